@@ -33,11 +33,13 @@ var commands = map[string]func(*testscript.TestScript, bool, []string){
 func audit(ts *testscript.TestScript, _ bool, args []string) {
 	program, words := plugin, args[1:]
 	if ts.Getenv("KUBECONFIG") != "" {
-		program, words = "kubectl", append([]string{"secret-audit"}, words...)
+		program = "kubectl"
+		words = append([]string{"secret-audit"}, words...)
 	}
 	err, code := ts.Exec(program, words...), 0
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		code, err = exit.ExitCode(), nil
+		code = exit.ExitCode()
+		err = nil
 	}
 	ts.Check(err)
 	if strconv.Itoa(code) != args[0] {

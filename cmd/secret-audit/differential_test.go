@@ -70,7 +70,8 @@ func (r round) objects(value string) (objects []synth.Object, aggregate *rbacv1.
 		if ns != "" {
 			subjects = append(subjects, synth.Account("", "app"), synth.Group(pick(r, "system:serviceaccounts", "system:authenticated")))
 			if r.IntN(2) == 0 {
-				kind, role = "Role", r.id
+				kind = "Role"
+				role = r.id
 			}
 		}
 		objects = append(objects, synth.Bind(ns, fmt.Sprint(r.id, "-", i), kind, role, pick(r, subjects...)))
@@ -102,7 +103,8 @@ func reveals(t *testing.T, config *rest.Config, secret ident.Scope, value string
 		for lines := bufio.NewScanner(reply.Body); !found && lines.Scan(); {
 			found = strings.Contains(lines.Text(), encode(value+secret.Namespace+secret.Name))
 		}
-		if must(t, reply.Body.Close()); found {
+		must(t, reply.Body.Close())
+		if found {
 			return true
 		}
 	}
@@ -119,7 +121,9 @@ func TestDirectAccessEqualsRealRequests(t *testing.T) {
 	for i := range uint64(30) {
 		r := round{rand.New(rand.NewPCG(1, i)), fmt.Sprint("r", i)} //nolint:gosec // It is meant to repeat.
 		own, aggregate := r.objects(value)
-		rounds, objects, aggregates = append(rounds, r), append(objects, own...), append(aggregates, aggregate)
+		rounds = append(rounds, r)
+		objects = append(objects, own...)
+		aggregates = append(aggregates, aggregate)
 	}
 	files := saveAll(t, objects, aggregates)
 	must(t, p.Load(t.Context(), slices.Values(objects)))
@@ -139,8 +143,10 @@ func TestDirectAccessEqualsRealRequests(t *testing.T) {
 	for _, r := range rounds {
 		for i, user := range r.users() {
 			config, args := rest.CopyConfig(p.Config), []string{"access", "user:" + user}
-			if config.Impersonate.UserName = user; i == 0 {
-				config.Impersonate.Groups, args = []string{r.id + "-dev"}, append(args, "--group", r.id+"-dev")
+			config.Impersonate.UserName = user
+			if i == 0 {
+				config.Impersonate.Groups = []string{r.id + "-dev"}
+				args = append(args, "--group", r.id+"-dev")
 			}
 			answers := map[string]answer{"live": ask(t, append(args, "--kubeconfig", p.Kubeconfig)...), "from files": ask(t, append(args, "-f", files)...)}
 			for j := range 4 {
@@ -155,7 +161,8 @@ func TestDirectAccessEqualsRealRequests(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d pairs allowed, %d denied", seen[true], seen[false]); min(seen[true], seen[false]) < 50 {
+	t.Logf("%d pairs allowed, %d denied", seen[true], seen[false])
+	if min(seen[true], seen[false]) < 50 {
 		t.Error("the random cases are too one-sided")
 	}
 }

@@ -181,7 +181,8 @@ func TestFaults(t *testing.T) {
 		must(t, cmd.Start())
 		<-stalled
 		must(t, cmd.Process.Signal(os.Interrupt))
-		if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 130 {
+		_ = cmd.Wait()
+		if cmd.ProcessState.ExitCode() != 130 {
 			t.Errorf("it ended with %v", cmd.ProcessState)
 		}
 		checkUntouched(t, earlier)

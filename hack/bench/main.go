@@ -20,10 +20,12 @@ func main() {
 
 func run(ctx context.Context, program string, only []string) (err error) {
 	b := &bench{}
-	if b.program, err = filepath.Abs(program); err != nil {
+	b.program, err = filepath.Abs(program)
+	if err != nil {
 		return err
 	}
-	if b.dir, err = os.MkdirTemp("", "secret-audit-bench"); err != nil {
+	b.dir, err = os.MkdirTemp("", "secret-audit-bench")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.dir) //nolint:errcheck // It is a temporary folder.

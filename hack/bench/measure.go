@@ -30,7 +30,8 @@ func (b *bench) measure(ctx context.Context, command ...string) (cost, error) {
 			return cost{}, err
 		}
 		cmd := exec.CommandContext(ctx, "time", append([]string{"-q", "-f", "%M", "-o", peakFile}, command...)...)
-		cmd.Stdout, cmd.Stderr = out, os.Stderr
+		cmd.Stdout = out
+		cmd.Stderr = os.Stderr
 		start := time.Now()
 		err = cmd.Run()
 		c := cost{time: time.Since(start)}
@@ -41,7 +42,8 @@ func (b *bench) measure(ctx context.Context, command ...string) (cost, error) {
 		if err != nil {
 			return c, fmt.Errorf("%v: %w", command, err)
 		}
-		runs, peak = append(runs, c), max(peak, c.kib)
+		runs = append(runs, c)
+		peak = max(peak, c.kib)
 	}
 	slices.SortFunc(runs, func(a, b cost) int { return cmp.Compare(a.time, b.time) })
 	return cost{runs[1].time, peak}, nil

@@ -101,7 +101,8 @@ func (b *bench) gate(ctx context.Context) error {
 		}
 		text, invalid := yaml.JSONToYAML(text)
 		err = errors.Join(err, failure, invalid, os.WriteFile(filepath.Join(dir, fmt.Sprint(n, ".yaml")), text, 0o600))
-		if n++; n == manifests {
+		n++
+		if n == manifests {
 			break
 		}
 	}

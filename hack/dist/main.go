@@ -46,7 +46,8 @@ func main() {
 }
 
 func (r *release) write(ctx context.Context, platforms []string) error {
-	if r.URL = strings.TrimSuffix(r.URL, "/"); r.URL == "" {
+	r.URL = strings.TrimSuffix(r.URL, "/")
+	if r.URL == "" {
 		r.URL = "https://example.invalid"
 		log.Print("no URL was given, so the krew manifest works only with `kubectl krew install --archive`")
 	}
@@ -73,8 +74,11 @@ func (r *release) save(name string, content []byte) error {
 
 func (r *release) build(ctx context.Context, platform string) (archive, error) {
 	a, suffix, pack := archive{Program: "kubectl-secret_audit"}, "tar.gz", packTar
-	if a.OS, a.Arch, _ = strings.Cut(platform, "/"); a.OS == "windows" {
-		a.Program, suffix, pack = a.Program+".exe", "zip", packZip
+	a.OS, a.Arch, _ = strings.Cut(platform, "/")
+	if a.OS == "windows" {
+		a.Program = a.Program + ".exe"
+		suffix = "zip"
+		pack = packZip
 	}
 	stage, err := os.MkdirTemp("", "secret-audit-dist")
 	if err != nil {
@@ -82,7 +86,8 @@ func (r *release) build(ctx context.Context, platform string) (archive, error) {
 	}
 	defer os.RemoveAll(stage) //nolint:errcheck // It is a temporary folder.
 	cmd := exec.CommandContext(ctx, "go", "build", "-trimpath", "-ldflags", r.ldflags, "-o", filepath.Join(stage, a.Program), "./cmd/secret-audit")
-	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+a.OS, "GOARCH="+a.Arch), os.Stderr
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+a.OS, "GOARCH="+a.Arch)
+	cmd.Stderr = os.Stderr
 	licence, err := os.ReadFile("LICENSE")
 	err = errors.Join(err, cmd.Run(), os.WriteFile(filepath.Join(stage, "LICENSE"), licence, 0o644)) //nolint:gosec // As above.
 	var packed bytes.Buffer

@@ -13,7 +13,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"secret-audit/internal/collect/extract"
 	"secret-audit/internal/inventory"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/kube"
 	"secret-audit/internal/source"
 	"secret-audit/internal/testenv"
@@ -28,7 +30,8 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	gated.Roles, gated.Bindings = without(gated.Roles, plain.Roles), without(gated.Bindings, plain.Bindings)
+	gated.Roles = without(gated.Roles, plain.Roles)
+	gated.Bindings = without(gated.Bindings, plain.Bindings)
 	text, err := json.Marshal(inventory.Policy{Default: *plain, Gated: *gated}, json.Deterministic(true))
 	if err != nil {
 		log.Fatal(err)
@@ -56,8 +59,8 @@ func dump(ctx context.Context, flags ...string) (*inventory.Inventory, error) {
 		return nil, err
 	}
 	defer plane.Stop()
-	builder := inventory.NewBuilder()
-	for _, kind := range []string{kube.KindRole, kube.KindClusterRole, kube.KindRoleBinding, kube.KindClusterRoleBinding} {
+	builder := extract.NewBuilder()
+	for _, kind := range []string{kinds.Role, kinds.ClusterRole, kinds.RoleBinding, kinds.ClusterRoleBinding} {
 		body, err := plane.Client.RbacV1().RESTClient().Get().Resource(kind+"s").SetHeader("Accept", "application/json").DoRaw(ctx)
 		if err != nil {
 			return nil, err
@@ -69,11 +72,11 @@ func dump(ctx context.Context, flags ...string) (*inventory.Inventory, error) {
 			return nil, err
 		}
 		for _, item := range list.Items {
-			o, err := kube.Decode(source.Object{APIVersion: kube.RBACGroup + "/v1", Kind: kind, JSON: item}, "")
+			o, err := kube.Decode(source.Object{APIVersion: kinds.RBACGroup + "/v1", Kind: kind, JSON: item}, "")
 			if err != nil {
 				return nil, err
 			}
-			o.Meta.UID, o.Meta.ResourceVersion, o.Meta.Annotations = "", "", nil
+			o.Meta.Annotations = nil
 			builder.Add(o)
 		}
 	}

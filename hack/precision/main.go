@@ -15,7 +15,8 @@ func main() {
 	cases, err := corpus.Own()
 	if len(os.Args) > 1 {
 		var text []byte
-		if text, err = os.ReadFile(os.Args[1]); err == nil {
+		text, err = os.ReadFile(os.Args[1])
+		if err == nil {
 			cases, err = corpus.Parse(text)
 		}
 	}

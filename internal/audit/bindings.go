@@ -59,7 +59,8 @@ func UnknownRoles(inv *inventory.Inventory, g *graph.Graph) []string {
 	count := 0
 	for i := range inv.Bindings {
 		if b := &inv.Bindings[i]; !b.Observed && !g.HasRole(b.Role) && !inv.Listed(b.Role.Kind, b.Role.Namespace) {
-			if count++; first == nil {
+			count++
+			if first == nil {
 				first = b
 			}
 		}

@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
+	"secret-audit/internal/model"
 	"secret-audit/internal/result"
 )
 
@@ -17,7 +18,7 @@ type blindness struct {
 	noCompared bool
 }
 
-func blindSpots(head, base *Input) blindness {
+func blindSpots(head, base *model.Model) blindness {
 	b := blindness{noCompared: base.Compared && !head.Compared}
 	for _, gap := range head.Gaps {
 		switch {
@@ -29,7 +30,7 @@ func blindSpots(head, base *Input) blindness {
 		}
 	}
 	// A namespace that is gone takes its objects with it.
-	namespaces, allKnown := head.Inventory.NamespaceNames(), head.Inventory.Listed(kube.KindNamespace, "")
+	namespaces, allKnown := head.Inventory.NamespaceNames(), head.Inventory.Listed(kinds.Namespace, "")
 	for _, l := range base.Inventory.Listings {
 		_, exists := slices.BinarySearch(namespaces, l.Namespace)
 		if len(head.Inventory.Listings) > 0 && !head.Inventory.Listed(l.Kind, l.Namespace) && (l.Namespace == "" || exists || !allKnown) {
@@ -41,7 +42,7 @@ func blindSpots(head, base *Input) blindness {
 
 // graph reports whether reach may be missing.
 func (b blindness) graph() bool {
-	return b.files || slices.ContainsFunc(b.lists, func(l inventory.Listing) bool { return l.Kind != kube.KindConfigMap && l.Kind != kube.KindIngress })
+	return b.files || slices.ContainsFunc(b.lists, func(l inventory.Listing) bool { return l.Kind != kinds.ConfigMap && l.Kind != kinds.Ingress })
 }
 
 func (b blindness) hides(f *result.Finding) bool {
@@ -57,3 +58,5 @@ func (b blindness) hides(f *result.Finding) bool {
 		return (l.Namespace == "" || l.Namespace == f.Object.Namespace) && (l.Kind == f.Object.Kind || !alone)
 	})
 }
+
+const copiedRule = "secret-value-copied"

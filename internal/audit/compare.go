@@ -8,12 +8,13 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
+	"secret-audit/internal/model"
 	"secret-audit/internal/result"
 	"secret-audit/internal/source"
 )
 
-func gapStatus(gap source.Gap, base *Input) result.Status {
+func gapStatus(gap source.Gap, base *model.Model) result.Status {
 	if base != nil && slices.ContainsFunc(base.Gaps, func(old source.Gap) bool { return old.What == gap.What }) {
 		return result.Existing
 	}
@@ -29,14 +30,16 @@ func (s *side) difference(base *side, r *result.Report, target string, blind boo
 	}
 	add := func(list *[]result.Access, entries []result.Access) {
 		for _, entry := range entries {
-			if entry.Target = target; s.within(entry.Secrets.Namespace) || entry.Secrets.Namespace == ident.Any {
+			entry.Target = target
+			if s.within(entry.Secrets.Namespace) || entry.Secrets.Namespace == ident.Any {
 				*list = append(*list, entry)
 			}
 		}
 	}
 	s.gained = map[ident.Subject]graph.Set{}
 	if r.Gained == nil {
-		r.Gained, r.Lost = []result.Access{}, []result.Access{}
+		r.Gained = []result.Access{}
+		r.Lost = []result.Access{}
 	}
 	for _, subject := range s.graph.Subjects() {
 		entries, set := s.graph.Beyond(base.graph, subject, result.Indirect)
@@ -71,7 +74,8 @@ func (s *side) compare(ctx context.Context, base *side, r *result.Report, pair P
 	before, worst := map[string]result.Severity{}, map[ident.Subject]result.Severity{}
 	for i := range base.findings {
 		f := &base.findings[i]
-		if before[f.Fingerprint] = f.Severity; f.IsAccess() && worst[f.Subject] == "" {
+		before[f.Fingerprint] = f.Severity
+		if f.IsAccess() && worst[f.Subject] == "" {
 			worst[f.Subject] = f.Severity
 		}
 	}
@@ -82,7 +86,8 @@ func (s *side) compare(ctx context.Context, base *side, r *result.Report, pair P
 		_, gains := s.gained[f.Subject]
 		// A subject whose reach was narrowed gets a milder rule, which is no news.
 		narrowed := f.IsAccess() && !gains && worst[f.Subject] != "" && worst[f.Subject].AtLeast(f.Severity)
-		if delete(before, f.Fingerprint); had && was.AtLeast(f.Severity) && !f.Widened || narrowed {
+		delete(before, f.Fingerprint)
+		if had && was.AtLeast(f.Severity) && !f.Widened || narrowed {
 			f.Status = result.Existing
 		}
 		if f.IsAccess() && gains && still[f.Subject] == "" {
@@ -150,7 +155,7 @@ func changedLine(actor ident.Subject, right *result.Right, head, base *inventory
 	}
 	role := right.Role
 	if right.Rule.From != "" {
-		role = ident.Object{Kind: kube.KindClusterRole, Name: right.Rule.From}
+		role = ident.Object{Kind: kinds.ClusterRole, Name: right.Rule.From}
 	}
 	request, now := graph.RequestOf(right), inventory.Find(head.Roles, role)
 	for _, old := range inventory.Find(base.Roles, role) {
@@ -167,7 +172,7 @@ func changedUse(now *inventory.Workload, before []inventory.Workload) ident.Loca
 		return now.Location
 	}
 	for _, use := range now.Spec.Uses {
-		if use.Kind == kube.KindSecret && !slices.ContainsFunc(before[0].Spec.Uses, func(old inventory.Use) bool {
+		if use.Kind == kinds.Secret && !slices.ContainsFunc(before[0].Spec.Uses, func(old inventory.Use) bool {
 			return ident.StableName(old.Name) == ident.StableName(use.Name)
 		}) {
 			return use.Location

@@ -17,7 +17,8 @@ func evaluate[T any](ctx context.Context, engine *rules.Engine, input rules.Inpu
 	filling, running := &batch[T]{}, &batch[T]{}
 	advance := func() error {
 		done := running
-		running, filling = filling, &batch[T]{}
+		running = filling
+		filling = &batch[T]{}
 		running.start(ctx, engine, input)
 		if err := done.workers.Wait(); err != nil {
 			return err
@@ -28,7 +29,8 @@ func evaluate[T any](ctx context.Context, engine *rules.Engine, input rules.Inpu
 		return nil
 	}
 	for facts := range all {
-		if filling.facts = append(filling.facts, facts); len(filling.facts) == batchSize {
+		filling.facts = append(filling.facts, facts)
+		if len(filling.facts) == batchSize {
 			if err := advance(); err != nil {
 				return err
 			}

@@ -11,7 +11,8 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
+	"secret-audit/internal/model"
 	"secret-audit/internal/result"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/settings"
@@ -52,7 +53,7 @@ func (a *Auditor) within(namespace string) bool { return a.Namespace == "" || a.
 // side is one input with its graph.
 type side struct {
 	*Auditor
-	in    *Input
+	in    *model.Model
 	inv   *inventory.Inventory
 	graph *graph.Graph
 	// gained holds what each subject reaches here and not in the base.
@@ -60,7 +61,7 @@ type side struct {
 	findings []result.Finding
 }
 
-func (a *Auditor) side(in *Input) *side {
+func (a *Auditor) side(in *model.Model) *side {
 	return &side{Auditor: a, in: in, inv: in.Inventory, graph: graph.Build(in.Inventory, a.GraphOptions())}
 }
 
@@ -82,7 +83,7 @@ func (s *side) judge(ctx context.Context, target string) error {
 	for i := range s.findings {
 		s.findings[i].Target = target
 	}
-	s.findings = result.Settle(s.findings)
+	s.findings = result.SortAndFingerprint(s.findings)
 	return nil
 }
 
@@ -115,10 +116,11 @@ func (s *side) addAudiences() {
 	known := map[ident.Object]*result.Audience{}
 	for i := range s.findings {
 		f := &s.findings[i]
-		if f.Object.Kind != kube.KindConfigMap || strings.HasPrefix(f.Rule, "etcd-") {
+		if f.Object.Kind != kinds.ConfigMap || strings.HasPrefix(f.Rule, "etcd-") {
 			continue
 		}
-		if f.ExposedTo = known[f.Object]; f.ExposedTo == nil {
+		f.ExposedTo = known[f.Object]
+		if f.ExposedTo == nil {
 			subjects := s.audience(f.Object)
 			f.ExposedTo = &result.Audience{Count: len(subjects), Subjects: slices.Clone(subjects[:min(listed, len(subjects))])}
 			known[f.Object] = f.ExposedTo

@@ -9,14 +9,14 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 )
 
 // SecretNames lists, as NAMESPACE/NAME, the Secrets that the input holds or that a workload names.
 func SecretNames(inv *inventory.Inventory) []string {
 	var names []string
 	for id := range usedSecrets(inv) {
-		if id.Kind == kube.KindSecret && id.Namespace != "" {
+		if id.Kind == kinds.Secret && id.Namespace != "" {
 			names = append(names, id.Path())
 		}
 	}
@@ -52,7 +52,7 @@ func Misspelt(inv *inventory.Inventory, g *graph.Graph, secrets ident.Scope, sub
 	case secrets.Namespace == ident.Any:
 	case secrets.Name == ident.Any, !slices.Contains(namespaces, secrets.Namespace):
 		check("namespace ", secrets.Namespace, namespaces)
-	case len(inv.Listings) == 0 || inv.Listed(kube.KindSecret, secrets.Namespace):
+	case len(inv.Listings) == 0 || inv.Listed(kinds.Secret, secrets.Namespace):
 		check("Secret ", secrets.String(), SecretNames(inv))
 	}
 	return notes
@@ -70,7 +70,8 @@ func DidYouMean(name string, known []string) string {
 			distance = min(distance, levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)))
 		}
 		if distance < nearest {
-			best, nearest = candidate, distance
+			best = candidate
+			nearest = distance
 		}
 	}
 	if best == "" {

@@ -7,8 +7,9 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/leaks"
+	"secret-audit/internal/model"
 	"secret-audit/internal/result"
 )
 
@@ -16,9 +17,9 @@ import (
 type Pair struct {
 	// Target names it among the settings' targets.
 	Target string
-	Head   *Input
+	Head   *model.Model
 	// Base, when set, is what Head is compared with.
-	Base *Input
+	Base *model.Model
 	// Overlaid is set when both lie over a cluster, whose own findings are then left out.
 	Overlaid bool
 }
@@ -32,15 +33,16 @@ func (a *Auditor) Add(ctx context.Context, r *result.Report, pair Pair, gate boo
 		base = a.side(pair.Base)
 		head.difference(base, r, pair.Target, blindSpots(pair.Head, pair.Base).graph())
 	} else if gate {
-		head.difference(a.side(&Input{Inventory: &inventory.Inventory{}}), r, pair.Target, false)
+		head.difference(a.side(&model.Model{Inventory: &inventory.Inventory{}}), r, pair.Target, false)
 		head.gained = nil
 	}
 	for _, gap := range header.Gaps {
 		if gate {
 			gap.Status = gapStatus(gap.Gap, pair.Base)
 		}
-		if !slices.Contains(r.Gaps, gap) {
-			r.Gaps, r.Complete = append(r.Gaps, gap), false
+		if !slices.ContainsFunc(r.Gaps, func(g result.Gap) bool { return g.What == gap.What && g.Why == gap.Why && g.Location == gap.Location }) {
+			r.Gaps = append(r.Gaps, gap)
+			r.Complete = false
 		}
 	}
 	for _, note := range slices.Concat(header.Notes, UnknownRoles(head.inv, head.graph), encryptionNote(pair.Head, gate)) {
@@ -49,8 +51,8 @@ func (a *Auditor) Add(ctx context.Context, r *result.Report, pair Pair, gate boo
 		}
 	}
 	head.count(&r.Summary)
-	if r.Atlas != nil {
-		head.chart(r.Atlas, pair.Target)
+	if r.AccessMap != nil {
+		head.chart(r.AccessMap, pair.Target)
 	}
 	var err error
 	if base != nil {
@@ -66,12 +68,12 @@ func (a *Auditor) Add(ctx context.Context, r *result.Report, pair Pair, gate boo
 	return err
 }
 
-func encryptionNote(in *Input, gate bool) []string {
+func encryptionNote(in *model.Model, gate bool) []string {
 	switch {
 	case gate:
 	case in.Encryption == leaks.UnknownProvider:
 		return []string{"The API server has an encryption configuration, which is not in the input. Pass it with -f, or an etcd backup with --etcd-snapshot, to check it."}
-	case in.Encryption == "" && in.Inventory.Listed(kube.KindPod, ""):
+	case in.Encryption == "" && in.Inventory.Listed(kinds.Pod, ""):
 		return []string{"The control plane is not visible, so whether etcd encrypts Secrets is unknown."}
 	}
 	return nil
@@ -101,16 +103,16 @@ func (s *side) count(summary *result.Summary) {
 }
 
 // chart adds what the HTML report looks up.
-func (s *side) chart(atlas *result.Atlas, target string) {
+func (s *side) chart(accessMap *result.AccessMap, target string) {
 	const entriesPerSubject = 200
 	for _, name := range s.inv.NamespaceNames() {
 		if s.within(name) {
-			atlas.Namespaces = append(atlas.Namespaces, name)
+			accessMap.Namespaces = append(accessMap.Namespaces, name)
 		}
 	}
 	for _, secret := range s.inv.Secrets {
 		if s.within(secret.ID.Namespace) {
-			atlas.Secrets = append(atlas.Secrets, ident.Scope{Namespace: secret.ID.Namespace, Name: secret.ID.Name})
+			accessMap.Secrets = append(accessMap.Secrets, ident.Scope{Namespace: secret.ID.Namespace, Name: secret.ID.Name})
 		}
 	}
 	for _, subject := range s.graph.Subjects() {
@@ -119,11 +121,24 @@ func (s *side) chart(atlas *result.Atlas, target string) {
 		}
 		answer := s.graph.OwnAccess(subject, graph.Question{Secrets: s.scope(), Conditional: s.Conditional, Limit: entriesPerSubject})
 		if answer.OverLimit > 0 {
-			atlas.Omitted[subject] = answer.OverLimit
+			accessMap.Omitted[subject] = answer.OverLimit
 		}
 		for _, entry := range answer.Access {
 			entry.Target = target
-			atlas.Access = append(atlas.Access, entry)
+			accessMap.Access = append(accessMap.Access, entry)
 		}
 	}
+}
+
+// LayOver puts both sides on a cluster. What the change deletes goes from the cluster too.
+func (p *Pair) LayOver(cluster *model.Model) {
+	bare := *cluster
+	bare.Findings = nil
+	base := &bare
+	if p.Base != nil {
+		base = bare.Under(p.Base, nil)
+	}
+	p.Head = bare.Under(p.Head, p.Base)
+	p.Base = base
+	p.Overlaid = true
 }

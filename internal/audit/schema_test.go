@@ -34,7 +34,8 @@ func checkSchema(t *testing.T, file string, schema *jsonschema.Schema) {
 
 func TestInputSchemasAreCurrent(t *testing.T) {
 	r := reflector(t)
-	r.DoNotReference, r.RequiredFromJSONSchemaTags = true, true
+	r.DoNotReference = true
+	r.RequiredFromJSONSchemaTags = true
 	for input, facts := range map[rules.Input]any{
 		rules.Object: leaks.Facts{}, rules.Subject: SubjectFacts{}, rules.Workload: WorkloadFacts{}, rules.Secret: SecretFacts{}, rules.Binding: BindingFacts{},
 	} {
@@ -64,7 +65,8 @@ func TestOutputSchemaIsCurrent(t *testing.T) {
 	} {
 		schema := r.Reflect(doc.value)
 		for name, definition := range schema.Definitions {
-			if all.Definitions[name] = definition; schema.Ref == "#/$defs/"+name {
+			all.Definitions[name] = definition
+			if schema.Ref == "#/$defs/"+name {
 				definition.Properties.Value("kind").Const = doc.kind
 				definition.Properties.Value("apiVersion").Const = result.APIVersion
 			}

@@ -7,7 +7,7 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/result"
 	"secret-audit/internal/rules"
 )
@@ -27,8 +27,8 @@ type SecretFacts struct {
 }
 
 var userKinds = []string{
-	kube.KindPod, kube.KindDeployment, kube.KindReplicaSet, kube.KindStatefulSet, kube.KindDaemonSet,
-	kube.KindJob, kube.KindCronJob, kube.KindController, kube.KindAccount, kube.KindIngress,
+	kinds.Pod, kinds.Deployment, kinds.ReplicaSet, kinds.StatefulSet, kinds.DaemonSet,
+	kinds.Job, kinds.CronJob, kinds.ReplicationController, kinds.ServiceAccount, kinds.Ingress,
 }
 
 func (s *side) judgeSecrets(ctx context.Context) error {
@@ -79,7 +79,7 @@ func usedSecrets(inv *inventory.Inventory) map[ident.Object]bool {
 		for _, rule := range inv.Roles[i].Rules {
 			for _, name := range rule.ResourceNames {
 				if slices.Contains(rule.Resources, "secrets") {
-					used[ident.Object{Kind: kube.KindSecret, Namespace: inv.Roles[i].ID.Namespace, Name: name}] = true
+					used[ident.Object{Kind: kinds.Secret, Namespace: inv.Roles[i].ID.Namespace, Name: name}] = true
 				}
 			}
 		}
@@ -93,8 +93,8 @@ func Consumers(inv *inventory.Inventory, secret ident.Scope) []result.Consumer {
 	for i := range inv.Workloads {
 		w := &inv.Workloads[i]
 		for _, use := range w.Spec.Uses {
-			if w.ID.Namespace == secret.Namespace && use.Kind == kube.KindSecret && use.Name == secret.Name && !w.Finished {
-				consumers = append(consumers, result.Consumer{Object: topOf(owners, w.ID, w.Owner), How: use.How, Container: use.Container, Location: use.Location})
+			if w.ID.Namespace == secret.Namespace && use.Kind == kinds.Secret && use.Name == secret.Name && !w.Finished {
+				consumers = append(consumers, result.Consumer{Object: owners.Editable(w.ID, w.Owner), How: use.How, Container: use.Container, Location: use.Location})
 			}
 		}
 	}

@@ -102,7 +102,8 @@ func (s *side) subjectFacts(subject ident.Subject, protected []graph.Set) *Subje
 	if !compared {
 		gained = g.None()
 	}
-	if all = all.Union(direct); all.Union(conditional).Union(gained).Intersect(asked).Empty() {
+	all = all.Union(direct)
+	if all.Union(conditional).Union(gained).Intersect(asked).Empty() {
 		return nil
 	}
 	view := func(set graph.Set) View { return s.view(set, gained) }
@@ -125,7 +126,8 @@ func (s *side) subjectFacts(subject ident.Subject, protected []graph.Set) *Subje
 	forbidden := g.None()
 	for i, p := range s.Settings.Protect {
 		if reached := all.Intersect(protected[i]); !reached.Empty() && !p.Allows(subject) {
-			forbidden, f.Protections = forbidden.Union(reached), append(f.Protections, p.Secrets.String())
+			forbidden = forbidden.Union(reached)
+			f.Protections = append(f.Protections, p.Secrets.String())
 		}
 	}
 	f.Protected = view(forbidden)
@@ -143,7 +145,8 @@ func (s *side) view(set, gained graph.Set) View {
 	// A built-in rule names no more than these, and a chain a thousand deep would list a million.
 	const enough = 4
 	for scope := range set.Scopes(ident.Everything) {
-		if v.Scopes = append(v.Scopes, scope); len(v.Scopes) == enough && !s.Engine.HasCustom(rules.Subject) {
+		v.Scopes = append(v.Scopes, scope)
+		if len(v.Scopes) == enough && !s.Engine.HasCustom(rules.Subject) {
 			break
 		}
 	}
@@ -170,12 +173,16 @@ func (s *side) takeAccess(facts *SubjectFacts, verdicts []rules.Verdict) {
 			view = &View{set: view.set.Intersect(s.gained[facts.Subject])}
 		}
 		access := s.graph.Witness(facts.Subject, s.shown(view.set))
-		v.Subject, v.Secrets, v.Level, v.Path = facts.Subject, access.Secrets, access.Level, access.Path
+		v.Subject = facts.Subject
+		v.Secrets = access.Secrets
+		v.Level = access.Level
+		v.Path = access.Path
 		if len(v.Path) > 0 {
 			first := &v.Path[0]
 			v.Object, v.Location = cmp.Or(first.Binding, first.Role), cmp.Or(first.SubjectLocation, first.Location)
 			if i := slices.IndexFunc(first.With, func(r result.Right) bool { return r.Binding.Name != "" }); first.Binding.Name == "" && i >= 0 {
-				v.Object, v.Location = first.With[i].Binding, first.With[i].SubjectLocation
+				v.Object = first.With[i].Binding
+				v.Location = first.With[i].SubjectLocation
 			}
 		}
 		s.findings = append(s.findings, v.Finding)
@@ -190,9 +197,11 @@ func (s *side) shown(set graph.Set) ident.Scope {
 		tried, heaviest := 0, -1
 		for scope := range set.Scopes(within) {
 			if weight := s.graph.Set(scope).Weight(); weight > heaviest {
-				best, heaviest = scope, weight
+				best = scope
+				heaviest = weight
 			}
-			if tried++; tried == mostTried {
+			tried++
+			if tried == mostTried {
 				break
 			}
 		}

@@ -6,7 +6,7 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/rules"
 )
 
@@ -49,7 +49,7 @@ func (s *side) judgeWorkloads(ctx context.Context) error {
 	running := map[ident.Object][]*inventory.Workload{}
 	for i := range s.inv.Workloads {
 		if w := &s.inv.Workloads[i]; len(w.Pods) > 0 && !w.Finished {
-			top := topOf(owners, w.ID, w.Owner)
+			top := owners.Editable(w.ID, w.Owner)
 			running[top] = append(running[top], w)
 		}
 	}
@@ -59,7 +59,7 @@ func (s *side) judgeWorkloads(ctx context.Context) error {
 			if w.Finished || w.Mirror || !s.within(w.ID.Namespace) || owners.Top(w) != w.ID {
 				continue
 			}
-			top := topOf(owners, w.ID, w.Owner)
+			top := owners.Editable(w.ID, w.Owner)
 			if top != w.ID && running[top][0] != w {
 				continue
 			}
@@ -83,7 +83,7 @@ func (s *side) produced() map[ident.Object]bool {
 }
 
 func secretID(scope ident.Scope) ident.Object {
-	return ident.Object{Kind: kube.KindSecret, Namespace: scope.Namespace, Name: scope.Name}
+	return ident.Object{Kind: kinds.Secret, Namespace: scope.Namespace, Name: scope.Name}
 }
 
 func (s *side) sources(w *inventory.Workload, pods []*inventory.Workload, produced map[ident.Object]bool) []Source {
@@ -94,7 +94,8 @@ func (s *side) sources(w *inventory.Workload, pods []*inventory.Workload, produc
 		if _, seen := index[id]; !seen {
 			index[id] = len(sources)
 			source := s.source(id, pods)
-			source.Location, source.Missing = use.Location, source.Missing && !produced[id]
+			source.Location = use.Location
+			source.Missing = source.Missing && !produced[id]
 			sources = append(sources, source)
 		}
 		source := &sources[index[id]]
@@ -112,7 +113,7 @@ func (s *side) sources(w *inventory.Workload, pods []*inventory.Workload, produc
 func (s *side) source(id ident.Object, pods []*inventory.Workload) Source {
 	source := Source{Kind: id.Kind, Name: id.Name, Hashed: ident.StableName(id.Name) != id.Name}
 	stores := s.inv.Secrets
-	if id.Kind == kube.KindConfigMap {
+	if id.Kind == kinds.ConfigMap {
 		stores = s.inv.ConfigMaps
 	}
 	forms := inventory.Find(stores, id)
@@ -120,7 +121,8 @@ func (s *side) source(id ident.Object, pods []*inventory.Workload) Source {
 		source.Missing = s.inv.Listed(id.Kind, id.Namespace)
 		return source
 	}
-	source.Immutable, source.Reloader = forms[0].Immutable, forms[0].Reloader
+	source.Immutable = forms[0].Immutable
+	source.Reloader = forms[0].Reloader
 	for _, set := range pods {
 		var fixedIn []string
 		for _, use := range set.Spec.Uses {

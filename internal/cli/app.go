@@ -48,7 +48,8 @@ type app struct {
 
 func newApp(streams Streams) *app {
 	a := &app{Streams: streams, kube: genericclioptions.NewConfigFlags(true), progress: newProgress(streams.Err), settings: &settings.Settings{}}
-	a.files.Stdin, a.files.Excluded = streams.In, func(name string) bool { return a.settings.Excludes(name) }
+	a.files.Stdin = streams.In
+	a.files.Excluded = func(name string) bool { return a.settings.Excludes(name) }
 	return a
 }
 
@@ -62,13 +63,17 @@ Exit codes: 0 done; 1 a finding at or above --fail-on; 2 could not run;
 
 func (a *app) root() *cobra.Command {
 	root := a.scanCommand()
-	root.Use, root.Long = "secret-audit", overview
+	root.Use = "secret-audit"
+	root.Long = overview
 	root.Example = `  kubectl secret-audit                          # what is exposed in the current cluster
   kubectl secret-audit who-can prod/db          # who can read one Secret
   kubectl secret-audit -f manifests/            # the same audit of files
   kubectl secret-audit gate --base origin/main  # what a change adds`
 	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl secret-audit"}
-	root.Args, root.SilenceErrors, root.SilenceUsage, root.Version = nil, true, true, toolVersion()
+	root.Args = nil
+	root.SilenceErrors = true
+	root.SilenceUsage = true
+	root.Version = toolVersion()
 	root.SetIn(a.In)
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)
@@ -163,7 +168,8 @@ func (a *app) prepare(ctx context.Context, side *input.Side, inBase bool) error 
 	if err != nil && (!errors.Is(err, fs.ErrNotExist) || a.config != "" && !inBase) {
 		return fmt.Errorf("%s: %s", file, source.Cause(err))
 	}
-	if a.settings, err = settings.Parse(file, text); err != nil {
+	a.settings, err = settings.Parse(file, text)
+	if err != nil {
 		return err
 	}
 	var policies []rules.Policy

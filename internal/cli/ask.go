@@ -12,6 +12,7 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/input"
+	"secret-audit/internal/model"
 	"secret-audit/internal/result"
 )
 
@@ -60,7 +61,7 @@ func (a *app) whoCanCommand() *cobra.Command {
 
 // asked is an input with its graph.
 type asked struct {
-	*audit.Input
+	*model.Model
 	graph *graph.Graph
 }
 
@@ -72,7 +73,8 @@ func (a *app) ask(ctx context.Context, secrets ident.Scope, subject ident.Subjec
 	options := a.graphOptions(secrets, subject, groups)
 	in, err := a.readOne(ctx, false, func(c *input.Cluster) {
 		if secrets.Namespace != ident.Any {
-			c.Namespace, c.Graph = secrets.Namespace, options
+			c.Namespace = secrets.Namespace
+			c.Graph = options
 			if !a.conditional && subject.Name == "" {
 				c.Focus = secrets
 			}
@@ -167,7 +169,8 @@ func (a *app) explainCommand() *cobra.Command {
 				routes = q.graph.Explain(subject, secrets, result.Indirect)
 				doc.ConditionalOmitted = all - len(routes.Access)
 			}
-			doc.Access, doc.Cut = routes.Access, routes.Cut
+			doc.Access = routes.Access
+			doc.Cut = routes.Cut
 			return a.write(cmd.Context(), doc)
 		},
 	}

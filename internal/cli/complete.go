@@ -11,6 +11,7 @@ import (
 	"secret-audit/internal/audit"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/input"
+	"secret-audit/internal/model"
 	"secret-audit/internal/report"
 	"secret-audit/internal/source/live"
 )
@@ -22,13 +23,13 @@ func complete(cmd *cobra.Command, flag string, with cobra.CompletionFunc) {
 // names is something that can be completed, with the kinds that a cluster is asked for.
 type names struct {
 	kinds []live.Kind
-	of    func(*audit.Input) []string
+	of    func(*model.Model) []string
 }
 
 var (
-	secretNames    = names{[]live.Kind{live.Secrets}, func(in *audit.Input) []string { return audit.SecretNames(in.Inventory) }}
-	namespaceNames = names{[]live.Kind{live.Namespaces}, func(in *audit.Input) []string { return in.Inventory.NamespaceNames() }}
-	subjectNames   = names{live.Identities, func(in *audit.Input) []string { return audit.SubjectNames(graph.Build(in.Inventory, graph.Options{})) }}
+	secretNames    = names{[]live.Kind{live.Secrets}, func(in *model.Model) []string { return audit.SecretNames(in.Inventory) }}
+	namespaceNames = names{[]live.Kind{live.Namespaces}, func(in *model.Model) []string { return in.Inventory.NamespaceNames() }}
+	subjectNames   = names{live.Identities, func(in *model.Model) []string { return audit.SubjectNames(graph.Build(in.Inventory, graph.Options{})) }}
 )
 
 // completing completes each argument in turn.
@@ -69,7 +70,7 @@ func (a *app) offer(ctx context.Context, wanted names, start string) ([]string, 
 	return offered, cobra.ShellCompDirectiveNoFileComp
 }
 
-func (a *app) readFor(ctx context.Context, wanted names) (*audit.Input, error) {
+func (a *app) readFor(ctx context.Context, wanted names) (*model.Model, error) {
 	if err := a.prepare(ctx, input.WorkTree(nil), false); err != nil {
 		return nil, err
 	}

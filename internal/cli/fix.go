@@ -77,7 +77,8 @@ func (a *app) fix(ctx context.Context, args []string, f fixFlags) (err error) {
 		return err
 	}
 	q, search := a.question(secrets), remedy.Rank
-	if q.Subject, q.Graph = subject, a.graphOptions(secrets, subject, f.groups); len(args) > 0 || f.subject != "" {
+	q.Subject, q.Graph = subject, a.graphOptions(secrets, subject, f.groups)
+	if len(args) > 0 || f.subject != "" {
 		search = remedy.Cut
 	}
 	header := asked{in, graph.Build(in.Inventory, q.Graph)}.header("FixPlan", secrets, subject)
@@ -86,9 +87,12 @@ func (a *app) fix(ctx context.Context, args []string, f fixFlags) (err error) {
 		return err
 	}
 	plan := &outcome.Plan
-	plan.Header, plan.Secrets, plan.Subject = header, secrets, subject
+	plan.Header = header
+	plan.Secrets = secrets
+	plan.Subject = subject
 	if f.folder != "" {
-		if plan.Written, err = writeManifests(ctx, f.folder, outcome); err != nil {
+		plan.Written, err = writeManifests(ctx, f.folder, outcome)
+		if err != nil {
 			return err
 		}
 	}
@@ -110,7 +114,8 @@ func writeManifests(ctx context.Context, folder string, outcome *remedy.Outcome)
 				return err
 			})
 		}
-		if written = append(written, name); err != nil {
+		written = append(written, name)
+		if err != nil {
 			break
 		}
 	}

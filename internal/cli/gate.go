@@ -9,6 +9,7 @@ import (
 
 	"secret-audit/internal/audit"
 	"secret-audit/internal/input"
+	"secret-audit/internal/model"
 	"secret-audit/internal/result"
 	"secret-audit/internal/settings"
 )
@@ -46,7 +47,8 @@ func (a *app) gate(ctx context.Context, f gateFlags) error {
 	}
 	var base *input.Side
 	if f.base != "" {
-		if base, err = input.OpenBase(ctx, f.base, a.files.Names()); err != nil {
+		base, err = input.OpenBase(ctx, f.base, a.files.Names())
+		if err != nil {
 			return err
 		}
 		defer base.Close() //nolint:errcheck // It was only read.
@@ -74,10 +76,12 @@ func (a *app) prepareGate(ctx context.Context, r *result.Report, head, base *inp
 		}
 		return a.prepare(ctx, head, false)
 	}
-	if r.ConfigChanges, err = input.Changed(head, base, cmp.Or(a.config, settings.DefaultFile), a.policies); err != nil {
+	r.ConfigChanges, err = input.Changed(head, base, cmp.Or(a.config, settings.DefaultFile), a.policies)
+	if err != nil {
 		return err
 	}
-	if r.ConfigFromBase = fromBase; fromBase {
+	r.ConfigFromBase = fromBase
+	if fromBase {
 		return a.prepare(ctx, base, true)
 	}
 	return a.prepare(ctx, head, false)
@@ -93,7 +97,7 @@ func (a *app) readPairs(ctx context.Context, head, base *input.Side) ([]audit.Pa
 		return nil, errors.New("a snapshot is one cluster: choose the target to compare it with, with --target")
 	}
 	var pairs []audit.Pair
-	var heads []*audit.Input
+	var heads []*model.Model
 	for _, p := range parts {
 		pair, failure := audit.Pair{Target: p.name}, make(chan error, 1)
 		go func() {
@@ -107,7 +111,8 @@ func (a *app) readPairs(ctx context.Context, head, base *input.Side) ([]audit.Pa
 		if err = cmp.Or(err, <-failure); err != nil {
 			return nil, err
 		}
-		pairs, heads = append(pairs, pair), append(heads, pair.Head)
+		pairs = append(pairs, pair)
+		heads = append(heads, pair.Head)
 		if pair.Base != nil && len(pair.Head.Gaps) == 0 && base.Snapshot == "" {
 			heads = append(heads, pair.Base) // A change may delete the last manifest.
 		}
@@ -116,7 +121,7 @@ func (a *app) readPairs(ctx context.Context, head, base *input.Side) ([]audit.Pa
 }
 
 func (a *app) overlay(ctx context.Context, pairs []audit.Pair, name string) (err error) {
-	var cluster *audit.Input
+	var cluster *model.Model
 	switch {
 	case len(pairs) > 1:
 		return errors.New("--cluster is one cluster: choose the target that belongs to it with --target")

@@ -80,7 +80,8 @@ func (a *app) write(ctx context.Context, doc result.Document) error {
 	}
 	options.Width, _ = strconv.Atoi(os.Getenv("COLUMNS")) // Without it, lines are not wrapped.
 	if width, isTerminal := terminalWidth(a.Out); isTerminal {
-		options.Width, options.Colour = width, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		options.Width = width
+		options.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	}
 	options.Width = max(options.Width, 0)
 	faults = append(faults, safefile.Buffered(a.Out, func(w io.Writer) error { return report.Write(w, onStdout, doc, options) }))

@@ -12,8 +12,9 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"secret-audit/internal/audit"
+	"secret-audit/internal/collect"
 	"secret-audit/internal/input"
+	"secret-audit/internal/model"
 	"secret-audit/internal/source/live"
 	"secret-audit/internal/source/repo"
 )
@@ -37,7 +38,8 @@ func (a *app) connect() (*input.Cluster, error) {
 	var config *rest.Config
 	if name == "" && *a.kube.APIServer == "" && os.Getenv("KUBERNETES_MASTER") == "" {
 		// kubectl would now try localhost:8080.
-		if config, err = rest.InClusterConfig(); err != nil {
+		config, err = rest.InClusterConfig()
+		if err != nil {
 			return nil, errNoInput
 		}
 		config.Impersonate = rest.ImpersonationConfig{UserName: *a.kube.Impersonate, Groups: *a.kube.ImpersonateGroup}
@@ -52,7 +54,8 @@ func (a *app) connect() (*input.Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	client.Namespace, client.Progress = a.homeNamespace(), a.progress.objects
+	client.Namespace = a.homeNamespace()
+	client.Progress = a.progress.objects
 	return &input.Cluster{Client: client, Name: cmp.Or(name, "the cluster"), Skip: a.skip, ReadValues: a.readValues}, nil
 }
 
@@ -66,16 +69,17 @@ func (a *app) homeNamespace() string {
 }
 
 // collecting says what is done with each object. content adds the content rules.
-func (a *app) collecting(content bool) audit.CollectOptions {
-	options := audit.CollectOptions{DefaultNamespace: a.defaultNamespace}
+func (a *app) collecting(content bool) collect.Options {
+	options := collect.Options{DefaultNamespace: a.defaultNamespace}
 	if content {
-		options.Engine, options.FindCopies = a.engine, a.fromFiles() || a.readValues
+		options.Engine = a.engine
+		options.FindCopies = a.fromFiles() || a.readValues
 	}
 	return options
 }
 
 // readCluster lists the live cluster. narrow may leave out what a question does not need.
-func (a *app) readCluster(ctx context.Context, content bool, narrow func(*input.Cluster)) (*audit.Input, error) {
+func (a *app) readCluster(ctx context.Context, content bool, narrow func(*input.Cluster)) (*model.Model, error) {
 	cluster, err := a.connect()
 	if err != nil {
 		return nil, err
@@ -87,8 +91,8 @@ func (a *app) readCluster(ctx context.Context, content bool, narrow func(*input.
 }
 
 // readOne reads the input of a command that looks at one cluster.
-func (a *app) readOne(ctx context.Context, content bool, narrow func(*input.Cluster)) (*audit.Input, error) {
-	var in *audit.Input
+func (a *app) readOne(ctx context.Context, content bool, narrow func(*input.Cluster)) (*model.Model, error) {
+	var in *model.Model
 	parts, err := a.parts()
 	switch {
 	case err != nil:
@@ -105,7 +109,7 @@ func (a *app) readOne(ctx context.Context, content bool, narrow func(*input.Clus
 	return in, requireObjects(in)
 }
 
-func requireObjects(inputs ...*audit.Input) error {
+func requireObjects(inputs ...*model.Model) error {
 	faults := []error{errors.New("there is no Kubernetes object in the input")}
 	for _, in := range inputs {
 		if in.Inventory.Objects > 0 {
@@ -134,7 +138,9 @@ func (a *app) parts() ([]part, error) {
 			continue
 		}
 		files := a.files
-		files.Paths, files.Kustomizations, files.Charts = target.Paths, nil, nil
+		files.Paths = target.Paths
+		files.Kustomizations = nil
+		files.Charts = nil
 		files.Values, files.Release.Namespace = slices.Concat(target.Values, files.Values), cmp.Or(target.Namespace, files.Release.Namespace)
 		parts = append(parts, part{name: target.Name, files: files})
 	}

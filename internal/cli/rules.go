@@ -71,7 +71,8 @@ func (a *app) rulesTestCommand() *cobra.Command {
 				return err
 			}
 			doc := &result.TestRun{Header: result.NewHeader("TestRun", nil)}
-			if doc.Tests, err = rules.Test(cmd.Context(), rules.Policy{Name: args[0], FS: folder}); err != nil {
+			doc.Tests, err = rules.Test(cmd.Context(), rules.Policy{Name: args[0], FS: folder})
+			if err != nil {
 				return err
 			}
 			if slices.ContainsFunc(doc.Tests, func(t result.Test) bool { return t.Failure != "" }) {

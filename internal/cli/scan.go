@@ -12,6 +12,7 @@ import (
 	"secret-audit/internal/audit"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/input"
+	"secret-audit/internal/model"
 	"secret-audit/internal/remedy"
 	"secret-audit/internal/result"
 )
@@ -45,7 +46,7 @@ func (a *app) reportFlags(cmd *cobra.Command, failOn *string, threshold string) 
 func (a *app) newReport(command, failOn string) (*result.Report, error) {
 	r := &result.Report{Header: result.NewHeader("Report", nil), Command: command, ToolVersion: toolVersion(), Time: now(), Namespace: a.narrowed()}
 	if a.output.wants("html") {
-		r.Atlas = &result.Atlas{Omitted: map[ident.Subject]int{}}
+		r.AccessMap = &result.AccessMap{Omitted: map[ident.Subject]int{}}
 	}
 	var err error
 	if failOn != "none" && failOn != "off" && failOn != "" {
@@ -61,9 +62,10 @@ func (a *app) scan(ctx context.Context, baseline, failOn string) error {
 		return err
 	}
 	go a.engine() //nolint:errcheck // It compiles while the input is read, and gives its error again when it is needed.
-	var base *audit.Input
+	var base *model.Model
 	if baseline != "" {
-		if base, err = input.Snapshot(baseline); errors.Is(err, fs.ErrNotExist) {
+		base, err = input.Snapshot(baseline)
+		if errors.Is(err, fs.ErrNotExist) {
 			r.Notes = append(r.Notes, "There is no baseline at "+baseline+" yet, so every finding is new.")
 		} else if err != nil {
 			return err
@@ -88,10 +90,12 @@ func (a *app) scan(ctx context.Context, baseline, failOn string) error {
 func (a *app) conclude(ctx context.Context, r *result.Report, pairs []audit.Pair) error {
 	auditor := a.auditor()
 	var err error
-	if auditor.Engine, err = a.engine(); err != nil {
+	auditor.Engine, err = a.engine()
+	if err != nil {
 		return err
 	}
-	if r.Rules, err = a.settings.Catalogue(auditor.Engine.Catalogue()); err != nil {
+	r.Rules, err = a.settings.Catalogue(auditor.Engine.Catalogue())
+	if err != nil {
 		return err
 	}
 	r.Source = pairs[0].Head.Source
@@ -102,12 +106,12 @@ func (a *app) conclude(ctx context.Context, r *result.Report, pairs []audit.Pair
 		if err := auditor.Add(ctx, r, pair, r.Command == "gate"); err != nil {
 			return err
 		}
-		if r.Atlas != nil {
+		if r.AccessMap != nil {
 			top, err := remedy.Rank(ctx, pair.Head.Inventory, a.question(ident.Scope{Namespace: cmp.Or(r.Namespace, ident.Any), Name: ident.Any}))
 			if err != nil {
 				return err
 			}
-			r.Atlas.Fixes = append(r.Atlas.Fixes, top.Changes...)
+			r.AccessMap.Fixes = append(r.AccessMap.Fixes, top.Changes...)
 		}
 	}
 	if len(pairs) > 1 || r.Base != "" {

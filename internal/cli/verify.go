@@ -50,7 +50,8 @@ func (a *app) verify(ctx context.Context, options verify.Options) error {
 	if err != nil {
 		return err
 	}
-	options.Secrets, options.Namespaces = ident.Scope{Namespace: cmp.Or(a.narrowed(), ident.Any), Name: ident.Any}, []string{a.narrowed()}
+	options.Secrets = ident.Scope{Namespace: cmp.Or(a.narrowed(), ident.Any), Name: ident.Any}
+	options.Namespaces = []string{a.narrowed()}
 	if a.narrowed() == "" {
 		options.Namespaces = in.Inventory.NamespaceNames()
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"secret-audit/internal/audit"
+	"secret-audit/internal/collect"
 	"secret-audit/internal/result"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/source"
@@ -63,7 +63,7 @@ func Measure(ctx context.Context, cases []Case) (Score, error) {
 		if json.Unmarshal(c.Object, &head) != nil {
 			return score, fmt.Errorf("case %s has no object", c.ID)
 		}
-		collector := audit.Collect(ctx, audit.CollectOptions{Engine: func() (*rules.Engine, error) { return engine, nil }})
+		collector := collect.Start(ctx, collect.Options{Engine: func() (*rules.Engine, error) { return engine, nil }})
 		collector.Object(source.Object{APIVersion: head.APIVersion, Kind: head.Kind, JSON: c.Object, Origin: source.Origin{Named: true}})
 		in, err := collector.Finish(ctx, "")
 		if err != nil {

@@ -63,9 +63,11 @@ func objectOf(form, name, body string) manifest {
 	m := manifest{APIVersion: "v1", Kind: "ConfigMap", Metadata: map[string]string{"name": "case"}}
 	switch key, value, _ := strings.Cut(body, "="); form {
 	case "env":
-		m.Kind, m.Spec.Containers = "Pod", []container{{Name: "main", Env: []map[string]string{{"name": key, "value": value}}}}
+		m.Kind = "Pod"
+		m.Spec.Containers = []container{{Name: "main", Env: []map[string]string{{"name": key, "value": value}}}}
 	case "args":
-		m.Kind, m.Spec.Containers = "Pod", []container{{Name: "main", Command: strings.Split(body, " ¦ ")}}
+		m.Kind = "Pod"
+		m.Spec.Containers = []container{{Name: "main", Command: strings.Split(body, " ¦ ")}}
 	case "binary":
 		m.BinaryData = map[string][]byte{name: []byte(body)}
 	case "line":

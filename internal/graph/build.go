@@ -9,7 +9,7 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 )
 
 // route is one way of reaching Secrets or another identity. Each has a file named route_NAME.go.
@@ -111,7 +111,8 @@ func (b *builder) identity(s ident.Subject) *holder {
 		return h
 	}
 	h := b.slabs.holders.add(holder{vertex: b.newVertex()})
-	h.subject, b.holders[s] = b.slabs.subjects.add(s), h
+	h.subject = b.slabs.subjects.add(s)
+	b.holders[s] = h
 	if s.Kind == ident.KindGroup {
 		h.inherited = map[*want][]right{}
 	}
@@ -225,7 +226,8 @@ func (b *builder) expand(h *holder) {
 // addJoints runs again whenever a route has given the holder a role whose rights may complete another route.
 func (b *builder) addJoints(h *holder) {
 	for fixed, grants := len(h.edges), -1; grants != len(h.grants); {
-		grants, h.edges = len(h.grants), h.edges[:fixed]
+		grants = len(h.grants)
+		h.edges = h.edges[:fixed]
 		for _, add := range joints() {
 			add(b, h)
 		}
@@ -276,7 +278,8 @@ func isStock(r right) bool {
 func (h *holder) add(by *route, r right, to *vertex, d *detail) {
 	h.link(to, d)
 	e := &h.edges[len(h.edges)-1]
-	e.use, e.level = &use{route: by, rights: []right{r}}, max(e.level, by.level)
+	e.use = &use{route: by, rights: []right{r}}
+	e.level = max(e.level, by.level)
 }
 
 // addJoint records that some rights together lead to a vertex, and reports whether they are new to the holder.
@@ -341,7 +344,7 @@ func (b *builder) knownScopes(namespaces []string) []ident.Scope {
 	for i := range b.inv.Workloads {
 		w := &b.inv.Workloads[i]
 		for _, u := range w.Spec.Uses {
-			if u.Kind == kube.KindSecret && w.Owner == (ident.Object{}) {
+			if u.Kind == kinds.Secret && w.Owner == (ident.Object{}) {
 				known = append(known, ident.Scope{Namespace: w.ID.Namespace, Name: u.Name})
 			}
 		}

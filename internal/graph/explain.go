@@ -42,7 +42,8 @@ func (g *Graph) Explain(s ident.Subject, scope ident.Scope, weakest result.Level
 			if loops(from, path) && attempt < mostAttempts {
 				continue
 			}
-			if routes.Cut = len(routes.Access) == mostRoutes || attempt >= mostAttempts; routes.Cut {
+			routes.Cut = len(routes.Access) == mostRoutes || attempt >= mostAttempts
+			if routes.Cut {
 				return routes
 			}
 			for _, e := range path {

@@ -155,7 +155,8 @@ func (h *holder) creates(create, patch *want) []right {
 	}
 	for p := range pairs(named, h.all(patch)) {
 		if p.b.name == "" || p.b.name == p.a.name {
-			p.a.with, p.a.namespace = &p.b, p.namespace
+			p.a.with = &p.b
+			p.a.namespace = p.namespace
 			found = append(found, p.a)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 )
 
 type hubKey struct{ kind, namespace, name string }
@@ -29,20 +29,21 @@ func (b *builder) secrets(namespace, name string) *vertex {
 	v := b.scopes[scope]
 	if v == nil {
 		v = b.newVertex()
-		v.secrets, b.scopes[scope] = b.slabs.scopes.add(scope), v
+		v.secrets = b.slabs.scopes.add(scope)
+		b.scopes[scope] = v
 	}
 	return v
 }
 
 // AccountMissing reports whether the input shows that the account does not exist.
 func AccountMissing(inv *inventory.Inventory, account ident.Subject) bool {
-	id := ident.Object{Kind: kube.KindAccount, Namespace: account.Namespace, Name: account.Name}
+	id := ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name}
 	if !inv.Listed(id.Kind, id.Namespace) || len(inventory.Find(inv.Accounts, id)) > 0 {
 		return false
 	}
 	// A controller puts default into every namespace that exists.
-	return account.Name != "default" || inv.Listed(kube.KindNamespace, "") &&
-		len(inventory.Find(inv.Namespaces, ident.Object{Kind: kube.KindNamespace, Name: account.Namespace})) == 0
+	return account.Name != "default" || inv.Listed(kinds.Namespace, "") &&
+		len(inventory.Find(inv.Namespaces, ident.Object{Kind: kinds.Namespace, Name: account.Namespace})) == 0
 }
 
 // linkAccount adds the edge to an account whose token one gets.

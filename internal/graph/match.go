@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"secret-audit/internal/ident"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/inventory"
 	"secret-audit/internal/result"
 )
 
@@ -41,11 +41,11 @@ func (r Request) Qualified() string {
 }
 
 // Matches is the one RBAC matcher: it reports whether a rule covers a request, its namespace apart.
-func Matches(rule *kube.PolicyRule, r Request) bool {
+func Matches(rule *inventory.PolicyRule, r Request) bool {
 	return matchesUnnamed(rule, r) && (len(rule.ResourceNames) == 0 || slices.Contains(rule.ResourceNames, r.Name))
 }
 
-func matchesUnnamed(rule *kube.PolicyRule, r Request) bool {
+func matchesUnnamed(rule *inventory.PolicyRule, r Request) bool {
 	return hasResource(rule.Resources, r.Resource) && has(rule.APIGroups, r.Group) && has(rule.Verbs, r.Verb)
 }
 

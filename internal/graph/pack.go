@@ -24,13 +24,15 @@ func (g *Graph) pack() {
 			if _, known := moved[e.detail]; !known {
 				moved[e.detail] = details.add(*e.detail)
 			}
-			if e.detail = moved[e.detail]; e.use != nil && len(e.use.rights) > 0 {
+			e.detail = moved[e.detail]
+			if e.use != nil && len(e.use.rights) > 0 {
 				e.use = uses.add(use{route: e.use.route, rights: moveTo(&rights, e.use.rights...)})
 			}
 		}
 	}
 	for _, h := range g.holders {
-		h.inherited, h.gained = nil, nil
+		h.inherited = nil
+		h.gained = nil
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 )
 
 // podSet is pods that are alike, or a template that stands for them.
@@ -57,13 +57,13 @@ func indexWorkloads(inv *inventory.Inventory) workloads {
 		}
 		if len(w.Pods) == 0 {
 			index.addController(w.ID.Kind, w.ID)
-			if w.ID.Kind == kube.KindDeployment && !inv.Listed(kube.KindReplicaSet, w.ID.Namespace) {
-				index.addController(kube.KindReplicaSet, w.ID)
+			if w.ID.Kind == kinds.Deployment && !inv.Listed(kinds.ReplicaSet, w.ID.Namespace) {
+				index.addController(kinds.ReplicaSet, w.ID)
 			}
 			if w.Finished || set.detail.object != w.ID || w.Observed && running[w.ID] {
 				continue
 			}
-			if w.Observed && inv.Listed(kube.KindPod, w.ID.Namespace) {
+			if w.Observed && inv.Listed(kinds.Pod, w.ID.Namespace) {
 				set.detail.condition = w.ID.String() + " has a pod running"
 			}
 			set.nodes = []string{cmp.Or(w.Node, anyNode.Name)}
@@ -89,7 +89,7 @@ func (w workloads) addController(kind string, id ident.Object) {
 
 // named reports whether one of the set's pods has that name. A StatefulSet's are known before they exist.
 func (p *podSet) named(name string) bool {
-	if ordinal, ok := strings.CutPrefix(name, p.ID.Name+"-"); ok && p.ID.Kind == kube.KindStatefulSet {
+	if ordinal, ok := strings.CutPrefix(name, p.ID.Name+"-"); ok && p.ID.Kind == kinds.StatefulSet {
 		_, err := strconv.ParseUint(ordinal, 10, 32)
 		return err == nil
 	}
@@ -126,14 +126,15 @@ func (b *builder) enter(set *podSet, how entry) *vertex {
 		return set.entered[how]
 	}
 	account := ident.Account(set.ID.Namespace, set.Spec.Account)
-	forms := inventory.Find(b.inv.Accounts, ident.Object{Kind: kube.KindAccount, Namespace: account.Namespace, Name: account.Name})
+	forms := inventory.Find(b.inv.Accounts, ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name})
 	names := set.secretNames(how, forms)
 	if how == asKubelet && !set.Spec.Host && slices.Equal(names, set.secretNames(asProcess, forms)) {
 		set.entered[how] = b.enter(set, asProcess)
 		return set.entered[how]
 	}
 	v := b.newVertex()
-	set.entered[how], v.edges = v, make([]edge, 0, len(names)+1)
+	set.entered[how] = v
+	v.edges = make([]edge, 0, len(names)+1)
 	if how == asDebugger {
 		v.link(b.secrets(set.ID.Namespace, ""), nil)
 	}
@@ -155,7 +156,7 @@ func (p *podSet) secretNames(how entry, accounts []inventory.Account) []string {
 	pulls := false
 	for _, u := range p.Spec.Uses {
 		pulls = pulls || u.How == inventory.HowPull
-		if u.Kind == kube.KindSecret && u.Name != ident.Any && (how == asKubelet || how == asProcess && u.InContainer()) {
+		if u.Kind == kinds.Secret && u.Name != ident.Any && (how == asKubelet || how == asProcess && u.InContainer()) {
 			names = append(names, u.Name)
 		}
 	}

@@ -11,9 +11,9 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	"pgregory.net/rapid"
 
+	"secret-audit/internal/collect/extract"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
 	"secret-audit/internal/kube"
 	"secret-audit/internal/result"
 	"secret-audit/internal/source"
@@ -106,7 +106,7 @@ func (w world) objects() (all []synth.Object) {
 }
 
 func build(t *rapid.T, objects []synth.Object) *graph.Graph {
-	builder := inventory.NewBuilder()
+	builder := extract.NewBuilder()
 	for _, o := range objects {
 		text, _, err := synth.Encode(o)
 		if err != nil {

@@ -82,7 +82,8 @@ func (c *closure) visit(v *vertex) int32 {
 			}
 		}
 		for _, member := range c.stack[depth:] {
-			c.reach[member.id], c.order[member.id] = reach, finished
+			c.reach[member.id] = reach
+			c.order[member.id] = finished
 		}
 		c.stack = c.stack[:depth]
 	}
@@ -92,7 +93,8 @@ func (c *closure) visit(v *vertex) int32 {
 // gather joins what is known so far of the vertices that v leads to.
 func (c *closure) gather(v *vertex) *node {
 	root := c.space.root()
-	c.sets, c.atoms = slices.Grow(c.sets[:0], (len(v.edges)+2)*(root.height+1)), c.atoms[:0]
+	c.sets = slices.Grow(c.sets[:0], (len(v.edges)+2)*(root.height+1))
+	c.atoms = c.atoms[:0]
 	if c.level > direct {
 		// What a stronger level reaches adds nothing, but comes first so that its nodes are shared.
 		c.sets = appendSet(c.sets, c.all[c.level-1].reach[v.id])
@@ -188,6 +190,8 @@ func (g *Graph) gettable(v *vertex) Set {
 func Compare(a, b *Graph) {
 	joint := newSpace(slices.Concat(a.known, b.known), a.inv, b.inv)
 	for _, g := range []*Graph{a, b} {
-		g.space, g.closures, g.gets = joint, [levels]*closure{}, nil
+		g.space = joint
+		g.closures = [levels]*closure{}
+		g.gets = nil
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 )
 
 // role is a Role or ClusterRole with the rules that it has in effect.
@@ -44,7 +44,7 @@ func (r *role) allPowerful() bool { return r.allows(Request{Verb: "*", Group: "*
 
 // almighty is a role after its holder has rewritten it.
 func almighty(id ident.Object) *role {
-	everything := &inventory.Rule{PolicyRule: kube.PolicyRule{Verbs: []string{"*"}, APIGroups: []string{"*"}, Resources: []string{"*"}}}
+	everything := &inventory.Rule{PolicyRule: inventory.PolicyRule{Verbs: []string{"*"}, APIGroups: []string{"*"}, Resources: []string{"*"}}}
 	return &role{id: id, rules: []*rule{{Rule: everything, from: id}}}
 }
 
@@ -118,7 +118,7 @@ func resolveRoles(inv *inventory.Inventory, reaggregate bool) map[ident.Object]*
 	for i := range inv.Roles {
 		r := &inv.Roles[i]
 		all = append(all, r)
-		if !r.Observed && r.ID.Kind == kube.KindClusterRole {
+		if !r.Observed && r.ID.Kind == kinds.ClusterRole {
 			a.fresh[r] = true
 		}
 	}
@@ -129,7 +129,7 @@ func resolveRoles(inv *inventory.Inventory, reaggregate bool) map[ident.Object]*
 		}
 	}
 	for _, r := range all {
-		if r.ID.Kind == kube.KindClusterRole {
+		if r.ID.Kind == kinds.ClusterRole {
 			a.clusterRoles = append(a.clusterRoles, r)
 		}
 	}
@@ -137,7 +137,7 @@ func resolveRoles(inv *inventory.Inventory, reaggregate bool) map[ident.Object]*
 	for _, r := range all {
 		resolved := addRules(roles, r.ID, a.effective(r))
 		resolved.aggregated = resolved.aggregated || len(r.Selectors) > 0
-		if r.ID.Kind == kube.KindClusterRole {
+		if r.ID.Kind == kinds.ClusterRole {
 			resolved.matched = map[*want][]match{}
 		}
 	}
@@ -202,14 +202,14 @@ func (a *aggregator) selected(r *inventory.Role) []*inventory.Role {
 	}
 	var found []*inventory.Role
 	for _, other := range a.clusterRoles {
-		if other.ID != r.ID && slices.ContainsFunc(r.Selectors, func(s kube.Selector) bool { return selects(s, other.Labels) }) {
+		if other.ID != r.ID && slices.ContainsFunc(r.Selectors, func(s inventory.Selector) bool { return selects(s, other.Labels) }) {
 			found = append(found, other)
 		}
 	}
 	return found
 }
 
-func selects(s kube.Selector, labels map[string]string) bool {
+func selects(s inventory.Selector, labels map[string]string) bool {
 	for key, wanted := range s.MatchLabels {
 		if value, ok := labels[key]; !ok || value != wanted {
 			return false
@@ -229,7 +229,7 @@ func selects(s kube.Selector, labels map[string]string) bool {
 // Including lists a role, and the aggregated roles that its rules reach.
 func (g *Graph) Including(id ident.Object) []ident.Object {
 	ids := []ident.Object{id}
-	if id.Kind != kube.KindClusterRole {
+	if id.Kind != kinds.ClusterRole {
 		return ids
 	}
 	for other, r := range g.roles {

@@ -5,22 +5,22 @@ import (
 	"slices"
 
 	"secret-audit/internal/ident"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 )
 
 var (
 	bindRoute = &route{name: "bind", level: indirect, action: func(s *stepParts) string {
 		return "binds " + s.object.String() + " to itself"
 	}}
-	bindRoles = wanting("bind", kube.RBACGroup, "roles", kube.KindRole)
+	bindRoles = wanting("bind", kinds.RBACGroup, "roles", kinds.Role)
 	// The right to bind is checked in the new binding's namespace, so a RoleBinding can give it for a ClusterRole.
-	bindClusterRoles = wanting("bind", kube.RBACGroup, "clusterroles", kube.KindClusterRole)
+	bindClusterRoles = wanting("bind", kinds.RBACGroup, "clusterroles", kinds.ClusterRole)
 
 	bindingWriters = []writer{
-		writing(wanting("create", kube.RBACGroup, "rolebindings", kube.KindRoleBinding)),
-		writing(wanting("create", kube.RBACGroup, "clusterrolebindings", kube.KindClusterRoleBinding).onCluster()),
+		writing(wanting("create", kinds.RBACGroup, "rolebindings", kinds.RoleBinding)),
+		writing(wanting("create", kinds.RBACGroup, "clusterrolebindings", kinds.ClusterRoleBinding).onCluster()),
 	}
-	clusterAdmin = ident.Object{Kind: kube.KindClusterRole, Name: "cluster-admin"}
+	clusterAdmin = ident.Object{Kind: kinds.ClusterRole, Name: "cluster-admin"}
 )
 
 // writer holds the wants for writing one kind.
@@ -70,11 +70,11 @@ func (b *builder) bindable(bind right, at place) []*role {
 		}
 		return b.rolesOf("")
 	case bind.want == bindClusterRoles:
-		if r := b.roles[ident.Object{Kind: kube.KindClusterRole, Name: bind.name}]; r != nil {
+		if r := b.roles[ident.Object{Kind: kinds.ClusterRole, Name: bind.name}]; r != nil {
 			return []*role{r}
 		}
 		return nil
-	case bind.name == "" && Matches(&bind.rule.PolicyRule, Request{Verb: "bind", Group: kube.RBACGroup, Resource: "clusterroles"}):
+	case bind.name == "" && Matches(&bind.rule.PolicyRule, Request{Verb: "bind", Group: kinds.RBACGroup, Resource: "clusterroles"}):
 		return nil // The same rule lets it bind cluster-admin.
 	}
 	namespaces := []string{at.namespace}

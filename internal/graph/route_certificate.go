@@ -26,7 +26,8 @@ func (b *builder) certificate(h *holder) {
 		case "", clientSigner, "kubernetes.io/*":
 			to = b.everyone("certified", func(s ident.Subject) bool { return s != ident.Masters })
 		case clientSigner + "-kubelet":
-			to, d = b.allNodes(), kubeletSigner
+			to = b.allNodes()
+			d = kubeletSigner
 		default:
 			continue
 		}

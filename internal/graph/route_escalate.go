@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"secret-audit/internal/ident"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 )
 
 var (
@@ -16,10 +16,10 @@ var (
 		writer
 		escalate *want
 	}{
-		{writing(wanting("create", kube.RBACGroup, "roles", kube.KindRole)), wanting("escalate", kube.RBACGroup, "roles", kube.KindRole)},
+		{writing(wanting("create", kinds.RBACGroup, "roles", kinds.Role)), wanting("escalate", kinds.RBACGroup, "roles", kinds.Role)},
 		{
-			writing(wanting("create", kube.RBACGroup, "clusterroles", kube.KindClusterRole).onCluster()),
-			wanting("escalate", kube.RBACGroup, "clusterroles", kube.KindClusterRole).onCluster(),
+			writing(wanting("create", kinds.RBACGroup, "clusterroles", kinds.ClusterRole).onCluster()),
+			wanting("escalate", kinds.RBACGroup, "clusterroles", kinds.ClusterRole).onCluster(),
 		},
 	}
 )

@@ -5,7 +5,7 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 )
 
 var (
@@ -17,14 +17,14 @@ var (
 	hostVolume    = when("a pod mounts its claim on a hostPath volume")
 
 	// A RoleBinding gives rights on its own Namespace object.
-	editNamespaces = wanting("update patch", "", "namespaces", kube.KindNamespace)
+	editNamespaces = wanting("update patch", "", "namespaces", kinds.Namespace)
 	volumeWriter   = writing(wanting("create", "", "persistentvolumes", "PersistentVolume").onCluster())
 	claimWriter    = writing(wanting("create", "", "persistentvolumeclaims", "PersistentVolumeClaim"))
 )
 
 // enforced reports whether Pod Security keeps privileged pods out of a namespace.
 func (b *builder) enforced(namespace string) bool {
-	forms := inventory.Find(b.inv.Namespaces, ident.Object{Kind: kube.KindNamespace, Name: namespace})
+	forms := inventory.Find(b.inv.Namespaces, ident.Object{Kind: kinds.Namespace, Name: namespace})
 	return len(forms) > 0 && !slices.ContainsFunc(forms, func(ns inventory.Namespace) bool {
 		return ns.Enforce != "baseline" && ns.Enforce != "restricted"
 	})

@@ -5,7 +5,7 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 )
 
 // From 1.36, a pair of rights also impersonates: impersonate:MODE on the identity,
@@ -97,7 +97,8 @@ func (b *builder) constrained(actor *holder, target ident.Subject, mode string) 
 			var inNamespace, byName bool
 			both.namespace, inNamespace = narrower(r.namespace, permit.namespace)
 			both.name, byName = narrower(r.name, permit.name)
-			if both.permit = &permit; inNamespace && byName {
+			both.permit = &permit
+			if inNamespace && byName {
 				usable = append(usable, both)
 			}
 		}
@@ -138,7 +139,7 @@ func (b *builder) constrainedNode(node ident.Subject, allowed []right) *vertex {
 	shadow.subject = &node
 	for _, set := range b.workloads.onNode[node.Name] {
 		ns := set.ID.Namespace
-		accounts := inventory.Find(b.inv.Accounts, ident.Object{Kind: kube.KindAccount, Namespace: ns, Name: set.Spec.Account})
+		accounts := inventory.Find(b.inv.Accounts, ident.Object{Kind: kinds.ServiceAccount, Namespace: ns, Name: set.Spec.Account})
 		for _, name := range set.secretNames(asKubelet, accounts) {
 			if i := slices.IndexFunc(allowed, func(r right) bool { return r.covers(ns, name) }); i >= 0 && !set.Mirror {
 				get := right{want: readSecrets, verb: "get", namespace: ns, name: name, permit: &allowed[i]}

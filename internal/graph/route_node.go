@@ -26,7 +26,9 @@ func (b *builder) addNodes() {
 			if !set.Mirror {
 				h.link(b.enter(set, asKubelet), set.detail)
 				e := &h.edges[len(h.edges)-1]
-				e.use, e.builtin, e.level = hosting, true, max(e.level, indirect)
+				e.use = hosting
+				e.builtin = true
+				e.level = max(e.level, indirect)
 			}
 		}
 	}

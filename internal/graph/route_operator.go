@@ -12,25 +12,25 @@ import (
 
 // Operator says what writing some custom resources gives.
 type Operator struct {
-	Name      string   `yaml:"name"`
-	Group     string   `yaml:"group"`
-	Resources []string `yaml:"resources"`
-	Gives     Gift     `yaml:"gives"`
+	Name      string         `yaml:"name"`
+	Group     string         `yaml:"group"`
+	Resources []string       `yaml:"resources"`
+	Gives     OperatorEffect `yaml:"gives"`
 	// Condition finishes the sentence "it works if …".
 	Condition string `yaml:"condition"`
 }
 
-// Gift is what an operator does for whoever writes its resources.
-type Gift string
+// OperatorEffect is what an operator does for whoever writes its resources.
+type OperatorEffect string
 
 // The gifts.
 const (
 	// GivesSecrets is every Secret of the resource's namespace.
-	GivesSecrets Gift = "secrets"
+	GivesSecrets OperatorEffect = "secrets"
 	// GivesPods is a pod of one's own design in that namespace.
-	GivesPods Gift = "pods"
+	GivesPods OperatorEffect = "pods"
 	// GivesCluster is every Secret of the cluster.
-	GivesCluster Gift = "cluster"
+	GivesCluster OperatorEffect = "cluster"
 )
 
 //go:embed operators.yaml
@@ -52,7 +52,7 @@ var (
 
 type operatorWant struct {
 	*want
-	gives  Gift
+	gives  OperatorEffect
 	detail *detail
 }
 
@@ -101,7 +101,8 @@ func (b *builder) operator(h *holder) {
 	}
 	for _, r := range h.own(editConfigMaps) {
 		if r.covers("kube-system", "aws-auth") && (b.inv.Platform == "EKS" || r.name != "" && b.inv.Version == "") {
-			r.namespace, r.name = "kube-system", "aws-auth"
+			r.namespace = "kube-system"
+			r.name = "aws-auth"
 			h.add(operatorRoute, r, b.holders[ident.Masters].vertex, mapsIAM)
 		}
 	}

@@ -1,6 +1,6 @@
 package graph
 
-import "secret-audit/internal/kube"
+import "secret-audit/internal/kinds"
 
 var podCreateRoute = &route{name: "pod-create", level: indirect, reads: "mounts", becomes: "runs as"}
 
@@ -21,14 +21,14 @@ func making(group, resource, kind string, editable bool) podMaker {
 }
 
 var podMakers = []podMaker{
-	making("", "pods", kube.KindPod, false),
-	making("apps", "deployments", kube.KindDeployment, true),
-	making("apps", "statefulsets", kube.KindStatefulSet, true),
-	making("apps", "daemonsets", kube.KindDaemonSet, true),
-	making("apps", "replicasets", kube.KindReplicaSet, true),
-	making("batch", "jobs", kube.KindJob, false),
-	making("batch", "cronjobs", kube.KindCronJob, true),
-	making("", "replicationcontrollers", kube.KindController, true),
+	making("", "pods", kinds.Pod, false),
+	making("apps", "deployments", kinds.Deployment, true),
+	making("apps", "statefulsets", kinds.StatefulSet, true),
+	making("apps", "daemonsets", kinds.DaemonSet, true),
+	making("apps", "replicasets", kinds.ReplicaSet, true),
+	making("batch", "jobs", kinds.Job, false),
+	making("batch", "cronjobs", kinds.CronJob, true),
+	making("", "replicationcontrollers", kinds.ReplicationController, true),
 }
 
 // newPods leads to what a pod of one's own design gives in a namespace.

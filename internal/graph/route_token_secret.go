@@ -5,7 +5,7 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 )
 
 var (
@@ -62,7 +62,7 @@ func (b *builder) mintTokenSecret(h *holder) {
 		}
 		rights := []right{p.a, p.b}
 		// A Secret's type cannot change, so a name that is taken must first be freed.
-		if len(inventory.Find(b.inv.Secrets, ident.Object{Kind: kube.KindSecret, Namespace: p.namespace, Name: name})) > 0 {
+		if len(inventory.Find(b.inv.Secrets, ident.Object{Kind: kinds.Secret, Namespace: p.namespace, Name: name})) > 0 {
 			deletes := h.all(deleteSecrets)
 			i := slices.IndexFunc(deletes, func(r right) bool { return r.covers(p.namespace, name) })
 			if i < 0 {

@@ -119,7 +119,9 @@ func branch(kids [2]*node) *node {
 	n := &node{kids: kids}
 	for _, kid := range kids {
 		if kid != nil {
-			n.word, n.held, n.wholes = n.word+uint64(kid.atoms()), n.held+kid.held, n.wholes+kid.wholes //nolint:gosec // It is a count.
+			n.word = n.word + uint64(kid.atoms())
+			n.held = n.held + kid.held
+			n.wholes = n.wholes + kid.wholes //nolint:gosec // It is a count.
 		}
 	}
 	return n
@@ -127,7 +129,8 @@ func branch(kids [2]*node) *node {
 
 func (sp *space) run(from, to int, at slot) *node {
 	low, high := at.span()
-	from, to = max(from, low), min(to, high)
+	from = max(from, low)
+	to = min(to, high)
 	switch {
 	case from >= to:
 		return nil

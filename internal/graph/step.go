@@ -37,7 +37,8 @@ func steps(actor ident.Subject, path []*edge, limit int) []result.Step {
 		for end+1 < len(path) && path[end].to.subject == nil && path[end+1].use == nil {
 			end++
 		}
-		if n++; n < limit || n == total {
+		n++
+		if n < limit || n == total {
 			if permit := firstPermit(e.use); permit != nil && len(chain) > 0 {
 				before := &chain[len(chain)-1]
 				before.With = append(before.With, permit.public(before.Actor, nil))
@@ -49,7 +50,8 @@ func steps(actor ident.Subject, path []*edge, limit int) []result.Step {
 		if subject := path[end].to.subject; subject != nil {
 			actor = *subject
 		}
-		i, held = end, nil
+		i = end
+		held = nil
 	}
 	return chain
 }
@@ -69,7 +71,8 @@ func step(actor ident.Subject, held *grant, edges []*edge) result.Step {
 	for _, e := range edges {
 		weakest = max(weakest, e.level)
 		if d := e.detail; d != nil {
-			outcome, s.object = cmp.Or(d.route, outcome), cmp.Or(d.object, s.object)
+			outcome = cmp.Or(d.route, outcome)
+			s.object = cmp.Or(d.object, s.object)
 			if d.condition != "" {
 				conditions = append(conditions, d.condition)
 			}
@@ -78,7 +81,8 @@ func step(actor ident.Subject, held *grant, edges []*edge) result.Step {
 	s.Route, s.Level, s.Condition = outcome.name, weakest.public(), strings.Join(conditions, ", and ")
 	for i, r := range u.rights {
 		if right := r.public(actor, held); i == 0 {
-			s.Right, s.want = right, r.want
+			s.Right = right
+			s.want = r.want
 		} else if right.Verb != s.Verb || right.Resource != s.Resource || right.Name != s.Name {
 			s.With = append(s.With, right)
 		}
@@ -164,7 +168,8 @@ func (s *stepParts) request() string {
 	if stem, ok := strings.CutSuffix(noun, "y"); ok {
 		plural = stem + "ies"
 	} else if noun == "" {
-		noun, plural = s.Resource, s.Resource
+		noun = s.Resource
+		plural = s.Resource
 	}
 	switch {
 	case s.object != ident.Object{} && s.object.Kind == noun:

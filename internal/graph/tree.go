@@ -58,7 +58,8 @@ func (g *Graph) treeTo(scope ident.Scope, l level) tree {
 	// queues holds the vertices at this many steps, and those at one more.
 	var queues [2][]int32
 	for _, v := range g.covering(scope) {
-		t[v.id], queues[0] = branchOff{index: -1, leads: true}, append(queues[0], v.id)
+		t[v.id] = branchOff{index: -1, leads: true}
+		queues[0] = append(queues[0], v.id)
 	}
 	for steps := int32(0); len(queues[0]) > 0; steps++ {
 		for i := 0; i < len(queues[0]); i++ {

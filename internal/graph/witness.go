@@ -41,7 +41,8 @@ func (s *search) push(at *vertex, t trail) {
 func (s *search) pop() *vertex {
 	for len(s.near)+len(s.later) > 0 {
 		if len(s.near) == 0 {
-			s.near, s.later = s.later, nil
+			s.near = s.later
+			s.later = nil
 		}
 		v := s.near[0]
 		s.near = s.near[1:]
@@ -100,7 +101,8 @@ func (g *Graph) witnesses(from *vertex, l level, by starts, scopes []ident.Scope
 				open--
 			}
 		}
-		if budget -= len(v.edges); budget > 0 {
+		budget -= len(v.edges)
+		if budget > 0 {
 			s.pushEdges(v, v, l, useful)
 		}
 	}

@@ -11,10 +11,12 @@ func Glob(pattern, text string) bool {
 		return ok && text == ""
 	}
 	for {
-		if part, pattern, wild = strings.Cut(pattern, "*"); !wild {
+		part, pattern, wild = strings.Cut(pattern, "*")
+		if !wild {
 			return strings.HasSuffix(text, part)
 		}
-		if _, text, ok = strings.Cut(text, part); !ok {
+		_, text, ok = strings.Cut(text, part)
+		if !ok {
 			return false
 		}
 	}

@@ -5,9 +5,10 @@ import (
 	"errors"
 	"slices"
 
-	"secret-audit/internal/audit"
+	"secret-audit/internal/collect"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/ident"
+	"secret-audit/internal/model"
 	"secret-audit/internal/result"
 	"secret-audit/internal/source/live"
 )
@@ -33,7 +34,7 @@ type Cluster struct {
 const fewNamespaces = 50
 
 // Read lists the cluster.
-func (c *Cluster) Read(ctx context.Context, options audit.CollectOptions) (*audit.Input, error) {
+func (c *Cluster) Read(ctx context.Context, options collect.Options) (*model.Model, error) {
 	version, err := c.Client.Version(ctx)
 	if err != nil {
 		return nil, err
@@ -43,7 +44,7 @@ func (c *Cluster) Read(ctx context.Context, options audit.CollectOptions) (*audi
 		names, _ := c.Client.Names(ctx, live.Namespaces, "") // Without them it reads everything, which names the gap.
 		focused = len(names) > fewNamespaces
 	}
-	collector := audit.Collect(ctx, options)
+	collector := collect.Start(ctx, options)
 	everywhere, here := slices.Clone(live.Identities), c.stores(options.Engine != nil)
 	if focused {
 		here = append(here, live.Workloads...)
@@ -51,7 +52,8 @@ func (c *Cluster) Read(ctx context.Context, options audit.CollectOptions) (*audi
 		everywhere = slices.Concat(live.Workloads, everywhere)
 	}
 	if c.Namespace == "" {
-		everywhere, here = append(everywhere, here...), nil
+		everywhere = append(everywhere, here...)
+		here = nil
 	} else if !slices.Contains(c.Skip, live.Secrets.Resource) {
 		everywhere = append(everywhere, live.Secrets.Where("type=kubernetes.io/service-account-token,metadata.namespace!="+c.Namespace))
 	}
@@ -92,7 +94,7 @@ func (c *Cluster) stores(content bool) []live.Kind {
 
 // followAccounts lists the workloads of each namespace that has an account which reaches the
 // Secrets. No other workload can lie on a chain to them, conditional ones apart.
-func (c *Cluster) followAccounts(ctx context.Context, collector *audit.Collector, version string) error {
+func (c *Cluster) followAccounts(ctx context.Context, collector *collect.Collector, version string) error {
 	done := map[string]bool{c.Namespace: true}
 	for {
 		g := graph.Build(collector.Inventory(version), c.Graph)
@@ -103,7 +105,8 @@ func (c *Cluster) followAccounts(ctx context.Context, collector *audit.Collector
 				continue
 			}
 			if reach := g.Reach(subject, result.Indirect); reach.Has(c.Focus) || c.Focus.Name == ident.Any && !reach.Intersect(asked).Empty() {
-				done[subject.Namespace], more = true, append(more, subject.Namespace)
+				done[subject.Namespace] = true
+				more = append(more, subject.Namespace)
 			}
 		}
 		if len(more) == 0 {

@@ -1,4 +1,4 @@
-// Package input turns what the command line names into an audit.Input: it picks the source for each path, and the lists for each question.
+// Package input turns what the command line names into an model.Model: it picks the source for each path, and the lists for each question.
 package input
 
 import (
@@ -14,7 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"secret-audit/internal/audit"
+	"secret-audit/internal/collect"
+	"secret-audit/internal/model"
 	"secret-audit/internal/snapshot"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/etcd"
@@ -54,12 +55,12 @@ type reading struct {
 	sink source.Sink
 	// done holds what has been read, by the root of its repository.
 	done  map[string]map[string]bool
-	saved *audit.Input
+	saved *model.Model
 }
 
 // Read reads the files as a side has them. Whatever an earlier Read of that side took is passed over when rest is set.
-func (f *Files) Read(ctx context.Context, side *Side, options audit.CollectOptions, rest bool) (*audit.Input, error) {
-	collector := audit.Collect(ctx, options)
+func (f *Files) Read(ctx context.Context, side *Side, options collect.Options, rest bool) (*model.Model, error) {
+	collector := collect.Start(ctx, options)
 	r := &reading{Files: *f, side: side, sink: collector, done: map[string]map[string]bool{}}
 	if rest {
 		r.done = side.taken
@@ -169,7 +170,8 @@ func (r *reading) path(ctx context.Context, name string) error {
 	}
 	if reader.Tree.IsDir(inside) {
 		if narrow, within, err := r.reader(name, false); err == nil && !leansOutward(reader.Tree, inside) {
-			reader, inside = narrow, within
+			reader = narrow
+			inside = within
 		}
 		r.side.noteSubmodules(reader.Tree, inside, r.sink)
 		reader.Folder(ctx, inside)
@@ -219,7 +221,8 @@ func (r *reading) stream(ctx context.Context, name string, in io.Reader) error {
 	}
 	var faults []error
 	for _, broken := range tree.Stream(ctx, name, buffered, !r.side.isBase(), r.sink) {
-		if faults = append(faults, broken); r.side.isBase() {
+		faults = append(faults, broken)
+		if r.side.isBase() {
 			r.sink.Gap(source.Gap{What: name, Why: broken.Why, Location: broken.Location})
 		}
 	}
@@ -230,7 +233,7 @@ func (r *reading) stream(ctx context.Context, name string, in io.Reader) error {
 	return errors.Join(faults[:min(len(faults), mostShown)]...)
 }
 
-func readSnapshot(name string, r io.Reader) (*audit.Input, error) {
+func readSnapshot(name string, r io.Reader) (*model.Model, error) {
 	in, header, err := snapshot.Read(r)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -240,7 +243,7 @@ func readSnapshot(name string, r io.Reader) (*audit.Input, error) {
 }
 
 // Snapshot opens a saved snapshot.
-func Snapshot(name string) (*audit.Input, error) {
+func Snapshot(name string) (*model.Model, error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, missing{name, err}
@@ -250,7 +253,7 @@ func Snapshot(name string) (*audit.Input, error) {
 }
 
 // ReadBase is Read for a base, which may be a snapshot, or a folder that stands for standard input.
-func (f *Files) ReadBase(ctx context.Context, base *Side, options audit.CollectOptions, rest bool) (*audit.Input, error) {
+func (f *Files) ReadBase(ctx context.Context, base *Side, options collect.Options, rest bool) (*model.Model, error) {
 	if base.Snapshot != "" {
 		return Snapshot(base.Snapshot)
 	}

@@ -83,7 +83,8 @@ func (s *Side) openCommit(ctx context.Context, ref, input string) error {
 		return err
 	}
 	const shortID = 12
-	s.root, s.Name = root, ref+" ("+id[:min(len(id), shortID)]+")"
+	s.root = root
+	s.Name = ref + " (" + id[:min(len(id), shortID)] + ")"
 	s.commit, err = git.Open(ctx, root, id)
 	return err
 }

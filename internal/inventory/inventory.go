@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"secret-audit/internal/ident"
-	"secret-audit/internal/kube"
 )
 
 // Inventory holds what the audit keeps of its input. Every slice is sorted. An
@@ -81,58 +80,6 @@ type Account struct {
 type Group struct {
 	Entry `json:",embed"`
 	Users []string `json:"users,omitempty"`
-}
-
-// Marks are the labels of a role or binding, and the annotations by which a deployer knows it.
-type Marks struct {
-	Labels      map[string]string `json:"labels,omitempty"`
-	Annotations map[string]string `json:"annotations,omitempty"`
-	// Owner is the object's controller.
-	Owner ident.Object `json:"owner,omitzero"`
-}
-
-// Role is a Role or ClusterRole.
-type Role struct {
-	Entry     `json:",embed"`
-	Marks     `json:",embed"`
-	Rules     []Rule          `json:"rules,omitempty"`
-	Selectors []kube.Selector `json:"selectors,omitempty"`
-}
-
-// Rule is a rule of a role.
-type Rule struct {
-	kube.PolicyRule `json:",embed"`
-	Location        ident.Location `json:"location,omitzero"`
-}
-
-// Binding is a RoleBinding or ClusterRoleBinding.
-type Binding struct {
-	Entry    `json:",embed"`
-	Marks    `json:",embed"`
-	Role     ident.Object `json:"role"`
-	Subjects []Subject    `json:"subjects,omitempty"`
-}
-
-// Subject is a subject as its binding spells it.
-type Subject struct {
-	kube.BindingSubject `json:",embed"`
-	Location            ident.Location `json:"location,omitzero"`
-}
-
-// Identity is whom the API server takes a subject of the binding to be. It is false for one that matches nobody.
-func (b *Binding) Identity(s Subject) (ident.Subject, bool) {
-	switch s.Kind {
-	case ident.KindUser:
-		return ident.User(s.Name), s.Name != ""
-	case ident.KindGroup:
-		return ident.Group(s.Name), s.Name != ""
-	case ident.KindAccount:
-		if s.Namespace == "" {
-			s.Namespace = b.ID.Namespace
-		}
-		return ident.Account(s.Namespace, s.Name), s.Namespace != "" && s.Name != ""
-	}
-	return ident.Subject{}, false
 }
 
 // Store is a Secret or a ConfigMap.

@@ -10,11 +10,12 @@ import (
 
 type entered interface{ entry() Entry }
 
-func compareEntries(a, b Entry) int {
-	if order := a.ID.Compare(b.ID); order != 0 {
+// Compare orders entries by object and place.
+func (e Entry) Compare(f Entry) int {
+	if order := e.ID.Compare(f.ID); order != 0 {
 		return order
 	}
-	return a.Location.Compare(b.Location)
+	return e.Location.Compare(f.Location)
 }
 
 // section is one of an Inventory's slices, whatever the type of its items.
@@ -30,7 +31,7 @@ type slice[T entered] struct{ items *[]T }
 // sort also gives back the room that appending left over.
 func (s slice[T]) sort() {
 	*s.items = slices.Clone(*s.items)
-	slices.SortStableFunc(*s.items, func(a, b T) int { return compareEntries(a.entry(), b.entry()) })
+	slices.SortStableFunc(*s.items, func(a, b T) int { return a.entry().Compare(b.entry()) })
 }
 
 func (s slice[T]) each(yield func(Entry) bool) bool {
@@ -56,7 +57,8 @@ func (inv *Inventory) sections() []section {
 	}
 }
 
-func (inv *Inventory) sort() {
+// Sort puts every slice in order.
+func (inv *Inventory) Sort() {
 	slices.SortFunc(inv.Listings, Listing.compare)
 	for _, s := range inv.sections() {
 		s.sort()
@@ -96,7 +98,7 @@ func (inv *Inventory) Overlay(top, removed *Inventory) *Inventory {
 	for i, s := range merged.sections() {
 		s.overlay(top.sections()[i], gone)
 	}
-	merged.sort()
+	merged.Sort()
 	return &merged
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"secret-audit/internal/ident"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/source"
 )
 
@@ -20,7 +21,7 @@ import (
 type Object struct {
 	// ID has the namespace that the object would be given.
 	ID     ident.Object
-	Type   Type
+	Type   kinds.Type
 	Meta   Meta
 	Source source.Object
 
@@ -33,9 +34,11 @@ type Object struct {
 }
 
 // Observed reports whether an API server wrote the object: it is live, or from a dump of a cluster.
+// Anyone can write a uid, so that counts only in a file that the source allows to be a dump.
 func (o *Object) Observed() bool {
-	via := o.Source.Origin.Via
-	return via == source.Live || via == source.Etcd || o.Meta.UID != "" || o.Meta.ResourceVersion != ""
+	origin := &o.Source.Origin
+	stamped := o.Meta.UID != "" || o.Meta.ResourceVersion != ""
+	return origin.Via == source.Live || origin.Via == source.Etcd || origin.Via == source.File && !origin.Authored && stamped
 }
 
 // Locate finds the line of a field, or of the object when no field is given.
@@ -72,17 +75,18 @@ func (e *FieldError) Error() string { return e.Kind + ": " + e.Field + " must be
 
 // Decode reads an object. One that names no namespace gets its origin's, or else defaultNamespace.
 func Decode(raw source.Object, defaultNamespace string) (*Object, error) {
-	o := &Object{Type: TypeOf(raw.APIVersion, raw.Kind), Source: raw}
+	o := &Object{Type: kinds.TypeOf(raw.APIVersion, raw.Kind), Source: raw}
 	if err := o.decodeBody(); err != nil {
 		return nil, err
 	}
+	row := o.Type.Row()
 	o.ID = ident.Object{Kind: raw.Kind, Name: cmp.Or(o.Meta.Name, o.Meta.GenerateName)}
-	if o.ID.Name == "" && bodies[o.Type] != metaOnly {
+	if o.ID.Name == "" && row.Body != "" {
 		return nil, &FieldError{Kind: raw.Kind, Field: "metadata.name", Want: "set", Location: o.Locate()}
 	}
 	switch {
-	case clusterScoped[o.Type]:
-	case bodies[o.Type] == metaOnly && (o.Observed() || strings.HasPrefix(raw.Kind, "Cluster")):
+	case row.ClusterScoped:
+	case row.Body == "" && (o.Observed() || strings.HasPrefix(raw.Kind, "Cluster")):
 		o.ID.Namespace = o.Meta.Namespace
 	default:
 		o.ID.Namespace = cmp.Or(o.Meta.Namespace, raw.Origin.Namespace, defaultNamespace)
@@ -95,24 +99,25 @@ type templated struct {
 }
 
 func (o *Object) decodeBody() (err error) {
-	switch bodies[o.Type] {
-	case dataBody:
+	switch o.Type.Row().Body {
+	case kinds.DataBody:
 		o.Data, err = withMeta[Data](o)
-	case accountBody:
+	case kinds.AccountBody:
 		o.Account, err = withMeta[Account](o)
-	case roleBody:
+	case kinds.RoleBody:
 		o.Role, err = withMeta[Role](o)
-	case bindingBody:
+	case kinds.BindingBody:
 		o.Binding, err = withMeta[Binding](o)
-	case groupBody:
+	case kinds.GroupBody:
 		o.Group, err = withMeta[Group](o)
-	case podBody:
-		if o.Pod, err = Fields[Pod](o.Source); err == nil {
+	case kinds.PodBody:
+		o.Pod, err = Fields[Pod](o.Source)
+		if err == nil {
 			o.Meta = o.Pod.Meta
 		}
-	case workloadBody, cronBody:
+	case kinds.WorkloadBody:
 		err = o.decodeWorkload()
-	case metaOnly:
+	default:
 		_, err = withMeta[struct{}](o)
 	}
 	return err
@@ -132,11 +137,11 @@ func (o *Object) decodeWorkload() error {
 		return err
 	}
 	o.Pod = &workload.Spec.Template
-	o.Pod.Path = source.Path{"spec", "template"}
-	if bodies[o.Type] == cronBody {
+	path := strings.Split(o.Type.Row().PodTemplate, ".")
+	if slices.Contains(path, "jobTemplate") {
 		o.Pod = &workload.Spec.JobTemplate.Spec.Template
-		o.Pod.Path = source.Path{"spec", "jobTemplate", "spec", "template"}
 	}
+	o.Pod.Path = path
 	o.Pod.Status = workload.Status
 	return nil
 }
@@ -174,7 +179,8 @@ func Fields[T any](raw source.Object) (*T, error) {
 	var path source.Path
 	if mismatch, ok := errors.AsType[*json.SemanticError](err); ok && mismatch.GoType != nil {
 		path = slices.Collect(mismatch.JSONPointer.Tokens())
-		failure.Field, failure.Want = cmp.Or(strings.Join(path, "."), failure.Field), describe(mismatch.GoType)
+		failure.Field = cmp.Or(strings.Join(path, "."), failure.Field)
+		failure.Want = describe(mismatch.GoType)
 	}
 	failure.Location = raw.Origin.Locate(path, 0)
 	return nil, failure

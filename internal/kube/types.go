@@ -1,5 +1,7 @@
 package kube
 
+import "secret-audit/internal/inventory"
+
 // The structs here mirror the few fields of the Kubernetes API that the audit
 // reads. The full API types are slower to decode, and refuse a whole object for
 // a placeholder in a field that the audit never looks at.
@@ -73,46 +75,17 @@ type Account struct {
 
 // Role is the body of a Role or ClusterRole.
 type Role struct {
-	Rules           []PolicyRule `json:"rules"`
+	Rules           []inventory.PolicyRule `json:"rules"`
 	AggregationRule struct {
-		Selectors []Selector `json:"clusterRoleSelectors"`
+		Selectors []inventory.Selector `json:"clusterRoleSelectors"`
 	} `json:"aggregationRule"`
-}
-
-// PolicyRule is one rule of a role.
-type PolicyRule struct {
-	APIGroups       []string `json:"apiGroups,omitempty"`
-	Resources       []string `json:"resources,omitempty"`
-	ResourceNames   []string `json:"resourceNames,omitempty"`
-	NonResourceURLs []string `json:"nonResourceURLs,omitempty"`
-	Verbs           []string `json:"verbs"`
-}
-
-// Selector is a label selector.
-type Selector struct {
-	MatchLabels      map[string]string `json:"matchLabels,omitempty"`
-	MatchExpressions []Requirement     `json:"matchExpressions,omitempty"`
-}
-
-// Requirement is one of a selector's matchExpressions.
-type Requirement struct {
-	Key      string   `json:"key"`
-	Operator string   `json:"operator"`
-	Values   []string `json:"values,omitempty"`
 }
 
 // Binding is the body of a RoleBinding or ClusterRoleBinding.
 type Binding struct {
-	Subjects []BindingSubject `json:"subjects"`
+	Subjects []inventory.BindingSubject `json:"subjects"`
 	RoleRef  struct {
 		Kind string `json:"kind"`
 		Name string `json:"name"`
 	} `json:"roleRef"`
-}
-
-// BindingSubject is a subject as a binding spells it.
-type BindingSubject struct {
-	Kind      string `json:"kind"`
-	Namespace string `json:"namespace,omitempty"`
-	Name      string `json:"name"`
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/compress/s2"
 
 	"secret-audit/internal/ident"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/kube"
 	"secret-audit/internal/leaks/text"
 	"secret-audit/internal/source"
@@ -53,7 +54,7 @@ type sought struct {
 	value  string
 	secret ident.Object
 	key    string
-	// unvetted is the plain value, until it is known to be distinctive. Telling that is slow, and few values are ever found.
+	// unvetted is the plain value, until it is known to be distinctive. MayMatchRule that is slow, and few values are ever found.
 	unvetted string
 }
 
@@ -70,16 +71,19 @@ func (c *Copies) hold(o *kube.Object, at spot, content string) {
 		return
 	}
 	holder := Holder{ID: o.ID}
-	if holder.Owner, _ = o.Controller(); o.Type.Core(kube.KindPod) && holder.Owner.Name != "" && holder.Owner.Kind != kube.KindNode {
+	holder.Owner, _ = o.Controller()
+	if o.Type.Core(kinds.Pod) && holder.Owner.Name != "" && holder.Owner.Kind != kinds.Node {
 		holder.ID = holder.Owner
 	}
 	place, sum := heldPlace{field: at.field, at: o.Locate()}, maphash.String(c.seed, content)
 	if !o.Observed() {
-		place.locator, place.path = o.Source.Origin.Locator, at.path
+		place.locator = o.Source.Origin.Locator
+		place.path = at.path
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if place.holder = c.holders[holder]; place.holder == nil {
+	place.holder = c.holders[holder]
+	if place.holder == nil {
 		place.holder = &holder
 		c.holders[holder] = place.holder
 	}
@@ -119,7 +123,8 @@ func (c *Copies) seek(secret ident.Object, key, value string) {
 		if len(value) < anchorSize || isOpen(key) {
 			return
 		}
-		wanted, unvetted = append(wanted, value), value
+		wanted = append(wanted, value)
+		unvetted = value
 	} else if kind := text.KindOf(value); kind == text.PrivateKey || !isOpen(key) && distinctive(value, kind) {
 		wanted = append(wanted, value)
 	} else if !kind.Literal() && kind != text.Public {

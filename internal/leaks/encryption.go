@@ -9,7 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"secret-audit/internal/ident"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/leaks/text"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
@@ -29,7 +29,7 @@ func (x *inspection) encryption() {
 	switch o := x.object; {
 	case o.Pod != nil:
 		x.serverFlags()
-	case o.Type == kube.Type{Group: "kubeadm.k8s.io", Kind: "ClusterConfiguration"}:
+	case o.Type == kinds.Type{Group: "kubeadm.k8s.io", Kind: "ClusterConfiguration"}:
 		x.kubeadm(string(o.Source.JSON), "apiServer.extraArgs", o.Locate("apiServer", "extraArgs"))
 	case o.Data != nil && o.ID.Name == "kubeadm-config" && o.Data.Data["ClusterConfiguration"] != "":
 		x.kubeadm(o.Data.Data["ClusterConfiguration"], "data[ClusterConfiguration] apiServer.extraArgs", o.Locate("data", "ClusterConfiguration"))

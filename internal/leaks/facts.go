@@ -2,6 +2,7 @@
 package leaks
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -63,6 +64,8 @@ type Candidate struct {
 	Context text.Context `json:"context"`
 	// Kind is the value's shape: see docs/policies.md.
 	Kind text.Kind `json:"kind"`
+	// Literal is set for the kinds that may be a credential.
+	Literal bool `json:"literal"`
 	// Provider names the token pattern that the value matches, if any.
 	Provider string `json:"provider"`
 	// Commented is set in a comment, and in prose.
@@ -72,6 +75,21 @@ type Candidate struct {
 	Location   ident.Location `json:"location"`
 
 	value string
+	mark  uint64
+}
+
+// markSeed is new in each run, so a mark means nothing outside it.
+var markSeed = maphash.MakeSeed()
+
+// Marks stands for the values that lie at a finding's place, so that a gate can tell, in memory, a new credential from an old one.
+func (f *Facts) Marks(field string, at ident.Location) []uint64 {
+	var marks []uint64
+	for _, c := range f.Candidates {
+		if c.Field == field && c.Kind.Literal() && (c.Location == at || c.Area == InSecret) {
+			marks = append(marks, c.mark)
+		}
+	}
+	return marks
 }
 
 // Secret is what is known of a Secret beside its candidates.
@@ -118,8 +136,8 @@ type Copy struct {
 	Location ident.Location `json:"location"`
 }
 
-// Telling reports whether a built-in rule could find anything in the facts.
-func (f *Facts) Telling() bool {
+// MayMatchRule reports whether a built-in rule could find anything in the facts.
+func (f *Facts) MayMatchRule() bool {
 	if s := f.Secret; s != nil && (s.TokenOf != "" || s.Endless || len(s.Applied) > 0 || s.Stored != nil) {
 		return true
 	}
@@ -138,15 +156,16 @@ type spot struct {
 
 func (s spot) candidate(v text.Value) Candidate {
 	c := Candidate{
-		Area: s.area, Entry: s.entry, Field: s.field, Context: v.Context, Kind: v.Kind, Provider: v.Provider,
-		Commented: v.Commented, BesideName: v.BesideName, value: v.Text,
+		Area: s.area, Entry: s.entry, Field: s.field, Context: v.Context, Kind: v.Kind, Literal: v.Kind.Literal(), Provider: v.Provider,
+		Commented: v.Commented, BesideName: v.BesideName, value: v.Text, mark: maphash.String(markSeed, v.Text),
 	}
 	if s.lines {
 		c.Line = v.Line
 	}
 	inner := v.Path
 	if n := len(inner); n > 0 {
-		if c.Key, c.Words = inner[n-1], text.Split(inner[n-1]); n > 1 {
+		c.Key, c.Words = inner[n-1], text.Split(inner[n-1])
+		if n > 1 {
 			c.Parents = text.Split(inner[n-2])
 		}
 		if inner[0] == s.entry {

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/kube"
 	"secret-audit/internal/leaks/text"
 	"secret-audit/internal/source"
@@ -60,7 +61,7 @@ func (in *Inspector) inspect(o *kube.Object, shadow bool) *inspection {
 		Object: o.ID, APIVersion: o.Source.APIVersion, Observed: o.Observed(), Labels: o.Meta.Labels, Annotations: sortedKeys(o.Meta.Annotations),
 	}}
 	switch {
-	case o.Type.Core(kube.KindSecret):
+	case o.Type.Core(kinds.Secret):
 		x.secret()
 	case o.Data != nil:
 		x.configMap()

@@ -109,7 +109,8 @@ func (x *inspection) applied(at spot, content string) bool {
 	}
 	// Beside SOPS ciphertext, base64 is as good as plain text.
 	if x.encrypted() {
-		copied.Clear, copied.Encoded = slices.Concat(copied.Clear, copied.Encoded), nil
+		copied.Clear = slices.Concat(copied.Clear, copied.Encoded)
+		copied.Encoded = nil
 	}
 	if len(copied.Clear)+len(copied.Encoded) > 0 {
 		copied.Location = x.object.Locate(at.path...)

@@ -28,7 +28,8 @@ func (x *inspection) unpack(at spot, raw []byte) []byte {
 	switch {
 	case bytes.HasPrefix(raw, []byte("\x1f\x8b\x08")):
 		var in io.Reader
-		if in, err = gzip.NewReader(bytes.NewReader(raw)); err == nil {
+		in, err = gzip.NewReader(bytes.NewReader(raw))
+		if err == nil {
 			err = copyBounded(&out, in)
 		}
 	case bytes.HasPrefix(raw, []byte("PK\x03\x04")):
@@ -115,7 +116,8 @@ func (x *inspection) helmRelease(at spot, value string) bool {
 		for _, v := range text.Entry(part[0], part[1]) {
 			// A supplied password stands again in each manifest that it was rendered into.
 			if key := v.Text + "\x00" + string(v.Context); !seen[key] {
-				seen[key], v.Line = true, 0
+				seen[key] = true
+				v.Line = 0
 				x.keep(at, v)
 			}
 		}

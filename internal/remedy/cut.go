@@ -69,7 +69,8 @@ func (p *planner) cover() (*state, map[edit]int) {
 				shares[choices[taken]]++
 			} else if len(choices) > 0 {
 				p.order(choices, score)
-				round, shares[choices[0]] = append(round, choices[0]), 1
+				round = append(round, choices[0])
+				shares[choices[0]] = 1
 			}
 		}
 		if len(round) == 0 || p.ctx.Err() != nil {

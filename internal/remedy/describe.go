@@ -30,8 +30,11 @@ func (p *planner) describe(inv *inventory.Inventory, e edit, removes int) result
 }
 
 func (p *planner) describeBinding(c *result.Change, b *inventory.Binding, subject ident.Subject) {
-	c.Object, c.Location, c.Owner = b.ID, b.Location, ownerOf(b.Marks)
-	c.Text, c.Affects = "remove "+subject.String()+" from its subjects", []ident.Subject{subject}
+	c.Object = b.ID
+	c.Location = b.Location
+	c.Owner = ownerOf(b.Marks)
+	c.Text = "remove " + subject.String() + " from its subjects"
+	c.Affects = []ident.Subject{subject}
 	// A binding with thousands of subjects gives thousands of changes, which its own line must do for.
 	const mostSearched = 200
 	for _, entry := range b.Subjects[:min(len(b.Subjects), mostSearched)] {
@@ -59,15 +62,20 @@ func describeRule(c *result.Change, rule inventory.Rule, e edit) {
 		}
 		return
 	case dropName:
-		c.Text, c.AlsoTakes = "remove the name "+e.word, []string{rights(rule.APIGroups, rule.Verbs, rule.Resources, []string{e.word})}
+		c.Text = "remove the name " + e.word
+		c.AlsoTakes = []string{rights(rule.APIGroups, rule.Verbs, rule.Resources, []string{e.word})}
 	case dropVerb:
-		c.Text, c.AlsoTakes = "remove the verb "+e.word, []string{rights(rule.APIGroups, []string{e.word}, rule.Resources, rule.ResourceNames)}
+		c.Text = "remove the verb " + e.word
+		c.AlsoTakes = []string{rights(rule.APIGroups, []string{e.word}, rule.Resources, rule.ResourceNames)}
 	case dropResource:
-		c.Text, c.AlsoTakes = "remove the resource "+e.word, []string{rights(rule.APIGroups, rule.Verbs, []string{e.word}, rule.ResourceNames)}
+		c.Text = "remove the resource " + e.word
+		c.AlsoTakes = []string{rights(rule.APIGroups, rule.Verbs, []string{e.word}, rule.ResourceNames)}
 	}
 	c.Text += " from the rule (" + whole + ")"
-	if e.rule = 0; isEmpty(e.rewrite([]inventory.Rule{rule})[0]) {
-		c.Action, c.Text = "drop-rule", "remove the rule ("+whole+")"
+	e.rule = 0
+	if isEmpty(e.rewrite([]inventory.Rule{rule})[0]) {
+		c.Action = "drop-rule"
+		c.Text = "remove the rule (" + whole + ")"
 	}
 }
 

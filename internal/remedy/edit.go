@@ -39,7 +39,8 @@ func apply(inv *inventory.Inventory, edits []edit) *inventory.Inventory {
 	dropped, touched := map[edit]bool{}, map[int]bool{}
 	for _, e := range edits {
 		if e.action == dropSubject {
-			dropped[e], touched[e.object] = true, true
+			dropped[e] = true
+			touched[e.object] = true
 		} else if role := &edited.Roles[e.object]; e.rule < len(role.Rules) {
 			role.Rules = e.rewrite(slices.Clone(role.Rules))
 		}
@@ -67,7 +68,8 @@ func (e edit) rewrite(rules []inventory.Rule) []inventory.Rule {
 		rule.Resources = without(rule.Resources, e.word)
 	case dropName:
 		// A rule with no names left would cover every name.
-		if rule.ResourceNames = without(rule.ResourceNames, e.word); len(rule.ResourceNames) == 0 {
+		rule.ResourceNames = without(rule.ResourceNames, e.word)
+		if len(rule.ResourceNames) == 0 {
 			rule.Verbs = nil
 		}
 	case restrictNames:

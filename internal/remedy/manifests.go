@@ -11,7 +11,7 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/result"
 )
 
@@ -38,9 +38,9 @@ type object struct {
 		Labels      map[string]string `json:"labels,omitempty"`
 		Annotations map[string]string `json:"annotations,omitempty"`
 	} `json:"metadata"`
-	Rules    []kube.PolicyRule `json:"rules,omitzero"`
-	RoleRef  reference         `json:"roleRef,omitzero"`
-	Subjects []reference       `json:"subjects,omitzero"`
+	Rules    []inventory.PolicyRule `json:"rules,omitzero"`
+	RoleRef  reference              `json:"roleRef,omitzero"`
+	Subjects []reference            `json:"subjects,omitzero"`
 }
 
 type reference struct {
@@ -60,7 +60,8 @@ func (o *Outcome) Manifests() ([]Manifest, error) {
 		if e.action == dropSubject {
 			target = o.state.inv.Bindings[e.object].ID
 		} else {
-			target, whole = o.state.inv.Roles[e.object].ID, o.role
+			target = o.state.inv.Roles[e.object].ID
+			whole = o.role
 		}
 		if done[target] {
 			continue
@@ -79,15 +80,18 @@ func (o *Outcome) Manifests() ([]Manifest, error) {
 }
 
 func newObject(id ident.Object, marks inventory.Marks) object {
-	o := object{APIVersion: kube.RBACGroup + "/v1", Kind: id.Kind}
-	o.Metadata.Name, o.Metadata.Namespace, o.Metadata.Labels, o.Metadata.Annotations = id.Name, id.Namespace, marks.Labels, marks.Annotations
+	o := object{APIVersion: kinds.RBACGroup + "/v1", Kind: id.Kind}
+	o.Metadata.Name = id.Name
+	o.Metadata.Namespace = id.Namespace
+	o.Metadata.Labels = marks.Labels
+	o.Metadata.Annotations = marks.Annotations
 	return o
 }
 
 func (o *Outcome) role(i int) object {
 	role := &o.state.inv.Roles[i]
 	whole := newObject(role.ID, role.Marks)
-	whole.Rules = []kube.PolicyRule{}
+	whole.Rules = []inventory.PolicyRule{}
 	for _, rule := range role.Rules {
 		if !isEmpty(rule) {
 			whole.Rules = append(whole.Rules, rule.PolicyRule)
@@ -99,11 +103,12 @@ func (o *Outcome) role(i int) object {
 func (o *Outcome) binding(i int) object {
 	binding := &o.state.inv.Bindings[i]
 	whole := newObject(binding.ID, binding.Marks)
-	whole.RoleRef, whole.Subjects = reference{APIGroup: kube.RBACGroup, Kind: binding.Role.Kind, Name: binding.Role.Name}, []reference{}
+	whole.RoleRef = reference{APIGroup: kinds.RBACGroup, Kind: binding.Role.Kind, Name: binding.Role.Name}
+	whole.Subjects = []reference{}
 	for _, s := range binding.Subjects {
 		subject := reference{Kind: s.Kind, Namespace: s.Namespace, Name: s.Name}
 		if s.Kind != ident.KindAccount {
-			subject.APIGroup = kube.RBACGroup
+			subject.APIGroup = kinds.RBACGroup
 		}
 		whole.Subjects = append(whole.Subjects, subject)
 	}

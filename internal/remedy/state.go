@@ -9,7 +9,7 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/result"
 )
 
@@ -66,13 +66,14 @@ func newPlanner(ctx context.Context, inv *inventory.Inventory, q Question) *plan
 		w := &inv.Workloads[i]
 		account := ident.Account(w.ID.Namespace, w.Spec.Account)
 		for _, use := range w.Spec.Uses {
-			if use.Kind == kube.KindSecret && w.Owner.Name == "" && !slices.Contains(p.named[account], use.Name) {
+			if use.Kind == kinds.Secret && w.Owner.Name == "" && !slices.Contains(p.named[account], use.Name) {
 				p.named[account] = append(p.named[account], use.Name)
 			}
 		}
 	}
 	p.start = p.after(nil)
-	p.Graph.Like, p.holders = p.start.graph, newHolders(inv, p.start.graph)
+	p.Graph.Like = p.start.graph
+	p.holders = newHolders(inv, p.start.graph)
 	// The bound is on work and not on time, so that equal input gives an equal plan.
 	const work, fewest, most = 6_000_000, 12, 1500
 	p.builds = min(max(work/p.start.graph.Size(), fewest), most)
@@ -87,7 +88,8 @@ func (p *planner) after(edits []edit) *state {
 	s.graph = graph.Build(s.inv, p.Graph)
 	subjects, reach := s.graph.Subjects(), s.graph.Own
 	if p.Subject.Name != "" {
-		subjects, reach = []ident.Subject{p.Subject}, s.graph.Reach
+		subjects = []ident.Subject{p.Subject}
+		reach = s.graph.Reach
 	}
 	asked := s.graph.Set(p.Secrets)
 	for _, subject := range subjects {
@@ -99,7 +101,8 @@ func (p *planner) after(edits []edit) *state {
 			weight = 1
 		}
 		if weight > 0 && (subject == p.Subject || !p.Allowed(subject)) {
-			s.readers, s.exposure = append(s.readers, reader{subject, weight}), s.exposure+weight
+			s.readers = append(s.readers, reader{subject, weight})
+			s.exposure = s.exposure + weight
 		}
 	}
 	slices.SortStableFunc(s.readers, func(a, b reader) int { return b.weight - a.weight })
@@ -163,7 +166,7 @@ func (p *planner) editsOf(inv *inventory.Inventory, actor ident.Subject, right *
 	}
 	id, request := right.Role, graph.RequestOf(right)
 	if right.Rule.From != "" {
-		id = ident.Object{Kind: kube.KindClusterRole, Name: right.Rule.From}
+		id = ident.Object{Kind: kinds.ClusterRole, Name: right.Rule.From}
 	}
 	for _, i := range p.roles[id] {
 		role := &inv.Roles[i]
@@ -184,7 +187,9 @@ func (p *planner) ruleEdits(role *inventory.Role, at edit, request graph.Request
 	var edits []edit
 	rule := &role.Rules[at.rule]
 	add := func(action, word string, listed []string) {
-		if at.action, at.word = action, word; slices.Contains(listed, word) && !slices.Contains(listed, "*") {
+		at.action = action
+		at.word = word
+		if slices.Contains(listed, word) && !slices.Contains(listed, "*") {
 			edits = append(edits, at)
 		}
 	}

@@ -14,7 +14,8 @@ func writeCSV(w io.Writer, doc result.Document, _ Options) error {
 	row := func(cells ...string) {
 		for i, cell := range cells {
 			// A spreadsheet runs a cell that starts so as a formula.
-			if cells[i] = Printable(cell); strings.IndexAny(strings.TrimSpace(cell), "=+-@＝＋－＠") == 0 {
+			cells[i] = Printable(cell)
+			if strings.IndexAny(strings.TrimSpace(cell), "=+-@＝＋－＠") == 0 {
 				cells[i] = "'" + cells[i]
 			}
 		}

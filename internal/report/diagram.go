@@ -63,7 +63,8 @@ func draw(doc result.Document, options Options) *diagram {
 			}
 			action, _, _ := strings.Cut(step.Text, result.Arrow)
 			a := arrow{from: from, to: place(to), label: action, level: step.Level}
-			if from = a.to; !arrows[a] {
+			from = a.to
+			if !arrows[a] {
 				arrows[a], d.arrows = true, append(d.arrows, a)
 			}
 		}

@@ -59,7 +59,8 @@ func (d *htmlData) row(texts ...string) []int {
 	for i, text := range texts {
 		index, known := d.texts[text]
 		if !known {
-			index, d.Texts = len(d.Texts), append(d.Texts, Printable(text))
+			index = len(d.Texts)
+			d.Texts = append(d.Texts, Printable(text))
 			d.texts[text] = index
 		}
 		row[i] = index
@@ -74,7 +75,8 @@ func (d *htmlData) chain(path []result.Step) []int {
 		step := d.row(result.Sentence(path[i:i+1]), joined(" · ", grantText(&s.Right), s.Location.String()), s.Condition, string(s.Level))
 		index, known := d.steps[[4]int(step)]
 		if !known {
-			index, d.Steps = len(d.Steps), append(d.Steps, step)
+			index = len(d.Steps)
+			d.Steps = append(d.Steps, step)
 			d.steps[[4]int(step)] = index
 		}
 		chain[i] = index
@@ -92,16 +94,16 @@ func dataOf(r *result.Report) htmlData {
 		d.Findings = append(d.Findings, append(d.row(string(f.Severity), f.Rule, string(f.Status), objectText(f.Object), f.Field,
 			joined(" ", f.Location.String(), bracketed(f.Target)), f.Message, f.Fix, f.Fingerprint, exception), d.chain(f.Path)...))
 	}
-	for i := range r.Atlas.Access {
-		a := &r.Atlas.Access[i]
+	for i := range r.AccessMap.Access {
+		a := &r.AccessMap.Access[i]
 		d.Access = append(d.Access, append(d.row(subjectText(a), a.Secrets.Namespace, a.Secrets.Name, string(a.Level),
 			map[bool]string{true: "built in"}[a.Builtin]), d.chain(a.Path)...))
-		if n := r.Atlas.Omitted[a.Subject]; n > 0 && (i == 0 || r.Atlas.Access[i-1].Subject != a.Subject) {
+		if n := r.AccessMap.Omitted[a.Subject]; n > 0 && (i == 0 || r.AccessMap.Access[i-1].Subject != a.Subject) {
 			d.Omitted = append(d.Omitted, append(d.row(subjectText(a)), n))
 		}
 	}
-	d.Namespaces = d.row(slices.Compact(slices.Sorted(slices.Values(r.Atlas.Namespaces)))...)
-	for _, secret := range r.Atlas.Secrets {
+	d.Namespaces = d.row(slices.Compact(slices.Sorted(slices.Values(r.AccessMap.Namespaces)))...)
+	for _, secret := range r.AccessMap.Secrets {
 		d.Secrets = append(d.Secrets, d.row(secret.Namespace, secret.Name))
 	}
 	return d

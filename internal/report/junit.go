@@ -47,7 +47,8 @@ func writeJUnit(w io.Writer, r *result.Report, options Options) error {
 		if g.Status == result.Excepted {
 			c.Skipped, suite.Skipped = outcome, suite.Skipped+1
 		} else {
-			c.Error, suite.Errors = outcome, suite.Errors+1
+			c.Error = outcome
+			suite.Errors = suite.Errors + 1
 		}
 		suite.Cases = append(suite.Cases, c)
 	}
@@ -81,7 +82,8 @@ func (s *junitSuite) add(r *result.Report, f *result.Finding, options Options) {
 	switch {
 	case f.Status == result.Resolved:
 	case r.Blocks(f), r.FailOn == "" && f.Status == result.New:
-		c.Failure, s.Failures = outcome, s.Failures+1
+		c.Failure = outcome
+		s.Failures = s.Failures + 1
 	default:
 		c.Skipped, s.Skipped = outcome, s.Skipped+1
 	}

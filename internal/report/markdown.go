@@ -43,7 +43,8 @@ func clip(text string) string {
 
 // code shows a name. One that could end a code span or a table's cell is shown as prose.
 func code(name string) string {
-	if name = clip(Printable(name)); name == "" || strings.ContainsAny(name, "`|<") {
+	name = clip(Printable(name))
+	if name == "" || strings.ContainsAny(name, "`|<") {
 		return prose(name)
 	}
 	return "`" + name + "`"
@@ -159,7 +160,8 @@ func (p *page) findings(title string, r *result.Report, status result.Status, up
 	p.list(title, len(all), upTo, func(i int) string {
 		f := all[i]
 		item := "- " + joined(" ", "**"+string(f.Severity)+"**", code(f.Rule), "in", code(joined(" ", objectText(f.Object), f.Field)), code(f.Location.String()), code(f.Target))
-		if item += "\n  - What: " + prose(f.Message); len(f.Path) > 0 {
+		item += "\n  - What: " + prose(f.Message)
+		if len(f.Path) > 0 {
 			item += "\n  - How: " + prose(chainText(f.Path))
 		}
 		if f.Exception != nil {

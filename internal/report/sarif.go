@@ -103,7 +103,9 @@ var sarifGrades = map[result.Severity]struct{ level, score string }{
 func writeSARIF(w io.Writer, r *result.Report, options Options) error {
 	var run sarifRun
 	driver, invocation := &run.Tool.Driver, &run.Invocations[0]
-	driver.Name, driver.Version, invocation.Successful = "kubectl secret-audit", r.ToolVersion, r.Complete
+	driver.Name = "kubectl secret-audit"
+	driver.Version = r.ToolVersion
+	invocation.Successful = r.Complete
 	notify := func(level, text string) {
 		invocation.Notifications = append(invocation.Notifications, sarifNotice{level, sarifMessage(text)})
 	}
@@ -123,7 +125,8 @@ func writeSARIF(w io.Writer, r *result.Report, options Options) error {
 			continue
 		}
 		if _, known := indexes[f.Rule]; !known {
-			indexes[f.Rule], driver.Rules = len(driver.Rules), append(driver.Rules, sarifRuleOf(ruleOf(r, f.Rule)))
+			indexes[f.Rule] = len(driver.Rules)
+			driver.Rules = append(driver.Rules, sarifRuleOf(ruleOf(r, f.Rule)))
 		}
 		run.Results = append(run.Results, sarifResultOf(r, f, indexes[f.Rule], options))
 	}
@@ -145,7 +148,8 @@ func sarifRuleOf(rule result.Rule) sarifRule {
 	}
 	grade := sarifGrades[rule.Severity]
 	out := sarifRule{ID: rule.ID, Short: short(rule.Title), Full: short(rule.Description), Help: sarifText{rule.Fix}, Default: sarifNotice{Level: grade.level}}
-	out.Properties.Tags, out.Properties.Score = []string{"security"}, grade.score
+	out.Properties.Tags = []string{"security"}
+	out.Properties.Score = grade.score
 	return out
 }
 

@@ -86,21 +86,28 @@ func wrap(text string, width int) []string {
 	for word := range strings.SplitSeq(text, " ") {
 		size := twwidth.Width(word)
 		if used > 0 && used+1+size <= width {
-			line, used = line+" "+word, used+1+size
+			line = line + " " + word
+			used = used + 1 + size
 			continue
 		}
 		if used > 0 {
 			lines = append(lines, line)
 		}
-		if line, used = word, size; size <= width {
+		line = word
+		used = size
+		if size <= width {
 			continue
 		}
-		line, used = "", 0
+		line = ""
+		used = 0
 		for _, r := range word {
 			if used+twwidth.Width(string(r)) > width {
-				lines, line, used = append(lines, line), "", 0
+				lines = append(lines, line)
+				line = ""
+				used = 0
 			}
-			line, used = line+string(r), used+twwidth.Width(string(r))
+			line = line + string(r)
+			used = used + twwidth.Width(string(r))
 		}
 	}
 	return append(lines, line)

@@ -132,7 +132,8 @@ func grow(routes []result.Access) []*branch {
 				return slices.Equal(stepLines(b.step), stepLines(step)) && b.step.Text == step.Text
 			})
 			if j < 0 {
-				j, at.next = len(at.next), append(at.next, &branch{step: step})
+				j = len(at.next)
+				at.next = append(at.next, &branch{step: step})
 			}
 			at = at.next[j]
 		}
@@ -146,7 +147,8 @@ func (s *screen) branches(trunk string, all []*branch) {
 	for i, b := range all {
 		fork, below := "├─ ", "│  "
 		if i == len(all)-1 {
-			fork, below = "└─ ", "   "
+			fork = "└─ "
+			below = "   "
 		}
 		inner := trunk + below
 		s.hang(styles[string(b.step.Level)], trunk+fork, inner, joined("  ", b.step.Text, bracketed(string(b.ends))))

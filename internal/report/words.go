@@ -18,7 +18,8 @@ func unsafe(r rune) bool {
 
 // Printable writes control characters as escapes, so that text can be shown as it is.
 func Printable(text string) string {
-	if text = strings.ToValidUTF8(text, "\uFFFD"); !strings.ContainsFunc(text, unsafe) {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	if !strings.ContainsFunc(text, unsafe) {
 		return text
 	}
 	var out strings.Builder

@@ -75,8 +75,8 @@ type Report struct {
 
 	// Rules is the catalogue that the run used.
 	Rules []Rule `json:"-"`
-	// Atlas is set only for the HTML report.
-	Atlas *Atlas `json:"-"`
+	// AccessMap is set only for the HTML report.
+	AccessMap *AccessMap `json:"-"`
 }
 
 // Summary counts what a report looked at and what it found.
@@ -103,8 +103,8 @@ type Summary struct {
 	Excepted int `json:"excepted"`
 }
 
-// Atlas is what the HTML report needs beyond the findings.
-type Atlas struct {
+// AccessMap is what the HTML report needs beyond the findings.
+type AccessMap struct {
 	Namespaces []string
 	// Secrets lists the Secrets that the input holds.
 	Secrets []ident.Scope

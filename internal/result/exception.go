@@ -16,7 +16,8 @@ func (r *Report) Except(exceptions []Exception) {
 	today := r.Time.UTC().Format(time.DateOnly)
 	for i := range r.Exceptions {
 		e := &r.Exceptions[i]
-		if e.State = Unused; e.Expires != "" && e.Expires < today {
+		e.State = Unused
+		if e.Expires != "" && e.Expires < today {
 			e.State = Expired
 		}
 		for j := range r.Findings {
@@ -38,7 +39,8 @@ func (e *Exception) apply(status *Status, by **Exception) {
 		*by = e
 	}
 	if e.State != Expired {
-		e.State, *status = Applied, Excepted
+		e.State = Applied
+		*status = Excepted
 	}
 }
 
@@ -76,7 +78,8 @@ func (r *Report) Conclude() {
 	}
 	for i := range r.Findings {
 		f := &r.Findings[i]
-		if *byStatus[f.Status]++; f.Open() {
+		*byStatus[f.Status]++
+		if f.Open() {
 			*bySeverity[f.Severity]++
 		}
 		if r.Blocks(f) {

@@ -23,14 +23,15 @@ func (f *Finding) identity() string {
 	return strings.Join([]string{f.Rule, f.Target, f.Object.Kind, f.Object.Namespace, ident.StableName(f.Object.Name), kind, ident.StableName(name), f.Key}, "\x00")
 }
 
-// Settle sorts findings, worst first, drops repeats and gives each its fingerprint.
-func Settle(findings []Finding) []Finding {
+// SortAndFingerprint sorts findings, worst first, drops repeats and gives each its fingerprint.
+func SortAndFingerprint(findings []Finding) []Finding {
 	Sort(findings)
 	findings = slices.CompactFunc(findings, func(a, b Finding) bool { return compare(&a, &b) == 0 })
 	occurrences := make(map[[sha256.Size]byte]int, len(findings))
 	for i := range findings {
 		sum := sha256.Sum256([]byte(findings[i].identity()))
-		if occurrences[sum]++; occurrences[sum] > 1 {
+		occurrences[sum]++
+		if occurrences[sum] > 1 {
 			sum = sha256.Sum256(strconv.AppendInt(sum[:], int64(occurrences[sum]), 10))
 		}
 		findings[i].Fingerprint = hex.EncodeToString(sum[:16])
@@ -52,7 +53,8 @@ func Sort(findings []Finding) {
 			findings[i] = findings[order[i]]
 			i, order[i] = order[i], i
 		}
-		findings[i], order[i] = held, i
+		findings[i] = held
+		order[i] = i
 	}
 }
 

@@ -61,7 +61,8 @@ func compile(custom []Policy, withTests bool) (*ast.Compiler, []*rule, error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		modules, all = append(modules, theirs...), append(all, added...)
+		modules = append(modules, theirs...)
+		all = append(all, added...)
 	}
 	compiler := ast.NewCompiler().WithCapabilities(caps).WithKeepModules(withTests)
 	// Checking against the schemas catches a user's misspelt field. Ours are checked in CI, not at each start.
@@ -76,7 +77,8 @@ func compile(custom []Policy, withTests bool) (*ast.Compiler, []*rule, error) {
 	for i, module := range modules {
 		byName[fmt.Sprint(i, module.Package.Location.File)] = module
 	}
-	if compiler.Compile(byName); compiler.Failed() {
+	compiler.Compile(byName)
+	if compiler.Failed() {
 		return nil, nil, describe(compiler.Errors)
 	}
 	return compiler, all, nil

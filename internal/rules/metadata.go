@@ -35,7 +35,8 @@ func rulesOf(modules []*ast.Module, custom bool) ([]*rule, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", place(at), err)
 		}
-		r.at, r.custom = ident.Location{File: at.File, Line: at.Row}, custom
+		r.at = ident.Location{File: at.File, Line: at.Row}
+		r.custom = custom
 		if custom {
 			r.Location = r.at
 		}

@@ -163,7 +163,7 @@ func (p *parser) check() {
 	for i, o := range p.Operators {
 		at := p.at("operators", i)
 		p.require(o.Name != "" && o.Group != "" && len(o.Resources) > 0, at, "an operator needs a name, a group and resources")
-		p.require(slices.Contains([]graph.Gift{graph.GivesSecrets, graph.GivesPods, graph.GivesCluster}, o.Gives), at, "gives must be secrets, pods or cluster")
+		p.require(slices.Contains([]graph.OperatorEffect{graph.GivesSecrets, graph.GivesPods, graph.GivesCluster}, o.Gives), at, "gives must be secrets, pods or cluster")
 	}
 	for i, t := range p.Targets {
 		at := p.at("targets", i)
@@ -182,7 +182,8 @@ func (s *Settings) Catalogue(rules []result.Rule) ([]result.Rule, error) {
 		if i < 0 {
 			return nil, fmt.Errorf("%s: there is no rule %s (`kubectl secret-audit rules` lists them; your own need --policy)", override.Location, id)
 		}
-		if rules[i].Enabled = !override.Off; override.Severity != "" {
+		rules[i].Enabled = !override.Off
+		if override.Severity != "" {
 			rules[i].Severity = override.Severity
 		}
 	}

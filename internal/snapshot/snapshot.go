@@ -14,8 +14,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"secret-audit/internal/audit"
 	"secret-audit/internal/inventory"
+	"secret-audit/internal/model"
 	"secret-audit/internal/result"
 )
 
@@ -37,13 +37,13 @@ type Header struct {
 
 // body is the second. A finding's key is no part of a report, but its fingerprint rests on it.
 type body struct {
-	audit.Input `json:",embed"`
+	model.Model `json:",embed"`
 	Keys        []string `json:"keys,omitempty"`
 }
 
 // Write saves an input.
-func Write(w io.Writer, in *audit.Input, at time.Time, toolVersion string) error {
-	saved := body{Input: *in}
+func Write(w io.Writer, in *model.Model, at time.Time, toolVersion string) error {
+	saved := body{Model: *in}
 	for i := range in.Findings {
 		saved.Keys = append(saved.Keys, in.Findings[i].Key)
 	}
@@ -68,7 +68,7 @@ var (
 )
 
 // Read opens a snapshot.
-func Read(r io.Reader) (*audit.Input, Header, error) {
+func Read(r io.Reader) (*model.Model, Header, error) {
 	var header Header
 	unpacked, err := gzip.NewReader(r)
 	if errors.Is(err, gzip.ErrHeader) {
@@ -102,7 +102,7 @@ func Read(r io.Reader) (*audit.Input, Header, error) {
 	for i, key := range saved.Keys {
 		saved.Findings[i].Key = key
 	}
-	return &saved.Input, header, nil
+	return &saved.Model, header, nil
 }
 
 func (b *body) sound() bool {

@@ -60,6 +60,9 @@ type Origin struct {
 	// Named is set when the user named the file itself. An object in it that
 	// cannot be decoded then stops the run, and is not merely a gap.
 	Named bool
+	// Authored is set for a file that people write: any that git tracks, and any in a gate. Its
+	// objects are judged as they would be applied, whatever marks of an API server they carry.
+	Authored bool
 	// Namespace, when set, places an object that names none: a Helm release's namespace.
 	Namespace string
 	// ValuesWithheld is set on a Secret that was listed without its data.
@@ -90,17 +93,4 @@ func (o Origin) Locate(path Path, line int) ident.Location {
 		return ident.Location{}
 	}
 	return o.Locator.Locate(path, line)
-}
-
-// Gap is a part of the input that was forbidden, unparsable or unrendered.
-// No field quotes the input's content.
-type Gap struct {
-	// What names the part, without a line number, so that it is the same after an edit nearby.
-	What     string         `json:"what"`
-	Why      string         `json:"why"`
-	Hint     string         `json:"hint,omitempty"`
-	Location ident.Location `json:"location,omitzero"`
-	// Kind and Namespace are set when a list of a live cluster failed. An empty Namespace means all.
-	Kind      string `json:"kind,omitempty"`
-	Namespace string `json:"namespace,omitempty"`
 }

@@ -54,7 +54,8 @@ func Write(dir string, objects iter.Seq[Object]) error {
 				return err
 			}
 			defer file.Close()
-			lists[resource], before = bufio.NewWriter(file), `{"apiVersion":"v1","kind":"List","items":[`
+			lists[resource] = bufio.NewWriter(file)
+			before = `{"apiVersion":"v1","kind":"List","items":[`
 		}
 		_, err = fmt.Fprintf(lists[resource], "%s\n%s", before, text)
 	}

@@ -98,7 +98,8 @@ func (p *Plane) writeCredentials() error {
 		Host: "https://127.0.0.1:" + p.port, BearerToken: token, QPS: -1,
 		TLSClientConfig: rest.TLSClientConfig{CAData: serving}, WarningHandler: rest.NoWarnings{},
 	}
-	if p.Client, err = kubernetes.NewForConfig(p.Config); err != nil {
+	p.Client, err = kubernetes.NewForConfig(p.Config)
+	if err != nil {
 		return err
 	}
 	for name, content := range map[string][]byte{
@@ -164,7 +165,9 @@ func (p *Plane) run(ctx context.Context, name string, args ...string) error {
 	}
 	defer log.Close()
 	cmd := exec.CommandContext(context.WithoutCancel(ctx), Program(name), args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = p.Dir, log, log
+	cmd.Dir = p.Dir
+	cmd.Stdout = log
+	cmd.Stderr = log
 	if err := cmd.Start(); err != nil {
 		return err
 	}

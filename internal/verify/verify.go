@@ -95,7 +95,8 @@ func held(g *graph.Graph, secrets ident.Scope) []question {
 				actor := entry.Path[i].Actor
 				for _, right := range entry.Path[i].Rights() {
 					if key := (questionKey{actor, right.Group, graph.RequestOf(&right)}); !seen[key] && graph.Checkable(actor, &right) {
-						seen[key], questions = true, append(questions, question{actor, right, true})
+						seen[key] = true
+						questions = append(questions, question{actor, right, true})
 					}
 				}
 			}
@@ -124,7 +125,8 @@ func withheld(g *graph.Graph, options Options) []question {
 		}
 		right.Namespace = options.Namespaces[random.IntN(len(options.Namespaces))]
 		if key := (questionKey{subject: subject, request: graph.RequestOf(&right)}); !seen[key] && !g.Allows(subject, key.request) {
-			seen[key], questions = true, append(questions, question{subject, right, false})
+			seen[key] = true
+			questions = append(questions, question{subject, right, false})
 		}
 	}
 	return questions

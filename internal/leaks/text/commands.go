@@ -79,9 +79,11 @@ func (s *scanner) options(program string, words []string, at func(i int) place) 
 			next = words[i+1]
 		}
 		if isOperator(word) {
-			program, first = "", i
+			program = ""
+			first = i
 		} else if known := programIn(words[i : i+1]); known != "" && (i == first || !strings.HasPrefix(words[i-1], "-")) {
-			program, first = known, i
+			program = known
+			first = i
 		}
 		if next != "" && strings.HasPrefix(word, "-") && hintedKey(word) && isIdentifier(word) && !strings.Contains(next, "=") && !isSwitch.MatchString(word) {
 			s.add(at(i+1).under(word), Flag, next)
@@ -112,7 +114,8 @@ func (o *passwordOption) find(before, words []string, next string) (string, int,
 		}
 		at := 0
 		if value == "" && !o.attached {
-			value, at = next, 1
+			value = next
+			at = 1
 		}
 		if o.pair {
 			_, value, _ = strings.Cut(value, ":")

@@ -81,7 +81,8 @@ func (s *scanner) dropRepeats(from int) {
 		if !seen[own] && !seen[sighting{text: v.Text}] {
 			kept = append(kept, v)
 		}
-		if seen[own] = true; v.Context != Assignment {
+		seen[own] = true
+		if v.Context != Assignment {
 			seen[sighting{text: v.Text}] = true
 		}
 	}
@@ -152,7 +153,8 @@ func bareValue(text, before string) string {
 		return whole
 	}
 	ends := " \t;\"'\\"
-	switch before = strings.TrimRight(before, " "); {
+	before = strings.TrimRight(before, " ")
+	switch {
 	case endsAny(before, "?&"):
 		ends += "&#"
 	case endsAny(before, ",{("):

@@ -71,7 +71,8 @@ func Split(key string) []string {
 	for i := 0; i <= len(runes); i++ {
 		inWord := i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
 		if start >= 0 && (!inWord || startsWord(runes, i)) {
-			words, start = append(words, strings.ToLower(string(runes[start:i]))), -1
+			words = append(words, strings.ToLower(string(runes[start:i])))
+			start = -1
 		}
 		if inWord && start < 0 {
 			start = i

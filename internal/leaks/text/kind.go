@@ -226,7 +226,10 @@ func isRandom(text string) bool {
 			if run >= shortestRun && (digits > 0 && changes >= 4 && changes*5 > run || changes*7 > run*2) {
 				return true
 			}
-			run, changes, digits, before = 0, 0, 0, 0
+			run = 0
+			changes = 0
+			digits = 0
+			before = 0
 			continue
 		}
 		if before != 0 && class != before && (before != 'A' || class != 'a') {
@@ -235,7 +238,8 @@ func isRandom(text string) bool {
 		if class == '0' {
 			digits++
 		}
-		run, before = run+1, class
+		run = run + 1
+		before = class
 	}
 	return strings.Count(text, "-") >= 4 && uuid.MatchString(text)
 }

@@ -41,14 +41,16 @@ func (s *scanner) lines(at place, text string) {
 		case here.commented:
 			s.line(here, line)
 		case strings.HasPrefix(line, "[") && section.MatchString(line):
-			outer, blocks = at.under(strings.ReplaceAll(section.FindStringSubmatch(line)[1], `"`, "")), nil
+			outer = at.under(strings.ReplaceAll(section.FindStringSubmatch(line)[1], `"`, ""))
+			blocks = nil
 		case strings.HasSuffix(line, "{") && blockStart.MatchString(line):
 			blocks = append(blocks, here.under(blockStart.FindStringSubmatch(line)[1]))
 		case strings.HasPrefix(line, "}") && len(blocks) > 0:
 			blocks = blocks[:len(blocks)-1]
 		default:
 			var continued bool
-			if line, continued = strings.CutSuffix(line, `\`); promising(" " + line) {
+			line, continued = strings.CutSuffix(line, `\`)
+			if promising(" " + line) {
 				s.line(here, strings.TrimSpace(program+" "+line))
 			}
 			// A command's options may follow on further lines.

@@ -56,7 +56,8 @@ func (s *scanner) start(at place, t xml.StartElement, about string) element {
 	}
 	for _, attr := range t.Attr {
 		if name := strings.ToLower(attr.Name.Local); (name == "name" || name == "key") && hintedKey(attr.Value) {
-			e.at, e.name = at.under(attr.Value), attr.Value
+			e.at = at.under(attr.Value)
+			e.name = attr.Value
 		}
 	}
 	for _, attr := range t.Attr {

@@ -89,16 +89,19 @@ func (s *scanner) patterns(name, text string) {
 	line, counted := 1, 0
 	for _, span := range privateKeys(text) {
 		if span[0] < counted {
-			line, counted = 1, 0
+			line = 1
+			counted = 0
 		}
-		line, counted = line+strings.Count(text[counted:span[0]], "\n"), span[0]
+		line = line + strings.Count(text[counted:span[0]], "\n")
+		counted = span[0]
 		if !hasKey || len(known[line]) == 0 {
 			s.found = append(s.found, Value{Path: path, Text: text[span[0]:span[1]], Kind: PrivateKey, Context: Pattern, Line: line})
 		}
 	}
 	line = 0
 	for content := range strings.Lines(text) {
-		if line++; len(content) == len(text) {
+		line++
+		if len(content) == len(text) {
 			content = name + "=" + content
 		}
 		for _, window := range randomParts(content) {
@@ -117,7 +120,8 @@ func (s *scanner) provider(token Value, sameLine []int) {
 	const mostCompared = 256
 	for _, i := range sameLine[:min(len(sameLine), mostCompared)] {
 		if v := &s.found[i]; strings.Contains(v.Text, token.Text) || v.Kind == Random && strings.Contains(token.Text, v.Text) {
-			v.Provider, v.Kind = token.Provider, Random
+			v.Provider = token.Provider
+			v.Kind = Random
 			return
 		}
 	}

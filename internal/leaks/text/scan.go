@@ -121,14 +121,17 @@ func Words(program string, words []string) []Value {
 func (s *scanner) assign(at place, context Context, value string) {
 	before := len(s.found)
 	s.document(at, value)
-	if value = strings.TrimSpace(value); !hinted(at.path) || strings.Contains(value, "\n") {
+	value = strings.TrimSpace(value)
+	if !hinted(at.path) || strings.Contains(value, "\n") {
 		return
 	}
 	if !slices.ContainsFunc(s.found[before:], func(v Value) bool { return v.Kind.Literal() }) {
 		if scheme := authorization.FindStringSubmatch(value); scheme != nil {
-			context, value = Header, scheme[1]
+			context = Header
+			value = scheme[1]
 		} else if pair := userAndPassword.FindStringSubmatch(value); pair != nil && authKey.MatchString(at.key()) {
-			context, value = LoginFile, pair[1]
+			context = LoginFile
+			value = pair[1]
 		}
 		s.add(at, context, value)
 	}
@@ -136,7 +139,8 @@ func (s *scanner) assign(at place, context Context, value string) {
 
 // document scans text of any format.
 func (s *scanner) document(at place, text string) {
-	if at.depth++; at.depth > deepestText || len(text) < len("a=b") {
+	at.depth++
+	if at.depth > deepestText || len(text) < len("a=b") {
 		return
 	}
 	at.besideName = false

@@ -119,7 +119,8 @@ func (s *scanner) secretData(at place, data *yaml.Node, encoded bool) {
 		inner := at.under(key).down(data.Content[i].Line - 1)
 		inner.folded, inner.file = true, strings.ToLower(key)
 		before := len(s.found)
-		if s.document(inner, value); len(s.found) == before {
+		s.document(inner, value)
+		if len(s.found) == before {
 			s.add(inner, SecretData, strings.TrimSpace(value))
 		}
 	}

@@ -3,6 +3,7 @@ package etcd
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -21,19 +22,21 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"secret-audit/internal/ident"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
 )
 
-// kinds maps the folder of a key to the kind that the API server keeps in it.
-var kinds = map[string]string{
-	"secrets": kube.KindSecret, "configmaps": kube.KindConfigMap, "serviceaccounts": kube.KindAccount, "namespaces": kube.KindNamespace,
-	"minions": kube.KindNode, "pods": kube.KindPod, "controllers": kube.KindController, "ingress": kube.KindIngress,
-	"roles": kube.KindRole, "clusterroles": kube.KindClusterRole, "rolebindings": kube.KindRoleBinding, "clusterrolebindings": kube.KindClusterRoleBinding,
-	"deployments": kube.KindDeployment, "replicasets": kube.KindReplicaSet, "statefulsets": kube.KindStatefulSet, "daemonsets": kube.KindDaemonSet,
-	"jobs": kube.KindJob, "cronjobs": kube.KindCronJob,
-}
+// kindIn maps the folder of a key to the kind that the API server keeps in it.
+var kindIn = func() map[string]string {
+	folders := map[string]string{}
+	for row := range kinds.Rows() {
+		if row.Version != "" {
+			folders[cmp.Or(row.EtcdFolder, row.Resource)] = row.Kind
+		}
+	}
+	return folders
+}()
 
 // history is what the file holds of one key.
 type history struct {
@@ -96,7 +99,8 @@ func note(histories map[string]*history, revision, record []byte) {
 	if h.Clear {
 		h.OldClear++
 	}
-	h.latest, h.Deleted = field(record, valueField), len(revision) > revisionSize
+	h.latest = field(record, valueField)
+	h.Deleted = len(revision) > revisionSize
 	h.Clear = !h.Deleted && !bytes.HasPrefix(h.latest, []byte("k8s:enc:"))
 }
 
@@ -120,9 +124,9 @@ func parseKey(key string) (kind string, meta metav1.ObjectMeta) {
 	parts := strings.Split(strings.TrimPrefix(key, "/"), "/")
 	switch len(parts) {
 	case 3:
-		return kinds[parts[1]], metav1.ObjectMeta{Name: parts[2]}
+		return kindIn[parts[1]], metav1.ObjectMeta{Name: parts[2]}
 	case 4:
-		return kinds[parts[1]], metav1.ObjectMeta{Namespace: parts[2], Name: parts[3]}
+		return kindIn[parts[1]], metav1.ObjectMeta{Namespace: parts[2], Name: parts[3]}
 	}
 	return "", meta
 }
@@ -133,7 +137,7 @@ func deliver(file string, histories map[string]*history, sink source.Sink) {
 		h := histories[key]
 		kind, meta := parseKey(key)
 		o := source.Object{APIVersion: "v1", Kind: kind, Origin: source.Origin{Via: source.Etcd, Locator: manifest.At{File: file}}}
-		if kind == kube.KindSecret {
+		if kind == kinds.Secret {
 			o.Origin.Stored = &h.Stored
 		}
 		decoded, gvk, err := scheme.Codecs.UniversalDeserializer().Decode(h.latest, nil, nil)
@@ -141,7 +145,8 @@ func deliver(file string, histories map[string]*history, sink source.Sink) {
 			o.APIVersion = gvk.GroupVersion().String()
 			o.JSON, err = json.Marshal(decoded)
 		}
-		if unread[kind] = unread[kind] || err != nil && !h.Deleted; err != nil && kind == kube.KindSecret {
+		unread[kind] = unread[kind] || err != nil && !h.Deleted
+		if err != nil && kind == kinds.Secret {
 			o.Origin.ValuesWithheld = true
 			o.JSON, err = json.Marshal(metav1.PartialObjectMetadata{ObjectMeta: meta})
 		}
@@ -149,11 +154,11 @@ func deliver(file string, histories map[string]*history, sink source.Sink) {
 			sink.Object(o)
 		}
 	}
-	for _, kind := range slices.Sorted(maps.Values(kinds)) {
+	for _, kind := range slices.Sorted(maps.Values(kindIn)) {
 		switch {
 		case !unread[kind]:
 			sink.Listed(kind, "")
-		case kind == kube.KindSecret:
+		case kind == kinds.Secret:
 			sink.Note("Encrypted Secrets in " + file + " are known by name only.")
 		default:
 			sink.Gap(source.Gap{

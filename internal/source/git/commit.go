@@ -43,7 +43,8 @@ func Open(ctx context.Context, root, commit string) (*Commit, error) {
 		case "120000":
 			e.mode = fs.ModeSymlink
 		}
-		c.entries[name], parent.children = e, append(parent.children, fs.FileInfoToDirEntry(e))
+		c.entries[name] = e
+		parent.children = append(parent.children, fs.FileInfoToDirEntry(e))
 	}
 	c.blobs, err = startBlobs(ctx, root)
 	return c, err
@@ -60,7 +61,8 @@ func (c *Commit) find(name string) (*entry, error) {
 	for links := 0; len(rest) > 0; {
 		next := path.Join(at, rest[0])
 		e := c.entries[next]
-		switch rest = rest[1:]; {
+		rest = rest[1:]
+		switch {
 		case !fs.ValidPath(next) || links > mostLinks:
 			return nil, errEscapes
 		case e == nil:
@@ -76,7 +78,8 @@ func (c *Commit) find(name string) (*entry, error) {
 		if path.IsAbs(string(target)) {
 			return nil, errEscapes
 		}
-		rest, links = append(strings.Split(string(target), "/"), rest...), links+1
+		rest = append(strings.Split(string(target), "/"), rest...)
+		links = links + 1
 	}
 	return c.entries[at], nil
 }

@@ -64,7 +64,8 @@ type blobs struct {
 func startBlobs(ctx context.Context, root string) (*blobs, error) {
 	b := &blobs{cmd: command(ctx, root, "cat-file", "--batch")}
 	var err error
-	if b.ask, err = b.cmd.StdinPipe(); err != nil {
+	b.ask, err = b.cmd.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	out, err := b.cmd.StdoutPipe()

@@ -98,7 +98,7 @@ func Render(ctx context.Context, tree repo.Tree, dir string, release Release, si
 	if !ok {
 		return
 	}
-	first := &dice{}
+	first := &fixedRandom{}
 	rendered, ok := r.render(ctx, values, first)
 	if !ok {
 		return
@@ -106,7 +106,7 @@ func Render(ctx context.Context, tree repo.Tree, dir string, release Release, si
 	var other map[string]string
 	if first.thrown {
 		// A second render with other random values shows which text is made anew each time.
-		other, _ = engine.Engine{CustomTemplateFuncs: (&dice{side: 1}).functions()}.RenderWithContext(ctx, r.chart, values)
+		other, _ = engine.Engine{CustomTemplateFuncs: (&fixedRandom{side: 1}).functions()}.RenderWithContext(ctx, r.chart, values)
 	}
 	for _, crd := range r.chart.CRDObjects() {
 		rendered[crd.Filename] = string(crd.File.Data)
@@ -129,7 +129,8 @@ const pipeHint = "pipe the output of `helm template` to `-f -`"
 
 func (r *renderer) prepare() (common.Values, bool) {
 	var err error
-	if r.chart, err = r.load(); err != nil {
+	r.chart, err = r.load()
+	if err != nil {
 		r.gap("", err.Error(), "run `helm lint` on it")
 		return nil, false
 	}
@@ -163,7 +164,7 @@ var (
 )
 
 // render drops each template that fails, with a gap, and renders the rest.
-func (r *renderer) render(ctx context.Context, values common.Values, d *dice) (map[string]string, bool) {
+func (r *renderer) render(ctx context.Context, values common.Values, d *fixedRandom) (map[string]string, bool) {
 	for {
 		rendered, err := engine.Engine{CustomTemplateFuncs: d.functions()}.RenderWithContext(ctx, r.chart, values)
 		if err == nil || ctx.Err() != nil {
@@ -200,11 +201,14 @@ func (r *renderer) deliver(ctx context.Context, t *template, text, otherText str
 			o.Origin.Generated = differs(treeOf(o), others[count])
 		}
 		count++
-		o.Origin.Via, o.Origin.Namespace = source.Helm, r.release.Namespace
+		o.Origin.Via = source.Helm
+		o.Origin.Namespace = r.release.Namespace
 		o.Origin.Locator = locator{rendered: o.Origin.Locator, lines: lines}
 		for i := range o.Origin.Shadowed {
 			shadow := &o.Origin.Shadowed[i].Origin
-			shadow.Locator, shadow.Namespace, shadow.Generated = locator{rendered: shadow.Locator, lines: lines}, o.Origin.Namespace, o.Origin.Generated
+			shadow.Locator = locator{rendered: shadow.Locator, lines: lines}
+			shadow.Namespace = o.Origin.Namespace
+			shadow.Generated = o.Origin.Generated
 		}
 		r.sink.Object(o)
 	}}

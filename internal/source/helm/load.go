@@ -28,7 +28,8 @@ func (r *renderer) load() (*chart.Chart, error) { return r.loadDir(r.dir) }
 func (r *renderer) loadDir(dir string) (*chart.Chart, error) {
 	rules := ignore.Empty()
 	if text, err := source.ReadText(r.tree.FS, path.Join(dir, ignore.HelmIgnore)); err == nil {
-		if rules, err = ignore.Parse(bytes.NewReader(text)); err != nil {
+		rules, err = ignore.Parse(bytes.NewReader(text))
+		if err != nil {
 			return nil, errors.New("its .helmignore cannot be parsed")
 		}
 	}
@@ -65,7 +66,8 @@ func (r *renderer) files(dir, sub string, rules *ignore.Rules) ([]*archive.Buffe
 		case err != nil:
 		case entry.Name() == ".git" || rules.Ignore(name, info):
 		case info.IsDir() && strings.Count(name, "/") < deepestFolder:
-			if more, err = r.files(dir, name, rules); err != nil {
+			more, err = r.files(dir, name, rules)
+			if err != nil {
 				return nil, err
 			}
 		case !info.Mode().IsRegular():
@@ -88,7 +90,8 @@ func (r *renderer) files(dir, sub string, rules *ignore.Rules) ([]*archive.Buffe
 func (r *renderer) folders(c *chart.Chart, dir string) map[*common.File]string {
 	found := map[*common.File]string{}
 	for _, file := range slices.Concat(c.Templates, c.Files) {
-		if found[file] = dir; r.tree.IsDir(dir) {
+		found[file] = dir
+		if r.tree.IsDir(dir) {
 			found[file] = path.Join(dir, file.Name)
 		}
 	}

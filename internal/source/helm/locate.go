@@ -38,7 +38,8 @@ func (t *template) align(rendered string) lineMap {
 	}
 	lines, at := lineMap{1}, 0
 	for line := range strings.SplitSeq(rendered, "\n") {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			candidates := slices.Concat(around(byText[line], at+1), around(byKey[keyOf(line)], at+1))
 			if len(candidates) == 0 {
 				candidates = around(writers, at)

@@ -10,21 +10,21 @@ import (
 	"secret-audit/internal/source/manifest"
 )
 
-// dice replaces the template functions whose result changes from run to run. Each side gives
+// fixedRandom replaces the template functions whose result changes from run to run. Each side gives
 // fixed results of its own, so equal charts render equally, and the two sides differ wherever chance had a part.
-type dice struct {
+type fixedRandom struct {
 	side   int
 	thrown bool
 }
 
 type certificate struct{ Cert, Key string }
 
-func (d *dice) text(alphabet string, n int) string {
+func (d *fixedRandom) text(alphabet string, n int) string {
 	d.thrown = true
 	return strings.Repeat(alphabet[d.side:], n/2+1)[:max(n, 0)]
 }
 
-func (d *dice) functions() gotemplate.FuncMap {
+func (d *fixedRandom) functions() gotemplate.FuncMap {
 	letters := func(n int) string { return d.text("qwrtzpsd", n) }
 	pair := func(...any) certificate { return certificate{Cert: letters(48), Key: letters(64)} }
 	functions := gotemplate.FuncMap{

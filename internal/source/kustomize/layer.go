@@ -81,7 +81,8 @@ func (r *Repository) Stack(dir string) []*Layer {
 	var stack []*Layer
 	for queue := []string{dir}; len(queue) > 0; queue = queue[1:] {
 		if l := r.Layer(queue[0]); l != nil && !slices.Contains(stack, l) {
-			stack, queue = append(stack, l), append(queue, l.Layers...)
+			stack = append(stack, l)
+			queue = append(queue, l.Layers...)
 		}
 	}
 	return stack
@@ -147,7 +148,8 @@ func (l *Layer) keep(field string, usable func(*yaml.Node) bool) {
 func (l *Layer) gap(at *yaml.Node, part, why, hint string) {
 	gap := source.Gap{What: l.tree.Show(l.File), Why: why, Hint: hint, Location: ident.Location{File: l.tree.Show(l.File)}}
 	if at != nil {
-		gap.What, gap.Location.Line = part+" in "+gap.What, at.Line
+		gap.What = part + " in " + gap.What
+		gap.Location.Line = at.Line
 	}
 	l.Gaps = append(l.Gaps, gap)
 }
@@ -245,7 +247,8 @@ func (l *Layer) plugin(n *yaml.Node) bool {
 		if !ok {
 			return false
 		}
-		l.Inputs, part = append(l.Inputs, name), "plugin "+n.Value
+		l.Inputs = append(l.Inputs, name)
+		part = "plugin " + n.Value
 		text, _ = source.ReadText(l.tree.FS, name) // A folder reads as nothing, and is refused below.
 	}
 	configs := documents(l.File, text)

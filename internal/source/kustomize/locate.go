@@ -78,7 +78,8 @@ func (r *Repository) patchesOf(l *Layer, entry *yaml.Node) []patch {
 	var docs []*manifest.Tree
 	offset := 0
 	if inline != nil {
-		docs, offset = documents(r.tree.Show(l.File), []byte(inline.Value)), manifest.LineIn(inline, 1)-1
+		docs = documents(r.tree.Show(l.File), []byte(inline.Value))
+		offset = manifest.LineIn(inline, 1) - 1
 	} else {
 		docs = r.documentsOf(path.Join(l.Dir, file))
 	}
@@ -114,7 +115,8 @@ func (l *locator) written() *manifest.Tree {
 			fit++
 		}
 		if l.names(manifest.Text(doc.Root, "kind"), name) && fit > score {
-			best, score = doc, fit
+			best = doc
+			score = fit
 		}
 	}
 	return best
@@ -207,7 +209,8 @@ func (l *locator) inPatches(at source.Path, line int) (ident.Location, bool) {
 	for _, p := range l.edits.patches {
 		kind, name := manifest.Text(p.Root, "kind"), manifest.Text(p.Root, "metadata", "name")
 		if p.target != nil {
-			kind, name = manifest.Text(p.target, "kind"), manifest.Text(p.target, "name")
+			kind = manifest.Text(p.target, "kind")
+			name = manifest.Text(p.target, "name")
 		}
 		if !l.names(kind, name) {
 			continue

@@ -140,7 +140,8 @@ func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	target, method := c.base.JoinPath(r.path), http.MethodGet
-	if target.RawQuery = r.query.Encode(); r.body != nil {
+	target.RawQuery = r.query.Encode()
+	if r.body != nil {
 		method = http.MethodPost
 	}
 	// The watchdog starts once there is a request to send: a credential plugin may first wait for its user.

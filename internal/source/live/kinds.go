@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 )
 
 // Kind is a kind that the audit lists.
@@ -33,37 +33,37 @@ const (
 	table form = "application/json;as=Table;g=meta.k8s.io;v=v1"
 )
 
-const rbacVersion = kube.RBACGroup + "/v1"
+const rbacVersion = kinds.RBACGroup + "/v1"
 
 // The kinds, in the groups by which callers choose them.
 var (
 	// Identities is what the graph needs beside workloads and Secrets.
 	Identities = []Kind{
-		{Kind: kube.KindRoleBinding, APIVersion: rbacVersion, Resource: "rolebindings", Namespaced: true, form: whole},
-		{Kind: kube.KindRole, APIVersion: rbacVersion, Resource: "roles", Namespaced: true, form: whole},
-		{Kind: kube.KindClusterRole, APIVersion: rbacVersion, Resource: "clusterroles", form: whole},
-		{Kind: kube.KindClusterRoleBinding, APIVersion: rbacVersion, Resource: "clusterrolebindings", form: whole},
-		{Kind: kube.KindAccount, APIVersion: "v1", Resource: "serviceaccounts", Namespaced: true, form: whole},
+		{Kind: kinds.RoleBinding, APIVersion: rbacVersion, Resource: "rolebindings", Namespaced: true, form: whole},
+		{Kind: kinds.Role, APIVersion: rbacVersion, Resource: "roles", Namespaced: true, form: whole},
+		{Kind: kinds.ClusterRole, APIVersion: rbacVersion, Resource: "clusterroles", form: whole},
+		{Kind: kinds.ClusterRoleBinding, APIVersion: rbacVersion, Resource: "clusterrolebindings", form: whole},
+		{Kind: kinds.ServiceAccount, APIVersion: "v1", Resource: "serviceaccounts", Namespaced: true, form: whole},
 		Namespaces,
-		{Kind: kube.KindNode, APIVersion: "v1", Resource: "nodes", form: metadataOnly},
-		{Kind: kube.KindGroup, APIVersion: "user.openshift.io/v1", Resource: "groups", form: whole, optional: true},
+		{Kind: kinds.Node, APIVersion: "v1", Resource: "nodes", form: metadataOnly},
+		{Kind: kinds.Group, APIVersion: "user.openshift.io/v1", Resource: "groups", form: whole, optional: true},
 	}
 	Workloads = []Kind{
-		{Kind: kube.KindPod, APIVersion: "v1", Resource: "pods", Namespaced: true, form: compact},
-		{Kind: kube.KindReplicaSet, APIVersion: "apps/v1", Resource: "replicasets", Namespaced: true, form: compact},
-		{Kind: kube.KindDeployment, APIVersion: "apps/v1", Resource: "deployments", Namespaced: true, form: compact},
-		{Kind: kube.KindStatefulSet, APIVersion: "apps/v1", Resource: "statefulsets", Namespaced: true, form: compact},
-		{Kind: kube.KindDaemonSet, APIVersion: "apps/v1", Resource: "daemonsets", Namespaced: true, form: compact},
-		{Kind: kube.KindJob, APIVersion: "batch/v1", Resource: "jobs", Namespaced: true, form: compact},
-		{Kind: kube.KindCronJob, APIVersion: "batch/v1", Resource: "cronjobs", Namespaced: true, form: compact},
-		{Kind: kube.KindController, APIVersion: "v1", Resource: "replicationcontrollers", Namespaced: true, form: compact},
+		{Kind: kinds.Pod, APIVersion: "v1", Resource: "pods", Namespaced: true, form: compact},
+		{Kind: kinds.ReplicaSet, APIVersion: "apps/v1", Resource: "replicasets", Namespaced: true, form: compact},
+		{Kind: kinds.Deployment, APIVersion: "apps/v1", Resource: "deployments", Namespaced: true, form: compact},
+		{Kind: kinds.StatefulSet, APIVersion: "apps/v1", Resource: "statefulsets", Namespaced: true, form: compact},
+		{Kind: kinds.DaemonSet, APIVersion: "apps/v1", Resource: "daemonsets", Namespaced: true, form: compact},
+		{Kind: kinds.Job, APIVersion: "batch/v1", Resource: "jobs", Namespaced: true, form: compact},
+		{Kind: kinds.CronJob, APIVersion: "batch/v1", Resource: "cronjobs", Namespaced: true, form: compact},
+		{Kind: kinds.ReplicationController, APIVersion: "v1", Resource: "replicationcontrollers", Namespaced: true, form: compact},
 	}
-	Namespaces = Kind{Kind: kube.KindNamespace, APIVersion: "v1", Resource: "namespaces", form: metadataOnly}
-	ConfigMaps = Kind{Kind: kube.KindConfigMap, APIVersion: "v1", Resource: "configmaps", Namespaced: true, form: whole}
-	Ingresses  = Kind{Kind: kube.KindIngress, APIVersion: "networking.k8s.io/v1", Resource: "ingresses", Namespaced: true, form: whole}
+	Namespaces = Kind{Kind: kinds.Namespace, APIVersion: "v1", Resource: "namespaces", form: metadataOnly}
+	ConfigMaps = Kind{Kind: kinds.ConfigMap, APIVersion: "v1", Resource: "configmaps", Namespaced: true, form: whole}
+	Ingresses  = Kind{Kind: kinds.Ingress, APIVersion: "networking.k8s.io/v1", Resource: "ingresses", Namespaced: true, form: whole}
 	// Secrets lists them without their data.
-	Secrets      = Kind{Kind: kube.KindSecret, APIVersion: "v1", Resource: "secrets", Namespaced: true, form: table}
-	SecretValues = Kind{Kind: kube.KindSecret, APIVersion: "v1", Resource: "secrets", Namespaced: true, form: whole}
+	Secrets      = Kind{Kind: kinds.Secret, APIVersion: "v1", Resource: "secrets", Namespaced: true, form: table}
+	SecretValues = Kind{Kind: kinds.Secret, APIVersion: "v1", Resource: "secrets", Namespaced: true, form: whole}
 )
 
 // Where narrows a kind by a field selector.

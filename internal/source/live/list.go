@@ -74,7 +74,8 @@ func (c *Client) readEach(ctx context.Context, sink source.Sink, k Kind, namespa
 	group.SetLimit(cap(c.slots))
 	for i, namespace := range namespaces {
 		group.Go(func() error {
-			if _, failures[i] = c.list(ctx, k, namespace, sink); fatal(ctx, failures[i]) {
+			_, failures[i] = c.list(ctx, k, namespace, sink)
+			if fatal(ctx, failures[i]) {
 				return failures[i]
 			}
 			return nil
@@ -108,7 +109,8 @@ func (k Kind) gap(namespace string, err error) source.Gap {
 		gap.What += " in " + namespace
 	}
 	if statusOf(err) == http.StatusForbidden {
-		gap.Why, gap.Hint = "forbidden", "grant list on "+k.qualified()
+		gap.Why = "forbidden"
+		gap.Hint = "grant list on " + k.qualified()
 		if slices.Contains(Skippable, k.Resource) {
 			gap.Hint += ", or pass --skip " + k.Resource
 		}
@@ -146,7 +148,8 @@ func (c *Client) fetchPages(ctx context.Context, k Kind, namespace string, pages
 		err := c.fetch(ctx, request{path: k.path(namespace), query: query, accept: k.form}, p.decode)
 		if statusOf(err) == http.StatusGone && restarts < mostRestarts {
 			query.Del("continue")
-			if restarts++; restarts == mostRestarts {
+			restarts++
+			if restarts == mostRestarts {
 				query.Del("limit")
 			}
 			continue
@@ -159,7 +162,8 @@ func (c *Client) fetchPages(ctx context.Context, k Kind, namespace string, pages
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		if query.Set("continue", p.Meta.Continue); p.Meta.Continue == "" {
+		query.Set("continue", p.Meta.Continue)
+		if p.Meta.Continue == "" {
 			return nil
 		}
 	}
@@ -180,7 +184,9 @@ func (c *Client) deliver(k Kind, pages <-chan *page, sink source.Sink) (delivere
 			if skipTo != "" && keyOf(item) <= skipTo {
 				continue
 			}
-			skipTo, last, delivered = "", item, delivered+1
+			skipTo = ""
+			last = item
+			delivered = delivered + 1
 			sink.Object(source.Object{
 				APIVersion: k.APIVersion, Kind: k.Kind, JSON: item, Origin: source.Origin{Via: source.Live, ValuesWithheld: p.Kind == "Table"},
 			})
@@ -203,7 +209,8 @@ func (c *Client) namespaceNames(ctx context.Context) ([]string, bool) {
 	l := &c.namespaces
 	l.once.Do(func() {
 		var err error
-		if l.names, err = c.Names(ctx, Namespaces, ""); err != nil {
+		l.names, err = c.Names(ctx, Namespaces, "")
+		if err != nil {
 			l.names = Names{c.Namespace}
 		}
 		l.all = err == nil

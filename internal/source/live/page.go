@@ -39,7 +39,8 @@ type page struct {
 var trusting = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 func (p *page) decode(body []byte) error {
-	if *p = (page{}); bytes.HasPrefix(body, []byte(protobufMagic)) {
+	*p = (page{})
+	if bytes.HasPrefix(body, []byte(protobufMagic)) {
 		return p.decodeProtobuf(body)
 	}
 	if err := json.Unmarshal(body, p, trusting); err != nil {

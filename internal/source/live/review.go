@@ -13,7 +13,8 @@ import (
 // Review asks the server whether it would allow a request. A review is not stored.
 func (c *Client) Review(ctx context.Context, spec authorizationv1.SubjectAccessReviewSpec) (authorizationv1.SubjectAccessReviewStatus, error) {
 	review := authorizationv1.SubjectAccessReview{Spec: spec}
-	review.APIVersion, review.Kind = authorizationv1.SchemeGroupVersion.String(), "SubjectAccessReview"
+	review.APIVersion = authorizationv1.SchemeGroupVersion.String()
+	review.Kind = "SubjectAccessReview"
 	body, err := json.Marshal(review)
 	if err != nil {
 		return review.Status, err

@@ -70,7 +70,8 @@ func (c *converter) value(n *yaml.Node, depth int) error {
 	if err := c.spend(depth); err != nil {
 		return err
 	}
-	switch n = resolve(n); n.Kind {
+	n = resolve(n)
+	switch n.Kind {
 	case yaml.MappingNode:
 		return c.mapping(n, depth)
 	case yaml.SequenceNode:
@@ -129,14 +130,17 @@ func (c *converter) members(n *yaml.Node, depth int) ([]member, error) {
 		case isMerge(key):
 			merges = append(merges, merged(value)...)
 		case !again:
-			index[key.Value], members = len(members), append(members, member{name: key.Value, value: value})
+			index[key.Value] = len(members)
+			members = append(members, member{name: key.Value, value: value})
 		default:
 			m := &members[at]
-			if m.count++; c.reading == latest || m.count <= c.reading {
+			m.count++
+			if c.reading == latest || m.count <= c.reading {
 				m.value = value
 			}
 			if m.count > c.repeats {
-				c.repeated, c.repeats = key, m.count
+				c.repeated = key
+				c.repeats = m.count
 			}
 		}
 	}
@@ -154,7 +158,8 @@ func (c *converter) members(n *yaml.Node, depth int) ([]member, error) {
 		}
 		for _, m := range more {
 			if _, taken := index[m.name]; !taken {
-				index[m.name], members = len(members), append(members, m)
+				index[m.name] = len(members)
+				members = append(members, m)
 			}
 		}
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"secret-audit/internal/inventory"
+	"secret-audit/internal/collect/extract"
 	"secret-audit/internal/kube"
 	"secret-audit/internal/leaks"
 	"secret-audit/internal/source"
@@ -25,7 +25,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		builder := inventory.NewBuilder()
+		builder := extract.NewBuilder()
 		reader := manifest.Reader{File: "file", Object: func(o source.Object) {
 			if !jsontext.Value(o.JSON).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
 				t.Fatalf("an object is not JSON: %q", o.JSON)

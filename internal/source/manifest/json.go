@@ -100,7 +100,8 @@ func (j jsonReader) object(ctx context.Context) error {
 		}
 		switch name, next := token.String(), j.dec.PeekKind(); {
 		case name == "items" && next == '[' && (in.kind == "" || strings.HasSuffix(in.kind, "List")):
-			isList, err = true, j.items(ctx, in)
+			isList = true
+			err = j.items(ctx, in)
 		case name == "kind" && next == '"':
 			err = json.UnmarshalDecode(j.dec, &in.kind)
 		case name == "apiVersion" && next == '"':
@@ -133,7 +134,8 @@ func (j jsonReader) items(ctx context.Context, in *list) error {
 		if err != nil || ctx.Err() != nil {
 			return errors.Join(err, ctx.Err())
 		}
-		if j.tape.forget(j.dec.InputOffset() - int64(len(value))); value.Kind() == '{' {
+		j.tape.forget(j.dec.InputOffset() - int64(len(value)))
+		if value.Kind() == '{' {
 			j.readValue(value, unique, in)
 		}
 	}
@@ -239,11 +241,15 @@ func ParseJSON(text []byte, line int) (*yaml.Node, bool) {
 			open = open[:len(open)-1]
 			continue
 		case '{':
-			n.Kind, open = yaml.MappingNode, append(open, n)
+			n.Kind = yaml.MappingNode
+			open = append(open, n)
 		case '[':
-			n.Kind, open = yaml.SequenceNode, append(open, n)
+			n.Kind = yaml.SequenceNode
+			open = append(open, n)
 		case '"':
-			n.Value, n.Tag, n.Style = token.String(), "!!str", yaml.DoubleQuotedStyle
+			n.Value = token.String()
+			n.Tag = "!!str"
+			n.Style = yaml.DoubleQuotedStyle
 		default:
 			n.Value = token.String()
 			n.Tag = n.ShortTag()

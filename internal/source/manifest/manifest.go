@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"secret-audit/internal/ident"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/kube"
 	"secret-audit/internal/source"
 )
@@ -100,7 +101,8 @@ func (r *Reader) item(o source.Object, in *list) {
 			r.fail(o.Origin.Locate(nil, 0).Line, errors.New("an item of a List has no kind"))
 			return
 		}
-		o.APIVersion, o.Kind = in.apiVersion, kind
+		o.APIVersion = in.apiVersion
+		o.Kind = kind
 	}
 	r.emit(o)
 }
@@ -117,15 +119,16 @@ func (r *Reader) closeList(in *list) {
 func (r *Reader) emit(o source.Object) {
 	switch {
 	case o.Kind != "" && o.APIVersion != "":
-		if meant, ok := kube.Misspelt(o.APIVersion, o.Kind); ok && r.Warn != nil {
+		if meant, ok := kinds.TypeOf(o.APIVersion, o.Kind).Misspelt(); ok && r.Warn != nil {
 			r.Warn(r.errorAt(o.Origin.Locate([]string{"kind"}, 0).Line, "the kind is not spelt "+meant+", so the object is not audited as one").Error())
 		}
 		o.Origin.Via = source.File
 		for i := range o.Origin.Shadowed {
-			o.Origin.Shadowed[i].APIVersion, o.Origin.Shadowed[i].Kind = o.APIVersion, o.Kind
+			o.Origin.Shadowed[i].APIVersion = o.APIVersion
+			o.Origin.Shadowed[i].Kind = o.Kind
 		}
 		r.Object(o)
-	case kube.Audited(o.Kind):
+	case kinds.Audited(o.Kind):
 		if named, err := kube.Fields[struct {
 			Meta *struct{} `json:"metadata"`
 		}](o); err == nil && named.Meta != nil {

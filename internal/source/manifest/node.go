@@ -19,7 +19,8 @@ func resolve(n *yaml.Node) *yaml.Node {
 func isMerge(key *yaml.Node) bool { return key.Value == "<<" && key.Tag == "!!merge" }
 
 func merged(value *yaml.Node) []*yaml.Node {
-	if value = resolve(value); value.Kind == yaml.SequenceNode {
+	value = resolve(value)
+	if value.Kind == yaml.SequenceNode {
 		return value.Content
 	}
 	return []*yaml.Node{value}
@@ -30,7 +31,8 @@ const latest = -1
 
 // lookup finds a key of a mapping, or of those merged into it.
 func lookup(n *yaml.Node, name string, reading int, seen map[*yaml.Node]bool) (key, value *yaml.Node) {
-	if n = resolve(n); n == nil || n.Kind != yaml.MappingNode || seen[n] {
+	n = resolve(n)
+	if n == nil || n.Kind != yaml.MappingNode || seen[n] {
 		return nil, nil
 	}
 	var merges []*yaml.Node
@@ -38,7 +40,8 @@ func lookup(n *yaml.Node, name string, reading int, seen map[*yaml.Node]bool) (k
 		if k := resolve(n.Content[i]); isMerge(k) {
 			merges = append(merges, merged(n.Content[i+1])...)
 		} else if k.Value == name && (reading == latest || found <= reading) {
-			key, value = n.Content[i], resolve(n.Content[i+1])
+			key = n.Content[i]
+			value = resolve(n.Content[i+1])
 			found++
 		}
 	}
@@ -89,12 +92,14 @@ func descend(n *yaml.Node, path []string, reading int) (*yaml.Node, int, int) {
 	for depth, name := range path {
 		entry, value := lookup(n, name, reading, nil)
 		if i, err := strconv.Atoi(name); err == nil && n.Kind == yaml.SequenceNode && i >= 0 && i < len(n.Content) {
-			entry, value = n.Content[i], resolve(n.Content[i])
+			entry = n.Content[i]
+			value = resolve(n.Content[i])
 		}
 		if entry == nil {
 			return n, line, depth
 		}
-		n, line = value, entry.Line
+		n = value
+		line = entry.Line
 	}
 	return resolve(n), line, len(path)
 }

@@ -42,7 +42,9 @@ func (r *Reader) readYAML(ctx context.Context, in io.Reader, line int) error {
 		text := lines.Bytes()
 		if isMarker(text) {
 			r.finish(doc)
-			if doc, text = (&document{line: line}), bytes.TrimSpace(text[3:]); ctx.Err() != nil {
+			doc = (&document{line: line})
+			text = bytes.TrimSpace(text[3:])
+			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}
@@ -50,7 +52,8 @@ func (r *Reader) readYAML(ctx context.Context, in io.Reader, line int) error {
 			text = nil // A directive, which belongs to the marker after it.
 		}
 		r.watch(doc, text)
-		if doc.text = append(append(doc.text, text...), '\n'); len(doc.text) > MaxObjectSize {
+		doc.text = append(append(doc.text, text...), '\n')
+		if len(doc.text) > MaxObjectSize {
 			return r.errorAt(doc.line, errTooLarge.Error())
 		}
 	}
@@ -77,7 +80,8 @@ func (r *Reader) watch(doc *document, line []byte) {
 			doc.template = string(bytes.TrimSpace(name))
 		}
 	case string(bytes.TrimRight(line, " ")) == "items:":
-		doc.items, doc.dash = len(doc.text)+len(line)+1, nil
+		doc.items = len(doc.text) + len(line) + 1
+		doc.dash = nil
 	case doc.items == 0:
 	case doc.dash == nil && bytes.HasPrefix(content, []byte("- ")):
 		doc.dash = bytes.Clone(line[:len(line)-len(content)+2])
@@ -168,10 +172,12 @@ func (r *Reader) readNode(root *yaml.Node, doc *document) {
 	if in == nil {
 		in = &list{}
 	}
-	in.apiVersion, in.kind = Text(root, "apiVersion"), Text(root, "kind")
+	in.apiVersion = Text(root, "apiVersion")
+	in.kind = Text(root, "kind")
 	items := root
 	if root.Kind == yaml.MappingNode {
-		if items = Field(root, "items"); items == nil || in.kind != "" && !strings.HasSuffix(in.kind, "List") {
+		items = Field(root, "items")
+		if items == nil || in.kind != "" && !strings.HasSuffix(in.kind, "List") {
 			if in.kind != "" {
 				r.readItem(root, doc, in)
 			}
@@ -180,7 +186,8 @@ func (r *Reader) readNode(root *yaml.Node, doc *document) {
 	}
 	if items.Kind == yaml.SequenceNode {
 		for _, item := range items.Content {
-			if item = resolve(item); strings.HasSuffix(Text(item, "kind"), "List") && Field(item, "items") != nil && doc.depth < 8 {
+			item = resolve(item)
+			if strings.HasSuffix(Text(item, "kind"), "List") && Field(item, "items") != nil && doc.depth < 8 {
 				r.readNode(item, &document{template: doc.template, depth: doc.depth + 1})
 			} else if item.Kind == yaml.MappingNode && (Text(item, "kind") != "" || Field(item, "metadata") != nil) {
 				r.readItem(item, doc, in)

@@ -115,7 +115,8 @@ func (r *Reader) chartAround(name string) (owner string, found bool) {
 	for dir, rest := name, ""; dir != "."; {
 		dir, rest = path.Dir(dir), path.Join(path.Base(dir), rest)
 		if helm.Owns(rest) && helm.IsChart(r.Tree, dir) {
-			owner, found = dir, true
+			owner = dir
+			found = true
 		}
 	}
 	return owner, found

@@ -1,4 +1,4 @@
-package audit
+package model
 
 import (
 	"cmp"
@@ -10,7 +10,7 @@ import (
 )
 
 // Under is the input after top has been applied to it, and the objects of removed that top lacks deleted. removed may be nil.
-func (in *Input) Under(top, removed *Input) *Input {
+func (in *Model) Under(top, removed *Model) *Model {
 	gone := &inventory.Inventory{}
 	if removed != nil {
 		gone = removed.Inventory
@@ -22,15 +22,15 @@ func (in *Input) Under(top, removed *Input) *Input {
 		}
 	}
 	kept := slices.DeleteFunc(slices.Clone(in.Findings), func(f result.Finding) bool { return replaced[f.Object] })
-	return &Input{
+	return &Model{
 		Source: top.Source, Inventory: in.Inventory.Overlay(top.Inventory, gone), Findings: slices.Concat(kept, top.Findings),
-		Gaps: sortGaps(slices.Concat(in.Gaps, top.Gaps)), Notes: slices.Concat(in.Notes, top.Notes),
+		Gaps: SortGaps(slices.Concat(in.Gaps, top.Gaps)), Notes: slices.Concat(in.Notes, top.Notes),
 		Compared: top.Compared, Encryption: cmp.Or(top.Encryption, in.Encryption),
 	}
 }
 
 // Header opens a document about the input.
-func (in *Input) Header(kind string) result.Header {
+func (in *Model) Header(kind string) result.Header {
 	gaps := make([]result.Gap, len(in.Gaps))
 	for i, gap := range in.Gaps {
 		gaps[i].Gap = gap
@@ -41,15 +41,4 @@ func (in *Input) Header(kind string) result.Header {
 		header.Notes = append(header.Notes, "On "+platform+", cloud IAM can grant more than RBAC shows.")
 	}
 	return header
-}
-
-// LayOver puts both sides on a cluster. What the change deletes goes from the cluster too.
-func (p *Pair) LayOver(cluster *Input) {
-	bare := *cluster
-	bare.Findings = nil
-	base := &bare
-	if p.Base != nil {
-		base = bare.Under(p.Base, nil)
-	}
-	p.Head, p.Base, p.Overlaid = bare.Under(p.Head, p.Base), base, true
 }

@@ -1,4 +1,4 @@
-package audit
+package collect
 
 import (
 	"cmp"
@@ -6,18 +6,9 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/result"
 )
-
-// topOf is the object that a person would edit to change a workload.
-func topOf(owners inventory.Owners, id, owner ident.Object) ident.Object {
-	top := owners.Above(id, owner)
-	if top.Kind == kube.KindPod && owner.Name != "" && owner.Kind != kube.KindNode {
-		return owner // Its name outlasts the pod's, even though the input does not hold it.
-	}
-	return top
-}
 
 // fold moves the findings of pods and ReplicaSets to the workload that made them, where one is enough.
 func fold(found []owned, owners inventory.Owners) []result.Finding {
@@ -31,11 +22,12 @@ func fold(found []owned, owners inventory.Owners) []result.Finding {
 	holder := map[cause]ident.Object{}
 	for _, f := range found {
 		top := f.Object
-		if _, isWorkload := owners[top]; isWorkload || top.Kind == kube.KindPod {
-			top = topOf(owners, f.Object, cmp.Or(owners[f.Object], f.owner))
+		if _, isWorkload := owners[top]; isWorkload || top.Kind == kinds.Pod {
+			top = owners.Editable(f.Object, cmp.Or(owners[f.Object], f.owner))
 		}
 		if top == f.Object {
-			findings, holder[cause{top, f.Rule, f.Field}] = append(findings, f.Finding), top
+			findings = append(findings, f.Finding)
+			holder[cause{top, f.Rule, f.Field}] = top
 			continue
 		}
 		inherited = append(inherited, owned{f.Finding, top})
@@ -43,7 +35,8 @@ func fold(found []owned, owners inventory.Owners) []result.Finding {
 	for _, f := range inherited {
 		below, key := f.Object, cause{f.owner, f.Rule, f.Field}
 		if first, taken := holder[key]; !taken || first == below {
-			holder[key], f.Object = below, f.owner
+			holder[key] = below
+			f.Object = f.owner
 			f.Message += " It stands in " + below.String() + ", which this " + f.Object.Kind + " made."
 			findings = append(findings, f.Finding)
 		}

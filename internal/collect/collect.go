@@ -1,6 +1,5 @@
-// Package audit joins the parts: objects stream past the content rules into an
-// inventory, and the graph of that inventory goes before the access rules.
-package audit
+// Package collect is the only stage that sees values: objects stream past the content rules, and a model is kept.
+package collect
 
 import (
 	"cmp"
@@ -11,32 +10,20 @@ import (
 	"slices"
 	"sync"
 
+	"secret-audit/internal/collect/extract"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/kube"
 	"secret-audit/internal/leaks"
+	"secret-audit/internal/model"
 	"secret-audit/internal/result"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/source"
 )
 
-// Input is all that is kept of what was read. It holds no value, and is what a snapshot saves.
-type Input struct {
-	// Source names it: a kubeconfig context, or paths.
-	Source    string               `json:"source,omitempty"`
-	Inventory *inventory.Inventory `json:"inventory"`
-	// Findings are those of the content rules, before any settings apply.
-	Findings []result.Finding `json:"findings,omitempty"`
-	Gaps     []source.Gap     `json:"gaps,omitempty"`
-	Notes    []string         `json:"notes,omitempty"`
-	// Compared is set when Secrets' values were at hand to look for copies.
-	Compared bool `json:"compared,omitzero"`
-	// Encryption is the provider that writes Secrets to etcd, or empty where nothing shows the control plane.
-	Encryption string `json:"encryption,omitempty"`
-}
-
-// CollectOptions say what is done with each object.
-type CollectOptions struct {
+// Options say what is done with each object.
+type Options struct {
 	// Engine gives the content rules. It is called from several goroutines. When it is nil, only the inventory is built.
 	Engine           func() (*rules.Engine, error)
 	DefaultNamespace string
@@ -46,14 +33,14 @@ type CollectOptions struct {
 
 // Collector is the source.Sink of a run.
 type Collector struct {
-	options   CollectOptions
-	builder   *inventory.Builder
+	options   Options
+	builder   *extract.Builder
 	inspector leaks.Inspector
 	queue     chan source.Object
 	pending   sync.WaitGroup
 
 	mu       sync.Mutex
-	input    Input
+	input    model.Model
 	found    []owned
 	failures []error
 	// shown holds what each sort of source says of encryption.
@@ -66,11 +53,12 @@ type owned struct {
 	owner ident.Object
 }
 
-// Collect starts the workers. Call Finish to end them.
-func Collect(ctx context.Context, options CollectOptions) *Collector {
-	c := &Collector{options: options, builder: inventory.NewBuilder(), queue: make(chan source.Object, 256), shown: map[string]string{}}
+// Start starts the workers. Call Finish to end them.
+func Start(ctx context.Context, options Options) *Collector {
+	c := &Collector{options: options, builder: extract.NewBuilder(), queue: make(chan source.Object, 256), shown: map[string]string{}}
 	if options.FindCopies && options.Engine != nil {
-		c.inspector.Copies, c.input.Compared = leaks.NewCopies(), true
+		c.inspector.Copies = leaks.NewCopies()
+		c.input.Compared = true
 	}
 	for range runtime.GOMAXPROCS(0) {
 		go func() {
@@ -137,7 +125,7 @@ func (c *Collector) take(ctx context.Context, raw source.Object) error {
 		c.locked(func() { c.shown[string(source.Etcd)] = "etcd" })
 	}
 	owner, _ := o.Controller()
-	return c.judge(ctx, facts, owner, o.Locate(), facts.Telling())
+	return c.judge(ctx, facts, owner, o.Locate(), facts.MayMatchRule())
 }
 
 func (c *Collector) judge(ctx context.Context, facts *leaks.Facts, owner ident.Object, at ident.Location, telling bool) error {
@@ -167,9 +155,9 @@ func (c *Collector) Inventory(version string) *inventory.Inventory {
 }
 
 // Finish waits for the workers. version is the API server's, or empty.
-func (c *Collector) Finish(ctx context.Context, version string) (*Input, error) {
+func (c *Collector) Finish(ctx context.Context, version string) (*model.Model, error) {
 	close(c.queue)
-	in := &Input{Inventory: c.Inventory(version), Compared: c.input.Compared}
+	in := &model.Model{Inventory: c.Inventory(version), Compared: c.input.Compared}
 	if len(c.failures) > 0 || ctx.Err() != nil {
 		slices.SortFunc(c.failures, func(a, b error) int { return cmp.Compare(a.Error(), b.Error()) })
 		return nil, cmp.Or(append([]error{ctx.Err()}, c.failures...)...)
@@ -184,16 +172,9 @@ func (c *Collector) Finish(ctx context.Context, version string) (*Input, error) 
 	in.Encryption = cmp.Or(c.shown[string(source.Etcd)], c.shown[leaks.FromConfiguration], c.shown[leaks.FromFlags], c.shown[leaks.FromKubeadm])
 	if c.shown[leaks.FromFlags] != "" {
 		// kubeadm's record is not updated when the server's manifest is edited.
-		c.found = slices.DeleteFunc(c.found, func(f owned) bool { return f.Rule == "etcd-encryption-off" && f.Object.Kind == kube.KindConfigMap })
+		c.found = slices.DeleteFunc(c.found, func(f owned) bool { return f.Rule == "etcd-encryption-off" && f.Object.Kind == kinds.ConfigMap })
 	}
-	in.Findings = result.Settle(fold(c.found, in.Inventory.Owners()))
-	in.Gaps, in.Notes = sortGaps(c.input.Gaps), slices.Compact(slices.Sorted(slices.Values(c.input.Notes)))
+	in.Findings = result.SortAndFingerprint(fold(c.found, in.Inventory.Owners()))
+	in.Gaps, in.Notes = model.SortGaps(c.input.Gaps), slices.Compact(slices.Sorted(slices.Values(c.input.Notes)))
 	return in, nil
-}
-
-func sortGaps(gaps []source.Gap) []source.Gap {
-	slices.SortFunc(gaps, func(a, b source.Gap) int {
-		return cmp.Or(cmp.Compare(a.What, b.What), a.Location.Compare(b.Location), cmp.Compare(a.Why, b.Why))
-	})
-	return slices.Compact(gaps)
 }

@@ -1,16 +1,18 @@
-package inventory
+package extract
 
 import (
 	"cmp"
 	"strings"
 
 	"secret-audit/internal/ident"
+	"secret-audit/internal/inventory"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/kube"
 )
 
 type linker struct {
-	from  Entry
-	links []Link
+	from  inventory.Entry
+	links []inventory.Link
 }
 
 func (l *linker) add(how, name string) {
@@ -19,17 +21,17 @@ func (l *linker) add(how, name string) {
 		secret = ident.Scope{Namespace: ns, Name: rest}
 	}
 	if secret.Name != "" {
-		l.links = append(l.links, Link{Entry: l.from, Secret: secret, How: how})
+		l.links = append(l.links, inventory.Link{Entry: l.from, Secret: secret, How: how})
 	}
 }
 
-func accountLinks(o *kube.Object, e Entry) []Link {
+func accountLinks(o *kube.Object, e inventory.Entry) []inventory.Link {
 	l := linker{from: e}
 	for _, pull := range o.Account.ImagePullSecrets {
-		l.add(HowPull, pull.Name)
+		l.add(inventory.HowPull, pull.Name)
 	}
 	for _, secret := range o.Account.Secrets {
-		l.add(HowToken, secret.Name)
+		l.add(inventory.HowToken, secret.Name)
 	}
 	return l.links
 }
@@ -51,54 +53,56 @@ type referrer struct {
 		} `json:"selector"`
 		Listeners []struct {
 			TLS struct {
-				CertificateRefs []kube.BindingSubject `json:"certificateRefs"`
+				CertificateRefs []inventory.BindingSubject `json:"certificateRefs"`
 			} `json:"tls"`
 		} `json:"listeners"`
 	} `json:"spec"`
 }
 
-var linkReaders = map[kube.Type]func(l *linker, o *kube.Object, r *referrer){
-	{Group: "networking.k8s.io", Kind: kube.KindIngress}: func(l *linker, o *kube.Object, r *referrer) {
+var linkReaders = map[kinds.Type]func(l *linker, o *kube.Object, r *referrer){
+	{Group: "networking.k8s.io", Kind: kinds.Ingress}: func(l *linker, o *kube.Object, r *referrer) {
 		for _, tls := range r.Spec.TLS {
-			l.add(HowTLS, tls.SecretName)
+			l.add(inventory.HowTLS, tls.SecretName)
 		}
 		for _, key := range []string{"auth-secret", "auth-tls-secret", "proxy-ssl-secret"} {
-			l.add(HowReference, o.Meta.Annotations["nginx.ingress.kubernetes.io/"+key])
+			l.add(inventory.HowReference, o.Meta.Annotations["nginx.ingress.kubernetes.io/"+key])
 		}
 	},
 	{Group: "gateway.networking.k8s.io", Kind: "Gateway"}: func(l *linker, o *kube.Object, r *referrer) {
 		for _, listener := range r.Spec.Listeners {
 			for _, ref := range listener.TLS.CertificateRefs {
-				l.add(HowTLS, cmp.Or(ref.Namespace, o.ID.Namespace)+"/"+ref.Name)
+				l.add(inventory.HowTLS, cmp.Or(ref.Namespace, o.ID.Namespace)+"/"+ref.Name)
 			}
 		}
 	},
 	{Group: "bitnami.com", Kind: "SealedSecret"}: func(l *linker, o *kube.Object, _ *referrer) {
-		l.add(HowProduces, o.ID.Name)
+		l.add(inventory.HowProduces, o.ID.Name)
 	},
 	{Group: "external-secrets.io", Kind: "ExternalSecret"}: func(l *linker, o *kube.Object, r *referrer) {
-		l.add(HowProduces, cmp.Or(r.Spec.Target.Name, o.ID.Name))
+		l.add(inventory.HowProduces, cmp.Or(r.Spec.Target.Name, o.ID.Name))
 	},
 	{Group: "external-secrets.io", Kind: "PushSecret"}: func(l *linker, _ *kube.Object, r *referrer) {
-		l.add(HowReference, r.Spec.Selector.Secret.Name)
+		l.add(inventory.HowReference, r.Spec.Selector.Secret.Name)
 	},
 	{Group: "secrets-store.csi.x-k8s.io", Kind: "SecretProviderClass"}: func(l *linker, _ *kube.Object, r *referrer) {
 		for _, synced := range r.Spec.SecretObjects {
-			l.add(HowProduces, synced.SecretName)
+			l.add(inventory.HowProduces, synced.SecretName)
 		}
 	},
 	{Group: "cert-manager.io", Kind: "Certificate"}: func(l *linker, _ *kube.Object, r *referrer) {
-		l.add(HowProduces, r.Spec.SecretName)
+		l.add(inventory.HowProduces, r.Spec.SecretName)
 	},
 	{Group: "source.toolkit.fluxcd.io", Kind: "GitRepository"}:  fluxSource,
 	{Group: "source.toolkit.fluxcd.io", Kind: "HelmRepository"}: fluxSource,
 	{Group: "source.toolkit.fluxcd.io", Kind: "OCIRepository"}:  fluxSource,
 }
 
-func fluxSource(l *linker, _ *kube.Object, r *referrer) { l.add(HowReference, r.Spec.SecretRef.Name) }
+func fluxSource(l *linker, _ *kube.Object, r *referrer) {
+	l.add(inventory.HowReference, r.Spec.SecretRef.Name)
+}
 
 // linksOf finds the Secrets that an object of another kind uses or produces.
-func linksOf(o *kube.Object, e Entry) []Link {
+func linksOf(o *kube.Object, e inventory.Entry) []inventory.Link {
 	read, known := linkReaders[o.Type]
 	if !known {
 		return nil

@@ -1,4 +1,5 @@
-package inventory
+// Package extract takes from each object what the inventory keeps of it, which is never a value.
+package extract
 
 import (
 	"cmp"
@@ -11,22 +12,24 @@ import (
 	"unique"
 
 	"secret-audit/internal/ident"
+	"secret-audit/internal/inventory"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/kube"
 )
 
 // Builder collects an Inventory. It is safe for concurrent use, and the order of objects changes nothing.
 type Builder struct {
 	mu      sync.Mutex
-	inv     Inventory
+	inv     inventory.Inventory
 	groups  map[string]bool
-	specs   map[specKey]*Spec
+	specs   map[specKey]*inventory.Spec
 	podSets map[podSet]int
 }
 
 // specKey is a Spec with its Uses hashed.
 type specKey struct {
 	account string
-	token   Token
+	token   inventory.Token
 	host    bool
 	uses    uint64
 }
@@ -35,18 +38,18 @@ var seed = maphash.MakeSeed()
 
 type podSet struct {
 	owner    ident.Object
-	spec     *Spec
+	spec     *inventory.Spec
 	finished bool
 }
 
 // NewBuilder starts an empty inventory.
 func NewBuilder() *Builder {
-	return &Builder{groups: map[string]bool{}, specs: map[specKey]*Spec{}, podSets: map[podSet]int{}}
+	return &Builder{groups: map[string]bool{}, specs: map[specKey]*inventory.Spec{}, podSets: map[podSet]int{}}
 }
 
 // Listed records that a kind was read in full.
 func (b *Builder) Listed(kind, namespace string) {
-	keep(b, &b.inv.Listings, Listing{Kind: kind, Namespace: namespace})
+	keep(b, &b.inv.Listings, inventory.Listing{Kind: kind, Namespace: namespace})
 }
 
 func keep[T any](b *Builder, list *[]T, items ...T) {
@@ -60,7 +63,7 @@ func intern(text string) string { return unique.Make(text).Value() }
 // Add keeps what the audit needs of an object.
 func (b *Builder) Add(o *kube.Object) {
 	b.count(o)
-	e := Entry{ID: o.ID, Location: o.Locate(), Observed: o.Observed()}
+	e := inventory.Entry{ID: o.ID, Location: o.Locate(), Observed: o.Observed()}
 	e.ID.Namespace = intern(e.ID.Namespace)
 	switch {
 	case o.Pod != nil:
@@ -72,16 +75,16 @@ func (b *Builder) Add(o *kube.Object) {
 	case o.Account != nil:
 		keep(b, &b.inv.Accounts, accountOf(o, e))
 		keep(b, &b.inv.Links, accountLinks(o, e)...)
-	case o.Type.Core(kube.KindSecret):
+	case o.Type.Core(kinds.Secret):
 		keep(b, &b.inv.Secrets, storeOf(o, e))
-	case o.Type.Core(kube.KindConfigMap):
+	case o.Type.Core(kinds.ConfigMap):
 		keep(b, &b.inv.ConfigMaps, storeOf(o, e))
-	case o.Type.Core(kube.KindNamespace):
-		keep(b, &b.inv.Namespaces, Namespace{Entry: e, Enforce: o.Meta.Labels["pod-security.kubernetes.io/enforce"]})
-	case o.Type.Core(kube.KindNode):
+	case o.Type.Core(kinds.Namespace):
+		keep(b, &b.inv.Namespaces, inventory.Namespace{Entry: e, Enforce: o.Meta.Labels["pod-security.kubernetes.io/enforce"]})
+	case o.Type.Core(kinds.Node):
 		keep(b, &b.inv.Nodes, e)
 	case o.Group != nil:
-		keep(b, &b.inv.Groups, Group{Entry: e, Users: o.Group.Users})
+		keep(b, &b.inv.Groups, inventory.Group{Entry: e, Users: o.Group.Users})
 	default:
 		keep(b, &b.inv.Links, linksOf(o, e)...)
 	}
@@ -99,17 +102,17 @@ func (b *Builder) count(o *kube.Object) {
 	defer b.mu.Unlock()
 	b.inv.Objects++
 	b.groups[o.Type.Group] = true
-	if o.ID == (ident.Object{Kind: kube.KindConfigMap, Namespace: "kube-system", Name: "aws-auth"}) {
+	if o.ID == (ident.Object{Kind: kinds.ConfigMap, Namespace: "kube-system", Name: "aws-auth"}) {
 		b.inv.Platform = max(b.inv.Platform, "EKS")
 	}
-	if o.Type.Core(kube.KindNode) {
+	if o.Type.Core(kinds.Node) {
 		for label := range o.Meta.Labels {
 			b.inv.Platform = max(b.inv.Platform, platformLabels[label])
 		}
 	}
 }
 
-func (b *Builder) addWorkload(w Workload) {
+func (b *Builder) addWorkload(w inventory.Workload) {
 	key := specKey{account: w.Spec.Account, token: w.Spec.Token, host: w.Spec.Host}
 	for _, use := range w.Spec.Uses {
 		key.uses = key.uses*31 + maphash.Comparable(seed, use)
@@ -125,7 +128,7 @@ func (b *Builder) addWorkload(w Workload) {
 		if i, ok := b.podSets[key]; ok {
 			set := &b.inv.Workloads[i]
 			pods := append(set.Pods, w.Pods...) //nolint:gocritic // Stored below, in whichever of the two comes first.
-			if compareEntries(w.Entry, set.Entry) < 0 {
+			if w.Compare(set.Entry) < 0 {
 				*set = w
 			}
 			set.Pods = pods
@@ -137,7 +140,7 @@ func (b *Builder) addWorkload(w Workload) {
 }
 
 // Finish sorts and returns the inventory. version is the API server's, or empty.
-func (b *Builder) Finish(version string) *Inventory {
+func (b *Builder) Finish(version string) *inventory.Inventory {
 	inv := b.inv
 	inv.Version, inv.APIGroups = version, slices.Sorted(maps.Keys(b.groups))
 	switch {
@@ -147,9 +150,9 @@ func (b *Builder) Finish(version string) *Inventory {
 		inv.Platform = "GKE"
 	}
 	for i := range inv.Workloads {
-		slices.SortFunc(inv.Workloads[i].Pods, func(a, b Pod) int { return cmp.Compare(a.Name, b.Name) })
+		slices.SortFunc(inv.Workloads[i].Pods, func(a, b inventory.Pod) int { return cmp.Compare(a.Name, b.Name) })
 	}
-	inv.sort()
+	inv.Sort()
 	return &inv
 }
 
@@ -159,8 +162,8 @@ var deployerAnnotations = []string{
 	"rbac.authorization.kubernetes.io/autoupdate",
 }
 
-func marksOf(o *kube.Object) Marks {
-	marks := Marks{Labels: o.Meta.Labels}
+func marksOf(o *kube.Object) inventory.Marks {
+	marks := inventory.Marks{Labels: o.Meta.Labels}
 	marks.Owner, _ = o.Controller()
 	marks.Annotations = pick(func(key string) bool { return slices.Contains(deployerAnnotations, key) }, o.Meta.Annotations)
 	return marks
@@ -185,31 +188,31 @@ func pick(wanted func(key string) bool, from ...map[string]string) map[string]st
 	return picked
 }
 
-func roleOf(o *kube.Object, e Entry) Role {
-	role := Role{Entry: e, Marks: marksOf(o)}
-	if o.ID.Kind == kube.KindClusterRole {
+func roleOf(o *kube.Object, e inventory.Entry) inventory.Role {
+	role := inventory.Role{Entry: e, Marks: marksOf(o)}
+	if o.ID.Kind == kinds.ClusterRole {
 		role.Selectors = o.Role.AggregationRule.Selectors
 	}
 	for i, rule := range o.Role.Rules {
-		role.Rules = append(role.Rules, Rule{PolicyRule: rule, Location: o.Locate("rules", strconv.Itoa(i))})
+		role.Rules = append(role.Rules, inventory.Rule{PolicyRule: rule, Location: o.Locate("rules", strconv.Itoa(i))})
 	}
 	return role
 }
 
-func bindingOf(o *kube.Object, e Entry) Binding {
+func bindingOf(o *kube.Object, e inventory.Entry) inventory.Binding {
 	ref := o.Binding.RoleRef
-	binding := Binding{Entry: e, Marks: marksOf(o), Role: ident.Object{Kind: ref.Kind, Name: ref.Name}}
-	if ref.Kind == kube.KindRole {
+	binding := inventory.Binding{Entry: e, Marks: marksOf(o), Role: ident.Object{Kind: ref.Kind, Name: ref.Name}}
+	if ref.Kind == kinds.Role {
 		binding.Role.Namespace = e.ID.Namespace
 	}
 	for i, subject := range o.Binding.Subjects {
-		binding.Subjects = append(binding.Subjects, Subject{BindingSubject: subject, Location: o.Locate("subjects", strconv.Itoa(i))})
+		binding.Subjects = append(binding.Subjects, inventory.Subject{BindingSubject: subject, Location: o.Locate("subjects", strconv.Itoa(i))})
 	}
 	return binding
 }
 
-func accountOf(o *kube.Object, e Entry) Account {
-	account := Account{Entry: e, NoAutomount: o.Account.Automount != nil && !*o.Account.Automount}
+func accountOf(o *kube.Object, e inventory.Entry) inventory.Account {
+	account := inventory.Account{Entry: e, NoAutomount: o.Account.Automount != nil && !*o.Account.Automount}
 	for _, pull := range o.Account.ImagePullSecrets {
 		account.PullSecrets = append(account.PullSecrets, pull.Name)
 	}
@@ -230,8 +233,8 @@ var keepers = map[string]string{
 	"openshift.io/internal-registry-auth-token.service-account": "OpenShift",
 }
 
-func storeOf(o *kube.Object, e Entry) Store {
-	store := Store{Entry: e, Type: intern(o.Data.Type), Immutable: o.Data.Immutable, Reloader: reloaderMarks(o.Meta.Annotations)}
+func storeOf(o *kube.Object, e inventory.Entry) inventory.Store {
+	store := inventory.Store{Entry: e, Type: intern(o.Data.Type), Immutable: o.Data.Immutable, Reloader: reloaderMarks(o.Meta.Annotations)}
 	for _, manager := range o.Meta.ManagedFields {
 		if manager.OwnsData() {
 			store.Changed = max(store.Changed, unixTime(manager.Time))

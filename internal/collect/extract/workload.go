@@ -1,0 +1,182 @@
+package extract
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"secret-audit/internal/ident"
+	"secret-audit/internal/inventory"
+	"secret-audit/internal/kinds"
+	"secret-audit/internal/kube"
+	"secret-audit/internal/source"
+)
+
+const (
+	tokenPath       = "/var/run/secrets/kubernetes.io/serviceaccount" //nolint:gosec // A path, not a credential.
+	defaultFileMode = 0o644
+)
+
+func workloadOf(o *kube.Object, e inventory.Entry) inventory.Workload {
+	pod := o.Pod
+	w := inventory.Workload{
+		Entry: e, Spec: specOf(o), Reloader: reloaderMarks(pod.Meta.Annotations, o.Meta.Annotations),
+		Finished: pod.Status.Phase == "Succeeded" || pod.Status.Phase == "Failed" || pod.Status.Ended(),
+	}
+	w.Owner, _ = o.Controller()
+	for key := range pod.Meta.Annotations {
+		if lower := strings.ToLower(key); strings.Contains(lower, "checksum") || strings.Contains(lower, "hash") {
+			w.Checksums = append(w.Checksums, key)
+		}
+	}
+	slices.Sort(w.Checksums)
+	if !o.Type.Core(kinds.Pod) {
+		w.Node = pod.Spec.NodeName
+		return w
+	}
+	_, w.Mirror = o.Meta.Annotations["kubernetes.io/config.mirror"]
+	if w.Mirror {
+		w.Owner = ident.Object{} // Its owner is a Node, which makes no pods.
+	}
+	one := inventory.Pod{Name: o.ID.Name, Node: intern(pod.Spec.NodeName)}
+	for _, status := range slices.Concat(pod.Status.Containers, pod.Status.InitContainers) {
+		if at := unixTime(status.State.Running.StartedAt); at != 0 {
+			one.Running = append(one.Running, inventory.Start{Container: intern(status.Name), At: at})
+		}
+	}
+	w.Pods = []inventory.Pod{one}
+	return w
+}
+
+func unixTime(text string) int64 {
+	at, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		return 0
+	}
+	return at.Unix()
+}
+
+type specReader struct {
+	*inventory.Spec
+	object *kube.Object
+}
+
+func specOf(o *kube.Object) *inventory.Spec {
+	spec := &o.Pod.Spec
+	r := specReader{object: o, Spec: &inventory.Spec{
+		Account: cmp.Or(spec.ServiceAccountName, spec.ServiceAccount, "default"), Host: spec.HostPID,
+	}}
+	mounts := map[string][]inventory.Use{}
+	tokenPathFree := len(spec.Containers) == 0
+	for c := range o.Pod.AllContainers() {
+		r.Host = r.Host || c.SecurityContext.Privileged
+		r.variables(c)
+		for _, m := range c.VolumeMounts {
+			how := inventory.HowVolume
+			if m.SubPath != "" || m.SubPathExpr != "" {
+				how = inventory.HowSubPath
+			}
+			mounts[m.Name] = append(mounts[m.Name], inventory.Use{How: how, Container: c.Name})
+		}
+		tokenPathFree = tokenPathFree || !slices.ContainsFunc(c.VolumeMounts, func(m kube.Mount) bool { return m.MountPath == tokenPath })
+	}
+	// Admission has already given a stored pod whatever token it gets.
+	admitted := o.Type.Core(kinds.Pod) && o.Meta.ResourceVersion != ""
+	switch {
+	case admitted, !tokenPathFree, spec.Automount != nil && !*spec.Automount:
+		r.Token = inventory.TokenAbsent
+	case spec.Automount != nil:
+		r.Token = inventory.TokenMounted
+	}
+	for i := range spec.Volumes {
+		r.volume(&spec.Volumes[i], mounts[spec.Volumes[i].Name], o.Pod.Path.To("spec", "volumes", strconv.Itoa(i)))
+	}
+	for i, pull := range spec.ImagePullSecrets {
+		r.add(inventory.Use{Kind: kinds.Secret, Name: pull.Name, How: inventory.HowPull}, o.Pod.Path.To("spec", "imagePullSecrets", strconv.Itoa(i)))
+	}
+	return r.Spec
+}
+
+func (r specReader) variables(c kube.Placed) {
+	add := func(kind string, ref *kube.Reference, how string, i int) {
+		if ref != nil {
+			r.add(inventory.Use{Kind: kind, Name: ref.Name, How: how, Container: cmp.Or(c.Name, "unnamed"), Optional: ref.Optional}, c.Path(how, strconv.Itoa(i)))
+		}
+	}
+	for i, env := range c.Env {
+		add(kinds.Secret, env.ValueFrom.Secret, inventory.HowEnv, i)
+		add(kinds.ConfigMap, env.ValueFrom.ConfigMap, inventory.HowEnv, i)
+	}
+	for i, from := range c.EnvFrom {
+		add(kinds.Secret, from.Secret, inventory.HowEnvFrom, i)
+		add(kinds.ConfigMap, from.ConfigMap, inventory.HowEnvFrom, i)
+	}
+}
+
+func (r specReader) volume(v *kube.Volume, mounts []inventory.Use, path source.Path) {
+	mounted := len(mounts) > 0
+	if !mounted {
+		mounts = []inventory.Use{{How: inventory.HowUnmounted}}
+	}
+	files := func(kind string, ref *kube.Reference, volumeMode *int) {
+		if ref == nil {
+			return
+		}
+		for _, use := range mounts {
+			use.Kind, use.Name, use.Optional, use.Mode = kind, cmp.Or(ref.SecretName, ref.Name), ref.Optional, fileMode(ref, volumeMode)
+			r.add(use, path)
+		}
+	}
+	files(kinds.Secret, v.Secret, nil)
+	files(kinds.ConfigMap, v.ConfigMap, nil)
+	r.Host = r.Host || mounted && v.HostPath != nil
+	if v.Projected != nil {
+		for _, s := range v.Projected.Sources {
+			files(kinds.Secret, s.Secret, v.Projected.DefaultMode)
+			files(kinds.ConfigMap, s.ConfigMap, v.Projected.DefaultMode)
+			if mounted && s.Token != nil && forAPIServer(s.Token.Audience) {
+				r.Token = inventory.TokenMounted
+			}
+		}
+	}
+	for _, name := range v.DriverSecrets() {
+		r.add(inventory.Use{Kind: kinds.Secret, Name: name, How: inventory.HowDriver}, path)
+	}
+}
+
+func forAPIServer(audience string) bool {
+	return audience == "" || strings.HasPrefix(strings.TrimPrefix(audience, "https://"), "kubernetes.default.svc")
+}
+
+func fileMode(ref *kube.Reference, volumeMode *int) int {
+	fallback := *cmp.Or(ref.DefaultMode, volumeMode, new(defaultFileMode))
+	if len(ref.Items) == 0 {
+		return fallback
+	}
+	mode := 0
+	for _, item := range ref.Items {
+		mode |= *cmp.Or(item.Mode, &fallback)
+	}
+	return mode
+}
+
+func (r specReader) add(use inventory.Use, path source.Path) {
+	// The control plane publishes these two in every namespace, and puts them in every pod.
+	if use.Name == "" || use.Kind == kinds.ConfigMap && (use.Name == "kube-root-ca.crt" || use.Name == "openshift-service-ca.crt") {
+		return
+	}
+	if n := len(r.Uses); n > 0 {
+		last := r.Uses[n-1]
+		last.Location = (ident.Location{})
+		if last == use {
+			return
+		}
+	}
+	// Nobody edits a dump, and without lines its pods and templates share one Spec.
+	if !r.object.Observed() {
+		use.Location = r.object.Locate(path...)
+	}
+	r.Uses = append(r.Uses, use)
+}

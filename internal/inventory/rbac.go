@@ -1,0 +1,84 @@
+package inventory
+
+import "secret-audit/internal/ident"
+
+// Marks are the labels of a role or binding, and the annotations by which a deployer knows it.
+type Marks struct {
+	Labels      map[string]string `json:"labels,omitempty"`
+	Annotations map[string]string `json:"annotations,omitempty"`
+	// Owner is the object's controller.
+	Owner ident.Object `json:"owner,omitzero"`
+}
+
+// Role is a Role or ClusterRole.
+type Role struct {
+	Entry     `json:",embed"`
+	Marks     `json:",embed"`
+	Rules     []Rule     `json:"rules,omitempty"`
+	Selectors []Selector `json:"selectors,omitempty"`
+}
+
+// Rule is a rule of a role.
+type Rule struct {
+	PolicyRule `json:",embed"`
+	Location   ident.Location `json:"location,omitzero"`
+}
+
+// Binding is a RoleBinding or ClusterRoleBinding.
+type Binding struct {
+	Entry    `json:",embed"`
+	Marks    `json:",embed"`
+	Role     ident.Object `json:"role"`
+	Subjects []Subject    `json:"subjects,omitempty"`
+}
+
+// Subject is a subject as its binding spells it.
+type Subject struct {
+	BindingSubject `json:",embed"`
+	Location       ident.Location `json:"location,omitzero"`
+}
+
+// Identity is whom the API server takes a subject of the binding to be. It is false for one that matches nobody.
+func (b *Binding) Identity(s Subject) (ident.Subject, bool) {
+	switch s.Kind {
+	case ident.KindUser:
+		return ident.User(s.Name), s.Name != ""
+	case ident.KindGroup:
+		return ident.Group(s.Name), s.Name != ""
+	case ident.KindAccount:
+		if s.Namespace == "" {
+			s.Namespace = b.ID.Namespace
+		}
+		return ident.Account(s.Namespace, s.Name), s.Namespace != "" && s.Name != ""
+	}
+	return ident.Subject{}, false
+}
+
+// PolicyRule is one rule of a role.
+type PolicyRule struct {
+	APIGroups       []string `json:"apiGroups,omitempty"`
+	Resources       []string `json:"resources,omitempty"`
+	ResourceNames   []string `json:"resourceNames,omitempty"`
+	NonResourceURLs []string `json:"nonResourceURLs,omitempty"`
+	Verbs           []string `json:"verbs"`
+}
+
+// Selector is a label selector.
+type Selector struct {
+	MatchLabels      map[string]string `json:"matchLabels,omitempty"`
+	MatchExpressions []Requirement     `json:"matchExpressions,omitempty"`
+}
+
+// Requirement is one of a selector's matchExpressions.
+type Requirement struct {
+	Key      string   `json:"key"`
+	Operator string   `json:"operator"`
+	Values   []string `json:"values,omitempty"`
+}
+
+// BindingSubject is a subject as a binding spells it.
+type BindingSubject struct {
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+}

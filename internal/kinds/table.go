@@ -1,0 +1,103 @@
+package kinds
+
+import (
+	"bytes"
+	_ "embed"
+	"iter"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Body says which of an object's fields the audit decodes.
+type Body string
+
+// The bodies. A kind with none has only its metadata decoded.
+const (
+	DataBody     Body = "data"
+	AccountBody  Body = "account"
+	RoleBody     Body = "role"
+	BindingBody  Body = "binding"
+	GroupBody    Body = "group"
+	PodBody      Body = "pod"
+	WorkloadBody Body = "workload"
+)
+
+// Row is all that is known of one kind. kinds.yaml explains the fields.
+type Row struct {
+	Type          `yaml:",inline"`
+	Resource      string `yaml:"resource"`
+	Version       string `yaml:"version"`
+	ClusterScoped bool   `yaml:"clusterScoped"`
+	EtcdFolder    string `yaml:"etcdFolder"`
+	Body          Body   `yaml:"body"`
+	PodTemplate   string `yaml:"podTemplate"`
+	FixedTemplate bool   `yaml:"fixedTemplate"`
+}
+
+//go:embed kinds.yaml
+var tableText []byte
+
+type index struct {
+	rows   []Row
+	byType map[Type]*Row
+}
+
+var table = sync.OnceValue(func() index {
+	t := index{byType: map[Type]*Row{}}
+	decoder := yaml.NewDecoder(bytes.NewReader(tableText))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(&t.rows); err != nil {
+		panic("kinds: the embedded table: " + err.Error())
+	}
+	for i := range t.rows {
+		t.byType[t.rows[i].Type] = &t.rows[i]
+	}
+	return t
+})
+
+var unknown Row
+
+// Row is the kind's row, which is empty for a kind that has none. Never change it.
+func (t Type) Row() *Row {
+	if row := table().byType[t]; row != nil {
+		return row
+	}
+	return &unknown
+}
+
+// Rows yields the table, in its order.
+func Rows() iter.Seq[*Row] {
+	return func(yield func(*Row) bool) {
+		rows := table().rows
+		for i := range rows {
+			if !yield(&rows[i]) {
+				return
+			}
+		}
+	}
+}
+
+// Audited reports whether the audit decodes the body of a built-in kind of that name.
+func Audited(kind string) bool {
+	for row := range Rows() {
+		if row.Kind == kind && row.Body != "" && row.Builtin() {
+			return true
+		}
+	}
+	return false
+}
+
+// Misspelt gives the audited kind that t differs from by case or spaces alone. A server refuses such an object.
+func (t Type) Misspelt() (meant string, ok bool) {
+	if t.Row() != &unknown {
+		return "", false
+	}
+	for row := range Rows() {
+		if row.Body != "" && row.Group == t.Group && strings.EqualFold(row.Kind, strings.TrimSpace(t.Kind)) {
+			return row.Kind, true
+		}
+	}
+	return "", false
+}

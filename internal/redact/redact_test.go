@@ -1,0 +1,65 @@
+package redact
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func TestNamesAreShown(t *testing.T) {
+	for name := range strings.FieldsSeq(`DB_PASSWORD dbPassword PGPASSWORD --auth-token -Djavax.net.ssl.keyStorePassword app.v2.yaml
+		kubectl.kubernetes.io/last-applied-configuration kapp.k14s.io/original NEO4J_AUTH oauth2Proxy s3Bucket k8s-sa 01-init.sql
+		v1beta1 v1.12.3 AWS_SECRET_ACCESS_KEY postgresql.conf htpasswd $password users[0] RABBITMQ_ERLANG_COOKIE
+		mysqldump x509 tls.crt .dockerconfigjson httpsProxy APIKey 2025-01-31.sql`) {
+		if !IsName(name) {
+			t.Errorf("%s is withheld", name)
+		}
+	}
+}
+
+func TestWhatPeopleChooseAsPasswordsIsWithheld(t *testing.T) {
+	for _, text := range []string{
+		"", "Zebra77horse", "S3cr3tPass", "-pS3cr3tPass", "Bhz5zoMt", "admin:Zebra77horse", "DB_PASSWORD=hunter", "p@ssword", "pass!",
+		"correct horse battery staple", "550e8400-e29b-41d4-a716-446655440000", "123456789012", "пароль",
+	} {
+		if got := Name(text, Position(1)); got != "#2" {
+			t.Errorf("%q is shown as %q", text, got)
+		}
+	}
+}
+
+func TestRandomTextIsWithheld(t *testing.T) {
+	const small, capitals, digits = "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789"
+	random := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // It is meant to repeat.
+	for _, c := range []struct {
+		alphabet          string
+		length, mostShown int
+	}{
+		{small + capitals + digits, 12, 1000},
+		{small + capitals + digits, 20, 100},
+		{small + capitals + digits + "-_", 24, 100},
+		{digits + "abcdef", 16, 5},
+		{capitals + "234567", 26, 20},
+		{small, 16, 250},
+	} {
+		shown := 0
+		for range 10_000 {
+			text := make([]byte, c.length)
+			for i := range text {
+				text[i] = c.alphabet[random.IntN(len(c.alphabet))]
+			}
+			if IsName(string(text)) {
+				shown++
+			}
+		}
+		if shown > c.mostShown {
+			t.Errorf("%d of 10,000 texts of %d letters from %s are shown", shown, c.length, c.alphabet)
+		}
+	}
+}
+
+func TestPathKeepsItsShape(t *testing.T) {
+	if got := Path("../raw/Zebra77horse/app.yaml"); got != "../raw/…/app.yaml" {
+		t.Error(got)
+	}
+}
