@@ -133,7 +133,7 @@ func brief(ts *testscript.TestScript, _ bool, rules []string) {
 		for _, entry := range entries {
 			var routes []string
 			for _, step := range entry.Path {
-				routes = append(routes, step.Route)
+				routes = append(routes, string(step.Route))
 			}
 			if !entry.Builtin {
 				line([]string{"", "gained", "lost"}[i], entry.Subject, entry.Level, entry.Secrets.Namespace+"/"+entry.Secrets.Name, strings.Join(routes, ","))

@@ -1,5 +1,5 @@
 // Dump-bootstrap prints the roles and bindings that a real kube-apiserver creates
-// for itself, as internal/inventory/bootstrap.json holds them. Run `make bootstrap`.
+// for itself, as internal/rbac/bootstrap.json holds them. Run `make bootstrap`.
 package main
 
 import (
@@ -17,6 +17,7 @@ import (
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
 	"secret-audit/internal/kube"
+	"secret-audit/internal/rbac"
 	"secret-audit/internal/source"
 	"secret-audit/internal/testenv"
 )
@@ -32,7 +33,7 @@ func main() {
 	}
 	gated.Roles = without(gated.Roles, plain.Roles)
 	gated.Bindings = without(gated.Bindings, plain.Bindings)
-	text, err := json.Marshal(inventory.Policy{Default: *plain, Gated: *gated}, json.Deterministic(true))
+	text, err := json.Marshal(rbac.Policy{Default: *plain, Others: []inventory.Inventory{*gated}}, json.Deterministic(true))
 	if err != nil {
 		log.Fatal(err)
 	}

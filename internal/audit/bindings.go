@@ -7,6 +7,7 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
+	"secret-audit/internal/rbac"
 	"secret-audit/internal/rules"
 )
 
@@ -38,7 +39,7 @@ func (s *side) judgeBindings(ctx context.Context) error {
 
 func (s *side) bindingFacts(b *inventory.Binding) *BindingFacts {
 	f := &BindingFacts{About: About{b.ID, b.Location}, Role: b.Role}
-	f.RoleMissing = !s.graph.HasRole(b.Role) && s.inv.Listed(b.Role.Kind, b.Role.Namespace)
+	f.RoleMissing = s.graph.Roles()[b.Role] == nil && s.inv.Listed(b.Role.Kind, b.Role.Namespace)
 	for _, entry := range b.Subjects {
 		subject, ok := b.Identity(entry)
 		if !ok {
@@ -46,7 +47,7 @@ func (s *side) bindingFacts(b *inventory.Binding) *BindingFacts {
 		}
 		f.Subjects = append(f.Subjects, subject)
 		// Kubernetes binds each controller's account, and makes it only when that controller first runs.
-		if subject.Kind == ident.KindAccount && graph.AccountMissing(s.inv, subject) && !graph.BuiltinGrant(b, subject) {
+		if subject.Kind == ident.KindAccount && graph.AccountMissing(s.inv, subject) && !rbac.IsBootstrapGrant(b, subject) {
 			f.MissingAccounts = append(f.MissingAccounts, subject)
 		}
 	}
@@ -58,7 +59,7 @@ func UnknownRoles(inv *inventory.Inventory, g *graph.Graph) []string {
 	var first *inventory.Binding
 	count := 0
 	for i := range inv.Bindings {
-		if b := &inv.Bindings[i]; !b.Observed && !g.HasRole(b.Role) && !inv.Listed(b.Role.Kind, b.Role.Namespace) {
+		if b := &inv.Bindings[i]; !b.Observed && g.Roles()[b.Role] == nil && !inv.Listed(b.Role.Kind, b.Role.Namespace) {
 			count++
 			if first == nil {
 				first = b

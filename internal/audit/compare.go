@@ -10,6 +10,7 @@ import (
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
 	"secret-audit/internal/model"
+	"secret-audit/internal/rbac"
 	"secret-audit/internal/result"
 	"secret-audit/internal/source"
 )
@@ -157,9 +158,9 @@ func changedLine(actor ident.Subject, right *result.Right, head, base *inventory
 	if right.Rule.From != "" {
 		role = ident.Object{Kind: kinds.ClusterRole, Name: right.Rule.From}
 	}
-	request, now := graph.RequestOf(right), inventory.Find(head.Roles, role)
+	request, now := right.Request, inventory.Find(head.Roles, role)
 	for _, old := range inventory.Find(base.Roles, role) {
-		if slices.ContainsFunc(old.Rules, func(rule inventory.Rule) bool { return graph.Matches(&rule.PolicyRule, request) }) &&
+		if slices.ContainsFunc(old.Rules, func(rule inventory.Rule) bool { return rbac.Matches(&rule.PolicyRule, request) }) &&
 			(right.Rule.From == "" || len(now) == 0 || fmt.Sprint(old.Labels) == fmt.Sprint(now[0].Labels)) {
 			return ident.Location{}
 		}

@@ -13,6 +13,7 @@ import (
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
 	"secret-audit/internal/model"
+	"secret-audit/internal/rbac"
 	"secret-audit/internal/result"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/settings"
@@ -140,12 +141,12 @@ func (s *side) addAudiences() {
 }
 
 func (s *side) audience(configMap ident.Object) []ident.Subject {
-	var requests []graph.Request
+	var requests []rbac.Request
 	for _, verb := range []string{"get", "list", "watch"} {
-		requests = append(requests, graph.Request{Verb: verb, Resource: "configmaps", Namespace: configMap.Namespace, Name: configMap.Name})
+		requests = append(requests, rbac.Request{Verb: verb, Resource: "configmaps", Namespace: configMap.Namespace, Name: configMap.Name})
 	}
 	secrets := s.graph.Set(ident.Scope{Namespace: configMap.Namespace, Name: ident.Any})
-	return slices.DeleteFunc(s.graph.Granted(configMap.Namespace, requests...), func(subject ident.Subject) bool {
+	return slices.DeleteFunc(s.graph.SubjectsAllowed(configMap.Namespace, requests...), func(subject ident.Subject) bool {
 		return !s.graph.Reach(subject, result.Indirect).Intersect(secrets).Empty()
 	})
 }

@@ -89,14 +89,14 @@ func (s *side) count(summary *result.Summary) {
 	}
 	asked := s.graph.Set(s.scope())
 	for _, subject := range s.graph.Subjects() {
-		reach := s.graph.Own(subject, result.Indirect)
+		reach := s.graph.BoundReach(subject, result.Indirect)
 		if !reach.Intersect(asked).Empty() {
 			summary.Readers++
 		}
 		if reach.Has(ident.Everything) {
 			summary.ClusterWideReaders++
 		}
-		if !s.graph.Own(subject, result.Conditional).Minus(s.graph.Reach(subject, result.Indirect)).Intersect(asked).Empty() {
+		if !s.graph.BoundReach(subject, result.Conditional).Minus(s.graph.Reach(subject, result.Indirect)).Intersect(asked).Empty() {
 			summary.ConditionalReaders++
 		}
 	}
@@ -119,7 +119,7 @@ func (s *side) chart(accessMap *result.AccessMap, target string) {
 		if subject.Kind == ident.KindNode {
 			continue
 		}
-		answer := s.graph.OwnAccess(subject, graph.Question{Secrets: s.scope(), Conditional: s.Conditional, Limit: entriesPerSubject})
+		answer := s.graph.EntriesWithoutGroups(subject, graph.Question{Secrets: s.scope(), Conditional: s.Conditional, Limit: entriesPerSubject})
 		if answer.OverLimit > 0 {
 			accessMap.Omitted[subject] = answer.OverLimit
 		}

@@ -91,7 +91,7 @@ var systemSecrets = ident.Scope{Namespace: "kube-system", Name: ident.Any}
 
 // own is what a subject reaches by its own bindings and not already as a member of its groups.
 func own(g *graph.Graph, subject ident.Subject, level result.Level) graph.Set {
-	return g.Own(subject, level).Minus(g.Inherited(subject, level))
+	return g.BoundReach(subject, level).Minus(g.GroupReach(subject, level))
 }
 
 func (s *side) subjectFacts(subject ident.Subject, protected []graph.Set) *SubjectFacts {

@@ -136,7 +136,7 @@ func (a *app) accessCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			answer := q.graph.Access(subject, graph.Question{Secrets: secrets, Conditional: a.conditional})
+			answer := q.graph.Entries(subject, graph.Question{Secrets: secrets, Conditional: a.conditional})
 			return a.write(cmd.Context(), &result.AccessList{
 				Header: q.header("AccessList", secrets, subject), Subject: subject, Secrets: secrets, Access: answer.Access, ConditionalOmitted: answer.Conditional,
 			})

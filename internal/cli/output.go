@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"secret-audit/internal/narrate"
 	"secret-audit/internal/report"
 	"secret-audit/internal/result"
 	"secret-audit/internal/safefile"
@@ -66,6 +67,7 @@ func (o *output) wants(format string) bool {
 // write writes every file that was asked for, and then standard output, which gets a table unless it has a format of its own.
 func (a *app) write(ctx context.Context, doc result.Document) error {
 	a.progress.clear()
+	narrate.Document(doc)
 	options, onStdout := a.output.Options, "table"
 	options.RepoPath = repoPaths()
 	var faults []error

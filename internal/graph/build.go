@@ -10,30 +10,29 @@ import (
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
+	"secret-audit/internal/rbac"
+	"secret-audit/internal/result"
 )
 
 // route is one way of reaching Secrets or another identity. Each has a file named route_NAME.go.
 type route struct {
-	name  string
-	level level
-	// action puts the first half of a step into words. When nil, the right does: "creates Pods in ci".
-	action func(s *stepParts) string
-	// reads and becomes start the second half, for a step that ends at Secrets or at an identity.
-	reads, becomes string
+	name    result.Route
+	variant result.Variant
+	level   level
 }
 
-// singles add the edges that one right gives, and run once for each role in each place.
-// joints add those that need several, and run for each identity.
-func singles() []func(*builder, *holder) {
-	return []func(*builder, *holder){
+// singleRightRoutes add the edges that one right gives, and run once for each role in each place.
+// multiRightRoutes add those that need several, and run for each identity.
+func singleRightRoutes() []func(*builder, *principal) {
+	return []func(*builder, *principal){
 		(*builder).read, (*builder).writeResponse, (*builder).podCreate, (*builder).workloadEdit, (*builder).podExec,
 		(*builder).podEdit, (*builder).ephemeralContainer, (*builder).tokenRequest, (*builder).impersonate,
 		(*builder).nodeProxy, (*builder).podAttach, (*builder).admissionWebhook, (*builder).operator,
 	}
 }
 
-func joints() []func(*builder, *holder) {
-	return []func(*builder, *holder){
+func multiRightRoutes() []func(*builder, *principal) {
+	return []func(*builder, *principal){
 		(*builder).podApply, (*builder).mintTokenSecret, (*builder).impersonateGroup, (*builder).impersonateConstrained,
 		(*builder).bind, (*builder).escalate, (*builder).certificate, (*builder).hostAccess, (*builder).admissionPolicy,
 	}
@@ -47,26 +46,27 @@ type builder struct {
 	identities []ident.Subject
 	accounts   map[string][]ident.Subject
 	workloads  workloads
-	operators  []operatorWant
+	operators  []operatorPermission
 	hubs       map[hubKey]*vertex
 	roleHubs   map[roleKey]*vertex
 	rolesIn    map[string][]*role
 	rewritten  map[ident.Object]*role
 	slabs      struct {
-		vertices slab[vertex]
-		scopes   slab[ident.Scope]
-		subjects slab[ident.Subject]
-		holders  slab[holder]
-		grants   slab[grant]
+		vertices   slab[vertex]
+		scopes     slab[ident.Scope]
+		subjects   slab[ident.Subject]
+		principals slab[principal]
+		grants     slab[grant]
 	}
 }
 
 // Build computes the graph.
 func Build(inv *inventory.Inventory, opts Options) *Graph {
+	resolved := rbac.Resolve(inv, opts.Reaggregate)
 	b := &builder{
 		Graph: &Graph{
-			inv: inv, holders: map[ident.Subject]*holder{}, scopes: map[ident.Scope]*vertex{},
-			roles: resolveRoles(inv, opts.Reaggregate), grants: map[string][]*grant{}, members: map[string][]string{},
+			inv: inv, principals: map[ident.Subject]*principal{}, scopes: map[ident.Scope]*vertex{},
+			resolved: resolved, roles: indexRoles(resolved), grants: map[string][]*grant{}, members: map[string][]string{},
 		},
 		namespaces: inv.NamespaceNames(), accounts: map[string][]ident.Subject{}, workloads: indexWorkloads(inv),
 		hubs: map[hubKey]*vertex{}, roleHubs: map[roleKey]*vertex{}, rewritten: map[ident.Object]*role{},
@@ -74,17 +74,17 @@ func Build(inv *inventory.Inventory, opts Options) *Graph {
 	if v, err := version.ParseGeneric(cmp.Or(inv.Version, opts.Version)); err == nil {
 		b.minor = v.Minor()
 	}
-	b.operators = b.operatorWants(opts.Operators)
+	b.operators = b.operatorPermissions(opts.Operators)
 	b.addIdentities(opts.Groups)
 	b.addMasters()
 	b.addNodes()
 	for _, subject := range b.identities {
-		b.expand(b.holders[subject])
+		b.expand(b.principals[subject])
 	}
 	b.useTokenSecrets()
 	b.pack()
 	for _, subject := range b.identities {
-		if subject != anyNode && slices.ContainsFunc(b.holders[subject].edges, func(e edge) bool { return !e.member }) {
+		if subject != ident.AnyNode && slices.ContainsFunc(b.principals[subject].edges, func(e edge) bool { return !e.member }) {
 			b.subjects = append(b.subjects, subject)
 		}
 	}
@@ -105,16 +105,16 @@ func (b *builder) newVertex() *vertex {
 	return v
 }
 
-// identity is a subject's holder, made on first use.
-func (b *builder) identity(s ident.Subject) *holder {
-	if h := b.holders[s]; h != nil {
+// identity is a subject's principal, made on first use.
+func (b *builder) identity(s ident.Subject) *principal {
+	if h := b.principals[s]; h != nil {
 		return h
 	}
-	h := b.slabs.holders.add(holder{vertex: b.newVertex()})
+	h := b.slabs.principals.add(principal{vertex: b.newVertex()})
 	h.subject = b.slabs.subjects.add(s)
-	b.holders[s] = h
+	b.principals[s] = h
 	if s.Kind == ident.KindGroup {
-		h.inherited = map[*want][]right{}
+		h.inherited = map[*permission][]right{}
 	}
 	if parent, ok := s.Parent(); ok {
 		h.parent = b.identity(parent)
@@ -132,17 +132,14 @@ func (b *builder) join(member ident.Subject, name string) {
 }
 
 func (b *builder) addIdentities(extra map[ident.Subject][]string) {
-	for _, s := range []ident.Subject{ident.Anonymous, ident.Masters, ident.AllAccounts, anyNode} {
+	for _, s := range []ident.Subject{ident.Anonymous, ident.Masters, ident.AllAccounts, ident.AnyNode} {
 		b.identity(s)
 	}
 	for i := range b.inv.Bindings {
 		b.addBinding(&b.inv.Bindings[i])
 	}
-	defaults := inventory.Bootstrap().Default.Bindings
-	for i := range defaults {
-		if binding := &defaults[i]; assumed(b.inv, binding.ID, len(inventory.Find(b.inv.Bindings, binding.ID)) > 0) {
-			b.addBinding(binding)
-		}
+	for _, binding := range rbac.AssumedBindings(b.inv) {
+		b.addBinding(binding)
 	}
 	for _, account := range b.inv.Accounts {
 		b.identity(ident.Account(account.ID.Namespace, account.ID.Name))
@@ -167,7 +164,7 @@ func (b *builder) addIdentities(extra map[ident.Subject][]string) {
 			b.join(member, name)
 		}
 	}
-	b.identities = slices.SortedFunc(maps.Keys(b.holders), ident.Subject.Compare)
+	b.identities = slices.SortedFunc(maps.Keys(b.principals), ident.Subject.Compare)
 	for _, s := range b.identities {
 		if s.Kind == ident.KindAccount {
 			b.accounts[s.Namespace] = append(b.accounts[s.Namespace], s)
@@ -179,7 +176,7 @@ func (b *builder) addBinding(binding *inventory.Binding) {
 	r := b.roles[binding.Role]
 	missing := r == nil
 	if missing {
-		r = &role{id: binding.Role}
+		r = &role{Role: &rbac.Role{ID: binding.Role}}
 	}
 	seen := map[ident.Subject]bool{}
 	for i := range binding.Subjects {
@@ -190,15 +187,15 @@ func (b *builder) addBinding(binding *inventory.Binding) {
 		seen[s] = true
 		h := b.identity(s)
 		g := b.slabs.grants.add(grant{
-			place: placeOf(binding), role: r, holder: h, binding: binding, subject: &binding.Subjects[i],
-			builtin: BuiltinGrant(binding, s), missing: missing,
+			place: placeOf(binding), role: r, principal: h, binding: binding, subject: &binding.Subjects[i],
+			builtin: rbac.IsBootstrapGrant(binding, s), missing: missing,
 		})
 		h.grants, b.grants[g.namespace] = append(h.grants, g), append(b.grants[g.namespace], g)
 	}
 }
 
 // expand adds an identity's edges, after those of its groups.
-func (b *builder) expand(h *holder) {
+func (b *builder) expand(h *principal) {
 	if h.expanded {
 		return
 	}
@@ -212,23 +209,23 @@ func (b *builder) expand(h *holder) {
 	for _, g := range h.grants {
 		parts := []part{wholeRole}
 		if g.builtin {
-			parts = []part{addedPart, stockPart}
+			parts = []part{addedPart, bootstrapPart}
 		}
 		for _, p := range parts {
 			if v := b.roleHub(roleKey{g.role, g.place, p}); len(v.edges) > 0 {
-				h.edges = append(h.edges, edge{to: v, grant: g, builtin: p == stockPart})
+				h.edges = append(h.edges, edge{to: v, grant: g, builtin: p == bootstrapPart})
 			}
 		}
 	}
-	b.addJoints(h)
+	b.addMultiRightRoutes(h)
 }
 
-// addJoints runs again whenever a route has given the holder a role whose rights may complete another route.
-func (b *builder) addJoints(h *holder) {
+// addMultiRightRoutes runs again whenever a route has given the principal a role whose rights may complete another route.
+func (b *builder) addMultiRightRoutes(h *principal) {
 	for fixed, grants := len(h.edges), -1; grants != len(h.grants); {
 		grants = len(h.grants)
 		h.edges = h.edges[:fixed]
-		for _, add := range joints() {
+		for _, add := range multiRightRoutes() {
 			add(b, h)
 		}
 	}
@@ -239,7 +236,7 @@ type part uint8
 
 const (
 	wholeRole part = iota
-	stockPart
+	bootstrapPart
 	addedPart
 )
 
@@ -253,37 +250,34 @@ func (b *builder) roleHub(key roleKey) *vertex {
 	if v := b.roleHubs[key]; v != nil {
 		return v
 	}
-	h := &holder{vertex: b.newVertex(), grants: []*grant{b.slabs.grants.add(grant{place: key.place, role: key.role})}}
+	h := &principal{vertex: b.newVertex(), grants: []*grant{b.slabs.grants.add(grant{place: key.place, role: key.role})}}
 	b.roleHubs[key] = h.vertex
 	if key.part != wholeRole {
 		h.narrow = func(r right) []right {
-			if isStock(r) == (key.part == stockPart) {
+			if isBootstrap(r) == (key.part == bootstrapPart) {
 				return []right{r}
 			}
 			return nil
 		}
 	}
-	for _, add := range singles() {
+	for _, add := range singleRightRoutes() {
 		add(b, h)
 	}
 	return h.vertex
 }
 
-func isStock(r right) bool {
-	original := bootstrap().roles[r.grant.role.id]
-	return original != nil && original.allows(r.request())
-}
+func isBootstrap(r right) bool { return rbac.IsBootstrapRight(r.grant.role.ID, r.request()) }
 
 // add records that one right leads to a vertex.
-func (h *holder) add(by *route, r right, to *vertex, d *detail) {
+func (h *principal) add(by *route, r right, to *vertex, d *detail) {
 	h.link(to, d)
 	e := &h.edges[len(h.edges)-1]
 	e.use = &use{route: by, rights: []right{r}}
 	e.level = max(e.level, by.level)
 }
 
-// addJoint records that some rights together lead to a vertex, and reports whether they are new to the holder.
-func (h *holder) addJoint(by *route, rights []right, to *vertex, d *detail, also ...*grant) bool {
+// addTogether records that some rights together lead to a vertex, and reports whether they are new to the principal.
+func (h *principal) addTogether(by *route, rights []right, to *vertex, d *detail, also ...*grant) bool {
 	rights = withNeeds(rights)
 	builtin, planned := true, false
 	for _, r := range rights {
@@ -291,14 +285,14 @@ func (h *holder) addJoint(by *route, rights []right, to *vertex, d *detail, also
 		if r.grant.binding == nil {
 			planned = true
 		} else {
-			builtin = builtin && r.grant.builtin && isStock(r)
+			builtin = builtin && r.grant.builtin && isBootstrap(r)
 		}
 	}
 	lvl := by.level
-	if d != nil && d.condition != "" {
+	if d != nil && d.condition != nil {
 		lvl = conditional
 	}
-	// A role that has yet to be bound is worth showing only for what the holder cannot do already.
+	// A role that has yet to be bound is worth showing only for what the principal cannot do already.
 	if !h.brings(also) || planned && slices.ContainsFunc(h.edges, func(e edge) bool { return e.to == to && e.level <= lvl }) {
 		return false
 	}
@@ -323,17 +317,17 @@ func withNeeds(rights []right) []right {
 	return all
 }
 
-// gain records that the holder can come to hold a role.
-func (b *builder) gain(h *holder, by *route, rights []right, r *role, at place, d *detail, also ...*grant) {
+// gain records that the principal can come to hold a role.
+func (b *builder) gain(h *principal, by *route, rights []right, r *role, at place, d *detail, also ...*grant) {
 	key := roleKey{role: r, place: at}
-	if !h.addJoint(by, rights, b.roleHub(key), d, also...) || d.condition != "" || h.gained[key] || at.cluster && r.allPowerful() {
+	if !h.addTogether(by, rights, b.roleHub(key), d, also...) || d.condition != nil || h.gained[key] || at.cluster && r.AllowsEverything() {
 		return
 	}
 	if h.gained == nil {
 		h.gained = map[roleKey]bool{}
 	}
 	h.gained[key] = true
-	h.grants = append(h.grants, &grant{place: at, role: r, holder: h, needs: withNeeds(rights)})
+	h.grants = append(h.grants, &grant{place: at, role: r, principal: h, needs: withNeeds(rights)})
 }
 
 func (b *builder) knownScopes(namespaces []string) []ident.Scope {

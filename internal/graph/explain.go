@@ -1,13 +1,10 @@
 package graph
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/result"
-	"secret-audit/internal/shell"
 )
 
 // The bounds of an explanation, which keep it quick on a dense graph.
@@ -29,7 +26,7 @@ type Routes struct {
 // That takes one search from each end, where listing every path would take exponential time.
 func (g *Graph) Explain(s ident.Subject, scope ident.Scope, weakest result.Level) Routes {
 	var routes Routes
-	from := g.holderOf(s).vertex
+	from := g.principalOf(s).vertex
 	shown := map[*edge]bool{}
 	for l := direct; l <= levelOf(weakest); l++ {
 		back := g.treeTo(scope, l)
@@ -49,9 +46,7 @@ func (g *Graph) Explain(s ident.Subject, scope ident.Scope, weakest result.Level
 			for _, e := range path {
 				shown[e] = true
 			}
-			entry := g.entry(s, *path[len(path)-1].to.secrets, path, longestDetail)
-			addChecks(entry.Path)
-			routes.Access = append(routes.Access, entry)
+			routes.Access = append(routes.Access, g.entry(s, *path[len(path)-1].to.secrets, path, longestDetail))
 		}
 	}
 	return routes
@@ -96,53 +91,4 @@ func loops(from *vertex, path []*edge) bool {
 		seen[e.to] = true
 	}
 	return false
-}
-
-func addChecks(path []result.Step) {
-	for i := range path {
-		s := &path[i]
-		s.Check = check(s.Actor, &s.Right)
-		for j := range s.With {
-			s.With[j].Check = check(s.Actor, &s.With[j])
-		}
-	}
-}
-
-// Checkable reports whether a server would allow the actor this right today.
-func Checkable(actor ident.Subject, r *result.Right) bool {
-	return r.Verb != "" && actor != anyNode && (r.Binding != ident.Object{} || r.Role == ident.Object{})
-}
-
-// check is the command that asks the server about a right.
-func check(actor ident.Subject, r *result.Right) string {
-	if !Checkable(actor, r) {
-		return ""
-	}
-	resource, sub, _ := strings.Cut(r.Resource, "/")
-	if r.Name != "" {
-		resource += "/" + r.Name
-	}
-	words := []string{"kubectl", "auth", "can-i", r.Verb, resource}
-	// kubectl cannot name the group of a resource that no server serves.
-	if request := RequestOf(r); request.Group == authenticationGroup || request.Resource == approveSigners.resource {
-		words = []string{"kubectl", "auth", "can-i", "--list"}
-	} else if r.Namespace == "" {
-		words = append(words, "-A")
-	}
-	if sub != "" {
-		words = append(words, "--subresource="+sub)
-	}
-	if r.Namespace != "" {
-		words = append(words, "-n", r.Namespace)
-	}
-	words = append(words, "--as="+cmp.Or(actor.Username(), "any-member"))
-	switch {
-	case r.Group != "" && (actor.Kind == ident.KindGroup || !slices.Contains(actor.ImpliedGroups(), ident.Group(r.Group))):
-		words = append(words, "--as-group="+r.Group)
-	case actor.Kind == ident.KindGroup:
-		words = append(words, "--as-group="+actor.Name)
-	case actor.Kind == ident.KindNode:
-		words = append(words, "--as-group="+ident.AllNodes.Name)
-	}
-	return shell.Command(words...)
 }

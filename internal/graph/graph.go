@@ -16,6 +16,7 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
+	"secret-audit/internal/rbac"
 	"secret-audit/internal/result"
 )
 
@@ -37,12 +38,13 @@ type Options struct {
 
 // Graph is the access graph of one inventory.
 type Graph struct {
-	inv      *inventory.Inventory
-	vertices []*vertex
-	holders  map[ident.Subject]*holder
-	subjects []ident.Subject
-	scopes   map[ident.Scope]*vertex
-	roles    map[ident.Object]*role
+	inv        *inventory.Inventory
+	vertices   []*vertex
+	principals map[ident.Subject]*principal
+	subjects   []ident.Subject
+	scopes     map[ident.Scope]*vertex
+	resolved   rbac.Roles
+	roles      map[ident.Object]*role
 	// grants holds every binding's grants by namespace, and the cluster-wide ones under "".
 	grants  map[string][]*grant
 	members map[string][]string
@@ -99,18 +101,22 @@ type use struct {
 
 type detail struct {
 	// condition makes the edge conditional, and says on what.
-	condition string
+	condition *result.Condition
 	// route, when set, is what the step turns out to be.
 	route *route
 	// object is the workload entered, or the Secret whose token is used.
 	object ident.Object
 }
 
-func when(condition string) *detail { return &detail{condition: condition} }
+func when(on result.ConditionKind) *detail { return whenAbout(on, ident.Object{}) }
+
+func whenAbout(on result.ConditionKind, about ident.Object) *detail {
+	return &detail{condition: &result.Condition{On: on, Object: about}}
+}
 
 func (v *vertex) link(to *vertex, d *detail) {
 	e := edge{to: to, detail: d}
-	if d != nil && d.condition != "" {
+	if d != nil && d.condition != nil {
 		e.level = conditional
 	}
 	v.edges = append(v.edges, e)
@@ -121,9 +127,9 @@ func (g *Graph) Subjects() []ident.Subject { return g.subjects }
 
 // Identities lists, in order, every subject that the input names.
 func (g *Graph) Identities() []ident.Subject {
-	all := make([]ident.Subject, 0, len(g.holders))
-	for subject := range g.holders {
-		if subject != anyNode {
+	all := make([]ident.Subject, 0, len(g.principals))
+	for subject := range g.principals {
+		if subject != ident.AnyNode {
 			all = append(all, subject)
 		}
 	}
@@ -140,13 +146,10 @@ func (g *Graph) Size() int {
 	return size
 }
 
-// HasRole reports whether the role is in the input or in the bootstrap policy.
-func (g *Graph) HasRole(id ident.Object) bool { return g.roles[id] != nil }
-
-// holderOf is the subject's holder or, for a stranger, that of the nearest group that it is in.
-func (g *Graph) holderOf(s ident.Subject) *holder {
-	for g.holders[s] == nil {
-		s, _ = s.Parent() // Both groups that have no parent always have a holder.
+// principalOf is the subject's principal or, for a stranger, that of the nearest group that it is in.
+func (g *Graph) principalOf(s ident.Subject) *principal {
+	for g.principals[s] == nil {
+		s, _ = s.Parent() // Both groups that have no parent always have a principal.
 	}
-	return g.holders[s]
+	return g.principals[s]
 }

@@ -8,6 +8,7 @@ import (
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
+	"secret-audit/internal/result"
 )
 
 type hubKey struct{ kind, namespace, name string }
@@ -50,7 +51,7 @@ func AccountMissing(inv *inventory.Inventory, account ident.Subject) bool {
 func (b *builder) linkAccount(v *vertex, account ident.Subject) {
 	var d *detail
 	if AccountMissing(b.inv, account) {
-		d = when("ServiceAccount " + account.Namespace + "/" + account.Name + " is created")
+		d = whenAbout(result.AccountCreated, ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name})
 	}
 	v.link(b.identity(account).vertex, d)
 }
@@ -74,7 +75,7 @@ func (b *builder) accountsIn(namespace, name string, mustExist bool) *vertex {
 		case namespace == "":
 			for _, ns := range slices.Sorted(maps.Keys(b.accounts)) {
 				// Where no binding names the account, nothing in files says that it exists.
-				if name == "" || !mustExist || b.holders[ident.Account(ns, name)] != nil {
+				if name == "" || !mustExist || b.principals[ident.Account(ns, name)] != nil {
 					v.link(b.accountsIn(ns, name, mustExist), nil)
 				}
 			}
@@ -104,7 +105,7 @@ func (b *builder) everyone(kind string, test func(ident.Subject) bool) *vertex {
 	return b.hub(hubKey{kind: kind}, func(v *vertex) {
 		for _, s := range b.identities {
 			if test(s) {
-				v.link(b.holders[s].vertex, nil)
+				v.link(b.principals[s].vertex, nil)
 			}
 		}
 	})

@@ -30,7 +30,7 @@ func (g *Graph) pack() {
 			}
 		}
 	}
-	for _, h := range g.holders {
+	for _, h := range g.principals {
 		h.inherited = nil
 		h.gained = nil
 	}

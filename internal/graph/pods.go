@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
+	"secret-audit/internal/result"
 )
 
 // podSet is pods that are alike, or a template that stands for them.
@@ -53,7 +54,7 @@ func indexWorkloads(inv *inventory.Inventory) workloads {
 		w := &inv.Workloads[i]
 		set := &podSet{Workload: w, detail: &detail{object: owners.Top(w)}}
 		for _, pod := range w.Pods {
-			set.nodes = append(set.nodes, cmp.Or(pod.Node, anyNode.Name))
+			set.nodes = append(set.nodes, cmp.Or(pod.Node, ident.AnyNode.Name))
 		}
 		if len(w.Pods) == 0 {
 			index.addController(w.ID.Kind, w.ID)
@@ -64,9 +65,9 @@ func indexWorkloads(inv *inventory.Inventory) workloads {
 				continue
 			}
 			if w.Observed && inv.Listed(kinds.Pod, w.ID.Namespace) {
-				set.detail.condition = w.ID.String() + " has a pod running"
+				set.detail.condition = &result.Condition{On: result.WorkloadRuns, Object: w.ID}
 			}
-			set.nodes = []string{cmp.Or(w.Node, anyNode.Name)}
+			set.nodes = []string{cmp.Or(w.Node, ident.AnyNode.Name)}
 		}
 		slices.Sort(set.nodes)
 		set.nodes = slices.Compact(set.nodes)
@@ -104,7 +105,7 @@ func (b *builder) pods(namespace, name string, how entry) *vertex {
 			if name != "" && !set.named(name) {
 				continue
 			}
-			held = held || name != "" || !set.Finished && set.detail.condition == ""
+			held = held || name != "" || !set.Finished && set.detail.condition == nil
 			if !set.Finished && (how != asDebugger || !set.Mirror) {
 				v.link(b.enter(set, how), set.detail)
 			}
@@ -116,7 +117,7 @@ func (b *builder) pods(namespace, name string, how entry) *vertex {
 			held = len(b.workloads.in) > 0
 		}
 		if !held {
-			v.link(b.contents(namespace), when(strings.Join(strings.Fields("a pod "+name+" runs there, and holds it"), " ")))
+			v.link(b.contents(namespace), whenAbout(result.PodHoldsIt, ident.Object{Kind: kinds.Pod, Name: name}))
 		}
 	})
 }

@@ -166,7 +166,7 @@ func TestWhoCanAccessAndExplainAgree(t *testing.T) {
 			for _, s := range actors {
 				covers := func(a result.Access) bool { return a.Secrets.Covers(secret) }
 				whoCan := strongest(readers, func(a result.Access) bool { return a.Subject == s || slices.Contains(s.ImpliedGroups(), a.Subject) })
-				access := strongest(g.Access(s, graph.Question{Secrets: ident.Everything, Conditional: true}).Access, covers)
+				access := strongest(g.Entries(s, graph.Question{Secrets: ident.Everything, Conditional: true}).Access, covers)
 				if explain := strongest(g.Explain(s, secret, result.Conditional).Access, covers); whoCan != access || explain != access {
 					t.Fatalf("%s and %s: the ranks are who-can %d, access %d, explain %d", s, secret, whoCan, access, explain)
 				}

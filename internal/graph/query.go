@@ -29,7 +29,7 @@ type Answer struct {
 func (g *Graph) WhoCan(q Question) Answer {
 	var all Answer
 	for _, s := range g.subjects {
-		one := g.OwnAccess(s, q)
+		one := g.EntriesWithoutGroups(s, q)
 		all.Access = append(all.Access, one.Access...)
 		all.Conditional += one.Conditional
 	}
@@ -37,11 +37,13 @@ func (g *Graph) WhoCan(q Question) Answer {
 	return all
 }
 
-// OwnAccess lists the entries of a subject that do not rest on its groups alone.
-func (g *Graph) OwnAccess(s ident.Subject, q Question) Answer { return g.answer(s, q, ownEdge) }
+// EntriesWithoutGroups lists the entries of a subject that do not rest on its groups alone.
+func (g *Graph) EntriesWithoutGroups(s ident.Subject, q Question) Answer {
+	return g.answer(s, q, ownEdge)
+}
 
-// Access lists all of a subject's entries.
-func (g *Graph) Access(s ident.Subject, q Question) Answer { return g.answer(s, q, anyEdge) }
+// Entries lists all of a subject's entries.
+func (g *Graph) Entries(s ident.Subject, q Question) Answer { return g.answer(s, q, anyEdge) }
 
 // SortAccess orders entries by level, subject and Secrets.
 func SortAccess(entries []result.Access) {
@@ -66,7 +68,7 @@ func (g *Graph) answer(s ident.Subject, q Question, by starts) Answer {
 			}
 		}
 		answer.Access = append(answer.Access, g.entries(s, l, by, scopes)...)
-		stronger = g.reach(g.holderOf(s).vertex, l)
+		stronger = g.reach(g.principalOf(s).vertex, l)
 	}
 	return answer
 }
@@ -76,7 +78,7 @@ func (g *Graph) entries(s ident.Subject, l level, by starts, scopes []ident.Scop
 	if len(scopes) == 0 {
 		return nil
 	}
-	h := g.holderOf(s)
+	h := g.principalOf(s)
 	granted := g.reachBy(s, l, grantedEdge)
 	var own, rest []ident.Scope
 	for _, scope := range scopes {
@@ -114,7 +116,7 @@ func levelOfPath(path []*edge) level {
 	return weakest
 }
 
-// Witness is the strongest chain by which a subject's own rights reach a scope that Own has.
+// Witness is the strongest chain by which a subject's own rights reach a scope that BoundReach has.
 func (g *Graph) Witness(s ident.Subject, scope ident.Scope) result.Access {
 	l := direct
 	for l < conditional && !g.reachBy(s, l, grantedEdge).Has(scope) {

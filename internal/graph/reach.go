@@ -124,7 +124,7 @@ func grantedEdge(e *edge) bool { return !e.member && !e.builtin }
 func memberEdge(e *edge) bool  { return e.member }
 
 func (g *Graph) reachBy(s ident.Subject, l level, by starts) Set {
-	set, h := g.None(), g.holderOf(s)
+	set, h := g.None(), g.principalOf(s)
 	if *h.subject != s { // A stranger has its group's reach, and none of its own.
 		if by(&edge{member: true}) {
 			return g.reach(h.vertex, l)
@@ -141,23 +141,23 @@ func (g *Graph) reachBy(s ident.Subject, l level, by starts) Set {
 
 // Reach is all that a subject reaches at a level or a stronger one.
 func (g *Graph) Reach(s ident.Subject, l result.Level) Set {
-	return g.reach(g.holderOf(s).vertex, levelOf(l))
+	return g.reach(g.principalOf(s).vertex, levelOf(l))
 }
 
-// Own is what a subject reaches by rights that users' bindings give to the subject itself.
-func (g *Graph) Own(s ident.Subject, l result.Level) Set {
+// BoundReach is what a subject reaches by rights that users' bindings give to the subject itself.
+func (g *Graph) BoundReach(s ident.Subject, l result.Level) Set {
 	return g.reachBy(s, levelOf(l), grantedEdge)
 }
 
-// Inherited is what a subject reaches as a member of its groups.
-func (g *Graph) Inherited(s ident.Subject, l result.Level) Set {
+// GroupReach is what a subject reaches as a member of its groups.
+func (g *Graph) GroupReach(s ident.Subject, l result.Level) Set {
 	return g.reachBy(s, levelOf(l), memberEdge)
 }
 
 // Gettable is the Secrets on which a subject has the verb get.
 func (g *Graph) Gettable(s ident.Subject) Set {
-	set, h := g.None(), g.holderOf(s)
-	for _, from := range slices.AppendSeq([]*holder{h}, h.ancestors()) {
+	set, h := g.None(), g.principalOf(s)
+	for _, from := range slices.AppendSeq([]*principal{h}, h.ancestors()) {
 		for _, e := range from.edges {
 			if e.grant != nil {
 				set = set.Union(g.gettable(e.to))

@@ -1,17 +1,22 @@
 package graph
 
+import (
+	"secret-audit/internal/rbac"
+	"secret-audit/internal/result"
+)
+
 const admissionGroup = "admissionregistration.k8s.io"
 
 var (
-	admissionRoute = &route{name: "admission", level: conditional, reads: "intercepts"}
-	nextWrite      = when("the Secret, or a pod beside it, is written again")
+	admissionRoute = &route{name: result.Admission, level: conditional}
+	nextWrite      = when(result.SecretWrittenAgain)
 
-	writeWebhooks = []*want{
-		wanting("create update patch", admissionGroup, "mutatingwebhookconfigurations", "MutatingWebhookConfiguration").onCluster(),
-		wanting("create update patch", admissionGroup, "validatingwebhookconfigurations", "ValidatingWebhookConfiguration").onCluster(),
+	writeWebhooks = []*permission{
+		permissionTo("create update patch", admissionGroup, "mutatingwebhookconfigurations").onCluster(),
+		permissionTo("create update patch", admissionGroup, "validatingwebhookconfigurations").onCluster(),
 	}
-	writePolicies       = wanting("create update patch", admissionGroup, "mutatingadmissionpolicies", "MutatingAdmissionPolicy").onCluster()
-	writePolicyBindings = wanting("create update patch", admissionGroup, "mutatingadmissionpolicybindings", "MutatingAdmissionPolicyBinding").onCluster()
+	writePolicies       = permissionTo("create update patch", admissionGroup, "mutatingadmissionpolicies").onCluster()
+	writePolicyBindings = permissionTo("create update patch", admissionGroup, "mutatingadmissionpolicybindings").onCluster()
 )
 
 // usableWrite drops a right to create certain names, which by itself allows nothing.
@@ -21,14 +26,14 @@ func usableWrite(r right) (right, bool) {
 		return r, true
 	}
 	for _, r.verb = range []string{"update", "patch"} {
-		if Matches(&r.rule.PolicyRule, r.request()) {
+		if rbac.Matches(&r.rule.PolicyRule, r.request()) {
 			return r, true
 		}
 	}
 	return r, false
 }
 
-func (b *builder) admissionWebhook(h *holder) {
+func (b *builder) admissionWebhook(h *principal) {
 	for _, r := range h.own(writeWebhooks...) {
 		if r, ok := usableWrite(r); ok {
 			h.add(admissionRoute, r, b.secrets("", ""), nextWrite)
@@ -37,7 +42,7 @@ func (b *builder) admissionWebhook(h *holder) {
 }
 
 // admissionPolicy: mutating policies are on by default from 1.36, and do nothing until they are bound.
-func (b *builder) admissionPolicy(h *holder) {
+func (b *builder) admissionPolicy(h *principal) {
 	if !b.since(36) {
 		return
 	}
@@ -45,7 +50,7 @@ func (b *builder) admissionPolicy(h *holder) {
 		policy, writes := usableWrite(p.a)
 		binding, binds := usableWrite(p.b)
 		if writes && binds {
-			h.addJoint(admissionRoute, []right{policy, binding}, b.secrets("", ""), nextWrite)
+			h.addTogether(admissionRoute, []right{policy, binding}, b.secrets("", ""), nextWrite)
 		}
 	}
 }

@@ -6,40 +6,40 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/kinds"
+	"secret-audit/internal/rbac"
+	"secret-audit/internal/result"
 )
 
 var (
-	bindRoute = &route{name: "bind", level: indirect, action: func(s *stepParts) string {
-		return "binds " + s.object.String() + " to itself"
-	}}
-	bindRoles = wanting("bind", kinds.RBACGroup, "roles", kinds.Role)
+	bindRoute = &route{name: result.Bind, level: indirect}
+	bindRoles = permissionTo("bind", kinds.RBACGroup, "roles")
 	// The right to bind is checked in the new binding's namespace, so a RoleBinding can give it for a ClusterRole.
-	bindClusterRoles = wanting("bind", kinds.RBACGroup, "clusterroles", kinds.ClusterRole)
+	bindClusterRoles = permissionTo("bind", kinds.RBACGroup, "clusterroles")
 
 	bindingWriters = []writer{
-		writing(wanting("create", kinds.RBACGroup, "rolebindings", kinds.RoleBinding)),
-		writing(wanting("create", kinds.RBACGroup, "clusterrolebindings", kinds.ClusterRoleBinding).onCluster()),
+		writing(permissionTo("create", kinds.RBACGroup, "rolebindings")),
+		writing(permissionTo("create", kinds.RBACGroup, "clusterrolebindings").onCluster()),
 	}
 	clusterAdmin = ident.Object{Kind: kinds.ClusterRole, Name: "cluster-admin"}
 )
 
-// writer holds the wants for writing one kind.
-type writer struct{ create, patch, edit *want }
+// writer holds the permissions for writing one kind.
+type writer struct{ create, patch, edit *permission }
 
-func writing(create *want) writer {
+func writing(create *permission) writer {
 	return writer{create: create, patch: create.withVerbs("patch"), edit: create.withVerbs("update patch")}
 }
 
-func (b *builder) bind(h *holder) {
+func (b *builder) bind(h *principal) {
 	// Whoever may do anything there gains nothing by binding.
-	binds := slices.DeleteFunc(h.all(bindClusterRoles, bindRoles), func(r right) bool { return r.grant.role.allPowerful() })
+	binds := slices.DeleteFunc(h.all(bindClusterRoles, bindRoles), func(r right) bool { return r.grant.role.AllowsEverything() })
 	if len(binds) == 0 {
 		return
 	}
 	for _, w := range bindingWriters {
 		for p := range pairs(binds, slices.Concat(h.creates(w.create, w.patch), h.all(w.edit))) {
 			at := place{namespace: p.namespace, cluster: w.create.clusterScoped}
-			if at.cluster && (p.a.want == bindRoles || !p.a.grant.cluster) {
+			if at.cluster && (p.a.permission == bindRoles || !p.a.grant.cluster) {
 				continue
 			}
 			if p.b.verb != "create" {
@@ -47,7 +47,7 @@ func (b *builder) bind(h *holder) {
 				continue
 			}
 			for _, r := range b.bindable(p.a, at) {
-				b.gain(h, bindRoute, []right{p.a, p.b}, r, within(at, r), &detail{object: r.id})
+				b.gain(h, bindRoute, []right{p.a, p.b}, r, within(at, r), &detail{object: r.ID})
 			}
 		}
 	}
@@ -55,8 +55,8 @@ func (b *builder) bind(h *holder) {
 
 // within narrows a place to a Role's own namespace.
 func within(at place, r *role) place {
-	if r.id.Namespace != "" {
-		return place{namespace: r.id.Namespace}
+	if r.ID.Namespace != "" {
+		return place{namespace: r.ID.Namespace}
 	}
 	return at
 }
@@ -64,17 +64,17 @@ func within(at place, r *role) place {
 // bindable lists the roles worth binding with a right.
 func (b *builder) bindable(bind right, at place) []*role {
 	switch {
-	case bind.want == bindClusterRoles && bind.name == "":
-		if r := b.roles[clusterAdmin]; r != nil && r.allPowerful() {
+	case bind.permission == bindClusterRoles && bind.name == "":
+		if r := b.roles[clusterAdmin]; r != nil && r.AllowsEverything() {
 			return []*role{r}
 		}
 		return b.rolesOf("")
-	case bind.want == bindClusterRoles:
+	case bind.permission == bindClusterRoles:
 		if r := b.roles[ident.Object{Kind: kinds.ClusterRole, Name: bind.name}]; r != nil {
 			return []*role{r}
 		}
 		return nil
-	case bind.name == "" && Matches(&bind.rule.PolicyRule, Request{Verb: "bind", Group: kinds.RBACGroup, Resource: "clusterroles"}):
+	case bind.name == "" && rbac.Matches(&bind.rule.PolicyRule, rbac.Request{Verb: "bind", Group: kinds.RBACGroup, Resource: "clusterroles"}):
 		return nil // The same rule lets it bind cluster-admin.
 	}
 	namespaces := []string{at.namespace}
@@ -84,7 +84,7 @@ func (b *builder) bindable(bind right, at place) []*role {
 	var found []*role
 	for _, namespace := range namespaces {
 		for _, r := range b.rolesOf(namespace) {
-			if bind.covers(namespace, r.id.Name) {
+			if bind.covers(namespace, r.ID.Name) {
 				found = append(found, r)
 			}
 		}
@@ -103,7 +103,7 @@ func (b *builder) rolesOf(namespace string) []*role {
 }
 
 // joinBindings: a binding's role cannot change, so an editor can only join one that has a role it may bind.
-func (b *builder) joinBindings(h *holder, p pair, at place) {
+func (b *builder) joinBindings(h *principal, p pair, at place) {
 	namespaces := []string{at.namespace}
 	if at.namespace == "" && !at.cluster {
 		namespaces = b.namespaces
@@ -112,17 +112,17 @@ func (b *builder) joinBindings(h *holder, p pair, at place) {
 	for _, namespace := range namespaces {
 		for _, g := range b.grants[namespace] {
 			key := roleKey{role: g.role, place: g.place}
-			if g.role.id.Kind == p.a.want.noun && p.a.covers(namespace, g.role.id.Name) && p.b.covers(namespace, g.binding.ID.Name) &&
+			if g.role.ID.Kind == p.a.permission.kind() && p.a.covers(namespace, g.role.ID.Name) && p.b.covers(namespace, g.binding.ID.Name) &&
 				!joined[key] && len(b.roleHub(key).edges) > 0 {
 				joined[key] = true
-				b.gain(h, bindRoute, []right{p.a, p.b}, g.role, g.place, &detail{object: g.role.id})
+				b.gain(h, bindRoute, []right{p.a, p.b}, g.role, g.place, &detail{object: g.role.ID})
 			}
 		}
 	}
-	if len(joined) > 0 || b.inv.Listed(p.b.want.noun, at.namespace) && p.b.name != "" {
+	if len(joined) > 0 || b.inv.Listed(p.b.permission.kind(), at.namespace) && p.b.name != "" {
 		return
 	}
 	for _, r := range b.bindable(p.a, at) {
-		b.gain(h, bindRoute, []right{p.a, p.b}, r, within(at, r), &detail{object: r.id, condition: "a binding of that role exists, to be edited"})
+		b.gain(h, bindRoute, []right{p.a, p.b}, r, within(at, r), &detail{object: r.ID, condition: &result.Condition{On: result.BindingExists}})
 	}
 }

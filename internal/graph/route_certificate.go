@@ -1,6 +1,9 @@
 package graph
 
-import "secret-audit/internal/ident"
+import (
+	"secret-audit/internal/ident"
+	"secret-audit/internal/result"
+)
 
 const (
 	certificatesGroup = "certificates.k8s.io"
@@ -8,17 +11,15 @@ const (
 )
 
 var (
-	certificateRoute = &route{name: "certificate", level: indirect, becomes: "signs in as", action: func(*stepParts) string {
-		return "requests and approves a client certificate"
-	}}
-	requestWriter   = writing(wanting("create", certificatesGroup, "certificatesigningrequests", "CertificateSigningRequest").onCluster())
-	approveRequests = wanting("update patch", certificatesGroup, "certificatesigningrequests/approval", "approval").onCluster()
-	approveSigners  = wanting("approve", certificatesGroup, "signers", "signer").onCluster()
-	kubeletSigner   = when("the cluster signs kubelet client certificates")
+	certificateRoute = &route{name: result.Certificate, level: indirect}
+	requestWriter    = writing(permissionTo("create", certificatesGroup, "certificatesigningrequests").onCluster())
+	approveRequests  = permissionTo("update patch", certificatesGroup, "certificatesigningrequests/approval").onCluster()
+	approveSigners   = permissionTo("approve", certificatesGroup, "signers").onCluster()
+	kubeletSigner    = when(result.SignsKubeletCertificates)
 )
 
 // certificate: admission refuses a request for system:masters, and for no other name.
-func (b *builder) certificate(h *holder) {
+func (b *builder) certificate(h *principal) {
 	for _, signer := range h.all(approveSigners) {
 		var to *vertex
 		var d *detail
@@ -33,7 +34,7 @@ func (b *builder) certificate(h *holder) {
 		}
 		for p := range pairs(h.creates(requestWriter.create, requestWriter.patch), h.all(approveRequests)) {
 			if _, same := narrower(p.a.name, p.b.name); same {
-				h.addJoint(certificateRoute, []right{p.a, p.b, signer}, to, d)
+				h.addTogether(certificateRoute, []right{p.a, p.b, signer}, to, d)
 			}
 		}
 	}

@@ -1,14 +1,14 @@
 package graph
 
+import "secret-audit/internal/result"
+
 var (
-	ephemeralRoute = &route{
-		name: "ephemeral-container", level: indirect, action: entering("adds a container to"), reads: "loads", becomes: "takes the token of",
-	}
-	addContainers = wanting("update patch", "", "pods/ephemeralcontainers", "pod")
+	ephemeralRoute = &route{name: result.EphemeralContainer, level: indirect}
+	addContainers  = permissionTo("update patch", "", "pods/ephemeralcontainers")
 )
 
 // ephemeralContainer: the new container's env may name any Secret of the namespace.
-func (b *builder) ephemeralContainer(h *holder) {
+func (b *builder) ephemeralContainer(h *principal) {
 	for _, r := range h.own(addContainers) {
 		h.add(ephemeralRoute, r, b.pods(r.namespace, r.name, asDebugger), nil)
 	}

@@ -6,34 +6,33 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/kinds"
+	"secret-audit/internal/result"
 )
 
 var (
-	escalateRoute = &route{name: "escalate", level: indirect, action: func(s *stepParts) string {
-		return "writes any rule into " + s.object.String()
-	}}
-	roleWriters = []struct {
+	escalateRoute = &route{name: result.Escalate, level: indirect}
+	roleWriters   = []struct {
 		writer
-		escalate *want
+		escalate *permission
 	}{
-		{writing(wanting("create", kinds.RBACGroup, "roles", kinds.Role)), wanting("escalate", kinds.RBACGroup, "roles", kinds.Role)},
+		{writing(permissionTo("create", kinds.RBACGroup, "roles")), permissionTo("escalate", kinds.RBACGroup, "roles")},
 		{
-			writing(wanting("create", kinds.RBACGroup, "clusterroles", kinds.ClusterRole).onCluster()),
-			wanting("escalate", kinds.RBACGroup, "clusterroles", kinds.ClusterRole).onCluster(),
+			writing(permissionTo("create", kinds.RBACGroup, "clusterroles").onCluster()),
+			permissionTo("escalate", kinds.RBACGroup, "clusterroles").onCluster(),
 		},
 	}
 )
 
-func (b *builder) escalate(h *holder) {
+func (b *builder) escalate(h *principal) {
 	for _, w := range roleWriters {
-		escalates := slices.DeleteFunc(h.all(w.escalate), func(r right) bool { return r.grant.role.allPowerful() })
+		escalates := slices.DeleteFunc(h.all(w.escalate), func(r right) bool { return r.grant.role.AllowsEverything() })
 		if len(escalates) == 0 {
 			continue
 		}
 		for p := range pairs(escalates, slices.Concat(h.all(w.edit), h.creates(w.create, w.patch))) {
 			for _, g := range slices.Collect(h.held()) {
-				if rewrites(p, g) && !g.role.allPowerful() {
-					b.gain(h, escalateRoute, append([]right{p.a, p.b}, g.needs...), b.rewrite(g.role.id), g.place, &detail{object: g.role.id}, g)
+				if rewrites(p, g) && !g.role.AllowsEverything() {
+					b.gain(h, escalateRoute, append([]right{p.a, p.b}, g.needs...), b.rewrite(g.role.ID), g.place, &detail{object: g.role.ID}, g)
 				}
 			}
 			if p.b.verb == "create" {
@@ -45,32 +44,32 @@ func (b *builder) escalate(h *holder) {
 
 // rewrites reports whether the pair of escalate and a write decides what a held role allows.
 func rewrites(p pair, g *grant) bool {
-	id := g.role.id
-	if id.Kind != p.a.want.noun {
+	id := g.role.ID
+	if id.Kind != p.a.permission.kind() {
 		return false
 	}
 	if p.b.verb != "create" {
 		return !g.missing && p.a.covers(id.Namespace, id.Name) && p.b.covers(id.Namespace, id.Name)
 	}
 	// A new role takes the name that a binding waits for, or has the label that a held role aggregates.
-	return p.a.covers(id.Namespace, p.b.name) && (g.role.aggregated || g.missing && p.b.covers(id.Namespace, id.Name))
+	return p.a.covers(id.Namespace, p.b.name) && (g.role.Aggregated || g.missing && p.b.covers(id.Namespace, id.Name))
 }
 
 // bindNewRole: whoever may create any role, and may bind it, needs to hold none beforehand.
-func (b *builder) bindNewRole(h *holder, created pair) {
-	bindWant := bindRoles
-	if created.a.want.clusterScoped {
-		bindWant = bindClusterRoles
+func (b *builder) bindNewRole(h *principal, created pair) {
+	bindPermission := bindRoles
+	if created.a.permission.clusterScoped {
+		bindPermission = bindClusterRoles
 	}
 	for _, w := range bindingWriters {
-		for p := range pairs(h.all(bindWant), h.creates(w.create, w.patch)) {
+		for p := range pairs(h.all(bindPermission), h.creates(w.create, w.patch)) {
 			namespace, meets := narrower(p.namespace, created.namespace)
 			name, named := narrower(p.a.name, created.b.name)
 			at := place{namespace: namespace, cluster: w.create.clusterScoped}
-			if !meets || !named || !created.a.covers(namespace, created.b.name) || at.cluster && (bindWant == bindRoles || !p.a.grant.cluster) {
+			if !meets || !named || !created.a.covers(namespace, created.b.name) || at.cluster && (bindPermission == bindRoles || !p.a.grant.cluster) {
 				continue
 			}
-			id := ident.Object{Kind: bindWant.noun, Name: cmp.Or(name, "of its own")}
+			id := ident.Object{Kind: bindPermission.kind(), Name: cmp.Or(name, "of its own")}
 			b.gain(h, escalateRoute, []right{created.a, created.b, p.a, p.b}, b.rewrite(id), at, &detail{object: id})
 		}
 	}

@@ -6,20 +6,21 @@ import (
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
+	"secret-audit/internal/result"
 )
 
 var (
-	hostAccessRoute = &route{name: "host-access", level: conditional, becomes: "takes over"}
+	hostAccessRoute = &route{name: result.HostAccess, level: conditional}
 
-	privilegedPod = &detail{route: hostAccessRoute, condition: "no admission control refuses a privileged pod"}
-	escapes       = &detail{route: hostAccessRoute, condition: "the pod's access to its host reaches the kubelet's credentials"}
-	relabelled    = when("it removes the namespace's Pod Security label, and no other admission control refuses a privileged pod")
-	hostVolume    = when("a pod mounts its claim on a hostPath volume")
+	privilegedPod = &detail{route: hostAccessRoute, condition: &result.Condition{On: result.PrivilegedPodAdmitted}}
+	escapes       = &detail{route: hostAccessRoute, condition: &result.Condition{On: result.HostGivesKubelet}}
+	relabelled    = when(result.NamespaceRelabelled)
+	hostVolume    = when(result.HostVolumeMounted)
 
 	// A RoleBinding gives rights on its own Namespace object.
-	editNamespaces = wanting("update patch", "", "namespaces", kinds.Namespace)
-	volumeWriter   = writing(wanting("create", "", "persistentvolumes", "PersistentVolume").onCluster())
-	claimWriter    = writing(wanting("create", "", "persistentvolumeclaims", "PersistentVolumeClaim"))
+	editNamespaces = permissionTo("update patch", "", "namespaces")
+	volumeWriter   = writing(permissionTo("create", "", "persistentvolumes").onCluster())
+	claimWriter    = writing(permissionTo("create", "", "persistentvolumeclaims"))
 )
 
 // enforced reports whether Pod Security keeps privileged pods out of a namespace.
@@ -33,7 +34,7 @@ func (b *builder) enforced(namespace string) bool {
 // linkHost leads from inside a privileged pod to its nodes.
 func (b *builder) linkHost(v *vertex, set *podSet) {
 	for _, node := range set.nodes {
-		if node == anyNode.Name {
+		if node == ident.AnyNode.Name {
 			v.link(b.allNodes(), escapes)
 		} else {
 			v.link(b.identity(ident.Node(node)).vertex, escapes)
@@ -41,10 +42,10 @@ func (b *builder) linkHost(v *vertex, set *podSet) {
 	}
 }
 
-func (b *builder) hostAccess(h *holder) {
+func (b *builder) hostAccess(h *principal) {
 	if volumes := h.creates(volumeWriter.create, volumeWriter.patch); len(volumes) > 0 {
 		for p := range pairs(volumes, h.creates(claimWriter.create, claimWriter.patch)) {
-			h.addJoint(hostAccessRoute, []right{p.a, p.b}, b.allNodes(), hostVolume)
+			h.addTogether(hostAccessRoute, []right{p.a, p.b}, b.allNodes(), hostVolume)
 		}
 	}
 	relabels := h.all(editNamespaces)
@@ -64,7 +65,7 @@ func (b *builder) hostAccess(h *holder) {
 		if key := [2]*grant{p.a.grant, p.b.grant}; same && b.enforced(namespace) && !seen[key] {
 			seen[key] = true
 			p.b.namespace, p.b.name = namespace, namespace
-			h.addJoint(hostAccessRoute, []right{p.a, p.b}, b.allNodes(), relabelled)
+			h.addTogether(hostAccessRoute, []right{p.a, p.b}, b.allNodes(), relabelled)
 		}
 	}
 }

@@ -4,19 +4,20 @@ import (
 	"slices"
 
 	"secret-audit/internal/ident"
+	"secret-audit/internal/result"
 )
 
 var (
-	impersonateRoute    = &route{name: "impersonate", level: indirect, becomes: "impersonates", action: func(*stepParts) string { return "" }}
-	impersonateAccounts = wanting("impersonate", "", "serviceaccounts", "ServiceAccount")
-	impersonateUsers    = wanting("impersonate", "", "users", "user").onCluster()
-	impersonateGroups   = wanting("impersonate", "", "groups", "group").onCluster()
+	impersonateRoute    = &route{name: result.Impersonate, level: indirect}
+	impersonateAccounts = permissionTo("impersonate", "", "serviceaccounts")
+	impersonateUsers    = permissionTo("impersonate", "", "users").onCluster()
+	impersonateGroups   = permissionTo("impersonate", "", "groups").onCluster()
 )
 
 func isUser(s ident.Subject) bool { return s.Kind == ident.KindUser }
 
 // impersonate: an account's user name is checked as serviceaccounts, never as users.
-func (b *builder) impersonate(h *holder) {
+func (b *builder) impersonate(h *principal) {
 	for _, r := range h.own(impersonateAccounts) {
 		h.add(impersonateRoute, r, b.accountsIn(r.namespace, r.name, false), nil)
 	}
@@ -31,13 +32,13 @@ func (b *builder) impersonate(h *holder) {
 
 // impersonateGroup: the server accepts a group only beside a user name that it also allows.
 // A node is such a pair: its own name, and the group system:nodes.
-func (b *builder) impersonateGroup(h *holder) {
+func (b *builder) impersonateGroup(h *principal) {
 	groups := h.all(impersonateGroups)
 	if len(groups) == 0 {
 		return
 	}
 	names := slices.DeleteFunc(h.all(impersonateUsers, impersonateAccounts), func(r right) bool {
-		return r.want == impersonateUsers && ident.User(r.name).Kind == ident.KindAccount
+		return r.permission == impersonateUsers && ident.User(r.name).Kind == ident.KindAccount
 	})
 	for _, group := range groups {
 		to := b.everyone("groups", func(s ident.Subject) bool { return s.Kind == ident.KindGroup })
@@ -46,15 +47,15 @@ func (b *builder) impersonateGroup(h *holder) {
 		}
 		for i, name := range names {
 			if i == 0 || name.grant != names[i-1].grant {
-				h.addJoint(impersonateRoute, []right{group, name}, to, nil)
+				h.addTogether(impersonateRoute, []right{group, name}, to, nil)
 			}
-			if group.name != ident.AllNodes.Name || name.want != impersonateUsers {
+			if group.name != ident.AllNodes.Name || name.permission != impersonateUsers {
 				continue
 			}
 			if node := ident.User(name.name); name.name == "" {
-				h.addJoint(impersonateRoute, []right{name, group}, b.allNodes(), nil)
+				h.addTogether(impersonateRoute, []right{name, group}, b.allNodes(), nil)
 			} else if node.Kind == ident.KindNode {
-				h.addJoint(impersonateRoute, []right{name, group}, b.identity(node).vertex, nil)
+				h.addTogether(impersonateRoute, []right{name, group}, b.identity(node).vertex, nil)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
+	"secret-audit/internal/rbac"
 )
 
 // From 1.36, a pair of rights also impersonates: impersonate:MODE on the identity,
@@ -14,24 +15,24 @@ import (
 const authenticationGroup = "authentication.k8s.io"
 
 var (
-	asAccount        = wanting("impersonate:serviceaccount", authenticationGroup, "serviceaccounts", "ServiceAccount")
-	asUser           = wanting("impersonate:user-info", authenticationGroup, "users", "user").onCluster()
-	asGroup          = wanting("impersonate:user-info", authenticationGroup, "groups", "group").onCluster()
-	asNode           = wanting("impersonate:arbitrary-node", authenticationGroup, "nodes", "node").onCluster()
-	asAssociatedNode = wanting("impersonate:associated-node", authenticationGroup, "nodes", "node").onCluster()
+	asAccount        = permissionTo("impersonate:serviceaccount", authenticationGroup, "serviceaccounts")
+	asUser           = permissionTo("impersonate:user-info", authenticationGroup, "users").onCluster()
+	asGroup          = permissionTo("impersonate:user-info", authenticationGroup, "groups").onCluster()
+	asNode           = permissionTo("impersonate:arbitrary-node", authenticationGroup, "nodes").onCluster()
+	asAssociatedNode = permissionTo("impersonate:associated-node", authenticationGroup, "nodes").onCluster()
 )
 
-func (b *builder) impersonateConstrained(h *holder) {
+func (b *builder) impersonateConstrained(h *principal) {
 	if !b.since(36) || h.narrow != nil {
 		return
 	}
 	for _, r := range h.all(asAccount, asUser, asGroup) {
 		// A rule with wildcards allows the old verb too, which gives more.
-		if r.grant.role.allows(Request{Verb: "impersonate", Resource: r.want.resource, Name: r.name}) {
+		if r.grant.role.Allows(rbac.Request{Verb: "impersonate", Resource: r.permission.resource, Name: r.name}) {
 			continue
 		}
 		rights := []right{r}
-		if r.want == asGroup {
+		if r.permission == asGroup {
 			users := h.all(asUser)
 			if len(users) == 0 {
 				continue
@@ -40,7 +41,7 @@ func (b *builder) impersonateConstrained(h *holder) {
 		}
 		for _, target := range b.impersonated(r) {
 			if v := b.constrained(h, target, r.verb); len(v.edges) > 0 {
-				h.addJoint(impersonateRoute, rights, v, nil, permitsOf(v)...)
+				h.addTogether(impersonateRoute, rights, v, nil, permitsOf(v)...)
 			}
 		}
 	}
@@ -60,7 +61,7 @@ func permitsOf(v *vertex) []*grant {
 }
 
 func (b *builder) impersonated(r right) []ident.Subject {
-	kind := map[*want]string{asAccount: ident.KindAccount, asUser: ident.KindUser, asGroup: ident.KindGroup}[r.want]
+	kind := map[*permission]string{asAccount: ident.KindAccount, asUser: ident.KindUser, asGroup: ident.KindGroup}[r.permission]
 	var targets []ident.Subject
 	for _, s := range b.identities {
 		if s.Kind == kind && s != ident.Masters && r.covers(s.Namespace, s.Name) {
@@ -71,28 +72,28 @@ func (b *builder) impersonated(r right) []ident.Subject {
 }
 
 // permits lists the actor's rights to make a request while it impersonates in a mode.
-func permits(actor *holder, mode string, w *want, verb string) []right {
+func permits(actor *principal, mode string, w *permission, verb string) []right {
 	on := *w
 	on.verbs = []string{"impersonate-on" + mode[len("impersonate"):] + ":" + verb}
 	var found []right
-	for _, h := range slices.AppendSeq([]*holder{actor}, actor.ancestors()) {
+	for _, h := range slices.AppendSeq([]*principal{actor}, actor.ancestors()) {
 		found = append(found, h.own(&on)...)
 	}
 	return found
 }
 
 // constrained is the target as the actor may use it.
-func (b *builder) constrained(actor *holder, target ident.Subject, mode string) *vertex {
-	shadow := &holder{vertex: b.newVertex()}
+func (b *builder) constrained(actor *principal, target ident.Subject, mode string) *vertex {
+	shadow := &principal{vertex: b.newVertex()}
 	shadow.subject = &target
-	for g := range b.holders[target].held() {
+	for g := range b.principals[target].held() {
 		if g.binding != nil {
 			shadow.grants = append(shadow.grants, g)
 		}
 	}
 	shadow.narrow = func(r right) []right {
 		var usable []right
-		for _, permit := range permits(actor, mode, r.want, r.verb) {
+		for _, permit := range permits(actor, mode, r.permission, r.verb) {
 			both := r
 			var inNamespace, byName bool
 			both.namespace, inNamespace = narrower(r.namespace, permit.namespace)
@@ -104,25 +105,25 @@ func (b *builder) constrained(actor *holder, target ident.Subject, mode string) 
 		}
 		return usable
 	}
-	for _, add := range singles() {
+	for _, add := range singleRightRoutes() {
 		add(b, shadow)
 	}
-	b.addJoints(shadow)
+	b.addMultiRightRoutes(shadow)
 	return shadow.vertex
 }
 
-func (b *builder) impersonateNodes(h *holder) {
+func (b *builder) impersonateNodes(h *principal) {
 	for _, r := range h.all(asNode, asAssociatedNode) {
-		if r.grant.role.allPowerful() {
+		if r.grant.role.AllowsEverything() {
 			continue
 		}
 		allowed := permits(h, r.verb, readSecrets, "get")
 		for _, node := range b.identities {
-			if len(allowed) == 0 || node.Kind != ident.KindNode || !r.covers("", node.Name) || r.want == asAssociatedNode && !b.runsOn(*h.subject, node) {
+			if len(allowed) == 0 || node.Kind != ident.KindNode || !r.covers("", node.Name) || r.permission == asAssociatedNode && !b.runsOn(*h.subject, node) {
 				continue
 			}
 			if v := b.constrainedNode(node, allowed); len(v.edges) > 0 {
-				h.addJoint(impersonateRoute, []right{r}, v, nil, permitsOf(v)...)
+				h.addTogether(impersonateRoute, []right{r}, v, nil, permitsOf(v)...)
 			}
 		}
 	}
@@ -135,14 +136,14 @@ func (b *builder) runsOn(account, node ident.Subject) bool {
 }
 
 func (b *builder) constrainedNode(node ident.Subject, allowed []right) *vertex {
-	shadow := &holder{vertex: b.newVertex()}
+	shadow := &principal{vertex: b.newVertex()}
 	shadow.subject = &node
 	for _, set := range b.workloads.onNode[node.Name] {
 		ns := set.ID.Namespace
 		accounts := inventory.Find(b.inv.Accounts, ident.Object{Kind: kinds.ServiceAccount, Namespace: ns, Name: set.Spec.Account})
 		for _, name := range set.secretNames(asKubelet, accounts) {
 			if i := slices.IndexFunc(allowed, func(r right) bool { return r.covers(ns, name) }); i >= 0 && !set.Mirror {
-				get := right{want: readSecrets, verb: "get", namespace: ns, name: name, permit: &allowed[i]}
+				get := right{permission: readSecrets, verb: "get", namespace: ns, name: name, permit: &allowed[i]}
 				shadow.add(nodeRoute, get, b.secrets(ns, name), set.detail)
 			}
 		}

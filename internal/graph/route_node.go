@@ -4,12 +4,11 @@ import (
 	"slices"
 
 	"secret-audit/internal/ident"
+	"secret-audit/internal/result"
 )
 
 var (
-	nodeRoute = &route{name: "node", level: indirect, action: entering("hosts"), reads: "fetches", becomes: "requests the token of"}
-	// anyNode is the node of the pods that have none yet.
-	anyNode = ident.Node(ident.Any)
+	nodeRoute = &route{name: result.Node, level: indirect}
 )
 
 // addNodes follows the node authorizer: a node may fetch what its pods name until they
@@ -20,7 +19,7 @@ func (b *builder) addNodes() {
 		if node.Kind != ident.KindNode {
 			continue
 		}
-		h := b.holders[node]
+		h := b.principals[node]
 		h.edges = slices.Grow(h.edges, len(b.workloads.onNode[node.Name]))
 		for _, set := range b.workloads.onNode[node.Name] {
 			if !set.Mirror {

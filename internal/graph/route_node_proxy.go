@@ -1,14 +1,18 @@
 package graph
 
-var (
-	nodeProxyRoute = &route{
-		name: "node-proxy", level: indirect, action: entering("has a kubelet run commands in"), reads: "reads", becomes: "takes the token of",
-	}
-	// The kubelet authorizes a WebSocket exec as a get, in every version.
-	proxyNodes = wanting("get create", "", "nodes/proxy", "node").onCluster()
+import (
+	"secret-audit/internal/ident"
+	"secret-audit/internal/kinds"
+	"secret-audit/internal/result"
 )
 
-func (b *builder) nodeProxy(h *holder) {
+var (
+	nodeProxyRoute = &route{name: result.NodeProxy, level: indirect}
+	// The kubelet authorizes a WebSocket exec as a get, in every version.
+	proxyNodes = permissionTo("get create", "", "nodes/proxy").onCluster()
+)
+
+func (b *builder) nodeProxy(h *principal) {
 	for _, r := range h.own(proxyNodes) {
 		if r.name == "" {
 			h.add(nodeProxyRoute, r, b.pods("", "", asProcess), nil)
@@ -25,8 +29,8 @@ func (b *builder) podsOn(node string) *vertex {
 				v.link(b.enter(set, asProcess), set.detail)
 			}
 		}
-		if node != anyNode.Name {
-			v.link(b.podsOn(anyNode.Name), when("the pod is placed on node "+node))
+		if node != ident.AnyNode.Name {
+			v.link(b.podsOn(ident.AnyNode.Name), whenAbout(result.PodPlacedOnNode, ident.Object{Kind: kinds.Node, Name: node}))
 		}
 	})
 }

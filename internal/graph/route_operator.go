@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"secret-audit/internal/ident"
+	"secret-audit/internal/result"
 )
 
 // Operator says what writing some custom resources gives.
@@ -45,19 +46,19 @@ var builtinOperators = sync.OnceValue(func() []Operator {
 })
 
 var (
-	operatorRoute  = &route{name: "operator", level: conditional, reads: "has the operator read", becomes: "acts as"}
-	editConfigMaps = wanting("update patch", "", "configmaps", "ConfigMap")
-	mapsIAM        = when("the cluster is on EKS and maps IAM identities through aws-auth")
+	operatorRoute  = &route{name: result.Operator, level: conditional}
+	editConfigMaps = permissionTo("update patch", "", "configmaps")
+	mapsIAM        = when(result.MapsIAM)
 )
 
-type operatorWant struct {
-	*want
+type operatorPermission struct {
+	*permission
 	gives  OperatorEffect
 	detail *detail
 }
 
-// operatorWants leaves out the built-in entries of which the input shows no sign, or else every wildcard would match them all.
-func (b *builder) operatorWants(extra []Operator) []operatorWant {
+// operatorPermissions leaves out the built-in entries of which the input shows no sign, or else every wildcard would match them all.
+func (b *builder) operatorPermissions(extra []Operator) []operatorPermission {
 	seen := map[string]bool{}
 	for _, group := range b.inv.APIGroups {
 		seen[group] = true
@@ -69,22 +70,22 @@ func (b *builder) operatorWants(extra []Operator) []operatorWant {
 			}
 		}
 	}
-	var wants []operatorWant
+	var permissions []operatorPermission
 	for _, o := range append(slices.DeleteFunc(slices.Clone(builtinOperators()), func(o Operator) bool { return !seen[o.Group] }), extra...) {
 		condition := o.Name + " is installed"
 		if o.Condition != "" {
 			condition += ", and " + o.Condition
 		}
 		for _, resource := range o.Resources {
-			wants = append(wants, operatorWant{wanting("create update patch", o.Group, resource, ""), o.Gives, when(condition)})
+			permissions = append(permissions, operatorPermission{permissionTo("create update patch", o.Group, resource), o.Gives, &detail{condition: &result.Condition{On: result.AddonSays, Text: condition}}})
 		}
 	}
-	return wants
+	return permissions
 }
 
-func (b *builder) operator(h *holder) {
+func (b *builder) operator(h *principal) {
 	for _, o := range b.operators {
-		for _, r := range h.own(o.want) {
+		for _, r := range h.own(o.permission) {
 			r, ok := usableWrite(r)
 			if !ok {
 				continue
@@ -103,7 +104,7 @@ func (b *builder) operator(h *holder) {
 		if r.covers("kube-system", "aws-auth") && (b.inv.Platform == "EKS" || r.name != "" && b.inv.Version == "") {
 			r.namespace = "kube-system"
 			r.name = "aws-auth"
-			h.add(operatorRoute, r, b.holders[ident.Masters].vertex, mapsIAM)
+			h.add(operatorRoute, r, b.principals[ident.Masters].vertex, mapsIAM)
 		}
 	}
 }

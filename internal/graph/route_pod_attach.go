@@ -1,14 +1,16 @@
 package graph
 
+import "secret-audit/internal/result"
+
 var (
-	podAttachRoute = &route{name: "pod-attach", level: conditional, action: entering("attaches to"), reads: "reads", becomes: "takes the token of"}
-	attachByCreate = wanting("create", "", "pods/attach", "pod")
+	podAttachRoute = &route{name: result.PodAttach, level: conditional}
+	attachByCreate = permissionTo("create", "", "pods/attach")
 	attachByEither = attachByCreate.withVerbs("create get")
-	takesCommands  = when("the process takes commands on its input")
+	takesCommands  = when(result.TakesCommands)
 )
 
 // podAttach: the verbs are those of podExec, for the same reason.
-func (b *builder) podAttach(h *holder) {
+func (b *builder) podAttach(h *principal) {
 	w := attachByEither
 	if b.minor >= 35 {
 		w = attachByCreate

@@ -1,35 +1,34 @@
 package graph
 
-import "secret-audit/internal/kinds"
+import (
+	"secret-audit/internal/kinds"
+	"secret-audit/internal/result"
+)
 
-var podCreateRoute = &route{name: "pod-create", level: indirect, reads: "mounts", becomes: "runs as"}
+var podCreateRoute = &route{name: result.PodCreate, level: indirect}
 
 // podMaker is a kind whose objects are or become pods.
 type podMaker struct {
-	create, patch *want
+	create, patch *permission
 	// edit is nil where the pod's spec cannot be changed later.
-	edit *want
+	edit *permission
 }
 
-func making(group, resource, kind string, editable bool) podMaker {
-	create := wanting("create", group, resource, kind)
-	maker := podMaker{create: create, patch: create.withVerbs("patch")}
-	if editable {
-		maker.edit = create.withVerbs("update patch")
+var podMakers = func() []podMaker {
+	var makers []podMaker
+	for row := range kinds.Rows() {
+		if !row.HasPods() || !row.Builtin() {
+			continue
+		}
+		create := permissionTo("create", row.Group, row.Resource)
+		maker := podMaker{create: create, patch: create.withVerbs("patch")}
+		if !row.FixedTemplate {
+			maker.edit = create.withVerbs("update patch")
+		}
+		makers = append(makers, maker)
 	}
-	return maker
-}
-
-var podMakers = []podMaker{
-	making("", "pods", kinds.Pod, false),
-	making("apps", "deployments", kinds.Deployment, true),
-	making("apps", "statefulsets", kinds.StatefulSet, true),
-	making("apps", "daemonsets", kinds.DaemonSet, true),
-	making("apps", "replicasets", kinds.ReplicaSet, true),
-	making("batch", "jobs", kinds.Job, false),
-	making("batch", "cronjobs", kinds.CronJob, true),
-	making("", "replicationcontrollers", kinds.ReplicationController, true),
-}
+	return makers
+}()
 
 // newPods leads to what a pod of one's own design gives in a namespace.
 func (b *builder) newPods(namespace string) *vertex {
@@ -41,7 +40,7 @@ func (b *builder) newPods(namespace string) *vertex {
 	})
 }
 
-func (b *builder) podCreate(h *holder) {
+func (b *builder) podCreate(h *principal) {
 	for _, maker := range podMakers {
 		for _, r := range h.own(maker.create) {
 			if r.name == "" {
@@ -52,11 +51,11 @@ func (b *builder) podCreate(h *holder) {
 }
 
 // podApply is pod-create for a right to certain names.
-func (b *builder) podApply(h *holder) {
+func (b *builder) podApply(h *principal) {
 	for _, maker := range podMakers {
 		for _, r := range h.creates(maker.create, maker.patch) {
 			if r.name != "" {
-				h.addJoint(podCreateRoute, []right{r}, b.newPods(r.namespace), nil)
+				h.addTogether(podCreateRoute, []right{r}, b.newPods(r.namespace), nil)
 			}
 		}
 	}

@@ -1,12 +1,14 @@
 package graph
 
+import "secret-audit/internal/result"
+
 var (
-	podEditRoute = &route{name: "pod-edit", level: indirect, action: entering("swaps an image in"), reads: "reads", becomes: "takes the token of"}
-	editPods     = wanting("update patch", "", "pods", "Pod")
+	podEditRoute = &route{name: result.PodEdit, level: indirect}
+	editPods     = permissionTo("update patch", "", "pods")
 )
 
 // podEdit: a pod's image can change, and its volumes cannot.
-func (b *builder) podEdit(h *holder) {
+func (b *builder) podEdit(h *principal) {
 	for _, r := range h.own(editPods) {
 		h.add(podEditRoute, r, b.pods(r.namespace, r.name, asProcess), nil)
 	}

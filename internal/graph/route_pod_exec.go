@@ -1,13 +1,15 @@
 package graph
 
+import "secret-audit/internal/result"
+
 var (
-	podExecRoute = &route{name: "pod-exec", level: indirect, action: entering("execs into"), reads: "reads", becomes: "takes the token of"}
-	execByCreate = wanting("create", "", "pods/exec", "pod")
+	podExecRoute = &route{name: result.PodExec, level: indirect}
+	execByCreate = permissionTo("create", "", "pods/exec")
 	execByEither = execByCreate.withVerbs("create get")
 )
 
 // podExec: before 1.35, a WebSocket exec is authorized as a get and nothing more.
-func (b *builder) podExec(h *holder) {
+func (b *builder) podExec(h *principal) {
 	w := execByEither
 	if b.minor >= 35 {
 		w = execByCreate

@@ -1,14 +1,17 @@
 package graph
 
-import "secret-audit/internal/ident"
+import (
+	"secret-audit/internal/ident"
+	"secret-audit/internal/result"
+)
 
 var (
-	readRoute   = &route{name: "read", level: direct}
-	readSecrets = wanting("get list watch", "", "secrets", "Secret")
+	readRoute   = &route{name: result.Read, level: direct}
+	readSecrets = permissionTo("get list watch", "", "secrets")
 )
 
 // read: a name narrows list and watch too, since a field selector on the name is authorized under it.
-func (b *builder) read(h *holder) {
+func (b *builder) read(h *principal) {
 	for _, r := range h.own(readSecrets) {
 		h.add(readRoute, r, b.secrets(r.namespace, r.name), nil)
 	}
@@ -16,7 +19,7 @@ func (b *builder) read(h *holder) {
 
 // addMasters gives system:masters what the server allows it before RBAC is asked.
 func (b *builder) addMasters() {
-	masters := b.holders[ident.Masters]
-	masters.add(readRoute, right{want: readSecrets, verb: "get"}, b.secrets("", ""), nil)
+	masters := b.principals[ident.Masters]
+	masters.add(readRoute, right{permission: readSecrets, verb: "get"}, b.secrets("", ""), nil)
 	masters.edges[len(masters.edges)-1].builtin = true
 }

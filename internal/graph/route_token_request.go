@@ -1,13 +1,13 @@
 package graph
 
+import "secret-audit/internal/result"
+
 var (
-	tokenRequestRoute = &route{name: "token-request", level: indirect, becomes: "acts as", action: func(s *stepParts) string {
-		return "requests a token" + s.where()
-	}}
-	requestTokens = wanting("create", "", "serviceaccounts/token", "token")
+	tokenRequestRoute = &route{name: result.TokenRequest, level: indirect}
+	requestTokens     = permissionTo("create", "", "serviceaccounts/token")
 )
 
-func (b *builder) tokenRequest(h *holder) {
+func (b *builder) tokenRequest(h *principal) {
 	for _, r := range h.own(requestTokens) {
 		h.add(tokenRequestRoute, r, b.accountsIn(r.namespace, r.name, true), nil)
 	}

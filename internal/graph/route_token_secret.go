@@ -6,18 +6,15 @@ import (
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
+	"secret-audit/internal/result"
 )
 
 var (
-	tokenSecretRoute = &route{name: "token-secret", level: indirect, becomes: "acts as", action: func(s *stepParts) string {
-		if s.Verb == "" {
-			return "uses the token in " + s.object.String()
-		}
-		return "creates a token Secret" + s.where() + " and reads it"
-	}}
-	createSecrets = wanting("create", "", "secrets", "Secret")
-	patchSecrets  = createSecrets.withVerbs("patch")
-	deleteSecrets = createSecrets.withVerbs("delete")
+	tokenSecretRoute = &route{name: result.TokenSecret, level: indirect}
+	mintTokenRoute   = &route{name: result.TokenSecret, variant: result.MintToken, level: indirect}
+	createSecrets    = permissionTo("create", "", "secrets")
+	patchSecrets     = createSecrets.withVerbs("patch")
+	deleteSecrets    = createSecrets.withVerbs("delete")
 )
 
 // useTokenSecrets leads on from every set of Secrets that holds an account's token.
@@ -37,7 +34,7 @@ func (b *builder) useTokenSecrets() {
 }
 
 // mintTokenSecret: the token controller fills a new Secret with the token of whichever account it names.
-func (b *builder) mintTokenSecret(h *holder) {
+func (b *builder) mintTokenSecret(h *principal) {
 	creates := h.creates(createSecrets, patchSecrets)
 	if len(creates) == 0 {
 		return
@@ -71,6 +68,6 @@ func (b *builder) mintTokenSecret(h *holder) {
 			rights = append(rights, deletes[i])
 		}
 		made[key] = true
-		h.addJoint(tokenSecretRoute, rights, b.accountsIn(p.namespace, "", true), nil)
+		h.addTogether(mintTokenRoute, rights, b.accountsIn(p.namespace, "", true), nil)
 	}
 }

@@ -1,21 +1,20 @@
 package graph
 
 import (
-	"strings"
-
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
+	"secret-audit/internal/result"
 )
 
-var workloadEditRoute = &route{name: "workload-edit", level: indirect, reads: "mounts", becomes: "runs as"}
+var workloadEditRoute = &route{name: result.WorkloadEdit, level: indirect}
 
-func (b *builder) workloadEdit(h *holder) {
+func (b *builder) workloadEdit(h *principal) {
 	for _, maker := range podMakers {
 		if maker.edit == nil {
 			continue
 		}
 		for _, r := range h.own(maker.edit) {
-			h.add(workloadEditRoute, r, b.editable(maker.edit.noun, r.namespace, r.name), nil)
+			h.add(workloadEditRoute, r, b.editable(maker.edit.kind(), r.namespace, r.name), nil)
 		}
 	}
 }
@@ -33,7 +32,7 @@ func (b *builder) editable(kind, namespace, name string) *vertex {
 			}
 		}
 		if namespace == "" || len(v.edges) == 0 {
-			v.link(b.newPods(namespace), when("a "+strings.TrimSpace(kind+" "+name)+" exists there"))
+			v.link(b.newPods(namespace), whenAbout(result.WorkloadExists, ident.Object{Kind: kind, Name: name}))
 		}
 	})
 }

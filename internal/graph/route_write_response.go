@@ -1,15 +1,15 @@
 package graph
 
+import "secret-audit/internal/result"
+
 var (
-	writeResponseRoute = &route{name: "write-response", level: direct, action: func(s *stepParts) string {
-		return s.request() + " and reads the reply"
-	}}
+	writeResponseRoute = &route{name: result.WriteResponse, level: direct}
 	// An update must send the values, and a create chooses them, so neither reveals any.
-	answeredWrites = wanting("patch delete deletecollection", "", "secrets", "Secret")
+	answeredWrites = permissionTo("patch delete deletecollection", "", "secrets")
 )
 
 // writeResponse: the reply to these requests holds the whole object, even in a dry run.
-func (b *builder) writeResponse(h *holder) {
+func (b *builder) writeResponse(h *principal) {
 	for _, r := range h.own(answeredWrites) {
 		h.add(writeResponseRoute, r, b.secrets(r.namespace, r.name), nil)
 	}

@@ -3,21 +3,14 @@ package graph
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"secret-audit/internal/ident"
+	"secret-audit/internal/rbac"
 	"secret-audit/internal/result"
 )
 
 // A chain of more steps than this shows its first steps and its last.
 const longestChain = 12
-
-// stepParts is a step while it is put into words.
-type stepParts struct {
-	result.Step
-	want   *want
-	object ident.Object
-}
 
 // steps turns a path from an identity into the steps of a chain, at most limit of them.
 func steps(actor ident.Subject, path []*edge, limit int) []result.Step {
@@ -63,59 +56,58 @@ func firstPermit(u *use) *right {
 	return u.rights[0].permit
 }
 
+// step describes the edges from one that uses a route up to the next identity, or to the Secrets.
 func step(actor ident.Subject, held *grant, edges []*edge) result.Step {
 	u, end := edges[0].use, edges[len(edges)-1].to
-	s := stepParts{Step: result.Step{Actor: actor}}
-	outcome, weakest := u.route, direct
-	var conditions []string
+	s := result.Step{Actor: actor, Route: u.route.name, Level: levelOfPath(edges).public()}
+	s.Parts = result.StepParts{Began: u.route.name, Variant: u.route.variant}
 	for _, e := range edges {
-		weakest = max(weakest, e.level)
-		if d := e.detail; d != nil {
-			outcome = cmp.Or(d.route, outcome)
-			s.object = cmp.Or(d.object, s.object)
-			if d.condition != "" {
-				conditions = append(conditions, d.condition)
-			}
+		if e.detail != nil {
+			e.detail.addTo(&s)
 		}
 	}
-	s.Route, s.Level, s.Condition = outcome.name, weakest.public(), strings.Join(conditions, ", and ")
 	for i, r := range u.rights {
 		if right := r.public(actor, held); i == 0 {
 			s.Right = right
-			s.want = r.want
 		} else if right.Verb != s.Verb || right.Resource != s.Resource || right.Name != s.Name {
 			s.With = append(s.With, right)
 		}
 	}
-	if !slices.Contains([]*route{bindRoute, escalateRoute, tokenSecretRoute}, u.route) {
-		s.Workload = s.object
+	if !slices.Contains([]result.Route{result.Bind, result.Escalate, result.TokenSecret}, u.route.name) {
+		s.Workload = s.Parts.Object
+	}
+	if end.subject != nil {
+		s.Becomes = *end.subject
+	} else if end.secrets != nil {
+		s.Parts.Secrets = *end.secrets
 	}
 	if u.route == nodeRoute {
-		s.Right = nodeRight(end)
+		s.Right = result.RightTo(nodeRequest(end))
 	}
-	words := []string{s.action(u.route)}
-	switch {
-	case end.subject != nil:
-		s.Becomes = *end.subject
-		words = append(words, outcome.becomes+" "+spoken(s.Becomes))
-	case end.secrets != nil && outcome.reads != "":
-		words = append(words, outcome.reads+" "+end.secrets.Phrase())
-	}
-	s.Text = strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), result.Arrow)
-	return s.Step
+	return s
 }
 
-// nodeRight is the request by which a node gets what its pod names.
-func nodeRight(end *vertex) result.Right {
-	if end.secrets != nil {
-		return result.Right{Verb: "get", Resource: "secrets", Namespace: end.secrets.Namespace, Name: end.secrets.Name}
+func (d *detail) addTo(s *result.Step) {
+	if d.route != nil {
+		s.Route = d.route.name
 	}
-	return result.Right{Verb: "create", Resource: requestTokens.resource, Namespace: end.subject.Namespace, Name: end.subject.Name}
+	s.Parts.Object = cmp.Or(d.object, s.Parts.Object)
+	if d.condition != nil {
+		s.Parts.Conditions = append(s.Parts.Conditions, *d.condition)
+	}
+}
+
+// nodeRequest is the request by which a node gets what its pod names.
+func nodeRequest(end *vertex) rbac.Request {
+	if end.secrets != nil {
+		return rbac.Request{Verb: "get", Resource: "secrets", Namespace: end.secrets.Namespace, Name: end.secrets.Name}
+	}
+	return rbac.Request{Verb: "create", Resource: requestTokens.resource, Namespace: end.subject.Namespace, Name: end.subject.Name}
 }
 
 // public describes the right. held is the grant that led to its role, where the right was found in the role alone.
 func (r right) public(actor ident.Subject, held *grant) result.Right {
-	out := result.Right{Verb: r.verb, Resource: r.request().Qualified(), Namespace: r.namespace, Name: r.name}
+	out := result.RightTo(r.request())
 	g := cmp.Or(held, r.grant)
 	if g == nil {
 		if actor != ident.Masters && actor.Kind != ident.KindNode {
@@ -123,7 +115,7 @@ func (r right) public(actor ident.Subject, held *grant) result.Right {
 		}
 		return out
 	}
-	out.Role = g.role.id
+	out.Role = g.role.ID
 	out.Rule = &result.RoleRule{
 		Verbs: r.rule.Verbs, APIGroups: r.rule.APIGroups, Resources: r.rule.Resources, ResourceNames: r.rule.ResourceNames, Location: r.rule.Location,
 	}
@@ -131,73 +123,14 @@ func (r right) public(actor ident.Subject, held *grant) result.Right {
 	if len(r.rule.ResourceNames) > namesShown {
 		out.Rule.ResourceNames, out.Rule.MoreNames = []string{r.name}, len(r.rule.ResourceNames)-1
 	}
-	if r.rule.from != g.role.id {
-		out.Rule.From = r.rule.from.Name
+	if r.rule.From != g.role.ID {
+		out.Rule.From = r.rule.From.Name
 	}
 	if g.binding != nil {
 		out.Binding, out.Location, out.SubjectLocation = g.binding.ID, g.binding.Location, g.subject.Location
-		if holder := *g.holder.subject; holder != actor {
-			out.Group = holder.Name
+		if principal := *g.principal.subject; principal != actor {
+			out.Group = principal.Name
 		}
 	}
 	return out
-}
-
-func spoken(s ident.Subject) string {
-	switch {
-	case s == anyNode:
-		return "a node"
-	case s.Kind == ident.KindAccount:
-		return s.Namespace + "/" + s.Name
-	}
-	return strings.ToLower(s.Kind) + " " + s.Name
-}
-
-func (s *stepParts) action(r *route) string {
-	if r.action != nil {
-		return r.action(s)
-	}
-	return s.request()
-}
-
-var verbWords = map[string]string{"watch": "watches", "patch": "patches", "deletecollection": "deletes all"}
-
-// request is the step's right in words: "lists Secrets in prod".
-func (s *stepParts) request() string {
-	verb, noun, plural := cmp.Or(verbWords[s.Verb], s.Verb+"s"), s.want.noun, s.want.noun+"s"
-	if stem, ok := strings.CutSuffix(noun, "y"); ok {
-		plural = stem + "ies"
-	} else if noun == "" {
-		noun = s.Resource
-		plural = s.Resource
-	}
-	switch {
-	case s.object != ident.Object{} && s.object.Kind == noun:
-		return verb + " " + s.object.String()
-	case s.Name == "":
-		return verb + " " + plural + s.where()
-	case s.Namespace == "":
-		return verb + " " + noun + " " + s.Name + s.where()
-	}
-	return verb + " " + noun + " " + s.Namespace + "/" + s.Name
-}
-
-func (s *stepParts) where() string {
-	switch {
-	case s.want.clusterScoped:
-		return ""
-	case s.Namespace == "":
-		return " in any namespace"
-	}
-	return " in " + s.Namespace
-}
-
-// entering is the action of a route that gets into a pod.
-func entering(verb string) func(*stepParts) string {
-	return func(s *stepParts) string {
-		if s.object == (ident.Object{}) {
-			return verb + " a pod" + s.where()
-		}
-		return verb + " " + s.object.String()
-	}
 }

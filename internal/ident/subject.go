@@ -29,6 +29,9 @@ var (
 	AllNodes        = Group("system:nodes")
 )
 
+// AnyNode is the node of the pods that have none yet.
+var AnyNode = Node(Any)
+
 // Subject is someone who makes requests, or a group of them.
 type Subject struct {
 	Kind      string `json:"kind"`

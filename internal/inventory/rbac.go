@@ -1,6 +1,10 @@
 package inventory
 
-import "secret-audit/internal/ident"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"secret-audit/internal/ident"
+)
 
 // Marks are the labels of a role or binding, and the annotations by which a deployer knows it.
 type Marks struct {
@@ -14,8 +18,8 @@ type Marks struct {
 type Role struct {
 	Entry     `json:",embed"`
 	Marks     `json:",embed"`
-	Rules     []Rule     `json:"rules,omitempty"`
-	Selectors []Selector `json:"selectors,omitempty"`
+	Rules     []Rule                 `json:"rules,omitempty"`
+	Selectors []metav1.LabelSelector `json:"selectors,omitempty"`
 }
 
 // Rule is a rule of a role.
@@ -61,19 +65,6 @@ type PolicyRule struct {
 	ResourceNames   []string `json:"resourceNames,omitempty"`
 	NonResourceURLs []string `json:"nonResourceURLs,omitempty"`
 	Verbs           []string `json:"verbs"`
-}
-
-// Selector is a label selector.
-type Selector struct {
-	MatchLabels      map[string]string `json:"matchLabels,omitempty"`
-	MatchExpressions []Requirement     `json:"matchExpressions,omitempty"`
-}
-
-// Requirement is one of a selector's matchExpressions.
-type Requirement struct {
-	Key      string   `json:"key"`
-	Operator string   `json:"operator"`
-	Values   []string `json:"values,omitempty"`
 }
 
 // BindingSubject is a subject as a binding spells it.

@@ -41,7 +41,9 @@
 - {kind: PersistentVolume, resource: persistentvolumes, clusterScoped: true}
 - {group: storage.k8s.io, kind: StorageClass, resource: storageclasses, clusterScoped: true}
 - {group: apiextensions.k8s.io, kind: CustomResourceDefinition, clusterScoped: true}
-- {group: admissionregistration.k8s.io, kind: MutatingWebhookConfiguration, clusterScoped: true}
-- {group: admissionregistration.k8s.io, kind: ValidatingWebhookConfiguration, clusterScoped: true}
+- {group: admissionregistration.k8s.io, kind: MutatingWebhookConfiguration, resource: mutatingwebhookconfigurations, clusterScoped: true}
+- {group: admissionregistration.k8s.io, kind: ValidatingWebhookConfiguration, resource: validatingwebhookconfigurations, clusterScoped: true}
+- {group: admissionregistration.k8s.io, kind: MutatingAdmissionPolicy, resource: mutatingadmissionpolicies, clusterScoped: true}
+- {group: admissionregistration.k8s.io, kind: MutatingAdmissionPolicyBinding, resource: mutatingadmissionpolicybindings, clusterScoped: true}
 - {group: apiserver.config.k8s.io, kind: EncryptionConfiguration, clusterScoped: true}
 - {group: kubeadm.k8s.io, kind: ClusterConfiguration, clusterScoped: true}

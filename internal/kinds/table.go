@@ -42,17 +42,21 @@ var tableText []byte
 type index struct {
 	rows   []Row
 	byType map[Type]*Row
+	// byResource has the resource in place of the kind.
+	byResource map[Type]*Row
 }
 
 var table = sync.OnceValue(func() index {
-	t := index{byType: map[Type]*Row{}}
+	t := index{byType: map[Type]*Row{}, byResource: map[Type]*Row{}}
 	decoder := yaml.NewDecoder(bytes.NewReader(tableText))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&t.rows); err != nil {
 		panic("kinds: the embedded table: " + err.Error())
 	}
 	for i := range t.rows {
-		t.byType[t.rows[i].Type] = &t.rows[i]
+		row := &t.rows[i]
+		t.byType[row.Type] = row
+		t.byResource[Type{Group: row.Group, Kind: row.Resource}] = row
 	}
 	return t
 })
@@ -66,6 +70,17 @@ func (t Type) Row() *Row {
 	}
 	return &unknown
 }
+
+// ByResource is Row for a resource of a group.
+func ByResource(group, resource string) *Row {
+	if row := table().byResource[Type{Group: group, Kind: resource}]; row != nil && resource != "" {
+		return row
+	}
+	return &unknown
+}
+
+// HasPods reports whether the kind's objects are pods, or become pods.
+func (r *Row) HasPods() bool { return r.Body == PodBody || r.Body == WorkloadBody }
 
 // Rows yields the table, in its order.
 func Rows() iter.Seq[*Row] {

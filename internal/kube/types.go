@@ -1,6 +1,10 @@
 package kube
 
-import "secret-audit/internal/inventory"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"secret-audit/internal/inventory"
+)
 
 // The structs here mirror the few fields of the Kubernetes API that the audit
 // reads. The full API types are slower to decode, and refuse a whole object for
@@ -77,7 +81,7 @@ type Account struct {
 type Role struct {
 	Rules           []inventory.PolicyRule `json:"rules"`
 	AggregationRule struct {
-		Selectors []inventory.Selector `json:"clusterRoleSelectors"`
+		Selectors []metav1.LabelSelector `json:"clusterRoleSelectors"`
 	} `json:"aggregationRule"`
 }
 

@@ -42,7 +42,7 @@ func (p *planner) describeBinding(c *result.Change, b *inventory.Binding, subjec
 			c.Location = cmp.Or(entry.Location, b.Location)
 		}
 	}
-	for _, rule := range p.start.graph.Rules(b.Role) {
+	for _, rule := range p.start.graph.Roles().Rules(b.Role) {
 		if len(rule.Resources) > 0 {
 			c.AlsoTakes = append(c.AlsoTakes, rights(rule.APIGroups, rule.Verbs, rule.Resources, rule.ResourceNames))
 		}

@@ -88,7 +88,7 @@ func (p *planner) breadth(e edit) int {
 	}
 	if e.action == dropSubject {
 		rights := 0
-		for _, rule := range p.start.graph.Rules(p.inv.Bindings[e.object].Role) {
+		for _, rule := range p.start.graph.Roles().Rules(p.inv.Bindings[e.object].Role) {
 			rights += size(rule.Verbs) * size(rule.Resources)
 		}
 		return 2 * rights

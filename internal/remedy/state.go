@@ -10,6 +10,7 @@ import (
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
+	"secret-audit/internal/rbac"
 	"secret-audit/internal/result"
 )
 
@@ -86,7 +87,7 @@ func (p *planner) after(edits []edit) *state {
 	p.builds--
 	s := &state{edits: edits, inv: apply(p.inv, edits)}
 	s.graph = graph.Build(s.inv, p.Graph)
-	subjects, reach := s.graph.Subjects(), s.graph.Own
+	subjects, reach := s.graph.Subjects(), s.graph.BoundReach
 	if p.Subject.Name != "" {
 		subjects = []ident.Subject{p.Subject}
 		reach = s.graph.Reach
@@ -121,15 +122,15 @@ type chain struct {
 func (p *planner) chains(s *state, readers, each int) []chain {
 	var all []chain
 	for _, r := range s.readers[:min(readers, len(s.readers))] {
-		ask := s.graph.OwnAccess
+		ask := s.graph.EntriesWithoutGroups
 		if r.subject == p.Subject {
-			ask = s.graph.Access
+			ask = s.graph.Entries
 		}
 		for _, entry := range ask(r.subject, graph.Question{Secrets: p.Secrets, Limit: each}).Access {
 			c := chain{Access: entry}
 			if entry.Builtin && r.subject != p.Subject {
 				// Kubernetes' own right hides the one that a user added.
-				c.Access = s.graph.Witness(r.subject, firstScope(s.graph.Own(r.subject, result.Indirect), p.Secrets))
+				c.Access = s.graph.Witness(r.subject, firstScope(s.graph.BoundReach(r.subject, result.Indirect), p.Secrets))
 			}
 			for i := range c.Path {
 				for _, right := range c.Path[i].Rights() {
@@ -157,24 +158,24 @@ func (p *planner) editsOf(inv *inventory.Inventory, actor ident.Subject, right *
 		holder = ident.Group(right.Group)
 	}
 	for _, i := range p.bindings[right.Binding] {
-		if !graph.BuiltinGrant(&inv.Bindings[i], holder) && (holder == p.Subject || !p.Allowed(holder)) {
+		if !rbac.IsBootstrapGrant(&inv.Bindings[i], holder) && (holder == p.Subject || !p.Allowed(holder)) {
 			edits = append(edits, edit{action: dropSubject, object: i, subject: holder})
 		}
 	}
 	if right.Rule == nil {
 		return edits
 	}
-	id, request := right.Role, graph.RequestOf(right)
+	id, request := right.Role, right.Request
 	if right.Rule.From != "" {
 		id = ident.Object{Kind: kinds.ClusterRole, Name: right.Rule.From}
 	}
 	for _, i := range p.roles[id] {
 		role := &inv.Roles[i]
-		if graph.Builtin(id) || len(role.Selectors) > 0 || p.holders.any(id, func(s ident.Subject) bool { return s != p.Subject && p.Allowed(s) }) {
+		if rbac.IsBootstrapRole(id) || len(role.Selectors) > 0 || p.holders.any(id, func(s ident.Subject) bool { return s != p.Subject && p.Allowed(s) }) {
 			continue
 		}
 		for j := range role.Rules {
-			if graph.Matches(&role.Rules[j].PolicyRule, request) {
+			if rbac.Matches(&role.Rules[j].PolicyRule, request) {
 				edits = append(edits, p.ruleEdits(role, edit{object: i, rule: j}, request)...)
 			}
 		}
@@ -183,7 +184,7 @@ func (p *planner) editsOf(inv *inventory.Inventory, actor ident.Subject, right *
 }
 
 // ruleEdits makes none for a wildcard, which cannot lose one member.
-func (p *planner) ruleEdits(role *inventory.Role, at edit, request graph.Request) []edit {
+func (p *planner) ruleEdits(role *inventory.Role, at edit, request rbac.Request) []edit {
 	var edits []edit
 	rule := &role.Rules[at.rule]
 	add := func(action, word string, listed []string) {
@@ -242,7 +243,7 @@ func newHolders(inv *inventory.Inventory, g *graph.Graph) *holders {
 func (h *holders) of(role ident.Object) []ident.Subject {
 	subjects, known := h.known[role]
 	if !known {
-		for _, id := range h.graph.Including(role) {
+		for _, id := range append(h.graph.Roles().AggregatedInto(role), role) {
 			subjects = append(subjects, h.bound[id]...)
 		}
 		slices.SortFunc(subjects, ident.Subject.Compare)

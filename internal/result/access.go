@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"secret-audit/internal/ident"
+	"secret-audit/internal/rbac"
 )
 
 // Level says how surely a subject reaches a Secret. A chain has the level of its weakest step.
@@ -40,8 +41,8 @@ type Access struct {
 
 // Step is one use of a route.
 type Step struct {
-	Route string `json:"route"`
-	Level Level  `json:"level"`
+	Route Route `json:"route"`
+	Level Level `json:"level"`
 	// Actor takes the step: the subject, or the identity that the step before led to.
 	Actor ident.Subject `json:"actor"`
 	// Right is the right that the step uses. It is empty where none is needed, as in reading a token.
@@ -58,11 +59,15 @@ type Step struct {
 	Condition string `json:"condition,omitempty"`
 	// Omitted counts the steps that follow this one and are left out of a very long chain.
 	Omitted int `json:"omitted,omitzero"`
+
+	Parts StepParts `json:"-"`
 }
 
 // Right is a request that is allowed, with the grant that allows it.
 type Right struct {
-	Verb string `json:"verb,omitempty"`
+	// Request is what Verb, Resource, Namespace and Name write out.
+	Request rbac.Request `json:"-"`
+	Verb    string       `json:"verb,omitempty"`
 	// Resource is written as kubectl writes it: "secrets", "deployments.apps", "pods/exec".
 	Resource string `json:"resource,omitempty"`
 	// Namespace is empty for a right that holds in the whole cluster.
@@ -82,6 +87,16 @@ type Right struct {
 	Rule  *RoleRule `json:"rule,omitempty"`
 	// Check is the kubectl command that confirms the right. Only explain sets it.
 	Check string `json:"check,omitempty"`
+}
+
+// RightTo is the right to make a request, with no grant yet.
+func RightTo(request rbac.Request) Right {
+	return Right{Request: request, Verb: request.Verb, Resource: request.Qualified(), Namespace: request.Namespace, Name: request.Name}
+}
+
+// Checkable reports whether a server would allow the actor this right today.
+func (r *Right) Checkable(actor ident.Subject) bool {
+	return r.Verb != "" && actor != ident.AnyNode && (r.Binding != ident.Object{} || r.Role == ident.Object{})
 }
 
 // RoleRule is the rule of a role that gives a right.

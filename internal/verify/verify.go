@@ -15,6 +15,7 @@ import (
 
 	"secret-audit/internal/graph"
 	"secret-audit/internal/ident"
+	"secret-audit/internal/rbac"
 	"secret-audit/internal/result"
 )
 
@@ -46,7 +47,7 @@ type question struct {
 type questionKey struct {
 	subject ident.Subject
 	group   string
-	request graph.Request
+	request rbac.Request
 }
 
 // Run fills in a verification.
@@ -90,11 +91,11 @@ func held(g *graph.Graph, secrets ident.Scope) []question {
 	var questions []question
 	seen := map[questionKey]bool{}
 	for _, subject := range g.Subjects() {
-		for _, entry := range g.OwnAccess(subject, graph.Question{Secrets: secrets, Conditional: true}).Access {
+		for _, entry := range g.EntriesWithoutGroups(subject, graph.Question{Secrets: secrets, Conditional: true}).Access {
 			for i := range entry.Path {
 				actor := entry.Path[i].Actor
 				for _, right := range entry.Path[i].Rights() {
-					if key := (questionKey{actor, right.Group, graph.RequestOf(&right)}); !seen[key] && graph.Checkable(actor, &right) {
+					if key := (questionKey{actor, right.Group, right.Request}); !seen[key] && right.Checkable(actor) {
 						seen[key] = true
 						questions = append(questions, question{actor, right, true})
 					}
@@ -105,9 +106,9 @@ func held(g *graph.Graph, secrets ident.Scope) []question {
 	return questions
 }
 
-var probes = []result.Right{
+var probes = []rbac.Request{
 	{Verb: "get", Resource: "secrets"}, {Verb: "list", Resource: "secrets"}, {Verb: "create", Resource: "pods"},
-	{Verb: "create", Resource: "pods/exec"}, {Verb: "patch", Resource: "deployments.apps"}, {Verb: "create", Resource: "serviceaccounts/token"},
+	{Verb: "create", Resource: "pods/exec"}, {Verb: "patch", Group: "apps", Resource: "deployments"}, {Verb: "create", Resource: "serviceaccounts/token"},
 }
 
 // withheld draws requests that the graph denies, the same ones for the same cluster. Each subject has its turn before any has two.
@@ -119,21 +120,21 @@ func withheld(g *graph.Graph, options Options) []question {
 	var questions []question
 	seen := map[questionKey]bool{}
 	for try := 0; len(questions) < options.Sample && try < 10*options.Sample && len(options.Namespaces) > 0; try++ {
-		subject, right := subjects[try%len(subjects)], probes[0]
+		subject, request := subjects[try%len(subjects)], probes[0]
 		if try >= len(subjects) {
-			right = probes[random.IntN(len(probes))]
+			request = probes[random.IntN(len(probes))]
 		}
-		right.Namespace = options.Namespaces[random.IntN(len(options.Namespaces))]
-		if key := (questionKey{subject: subject, request: graph.RequestOf(&right)}); !seen[key] && !g.Allows(subject, key.request) {
+		request.Namespace = options.Namespaces[random.IntN(len(options.Namespaces))]
+		if key := (questionKey{subject: subject, request: request}); !seen[key] && !g.Allows(subject, key.request) {
 			seen[key] = true
-			questions = append(questions, question{subject, right, false})
+			questions = append(questions, question{subject, result.RightTo(request), false})
 		}
 	}
 	return questions
 }
 
 func (q *question) review() authorizationv1.SubjectAccessReviewSpec {
-	request := graph.RequestOf(&q.right)
+	request := q.right.Request
 	resource, subresource, _ := strings.Cut(request.Resource, "/")
 	spec := authorizationv1.SubjectAccessReviewSpec{User: q.subject.Username(), ResourceAttributes: &authorizationv1.ResourceAttributes{
 		Verb: request.Verb, Group: request.Group, Resource: resource, Subresource: subresource, Namespace: request.Namespace, Name: request.Name,

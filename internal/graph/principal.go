@@ -6,6 +6,7 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
+	"secret-audit/internal/rbac"
 )
 
 // place is where a role's rules hold.
@@ -23,9 +24,9 @@ func placeOf(b *inventory.Binding) place {
 // grant is a role that one subject holds.
 type grant struct {
 	place
-	role   *role
-	holder *holder
-	// binding and subject are nil for a role that the holder has yet to bind or rewrite; needs says how it would.
+	role      *role
+	principal *principal
+	// binding and subject are nil for a role that the principal has yet to bind or rewrite; needs says how it would.
 	binding *inventory.Binding
 	subject *inventory.Subject
 	needs   []right
@@ -34,31 +35,31 @@ type grant struct {
 	missing bool
 }
 
-// holder is whatever has rights: an identity, or a role looked at by itself.
-type holder struct {
+// principal is whatever has rights: an identity, or a role looked at by itself.
+type principal struct {
 	*vertex
 	grants []*grant
 	// parent is the group that the server puts it in, and groups are any others.
-	parent *holder
-	groups []*holder
+	parent *principal
+	groups []*principal
 	// narrow, when set, turns each right into those that may really be used.
 	narrow func(right) []right
 
 	expanded  bool
 	gained    map[roleKey]bool
-	inherited map[*want][]right
+	inherited map[*permission][]right
 }
 
-// own lists the wanted rights that the holder's own grants give.
-func (h *holder) own(wants ...*want) []right {
+// own lists the wanted rights that the principal's own grants give.
+func (h *principal) own(permissions ...*permission) []right {
 	var found []right
-	for _, w := range wants {
+	for _, w := range permissions {
 		for _, g := range h.grants {
 			if w.clusterScoped && !g.cluster {
 				continue
 			}
 			for _, m := range g.role.matches(w) {
-				found = h.appendRight(found, right{want: w, namespace: g.namespace, name: m.name, grant: g, rule: m.rule}, m.verbs)
+				found = h.appendRight(found, right{permission: w, namespace: g.namespace, name: m.name, grant: g, rule: m.rule}, m.verbs)
 			}
 		}
 	}
@@ -66,7 +67,7 @@ func (h *holder) own(wants ...*want) []right {
 }
 
 // appendRight adds the right with the first of the verbs that can be used as widely as the rule allows.
-func (h *holder) appendRight(found []right, r right, verbs []string) []right {
+func (h *principal) appendRight(found []right, r right, verbs []string) []right {
 	for _, r.verb = range verbs {
 		if h.narrow == nil {
 			return append(found, r)
@@ -80,11 +81,11 @@ func (h *holder) appendRight(found []right, r right, verbs []string) []right {
 	return found
 }
 
-// all lists the wanted rights that the holder has, its own first and then its groups'.
-func (h *holder) all(wants ...*want) []right {
-	found := h.own(wants...)
+// all lists the wanted rights that the principal has, its own first and then its groups'.
+func (h *principal) all(permissions ...*permission) []right {
+	found := h.own(permissions...)
 	for group := range h.ancestors() {
-		for _, w := range wants {
+		for _, w := range permissions {
 			rights, ok := group.inherited[w]
 			if !ok {
 				rights = group.own(w)
@@ -96,9 +97,9 @@ func (h *holder) all(wants ...*want) []right {
 	return found
 }
 
-// ancestors yields every group that the holder is in, once.
-func (h *holder) ancestors() iter.Seq[*holder] {
-	return func(yield func(*holder) bool) {
+// ancestors yields every group that the principal is in, once.
+func (h *principal) ancestors() iter.Seq[*principal] {
+	return func(yield func(*principal) bool) {
 		for _, group := range h.groups {
 			if !yield(group) {
 				return
@@ -112,10 +113,10 @@ func (h *holder) ancestors() iter.Seq[*holder] {
 	}
 }
 
-// held yields the holder's grants and its groups'.
-func (h *holder) held() iter.Seq[*grant] {
+// held yields the principal's grants and its groups'.
+func (h *principal) held() iter.Seq[*grant] {
 	return func(yield func(*grant) bool) {
-		for _, from := range slices.AppendSeq([]*holder{h}, h.ancestors()) {
+		for _, from := range slices.AppendSeq([]*principal{h}, h.ancestors()) {
 			for _, g := range from.grants {
 				if !yield(g) {
 					return
@@ -125,23 +126,23 @@ func (h *holder) held() iter.Seq[*grant] {
 	}
 }
 
-// brings reports whether the holder is the first to have these grants together.
+// brings reports whether the principal is the first to have these grants together.
 // If one of its groups has them all, the route starts from that group.
-func (h *holder) brings(grants []*grant) bool {
+func (h *principal) brings(grants []*grant) bool {
 	sameGroup, implied := true, true
 	for _, g := range grants {
-		if g.holder == h || h.narrow != nil {
+		if g.principal == h || h.narrow != nil {
 			return true
 		}
-		sameGroup = sameGroup && g.holder == grants[0].holder
-		implied = implied && !slices.Contains(h.groups, g.holder)
+		sameGroup = sameGroup && g.principal == grants[0].principal
+		implied = implied && !slices.Contains(h.groups, g.principal)
 	}
 	return !sameGroup && !implied
 }
 
-// creates lists the rights by which the holder can create objects. A request to
+// creates lists the rights by which the principal can create objects. A request to
 // create has no name, so a right to certain names works only by server-side apply, which needs patch too.
-func (h *holder) creates(create, patch *want) []right {
+func (h *principal) creates(create, patch *permission) []right {
 	var found, named []right
 	for _, r := range h.all(create) {
 		if r.name == "" {
@@ -195,25 +196,25 @@ func pairs(as, bs []right) iter.Seq[pair] {
 
 // Allows reports whether RBAC, or membership of system:masters, allows the subject a request.
 // Only a request that names a namespace is allowed by a RoleBinding.
-func (g *Graph) Allows(subject ident.Subject, request Request) bool {
-	h := g.holderOf(subject)
-	if masters := g.holders[ident.Masters]; h == masters || slices.Contains(h.groups, masters) {
+func (g *Graph) Allows(subject ident.Subject, request rbac.Request) bool {
+	h := g.principalOf(subject)
+	if masters := g.principals[ident.Masters]; h == masters || slices.Contains(h.groups, masters) {
 		return true
 	}
 	for held := range h.held() {
-		if held.binding != nil && (held.namespace == "" || held.namespace == request.Namespace) && held.role.allows(request) {
+		if held.binding != nil && (held.namespace == "" || held.namespace == request.Namespace) && held.role.Allows(request) {
 			return true
 		}
 	}
 	return false
 }
 
-// Granted lists, in order, the subjects to which a binding that is not built in allows one of the requests.
-func (g *Graph) Granted(namespace string, requests ...Request) []ident.Subject {
+// SubjectsAllowed lists, in order, the subjects to which a binding that is not built in allows one of the requests.
+func (g *Graph) SubjectsAllowed(namespace string, requests ...rbac.Request) []ident.Subject {
 	var subjects []ident.Subject
 	for _, held := range slices.Concat(g.grants[""], g.grants[namespace]) {
-		if !held.builtin && slices.ContainsFunc(requests, held.role.allows) {
-			subjects = append(subjects, *held.holder.subject)
+		if !held.builtin && slices.ContainsFunc(requests, held.role.Allows) {
+			subjects = append(subjects, *held.principal.subject)
 		}
 	}
 	slices.SortFunc(subjects, ident.Subject.Compare)

@@ -1,0 +1,105 @@
+// Package narrate puts chains into words. The graph finds them as typed steps, and only those that are shown get here.
+package narrate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"secret-audit/internal/ident"
+	"secret-audit/internal/kinds"
+	"secret-audit/internal/result"
+)
+
+// Document gives every step of a document its text and condition, and those of an explanation their checks.
+func Document(doc result.Document) {
+	_, withChecks := doc.(*result.Explanation)
+	for path := range result.Chains(doc) {
+		for i := range path {
+			Step(&path[i])
+			if withChecks {
+				addChecks(&path[i])
+			}
+		}
+	}
+}
+
+// Step fills in a step's Text and Condition.
+func Step(s *result.Step) {
+	outcome := routes[s.Route]
+	words := []string{action(s)}
+	switch {
+	case s.Becomes.Name != "":
+		words = append(words, outcome.becomes+" "+spoken(s.Becomes))
+	case s.Parts.Secrets.Name != "" && outcome.reads != "":
+		words = append(words, outcome.reads+" "+s.Parts.Secrets.Phrase())
+	}
+	s.Text = strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), result.Arrow)
+	conditions := make([]string, len(s.Parts.Conditions))
+	for i, c := range s.Parts.Conditions {
+		conditions[i] = condition(c)
+	}
+	s.Condition = strings.Join(conditions, ", and ")
+}
+
+func action(s *result.Step) string {
+	if words := variants[s.Parts.Variant]; words != nil {
+		return words(s)
+	}
+	if words := routes[s.Parts.Began].action; words != nil {
+		return words(s)
+	}
+	return request(s)
+}
+
+func spoken(s ident.Subject) string {
+	switch {
+	case s == ident.AnyNode:
+		return "a node"
+	case s.Kind == ident.KindAccount:
+		return s.Namespace + "/" + s.Name
+	}
+	return strings.ToLower(s.Kind) + " " + s.Name
+}
+
+var verbWords = map[string]string{"watch": "watches", "patch": "patches", "deletecollection": "deletes all"}
+
+// request is the step's right in words: "lists Secrets in prod".
+func request(s *result.Step) string {
+	verb := cmp.Or(verbWords[s.Verb], s.Verb+"s")
+	noun, nouns := s.Resource, s.Resource
+	if row := kinds.ByResource(s.Request.Group, s.Request.Resource); row.Kind != "" {
+		noun = row.Kind
+		nouns = plural(row.Kind)
+	}
+	switch {
+	case s.Parts.Object.Kind == noun:
+		return verb + " " + s.Parts.Object.String()
+	case s.Name == "":
+		return verb + " " + nouns + where(s)
+	case s.Namespace == "":
+		return verb + " " + noun + " " + s.Name + where(s)
+	}
+	return verb + " " + noun + " " + s.Namespace + "/" + s.Name
+}
+
+func plural(kind string) string {
+	switch {
+	case strings.HasSuffix(kind, "y") && !strings.HasSuffix(kind, "ay"):
+		return strings.TrimSuffix(kind, "y") + "ies"
+	case strings.HasSuffix(kind, "s"):
+		return kind + "es"
+	}
+	return kind + "s"
+}
+
+func where(s *result.Step) string {
+	resource, _, _ := strings.Cut(s.Request.Resource, "/")
+	switch {
+	case s.Namespace != "":
+		return " in " + s.Namespace
+	case kinds.ByResource(s.Request.Group, resource).ClusterScoped:
+		return ""
+	}
+	return " in any namespace"
+}
