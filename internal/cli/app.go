@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +21,7 @@ import (
 	"secret-audit/internal/settings"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/live"
+	"secret-audit/internal/source/repo"
 )
 
 // app holds the flags of a run, and what they come to.
@@ -28,6 +30,7 @@ type app struct {
 	kube     *genericclioptions.ConfigFlags
 	progress *progress
 	exit     int
+	dir      repo.WorkDir
 
 	files            input.Files
 	defaultNamespace string
@@ -48,6 +51,8 @@ type app struct {
 
 func newApp(streams Streams) *app {
 	a := &app{Streams: streams, kube: genericclioptions.NewConfigFlags(true), progress: newProgress(streams.Err), settings: &settings.Settings{}}
+	dir, _ := os.Getwd() // Without one, only absolute paths lead anywhere.
+	a.dir = repo.WorkDir(cmp.Or(dir, "."))
 	a.files.Stdin = streams.In
 	a.files.Excluded = func(name string) bool { return a.settings.Excludes(name) }
 	return a

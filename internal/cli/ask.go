@@ -67,7 +67,7 @@ type asked struct {
 
 // ask reads what a question about some Secrets needs. groups are those of subject.
 func (a *app) ask(ctx context.Context, secrets ident.Scope, subject ident.Subject, groups []string) (asked, error) {
-	if err := a.prepare(ctx, input.WorkTree(nil), false); err != nil {
+	if err := a.prepare(ctx, input.WorkTree(a.dir, nil), false); err != nil {
 		return asked{}, err
 	}
 	options := a.graphOptions(secrets, subject, groups)

@@ -71,7 +71,7 @@ func (a *app) offer(ctx context.Context, wanted names, start string) ([]string, 
 }
 
 func (a *app) readFor(ctx context.Context, wanted names) (*model.Model, error) {
-	if err := a.prepare(ctx, input.WorkTree(nil), false); err != nil {
+	if err := a.prepare(ctx, input.WorkTree(a.dir, nil), false); err != nil {
 		return nil, err
 	}
 	return a.readOne(ctx, false, func(c *input.Cluster) { c.Only = wanted.kinds })

@@ -69,7 +69,7 @@ func (a *app) fix(ctx context.Context, args []string, f fixFlags) (err error) {
 	if f.subject != "" && err == nil {
 		subject, err = ident.ParseSubject(f.subject)
 	}
-	if err = cmp.Or(err, a.prepare(ctx, input.WorkTree(nil), false)); err != nil {
+	if err = cmp.Or(err, a.prepare(ctx, input.WorkTree(a.dir, nil), false)); err != nil {
 		return err
 	}
 	in, err := a.readOne(ctx, false, nil)

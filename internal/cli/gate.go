@@ -15,8 +15,8 @@ import (
 )
 
 type gateFlags struct {
-	base, cluster, failOn string
-	configFromBase        bool
+	base, cluster, failOn  string
+	configFromBase, staged bool
 }
 
 func (a *app) gateCommand() *cobra.Command {
@@ -34,6 +34,7 @@ func (a *app) gateCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.base, "base", "", "what to compare with: a git `ref` (its merge base with HEAD), a folder or a snapshot")
 	cmd.Flags().StringVar(&f.cluster, "cluster", "", "lay both sides over a `snapshot`, or over the live cluster with the word live")
 	cmd.Flags().BoolVar(&f.configFromBase, "config-from-base", false, "use the base's settings and policies, so that a change cannot except itself")
+	cmd.Flags().BoolVar(&f.staged, "staged", false, "read the files as git would commit them now, and not as they are on disk")
 	return cmd
 }
 
@@ -41,20 +42,28 @@ func (a *app) gate(ctx context.Context, f gateFlags) error {
 	if !a.fromFiles() {
 		a.files.Paths = []string{"."}
 	}
+	a.files.Authored = true
 	r, err := a.newReport("gate", f.failOn)
 	if err != nil {
 		return err
 	}
 	var base *input.Side
 	if f.base != "" {
-		base, err = input.OpenBase(ctx, f.base, a.files.Names())
+		base, err = input.OpenBase(ctx, a.dir, f.base, a.files.Names())
 		if err != nil {
 			return err
 		}
 		defer base.Close() //nolint:errcheck // It was only read.
 		r.Base = base.Name
 	}
-	head := input.WorkTree(base)
+	head := input.WorkTree(a.dir, base)
+	if f.staged {
+		head, err = input.Staged(ctx, a.dir, base, a.files.Names())
+		if err != nil {
+			return err
+		}
+		defer head.Close() //nolint:errcheck // It was only read.
+	}
 	if err := a.prepareGate(ctx, r, head, base, f.configFromBase); err != nil {
 		return err
 	}
@@ -128,7 +137,7 @@ func (a *app) overlay(ctx context.Context, pairs []audit.Pair, name string) (err
 	case name == "live":
 		cluster, err = a.readCluster(ctx, false, nil)
 	default:
-		cluster, err = input.Snapshot(name)
+		cluster, err = input.Snapshot(a.dir, name)
 	}
 	if err == nil {
 		pairs[0].LayOver(cluster)

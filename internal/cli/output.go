@@ -69,7 +69,7 @@ func (a *app) write(ctx context.Context, doc result.Document) error {
 	a.progress.clear()
 	narrate.Document(doc)
 	options, onStdout := a.output.Options, "table"
-	options.RepoPath = repoPaths()
+	options.RepoPath = repoPaths(a.dir)
 	var faults []error
 	for _, choice := range a.output.choices {
 		format, file, _ := strings.Cut(choice, "=")
@@ -103,14 +103,14 @@ func terminalWidth(w io.Writer) (int, bool) {
 }
 
 // repoPaths returns the function that gives a file's path from the root of its repository.
-func repoPaths() func(string) string {
+func repoPaths(dir repo.WorkDir) func(string) string {
 	known := map[string]string{}
 	return func(file string) string {
 		if known[file] == "" {
-			resolved, _ := repo.Resolve(file) // Either failure leaves the name as it is.
+			resolved := dir.Resolve(file)
 			root, inGit := repo.GitRoot(resolved)
 			if !inGit {
-				root, _ = repo.Resolve(".")
+				root = dir.Resolve(".")
 			}
 			path, within := repo.Within(root, resolved)
 			if !within {

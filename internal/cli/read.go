@@ -101,7 +101,7 @@ func (a *app) readOne(ctx context.Context, content bool, narrow func(*input.Clus
 	case len(parts) > 1:
 		err = errors.New("the settings split these files into targets: choose one with --target")
 	default:
-		in, err = parts[0].files.Read(ctx, input.WorkTree(nil), a.collecting(content), false)
+		in, err = parts[0].files.Read(ctx, input.WorkTree(a.dir, nil), a.collecting(content), false)
 	}
 	if err != nil {
 		return nil, err
@@ -154,10 +154,8 @@ func (a *app) parts() ([]part, error) {
 
 // inNamedFolder reports whether a path lies below, and is not itself, a folder given to -f.
 func (a *app) inNamedFolder(name string) bool {
-	resolved, err := repo.Resolve(name)
-	return err == nil && slices.ContainsFunc(a.files.Paths, func(dir string) bool {
-		outer, err := repo.Resolve(dir)
-		rel, within := repo.Within(outer, resolved)
-		return err == nil && within && (rel != "." || name == ".")
+	return slices.ContainsFunc(a.files.Paths, func(dir string) bool {
+		rel, within := repo.Within(a.dir.Resolve(dir), a.dir.Resolve(name))
+		return within && (rel != "." || name == ".")
 	})
 }

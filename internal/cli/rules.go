@@ -52,7 +52,7 @@ func ruleIDs(all []result.Rule) []string {
 }
 
 func (a *app) catalogue(ctx context.Context) ([]result.Rule, error) {
-	if err := a.prepare(ctx, input.WorkTree(nil), false); err != nil {
+	if err := a.prepare(ctx, input.WorkTree(a.dir, nil), false); err != nil {
 		return nil, err
 	}
 	engine, err := a.engine()
@@ -66,7 +66,7 @@ func (a *app) rulesTestCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "test FOLDER", Short: "Run the tests of your own Rego rules", Args: expecting(1, 1), Example: "  kubectl secret-audit rules test policy/",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			folder, err := input.WorkTree(nil).Folder(args[0])
+			folder, err := input.WorkTree(a.dir, nil).Folder(args[0])
 			if err != nil {
 				return err
 			}

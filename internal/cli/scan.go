@@ -57,14 +57,14 @@ func (a *app) newReport(command, failOn string) (*result.Report, error) {
 
 func (a *app) scan(ctx context.Context, baseline, failOn string) error {
 	r, err := a.newReport("scan", failOn)
-	side := input.WorkTree(nil)
+	side := input.WorkTree(a.dir, nil)
 	if err = cmp.Or(err, a.prepare(ctx, side, false)); err != nil {
 		return err
 	}
 	go a.engine() //nolint:errcheck // It compiles while the input is read, and gives its error again when it is needed.
 	var base *model.Model
 	if baseline != "" {
-		base, err = input.Snapshot(baseline)
+		base, err = input.Snapshot(a.dir, baseline)
 		if errors.Is(err, fs.ErrNotExist) {
 			r.Notes = append(r.Notes, "There is no baseline at "+baseline+" yet, so every finding is new.")
 		} else if err != nil {

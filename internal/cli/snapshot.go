@@ -36,7 +36,7 @@ func (a *app) snapshot(ctx context.Context, file string) error {
 	} else if file == "-" {
 		return errors.New("a snapshot is written to a file, and not to standard output")
 	}
-	if err := a.prepare(ctx, input.WorkTree(nil), false); err != nil {
+	if err := a.prepare(ctx, input.WorkTree(a.dir, nil), false); err != nil {
 		return err
 	}
 	in, err := a.readOne(ctx, true, nil)

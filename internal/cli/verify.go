@@ -37,7 +37,7 @@ func (a *app) verify(ctx context.Context, options verify.Options) error {
 	if options.PerSecond <= 0 {
 		return errors.New("--qps must be above 0")
 	}
-	if err := a.prepare(ctx, input.WorkTree(nil), false); err != nil {
+	if err := a.prepare(ctx, input.WorkTree(a.dir, nil), false); err != nil {
 		return err
 	}
 	cluster, err := a.connect()

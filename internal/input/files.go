@@ -1,4 +1,4 @@
-// Package input turns what the command line names into an model.Model: it picks the source for each path, and the lists for each question.
+// Package input turns what the command line names into a model.Model: it picks the source for each path, and the lists for each question.
 package input
 
 import (
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -35,6 +36,8 @@ type Files struct {
 	Release      helm.Release
 	EtcdSnapshot string
 	Stdin        io.Reader
+	// Authored takes all of it, standard input too, for what people write and deploy. Else only what git tracks is.
+	Authored bool
 	// Excluded reports whether a walk leaves out a file or folder.
 	Excluded func(name string) bool
 }
@@ -53,15 +56,15 @@ type reading struct {
 	Files
 	side *Side
 	sink source.Sink
-	// done holds what has been read, by the root of its repository.
-	done  map[string]map[string]bool
+	// done holds what has been read.
+	done  map[string]bool
 	saved *model.Model
 }
 
 // Read reads the files as a side has them. Whatever an earlier Read of that side took is passed over when rest is set.
 func (f *Files) Read(ctx context.Context, side *Side, options collect.Options, rest bool) (*model.Model, error) {
 	collector := collect.Start(ctx, options)
-	r := &reading{Files: *f, side: side, sink: collector, done: map[string]map[string]bool{}}
+	r := &reading{Files: *f, side: side, sink: collector, done: map[string]bool{}}
 	if rest {
 		r.done = side.taken
 	}
@@ -70,7 +73,7 @@ func (f *Files) Read(ctx context.Context, side *Side, options collect.Options, r
 	if err != nil || failure != nil {
 		return nil, errors.Join(err, failure)
 	}
-	side.remember(r.done)
+	maps.Copy(side.taken, r.done)
 	in.Source = strings.Join(f.Names(), ", ")
 	switch {
 	case r.saved == nil:
@@ -87,12 +90,12 @@ func (r *reading) all(ctx context.Context) error {
 	r.Release.Values = nil
 	for _, name := range r.Values {
 		text, err := r.side.ReadFile(name)
-		if err != nil && (!r.side.isBase() || !errors.Is(err, fs.ErrNotExist)) {
+		if err != nil && (!r.side.base || !errors.Is(err, fs.ErrNotExist)) {
 			return fmt.Errorf("%s: %s", name, source.Cause(err))
 		}
 		r.Release.Values = append(r.Release.Values, helm.ValuesFile{Name: name, Text: text})
 	}
-	if err := r.Release.Check(); err != nil && !r.side.isBase() {
+	if err := r.Release.Check(); err != nil && !r.side.base {
 		return err
 	}
 	for _, each := range []struct {
@@ -101,18 +104,18 @@ func (r *reading) all(ctx context.Context) error {
 	}{{r.Charts, r.chart}, {r.Kustomizations, r.kustomization}, {r.Paths, r.path}} {
 		for _, name := range each.names {
 			// What a change adds is not in its base.
-			if err := each.read(ctx, name); err != nil && (!r.side.isBase() || !errors.Is(err, fs.ErrNotExist)) {
+			if err := each.read(ctx, name); err != nil && (!r.side.base || !errors.Is(err, fs.ErrNotExist)) {
 				return err
 			}
 		}
 	}
-	if r.EtcdSnapshot != "" && !r.side.isBase() {
-		return etcd.Read(ctx, r.EtcdSnapshot, r.sink)
+	if r.EtcdSnapshot != "" && !r.side.base {
+		return etcd.Read(ctx, r.side.dir.Abs(r.EtcdSnapshot), r.EtcdSnapshot, r.sink)
 	}
 	return nil
 }
 
-func (r *reading) reader(name string, wide bool) (*tree.Reader, string, error) {
+func (r *reading) reader(ctx context.Context, name string, wide bool) (*tree.Reader, string, error) {
 	t, inside, err := r.side.open(name, wide)
 	if err == nil {
 		_, err = fs.Stat(t.FS, inside)
@@ -120,11 +123,11 @@ func (r *reading) reader(name string, wide bool) (*tree.Reader, string, error) {
 	if err != nil {
 		return nil, "", missing{name, err}
 	}
-	if r.done[t.Root] == nil {
-		r.done[t.Root] = map[string]bool{}
+	if !r.side.fromGit(t) {
+		t.Git = r.side.tracker.In(ctx, t.Root)
 	}
 	excluded := func(name string) bool { return r.Excluded(name) || r.side.hidden(name) }
-	return &tree.Reader{Tree: t, Sink: r.sink, Release: r.Release, Excluded: excluded, Done: r.done[t.Root]}, inside, nil
+	return &tree.Reader{Tree: t, Sink: r.sink, Release: r.Release, Excluded: excluded, Authored: r.Authored, Done: r.done}, inside, nil
 }
 
 type missing struct {
@@ -136,7 +139,7 @@ func (m missing) Error() string { return m.name + ": " + source.Cause(m.err) }
 func (m missing) Unwrap() error { return m.err }
 
 func (r *reading) chart(ctx context.Context, dir string) error {
-	reader, inside, err := r.reader(dir, true)
+	reader, inside, err := r.reader(ctx, dir, true)
 	if err != nil {
 		return err
 	}
@@ -148,7 +151,7 @@ func (r *reading) chart(ctx context.Context, dir string) error {
 }
 
 func (r *reading) kustomization(ctx context.Context, dir string) error {
-	reader, inside, err := r.reader(dir, true)
+	reader, inside, err := r.reader(ctx, dir, true)
 	if err != nil {
 		return err
 	}
@@ -160,33 +163,31 @@ func (r *reading) kustomization(ctx context.Context, dir string) error {
 }
 
 func (r *reading) path(ctx context.Context, name string) error {
-	info, err := os.Stat(name)
+	info, err := os.Stat(r.side.dir.Abs(name))
 	if name == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular() {
 		return r.pipe(ctx, name)
 	}
-	reader, inside, err := r.reader(name, true)
+	reader, inside, err := r.reader(ctx, name, true)
 	if err != nil {
 		return err
 	}
 	if reader.Tree.IsDir(inside) {
-		if narrow, within, err := r.reader(name, false); err == nil && !leansOutward(reader.Tree, inside) {
+		if narrow, within, err := r.reader(ctx, name, false); err == nil && !leansOutward(reader.Tree, inside) {
 			reader = narrow
 			inside = within
 		}
-		r.side.noteSubmodules(reader.Tree, inside, r.sink)
 		reader.Folder(ctx, inside)
 		return nil
 	}
-	if reader.Part(ctx, inside) || reader.Done[inside] {
+	if reader.Part(ctx, inside) || !reader.First(inside) {
 		return nil
 	}
-	reader.Done[inside] = true
 	file, err := reader.Tree.FS.Open(inside)
 	if err != nil {
 		return missing{name, err}
 	}
 	defer file.Close()
-	return r.stream(ctx, reader.Tree.Show(inside), file)
+	return r.stream(ctx, reader.File(inside), file)
 }
 
 // leansOutward reports whether a folder is an overlay or a chart's templates, whose other parts lie above it.
@@ -196,37 +197,38 @@ func leansOutward(t repo.Tree, dir string) bool {
 
 func (r *reading) pipe(ctx context.Context, name string) error {
 	switch {
-	case r.side.isBase():
+	case r.side.base:
 		return nil
 	case name == "-":
-		return r.stream(ctx, manifest.Stdin, r.Stdin)
+		return r.stream(ctx, tree.File{Name: manifest.Stdin, Authored: r.Authored}, r.Stdin)
 	}
-	file, err := os.Open(name)
+	file, err := os.Open(r.side.dir.Abs(name))
 	if err != nil {
 		return missing{name, err}
 	}
 	defer file.Close()
-	return r.stream(ctx, name, file)
+	return r.stream(ctx, tree.File{Name: name, Authored: r.Authored}, file)
 }
 
-func (r *reading) stream(ctx context.Context, name string, in io.Reader) error {
+func (r *reading) stream(ctx context.Context, file tree.File, in io.Reader) error {
 	buffered := bufio.NewReader(in)
 	if snapshot.Is(buffered) {
 		if r.saved != nil {
 			return errors.New("one run takes one snapshot")
 		}
 		var err error
-		r.saved, err = readSnapshot(name, buffered)
+		r.saved, err = readSnapshot(file.Name, buffered)
 		return err
 	}
 	var faults []error
-	for _, broken := range tree.Stream(ctx, name, buffered, !r.side.isBase(), r.sink) {
+	file.Named = !r.side.base
+	for _, broken := range tree.Stream(ctx, file, buffered, r.sink) {
 		faults = append(faults, broken)
-		if r.side.isBase() {
-			r.sink.Gap(source.Gap{What: name, Why: broken.Why, Location: broken.Location})
+		if r.side.base {
+			r.sink.Gap(source.Gap{What: file.Name, Why: broken.Why, Location: broken.Location})
 		}
 	}
-	if r.side.isBase() {
+	if r.side.base {
 		return nil
 	}
 	const mostShown = 10
@@ -243,8 +245,8 @@ func readSnapshot(name string, r io.Reader) (*model.Model, error) {
 }
 
 // Snapshot opens a saved snapshot.
-func Snapshot(name string) (*model.Model, error) {
-	file, err := os.Open(name)
+func Snapshot(dir repo.WorkDir, name string) (*model.Model, error) {
+	file, err := os.Open(dir.Abs(name))
 	if err != nil {
 		return nil, missing{name, err}
 	}
@@ -255,12 +257,12 @@ func Snapshot(name string) (*model.Model, error) {
 // ReadBase is Read for a base, which may be a snapshot, or a folder that stands for standard input.
 func (f *Files) ReadBase(ctx context.Context, base *Side, options collect.Options, rest bool) (*model.Model, error) {
 	if base.Snapshot != "" {
-		return Snapshot(base.Snapshot)
+		return Snapshot(base.dir, base.Snapshot)
 	}
 	if base.only == "-" {
 		whole := *f
 		whole.Paths = []string{base.folder}
-		return whole.Read(ctx, WorkTree(nil), options, false)
+		return whole.Read(ctx, WorkTree(base.dir, nil), options, false)
 	}
 	return f.Read(ctx, base, options, rest)
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -21,13 +20,17 @@ import (
 	"secret-audit/internal/source/repo"
 )
 
-// Side is a version of the user's files: the work tree, a commit, or another folder. Every side shows files under the work tree's names.
+// Side is a version of the user's files: the work tree, the index, a commit, or another folder. Every side shows files under the work tree's names.
 type Side struct {
 	// Name says what a base is, for reports.
 	Name string
 	// Snapshot is set for a base that is a snapshot, and so has no files.
 	Snapshot string
 
+	dir     repo.WorkDir
+	base    bool
+	tracker *git.Tracker
+	// commit holds the files of the repository at root, where they do not come from disk.
 	commit *git.Commit
 	root   string
 	folder string
@@ -35,32 +38,54 @@ type Side struct {
 	only string
 	// skip is a base folder that lies in the work tree.
 	skip  string
-	taken map[string]map[string]bool
+	taken map[string]bool
+}
+
+func newSide(dir repo.WorkDir) *Side {
+	return &Side{dir: dir, tracker: git.NewTracker(dir), taken: map[string]bool{}}
 }
 
 // WorkTree is the files as they are on disk. base may be nil.
-func WorkTree(base *Side) *Side {
-	s := &Side{taken: map[string]map[string]bool{}}
+func WorkTree(dir repo.WorkDir, base *Side) *Side {
+	s := newSide(dir)
 	if base != nil && base.folder != "" {
-		s.skip, _ = repo.Resolve(base.folder) // It has been opened.
+		s.skip = dir.Resolve(base.folder)
 	}
 	return s
 }
 
-// OpenBase finds what --base means: a git ref, a snapshot or a folder. Close it when done.
-func OpenBase(ctx context.Context, base string, inputs []string) (*Side, error) {
-	s := &Side{Name: base, taken: map[string]map[string]bool{}}
-	inputs = slices.DeleteFunc(slices.Clone(inputs), func(name string) bool { return name == "-" })
-	failure := s.openCommit(ctx, base, append(inputs, ".")[0])
-	if _, err := os.Stat(base); failure == nil || err != nil {
-		return s, failure
+// Staged is the files as `git commit` would commit them now. base may be nil. Close it when done.
+func Staged(ctx context.Context, dir repo.WorkDir, base *Side, inputs []string) (*Side, error) {
+	s := WorkTree(dir, base)
+	first := append(withoutStdin(inputs), ".")[0]
+	root, inGit := repo.GitRoot(dir.Resolve(first))
+	if !inGit {
+		return nil, fmt.Errorf("--staged reads git's index, and %s is not in a git repository", first)
 	}
-	if file, err := os.Open(base); err == nil {
-		defer file.Close()
-		if snapshot.Is(bufio.NewReader(file)) {
-			s.Snapshot = base
-			return s, nil
-		}
+	var err error
+	s.root = root
+	s.commit, err = git.OpenIndex(ctx, root)
+	return s, err
+}
+
+func withoutStdin(inputs []string) []string {
+	return slices.DeleteFunc(slices.Clone(inputs), func(name string) bool { return name == "-" })
+}
+
+// OpenBase finds what --base means: a git ref, a snapshot or a folder. Close it when done.
+func OpenBase(ctx context.Context, dir repo.WorkDir, base string, inputs []string) (*Side, error) {
+	s := newSide(dir)
+	s.Name = base
+	s.base = true
+	inputs = withoutStdin(inputs)
+	failure := s.openCommit(ctx, base, append(inputs, ".")[0])
+	_, absent := os.Stat(dir.Abs(base))
+	switch {
+	case failure == nil || absent != nil:
+		return s, failure
+	case isSnapshot(dir.Abs(base)):
+		s.Snapshot = base
+		return s, nil
 	}
 	s.folder = base
 	if len(inputs) <= 1 {
@@ -69,12 +94,17 @@ func OpenBase(ctx context.Context, base string, inputs []string) (*Side, error) 
 	return s, nil
 }
 
-func (s *Side) openCommit(ctx context.Context, ref, input string) error {
-	resolved, err := repo.Resolve(input)
+func isSnapshot(name string) bool {
+	file, err := os.Open(name)
 	if err != nil {
-		return missing{input, err}
+		return false
 	}
-	root, inGit := repo.GitRoot(resolved)
+	defer file.Close()
+	return snapshot.Is(bufio.NewReader(file))
+}
+
+func (s *Side) openCommit(ctx context.Context, ref, input string) error {
+	root, inGit := repo.GitRoot(s.dir.Resolve(input))
 	if !inGit {
 		return fmt.Errorf("%s is no folder or snapshot, and %s is not in a git repository", ref, input)
 	}
@@ -89,7 +119,7 @@ func (s *Side) openCommit(ctx context.Context, ref, input string) error {
 	return err
 }
 
-// Close ends a base's git process.
+// Close ends the side's git processes.
 func (s *Side) Close() error {
 	if s.commit == nil {
 		return nil
@@ -97,83 +127,63 @@ func (s *Side) Close() error {
 	return s.commit.Close()
 }
 
-func (s *Side) isBase() bool { return s.commit != nil || s.folder != "" }
-
-func (s *Side) remember(done map[string]map[string]bool) {
-	for root, names := range done {
-		if s.taken[root] == nil {
-			s.taken[root] = map[string]bool{}
-		}
-		maps.Copy(s.taken[root], names)
-	}
-}
-
 func (s *Side) hidden(name string) bool {
-	if s.skip == "" || filepath.Base(name) != filepath.Base(s.skip) {
-		return false
-	}
-	resolved, err := repo.Resolve(name)
-	return err == nil && resolved == s.skip
+	return s.skip != "" && filepath.Base(name) == filepath.Base(s.skip) && s.dir.Resolve(name) == s.skip
 }
+
+func (s *Side) fromGit(t repo.Tree) bool { return s.commit != nil && t.Root == s.root }
 
 func (s *Side) open(name string, wide bool) (repo.Tree, string, error) {
 	if s.folder != "" {
 		return s.openInFolder(name, wide)
 	}
-	t, inside, err := repo.Open(name, name, wide)
+	t, inside, err := s.dir.Open(name, name, wide)
 	// What lies outside the repository is no part of the change, and is the same on both sides.
-	if s.commit != nil && t.Root == s.root {
+	if s.fromGit(t) {
 		t.FS = s.commit
+		t.Git = s.commit
 	}
 	return t, inside, err
 }
 
 func (s *Side) openInFolder(name string, wide bool) (repo.Tree, string, error) {
+	t, inside, err := s.dir.Open(s.twin(name), name, wide)
+	if err != nil {
+		return t, "", err
+	}
+	show, prefix := t.Show, filepath.ToSlash(filepath.Clean(s.folder))+"/"
+	t.Show = func(file string) string { return strings.TrimPrefix(show(file), prefix) }
+	return t, inside, nil
+}
+
+// twin is the path that a base folder has for one of the work tree. The folder is a copy either of the
+// working folder or of the only input.
+func (s *Side) twin(name string) string {
 	twin := name
-	cwd, _ := repo.Resolve(".")
-	resolved, _ := repo.Resolve(name) // Either failure comes again below.
-	rel, below := repo.Within(cwd, resolved)
+	rel, below := repo.Within(s.dir.Resolve("."), s.dir.Resolve(name))
 	if below {
 		twin = filepath.Join(s.folder, rel)
 	}
-	if _, err := os.Stat(twin); name == s.only && (!below || err != nil) {
-		twin = s.folder
-		if isDir(s.folder) && !isDir(name) {
-			twin = filepath.Join(s.folder, filepath.Base(name))
-		}
-	} else if inner, within := repo.Within(s.only, name); s.only != "" && within && (!below || err != nil) {
-		twin = filepath.Join(s.folder, inner)
+	_, absent := os.Stat(s.dir.Abs(twin))
+	inner, within := repo.Within(s.only, name)
+	switch {
+	case below && absent == nil, s.only == "", !within:
+		return twin
+	case name == s.only && s.isDir(s.folder) && !s.isDir(name):
+		return filepath.Join(s.folder, filepath.Base(name))
 	}
-	t, inside, err := repo.Open(twin, name, wide)
-	if show := t.Show; err == nil {
-		t.Show = func(file string) string {
-			return strings.TrimPrefix(show(file), filepath.ToSlash(filepath.Clean(s.folder))+"/")
-		}
-	}
-	return t, inside, err
+	return filepath.Join(s.folder, inner)
 }
 
-func isDir(name string) bool {
-	info, err := os.Stat(name)
+func (s *Side) isDir(name string) bool {
+	info, err := os.Stat(s.dir.Abs(name))
 	return err == nil && info.IsDir()
-}
-
-// noteSubmodules remarks on what a commit does not hold.
-func (s *Side) noteSubmodules(t repo.Tree, dir string, sink source.Sink) {
-	if s.commit == nil {
-		return
-	}
-	for _, module := range s.commit.Submodules {
-		if repo.Under(dir, module) {
-			sink.Note("Submodule " + t.Show(module) + " is not read at the base, so all that it holds counts as new.")
-		}
-	}
 }
 
 // ReadFile reads a file as text.
 func (s *Side) ReadFile(name string) ([]byte, error) {
-	if !s.isBase() {
-		raw, err := os.ReadFile(name)
+	if s.commit == nil && s.folder == "" {
+		raw, err := os.ReadFile(s.dir.Abs(name))
 		if err != nil {
 			return nil, err
 		}

@@ -46,9 +46,10 @@ type history struct {
 }
 
 // Read hands on the latest revision of each object, and says of each Secret how its revisions are stored.
-func Read(ctx context.Context, file string, sink source.Sink) (err error) {
+// Reports call the file at path by the name file.
+func Read(ctx context.Context, path, file string, sink source.Sink) (err error) {
 	notSnapshot := fmt.Errorf("%s is not a whole etcd snapshot: make one with `etcdctl snapshot save`", file)
-	if info, err := os.Stat(file); err != nil {
+	if info, err := os.Stat(path); err != nil {
 		return err
 	} else if info.Size() == 0 {
 		return notSnapshot
@@ -60,7 +61,7 @@ func Read(ctx context.Context, file string, sink source.Sink) (err error) {
 			err = notSnapshot
 		}
 	}()
-	db, err := bbolt.Open(file, 0o400, &bbolt.Options{ReadOnly: true, Timeout: time.Second})
+	db, err := bbolt.Open(path, 0o400, &bbolt.Options{ReadOnly: true, Timeout: time.Second})
 	if errors.Is(err, bolterrors.ErrTimeout) {
 		return fmt.Errorf("%s is in use by etcd: read a copy made with `etcdctl snapshot save`", file)
 	} else if err != nil {
@@ -69,7 +70,7 @@ func Read(ctx context.Context, file string, sink source.Sink) (err error) {
 	defer db.Close() //nolint:errcheck // It was only read.
 	return db.View(func(tx *bbolt.Tx) error {
 		revisions := tx.Bucket([]byte("key"))
-		if info, err := os.Stat(file); err != nil || revisions == nil || tx.Size() > info.Size() {
+		if info, err := os.Stat(path); err != nil || revisions == nil || tx.Size() > info.Size() {
 			return notSnapshot
 		}
 		histories := map[string]*history{}

@@ -1,4 +1,4 @@
-// Package git reads a commit as a file system, without touching the work tree or the index.
+// Package git reads a commit or the index as a file system, and tells what is tracked. It changes nothing.
 package git
 
 import (
@@ -7,21 +7,35 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 )
 
-func command(ctx context.Context, root string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", root, "-c", "core.fsmonitor=false", "-c", "protocol.allow=never"}, args...)...)
-	cmd.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0")
+// repository is a work tree in which git can be run.
+type repository struct {
+	root string
+	// foreign is set for one that is not the repository of the run, such as a submodule.
+	foreign bool
+}
+
+// Git sets these for a hook, and they point at the repository that runs the hook.
+var hookVariables = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}
+
+func (r repository) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", r.root, "-c", "core.fsmonitor=false", "-c", "protocol.allow=never"}, args...)...)
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return r.foreign && slices.Contains(hookVariables, name)
+	})
+	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0")
 	return cmd
 }
 
-func output(ctx context.Context, root string, args ...string) (string, error) {
-	out, err := command(ctx, root, args...).Output()
+func (r repository) output(ctx context.Context, args ...string) (string, error) {
+	out, err := r.command(ctx, args...).Output()
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok && len(failure.Stderr) > 0 {
 		first, _, _ := strings.Cut(string(failure.Stderr), "\n")
 		err = fmt.Errorf("git %s: %s", args[0], first)
@@ -31,7 +45,8 @@ func output(ctx context.Context, root string, args ...string) (string, error) {
 
 // MergeBase is the commit at which HEAD left ref. Before the first commit, HEAD itself stands for the empty tree.
 func MergeBase(ctx context.Context, root, ref string) (string, error) {
-	shallow, err := output(ctx, root, "rev-parse", "--is-shallow-repository")
+	r := repository{root: root}
+	shallow, err := r.output(ctx, "rev-parse", "--is-shallow-repository")
 	if err != nil {
 		return "", err
 	}
@@ -39,14 +54,14 @@ func MergeBase(ctx context.Context, root, ref string) (string, error) {
 	if shallow == "true" {
 		hint = ": this is a shallow clone, so run `git fetch --unshallow`, or set fetch-depth: 0 (GitHub) or GIT_DEPTH: 0 (GitLab)"
 	}
-	commit, err := output(ctx, root, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+	commit, err := r.output(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
 	if err != nil && ref == "HEAD" {
-		return output(ctx, root, "hash-object", "-t", "tree", "--stdin")
+		return r.output(ctx, "hash-object", "-t", "tree", "--stdin")
 	}
 	if err != nil {
 		return "", fmt.Errorf("%s is no git ref, folder or snapshot here%s", ref, hint)
 	}
-	base, err := output(ctx, root, "merge-base", commit, "HEAD")
+	base, err := r.output(ctx, "merge-base", commit, "HEAD")
 	if err != nil {
 		return "", fmt.Errorf("%s and HEAD have no commit in common%s", ref, hint)
 	}
@@ -61,8 +76,8 @@ type blobs struct {
 	out *bufio.Reader
 }
 
-func startBlobs(ctx context.Context, root string) (*blobs, error) {
-	b := &blobs{cmd: command(ctx, root, "cat-file", "--batch")}
+func (r repository) startBlobs(ctx context.Context) (*blobs, error) {
+	b := &blobs{cmd: r.command(ctx, "cat-file", "--batch")}
 	var err error
 	b.ask, err = b.cmd.StdinPipe()
 	if err != nil {

@@ -45,6 +45,8 @@ type Reader struct {
 	File string
 	// Object receives each object. Its Origin has a Locator, and Via is File.
 	Object func(source.Object)
+	// Authored is Origin.Authored of every object.
+	Authored bool
 	// Warn receives remarks on input that was read all the same. It may be nil.
 	Warn func(text string)
 
@@ -123,9 +125,11 @@ func (r *Reader) emit(o source.Object) {
 			r.Warn(r.errorAt(o.Origin.Locate([]string{"kind"}, 0).Line, "the kind is not spelt "+meant+", so the object is not audited as one").Error())
 		}
 		o.Origin.Via = source.File
+		o.Origin.Authored = r.Authored
 		for i := range o.Origin.Shadowed {
 			o.Origin.Shadowed[i].APIVersion = o.APIVersion
 			o.Origin.Shadowed[i].Kind = o.Kind
+			o.Origin.Shadowed[i].Origin.Authored = r.Authored
 		}
 		r.Object(o)
 	case kinds.Audited(o.Kind):

@@ -17,6 +17,40 @@ type Tree struct {
 	Root string
 	// Show turns a path into the name that reports give the file.
 	Show func(name string) string
+	// Git says what git knows of the paths.
+	Git Git
+}
+
+// Git answers for the paths of one tree.
+type Git interface {
+	// Tracks reports whether a file is committed or staged.
+	Tracks(name string) bool
+	// Ignores reports whether a path is ignored, with nothing tracked in it.
+	Ignores(name string) bool
+	// Submodule gives the commit that an empty folder stands for, if it is a submodule's.
+	Submodule(dir string) (commit string, ok bool)
+}
+
+// noGit answers for a tree that nobody has asked git about.
+type noGit struct{}
+
+func (noGit) Tracks(string) bool              { return false }
+func (noGit) Ignores(string) bool             { return false }
+func (noGit) Submodule(string) (string, bool) { return "", false }
+
+// WorkDir is the absolute path of the folder from which the user's paths start.
+type WorkDir string
+
+// Abs makes a path absolute.
+func (w WorkDir) Abs(name string) string {
+	switch {
+	case filepath.IsAbs(name):
+		return name
+	case name != "" && os.IsPathSeparator(name[0]):
+		return filepath.VolumeName(string(w)) + name
+	}
+	// Join would take "link/.." for the folder of the link, where the system takes that above its target.
+	return string(w) + string(filepath.Separator) + name
 }
 
 // GitRoot finds the work tree that holds a folder.
@@ -32,16 +66,17 @@ func GitRoot(dir string) (string, bool) {
 }
 
 // Resolve makes a path absolute and follows its links, as far as it exists.
-func Resolve(name string) (string, error) {
-	abs, err := filepath.Abs(name)
-	if err != nil {
-		return "", err
+func (w WorkDir) Resolve(name string) string {
+	abs := w.Abs(name)
+	resolved, err := filepath.EvalSymlinks(abs)
+	if err == nil {
+		return resolved
 	}
-	if resolved, err := filepath.EvalSymlinks(abs); err == nil || abs == filepath.Dir(abs) {
-		return resolved, err
+	abs = filepath.Clean(abs)
+	if abs == filepath.Dir(abs) {
+		return abs
 	}
-	dir, err := Resolve(filepath.Dir(abs))
-	return filepath.Join(dir, filepath.Base(abs)), err
+	return filepath.Join(w.Resolve(filepath.Dir(abs)), filepath.Base(abs))
 }
 
 // Within is a path relative to a folder, with slashes. It is false for one outside the folder.
@@ -55,17 +90,11 @@ func Within(dir, name string) (string, bool) {
 // The repository is the git work tree. Outside git it is the current folder if that holds the
 // path, and else the path's own folder; or, where wide is set, the whole volume, since an
 // overlay's bases and a template's chart lie above it.
-func Open(named, shown string, wide bool) (Tree, string, error) {
-	resolved, err := Resolve(named)
-	if err != nil {
-		return Tree{}, "", err
-	}
-	cwd, err := Resolve(".")
-	if err != nil {
-		return Tree{}, "", err
-	}
+func (w WorkDir) Open(named, shown string, wide bool) (Tree, string, error) {
+	resolved, cwd := w.Resolve(named), w.Resolve(".")
+	_, below := Within(cwd, resolved)
 	root, inGit := GitRoot(resolved)
-	switch _, below := Within(cwd, resolved); {
+	switch {
 	case inGit:
 	case wide:
 		root = filepath.VolumeName(resolved) + string(filepath.Separator)
@@ -89,7 +118,7 @@ func Open(named, shown string, wide bool) (Tree, string, error) {
 		}
 		return filepath.ToSlash(abs)
 	}
-	return Tree{FS: opened.FS(), Root: root, Show: show}, inside, nil
+	return Tree{FS: opened.FS(), Root: root, Show: show, Git: noGit{}}, inside, nil
 }
 
 // Exists reports whether a path leads to something in the tree.

@@ -46,7 +46,7 @@ func (r *rendered) equals(program string, args ...string) {
 	out, err := cmd.Output()
 	must(r.t, err)
 	want := &rendered{t: r.t}
-	for _, err := range tree.Stream(r.t.Context(), program, bytes.NewReader(out), true, want) {
+	for _, err := range tree.Stream(r.t.Context(), tree.File{Name: program}, bytes.NewReader(out), want) {
 		r.t.Error(err)
 	}
 	slices.Sort(want.objects)
@@ -82,7 +82,7 @@ func TestKustomizeParity(t *testing.T) {
 		}
 	}
 	for _, dir := range dirs {
-		files, inside, err := repo.Open(dir, dir, true)
+		files, inside, err := repo.WorkDir(dir).Open(dir, dir, true)
 		must(t, err)
 		got := &rendered{t: t}
 		kustomize.NewRepository(files).Build(t.Context(), inside, got)
@@ -98,7 +98,7 @@ func TestHelmParity(t *testing.T) {
 	charts := []string{filepath.Join(dir, "chart"), filepath.Join(dir, "scaffold")}
 	must(t, exec.CommandContext(t.Context(), testenv.RequireProgram(t, "helm"), "create", charts[1]).Run())
 	for _, chart := range charts {
-		files, inside, err := repo.Open(chart, chart, false)
+		files, inside, err := repo.WorkDir(dir).Open(chart, chart, false)
 		must(t, err)
 		got := &rendered{t: t}
 		helm.Render(t.Context(), files, inside, helm.Release{

@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
 
@@ -28,7 +29,11 @@ type Reader struct {
 	// Excluded reports whether a file or folder of a walk, given by the name that reports show, is left out.
 	Excluded func(name string) bool
 
-	// Done holds the files, charts and kustomizations that have been read. It must not be nil.
+	// Authored takes every file for one that people write, whether or not git tracks it.
+	Authored bool
+
+	// Done holds the files, charts and kustomizations that have been read, by their paths on disk:
+	// outside git, two trees with different roots may hold the same file. It must not be nil.
 	Done map[string]bool
 
 	layers *kustomize.Repository
@@ -41,16 +46,17 @@ func (r *Reader) kustomizations() *kustomize.Repository {
 	return r.layers
 }
 
-// first reports whether a file, or a folder's rendering, has not been read yet.
-func (r *Reader) first(name string) bool {
-	again := r.Done[name]
-	r.Done[name] = true
+// First reports whether a file, or a folder's rendering, has not been read yet, and marks it as read.
+func (r *Reader) First(name string) bool {
+	key := filepath.Join(r.Tree.Root, name)
+	again := r.Done[key]
+	r.Done[key] = true
 	return !again
 }
 
 // Chart renders a chart.
 func (r *Reader) Chart(ctx context.Context, dir string, release helm.Release) {
-	if r.first(path.Join(dir, "Chart.yaml")) {
+	if r.First(path.Join(dir, "Chart.yaml")) {
 		helm.Render(ctx, r.Tree, dir, release, r.Sink)
 	}
 }
@@ -58,7 +64,7 @@ func (r *Reader) Chart(ctx context.Context, dir string, release helm.Release) {
 // Kustomization builds a folder's kustomization or, failing that, its parts.
 func (r *Reader) Kustomization(ctx context.Context, dir string) {
 	l := r.kustomizations().Layer(dir)
-	if l == nil || !r.first(l.File) || !l.Component && r.layers.Build(ctx, dir, r.Sink) {
+	if l == nil || !r.First(l.File) || !l.Component && r.layers.Build(ctx, dir, r.Sink) {
 		return
 	}
 	for _, gap := range l.Gaps {
@@ -126,7 +132,7 @@ func (r *Reader) files(ctx context.Context, names []string) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, name := range names {
-		if ctx.Err() != nil || !r.first(name) {
+		if ctx.Err() != nil || !r.First(name) {
 			continue
 		}
 		group.Go(func() error {
@@ -136,7 +142,7 @@ func (r *Reader) files(ctx context.Context, names []string) {
 				return nil
 			}
 			defer file.Close()
-			for _, broken := range Stream(ctx, r.Tree.Show(name), file, false, r.Sink) {
+			for _, broken := range Stream(ctx, r.File(name), file, r.Sink) {
 				r.Sink.Gap(source.Gap{What: broken.Location.File, Why: broken.Why, Location: broken.Location, Hint: mendHint})
 			}
 			return nil
@@ -155,10 +161,23 @@ func (r *Reader) unreadable(name string, err error) {
 	r.Sink.Gap(source.Gap{What: r.Tree.Show(name), Why: why, Location: ident.Location{File: r.Tree.Show(name)}, Hint: mendHint})
 }
 
-// Stream hands on the objects of one file, and returns what is wrong with it. named is Origin.Named.
-func Stream(ctx context.Context, file string, in io.Reader, named bool, sink source.Sink) []*manifest.Error {
-	reader := manifest.Reader{File: file, Warn: sink.Note, Object: func(o source.Object) {
-		o.Origin.Named = named
+// File says what a stream is.
+type File struct {
+	// Name is the one that reports give it.
+	Name string
+	// Named and Authored are those of source.Origin.
+	Named, Authored bool
+}
+
+// File describes a file of the tree.
+func (r *Reader) File(name string) File {
+	return File{Name: r.Tree.Show(name), Authored: r.Authored || r.Tree.Git.Tracks(name)}
+}
+
+// Stream hands on the objects of one file, and returns what is wrong with it.
+func Stream(ctx context.Context, file File, in io.Reader, sink source.Sink) []*manifest.Error {
+	reader := manifest.Reader{File: file.Name, Authored: file.Authored, Warn: sink.Note, Object: func(o source.Object) {
+		o.Origin.Named = file.Named
 		sink.Object(o)
 	}}
 	return reader.Read(ctx, in)

@@ -1,0 +1,97 @@
+package source
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+)
+
+// Inputs gathers what decides the unseen part behind a gap. The zero value is empty.
+//
+// A gate lets an old gap pass while its digest stays the same. So two edits that are made every day and
+// grant nothing leave it alone: a change of line endings, and a new tag or digest of the same image.
+type Inputs struct{ parts []byte }
+
+// Add adds other digests, in any order.
+func (in *Inputs) Add(digests ...Digest) {
+	sorted := slices.SortedFunc(slices.Values(digests), func(a, b Digest) int { return bytes.Compare(a[:], b[:]) })
+	for _, digest := range sorted {
+		in.parts = append(in.parts, digest[:]...)
+	}
+}
+
+// Exact adds text of which every byte counts, such as a version or a path.
+func (in *Inputs) Exact(text string) { in.Add(sha256.Sum256([]byte(text))) }
+
+// Text adds the content of a file or document.
+func (in *Inputs) Text(text []byte) { in.Exact(withoutImageVersions(string(text))) }
+
+// Value adds parsed data, so that comments and the order of keys do not count.
+func (in *Inputs) Value(value any) {
+	text, _ := yaml.Marshal(value) // It was decoded from YAML or JSON.
+	in.Text(text)
+}
+
+// Digest stands for all that was added.
+func (in *Inputs) Digest() Digest { return sha256.Sum256(in.parts) }
+
+// Digests is Digest as a Gap holds it.
+func (in *Inputs) Digests() []Digest { return []Digest{in.Digest()} }
+
+const (
+	// Such as `: "`, between a key and its value.
+	assigned = `["']?\s*[:=]\s*["']?`
+	// Such as ghcr.io:443/shop/api, or api.
+	imageName = `(?:[\w.:-]+/)*[\w.-]+`
+	// Such as :1.2, @sha256:4d7a or both.
+	imageVersion = `(?::[\w.-]+)?(?:@sha\d+:[0-9a-f]+)?`
+	// Such as 1.2, sha256:4d7a or 1.2@sha256:4d7a.
+	bareVersion = `[\w.-]*(?:@?sha\d+)?(?::[0-9a-f]{8,})?`
+	versionKey  = `(?:tag|digest|sha)`
+)
+
+var (
+	// Such as `image: api:1.2` and `initImage: api:1.2`.
+	wholeImage = regexp.MustCompile(`(?i)(image` + assigned + imageName + `)` + imageVersion)
+	// Such as `imageTag: 1.2` and `image: {name: api, tag: 1.2}`.
+	versionOnItsLine = regexp.MustCompile(`(?i)(image(?:[_.]?|` + assigned + `\{(?:[^{}]*[\s,"'])?)` + versionKey + `)` + assigned + bareVersion + `["']?`)
+	// Such as `tag: 1.2`, which counts only below an image: elsewhere it may be a chart's version.
+	versionBelow = regexp.MustCompile(`(?i)^(\s*["']?` + versionKey + `)` + assigned + bareVersion + `["']?`)
+	opensImage   = regexp.MustCompile(`(?i)image["']?\s*:\s*\{?\s*(?:#.*)?$`)
+	// Such as `value: api:1.2`, after a JSON patch's path that ends in /image.
+	patchedImage = regexp.MustCompile(`^(\s*value` + assigned + imageName + `)` + imageVersion)
+)
+
+// withoutImageVersions works on lines and not on parsed data, since templates and broken documents cannot be parsed.
+func withoutImageVersions(text string) string {
+	var out strings.Builder
+	// imageIndent is that of the image's key above this line, or -1.
+	imageIndent, previous := -1, ""
+	for line := range strings.Lines(strings.TrimRight(text, "\r\n")) {
+		line = strings.TrimRight(line, "\r\n")
+		indent := len(line) - len(strings.TrimLeft(line, " -"))
+		if indent <= imageIndent && line != "" {
+			imageIndent = -1
+		}
+		switch {
+		case imageIndent >= 0 && versionBelow.MatchString(line):
+			line = versionBelow.ReplaceAllString(line, "$1")
+		case strings.HasSuffix(strings.TrimRight(previous, `"' `), "/image"):
+			line = patchedImage.ReplaceAllString(line, "$1")
+		case !strings.Contains(strings.ToLower(line), "image"):
+		case opensImage.MatchString(line):
+			imageIndent = indent
+		default:
+			line = versionOnItsLine.ReplaceAllString(line, "$1")
+			line = wholeImage.ReplaceAllString(line, "$1")
+		}
+		previous = line
+		out.WriteString(line)
+		out.WriteByte('\n')
+	}
+	return out.String()
+}
