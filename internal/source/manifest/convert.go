@@ -3,23 +3,25 @@ package manifest
 import (
 	"errors"
 	"fmt"
-	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
-
-	"secret-audit/internal/source"
 )
 
 // A key that stands more often than this in one mapping is refused.
 const mostDuplicates = 8
 
-var errExpansion = fmt.Errorf("its aliases expand past the limit of %d MiB", MaxObjectSize>>20)
+var (
+	errExpansion  = fmt.Errorf("its aliases expand past the limit of %d MiB", MaxObjectSize>>20)
+	errDuplicates = fmt.Errorf("a key stands more than %d times in one mapping", mostDuplicates)
+	// The parser drops the tag of `! "<<"`, for which kubectl merges.
+	errQuotedMerge = errors.New("a merge key (<<) is quoted or is an alias, and parsers differ on what that means")
+)
 
 // converter writes a node as the JSON that kubectl would send.
 type converter struct {
 	out     []byte
-	reading int
+	reading reading
 	// steps bounds the work of merges, which may write nothing.
 	steps int
 	// repeated is the key that stands most often in one mapping, and repeats how many times too many.
@@ -27,32 +29,12 @@ type converter struct {
 	repeats  int
 }
 
-func (r *Reader) convert(root *yaml.Node) (source.Object, error) {
-	o, c, err := reading(r.File, root, latest)
-	if err != nil || c.repeats == 0 {
-		return o, err
-	}
-	if c.repeats >= mostDuplicates {
-		return o, r.errorAt(c.repeated.Line, fmt.Sprintf("a key stands more than %d times in one mapping", mostDuplicates))
-	}
-	if r.Warn != nil {
-		r.Warn(r.errorAt(c.repeated.Line, "duplicate key: the last one wins").Error())
-	}
-	for n := range c.repeats {
-		if earlier, _, err := reading(r.File, root, n); err == nil {
-			o.Origin.Shadowed = append(o.Origin.Shadowed, earlier)
-		}
-	}
-	return o, nil
-}
-
-func reading(file string, root *yaml.Node, n int) (source.Object, *converter, error) {
-	c := &converter{reading: n}
-	err := c.value(root, 0)
-	return source.Object{
-		APIVersion: Text(root, "apiVersion"), Kind: Text(root, "kind"), JSON: c.out,
-		Origin: source.Origin{Via: source.File, Locator: &Tree{File: file, Root: root, reading: n}},
-	}, c, err
+// JSON is a node as kubectl would send it. It fails for one whose aliases expand without bound,
+// so it can guard a parser that has no such limit.
+func JSON(n *yaml.Node) ([]byte, error) {
+	c := &converter{reading: asKubectl}
+	err := c.value(n, 0)
+	return c.out, err
 }
 
 func (c *converter) spend(depth int) error {
@@ -94,6 +76,7 @@ func (c *converter) value(n *yaml.Node, depth int) error {
 type member struct {
 	name  string
 	value *yaml.Node
+	// count is how often the mapping itself has the key.
 	count int
 }
 
@@ -117,73 +100,89 @@ func (c *converter) mapping(n *yaml.Node, depth int) error {
 	return nil
 }
 
-// members lists a mapping's entries once each. Its own win over merged ones, and an earlier merge over a later.
+// members is a mapping's entries, once each.
+type members struct {
+	list  []member
+	index map[string]int
+}
+
+// of gives the entry of a name, which has no value if it is new.
+func (m *members) of(name string) *member {
+	at, known := m.index[name]
+	if !known {
+		at = len(m.list)
+		m.index[name] = at
+		m.list = append(m.list, member{name: name})
+	}
+	return &m.list[at]
+}
+
 func (c *converter) members(n *yaml.Node, depth int) ([]member, error) {
-	var members []member
-	var merges []*yaml.Node
-	index := map[string]int{}
+	found := &members{index: map[string]int{}}
 	for i := 0; i+1 < len(n.Content); i += 2 {
 		key, value := resolve(n.Content[i]), n.Content[i+1]
-		switch at, again := index[key.Value]; {
+		var err error
+		switch {
 		case key.Kind != yaml.ScalarNode:
-			return nil, errors.New("a key is not text (if it is a template, render it first)")
-		case isMerge(key):
-			merges = append(merges, merged(value)...)
-		case !again:
-			index[key.Value] = len(members)
-			members = append(members, member{name: key.Value, value: value})
+			err = errors.New("a key is not text (if it is a template, render it first)")
+		case isMerge(n.Content[i]):
+			err = c.merge(found, value, depth)
+		case key.Value == "<<" && resolve(value).Kind != yaml.ScalarNode:
+			err = errQuotedMerge
 		default:
-			m := &members[at]
-			m.count++
-			if c.reading == latest || m.count <= c.reading {
-				m.value = value
-			}
-			if m.count > c.repeats {
-				c.repeated = key
-				c.repeats = m.count
-			}
+			c.own(found.of(keyOf(key)), key, value)
 		}
-	}
-	for _, from := range merges {
-		c.steps += len(resolve(from).Content)
-		if err := c.spend(depth); err != nil {
-			return nil, err
-		}
-		if resolve(from).Kind != yaml.MappingNode {
-			return nil, errors.New("a merge key (<<) does not lead to a mapping")
-		}
-		more, err := c.members(resolve(from), depth+1)
 		if err != nil {
 			return nil, err
 		}
-		for _, m := range more {
-			if _, taken := index[m.name]; !taken {
-				index[m.name] = len(members)
-				members = append(members, m)
-			}
-		}
 	}
-	return members, nil
+	return found.list, nil
 }
 
-// kubectl reads YAML 1.1, which has these booleans too.
-var oldBooleans = map[string]bool{
-	"y": true, "Y": true, "yes": true, "Yes": true, "YES": true, "on": true, "On": true, "ON": true,
-	"n": false, "N": false, "no": false, "No": false, "NO": false, "off": false, "Off": false, "OFF": false,
+func (c *converter) own(m *member, key, value *yaml.Node) {
+	if c.reading.nth == latest || m.count <= c.reading.nth {
+		m.value = value
+	}
+	if m.count > c.repeats {
+		c.repeated = key
+		c.repeats = m.count
+	}
+	m.count++
+}
+
+// merge adds what one merge key brings. Of a list of mappings, the earlier wins in every reading.
+func (c *converter) merge(into *members, value *yaml.Node, depth int) error {
+	brought := map[string]bool{}
+	for _, from := range merged(value) {
+		from = resolve(from)
+		c.steps += len(from.Content)
+		if err := c.spend(depth); err != nil {
+			return err
+		}
+		if from.Kind != yaml.MappingNode {
+			return errors.New("a merge key (<<) does not lead to a mapping")
+		}
+		more, err := c.members(from, depth+1)
+		if err != nil {
+			return err
+		}
+		for _, entry := range more {
+			m := into.of(entry.name)
+			if m.value == nil || !c.reading.ownKeyWins && !brought[entry.name] {
+				m.value = entry.value
+			}
+			brought[entry.name] = true
+		}
+	}
+	return nil
 }
 
 func (c *converter) scalar(n *yaml.Node) {
-	truth, isOldBoolean := oldBooleans[n.Value]
-	var number int64
-	switch tag := n.ShortTag(); {
-	case tag == "!!null":
-		c.out = append(c.out, "null"...)
-	case isOldBoolean && n.Style == 0, tag == "!!bool" && n.Decode(&truth) == nil:
-		c.out = strconv.AppendBool(c.out, truth)
-	case tag == "!!int" && n.Decode(&number) == nil:
-		c.out = strconv.AppendInt(c.out, number, 10)
-	default:
-		c.text(n.Value)
+	text, isString := scalarOf(n)
+	if isString {
+		c.text(text)
+	} else {
+		c.out = append(c.out, text...)
 	}
 }
 

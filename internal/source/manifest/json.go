@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 
@@ -36,6 +37,9 @@ func (t *tape) Read(p []byte) (int, error) {
 	t.kept.Write(p[:n])
 	return n, err
 }
+
+// upTo is what is kept of the text before an offset.
+func (t *tape) upTo(offset int64) []byte { return t.kept.Bytes()[:offset-t.offset] }
 
 // forget drops what lies before an offset.
 func (t *tape) forget(offset int64) {
@@ -92,16 +96,18 @@ func (j jsonReader) object(ctx context.Context) error {
 		return err
 	}
 	j.tape.forget(j.dec.InputOffset() - 1)
-	in, isList := &list{}, false
+	in, line := &list{}, j.tape.line
+	// head is the object up to where the tape starts, without the items that have been handed on.
+	var head []byte
 	for j.dec.PeekKind() != '}' {
 		token, err := j.dec.ReadToken()
 		if err != nil {
 			return err
 		}
-		switch name, next := token.String(), j.dec.PeekKind(); {
-		case name == "items" && next == '[' && (in.kind == "" || strings.HasSuffix(in.kind, "List")):
-			isList = true
-			err = j.items(ctx, in)
+		name, next := token.String(), j.dec.PeekKind()
+		switch {
+		case name == "items" && next == '[' && (in.kind == "" || isList(in.kind)):
+			head, err = j.skipItems(ctx, head, in)
 		case name == "kind" && next == '"':
 			err = json.UnmarshalDecode(j.dec, &in.kind)
 		case name == "apiVersion" && next == '"':
@@ -116,13 +122,25 @@ func (j jsonReader) object(ctx context.Context) error {
 	if _, err := j.dec.ReadToken(); err != nil {
 		return err
 	}
-	if isList {
-		j.closeList(in)
-	} else if in.kind != "" {
-		value := jsontext.Value(j.tape.kept.Bytes()[:j.dec.InputOffset()-j.tape.offset]).Clone()
-		j.readValue(value, value.IsValid(jsontext.AllowInvalidUTF8(true)), in)
+	if in.kind != "" && (head == nil || !isList(in.kind)) {
+		value := jsontext.Value(slices.Concat(head, j.tape.upTo(j.dec.InputOffset())))
+		j.readValue(value, line, value.IsValid(jsontext.AllowInvalidUTF8(true)), &list{})
 	}
+	j.begin(nil)
+	j.closeList(in, line)
 	return ctx.Err()
+}
+
+// skipItems hands on the items of an object whose kind may still turn out to be no List, and adds the rest of it to head.
+func (j jsonReader) skipItems(ctx context.Context, head []byte, in *list) ([]byte, error) {
+	head = append(head, j.tape.upTo(j.dec.InputOffset())...)
+	if len(head) > MaxObjectSize {
+		return nil, errTooLarge
+	}
+	j.tape.forget(j.dec.InputOffset())
+	err := j.items(ctx, in)
+	j.tape.forget(j.dec.InputOffset())
+	return append(head, ":[]"...), err
 }
 
 func (j jsonReader) items(ctx context.Context, in *list) error {
@@ -136,7 +154,7 @@ func (j jsonReader) items(ctx context.Context, in *list) error {
 		}
 		j.tape.forget(j.dec.InputOffset() - int64(len(value)))
 		if value.Kind() == '{' {
-			j.readValue(value, unique, in)
+			j.readValue(value, j.tape.line, unique, in)
 		}
 	}
 	_, err := j.dec.ReadToken()
@@ -147,27 +165,26 @@ var uniqueNames = jsontext.AllowDuplicateNames(false)
 
 // nextValue gives a copy of the next value, and whether its keys are unique. One pass does for nearly all.
 func (j jsonReader) nextValue() (value jsontext.Value, unique bool, err error) {
-	if err = json.UnmarshalDecode(j.dec, &value, uniqueNames); !errors.Is(err, jsontext.ErrDuplicateName) {
+	err = json.UnmarshalDecode(j.dec, &value, uniqueNames)
+	if !errors.Is(err, jsontext.ErrDuplicateName) {
 		return value, true, err
 	}
 	value, err = j.dec.ReadValue() // A failed read leaves the decoder where it was.
 	return value.Clone(), false, err
 }
 
-// readValue hands on the object that starts where the tape does.
-func (j jsonReader) readValue(value jsontext.Value, unique bool, in *list) {
-	at := &jsonTree{file: j.File, line: j.tape.line, text: value}
-	o := source.Object{JSON: at.text, Origin: source.Origin{Locator: at}}
-	o.APIVersion, o.Kind = typeOf(value)
-	if strings.HasSuffix(o.Kind, "List") || !unique {
-		// Duplicate keys and Lists within Lists are rare, and take YAML's slower way.
-		if root := at.parse(); Field(root, "items") != nil {
-			j.readNode(root, &document{})
-		} else {
-			j.readItem(root, &document{}, in)
-		}
+// readValue hands on an object that starts at a line.
+func (j jsonReader) readValue(value jsontext.Value, line int, unique bool, in *list) {
+	j.begin(value)
+	at := &jsonTree{file: j.File, line: line, text: value}
+	if !unique {
+		// Duplicate keys are rare, and take YAML's slower way.
+		slow := &pass{Reader: j.Reader, doc: &document{}, reading: asKubectl}
+		slow.take(at.parse(), in)
 		return
 	}
+	o := source.Object{JSON: value, Origin: source.Origin{Locator: at}}
+	o.APIVersion, o.Kind = typeOf(value)
 	j.item(o, in)
 }
 

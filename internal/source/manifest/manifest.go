@@ -4,16 +4,14 @@ package manifest
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
-	"strings"
 
 	"secret-audit/internal/ident"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/kube"
 	"secret-audit/internal/source"
 )
 
@@ -30,6 +28,8 @@ const Stdin = "stdin"
 type Error struct {
 	Location ident.Location
 	Why      string
+	// Document is the text that is at fault, which may hold a credential. It is nil where that is the rest of the file.
+	Document []byte
 }
 
 func (e *Error) Error() string { return e.Location.String() + ": " + e.Why }
@@ -38,6 +38,44 @@ var (
 	errTooLarge = fmt.Errorf("an object is larger than the limit of %d MiB", MaxObjectSize>>20)
 	errTooDeep  = fmt.Errorf("an object is nested deeper than the limit of %d levels", MaxDepth)
 )
+
+const lfsPointer = "version https://git-lfs.github.com/spec/"
+
+// ErrLFSPointer gives the reason of the Error for a file whose content is in Git LFS.
+var ErrLFSPointer = errors.New("it is a Git LFS pointer, and not the file itself")
+
+var (
+	kindKey       = regexp.MustCompile(`\bkind["']?\s*:`)
+	apiVersionKey = regexp.MustCompile(`\bapiVersion["']?\s*:`)
+)
+
+// ShowsKind reports whether text that cannot be parsed has the key kind.
+func ShowsKind(text []byte) bool { return kindKey.Match(text) }
+
+// LooksLikeObject reports whether it has apiVersion too.
+func LooksLikeObject(text []byte) bool { return apiVersionKey.Match(text) && ShowsKind(text) }
+
+// Gap is the fault as a gap in a file. rest reads the whole file, for a fault that ended the reading.
+func (e *Error) Gap(rest func() []byte) source.Gap {
+	text := e.Document
+	if text == nil {
+		text = rest()
+	}
+	var inputs source.Inputs
+	inputs.Text(bytes.TrimSpace(text))
+	gap := source.Gap{
+		What: e.Location.File, Reason: source.Unparsable, Why: e.Why, Location: e.Location, Inputs: inputs.Digests(),
+		Hint: "correct the file, or list it under exclude in the settings",
+	}
+	switch {
+	case e.Why == ErrLFSPointer.Error():
+		gap.Reason = source.Unrendered
+		gap.Hint = "run `git lfs pull`, or list it under exclude in the settings"
+	case ShowsKind(text):
+		gap.Reason = source.Unrendered
+	}
+	return gap
+}
 
 // Reader reads one file.
 type Reader struct {
@@ -51,6 +89,9 @@ type Reader struct {
 	Warn func(text string)
 
 	broken []*Error
+	// text is the document in hand, and faults counts its errors.
+	text   []byte
+	faults int
 }
 
 var startsAsJSON = regexp.MustCompile(`^\s*(\[\s*)?\{\s*["}]`)
@@ -60,15 +101,24 @@ func (r *Reader) Read(ctx context.Context, in io.Reader) []*Error {
 	buffered := bufio.NewReaderSize(source.Text(in), 16<<10)
 	start, _ := buffered.Peek(1024) // An error comes again with the next read.
 	var err error
-	if startsAsJSON.Match(start) {
+	switch {
+	case bytes.HasPrefix(start, []byte(lfsPointer)):
+		err = ErrLFSPointer
+	case startsAsJSON.Match(start):
 		err = r.readJSON(ctx, buffered)
-	} else {
+	default:
 		err = r.readYAML(ctx, buffered, 1)
 	}
 	if err != nil {
+		r.begin(nil)
 		r.fail(0, err)
 	}
 	return r.broken
+}
+
+func (r *Reader) begin(document []byte) {
+	r.text = document
+	r.faults = 0
 }
 
 func (r *Reader) fail(line int, err error) {
@@ -76,6 +126,13 @@ func (r *Reader) fail(line int, err error) {
 	if !placed {
 		failure = r.errorAt(line, source.Cause(err))
 	}
+	// A List may have a fault in each item.
+	const mostFaults = 10
+	r.faults++
+	if r.faults > mostFaults {
+		return
+	}
+	failure.Document = bytes.Clone(r.text)
 	r.broken = append(r.broken, failure)
 }
 
@@ -83,60 +140,10 @@ func (r *Reader) errorAt(line int, why string) *Error {
 	return &Error{Location: ident.Location{File: r.File, Line: line}, Why: why}
 }
 
-// list is the List around some items. Those of a typed list have no kind, and wait for the list's.
-type list struct {
-	apiVersion, kind string
-	waiting          []source.Object
-}
+func (r *Reader) failAt(o source.Object, err error) { r.fail(o.Origin.Locate(nil, 0).Line, err) }
 
-func (r *Reader) item(o source.Object, in *list) {
-	if o.Kind == "" {
-		if in.kind == "" || in.apiVersion == "" {
-			in.waiting = append(in.waiting, o)
-			return
-		}
-		kind, typed := strings.CutSuffix(in.kind, "List")
-		if !typed {
-			return
-		}
-		if kind == "" {
-			r.fail(o.Origin.Locate(nil, 0).Line, errors.New("an item of a List has no kind"))
-			return
-		}
-		o.APIVersion = in.apiVersion
-		o.Kind = kind
-	}
-	r.emit(o)
-}
-
-func (r *Reader) closeList(in *list) {
-	if in.kind != "" && in.apiVersion != "" {
-		for _, o := range in.waiting {
-			r.item(o, in)
-		}
-	}
-	in.waiting = nil
-}
-
-func (r *Reader) emit(o source.Object) {
-	switch {
-	case o.Kind != "" && o.APIVersion != "":
-		if meant, ok := kinds.TypeOf(o.APIVersion, o.Kind).Misspelt(); ok && r.Warn != nil {
-			r.Warn(r.errorAt(o.Origin.Locate([]string{"kind"}, 0).Line, "the kind is not spelt "+meant+", so the object is not audited as one").Error())
-		}
-		o.Origin.Via = source.File
-		o.Origin.Authored = r.Authored
-		for i := range o.Origin.Shadowed {
-			o.Origin.Shadowed[i].APIVersion = o.APIVersion
-			o.Origin.Shadowed[i].Kind = o.Kind
-			o.Origin.Shadowed[i].Origin.Authored = r.Authored
-		}
-		r.Object(o)
-	case kinds.Audited(o.Kind):
-		if named, err := kube.Fields[struct {
-			Meta *struct{} `json:"metadata"`
-		}](o); err == nil && named.Meta != nil {
-			r.fail(o.Origin.Locate(nil, 0).Line, errors.New("a "+o.Kind+" has no apiVersion"))
-		}
+func (r *Reader) warn(line int, text string) {
+	if r.Warn != nil {
+		r.Warn(r.errorAt(line, text).Error())
 	}
 }

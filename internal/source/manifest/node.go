@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"slices"
 	"strconv"
 
 	"go.yaml.in/yaml/v3"
@@ -16,7 +17,9 @@ func resolve(n *yaml.Node) *yaml.Node {
 	return n
 }
 
-func isMerge(key *yaml.Node) bool { return key.Value == "<<" && key.Tag == "!!merge" }
+func isMerge(key *yaml.Node) bool {
+	return key.Kind == yaml.ScalarNode && key.Value == "<<" && key.Tag == "!!merge"
+}
 
 func merged(value *yaml.Node) []*yaml.Node {
 	value = resolve(value)
@@ -26,41 +29,71 @@ func merged(value *yaml.Node) []*yaml.Node {
 	return []*yaml.Node{value}
 }
 
-// latest is the reading in which the last of duplicate keys wins. Reading n prefers the nth, from 0.
+// reading settles what YAML's parsers differ on, or lose.
+type reading struct {
+	// ownKeyWins is set where a merge key does not override the keys before it.
+	ownKeyWins bool
+	// nth is the one of duplicate keys that is preferred, from 0, or latest.
+	nth int
+}
+
 const latest = -1
 
+var (
+	asKubectl  = reading{nth: latest}
+	asStandard = reading{ownKeyWins: true, nth: latest}
+)
+
 // lookup finds a key of a mapping, or of those merged into it.
-func lookup(n *yaml.Node, name string, reading int, seen map[*yaml.Node]bool) (key, value *yaml.Node) {
+func lookup(n *yaml.Node, name string, how reading, seen map[*yaml.Node]bool) (key, value *yaml.Node) {
 	n = resolve(n)
 	if n == nil || n.Kind != yaml.MappingNode || seen[n] {
 		return nil, nil
 	}
+	// merges are those that can win: the ones after the key, or any where there is no key.
 	var merges []*yaml.Node
 	for i, found := 0, 0; i+1 < len(n.Content); i += 2 {
-		if k := resolve(n.Content[i]); isMerge(k) {
-			merges = append(merges, merged(n.Content[i+1])...)
-		} else if k.Value == name && (reading == latest || found <= reading) {
+		switch {
+		case isMerge(n.Content[i]):
+			merges = append(merges, n.Content[i+1])
+		case spells(resolve(n.Content[i]), name) && (how.nth == latest || found <= how.nth):
 			key = n.Content[i]
 			value = resolve(n.Content[i+1])
+			merges = nil
 			found++
 		}
 	}
-	for _, from := range merges {
-		if key != nil {
-			break
+	if len(merges) == 0 || how.ownKeyWins && key != nil {
+		return key, value
+	}
+	if !how.ownKeyWins {
+		slices.Reverse(merges)
+	}
+	if seen == nil {
+		seen = map[*yaml.Node]bool{}
+	}
+	seen[n] = true
+	for _, merge := range merges {
+		for _, from := range merged(merge) {
+			mergedKey, mergedValue := lookup(from, name, how, seen)
+			if mergedKey != nil {
+				return mergedKey, mergedValue
+			}
 		}
-		if seen == nil {
-			seen = map[*yaml.Node]bool{}
-		}
-		seen[n] = true
-		key, value = lookup(from, name, reading, seen)
 	}
 	return key, value
 }
 
+func spells(key *yaml.Node, name string) bool {
+	if key.Tag == "!!binary" {
+		return keyOf(key) == name
+	}
+	return key.Value == name
+}
+
 // Field is the node that a path leads to from n, or nil.
 func Field(n *yaml.Node, path ...string) *yaml.Node {
-	value, _, depth := descend(n, path, latest)
+	value, _, depth := descend(n, path, asStandard)
 	if depth < len(path) {
 		return nil
 	}
@@ -84,13 +117,13 @@ func Items(n *yaml.Node, path ...string) []*yaml.Node {
 }
 
 // descend follows as much of a path as exists. It returns the node, the line where its entry starts, and how far it got.
-func descend(n *yaml.Node, path []string, reading int) (*yaml.Node, int, int) {
+func descend(n *yaml.Node, path []string, how reading) (*yaml.Node, int, int) {
 	if n == nil {
 		return nil, 0, -1
 	}
 	line := n.Line
 	for depth, name := range path {
-		entry, value := lookup(n, name, reading, nil)
+		entry, value := lookup(n, name, how, nil)
 		if i, err := strconv.Atoi(name); err == nil && n.Kind == yaml.SequenceNode && i >= 0 && i < len(n.Content) {
 			entry = n.Content[i]
 			value = resolve(n.Content[i])
@@ -108,12 +141,12 @@ func descend(n *yaml.Node, path []string, reading int) (*yaml.Node, int, int) {
 type Tree struct {
 	File    string
 	Root    *yaml.Node
-	reading int
+	reading reading
 }
 
 // NewTree is the locator of an object that was parsed from a file.
 func NewTree(file string, root *yaml.Node) *Tree {
-	return &Tree{File: file, Root: root, reading: latest}
+	return &Tree{File: file, Root: root, reading: asStandard}
 }
 
 // Locate implements source.Locator.

@@ -9,14 +9,13 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
 	"secret-audit/internal/ident"
 )
-
-// A List is parsed in pieces of about this size, so that a dump of a cluster is never in memory at once.
-const listPiece = 1 << 20
 
 // document is the YAML document being gathered. YAML allows "---" at the start of a line nowhere
 // but between documents, so lines can be cut there, and a broken document does not hide the next.
@@ -29,84 +28,69 @@ type document struct {
 	// items is where the entries of a top-level "items:" start in text, and dash is how each begins.
 	items int
 	dash  []byte
-	list  *list
-	// depth counts the Lists around it.
-	depth int
+	// searched is the length that text had at the last search for a List in flow style.
+	searched int
+	// cut is set once items have been cut out, and unfinished while such a piece is read.
+	cut, unfinished bool
+	list            list
 }
 
 func (r *Reader) readYAML(ctx context.Context, in io.Reader, line int) error {
-	lines := bufio.NewScanner(in)
-	lines.Buffer(nil, MaxObjectSize)
+	lines := bufio.NewReaderSize(in, 16<<10)
 	doc := &document{line: line}
-	for ; lines.Scan(); line++ {
-		text := lines.Bytes()
-		if isMarker(text) {
+	// A long line comes in parts.
+	for continued := false; ; {
+		text, more, err := lines.ReadLine()
+		if errors.Is(err, io.EOF) {
 			r.finish(doc)
-			doc = (&document{line: line})
-			text = bytes.TrimSpace(text[3:])
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if !continued && isMarker(text) {
+			r.finish(doc)
+			doc = &document{line: line}
+			text = bytes.TrimLeftFunc(text[3:], unicode.IsSpace)
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}
-		if len(text) > 0 && text[0] == '%' && len(bytes.TrimSpace(doc.text)) == 0 {
+		if !continued && !more && len(text) > 0 && text[0] == '%' && len(bytes.TrimSpace(doc.text)) == 0 {
 			text = nil // A directive, which belongs to the marker after it.
 		}
-		r.watch(doc, text)
-		doc.text = append(append(doc.text, text...), '\n')
+		if !continued {
+			r.watch(doc, text)
+		}
+		doc.text = append(doc.text, text...)
+		continued = more
+		if !more {
+			doc.text = append(doc.text, '\n')
+			line++
+		}
+		if doc.dash == nil && len(doc.text)-doc.searched > listPiece {
+			r.cutFlow(doc)
+		}
 		if len(doc.text) > MaxObjectSize {
 			return r.errorAt(doc.line, errTooLarge.Error())
 		}
 	}
-	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return r.errorAt(line, errTooLarge.Error())
-	} else if err != nil {
-		return err
-	}
-	r.finish(doc)
-	return nil
 }
 
+// isMarker knows YAML's markers, and kubectl's too: it lets a comment or any sort of space follow the dashes at once.
 func isMarker(line []byte) bool {
-	return (bytes.HasPrefix(line, []byte("---")) || bytes.HasPrefix(line, []byte("..."))) && (len(line) == 3 || line[3] == ' ' || line[3] == '\t')
-}
-
-// watch looks at a line before it is added: for Helm's comment, and for the end of a piece of a List.
-func (r *Reader) watch(doc *document, line []byte) {
-	content := bytes.TrimLeft(line, " ")
-	switch {
-	case len(content) == 0:
-	case content[0] == '#':
-		if name, ok := bytes.CutPrefix(line, []byte("# Source: ")); ok && r.File == Stdin && len(doc.text) <= 1 {
-			doc.template = string(bytes.TrimSpace(name))
-		}
-	case string(bytes.TrimRight(line, " ")) == "items:":
-		doc.items = len(doc.text) + len(line) + 1
-		doc.dash = nil
-	case doc.items == 0:
-	case doc.dash == nil && bytes.HasPrefix(content, []byte("- ")):
-		doc.dash = bytes.Clone(line[:len(line)-len(content)+2])
-	case doc.dash != nil && bytes.HasPrefix(line, doc.dash):
-		if len(doc.text)-doc.items > listPiece {
-			r.cutItems(doc)
-		}
-	case len(content) == len(line):
-		doc.items = 0
+	rest, starts := bytes.CutPrefix(line, []byte("---"))
+	if starts {
+		next, _ := utf8.DecodeRune(rest)
+		return len(rest) == 0 || next == '#' || unicode.IsSpace(next)
 	}
-}
-
-func (r *Reader) cutItems(doc *document) {
-	if doc.list == nil {
-		doc.list = &list{}
-	}
-	if root := r.parse(doc.text, doc.line); root != nil {
-		r.readNode(root, doc)
-	}
-	doc.line += bytes.Count(doc.text[doc.items:], []byte("\n"))
-	doc.text = doc.text[:doc.items]
+	rest, ends := bytes.CutPrefix(line, []byte("..."))
+	return ends && (len(rest) == 0 || rest[0] == ' ' || rest[0] == '\t')
 }
 
 func (r *Reader) finish(doc *document) {
-	if root := r.parse(doc.text, doc.line); root != nil {
+	r.begin(doc.text)
+	root := r.parse(doc.text, doc.line)
+	if root != nil {
 		r.readNode(root, doc)
 	}
 }
@@ -134,7 +118,8 @@ func parseNext(decoder *yaml.Decoder, text []byte, at ident.Location) (*yaml.Nod
 	why := "cannot be parsed"
 	if parts := yamlError.FindStringSubmatch(err.Error()); parts != nil {
 		line, _ := strconv.Atoi(parts[1])
-		at.Line, why = at.Line+max(line-1, 0), strings.TrimSpace(quotation.ReplaceAllString(parts[2], ""))
+		at.Line += max(line-1, 0)
+		why = strings.TrimSpace(quotation.ReplaceAllString(parts[2], ""))
 	}
 	switch {
 	case strings.Contains(why, "max depth"):
@@ -154,59 +139,20 @@ func shift(n *yaml.Node, lines int) {
 	}
 }
 
-func (r *Reader) parse(text []byte, line int) *yaml.Node {
+// parseWhole is Parse for a text that must hold no second document.
+func parseWhole(text []byte, at ident.Location) (*yaml.Node, *Error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	root, err := parseNext(decoder, text, ident.Location{File: r.File, Line: line})
-	if err == nil && root != nil && !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF) {
-		err = r.errorAt(line, "more text follows this document: separate documents by --- on a line of its own, and end lines with LF or CRLF")
+	root, broken := parseNext(decoder, text, at)
+	if root != nil && !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF) {
+		broken = &Error{Location: at, Why: "more text follows this document: separate documents by --- on a line of its own, and end lines with LF or CRLF"}
 	}
-	if err != nil {
-		r.broken = append(r.broken, err)
+	return root, broken
+}
+
+func (r *Reader) parse(text []byte, line int) *yaml.Node {
+	root, broken := parseWhole(text, ident.Location{File: r.File, Line: line})
+	if broken != nil {
+		r.fail(line, broken)
 	}
 	return root
-}
-
-// readNode reads a document, which may be an object, a List or a bare list of objects.
-func (r *Reader) readNode(root *yaml.Node, doc *document) {
-	in := doc.list
-	if in == nil {
-		in = &list{}
-	}
-	in.apiVersion = Text(root, "apiVersion")
-	in.kind = Text(root, "kind")
-	items := root
-	if root.Kind == yaml.MappingNode {
-		items = Field(root, "items")
-		if items == nil || in.kind != "" && !strings.HasSuffix(in.kind, "List") {
-			if in.kind != "" {
-				r.readItem(root, doc, in)
-			}
-			return
-		}
-	}
-	if items.Kind == yaml.SequenceNode {
-		for _, item := range items.Content {
-			item = resolve(item)
-			if strings.HasSuffix(Text(item, "kind"), "List") && Field(item, "items") != nil && doc.depth < 8 {
-				r.readNode(item, &document{template: doc.template, depth: doc.depth + 1})
-			} else if item.Kind == yaml.MappingNode && (Text(item, "kind") != "" || Field(item, "metadata") != nil) {
-				r.readItem(item, doc, in)
-			}
-		}
-	}
-	if in.kind != "" {
-		r.closeList(in)
-	}
-}
-
-func (r *Reader) readItem(n *yaml.Node, doc *document, in *list) {
-	o, err := r.convert(n)
-	if err != nil {
-		r.fail(n.Line, err)
-		return
-	}
-	if doc.template != "" {
-		o.Origin.Locator = At{File: doc.template}
-	}
-	r.item(o, in)
 }
