@@ -88,11 +88,21 @@ type Action struct {
 	Exec *struct {
 		Command []string `json:"command"`
 	} `json:"exec"`
+	HTTPGet *HTTPGet `json:"httpGet"`
 }
 
-// Hooks gives the commands of a container's probes and lifecycle hooks, each with its field.
-func (c *Container) Hooks() iter.Seq2[string, []string] {
-	return func(yield func(string, []string) bool) {
+// HTTPGet is the request of a probe or a lifecycle hook.
+type HTTPGet struct {
+	Path    string `json:"path"`
+	Headers []struct {
+		Name  string `json:"name"`
+		Value string `json:"value"`
+	} `json:"httpHeaders"`
+}
+
+// Hooks gives a container's probes and lifecycle hooks, each with its field.
+func (c *Container) Hooks() iter.Seq2[string, Action] {
+	return func(yield func(string, Action) bool) {
 		for _, hook := range [...]struct {
 			field string
 			Action
@@ -100,7 +110,7 @@ func (c *Container) Hooks() iter.Seq2[string, []string] {
 			{"livenessProbe", c.Liveness}, {"readinessProbe", c.Readiness}, {"startupProbe", c.Startup},
 			{"lifecycle.postStart", c.Lifecycle.PostStart}, {"lifecycle.preStop", c.Lifecycle.PreStop},
 		} {
-			if hook.Exec != nil && !yield(hook.field+".exec.command", hook.Exec.Command) {
+			if hook.Action != (Action{}) && !yield(hook.field, hook.Action) {
 				return
 			}
 		}

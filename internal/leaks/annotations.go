@@ -47,8 +47,8 @@ func (x *inspection) annotations() {
 }
 
 func (x *inspection) annotationsOf(annotations map[string]string, path source.Path) {
-	for _, key := range sortedKeys(annotations) {
-		at := spot{area: InAnnotation, entry: key, field: strings.Join(path, ".") + "[" + key + "]", path: path.To(key)}
+	for i, key := range sortedKeys(annotations) {
+		at := entrySpot(InAnnotation, strings.Join(path, "."), key, i, path.To(key))
 		content := x.decoded(at, annotations[key])
 		if x.facts.Secret != nil && x.applied(at, content) {
 			continue

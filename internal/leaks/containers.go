@@ -6,7 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"secret-audit/internal/kube"
 	"secret-audit/internal/leaks/text"
+	"secret-audit/internal/source"
 )
 
 func (x *inspection) containers() {
@@ -14,7 +16,7 @@ func (x *inspection) containers() {
 		prefix := c.List + "[" + c.Name + "]."
 		for i, env := range c.Env {
 			if env.Value != "" {
-				x.scan(spot{area: InContainer, entry: env.Name, field: prefix + "env[" + env.Name + "]", path: c.Path("env", strconv.Itoa(i), "value")}, env.Value)
+				x.scan(entrySpot(InContainer, prefix+"env", env.Name, i, c.Path("env", strconv.Itoa(i), "value")), env.Value)
 			}
 		}
 		wordOf := func(list string, i int) spot {
@@ -30,9 +32,24 @@ func (x *inspection) containers() {
 			}
 			return wordOf("args", i-len(c.Command))
 		})
-		for list, words := range c.Hooks() {
-			x.commandLine("", words, func(i int) spot { return wordOf(list, i) })
+		for field, action := range c.Hooks() {
+			if action.Exec != nil {
+				x.commandLine("", action.Exec.Command, func(i int) spot { return wordOf(field+".exec.command", i) })
+			}
+			if action.HTTPGet != nil {
+				x.request(prefix+field+".httpGet", c.Path(strings.Split(field+".httpGet", ".")...), action.HTTPGet)
+			}
 		}
+	}
+}
+
+// request searches what a probe or hook sends.
+func (x *inspection) request(field string, at source.Path, get *kube.HTTPGet) {
+	if strings.Contains(get.Path, "?") {
+		x.scan(spot{area: InContainer, name: "path", entry: "path", field: field + ".path", path: at.To("path")}, get.Path)
+	}
+	for i, header := range get.Headers {
+		x.scan(entrySpot(InContainer, field+".httpHeaders", header.Name, i, at.To("httpHeaders", strconv.Itoa(i), "value")), header.Value)
 	}
 }
 

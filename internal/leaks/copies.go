@@ -54,7 +54,8 @@ type sought struct {
 	value  string
 	secret ident.Object
 	key    string
-	// unvetted is the plain value, until it is known to be distinctive. MayMatchRule that is slow, and few values are ever found.
+	mark   uint64
+	// unvetted is the plain value, until it is known to be distinctive. Telling that is slow, and few values are ever found.
 	unvetted string
 }
 
@@ -115,7 +116,7 @@ func isOpen(key string) bool {
 	return slices.ContainsFunc(openEndings, func(ending string) bool { return strings.HasSuffix(key, ending) })
 }
 
-func (c *Copies) seek(secret ident.Object, key, value string) {
+func (c *Copies) seek(secret ident.Object, key, shownKey, value string) {
 	value = strings.TrimSpace(value)
 	var wanted []string
 	unvetted := ""
@@ -139,7 +140,7 @@ func (c *Copies) seek(secret ident.Object, key, value string) {
 	for _, plain := range wanted {
 		for _, form := range []string{plain, base64.RawStdEncoding.EncodeToString([]byte(plain))} {
 			anchor := [anchorSize]byte([]byte(form[anchorAt(form):]))
-			c.sought[anchor] = append(c.sought[anchor], sought{value: form, secret: secret, key: key, unvetted: unvetted})
+			c.sought[anchor] = append(c.sought[anchor], sought{value: form, secret: secret, key: shownKey, mark: markOf(plain), unvetted: unvetted})
 		}
 	}
 }
@@ -241,6 +242,6 @@ func (h *heldText) record(found map[Holder][]Copy, s sought, before []byte) {
 		if p.locator != nil {
 			at = p.locator.Locate(p.path, 1+strings.Count(string(before), "\n"))
 		}
-		found[*p.holder] = append(found[*p.holder], Copy{Field: p.field, Secret: s.secret, Key: s.key, Location: at})
+		found[*p.holder] = append(found[*p.holder], Copy{Field: p.field, Secret: s.secret, Key: s.key, Location: at, mark: s.mark})
 	}
 }

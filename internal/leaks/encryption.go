@@ -102,7 +102,8 @@ func (x *inspection) providers() {
 
 func (x *inspection) encryptionKeys(keys []*yaml.Node, at source.Path) {
 	for i, key := range keys {
-		name, value := at[len(at)-1]+".keys["+manifest.Text(key, "name")+"]", manifest.Text(key, "secret")
+		name := at[len(at)-1] + ".keys[" + shownAt(manifest.Text(key, "name"), i) + "]"
+		value := manifest.Text(key, "secret")
 		x.keep(spot{area: InSecret, entry: name, field: name + ".secret", path: at.To("keys", strconv.Itoa(i), "secret")},
 			text.Value{Text: value, Kind: text.KindOf(value), Context: text.SecretData})
 	}

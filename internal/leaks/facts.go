@@ -2,9 +2,7 @@
 package leaks
 
 import (
-	"hash/maphash"
 	"slices"
-	"strings"
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/leaks/text"
@@ -17,7 +15,7 @@ type Facts struct {
 	APIVersion string       `json:"apiVersion"`
 	// Observed is set for an object of a live cluster or of a dump, and not for one that a person wrote.
 	Observed bool `json:"observed"`
-	// Labels are the object's.
+	// Labels are the object's. A value that is a credential or a hash is given as "…".
 	Labels map[string]string `json:"labels"`
 	// Annotations holds the keys of its annotations.
 	Annotations []string `json:"annotations"`
@@ -48,15 +46,20 @@ const (
 type Candidate struct {
 	// Area is data (of a ConfigMap), container, annotation, or secret for a value that a Secret's manifest holds.
 	Area Area `json:"area" jsonschema:"enum=data,enum=container,enum=annotation,enum=secret"`
-	// Entry is the key of the data, the name of the variable or the key of the annotation.
+	// Entry is the key of the data, the name of the variable or the key of the annotation. One that is not
+	// plainly a name is given as its position, such as "#2".
 	Entry string `json:"entry"`
+	// EntryField is the entry's place in the object, such as "data[app.yaml]".
+	EntryField string `json:"entryField"`
 	// Field is its place in the object, such as "data[app.yaml] db.password".
 	Field string `json:"field"`
+	// Item tells it from others with the same field: the name, user or id that stands beside it in a list. It may be empty.
+	Item string `json:"item"`
 	// Line is its line within an entry of several lines, and else 0.
 	Line int `json:"line"`
-	// Key is the nearest key, as written.
+	// Key is the nearest key, as written, or "…" for one that is not plainly a name.
 	Key string `json:"key"`
-	// Words are that key's words in lower case.
+	// Words are that key's words in lower case. A key that is not shown has "…", and the words at its end such as "password".
 	Words []string `json:"words"`
 	// Parents are the words of the key above it.
 	Parents []string `json:"parents"`
@@ -76,20 +79,6 @@ type Candidate struct {
 
 	value string
 	mark  uint64
-}
-
-// markSeed is new in each run, so a mark means nothing outside it.
-var markSeed = maphash.MakeSeed()
-
-// Marks stands for the values that lie at a finding's place, so that a gate can tell, in memory, a new credential from an old one.
-func (f *Facts) Marks(field string, at ident.Location) []uint64 {
-	var marks []uint64
-	for _, c := range f.Candidates {
-		if c.Field == field && c.Kind.Literal() && (c.Location == at || c.Area == InSecret) {
-			marks = append(marks, c.mark)
-		}
-	}
-	return marks
 }
 
 // Secret is what is known of a Secret beside its candidates.
@@ -116,6 +105,8 @@ type Applied struct {
 	// Encoded lists the keys whose values it holds in base64.
 	Encoded  []string       `json:"encoded"`
 	Location ident.Location `json:"location"`
+
+	marks []uint64
 }
 
 // Encryption says how an API server writes Secrets to etcd.
@@ -134,6 +125,8 @@ type Copy struct {
 	Secret   ident.Object   `json:"secret"`
 	Key      string         `json:"key"`
 	Location ident.Location `json:"location"`
+
+	mark uint64
 }
 
 // MayMatchRule reports whether a built-in rule could find anything in the facts.
@@ -142,38 +135,4 @@ func (f *Facts) MayMatchRule() bool {
 		return true
 	}
 	return f.Encryption != nil || slices.ContainsFunc(f.Candidates, func(c Candidate) bool { return c.Kind.Literal() || c.Area == InSecret })
-}
-
-// spot is a text of an object.
-type spot struct {
-	area  Area
-	entry string
-	field string
-	path  source.Path
-	// lines is set for a text of several lines.
-	lines bool
-}
-
-func (s spot) candidate(v text.Value) Candidate {
-	c := Candidate{
-		Area: s.area, Entry: s.entry, Field: s.field, Context: v.Context, Kind: v.Kind, Literal: v.Kind.Literal(), Provider: v.Provider,
-		Commented: v.Commented, BesideName: v.BesideName, value: v.Text, mark: maphash.String(markSeed, v.Text),
-	}
-	if s.lines {
-		c.Line = v.Line
-	}
-	inner := v.Path
-	if n := len(inner); n > 0 {
-		c.Key, c.Words = inner[n-1], text.Split(inner[n-1])
-		if n > 1 {
-			c.Parents = text.Split(inner[n-2])
-		}
-		if inner[0] == s.entry {
-			inner = inner[1:]
-		}
-	}
-	if len(inner) > 0 {
-		c.Field += " " + strings.Join(inner, ".")
-	}
-	return c
 }

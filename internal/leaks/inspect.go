@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -58,7 +57,7 @@ func (in *Inspector) Inspect(o *kube.Object) (*Facts, []source.Gap) {
 
 func (in *Inspector) inspect(o *kube.Object, shadow bool) *inspection {
 	x := &inspection{Inspector: in, object: o, shadow: shadow, facts: &Facts{
-		Object: o.ID, APIVersion: o.Source.APIVersion, Observed: o.Observed(), Labels: o.Meta.Labels, Annotations: sortedKeys(o.Meta.Annotations),
+		Object: o.ID, APIVersion: o.Source.APIVersion, Observed: o.Observed(), Labels: SafeLabels(o.Meta.Labels), Annotations: shownKeys(o.Meta.Annotations),
 	}}
 	switch {
 	case o.Type.Core(kinds.Secret):
@@ -73,24 +72,17 @@ func (in *Inspector) inspect(o *kube.Object, shadow bool) *inspection {
 	return x
 }
 
-func sortedKeys(m map[string]string) []string {
-	if len(m) == 0 {
-		return nil
-	}
-	return slices.Sorted(maps.Keys(m))
-}
-
 func (x *inspection) configMap() {
 	data := x.object.Data
-	x.facts.Keys = slices.Concat(sortedKeys(data.Data), sortedKeys(data.BinaryData))
-	for _, key := range sortedKeys(data.Data) {
-		at := spot{area: InData, entry: key, field: "data[" + key + "]", path: source.Path{"data", key}}
+	x.facts.Keys = slices.Concat(shownKeys(data.Data), shownKeys(data.BinaryData))
+	for i, key := range sortedKeys(data.Data) {
+		at := entrySpot(InData, "data", key, i, source.Path{"data", key})
 		if key != "release" || !x.helmRelease(at, data.Data[key]) {
 			x.scan(at, data.Data[key])
 		}
 	}
-	for _, key := range sortedKeys(data.BinaryData) {
-		at := spot{area: InData, entry: key, field: "binaryData[" + key + "]", path: source.Path{"binaryData", key}}
+	for i, key := range sortedKeys(data.BinaryData) {
+		at := entrySpot(InData, "binaryData", key, i, source.Path{"binaryData", key})
 		raw, _ := text.Base64(data.BinaryData[key])
 		x.scanBytes(at, x.unpack(at, raw))
 	}
@@ -98,8 +90,11 @@ func (x *inspection) configMap() {
 
 func (x *inspection) scanBytes(at spot, raw []byte) {
 	if text.IsPrivateKey(raw) {
-		x.keep(at, text.Value{Path: []string{at.entry}, Text: string(raw), Kind: text.PrivateKey, Context: text.Pattern})
-	} else if plain, _ := io.ReadAll(source.Text(bytes.NewReader(raw))); utf8.Valid(plain) { // Reading from memory cannot fail.
+		x.keep(at, text.Value{Path: []string{text.Safe(at.name)}, Text: string(raw), Kind: text.PrivateKey, Context: text.Pattern})
+		return
+	}
+	plain, _ := io.ReadAll(source.Text(bytes.NewReader(raw))) // Reading from memory cannot fail.
+	if utf8.Valid(plain) {
 		x.scan(at, string(plain))
 	} else {
 		x.scan(at, strings.ToValidUTF8(string(raw), "\n"))
@@ -109,7 +104,7 @@ func (x *inspection) scanBytes(at spot, raw []byte) {
 func (x *inspection) scan(at spot, content string) {
 	x.hold(at, content)
 	at.lines = strings.Contains(strings.TrimSpace(content), "\n")
-	for _, v := range x.values(at.entry, content) {
+	for _, v := range x.values(at.name, content) {
 		x.keep(at, v)
 	}
 }

@@ -62,11 +62,14 @@ func programIn(words []string) string {
 func (s *scanner) arguments(program string, words []string, at func(i int) place) {
 	s.options(program, words, at)
 	for i, word := range words {
-		if key, value, ok := strings.Cut(word, "="); ok && strings.HasPrefix(key, "-") && isIdentifier(key) && !strings.Contains(word, " -") {
+		key, value, assigns := strings.Cut(word, "=")
+		if assigns && strings.HasPrefix(key, "-") && isIdentifier(key) && !strings.Contains(word, " -") {
 			s.assign(at(i).under(key), Flag, strings.Trim(value, `"'`))
-		} else {
-			s.document(at(i), word)
+			continue
 		}
+		here := at(i)
+		here.sealed = here.sealed || i > 0 && takesCredential(words[i-1]) && NamesCredential(words[i-1])
+		s.document(here, word)
 	}
 }
 
@@ -85,16 +88,19 @@ func (s *scanner) options(program string, words []string, at func(i int) place) 
 			program = known
 			first = i
 		}
-		if next != "" && strings.HasPrefix(word, "-") && hintedKey(word) && isIdentifier(word) && !strings.Contains(next, "=") && !isSwitch.MatchString(word) {
-			s.add(at(i+1).under(word), Flag, next)
-		}
+		isValue := false
 		for _, option := range passwordOptions {
 			if program == "" || !option.programs.MatchString(program) {
 				continue
 			}
-			if value, j, ok := option.find(words[max(first, i-len(passwordOptions)):i], words[i:], next); ok {
+			value, j, ok := option.find(words[max(first, i-len(passwordOptions)):i], words[i:], next)
+			if ok {
 				s.add(at(i+j).under(program), Command, value)
+				isValue = isValue || j == 0
 			}
+		}
+		if !isValue && next != "" && takesCredential(word) && !strings.Contains(next, "=") {
+			s.add(at(i+1).under(word), Flag, next)
 		}
 	}
 }
@@ -123,6 +129,11 @@ func (o *passwordOption) find(before, words []string, next string) (string, int,
 		return value, at, value != ""
 	}
 	return "", 0, false
+}
+
+// takesCredential reports whether a word is a flag that speaks of a credential and is followed by its value.
+func takesCredential(word string) bool {
+	return strings.HasPrefix(word, "-") && hintedKey(word) && isIdentifier(word) && !isAttached(word) && !isSwitch.MatchString(word)
 }
 
 // isSwitch matches flags that speak of a credential and take no value.

@@ -96,8 +96,7 @@ func (s *scanner) pairs(at place, line string) {
 			continue
 		}
 		key, start := keyBefore(line[:i])
-		// psql writes a variable as :'name'.
-		if !hintedKey(key) || line[i+1] == '=' && line[i] == '=' || line[i-1] == ' ' && strings.HasPrefix(line[i:], ":'") || strings.HasSuffix(line[:start], "${") || strings.HasSuffix(line[:start], "://") {
+		if !hintedKey(key) || !isPair(line, start, i) {
 			continue
 		}
 		raw := line[i+1 : min(len(line), i+1+4*longestValue)]
@@ -123,6 +122,24 @@ func (s *scanner) pairs(at place, line string) {
 		i += len(value)
 	}
 }
+
+// isPair reports whether the = or : at an index of a line gives a value to the key at start.
+func isPair(line string, start, index int) bool {
+	before, after := line[max(0, start-longestValue):start], line[index:]
+	switch {
+	case strings.HasPrefix(after, "=="), strings.HasSuffix(before, "${"), strings.HasSuffix(before, "://"):
+		return false
+	case line[index-1] == ' ' && strings.HasPrefix(after, ":'"): // psql writes a variable as :'name'.
+		return false
+	}
+	return !strings.Contains(before, "://") || !userInfoStart.MatchString(before) || !userInfoEnd.MatchString(after)
+}
+
+// These stand on the two sides of any place in the user and password of a URL.
+var (
+	userInfoStart = regexp.MustCompile(`://[^\s/@;?]*$`)
+	userInfoEnd   = regexp.MustCompile(`^[^\s/]*@`)
+)
 
 func endsAny(text, chars string) bool {
 	return text != "" && strings.IndexByte(chars, text[len(text)-1]) >= 0

@@ -59,9 +59,16 @@ func hinted(path []string) bool {
 
 var identifier = regexp.MustCompile(`^[\w.$-][\w.$/:\[\] -]{0,119}$`)
 
-// isIdentifier reports whether a key may be shown: in a table of tokens, the keys are the credentials.
-func isIdentifier(key string) bool {
-	return identifier.MatchString(key) && strings.Count(key, " ") < 3 && !isRandom(key)
+// isIdentifier reports whether text has the form of a key, and not that of a sentence or an expression.
+func isIdentifier(key string) bool { return identifier.MatchString(key) && strings.Count(key, " ") < 3 }
+
+var credentialEndings = []string{"password", "passwd", "pass", "pwd", "pw", "passphrase", "secret", "token", "key"}
+
+// NamesCredential reports whether a key ends in a word for a credential, as DB_PASSWORD does and AUTH_URL does not.
+func NamesCredential(key string) bool {
+	return slices.ContainsFunc(credentialEndings, func(ending string) bool {
+		return len(key) >= len(ending) && strings.EqualFold(key[len(key)-len(ending):], ending)
+	})
 }
 
 // Split cuts a key into its words, in lower case: "dbPassword", "DB_PASSWORD" and "db.password" all give db and password.

@@ -136,7 +136,7 @@ func KindOf(value string) Kind {
 	} else if labels[lower] {
 		return Prose
 	}
-	random := isRandom(value)
+	random := IsRandom(value)
 	for _, shape := range shapes {
 		// Base64 may start with a slash, and a token may have dots.
 		if random && (shape.kind == Setting || shape.kind == Path && !strings.ContainsAny(value, ".-_")) {
@@ -213,8 +213,8 @@ func kindOfToken(value string) Kind {
 	return Name
 }
 
-// isRandom reports whether text has a run that no person would type: one that keeps changing between digits, capitals and small letters.
-func isRandom(text string) bool {
+// IsRandom reports whether text has a run that no person would type: one that keeps changing between digits, capitals and small letters.
+func IsRandom(text string) bool {
 	const shortestRun = 12
 	run, changes, digits, before := 0, 0, 0, byte(0)
 	for i := 0; i <= len(text); i++ {

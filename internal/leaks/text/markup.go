@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -50,6 +51,10 @@ func (s *scanner) markup(at place, text string) bool {
 }
 
 func (s *scanner) start(at place, t xml.StartElement, about string) element {
+	item := slices.IndexFunc(t.Attr, func(attr xml.Attr) bool { return slices.Contains(itemKeys, attr.Name.Local) && !hintedKey(attr.Value) })
+	if item >= 0 {
+		at = at.in(t.Attr[item].Value)
+	}
 	e := element{at: at.under(t.Name.Local)}
 	if tag := t.Name.Local; about != "" && (tag == "value" || tag == "param-value" || tag == "string") {
 		e.at = at.under(about)

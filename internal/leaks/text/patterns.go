@@ -95,7 +95,9 @@ func (s *scanner) patterns(name, text string) {
 		line = line + strings.Count(text[counted:span[0]], "\n")
 		counted = span[0]
 		if !hasKey || len(known[line]) == 0 {
-			s.found = append(s.found, Value{Path: path, Text: text[span[0]:span[1]], Kind: PrivateKey, Context: Pattern, Line: line})
+			// The first line of an OpenSSH key is the same in all of them.
+			rest, _, _ := strings.Cut(text[span[1]:min(len(text), span[1]+longestValue)], "-----END")
+			s.found = append(s.found, Value{Path: path, Text: text[span[0] : span[1]+len(rest)], Kind: PrivateKey, Context: Pattern, Line: line})
 		}
 	}
 	line = 0
@@ -142,7 +144,7 @@ func randomParts(line string) []string {
 		for start+length < len(line) && !endsWord[line[start+length]] {
 			length++
 		}
-		if word := line[start : start+length]; length >= shortest && isRandom(word) && !strings.Contains(word, "sha256:") {
+		if word := line[start : start+length]; length >= shortest && IsRandom(word) && !strings.Contains(word, "sha256:") {
 			if start-lead > to {
 				if to > 0 {
 					parts = append(parts, line[from:to])

@@ -5,6 +5,10 @@ package text
 import (
 	"slices"
 	"strings"
+
+	"secret-audit/internal/redact"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Context is the syntax in which a value stands.
@@ -26,8 +30,10 @@ const (
 
 // Value is a piece of text that may be a credential.
 type Value struct {
-	// Path holds the last few keys that lead to it. None of them looks like a credential itself.
-	Path    []string
+	// Path holds the last few keys that lead to it, each as Safe gives it.
+	Path []string
+	// Items names the entries of lists that it stands in, from the outermost.
+	Items   []string
 	Text    string
 	Kind    Kind
 	Context Context
@@ -46,8 +52,11 @@ const deepestText = 6
 
 // place is where a scanner stands.
 type place struct {
-	path []string
-	line int
+	path  []string
+	items []string
+	line  int
+	// sealed is set within what is, by its own key, one value. What looks like a key there may be a piece of it.
+	sealed bool
 	// folded is set where the text's own lines are not lines of the outermost text.
 	folded     bool
 	depth      int
@@ -59,11 +68,22 @@ type place struct {
 
 func (p place) under(key string) place {
 	const keysKept = 4
-	if !isIdentifier(key) {
-		key = "…"
+	switch {
+	case !isIdentifier(key) || isAttached(key):
+		key = redact.Withheld
+	case p.sealed:
+		key = veil(key)
 	}
 	p.path = append(slices.Clip(p.path[max(0, len(p.path)-keysKept+1):]), key)
 	p.besideName = false
+	return p
+}
+
+// in enters an entry of a list, which may have no name.
+func (p place) in(item string) place {
+	if item != "" && !p.sealed {
+		p.items = append(slices.Clip(p.items), item)
+	}
 	return p
 }
 
@@ -88,17 +108,28 @@ func (s *scanner) add(at place, context Context, text string) {
 		text = fallback
 	}
 	s.found = append(s.found, Value{
-		Path: at.path, Text: text, Kind: KindOf(text), Context: context, Line: at.line, Commented: at.commented, BesideName: at.besideName,
+		Path: at.path, Items: at.items, Text: text, Kind: KindOf(text), Context: context, Line: at.line, Commented: at.commented, BesideName: at.besideName,
 	})
 }
 
 // Entry scans a value that has a name: a ConfigMap's entry, a variable or an annotation. Every Path starts with
 // that name, unless more keys follow than are kept.
-func Entry(name, value string) []Value {
+func Entry(name, value string) []Value { return entry(name, value, false) }
+
+// SecretEntry is Entry for a Secret's value. One that is a single line is a value from end to end, whatever its name.
+func SecretEntry(name, value string) []Value { return entry(name, value, isOneValue(value)) }
+
+func entry(name, value string, sealed bool) []Value {
 	var s scanner
-	s.assign(place{path: []string{name}, line: 1, file: strings.ToLower(name)}, Assignment, value)
+	s.assign(place{path: []string{name}, line: 1, file: strings.ToLower(name), sealed: sealed}, Assignment, value)
 	s.patterns(name, value)
-	return s.found
+	return s.finish()
+}
+
+// isOneValue is false for text of several lines, and for JSON, whose keys are keys beyond doubt.
+func isOneValue(text string) bool {
+	text = strings.TrimSpace(text)
+	return !strings.Contains(text, "\n") && (!strings.HasPrefix(text, "{") || !jsontext.Value(text).IsValid())
 }
 
 // Words scans a command line. program is what runs it, where the words do not say. A Value's Line is its word's number.
@@ -114,25 +145,38 @@ func Words(program string, words []string) []Value {
 			s.found = append(s.found, v)
 		}
 	}
-	return s.found
+	return s.finish()
 }
 
 // assign scans the value of a key, which is the last of the place's path.
 func (s *scanner) assign(at place, context Context, value string) {
 	before := len(s.found)
-	s.document(at, value)
-	value = strings.TrimSpace(value)
-	if !hinted(at.path) || strings.Contains(value, "\n") {
+	if !hinted(at.path) {
+		s.document(at, value)
 		return
 	}
-	if !slices.ContainsFunc(s.found[before:], func(v Value) bool { return v.Kind.Literal() }) {
-		if scheme := authorization.FindStringSubmatch(value); scheme != nil {
-			context = Header
-			value = scheme[1]
-		} else if pair := userAndPassword.FindStringSubmatch(value); pair != nil && authKey.MatchString(at.key()) {
-			context = LoginFile
-			value = pair[1]
-		}
+	inner := at
+	whole := NamesCredential(at.key()) && isOneValue(value)
+	inner.sealed = at.sealed || whole
+	s.document(inner, value)
+	value = strings.TrimSpace(value)
+	if strings.Contains(value, "\n") {
+		return
+	}
+	if whole && len(s.found) > before && KindOf(value).Literal() {
+		s.found = s.found[:before] // A generated password may have = and @ in it.
+	}
+	if slices.ContainsFunc(s.found[before:], func(v Value) bool { return v.Kind.Literal() }) {
+		return
+	}
+	scheme := authorization.FindStringSubmatch(value)
+	pair := userAndPassword.FindStringSubmatch(value)
+	switch {
+	case scheme != nil:
+		s.add(at, Header, scheme[1])
+	case pair != nil && authKey.MatchString(at.key()):
+		s.add(at, LoginFile, pair[1])
+	default:
 		s.add(at, context, value)
 	}
 }

@@ -119,8 +119,10 @@ func (s *scanner) secretData(at place, data *yaml.Node, encoded bool) {
 		inner := at.under(key).down(data.Content[i].Line - 1)
 		inner.folded, inner.file = true, strings.ToLower(key)
 		before := len(s.found)
+		inner.sealed = isOneValue(value)
+		inner.items = nil
 		s.document(inner, value)
-		if len(s.found) == before {
+		if !slices.ContainsFunc(s.found[before:], func(v Value) bool { return v.Kind.Literal() }) {
 			s.add(inner, SecretData, strings.TrimSpace(value))
 		}
 	}
@@ -129,7 +131,7 @@ func (s *scanner) secretData(at place, data *yaml.Node, encoded bool) {
 func (s *scanner) sequence(at place, n *yaml.Node) {
 	if !holdsCommand[strings.ToLower(at.key())] || slices.ContainsFunc(n.Content, func(item *yaml.Node) bool { return item.Kind != yaml.ScalarNode }) {
 		for _, item := range n.Content {
-			s.node(at, item)
+			s.node(at.in(itemName(item)), item)
 		}
 		return
 	}
@@ -138,6 +140,23 @@ func (s *scanner) sequence(at place, n *yaml.Node) {
 		words[i] = item.Value
 	}
 	s.arguments("", words, func(i int) place { return inside(at, n.Content[i]) })
+}
+
+// itemKeys are the siblings that tell one entry of a list from another, the best first.
+var itemKeys = strings.Fields("name username user login id clientId clientID client_id job_name alias host")
+
+// itemName is what an entry of a list is known by, or "". A variable's name is a key already.
+func itemName(item *yaml.Node) string {
+	if item.Kind != yaml.MappingNode || manifest.Field(item, "value") != nil {
+		return ""
+	}
+	for _, key := range itemKeys {
+		name := manifest.Text(item, key)
+		if name != "" {
+			return name
+		}
+	}
+	return ""
 }
 
 // comments scans the lines that a parser passes over.

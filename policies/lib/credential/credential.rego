@@ -3,6 +3,7 @@
 package lib.credential
 
 import data.lib.keys
+import data.lib.kubectl
 
 # METADATA
 # description: What a candidate is, such as "a password". It is undefined for one that is no credential.
@@ -28,9 +29,17 @@ _literal_as(c) := _by_context[c.context] if {
 # description: A candidate's place, for the start of a sentence.
 place(c) := sprintf("Line %d of %s", [c.line, c.entry]) if {
 	c.line > 0
+} else := sprintf("Entry %s", [c.entry]) if {
+	startswith(c.entry, "#")
 } else := c.entry if {
 	c.entry != ""
 } else := "The command line"
+
+# METADATA
+# description: How to remove an annotation, for the start of a sentence. One that is known by its position has no command.
+removal(obj, annotation) := sprintf("Remove the annotation with `kubectl edit %s`", [kubectl.target(obj)]) if {
+	startswith(annotation, "#")
+} else := sprintf("Run `%s`", [kubectl.unannotate(obj, annotation)])
 
 _literal := {"number", "term", "name", "word", "phrase", "mixed", "random"}
 

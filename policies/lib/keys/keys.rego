@@ -91,7 +91,7 @@ _role(phrase) := "password" if {
 	regex.match(`(^| )(passwords?|passwd|pwd)( |$)`, phrase)
 	not regex.match(_descriptor, phrase)
 } else := "key" if {
-	regex.match(`[a-z] key$|^encrypt$|(^| )(secret|token) [a-z]+$`, phrase)
+	regex.match(`[a-z…] key$|^encrypt$|(^| )(secret|token) [a-z]+$`, phrase)
 	not regex.match(_open_key, phrase)
 	not regex.match(_descriptor, trim_suffix(phrase, " key"))
 }

@@ -12,10 +12,10 @@
 package rules.annotation_credential
 
 import data.lib.credential
-import data.lib.kubectl
 
 findings contains {
 	"field": c.field,
+	"key": c.item,
 	"location": c.location,
 	"message": sprintf(
 		"Annotation %s holds %s that the rest of the object does not. Anyone who can view the object reads it.",
@@ -28,7 +28,7 @@ findings contains {
 	c.area == "annotation"
 }
 
-_fix(c) := sprintf("Run `%s`, and rotate the credential.", [kubectl.unannotate(input.object, c.entry)]) if {
+_fix(c) := sprintf("%s, and rotate the credential.", [credential.removal(input.object, c.entry)]) if {
 	input.observed
 	startswith(c.field, "metadata.")
 } else := "Remove the annotation from the manifest, and rotate the credential."

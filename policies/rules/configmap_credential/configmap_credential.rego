@@ -15,6 +15,7 @@ import data.lib.credential
 
 findings contains {
 	"field": c.field,
+	"key": c.item,
 	"location": c.location,
 	"message": sprintf(
 		"%s holds %s. More people and tools read ConfigMaps than Secrets.",

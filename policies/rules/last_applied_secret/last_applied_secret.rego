@@ -14,7 +14,6 @@
 package rules.last_applied_secret
 
 import data.lib.credential
-import data.lib.kubectl
 import data.lib.words
 
 findings contains object.union(_harm(copy), {
@@ -27,6 +26,7 @@ findings contains object.union(_harm(copy), {
 
 findings contains {
 	"field": c.field,
+	"key": c.item,
 	"location": c.location,
 	"message": sprintf("Annotation %s holds %s. %s", [c.entry, credential.what(c), _why]),
 	"fix": _fix(c.entry),
@@ -56,11 +56,11 @@ _harm(copy) := {"message": sprintf(
 _fix(annotation) := "Remove the annotation from the manifest, and rotate the values." if {
 	not input.observed
 } else := sprintf(
-	"Run `%s`. From then on apply with --server-side, which alone does not remove it. %s",
-	[kubectl.unannotate(input.object, annotation), "Rotate the values if the copy has travelled."],
+	"%s. From then on apply with --server-side, which alone does not remove it. %s",
+	[credential.removal(input.object, annotation), "Rotate the values if the copy has travelled."],
 ) if {
 	startswith(annotation, "kubectl.")
 } else := sprintf(
-	"Run `%s`, stop the tool that wrote it from deploying this Secret, and rotate the values if the copy has travelled.",
-	[kubectl.unannotate(input.object, annotation)],
+	"%s, stop the tool that wrote it from deploying this Secret, and rotate the values if the copy has travelled.",
+	[credential.removal(input.object, annotation)],
 )

@@ -9,10 +9,9 @@ test_fires_on_a_password if {
 	finding.field == "secret[password]"
 }
 
-test_a_file_with_no_credential_is_low if {
+test_quiet_on_a_file_with_no_credential if {
 	given := fixture.facts({"candidates": [fixture.candidate("secret", "app.yaml", "document")]})
-	some finding in rule.findings with input as given
-	finding.severity == "low"
+	count(rule.findings) == 0 with input as given
 }
 
 test_quiet_on_ciphertext if {

@@ -15,6 +15,7 @@ import data.lib.credential
 
 findings contains {
 	"field": c.field,
+	"key": c.item,
 	"location": c.location,
 	"message": sprintf(
 		"%s holds %s. Anyone who can view the workload or its pods reads it.",

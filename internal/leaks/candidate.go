@@ -1,0 +1,86 @@
+package leaks
+
+import (
+	"hash/maphash"
+	"strings"
+
+	"secret-audit/internal/ident"
+	"secret-audit/internal/leaks/text"
+	"secret-audit/internal/redact"
+)
+
+func (s spot) candidate(v text.Value) Candidate {
+	c := Candidate{
+		Area: s.area, Entry: s.entry, EntryField: s.field, Field: s.field, Context: v.Context, Kind: v.Kind, Literal: v.Kind.Literal(),
+		Provider: v.Provider, Commented: v.Commented, BesideName: v.BesideName, value: v.Text, mark: markOf(v.Text),
+	}
+	if s.lines {
+		c.Line = v.Line
+	}
+	// In a Secret, a user's name is a piece of the value too.
+	if s.area != InSecret {
+		c.Item = strings.Join(v.Items, "/")
+	}
+	inner := v.Path
+	n := len(inner)
+	if n > 0 {
+		c.Key = shownKey(inner[n-1])
+		c.Words = wordsOf(inner[n-1])
+	}
+	if n > 1 {
+		c.Parents = wordsOf(inner[n-2])
+	}
+	if n > 0 && s.name != "" && inner[0] == text.Safe(s.name) {
+		inner = inner[1:]
+	}
+	separator := " "
+	for _, key := range inner {
+		c.Field += separator + shownKey(key)
+		separator = "."
+	}
+	return c
+}
+
+func shownKey(key string) string {
+	if text.Veiled(key) {
+		return redact.Withheld
+	}
+	return key
+}
+
+func wordsOf(key string) []string {
+	if text.Veiled(key) {
+		return strings.Fields(key)
+	}
+	return text.Split(key)
+}
+
+// markSeed is new in each run, so a mark means nothing outside it.
+var markSeed = maphash.MakeSeed()
+
+func markOf(value string) uint64 { return maphash.String(markSeed, value) }
+
+// Marks stands for the values that lie at a finding's place, so that a gate can tell, in memory, a new credential from an old one.
+func (f *Facts) Marks(field string, at ident.Location) []uint64 {
+	var marks []uint64
+	for _, c := range f.Candidates {
+		// A Secret has one finding for a key, however many credentials its value holds.
+		if c.Literal && (c.Field == field && c.Location == at || c.Area == InSecret && c.EntryField == field) {
+			marks = append(marks, c.mark)
+		}
+	}
+	for _, c := range f.Copies {
+		if c.Field == field {
+			marks = append(marks, c.mark)
+		}
+	}
+	if f.Secret == nil {
+		return marks
+	}
+	for _, applied := range f.Secret.Applied {
+		if applied.Field == field {
+			marks = append(marks, applied.marks...)
+		}
+	}
+	return marks
+}

@@ -1,0 +1,93 @@
+package leaks
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+
+	"secret-audit/internal/leaks/text"
+	"secret-audit/internal/redact"
+	"secret-audit/internal/source"
+)
+
+// spot is a text of an object.
+type spot struct {
+	area Area
+	// name is its key as written. It goes to the scanners, and into no fact.
+	name string
+	// entry is that key as it may be shown.
+	entry string
+	field string
+	path  source.Path
+	// lines is set for a text of several lines.
+	lines bool
+}
+
+// entrySpot is the spot of the entry at an index of a list, or of a mapping's sorted keys. Its field is list[name].
+func entrySpot(area Area, list, name string, index int, path source.Path) spot {
+	entry := shownAt(name, index)
+	return spot{area: area, name: name, entry: entry, field: list + "[" + entry + "]", path: path}
+}
+
+func shownAt(name string, index int) string {
+	if redact.IsName(name) {
+		return name
+	}
+	return redact.Position(index)
+}
+
+func sortedKeys(m map[string]string) []string {
+	if len(m) == 0 {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(m))
+}
+
+// shownKeys lists a mapping's keys in order, as they may be shown.
+func shownKeys(m map[string]string) []string {
+	keys := sortedKeys(m)
+	for i, key := range keys {
+		keys[i] = shownAt(key, i)
+	}
+	return keys
+}
+
+var (
+	hashKey = regexp.MustCompile(`(?i)hash|checksum|digest|sha\d*$|md5`)
+	// Sixteen digits are the shortest that a hash of some data is cut to without its key saying so.
+	hexRun = regexp.MustCompile(`[\da-fA-F]{16}`)
+)
+
+// SafeLabels gives labels without the values that are a credential or a hash. Rules compare labels with values
+// of their own, such as a cost centre's number, so a value need not be a name to be kept.
+func SafeLabels(labels map[string]string) map[string]string {
+	unsafe := false
+	for key, value := range labels {
+		unsafe = unsafe || text.IsRandom(key) || withholdsLabel(key, value)
+	}
+	if !unsafe {
+		return labels
+	}
+	safe := make(map[string]string, len(labels))
+	for i, key := range sortedKeys(labels) {
+		value := labels[key]
+		if withholdsLabel(key, value) {
+			value = redact.Withheld
+		}
+		if text.IsRandom(key) {
+			key = shownAt(key, i)
+		}
+		safe[key] = value
+	}
+	return safe
+}
+
+func withholdsLabel(key, value string) bool {
+	switch {
+	case text.NamesCredential(key):
+		return text.KindOf(value).Literal()
+	case value == "" || redact.IsName(value):
+		return false
+	}
+	return text.IsRandom(value) || hexRun.MatchString(value) || hashKey.MatchString(key)
+}

@@ -1,0 +1,77 @@
+package redact
+
+import "strings"
+
+// followers holds, for each letter from a to z, those that commonly follow it in English and in programs' names.
+// They make 97 in 100 of the pairs in real keys, and about half of the pairs in random text.
+var followers = [26]string{
+	"bcdefgiklmnprstuvwxyz", "aeijlorsuy", "acehiklorstuy", "abdegilmoprsuy", "abcdefgiklmnopqrstuvwxy", "aefilorstuy",
+	"aeghilnorsu", "aeiortuy", "abcdefgklmnoprstvxz", "aeo", "aeiosu", "abdeilopstuvy", "abeilmopsuy",
+	"acdefgiklnostuvy", "abcdfgiklmnoprstuvwxy", "adeghiloprstuy", "lu", "abcdefgiklmnoprstuvy", "acehiklmopqstuwy",
+	"acehilmoprstuwy", "abcdefgilmnprst", "aeio", "aehinors", "ceipty", "amnpst", "aeio",
+}
+
+// abbreviations are what names use so often that they count as words, also inside one: "sslmode", "jwtsecret".
+var abbreviations = strings.Fields(`https http html smtp grpc jdbc json amqp mqtt ldap oidc rbac etcd fqdn uuid hdfs tsdb jaas jwks
+	kafka nginx mysql helm tls ssl xml cpu gpu dns ssh jks cfg tcp udp ftp txt pvc src crt cnf jvm jwt jmx svc ttl sql rpc crd gcp
+	gcs gke aws kms sms php nfs msg cmd tmp dsn csv pwd psk pdb cdn vpn vpc npm rabbitmq htpasswd influx algorithm width linux authn`)
+
+var byInitial = func() (table [26][]string) {
+	for _, known := range abbreviations {
+		table[known[0]-'a'] = append(table[known[0]-'a'], known)
+	}
+	return table
+}()
+
+// shortWords are too short to tell from chance. They neither count for a name nor against it.
+var shortWords = func() map[string]bool {
+	words := map[string]bool{}
+	for word := range strings.FieldsSeq("io id ca db ip to on no in as is of up vm ha dn by my gc ui pg fs ns at os if lb mq pw or tz") {
+		words[word] = true
+	}
+	return words
+}()
+
+// sayable reports whether a word of letters reads as language.
+func sayable(word string) bool {
+	const shortest = 3
+	if len(word) < shortest {
+		return false
+	}
+	word = strings.ToLower(word)
+	odd, vowels, pairs := 0, 0, 0
+	before := byte(0)
+	for rest := word; rest != ""; {
+		known := abbreviationAt(rest)
+		if known > 0 {
+			rest = rest[known:]
+			vowels += known / shortest
+			before = 0
+			continue
+		}
+		if before != 0 {
+			pairs++
+			if strings.IndexByte(followers[before-'a'], rest[0]) < 0 {
+				odd++
+			}
+		}
+		if strings.IndexByte("aeiouy", rest[0]) >= 0 {
+			vowels++
+		}
+		before = rest[0]
+		rest = rest[1:]
+	}
+	// Each joint of a compound such as "jobmanager" may make an odd pair.
+	const pairsPerJoint, lettersPerVowel = 7, 6
+	return odd <= (pairs+2)/pairsPerJoint && vowels*lettersPerVowel >= len(word)-1
+}
+
+// abbreviationAt is the length of the abbreviation that text starts with, or 0.
+func abbreviationAt(text string) int {
+	for _, known := range byInitial[text[0]-'a'] {
+		if strings.HasPrefix(text, known) {
+			return len(known)
+		}
+	}
+	return 0
+}
