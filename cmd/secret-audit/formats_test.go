@@ -25,7 +25,12 @@ import (
 )
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
-	t.Chdir("../..")
+	// The demo is a dump. In a checkout git tracks it, and its Secrets would count as committed.
+	outside := t.TempDir()
+	must(t, os.CopyFS(filepath.Join(outside, "testdata/clusters/demo"), os.DirFS(demo)))
+	root, err := filepath.Abs("../..")
+	must(t, err)
+	t.Chdir(outside)
 	t.Setenv("SOURCE_DATE_EPOCH", "1798156800")
 	t.Setenv("COLUMNS", "120")
 	suffixes := map[string]string{"table": "txt", "wide": "wide.txt", "markdown": "md", "junit": "junit.xml", "gitlab": "gitlab.json"}
@@ -34,12 +39,12 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 		if !named {
 			suffix = format
 		}
-		golden.Check(t, "reports/examples/scan."+suffix, []byte(succeed(t, "-f", "testdata/clusters/demo", "-o", format)))
+		golden.Check(t, root+"/reports/examples/scan."+suffix, []byte(succeed(t, "-f", "testdata/clusters/demo", "-o", format)))
 	}
 	for _, format := range []string{"dot", "mermaid"} {
-		golden.Check(t, "reports/examples/who-can."+format, []byte(succeed(t, "who-can", "prod/db", "-f", "testdata/clusters/demo", "-o", format)))
+		golden.Check(t, root+"/reports/examples/who-can."+format, []byte(succeed(t, "who-can", "prod/db", "-f", "testdata/clusters/demo", "-o", format)))
 	}
-	golden.Check(t, "docs/rules.md", []byte(succeed(t, "rules", "-o", "markdown")))
+	golden.Check(t, root+"/docs/rules.md", []byte(succeed(t, "rules", "-o", "markdown")))
 }
 
 // markup would act in HTML, Markdown, a spreadsheet, a diagram or a terminal.
