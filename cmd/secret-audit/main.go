@@ -6,6 +6,10 @@ import (
 	"os"
 
 	"secret-audit/internal/cli"
+	"secret-audit/internal/source/tree"
 )
 
-func main() { os.Exit(cli.Main()) }
+func main() {
+	tree.ServeIfWorker(os.Args)
+	os.Exit(cli.Main())
+}

@@ -11,12 +11,14 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"secret-audit/internal/golden"
+	"secret-audit/internal/source/tree"
 	"secret-audit/internal/testenv"
 )
 
 const plugin = "kubectl-secret_audit"
 
 func TestMain(m *testing.M) {
+	tree.ServeIfWorker(os.Args)
 	testscript.Main(m, map[string]func(){plugin: main, "kubectl_complete-secret_audit": main})
 }
 

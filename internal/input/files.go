@@ -24,6 +24,7 @@ import (
 	"secret-audit/internal/source/kustomize"
 	"secret-audit/internal/source/manifest"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/source/sandbox"
 	"secret-audit/internal/source/tree"
 )
 
@@ -57,14 +58,16 @@ type reading struct {
 	side *Side
 	sink source.Sink
 	// done holds what has been read.
-	done  map[string]bool
-	saved *model.Model
+	done   tree.Done
+	worker sandbox.Worker
+	saved  *model.Model
 }
 
 // Read reads the files as a side has them. Whatever an earlier Read of that side took is passed over when rest is set.
 func (f *Files) Read(ctx context.Context, side *Side, options collect.Options, rest bool) (*model.Model, error) {
 	collector := collect.Start(ctx, options)
-	r := &reading{Files: *f, side: side, sink: collector, done: map[string]bool{}}
+	r := &reading{Files: *f, side: side, sink: collector, done: tree.Done{}}
+	defer r.worker.Close()
 	if rest {
 		r.done = side.taken
 	}
@@ -127,7 +130,7 @@ func (r *reading) reader(ctx context.Context, name string, wide bool) (*tree.Rea
 		t.Git = r.side.tracker.In(ctx, t.Root)
 	}
 	excluded := func(name string) bool { return r.Excluded(name) || r.side.hidden(name) }
-	return &tree.Reader{Tree: t, Sink: r.sink, Release: r.Release, Excluded: excluded, Authored: r.Authored, Done: r.done}, inside, nil
+	return &tree.Reader{Tree: t, Sink: r.sink, Worker: &r.worker, Release: r.Release, Excluded: excluded, Authored: r.Authored, Done: r.done}, inside, nil
 }
 
 type missing struct {
@@ -225,7 +228,7 @@ func (r *reading) stream(ctx context.Context, file tree.File, in io.Reader) erro
 	for _, broken := range tree.Stream(ctx, file, buffered, r.sink) {
 		faults = append(faults, broken)
 		if r.side.base {
-			r.sink.Gap(source.Gap{What: file.Name, Why: broken.Why, Location: broken.Location})
+			r.sink.Gap(broken.Gap(func() []byte { return nil }))
 		}
 	}
 	if r.side.base {

@@ -18,6 +18,7 @@ import (
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/git"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/source/tree"
 )
 
 // Side is a version of the user's files: the work tree, the index, a commit, or another folder. Every side shows files under the work tree's names.
@@ -38,11 +39,11 @@ type Side struct {
 	only string
 	// skip is a base folder that lies in the work tree.
 	skip  string
-	taken map[string]bool
+	taken tree.Done
 }
 
 func newSide(dir repo.WorkDir) *Side {
-	return &Side{dir: dir, tracker: git.NewTracker(dir), taken: map[string]bool{}}
+	return &Side{dir: dir, tracker: git.NewTracker(dir), taken: tree.Done{}}
 }
 
 // WorkTree is the files as they are on disk. base may be nil.

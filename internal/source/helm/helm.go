@@ -1,208 +1,125 @@
-// Package helm renders charts in-process, as `helm template` would with no cluster and no network.
+// Package helm renders charts as `helm template` would with no cluster and no network.
+// Helm's own code runs in the sandbox, and the objects are read and located outside it.
 package helm
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
+	"sort"
 	"strings"
 
-	"helm.sh/helm/v4/pkg/chart/common"
-	"helm.sh/helm/v4/pkg/chart/common/util"
-	chart "helm.sh/helm/v4/pkg/chart/v2"
-	"helm.sh/helm/v4/pkg/chart/v2/loader"
-	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
-	"helm.sh/helm/v4/pkg/engine"
-	"helm.sh/helm/v4/pkg/strvals"
+	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/source/sandbox"
 )
-
-// Release says how to render a chart.
-type Release struct {
-	// Name is the chart's own when empty.
-	Name      string
-	Namespace string
-	// Values are the contents of values files, and Set the arguments of --set. Later ones win.
-	Values      []ValuesFile
-	Set         []string
-	KubeVersion string
-}
-
-// ValuesFile is a values file that has been read.
-type ValuesFile struct {
-	Name string
-	Text []byte
-}
-
-// Check reports a values file or a --set that cannot be parsed.
-func (r Release) Check() error {
-	_, err := r.values()
-	return err
-}
-
-func (r Release) values() (map[string]any, error) {
-	values := map[string]any{}
-	for _, file := range r.Values {
-		more, err := loader.LoadValues(bytes.NewReader(file.Text))
-		if err != nil {
-			if _, broken := manifest.Parse(file.Text, ident.Location{File: file.Name, Line: 1}); broken != nil {
-				return nil, broken
-			}
-			return nil, fmt.Errorf("%s: a values file must be a YAML mapping", file.Name)
-		}
-		values = loader.MergeMaps(values, more)
-	}
-	for i, assignment := range r.Set {
-		if strvals.ParseInto(assignment, values) != nil {
-			return nil, fmt.Errorf("--set number %d is not of the form KEY=VALUE", i+1)
-		}
-	}
-	return values, nil
-}
 
 // IsChart reports whether a folder is a chart.
 func IsChart(tree repo.Tree, dir string) bool { return tree.IsFile(path.Join(dir, "Chart.yaml")) }
 
-var ownFiles = regexp.MustCompile(`^(templates|charts|crds|files|ci|tests|values)(/|$)|(^|/)[^/]*values[^/]*$|^(Chart|requirements)\.`)
+const (
+	// Such as templates/rbac.yaml and values.yaml, which Helm gives a meaning.
+	helmFiles = `^(templates|charts|crds)(/|$)|^(Chart|requirements)\.(yaml|lock)$|^values\.(yaml|schema\.json)$`
+	// Such as ci/full.yaml and prod-values.yaml, which have a meaning only by custom.
+	customaryFiles = `^(files|ci|tests|values)(/|$)|(^|/)[^/]*values[^/]*$`
+)
 
-// Owns reports whether a file, given by its path within a chart, is a part of the chart and no manifest.
-func Owns(name string) bool { return ownFiles.MatchString(name) }
+var (
+	ownFile    = regexp.MustCompile(helmFiles)
+	likelyPart = regexp.MustCompile(helmFiles + `|` + customaryFiles)
+)
 
-type renderer struct {
+// Owns reports whether Helm itself reads a file, given by its path within a chart.
+func Owns(name string) bool { return ownFile.MatchString(name) }
+
+// LikelyPart reports whether such a file is probably a part of the chart. It may be a manifest all the same.
+func LikelyPart(name string) bool { return likelyPart.MatchString(name) }
+
+// Parts is the files of the tree that a chart answers for.
+type Parts struct {
+	// Owned are its templates and the like, which are no manifests.
+	Owned []string
+	// Included are those that a template seems to read through .Files, and so may be templates too.
+	Included []string
+}
+
+// Render hands on the objects of a chart, its hooks and crds included. What cannot be rendered is a gap.
+func Render(ctx context.Context, worker *sandbox.Worker, tree repo.Tree, dir string, release Release, sink source.Sink) Parts {
+	d := &delivery{tree: tree, dir: dir, release: release, sink: sink}
+	rendered, read, err := Job.Run(ctx, worker, tree.FS, request{Dir: dir, Release: release})
+	if err != nil {
+		rendered.Failure = &problem{Why: err.Error(), Hint: "look for a loop in its templates or values, or " + pipeHint}
+	}
+	if rendered.Failure != nil {
+		rendered.Failure.Inputs = d.inputsOf(read)
+		d.gap(*rendered.Failure)
+		rendered.Parts.Owned = slices.DeleteFunc(read, func(name string) bool { return !Owns(within(dir, name)) })
+	}
+	for _, p := range rendered.Problems {
+		d.gap(p)
+	}
+	for _, out := range rendered.Outputs {
+		d.deliver(ctx, out)
+	}
+	return rendered.Parts
+}
+
+func within(dir, name string) string { return strings.TrimPrefix(name, dir+"/") }
+
+const pipeHint = "pipe the output of `helm template` to `-f -`"
+
+// delivery turns what the sandbox has rendered into objects and gaps.
+type delivery struct {
 	tree    repo.Tree
 	dir     string
 	release Release
 	sink    source.Sink
-	chart   *chart.Chart
-	// origins gives, for the name that Helm knows a template by, its file and its text.
-	origins map[string]*template
-	// nested counts the dependencies taken from elsewhere, which may form a loop.
-	nested int
 }
 
-// Render hands on the objects of a chart, its hooks and crds included. What cannot be rendered is a gap.
-func Render(ctx context.Context, tree repo.Tree, dir string, release Release, sink source.Sink) {
-	r := &renderer{tree: tree, dir: dir, release: release, sink: sink, origins: map[string]*template{}}
-	values, ok := r.prepare()
-	if !ok {
-		return
-	}
-	first := &fixedRandom{}
-	rendered, ok := r.render(ctx, values, first)
-	if !ok {
-		return
-	}
-	var other map[string]string
-	if first.thrown {
-		// A second render with other random values shows which text is made anew each time.
-		other, _ = engine.Engine{CustomTemplateFuncs: (&fixedRandom{side: 1}).functions()}.RenderWithContext(ctx, r.chart, values)
-	}
-	for _, crd := range r.chart.CRDObjects() {
-		rendered[crd.Filename] = string(crd.File.Data)
-	}
-	for _, name := range slices.Sorted(maps.Keys(rendered)) {
-		if t := r.origins[name]; t != nil && !strings.HasSuffix(name, "NOTES.txt") {
-			r.deliver(ctx, t, rendered[name], other[name])
+// inputsOf stands for a chart of which nothing is known but the files that were read.
+func (d *delivery) inputsOf(read []string) source.Digest {
+	var in source.Inputs
+	supplied, _ := d.release.values() // Values that cannot be parsed count as none.
+	in.Value(supplied)
+	in.Exact(d.release.Name + "/" + d.release.Namespace)
+	for _, name := range slices.Sorted(slices.Values(read)) {
+		if !repo.IsProse(name) {
+			in.Exact(within(d.dir, name))
+			d.tree.AddTo(&in, name)
 		}
 	}
+	return in.Digest()
 }
 
-func (r *renderer) gap(part, why, hint string) {
-	r.sink.Gap(source.Gap{
-		What: part + "chart " + r.tree.Show(r.dir), Why: why, Hint: hint,
-		Location: ident.Location{File: r.tree.Show(path.Join(r.dir, "Chart.yaml"))},
-	})
+func (d *delivery) gap(p problem) {
+	gap := source.Gap{
+		What: p.Part + "chart " + d.tree.Show(d.dir), Reason: source.Unrendered, Why: p.Why, Hint: p.Hint,
+		Location: ident.Location{File: d.tree.Show(path.Join(d.dir, "Chart.yaml"))}, Inputs: []source.Digest{p.Inputs},
+	}
+	if p.Template != "" {
+		gap.What = d.tree.Show(p.Template)
+		gap.Location = ident.Location{File: gap.What, Line: p.Line}
+	}
+	d.sink.Gap(gap)
 }
 
-const pipeHint = "pipe the output of `helm template` to `-f -`"
-
-func (r *renderer) prepare() (common.Values, bool) {
-	var err error
-	r.chart, err = r.load()
-	if err != nil {
-		r.gap("", err.Error(), "run `helm lint` on it")
-		return nil, false
-	}
-	supplied, err := r.release.values()
-	if err != nil || r.chart.Metadata.Type == "library" {
-		return nil, false // The caller has checked the values.
-	}
-	folders := r.folders(r.chart, r.dir)
-	capabilities := common.DefaultCapabilities.Copy()
-	if version, err := common.ParseKubeVersion(r.release.KubeVersion); err == nil {
-		capabilities.KubeVersion = *version
-	}
-	options := common.ReleaseOptions{Name: r.release.Name, Namespace: r.release.Namespace, Revision: 1, IsInstall: true}
-	if options.Name == "" {
-		options.Name = r.chart.Name()
-	}
-	err = chartutil.ProcessDependencies(r.chart, supplied)
-	// A values schema may refer to others by URL, so it is not checked.
-	values, valuesErr := util.ToRenderValuesWithSchemaValidation(r.chart, supplied, options, capabilities, true)
-	if errors.Join(err, valuesErr) != nil {
-		r.gap("", "its values do not fit its dependencies", pipeHint)
-		return nil, false
-	}
-	r.index(r.chart, folders)
-	return values, true
-}
-
-var (
-	failedAt      = regexp.MustCompile(`([^\s()"]+/templates/[^\s:()"]+):(\d+)`)
-	missingHelper = regexp.MustCompile(`no template "[\w./-]+"`)
-)
-
-// render drops each template that fails, with a gap, and renders the rest.
-func (r *renderer) render(ctx context.Context, values common.Values, d *fixedRandom) (map[string]string, bool) {
-	for {
-		rendered, err := engine.Engine{CustomTemplateFuncs: d.functions()}.RenderWithContext(ctx, r.chart, values)
-		if err == nil || ctx.Err() != nil {
-			return rendered, err == nil
-		}
-		place := failedAt.FindStringSubmatch(err.Error())
-		if place == nil || r.origins[place[1]] == nil {
-			r.gap("", "Helm cannot render it", "run `helm template` on it to see the error")
-			return nil, false
-		}
-		t := r.origins[place[1]]
-		line, _ := strconv.Atoi(place[2])
-		why := "the template fails"
-		if missingHelper.MatchString(err.Error()) {
-			why = "the template includes one that the chart does not hold"
-		} else if strings.Contains(err.Error(), "execution error at") {
-			why = "the template refuses these values, or needs one that is not set"
-		}
-		r.sink.Gap(source.Gap{
-			What: t.file, Why: why, Location: ident.Location{File: t.file, Line: line},
-			Hint: "pass the chart's values with --values or --set, or " + pipeHint,
-		})
-		t.chart.Templates = slices.DeleteFunc(slices.Clone(t.chart.Templates), func(f *common.File) bool { return f.Name == t.name })
-		delete(r.origins, place[1])
-	}
-}
-
-func (r *renderer) deliver(ctx context.Context, t *template, text, otherText string) {
+func (d *delivery) deliver(ctx context.Context, out output) {
 	var others []*manifest.Tree
-	(&manifest.Reader{Object: func(o source.Object) { others = append(others, treeOf(o)) }}).Read(ctx, strings.NewReader(otherText))
-	lines, count := t.align(text), 0
-	reader := manifest.Reader{File: t.file, Object: func(o source.Object) {
+	readSplit(ctx, manifest.Reader{Authored: true, Object: func(o source.Object) { others = append(others, treeOf(o)) }}, out.Other)
+	lines, count := align(out.Source, out.Text), 0
+	reader := manifest.Reader{File: d.tree.Show(out.Template), Authored: true, Object: func(o source.Object) {
 		if count < len(others) {
 			o.Origin.Generated = differs(treeOf(o), others[count])
 		}
 		count++
 		o.Origin.Via = source.Helm
-		o.Origin.Namespace = r.release.Namespace
+		o.Origin.Namespace = d.release.Namespace
 		o.Origin.Locator = locator{rendered: o.Origin.Locator, lines: lines}
 		for i := range o.Origin.Shadowed {
 			shadow := &o.Origin.Shadowed[i].Origin
@@ -210,11 +127,38 @@ func (r *renderer) deliver(ctx context.Context, t *template, text, otherText str
 			shadow.Namespace = o.Origin.Namespace
 			shadow.Generated = o.Origin.Generated
 		}
-		r.sink.Object(o)
+		d.sink.Object(o)
 	}}
-	for _, broken := range reader.Read(ctx, strings.NewReader(text)) {
-		r.sink.Gap(source.Gap{What: t.file, Why: "what it renders is " + broken.Why, Location: lines.place(broken.Location)})
+	for _, broken := range readSplit(ctx, reader, out.Text) {
+		gap := broken.Gap(func() []byte { return []byte(out.Text) })
+		gap.Why = "what it renders cannot be read: " + broken.Why
+		gap.Hint = "run `helm template --debug` on the chart to see what it renders"
+		gap.Location = lines.place(broken.Location)
+		d.sink.Gap(gap)
 	}
+}
+
+// readSplit reads rendered text in the documents that Helm cuts it into, which is not as YAML would:
+// Helm takes "---apiVersion: v1" for the start of one, and drops the spaces before its first line.
+func readSplit(ctx context.Context, reader manifest.Reader, text string) []*manifest.Error {
+	documents := releaseutil.SplitManifests(text)
+	keys := slices.Collect(maps.Keys(documents))
+	sort.Sort(releaseutil.BySplitManifestsOrder(keys))
+	var broken []*manifest.Error
+	reader.Line = 1
+	for _, key := range keys {
+		before, after, _ := strings.Cut(text, documents[key])
+		reader.Line += strings.Count(before, "\n")
+		document := documents[key]
+		if strings.HasPrefix(document, "{") {
+			document = "--- " + document // Helm reads JSON as YAML, which allows more.
+		}
+		fresh := reader
+		broken = append(broken, fresh.Read(ctx, strings.NewReader(document))...)
+		reader.Line += strings.Count(documents[key], "\n")
+		text = after
+	}
+	return broken
 }
 
 func treeOf(o source.Object) *manifest.Tree {
@@ -222,10 +166,18 @@ func treeOf(o source.Object) *manifest.Tree {
 	return manifest.NewTree("", root)
 }
 
-// describe says why a file of a chart cannot be read.
-func describe(name string, err error) error {
-	if errors.Is(err, fs.ErrInvalid) {
-		return fmt.Errorf("%s is not a regular file", name)
+// LocalDependencies lists the folders of the charts that a chart takes from elsewhere in the repository.
+func LocalDependencies(tree repo.Tree, dir string) []string {
+	var dirs []string
+	for _, file := range []string{"Chart.yaml", "requirements.yaml"} {
+		text, _ := source.ReadText(tree.FS, path.Join(dir, file)) // Render reports what is wrong with it.
+		root, _ := manifest.Parse(text, ident.Location{Line: 1})
+		for _, d := range manifest.Items(root, "dependencies") {
+			local, isLocal := strings.CutPrefix(manifest.Text(d, "repository"), "file://")
+			if isLocal && path.Join(dir, local) != dir {
+				dirs = append(dirs, tree.Real(path.Join(dir, local)))
+			}
+		}
 	}
-	return fmt.Errorf("%s: %s", name, source.Cause(err))
+	return dirs
 }

@@ -2,7 +2,9 @@ package helm
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -20,137 +22,176 @@ import (
 	"secret-audit/internal/source/repo"
 )
 
-// Links between folders may form a loop.
-const deepestFolder = 32
+// Charts may take each other as dependencies.
+const mostLocalDependencies = 256
 
-func (r *renderer) load() (*chart.Chart, error) { return r.loadDir(r.dir) }
-
-func (r *renderer) loadDir(dir string) (*chart.Chart, error) {
-	rules := ignore.Empty()
-	if text, err := source.ReadText(r.tree.FS, path.Join(dir, ignore.HelmIgnore)); err == nil {
-		rules, err = ignore.Parse(bytes.NewReader(text))
-		if err != nil {
-			return nil, errors.New("its .helmignore cannot be parsed")
-		}
+func (r *renderer) load(dir string) (*chart.Chart, error) {
+	text, _ := source.ReadText(r.tree.FS, path.Join(dir, ignore.HelmIgnore)) // Most charts have none.
+	rules, err := ignore.Parse(bytes.NewReader(text))
+	if err != nil {
+		return nil, errors.New("its .helmignore cannot be parsed")
 	}
 	rules.AddDefaults()
-	files, err := r.files(dir, ".", rules)
-	if err != nil {
-		return nil, err
-	}
-	loaded, err := loader.LoadFiles(files)
+	folder := &folder{renderer: r, dir: dir, rules: rules}
+	folder.read(".", nil)
+	loaded, err := loader.LoadFiles(folder.files)
 	if err == nil {
 		return loaded, nil
 	}
-	for _, file := range files {
-		if base := path.Base(file.Name); base == "Chart.yaml" || base == "values.yaml" {
-			if _, broken := manifest.Parse(file.Data, ident.Location{File: file.Name, Line: 1}); broken != nil {
-				return nil, broken
-			}
+	for _, file := range folder.files {
+		if !slices.Contains([]string{"Chart.yaml", "values.yaml"}, path.Base(file.Name)) {
+			continue
+		}
+		_, broken := manifest.Parse(file.Data, ident.Location{File: file.Name, Line: 1})
+		if broken != nil {
+			return nil, broken
 		}
 	}
 	return nil, errors.New("it is no chart that Helm can load")
 }
 
-func (r *renderer) files(dir, sub string, rules *ignore.Rules) ([]*archive.BufferedFile, error) {
-	entries, err := fs.ReadDir(r.tree.FS, path.Join(dir, sub))
-	if err != nil {
-		return nil, describe(sub, err)
+// folder gathers the files of a chart.
+type folder struct {
+	*renderer
+	dir   string
+	rules *ignore.Rules
+	files []*archive.BufferedFile
+}
+
+// read takes a subfolder. above has the real paths of those that lead to it, so that a link back to one is not followed.
+func (f *folder) read(sub string, above []string) {
+	resolved := f.tree.Real(path.Join(f.dir, sub))
+	if slices.Contains(above, resolved) {
+		return
 	}
-	var files []*archive.BufferedFile
+	entries, err := fs.ReadDir(f.tree.FS, resolved)
+	if err != nil {
+		f.unreadable(sub, err)
+	}
 	for _, entry := range entries {
 		name := path.Join(sub, entry.Name())
-		info, err := fs.Stat(r.tree.FS, path.Join(dir, name))
-		var more []*archive.BufferedFile
+		info, err := entry.Info()
+		if entry.Type() == fs.ModeSymlink {
+			info, err = fs.Stat(f.tree.FS, path.Join(f.dir, name))
+		}
 		switch {
 		case err != nil:
-		case entry.Name() == ".git" || rules.Ignore(name, info):
-		case info.IsDir() && strings.Count(name, "/") < deepestFolder:
-			more, err = r.files(dir, name, rules)
-			if err != nil {
-				return nil, err
-			}
-		case !info.Mode().IsRegular():
-			err = fs.ErrInvalid
+			f.unreadable(name, err)
+		case entry.Name() == ".git" || f.rules.Ignore(name, info):
+		case info.IsDir():
+			f.read(name, append(above, resolved))
 		default:
-			more = []*archive.BufferedFile{{Name: name}}
-			more[0].Data, err = source.ReadText(r.tree.FS, path.Join(dir, name))
+			f.add(name)
 		}
-		if err != nil {
-			r.gap(name+" of ", describe(name, err).Error(), "")
-			continue
-		}
-		files = append(files, more...)
 	}
-	return files, nil
 }
 
-// folders finds where each chart lies, by its name. On the way it adds the dependencies
-// that lie elsewhere in the repository, and records those that are nowhere in it.
-func (r *renderer) folders(c *chart.Chart, dir string) map[*common.File]string {
-	found := map[*common.File]string{}
+func (f *folder) add(name string) {
+	data, err := source.ReadText(f.tree.FS, path.Join(f.dir, name))
+	if err != nil {
+		f.unreadable(name, err)
+		return
+	}
+	f.files = append(f.files, &archive.BufferedFile{Name: name, Data: data})
+}
+
+func (f *folder) unreadable(name string, err error) {
+	if repo.IsProse(name) {
+		return
+	}
+	var in source.Inputs
+	target, _ := fs.ReadLink(f.tree.FS, path.Join(f.dir, name)) // It may be no link.
+	in.Exact(target)
+	f.Problems = append(f.Problems, problem{
+		Part: name + " of ", Why: fmt.Sprintf("%s: %s", name, source.Cause(err)), Inputs: in.Digest(),
+		Hint: "put the file itself into the chart, or list it in .helmignore",
+	})
+	f.Parts.Owned = append(f.Parts.Owned, path.Join(f.dir, name))
+}
+
+// place finds where each file of a chart lies, given its folder or archive. On the way it adds the
+// dependencies that lie elsewhere in the repository, and records those that are nowhere in it.
+func (r *renderer) place(c *chart.Chart, dir string) {
+	unpacked := r.tree.IsDir(dir)
 	for _, file := range slices.Concat(c.Templates, c.Files) {
-		found[file] = dir
-		if r.tree.IsDir(dir) {
-			found[file] = path.Join(dir, file.Name)
+		r.places[file] = dir
+		if unpacked {
+			r.places[file] = path.Join(dir, file.Name)
 		}
 	}
-	places := map[*chart.Chart]string{}
-	for _, d := range c.Metadata.Dependencies {
-		if slices.ContainsFunc(c.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == d.Name }) {
-			continue
-		}
-		local, isLocal := strings.CutPrefix(d.Repository, "file://")
-		if at := path.Join(dir, local); isLocal && !path.IsAbs(local) && IsChart(r.tree, at) && !repo.Under(at, r.dir) && r.nested < deepestFolder {
-			if sub, err := r.loadDir(at); err == nil {
-				r.nested++
-				c.AddDependency(sub)
-				places[sub] = at
-				continue
-			}
-		}
-		r.gap("dependency "+d.Name+" of ", "it is not vendored, and nothing is fetched", "run `helm dependency build` first, or "+pipeHint)
+	if unpacked {
+		r.claim(c, r.tree.Real(dir))
 	}
 	for _, sub := range c.Dependencies() {
-		if places[sub] == "" {
-			places[sub] = r.vendored(dir, sub)
-		}
-		for file, name := range r.folders(sub, places[sub]) {
-			found[file] = name
+		r.place(sub, r.vendored(dir, sub))
+	}
+	for _, d := range c.Metadata.Dependencies {
+		isThere := slices.ContainsFunc(c.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == d.Name })
+		if !isThere && !r.addLocal(c, dir, d) {
+			r.absent[[2]string{cmp.Or(d.Alias, d.Name), d.Repository}] = *d
 		}
 	}
-	return found
 }
 
-// vendored is the folder or archive of a subchart.
-func (r *renderer) vendored(dir string, sub *chart.Chart) string {
-	for _, name := range []string{sub.Name(), sub.Name() + "-" + sub.Metadata.Version + ".tgz"} {
-		if at := path.Join(dir, "charts", name); r.tree.Exists(at) {
-			return at
+func (r *renderer) addLocal(c *chart.Chart, dir string, d *chart.Dependency) bool {
+	local, isLocal := strings.CutPrefix(d.Repository, "file://")
+	at := path.Join(dir, local)
+	if !isLocal || path.IsAbs(local) || !IsChart(r.tree, at) || repo.Under(at, r.Dir) || r.nested >= mostLocalDependencies {
+		return false
+	}
+	sub, err := r.load(at)
+	if err != nil {
+		return false
+	}
+	r.nested++
+	c.AddDependency(sub)
+	r.place(sub, at)
+	return true
+}
+
+// claim notes the files of one chart, without its subcharts, that are no manifests.
+func (r *renderer) claim(c *chart.Chart, dir string) {
+	var readers []byte
+	for _, file := range c.Templates {
+		if bytes.Contains(file.Data, []byte(".Files")) {
+			readers = append(readers, file.Data...)
 		}
 	}
-	return dir
+	for _, file := range c.Raw {
+		top, _, _ := strings.Cut(file.Name, "/")
+		switch {
+		case top == "charts":
+		case Owns(file.Name):
+			r.Parts.Owned = append(r.Parts.Owned, path.Join(dir, file.Name))
+		case readers != nil && (top == "files" || bytes.Contains(readers, []byte(top))):
+			r.Parts.Included = append(r.Parts.Included, path.Join(dir, file.Name))
+		}
+	}
+}
+
+// vendored is the folder or archive of a subchart. A folder need not have the chart's name.
+func (r *renderer) vendored(dir string, sub *chart.Chart) string {
+	dir = path.Join(dir, "charts")
+	entries, err := fs.ReadDir(r.tree.FS, dir)
+	if err != nil {
+		return path.Dir(dir) // It lies in an archive.
+	}
+	for _, entry := range entries {
+		text, _ := source.ReadText(r.tree.FS, path.Join(dir, entry.Name(), "Chart.yaml")) // An archive has none.
+		isIt := slices.ContainsFunc(sub.Raw, func(f *common.File) bool { return f.Name == "Chart.yaml" && bytes.Equal(f.Data, text) })
+		if isIt && !strings.ContainsAny(entry.Name()[:1], "_.") {
+			return path.Join(dir, entry.Name())
+		}
+	}
+	return path.Join(dir, sub.Name()+"-"+sub.Metadata.Version+".tgz")
 }
 
 // index notes each template under the name that Helm renders it by, which has any alias in it.
-func (r *renderer) index(c *chart.Chart, files map[*common.File]string) {
+func (r *renderer) index(c *chart.Chart) {
 	for _, file := range slices.Concat(c.Templates, c.Files) {
-		r.origins[path.Join(c.ChartFullPath(), file.Name)] = &template{chart: c, name: file.Name, file: r.tree.Show(files[file]), text: file.Data}
+		r.origins[path.Join(c.ChartFullPath(), file.Name)] = &template{chart: c, file: file}
 	}
 	for _, sub := range c.Dependencies() {
-		r.index(sub, files)
+		r.index(sub)
 	}
-}
-
-// LocalDependencies lists the folders of the charts that a chart takes from elsewhere in the repository.
-func LocalDependencies(tree repo.Tree, dir string) []string {
-	text, _ := source.ReadText(tree.FS, path.Join(dir, "Chart.yaml")) // Render reports what is wrong with it.
-	root, _ := manifest.Parse(text, ident.Location{Line: 1})
-	var dirs []string
-	for _, d := range manifest.Items(root, "dependencies") {
-		if local, ok := strings.CutPrefix(manifest.Text(d, "repository"), "file://"); ok && path.Join(dir, local) != dir {
-			dirs = append(dirs, path.Join(dir, local))
-		}
-	}
-	return dirs
 }

@@ -4,18 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	chart "helm.sh/helm/v4/pkg/chart/v2"
-
 	"secret-audit/internal/ident"
 	"secret-audit/internal/source"
 )
-
-type template struct {
-	chart *chart.Chart
-	// name is its path within its chart, and file the name that reports give it.
-	name, file string
-	text       []byte
-}
 
 // lineMap gives, for each rendered line, the line of the template that wrote it. Both count from 1.
 type lineMap []int
@@ -23,13 +14,14 @@ type lineMap []int
 // align matches rendered lines to the template's, since Helm keeps no record. A line is matched by
 // its text, or else by its key, searching on from the last match. One that an action wrote whole,
 // such as a line of toYaml, goes to the next action that writes anything.
-func (t *template) align(rendered string) lineMap {
+func align(template, rendered string) lineMap {
 	byText, byKey := map[string][]int{}, map[string][]int{}
 	var writers []int
-	for i, line := range strings.Split(string(t.text), "\n") {
+	for i, line := range strings.Split(template, "\n") {
 		line = strings.TrimSpace(line)
 		byText[line] = append(byText[line], i+1)
-		if key := keyOf(line); key != "" && strings.Contains(line, "{{") {
+		key := keyOf(line)
+		if key != "" && strings.Contains(line, "{{") {
 			byKey[key] = append(byKey[key], i+1)
 		}
 		if writes(line) {

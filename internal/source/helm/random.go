@@ -39,6 +39,12 @@ func (d *fixedRandom) functions() gotemplate.FuncMap {
 	for _, name := range []string{"genCA", "genCAWithKey", "genSelfSignedCert", "genSelfSignedCertWithKey", "genSignedCert", "genSignedCertWithKey"} {
 		functions[name] = pair
 	}
+	// Sprig's own would refuse the stand-ins above, which are no real certificates.
+	functions["buildCustomCert"] = func(cert, key string) certificate {
+		plainCert, _ := base64.StdEncoding.DecodeString(cert) // Helm would fail, and deploy nothing.
+		plainKey, _ := base64.StdEncoding.DecodeString(key)
+		return certificate{Cert: string(plainCert), Key: string(plainKey)}
+	}
 	for _, name := range []string{"genPrivateKey", "encryptAES", "bcrypt", "htpasswd"} {
 		functions[name] = func(...any) string { return letters(60) }
 	}

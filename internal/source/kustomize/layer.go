@@ -1,45 +1,57 @@
-// Package kustomize builds kustomizations in-process. It fetches and runs nothing:
-// what would need that is taken out before Kustomize sees it, and becomes a gap.
+// Package kustomize builds kustomizations. It fetches and runs nothing: what would need that is taken out
+// before Kustomize sees it, and becomes a gap. Kustomize's own code runs in the sandbox.
 package kustomize
 
 import (
-	"io/fs"
+	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/types"
+	kyaml "sigs.k8s.io/yaml"
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/source/sandbox"
 )
 
-// Layer is one kustomization file, with what it refers to. Paths are the tree's.
+// Layer is one kustomization file, with what it refers to. Paths are the tree's, and folders have their links followed.
 type Layer struct {
 	Dir, File string
 	// Component is set for one that is built only as a part of another.
 	Component bool
 	// Layers are the folders that it includes, and Resources the files of objects.
 	Layers, Resources []string
-	// Inputs are the files that hold no objects: patches, generators' sources and plugins' settings.
+	// Plugins are the folders whose output configures its plugins.
+	Plugins []string
+	// Inputs are the files that hold no objects: patches, and the settings of plugins.
 	Inputs []string
-	// Gaps says what of it cannot be had.
-	Gaps []source.Gap
+	// Sources are the files of its generators, which may be manifests as well.
+	Sources []string
 
 	tree repo.Tree
-	// root is the file without those parts.
+	// spec is the file as Kustomize reads it, without what cannot be had. gaps says what that is.
+	spec types.Kustomization
+	gaps []source.Gap
+	// invalid is why Kustomize would refuse the file. spec then has what could be made out.
+	invalid string
+	// root is the file as it is written, for its lines. It is nil for one that is empty or cannot be parsed.
 	root *yaml.Node
+	// changes stands for what the layer does to the objects that it includes, or is nil if that is nothing.
+	changes func() *source.Digest
 }
 
 // Find is the kustomization file of a folder, or "".
 func Find(tree repo.Tree, dir string) string {
 	for _, name := range konfig.RecognizedKustomizationFileNames() {
-		if file := path.Join(dir, name); tree.IsFile(file) {
+		file := path.Join(dir, name)
+		if tree.IsFile(file) {
 			return file
 		}
 	}
@@ -54,24 +66,31 @@ func IsFile(name string) bool {
 // Repository reads each kustomization of a tree once.
 type Repository struct {
 	tree   repo.Tree
+	worker *sandbox.Worker
 	layers map[string]*Layer
 	mu     sync.Mutex
 	parsed map[string][]*manifest.Tree
 }
 
 // NewRepository starts on a tree. A Repository is not safe for concurrent use.
-func NewRepository(tree repo.Tree) *Repository {
-	return &Repository{tree: tree, layers: map[string]*Layer{}, parsed: map[string][]*manifest.Tree{}}
+func NewRepository(tree repo.Tree, worker *sandbox.Worker) *Repository {
+	return &Repository{tree: tree, worker: worker, layers: map[string]*Layer{}, parsed: map[string][]*manifest.Tree{}}
 }
 
-// Layer is the kustomization of a folder, or nil. A file of that name that holds Flux's kind of Kustomization is none.
+// Layer is the kustomization of a folder, or nil. A file of that name that holds an object, such as Flux's kind of Kustomization, is none.
 func (r *Repository) Layer(dir string) *Layer {
 	l, known := r.layers[dir]
-	if !known {
-		if file := Find(r.tree, dir); file != "" {
-			l = readLayer(r.tree, dir, file)
-		}
-		r.layers[dir] = l
+	if known {
+		return l
+	}
+	file := Find(r.tree, dir)
+	if file != "" {
+		l = readLayer(r.tree, dir, file)
+	}
+	// It is known before it is filtered, since a folder of plugins may lead back to it.
+	r.layers[dir] = l
+	if l != nil {
+		(&filter{Layer: l, repository: r}).all()
 	}
 	return l
 }
@@ -79,195 +98,85 @@ func (r *Repository) Layer(dir string) *Layer {
 // Stack lists a layer and all that it includes, the outermost first.
 func (r *Repository) Stack(dir string) []*Layer {
 	var stack []*Layer
+	seen := map[*Layer]bool{nil: true}
 	for queue := []string{dir}; len(queue) > 0; queue = queue[1:] {
-		if l := r.Layer(queue[0]); l != nil && !slices.Contains(stack, l) {
+		l := r.Layer(queue[0])
+		if !seen[l] {
+			seen[l] = true
 			stack = append(stack, l)
-			queue = append(queue, l.Layers...)
+			queue = slices.Concat(queue, l.Layers, l.Plugins)
 		}
 	}
 	return stack
 }
 
-const pipeHint = "render it where that is safe, and pipe the output to `-f -`"
-
+// readLayer decodes with Kustomize's own type, which takes keys in any letter case and has its own way with
+// merges and aliases. Kustomize then gets that value written out, so it cannot see an entry that we have not.
 func readLayer(tree repo.Tree, dir, file string) *Layer {
 	l := &Layer{Dir: dir, File: file, tree: tree}
-	text, err := source.ReadText(tree.FS, file)
-	if err != nil {
-		l.gap(nil, "", source.Cause(err), "")
-		return l
-	}
-	root, broken := manifest.Parse(text, ident.Location{File: tree.Show(file), Line: 1})
+	l.changes = sync.OnceValue(l.digestChanges)
+	text, root, broken := parseFile(tree, file)
 	switch {
 	case broken != nil:
-		l.Gaps = append(l.Gaps, source.Gap{What: tree.Show(file), Why: broken.Why, Location: broken.Location})
+		gap := broken.Gap(func() []byte { return text })
+		gap.Reason = source.Unrendered
+		l.gaps = append(l.gaps, gap)
 		return l
 	case root == nil || root.Kind != yaml.MappingNode:
 		return l
-	case strings.Contains(manifest.Text(root, "apiVersion"), "fluxcd.io"):
+	}
+	l.root = root
+	if err := l.spec.Unmarshal(text); err != nil {
+		l.invalid = reason(err)
+		lenient, _ := kyaml.YAMLToJSON(text)
+		_ = json.Unmarshal(lenient, &l.spec) // It keeps the fields that fit.
+	}
+	isOwnKind := slices.Contains([]string{"", types.KustomizationKind, types.ComponentKind}, l.spec.Kind)
+	if strings.Contains(l.spec.APIVersion, "fluxcd.io") || !isOwnKind && l.invalid != "" {
 		return nil
 	}
-	l.root, l.Component = root, manifest.Text(root, "kind") == "Component"
-	for _, field := range []string{"resources", "bases", "components"} {
-		l.keep(field, l.resource)
-	}
-	for _, field := range []string{"generators", "transformers", "validators"} {
-		l.keep(field, l.plugin)
-	}
-	for _, field := range []string{"patchesStrategicMerge", "crds", "configurations"} {
-		l.keep(field, func(n *yaml.Node) bool { return strings.Contains(n.Value, "\n") || l.input(n, n.Value) })
-	}
-	for _, field := range []string{"patches", "patchesJson6902", "replacements"} {
-		l.keep(field, l.inputsOf)
-	}
-	for _, field := range []string{"configMapGenerator", "secretGenerator"} {
-		l.keep(field, l.generator)
-	}
-	for _, field := range []string{"helmCharts", "helmChartInflationGenerator"} {
-		l.keep(field, func(n *yaml.Node) bool {
-			if values := path.Join(dir, manifest.Text(n, "valuesFile")); tree.IsFile(values) {
-				l.Inputs = append(l.Inputs, values)
-			}
-			l.gap(n, "chart "+manifest.Text(n, "name"), "Kustomize would run helm for it", "run `kustomize build --enable-helm`, and pipe the output to `-f -`")
-			return false
-		})
-	}
-	if schema := manifest.Field(root, "openapi"); schema != nil && !l.inputsOf(schema) {
-		schema.Content = nil
-	}
+	l.spec.FixKustomization()
+	l.Component = l.spec.Kind == types.ComponentKind
 	return l
 }
 
-// keep drops the entries of a list that fail a test.
-func (l *Layer) keep(field string, usable func(*yaml.Node) bool) {
-	if list := manifest.Field(l.root, field); list != nil && list.Kind == yaml.SequenceNode {
-		list.Content = slices.DeleteFunc(list.Content, func(n *yaml.Node) bool { return !usable(manifest.Field(n)) })
+// parseFile also refuses aliases that expand without bound, which Kustomize's decoder would follow outside the sandbox.
+func parseFile(tree repo.Tree, file string) ([]byte, *yaml.Node, *manifest.Error) {
+	at := ident.Location{File: tree.Show(file), Line: 1}
+	text, err := source.ReadText(tree.FS, file)
+	if err != nil {
+		return nil, nil, &manifest.Error{Location: at, Why: source.Cause(err)}
 	}
+	root, broken := manifest.Parse(text, at)
+	if root == nil {
+		return text, nil, broken
+	}
+	if _, err := manifest.JSON(root); err != nil {
+		return text, nil, &manifest.Error{Location: at, Why: err.Error()}
+	}
+	return text, root, nil
 }
 
-func (l *Layer) gap(at *yaml.Node, part, why, hint string) {
-	gap := source.Gap{What: l.tree.Show(l.File), Why: why, Hint: hint, Location: ident.Location{File: l.tree.Show(l.File)}}
-	if at != nil {
-		gap.What = part + " in " + gap.What
-		gap.Location.Line = at.Line
-	}
-	l.Gaps = append(l.Gaps, gap)
-}
-
-var (
-	remote = regexp.MustCompile(`(?i)://|^git::|^[^/]+@[^/]+[:/]|^(github\.com|gitlab\.com|bitbucket\.org)[:/]|\.git(/|\?|$)|\?(ref|version)=`)
-	// A URL may carry a token before its host or in its query.
-	urlSecrets = regexp.MustCompile(`^.*@|^[^/]*://|[?#].*`)
-)
-
-// locate turns a reference into a path of the tree, or records why it cannot be had.
-func (l *Layer) locate(at *yaml.Node, reference string) (string, bool) {
-	name := path.Join(l.Dir, reference)
-	_, err := fs.Stat(l.tree.FS, name)
-	switch {
-	case strings.Contains(reference, "://") || err != nil && remote.MatchString(reference):
-		l.gap(at, "remote "+urlSecrets.ReplaceAllString(reference, ""), "it is remote, and nothing is fetched", "vendor it, or "+pipeHint)
-	case path.IsAbs(reference) || !fs.ValidPath(name) || err != nil && strings.Contains(err.Error(), "escapes"):
-		l.gap(at, reference, "it lies outside the repository", "move it into the repository, or "+pipeHint)
-	case err != nil && strings.ContainsAny(reference, "{: "):
-		l.gap(at, "an entry", "it names no file", "")
-	case err != nil:
-		l.gap(at, reference, "it does not exist", "commit it, or "+pipeHint)
-	default:
-		return name, true
-	}
-	return "", false
-}
-
-func (l *Layer) resource(n *yaml.Node) bool {
-	name, ok := l.locate(n, n.Value)
-	switch {
-	case !ok:
-		return false
-	case !l.tree.IsDir(name):
-		l.Resources = append(l.Resources, name)
-	case Find(l.tree, name) == "":
-		l.gap(n, n.Value, "the folder has no kustomization", "")
-		return false
-	default:
-		l.Layers = append(l.Layers, name)
-	}
-	n.Value = "./" + n.Value // Kustomize would clone a folder whose name looks like a repository's.
-	return true
-}
-
-func (l *Layer) input(at *yaml.Node, reference string) bool {
-	name, ok := l.locate(at, reference)
-	if ok {
-		l.Inputs = append(l.Inputs, name)
-	}
-	return ok
-}
-
-// inputsOf checks the fields by which a patch, a replacement or a built-in plugin names files.
-func (l *Layer) inputsOf(n *yaml.Node) bool {
-	ok := true
-	for _, file := range slices.Concat([]*yaml.Node{manifest.Field(n, "path"), manifest.Field(n, "targetFilePath")}, manifest.Items(n, "paths")) {
-		if reference := manifest.Text(file); reference != "" && !strings.Contains(reference, "\n") {
-			ok = l.input(n, reference) && ok
+// entries is the list that the file has under a key, in any letter case.
+func (l *Layer) entries(field string) []*yaml.Node {
+	for i := 0; l.root != nil && i < len(l.root.Content); i += 2 {
+		if strings.EqualFold(l.root.Content[i].Value, field) {
+			return manifest.Items(l.root, l.root.Content[i].Value)
 		}
 	}
-	return ok
+	return manifest.Items(l.root, field)
 }
 
-// generator keeps a generator without the files that cannot be had, so that references to it still resolve.
-func (l *Layer) generator(n *yaml.Node) bool {
-	for _, field := range []string{"files", "envs"} {
-		if list := manifest.Field(n, field); list != nil && list.Kind == yaml.SequenceNode {
-			list.Content = slices.DeleteFunc(list.Content, func(entry *yaml.Node) bool {
-				_, file := fileSource(manifest.Text(entry))
-				return !l.input(entry, file) || field == "envs" && !l.input(entry, manifest.Text(entry))
-			})
+// lineOf finds where the file has a value, since Kustomize's type keeps no lines. It is 0 if it has not.
+func lineOf(n *yaml.Node, value string) int {
+	if n.Kind == yaml.ScalarNode && n.Value == value {
+		return n.Line
+	}
+	for _, child := range n.Content {
+		line := lineOf(child, value)
+		if line > 0 {
+			return line
 		}
 	}
-	if env := manifest.Field(n, "env"); manifest.Text(env) != "" && !l.input(env, env.Value) {
-		env.Value = ""
-	}
-	return true
-}
-
-// fileSource reads an entry of a generator's files: KEY=FILE, or FILE.
-func fileSource(entry string) (key, file string) {
-	if key, file, found := strings.Cut(entry, "="); found && !strings.Contains(key, "://") {
-		return key, file
-	}
-	return path.Base(entry), entry
-}
-
-// plugin keeps an entry whose every document configures one of Kustomize's own plugins.
-func (l *Layer) plugin(n *yaml.Node) bool {
-	text, part := []byte(n.Value), "a plugin"
-	if !strings.ContainsAny(n.Value, "\n{") {
-		name, ok := l.locate(n, n.Value)
-		if !ok {
-			return false
-		}
-		l.Inputs = append(l.Inputs, name)
-		part = "plugin " + n.Value
-		text, _ = source.ReadText(l.tree.FS, name) // A folder reads as nothing, and is refused below.
-	}
-	configs := documents(l.File, text)
-	ok := len(configs) > 0
-	for _, config := range configs {
-		ok = ok && manifest.Text(config.Root, "apiVersion") == "builtin" && !strings.HasPrefix(manifest.Text(config.Root, "kind"), "Helm")
-		if before := len(l.Gaps); ok {
-			l.generator(config.Root)
-			l.inputsOf(config.Root)
-			for _, replacement := range manifest.Items(config.Root, "replacements") {
-				l.inputsOf(replacement)
-			}
-			if len(l.Gaps) > before {
-				return false
-			}
-		}
-	}
-	if !ok {
-		l.gap(n, part, "it is not one of Kustomize's built-in plugins, and nothing is run", pipeHint)
-	}
-	return ok
+	return 0
 }

@@ -54,14 +54,14 @@ func (r *Repository) editsOf(stack []*Layer) *edits {
 	e := &edits{}
 	for _, l := range stack {
 		for _, field := range []string{"patches", "patchesJson6902", "patchesStrategicMerge"} {
-			for _, entry := range slices.Backward(manifest.Items(l.root, field)) {
+			for _, entry := range slices.Backward(l.entries(field)) {
 				e.patches = append(e.patches, r.patchesOf(l, entry)...)
 			}
 		}
-		for _, entry := range manifest.Items(l.root, "configMapGenerator") {
+		for _, entry := range l.entries("configMapGenerator") {
 			e.generators = append(e.generators, generator{l, "ConfigMap", entry})
 		}
-		for _, entry := range manifest.Items(l.root, "secretGenerator") {
+		for _, entry := range l.entries("secretGenerator") {
 			e.generators = append(e.generators, generator{l, "Secret", entry})
 		}
 	}
@@ -70,7 +70,8 @@ func (r *Repository) editsOf(stack []*Layer) *edits {
 
 func (r *Repository) patchesOf(l *Layer, entry *yaml.Node) []patch {
 	inline, file := manifest.Field(entry, "patch"), manifest.Text(entry, "path")
-	if text := manifest.Text(entry); strings.Contains(text, "\n") {
+	text := manifest.Text(entry)
+	if isInline(text) {
 		inline = entry
 	} else if text != "" {
 		file = text

@@ -14,6 +14,7 @@ const mostDuplicates = 8
 var (
 	errExpansion  = fmt.Errorf("its aliases expand past the limit of %d MiB", MaxObjectSize>>20)
 	errDuplicates = fmt.Errorf("a key stands more than %d times in one mapping", mostDuplicates)
+	errKeyNotText = errors.New("a key is not text (if it is a template, render it first)")
 	// The parser drops the tag of `! "<<"`, for which kubectl merges.
 	errQuotedMerge = errors.New("a merge key (<<) is quoted or is an alias, and parsers differ on what that means")
 )
@@ -124,7 +125,7 @@ func (c *converter) members(n *yaml.Node, depth int) ([]member, error) {
 		var err error
 		switch {
 		case key.Kind != yaml.ScalarNode:
-			err = errors.New("a key is not text (if it is a template, render it first)")
+			err = errKeyNotText
 		case isMerge(n.Content[i]):
 			err = c.merge(found, value, depth)
 		case key.Value == "<<" && resolve(value).Kind != yaml.ScalarNode:

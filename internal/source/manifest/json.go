@@ -55,7 +55,7 @@ type jsonReader struct {
 }
 
 func (r *Reader) readJSON(ctx context.Context, in io.Reader) error {
-	j := jsonReader{Reader: r, tape: &tape{in: in, line: 1}}
+	j := jsonReader{Reader: r, tape: &tape{in: in, line: max(r.Line, 1)}}
 	j.dec = jsontext.NewDecoder(j.tape, tolerant)
 	for {
 		var err error

@@ -30,6 +30,8 @@ type Error struct {
 	Why      string
 	// Document is the text that is at fault, which may hold a credential. It is nil where that is the rest of the file.
 	Document []byte
+	// Syntax is set where no deployer could read the text either.
+	Syntax bool
 }
 
 func (e *Error) Error() string { return e.Location.String() + ": " + e.Why }
@@ -41,8 +43,7 @@ var (
 
 const lfsPointer = "version https://git-lfs.github.com/spec/"
 
-// ErrLFSPointer gives the reason of the Error for a file whose content is in Git LFS.
-var ErrLFSPointer = errors.New("it is a Git LFS pointer, and not the file itself")
+var errLFSPointer = errors.New("it is a Git LFS pointer, and not the file itself")
 
 var (
 	kindKey       = regexp.MustCompile(`\bkind["']?\s*:`)
@@ -54,6 +55,9 @@ func ShowsKind(text []byte) bool { return kindKey.Match(text) }
 
 // LooksLikeObject reports whether it has apiVersion too.
 func LooksLikeObject(text []byte) bool { return apiVersionKey.Match(text) && ShowsKind(text) }
+
+// IsLFSPointer reports whether the file's content is in Git LFS.
+func (e *Error) IsLFSPointer() bool { return e.Why == errLFSPointer.Error() }
 
 // Gap is the fault as a gap in a file. rest reads the whole file, for a fault that ended the reading.
 func (e *Error) Gap(rest func() []byte) source.Gap {
@@ -68,7 +72,7 @@ func (e *Error) Gap(rest func() []byte) source.Gap {
 		Hint: "correct the file, or list it under exclude in the settings",
 	}
 	switch {
-	case e.Why == ErrLFSPointer.Error():
+	case e.IsLFSPointer():
 		gap.Reason = source.Unrendered
 		gap.Hint = "run `git lfs pull`, or list it under exclude in the settings"
 	case ShowsKind(text):
@@ -81,6 +85,8 @@ func (e *Error) Gap(rest func() []byte) source.Gap {
 type Reader struct {
 	// File is the name that locations give.
 	File string
+	// Line is the number of the first line, where that is not 1.
+	Line int
 	// Object receives each object. Its Origin has a Locator, and Via is File.
 	Object func(source.Object)
 	// Authored is Origin.Authored of every object.
@@ -103,11 +109,11 @@ func (r *Reader) Read(ctx context.Context, in io.Reader) []*Error {
 	var err error
 	switch {
 	case bytes.HasPrefix(start, []byte(lfsPointer)):
-		err = ErrLFSPointer
+		err = errLFSPointer
 	case startsAsJSON.Match(start):
 		err = r.readJSON(ctx, buffered)
 	default:
-		err = r.readYAML(ctx, buffered, 1)
+		err = r.readYAML(ctx, buffered, max(r.Line, 1))
 	}
 	if err != nil {
 		r.begin(nil)
@@ -125,6 +131,7 @@ func (r *Reader) fail(line int, err error) {
 	failure, placed := errors.AsType[*Error](err)
 	if !placed {
 		failure = r.errorAt(line, source.Cause(err))
+		failure.Syntax = errors.Is(err, errKeyNotText) || errors.Is(err, errVariableType)
 	}
 	// A List may have a fault in each item.
 	const mostFaults = 10

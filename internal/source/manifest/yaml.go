@@ -129,7 +129,7 @@ func parseNext(decoder *yaml.Decoder, text []byte, at ident.Location) (*yaml.Nod
 	case bytes.Contains(text, []byte("{{")):
 		why += " (if it is a template, render it first)"
 	}
-	return nil, &Error{Location: at, Why: "not valid YAML: " + why}
+	return nil, &Error{Location: at, Why: "not valid YAML: " + why, Syntax: true}
 }
 
 func shift(n *yaml.Node, lines int) {

@@ -17,6 +17,7 @@ import (
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/source/sandbox"
 	"secret-audit/internal/source/tree"
 	"secret-audit/internal/testenv"
 )
@@ -56,6 +57,18 @@ func (r *rendered) equals(program string, args ...string) {
 	}
 }
 
+func TestMain(m *testing.M) {
+	tree.ServeIfWorker(os.Args)
+	m.Run()
+}
+
+func worker(t *testing.T) *sandbox.Worker {
+	t.Helper()
+	w := &sandbox.Worker{}
+	t.Cleanup(w.Close)
+	return w
+}
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -85,7 +98,7 @@ func TestKustomizeParity(t *testing.T) {
 		files, inside, err := repo.WorkDir(dir).Open(dir, dir, true)
 		must(t, err)
 		got := &rendered{t: t}
-		kustomize.NewRepository(files).Build(t.Context(), inside, got)
+		kustomize.NewRepository(files, worker(t)).Build(t.Context(), inside, got)
 		got.equals("kustomize", "build", dir)
 	}
 }
@@ -101,7 +114,7 @@ func TestHelmParity(t *testing.T) {
 		files, inside, err := repo.WorkDir(dir).Open(chart, chart, false)
 		must(t, err)
 		got := &rendered{t: t}
-		helm.Render(t.Context(), files, inside, helm.Release{
+		helm.Render(t.Context(), worker(t), files, inside, helm.Release{
 			Name: "web", Namespace: "shop", KubeVersion: "1.33.0", Values: []helm.ValuesFile{{Name: values, Text: text}}, Set: []string{"verbs={get,list}"},
 		}, got)
 		got.equals("helm", append(strings.Fields("template -n shop --kube-version 1.33.0 --set verbs={get,list} web"), chart, "-f", values)...)

@@ -1,184 +1,211 @@
-// Package tree reads a repository as its deployers would: it builds the
-// kustomizations that no other includes, renders the charts, and reads the files that remain.
+// Package tree reads a repository as its deployers would: it builds the kustomizations that no other
+// includes, renders the charts, and reads the files that remain. Each file is read, or is plainly unrelated, or is a gap.
 package tree
 
 import (
 	"context"
-	"io"
+	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
-	"secret-audit/internal/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
-	"secret-audit/internal/source/manifest"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/source/sandbox"
 )
+
+// ServeIfWorker does the work of a child process that renders, and exits, if the arguments ask for that.
+// Every program that reads charts or kustomizations calls it first: in main, or in TestMain.
+func ServeIfWorker(args []string) {
+	if len(args) == 2 && args[1] == sandbox.Argument {
+		os.Exit(sandbox.Serve(helm.Job, kustomize.Job))
+	}
+}
 
 // Reader reads parts of one repository, each at most once.
 type Reader struct {
-	Tree repo.Tree
-	Sink source.Sink
+	Tree   repo.Tree
+	Sink   source.Sink
+	Worker *sandbox.Worker
 	// Release is how the charts that it finds by itself are rendered.
 	Release helm.Release
 	// Excluded reports whether a file or folder of a walk, given by the name that reports show, is left out.
 	Excluded func(name string) bool
-
 	// Authored takes every file for one that people write, whether or not git tracks it.
 	Authored bool
-
-	// Done holds the files, charts and kustomizations that have been read, by their paths on disk:
-	// outside git, two trees with different roots may hold the same file. It must not be nil.
-	Done map[string]bool
+	// Done is shared by the readers of one input. It must not be nil.
+	Done Done
 
 	layers *kustomize.Repository
 }
 
+// Done says what has become of files. They go by their paths on disk: outside git, two trees with different roots may hold the same one.
+type Done map[string]use
+
+// use is a set of things that were done with a file.
+type use uint8
+
+const (
+	// read is a manifest that was read, or the file of a chart or kustomization that was rendered in its own right.
+	read use = 1 << iota
+	// claimed is a file that a chart or a kustomization answers for.
+	claimed
+	// embedded is one whose text goes into an object. It may be a manifest as well.
+	embedded
+	// noted is a program that has been looked at.
+	noted
+)
+
+func (r *Reader) mark(how use, names ...string) {
+	for _, name := range names {
+		r.Done[filepath.Join(r.Tree.Root, name)] |= how
+	}
+}
+
+func (r *Reader) was(how use, name string) bool {
+	return r.Done[filepath.Join(r.Tree.Root, name)]&how != 0
+}
+
+// First reports whether a file has not been read yet, and marks it as read.
+func (r *Reader) First(name string) bool {
+	again := r.was(read, name)
+	r.mark(read, name)
+	return !again
+}
+
 func (r *Reader) kustomizations() *kustomize.Repository {
 	if r.layers == nil {
-		r.layers = kustomize.NewRepository(r.Tree)
+		r.layers = kustomize.NewRepository(r.Tree, r.Worker)
 	}
 	return r.layers
 }
 
-// First reports whether a file, or a folder's rendering, has not been read yet, and marks it as read.
-func (r *Reader) First(name string) bool {
-	key := filepath.Join(r.Tree.Root, name)
-	again := r.Done[key]
-	r.Done[key] = true
-	return !again
-}
-
 // Chart renders a chart.
 func (r *Reader) Chart(ctx context.Context, dir string, release helm.Release) {
-	if r.First(path.Join(dir, "Chart.yaml")) {
-		helm.Render(ctx, r.Tree, dir, release, r.Sink)
+	if ctx.Err() == nil && r.First(path.Join(dir, "Chart.yaml")) {
+		parts := helm.Render(ctx, r.Worker, r.Tree, dir, release, r.Sink)
+		r.mark(claimed, parts.Owned...)
+		r.mark(embedded, parts.Included...)
 	}
 }
 
 // Kustomization builds a folder's kustomization or, failing that, its parts.
 func (r *Reader) Kustomization(ctx context.Context, dir string) {
 	l := r.kustomizations().Layer(dir)
-	if l == nil || !r.First(l.File) || !l.Component && r.layers.Build(ctx, dir, r.Sink) {
+	if ctx.Err() != nil || l == nil || !r.First(l.File) {
 		return
 	}
-	for _, gap := range l.Gaps {
-		r.Sink.Gap(gap)
+	if !l.Component && r.layers.Build(ctx, dir, r.Sink) {
+		return
 	}
+	r.layers.Unbuilt(ctx, l, r.Sink)
 	for _, sub := range l.Layers {
 		r.Kustomization(ctx, sub)
 	}
-	r.files(ctx, l.Resources)
+	var files []file
+	for _, name := range l.Resources {
+		files = append(files, file{name: name})
+	}
+	r.files(ctx, files)
 }
 
 // Folder reads all that lies under a folder.
 func (r *Reader) Folder(ctx context.Context, dir string) {
-	if owner, ok := r.chartAround(dir); ok {
+	found := &walk{Reader: r, visited: map[string]bool{}}
+	start := place{path: dir, alias: dir}
+	owner, inChart := r.chartAround(dir)
+	if inChart {
 		r.Chart(ctx, owner, r.Release)
-		return
+		start.chart = owner
 	}
-	found := &walk{Reader: r, claimed: map[string]bool{}}
-	found.folder(ctx, dir, 0)
-	for _, chart := range found.charts {
-		for _, dependency := range helm.LocalDependencies(r.Tree, chart) {
-			found.claimed[path.Join(dependency, "Chart.yaml")] = true
-		}
-	}
-	for _, chart := range found.charts {
-		if !found.claimed[path.Join(chart, "Chart.yaml")] {
-			r.Chart(ctx, chart, r.Release)
-		}
-	}
-	for _, top := range found.tops() {
+	found.all(ctx, start)
+	r.charts(ctx, found.charts)
+	for _, top := range r.tops(found.kustomized) {
 		r.Kustomization(ctx, top)
 	}
-	r.files(ctx, slices.DeleteFunc(found.files, func(name string) bool { return found.claimed[name] }))
+	r.files(ctx, slices.DeleteFunc(found.files, func(f file) bool { return r.was(claimed, f.name) }))
+	r.programs(slices.DeleteFunc(found.programs, func(name string) bool { return r.was(claimed|embedded|noted, name) }))
+}
+
+// charts renders those that are no part of another. They come outermost first.
+func (r *Reader) charts(ctx context.Context, dirs []string) {
+	dependencies := map[string]bool{}
+	for _, dir := range dirs {
+		for _, dependency := range helm.LocalDependencies(r.Tree, dir) {
+			dependencies[dependency] = true
+		}
+	}
+	// The second round finds the dependencies that no rendering took in, such as two that only need each other.
+	for _, later := range []map[string]bool{dependencies, nil} {
+		for _, dir := range dirs {
+			if !later[dir] && !r.was(claimed, path.Join(dir, "Chart.yaml")) {
+				r.Chart(ctx, dir, r.Release)
+			}
+		}
+	}
+}
+
+// tops claims the kustomizations' files, and lists those that no other includes.
+func (r *Reader) tops(dirs []string) []string {
+	included := map[string]bool{}
+	for _, dir := range dirs {
+		l := r.layers.Layer(dir)
+		r.mark(claimed, slices.Concat(l.Resources, l.Inputs)...)
+		r.mark(embedded, l.Sources...)
+		for _, sub := range slices.Concat(l.Layers, l.Plugins) {
+			included[sub] = true
+		}
+	}
+	var tops []string
+	built := map[string]bool{}
+	// The second round finds those that only include each other.
+	for _, later := range []map[string]bool{included, nil} {
+		for _, dir := range dirs {
+			if later[dir] || built[dir] {
+				continue
+			}
+			tops = append(tops, dir)
+			for _, l := range r.layers.Stack(dir) {
+				built[l.Dir] = true
+			}
+		}
+	}
+	return tops
 }
 
 // Part reads the chart or kustomization of which a file is a template, a patch or the like. It is false for any other file.
 func (r *Reader) Part(ctx context.Context, name string) bool {
-	if owner, ok := r.chartAround(name); ok {
+	owner, found := r.chartAround(name)
+	if found {
 		r.Chart(ctx, owner, r.Release)
-		return true
 	}
-	for dir := name; dir != "."; {
+	for dir := name; dir != "." && !found; {
 		dir = path.Dir(dir)
-		if l := r.kustomizations().Layer(dir); l != nil && (l.File == name || slices.Contains(l.Inputs, name)) {
+		l := r.kustomizations().Layer(dir)
+		found = l != nil && (l.File == name || slices.Contains(l.Inputs, name) || slices.Contains(l.Sources, name))
+		if found {
+			r.mark(claimed, l.Inputs...)
+			r.mark(embedded, l.Sources...)
 			r.Kustomization(ctx, dir)
-			return true
 		}
 	}
-	return false
+	if found && isManifest(name) && !r.was(claimed, name) {
+		r.files(ctx, []file{{name: name, doubtful: true}})
+	}
+	return found
 }
 
-// chartAround finds the outermost chart that a path is a part of.
+// chartAround finds the outermost chart that a path seems to be a part of.
 func (r *Reader) chartAround(name string) (owner string, found bool) {
 	for dir, rest := name, ""; dir != "."; {
-		dir, rest = path.Dir(dir), path.Join(path.Base(dir), rest)
-		if helm.Owns(rest) && helm.IsChart(r.Tree, dir) {
+		rest = path.Join(path.Base(dir), rest)
+		dir = path.Dir(dir)
+		if helm.LikelyPart(rest) && helm.IsChart(r.Tree, dir) {
 			owner = dir
 			found = true
 		}
 	}
 	return owner, found
-}
-
-func (r *Reader) files(ctx context.Context, names []string) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, name := range names {
-		if ctx.Err() != nil || !r.First(name) {
-			continue
-		}
-		group.Go(func() error {
-			file, err := r.Tree.FS.Open(name)
-			if err != nil {
-				r.unreadable(name, err)
-				return nil
-			}
-			defer file.Close()
-			for _, broken := range Stream(ctx, r.File(name), file, r.Sink) {
-				r.Sink.Gap(source.Gap{What: broken.Location.File, Why: broken.Why, Location: broken.Location, Hint: mendHint})
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // Every failure has become a gap.
-}
-
-const mendHint = "mend it, or list it under exclude in the settings"
-
-func (r *Reader) unreadable(name string, err error) {
-	why := source.Cause(err)
-	if why == "path escapes from parent" {
-		why = "the link leads out of the repository"
-	}
-	r.Sink.Gap(source.Gap{What: r.Tree.Show(name), Why: why, Location: ident.Location{File: r.Tree.Show(name)}, Hint: mendHint})
-}
-
-// File says what a stream is.
-type File struct {
-	// Name is the one that reports give it.
-	Name string
-	// Named and Authored are those of source.Origin.
-	Named, Authored bool
-}
-
-// File describes a file of the tree.
-func (r *Reader) File(name string) File {
-	return File{Name: r.Tree.Show(name), Authored: r.Authored || r.Tree.Git.Tracks(name)}
-}
-
-// Stream hands on the objects of one file, and returns what is wrong with it.
-func Stream(ctx context.Context, file File, in io.Reader, sink source.Sink) []*manifest.Error {
-	reader := manifest.Reader{File: file.Name, Authored: file.Authored, Warn: sink.Note, Object: func(o source.Object) {
-		o.Origin.Named = file.Named
-		sink.Object(o)
-	}}
-	return reader.Read(ctx, in)
 }

@@ -2,126 +2,160 @@ package tree
 
 import (
 	"context"
+	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"secret-audit/internal/source"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
+	"secret-audit/internal/source/repo"
 )
 
 // walk is what lies under a folder.
 type walk struct {
 	*Reader
-	charts, kustomized, files []string
-	// claimed holds the files that a chart or a kustomization answers for.
-	claimed map[string]bool
+	charts, kustomized []string
+	// programs are the files that would have to be run to give objects.
+	programs []string
+	files    []file
+	// linked holds the folders behind links. They come last, so that a folder is met under its own name if it can be.
+	linked  []place
+	visited map[string]bool
 }
+
+// place is a file or folder, with what the way to it says of it.
+type place struct {
+	// path leads through no linked folder. alias is the way by which it was reached, which is what the settings exclude.
+	path, alias string
+	// chart is the folder of the innermost chart around it, or "".
+	chart string
+	// foreign is set within another program's folder.
+	foreign bool
+}
+
+func (p place) below(name string) place {
+	p.path = path.Join(p.path, name)
+	p.alias = path.Join(p.alias, name)
+	return p
+}
+
+const (
+	// Such as README.md and main.go.
+	unrelatedEnding = `\.(md|txt|rst|adoc|html?|css|pdf|png|jpe?g|gif|svg|ico|go|py|rb|rs|java|[jt]sx?|sh|bash|tf|toml|lock|log|pem|crt|key|sock)$`
+	// Such as LICENSE, and the links that Bazel and Nix leave.
+	unrelatedName = `^(license|readme|notice|owners|codeowners|makefile|dockerfile|python[\d.]*|result|bazel-.*|\.(git|docker)ignore|\.editorconfig|\.envrc)$`
+)
 
 var (
 	// These hold other programs' files, or JSON with comments.
-	foreignFolders = []string{".git", "node_modules", ".terraform", ".vscode", ".devcontainer"}
+	foreignFolders = []string{"node_modules", ".terraform", ".vscode", ".devcontainer"}
 	foreignFiles   = regexp.MustCompile(`^([tj]sconfig.*|\.?devcontainer|\.eslintrc|package-lock)\.json$`)
+	unrelated      = regexp.MustCompile(`(?i)` + unrelatedEnding + `|` + unrelatedName)
 )
 
-// Two folders may link to each other.
-const deepestLinks = 8
+func isManifest(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
+}
 
-// folder walks a folder, which lies behind that many links.
-func (w *walk) folder(ctx context.Context, dir string, links int) {
-	entries, err := fs.ReadDir(w.Tree.FS, dir)
-	if err != nil {
-		w.unreadable(dir, err)
+// all visits each folder once, however many links lead to it.
+func (w *walk) all(ctx context.Context, start place) {
+	w.linked = []place{start}
+	for i := 0; i < len(w.linked); i++ {
+		w.folder(ctx, w.linked[i])
 	}
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "Chart.yaml" }) {
-		w.charts = append(w.charts, dir)
+}
+
+func (w *walk) folder(ctx context.Context, dir place) {
+	if w.visited[dir.path] {
+		return
+	}
+	w.visited[dir.path] = true
+	entries, err := fs.ReadDir(w.Tree.FS, dir.path)
+	switch {
+	case err != nil:
+		w.unreadable(dir.path, err)
+	case len(entries) == 0:
+		w.checkSubmodule(dir.path)
+	case slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "Chart.yaml" }):
+		w.charts = append(w.charts, dir.path)
+		dir.chart = dir.path
 	}
 	for _, entry := range entries {
-		name := path.Join(dir, entry.Name())
-		if ctx.Err() != nil || slices.Contains(foreignFolders, entry.Name()) || w.Excluded(w.Tree.Show(name)) || w.inChart(name) {
+		p := dir.below(entry.Name())
+		isForeign := slices.Contains(foreignFolders, entry.Name())
+		if ctx.Err() != nil || entry.Name() == ".git" || w.Excluded(w.Tree.Show(p.alias)) || isForeign && !dir.foreign && w.Tree.Git.Ignores(p.path) {
 			continue
 		}
+		p.foreign = p.foreign || isForeign
 		switch {
 		case entry.Type() == fs.ModeSymlink:
-			w.link(ctx, name, links)
+			w.link(p)
 		case entry.IsDir():
-			w.folder(ctx, name, links)
+			w.folder(ctx, p)
 		case entry.Type().IsRegular():
-			w.file(name)
+			w.file(p)
 		}
 	}
 }
 
-func (w *walk) inChart(name string) bool {
-	return slices.ContainsFunc(w.charts, func(chart string) bool {
-		rest, inside := strings.CutPrefix(name, chart+"/")
-		return (inside || chart == ".") && helm.Owns(rest)
-	})
+func (w *walk) checkSubmodule(dir string) {
+	commit, isSubmodule := w.Tree.Git.Submodule(dir)
+	if isSubmodule {
+		var in source.Inputs
+		in.Exact(commit)
+		w.gap(dir, "it is a submodule whose commit is not checked out", "run `git submodule update --init`", &in)
+	}
 }
 
-func (w *walk) link(ctx context.Context, name string, links int) {
-	info, err := fs.Stat(w.Tree.FS, name)
+// withinChart is a path from the folder of its chart, or "" outside any.
+func (p place) withinChart() string {
+	if p.chart == "" || !repo.Under(p.chart, p.path) {
+		return ""
+	}
+	return strings.TrimPrefix(p.path, p.chart+"/")
+}
+
+func (w *walk) link(p place) {
+	info, err := fs.Stat(w.Tree.FS, p.path)
 	switch {
-	case err != nil && (isManifest(name) || path.Ext(name) == "" && !os.IsNotExist(err)):
-		w.unreadable(name, err)
-	case err != nil:
-	case info.Mode().IsRegular():
-		w.file(name)
-	case info.IsDir() && links < deepestLinks && !w.isAbove(name, info):
-		w.folder(ctx, name, links+1)
+	case err == nil && info.Mode().IsRegular():
+		w.file(p)
+	case err == nil && info.IsDir() && !helm.Owns(p.withinChart()):
+		p.path = w.Tree.Real(p.path)
+		w.linked = append(w.linked, p)
+	case err == nil, helm.Owns(p.withinChart()):
+		// The chart's rendering answers for it.
+	case isManifest(p.path):
+		w.unreadable(p.path, err)
+	case errors.Is(err, fs.ErrNotExist), p.foreign, unrelated.MatchString(path.Base(p.path)), w.Tree.Git.Ignores(p.path):
+	default:
+		w.unreadable(p.path, err)
 	}
 }
 
-// isAbove reports whether a linked folder is one that the link itself lies in.
-func (w *walk) isAbove(link string, target fs.FileInfo) bool {
-	for dir := link; dir != "."; {
-		dir = path.Dir(dir)
-		if info, err := fs.Stat(w.Tree.FS, dir); err == nil && (info == target || os.SameFile(info, target)) {
-			return true
+func (w *walk) file(p place) {
+	inChart := p.withinChart()
+	f := file{
+		name:      p.path,
+		doubtful:  p.foreign || foreignFiles.MatchString(path.Base(p.path)) || helm.LikelyPart(inChart),
+		templated: strings.HasPrefix(inChart, "templates/"),
+	}
+	if kustomize.IsFile(f.name) && !f.templated {
+		l := w.kustomizations().Layer(path.Dir(f.name))
+		if l != nil && l.File == f.name {
+			w.kustomized = append(w.kustomized, l.Dir)
+			return
 		}
 	}
-	return false
-}
-
-func isManifest(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) && !foreignFiles.MatchString(path.Base(name))
-}
-
-func (w *walk) file(name string) {
-	if kustomize.IsFile(name) && w.kustomizations().Layer(path.Dir(name)) != nil {
-		w.kustomized = append(w.kustomized, path.Dir(name))
-	} else if isManifest(name) {
-		w.files = append(w.files, name)
+	if isProgram(f.name) && !f.templated {
+		w.programs = append(w.programs, f.name)
+		f.templated = true // A helmfile may be one.
 	}
-}
-
-// tops claims the kustomizations' files, and lists those that no other includes.
-func (w *walk) tops() []string {
-	included := map[string]bool{}
-	for _, dir := range w.kustomized {
-		l := w.layers.Layer(dir)
-		for _, name := range slices.Concat(l.Resources, l.Inputs) {
-			w.claimed[name] = true
-		}
-		for _, sub := range l.Layers {
-			included[sub] = true
-		}
+	if isManifest(f.name) {
+		w.files = append(w.files, f)
 	}
-	var tops []string
-	built := map[string]bool{}
-	// The second round finds those that only include each other.
-	for _, round := range []map[string]bool{included, built} {
-		for _, dir := range w.kustomized {
-			if !round[dir] && !built[dir] {
-				tops = append(tops, dir)
-				for _, l := range w.layers.Stack(dir) {
-					built[l.Dir] = true
-				}
-			}
-		}
-	}
-	return tops
 }

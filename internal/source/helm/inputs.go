@@ -1,0 +1,109 @@
+package helm
+
+import (
+	"bytes"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"helm.sh/helm/v4/pkg/chart/common"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+
+	"secret-audit/internal/redact"
+	"secret-audit/internal/source"
+	"secret-audit/internal/source/repo"
+)
+
+func table(values map[string]any, name string) map[string]any {
+	switch inner := values[name].(type) {
+	case map[string]any:
+		return inner
+	case common.Values:
+		return inner
+	}
+	return nil
+}
+
+// reportAbsent makes a gap of each dependency that is not in the tree. Helm has by now dropped those that the values switch off.
+func (r *renderer) reportAbsent(c *chart.Chart, values map[string]any) {
+	for i, d := range c.Metadata.Dependencies {
+		declared, isAbsent := r.absent[[2]string{d.Name, d.Repository}]
+		if !isAbsent || slices.ContainsFunc(c.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == d.Name }) {
+			continue
+		}
+		var in source.Inputs
+		in.Exact(r.Release.Name + "/" + r.Release.Namespace)
+		addDependency(&in, c, d, declared.Name)
+		in.Value(values[d.Name])
+		in.Value(values["global"])
+		addOverrides(&in, c)
+		r.Problems = append(r.Problems, problem{
+			Part: "dependency " + redact.Name(declared.Name, redact.Position(i)) + " of ", Inputs: in.Digest(),
+			Why: "it is not vendored, and nothing is fetched", Hint: "run `helm dependency build` first, or " + pipeHint,
+		})
+	}
+	for _, sub := range c.Dependencies() {
+		r.reportAbsent(sub, table(values, sub.Name()))
+	}
+}
+
+// addDependency adds which chart a dependency is, with the version that the lock file picks from a range.
+func addDependency(in *source.Inputs, c *chart.Chart, d *chart.Dependency, name string) {
+	in.Exact(strings.Join([]string{name, d.Name, d.Version, d.Repository}, " "))
+	if c.Lock == nil {
+		return
+	}
+	for _, locked := range c.Lock.Dependencies {
+		if locked != nil && locked.Name == name {
+			in.Exact(locked.Version)
+		}
+	}
+}
+
+var definition = regexp.MustCompile("\\b(?:define|block)\\s*[\"`]([^\"`]*)")
+
+// addOverrides adds the templates with which a chart may replace a dependency's helpers: those that define a name that is not the chart's own.
+func addOverrides(in *source.Inputs, c *chart.Chart) {
+	for _, file := range c.Templates {
+		isForeign := func(found [][]byte) bool { return !bytes.HasPrefix(found[1], []byte(c.Name()+".")) }
+		if slices.ContainsFunc(definition.FindAllSubmatch(file.Data, -1), isForeign) {
+			in.Text(file.Data)
+		}
+	}
+}
+
+// sharedInputs stands for what any template can use: the values, the helpers and the dependencies that hold more of them.
+func (r *renderer) sharedInputs() func() source.Digest {
+	var in source.Inputs
+	in.Exact(r.Release.Name + "/" + r.Release.Namespace)
+	in.Value(r.values["Values"])
+	origins := maps.Clone(r.origins)
+	return sync.OnceValue(func() source.Digest {
+		for _, d := range r.chart.Metadata.Dependencies {
+			addDependency(&in, r.chart, d, r.absent[[2]string{d.Name, d.Repository}].Name)
+		}
+		for _, name := range slices.Sorted(maps.Keys(origins)) {
+			text := origins[name].file.Data
+			if strings.Contains(name, "/templates/") && definition.Match(text) {
+				in.Text(text)
+			}
+		}
+		return in.Digest()
+	})
+}
+
+func (r *renderer) templateInputs(t *template, shared func() source.Digest) source.Digest {
+	var in source.Inputs
+	in.Add(shared())
+	in.Text(t.file.Data)
+	for _, file := range t.chart.Files {
+		isRead := bytes.Contains(t.file.Data, []byte(".Files")) || slices.Contains(r.Parts.Included, r.places[file])
+		if isRead && !repo.IsProse(file.Name) {
+			in.Exact(file.Name)
+			in.Text(file.Data)
+		}
+	}
+	return in.Digest()
+}

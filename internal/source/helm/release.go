@@ -1,0 +1,56 @@
+package helm
+
+import (
+	"bytes"
+	"fmt"
+
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+	"helm.sh/helm/v4/pkg/strvals"
+
+	"secret-audit/internal/ident"
+	"secret-audit/internal/source/manifest"
+)
+
+// Release says how to render a chart.
+type Release struct {
+	// Name is the chart's own when empty.
+	Name      string
+	Namespace string
+	// Values are the contents of values files, and Set the arguments of --set. Later ones win.
+	Values      []ValuesFile
+	Set         []string
+	KubeVersion string
+}
+
+// ValuesFile is a values file that has been read.
+type ValuesFile struct {
+	Name string
+	Text []byte
+}
+
+// Check reports a values file or a --set that cannot be parsed.
+func (r Release) Check() error {
+	_, err := r.values()
+	return err
+}
+
+func (r Release) values() (map[string]any, error) {
+	values := map[string]any{}
+	for _, file := range r.Values {
+		more, err := loader.LoadValues(bytes.NewReader(file.Text))
+		if err != nil {
+			_, broken := manifest.Parse(file.Text, ident.Location{File: file.Name, Line: 1})
+			if broken != nil {
+				return nil, broken
+			}
+			return nil, fmt.Errorf("%s: a values file must be a YAML mapping", file.Name)
+		}
+		values = loader.MergeMaps(values, more)
+	}
+	for i, assignment := range r.Set {
+		if strvals.ParseInto(assignment, values) != nil {
+			return nil, fmt.Errorf("--set number %d is not of the form KEY=VALUE", i+1)
+		}
+	}
+	return values, nil
+}

@@ -1,0 +1,203 @@
+package helm
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/chart/common"
+	"helm.sh/helm/v4/pkg/chart/common/util"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+	"helm.sh/helm/v4/pkg/engine"
+
+	"secret-audit/internal/source"
+	"secret-audit/internal/source/repo"
+	"secret-audit/internal/source/sandbox"
+)
+
+// Job renders a chart in the sandbox.
+var Job = sandbox.Job[request, rendering]{Name: "helm", Do: render}
+
+type request struct {
+	Dir     string
+	Release Release
+}
+
+// rendering is what comes back from the sandbox. Its paths are the tree's.
+type rendering struct {
+	Outputs  []output
+	Problems []problem
+	// Failure is set where nothing could be rendered.
+	Failure *problem
+	Parts   Parts
+}
+
+type output struct {
+	// Template is the file, and Source its text.
+	Template, Source string
+	// Other is Text with other random values, or empty if the chart uses none.
+	Text, Other string
+}
+
+// problem is a gap in a template, or else in a part of the chart.
+type problem struct {
+	Template string
+	Line     int
+	// Part is such as "dependency redis of ".
+	Part      string
+	Why, Hint string
+	Inputs    source.Digest
+}
+
+// What comes back is parsed outside the limits. The largest public charts, with their CRDs, render about 5 MiB.
+const largestOutput = 64 << 20
+
+type renderer struct {
+	request
+	rendering
+	tree   repo.Tree
+	chart  *chart.Chart
+	values common.Values
+	// origins gives the file behind each name that Helm knows a template by.
+	origins map[string]*template
+	// places gives the path in the tree of each file that was loaded.
+	places map[*common.File]string
+	// absent holds the dependencies that are not in the tree, by the name that they go by and their repository.
+	absent map[[2]string]chart.Dependency
+	// nested counts the dependencies taken from elsewhere, which may form a loop.
+	nested int
+}
+
+type template struct {
+	chart *chart.Chart
+	file  *common.File
+}
+
+func render(files fs.FS, req request) rendering {
+	r := &renderer{
+		request: req, tree: repo.Tree{FS: files},
+		origins: map[string]*template{}, places: map[*common.File]string{}, absent: map[[2]string]chart.Dependency{},
+	}
+	if r.prepare() {
+		r.outputs()
+	}
+	return r.rendering
+}
+
+func (r *renderer) fail(why, hint string) { r.Failure = &problem{Why: why, Hint: hint} }
+
+func (r *renderer) prepare() bool {
+	var err error
+	r.chart, err = r.load(r.Dir)
+	if err != nil {
+		r.fail(err.Error(), "run `helm lint` on it")
+		return false
+	}
+	r.place(r.chart, r.Dir)
+	supplied, err := r.Release.values()
+	if err != nil || r.chart.Metadata.Type == "library" {
+		return false // The caller has checked the values.
+	}
+	capabilities := common.DefaultCapabilities.Copy()
+	version, err := common.ParseKubeVersion(r.Release.KubeVersion)
+	if err == nil {
+		capabilities.KubeVersion = *version
+	}
+	options := common.ReleaseOptions{Name: cmp.Or(r.Release.Name, r.chart.Name()), Namespace: r.Release.Namespace, Revision: 1, IsInstall: true}
+	err = chartutil.ProcessDependencies(r.chart, supplied)
+	if err == nil {
+		// A values schema may refer to others by URL, so it is not checked.
+		r.values, err = util.ToRenderValuesWithSchemaValidation(r.chart, supplied, options, capabilities, true)
+	}
+	if err != nil {
+		r.fail("its values do not fit its dependencies", pipeHint)
+		return false
+	}
+	r.index(r.chart)
+	r.reportAbsent(r.chart, table(r.values, "Values"))
+	return true
+}
+
+func (r *renderer) outputs() {
+	first := &fixedRandom{}
+	rendered, ok := r.renderWhatWorks(first)
+	if !ok {
+		return
+	}
+	var other map[string]string
+	if first.thrown {
+		// A second render with other random values shows which text is made anew each time.
+		other, _ = r.run(&fixedRandom{side: 1})
+	}
+	for _, crd := range r.chart.CRDObjects() {
+		rendered[crd.Filename] = string(crd.File.Data)
+	}
+	size := 0
+	for _, name := range slices.Sorted(maps.Keys(rendered)) {
+		t := r.origins[name]
+		if t == nil || strings.HasSuffix(name, "NOTES.txt") {
+			continue
+		}
+		out := output{Template: r.places[t.file], Source: string(t.file.Data), Text: rendered[name]}
+		if other[name] != out.Text {
+			out.Other = other[name]
+		}
+		size += max(len(out.Text), len(out.Other))
+		r.Outputs = append(r.Outputs, out)
+	}
+	if size > largestOutput {
+		r.Outputs = nil
+		r.fail("what it renders passes the limit of "+strconv.Itoa(largestOutput>>20)+" MiB", pipeHint)
+	}
+}
+
+func (r *renderer) run(random *fixedRandom) (map[string]string, error) {
+	return engine.Engine{CustomTemplateFuncs: random.functions()}.RenderWithContext(context.Background(), r.chart, r.values)
+}
+
+var (
+	failedAt      = regexp.MustCompile(`([^\s()"]+/templates/[^\s:()"]+):(\d+)`)
+	missingHelper = regexp.MustCompile(`no template "[\w./-]+"`)
+)
+
+// renderWhatWorks drops each template that fails, with a gap, and renders the rest.
+func (r *renderer) renderWhatWorks(random *fixedRandom) (map[string]string, bool) {
+	// A template may change the values, so they are taken before any has run.
+	shared := r.sharedInputs()
+	for {
+		rendered, err := r.run(random)
+		if err == nil {
+			return rendered, true
+		}
+		place := failedAt.FindStringSubmatch(err.Error())
+		if place == nil || r.origins[place[1]] == nil {
+			r.fail("Helm cannot render it", "run `helm template` on it to see the error")
+			return nil, false
+		}
+		t := r.origins[place[1]]
+		line, _ := strconv.Atoi(place[2])
+		r.Problems = append(r.Problems, problem{
+			Template: r.places[t.file], Line: line, Why: whyItFails(err), Inputs: r.templateInputs(t, shared),
+			Hint: "pass the chart's values with --values or --set, or " + pipeHint,
+		})
+		t.chart.Templates = slices.DeleteFunc(slices.Clone(t.chart.Templates), func(f *common.File) bool { return f == t.file })
+		delete(r.origins, place[1])
+	}
+}
+
+// whyItFails uses our own words, since Helm's errors quote values.
+func whyItFails(err error) string {
+	switch {
+	case missingHelper.MatchString(err.Error()):
+		return "the template includes one that the chart does not hold"
+	case strings.Contains(err.Error(), "execution error at"):
+		return "the template refuses these values, or needs one that is not set"
+	}
+	return "the template fails"
+}

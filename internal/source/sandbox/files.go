@@ -1,0 +1,188 @@
+package sandbox
+
+import (
+	"bytes"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"sync/atomic"
+	"time"
+
+	"secret-audit/internal/source"
+)
+
+type operation int
+
+const (
+	opStat operation = iota + 1
+	opReadDir
+	opReadFile
+	opReadLink
+)
+
+type question struct {
+	Operation operation
+	Name      string
+}
+
+type answer struct {
+	Failure string
+	Absent  bool
+	Data    []byte
+	// Entries has one for opStat.
+	Entries []entry
+}
+
+// The parent holds a file whole while it sends it, so a file has a limit of its own.
+const largestFile = 128 << 20
+
+// fileServer is the parent's end.
+type fileServer struct {
+	files fs.FS
+	read  []string
+}
+
+func (s *fileServer) answer(q question) answer {
+	a, err := s.look(q)
+	if err != nil {
+		return answer{Failure: source.Cause(err), Absent: errors.Is(err, fs.ErrNotExist)}
+	}
+	return a
+}
+
+func (s *fileServer) look(q question) (answer, error) {
+	switch q.Operation {
+	case opReadLink:
+		target, err := fs.ReadLink(s.files, q.Name)
+		return answer{Data: []byte(target)}, err
+	case opReadDir:
+		var a answer
+		entries, err := fs.ReadDir(s.files, q.Name)
+		for _, e := range entries {
+			a.Entries = append(a.Entries, entry{Base: e.Name(), Bits: e.Type()})
+		}
+		return a, err
+	}
+	info, err := fs.Stat(s.files, q.Name)
+	switch {
+	case err != nil:
+		return answer{}, err
+	case q.Operation == opStat:
+		return answer{Entries: []entry{{Base: path.Base(q.Name), Bits: info.Mode().Type()}}}, nil
+	case !info.Mode().IsRegular():
+		return answer{}, errors.New("it is not a regular file") // Opening a pipe would block.
+	}
+	data, err := s.readFile(q.Name)
+	return answer{Data: data}, err
+}
+
+func (s *fileServer) readFile(name string) ([]byte, error) {
+	file, err := s.files.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, largestFile+1))
+	if len(data) > largestFile {
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", largestFile>>20)
+	}
+	s.read = append(s.read, name)
+	return data, err
+}
+
+// remoteFiles is the child's end, for one job. It asks each question once, so reading a file again buys no time.
+type remoteFiles struct {
+	to    *gob.Encoder
+	from  *gob.Decoder
+	known map[question]*answer
+	size  atomic.Int64
+}
+
+func (r *remoteFiles) ask(op operation, name string) (*answer, error) {
+	q := question{Operation: op, Name: name}
+	if r.known[q] == nil {
+		if err := r.to.Encode(message{Question: &q}); err != nil {
+			return nil, err
+		}
+		var a answer
+		if err := r.from.Decode(&a); err != nil {
+			return nil, err
+		}
+		r.known[q] = &a
+		r.size.Add(int64(len(a.Data)))
+	}
+	a := r.known[q]
+	switch {
+	case a.Absent:
+		return nil, &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
+	case a.Failure != "":
+		return nil, &fs.PathError{Op: "read", Path: name, Err: errors.New(a.Failure)}
+	}
+	return a, nil
+}
+
+// Open implements fs.FS, for regular files.
+func (r *remoteFiles) Open(name string) (fs.File, error) {
+	a, err := r.ask(opReadFile, name)
+	if err != nil {
+		return nil, err
+	}
+	return file{ReadCloser: io.NopCloser(bytes.NewReader(a.Data)), entry: entry{Base: path.Base(name)}}, nil
+}
+
+// Stat implements fs.StatFS.
+func (r *remoteFiles) Stat(name string) (fs.FileInfo, error) {
+	a, err := r.ask(opStat, name)
+	if err != nil {
+		return nil, err
+	}
+	return a.Entries[0], nil
+}
+
+// ReadDir implements fs.ReadDirFS.
+func (r *remoteFiles) ReadDir(name string) ([]fs.DirEntry, error) {
+	a, err := r.ask(opReadDir, name)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]fs.DirEntry, len(a.Entries))
+	for i, e := range a.Entries {
+		entries[i] = fs.FileInfoToDirEntry(e)
+	}
+	return entries, nil
+}
+
+// ReadLink implements fs.ReadLinkFS.
+func (r *remoteFiles) ReadLink(name string) (string, error) {
+	a, err := r.ask(opReadLink, name)
+	if err != nil {
+		return "", err
+	}
+	return string(a.Data), nil
+}
+
+// Lstat is a part of fs.ReadLinkFS that no job needs.
+func (*remoteFiles) Lstat(string) (fs.FileInfo, error) { return nil, errors.ErrUnsupported }
+
+type file struct {
+	io.ReadCloser
+	entry entry
+}
+
+func (f file) Stat() (fs.FileInfo, error) { return f.entry, nil }
+
+// entry implements fs.FileInfo, with only a name and a type.
+type entry struct {
+	Base string
+	Bits fs.FileMode
+}
+
+func (e entry) Name() string       { return e.Base }
+func (e entry) Size() int64        { return 0 }
+func (e entry) Mode() fs.FileMode  { return e.Bits }
+func (e entry) ModTime() time.Time { return time.Time{} }
+func (e entry) IsDir() bool        { return e.Bits.IsDir() }
+func (e entry) Sys() any           { return nil }

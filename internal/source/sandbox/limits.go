@@ -1,0 +1,81 @@
+package sandbox
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync/atomic"
+	"time"
+)
+
+// Limits bounds one job. Time is that of the processor, so that a busy machine makes no gaps.
+type Limits struct {
+	Memory int64
+	Time   time.Duration
+}
+
+const (
+	defaultMemory = 1 << 30
+	defaultTime   = 10 * time.Second
+	// Kustomize's work grows with the square of the number of objects, so large input needs more than a fixed time.
+	timePerMiB = 30 * time.Second
+	// Padding must not buy time without end.
+	longestTime = 5 * time.Minute
+	// A stack doubles as it grows, and the old one counts until it is collected.
+	largestStack = defaultMemory / 4
+)
+
+// A child tells by its exit code which limit it has passed. Go's runtime exits with 2 for a panic or a full stack.
+const (
+	exitTime   = 3
+	exitMemory = 4
+)
+
+func (l Limits) orDefaults() Limits {
+	return Limits{Memory: cmp.Or(l.Memory, defaultMemory), Time: cmp.Or(l.Time, defaultTime)}
+}
+
+func (l Limits) explain(exitCode int) error {
+	switch exitCode {
+	case exitTime:
+		return fmt.Errorf("rendering it passes the limit of %v, plus %v for each MiB that it reads", l.Time, timePerMiB)
+	case exitMemory:
+		return fmt.Errorf("rendering it passes the limit of %d MiB of memory", l.Memory>>20)
+	}
+	return errors.New("rendering it crashes, or passes the limit of its stack or of the machine's memory")
+}
+
+// watch ends the process once it passes a limit, unless it has been stopped. size counts the bytes that the job has read.
+func (l Limits) watch(size *atomic.Int64) (stop func()) {
+	// The collector works harder near the limit, so that garbage alone does not reach it.
+	debug.SetMemoryLimit(l.Memory / 4 * 3)
+	done, began := make(chan struct{}), processorTime()
+	go func() {
+		ticker := time.NewTicker(20 * time.Millisecond)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-done:
+				return
+			case <-ticker.C:
+			}
+			allowed := min(l.Time+timePerMiB/1024*time.Duration(size.Load()>>10), longestTime)
+			switch {
+			case memoryInUse() > l.Memory:
+				os.Exit(exitMemory)
+			case processorTime()-began > allowed:
+				os.Exit(exitTime)
+			}
+		}
+	}()
+	return func() { done <- struct{}{} }
+}
+
+func memoryInUse() int64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(samples)
+	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64()) //nolint:gosec // No process has 2⁶³ bytes.
+}

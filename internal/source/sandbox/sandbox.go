@@ -1,0 +1,162 @@
+// Package sandbox runs Helm's and Kustomize's code in a child process of our own program.
+//
+// A template can loop for ever and an alias can expand without end, and Go can stop neither from within a
+// process. Both libraries also keep state in globals, and print warnings that quote their input. The child
+// gets no environment, refuses every request over HTTP, and asks its parent for each file, so it sees the
+// same tree as the parent does, be that a folder or a commit. It stays for the next job unless it passes a limit.
+package sandbox
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"sync"
+)
+
+// Argument starts the program as a child. It looks like a flag so that a test binary which does not
+// call Serve fails at once, and does not run its tests again.
+const Argument = "--render-worker"
+
+// Job is a kind of work, with its request and its reply. Both must suit encoding/gob.
+type Job[Request, Reply any] struct {
+	Name string
+	Do   func(files fs.FS, request Request) Reply
+}
+
+// Worker is one child, which starts with the first job. It takes one job at a time. Close it when done.
+type Worker struct {
+	// Limits has its defaults where it is zero.
+	Limits Limits
+
+	mu    sync.Mutex
+	child *child
+}
+
+type child struct {
+	cmd *exec.Cmd
+	in  io.Closer
+	to  *gob.Encoder
+	// from reads what the child writes.
+	from *gob.Decoder
+}
+
+// order starts a job.
+type order struct {
+	Job     string
+	Request []byte
+	Limits  Limits
+}
+
+// message is what a child says: a question about a file, or else its reply.
+type message struct {
+	Question *question
+	Reply    []byte
+}
+
+// Run does a job in the child. It also lists the files that the job read, even where it fails.
+// No error of it quotes the input.
+func (j Job[Request, Reply]) Run(ctx context.Context, w *Worker, files fs.FS, request Request) (reply Reply, read []string, err error) {
+	encoded, err := encode(request)
+	if err != nil {
+		return reply, nil, err
+	}
+	server := &fileServer{files: files}
+	encoded, err = w.run(ctx, order{Job: j.Name, Request: encoded, Limits: w.Limits.orDefaults()}, server)
+	if err == nil {
+		err = gob.NewDecoder(bytes.NewReader(encoded)).Decode(&reply)
+	}
+	return reply, server.read, err
+}
+
+func encode(value any) ([]byte, error) {
+	var out bytes.Buffer
+	err := gob.NewEncoder(&out).Encode(value)
+	return out.Bytes(), err
+}
+
+func (w *Worker) run(ctx context.Context, job order, server *fileServer) ([]byte, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.child == nil {
+		started, err := start(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("the process that renders cannot be started: %w", err)
+		}
+		w.child = started
+	}
+	reply, err := w.child.converse(job, server)
+	if err != nil {
+		return nil, job.Limits.explain(w.end())
+	}
+	return reply, nil
+}
+
+func start(ctx context.Context) (*child, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.CommandContext(ctx, program, Argument)
+	// Without a PATH, Kustomize finds no git to clone with.
+	cmd.Env = []string{"PATH="}
+	in, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	c := &child{cmd: cmd, in: in, to: gob.NewEncoder(in), from: gob.NewDecoder(out)}
+	var greeting string
+	if c.from.Decode(&greeting) != nil || greeting != Argument {
+		c.stop()
+		return nil, errors.New("the program does not take " + Argument)
+	}
+	return c, nil
+}
+
+func (c *child) converse(job order, server *fileServer) ([]byte, error) {
+	err := c.to.Encode(job)
+	for err == nil {
+		var said message
+		err = c.from.Decode(&said)
+		if err != nil || said.Question == nil {
+			return said.Reply, err
+		}
+		err = c.to.Encode(server.answer(*said.Question))
+	}
+	return nil, err
+}
+
+// stop gives the exit code of a child that has closed its pipes, and ends one that has not.
+func (c *child) stop() int {
+	_ = c.in.Close()         // The child may be gone.
+	_ = c.cmd.Process.Kill() // Likewise.
+	_ = c.cmd.Wait()         // Only the code is of use.
+	return c.cmd.ProcessState.ExitCode()
+}
+
+func (w *Worker) end() int {
+	code := w.child.stop()
+	w.child = nil
+	return code
+}
+
+// Close ends the child, if there is one.
+func (w *Worker) Close() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.child != nil {
+		w.end()
+	}
+}

@@ -1,0 +1,130 @@
+package tree
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"io/fs"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"secret-audit/internal/ident"
+	"secret-audit/internal/source"
+	"secret-audit/internal/source/manifest"
+	"secret-audit/internal/source/repo"
+)
+
+// File says what a stream is.
+type File struct {
+	// Name is the one that reports give it.
+	Name string
+	// Named and Authored are those of source.Origin.
+	Named, Authored bool
+}
+
+// File describes a file of the tree.
+func (r *Reader) File(name string) File {
+	return File{Name: r.Tree.Show(name), Authored: r.Authored || r.Tree.Git.Tracks(name)}
+}
+
+// Stream hands on the objects of one file, and returns what is wrong with it.
+func Stream(ctx context.Context, file File, in io.Reader, sink source.Sink) []*manifest.Error {
+	reader := manifest.Reader{File: file.Name, Authored: file.Authored, Warn: sink.Note, Object: func(o source.Object) {
+		o.Origin.Named = file.Named
+		sink.Object(o)
+	}}
+	return reader.Read(ctx, in)
+}
+
+// file is one that a walk has found.
+type file struct {
+	name string
+	// doubtful is set where its place suggests that it is something else, such as a chart's values or
+	// another program's settings. Only what shows itself to be an object counts in it.
+	doubtful bool
+	// templated is set where it is expected to hold a template's actions.
+	templated bool
+}
+
+func (r *Reader) files(ctx context.Context, files []file) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, f := range files {
+		if ctx.Err() != nil || !r.First(f.name) {
+			continue
+		}
+		f.templated = f.templated || r.was(embedded, f.name)
+		f.doubtful = f.doubtful || f.templated
+		group.Go(func() error {
+			r.file(ctx, f)
+			return nil
+		})
+	}
+	_ = group.Wait() // Every failure has become a gap.
+}
+
+func (r *Reader) file(ctx context.Context, f file) {
+	in, err := r.Tree.FS.Open(f.name)
+	if err != nil {
+		r.unreadable(f.name, err)
+		return
+	}
+	defer in.Close()
+	sink := r.Sink
+	if f.doubtful {
+		sink = namedOnly{sink}
+	}
+	whole := sync.OnceValue(func() []byte { return r.text(f.name) })
+	for _, broken := range Stream(ctx, r.File(f.name), in, sink) {
+		text := broken.Document
+		if text == nil {
+			text = whole()
+		}
+		isUnrelated := f.doubtful && !manifest.LooksLikeObject(text) && !broken.IsLFSPointer()
+		isTemplate := f.templated && broken.Syntax && bytes.Contains(text, []byte("{{"))
+		if !isUnrelated && !isTemplate {
+			r.Sink.Gap(broken.Gap(whole))
+		}
+	}
+}
+
+// namedOnly passes over what has a kind and no metadata, such as a chart's values or a scheduler's settings.
+type namedOnly struct{ source.Sink }
+
+func (s namedOnly) Object(o source.Object) {
+	if manifest.HasMetadata(o) {
+		s.Sink.Object(o)
+	}
+}
+
+func (namedOnly) Note(string) {}
+
+// text is a file's content, or as much of it as can be read.
+func (r *Reader) text(name string) []byte {
+	text, _ := source.ReadText(r.Tree.FS, name)
+	return text
+}
+
+const excludeHint = "list it under exclude in the settings"
+
+// gap records a file or folder that may deploy what is not seen.
+func (r *Reader) gap(name, why, hint string, in *source.Inputs) {
+	shown := r.Tree.Show(name)
+	r.Sink.Gap(source.Gap{
+		What: shown, Reason: source.Unrendered, Why: why, Hint: hint + ", or " + excludeHint,
+		Location: ident.Location{File: shown}, Inputs: in.Digests(),
+	})
+}
+
+func (r *Reader) unreadable(name string, err error) {
+	var in source.Inputs
+	target, _ := fs.ReadLink(r.Tree.FS, name) // It may be no link.
+	in.Exact(target)
+	if repo.Escapes(err) {
+		r.gap(name, "the link leads out of the repository", "put what it leads to in its place", &in)
+	} else {
+		r.gap(name, source.Cause(err), "make it readable", &in)
+	}
+}
