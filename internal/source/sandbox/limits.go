@@ -48,30 +48,57 @@ func (l Limits) explain(exitCode int) error {
 	return errors.New("rendering it crashes, or passes the limit of its stack or of the machine's memory")
 }
 
-// watch ends the process once it passes a limit, unless it has been stopped. size counts the bytes that the job has read.
-func (l Limits) watch(size *atomic.Int64) (stop func()) {
-	// The collector works harder near the limit, so that garbage alone does not reach it.
-	debug.SetMemoryLimit(l.Memory / 4 * 3)
-	done, began := make(chan struct{}), processorTime()
+// poll checks often until it is stopped or the check is true, which stop then reports.
+func poll(check func() bool) (stop func() bool) {
+	done, result := make(chan struct{}), make(chan bool, 1)
 	go func() {
 		ticker := time.NewTicker(20 * time.Millisecond)
 		defer ticker.Stop()
 		for {
 			select {
 			case <-done:
+				result <- false
 				return
 			case <-ticker.C:
 			}
-			allowed := min(l.Time+timePerMiB/1024*time.Duration(size.Load()>>10), longestTime)
-			switch {
-			case memoryInUse() > l.Memory:
-				os.Exit(exitMemory)
-			case processorTime()-began > allowed:
-				os.Exit(exitTime)
+			if check() {
+				result <- true
+				return
 			}
 		}
 	}()
-	return func() { done <- struct{}{} }
+	return func() bool {
+		close(done)
+		return <-result
+	}
+}
+
+// watch ends this process once it passes a limit. size counts the bytes that the job has read.
+func (l Limits) watch(size *atomic.Int64) (stop func() bool) {
+	// The collector works harder near the limit, so that garbage alone does not reach it.
+	debug.SetMemoryLimit(l.Memory / 4 * 3)
+	began := processorTime()
+	return poll(func() bool {
+		allowed := min(l.Time+timePerMiB/1024*time.Duration(size.Load()>>10), longestTime)
+		switch {
+		case memoryInUse() > l.Memory:
+			os.Exit(exitMemory)
+		case processorTime()-began > allowed:
+			os.Exit(exitTime)
+		}
+		return false
+	})
+}
+
+// watchFromOutside backs up watch where there is a /proc. While the collector waits for one huge copy
+// to end, nothing else in the child runs, and `repeat 5000000000 "a"` could fill gigabytes.
+func (l Limits) watchFromOutside(child *os.Process) (stop func() bool) {
+	return poll(func() bool {
+		var total, resident, shared int64
+		pages, _ := os.ReadFile(fmt.Sprintf("/proc/%d/statm", child.Pid)) // Without it, all three stay 0.
+		_, _ = fmt.Sscan(string(pages), &total, &resident, &shared)
+		return (resident-shared)*int64(os.Getpagesize()) > l.Memory && child.Kill() == nil
+	})
 }
 
 func memoryInUse() int64 {

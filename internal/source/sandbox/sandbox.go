@@ -90,8 +90,14 @@ func (w *Worker) run(ctx context.Context, job order, server *fileServer) ([]byte
 		}
 		w.child = started
 	}
+	stop := job.Limits.watchFromOutside(w.child.cmd.Process)
 	reply, err := w.child.converse(job, server)
-	if err != nil {
+	killed := stop()
+	switch {
+	case killed:
+		w.end()
+		return nil, job.Limits.explain(exitMemory)
+	case err != nil:
 		return nil, job.Limits.explain(w.end())
 	}
 	return reply, nil
