@@ -13,6 +13,9 @@ inputs:
   config-from-base:
     description: Use the base's settings and policies, so that a change cannot except itself.
     default: "true"
+  gaps:
+    description: Which gaps fail the step. With changed, only those that the pull request brings or touches. The others are all and none.
+    default: ""
   args:
     description: More flags for gate, separated by spaces or line breaks.
     default: ""
@@ -31,5 +34,6 @@ runs:
         BASE: ${{ inputs.base }}
         FAIL_ON: ${{ inputs.fail-on }}
         CONFIG_FROM_BASE: ${{ inputs.config-from-base }}
+        GAPS: ${{ inputs.gaps }}
         MORE: ${{ inputs.args }}
       run: bash "$GITHUB_ACTION_PATH/hack/gate-step.sh"

@@ -3,6 +3,9 @@
 set -uf
 # shellcheck disable=SC2206 # It is meant to be split.
 flags=(-f "$FOLDER" --fail-on "$FAIL_ON" $MORE)
+if [[ -n ${GAPS:-} ]]; then
+	flags+=(--gaps "$GAPS")
+fi
 if [[ -n $BASE ]]; then
 	flags+=(--base "$BASE" "--config-from-base=$CONFIG_FROM_BASE")
 fi

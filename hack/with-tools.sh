@@ -24,7 +24,15 @@ else
 	unset KUBEBUILDER_ASSETS
 fi
 
+# The oldest version that is supported has another bootstrap policy, and another node authorizer.
+old=${SECRET_AUDIT_OLD_ASSETS:-$cache/k8s-1.30/bin}
+if [ ! -x "$old/kube-apiserver" ] && command -v micromamba >/dev/null; then
+	micromamba create -q -y -p "$cache/k8s-1.30" -c conda-forge 'kubernetes-server=1.30' >&2 || true
+fi
+export SECRET_AUDIT_OLD_ASSETS="$old"
+
 absent=
+[ -x "$old/kube-apiserver" ] || absent=" kube-apiserver-1.30"
 for program in etcd kube-apiserver kube-controller-manager kubectl; do
 	[ -x "$assets/$program" ] || absent="$absent $program"
 done

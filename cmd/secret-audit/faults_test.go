@@ -127,8 +127,8 @@ func TestFaults(t *testing.T) {
 		same(t, through(t, p, anyone, onLaterPages("rolebindings", 1, stall)), "--request-timeout=4s")
 		gap(t, through(t, p, anyone, onLaterPages("rolebindings", 999, stall)), "rolebindings", "--request-timeout=4s")
 	})
-	for _, k := range slices.Concat(live.Identities, live.Workloads, []live.Kind{live.ConfigMaps, live.Secrets, live.Ingresses}) {
-		if strings.Contains(k.APIVersion, "openshift") {
+	for _, k := range slices.Concat(live.Identities, live.Workloads, live.Referrers, []live.Kind{live.ConfigMaps, live.Secrets}) {
+		if k.Optional {
 			continue
 		}
 		t.Run("403 on "+k.Resource, func(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"secret-audit/internal/cli"
 	"secret-audit/internal/synth"
@@ -24,8 +25,21 @@ type outcome struct {
 // invoke runs a command line in this process.
 func invoke(t *testing.T, args ...string) outcome {
 	t.Helper()
+	return invokeIn(t, cli.Environment{Now: time.Now}, args...)
+}
+
+// invokeIn is invoke with a clock and options of the test's own.
+func invokeIn(t *testing.T, env cli.Environment, args ...string) outcome {
+	t.Helper()
 	var out, err bytes.Buffer
-	code := cli.Run(t.Context(), args, cli.Streams{In: strings.NewReader(""), Out: &out, Err: &err})
+	dir, failure := os.Getwd()
+	must(t, failure)
+	env.In = strings.NewReader("")
+	env.Out = &out
+	env.Err = &err
+	env.Getenv = os.Getenv
+	env.Dir = dir
+	code := cli.Run(t.Context(), args, env)
 	return outcome{code, out.String(), err.String()}
 }
 

@@ -25,17 +25,25 @@ func planeOf(ts *testscript.TestScript) *testenv.Plane {
 	return found.(*testenv.Plane)
 }
 
-// plane [controllers] starts a control plane, and makes it the transcript's cluster.
+// plane [controllers] [old] [--FLAG]... starts a control plane, of the oldest version if asked, and makes it the transcript's cluster.
 func plane(ts *testscript.TestScript, _ bool, args []string) {
 	dir := ts.MkAbs(".plane")
 	ts.Check(os.Mkdir(dir, 0o700))
-	p, err := testenv.Start(context.Background(), dir)
+	assets := ""
+	if slices.Contains(args, "old") {
+		assets = os.Getenv(testenv.OldAssetsVariable)
+		if _, err := os.Stat(assets); err != nil {
+			ts.Value(transcript{}).(testscript.T).Skip("there is no older kube-apiserver")
+		}
+	}
+	flags := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !strings.HasPrefix(arg, "--") })
+	p, err := testenv.StartFrom(context.Background(), assets, dir, flags...)
 	ts.Check(err)
 	ts.Defer(p.Stop)
 	planes.Store(ts, p)
 	ts.Setenv("KUBECONFIG", p.Kubeconfig)
 	ts.Setenv("SERVER", p.Config.Host)
-	if len(args) > 0 {
+	if slices.Contains(args, "controllers") {
 		err := p.StartControllers(context.Background())
 		if errors.Is(err, os.ErrNotExist) || errors.Is(err, exec.ErrNotFound) {
 			ts.Value(transcript{}).(testscript.T).Skip("there is no kube-controller-manager")

@@ -6,7 +6,7 @@ secret-audit:
     GIT_DEPTH: "0"
   script:
     - git clone --depth 1 "$SECRET_AUDIT_REPOSITORY" /tmp/secret-audit && make -C /tmp/secret-audit install PREFIX=/usr/local
-    - kubectl-secret_audit gate --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --config-from-base -o gitlab=secret-audit.json -o junit=secret-audit.xml
+    - kubectl-secret_audit gate --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --config-from-base --gaps changed -o gitlab=secret-audit.json -o junit=secret-audit.xml
   artifacts:
     when: always
     reports:

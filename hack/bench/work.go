@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -76,12 +75,8 @@ func (b *bench) live(ctx context.Context) error {
 		return err
 	}
 	var lists []string
-	for _, k := range slices.Concat(live.Identities, live.Workloads, []live.Kind{live.ConfigMaps, live.Secrets, live.Ingresses}) {
-		if k.APIVersion == "v1" {
-			lists = append(lists, path.Join("/api/v1", k.Resource))
-		} else if !strings.Contains(k.APIVersion, "openshift") {
-			lists = append(lists, path.Join("/apis", k.APIVersion, k.Resource))
-		}
+	for _, k := range slices.Concat(live.Identities, live.Workloads, live.Referrers, []live.Kind{live.ConfigMaps, live.Secrets}) {
+		lists = append(lists, k.Path(""))
 	}
 	return errors.Join(
 		b.row(ctx, "live `scan -o json` of 500 namespaces", b.program, "-o", "json"),

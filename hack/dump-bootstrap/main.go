@@ -1,5 +1,6 @@
 // Dump-bootstrap prints the roles and bindings that a real kube-apiserver creates
-// for itself, as internal/rbac/bootstrap.json holds them. Run `make bootstrap`.
+// for itself, as internal/rbac/bootstrap.json holds them. Each argument is the folder
+// of an older kube-apiserver, whose differences are added. Run `make bootstrap`.
 package main
 
 import (
@@ -23,17 +24,26 @@ import (
 )
 
 func main() {
-	plain, err := dump(context.Background())
+	ctx := context.Background()
+	plain, err := dump(ctx, "")
 	if err != nil {
 		log.Fatal(err)
 	}
-	gated, err := dump(context.Background(), "--feature-gates=AllAlpha=true,AllBeta=true", "--runtime-config=api/all=true")
-	if err != nil {
-		log.Fatal(err)
+	policy := rbac.Policy{Default: *plain}
+	addOther := func(assets string, flags ...string) {
+		other, err := dump(ctx, assets, flags...)
+		if err != nil {
+			log.Fatal(err)
+		}
+		other.Roles = without(other.Roles, plain.Roles)
+		other.Bindings = without(other.Bindings, plain.Bindings)
+		policy.Others = append(policy.Others, *other)
 	}
-	gated.Roles = without(gated.Roles, plain.Roles)
-	gated.Bindings = without(gated.Bindings, plain.Bindings)
-	text, err := json.Marshal(rbac.Policy{Default: *plain, Others: []inventory.Inventory{*gated}}, json.Deterministic(true))
+	addOther("", "--feature-gates=AllAlpha=true,AllBeta=true", "--runtime-config=api/all=true")
+	for _, assets := range os.Args[1:] {
+		addOther(assets)
+	}
+	text, err := json.Marshal(policy, json.Deterministic(true))
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -49,13 +59,13 @@ func without[T any](all, known []T) []T {
 	})
 }
 
-func dump(ctx context.Context, flags ...string) (*inventory.Inventory, error) {
+func dump(ctx context.Context, assets string, flags ...string) (*inventory.Inventory, error) {
 	dir, err := os.MkdirTemp("", "bootstrap")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir) //nolint:errcheck // It is a temporary folder.
-	plane, err := testenv.Start(ctx, dir, flags...)
+	plane, err := testenv.StartFrom(ctx, assets, dir, flags...)
 	if err != nil {
 		return nil, err
 	}
@@ -85,5 +95,6 @@ func dump(ctx context.Context, flags ...string) (*inventory.Inventory, error) {
 	if err != nil {
 		return nil, err
 	}
-	return builder.Finish(version.GitVersion), nil
+	builder.Server(version.GitVersion, "")
+	return builder.Finish(), nil
 }

@@ -29,6 +29,9 @@ func evaluate[T any](ctx context.Context, engine *rules.Engine, input rules.Inpu
 		return nil
 	}
 	for facts := range all {
+		if !engine.Wanted(input, facts) {
+			continue
+		}
 		filling.facts = append(filling.facts, facts)
 		if len(filling.facts) == batchSize {
 			if err := advance(); err != nil {

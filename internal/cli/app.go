@@ -6,27 +6,24 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 
-	"secret-audit/internal/audit"
 	"secret-audit/internal/input"
 	"secret-audit/internal/rules"
+	"secret-audit/internal/run"
 	"secret-audit/internal/settings"
 	"secret-audit/internal/source"
-	"secret-audit/internal/source/live"
 	"secret-audit/internal/source/repo"
 )
 
 // app holds the flags of a run, and what they come to.
 type app struct {
-	Streams
+	Environment
 	kube     *genericclioptions.ConfigFlags
 	progress *progress
 	exit     int
@@ -44,16 +41,22 @@ type app struct {
 	conditional bool
 	output      output
 
+	// given holds the flags that chose the input.
+	given    rules.Flags
 	settings *settings.Settings
 	// engine compiles the rules, once.
 	engine func() (*rules.Engine, error)
 }
 
-func newApp(streams Streams) *app {
-	a := &app{Streams: streams, kube: genericclioptions.NewConfigFlags(true), progress: newProgress(streams.Err), settings: &settings.Settings{}}
-	dir, _ := os.Getwd() // Without one, only absolute paths lead anywhere.
-	a.dir = repo.WorkDir(cmp.Or(dir, "."))
-	a.files.Stdin = streams.In
+func newApp(env Environment) *app {
+	a := &app{
+		Environment: env,
+		kube:        genericclioptions.NewConfigFlags(true),
+		progress:    newProgress(env.Err, env.Getenv("TERM")),
+		dir:         repo.WorkDir(cmp.Or(env.Dir, ".")),
+		settings:    &settings.Settings{},
+	}
+	a.files.Stdin = env.In
 	a.files.Excluded = func(name string) bool { return a.settings.Excludes(name) }
 	return a
 }
@@ -79,6 +82,7 @@ func (a *app) root() *cobra.Command {
 	root.SilenceErrors = true
 	root.SilenceUsage = true
 	root.Version = toolVersion()
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) { a.noteFlags(cmd) }
 	root.SetIn(a.In)
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)
@@ -117,52 +121,6 @@ Flags:
 kubectl's own flags work too: -n, --namespace, --context, --kubeconfig, --as, --request-timeout and the rest.
 `
 
-func (a *app) fileFlags(cmd *cobra.Command) {
-	flags, f := cmd.Flags(), &a.files
-	flags.StringArrayVarP(&f.Paths, "filename", "f", nil, "a `path` to read: a manifest, a snapshot, a folder with all below it, or - for standard input")
-	flags.StringArrayVarP(&f.Kustomizations, "kustomize", "k", nil, "a kustomization `folder` to build")
-	flags.StringArrayVar(&f.Charts, "chart", nil, "a chart `folder` to render")
-	flags.StringArrayVar(&f.Values, "values", nil, "a values `file` for charts")
-	flags.StringArrayVar(&f.Release.Set, "set", nil, "a `key=value` for charts")
-	flags.StringVar(&f.Release.Name, "release-name", "", "the release `name` for charts (default: the chart's)")
-	flags.StringVar(&f.Release.Namespace, "release-namespace", "", "the release `namespace` for charts (default: --default-namespace)")
-	flags.StringVar(&f.Release.KubeVersion, "kube-version", "", "the Kubernetes `version` that files are meant for, such as 1.35")
-	flags.StringVar(&a.defaultNamespace, "default-namespace", "default", "the `namespace` of objects in files that name none")
-	flags.StringVar(&a.target, "target", "", "read only the target of this `name` in the settings")
-}
-
-func (a *app) inputFlags(cmd *cobra.Command) {
-	a.fileFlags(cmd)
-	a.liveFlags(cmd)
-	cmd.Flags().StringVar(&a.files.EtcdSnapshot, "etcd-snapshot", "", "an etcd backup `file` to read")
-}
-
-func (a *app) liveFlags(cmd *cobra.Command) {
-	cmd.Flags().StringSliceVar(&a.skip, "skip", nil, "`resources` not to list from a cluster: "+strings.Join(live.Skippable, ", "))
-	complete(cmd, "skip", cobra.FixedCompletions(live.Skippable, cobra.ShellCompDirectiveNoFileComp))
-	a.configFlag(cmd)
-}
-
-func (a *app) configFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&a.config, "config", "", "the settings `file` (default "+settings.DefaultFile+")")
-}
-
-func (a *app) policyFlag(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&a.policies, "policy", nil, "a `folder` of your own Rego rules")
-}
-
-func (a *app) valuesFlag(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&a.readValues, "read-values", false, "also fetch live Secrets' values, in memory only, to find copies of them")
-}
-
-func (a *app) namespaceFlag(cmd *cobra.Command) {
-	cmd.Flags().BoolVarP(&a.allSpaces, "all-namespaces", "A", false, "look at every namespace")
-}
-
-func (a *app) conditionalFlag(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&a.conditional, "conditional", false, "also list access that rests on something the input does not show")
-}
-
 // prepare checks the flags, and reads the settings and policies as a side has them. They are optional in a base.
 func (a *app) prepare(ctx context.Context, side *input.Side, inBase bool) error {
 	if err := a.checkFlags(); err != nil {
@@ -185,29 +143,14 @@ func (a *app) prepare(ctx context.Context, side *input.Side, inBase bool) error 
 			return err
 		}
 	}
-	a.engine = sync.OnceValues(func() (*rules.Engine, error) { return rules.Load(ctx, policies...) })
+	options := rules.Options{Policies: policies, Data: a.ruleData(), Unfiltered: a.Unfiltered}
+	a.engine = sync.OnceValues(func() (*rules.Engine, error) { return rules.Load(ctx, options) })
 	return nil
 }
 
-func (a *app) checkFlags() error {
-	for _, resource := range a.skip {
-		if !slices.Contains(live.Skippable, resource) {
-			return fmt.Errorf("--skip takes %s", strings.Join(live.Skippable, ", "))
-		}
-	}
-	release := &a.files.Release
-	if _, err := version.ParseGeneric(release.KubeVersion); err != nil && release.KubeVersion != "" {
-		return errors.New("--kube-version must be a version such as 1.35")
-	}
-	if a.readValues && slices.Contains(a.skip, live.Secrets.Resource) {
-		return errors.New("--read-values and --skip secrets exclude each other")
-	}
-	if len(release.Set)+len(a.files.Values) > 0 && !a.fromFiles() {
-		return errors.New("--values and --set need --chart or -f")
-	}
-	a.defaultNamespace = cmp.Or(a.defaultNamespace, "default")
-	release.Namespace = cmp.Or(release.Namespace, a.defaultNamespace)
-	return nil
+// prepareHere is prepare for the files as they are on disk.
+func (a *app) prepareHere(ctx context.Context) error {
+	return a.prepare(ctx, input.WorkTree(a.dir, nil), false)
 }
 
 func (a *app) fromFiles() bool { return len(a.files.Names()) > 0 || a.target != "" }
@@ -220,6 +163,12 @@ func (a *app) narrowed() string {
 	return *a.kube.Namespace
 }
 
-func (a *app) auditor() *audit.Auditor {
-	return &audit.Auditor{Settings: a.settings, KubeVersion: a.files.Release.KubeVersion, Namespace: a.narrowed(), Conditional: a.conditional}
+func (a *app) run() *run.Run {
+	return &run.Run{
+		Settings:    a.settings,
+		KubeVersion: a.files.Release.KubeVersion,
+		Namespace:   a.narrowed(),
+		Conditional: a.conditional,
+		Today:       a.Now().UTC().Format(time.DateOnly),
+	}
 }

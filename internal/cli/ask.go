@@ -1,19 +1,17 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/audit"
-	"secret-audit/internal/graph"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/input"
 	"secret-audit/internal/model"
 	"secret-audit/internal/result"
+	"secret-audit/internal/run"
 )
 
 func (a *app) askFlags(cmd *cobra.Command, doc result.Document) {
@@ -30,20 +28,46 @@ func groupFlag(cmd *cobra.Command, groups *[]string) {
 // expecting checks the number of arguments, and shows the command's form when it is wrong.
 func expecting(fewest, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < fewest || len(args) > most {
+		if len(args) < fewest || len(args) > most || slices.Contains(args, "") {
 			return errors.New("usage: " + cmd.UseLine() + "\n\n" + cmd.Example)
 		}
 		return nil
 	}
 }
 
-// secretsAsked reads [NS/]NAME. With no argument it is the namespace, or with -A the cluster.
-func (a *app) secretsAsked(args []string) (ident.Scope, error) {
-	namespace := ident.Any
-	if !a.allSpaces {
-		namespace = a.homeNamespace()
+// question reads a subject, which may be empty, and [NS/]NAME if that is given. Without it the Secrets are those of -n, or all.
+func (a *app) question(subject string, groups, secret []string) (q run.Question, err error) {
+	q = run.Question{Secrets: a.run().Asked(), Groups: groups}
+	if subject != "" {
+		q.Subject, err = ident.ParseSubject(subject)
+		if err != nil {
+			return q, err
+		}
 	}
-	return ident.ParseScope(append(args, ident.Any)[0], namespace)
+	if len(secret) > 0 {
+		namespace := ident.Any
+		if !a.allSpaces {
+			namespace = a.homeNamespace()
+		}
+		q.Secrets, err = ident.ParseScope(secret[0], namespace)
+	}
+	return q, err
+}
+
+func (a *app) need(q run.Question) input.Need {
+	return input.Need{Secrets: q.Secrets, ReadersOnly: !a.conditional && q.Subject.Name == "", Graph: a.run().GraphOptions(q)}
+}
+
+// ask reads what a question needs, and writes the answer.
+func ask[D result.Document](ctx context.Context, a *app, q run.Question, answer func(*run.Run, *model.Model, run.Question) D) error {
+	if err := a.prepareHere(ctx); err != nil {
+		return err
+	}
+	m, err := a.readOne(ctx, a.need(q), a.inventoryOnly())
+	if err != nil {
+		return err
+	}
+	return a.write(ctx, answer(a.run(), m, q))
 }
 
 func (a *app) whoCanCommand() *cobra.Command {
@@ -52,94 +76,35 @@ func (a *app) whoCanCommand() *cobra.Command {
 		Example: `  kubectl secret-audit who-can prod/db   # one Secret, and what uses it
   kubectl secret-audit who-can -n prod   # any Secret of a namespace
   kubectl secret-audit who-can -A        # any Secret`,
-		RunE: func(cmd *cobra.Command, args []string) error { return a.whoCan(cmd.Context(), args) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			q, err := a.question("", nil, append(args, ident.Any))
+			if err != nil {
+				return err
+			}
+			return ask(cmd.Context(), a, q, (*run.Run).Access)
+		},
 	}
 	a.askFlags(cmd, &result.AccessList{})
 	a.namespaceFlag(cmd)
 	return cmd
 }
 
-// asked is an input with its graph.
-type asked struct {
-	*model.Model
-	graph *graph.Graph
-}
-
-// ask reads what a question about some Secrets needs. groups are those of subject.
-func (a *app) ask(ctx context.Context, secrets ident.Scope, subject ident.Subject, groups []string) (asked, error) {
-	if err := a.prepare(ctx, input.WorkTree(a.dir, nil), false); err != nil {
-		return asked{}, err
-	}
-	options := a.graphOptions(secrets, subject, groups)
-	in, err := a.readOne(ctx, false, func(c *input.Cluster) {
-		if secrets.Namespace != ident.Any {
-			c.Namespace = secrets.Namespace
-			c.Graph = options
-			if !a.conditional && subject.Name == "" {
-				c.Focus = secrets
-			}
-		}
-	})
-	if err != nil {
-		return asked{}, err
-	}
-	return asked{in, graph.Build(in.Inventory, options)}, nil
-}
-
-func (a *app) graphOptions(secrets ident.Scope, subject ident.Subject, groups []string) graph.Options {
-	options := a.auditor().GraphOptions()
-	if secrets.Namespace != ident.Any {
-		options.Namespaces = append(options.Namespaces, secrets.Namespace)
-	}
-	if len(groups) > 0 {
-		options.Groups = map[ident.Subject][]string{subject: groups}
-	}
-	return options
-}
-
-func (q asked) header(kind string, secrets ident.Scope, subject ident.Subject) result.Header {
-	header := q.Header(kind)
-	header.Notes = slices.Concat(audit.Misspelt(q.Inventory, q.graph, secrets, subject), header.Notes, audit.UnknownRoles(q.Inventory, q.graph))
-	return header
-}
-
-func (a *app) whoCan(ctx context.Context, args []string) error {
-	secrets, err := a.secretsAsked(args)
-	if err != nil {
-		return err
-	}
-	q, err := a.ask(ctx, secrets, ident.Subject{}, nil)
-	if err != nil {
-		return err
-	}
-	answer := q.graph.WhoCan(graph.Question{Secrets: secrets, Conditional: a.conditional})
-	list := &result.AccessList{Header: q.header("AccessList", secrets, ident.Subject{}), Secrets: secrets, Access: answer.Access, ConditionalOmitted: answer.Conditional}
-	if secrets.Name != ident.Any && secrets.Namespace != ident.Any {
-		list.Consumers = audit.Consumers(q.Inventory, secrets)
-	}
-	return a.write(ctx, list)
-}
-
 func (a *app) accessCommand() *cobra.Command {
 	var groups []string
 	cmd := &cobra.Command{
-		Use: "access SUBJECT", Short: "Show which Secrets a subject can read", Args: expecting(1, 1), ValidArgsFunction: a.completing(subjectNames),
-		Example: `  kubectl secret-audit access sa:ci/deployer
+		Use: "access [SUBJECT]", Short: "Show which Secrets you, or a subject, can read", Args: expecting(0, 1), ValidArgsFunction: a.completing(subjectNames),
+		Example: `  kubectl secret-audit access
+  kubectl secret-audit access sa:ci/deployer
   kubectl secret-audit access user:alice --group developers`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			subject, err := ident.ParseSubject(args[0])
+			if len(args) == 0 {
+				return a.ownAccess(cmd.Context(), groups)
+			}
+			q, err := a.question(args[0], groups, nil)
 			if err != nil {
 				return err
 			}
-			secrets := ident.Scope{Namespace: cmp.Or(a.narrowed(), ident.Any), Name: ident.Any}
-			q, err := a.ask(cmd.Context(), secrets, subject, groups)
-			if err != nil {
-				return err
-			}
-			answer := q.graph.Entries(subject, graph.Question{Secrets: secrets, Conditional: a.conditional})
-			return a.write(cmd.Context(), &result.AccessList{
-				Header: q.header("AccessList", secrets, subject), Subject: subject, Secrets: secrets, Access: answer.Access, ConditionalOmitted: answer.Conditional,
-			})
+			return ask(cmd.Context(), a, q, (*run.Run).Access)
 		},
 	}
 	a.askFlags(cmd, &result.AccessList{})
@@ -148,30 +113,46 @@ func (a *app) accessCommand() *cobra.Command {
 	return cmd
 }
 
+// ownAccess answers for whoever the API server takes the caller to be, even one who may list nothing.
+func (a *app) ownAccess(ctx context.Context, groups []string) error {
+	if a.fromFiles() {
+		return errors.New("only a live cluster knows who you are: name a subject, such as user:alice or sa:ci/deployer")
+	}
+	if err := a.prepareHere(ctx); err != nil {
+		return err
+	}
+	cluster, err := a.connect()
+	if err != nil {
+		return err
+	}
+	caller, err := cluster.Client.WhoAmI(ctx)
+	if err != nil {
+		return err
+	}
+	q := run.Question{Secrets: a.run().Asked(), Subject: ident.User(caller.Username), Groups: slices.Concat(caller.Groups, groups)}
+	m, err := cluster.Read(ctx, a.need(q), a.inventoryOnly())
+	if err != nil {
+		return err
+	}
+	if err := cluster.AddOwnRules(ctx, m, q.Subject, q.Secrets); err != nil {
+		return err
+	}
+	list := a.run().Access(m, q)
+	list.Groups = caller.Groups
+	return a.write(ctx, list)
+}
+
 func (a *app) explainCommand() *cobra.Command {
 	var groups []string
 	cmd := &cobra.Command{
 		Use: "explain SUBJECT NAMESPACE/SECRET", Short: "Show every route from a subject to a Secret", Args: expecting(2, 2),
 		ValidArgsFunction: a.completing(subjectNames, secretNames), Example: "  kubectl secret-audit explain user:alice prod/db",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			subject, err := ident.ParseSubject(args[0])
-			secrets, failure := a.secretsAsked(args[1:])
-			if err = cmp.Or(err, failure); err != nil {
-				return err
-			}
-			q, err := a.ask(cmd.Context(), secrets, subject, groups)
+			q, err := a.question(args[0], groups, args[1:])
 			if err != nil {
 				return err
 			}
-			doc := &result.Explanation{Header: q.header("Explanation", secrets, subject), Subject: subject, Secrets: secrets}
-			routes := q.graph.Explain(subject, secrets, result.Conditional)
-			if all := len(routes.Access); !a.conditional {
-				routes = q.graph.Explain(subject, secrets, result.Indirect)
-				doc.ConditionalOmitted = all - len(routes.Access)
-			}
-			doc.Access = routes.Access
-			doc.Cut = routes.Cut
-			return a.write(cmd.Context(), doc)
+			return ask(cmd.Context(), a, q, (*run.Run).Explain)
 		},
 	}
 	a.askFlags(cmd, &result.Explanation{})

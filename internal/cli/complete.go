@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/audit"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/input"
 	"secret-audit/internal/model"
 	"secret-audit/internal/report"
+	"secret-audit/internal/run"
 	"secret-audit/internal/source/live"
 )
 
@@ -27,9 +27,9 @@ type names struct {
 }
 
 var (
-	secretNames    = names{[]live.Kind{live.Secrets}, func(in *model.Model) []string { return audit.SecretNames(in.Inventory) }}
+	secretNames    = names{[]live.Kind{live.Secrets}, func(in *model.Model) []string { return run.SecretNames(in.Inventory) }}
 	namespaceNames = names{[]live.Kind{live.Namespaces}, func(in *model.Model) []string { return in.Inventory.NamespaceNames() }}
-	subjectNames   = names{live.Identities, func(in *model.Model) []string { return audit.SubjectNames(graph.Build(in.Inventory, graph.Options{})) }}
+	subjectNames   = names{live.Identities, func(in *model.Model) []string { return run.SubjectNames(graph.Build(in.Inventory, graph.Options{})) }}
 )
 
 // completing completes each argument in turn.
@@ -54,7 +54,7 @@ func (a *app) completeSubjects(cmd *cobra.Command, _ []string, start string) ([]
 func (a *app) offer(ctx context.Context, wanted names, start string) ([]string, cobra.ShellCompDirective) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	a.progress, a.files.Stdin = newProgress(nil), strings.NewReader("")
+	a.progress, a.files.Stdin = newProgress(nil, ""), strings.NewReader("")
 	a.files.Paths = slices.Compact(slices.Sorted(slices.Values(a.files.Paths))) // cobra parses the flags twice.
 	var offered []string
 	if in, err := a.readFor(ctx, wanted); err == nil {
@@ -71,8 +71,8 @@ func (a *app) offer(ctx context.Context, wanted names, start string) ([]string, 
 }
 
 func (a *app) readFor(ctx context.Context, wanted names) (*model.Model, error) {
-	if err := a.prepare(ctx, input.WorkTree(a.dir, nil), false); err != nil {
+	if err := a.prepareHere(ctx); err != nil {
 		return nil, err
 	}
-	return a.readOne(ctx, false, func(c *input.Cluster) { c.Only = wanted.kinds })
+	return a.readOne(ctx, input.Need{Only: wanted.kinds}, a.inventoryOnly())
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/audit"
 	"secret-audit/internal/input"
 	"secret-audit/internal/model"
 	"secret-audit/internal/result"
@@ -15,7 +14,8 @@ import (
 )
 
 type gateFlags struct {
-	base, cluster, failOn  string
+	reportFlags
+	base, cluster          string
 	configFromBase, staged bool
 }
 
@@ -30,7 +30,7 @@ func (a *app) gateCommand() *cobra.Command {
 	}
 	a.fileFlags(cmd)
 	a.liveFlags(cmd)
-	a.reportFlags(cmd, &f.failOn, string(result.High))
+	a.reportFlags(cmd, &f.reportFlags, string(result.High))
 	cmd.Flags().StringVar(&f.base, "base", "", "what to compare with: a git `ref` (its merge base with HEAD), a folder or a snapshot")
 	cmd.Flags().StringVar(&f.cluster, "cluster", "", "lay both sides over a `snapshot`, or over the live cluster with the word live")
 	cmd.Flags().BoolVar(&f.configFromBase, "config-from-base", false, "use the base's settings and policies, so that a change cannot except itself")
@@ -41,9 +41,10 @@ func (a *app) gateCommand() *cobra.Command {
 func (a *app) gate(ctx context.Context, f gateFlags) error {
 	if !a.fromFiles() {
 		a.files.Paths = []string{"."}
+		a.given.Audit = append(a.given.Audit, "-f", ".")
 	}
 	a.files.Authored = true
-	r, err := a.newReport("gate", f.failOn)
+	r, err := a.newReport("gate", f.reportFlags)
 	if err != nil {
 		return err
 	}
@@ -68,7 +69,7 @@ func (a *app) gate(ctx context.Context, f gateFlags) error {
 		return err
 	}
 	go a.engine() //nolint:errcheck // It compiles while the input is read, and gives its error again when it is needed.
-	pairs, err := a.readPairs(ctx, head, base)
+	pairs, err := a.selection().Pairs(ctx, head, base, a.withContent())
 	if err == nil && f.cluster != "" {
 		err = a.overlay(ctx, pairs, f.cluster)
 	}
@@ -96,46 +97,13 @@ func (a *app) prepareGate(ctx context.Context, r *result.Report, head, base *inp
 	return a.prepare(ctx, head, false)
 }
 
-// readPairs reads each target's files, on both sides at once. base may be nil.
-func (a *app) readPairs(ctx context.Context, head, base *input.Side) ([]audit.Pair, error) {
-	parts, err := a.parts()
-	if err != nil {
-		return nil, err
-	}
-	if len(parts) > 1 && base != nil && base.Snapshot != "" {
-		return nil, errors.New("a snapshot is one cluster: choose the target to compare it with, with --target")
-	}
-	var pairs []audit.Pair
-	var heads []*model.Model
-	for _, p := range parts {
-		pair, failure := audit.Pair{Target: p.name}, make(chan error, 1)
-		go func() {
-			var err error
-			if base != nil {
-				pair.Base, err = p.files.ReadBase(ctx, base, a.collecting(true), p.rest)
-			}
-			failure <- err
-		}()
-		pair.Head, err = p.files.Read(ctx, head, a.collecting(true), p.rest)
-		if err = cmp.Or(err, <-failure); err != nil {
-			return nil, err
-		}
-		pairs = append(pairs, pair)
-		heads = append(heads, pair.Head)
-		if pair.Base != nil && len(pair.Head.Gaps) == 0 && base.Snapshot == "" {
-			heads = append(heads, pair.Base) // A change may delete the last manifest.
-		}
-	}
-	return pairs, requireObjects(heads...)
-}
-
-func (a *app) overlay(ctx context.Context, pairs []audit.Pair, name string) (err error) {
+func (a *app) overlay(ctx context.Context, pairs []model.Pair, name string) (err error) {
 	var cluster *model.Model
 	switch {
 	case len(pairs) > 1:
 		return errors.New("--cluster is one cluster: choose the target that belongs to it with --target")
 	case name == "live":
-		cluster, err = a.readCluster(ctx, false, nil)
+		cluster, err = a.readCluster(ctx, input.Need{}, a.inventoryOnly())
 	default:
 		cluster, err = input.Snapshot(a.dir, name)
 	}

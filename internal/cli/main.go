@@ -31,10 +31,16 @@ const (
 	exitInterrupted = 130
 )
 
-// Streams are a run's standard streams.
-type Streams struct {
+// Environment is all that a run takes from its process.
+type Environment struct {
 	In       io.Reader
 	Out, Err io.Writer
+	Getenv   func(name string) string
+	Now      func() time.Time
+	// Dir is the working folder.
+	Dir string
+	// Unfiltered runs every rule on every input. Tests show by it that the rules' METADATA hides no finding.
+	Unfiltered bool
 }
 
 // Main runs the process's command line.
@@ -54,7 +60,9 @@ func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	done := make(chan int, 1)
-	go func(streams Streams) { done <- Run(ctx, args, streams) }(Streams{os.Stdin, os.Stdout, os.Stderr})
+	dir, _ := os.Getwd() // Without one, only absolute paths lead anywhere.
+	env := Environment{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Getenv: os.Getenv, Now: time.Now, Dir: dir}
+	go func() { done <- Run(ctx, args, env) }()
 	select {
 	case code := <-done:
 		return code
@@ -69,8 +77,8 @@ func Main() int {
 }
 
 // Run runs a command line, and returns its exit code.
-func Run(ctx context.Context, args []string, streams Streams) int {
-	a := newApp(streams)
+func Run(ctx context.Context, args []string, env Environment) int {
+	a := newApp(env)
 	root := a.root()
 	root.SetArgs(append([]string{}, args...))
 	err := root.ExecuteContext(ctx)
@@ -85,7 +93,7 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 	}
 	prefix := "error: "
 	for line := range strings.Lines(err.Error()) {
-		_, _ = fmt.Fprintln(streams.Err, prefix+report.Printable(strings.TrimSuffix(line, "\n"))) // There is nowhere else to say it.
+		_, _ = fmt.Fprintln(env.Err, prefix+report.Printable(strings.TrimSuffix(line, "\n"))) // There is nowhere else to say it.
 		prefix = ""
 	}
 	return exitFailure

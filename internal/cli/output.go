@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -45,7 +44,7 @@ func (a *app) outputFlag(cmd *cobra.Command, doc result.Document) {
 				return fmt.Errorf("-o %s names no file", choice)
 			case slices.Contains(files, filepath.Clean(file)):
 				return errors.New("two formats go to the same place: write -o FORMAT=FILE, each with a file of its own")
-			case slices.ContainsFunc(a.files.Paths, func(in string) bool { return sameFile(in, file) }):
+			case slices.ContainsFunc(a.files.Paths, func(in string) bool { return a.sameFile(in, file) }):
 				return fmt.Errorf("-o %s would overwrite the input", choice)
 			}
 			files = append(files, filepath.Clean(file))
@@ -54,9 +53,9 @@ func (a *app) outputFlag(cmd *cobra.Command, doc result.Document) {
 	}
 }
 
-func sameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	second, failure := os.Stat(b)
+func (a *app) sameFile(one, other string) bool {
+	first, err := os.Stat(a.dir.Abs(one))
+	second, failure := os.Stat(a.dir.Abs(other))
 	return err == nil && failure == nil && first.Mode().IsRegular() && os.SameFile(first, second)
 }
 
@@ -69,6 +68,7 @@ func (a *app) write(ctx context.Context, doc result.Document) error {
 	a.progress.clear()
 	narrate.Document(doc)
 	options, onStdout := a.output.Options, "table"
+	options.InputFlags = a.given.Audit
 	options.RepoPath = repoPaths(a.dir)
 	var faults []error
 	for _, choice := range a.output.choices {
@@ -78,12 +78,12 @@ func (a *app) write(ctx context.Context, doc result.Document) error {
 			continue
 		}
 		const readableByAll = 0o644
-		faults = append(faults, safefile.Write(ctx, file, readableByAll, func(w io.Writer) error { return report.Write(w, format, doc, options) }))
+		faults = append(faults, safefile.Write(ctx, a.dir.Abs(file), readableByAll, func(w io.Writer) error { return report.Write(w, format, doc, options) }))
 	}
-	options.Width, _ = strconv.Atoi(os.Getenv("COLUMNS")) // Without it, lines are not wrapped.
+	options.Width, _ = strconv.Atoi(a.Getenv("COLUMNS")) // Without it, lines are not wrapped.
 	if width, isTerminal := terminalWidth(a.Out); isTerminal {
 		options.Width = width
-		options.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		options.Colour = a.Getenv("NO_COLOR") == "" && a.Getenv("TERM") != "dumb"
 	}
 	options.Width = max(options.Width, 0)
 	faults = append(faults, safefile.Buffered(a.Out, func(w io.Writer) error { return report.Write(w, onStdout, doc, options) }))
@@ -122,50 +122,10 @@ func repoPaths(dir repo.WorkDir) func(string) string {
 	}
 }
 
-// now is the time of the run. SOURCE_DATE_EPOCH sets it, so that a report can be made again byte for byte.
-func now() time.Time {
-	if seconds, err := strconv.ParseInt(os.Getenv("SOURCE_DATE_EPOCH"), 10, 64); err == nil {
+// reportTime is the time that a report states. SOURCE_DATE_EPOCH sets it, so that a report can be made again byte for byte.
+func (a *app) reportTime() time.Time {
+	if seconds, err := strconv.ParseInt(a.Getenv("SOURCE_DATE_EPOCH"), 10, 64); err == nil {
 		return time.Unix(seconds, 0).UTC()
 	}
-	return time.Now().UTC().Truncate(time.Second)
-}
-
-// progress keeps one line of a terminal up to date, and writes nothing elsewhere.
-type progress struct {
-	out   io.Writer
-	mu    sync.Mutex
-	count int
-	shown time.Time
-}
-
-func newProgress(w io.Writer) *progress {
-	if _, isTerminal := terminalWidth(w); !isTerminal || os.Getenv("TERM") == "dumb" {
-		w = io.Discard
-	}
-	return &progress{out: w}
-}
-
-func (p *progress) show(line func() string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if text := line(); time.Since(p.shown) > 100*time.Millisecond {
-		p.shown = time.Now()
-		_, _ = io.WriteString(p.out, "\r\x1b[K"+text) // Progress is not worth failing for.
-	}
-}
-
-func (p *progress) objects(more int) {
-	p.show(func() string {
-		p.count += more
-		return fmt.Sprintf("Reading the cluster: %d objects", p.count)
-	})
-}
-
-func (p *progress) clear() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if !p.shown.IsZero() {
-		p.shown = time.Time{}
-		_, _ = io.WriteString(p.out, "\r\x1b[K")
-	}
+	return a.Now().UTC().Truncate(time.Second)
 }

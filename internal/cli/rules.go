@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/audit"
 	"secret-audit/internal/input"
 	"secret-audit/internal/result"
 	"secret-audit/internal/rules"
+	"secret-audit/internal/run"
 )
 
 func (a *app) rulesCommand() *cobra.Command {
@@ -29,7 +29,7 @@ func (a *app) rulesCommand() *cobra.Command {
 			if doc.Detailed {
 				i := slices.Index(ruleIDs(all), args[0])
 				if i < 0 {
-					return fmt.Errorf("there is no rule %s.%s", args[0], audit.DidYouMean(args[0], ruleIDs(all)))
+					return fmt.Errorf("there is no rule %s.%s", args[0], run.DidYouMean(args[0], ruleIDs(all)))
 				}
 				doc.Rules = all[i : i+1]
 			}
@@ -39,7 +39,7 @@ func (a *app) rulesCommand() *cobra.Command {
 	a.outputFlag(cmd, &result.Catalogue{})
 	a.configFlag(cmd)
 	a.policyFlag(cmd)
-	cmd.AddCommand(a.rulesTestCommand())
+	cmd.AddCommand(a.rulesTestCommand(), a.rulesInputCommand())
 	return cmd
 }
 
@@ -52,7 +52,7 @@ func ruleIDs(all []result.Rule) []string {
 }
 
 func (a *app) catalogue(ctx context.Context) ([]result.Rule, error) {
-	if err := a.prepare(ctx, input.WorkTree(a.dir, nil), false); err != nil {
+	if err := a.prepareHere(ctx); err != nil {
 		return nil, err
 	}
 	engine, err := a.engine()

@@ -4,81 +4,86 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/audit"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/input"
 	"secret-audit/internal/model"
-	"secret-audit/internal/remedy"
 	"secret-audit/internal/result"
 )
 
 func (a *app) scanCommand() *cobra.Command {
-	var baseline, failOn string
+	var baseline string
+	var f reportFlags
 	cmd := &cobra.Command{
 		Use: "scan", Short: "Show what is exposed, worst first", Args: cobra.NoArgs,
 		Example: `  kubectl secret-audit scan -n prod
   kubectl secret-audit scan -f manifests/ --fail-on high
   kubectl secret-audit scan --baseline last-night.snapshot -o html=report.html`,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.scan(cmd.Context(), baseline, failOn) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.scan(cmd.Context(), baseline, f) },
 	}
 	a.inputFlags(cmd)
 	a.valuesFlag(cmd)
-	a.reportFlags(cmd, &failOn, "none")
+	a.reportFlags(cmd, &f, "none")
 	cmd.Flags().StringVar(&baseline, "baseline", "", "an earlier `snapshot` to compare with; only new findings then count")
 	return cmd
 }
 
-func (a *app) reportFlags(cmd *cobra.Command, failOn *string, threshold string) {
+// reportFlags are those that decide a report's verdict.
+type reportFlags struct{ failOn, gaps string }
+
+func (a *app) reportFlags(cmd *cobra.Command, f *reportFlags, threshold string) {
 	a.outputFlag(cmd, &result.Report{})
 	a.policyFlag(cmd)
 	a.namespaceFlag(cmd)
 	a.conditionalFlag(cmd)
-	cmd.Flags().StringVar(failOn, "fail-on", threshold, "exit 1 on a new finding of this `severity` or worse: critical, high, medium, low, info or none")
+	cmd.Flags().StringVar(&f.failOn, "fail-on", threshold, "exit 1 on a new finding of this `severity` or worse: critical, high, medium, low, info or none")
+	cmd.Flags().StringVar(&f.gaps, "gaps", "", "`which` gaps give exit 3: all (the default), changed for those that are new or that the change touches, or none")
 	cmd.Flags().BoolVar(&a.output.All, "all", false, "show every finding in full, and fold none")
 	complete(cmd, "fail-on", cobra.FixedCompletions([]string{"critical", "high", "medium", "low", "info", "none"}, cobra.ShellCompDirectiveNoFileComp))
+	complete(cmd, "gaps", cobra.FixedCompletions([]string{"changed", "all", "none"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
-func (a *app) newReport(command, failOn string) (*result.Report, error) {
-	r := &result.Report{Header: result.NewHeader("Report", nil), Command: command, ToolVersion: toolVersion(), Time: now(), Namespace: a.narrowed()}
+func (a *app) newReport(command string, f reportFlags) (*result.Report, error) {
+	r := &result.Report{Header: result.NewHeader("Report", nil), Command: command, ToolVersion: toolVersion(), Time: a.reportTime(), Namespace: a.narrowed()}
 	if a.output.wants("html") {
 		r.AccessMap = &result.AccessMap{Omitted: map[ident.Subject]int{}}
 	}
 	var err error
-	if failOn != "none" && failOn != "off" && failOn != "" {
-		r.FailOn, err = result.ParseSeverity(failOn)
+	if f.gaps != "" {
+		r.GapPolicy, err = result.ParseGapPolicy(f.gaps)
+		if err != nil {
+			return nil, fmt.Errorf("--%w", err)
+		}
+	}
+	if f.failOn != "none" && f.failOn != "off" && f.failOn != "" {
+		r.FailOn, err = result.ParseSeverity(f.failOn)
 	}
 	return r, err
 }
 
-func (a *app) scan(ctx context.Context, baseline, failOn string) error {
-	r, err := a.newReport("scan", failOn)
-	side := input.WorkTree(a.dir, nil)
-	if err = cmp.Or(err, a.prepare(ctx, side, false)); err != nil {
+func (a *app) scan(ctx context.Context, baseline string, f reportFlags) error {
+	r, err := a.newReport("scan", f)
+	if err != nil {
+		return err
+	}
+	if err := a.prepareHere(ctx); err != nil {
 		return err
 	}
 	go a.engine() //nolint:errcheck // It compiles while the input is read, and gives its error again when it is needed.
-	var base *model.Model
-	if baseline != "" {
-		base, err = input.Snapshot(a.dir, baseline)
-		if errors.Is(err, fs.ErrNotExist) {
-			r.Notes = append(r.Notes, "There is no baseline at "+baseline+" yet, so every finding is new.")
-		} else if err != nil {
-			return err
-		} else {
-			r.Base = base.Source
-		}
+	base, err := a.baseline(baseline, r)
+	if err != nil {
+		return err
 	}
-	var pairs []audit.Pair
+	pairs := []model.Pair{{Base: base}}
 	if a.fromFiles() && base == nil {
-		pairs, err = a.readPairs(ctx, side, nil)
+		pairs, err = a.selection().Pairs(ctx, input.WorkTree(a.dir, nil), nil, a.withContent())
 	} else {
-		pairs = []audit.Pair{{Base: base}}
-		pairs[0].Head, err = a.readOne(ctx, true, func(c *input.Cluster) { c.Namespace = a.narrowed() })
+		pairs[0].Head, err = a.readOne(ctx, input.Need{Secrets: a.run().Asked()}, a.withContent())
 	}
 	if err != nil {
 		return err
@@ -86,39 +91,38 @@ func (a *app) scan(ctx context.Context, baseline, failOn string) error {
 	return a.conclude(ctx, r, pairs)
 }
 
+// baseline opens the snapshot to compare with. It is nil where there is none.
+func (a *app) baseline(name string, r *result.Report) (*model.Model, error) {
+	if name == "" {
+		return nil, nil
+	}
+	base, err := input.Snapshot(a.dir, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		r.Notes = append(r.Notes, "There is no baseline at "+name+" yet, so every finding is new.")
+		return nil, nil
+	}
+	if err == nil {
+		r.Base = base.Source
+	}
+	return base, err
+}
+
+var exitCodes = map[result.Verdict]int{result.Fail: exitFindings, result.Incomplete: exitIncomplete, result.Pass: exitDone}
+
 // conclude judges what was read, writes the report and sets the exit code.
-func (a *app) conclude(ctx context.Context, r *result.Report, pairs []audit.Pair) error {
-	auditor := a.auditor()
-	var err error
-	auditor.Engine, err = a.engine()
+func (a *app) conclude(ctx context.Context, r *result.Report, pairs []model.Pair) error {
+	engine, err := a.engine()
 	if err != nil {
 		return err
 	}
-	r.Rules, err = a.settings.Catalogue(auditor.Engine.Catalogue())
-	if err != nil {
-		return err
-	}
+	r.GapPolicy = cmp.Or(r.GapPolicy, a.settings.Gaps)
 	r.Source = pairs[0].Head.Source
 	if len(pairs) > 1 {
 		r.Source = strings.Join(a.files.Names(), ", ")
 	}
-	for _, pair := range pairs {
-		if err := auditor.Add(ctx, r, pair, r.Command == "gate"); err != nil {
-			return err
-		}
-		if r.AccessMap != nil {
-			top, err := remedy.Rank(ctx, pair.Head.Inventory, a.question(ident.Scope{Namespace: cmp.Or(r.Namespace, ident.Any), Name: ident.Any}))
-			if err != nil {
-				return err
-			}
-			r.AccessMap.Fixes = append(r.AccessMap.Fixes, top.Changes...)
-		}
+	if err := a.run().Report(ctx, engine, r, pairs); err != nil {
+		return err
 	}
-	if len(pairs) > 1 || r.Base != "" {
-		result.Sort(r.Findings)
-	}
-	r.Except(a.settings.Exceptions)
-	r.Conclude()
-	a.exit = map[result.Verdict]int{result.Fail: exitFindings, result.Incomplete: exitIncomplete, result.Pass: exitDone}[r.Verdict]
+	a.exit = exitCodes[r.Verdict]
 	return a.write(ctx, r)
 }

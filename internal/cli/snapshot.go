@@ -31,20 +31,20 @@ func (a *app) snapshotCommand() *cobra.Command {
 }
 
 func (a *app) snapshot(ctx context.Context, file string) error {
-	if slices.ContainsFunc(a.files.Paths, func(in string) bool { return sameFile(in, file) }) {
+	if slices.ContainsFunc(a.files.Paths, func(in string) bool { return a.sameFile(in, file) }) {
 		return fmt.Errorf("the snapshot would overwrite the input %s", file)
 	} else if file == "-" {
 		return errors.New("a snapshot is written to a file, and not to standard output")
 	}
-	if err := a.prepare(ctx, input.WorkTree(a.dir, nil), false); err != nil {
+	if err := a.prepareHere(ctx); err != nil {
 		return err
 	}
-	in, err := a.readOne(ctx, true, nil)
+	in, err := a.readOne(ctx, input.Need{}, a.withContent())
 	if err != nil {
 		return err
 	}
 	const ownerOnly = 0o600
-	if err := safefile.Write(ctx, file, ownerOnly, func(w io.Writer) error { return snapshot.Write(w, in, now(), toolVersion()) }); err != nil {
+	if err := safefile.Write(ctx, a.dir.Abs(file), ownerOnly, func(w io.Writer) error { return snapshot.Write(w, in, a.reportTime(), toolVersion()) }); err != nil {
 		return err
 	}
 	return a.write(ctx, &result.Saved{Header: in.Header("Snapshot"), File: file, Objects: in.Inventory.Objects})

@@ -1,17 +1,15 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/graph"
-	"secret-audit/internal/ident"
 	"secret-audit/internal/input"
 	"secret-audit/internal/result"
+	"secret-audit/internal/run"
 	"secret-audit/internal/verify"
 )
 
@@ -37,7 +35,7 @@ func (a *app) verify(ctx context.Context, options verify.Options) error {
 	if options.PerSecond <= 0 {
 		return errors.New("--qps must be above 0")
 	}
-	if err := a.prepare(ctx, input.WorkTree(a.dir, nil), false); err != nil {
+	if err := a.prepareHere(ctx); err != nil {
 		return err
 	}
 	cluster, err := a.connect()
@@ -46,11 +44,11 @@ func (a *app) verify(ctx context.Context, options verify.Options) error {
 	} else if err != nil {
 		return err
 	}
-	in, err := a.readOne(ctx, false, nil)
+	in, err := a.readOne(ctx, input.Need{}, a.inventoryOnly())
 	if err != nil {
 		return err
 	}
-	options.Secrets = ident.Scope{Namespace: cmp.Or(a.narrowed(), ident.Any), Name: ident.Any}
+	options.Secrets = a.run().Asked()
 	options.Namespaces = []string{a.narrowed()}
 	if a.narrowed() == "" {
 		options.Namespaces = in.Inventory.NamespaceNames()
@@ -59,7 +57,7 @@ func (a *app) verify(ctx context.Context, options verify.Options) error {
 		a.progress.show(func() string { return fmt.Sprintf("Asking the API server: %d of %d", done, total) })
 	}
 	doc := &result.Verification{Header: in.Header("Verification")}
-	if err := verify.Run(ctx, graph.Build(in.Inventory, a.auditor().GraphOptions()), cluster.Client, options, doc); err != nil {
+	if err := verify.Run(ctx, a.run().Graph(in, run.Question{}), cluster.Client, options, doc); err != nil {
 		return err
 	}
 	if len(doc.Disagreements) > 0 {

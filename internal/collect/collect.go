@@ -4,6 +4,7 @@ package collect
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"runtime"
@@ -29,6 +30,8 @@ type Options struct {
 	DefaultNamespace string
 	// FindCopies looks for Secrets' values in other objects.
 	FindCopies bool
+	// Observe, when set, is shown the input of the content rules. It is called from several goroutines.
+	Observe func(*leaks.Facts)
 }
 
 // Collector is the source.Sink of a run.
@@ -39,12 +42,11 @@ type Collector struct {
 	queue     chan source.Object
 	pending   sync.WaitGroup
 
-	mu       sync.Mutex
-	input    model.Model
-	found    []owned
-	failures []error
-	// shown holds what each sort of source says of encryption.
-	shown map[string]string
+	mu         sync.Mutex
+	input      model.Model
+	found      []owned
+	failures   []error
+	encryption encryption
 }
 
 // owned is a content finding with its object's controller.
@@ -55,7 +57,7 @@ type owned struct {
 
 // Start starts the workers. Call Finish to end them.
 func Start(ctx context.Context, options Options) *Collector {
-	c := &Collector{options: options, builder: extract.NewBuilder(), queue: make(chan source.Object, 256), shown: map[string]string{}}
+	c := &Collector{options: options, builder: extract.NewBuilder(), queue: make(chan source.Object, 256)}
 	if options.FindCopies && options.Engine != nil {
 		c.inspector.Copies = leaks.NewCopies()
 		c.input.Compared = true
@@ -98,13 +100,26 @@ func (c *Collector) Note(text string) {
 // Listed implements source.Sink.
 func (c *Collector) Listed(kind, namespace string) { c.builder.Listed(kind, namespace) }
 
+// Server records the API server's version, and the one that it emulates if any.
+func (c *Collector) Server(version, emulated string) { c.builder.Server(version, emulated) }
+
+// Served records a custom kind that discovery shows.
+func (c *Collector) Served(t kinds.Type, resource string) { c.builder.Served(t, resource) }
+
 func (c *Collector) take(ctx context.Context, raw source.Object) error {
 	if ctx.Err() != nil {
 		return nil //nolint:nilerr // Finish reports why the work ended.
 	}
 	o, err := kube.Decode(raw, c.options.DefaultNamespace)
 	if fault, ok := errors.AsType[*kube.FieldError](err); ok && !raw.Origin.Named {
-		c.Gap(source.Gap{What: cmp.Or(fault.Location.File, "a "+raw.Kind), Why: fault.Error(), Hint: "mend it", Location: fault.Location})
+		c.Gap(source.Gap{
+			What:     cmp.Or(fault.Location.File, "a "+raw.Kind),
+			Reason:   source.Unrendered,
+			Why:      fault.Error(),
+			Hint:     "correct that field",
+			Location: fault.Location,
+			Inputs:   []source.Digest{sha256.Sum256(raw.JSON)},
+		})
 		return nil
 	} else if ok {
 		return fmt.Errorf("%s: %w", fault.Location, fault)
@@ -119,62 +134,80 @@ func (c *Collector) take(ctx context.Context, raw source.Object) error {
 	for _, gap := range gaps {
 		c.Gap(gap)
 	}
-	if e := facts.Encryption; e != nil {
-		c.locked(func() { c.shown[e.Source] = max(c.shown[e.Source], e.Provider) })
-	} else if raw.Origin.Stored != nil {
-		c.locked(func() { c.shown[string(source.Etcd)] = "etcd" })
+	if c.options.Observe != nil {
+		c.options.Observe(facts)
 	}
+	c.locked(func() { c.encryption.note(facts) })
 	owner, _ := o.Controller()
-	return c.judge(ctx, facts, owner, o.Locate(), facts.MayMatchRule())
-}
-
-func (c *Collector) judge(ctx context.Context, facts *leaks.Facts, owner ident.Object, at ident.Location, telling bool) error {
-	engine, err := c.options.Engine()
-	if err != nil || !telling && !engine.HasCustom(rules.Object) {
-		return err
-	}
-	verdicts, err := engine.Evaluate(ctx, rules.Object, facts)
-	c.locked(func() {
-		for _, v := range verdicts {
-			// The second round is for copies alone: it lacks the facts that other rules have already had.
-			if facts.Copies == nil || v.Rule == copiedRule {
-				v.Object, v.Location = facts.Object, cmp.Or(v.Location, at)
-				c.found = append(c.found, owned{v.Finding, owner})
-			}
-		}
-	})
+	verdicts, err := c.judge(ctx, facts)
+	c.keep(verdicts, facts, owner, o.Locate())
 	return err
 }
 
-const copiedRule = "secret-value-copied"
-
-// Inventory is what has been collected so far. Nothing may be delivered meanwhile.
-func (c *Collector) Inventory(version string) *inventory.Inventory {
-	c.pending.Wait()
-	return c.builder.Finish(version)
+func (c *Collector) judge(ctx context.Context, facts *leaks.Facts) ([]rules.Verdict, error) {
+	engine, err := c.options.Engine()
+	if err != nil || !engine.Wanted(rules.Object, facts) {
+		return nil, err
+	}
+	return engine.Evaluate(ctx, rules.Object, facts)
 }
 
-// Finish waits for the workers. version is the API server's, or empty.
-func (c *Collector) Finish(ctx context.Context, version string) (*model.Model, error) {
+func (c *Collector) keep(verdicts []rules.Verdict, facts *leaks.Facts, owner ident.Object, at ident.Location) {
+	for _, v := range verdicts {
+		v.Marks = facts.Marks(v.Field, v.Location)
+		v.Object = facts.Object
+		v.Location = cmp.Or(v.Location, at)
+		c.locked(func() { c.found = append(c.found, owned{v.Finding, owner}) })
+	}
+}
+
+// judgeCopies is the second round, once every Secret has been read. Its facts hold nothing but an
+// object's name and its copies, so what a rule says of the name alone is no finding of this round.
+func (c *Collector) judgeCopies(ctx context.Context) error {
+	for holder, copies := range c.inspector.Copies.Found() {
+		without, err := c.judge(ctx, &leaks.Facts{Object: holder.ID})
+		if err != nil {
+			return err
+		}
+		facts := &leaks.Facts{Object: holder.ID, Copies: copies}
+		if c.options.Observe != nil {
+			c.options.Observe(facts)
+		}
+		with, err := c.judge(ctx, facts)
+		if err != nil {
+			return err
+		}
+		with = slices.DeleteFunc(with, func(v rules.Verdict) bool {
+			return slices.ContainsFunc(without, func(w rules.Verdict) bool { return w.Rule == v.Rule && w.Field == v.Field && w.Message == v.Message })
+		})
+		c.keep(with, facts, holder.Owner, ident.Location{})
+	}
+	return nil
+}
+
+// Inventory is what has been collected so far. Nothing may be delivered meanwhile.
+func (c *Collector) Inventory() *inventory.Inventory {
+	c.pending.Wait()
+	return c.builder.Finish()
+}
+
+// Finish waits for the workers.
+func (c *Collector) Finish(ctx context.Context) (*model.Model, error) {
 	close(c.queue)
-	in := &model.Model{Inventory: c.Inventory(version), Compared: c.input.Compared}
+	in := &model.Model{Inventory: c.Inventory(), Compared: c.input.Compared}
 	if len(c.failures) > 0 || ctx.Err() != nil {
 		slices.SortFunc(c.failures, func(a, b error) int { return cmp.Compare(a.Error(), b.Error()) })
 		return nil, cmp.Or(append([]error{ctx.Err()}, c.failures...)...)
 	}
 	if c.inspector.Copies != nil {
-		for holder, copies := range c.inspector.Copies.Found() {
-			if err := c.judge(ctx, &leaks.Facts{Object: holder.ID, Copies: copies}, holder.Owner, ident.Location{}, true); err != nil {
-				return nil, err
-			}
+		if err := c.judgeCopies(ctx); err != nil {
+			return nil, err
 		}
 	}
-	in.Encryption = cmp.Or(c.shown[string(source.Etcd)], c.shown[leaks.FromConfiguration], c.shown[leaks.FromFlags], c.shown[leaks.FromKubeadm])
-	if c.shown[leaks.FromFlags] != "" {
-		// kubeadm's record is not updated when the server's manifest is edited.
-		c.found = slices.DeleteFunc(c.found, func(f owned) bool { return f.Rule == "etcd-encryption-off" && f.Object.Kind == kinds.ConfigMap })
-	}
+	in.Encryption = c.encryption.provider()
+	c.found = slices.DeleteFunc(c.found, func(f owned) bool { return c.encryption.outdated(&f.Finding) })
 	in.Findings = result.SortAndFingerprint(fold(c.found, in.Inventory.Owners()))
-	in.Gaps, in.Notes = model.SortGaps(c.input.Gaps), slices.Compact(slices.Sorted(slices.Values(c.input.Notes)))
+	in.Gaps = model.SortGaps(c.input.Gaps)
+	in.Notes = slices.Compact(slices.Sorted(slices.Values(c.input.Notes)))
 	return in, nil
 }

@@ -51,7 +51,7 @@ func (s Score) Recall() float64 { return float64(s.Found) / float64(s.Found+len(
 // Measure audits each case by itself.
 func Measure(ctx context.Context, cases []Case) (Score, error) {
 	var score Score
-	engine, err := rules.Load(ctx)
+	engine, err := rules.Load(ctx, rules.Options{})
 	if err != nil {
 		return score, err
 	}
@@ -65,7 +65,7 @@ func Measure(ctx context.Context, cases []Case) (Score, error) {
 		}
 		collector := collect.Start(ctx, collect.Options{Engine: func() (*rules.Engine, error) { return engine, nil }})
 		collector.Object(source.Object{APIVersion: head.APIVersion, Kind: head.Kind, JSON: c.Object, Origin: source.Origin{Named: true}})
-		in, err := collector.Finish(ctx, "")
+		in, err := collector.Finish(ctx)
 		if err != nil {
 			return score, fmt.Errorf("case %s: %w", c.ID, err)
 		}

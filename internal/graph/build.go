@@ -1,11 +1,8 @@
 package graph
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-
-	"k8s.io/apimachinery/pkg/util/version"
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
@@ -27,31 +24,30 @@ func singleRightRoutes() []func(*builder, *principal) {
 	return []func(*builder, *principal){
 		(*builder).read, (*builder).writeResponse, (*builder).podCreate, (*builder).workloadEdit, (*builder).podExec,
 		(*builder).podEdit, (*builder).ephemeralContainer, (*builder).tokenRequest, (*builder).impersonate,
-		(*builder).nodeProxy, (*builder).podAttach, (*builder).admissionWebhook, (*builder).operator,
+		(*builder).nodeProxy, (*builder).podAttach, (*builder).admissionWebhook, (*builder).operator, (*builder).createBootstrapToken,
 	}
 }
 
 func multiRightRoutes() []func(*builder, *principal) {
 	return []func(*builder, *principal){
-		(*builder).podApply, (*builder).mintTokenSecret, (*builder).impersonateGroup, (*builder).impersonateConstrained,
-		(*builder).bind, (*builder).escalate, (*builder).certificate, (*builder).hostAccess, (*builder).admissionPolicy,
+		(*builder).podApply, (*builder).mintTokenSecret, (*builder).repointTokenSecret, (*builder).impersonateGroup, (*builder).impersonateConstrained,
+		(*builder).bind, (*builder).escalate, (*builder).certificate, (*builder).nodeCertificate, (*builder).hostAccess, (*builder).admissionPolicy,
 	}
 }
 
 type builder struct {
 	*Graph
-	// minor is the Kubernetes minor version, or 0 if it is unknown and the wider reading holds.
-	minor      uint
-	namespaces []string
-	identities []ident.Subject
-	accounts   map[string][]ident.Subject
-	workloads  workloads
-	operators  []operatorPermission
-	hubs       map[hubKey]*vertex
-	roleHubs   map[roleKey]*vertex
-	rolesIn    map[string][]*role
-	rewritten  map[ident.Object]*role
-	slabs      struct {
+	namespaces   []string
+	identities   []ident.Subject
+	accounts     map[string][]ident.Subject
+	workloads    workloads
+	tokenSecrets map[string][]ident.Object
+	operators    []operatorPermission
+	hubs         map[hubKey]*vertex
+	roleHubs     map[roleKey]*vertex
+	rolesIn      map[string][]*role
+	rewritten    map[ident.Object]*role
+	slabs        struct {
 		vertices   slab[vertex]
 		scopes     slab[ident.Scope]
 		subjects   slab[ident.Subject]
@@ -60,20 +56,34 @@ type builder struct {
 	}
 }
 
-// Build computes the graph.
-func Build(inv *inventory.Inventory, opts Options) *Graph {
+func newBuilder(inv *inventory.Inventory, opts Options) *builder {
 	resolved := rbac.Resolve(inv, opts.Reaggregate)
 	b := &builder{
 		Graph: &Graph{
-			inv: inv, principals: map[ident.Subject]*principal{}, scopes: map[ident.Scope]*vertex{},
-			resolved: resolved, roles: indexRoles(resolved), grants: map[string][]*grant{}, members: map[string][]string{},
+			inv:         inv,
+			principals:  map[ident.Subject]*principal{},
+			scopes:      map[ident.Scope]*vertex{},
+			resolved:    resolved,
+			roles:       indexRoles(resolved),
+			grants:      map[string][]*grant{},
+			assumedFree: map[string]bool{},
+			members:     map[string][]string{},
 		},
-		namespaces: inv.NamespaceNames(), accounts: map[string][]ident.Subject{}, workloads: indexWorkloads(inv),
-		hubs: map[hubKey]*vertex{}, roleHubs: map[roleKey]*vertex{}, rewritten: map[ident.Object]*role{},
+		namespaces:   inv.NamespaceNames(),
+		accounts:     map[string][]ident.Subject{},
+		workloads:    indexWorkloads(inv),
+		tokenSecrets: indexTokenSecrets(inv),
+		hubs:         map[hubKey]*vertex{},
+		roleHubs:     map[roleKey]*vertex{},
+		rewritten:    map[ident.Object]*role{},
 	}
-	if v, err := version.ParseGeneric(cmp.Or(inv.Version, opts.Version)); err == nil {
-		b.minor = v.Minor()
-	}
+	b.minor = inv.Minor(opts.Version)
+	return b
+}
+
+// Build computes the graph.
+func Build(inv *inventory.Inventory, opts Options) *Graph {
+	b := newBuilder(inv, opts)
 	b.operators = b.operatorPermissions(opts.Operators)
 	b.addIdentities(opts.Groups)
 	b.addMasters()
@@ -84,7 +94,7 @@ func Build(inv *inventory.Inventory, opts Options) *Graph {
 	b.useTokenSecrets()
 	b.pack()
 	for _, subject := range b.identities {
-		if subject != ident.AnyNode && slices.ContainsFunc(b.principals[subject].edges, func(e edge) bool { return !e.member }) {
+		if subject != ident.AnyNode && !b.Absent(subject) && slices.ContainsFunc(b.principals[subject].edges, func(e edge) bool { return !e.member }) {
 			b.subjects = append(b.subjects, subject)
 		}
 	}
@@ -220,7 +230,10 @@ func (b *builder) expand(h *principal) {
 	b.addMultiRightRoutes(h)
 }
 
-// addMultiRightRoutes runs again whenever a route has given the principal a role whose rights may complete another route.
+// addMultiRightRoutes runs to a fixpoint, because a route can give the principal a role whose rights complete another.
+// Say ann may bind the role "approver", and may create CSRs. The first round finds bind, and adds "approver" to her grants.
+// The second then finds certificate. Each round drops the edges of the one before, and the rounds end when no grant
+// is added. They do end, since gain adds each role in each place once.
 func (b *builder) addMultiRightRoutes(h *principal) {
 	for fixed, grants := len(h.edges), -1; grants != len(h.grants); {
 		grants = len(h.grants)
@@ -266,7 +279,7 @@ func (b *builder) roleHub(key roleKey) *vertex {
 	return h.vertex
 }
 
-func isBootstrap(r right) bool { return rbac.IsBootstrapRight(r.grant.role.ID, r.request()) }
+func isBootstrap(r right) bool { return r.grant.role.BornWith(r.request()) }
 
 // add records that one right leads to a vertex.
 func (h *principal) add(by *route, r right, to *vertex, d *detail) {

@@ -38,7 +38,9 @@ type Options struct {
 
 // Graph is the access graph of one inventory.
 type Graph struct {
-	inv        *inventory.Inventory
+	inv *inventory.Inventory
+	// minor is the Kubernetes minor version. Where it is unknown it is 0, and a route counts if any version has it.
+	minor      uint
 	vertices   []*vertex
 	principals map[ident.Subject]*principal
 	subjects   []ident.Subject
@@ -48,7 +50,9 @@ type Graph struct {
 	// grants holds every binding's grants by namespace, and the cluster-wide ones under "".
 	grants  map[string][]*grant
 	members map[string][]string
-	known   []ident.Scope
+	// assumedFree holds the namespaces that NamesAssumedFree lists.
+	assumedFree map[string]bool
+	known       []ident.Scope
 
 	space    *space
 	closures [levels]*closure
@@ -122,7 +126,7 @@ func (v *vertex) link(to *vertex, d *detail) {
 	v.edges = append(v.edges, e)
 }
 
-// Subjects lists, in order, every identity that has a right of its own which leads somewhere.
+// Subjects lists, in order, every identity that exists and has a right of its own which leads somewhere.
 func (g *Graph) Subjects() []ident.Subject { return g.subjects }
 
 // Identities lists, in order, every subject that the input names.
@@ -135,6 +139,20 @@ func (g *Graph) Identities() []ident.Subject {
 	}
 	slices.SortFunc(all, ident.Subject.Compare)
 	return all
+}
+
+// Inventory is what the graph was built from.
+func (g *Graph) Inventory() *inventory.Inventory { return g.inv }
+
+// Absent reports whether the subject is a ServiceAccount that a cluster binds and does not have. Nobody holds a credential
+// of it, so it is no reader, though a chain may impersonate it. A binding in a file may come with its account, and so counts.
+func (g *Graph) Absent(s ident.Subject) bool {
+	if !g.inv.AccountMissing(s) || g.principals[s] == nil {
+		return false
+	}
+	return !slices.ContainsFunc(g.principals[s].grants, func(held *grant) bool {
+		return held.binding != nil && (held.builtin || !held.binding.Observed)
+	})
 }
 
 // Size is the number of vertices and edges, which is what building the graph costs.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
 	"secret-audit/internal/result"
 )
@@ -36,21 +35,10 @@ func (b *builder) secrets(namespace, name string) *vertex {
 	return v
 }
 
-// AccountMissing reports whether the input shows that the account does not exist.
-func AccountMissing(inv *inventory.Inventory, account ident.Subject) bool {
-	id := ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name}
-	if !inv.Listed(id.Kind, id.Namespace) || len(inventory.Find(inv.Accounts, id)) > 0 {
-		return false
-	}
-	// A controller puts default into every namespace that exists.
-	return account.Name != "default" || inv.Listed(kinds.Namespace, "") &&
-		len(inventory.Find(inv.Namespaces, ident.Object{Kind: kinds.Namespace, Name: account.Namespace})) == 0
-}
-
 // linkAccount adds the edge to an account whose token one gets.
 func (b *builder) linkAccount(v *vertex, account ident.Subject) {
 	var d *detail
-	if AccountMissing(b.inv, account) {
+	if b.inv.AccountMissing(account) {
 		d = whenAbout(result.AccountCreated, ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name})
 	}
 	v.link(b.identity(account).vertex, d)

@@ -37,12 +37,15 @@ const (
 type workloads struct {
 	in     map[string][]*podSet
 	onNode map[string][]*podSet
+	// controlPlane holds the nodes on which etcd or the API server runs.
+	controlPlane map[string]bool
 	// controllers holds, by kind and namespace, the first of the controllers that can be edited.
 	controllers map[string]map[string]ident.Object
 }
 
 func indexWorkloads(inv *inventory.Inventory) workloads {
 	index := workloads{in: map[string][]*podSet{}, onNode: map[string][]*podSet{}, controllers: map[string]map[string]ident.Object{}}
+	index.controlPlane = controlPlaneNodes(inv)
 	owners := inv.Owners()
 	running := map[ident.Object]bool{}
 	for i := range inv.Workloads {
@@ -77,6 +80,23 @@ func indexWorkloads(inv *inventory.Inventory) workloads {
 		}
 	}
 	return index
+}
+
+func controlPlaneNodes(inv *inventory.Inventory) map[string]bool {
+	nodes := map[string]bool{}
+	for _, node := range inv.Nodes {
+		if node.ControlPlane {
+			nodes[node.ID.Name] = true
+		}
+	}
+	for i := range inv.Workloads {
+		for _, pod := range inv.Workloads[i].Pods {
+			if inv.Workloads[i].Spec.ControlPlane && pod.Node != "" {
+				nodes[pod.Node] = true
+			}
+		}
+	}
+	return nodes
 }
 
 func (w workloads) addController(kind string, id ident.Object) {
@@ -129,7 +149,10 @@ func (b *builder) enter(set *podSet, how entry) *vertex {
 	account := ident.Account(set.ID.Namespace, set.Spec.Account)
 	forms := inventory.Find(b.inv.Accounts, ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name})
 	names := set.secretNames(how, forms)
-	if how == asKubelet && !set.Spec.Host && slices.Equal(names, set.secretNames(asProcess, forms)) {
+	token := b.givesToken(set, how, forms)
+	// For most pods a kubelet gets just what a process does, and one vertex serves both.
+	plain := !set.Spec.Host && !set.Spec.ControlPlane
+	if how == asKubelet && plain && token == b.givesToken(set, asProcess, forms) && slices.Equal(names, set.secretNames(asProcess, forms)) {
 		set.entered[how] = b.enter(set, asProcess)
 		return set.entered[how]
 	}
@@ -142,9 +165,11 @@ func (b *builder) enter(set *podSet, how entry) *vertex {
 	for _, name := range names {
 		v.link(b.secrets(set.ID.Namespace, name), nil)
 	}
-	optedOut := len(forms) > 0 && !slices.ContainsFunc(forms, func(a inventory.Account) bool { return !a.NoAutomount })
-	if set.Spec.Token == inventory.TokenMounted || set.Spec.Token == "" && !optedOut {
+	if token {
 		b.linkAccount(v, account)
+	}
+	if set.Spec.ControlPlane && how != asKubelet {
+		v.link(b.secrets("", ""), controlPlaneEntered)
 	}
 	if set.Spec.Host && how != asKubelet {
 		b.linkHost(v, set)
@@ -152,12 +177,28 @@ func (b *builder) enter(set *podSet, how entry) *vertex {
 	return v
 }
 
+// givesToken reports whether a way into some pods yields their account's token.
+func (b *builder) givesToken(set *podSet, how entry, accounts []inventory.Account) bool {
+	if how == asKubelet && b.minor < nodeTokensRestricted {
+		return true
+	}
+	switch set.Spec.Token {
+	case inventory.TokenMounted:
+		return true
+	case inventory.TokenUnmounted: // A new container can mount any volume of the pod.
+		return how != asProcess
+	case inventory.TokenAbsent:
+		return false
+	}
+	return len(accounts) == 0 || slices.ContainsFunc(accounts, func(a inventory.Account) bool { return !a.NoAutomount })
+}
+
 func (p *podSet) secretNames(how entry, accounts []inventory.Account) []string {
 	var names []string
 	pulls := false
 	for _, u := range p.Spec.Uses {
 		pulls = pulls || u.How == inventory.HowPull
-		if u.Kind == kinds.Secret && u.Name != ident.Any && (how == asKubelet || how == asProcess && u.InContainer()) {
+		if u.Kind == kinds.Secret && u.Name != ident.Any && (how == asKubelet || how == asProcess && u.Held()) {
 			names = append(names, u.Name)
 		}
 	}

@@ -119,7 +119,7 @@ func build(t *rapid.T, objects []synth.Object) *graph.Graph {
 		}
 		builder.Add(decoded)
 	}
-	return graph.Build(builder.Finish(""), graph.Options{})
+	return graph.Build(builder.Finish(), graph.Options{})
 }
 
 func TestAddingABindingNeverRemovesReach(t *testing.T) {

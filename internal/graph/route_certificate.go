@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"slices"
+
 	"secret-audit/internal/ident"
 	"secret-audit/internal/result"
 )
@@ -37,5 +39,22 @@ func (b *builder) certificate(h *principal) {
 				h.addTogether(certificateRoute, []right{p.a, p.b, signer}, to, d)
 			}
 		}
+	}
+}
+
+var (
+	nodeCertificateRoute = &route{name: result.Certificate, variant: result.NodeCertificate, level: indirect}
+	autoApproval         = permissionTo("create", certificatesGroup, "certificatesigningrequests/nodeclient").onCluster()
+)
+
+// nodeCertificate: the controller manager approves a kubelet's request, for any node's name, if its sender has this subresource.
+func (b *builder) nodeCertificate(h *principal) {
+	// Its access review has no name, and whoever may do anything needs no certificate.
+	approved := slices.DeleteFunc(h.all(autoApproval), func(r right) bool { return r.name != "" || r.grant.role.AllowsEverything() })
+	if len(approved) == 0 {
+		return
+	}
+	for p := range pairs(h.creates(requestWriter.create, requestWriter.patch), approved) {
+		h.addTogether(nodeCertificateRoute, []right{p.a, p.b}, b.allNodes(), nil)
 	}
 }

@@ -12,15 +12,19 @@ import (
 var (
 	hostAccessRoute = &route{name: result.HostAccess, level: conditional}
 
-	privilegedPod = &detail{route: hostAccessRoute, condition: &result.Condition{On: result.PrivilegedPodAdmitted}}
-	escapes       = &detail{route: hostAccessRoute, condition: &result.Condition{On: result.HostGivesKubelet}}
-	relabelled    = when(result.NamespaceRelabelled)
-	hostVolume    = when(result.HostVolumeMounted)
+	privilegedPod       = &detail{route: hostAccessRoute, condition: &result.Condition{On: result.PrivilegedPodAdmitted}}
+	escapes             = &detail{route: hostAccessRoute, condition: &result.Condition{On: result.HostGivesKubelet}}
+	controlPlaneEntered = &detail{route: hostAccessRoute, condition: &result.Condition{On: result.ControlPlaneEntered}}
+	relabelled          = when(result.NamespaceRelabelled)
+	hostVolume          = when(result.HostVolumeMounted)
 
 	// A RoleBinding gives rights on its own Namespace object.
 	editNamespaces = permissionTo("update patch", "", "namespaces")
-	volumeWriter   = writing(permissionTo("create", "", "persistentvolumes").onCluster())
-	claimWriter    = writing(permissionTo("create", "", "persistentvolumeclaims"))
+	// These subresources take the labels that are sent to them too.
+	editNamespaceStatus = permissionTo("update patch", "", "namespaces/status")
+	finalizeNamespaces  = permissionTo("update", "", "namespaces/finalize")
+	volumeWriter        = writing(permissionTo("create", "", "persistentvolumes").onCluster())
+	claimWriter         = writing(permissionTo("create", "", "persistentvolumeclaims"))
 )
 
 // enforced reports whether Pod Security keeps privileged pods out of a namespace.
@@ -35,20 +39,33 @@ func (b *builder) enforced(namespace string) bool {
 func (b *builder) linkHost(v *vertex, set *podSet) {
 	for _, node := range set.nodes {
 		if node == ident.AnyNode.Name {
-			v.link(b.allNodes(), escapes)
-		} else {
-			v.link(b.identity(ident.Node(node)).vertex, escapes)
+			v.link(b.allHosts(), escapes)
+			continue
+		}
+		v.link(b.identity(ident.Node(node)).vertex, escapes)
+		if b.workloads.controlPlane[node] && !set.Spec.ControlPlane {
+			v.link(b.secrets("", ""), escapes)
 		}
 	}
+}
+
+// allHosts leads to what root on any machine has. That is more than its kubelet's identity where etcd or the API server runs.
+func (b *builder) allHosts() *vertex {
+	return b.hub(hubKey{kind: "hosts"}, func(v *vertex) {
+		v.link(b.allNodes(), nil)
+		if len(b.workloads.controlPlane) > 0 {
+			v.link(b.secrets("", ""), nil)
+		}
+	})
 }
 
 func (b *builder) hostAccess(h *principal) {
 	if volumes := h.creates(volumeWriter.create, volumeWriter.patch); len(volumes) > 0 {
 		for p := range pairs(volumes, h.creates(claimWriter.create, claimWriter.patch)) {
-			h.addTogether(hostAccessRoute, []right{p.a, p.b}, b.allNodes(), hostVolume)
+			h.addTogether(hostAccessRoute, []right{p.a, p.b}, b.allHosts(), hostVolume)
 		}
 	}
-	relabels := h.all(editNamespaces)
+	relabels := h.all(editNamespaces, editNamespaceStatus, finalizeNamespaces)
 	if len(relabels) == 0 {
 		return
 	}
@@ -65,7 +82,7 @@ func (b *builder) hostAccess(h *principal) {
 		if key := [2]*grant{p.a.grant, p.b.grant}; same && b.enforced(namespace) && !seen[key] {
 			seen[key] = true
 			p.b.namespace, p.b.name = namespace, namespace
-			h.addTogether(hostAccessRoute, []right{p.a, p.b}, b.allNodes(), relabelled)
+			h.addTogether(hostAccessRoute, []right{p.a, p.b}, b.allHosts(), relabelled)
 		}
 	}
 }

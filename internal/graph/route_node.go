@@ -1,34 +1,93 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 
 	"secret-audit/internal/ident"
+	"secret-audit/internal/inventory"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/result"
 )
 
-var (
-	nodeRoute = &route{name: result.Node, level: indirect}
-)
+var nodeRoute = &route{name: result.Node, level: indirect}
+
+// From this version a node gets a token only for a pod that mounts one. Before, any pod's account would do.
+const nodeTokensRestricted = 33
 
 // addNodes follows the node authorizer: a node may fetch what its pods name until they
 // are deleted, finished or not. It gets nothing for a mirror pod, which it writes itself.
 func (b *builder) addNodes() {
 	hosting := &use{route: nodeRoute}
+	mounted := indexVolumes(b.inv)
 	for _, node := range b.identities {
 		if node.Kind != ident.KindNode {
 			continue
 		}
 		h := b.principals[node]
 		h.edges = slices.Grow(h.edges, len(b.workloads.onNode[node.Name]))
+		host := func(set *podSet, to *vertex) {
+			h.link(to, set.detail)
+			e := &h.edges[len(h.edges)-1]
+			e.use = hosting
+			e.builtin = true
+			e.level = max(e.level, indirect)
+		}
 		for _, set := range b.workloads.onNode[node.Name] {
-			if !set.Mirror {
-				h.link(b.enter(set, asKubelet), set.detail)
-				e := &h.edges[len(h.edges)-1]
-				e.use = hosting
-				e.builtin = true
-				e.level = max(e.level, indirect)
+			if set.Mirror {
+				continue
+			}
+			host(set, b.enter(set, asKubelet))
+			for _, secret := range mounted.secretsOn(node.Name, set) {
+				host(set, b.secrets(secret.Namespace, secret.Name))
 			}
 		}
 	}
+}
+
+// volumes holds, for each claim, the Secrets that a kubelet needs to mount its PersistentVolume.
+type volumes map[ident.Object][]ident.Scope
+
+func indexVolumes(inv *inventory.Inventory) volumes {
+	index := volumes{}
+	add := func(claim ident.Object, volume *inventory.Volume) {
+		for _, secret := range volume.Secrets {
+			if secret.Namespace == ident.Any {
+				secret.Namespace = claim.Namespace
+			}
+			if secret.IsOne() && !slices.Contains(index[claim], secret) {
+				index[claim] = append(index[claim], secret)
+			}
+		}
+	}
+	for i := range inv.Volumes {
+		if volume := &inv.Volumes[i]; volume.Claim.Name != "" {
+			add(volume.Claim, volume)
+		}
+	}
+	// In files, either side may be the one that names the other.
+	for _, claim := range inv.Claims {
+		for _, volume := range inventory.Find(inv.Volumes, ident.Object{Kind: kinds.PersistentVolume, Name: claim.Volume}) {
+			add(claim.ID, &volume)
+		}
+	}
+	return index
+}
+
+func (v volumes) secretsOn(node string, set *podSet) []ident.Scope {
+	if len(v) == 0 {
+		return nil
+	}
+	claims := slices.Clone(set.Claims)
+	for _, pod := range set.Pods {
+		if cmp.Or(pod.Node, ident.AnyNode.Name) == node {
+			claims = append(claims, pod.Claims...)
+		}
+	}
+	var secrets []ident.Scope
+	for _, claim := range claims {
+		secrets = append(secrets, v[ident.Object{Kind: kinds.PersistentVolumeClaim, Namespace: set.ID.Namespace, Name: claim}]...)
+	}
+	slices.SortFunc(secrets, ident.Scope.Compare)
+	return slices.Compact(secrets)
 }

@@ -35,7 +35,7 @@ func (b *builder) newPods(namespace string) *vertex {
 	return b.hub(hubKey{"new pods", namespace, ""}, func(v *vertex) {
 		v.link(b.contents(namespace), nil)
 		if !b.enforced(namespace) {
-			v.link(b.allNodes(), privilegedPod)
+			v.link(b.allHosts(), privilegedPod)
 		}
 	})
 }

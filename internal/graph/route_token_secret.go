@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"maps"
 	"slices"
 
 	"secret-audit/internal/ident"
@@ -10,24 +11,34 @@ import (
 )
 
 var (
-	tokenSecretRoute = &route{name: result.TokenSecret, level: indirect}
-	mintTokenRoute   = &route{name: result.TokenSecret, variant: result.MintToken, level: indirect}
-	createSecrets    = permissionTo("create", "", "secrets")
-	patchSecrets     = createSecrets.withVerbs("patch")
-	deleteSecrets    = createSecrets.withVerbs("delete")
+	tokenSecretRoute  = &route{name: result.TokenSecret, level: indirect}
+	mintTokenRoute    = &route{name: result.TokenSecret, variant: result.MintToken, level: indirect}
+	repointTokenRoute = &route{name: result.TokenSecret, variant: result.RepointToken, level: indirect}
+
+	createSecrets = permissionTo("create", "", "secrets")
+	patchSecrets  = createSecrets.withVerbs("patch")
+	updateSecrets = createSecrets.withVerbs("update")
+	deleteSecrets = createSecrets.withVerbs("delete")
 )
 
-// useTokenSecrets leads on from every set of Secrets that holds an account's token.
+// useTokenSecrets leads on from every set of Secrets that holds a token.
 func (b *builder) useTokenSecrets() {
 	taking := &use{route: tokenSecretRoute}
-	for _, secret := range b.inv.Secrets {
-		if secret.TokenOf == "" {
+	for i := range b.inv.Secrets {
+		secret := &b.inv.Secrets[i]
+		var to *vertex
+		switch {
+		case secret.TokenOf != "":
+			to = b.accountsIn(secret.ID.Namespace, secret.TokenOf, true)
+		case secret.Bootstrap != nil:
+			to = b.bootstrapGroups(secret)
+		default:
 			continue
 		}
-		account, d := b.accountsIn(secret.ID.Namespace, secret.TokenOf, true), &detail{object: secret.ID}
-		for _, scope := range covers(ident.Scope{Namespace: secret.ID.Namespace, Name: secret.ID.Name}) {
+		d := &detail{object: secret.ID}
+		for _, scope := range covers(secret.Scope()) {
 			if v := b.scopes[scope]; v != nil {
-				v.edges = append(v.edges, edge{to: account, level: indirect, use: taking, detail: d})
+				v.edges = append(v.edges, edge{to: to, level: indirect, use: taking, detail: d})
 			}
 		}
 	}
@@ -39,6 +50,28 @@ func (b *builder) mintTokenSecret(h *principal) {
 	if len(creates) == 0 {
 		return
 	}
+	type attempt struct {
+		create, read *grant
+		namespace    string
+		sure         bool
+	}
+	made := map[attempt]bool{}
+	for p := range pairs(creates, b.waysToRead(h)) {
+		name, meets := narrower(p.a.name, p.b.name)
+		if !meets {
+			continue
+		}
+		freeing, d, ok := b.freeName(h, ident.Object{Kind: kinds.Secret, Namespace: p.namespace, Name: name})
+		key := attempt{p.a.grant, p.b.grant, p.namespace, d == nil}
+		if ok && !made[key] {
+			made[key] = true
+			h.addTogether(mintTokenRoute, append([]right{p.a, p.b}, freeing...), b.accountsIn(p.namespace, "", true), d)
+		}
+	}
+}
+
+// waysToRead lists the rights by which a principal reads a Secret that is not there yet.
+func (b *builder) waysToRead(h *principal) []right {
 	reads := h.all(readSecrets, answeredWrites)
 	for _, r := range h.all(addContainers) {
 		if slices.ContainsFunc(b.pods(r.namespace, r.name, asDebugger).edges, func(e edge) bool { return e.level < conditional }) {
@@ -46,28 +79,79 @@ func (b *builder) mintTokenSecret(h *principal) {
 			reads = append(reads, r)
 		}
 	}
-	type attempt struct {
-		create, read *grant
-		namespace    string
+	return reads
+}
+
+// freeName tells whether a new Secret can have a name, and with what further right or on what condition.
+// A Secret's type cannot change, so a name that is taken must first be freed.
+func (b *builder) freeName(h *principal, secret ident.Object) (with []right, condition *detail, ok bool) {
+	taken := len(inventory.Find(b.inv.Secrets, secret)) > 0
+	// Files seldom hold a cluster's Secrets, and there a name is taken to be free. A cluster can be asked.
+	unknown := secret.Name != "" && secret.Namespace != "" && len(b.inv.Listings) > 0 && !b.inv.Listed(kinds.Secret, secret.Namespace)
+	if !taken && !unknown {
+		return nil, nil, true
 	}
-	made := map[attempt]bool{}
-	for p := range pairs(creates, reads) {
-		name, ok := narrower(p.a.name, p.b.name)
-		key := attempt{p.a.grant, p.b.grant, p.namespace}
-		if !ok || made[key] {
-			continue
+	if unknown {
+		b.assumedFree[secret.Namespace] = true
+	}
+	for _, r := range h.all(deleteSecrets) {
+		if r.covers(secret.Namespace, secret.Name) {
+			return []right{r}, nil, true
 		}
-		rights := []right{p.a, p.b}
-		// A Secret's type cannot change, so a name that is taken must first be freed.
-		if len(inventory.Find(b.inv.Secrets, ident.Object{Kind: kinds.Secret, Namespace: p.namespace, Name: name})) > 0 {
-			deletes := h.all(deleteSecrets)
-			i := slices.IndexFunc(deletes, func(r right) bool { return r.covers(p.namespace, name) })
-			if i < 0 {
-				continue
+	}
+	return nil, whenAbout(result.SecretNameFree, secret), !taken
+}
+
+// NamesAssumedFree lists the namespaces whose Secrets were not listed, and in which a route turns on whether a Secret exists.
+func (g *Graph) NamesAssumedFree() []string { return slices.Sorted(maps.Keys(g.assumedFree)) }
+
+// repointTokenSecret: once a token Secret names another account and has lost its token, the controller issues that account's.
+// A patch can read the result by itself, and an update cannot.
+func (b *builder) repointTokenSecret(h *principal) {
+	if len(b.tokenSecrets) == 0 {
+		return
+	}
+	repoint := func(namespace, name string, rights ...right) {
+		if v := b.repointable(namespace, name); len(v.edges) > 0 {
+			h.addTogether(repointTokenRoute, rights, v, nil)
+		}
+	}
+	patches := h.all(patchSecrets)
+	for _, r := range patches {
+		repoint(r.namespace, r.name, r)
+	}
+	updates := slices.DeleteFunc(h.all(updateSecrets), func(u right) bool {
+		return slices.ContainsFunc(patches, func(p right) bool { return p.grant == u.grant && p.covers(u.namespace, u.name) })
+	})
+	for p := range pairs(updates, h.all(readSecrets, answeredWrites)) {
+		if name, meets := narrower(p.a.name, p.b.name); meets {
+			repoint(p.namespace, name, p.a, p.b)
+		}
+	}
+}
+
+// repointable leads to the accounts of the namespaces that hold such a token Secret. Either may be empty for all.
+func (b *builder) repointable(namespace, name string) *vertex {
+	return b.hub(hubKey{"token Secrets", namespace, name}, func(v *vertex) {
+		namespaces := []string{namespace}
+		if namespace == "" {
+			namespaces = slices.Sorted(maps.Keys(b.tokenSecrets))
+		}
+		for _, ns := range namespaces {
+			if i := slices.IndexFunc(b.tokenSecrets[ns], func(id ident.Object) bool { return name == "" || id.Name == name }); i >= 0 {
+				v.link(b.accountsIn(ns, "", true), &detail{object: b.tokenSecrets[ns][i]})
 			}
-			rights = append(rights, deletes[i])
 		}
-		made[key] = true
-		h.addTogether(mintTokenRoute, rights, b.accountsIn(p.namespace, "", true), nil)
+	})
+}
+
+// indexTokenSecrets lists, by namespace, the token Secrets whose data can be changed.
+func indexTokenSecrets(inv *inventory.Inventory) map[string][]ident.Object {
+	index := map[string][]ident.Object{}
+	for i := range inv.Secrets {
+		if secret := &inv.Secrets[i]; secret.Type == kinds.AccountTokenType && !secret.Immutable {
+			index[secret.ID.Namespace] = append(index[secret.ID.Namespace], secret.ID)
+		}
 	}
+	return index
 }

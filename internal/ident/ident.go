@@ -11,6 +11,8 @@ import (
 
 // Object names a Kubernetes object. Namespace is empty for cluster-scoped kinds.
 type Object struct {
+	// Group is the API group of a custom resource, and empty for the kinds that are built into Kubernetes.
+	Group     string `json:"group,omitempty"`
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace,omitempty"`
 	Name      string `json:"name"`
@@ -28,7 +30,7 @@ func (o Object) String() string { return strings.TrimSuffix(o.Kind+" "+o.Path(),
 
 // Compare orders objects by namespace, kind and name.
 func (o Object) Compare(p Object) int {
-	return cmp.Or(cmp.Compare(o.Namespace, p.Namespace), cmp.Compare(o.Kind, p.Kind), cmp.Compare(o.Name, p.Name))
+	return cmp.Or(cmp.Compare(o.Namespace, p.Namespace), cmp.Compare(o.Kind, p.Kind), cmp.Compare(o.Name, p.Name), cmp.Compare(o.Group, p.Group))
 }
 
 // Location is a place in a file. It is zero for live objects.

@@ -33,6 +33,9 @@ func ParseScope(text, namespace string) (Scope, error) {
 
 func (s Scope) String() string { return s.Namespace + "/" + s.Name }
 
+// IsOne reports whether the scope is a single Secret.
+func (s Scope) IsOne() bool { return s.Namespace != Any && s.Name != Any }
+
 // Phrase names the scope in a sentence.
 func (s Scope) Phrase() string {
 	switch {

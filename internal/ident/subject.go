@@ -26,6 +26,7 @@ var (
 	Authenticated   = Group("system:authenticated")
 	AllAccounts     = Group("system:serviceaccounts")
 	Masters         = Group("system:masters")
+	Bootstrappers   = Group("system:bootstrappers")
 	AllNodes        = Group("system:nodes")
 )
 

@@ -4,16 +4,18 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"secret-audit/internal/collect"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/ident"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/model"
 	"secret-audit/internal/result"
 	"secret-audit/internal/source/live"
 )
 
-// Cluster is a live cluster, and how much of it a question needs.
+// Cluster is a live cluster.
 type Cluster struct {
 	Client *live.Client
 	// Name is the kubeconfig context.
@@ -21,10 +23,15 @@ type Cluster struct {
 	// Skip lists resources that are not to be listed.
 	Skip       []string
 	ReadValues bool
-	// Namespace, when set, is the only one whose ConfigMaps, Ingresses and ordinary Secrets are wanted.
-	Namespace string
-	// Focus, when set, is the only Secrets whose readers are wanted. Graph holds the options of their graph.
-	Focus ident.Scope
+}
+
+// Need says how much of a cluster an answer needs. Whatever is left out cannot change that answer.
+type Need struct {
+	// Secrets is what the answer is about.
+	Secrets ident.Scope
+	// ReadersOnly is set when it lists nothing but the direct and indirect readers of those Secrets.
+	ReadersOnly bool
+	// Graph holds the options of its graph.
 	Graph graph.Options
 	// Only, when set, is all that is listed.
 	Only []live.Kind
@@ -33,87 +40,166 @@ type Cluster struct {
 // In a cluster of no more namespaces than this, one list of each kind is quicker than many small ones.
 const fewNamespaces = 50
 
+// listing is one reading of a cluster.
+type listing struct {
+	*Cluster
+	Need
+	collector *collect.Collector
+	// content is set when the rules on content run.
+	content bool
+	// namespace is that of Secrets, or empty for all.
+	namespace string
+	missed    missed
+}
+
 // Read lists the cluster.
-func (c *Cluster) Read(ctx context.Context, options collect.Options) (*model.Model, error) {
+func (c *Cluster) Read(ctx context.Context, need Need, options collect.Options) (*model.Model, error) {
 	version, err := c.Client.Version(ctx)
 	if err != nil {
 		return nil, err
 	}
-	focused := false
-	if c.Focus.Name != "" {
-		names, _ := c.Client.Names(ctx, live.Namespaces, "") // Without them it reads everything, which names the gap.
-		focused = len(names) > fewNamespaces
+	l := &listing{Cluster: c, Need: need, collector: collect.Start(ctx, options), content: options.Engine != nil}
+	if need.Secrets.Namespace != "" && need.Secrets.Namespace != ident.Any {
+		l.namespace = need.Secrets.Namespace
+		c.Client.Namespace = l.namespace
 	}
-	collector := collect.Start(ctx, options)
-	everywhere, here := slices.Clone(live.Identities), c.stores(options.Engine != nil)
-	if focused {
-		here = append(here, live.Workloads...)
-	} else {
-		everywhere = slices.Concat(live.Workloads, everywhere)
-	}
-	if c.Namespace == "" {
-		everywhere = append(everywhere, here...)
-		here = nil
-	} else if !slices.Contains(c.Skip, live.Secrets.Resource) {
-		everywhere = append(everywhere, live.Secrets.Where("type=kubernetes.io/service-account-token,metadata.namespace!="+c.Namespace))
-	}
-	if c.Only != nil {
-		everywhere = c.Only
-	}
-	err = c.Client.Read(ctx, collector, everywhere)
-	if err == nil && len(here) > 0 {
-		err = c.Client.Read(ctx, collector, here, c.Namespace)
-	}
-	if err == nil && focused {
-		err = c.followAccounts(ctx, collector, version)
-	}
-	in, failure := collector.Finish(ctx, version)
+	l.collector.Server(version.Git, version.Emulated)
+	err = l.all(ctx)
+	m, failure := l.collector.Finish(ctx)
 	if err != nil || failure != nil {
 		return nil, errors.Join(err, failure)
 	}
-	in.Source = c.Name
+	m.Source = c.Name
+	l.missed.addTo(m)
+	return m, nil
+}
+
+func (l *listing) read(ctx context.Context, wanted []live.Kind, namespaces ...string) error {
+	wanted = slices.DeleteFunc(slices.Clone(wanted), func(k live.Kind) bool { return k.Builtin() && slices.Contains(l.Skip, k.Resource) })
+	failed, err := l.Client.Read(ctx, l.collector, wanted, namespaces...)
+	l.missed.kinds = append(l.missed.kinds, failed...)
+	return err
+}
+
+func (l *listing) all(ctx context.Context) error {
+	if l.Only != nil {
+		return l.read(ctx, l.Only)
+	}
+	focused := false
+	if l.ReadersOnly && l.namespace != "" {
+		names, _ := l.Client.Names(ctx, live.Namespaces, "") // Without them it reads everything, which names the gap.
+		focused = len(names) > fewNamespaces
+	}
+	if err := l.read(ctx, l.everywhere(ctx, focused)); err != nil {
+		return err
+	}
+	if l.namespace == "" {
+		return nil
+	}
+	if l.content {
+		return l.read(ctx, []live.Kind{live.ConfigMaps}, l.namespace)
+	}
+	if err := l.secretsThatMatter(ctx); err != nil {
+		return err
+	}
 	if focused {
-		in.Notes = append(in.Notes, "Only the workloads that bear on the answer were listed, so the count of conditional entries is an estimate.")
+		return l.followAccounts(ctx)
 	}
-	return in, nil
+	return nil
 }
 
-func (c *Cluster) stores(content bool) []live.Kind {
-	kinds := []live.Kind{live.Secrets}
-	if c.ReadValues {
-		kinds[0] = live.SecretValues
+// everywhere is the kinds that are listed in the whole cluster, the longest lists first.
+func (l *listing) everywhere(ctx context.Context, focused bool) []live.Kind {
+	var wanted []live.Kind
+	if !focused {
+		wanted = slices.Clone(live.Workloads)
 	}
-	if content {
-		kinds = append(kinds, live.ConfigMaps)
+	wanted = append(wanted, live.Identities...)
+	// A report counts the Secrets that a subject reaches in other namespaces too.
+	switch {
+	case l.ReadValues:
+		wanted = append(wanted, live.SecretValues)
+	case l.content || l.namespace == "":
+		wanted = append(wanted, live.Secrets)
 	}
-	if content || c.Namespace != "" {
-		kinds = append(kinds, live.Ingresses)
+	if l.content && l.namespace == "" {
+		wanted = append(wanted, live.ConfigMaps)
 	}
-	return slices.DeleteFunc(kinds, func(k live.Kind) bool { return slices.Contains(c.Skip, k.Resource) })
+	// An object can name a Secret of another namespace.
+	referrers := l.content || l.Secrets.IsOne()
+	if referrers {
+		wanted = append(wanted, live.Referrers...)
+	}
+	return append(wanted, l.custom(ctx, referrers)...)
 }
 
-// followAccounts lists the workloads of each namespace that has an account which reaches the
-// Secrets. No other workload can lie on a chain to them, conditional ones apart.
-func (c *Cluster) followAccounts(ctx context.Context, collector *collect.Collector, version string) error {
-	done := map[string]bool{c.Namespace: true}
-	for {
-		g := graph.Build(collector.Inventory(version), c.Graph)
-		asked := g.Set(ident.Scope{Namespace: c.Focus.Namespace, Name: ident.Any})
-		var more []string
-		for _, subject := range g.Identities() {
-			if subject.Kind != ident.KindAccount || done[subject.Namespace] {
-				continue
-			}
-			if reach := g.Reach(subject, result.Indirect); reach.Has(c.Focus) || c.Focus.Name == ident.Any && !reach.Intersect(asked).Empty() {
-				done[subject.Namespace] = true
-				more = append(more, subject.Namespace)
-			}
+// custom is the custom kinds that bear on the graph or, with all, every one.
+func (l *listing) custom(ctx context.Context, all bool) []live.Kind {
+	found := l.Client.Discover(ctx)
+	l.missed.groups = found.Failed
+	l.missed.skipped = slices.Contains(l.Skip, live.CustomResources)
+	return slices.DeleteFunc(found.Kinds, func(k live.Kind) bool {
+		l.collector.Served(k.Type, k.Resource)
+		if l.missed.skipped {
+			return k.Optional
 		}
-		if len(more) == 0 {
-			return nil
+		return !all && k.Row().Body == ""
+	})
+}
+
+// secretsThatMatter lists the Secrets of the namespace asked about, and of those in which a route turns on whether
+// a name is taken. Elsewhere only tokens can lie on a chain.
+func (l *listing) secretsThatMatter(ctx context.Context) error {
+	namespaces := append(graph.Build(l.collector.Inventory(), l.Graph).NamesAssumedFree(), l.namespace)
+	namespaces = slices.Compact(slices.Sorted(slices.Values(namespaces)))
+	if len(namespaces) > fewNamespaces {
+		return l.read(ctx, []live.Kind{live.Secrets})
+	}
+	if err := l.read(ctx, []live.Kind{live.Secrets}, namespaces...); err != nil {
+		return err
+	}
+	elsewhere := ",metadata.namespace!=" + strings.Join(namespaces, ",metadata.namespace!=")
+	return l.read(ctx, []live.Kind{
+		live.Secrets.Where("type=" + kinds.AccountTokenType + elsewhere),
+		live.Secrets.Where("type=" + kinds.BootstrapTokenType + elsewhere),
+	})
+}
+
+// followAccounts lists the workloads of the namespace asked about, of those whose volumes need its Secrets, and of each
+// that has an account which reaches them. No other workload can lie on a chain to them, conditional ones apart.
+func (l *listing) followAccounts(ctx context.Context) error {
+	l.collector.Note("Only the workloads that bear on the answer were listed, so the count of conditional entries is an estimate.")
+	more := []string{l.namespace}
+	for _, volume := range l.collector.Inventory().Volumes {
+		if volume.Claim.Name != "" && slices.ContainsFunc(volume.Secrets, l.Secrets.Covers) {
+			more = append(more, volume.Claim.Namespace)
 		}
-		if err := c.Client.Read(ctx, collector, live.Workloads, more...); err != nil {
+	}
+	done := map[string]bool{}
+	for len(more) > 0 {
+		more = slices.Compact(slices.Sorted(slices.Values(more)))
+		if err := l.read(ctx, live.Workloads, more...); err != nil {
 			return err
 		}
+		for _, namespace := range more {
+			done[namespace] = true
+		}
+		more = slices.DeleteFunc(l.homesOfReaders(), func(namespace string) bool { return done[namespace] })
 	}
+	return nil
+}
+
+func (l *listing) homesOfReaders() []string {
+	g := graph.Build(l.collector.Inventory(), l.Graph)
+	asked := g.Set(ident.Scope{Namespace: l.namespace, Name: ident.Any})
+	var homes []string
+	for _, subject := range g.Identities() {
+		if subject.Kind != ident.KindAccount {
+			continue
+		}
+		if reach := g.Reach(subject, result.Indirect); reach.Has(l.Secrets) || l.Secrets.Name == ident.Any && !reach.Intersect(asked).Empty() {
+			homes = append(homes, subject.Namespace)
+		}
+	}
+	return homes
 }

@@ -72,7 +72,7 @@ func (f *Files) Read(ctx context.Context, side *Side, options collect.Options, r
 		r.done = side.taken
 	}
 	err := r.all(ctx)
-	in, failure := collector.Finish(ctx, "")
+	in, failure := collector.Finish(ctx)
 	if err != nil || failure != nil {
 		return nil, errors.Join(err, failure)
 	}

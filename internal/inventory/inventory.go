@@ -13,17 +13,23 @@ import (
 type Inventory struct {
 	// Version is the API server's, where one was asked.
 	Version string `json:"version,omitempty"`
+	// EmulatedVersion is the older version that the server behaves as, if it was started so.
+	EmulatedVersion string `json:"emulatedVersion,omitempty"`
 	// Platform is EKS, GKE or AKS, where the input shows it.
 	Platform string `json:"platform,omitempty"`
 	// Objects counts all that was read, whether or not it is kept here.
 	Objects int `json:"objects"`
 	// Listings says which kinds were read in full.
 	Listings []Listing `json:"listings,omitempty"`
+	// Unlisted says which of the kinds that an audit can do without were not.
+	Unlisted []Unlisted `json:"unlisted,omitempty"`
+	// Resources names the custom kinds that discovery or a CustomResourceDefinition has shown.
+	Resources []Resource `json:"resources,omitempty"`
 	// APIGroups lists the groups of the objects read.
 	APIGroups []string `json:"apiGroups,omitempty"`
 
 	Namespaces []Namespace `json:"namespaces,omitempty"`
-	Nodes      []Entry     `json:"nodes,omitempty"`
+	Nodes      []Node      `json:"nodes,omitempty"`
 	Accounts   []Account   `json:"accounts,omitempty"`
 	Groups     []Group     `json:"groups,omitempty"`
 	Roles      []Role      `json:"roles,omitempty"`
@@ -31,6 +37,8 @@ type Inventory struct {
 	Secrets    []Store     `json:"secrets,omitempty"`
 	ConfigMaps []Store     `json:"configMaps,omitempty"`
 	Workloads  []Workload  `json:"workloads,omitempty"`
+	Volumes    []Volume    `json:"volumes,omitempty"`
+	Claims     []Claim     `json:"claims,omitempty"`
 	Links      []Link      `json:"links,omitempty"`
 }
 
@@ -38,6 +46,21 @@ type Inventory struct {
 type Listing struct {
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace,omitempty"`
+}
+
+// Unlisted is a kind that was skipped or could not be listed, in one namespace or, when that is empty, in all.
+// The group is empty for a built-in kind, and "*" stands for every custom group or kind.
+type Unlisted struct {
+	Group     string `json:"group,omitempty"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+}
+
+// Resource is a custom kind, with the name by which roles speak of it.
+type Resource struct {
+	Group    string `json:"group"`
+	Kind     string `json:"kind"`
+	Resource string `json:"resource"`
 }
 
 func (l Listing) compare(m Listing) int {
@@ -65,7 +88,29 @@ func (e Entry) entry() Entry { return e }
 type Namespace struct {
 	Entry `json:",embed"`
 	// Enforce is the Pod Security level that its label enforces.
-	Enforce string `json:"enforce,omitempty"`
+	Enforce string            `json:"enforce,omitempty"`
+	Labels  map[string]string `json:"labels,omitempty"`
+}
+
+// Node is a Node.
+type Node struct {
+	Entry `json:",embed"`
+	// ControlPlane is set when its label says that it runs the control plane.
+	ControlPlane bool `json:"controlPlane,omitzero"`
+}
+
+// Volume is a PersistentVolume that a kubelet needs Secrets to mount.
+type Volume struct {
+	Entry `json:",embed"`
+	// Claim is the claim that it is bound to, or kept for.
+	Claim   ident.Object  `json:"claim,omitzero"`
+	Secrets []ident.Scope `json:"secrets"`
+}
+
+// Claim is a PersistentVolumeClaim that names its volume.
+type Claim struct {
+	Entry  `json:",embed"`
+	Volume string `json:"volume"`
 }
 
 // Account is a ServiceAccount.
@@ -80,57 +125,4 @@ type Account struct {
 type Group struct {
 	Entry `json:",embed"`
 	Users []string `json:"users,omitempty"`
-}
-
-// Store is a Secret or a ConfigMap.
-type Store struct {
-	Entry     `json:",embed"`
-	Type      string `json:"type,omitempty"`
-	Immutable bool   `json:"immutable,omitzero"`
-	// Changed is when its data was last written, in Unix seconds, or 0 if that is unknown.
-	Changed int64 `json:"changed,omitzero"`
-	// TokenOf is the account whose valid token it holds.
-	TokenOf string `json:"tokenOf,omitempty"`
-	// Keeper names the controller that, by an owner reference or its own label, keeps or reads it.
-	Keeper string `json:"keeper,omitempty"`
-	// Reloader holds its Reloader annotations.
-	Reloader map[string]string `json:"reloader,omitempty"`
-}
-
-// Link says that an object other than a workload uses or produces a Secret.
-type Link struct {
-	Entry  `json:",embed"`
-	Secret ident.Scope `json:"secret"`
-	// How is HowProduces, or the way in which the Secret is used.
-	How string `json:"how"`
-}
-
-// The ways in which a Secret or ConfigMap is used.
-const (
-	HowEnv       = "env"
-	HowEnvFrom   = "envFrom"
-	HowVolume    = "volume"
-	HowSubPath   = "subPath"
-	HowUnmounted = "unmounted"
-	HowPull      = "pull"
-	HowDriver    = "driver"
-	HowTLS       = "tls"
-	HowToken     = "token"
-	HowReference = "reference"
-	HowProduces  = "produces"
-)
-
-// NamespaceNames lists every namespace that the input holds or puts an object in.
-func (inv *Inventory) NamespaceNames() []string {
-	var names []string
-	for _, ns := range inv.Namespaces {
-		names = append(names, ns.ID.Name)
-	}
-	for e := range inv.Entries() {
-		if ns := e.ID.Namespace; ns != "" && (len(names) == 0 || names[len(names)-1] != ns) {
-			names = append(names, ns)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }

@@ -51,15 +51,18 @@ func (s slice[T]) overlay(top section, gone map[ident.Object]bool) {
 
 func (inv *Inventory) sections() []section {
 	return []section{
-		slice[Namespace]{&inv.Namespaces}, slice[Entry]{&inv.Nodes}, slice[Account]{&inv.Accounts}, slice[Group]{&inv.Groups},
+		slice[Namespace]{&inv.Namespaces}, slice[Node]{&inv.Nodes}, slice[Account]{&inv.Accounts}, slice[Group]{&inv.Groups},
 		slice[Role]{&inv.Roles}, slice[Binding]{&inv.Bindings}, slice[Store]{&inv.Secrets}, slice[Store]{&inv.ConfigMaps},
-		slice[Workload]{&inv.Workloads}, slice[Link]{&inv.Links},
+		slice[Workload]{&inv.Workloads}, slice[Volume]{&inv.Volumes}, slice[Claim]{&inv.Claims}, slice[Link]{&inv.Links},
 	}
 }
 
 // Sort puts every slice in order.
 func (inv *Inventory) Sort() {
 	slices.SortFunc(inv.Listings, Listing.compare)
+	inv.Resources = slices.Compact(slices.SortedFunc(slices.Values(inv.Resources), func(a, b Resource) int {
+		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind))
+	}))
 	for _, s := range inv.sections() {
 		s.sort()
 	}
@@ -94,6 +97,7 @@ func (inv *Inventory) Overlay(top, removed *Inventory) *Inventory {
 	merged := *inv
 	merged.Objects = top.Objects
 	merged.Platform = cmp.Or(inv.Platform, top.Platform)
+	merged.Resources = slices.Concat(inv.Resources, top.Resources)
 	merged.APIGroups = slices.Compact(slices.Sorted(slices.Values(slices.Concat(inv.APIGroups, top.APIGroups))))
 	for i, s := range merged.sections() {
 		s.overlay(top.sections()[i], gone)

@@ -1,6 +1,8 @@
 package inventory
 
 import (
+	"iter"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"secret-audit/internal/ident"
@@ -40,6 +42,17 @@ type Binding struct {
 type Subject struct {
 	BindingSubject `json:",embed"`
 	Location       ident.Location `json:"location,omitzero"`
+}
+
+// Identities yields each entry of the binding that matches someone, with whom it matches.
+func (b *Binding) Identities() iter.Seq2[*Subject, ident.Subject] {
+	return func(yield func(*Subject, ident.Subject) bool) {
+		for i := range b.Subjects {
+			if identity, ok := b.Identity(b.Subjects[i]); ok && !yield(&b.Subjects[i], identity) {
+				return
+			}
+		}
+	}
 }
 
 // Identity is whom the API server takes a subject of the binding to be. It is false for one that matches nobody.

@@ -15,20 +15,24 @@ type Workload struct {
 	Finished bool `json:"finished,omitzero"`
 	// Mirror is set for the API's copy of a static pod.
 	Mirror bool `json:"mirror,omitzero"`
-	// Reloader holds its Reloader annotations.
-	Reloader map[string]string `json:"reloader,omitempty"`
+	// Reloader holds its Reloader annotations over those of its template, and OwnReloader its own alone.
+	Reloader    map[string]string `json:"reloader,omitempty"`
+	OwnReloader map[string]string `json:"ownReloader,omitempty"`
 	// Checksums names the annotations of its template that hold a checksum.
 	Checksums []string `json:"checksums,omitempty"`
 	// Node is the node that a template names.
 	Node string `json:"node,omitempty"`
-	Pods []Pod  `json:"pods,omitempty"`
+	// Claims names the PersistentVolumeClaims of a template.
+	Claims []string `json:"claims,omitempty"`
+	Pods   []Pod    `json:"pods,omitempty"`
 }
 
 // Pod is one pod of a Workload.
 type Pod struct {
-	Name    string  `json:"name"`
-	Node    string  `json:"node,omitempty"`
-	Running []Start `json:"running,omitempty"`
+	Name    string   `json:"name"`
+	Node    string   `json:"node,omitempty"`
+	Running []Start  `json:"running,omitempty"`
+	Claims  []string `json:"claims,omitempty"`
 }
 
 // Start says since when a container has run, in Unix seconds.
@@ -44,13 +48,17 @@ type Token string
 const (
 	TokenMounted Token = "mounted"
 	TokenAbsent  Token = "absent"
+	// TokenUnmounted is a token that the kubelet fetches, and that no running container has.
+	TokenUnmounted Token = "unmounted"
 )
 
 // Spec is what a pod's spec says about Secrets. Workloads share them: never change one.
 type Spec struct {
 	Account string `json:"account"`
 	Token   Token  `json:"token,omitempty"`
-	// Host is set when a container is privileged, or sees the host's files or processes.
+	// ControlPlane is set for the pods of the cluster's own etcd and API server.
+	ControlPlane bool `json:"controlPlane,omitzero"`
+	// Host is set when a running container is privileged, or sees the host's files or processes.
 	Host bool  `json:"host,omitzero"`
 	Uses []Use `json:"uses,omitempty"`
 }
@@ -61,7 +69,9 @@ type Use struct {
 	Name      string `json:"name"`
 	How       string `json:"how"`
 	Container string `json:"container,omitempty"`
-	Optional  bool   `json:"optional,omitzero"`
+	// Init is set when the container ends before the others start.
+	Init     bool `json:"init,omitzero"`
+	Optional bool `json:"optional,omitzero"`
 	// Mode holds every permission bit that some file of a volume has.
 	Mode     int            `json:"mode,omitzero"`
 	Location ident.Location `json:"location,omitzero"`
@@ -69,6 +79,9 @@ type Use struct {
 
 // InContainer reports whether a process in the pod can read what is used.
 func (u Use) InContainer() bool { return u.Container != "" }
+
+// Held reports whether a container that keeps running has it.
+func (u Use) Held() bool { return u.InContainer() && !u.Init }
 
 // Owners maps a workload to its controller.
 type Owners map[ident.Object]ident.Object

@@ -5,9 +5,19 @@
 #   version         Set for the built-in kinds that are listed from a live cluster and read from an etcd backup.
 #   clusterScoped   The server ignores a namespace that a file gives it.
 #   etcdFolder      Its folder in etcd, where that is not the resource.
-#   body            What is decoded beside the metadata: data, account, role, binding, group, pod or workload.
+#   body            What is decoded beside the metadata: data, account, role, binding, group, pod, workload,
+#                   volume, claim or definition.
 #   podTemplate     Where a workload has its pod template.
 #   fixedTemplate   The pod's spec cannot be changed once the object exists.
+#   optional        A list of it that fails is a note, and no gap. That holds for custom kinds without saying.
+#   bulk            It is never listed: reports, endpoints, and views of other objects. The kind * is its whole group.
+#   secrets         The Secrets that it names, where the shapes in collect/extract/references.go miss them or mistake them:
+#     path            A field that holds a name, NAMESPACE/NAME, or a mapping with name and namespace. [] is each item.
+#     annotation      An annotation that holds one.
+#     name            A name that the controller derives, with {name} for the object's. With a path, it is the default.
+#     how             produces, tls, driver (a kubelet is given it), reference (the default), or none.
+#
+# A row with secrets needs an object in testdata/references.yaml.
 
 # Identities and their rights.
 - {group: rbac.authorization.k8s.io, kind: RoleBinding, resource: rolebindings, version: v1, body: binding}
@@ -37,13 +47,141 @@
 - {kind: ConfigMap, resource: configmaps, version: v1, body: data}
 
 # Other built-in kinds.
-- {group: networking.k8s.io, kind: Ingress, resource: ingresses, version: v1, etcdFolder: ingress}
-- {kind: PersistentVolume, resource: persistentvolumes, clusterScoped: true}
-- {group: storage.k8s.io, kind: StorageClass, resource: storageclasses, clusterScoped: true}
-- {group: apiextensions.k8s.io, kind: CustomResourceDefinition, clusterScoped: true}
+- group: networking.k8s.io
+  kind: Ingress
+  resource: ingresses
+  version: v1
+  etcdFolder: ingress
+  secrets:
+    - {path: "spec.tls[].secretName", how: tls}
+    - {annotation: nginx.ingress.kubernetes.io/auth-secret}
+    - {annotation: nginx.ingress.kubernetes.io/auth-tls-secret}
+    - {annotation: nginx.ingress.kubernetes.io/proxy-ssl-secret}
+- kind: PersistentVolume
+  resource: persistentvolumes
+  version: v1
+  clusterScoped: true
+  optional: true
+  body: volume
+  secrets: # Those of a CSI driver's controller are plain references, which no node may read.
+    - {path: spec.csi.nodePublishSecretRef, how: driver}
+    - {path: spec.csi.nodeStageSecretRef, how: driver}
+    - {path: spec.csi.nodeExpandSecretRef, how: driver}
+    - {path: spec.azureFile.secretName, how: driver}
+    - {path: spec.cephfs.secretRef, how: driver}
+    - {path: spec.cinder.secretRef, how: driver}
+    - {path: spec.flexVolume.secretRef, how: driver}
+    - {path: spec.iscsi.secretRef, how: driver}
+    - {path: spec.rbd.secretRef, how: driver}
+    - {path: spec.scaleIO.secretRef, how: driver}
+    - {path: spec.storageos.secretRef, how: driver}
+- {kind: PersistentVolumeClaim, resource: persistentvolumeclaims, body: claim}
+- group: storage.k8s.io
+  kind: StorageClass
+  resource: storageclasses
+  version: v1
+  clusterScoped: true
+  optional: true
+  secrets: [{path: parameters.csi.storage.k8s.io/provisioner-secret-name}] # The shapes find its other parameters.
+- {group: apiextensions.k8s.io, kind: CustomResourceDefinition, clusterScoped: true, body: definition}
+- {group: apiregistration.k8s.io, kind: APIService, clusterScoped: true}
+- {group: networking.k8s.io, kind: IngressClass, clusterScoped: true}
+- {group: scheduling.k8s.io, kind: PriorityClass, clusterScoped: true}
 - {group: admissionregistration.k8s.io, kind: MutatingWebhookConfiguration, resource: mutatingwebhookconfigurations, clusterScoped: true}
 - {group: admissionregistration.k8s.io, kind: ValidatingWebhookConfiguration, resource: validatingwebhookconfigurations, clusterScoped: true}
 - {group: admissionregistration.k8s.io, kind: MutatingAdmissionPolicy, resource: mutatingadmissionpolicies, clusterScoped: true}
 - {group: admissionregistration.k8s.io, kind: MutatingAdmissionPolicyBinding, resource: mutatingadmissionpolicybindings, clusterScoped: true}
 - {group: apiserver.config.k8s.io, kind: EncryptionConfiguration, clusterScoped: true}
 - {group: kubeadm.k8s.io, kind: ClusterConfiguration, clusterScoped: true}
+
+# Custom kinds that write Secrets, or name them in ways of their own.
+- {group: bitnami.com, kind: SealedSecret, secrets: [{name: "{name}", how: produces}]}
+- {group: external-secrets.io, kind: ExternalSecret, secrets: [{path: spec.target.name, name: "{name}", how: produces}]}
+- group: external-secrets.io
+  kind: ClusterExternalSecret
+  clusterScoped: true
+  secrets: [{path: spec.externalSecretSpec.target.name, how: produces}]
+- {group: secrets-store.csi.x-k8s.io, kind: SecretProviderClass, secrets: [{path: "spec.secretObjects[].secretName", how: produces}]}
+- {group: secrets.hashicorp.com, kind: VaultStaticSecret, secrets: &destination [{path: spec.destination.name, how: produces}]}
+- {group: secrets.hashicorp.com, kind: VaultDynamicSecret, secrets: *destination}
+- {group: secrets.hashicorp.com, kind: VaultPKISecret, secrets: *destination}
+- {group: onepassword.com, kind: OnePasswordItem, secrets: [{name: "{name}", how: produces}]}
+- {group: clustersecret.io, kind: ClusterSecret, clusterScoped: true, secrets: [{name: "{name}", how: produces}]}
+- {group: cert-manager.io, kind: Certificate, secrets: [{path: spec.secretName, how: produces}]}
+- {group: cert-manager.io, kind: Issuer, secrets: &issuer [{path: spec.acme.privateKeySecretRef, how: produces}]}
+- {group: cert-manager.io, kind: ClusterIssuer, clusterScoped: true, secrets: *issuer}
+- group: gateway.networking.k8s.io
+  kind: Gateway
+  resource: gateways
+  secrets: [{path: "spec.listeners[].tls.certificateRefs[]", how: tls}, {path: spec.tls.backend.clientCertificateRef, how: tls}]
+- {group: networking.istio.io, kind: Gateway, resource: gateways, secrets: [{path: "spec.servers[].tls.credentialName", how: tls}]}
+- {group: route.openshift.io, kind: Route, secrets: [{path: spec.tls.externalCertificate, how: tls}]}
+- group: monitoring.coreos.com
+  kind: Alertmanager
+  secrets: [{path: spec.configSecret, name: "alertmanager-{name}"}, {path: "spec.secrets[]"}]
+- {group: monitoring.coreos.com, kind: Prometheus, resource: prometheuses, secrets: [{path: "spec.secrets[]"}]}
+- group: postgresql.cnpg.io
+  kind: Cluster
+  secrets:
+    - {name: "{name}-app", how: produces}
+    - {name: "{name}-superuser", how: produces}
+    - {name: "{name}-ca", how: produces}
+    - {name: "{name}-server", how: produces}
+    - {name: "{name}-replication", how: produces}
+- group: kafka.strimzi.io
+  kind: Kafka
+  secrets:
+    - {name: "{name}-cluster-ca", how: produces}
+    - {name: "{name}-cluster-ca-cert", how: produces}
+    - {name: "{name}-clients-ca", how: produces}
+    - {name: "{name}-clients-ca-cert", how: produces}
+- {group: kafka.strimzi.io, kind: KafkaUser, secrets: [{name: "{name}", how: produces}]}
+- group: keda.sh
+  kind: TriggerAuthentication
+  secrets: &keda
+    - {path: "spec.secretTargetRef[]"}
+    - {path: spec.azureKeyVault.secrets, how: none}
+    - {path: spec.awsSecretManager.secrets, how: none}
+    - {path: spec.hashiCorpVault.secrets, how: none}
+- {group: keda.sh, kind: ClusterTriggerAuthentication, clusterScoped: true, secrets: *keda}
+- {group: helm.cattle.io, kind: HelmChart, secrets: [{name: "chart-values-{name}", how: produces}]}
+
+# Custom kinds whose scope a file does not show.
+- {group: pkg.crossplane.io, kind: Provider, clusterScoped: true}
+- {group: apiextensions.crossplane.io, kind: Composition, clusterScoped: true}
+- {group: gateway.networking.k8s.io, kind: GatewayClass, clusterScoped: true}
+
+# Bulk data.
+- {group: metrics.k8s.io, kind: "*", bulk: true}
+- {group: custom.metrics.k8s.io, kind: "*", bulk: true}
+- {group: external.metrics.k8s.io, kind: "*", bulk: true}
+- {group: wgpolicyk8s.io, kind: "*", bulk: true}
+- {group: openreports.io, kind: "*", bulk: true}
+- {group: reports.kyverno.io, kind: "*", bulk: true}
+- {group: aquasecurity.github.io, kind: "*", bulk: true}
+- {group: spdx.softwarecomposition.kubescape.io, kind: "*", bulk: true}
+- {group: status.gatekeeper.sh, kind: "*", bulk: true}
+- {group: kyverno.io, kind: AdmissionReport, bulk: true}
+- {group: kyverno.io, kind: BackgroundScanReport, bulk: true}
+- {group: kyverno.io, kind: UpdateRequest, bulk: true}
+- {group: cilium.io, kind: CiliumEndpoint, bulk: true}
+- {group: cilium.io, kind: CiliumEndpointSlice, bulk: true}
+- {group: cilium.io, kind: CiliumIdentity, bulk: true}
+- {group: cilium.io, kind: CiliumNode, bulk: true}
+- {group: crd.projectcalico.org, kind: IPAMBlock, bulk: true}
+- {group: crd.projectcalico.org, kind: IPAMHandle, bulk: true}
+- {group: crd.projectcalico.org, kind: BlockAffinity, bulk: true}
+- {group: networking.k8s.aws, kind: PolicyEndpoint, bulk: true}
+- {group: cert-manager.io, kind: CertificateRequest, bulk: true}
+- {group: acme.cert-manager.io, kind: "*", bulk: true}
+- {group: secrets-store.csi.x-k8s.io, kind: SecretProviderClassPodStatus, bulk: true}
+- {group: velero.io, kind: PodVolumeBackup, bulk: true}
+- {group: velero.io, kind: PodVolumeRestore, bulk: true}
+- {group: packages.operators.coreos.com, kind: "*", bulk: true}
+- {group: apiserver.openshift.io, kind: "*", bulk: true}
+- {group: authorization.openshift.io, kind: "*", bulk: true}
+- {group: image.openshift.io, kind: "*", bulk: true}
+- {group: oauth.openshift.io, kind: "*", bulk: true}
+- {group: project.openshift.io, kind: "*", bulk: true}
+- {group: quota.openshift.io, kind: "*", bulk: true}
+- {group: template.openshift.io, kind: Template, bulk: true}

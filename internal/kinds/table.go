@@ -15,25 +15,31 @@ type Body string
 
 // The bodies. A kind with none has only its metadata decoded.
 const (
-	DataBody     Body = "data"
-	AccountBody  Body = "account"
-	RoleBody     Body = "role"
-	BindingBody  Body = "binding"
-	GroupBody    Body = "group"
-	PodBody      Body = "pod"
-	WorkloadBody Body = "workload"
+	DataBody       Body = "data"
+	AccountBody    Body = "account"
+	RoleBody       Body = "role"
+	BindingBody    Body = "binding"
+	GroupBody      Body = "group"
+	VolumeBody     Body = "volume"
+	ClaimBody      Body = "claim"
+	DefinitionBody Body = "definition"
+	PodBody        Body = "pod"
+	WorkloadBody   Body = "workload"
 )
 
 // Row is all that is known of one kind. kinds.yaml explains the fields.
 type Row struct {
 	Type          `yaml:",inline"`
-	Resource      string `yaml:"resource"`
-	Version       string `yaml:"version"`
-	ClusterScoped bool   `yaml:"clusterScoped"`
-	EtcdFolder    string `yaml:"etcdFolder"`
-	Body          Body   `yaml:"body"`
-	PodTemplate   string `yaml:"podTemplate"`
-	FixedTemplate bool   `yaml:"fixedTemplate"`
+	Resource      string      `yaml:"resource"`
+	Version       string      `yaml:"version"`
+	ClusterScoped bool        `yaml:"clusterScoped"`
+	EtcdFolder    string      `yaml:"etcdFolder"`
+	Body          Body        `yaml:"body"`
+	PodTemplate   string      `yaml:"podTemplate"`
+	FixedTemplate bool        `yaml:"fixedTemplate"`
+	Optional      bool        `yaml:"optional"`
+	Bulk          bool        `yaml:"bulk"`
+	Secrets       []Reference `yaml:"secrets"`
 }
 
 //go:embed kinds.yaml
@@ -82,6 +88,16 @@ func ByResource(group, resource string) *Row {
 // HasPods reports whether the kind's objects are pods, or become pods.
 func (r *Row) HasPods() bool { return r.Body == PodBody || r.Body == WorkloadBody }
 
+// HasPods is Row.HasPods for a built-in kind.
+func HasPods(kind string) bool {
+	for row := range Rows() {
+		if row.Kind == kind && row.Builtin() {
+			return row.HasPods()
+		}
+	}
+	return false
+}
+
 // Rows yields the table, in its order.
 func Rows() iter.Seq[*Row] {
 	return func(yield func(*Row) bool) {
@@ -97,7 +113,7 @@ func Rows() iter.Seq[*Row] {
 // Audited reports whether the audit decodes the body of a built-in kind of that name.
 func Audited(kind string) bool {
 	for row := range Rows() {
-		if row.Kind == kind && row.Body != "" && row.Builtin() {
+		if row.Kind == kind && row.Version != "" && row.Body != "" {
 			return true
 		}
 	}

@@ -2,6 +2,7 @@
 package kinds
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -26,6 +27,8 @@ const (
 	CronJob               = "CronJob"
 	ReplicationController = "ReplicationController"
 	Ingress               = "Ingress"
+	PersistentVolume      = "PersistentVolume"
+	PersistentVolumeClaim = "PersistentVolumeClaim"
 	Group                 = "Group"
 )
 
@@ -41,6 +44,9 @@ type Type struct {
 // TypeOf is the Type of an object with this apiVersion and kind. Kinds that
 // have moved out of the extensions group get the group that they have today.
 func TypeOf(apiVersion, kind string) Type {
+	if IsOpenShiftRBAC(apiVersion, kind) {
+		return Type{Group: RBACGroup, Kind: kind}
+	}
 	group, _, found := strings.Cut(apiVersion, "/")
 	switch {
 	case !found:
@@ -51,6 +57,12 @@ func TypeOf(apiVersion, kind string) Type {
 		group = "apps"
 	}
 	return Type{Group: group, Kind: kind}
+}
+
+// IsOpenShiftRBAC reports whether an object is one of OpenShift's older forms of roles and bindings, which it stores as RBAC.
+func IsOpenShiftRBAC(apiVersion, kind string) bool {
+	return (apiVersion == "authorization.openshift.io/v1" || apiVersion == "v1") &&
+		slices.Contains([]string{Role, ClusterRole, RoleBinding, ClusterRoleBinding}, kind)
 }
 
 // Core reports whether t is that kind of the core group.
@@ -67,4 +79,28 @@ var builtinGroups = []string{
 func (t Type) Builtin() bool {
 	name, official := strings.CutSuffix(t.Group, ".k8s.io")
 	return !strings.Contains(t.Group, ".") || official && slices.Contains(builtinGroups, name)
+}
+
+// Plural is a kind in a sentence: "Secrets", "Policies", "Ingresses".
+func Plural(kind string) string {
+	switch {
+	case strings.HasSuffix(kind, "y") && !strings.HasSuffix(kind, "ay"):
+		return strings.TrimSuffix(kind, "y") + "ies"
+	case strings.HasSuffix(kind, "s"):
+		return kind + "es"
+	}
+	return kind + "s"
+}
+
+// GuessResource is the kind's resource in the table or else, as nearly always, its plural in lower case.
+func (t Type) GuessResource() string {
+	return cmp.Or(t.Row().Resource, strings.ToLower(Plural(t.Kind)))
+}
+
+// ShownGroup is the group as reports and snapshots give it, which is empty for a built-in kind.
+func (t Type) ShownGroup() string {
+	if t.Builtin() {
+		return ""
+	}
+	return t.Group
 }

@@ -4,13 +4,8 @@ package kube
 
 import (
 	"cmp"
-	"errors"
-	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/kinds"
@@ -25,12 +20,14 @@ type Object struct {
 	Meta   Meta
 	Source source.Object
 
-	Data    *Data
-	Account *Account
-	Role    *Role
-	Binding *Binding
-	Pod     *Pod
-	Group   *Group
+	Data       *Data
+	Account    *Account
+	Role       *Role
+	Binding    *Binding
+	Pod        *Pod
+	Group      *Group
+	Storage    *Storage
+	Definition *Definition
 }
 
 // Observed reports whether an API server wrote the object: it is live, or from a dump of a cluster.
@@ -48,7 +45,7 @@ func (o *Object) Locate(path ...string) ident.Location { return o.Source.Origin.
 func (o *Object) Controller() (ident.Object, bool) {
 	for _, owner := range o.Meta.OwnerReferences {
 		if owner.Controller {
-			return ident.Object{Kind: owner.Kind, Namespace: o.ID.Namespace, Name: owner.Name}, true
+			return ident.Object{Group: kinds.TypeOf(owner.APIVersion, owner.Kind).ShownGroup(), Kind: owner.Kind, Namespace: o.ID.Namespace, Name: owner.Name}, true
 		}
 	}
 	return ident.Object{}, false
@@ -57,21 +54,11 @@ func (o *Object) Controller() (ident.Object, bool) {
 // TokenOf names the account whose long-lived token a Secret holds, unless the token has been invalidated.
 func (o *Object) TokenOf() string {
 	_, invalid := o.Meta.Labels["kubernetes.io/legacy-token-invalid-since"]
-	if invalid || o.Data == nil || o.Data.Type != "kubernetes.io/service-account-token" {
+	if invalid || o.Data == nil || o.Data.Type != kinds.AccountTokenType {
 		return ""
 	}
 	return o.Meta.Annotations["kubernetes.io/service-account.name"]
 }
-
-// FieldError says that a field has the wrong type. It never quotes the field's value.
-type FieldError struct {
-	Kind     string
-	Field    string
-	Want     string
-	Location ident.Location
-}
-
-func (e *FieldError) Error() string { return e.Kind + ": " + e.Field + " must be " + e.Want }
 
 // Decode reads an object. One that names no namespace gets its origin's, or else defaultNamespace.
 func Decode(raw source.Object, defaultNamespace string) (*Object, error) {
@@ -80,16 +67,23 @@ func Decode(raw source.Object, defaultNamespace string) (*Object, error) {
 		return nil, err
 	}
 	row := o.Type.Row()
-	o.ID = ident.Object{Kind: raw.Kind, Name: cmp.Or(o.Meta.Name, o.Meta.GenerateName)}
-	if o.ID.Name == "" && row.Body != "" {
+	o.ID = ident.Object{Group: o.Type.ShownGroup(), Kind: raw.Kind, Name: cmp.Or(o.Meta.Name, o.Meta.GenerateName)}
+	if o.ID.Name == "" && row.Body != "" && row.Body != kinds.DefinitionBody {
 		return nil, &FieldError{Kind: raw.Kind, Field: "metadata.name", Want: "set", Location: o.Locate()}
 	}
 	switch {
 	case row.ClusterScoped:
-	case row.Body == "" && (o.Observed() || strings.HasPrefix(raw.Kind, "Cluster")):
+	case row.Body == "" && (o.Observed() || strings.HasPrefix(raw.Kind, "Cluster") && raw.Kind != "Cluster"):
 		o.ID.Namespace = o.Meta.Namespace
 	default:
 		o.ID.Namespace = cmp.Or(o.Meta.Namespace, raw.Origin.Namespace, defaultNamespace)
+	}
+	if o.Pod != nil && !o.Observed() {
+		// A server ignores the status that a file gives, so a pod cannot call itself finished.
+		o.Pod.Status = Status{}
+	}
+	if kinds.IsOpenShiftRBAC(raw.APIVersion, raw.Kind) {
+		return o, o.fromOpenShift()
 	}
 	return o, nil
 }
@@ -110,6 +104,10 @@ func (o *Object) decodeBody() (err error) {
 		o.Binding, err = withMeta[Binding](o)
 	case kinds.GroupBody:
 		o.Group, err = withMeta[Group](o)
+	case kinds.VolumeBody, kinds.ClaimBody:
+		o.Storage, err = withMeta[Storage](o)
+	case kinds.DefinitionBody:
+		o.Definition, err = withMeta[Definition](o)
 	case kinds.PodBody:
 		o.Pod, err = Fields[Pod](o.Source)
 		if err == nil {
@@ -156,70 +154,4 @@ func withMeta[T any](o *Object) (*T, error) {
 	}
 	o.Meta = whole.Meta
 	return &whole.Body, nil
-}
-
-var (
-	plain   = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	lenient = json.JoinOptions(plain, json.WithUnmarshalers(json.UnmarshalFromFunc(forgive)))
-)
-
-// Fields decodes the fields of raw that T names. A number or a boolean may stand
-// for text, and a ${VARIABLE} for anything. Any other mismatch is a *FieldError.
-func Fields[T any](raw source.Object) (*T, error) {
-	fields := new(T)
-	if json.Unmarshal(raw.JSON, fields, plain) == nil {
-		return fields, nil
-	}
-	fields = new(T)
-	err := json.Unmarshal(raw.JSON, fields, lenient)
-	if err == nil {
-		return fields, nil
-	}
-	failure := &FieldError{Kind: raw.Kind, Field: "the object", Want: "valid JSON"}
-	var path source.Path
-	if mismatch, ok := errors.AsType[*json.SemanticError](err); ok && mismatch.GoType != nil {
-		path = slices.Collect(mismatch.JSONPointer.Tokens())
-		failure.Field = cmp.Or(strings.Join(path, "."), failure.Field)
-		failure.Want = describe(mismatch.GoType)
-	}
-	failure.Location = raw.Origin.Locate(path, 0)
-	return nil, failure
-}
-
-var errMismatch = errors.New("wrong type")
-
-// forgive decodes the scalars that Fields tolerates, and leaves the rest to the default.
-func forgive(dec *jsontext.Decoder, target any) error {
-	next := dec.PeekKind()
-	text, wantsText := target.(*string)
-	switch {
-	case wantsText && (next == '0' || next == 't' || next == 'f'):
-		value, err := dec.ReadValue()
-		*text = string(value)
-		return err
-	case !wantsText && next == '"' && reflect.TypeOf(target).Elem().Kind() != reflect.Pointer:
-		token, err := dec.ReadToken()
-		if err == nil && !strings.Contains(token.String(), "${") {
-			return errMismatch
-		}
-		return err
-	}
-	return errors.ErrUnsupported
-}
-
-func describe(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return describe(t.Elem())
-	case reflect.Slice:
-		return "a list"
-	case reflect.String:
-		return "text"
-	case reflect.Bool:
-		return "true or false"
-	case reflect.Int:
-		return "a whole number"
-	default:
-		return "a mapping"
-	}
 }

@@ -45,6 +45,9 @@ func (p Placed) Path(field ...string) source.Path {
 	return append(p.pod.To("spec", p.List, strconv.Itoa(p.index)), field...)
 }
 
+// Lasts reports whether the container runs for as long as its pod does. An init container ends before the others start, unless it is a sidecar.
+func (p Placed) Lasts() bool { return p.List != "initContainers" || p.RestartPolicy == "Always" }
+
 // AllContainers yields the pod's containers of every sort.
 func (p *Pod) AllContainers() iter.Seq[Placed] {
 	return func(yield func(Placed) bool) {
@@ -66,6 +69,7 @@ func (p *Pod) AllContainers() iter.Seq[Placed] {
 type Container struct {
 	Name            string    `json:"name"`
 	Image           string    `json:"image"`
+	RestartPolicy   string    `json:"restartPolicy"`
 	Command         []string  `json:"command"`
 	Args            []string  `json:"args"`
 	Env             []EnvVar  `json:"env"`
@@ -160,6 +164,10 @@ type Volume struct {
 	ConfigMap *Reference `json:"configMap"`
 	Projected *Projected `json:"projected"`
 	HostPath  *struct{}  `json:"hostPath"`
+	Claim     *struct {
+		Name string `json:"claimName"`
+	} `json:"persistentVolumeClaim"`
+	Ephemeral *struct{}  `json:"ephemeral"`
 	CSI       *CSI       `json:"csi"`
 	AzureFile *Reference `json:"azureFile"`
 	CephFS    *Driver    `json:"cephfs"`

@@ -26,6 +26,7 @@ type Meta struct {
 
 // Owner is an entry of ownerReferences.
 type Owner struct {
+	APIVersion string `json:"apiVersion"`
 	Kind       string `json:"kind"`
 	Name       string `json:"name"`
 	Controller bool   `json:"controller"`
@@ -39,15 +40,34 @@ type ManagedFields struct {
 		Data *struct {
 			// Expiration is set when a bootstrap token has an expiry. It shows even where the data is withheld.
 			Expiration *struct{} `json:"f:expiration"`
+			// ExtraGroups is set when it names groups of its own.
+			ExtraGroups *struct{} `json:"f:auth-extra-groups"`
 		} `json:"f:data"`
 		StringData *struct{} `json:"f:stringData"`
 		BinaryData *struct{} `json:"f:binaryData"`
+		Meta       struct {
+			Labels      map[string]struct{} `json:"f:labels"`
+			Annotations map[string]struct{} `json:"f:annotations"`
+		} `json:"f:metadata"`
 	} `json:"fieldsV1"`
 }
 
 // OwnsData reports whether the manager wrote any of the object's data.
 func (m ManagedFields) OwnsData() bool {
 	return m.Fields.Data != nil || m.Fields.StringData != nil || m.Fields.BinaryData != nil
+}
+
+// OwnsOnlyData reports whether the manager's time is that of a change of the data. One that
+// also owns a label or an annotation has the same entry, and the same time, for a change of those.
+func (m ManagedFields) OwnsOnlyData() bool {
+	for _, owned := range []map[string]struct{}{m.Fields.Meta.Labels, m.Fields.Meta.Annotations} {
+		for key := range owned {
+			if key != "." && key != "f:kubectl.kubernetes.io/last-applied-configuration" {
+				return false
+			}
+		}
+	}
+	return m.OwnsData()
 }
 
 // Group is the body of an OpenShift Group.
@@ -92,4 +112,26 @@ type Binding struct {
 		Kind string `json:"kind"`
 		Name string `json:"name"`
 	} `json:"roleRef"`
+}
+
+// Storage is the body of a PersistentVolume or of a claim on one: each names the other.
+type Storage struct {
+	Spec struct {
+		ClaimRef struct {
+			Namespace string `json:"namespace"`
+			Name      string `json:"name"`
+		} `json:"claimRef"`
+		VolumeName string `json:"volumeName"`
+	} `json:"spec"`
+}
+
+// Definition is the body of a CustomResourceDefinition.
+type Definition struct {
+	Spec struct {
+		Group string `json:"group"`
+		Names struct {
+			Kind   string `json:"kind"`
+			Plural string `json:"plural"`
+		} `json:"names"`
+	} `json:"spec"`
 }

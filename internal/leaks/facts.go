@@ -2,8 +2,6 @@
 package leaks
 
 import (
-	"slices"
-
 	"secret-audit/internal/ident"
 	"secret-audit/internal/leaks/text"
 	"secret-audit/internal/source"
@@ -127,12 +125,4 @@ type Copy struct {
 	Location ident.Location `json:"location"`
 
 	mark uint64
-}
-
-// MayMatchRule reports whether a built-in rule could find anything in the facts.
-func (f *Facts) MayMatchRule() bool {
-	if s := f.Secret; s != nil && (s.TokenOf != "" || s.Endless || len(s.Applied) > 0 || s.Stored != nil) {
-		return true
-	}
-	return f.Encryption != nil || slices.ContainsFunc(f.Candidates, func(c Candidate) bool { return c.Kind.Literal() || c.Area == InSecret })
 }

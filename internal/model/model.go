@@ -25,6 +25,9 @@ type Model struct {
 	Encryption string `json:"encryption,omitempty"`
 }
 
+// UnknownProvider is the Encryption of a server whose encryption configuration is not in the input.
+const UnknownProvider = "unknown"
+
 // SortGaps orders gaps, and makes one of those that differ only in their inputs.
 func SortGaps(gaps []source.Gap) []source.Gap {
 	order := func(a, b source.Gap) int {

@@ -68,9 +68,10 @@ var verbWords = map[string]string{"watch": "watches", "patch": "patches", "delet
 func request(s *result.Step) string {
 	verb := cmp.Or(verbWords[s.Verb], s.Verb+"s")
 	noun, nouns := s.Resource, s.Resource
-	if row := kinds.ByResource(s.Request.Group, s.Request.Resource); row.Kind != "" {
+	resource, _, _ := strings.Cut(s.Request.Resource, "/")
+	if row := kinds.ByResource(s.Request.Group, resource); row.Kind != "" {
 		noun = row.Kind
-		nouns = plural(row.Kind)
+		nouns = kinds.Plural(row.Kind)
 	}
 	switch {
 	case s.Parts.Object.Kind == noun:
@@ -81,16 +82,6 @@ func request(s *result.Step) string {
 		return verb + " " + noun + " " + s.Name + where(s)
 	}
 	return verb + " " + noun + " " + s.Namespace + "/" + s.Name
-}
-
-func plural(kind string) string {
-	switch {
-	case strings.HasSuffix(kind, "y") && !strings.HasSuffix(kind, "ay"):
-		return strings.TrimSuffix(kind, "y") + "ies"
-	case strings.HasSuffix(kind, "s"):
-		return kind + "es"
-	}
-	return kind + "s"
 }
 
 func where(s *result.Step) string {

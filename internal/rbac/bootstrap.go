@@ -2,6 +2,7 @@ package rbac
 
 import (
 	_ "embed"
+	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -23,10 +24,12 @@ type Policy struct {
 	Others []inventory.Inventory `json:"others"`
 }
 
-// bootstrapPolicy is the Policy, indexed. Its roles have the rules of every version together.
+// bootstrapPolicy is the Policy, indexed.
 type bootstrapPolicy struct {
 	Policy
-	roles  Roles
+	// roles holds each dump's, by its minor version.
+	roles  map[uint]Roles
+	newest uint
 	grants map[bootstrapGrant]bool
 }
 
@@ -36,13 +39,18 @@ type bootstrapGrant struct {
 }
 
 var bootstrap = sync.OnceValue(func() *bootstrapPolicy {
-	p := &bootstrapPolicy{roles: Roles{}, grants: map[bootstrapGrant]bool{}}
+	p := &bootstrapPolicy{roles: map[uint]Roles{}, grants: map[bootstrapGrant]bool{}}
 	if err := json.Unmarshal(bootstrapJSON, &p.Policy); err != nil {
 		panic("rbac: the embedded bootstrap policy: " + err.Error())
 	}
 	for _, inv := range append([]inventory.Inventory{p.Default}, p.Others...) {
+		minor := inv.Minor("")
+		p.newest = max(p.newest, minor)
+		if p.roles[minor] == nil {
+			p.roles[minor] = Roles{}
+		}
 		for i := range inv.Roles {
-			p.roles.add(inv.Roles[i].ID, ownRules(&inv.Roles[i]))
+			p.roles[minor].add(inv.Roles[i].ID, ownRules(&inv.Roles[i]))
 		}
 		for _, b := range inv.Bindings {
 			for _, subject := range b.Subjects {
@@ -54,13 +62,25 @@ var bootstrap = sync.OnceValue(func() *bootstrapPolicy {
 	return p
 })
 
-// IsBootstrapRole reports whether the bootstrap policy has a role of that name.
-func IsBootstrapRole(role ident.Object) bool { return bootstrap().roles[role] != nil }
+// IsBootstrapRole reports whether the bootstrap policy of any version has a role of that name.
+func IsBootstrapRole(role ident.Object) bool { return len(originals(role, 0)) > 0 }
 
-// IsBootstrapRight reports whether a role is born with a right, which otherwise someone has added to it.
-func IsBootstrapRight(role ident.Object, request Request) bool {
-	original := bootstrap().roles[role]
-	return original != nil && original.Allows(request)
+// originals lists the forms that a role may be born with on a server of a minor version, which is 0 if unknown.
+// A right that Kubernetes took from a role before that version has been put back by someone.
+func originals(role ident.Object, minor uint) []*Role {
+	var forms []*Role
+	policy := bootstrap()
+	for dumped, roles := range policy.roles {
+		if roles[role] != nil && dumped >= min(minor, policy.newest) {
+			forms = append(forms, roles[role])
+		}
+	}
+	return forms
+}
+
+// BornWith reports whether the bootstrap policy gives the role a right, which otherwise someone has added to it.
+func (r *Role) BornWith(request Request) bool {
+	return slices.ContainsFunc(r.originals, func(original *Role) bool { return original.Allows(request) })
 }
 
 // IsBootstrapGrant reports whether the bootstrap policy gives the subject that binding.

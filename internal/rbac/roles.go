@@ -5,7 +5,6 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
 )
 
 // Role is a Role or ClusterRole with the rules that it has in effect.
@@ -14,6 +13,8 @@ type Role struct {
 	Rules []*Rule
 	// Aggregated is set for a ClusterRole that takes its rules from others.
 	Aggregated bool
+
+	originals []*Role
 }
 
 // Rule travels with the role that it is written in.
@@ -63,27 +64,40 @@ func Resolve(inv *inventory.Inventory, reaggregate bool) Roles {
 		all = append(all, r)
 		aggregator.add(r)
 	}
-	roles := make(Roles, len(all))
+	roles, minor := make(Roles, len(all)), inv.Minor("")
 	for _, r := range all {
 		resolved := roles.add(r.ID, aggregator.effective(r))
+		resolved.originals = originals(r.ID, minor)
 		resolved.Aggregated = resolved.Aggregated || len(r.Selectors) > 0
 	}
 	return roles
 }
 
-// AggregatedInto lists, in order, the other roles that a role's rules reach.
-func (roles Roles) AggregatedInto(id ident.Object) []ident.Object {
-	if id.Kind != kinds.ClusterRole {
-		return nil
-	}
-	var ids []ident.Object
-	for other, r := range roles {
-		if r.Aggregated && other != id && slices.ContainsFunc(r.Rules, func(rule *Rule) bool { return rule.From == id }) {
-			ids = append(ids, other)
+// AggregatedInto lists for each ClusterRole, in order, the other roles that its rules reach.
+func (roles Roles) AggregatedInto() map[ident.Object][]ident.Object {
+	into := map[ident.Object][]ident.Object{}
+	for id, r := range roles {
+		for _, rule := range r.Rules {
+			if rule.From != id && !slices.Contains(into[rule.From], id) {
+				into[rule.From] = append(into[rule.From], id)
+			}
 		}
 	}
-	slices.SortFunc(ids, ident.Object.Compare)
-	return ids
+	for _, ids := range into {
+		slices.SortFunc(ids, ident.Object.Compare)
+	}
+	return into
+}
+
+// UnknownRoleBindings lists the bindings in files whose roles the input neither holds nor rules out.
+func UnknownRoleBindings(inv *inventory.Inventory, roles Roles) []*inventory.Binding {
+	var unknown []*inventory.Binding
+	for i := range inv.Bindings {
+		if b := &inv.Bindings[i]; !b.Observed && roles[b.Role] == nil && !inv.Listed(b.Role.Kind, b.Role.Namespace) {
+			unknown = append(unknown, b)
+		}
+	}
+	return unknown
 }
 
 // Rules lists the rules that a role has in effect. It is empty for an unknown role.

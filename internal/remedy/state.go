@@ -222,13 +222,13 @@ func (p *planner) namesInUse(role ident.Object) []string {
 // holders knows to whom each role's rules are bound, through aggregation too.
 type holders struct {
 	bound   map[ident.Object][]ident.Subject
-	graph   *graph.Graph
+	into    map[ident.Object][]ident.Object
 	known   map[ident.Object][]ident.Subject
 	matches map[ident.Object]bool
 }
 
 func newHolders(inv *inventory.Inventory, g *graph.Graph) *holders {
-	h := &holders{bound: map[ident.Object][]ident.Subject{}, graph: g, known: map[ident.Object][]ident.Subject{}, matches: map[ident.Object]bool{}}
+	h := &holders{bound: map[ident.Object][]ident.Subject{}, into: g.Roles().AggregatedInto(), known: map[ident.Object][]ident.Subject{}, matches: map[ident.Object]bool{}}
 	for i := range inv.Bindings {
 		b := &inv.Bindings[i]
 		for _, entry := range b.Subjects {
@@ -243,7 +243,7 @@ func newHolders(inv *inventory.Inventory, g *graph.Graph) *holders {
 func (h *holders) of(role ident.Object) []ident.Subject {
 	subjects, known := h.known[role]
 	if !known {
-		for _, id := range append(h.graph.Roles().AggregatedInto(role), role) {
+		for _, id := range append([]ident.Object{role}, h.into[role]...) {
 			subjects = append(subjects, h.bound[id]...)
 		}
 		slices.SortFunc(subjects, ident.Subject.Compare)

@@ -117,7 +117,7 @@ func digest(text string) string {
 func writeHTML(w io.Writer, r *result.Report, _ Options) error {
 	layout, err := template.New("report").Funcs(template.FuncMap{
 		"text": Printable, "chain": chainText, "object": objectText, "affects": affectsText, "takes": takesText,
-		"gap": gapText, "exception": exceptionText, "subject": subjectText,
+		"gap": gapText, "exception": exceptionText, "subject": subjectText, "secrets": secretsText,
 	}).Parse(reports.Page)
 	if err != nil {
 		return err

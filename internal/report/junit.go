@@ -44,7 +44,7 @@ func writeJUnit(w io.Writer, r *result.Report, options Options) error {
 	for i := range r.Gaps {
 		g := &r.Gaps[i]
 		c, outcome := junitCase{Class: result.GapRule, Name: fmt.Sprintf("%s (%d)", Printable(g.What), i+1)}, &junitOutcome{Printable(g.Why), Printable(gapText(g))}
-		if g.Status == result.Excepted {
+		if !r.Counts(g) {
 			c.Skipped, suite.Skipped = outcome, suite.Skipped+1
 		} else {
 			c.Error = outcome

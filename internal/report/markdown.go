@@ -90,13 +90,14 @@ func (p *page) entries(title string, entries []result.Access, upTo int) {
 	p.list(title+"| Subject | Secrets | Level | How | Granted by |\n|---|---|---|---|---|", len(entries), upTo, func(i int) string {
 		a := &entries[i]
 		grant, at := firstGrant(a.Path)
-		cells := []string{code(subjectText(a)), code(a.Secrets.String()), string(a.Level), prose(chainText(a.Path)), joined(" ", prose(grant), code(at.String()))}
+		cells := []string{code(subjectText(a)), code(secretsText(a)), string(a.Level), prose(chainText(a.Path)), joined(" ", prose(grant), code(at.String()))}
 		return "| " + strings.Join(cells, " | ") + " |"
 	})
 }
 
-func (p *page) gaps(h *result.Header, upTo int) {
-	p.list("### Not seen\n", len(h.Gaps), upTo, func(i int) string { return "- Gap in " + advice(gapText(&h.Gaps[i])) })
+func (p *page) gaps(doc result.Document, upTo int) {
+	lines := gapLines(doc, false)
+	p.list("### Not seen\n", len(lines), upTo, func(i int) string { return "- " + advice(lines[i]) })
 }
 
 func writeMarkdown(w io.Writer, doc result.Document, options Options) error {
@@ -112,7 +113,7 @@ func writeMarkdown(w io.Writer, doc result.Document, options Options) error {
 			entries, builtin = foldBuiltin(entries)
 		}
 		p.line("## Access to Secrets: ", count(len(entries), "entry"))
-		p.gaps(doc.Head(), markdownLimit/8)
+		p.gaps(doc, markdownLimit/8)
 		p.entries("", entries, markdownLimit-4000)
 		if builtin > 0 {
 			p.line("\nLeft out: ", count(builtin, "built-in Kubernetes identity"), ".")
@@ -134,7 +135,10 @@ func (p *page) report(r *result.Report) {
 		p.line(prose(changeLine(r)))
 	}
 	p.entries("### Who gains what\n\n", r.Gained, markdownLimit/3)
-	p.gaps(&r.Header, markdownLimit/2)
+	p.gaps(r, markdownLimit/2)
+	if line := gapAdvice(r); line != "" {
+		p.line("\n", prose(line))
+	}
 	title := "### Findings\n"
 	if compares(r) {
 		title = "### New findings\n"

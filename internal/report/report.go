@@ -4,9 +4,11 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"secret-audit/internal/result"
+	"secret-audit/internal/shell"
 )
 
 // Options are what a format may depend on beside the document.
@@ -16,8 +18,15 @@ type Options struct {
 	Colour bool
 	// All opens the runs of findings that a table folds. Builtin does so for Kubernetes' own identities.
 	All, Builtin bool
+	// InputFlags are those that chose the input, for a command that is advised.
+	InputFlags []string
 	// RepoPath turns a file's name into its path from the root of its repository.
 	RepoPath func(file string) string
+}
+
+// command is one of this tool, on the same input.
+func (o *Options) command(words ...string) string {
+	return shell.Command(slices.Concat([]string{"kubectl", "secret-audit"}, words, o.InputFlags)...)
 }
 
 type writer func(io.Writer, result.Document, Options) error

@@ -113,7 +113,11 @@ func writeSARIF(w io.Writer, r *result.Report, options Options) error {
 		notify("warning", line)
 	}
 	for i := range r.Gaps {
-		notify("error", "Not seen: "+gapText(&r.Gaps[i]))
+		level := "note"
+		if r.Counts(&r.Gaps[i]) {
+			level = "error"
+		}
+		notify(level, "Not seen: "+gapText(&r.Gaps[i]))
 	}
 	indexes, left := map[string]int{}, 0
 	for i := range r.Findings {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -209,29 +210,33 @@ func writeTable(wide bool) writer {
 			s.catalogue(d)
 		case *result.TestRun:
 			s.testRun(d)
+		case *result.RuleInputs:
+			return writeJSON(w, d, options)
 		case *result.Saved:
 			s.say(plain, "", "Saved "+count(d.Objects, "object")+" of "+d.Source+" to "+d.File+", without values.")
 		case *result.Version:
 			s.say(plain, "", "kubectl secret-audit "+d.Version+" ("+d.GoVersion+", "+d.Platform+")")
 		}
-		s.gaps(doc.Head())
+		s.gaps(doc)
 		s.notes(doc.Head())
 		return s.err
 	}
 }
 
-func (s *screen) gaps(h *result.Header) {
+func (s *screen) gaps(doc result.Document) {
 	const folded = 10
-	if len(h.Gaps) > 0 {
+	gaps, all := doc.Head().Gaps, s.All || s.wide
+	if len(gaps) > 0 {
 		s.blank()
-		s.say(yellow, "", "Not seen, so the answer is incomplete ("+count(len(h.Gaps), "gap")+"):")
+		s.say(yellow, "", "Not seen, so the answer is incomplete ("+count(len(gaps), "gap")+"):")
 	}
-	for i := range h.Gaps {
-		if i == folded && !s.All && !s.wide {
-			s.say(faint, gutter, "… and "+count(len(h.Gaps)-folded, "more gap")+" (-o wide lists them)")
+	lines := gapLines(doc, all)
+	for i, line := range lines {
+		if i == folded && !all {
+			s.say(faint, gutter, fmt.Sprintf("… and %d more (-o wide lists them)", len(lines)-folded))
 			break
 		}
-		s.say(plain, "  - ", gapText(&h.Gaps[i]))
+		s.say(plain, "  - ", line)
 	}
 }
 

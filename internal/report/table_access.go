@@ -25,7 +25,7 @@ func (s *screen) entries(indent string, entries []result.Access, withSubject, wi
 			a := &entries[j]
 			grant, at := firstGrant(a.Path)
 			rows[j] = append(rows[j], []cell{
-				text(subjectText(a), membersText(a.Members)), text(a.Secrets.String()), graded(a.Level), text(chainText(a.Path)), text(joined(" ", grant, at.String())),
+				text(subjectText(a), membersText(a.Members)), text(secretsText(a)), graded(a.Level), text(chainText(a.Path)), text(joined(" ", grant, at.String())),
 			}[i])
 		}
 	}
@@ -33,13 +33,10 @@ func (s *screen) entries(indent string, entries []result.Access, withSubject, wi
 }
 
 func membersText(members []string) string {
-	const named = 5
 	if len(members) == 0 {
 		return ""
-	} else if len(members) > named {
-		return fmt.Sprintf("(%s and %d more)", strings.Join(members[:named], ", "), len(members)-named)
 	}
-	return "(" + strings.Join(members, ", ") + ")"
+	return "(" + someOf(members, 5) + ")"
 }
 
 // foldBuiltin takes out the entries of Kubernetes' own identities, and counts those.
@@ -59,16 +56,13 @@ func (s *screen) accessList(list *result.AccessList) {
 	if !s.Builtin && !ofSubject {
 		entries, builtin = foldBuiltin(entries)
 	}
-	oneSecret := list.Secrets.Name != ident.Any && list.Secrets.Namespace != ident.Any
-	switch {
-	case len(entries) > 0:
-		s.entries("", entries, !ofSubject, !oneSecret || s.wide)
-	case ofSubject:
-		s.say(plain, "", list.Subject.String()+" can read no Secret"+where(list.Secrets)+".")
-	case oneSecret:
-		s.say(plain, "", "No binding of yours lets anyone read "+list.Secrets.Phrase()+".")
-	default:
-		s.say(plain, "", "No binding of yours lets anyone read a Secret"+where(list.Secrets)+".")
+	if len(list.Groups) > 0 {
+		s.say(plain, "", "You are "+list.Subject.String()+", in the groups "+someOf(list.Groups, 8)+".")
+	}
+	if len(entries) > 0 {
+		s.entries("", entries, !ofSubject, !list.Secrets.IsOne() || s.wide)
+	} else {
+		s.say(plain, "", noAccess(list))
 	}
 	if builtin > 0 {
 		s.say(faint, "", "+ "+count(builtin, "built-in Kubernetes identity")+" (--builtin lists them)")
@@ -78,14 +72,33 @@ func (s *screen) accessList(list *result.AccessList) {
 		return
 	}
 	s.blank()
-	if len(list.Consumers) == 0 {
-		s.say(plain, "", "No workload in the input uses it.")
+	if len(list.Consumers) == 0 && list.Complete {
+		s.say(plain, "", "Nothing in the input uses it.")
+	} else if len(list.Consumers) == 0 {
+		s.say(plain, "", "What uses it is unknown: nothing that was seen does.")
 	}
 	var rows [][]cell
 	for _, c := range list.Consumers {
 		rows = append(rows, []cell{text(c.Object.String()), text(c.How), text(c.Container), text(c.Location.String())})
 	}
 	s.table("", []string{"USED BY", "HOW", "CONTAINER", ""}, rows)
+}
+
+// noAccess never says "nobody" of an input that was seen in part.
+func noAccess(list *result.AccessList) string {
+	secrets := "a Secret" + where(list.Secrets)
+	if list.Secrets.IsOne() {
+		secrets = list.Secrets.Phrase()
+	}
+	switch ofSubject := list.Subject.Name != ""; {
+	case ofSubject && list.Complete:
+		return list.Subject.String() + " can read no Secret" + where(list.Secrets) + "."
+	case ofSubject:
+		return "Whether " + list.Subject.String() + " can read " + secrets + " is unknown: nothing that was seen lets it."
+	case list.Complete:
+		return "No binding of yours lets anyone read " + secrets + "."
+	}
+	return "Who can read " + secrets + " is unknown: no reader is in what was seen."
 }
 
 func where(scope ident.Scope) string {
@@ -102,9 +115,12 @@ func (s *screen) conditional(n int, noun string) {
 }
 
 func (s *screen) explanation(e *result.Explanation) {
-	if len(e.Access) == 0 {
+	switch {
+	case len(e.Access) == 0 && e.Complete:
 		s.say(plain, "", "There is no route from "+e.Subject.String()+" to "+e.Secrets.Phrase()+".")
-	} else {
+	case len(e.Access) == 0:
+		s.say(plain, "", "Whether "+e.Subject.String()+" reaches "+e.Secrets.Phrase()+" is unknown: nothing that was seen leads there.")
+	default:
 		s.say(bold, "", e.Subject.String()+" reaches "+e.Secrets.Phrase()+" by "+count(len(e.Access), "route"))
 		s.branches("", grow(e.Access))
 	}

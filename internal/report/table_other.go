@@ -45,6 +45,9 @@ func takesText(c *result.Change, most int) string {
 
 func (s *screen) plan(p *result.Plan) {
 	switch {
+	case p.Exposure == 0 && !p.Complete:
+		s.say(yellow, "", "The exposure is unknown: there is none in what was seen.")
+		return
 	case p.Exposure == 0:
 		s.say(green, "", "There is no exposure to cut.")
 		return
@@ -111,6 +114,11 @@ func (s *screen) testRun(run *result.TestRun) {
 		if test.Failure != "" {
 			failed++
 			s.say(red, "FAIL ", test.Location.String()+": "+test.Name+": "+test.Failure)
+		} else if len(test.Printed) > 0 {
+			s.say(green, "PASS ", test.Location.String()+": "+test.Name)
+		}
+		for _, line := range test.Printed {
+			s.say(plain, "     ", line)
 		}
 	}
 	s.say(bold, "", fmt.Sprintf("%d passed, %d failed", len(run.Tests)-failed, failed))

@@ -14,7 +14,10 @@ func (s *screen) report(r *result.Report) {
 		s.blank()
 	}
 	s.summary(r)
-	s.gaps(&r.Header)
+	s.gaps(r)
+	if advice := gapAdvice(r); advice != "" {
+		s.say(yellow, "", advice)
+	}
 	s.changed("Gained access", r.Gained)
 	if s.wide {
 		s.flat(r)
@@ -35,7 +38,7 @@ func (s *screen) report(r *result.Report) {
 	}
 	if n := r.Summary.ConditionalReaders; n > 0 {
 		s.blank()
-		s.say(faint, "", "Conditional routes could give more to "+count(n, "subject")+": `who-can -A --conditional` lists them.")
+		s.say(faint, "", "Conditional routes could give more to "+count(n, "subject")+": `"+s.command("who-can", "-A", "--conditional")+"` lists them.")
 	}
 	s.notes(&r.Header)
 }

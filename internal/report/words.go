@@ -53,6 +53,23 @@ func joined(separator string, parts ...string) string {
 	return strings.Join(kept, separator)
 }
 
+// someOf names the first of some names, and counts the rest.
+func someOf(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
+
+// secretsText is an entry's Secrets, without what it excepts.
+func secretsText(a *result.Access) string {
+	kept := make([]string, len(a.Except))
+	for i, scope := range a.Except {
+		kept[i] = scope.String()
+	}
+	return joined(" other than ", a.Secrets.String(), someOf(kept, 3))
+}
+
 func objectText(o ident.Object) string {
 	if o.Kind == "" {
 		return ""
@@ -77,7 +94,10 @@ func chainText(path []result.Step) string {
 
 // grantText names what gives a right.
 func grantText(r *result.Right) string {
-	text := joined(result.Arrow, objectText(r.Binding), objectText(r.Role))
+	text := objectText(r.Binding)
+	if r.Role != r.Binding {
+		text = joined(result.Arrow, text, objectText(r.Role))
+	}
 	if r.Rule != nil && r.Rule.From != "" {
 		text += " (from ClusterRole " + r.Rule.From + ")"
 	}
@@ -100,19 +120,6 @@ func findingText(f *result.Finding) string {
 		return joined(": ", joined(" ", objectText(f.Object), f.Field), f.Message)
 	}
 	return f.Message + " How: " + chainText(f.Path) + "."
-}
-
-func gapText(g *result.Gap) string {
-	text := g.What + ": " + g.Why
-	if at := g.Location; at.Line > 0 && at.File == g.What {
-		text = at.String() + ": " + g.Why
-	} else if at.Line > 0 {
-		text += " (" + at.String() + ")"
-	}
-	if g.Exception != nil && g.Status == result.Excepted {
-		return text + ". Excepted: " + g.Exception.Reason
-	}
-	return joined(". To mend: ", text, g.Hint)
 }
 
 func exceptionText(e *result.Exception) string {
@@ -140,7 +147,7 @@ func headline(r *result.Report) string {
 		}
 	}
 	noun := "finding"
-	if compares(r) || r.Command == "gate" {
+	if compares(r) || r.IsGate() {
 		noun = "new finding"
 	}
 	switch r.Verdict {
@@ -160,12 +167,29 @@ func severityCounts(s *result.Summary) []int {
 
 func scopeLine(r *result.Report) string {
 	s := &r.Summary
-	line := fmt.Sprintf("%s, %s in %s. %s can read Secrets, %d of them every Secret.", count(s.Objects, "object"), count(s.Secrets, "Secret"),
-		count(s.Namespaces, "namespace"), count(s.Readers, "subject"), s.ClusterWideReaders)
+	line := count(s.Objects, "object") + " in " + count(s.Namespaces, "namespace") + ", with " + count(s.Secrets, "Secret") + ". " + readersText(r)
 	if r.Namespace != "" {
 		line += " Narrowed to " + r.Namespace + "."
 	}
 	return line
+}
+
+func readersText(r *result.Report) string {
+	s, subjects := &r.Summary, count(r.Summary.Readers, "subject")
+	if !r.Complete {
+		subjects = "At least " + subjects
+	}
+	switch {
+	case s.Readers == 0 && !r.Complete:
+		return "Who can read Secrets is unknown: no reader is in what was seen."
+	case s.Readers == 0:
+		return "Only Kubernetes' own identities can read Secrets."
+	case s.ClusterWideReaders == 0:
+		return subjects + " can read some Secrets."
+	case s.ClusterWideReaders == s.Readers:
+		return subjects + " can read every Secret."
+	}
+	return fmt.Sprintf("%s can read Secrets, and %d of them can read every Secret.", subjects, s.ClusterWideReaders)
 }
 
 func changeLine(r *result.Report) string {

@@ -33,6 +33,8 @@ type Access struct {
 	// Builtin is set when Kubernetes' own bootstrap policy gives this access.
 	Builtin bool   `json:"builtin"`
 	Path    []Step `json:"path"`
+	// Except is set on lost access to a wildcard, and lists what is kept of it.
+	Except []ident.Scope `json:"except,omitempty"`
 	// Members lists a group's users, where the cluster knows them.
 	Members []string `json:"members,omitempty"`
 	// Target names the entry of the settings' targets that this access belongs to.

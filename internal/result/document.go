@@ -5,6 +5,8 @@ package result
 import (
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"secret-audit/internal/ident"
 )
 
@@ -61,6 +63,8 @@ type Report struct {
 	// FailOn and Verdict are set when there is a threshold.
 	FailOn  Severity `json:"failOn,omitempty"`
 	Verdict Verdict  `json:"verdict,omitempty"`
+	// GapPolicy is set when --gaps or the settings choose one.
+	GapPolicy GapPolicy `json:"gapPolicy,omitempty"`
 	// ConfigChanges lists the settings and policy files that the change edits.
 	ConfigChanges []string `json:"configChanges,omitempty"`
 	// ConfigFromBase is set when those edits were ignored.
@@ -122,6 +126,8 @@ type AccessList struct {
 	Header
 	// Subject is set by access, and absent for who-can.
 	Subject ident.Subject `json:"subject,omitzero"`
+	// Groups is set when access answers for the caller, and holds the groups that the API server puts it in.
+	Groups []string `json:"groups,omitempty"`
 	// Secrets is what was asked about.
 	Secrets ident.Scope `json:"secrets"`
 	// Access is sorted by level, subject and Secrets.
@@ -172,6 +178,21 @@ type Catalogue struct {
 	Detailed bool `json:"-"`
 }
 
+// RuleInputs is the answer of rules input. Its kind is "RuleInputList".
+type RuleInputs struct {
+	Header
+	Inputs []RuleInput `json:"inputs"`
+}
+
+// RuleInput is what a rule is given for one subject or object.
+type RuleInput struct {
+	// Schema is object, subject, workload, secret, binding or role.
+	Schema string `json:"schema"`
+	Name   string `json:"name"`
+	// Input follows the schema of that name in policies/schemas.
+	Input jsontext.Value `json:"input"`
+}
+
 // Version is the answer of version. Its kind is "Version".
 type Version struct {
 	Header
@@ -197,6 +218,8 @@ type TestRun struct {
 type Test struct {
 	Name     string         `json:"name"`
 	Location ident.Location `json:"location"`
+	// Printed holds the lines that it wrote with print.
+	Printed []string `json:"printed,omitempty"`
 	// Failure is absent for a test that passed.
 	Failure string `json:"failure,omitempty"`
 }

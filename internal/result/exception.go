@@ -2,39 +2,19 @@ package result
 
 import (
 	"strings"
-	"time"
 
 	"secret-audit/internal/ident"
+	"secret-audit/internal/source"
 )
 
 // GapRule is the rule by which an exception names a gap.
 const GapRule = "gap"
 
-// Except applies exceptions to the report's findings and gaps, and records what became of each.
-func (r *Report) Except(exceptions []Exception) {
-	r.Exceptions = append([]Exception(nil), exceptions...)
-	today := r.Time.UTC().Format(time.DateOnly)
-	for i := range r.Exceptions {
-		e := &r.Exceptions[i]
-		e.State = Unused
-		if e.Expires != "" && e.Expires < today {
-			e.State = Expired
-		}
-		for j := range r.Findings {
-			if f := &r.Findings[j]; f.Status != Resolved && e.covers(f) {
-				e.apply(&f.Status, &f.Exception)
-			}
-		}
-		for j := range r.Gaps {
-			// A change may not bring its own blind spot.
-			if g := &r.Gaps[j]; e.Rule == GapRule && g.Status != New && (ident.Glob(e.Object, g.What) || ident.Glob(e.Object, g.Location.File)) {
-				e.apply(&g.Status, &g.Exception)
-			}
-		}
-	}
-}
+// InForce reports whether the exception holds on a day, which is written as its Expires is.
+func (e *Exception) InForce(today string) bool { return e.Expires == "" || e.Expires >= today }
 
-func (e *Exception) apply(status *Status, by **Exception) {
+// Apply records that the exception matches a finding or a gap, and excepts that unless it has expired.
+func (e *Exception) Apply(status *Status, by **Exception) {
 	if *status != Excepted {
 		*by = e
 	}
@@ -44,15 +24,21 @@ func (e *Exception) apply(status *Status, by **Exception) {
 	}
 }
 
-func (e *Exception) covers(f *Finding) bool {
+// CoversGap reports whether the exception names a gap: with or without its version, or by its file.
+func (e *Exception) CoversGap(g *source.Gap) bool {
+	return e.Rule == GapRule && (ident.Glob(e.Object, g.What) || ident.Glob(e.Object, g.Identity()) || ident.Glob(e.Object, g.Location.File))
+}
+
+// Covers reports whether the exception names a finding.
+func (e *Exception) Covers(f *Finding) bool {
 	return e.Rule == f.Rule &&
 		(e.Field == "" || ident.Glob(e.Field, f.Field) || ident.Glob(e.Field+" *", f.Field)) &&
 		(e.Subject == "" || f.IsAccess() && ident.Glob(e.Subject, f.Subject.String())) &&
-		(e.Object == "" || names(e.Object, f.Object))
+		(e.Object == "" || Names(e.Object, f.Object))
 }
 
-// names reports whether a pattern of the form [KIND/][NAMESPACE/]NAME fits an object. A space may stand for the first slash.
-func names(pattern string, o ident.Object) bool {
+// Names reports whether a pattern of the form [KIND/][NAMESPACE/]NAME fits an object. A space may stand for the first slash.
+func Names(pattern string, o ident.Object) bool {
 	pattern = strings.Replace(pattern, " ", "/", 1)
 	kind, rest, _ := strings.Cut(pattern, "/")
 	fits := func(pattern string) bool {
@@ -64,35 +50,3 @@ func names(pattern string, o ident.Object) bool {
 	}
 	return fits(pattern) || strings.EqualFold(kind, o.Kind) && fits(rest)
 }
-
-// Conclude counts the findings and gives the verdict.
-func (r *Report) Conclude() {
-	s := &r.Summary
-	bySeverity := map[Severity]*int{Critical: &s.Critical, High: &s.High, Medium: &s.Medium, Low: &s.Low, Info: &s.Info}
-	byStatus := map[Status]*int{New: &s.New, Existing: &s.Existing, Resolved: &s.Resolved, Excepted: &s.Excepted}
-	verdict := Pass
-	for _, gap := range r.Gaps {
-		if gap.Status != Excepted {
-			verdict = Incomplete
-		}
-	}
-	for i := range r.Findings {
-		f := &r.Findings[i]
-		*byStatus[f.Status]++
-		if f.Open() {
-			*bySeverity[f.Severity]++
-		}
-		if r.Blocks(f) {
-			verdict = Fail
-		}
-	}
-	if r.FailOn != "" {
-		r.Verdict = verdict
-	}
-}
-
-// Open reports whether the finding is neither resolved nor excepted.
-func (f *Finding) Open() bool { return f.Status == New || f.Status == Existing }
-
-// Blocks reports whether a finding counts against the threshold.
-func (r *Report) Blocks(f *Finding) bool { return f.Status == New && f.Severity.AtLeast(r.FailOn) }

@@ -14,6 +14,8 @@ const (
 	Existing Status = "existing"
 	Resolved Status = "resolved"
 	Excepted Status = "excepted"
+	// Changed is only for a gap, which the base has too and whose inputs the change touches.
+	Changed Status = "changed"
 )
 
 // Finding is one thing to put right. No field holds a value or a part of one.
@@ -37,7 +39,7 @@ type Finding struct {
 	Level   Level         `json:"level,omitempty"`
 	Path    []Step        `json:"path,omitempty"`
 
-	// ExposedTo is set on a ConfigMap's finding.
+	// ExposedTo is set on a finding in a ConfigMap or a custom resource.
 	ExposedTo *Audience `json:"exposedTo,omitempty"`
 	// Exception is the entry of the settings that matches, even an expired one.
 	Exception *Exception `json:"exception,omitempty"`
@@ -48,9 +50,21 @@ type Finding struct {
 	Key string `json:"-"`
 	// Widened marks an access finding as new although its subject had it before.
 	Widened bool `json:"-"`
+	// Marks stand, in memory only, for the values that it rests on.
+	Marks   []uint64 `json:"-"`
+	Ranking Ranking  `json:"-"`
 }
 
-// Audience is who can read a ConfigMap but none of its namespace's Secrets.
+// Ranking places a finding among those of its subject that compete, of which only the worst is shown.
+type Ranking struct {
+	// Place is 1 for the worst, and 0 for a finding that does not compete.
+	Place int
+	// Covered is set when the worse ones are about all of its Secrets.
+	Covered bool
+	Dropped bool
+}
+
+// Audience is who can read an object but none of its namespace's Secrets.
 type Audience struct {
 	Count int `json:"count"`
 	// Subjects holds the first of them.
@@ -83,7 +97,7 @@ const (
 // Gap is a part of the input that was not seen.
 type Gap struct {
 	source.Gap
-	// Status is set by gate, and wherever the gap is excepted.
+	// Status is set by gate, against a baseline, and wherever the gap is excepted.
 	Status    Status     `json:"status,omitempty"`
 	Exception *Exception `json:"exception,omitempty"`
 }
@@ -101,4 +115,9 @@ type Rule struct {
 	Enabled bool   `json:"enabled"`
 	// Location is set for a user's rule.
 	Location ident.Location `json:"location,omitzero"`
+
+	// Needs lists the fields of its input of which one must be set for it to fire.
+	Needs []string `json:"-"`
+	// NoAudience is set for a rule whose findings are not about who can read their object.
+	NoAudience bool `json:"-"`
 }

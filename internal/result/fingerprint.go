@@ -14,13 +14,18 @@ import (
 // IsAccess reports whether the finding is about a subject's reach.
 func (f *Finding) IsAccess() bool { return f.Subject != ident.Subject{} }
 
-// identity leaves out all that an edit nearby, a restart or a new hash suffix changes. No value goes into it.
-func (f *Finding) identity() string {
-	if f.IsAccess() {
-		return strings.Join([]string{f.Rule, f.Target, f.Subject.String(), f.Key}, "\x00")
+// Place is what a finding is about, without its key. It leaves out all that an edit nearby,
+// a restart or a new hash suffix changes. No value goes into it.
+type Place string
+
+// Place is the finding's. It has no API group, so that fingerprints from before objects had one hold.
+func (f *Finding) Place() Place {
+	parts := []string{f.Rule, f.Target, f.Subject.String()}
+	if !f.IsAccess() {
+		kind, name, _ := strings.Cut(f.Field, "/")
+		parts = []string{f.Rule, f.Target, f.Object.Kind, f.Object.Namespace, ident.StableName(f.Object.Name), kind, ident.StableName(name)}
 	}
-	kind, name, _ := strings.Cut(f.Field, "/")
-	return strings.Join([]string{f.Rule, f.Target, f.Object.Kind, f.Object.Namespace, ident.StableName(f.Object.Name), kind, ident.StableName(name), f.Key}, "\x00")
+	return Place(strings.Join(parts, "\x00"))
 }
 
 // SortAndFingerprint sorts findings, worst first, drops repeats and gives each its fingerprint.
@@ -29,7 +34,7 @@ func SortAndFingerprint(findings []Finding) []Finding {
 	findings = slices.CompactFunc(findings, func(a, b Finding) bool { return compare(&a, &b) == 0 })
 	occurrences := make(map[[sha256.Size]byte]int, len(findings))
 	for i := range findings {
-		sum := sha256.Sum256([]byte(findings[i].identity()))
+		sum := sha256.Sum256([]byte(string(findings[i].Place()) + "\x00" + findings[i].Key))
 		occurrences[sum]++
 		if occurrences[sum] > 1 {
 			sum = sha256.Sum256(strconv.AppendInt(sum[:], int64(occurrences[sum]), 10))

@@ -64,9 +64,12 @@ func compile(custom []Policy, withTests bool) (*ast.Compiler, []*rule, error) {
 		modules = append(modules, theirs...)
 		all = append(all, added...)
 	}
-	compiler := ast.NewCompiler().WithCapabilities(caps).WithKeepModules(withTests)
+	compiler := ast.NewCompiler().WithCapabilities(caps).WithKeepModules(withTests).WithEnablePrintStatements(withTests)
 	// Checking against the schemas catches a user's misspelt field. Ours are checked in CI, not at each start.
 	if len(custom) > 0 {
+		if err := checkNeeds(all); err != nil {
+			return nil, nil, err
+		}
 		schemas, err := inputSchemas()
 		if err != nil {
 			return nil, nil, err
@@ -126,10 +129,14 @@ func parse(policy Policy, caps *ast.Capabilities, withTests bool) ([]*ast.Module
 	return modules, err
 }
 
+func schemaText(input Input) ([]byte, error) {
+	return policies.FS.ReadFile("schemas/" + string(input) + ".json")
+}
+
 func inputSchemas() (*ast.SchemaSet, error) {
 	set := ast.NewSchemaSet()
-	for _, input := range inputs {
-		text, err := policies.FS.ReadFile("schemas/" + string(input) + ".json")
+	for _, input := range Inputs {
+		text, err := schemaText(input)
 		if err != nil {
 			return nil, err
 		}

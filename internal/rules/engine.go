@@ -3,15 +3,20 @@
 package rules
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/metrics"
 	"github.com/open-policy-agent/opa/v1/rego"
+	"github.com/open-policy-agent/opa/v1/storage"
+	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/topdown"
 
 	"secret-audit/internal/result"
@@ -27,9 +32,11 @@ const (
 	Workload Input = "workload"
 	Secret   Input = "secret"
 	Binding  Input = "binding"
+	Role     Input = "role"
 )
 
-var inputs = []Input{Object, Subject, Workload, Secret, Binding}
+// Inputs lists them all.
+var Inputs = []Input{Object, Subject, Workload, Secret, Binding, Role}
 
 // Engine evaluates rules. It is safe for concurrent use.
 type Engine struct {
@@ -40,16 +47,53 @@ type Engine struct {
 type query struct {
 	rules    []*rule
 	prepared rego.PreparedEvalQuery
+	// needs, always and brief gather what the rules' METADATA says: see needs.go.
+	needs         [][]string
+	always, brief bool
+}
+
+// Options are what rules are loaded with.
+type Options struct {
+	Policies []Policy
+	Data     Data
+	// Unfiltered ignores what rules say that they need. The output must be the same, only slower.
+	Unfiltered bool
+}
+
+// Data is what rules find under data, beside each other.
+type Data struct {
+	// Parameters are those of the settings.
+	Parameters map[string]any `json:"parameters"`
+	Run        Flags          `json:"run"`
+}
+
+// Flags holds the words that an advised command needs in order to act on the same input as this run.
+type Flags struct {
+	// Kubectl chooses the cluster, and Audit all of the input.
+	Kubectl []string `json:"kubectl_flags"`
+	Audit   []string `json:"audit_flags"`
+}
+
+func (d Data) store() (storage.Store, error) {
+	text, err := json.Marshal(d)
+	if err != nil {
+		return nil, errors.New("the settings' parameters must have text as their keys")
+	}
+	return inmem.NewFromReaderWithOpts(bytes.NewReader(text), inmem.OptReturnASTValuesOnRead(true)), nil
 }
 
 // Load compiles the built-in rules together with the users' policies.
-func Load(ctx context.Context, policies ...Policy) (*Engine, error) {
-	compiler, all, err := compile(policies, false)
+func Load(ctx context.Context, options Options) (*Engine, error) {
+	compiler, all, err := compile(options.Policies, false)
+	if err != nil {
+		return nil, err
+	}
+	store, err := options.Data.store()
 	if err != nil {
 		return nil, err
 	}
 	engine := &Engine{rules: all, queries: map[Input]*query{}}
-	for _, input := range inputs {
+	for _, input := range Inputs {
 		q := &query{}
 		var refs []string
 		for _, r := range all {
@@ -58,7 +102,9 @@ func Load(ctx context.Context, policies ...Policy) (*Engine, error) {
 				refs = append(refs, r.findings.String())
 			}
 		}
+		q.gatherNeeds(options.Unfiltered)
 		q.prepared, err = rego.New(
+			rego.Store(store),
 			rego.Compiler(compiler),
 			rego.Query("["+strings.Join(refs, ",")+"]"),
 			rego.StrictBuiltinErrors(true),
@@ -84,10 +130,14 @@ func (e *Engine) Catalogue() []result.Rule {
 	return list
 }
 
-// HasCustom reports whether a user's rule judges this input. If none does,
-// callers may skip the inputs in which no built-in rule could find anything.
-func (e *Engine) HasCustom(input Input) bool {
-	return slices.ContainsFunc(e.queries[input].rules, func(r *rule) bool { return r.custom })
+// Rule describes the rule of that id. It is empty for one that is not loaded, such as a snapshot's finding may have.
+func (e *Engine) Rule(id string) result.Rule {
+	for _, r := range e.rules {
+		if r.ID == id {
+			return r.Rule
+		}
+	}
+	return result.Rule{}
 }
 
 // Evaluate runs the rules of one kind of input against facts, a struct with JSON tags.

@@ -19,7 +19,7 @@ type rule struct {
 	findings ast.Ref
 	at       ident.Location
 	rank     int
-	custom   bool
+	brief    bool
 }
 
 var rulesRoot = ast.MustParseRef("data.rules")
@@ -36,7 +36,6 @@ func rulesOf(modules []*ast.Module, custom bool) ([]*rule, error) {
 			return nil, fmt.Errorf("%s: %w", place(at), err)
 		}
 		r.at = ident.Location{File: at.File, Line: at.Row}
-		r.custom = custom
 		if custom {
 			r.Location = r.at
 		}
@@ -73,24 +72,44 @@ func ruleOf(module *ast.Module) (*rule, error) {
 	if fix == "" {
 		return nil, errors.New("custom.fix must say how to put the finding right")
 	}
+	needs, err := needsOf(meta)
+	if err != nil {
+		return nil, err
+	}
 	rank, _ := meta.Custom["rank"].(int)
 	name, _ := pkg[len(pkg)-1].Value.(ast.String)
 	return &rule{
 		findings: pkg.Append(ast.StringTerm("findings")),
 		rank:     rank,
+		brief:    meta.Custom["brief"] == true,
 		Rule: result.Rule{
 			ID: strings.ReplaceAll(string(name), "_", "-"), Severity: severity, Input: string(input), Enabled: true,
 			Title: meta.Title, Description: strings.TrimSpace(cmp.Or(meta.Description, meta.Title)), Fix: strings.TrimSpace(fix),
+			Needs: needs, NoAudience: meta.Custom["audience"] == false,
 		},
 	}, nil
+}
+
+func needsOf(meta *ast.Annotations) ([]string, error) {
+	listed, isList := meta.Custom["needs"].([]any)
+	var needs []string
+	for _, item := range listed {
+		if path, ok := item.(string); ok {
+			needs = append(needs, path)
+		}
+	}
+	if meta.Custom["needs"] != nil && (!isList || len(needs) < len(listed)) {
+		return nil, errors.New("custom.needs must be a list of the input's fields, such as [secret.applied]")
+	}
+	return needs, nil
 }
 
 func inputOf(meta *ast.Annotations) (Input, error) {
 	for _, schema := range meta.Schemas {
 		input := Input(strings.TrimPrefix(schema.Schema.String(), "schema."))
-		if schema.Path.Equal(ast.InputRootRef) && slices.Contains(inputs, input) {
+		if schema.Path.Equal(ast.InputRootRef) && slices.Contains(Inputs, input) {
 			return input, nil
 		}
 	}
-	return "", fmt.Errorf("METADATA must name the input, as in `schemas: [{input: schema.object}]`; the inputs are %v", inputs)
+	return "", fmt.Errorf("METADATA must name the input, as in `schemas: [{input: schema.object}]`; the inputs are %v", Inputs)
 }

@@ -34,9 +34,12 @@ func TestBuiltinPolicies(t *testing.T) {
 }
 
 func TestEveryRuleHasATestBesideIt(t *testing.T) {
-	engine, err := Load(t.Context())
+	engine, err := Load(t.Context(), Options{})
 	if err != nil {
 		t.Fatal(err)
+	}
+	if err := checkNeeds(engine.rules); err != nil {
+		t.Error(err)
 	}
 	for _, r := range engine.Catalogue() {
 		name := strings.ReplaceAll(r.ID, "-", "_")

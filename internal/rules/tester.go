@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/tester"
@@ -27,14 +28,17 @@ func Test(ctx context.Context, policy Policy) ([]result.Test, error) {
 
 func runTests(ctx context.Context, modules map[string]*ast.Module) ([]result.Test, error) {
 	outcomes, err := tester.NewRunner().
-		SetCompiler(ast.NewCompiler().WithCapabilities(capabilities())).
-		SetModules(maps.Clone(modules)).RaiseBuiltinErrors(true).SetParallel(1).RunTests(ctx, nil)
+		SetCompiler(ast.NewCompiler().WithCapabilities(capabilities()).WithEnablePrintStatements(true)).
+		SetModules(maps.Clone(modules)).RaiseBuiltinErrors(true).CapturePrintOutput(true).SetParallel(1).RunTests(ctx, nil)
 	if err != nil {
 		return nil, describe(err)
 	}
 	var results []result.Test
 	for outcome := range outcomes {
 		r := result.Test{Name: outcome.Name, Location: ident.Location{File: outcome.Location.File, Line: outcome.Location.Row}}
+		for line := range strings.Lines(string(outcome.Output)) {
+			r.Printed = append(r.Printed, strings.TrimSuffix(line, "\n"))
+		}
 		switch {
 		case outcome.Skip:
 			continue

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"encoding/json"
 	"reflect"
 	"strings"
 	"sync"
@@ -14,6 +15,13 @@ import (
 // Every field with a JSON name is present, whatever its omit options, so that a
 // rule never meets an undefined field. Only a nil pointer is left out.
 func toValue(facts any) ast.Value { return toTerm(reflect.ValueOf(facts)).Value }
+
+// JSON is facts exactly as a rule gets them.
+func JSON(facts any) []byte {
+	plain, _ := ast.JSON(toValue(facts)) // It holds no reference to resolve.
+	text, _ := json.Marshal(plain)       // And nothing that JSON lacks.
+	return text
+}
 
 func toTerm(v reflect.Value) *ast.Term {
 	switch v.Kind() {

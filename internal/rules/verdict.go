@@ -56,11 +56,14 @@ func (v *Verdict) set(key, value *ast.Term) error {
 	case "widened":
 		v.Widened = value.Value == ast.Boolean(true)
 		return nil
+	case "binding":
+		v.Object = ident.Object{Kind: textOf(value, "kind"), Namespace: textOf(value, "namespace"), Name: textOf(value, "name")}
+		return nil
 	case "location":
 		v.Location = location(value)
 		return nil
 	default:
-		return fmt.Errorf("a finding has no field %s: use message, fix, field, key, severity, location or through", key)
+		return fmt.Errorf("a finding has no field %s: use message, fix, field, key, severity, location, through or binding", key)
 	}
 	s, ok := value.Value.(ast.String)
 	if !ok {
@@ -70,12 +73,16 @@ func (v *Verdict) set(key, value *ast.Term) error {
 	return nil
 }
 
-func location(term *ast.Term) ident.Location {
-	var at ident.Location
-	if file := term.Get(ast.InternedTerm("file")); file != nil {
-		name, _ := file.Value.(ast.String)
-		at.File = string(name)
+func textOf(object *ast.Term, key string) string {
+	if value := object.Get(ast.InternedTerm(key)); value != nil {
+		text, _ := value.Value.(ast.String)
+		return string(text)
 	}
+	return ""
+}
+
+func location(term *ast.Term) ident.Location {
+	at := ident.Location{File: textOf(term, "file")}
 	if line := term.Get(ast.InternedTerm("line")); line != nil {
 		number, _ := line.Value.(ast.Number)
 		at.Line, _ = number.Int()

@@ -15,6 +15,7 @@ import (
 
 	"secret-audit/internal/graph"
 	"secret-audit/internal/ident"
+	"secret-audit/internal/redact"
 	"secret-audit/internal/result"
 	"secret-audit/internal/source/manifest"
 )
@@ -29,6 +30,8 @@ type document struct {
 	Operators  []graph.Operator  `yaml:"operators"`
 	Targets    []Target          `yaml:"targets"`
 	Exclude    []string          `yaml:"exclude"`
+	Gaps       string            `yaml:"gaps"`
+	Parameters map[string]any    `yaml:"parameters"`
 }
 
 type exception struct {
@@ -66,10 +69,11 @@ func Parse(file string, text []byte) (*Settings, error) {
 			return nil, fmt.Errorf("%s: the settings must be one YAML document", file)
 		}
 	}
-	p := &parser{tree: manifest.NewTree(file, root), Settings: Settings{Operators: doc.Operators, Targets: doc.Targets, Exclude: doc.Exclude}}
+	p := &parser{tree: manifest.NewTree(file, root), Settings: Settings{Operators: doc.Operators, Targets: doc.Targets, Exclude: doc.Exclude, Parameters: doc.Parameters}}
 	p.protect(&doc)
 	p.exceptions(doc.Exceptions)
 	p.rules(doc.Rules)
+	p.gaps(doc.Gaps)
 	p.check()
 	return &p.Settings, errors.Join(p.faults...)
 }
@@ -88,7 +92,7 @@ func describe(file string, err error) error {
 	var faults []error
 	for _, message := range mismatch.Errors {
 		if m := unknownKey.FindStringSubmatch(message); m != nil {
-			faults = append(faults, fmt.Errorf("%s:%s: unknown key %s (docs/settings.md lists the keys)", file, m[1], m[2]))
+			faults = append(faults, fmt.Errorf("%s:%s: unknown key %s (docs/settings.md lists the keys)", file, m[1], redact.Name(m[2], redact.Withheld)))
 		} else if m := otherFault.FindStringSubmatch(message); m != nil && m[2] != "" {
 			faults = append(faults, fmt.Errorf("%s:%s: this key stands twice", file, m[1]))
 		} else if m != nil {
@@ -110,9 +114,7 @@ func (p *parser) require(ok bool, at ident.Location, why string) {
 
 func (p *parser) subject(text string, at ident.Location) string {
 	subject, err := ident.ParseSubject(text)
-	if err != nil {
-		p.faults = append(p.faults, fmt.Errorf("%s: %w", at, err))
-	}
+	p.require(err == nil, at, "a subject must be user:NAME, group:NAME, sa:NAMESPACE/NAME or node:NAME")
 	return subject.String()
 }
 
@@ -159,6 +161,15 @@ func (p *parser) rules(choices map[string]string) {
 	}
 }
 
+func (p *parser) gaps(text string) {
+	if text == "" {
+		return
+	}
+	var err error
+	p.Gaps, err = result.ParseGapPolicy(text)
+	p.require(err == nil, p.tree.Locate([]string{"gaps"}, 0), "gaps must be changed, all or none")
+}
+
 func (p *parser) check() {
 	for i, o := range p.Operators {
 		at := p.at("operators", i)
@@ -180,7 +191,7 @@ func (s *Settings) Catalogue(rules []result.Rule) ([]result.Rule, error) {
 	for id, override := range s.Rules {
 		i := slices.IndexFunc(rules, func(r result.Rule) bool { return r.ID == id })
 		if i < 0 {
-			return nil, fmt.Errorf("%s: there is no rule %s (`kubectl secret-audit rules` lists them; your own need --policy)", override.Location, id)
+			return nil, fmt.Errorf("%s: there is no rule %s (`kubectl secret-audit rules` lists them; your own need --policy)", override.Location, redact.Name(id, redact.Withheld))
 		}
 		rules[i].Enabled = !override.Off
 		if override.Severity != "" {

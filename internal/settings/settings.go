@@ -25,6 +25,10 @@ type Settings struct {
 	Targets   []Target
 	// Exclude holds patterns of files and folders that a walk leaves out.
 	Exclude []string
+	// Gaps is empty where the settings choose no policy.
+	Gaps result.GapPolicy
+	// Parameters is what users' rules get as data.parameters. Its shape is theirs.
+	Parameters map[string]any
 }
 
 // Override switches a rule off, or gives it another severity.
@@ -69,6 +73,13 @@ type Target struct {
 func (s *Settings) Excludes(name string) bool {
 	return slices.ContainsFunc(s.Exclude, func(pattern string) bool {
 		return doublestar.MatchUnvalidated(path.Clean(pattern), name) || doublestar.MatchUnvalidated(pattern, path.Base(name))
+	})
+}
+
+// MayExcept reports whether some exception is for a rule and a subject, whatever else narrows it.
+func (s *Settings) MayExcept(rule string, subject ident.Subject) bool {
+	return slices.ContainsFunc(s.Exceptions, func(e result.Exception) bool {
+		return e.Rule == rule && (e.Subject == "" || ident.Glob(e.Subject, subject.String()))
 	})
 }
 

@@ -20,7 +20,7 @@ import (
 )
 
 // Version is the format that Write writes. Read opens every version up to it.
-const Version = 1
+const Version = 2
 
 const format = "secret-audit-snapshot"
 
@@ -101,6 +101,9 @@ func Read(r io.Reader) (*model.Model, Header, error) {
 	}
 	for i, key := range saved.Keys {
 		saved.Findings[i].Key = key
+	}
+	if header.Version == 1 {
+		fromVersion1(&saved.Model)
 	}
 	return &saved.Model, header, nil
 }

@@ -25,6 +25,9 @@ import (
 // AssetsVariable names the folder that holds etcd, kube-apiserver and the other programs.
 const AssetsVariable = "KUBEBUILDER_ASSETS"
 
+// OldAssetsVariable names a folder with the kube-apiserver and kube-controller-manager of the oldest version that is supported.
+const OldAssetsVariable = "SECRET_AUDIT_OLD_ASSETS"
+
 // Program is the path of one of those programs.
 func Program(name string) string { return filepath.Join(os.Getenv(AssetsVariable), name) }
 
@@ -38,19 +41,26 @@ type Plane struct {
 	// Etcd is the URL of its etcd.
 	Etcd string
 
+	// assets, when set, is the folder of another version's servers.
+	assets  string
 	port    string
 	running map[string]*exec.Cmd
 }
 
 // Start runs etcd and kube-apiserver, with their files in dir.
 func Start(ctx context.Context, dir string, serverFlags ...string) (*Plane, error) {
+	return StartFrom(ctx, "", dir, serverFlags...)
+}
+
+// StartFrom is Start with the Kubernetes servers of another folder.
+func StartFrom(ctx context.Context, assets, dir string, serverFlags ...string) (*Plane, error) {
 	ports, err := freePorts(ctx, 3)
 	if err != nil {
 		return nil, err
 	}
 	p := &Plane{
 		Dir: dir, Kubeconfig: filepath.Join(dir, "admin.kubeconfig"), Etcd: "http://127.0.0.1:" + ports[1],
-		port: ports[0], running: map[string]*exec.Cmd{},
+		assets: assets, port: ports[0], running: map[string]*exec.Cmd{},
 	}
 	peer := "http://127.0.0.1:" + ports[2]
 	err = errors.Join(p.writeCredentials(), p.run(ctx, "etcd", "--data-dir=etcd", "--unsafe-no-fsync", "--quota-backend-bytes=8000000000",
@@ -164,7 +174,11 @@ func (p *Plane) run(ctx context.Context, name string, args ...string) error {
 		return err
 	}
 	defer log.Close()
-	cmd := exec.CommandContext(context.WithoutCancel(ctx), Program(name), args...)
+	program := Program(name)
+	if p.assets != "" && name != "etcd" {
+		program = filepath.Join(p.assets, name)
+	}
+	cmd := exec.CommandContext(context.WithoutCancel(ctx), program, args...)
 	cmd.Dir = p.Dir
 	cmd.Stdout = log
 	cmd.Stderr = log

@@ -33,7 +33,7 @@ findings:
       file: testdata/clusters/demo/rbac.yaml
       line: 100
     message: sa:monitoring/exporter can read every Secret in the cluster (2 now). Whoever holds its credential holds those too.
-    fix: Bind the role in the namespaces that need it, not in the cluster or kube-system. `kubectl secret-audit fix --subject sa:monitoring/exporter` finds the fewest changes.
+    fix: Bind the role in the namespaces that need it, not in the cluster or kube-system. `kubectl secret-audit fix --subject sa:monitoring/exporter -f testdata/clusters/demo` finds the fewest changes.
     fingerprint: c259b7dfe42395e5e087561c2d6b8a16
     subject:
       kind: ServiceAccount
@@ -119,7 +119,7 @@ findings:
       file: testdata/clusters/demo/rbac.yaml
       line: 44
     message: sa:ci/deployer can read every Secret in prod (2 now), outside its namespace. So can anyone who runs a pod in ci.
-    fix: Remove the account from the binding, or narrow the role with resourceNames. `kubectl secret-audit fix --subject sa:ci/deployer` finds the fewest changes.
+    fix: Remove the account from the binding, or narrow the role with resourceNames. `kubectl secret-audit fix --subject sa:ci/deployer -f testdata/clusters/demo` finds the fewest changes.
     fingerprint: "519790dde115ff323506067b9c81c72d"
     subject:
       kind: ServiceAccount
@@ -174,7 +174,7 @@ findings:
       file: testdata/clusters/demo/rbac.yaml
       line: 19
     message: group:developers can get at every Secret in ci, every Secret in prod (2 now), with no right to read them.
-    fix: Treat the subject as a reader, take the right away, or move the Secrets to another namespace. `kubectl secret-audit fix --subject group:developers` finds the fewest changes.
+    fix: Treat the subject as a reader, take the right away, or move the Secrets to another namespace. `kubectl secret-audit fix --subject group:developers -f testdata/clusters/demo` finds the fewest changes.
     fingerprint: "832b9a947d35a0b05b50cfa8e34de8d5"
     subject:
       kind: Group
@@ -264,7 +264,7 @@ findings:
       file: testdata/clusters/demo/rbac.yaml
       line: 67
     message: user:sam can get at Secret prod/db, Secret prod/payments (2 now), with no right to read them.
-    fix: Treat the subject as a reader, take the right away, or move the Secrets to another namespace. `kubectl secret-audit fix --subject user:sam` finds the fewest changes.
+    fix: Treat the subject as a reader, take the right away, or move the Secrets to another namespace. `kubectl secret-audit fix --subject user:sam -f testdata/clusters/demo` finds the fewest changes.
     fingerprint: ad07f9bfdcbf817fd7a6050f1d2dba7b
     subject:
       kind: User

@@ -6,7 +6,6 @@ import (
 	"hash/maphash"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"unique"
@@ -24,14 +23,17 @@ type Builder struct {
 	groups  map[string]bool
 	specs   map[specKey]*inventory.Spec
 	podSets map[podSet]int
+	// guessed holds what may be Secrets' names and may be their values. It never leaves the builder unless it is a name.
+	guessed []inventory.Link
 }
 
 // specKey is a Spec with its Uses hashed.
 type specKey struct {
-	account string
-	token   inventory.Token
-	host    bool
-	uses    uint64
+	account      string
+	token        inventory.Token
+	host         bool
+	controlPlane bool
+	uses         uint64
 }
 
 var seed = maphash.MakeSeed()
@@ -52,7 +54,26 @@ func (b *Builder) Listed(kind, namespace string) {
 	keep(b, &b.inv.Listings, inventory.Listing{Kind: kind, Namespace: namespace})
 }
 
+// Server records the API server's version, and the one that it emulates if any.
+func (b *Builder) Server(version, emulated string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.inv.Version = version
+	b.inv.EmulatedVersion = emulated
+}
+
+// Served records a custom kind that the cluster has, whether or not it has objects.
+func (b *Builder) Served(t kinds.Type, resource string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.groups[t.Group] = true
+	b.inv.Resources = append(b.inv.Resources, inventory.Resource{Group: t.Group, Kind: t.Kind, Resource: resource})
+}
+
 func keep[T any](b *Builder, list *[]T, items ...T) {
+	if len(items) == 0 {
+		return
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	*list = append(*list, items...)
@@ -65,6 +86,9 @@ func (b *Builder) Add(o *kube.Object) {
 	b.count(o)
 	e := inventory.Entry{ID: o.ID, Location: o.Locate(), Observed: o.Observed()}
 	e.ID.Namespace = intern(e.ID.Namespace)
+	named := referencesOf(o, e)
+	keep(b, &b.inv.Links, named.sure...)
+	keep(b, &b.guessed, named.guessed...)
 	switch {
 	case o.Pod != nil:
 		b.addWorkload(workloadOf(o, e))
@@ -74,20 +98,63 @@ func (b *Builder) Add(o *kube.Object) {
 		keep(b, &b.inv.Bindings, bindingOf(o, e))
 	case o.Account != nil:
 		keep(b, &b.inv.Accounts, accountOf(o, e))
-		keep(b, &b.inv.Links, accountLinks(o, e)...)
 	case o.Type.Core(kinds.Secret):
 		keep(b, &b.inv.Secrets, storeOf(o, e))
 	case o.Type.Core(kinds.ConfigMap):
 		keep(b, &b.inv.ConfigMaps, storeOf(o, e))
 	case o.Type.Core(kinds.Namespace):
-		keep(b, &b.inv.Namespaces, inventory.Namespace{Entry: e, Enforce: o.Meta.Labels["pod-security.kubernetes.io/enforce"]})
+		keep(b, &b.inv.Namespaces, inventory.Namespace{Entry: e, Labels: o.Meta.Labels, Enforce: o.Meta.Labels["pod-security.kubernetes.io/enforce"]})
 	case o.Type.Core(kinds.Node):
-		keep(b, &b.inv.Nodes, e)
+		keep(b, &b.inv.Nodes, nodeOf(o, e))
 	case o.Group != nil:
 		keep(b, &b.inv.Groups, inventory.Group{Entry: e, Users: o.Group.Users})
-	default:
-		keep(b, &b.inv.Links, linksOf(o, e)...)
+	case o.Storage != nil:
+		b.addStorage(o, e, named.sure)
+	case o.Definition != nil:
+		spec := &o.Definition.Spec
+		b.Served(kinds.Type{Group: spec.Group, Kind: spec.Names.Kind}, spec.Names.Plural)
 	}
+}
+
+func nodeOf(o *kube.Object, e inventory.Entry) inventory.Node {
+	_, controlPlane := o.Meta.Labels["node-role.kubernetes.io/control-plane"]
+	_, master := o.Meta.Labels["node-role.kubernetes.io/master"]
+	return inventory.Node{Entry: e, ControlPlane: controlPlane || master}
+}
+
+func (b *Builder) addStorage(o *kube.Object, e inventory.Entry, links []inventory.Link) {
+	spec := &o.Storage.Spec
+	if spec.VolumeName != "" && !e.Observed {
+		keep(b, &b.inv.Claims, inventory.Claim{Entry: e, Volume: spec.VolumeName})
+	}
+	volume := inventory.Volume{Entry: e}
+	if spec.ClaimRef.Name != "" {
+		volume.Claim = ident.Object{Kind: kinds.PersistentVolumeClaim, Namespace: spec.ClaimRef.Namespace, Name: spec.ClaimRef.Name}
+	}
+	for _, link := range links {
+		if link.How == inventory.HowDriver {
+			volume.Secrets = append(volume.Secrets, link.Secret)
+		}
+	}
+	if len(volume.Secrets) > 0 {
+		keep(b, &b.inv.Volumes, volume)
+	}
+}
+
+// confirmed is the guesses that name a Secret of the input.
+func (b *Builder) confirmed() []inventory.Link {
+	if len(b.guessed) == 0 {
+		return nil
+	}
+	exists := map[ident.Scope]bool{}
+	for i := range b.inv.Secrets {
+		scope := b.inv.Secrets[i].Scope()
+		exists[scope] = true
+		exists[ident.Scope{Namespace: ident.Any, Name: scope.Name}] = true
+	}
+	links := slices.DeleteFunc(slices.Clone(b.guessed), func(link inventory.Link) bool { return !exists[link.Secret] })
+	slices.SortFunc(links, func(a, b inventory.Link) int { return a.Secret.Compare(b.Secret) })
+	return links
 }
 
 var platformLabels = map[string]string{
@@ -113,7 +180,7 @@ func (b *Builder) count(o *kube.Object) {
 }
 
 func (b *Builder) addWorkload(w inventory.Workload) {
-	key := specKey{account: w.Spec.Account, token: w.Spec.Token, host: w.Spec.Host}
+	key := specKey{account: w.Spec.Account, token: w.Spec.Token, host: w.Spec.Host, controlPlane: w.Spec.ControlPlane}
 	for _, use := range w.Spec.Uses {
 		key.uses = key.uses*31 + maphash.Comparable(seed, use)
 	}
@@ -139,117 +206,20 @@ func (b *Builder) addWorkload(w inventory.Workload) {
 	b.inv.Workloads = append(b.inv.Workloads, w)
 }
 
-// Finish sorts and returns the inventory. version is the API server's, or empty.
-func (b *Builder) Finish(version string) *inventory.Inventory {
+// Finish sorts and returns the inventory.
+func (b *Builder) Finish() *inventory.Inventory {
 	inv := b.inv
-	inv.Version, inv.APIGroups = version, slices.Sorted(maps.Keys(b.groups))
+	inv.APIGroups = slices.Sorted(maps.Keys(b.groups))
 	switch {
-	case strings.Contains(version, "-eks-"):
+	case strings.Contains(inv.Version, "-eks-"):
 		inv.Platform = "EKS"
-	case strings.Contains(version, "-gke."):
+	case strings.Contains(inv.Version, "-gke."):
 		inv.Platform = "GKE"
 	}
 	for i := range inv.Workloads {
 		slices.SortFunc(inv.Workloads[i].Pods, func(a, b inventory.Pod) int { return cmp.Compare(a.Name, b.Name) })
 	}
+	inv.Links = slices.Concat(inv.Links, b.confirmed())
 	inv.Sort()
 	return &inv
-}
-
-// Other annotations may hold anything, so they are not kept.
-var deployerAnnotations = []string{
-	"meta.helm.sh/release-name", "meta.helm.sh/release-namespace", "argocd.argoproj.io/tracking-id",
-	"rbac.authorization.kubernetes.io/autoupdate",
-}
-
-func marksOf(o *kube.Object) inventory.Marks {
-	marks := inventory.Marks{Labels: o.Meta.Labels}
-	marks.Owner, _ = o.Controller()
-	marks.Annotations = pick(func(key string) bool { return slices.Contains(deployerAnnotations, key) }, o.Meta.Annotations)
-	return marks
-}
-
-func reloaderMarks(annotations ...map[string]string) map[string]string {
-	return pick(func(key string) bool { return strings.Contains(key, "reloader.stakater.com/") }, annotations...)
-}
-
-func pick(wanted func(key string) bool, from ...map[string]string) map[string]string {
-	var picked map[string]string
-	for _, all := range from {
-		for key, value := range all {
-			if wanted(key) {
-				if picked == nil {
-					picked = map[string]string{}
-				}
-				picked[key] = value
-			}
-		}
-	}
-	return picked
-}
-
-func roleOf(o *kube.Object, e inventory.Entry) inventory.Role {
-	role := inventory.Role{Entry: e, Marks: marksOf(o)}
-	if o.ID.Kind == kinds.ClusterRole {
-		role.Selectors = o.Role.AggregationRule.Selectors
-	}
-	for i, rule := range o.Role.Rules {
-		role.Rules = append(role.Rules, inventory.Rule{PolicyRule: rule, Location: o.Locate("rules", strconv.Itoa(i))})
-	}
-	return role
-}
-
-func bindingOf(o *kube.Object, e inventory.Entry) inventory.Binding {
-	ref := o.Binding.RoleRef
-	binding := inventory.Binding{Entry: e, Marks: marksOf(o), Role: ident.Object{Kind: ref.Kind, Name: ref.Name}}
-	if ref.Kind == kinds.Role {
-		binding.Role.Namespace = e.ID.Namespace
-	}
-	for i, subject := range o.Binding.Subjects {
-		binding.Subjects = append(binding.Subjects, inventory.Subject{BindingSubject: subject, Location: o.Locate("subjects", strconv.Itoa(i))})
-	}
-	return binding
-}
-
-func accountOf(o *kube.Object, e inventory.Entry) inventory.Account {
-	account := inventory.Account{Entry: e, NoAutomount: o.Account.Automount != nil && !*o.Account.Automount}
-	for _, pull := range o.Account.ImagePullSecrets {
-		account.PullSecrets = append(account.PullSecrets, pull.Name)
-	}
-	return account
-}
-
-// keepers maps a label or annotation to the controller that reads Secrets which carry it.
-var keepers = map[string]string{
-	"argocd.argoproj.io/secret-type":                            "Argo CD",
-	"cert-manager.io/certificate-name":                          "cert-manager",
-	"cert-manager.io/allow-direct-injection":                    "cert-manager",
-	"sealedsecrets.bitnami.com/sealed-secrets-key":              "Sealed Secrets",
-	"cluster.x-k8s.io/cluster-name":                             "Cluster API",
-	"jenkins.io/credentials-type":                               "Jenkins",
-	"replicator.v1.mittwald.de/replicate-to":                    "Replicator",
-	"reflector.v1.k8s.emberstack.com/reflection-allowed":        "Reflector",
-	"service.beta.openshift.io/originating-service-name":        "OpenShift",
-	"openshift.io/internal-registry-auth-token.service-account": "OpenShift",
-}
-
-func storeOf(o *kube.Object, e inventory.Entry) inventory.Store {
-	store := inventory.Store{Entry: e, Type: intern(o.Data.Type), Immutable: o.Data.Immutable, Reloader: reloaderMarks(o.Meta.Annotations)}
-	for _, manager := range o.Meta.ManagedFields {
-		if manager.OwnsData() {
-			store.Changed = max(store.Changed, unixTime(manager.Time))
-		}
-	}
-	// A store made anew under an old name has changed too, even where its managers are not shown.
-	store.Changed = max(store.Changed, unixTime(o.Meta.CreationTimestamp))
-	store.TokenOf = o.TokenOf()
-	for _, marks := range []map[string]string{o.Meta.Labels, o.Meta.Annotations} {
-		for key := range marks {
-			store.Keeper = max(store.Keeper, keepers[key])
-		}
-	}
-	if len(o.Meta.OwnerReferences) > 0 {
-		store.Keeper = o.Meta.OwnerReferences[0].Kind
-	}
-	return store
 }

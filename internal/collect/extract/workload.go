@@ -2,6 +2,8 @@ package extract
 
 import (
 	"cmp"
+	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,25 +24,23 @@ const (
 func workloadOf(o *kube.Object, e inventory.Entry) inventory.Workload {
 	pod := o.Pod
 	w := inventory.Workload{
-		Entry: e, Spec: specOf(o), Reloader: reloaderMarks(pod.Meta.Annotations, o.Meta.Annotations),
+		Entry: e, Spec: specOf(o), Reloader: inventory.ReloaderSettings(pod.Meta.Annotations, o.Meta.Annotations),
 		Finished: pod.Status.Phase == "Succeeded" || pod.Status.Phase == "Failed" || pod.Status.Ended(),
 	}
 	w.Owner, _ = o.Controller()
-	for key := range pod.Meta.Annotations {
-		if lower := strings.ToLower(key); strings.Contains(lower, "checksum") || strings.Contains(lower, "hash") {
-			w.Checksums = append(w.Checksums, key)
-		}
-	}
-	slices.Sort(w.Checksums)
+	w.OwnReloader = inventory.ReloaderSettings(o.Meta.Annotations)
+	w.Checksums = inventory.Checksums(slices.Collect(maps.Keys(pod.Meta.Annotations)))
 	if !o.Type.Core(kinds.Pod) {
 		w.Node = pod.Spec.NodeName
+		w.Claims = claimsOf(o)
 		return w
 	}
-	_, w.Mirror = o.Meta.Annotations["kubernetes.io/config.mirror"]
+	_, mirrored := o.Meta.Annotations["kubernetes.io/config.mirror"]
+	w.Mirror = mirrored && e.Observed
 	if w.Mirror {
 		w.Owner = ident.Object{} // Its owner is a Node, which makes no pods.
 	}
-	one := inventory.Pod{Name: o.ID.Name, Node: intern(pod.Spec.NodeName)}
+	one := inventory.Pod{Name: o.ID.Name, Node: intern(pod.Spec.NodeName), Claims: claimsOf(o)}
 	for _, status := range slices.Concat(pod.Status.Containers, pod.Status.InitContainers) {
 		if at := unixTime(status.State.Running.StartedAt); at != 0 {
 			one.Running = append(one.Running, inventory.Start{Container: intern(status.Name), At: at})
@@ -48,6 +48,33 @@ func workloadOf(o *kube.Object, e inventory.Entry) inventory.Workload {
 	}
 	w.Pods = []inventory.Pod{one}
 	return w
+}
+
+func claimsOf(o *kube.Object) []string {
+	var claims []string
+	for _, v := range o.Pod.Spec.Volumes {
+		if v.Claim != nil {
+			claims = append(claims, v.Claim.Name)
+		} else if v.Ephemeral != nil {
+			claims = append(claims, o.ID.Name+"-"+v.Name)
+		}
+	}
+	return claims
+}
+
+var (
+	controlPlaneNamespaces = []string{"kube-system", "openshift-etcd", "openshift-kube-apiserver"}
+	controlPlanePrograms   = []string{"etcd", "kube-apiserver"}
+)
+
+// isControlPlane tells the cluster's own etcd and API server from another etcd, which keeps nothing on its host.
+func isControlPlane(o *kube.Object) bool {
+	spec := &o.Pod.Spec
+	return slices.Contains(controlPlaneNamespaces, o.ID.Namespace) &&
+		slices.ContainsFunc(spec.Volumes, func(v kube.Volume) bool { return v.HostPath != nil }) &&
+		slices.ContainsFunc(spec.Containers, func(c kube.Container) bool {
+			return slices.Contains(controlPlanePrograms, c.Name) || len(c.Command) > 0 && slices.Contains(controlPlanePrograms, path.Base(c.Command[0]))
+		})
 }
 
 func unixTime(text string) int64 {
@@ -66,24 +93,24 @@ type specReader struct {
 func specOf(o *kube.Object) *inventory.Spec {
 	spec := &o.Pod.Spec
 	r := specReader{object: o, Spec: &inventory.Spec{
-		Account: cmp.Or(spec.ServiceAccountName, spec.ServiceAccount, "default"), Host: spec.HostPID,
+		Account: cmp.Or(spec.ServiceAccountName, spec.ServiceAccount, "default"), Host: spec.HostPID, ControlPlane: isControlPlane(o),
 	}}
 	mounts := map[string][]inventory.Use{}
 	tokenPathFree := len(spec.Containers) == 0
 	for c := range o.Pod.AllContainers() {
-		r.Host = r.Host || c.SecurityContext.Privileged
+		r.Host = r.Host || c.SecurityContext.Privileged && c.Lasts()
 		r.variables(c)
 		for _, m := range c.VolumeMounts {
 			how := inventory.HowVolume
 			if m.SubPath != "" || m.SubPathExpr != "" {
 				how = inventory.HowSubPath
 			}
-			mounts[m.Name] = append(mounts[m.Name], inventory.Use{How: how, Container: c.Name})
+			mounts[m.Name] = append(mounts[m.Name], inventory.Use{How: how, Container: c.Name, Init: !c.Lasts()})
 		}
 		tokenPathFree = tokenPathFree || !slices.ContainsFunc(c.VolumeMounts, func(m kube.Mount) bool { return m.MountPath == tokenPath })
 	}
 	// Admission has already given a stored pod whatever token it gets.
-	admitted := o.Type.Core(kinds.Pod) && o.Meta.ResourceVersion != ""
+	admitted := o.Type.Core(kinds.Pod) && o.Observed() && (o.Meta.ResourceVersion != "" || o.Source.Origin.Via == source.Etcd)
 	switch {
 	case admitted, !tokenPathFree, spec.Automount != nil && !*spec.Automount:
 		r.Token = inventory.TokenAbsent
@@ -102,7 +129,7 @@ func specOf(o *kube.Object) *inventory.Spec {
 func (r specReader) variables(c kube.Placed) {
 	add := func(kind string, ref *kube.Reference, how string, i int) {
 		if ref != nil {
-			r.add(inventory.Use{Kind: kind, Name: ref.Name, How: how, Container: cmp.Or(c.Name, "unnamed"), Optional: ref.Optional}, c.Path(how, strconv.Itoa(i)))
+			r.add(inventory.Use{Kind: kind, Name: ref.Name, How: how, Container: cmp.Or(c.Name, "unnamed"), Init: !c.Lasts(), Optional: ref.Optional}, c.Path(how, strconv.Itoa(i)))
 		}
 	}
 	for i, env := range c.Env {
@@ -115,9 +142,9 @@ func (r specReader) variables(c kube.Placed) {
 	}
 }
 
-func (r specReader) volume(v *kube.Volume, mounts []inventory.Use, path source.Path) {
-	mounted := len(mounts) > 0
-	if !mounted {
+func (r specReader) volume(v *kube.Volume, mounts []inventory.Use, at source.Path) {
+	mounted := slices.ContainsFunc(mounts, func(m inventory.Use) bool { return !m.Init })
+	if len(mounts) == 0 {
 		mounts = []inventory.Use{{How: inventory.HowUnmounted}}
 	}
 	files := func(kind string, ref *kube.Reference, volumeMode *int) {
@@ -125,8 +152,11 @@ func (r specReader) volume(v *kube.Volume, mounts []inventory.Use, path source.P
 			return
 		}
 		for _, use := range mounts {
-			use.Kind, use.Name, use.Optional, use.Mode = kind, cmp.Or(ref.SecretName, ref.Name), ref.Optional, fileMode(ref, volumeMode)
-			r.add(use, path)
+			use.Kind = kind
+			use.Name = cmp.Or(ref.SecretName, ref.Name)
+			use.Optional = ref.Optional
+			use.Mode = fileMode(ref, volumeMode)
+			r.add(use, at)
 		}
 	}
 	files(kinds.Secret, v.Secret, nil)
@@ -136,13 +166,18 @@ func (r specReader) volume(v *kube.Volume, mounts []inventory.Use, path source.P
 		for _, s := range v.Projected.Sources {
 			files(kinds.Secret, s.Secret, v.Projected.DefaultMode)
 			files(kinds.ConfigMap, s.ConfigMap, v.Projected.DefaultMode)
-			if mounted && s.Token != nil && forAPIServer(s.Token.Audience) {
+			if s.Token == nil || !forAPIServer(s.Token.Audience) {
+				continue
+			}
+			if mounted {
 				r.Token = inventory.TokenMounted
+			} else if r.Token == inventory.TokenAbsent {
+				r.Token = inventory.TokenUnmounted
 			}
 		}
 	}
 	for _, name := range v.DriverSecrets() {
-		r.add(inventory.Use{Kind: kinds.Secret, Name: name, How: inventory.HowDriver}, path)
+		r.add(inventory.Use{Kind: kinds.Secret, Name: name, How: inventory.HowDriver}, at)
 	}
 }
 
@@ -162,9 +197,9 @@ func fileMode(ref *kube.Reference, volumeMode *int) int {
 	return mode
 }
 
-func (r specReader) add(use inventory.Use, path source.Path) {
-	// The control plane publishes these two in every namespace, and puts them in every pod.
-	if use.Name == "" || use.Kind == kinds.ConfigMap && (use.Name == "kube-root-ca.crt" || use.Name == "openshift-service-ca.crt") {
+func (r specReader) add(use inventory.Use, at source.Path) {
+	// What is no name may be a password in the wrong field. The control plane publishes these two in every namespace, and puts them in every pod.
+	if !isObjectName(use.Name) || use.Kind == kinds.ConfigMap && (use.Name == "kube-root-ca.crt" || use.Name == "openshift-service-ca.crt") {
 		return
 	}
 	if n := len(r.Uses); n > 0 {
@@ -176,7 +211,7 @@ func (r specReader) add(use inventory.Use, path source.Path) {
 	}
 	// Nobody edits a dump, and without lines its pods and templates share one Spec.
 	if !r.object.Observed() {
-		use.Location = r.object.Locate(path...)
+		use.Location = r.object.Locate(at...)
 	}
 	r.Uses = append(r.Uses, use)
 }

@@ -3,6 +3,7 @@ package live
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,9 +13,12 @@ import (
 	"net/http/httptrace"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"k8s.io/apimachinery/pkg/version"
+	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 
 	// The oidc auth provider registers itself.
@@ -32,14 +36,15 @@ const (
 
 // Client reads from one API server.
 type Client struct {
-	// Namespace is the context's. It is tried when the cluster's namespaces cannot be listed.
+	// Namespace is the one asked about, or else the context's. It is tried when a kind cannot be listed everywhere.
 	Namespace string
 	// Progress, when set, is told of each page's objects. It is called concurrently.
 	Progress func(objects int)
 
-	http  *http.Client
-	base  *url.URL
-	stall time.Duration
+	http      *http.Client
+	discovery *discovery.DiscoveryClient
+	base      *url.URL
+	stall     time.Duration
 	// slots bounds the requests under way.
 	slots      chan struct{}
 	namespaces namespaceList
@@ -56,7 +61,7 @@ func Connect(config *rest.Config) (*Client, error) {
 	config.DisableCompression = config.DisableCompression || net.ParseIP(base.Hostname()).IsLoopback()
 	transport, err := rest.TransportFor(config)
 	if err != nil {
-		return nil, err
+		return nil, KubeconfigError(err)
 	}
 	c := &Client{base: base, stall: StallLimit, slots: make(chan struct{}, 6), http: &http.Client{
 		Transport: transport, Timeout: config.Timeout,
@@ -64,6 +69,14 @@ func Connect(config *rest.Config) (*Client, error) {
 	}}
 	if config.Timeout > 0 {
 		c.stall = config.Timeout
+	}
+	// Discovery has no pages, so its whole reply gets the time that a page may stall.
+	bounded := *c.http
+	bounded.Timeout = c.stall
+	config.WarningHandler = rest.NoWarnings{}
+	c.discovery, err = discovery.NewDiscoveryClientForConfigAndClient(config, &bounded)
+	if err != nil {
+		return nil, KubeconfigError(err)
 	}
 	return c, nil
 }
@@ -185,22 +198,32 @@ func transportError(ctx context.Context, err error) error {
 		return errStalled
 	}
 	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return failure.Err
+		return cmp.Or(loginError(failure.Err), failure.Err)
 	}
 	return errCut
 }
 
-// Version asks for the server's version, and so finds out whether there is a server. One that keeps it secret gives "".
-func (c *Client) Version(ctx context.Context) (string, error) {
-	var version struct {
-		GitVersion string `json:"gitVersion"`
-	}
-	err := c.fetch(ctx, request{path: "/version", accept: whole}, func(body []byte) error { return json.Unmarshal(body, &version) })
+// Version is a server's. Both are empty for one that keeps it secret.
+type Version struct {
+	Git string
+	// Emulated is the older version that it behaves as, if it was started so.
+	Emulated string
+}
+
+// Version asks for the server's version, and so finds out whether there is a server.
+func (c *Client) Version(ctx context.Context) (Version, error) {
+	var info version.Info
+	err := c.fetch(ctx, request{path: "/version", accept: whole}, func(body []byte) error { return json.Unmarshal(body, &info) })
 	switch {
 	case err == nil, statusOf(err) == http.StatusForbidden, statusOf(err) == http.StatusNotFound:
-		return version.GitVersion, nil
 	case errors.Is(err, ErrUnauthorized), ctx.Err() != nil:
-		return "", err
+		return Version{}, err
+	default:
+		return Version{}, fmt.Errorf("cannot reach the API server at %s: %w", c.base.Host, err)
 	}
-	return "", fmt.Errorf("cannot reach the API server at %s: %w", c.base.Host, err)
+	v := Version{Git: info.GitVersion}
+	if info.EmulationMinor != "" && info.EmulationMinor != strings.TrimSuffix(info.Minor, "+") {
+		v.Emulated = info.EmulationMajor + "." + info.EmulationMinor
+	}
+	return v, nil
 }

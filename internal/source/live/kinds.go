@@ -9,16 +9,16 @@ import (
 
 // Kind is a kind that the audit lists.
 type Kind struct {
-	Kind       string
-	APIVersion string
+	kinds.Type
+	Version    string
 	Resource   string
 	Namespaced bool
 	// Selector, when set, is a field selector. The kind then does not count as listed in full.
 	Selector string
+	// Optional is set for a kind that an audit can do without. A failed list of it is no gap.
+	Optional bool
 
 	form form
-	// optional kinds are listed only where the server has their API group.
-	optional bool
 }
 
 // form is the Accept header that a list is asked for with.
@@ -33,38 +33,54 @@ const (
 	table form = "application/json;as=Table;g=meta.k8s.io;v=v1"
 )
 
-const rbacVersion = kinds.RBACGroup + "/v1"
+func builtin(wanted func(*kinds.Row) bool) []Kind {
+	var found []Kind
+	for row := range kinds.Rows() {
+		if row.Version == "" || !wanted(row) {
+			continue
+		}
+		k := Kind{Type: row.Type, Version: row.Version, Resource: row.Resource, Namespaced: !row.ClusterScoped, Optional: row.Optional, form: whole}
+		switch {
+		case row.HasPods():
+			k.form = compact
+		case row.Body == "" && len(row.Secrets) == 0:
+			k.form = metadataOnly
+		}
+		found = append(found, k)
+	}
+	return found
+}
 
-// The kinds, in the groups by which callers choose them.
+func onlyRefers(row *kinds.Row) bool { return row.Body == "" && len(row.Secrets) > 0 }
+
+func named(kind string) Kind {
+	return builtin(func(row *kinds.Row) bool { return row.Kind == kind })[0]
+}
+
+// The built-in kinds, in the groups by which callers choose them.
 var (
 	// Identities is what the graph needs beside workloads and Secrets.
-	Identities = []Kind{
-		{Kind: kinds.RoleBinding, APIVersion: rbacVersion, Resource: "rolebindings", Namespaced: true, form: whole},
-		{Kind: kinds.Role, APIVersion: rbacVersion, Resource: "roles", Namespaced: true, form: whole},
-		{Kind: kinds.ClusterRole, APIVersion: rbacVersion, Resource: "clusterroles", form: whole},
-		{Kind: kinds.ClusterRoleBinding, APIVersion: rbacVersion, Resource: "clusterrolebindings", form: whole},
-		{Kind: kinds.ServiceAccount, APIVersion: "v1", Resource: "serviceaccounts", Namespaced: true, form: whole},
-		Namespaces,
-		{Kind: kinds.Node, APIVersion: "v1", Resource: "nodes", form: metadataOnly},
-		{Kind: kinds.Group, APIVersion: "user.openshift.io/v1", Resource: "groups", form: whole, optional: true},
-	}
-	Workloads = []Kind{
-		{Kind: kinds.Pod, APIVersion: "v1", Resource: "pods", Namespaced: true, form: compact},
-		{Kind: kinds.ReplicaSet, APIVersion: "apps/v1", Resource: "replicasets", Namespaced: true, form: compact},
-		{Kind: kinds.Deployment, APIVersion: "apps/v1", Resource: "deployments", Namespaced: true, form: compact},
-		{Kind: kinds.StatefulSet, APIVersion: "apps/v1", Resource: "statefulsets", Namespaced: true, form: compact},
-		{Kind: kinds.DaemonSet, APIVersion: "apps/v1", Resource: "daemonsets", Namespaced: true, form: compact},
-		{Kind: kinds.Job, APIVersion: "batch/v1", Resource: "jobs", Namespaced: true, form: compact},
-		{Kind: kinds.CronJob, APIVersion: "batch/v1", Resource: "cronjobs", Namespaced: true, form: compact},
-		{Kind: kinds.ReplicationController, APIVersion: "v1", Resource: "replicationcontrollers", Namespaced: true, form: compact},
-	}
-	Namespaces = Kind{Kind: kinds.Namespace, APIVersion: "v1", Resource: "namespaces", form: metadataOnly}
-	ConfigMaps = Kind{Kind: kinds.ConfigMap, APIVersion: "v1", Resource: "configmaps", Namespaced: true, form: whole}
-	Ingresses  = Kind{Kind: kinds.Ingress, APIVersion: "networking.k8s.io/v1", Resource: "ingresses", Namespaced: true, form: whole}
-	// Secrets lists them without their data.
-	Secrets      = Kind{Kind: kinds.Secret, APIVersion: "v1", Resource: "secrets", Namespaced: true, form: table}
-	SecretValues = Kind{Kind: kinds.Secret, APIVersion: "v1", Resource: "secrets", Namespaced: true, form: whole}
+	Identities = builtin(func(row *kinds.Row) bool { return !row.HasPods() && row.Body != kinds.DataBody && !onlyRefers(row) })
+	Workloads  = builtin((*kinds.Row).HasPods)
+	// Referrers name Secrets, and give no route.
+	Referrers  = builtin(onlyRefers)
+	Namespaces = named(kinds.Namespace)
+	ConfigMaps = named(kinds.ConfigMap)
+	// SecretValues lists Secrets whole, and Secrets without their data.
+	SecretValues = named(kinds.Secret)
+	Secrets      = SecretValues.as(table)
 )
+
+// CustomResources is the word by which --skip names them all.
+const CustomResources = "custom-resources"
+
+// Skippable lists the resources that the graph can do without.
+var Skippable = []string{Secrets.Resource, ConfigMaps.Resource, named(kinds.Ingress).Resource, CustomResources}
+
+func (k Kind) as(f form) Kind {
+	k.form = f
+	return k
+}
 
 // Where narrows a kind by a field selector.
 func (k Kind) Where(selector string) Kind {
@@ -72,27 +88,19 @@ func (k Kind) Where(selector string) Kind {
 	return k
 }
 
-func (k Kind) root() string {
-	if strings.Contains(k.APIVersion, "/") {
-		return "/apis/" + k.APIVersion
-	}
-	return "/api/" + k.APIVersion
-}
+func (k Kind) apiVersion() string { return path.Join(k.Group, k.Version) }
 
-func (k Kind) path(namespace string) string {
+// Path is where the kind is listed, in a namespace or, when that is empty, in all.
+func (k Kind) Path(namespace string) string {
+	root := "/apis"
+	if k.Group == "" {
+		root = "/api"
+	}
 	if namespace == "" {
-		return path.Join(k.root(), k.Resource)
+		return path.Join(root, k.apiVersion(), k.Resource)
 	}
-	return path.Join(k.root(), "namespaces", namespace, k.Resource)
+	return path.Join(root, k.apiVersion(), "namespaces", namespace, k.Resource)
 }
 
-// qualified is the resource as a role would name it in kubectl's notation.
-func (k Kind) qualified() string {
-	if group, _, found := strings.Cut(k.APIVersion, "/"); found {
-		return k.Resource + "." + group
-	}
-	return k.Resource
-}
-
-// Skippable lists the resources that the graph can do without.
-var Skippable = []string{Secrets.Resource, ConfigMaps.Resource, Ingresses.Resource}
+// Qualified is the resource as a role would name it in kubectl's notation.
+func (k Kind) Qualified() string { return strings.TrimSuffix(k.Resource+"."+k.Group, ".") }

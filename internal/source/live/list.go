@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,50 +26,62 @@ const (
 	mostLists = 3
 )
 
-// Read lists kinds in the whole cluster, or in some namespaces. Whatever fails is a gap, unless the whole run is pointless.
-func (c *Client) Read(ctx context.Context, sink source.Sink, kinds []Kind, namespaces ...string) error {
+// Read lists kinds in the whole cluster, or in some namespaces. Whatever fails is a gap, unless the whole
+// run is pointless. An optional kind that fails is returned instead.
+func (c *Client) Read(ctx context.Context, sink source.Sink, wanted []Kind, namespaces ...string) (missed []Kind, err error) {
+	gaps := make([][]source.Gap, len(wanted))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(mostLists)
-	for _, k := range kinds {
-		group.Go(func() error {
+	for i, k := range wanted {
+		group.Go(func() (err error) {
 			if len(namespaces) > 0 {
-				return c.readEach(ctx, sink, k, namespaces, false)
+				gaps[i], _, err = c.readEach(ctx, sink, k, namespaces)
+			} else {
+				gaps[i], err = c.readAll(ctx, sink, k)
 			}
-			return c.readAll(ctx, sink, k)
+			return err
 		})
 	}
-	return group.Wait()
+	err = group.Wait()
+	for i, k := range wanted {
+		if k.Optional && len(gaps[i]) > 0 {
+			missed = append(missed, k)
+			continue
+		}
+		for _, gap := range gaps[i] {
+			sink.Gap(gap)
+		}
+	}
+	return missed, err
 }
 
 func fatal(ctx context.Context, err error) bool {
 	return errors.Is(err, ErrUnauthorized) || ctx.Err() != nil
 }
 
-func (c *Client) readAll(ctx context.Context, sink source.Sink, k Kind) error {
-	if k.optional {
-		// Authorization comes first, so a list is forbidden even where the kind does not exist.
-		err := c.fetch(ctx, request{path: k.root(), accept: whole}, func([]byte) error { return nil })
-		if status := statusOf(err); status == http.StatusNotFound || status == http.StatusForbidden {
-			return nil
-		}
-	}
+// readAll lists a kind in the whole cluster or, where that is forbidden, wherever it can.
+func (c *Client) readAll(ctx context.Context, sink source.Sink, k Kind) ([]source.Gap, error) {
 	delivered, err := c.list(ctx, k, "", sink)
 	switch {
 	case err == nil || fatal(ctx, err):
-		return err
+		return nil, err
 	case statusOf(err) != http.StatusForbidden || !k.Namespaced || delivered > 0:
-		sink.Gap(k.gap("", err))
-		return nil
+		return []source.Gap{k.gap("", err)}, nil
 	}
-	namespaces, all := c.namespaceNames(ctx)
-	if !all {
-		sink.Gap(k.gap("", err))
+	// Trying a hundred custom kinds in each namespace would take longer than all the rest.
+	if !k.Optional {
+		if namespaces := c.namespaceNames(ctx); namespaces != nil {
+			gaps, _, err := c.readEach(ctx, sink, k, namespaces)
+			return gaps, err
+		}
 	}
-	return c.readEach(ctx, sink, k, namespaces, !all)
+	gap := k.gap("", err)
+	_, gap.ListedIn, err = c.readEach(ctx, sink, k, []string{c.Namespace})
+	return []source.Gap{gap}, err
 }
 
-// readEach lists a kind in each of some namespaces. With quiet, a gap for the whole kind has been recorded already.
-func (c *Client) readEach(ctx context.Context, sink source.Sink, k Kind, namespaces []string, quiet bool) error {
+// readEach lists a kind in each of some namespaces, and tells in which it could.
+func (c *Client) readEach(ctx context.Context, sink source.Sink, k Kind, namespaces []string) (gaps []source.Gap, listed []string, err error) {
 	failures := make([]error, len(namespaces))
 	var group errgroup.Group
 	group.SetLimit(cap(c.slots))
@@ -81,36 +94,39 @@ func (c *Client) readEach(ctx context.Context, sink source.Sink, k Kind, namespa
 			return nil
 		})
 	}
-	if err := group.Wait(); err != nil || quiet {
-		return err
+	if err := group.Wait(); err != nil {
+		return nil, nil, err
 	}
-	var gaps []source.Gap
-	for i, err := range failures {
-		if err != nil {
-			gaps = append(gaps, k.gap(namespaces[i], err))
+	var first error
+	for i, failure := range failures {
+		if failure == nil {
+			listed = append(listed, namespaces[i])
+		} else {
+			gaps = append(gaps, k.gap(namespaces[i], failure))
+			first = cmp.Or(first, failure)
 		}
 	}
-	if n := len(gaps); n > mostGaps || n > 1 && n == len(namespaces) {
-		one := k.gap("", failures[slices.IndexFunc(failures, func(err error) bool { return err != nil })])
-		if n < len(namespaces) {
+	if n := len(gaps); n > mostGaps || n > 1 && len(listed) == 0 {
+		one := k.gap("", first)
+		one.ListedIn = listed
+		if len(listed) > 0 {
+			one.Name = one.What
 			one.What += fmt.Sprintf(" in %d of %d namespaces", n, len(namespaces))
 		}
 		gaps = []source.Gap{one}
 	}
-	for _, gap := range gaps {
-		sink.Gap(gap)
-	}
-	return nil
+	return gaps, listed, nil
 }
 
 func (k Kind) gap(namespace string, err error) source.Gap {
-	gap := source.Gap{What: k.Resource, Why: err.Error(), Hint: "run it again", Kind: k.Kind, Namespace: namespace}
+	gap := source.Gap{What: k.Resource, Reason: source.Unlisted, Why: err.Error(), Hint: "run it again", Kind: k.Kind, Namespace: namespace}
 	if namespace != "" {
 		gap.What += " in " + namespace
 	}
 	if statusOf(err) == http.StatusForbidden {
+		gap.Reason = source.Forbidden
 		gap.Why = "forbidden"
-		gap.Hint = "grant list on " + k.qualified()
+		gap.Hint = "grant list on " + k.Qualified()
 		if slices.Contains(Skippable, k.Resource) {
 			gap.Hint += ", or pass --skip " + k.Resource
 		}
@@ -131,7 +147,7 @@ func (c *Client) list(ctx context.Context, k Kind, namespace string, sink source
 		delivered, err = c.deliver(k, pages, sink)
 		return err
 	})
-	if err = group.Wait(); err == nil && k.Selector == "" {
+	if err = group.Wait(); err == nil && k.Selector == "" && (k.Builtin() || !k.Optional) {
 		sink.Listed(k.Kind, namespace)
 	}
 	return delivered, err
@@ -145,7 +161,7 @@ func (c *Client) fetchPages(ctx context.Context, k Kind, namespace string, pages
 	}
 	for restarts := 0; ; {
 		p := new(page)
-		err := c.fetch(ctx, request{path: k.path(namespace), query: query, accept: k.form}, p.decode)
+		err := c.fetch(ctx, request{path: k.Path(namespace), query: query, accept: k.form}, p.decode)
 		if statusOf(err) == http.StatusGone && restarts < mostRestarts {
 			query.Del("continue")
 			restarts++
@@ -188,7 +204,7 @@ func (c *Client) deliver(k Kind, pages <-chan *page, sink source.Sink) (delivere
 			last = item
 			delivered = delivered + 1
 			sink.Object(source.Object{
-				APIVersion: k.APIVersion, Kind: k.Kind, JSON: item, Origin: source.Origin{Via: source.Live, ValuesWithheld: p.Kind == "Table"},
+				APIVersion: k.apiVersion(), Kind: k.Kind, JSON: item, Origin: source.Origin{Via: source.Live, ValuesWithheld: p.Kind == "Table"},
 			})
 		}
 		if c.Progress != nil {
@@ -201,21 +217,17 @@ func (c *Client) deliver(k Kind, pages <-chan *page, sink source.Sink) (delivere
 type namespaceList struct {
 	once  sync.Once
 	names Names
-	all   bool
 }
 
-// namespaceNames lists the cluster's namespaces or, if that is not allowed, gives the context's and false.
-func (c *Client) namespaceNames(ctx context.Context) ([]string, bool) {
+// namespaceNames lists the cluster's namespaces. It is nil where that is not allowed.
+func (c *Client) namespaceNames(ctx context.Context) []string {
 	l := &c.namespaces
 	l.once.Do(func() {
-		var err error
-		l.names, err = c.Names(ctx, Namespaces, "")
-		if err != nil {
-			l.names = Names{c.Namespace}
+		if names, err := c.Names(ctx, Namespaces, ""); err == nil {
+			l.names = names
 		}
-		l.all = err == nil
 	})
-	return l.names, l.all
+	return l.names
 }
 
 // Names is a sink that keeps only names: NAMESPACE/NAME, or NAME for a cluster-scoped kind.

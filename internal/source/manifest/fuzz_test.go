@@ -40,6 +40,6 @@ func FuzzRead(f *testing.F) {
 				t.Fatalf("the error %q lacks its file or its reason", err)
 			}
 		}
-		builder.Finish("")
+		builder.Finish()
 	})
 }

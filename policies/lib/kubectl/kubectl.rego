@@ -9,12 +9,32 @@ quote(text) := text if {
 } else := concat("", ["'", replace(text, "'", `'"'"'`), "'"])
 
 # METADATA
-# description: An object as kubectl's arguments, such as "secret/db -n prod".
-target(obj) := concat(" -n ", [_name(obj), quote(obj.namespace)]) if {
-	obj.namespace != ""
-} else := _name(obj)
+# description: >-
+#   An object as kubectl's arguments, such as "secret/db -n prod", with the flags by which this run chose its cluster.
+target(obj) := _words(array.flatten([_resource(obj), _namespace(obj), _kubectl_flags]))
 
-_name(obj) := quote(concat("/", [lower(obj.kind), obj.name]))
+# METADATA
+# description: A command of this tool on the same input as this run.
+audit(args) := _words(array.flatten(["kubectl", "secret-audit", args, _audit_flags]))
+
+_words(list) := concat(" ", [quote(word) | some word in list])
+
+# A custom kind needs its group: "service/web" is not Knative's.
+_resource(obj) := sprintf("%s.%s/%s", [lower(obj.kind), obj.group, obj.name]) if {
+	obj.group != ""
+} else := sprintf("%s/%s", [lower(obj.kind), obj.name])
+
+_namespace(obj) := ["-n", obj.namespace] if {
+	obj.namespace != ""
+} else := []
+
+default _kubectl_flags := []
+
+_kubectl_flags := data.run.kubectl_flags
+
+default _audit_flags := []
+
+_audit_flags := data.run.audit_flags
 
 # METADATA
 # description: The command that removes an annotation from an object.

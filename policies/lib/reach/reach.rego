@@ -10,7 +10,7 @@ phrase(view) := concat("", [_extent(view), _count(view)])
 
 # METADATA
 # description: The sentence that says how to find the smallest change for a subject.
-advice(name) := sprintf("`kubectl secret-audit fix --subject %s` finds the fewest changes.", [kubectl.quote(name)])
+advice(name) := sprintf("`%s` finds the fewest changes.", [kubectl.audit(["fix", "--subject", name])])
 
 _extent(view) := "every Secret in the cluster" if {
 	view.everything

@@ -20,9 +20,21 @@ wired(workload, _) if count(workload.checksums) > 0
 
 wired(workload, source) if {
 	count(workload.reloader) > 0
-	not _ignored(workload.reloader, source)
-	_reloads(workload.reloader, source)
+	own := object.get(workload, "ownReloader", workload.reloader)
+	not _ignored(own, source)
+	_reloads(_settings(workload.reloader, own, lower(source.kind)), source)
 }
+
+# Reloader looks at the pod template only when the workload has none of these, and never for an exclusion.
+_settings(merged, own, kind) := own if {
+	some key in [
+		"reloader.stakater.com/auto",
+		"reloader.stakater.com/search",
+		sprintf("%s.reloader.stakater.com/auto", [kind]),
+		sprintf("%s.reloader.stakater.com/reload", [kind]),
+	]
+	own[key]
+} else := merged
 
 _ignored(_, source) if source.reloader["reloader.stakater.com/ignore"] == "true"
 
@@ -30,19 +42,24 @@ _ignored(marks, source) if {
 	source.name in _list(marks[sprintf("%ss.exclude.reloader.stakater.com/reload", [lower(source.kind)])])
 }
 
-_reloads(marks, _) if marks["reloader.stakater.com/auto"] == "true"
+_reloads(marks, _) if marks["reloader.stakater.com/auto"] in _on
 
-_reloads(marks, source) if marks[sprintf("%s.reloader.stakater.com/auto", [lower(source.kind)])] == "true"
+_reloads(marks, source) if marks[sprintf("%s.reloader.stakater.com/auto", [lower(source.kind)])] in _on
 
+# Reloader puts no group around a pattern, so "a|b" fits whatever starts with a.
 _reloads(marks, source) if {
 	some pattern in _list(marks[sprintf("%s.reloader.stakater.com/reload", [lower(source.kind)])])
-	regex.is_valid(pattern)
-	regex.match(sprintf("^(%s)$", [pattern]), source.name)
+	anchored := sprintf("^%s$", [pattern])
+	regex.is_valid(anchored)
+	regex.match(anchored, source.name)
 }
 
 _reloads(marks, source) if {
 	marks["reloader.stakater.com/search"] == "true"
 	source.reloader["reloader.stakater.com/match"] == "true"
 }
+
+# It reads the auto switches with Go's ParseBool, and compares the others with "true".
+_on := {"1", "t", "T", "true", "True", "TRUE"}
 
 _list(text) := [trim_space(item) | some item in split(text, ",")]

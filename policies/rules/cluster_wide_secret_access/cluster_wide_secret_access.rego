@@ -7,6 +7,7 @@
 #   - input: schema.subject
 # custom:
 #   severity: high
+#   brief: true
 #   rank: 3
 #   fix: >-
 #     Bind the role in the namespaces that need it, not in the cluster or kube-system.
@@ -37,6 +38,5 @@ _view := input.all if {
 default _remedy := "Break the chain: take away its first right, or give the account that it reaches its own namespace."
 
 _remedy := "Bind the role in the namespaces that need it, not in the cluster or kube-system." if {
-	some scope in input.direct.scopes
-	scope.namespace in {"*", "kube-system"}
+	input.direct.system
 }

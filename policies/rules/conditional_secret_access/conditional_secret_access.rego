@@ -7,6 +7,7 @@
 #   - input: schema.subject
 # custom:
 #   severity: low
+#   brief: true
 #   rank: 8
 #   fix: >-
 #     Check the condition of the chain. If it holds, take the right away.

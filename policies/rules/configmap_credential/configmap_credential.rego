@@ -7,6 +7,7 @@
 #   - input: schema.object
 # custom:
 #   severity: high
+#   needs: [candidates.literal]
 #   fix: >-
 #     Move the value to a Secret, refer to it from the workload, and rotate it.
 package rules.configmap_credential

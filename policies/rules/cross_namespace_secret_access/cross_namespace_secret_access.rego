@@ -7,6 +7,7 @@
 #   - input: schema.subject
 # custom:
 #   severity: medium
+#   brief: true
 #   rank: 4
 #   fix: >-
 #     Remove the account from the binding, or narrow the role with resourceNames.

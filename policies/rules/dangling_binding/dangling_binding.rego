@@ -7,6 +7,7 @@
 #   - input: schema.binding
 # custom:
 #   severity: low
+#   needs: [roleMissing, missingAccounts]
 #   fix: Remove the subject or the binding, or create what it names.
 package rules.dangling_binding
 

@@ -7,6 +7,7 @@
 #   - input: schema.subject
 # custom:
 #   severity: medium
+#   brief: true
 #   rank: 5
 #   fix: >-
 #     Give the workload an account of its own, and bind the role to that.

@@ -7,6 +7,8 @@
 #   - input: schema.object
 # custom:
 #   severity: high
+#   needs: [encryption]
+#   audience: false
 #   fix: >-
 #     Give kube-apiserver --encryption-provider-config with kms v2 or secretbox first for secrets, then
 #     rewrite them: `kubectl get secrets -A -o json | kubectl replace -f -`.

@@ -7,6 +7,7 @@
 #   - input: schema.object
 # custom:
 #   severity: high
+#   needs: [secret.stored]
 #   fix: >-
 #     Switch on encryption, rewrite the Secrets, compact and defragment etcd, and destroy older backups.
 package rules.etcd_plaintext_secret

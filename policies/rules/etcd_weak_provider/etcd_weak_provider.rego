@@ -7,6 +7,8 @@
 #   - input: schema.object
 # custom:
 #   severity: medium
+#   needs: [encryption]
+#   audience: false
 #   fix: >-
 #     Put kms with apiVersion v2, or secretbox, first in the list, then rewrite the Secrets.
 package rules.etcd_weak_provider

@@ -7,6 +7,7 @@
 #   - input: schema.subject
 # custom:
 #   severity: medium
+#   brief: true
 #   rank: 6
 #   fix: >-
 #     Treat the subject as a reader, take the right away, or move the Secrets to another namespace.

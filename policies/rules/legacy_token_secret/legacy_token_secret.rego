@@ -7,6 +7,7 @@
 #   - input: schema.object
 # custom:
 #   severity: medium
+#   needs: [secret.tokenOf, secret.endless]
 #   fix: >-
 #     Use short-lived tokens (`kubectl create token`, or a projected volume), and delete the Secret.
 package rules.legacy_token_secret

@@ -8,6 +8,7 @@
 #   - input: schema.workload
 # custom:
 #   severity: low
+#   needs: [sources.missing]
 #   fix: >-
 #     Create it, mark the reference optional, or remove the reference.
 package rules.missing_reference

@@ -7,6 +7,7 @@
 #   - input: schema.subject
 # custom:
 #   severity: medium
+#   brief: true
 #   fix: >-
 #     If the access is meant, accept it. If not, narrow the change.
 package rules.new_secret_access

@@ -6,6 +6,7 @@
 #   - input: schema.subject
 # custom:
 #   severity: critical
+#   brief: true
 #   rank: 2
 #   fix: >-
 #     Cut the chain, or add the subject to `allow` in the settings.

@@ -7,6 +7,7 @@
 #   - input: schema.subject
 # custom:
 #   severity: critical
+#   brief: true
 #   rank: 1
 #   fix: >-
 #     Remove this subject from the binding, bind those who need it by name, and rotate the Secrets.

@@ -7,6 +7,7 @@
 #   - input: schema.workload
 # custom:
 #   severity: info
+#   needs: [sources]
 #   fix: >-
 #     Annotate it for Reloader, put a checksum of the data in its pod template, generate the name with
 #     Kustomize, or mount the whole volume.

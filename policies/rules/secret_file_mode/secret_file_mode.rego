@@ -7,6 +7,7 @@
 #   - input: schema.workload
 # custom:
 #   severity: low
+#   needs: [sources.mode]
 #   fix: >-
 #     Set the volume's defaultMode to 0400, or to 0440 with an fsGroup.
 package rules.secret_file_mode

@@ -7,6 +7,7 @@
 #   - input: schema.workload
 # custom:
 #   severity: low
+#   needs: [sources]
 #   fix: >-
 #     Mount the Secret as a volume, and have the program read the file.
 package rules.secret_in_env

@@ -8,6 +8,7 @@
 #   - input: schema.object
 # custom:
 #   severity: high
+#   needs: [copies]
 #   fix: >-
 #     Refer to the Secret instead of copying its value, and rotate it.
 package rules.secret_value_copied

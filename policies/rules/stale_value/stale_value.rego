@@ -7,6 +7,7 @@
 #   - input: schema.workload
 # custom:
 #   severity: medium
+#   needs: [sources.stalePods]
 #   fix: >-
 #     Restart the workload.
 package rules.stale_value

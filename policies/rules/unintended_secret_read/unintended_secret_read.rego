@@ -7,6 +7,7 @@
 #   - input: schema.subject
 # custom:
 #   severity: medium
+#   brief: true
 #   rank: 7
 #   fix: >-
 #     Drop the verb, or treat the subject as a reader: RBAC has no right to names alone.

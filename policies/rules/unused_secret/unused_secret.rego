@@ -7,6 +7,7 @@
 #   - input: schema.secret
 # custom:
 #   severity: low
+#   needs: [unused]
 #   fix: >-
 #     Check that nothing reads it through the API, then delete it and revoke its values.
 package rules.unused_secret

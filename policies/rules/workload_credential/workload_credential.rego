@@ -7,6 +7,7 @@
 #   - input: schema.object
 # custom:
 #   severity: high
+#   needs: [candidates.literal]
 #   fix: >-
 #     Move the value to a Secret, take it with secretKeyRef or a volume, and rotate it.
 package rules.workload_credential

@@ -1,9 +1,11 @@
-package audit
+package facts
 
 import (
 	"encoding/json"
+	"reflect"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/invopop/jsonschema"
 
 	"secret-audit/internal/golden"
@@ -37,7 +39,7 @@ func TestInputSchemasAreCurrent(t *testing.T) {
 	r.DoNotReference = true
 	r.RequiredFromJSONSchemaTags = true
 	for input, facts := range map[rules.Input]any{
-		rules.Object: leaks.Facts{}, rules.Subject: SubjectFacts{}, rules.Workload: WorkloadFacts{}, rules.Secret: SecretFacts{}, rules.Binding: BindingFacts{},
+		rules.Object: leaks.Facts{}, rules.Subject: Subject{}, rules.Workload: Workload{}, rules.Secret: Secret{}, rules.Binding: Binding{}, rules.Role: Role{},
 	} {
 		schema := r.Reflect(facts)
 		schema.Version = "http://json-schema.org/draft-07/schema#"
@@ -47,6 +49,12 @@ func TestInputSchemasAreCurrent(t *testing.T) {
 
 func TestOutputSchemaIsCurrent(t *testing.T) {
 	r := reflector(t)
+	r.Mapper = func(t reflect.Type) *jsonschema.Schema {
+		if t == reflect.TypeFor[jsontext.Value]() {
+			return &jsonschema.Schema{Type: "object"}
+		}
+		return nil
+	}
 	r.AllowAdditionalProperties = true // Later releases add fields.
 	all := &jsonschema.Schema{Version: jsonschema.Version, Title: "The JSON output of kubectl secret-audit", Definitions: jsonschema.Definitions{}}
 	for _, doc := range []struct {
@@ -60,6 +68,7 @@ func TestOutputSchemaIsCurrent(t *testing.T) {
 		{"FixPlan", &result.Plan{}},
 		{"Snapshot", &result.Saved{}},
 		{"RuleList", &result.Catalogue{}},
+		{"RuleInputList", &result.RuleInputs{}},
 		{"TestRun", &result.TestRun{}},
 		{"Version", &result.Version{}},
 	} {

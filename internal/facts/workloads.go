@@ -1,21 +1,22 @@
-package audit
+package facts
 
 import (
-	"context"
+	"iter"
 	"slices"
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
-	"secret-audit/internal/rules"
 )
 
-// WorkloadFacts is the input of a rule on workloads. A Deployment stands for its ReplicaSets and pods.
-type WorkloadFacts struct {
+// Workload is the input of a rule on workloads. A Deployment stands for its ReplicaSets and pods.
+type Workload struct {
 	About
 	Account string `json:"account"`
-	// Reloader holds its annotations under reloader.stakater.com.
+	// Reloader holds the annotations that configure Stakater's Reloader, its own over those of its pod template.
 	Reloader map[string]string `json:"reloader"`
+	// OwnReloader holds its own alone.
+	OwnReloader map[string]string `json:"ownReloader"`
 	// Checksums names the annotations of its template that hold a checksum.
 	Checksums []string `json:"checksums"`
 	// Sources has an entry for each Secret or ConfigMap that it names.
@@ -44,58 +45,52 @@ type Source struct {
 	Location  ident.Location `json:"location"`
 }
 
-func (s *side) judgeWorkloads(ctx context.Context) error {
-	owners, produced := s.inv.Owners(), s.produced()
-	running := map[ident.Object][]*inventory.Workload{}
-	for i := range s.inv.Workloads {
-		if w := &s.inv.Workloads[i]; len(w.Pods) > 0 && !w.Finished {
-			top := owners.Editable(w.ID, w.Owner)
-			running[top] = append(running[top], w)
+// Workloads yields the facts of each workload that has not finished.
+func (c Cluster) Workloads() iter.Seq[*Workload] {
+	return func(yield func(*Workload) bool) {
+		all, owners, producers := c.Inventory.Workloads, c.Owners(), c.Producers()
+		running := map[ident.Object][]*inventory.Workload{}
+		for i := range all {
+			if w := &all[i]; len(w.Pods) > 0 && !w.Finished {
+				top := owners.Editable(w.ID, w.Owner)
+				running[top] = append(running[top], w)
+			}
 		}
-	}
-	return judgeObjects(ctx, s, rules.Workload, func(yield func(*WorkloadFacts) bool) {
-		for i := range s.inv.Workloads {
-			w := &s.inv.Workloads[i]
-			if w.Finished || w.Mirror || !s.within(w.ID.Namespace) || owners.Top(w) != w.ID {
+		for i := range all {
+			w := &all[i]
+			if w.Finished || w.Mirror || !c.Within(w.ID.Namespace) || owners.Top(w) != w.ID {
 				continue
 			}
+			// The first pods of an owner that the input does not hold stand for all of them.
 			top := owners.Editable(w.ID, w.Owner)
 			if top != w.ID && running[top][0] != w {
 				continue
 			}
-			f := &WorkloadFacts{About: About{top, w.Location}, Account: w.Spec.Account, Reloader: w.Reloader, Checksums: w.Checksums}
-			f.Sources = s.sources(w, running[top], produced)
-			if (len(f.Sources) > 0 || s.Engine.HasCustom(rules.Workload)) && !yield(f) {
+			f := &Workload{
+				About:       c.about(top, w.Location),
+				Account:     w.Spec.Account,
+				Reloader:    w.Reloader,
+				OwnReloader: w.OwnReloader,
+				Checksums:   w.Checksums,
+				Sources:     c.sources(w, running[top], producers),
+			}
+			if !yield(f) {
 				return
 			}
 		}
-	})
-}
-
-func (s *side) produced() map[ident.Object]bool {
-	produced := map[ident.Object]bool{}
-	for _, link := range s.inv.Links {
-		if link.How == inventory.HowProduces {
-			produced[secretID(link.Secret)] = true
-		}
 	}
-	return produced
 }
 
-func secretID(scope ident.Scope) ident.Object {
-	return ident.Object{Kind: kinds.Secret, Namespace: scope.Namespace, Name: scope.Name}
-}
-
-func (s *side) sources(w *inventory.Workload, pods []*inventory.Workload, produced map[ident.Object]bool) []Source {
+func (c Cluster) sources(w *inventory.Workload, pods []*inventory.Workload, producers map[ident.Scope]ident.Object) []Source {
 	var sources []Source
 	index := map[ident.Object]int{}
 	for _, use := range w.Spec.Uses {
 		id := ident.Object{Kind: use.Kind, Namespace: w.ID.Namespace, Name: use.Name}
 		if _, seen := index[id]; !seen {
 			index[id] = len(sources)
-			source := s.source(id, pods)
+			source := c.source(id, pods)
 			source.Location = use.Location
-			source.Missing = source.Missing && !produced[id]
+			source.Missing = source.Missing && !c.mayBeProduced(id, producers)
 			sources = append(sources, source)
 		}
 		source := &sources[index[id]]
@@ -110,15 +105,15 @@ func (s *side) sources(w *inventory.Workload, pods []*inventory.Workload, produc
 	return sources
 }
 
-func (s *side) source(id ident.Object, pods []*inventory.Workload) Source {
+func (c Cluster) source(id ident.Object, pods []*inventory.Workload) Source {
 	source := Source{Kind: id.Kind, Name: id.Name, Hashed: ident.StableName(id.Name) != id.Name}
-	stores := s.inv.Secrets
+	stores := c.Inventory.Secrets
 	if id.Kind == kinds.ConfigMap {
-		stores = s.inv.ConfigMaps
+		stores = c.Inventory.ConfigMaps
 	}
 	forms := inventory.Find(stores, id)
 	if len(forms) == 0 {
-		source.Missing = s.inv.Listed(id.Kind, id.Namespace)
+		source.Missing = c.Inventory.Listed(id.Kind, id.Namespace)
 		return source
 	}
 	source.Immutable = forms[0].Immutable
@@ -131,7 +126,7 @@ func (s *side) source(id ident.Object, pods []*inventory.Workload) Source {
 			}
 		}
 		for _, pod := range set.Pods {
-			if slices.ContainsFunc(pod.Running, func(c inventory.Start) bool { return c.At < forms[0].Changed && slices.Contains(fixedIn, c.Container) }) {
+			if slices.ContainsFunc(pod.Running, func(s inventory.Start) bool { return s.At < forms[0].Changed && slices.Contains(fixedIn, s.Container) }) {
 				source.StalePods++
 			}
 		}
@@ -140,3 +135,9 @@ func (s *side) source(id ident.Object, pods []*inventory.Workload) Source {
 }
 
 var fixedAtStart = []string{inventory.HowEnv, inventory.HowEnvFrom, inventory.HowSubPath}
+
+// mayBeProduced reports whether a controller is, or may be, about to write a Secret.
+func (c Cluster) mayBeProduced(id ident.Object, producers map[ident.Scope]ident.Object) bool {
+	_, produced := producers[ident.Scope{Namespace: id.Namespace, Name: id.Name}]
+	return id.Kind == kinds.Secret && (produced || c.LacksCustom(id.Namespace))
+}

@@ -1,4 +1,4 @@
-package audit
+package run
 
 import (
 	"slices"
@@ -12,13 +12,16 @@ import (
 	"secret-audit/internal/kinds"
 )
 
-// SecretNames lists, as NAMESPACE/NAME, the Secrets that the input holds or that a workload names.
+// SecretNames lists, as NAMESPACE/NAME, the Secrets that the input holds or names.
 func SecretNames(inv *inventory.Inventory) []string {
 	var names []string
-	for id := range usedSecrets(inv) {
-		if id.Kind == kinds.Secret && id.Namespace != "" {
-			names = append(names, id.Path())
+	for scope := range inv.UsedSecrets() {
+		if scope.IsOne() {
+			names = append(names, scope.String())
 		}
+	}
+	for scope := range inv.Producers() {
+		names = append(names, scope.String())
 	}
 	for _, secret := range inv.Secrets {
 		names = append(names, secret.ID.Path())
@@ -36,16 +39,19 @@ func SubjectNames(g *graph.Graph) []string {
 	return names
 }
 
-// Misspelt remarks on a Secret, namespace or subject that was asked about and that the input does not know.
+// misspelt remarks on a Secret, namespace or subject that was asked about and that the input does not know.
 // The answer stands all the same: it holds for one that is yet to be made.
-func Misspelt(inv *inventory.Inventory, g *graph.Graph, secrets ident.Scope, subject ident.Subject) []string {
+func misspelt(g *graph.Graph, q Question) []string {
+	inv, secrets, subject := g.Inventory(), q.Secrets, q.Subject
 	var notes []string
 	check := func(what, name string, known []string) {
 		if !slices.Contains(known, name) {
 			notes = append(notes, "The input does not name "+what+name+"."+DidYouMean(name, known))
 		}
 	}
-	if subject.Name != "" {
+	if inv.AccountMissing(subject) {
+		notes = append(notes, "ServiceAccount "+subject.Namespace+"/"+subject.Name+" does not exist, so this is what it would read once it is created, or when it is impersonated."+DidYouMean(subject.String(), SubjectNames(g)))
+	} else if subject.Name != "" && len(q.Groups) == 0 {
 		check("", subject.String(), SubjectNames(g))
 	}
 	switch namespaces := inv.NamespaceNames(); {
@@ -62,6 +68,9 @@ func Misspelt(inv *inventory.Inventory, g *graph.Graph, secrets ident.Scope, sub
 func DidYouMean(name string, known []string) string {
 	best, nearest := "", 2+len(name)/10+1
 	for _, candidate := range known {
+		if candidate == name {
+			continue
+		}
 		distance := nearest
 		if tail := name[strings.LastIndexAny(name, ":/")+1:]; candidate[strings.LastIndexAny(candidate, ":/")+1:] == tail && tail != "default" && tail != name {
 			distance = 2 // The right name, of another kind or in another namespace.

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"secret-audit/internal/input"
+	"secret-audit/internal/result"
+	"secret-audit/internal/rules"
+	"secret-audit/internal/run"
+)
+
+func (a *app) rulesInputCommand() *cobra.Command {
+	var names []string
+	for _, kind := range rules.Inputs {
+		names = append(names, string(kind))
+	}
+	cmd := &cobra.Command{
+		Use: "input [RULE|INPUT [NAME]]", Short: "Print what a rule is given, to write one against", Args: expecting(0, 2),
+		Long: fmt.Sprintf("Prints each input of a rule, or of one of the kinds %v, or else of every kind. NAME keeps\n"+
+			"those of one subject or object, and may hold *. No input holds a value.", names),
+		Example: `  kubectl secret-audit rules input subject user:alice
+  kubectl secret-audit rules input configmap-credential 'ConfigMap/prod/*' -f manifests/`,
+		ValidArgs: names,
+		RunE:      func(cmd *cobra.Command, args []string) error { return a.rulesInput(cmd.Context(), args) },
+	}
+	a.inputFlags(cmd)
+	a.valuesFlag(cmd)
+	a.policyFlag(cmd)
+	a.namespaceFlag(cmd)
+	a.outputFlag(cmd, &result.RuleInputs{})
+	return cmd
+}
+
+func (a *app) rulesInput(ctx context.Context, args []string) error {
+	all, err := a.catalogue(ctx)
+	if err != nil {
+		return err
+	}
+	sample := &run.InputSample{Run: a.run(), Kinds: rules.Inputs}
+	if len(args) > 0 {
+		kind := rules.Input(args[0])
+		if i := slices.Index(ruleIDs(all), args[0]); i >= 0 {
+			kind = rules.Input(all[i].Input)
+		} else if !slices.Contains(rules.Inputs, kind) {
+			return fmt.Errorf("%s is no rule, and none of the inputs %v.%s", args[0], rules.Inputs, run.DidYouMean(args[0], ruleIDs(all)))
+		}
+		sample.Kinds = []rules.Input{kind}
+	}
+	if len(args) > 1 {
+		sample.Name = args[1]
+	}
+	options := a.withContent()
+	options.Observe = sample.Object
+	m, err := a.readOne(ctx, input.Need{Secrets: sample.Asked()}, options)
+	if err != nil {
+		return err
+	}
+	return a.write(ctx, sample.Finish(m))
+}

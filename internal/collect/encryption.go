@@ -1,0 +1,55 @@
+package collect
+
+import (
+	"cmp"
+	"slices"
+
+	"secret-audit/internal/ident"
+	"secret-audit/internal/kinds"
+	"secret-audit/internal/leaks"
+	"secret-audit/internal/result"
+)
+
+// encryption gathers what the objects say of how etcd holds Secrets.
+type encryption struct {
+	// backup is set once a Secret has come from an etcd backup, which shows that for itself.
+	backup bool
+	// providers holds what each sort of source says.
+	providers map[string]string
+	// records are the places in a cluster at which kubeadm has noted the API server's flags.
+	records []record
+}
+
+type record struct {
+	object ident.Object
+	field  string
+}
+
+func (e *encryption) note(facts *leaks.Facts) {
+	e.backup = e.backup || facts.Secret != nil && facts.Secret.Stored != nil
+	shown := facts.Encryption
+	if shown == nil {
+		return
+	}
+	if e.providers == nil {
+		e.providers = map[string]string{}
+	}
+	e.providers[shown.Source] = max(e.providers[shown.Source], shown.Provider)
+	if shown.Source == leaks.FromKubeadm && facts.Object.Kind == kinds.ConfigMap {
+		e.records = append(e.records, record{facts.Object, shown.Field})
+	}
+}
+
+// provider is what the surest source says.
+func (e *encryption) provider() string {
+	if e.backup {
+		return "etcd"
+	}
+	return cmp.Or(e.providers[leaks.FromConfiguration], e.providers[leaks.FromFlags], e.providers[leaks.FromKubeadm])
+}
+
+// outdated reports whether a finding rests on kubeadm's record although the server's own flags
+// are at hand. The record is not updated when the server's manifest is edited.
+func (e *encryption) outdated(f *result.Finding) bool {
+	return e.providers[leaks.FromFlags] != "" && slices.Contains(e.records, record{f.Object, f.Field})
+}

@@ -1,0 +1,54 @@
+package extract
+
+import (
+	"strconv"
+
+	"secret-audit/internal/ident"
+	"secret-audit/internal/inventory"
+	"secret-audit/internal/kinds"
+	"secret-audit/internal/kube"
+)
+
+// Other annotations may hold anything, so they are not kept.
+var deployerAnnotations = []string{
+	"meta.helm.sh/release-name", "meta.helm.sh/release-namespace", "argocd.argoproj.io/tracking-id",
+	"rbac.authorization.kubernetes.io/autoupdate",
+}
+
+func marksOf(o *kube.Object) inventory.Marks {
+	marks := inventory.Marks{Labels: o.Meta.Labels}
+	marks.Owner, _ = o.Controller()
+	marks.Annotations = inventory.Pick(deployerAnnotations, o.Meta.Annotations)
+	return marks
+}
+
+func roleOf(o *kube.Object, e inventory.Entry) inventory.Role {
+	role := inventory.Role{Entry: e, Marks: marksOf(o)}
+	if o.ID.Kind == kinds.ClusterRole {
+		role.Selectors = o.Role.AggregationRule.Selectors
+	}
+	for i, rule := range o.Role.Rules {
+		role.Rules = append(role.Rules, inventory.Rule{PolicyRule: rule, Location: o.Locate("rules", strconv.Itoa(i))})
+	}
+	return role
+}
+
+func bindingOf(o *kube.Object, e inventory.Entry) inventory.Binding {
+	ref := o.Binding.RoleRef
+	binding := inventory.Binding{Entry: e, Marks: marksOf(o), Role: ident.Object{Kind: ref.Kind, Name: ref.Name}}
+	if ref.Kind == kinds.Role {
+		binding.Role.Namespace = e.ID.Namespace
+	}
+	for i, subject := range o.Binding.Subjects {
+		binding.Subjects = append(binding.Subjects, inventory.Subject{BindingSubject: subject, Location: o.Locate("subjects", strconv.Itoa(i))})
+	}
+	return binding
+}
+
+func accountOf(o *kube.Object, e inventory.Entry) inventory.Account {
+	account := inventory.Account{Entry: e, NoAutomount: o.Account.Automount != nil && !*o.Account.Automount}
+	for _, pull := range o.Account.ImagePullSecrets {
+		account.PullSecrets = append(account.PullSecrets, pull.Name)
+	}
+	return account
+}

@@ -1,0 +1,85 @@
+package extract
+
+import (
+	"encoding/base64"
+	"slices"
+	"strings"
+
+	"secret-audit/internal/ident"
+	"secret-audit/internal/inventory"
+	"secret-audit/internal/kinds"
+	"secret-audit/internal/kube"
+	"secret-audit/internal/redact"
+)
+
+// keepers maps a label or annotation to the controller that reads Secrets which carry it.
+var keepers = map[string]string{
+	"argocd.argoproj.io/secret-type":                            "Argo CD",
+	"cert-manager.io/certificate-name":                          "cert-manager",
+	"cert-manager.io/allow-direct-injection":                    "cert-manager",
+	"sealedsecrets.bitnami.com/sealed-secrets-key":              "Sealed Secrets",
+	"cluster.x-k8s.io/cluster-name":                             "Cluster API",
+	"jenkins.io/credentials-type":                               "Jenkins",
+	"replicator.v1.mittwald.de/replicate-to":                    "Replicator",
+	"reflector.v1.k8s.emberstack.com/reflection-allowed":        "Reflector",
+	"service.beta.openshift.io/originating-service-name":        "OpenShift",
+	"openshift.io/internal-registry-auth-token.service-account": "OpenShift",
+}
+
+func storeOf(o *kube.Object, e inventory.Entry) inventory.Store {
+	store := inventory.Store{Entry: e, Type: intern(redact.Name(o.Data.Type, "")), Immutable: o.Data.Immutable, Reloader: inventory.ReloaderSettings(o.Meta.Annotations)}
+	for _, manager := range o.Meta.ManagedFields {
+		if manager.OwnsOnlyData() {
+			store.Changed = max(store.Changed, unixTime(manager.Time))
+		}
+	}
+	// A store made anew under an old name has changed too, even where its managers are not shown.
+	store.Changed = max(store.Changed, unixTime(o.Meta.CreationTimestamp))
+	store.TokenOf = o.TokenOf()
+	store.Bootstrap = bootstrapOf(o)
+	for _, marks := range []map[string]string{o.Meta.Labels, o.Meta.Annotations} {
+		for key := range marks {
+			store.Keeper = max(store.Keeper, keepers[key])
+		}
+	}
+	if len(o.Meta.OwnerReferences) > 0 {
+		store.Keeper = o.Meta.OwnerReferences[0].Kind
+	}
+	return store
+}
+
+// bootstrapOf is nil for any Secret but a bootstrap token that signs in.
+func bootstrapOf(o *kube.Object) *inventory.Bootstrap {
+	if o.Data.Type != kinds.BootstrapTokenType || o.ID.Namespace != "kube-system" {
+		return nil
+	}
+	if o.Source.Origin.ValuesWithheld {
+		named := slices.ContainsFunc(o.Meta.ManagedFields, func(m kube.ManagedFields) bool {
+			return m.Fields.StringData != nil || m.Fields.Data != nil && m.Fields.Data.ExtraGroups != nil
+		})
+		return &inventory.Bootstrap{GroupsUnknown: named || len(o.Meta.ManagedFields) == 0}
+	}
+	if setting(o.Data, "usage-bootstrap-authentication") == "" {
+		return nil
+	}
+	token := &inventory.Bootstrap{}
+	for group := range strings.SplitSeq(setting(o.Data, "auth-extra-groups"), ",") {
+		if strings.HasPrefix(group, ident.Bootstrappers.Name+":") && redact.IsName(group) {
+			token.Groups = append(token.Groups, group)
+		} else if group != "" {
+			token.GroupsUnknown = true
+		}
+	}
+	return token
+}
+
+// setting reads a key of a Secret that is no secret. Text that is not base64, such as SOPS ciphertext, stays as it is.
+func setting(data *kube.Data, key string) string {
+	if plain, ok := data.StringData[key]; ok {
+		return plain
+	}
+	if plain, err := base64.StdEncoding.DecodeString(data.Data[key]); err == nil {
+		return string(plain)
+	}
+	return data.Data[key]
+}

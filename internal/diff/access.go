@@ -1,0 +1,37 @@
+package diff
+
+import (
+	"slices"
+
+	"secret-audit/internal/graph"
+	"secret-audit/internal/ident"
+	"secret-audit/internal/result"
+)
+
+// Changes is who gains and who loses access.
+type Changes struct {
+	Gained, Lost []result.Access
+	// Gains holds the Secrets that each subject gains directly or indirectly.
+	Gains map[ident.Subject]graph.Set
+}
+
+// Access compares two graphs, down to the weakest level that is asked for. It makes their Sets comparable.
+func Access(head, base *graph.Graph, weakest result.Level, unseen *Unseen) Changes {
+	graph.Compare(head, base)
+	c := Changes{Gains: map[ident.Subject]graph.Set{}}
+	for _, subject := range head.Subjects() {
+		entries, set := head.Gained(base, subject, result.Indirect)
+		if !set.Empty() {
+			c.Gains[subject] = set
+		}
+		if weakest == result.Conditional {
+			entries, _ = head.Gained(base, subject, weakest)
+		}
+		c.Gained = append(c.Gained, entries...)
+	}
+	for _, subject := range base.Subjects() {
+		lost := base.Lost(head, subject, weakest)
+		c.Lost = append(c.Lost, slices.DeleteFunc(lost, func(e result.Access) bool { return unseen.Chain(e.Path, e.Secrets) })...)
+	}
+	return c
+}

@@ -1,0 +1,70 @@
+package graph
+
+import (
+	"iter"
+
+	"secret-audit/internal/ident"
+	"secret-audit/internal/inventory"
+	"secret-audit/internal/rbac"
+	"secret-audit/internal/result"
+)
+
+// Opening is a right that starts a route, wherever that leads.
+type Opening struct {
+	Route result.Route
+	Level result.Level
+	result.Right
+}
+
+func opening(actor ident.Subject, held *grant, e *edge) Opening {
+	return Opening{Route: e.use.route.name, Level: e.level.public(), Right: e.use.rights[0].public(actor, held)}
+}
+
+// Openings lists the routes that users' bindings give to the subject itself.
+func (g *Graph) Openings(s ident.Subject) []Opening {
+	var all []Opening
+	edges := g.principals[s].edges
+	for i := range edges {
+		switch e := &edges[i]; {
+		case !grantedEdge(e):
+		case e.grant == nil:
+			all = append(all, opening(s, nil, e))
+		default:
+			for j := range e.to.edges {
+				all = append(all, opening(s, e.grant, &e.to.edges[j]))
+			}
+		}
+	}
+	return all
+}
+
+// Bindings yields the bindings of users that name the subject itself, each with the entry that does.
+func (g *Graph) Bindings(s ident.Subject) iter.Seq2[*inventory.Binding, *inventory.Subject] {
+	return func(yield func(*inventory.Binding, *inventory.Subject) bool) {
+		for _, held := range g.principals[s].grants {
+			if held.binding != nil && !held.builtin && !yield(held.binding, held.subject) {
+				return
+			}
+		}
+	}
+}
+
+// RoleOpenings returns the function that lists the routes which single rights of a role open, whether or not anyone holds it.
+func (g *Graph) RoleOpenings() func(*rbac.Role) []Opening {
+	// The edges lead into a cluster that is empty, so this graph stays as it is.
+	b := newBuilder(&inventory.Inventory{}, Options{})
+	b.minor = g.minor
+	b.identity(ident.Masters)
+	return func(r *rbac.Role) []Opening {
+		held := &grant{place: place{namespace: r.ID.Namespace, cluster: r.ID.Namespace == ""}, role: &role{Role: r}}
+		h := &principal{vertex: &vertex{}, grants: []*grant{held}}
+		for _, add := range singleRightRoutes() {
+			add(b, h)
+		}
+		all := make([]Opening, len(h.edges))
+		for i := range h.edges {
+			all[i] = opening(ident.Subject{}, nil, &h.edges[i])
+		}
+		return all
+	}
+}

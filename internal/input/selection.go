@@ -1,0 +1,146 @@
+package input
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"secret-audit/internal/collect"
+	"secret-audit/internal/model"
+	"secret-audit/internal/settings"
+	"secret-audit/internal/source/repo"
+)
+
+// Selection is the files that a run reads, as the settings split them into clusters.
+type Selection struct {
+	Files
+	Dir     repo.WorkDir
+	Targets []settings.Target
+	// Target, when set, is the only one that is read.
+	Target string
+}
+
+// One reads the files of a command that looks at one cluster.
+func (s *Selection) One(ctx context.Context, options collect.Options) (*model.Model, error) {
+	parts, err := s.parts()
+	if err != nil {
+		return nil, err
+	}
+	if len(parts) > 1 {
+		return nil, errors.New("the settings split these files into targets: choose one with --target")
+	}
+	m, err := parts[0].files.Read(ctx, WorkTree(s.Dir, nil), options, false)
+	if err != nil {
+		return nil, err
+	}
+	return m, requireObjects(m)
+}
+
+// Pairs reads each cluster's files, on both sides at once. base may be nil.
+func (s *Selection) Pairs(ctx context.Context, head, base *Side, options collect.Options) ([]model.Pair, error) {
+	parts, err := s.parts()
+	if err != nil {
+		return nil, err
+	}
+	if len(parts) > 1 && base != nil && base.Snapshot != "" {
+		return nil, errors.New("a snapshot is one cluster: choose the target to compare it with, with --target")
+	}
+	var pairs []model.Pair
+	var read []*model.Model
+	for _, p := range parts {
+		pair, err := p.read(ctx, head, base, options)
+		if err != nil {
+			return nil, err
+		}
+		pairs = append(pairs, pair)
+		read = append(read, pair.Head)
+		if pair.Base != nil && len(pair.Head.Gaps) == 0 && base.Snapshot == "" {
+			read = append(read, pair.Base) // A change may delete the last manifest.
+		}
+	}
+	return pairs, requireObjects(read...)
+}
+
+func requireObjects(models ...*model.Model) error {
+	var sources []string
+	var gaps []error
+	for _, m := range models {
+		if m.Inventory.Objects > 0 {
+			return nil
+		}
+		if !slices.Contains(sources, m.Source) {
+			sources = append(sources, m.Source)
+		}
+		for _, gap := range m.Gaps {
+			line := fmt.Sprintf("  %s: %s", cmp.Or(gap.Location.String(), gap.What), gap.Why)
+			if gap.Hint != "" {
+				line += " (" + gap.Hint + ")"
+			}
+			gaps = append(gaps, errors.New(line))
+		}
+	}
+	return errors.Join(errors.New("there is no Kubernetes object in "+strings.Join(sources, ", ")), errors.Join(gaps...))
+}
+
+// part is the files of one cluster.
+type part struct {
+	name  string
+	files Files
+	// rest is set for what no target has.
+	rest bool
+}
+
+func (p *part) read(ctx context.Context, head, base *Side, options collect.Options) (model.Pair, error) {
+	pair := model.Pair{Target: p.name}
+	var earlier errgroup.Group
+	if base != nil {
+		earlier.Go(func() (err error) {
+			pair.Base, err = p.files.ReadBase(ctx, base, options, p.rest)
+			return err
+		})
+	}
+	var err error
+	pair.Head, err = p.files.Read(ctx, head, options, p.rest)
+	baseErr := earlier.Wait()
+	if err != nil {
+		return pair, err
+	}
+	return pair, baseErr
+}
+
+// parts splits the named folders by the settings' targets.
+func (s *Selection) parts() ([]part, error) {
+	var parts []part
+	for _, target := range s.Targets {
+		if s.Target != target.Name && (s.Target != "" || !slices.ContainsFunc(target.Paths, s.inNamedFolder)) {
+			continue
+		}
+		files := s.Files
+		files.Paths = target.Paths
+		files.Kustomizations = nil
+		files.Charts = nil
+		files.Values = slices.Concat(target.Values, files.Values)
+		files.Release.Namespace = cmp.Or(target.Namespace, files.Release.Namespace)
+		parts = append(parts, part{name: target.Name, files: files})
+	}
+	switch {
+	case s.Target == "":
+		return append(parts, part{files: s.Files, rest: len(parts) > 0}), nil
+	case len(parts) == 0:
+		return nil, fmt.Errorf("the settings have no target %s", s.Target)
+	}
+	return parts, nil
+}
+
+// inNamedFolder reports whether a path lies below, and is not itself, a folder given to -f.
+func (s *Selection) inNamedFolder(name string) bool {
+	return slices.ContainsFunc(s.Paths, func(dir string) bool {
+		rel, within := repo.Within(s.Dir.Resolve(dir), s.Dir.Resolve(name))
+		return within && (rel != "." || name == ".")
+	})
+}

@@ -1,0 +1,89 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"secret-audit/internal/result"
+	"secret-audit/internal/source"
+)
+
+func gapText(g *result.Gap) string {
+	text := g.What + ": " + g.Why + outside(g.ListedIn)
+	if at := g.Location; at.Line > 0 && at.File == g.What {
+		text = at.String() + ": " + g.Why
+	} else if at.Line > 0 {
+		text += " (" + at.String() + ")"
+	}
+	switch {
+	case g.Exception != nil && g.Status == result.Excepted:
+		return text + ". Excepted: " + g.Exception.Reason
+	case g.Status == result.Changed:
+		text += ". It was unseen before too, and this change alters what it deploys"
+	}
+	return joined(". To mend: ", text, g.Hint)
+}
+
+func outside(namespaces []string) string {
+	if len(namespaces) == 0 {
+		return ""
+	}
+	return " outside " + someOf(namespaces, 3)
+}
+
+// gapLines has a line for each gap, those that count first. Lists that are forbidden in the same places share one
+// and, unless all is set, so do the old gaps that a change does not touch and that do not count.
+func gapLines(doc result.Document, all bool) []string {
+	r, isReport := doc.(*result.Report)
+	gaps := slices.Clone(doc.Head().Gaps)
+	urgency := map[result.Status]int{result.Existing: 1, result.Excepted: 2}
+	slices.SortStableFunc(gaps, func(a, b result.Gap) int { return urgency[a.Status] - urgency[b.Status] })
+	var lines, old []string
+	var forbidden []*result.Gap
+	for i := range gaps {
+		switch g := &gaps[i]; {
+		case isReport && !all && g.Status == result.Existing && !r.Counts(g):
+			old = append(old, g.What)
+		case !all && g.Reason == source.Forbidden && g.Status != result.Excepted:
+			forbidden = append(forbidden, g)
+		default:
+			lines = append(lines, gapText(g))
+		}
+	}
+	lines = append(forbiddenLines(forbidden), lines...)
+	if len(old) > 0 {
+		lines = append(lines, count(len(old), "older gap")+" that this change does not touch: "+someOf(old, 2))
+	}
+	return lines
+}
+
+func forbiddenLines(gaps []*result.Gap) []string {
+	// A few are worth their own hints.
+	const few = 2
+	var lines []string
+	if len(gaps) <= few {
+		for _, g := range gaps {
+			lines = append(lines, gapText(g))
+		}
+		return lines
+	}
+	byPlace := map[string][]string{}
+	for _, g := range gaps {
+		byPlace[outside(g.ListedIn)] = append(byPlace[outside(g.ListedIn)], g.What)
+	}
+	for place, resources := range byPlace {
+		lines = append(lines, strings.Join(resources, ", ")+cmp.Or(place, " anywhere"))
+	}
+	slices.Sort(lines)
+	return []string{"You may not list " + strings.Join(lines, "; nor ") + "."}
+}
+
+// gapAdvice names the flag for a run that only old gaps keep from passing.
+func gapAdvice(r *result.Report) string {
+	touched := slices.ContainsFunc(r.Gaps, func(g result.Gap) bool { return r.Counts(&g) && g.Status != result.Existing })
+	if r.Verdict != result.Incomplete || touched {
+		return ""
+	}
+	return "Only gaps that the base has too, and that this change does not touch, stop this run. With --gaps changed it passes."
+}

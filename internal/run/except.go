@@ -1,0 +1,89 @@
+package run
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"secret-audit/internal/ident"
+	"secret-audit/internal/result"
+	"secret-audit/internal/source"
+)
+
+// exceptions copies the settings' exceptions, each in the state that it has until it is applied.
+func (r *Run) exceptions() []result.Exception {
+	all := slices.Clone(r.Settings.Exceptions)
+	for i := range all {
+		all[i].State = result.Unused
+		if !all[i].InForce(r.Today) {
+			all[i].State = result.Expired
+		}
+	}
+	return all
+}
+
+// unknownRules warns of exceptions that can never apply. It is no error, since a user's own rule is known only with --policy.
+func unknownRules(report *result.Report) []string {
+	ids := []string{result.GapRule}
+	for _, rule := range report.Rules {
+		ids = append(ids, rule.ID)
+	}
+	var notes []string
+	for _, e := range report.Exceptions {
+		if !slices.Contains(ids, e.Rule) {
+			notes = append(notes, fmt.Sprintf("%s: there is no rule %s, so this exception does nothing.%s", e.Location, e.Rule, DidYouMean(e.Rule, ids)))
+		}
+	}
+	return notes
+}
+
+func except(f *result.Finding, exceptions []result.Exception) {
+	for i := range exceptions {
+		if e := &exceptions[i]; f.Status != result.Resolved && e.Covers(f) {
+			e.Apply(&f.Status, &f.Exception)
+		}
+	}
+}
+
+// exceptAndRank applies exceptions, and keeps of each subject's ranked findings the worst that is not excepted.
+//
+// So an accepted reader of prod/db who is made cluster-admin is reported. An accepted cluster-wide reader is not
+// reported again for reading across namespaces: a milder finding on Secrets that the exception has accepted is dropped.
+func exceptAndRank(findings []result.Finding, exceptions []result.Exception) []result.Finding {
+	var ranked []*result.Finding
+	for i := range findings {
+		if f := &findings[i]; f.Ranking.Place > 0 && f.Status != result.Resolved {
+			ranked = append(ranked, f)
+		} else {
+			except(f, exceptions)
+		}
+	}
+	slices.SortStableFunc(ranked, func(a, b *result.Finding) int { return cmp.Compare(a.Ranking.Place, b.Ranking.Place) })
+	reported := map[ident.Subject]bool{}
+	for _, f := range ranked {
+		accepted := f.Ranking.Place > 1 && f.Ranking.Covered && !f.Severity.AtLeast(result.High)
+		f.Ranking.Dropped = reported[f.Subject] || accepted
+		if !f.Ranking.Dropped {
+			except(f, exceptions)
+			reported[f.Subject] = f.Status != result.Excepted
+		}
+	}
+	return slices.DeleteFunc(findings, func(f result.Finding) bool { return f.Ranking.Dropped })
+}
+
+func (c *cluster) exceptGap(gap *result.Gap) {
+	brought := c.report.IsGate() && gap.Status == result.New
+	for i := range c.report.Exceptions {
+		if e := &c.report.Exceptions[i]; e.CoversGap(&gap.Gap) && (!brought || c.mergedAhead(e, &gap.Gap)) {
+			e.Apply(&gap.Status, &gap.Exception)
+		}
+	}
+}
+
+// mergedAhead reports whether an exception was merged for a gap that was yet to come. A change may not bring its own
+// blind spot, so the exception must be the base's, name the gap in full, and not be there for an older gap of that name.
+func (c *cluster) mergedAhead(e *result.Exception, gap *source.Gap) bool {
+	fromBase := c.report.ConfigFromBase || len(c.report.ConfigChanges) == 0
+	inUse := c.Base != nil && slices.ContainsFunc(c.Base.Gaps, func(old source.Gap) bool { return e.CoversGap(&old) })
+	return fromBase && !inUse && (e.Object == gap.Identity() || e.Object == gap.What)
+}

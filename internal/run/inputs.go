@@ -1,0 +1,65 @@
+package run
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"sync"
+
+	"secret-audit/internal/facts"
+	"secret-audit/internal/ident"
+	"secret-audit/internal/leaks"
+	"secret-audit/internal/model"
+	"secret-audit/internal/result"
+	"secret-audit/internal/rules"
+)
+
+// InputSample gathers what rules would be given.
+type InputSample struct {
+	*Run
+	Kinds []rules.Input
+	// Name, when set, is a pattern for subjects or objects, as an exception has them.
+	Name string
+
+	mu     sync.Mutex
+	inputs []result.RuleInput
+}
+
+func (s *InputSample) add(kind rules.Input, name string, fits bool, input any) {
+	if !slices.Contains(s.Kinds, kind) || s.Name != "" && !fits {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.inputs = append(s.inputs, result.RuleInput{Schema: string(kind), Name: name, Input: rules.JSON(input)})
+}
+
+// Object takes the input of the rules on content. It is safe for concurrent use.
+func (s *InputSample) Object(f *leaks.Facts) {
+	if s.within(f.Object.Namespace) {
+		s.add(rules.Object, f.Object.String(), result.Names(s.Name, f.Object), f)
+	}
+}
+
+func addAll[T interface{ Described() *facts.About }](s *InputSample, kind rules.Input, all iter.Seq[T]) {
+	for f := range all {
+		id := f.Described().Object
+		s.add(kind, id.String(), result.Names(s.Name, id), f)
+	}
+}
+
+// Finish adds the inputs that need the whole model.
+func (s *InputSample) Finish(m *model.Model) *result.RuleInputs {
+	g, cluster := s.Graph(m, Question{}), facts.Cluster{Inventory: m.Inventory, Namespace: s.Namespace}
+	for f := range cluster.Subjects(g, facts.SubjectOptions{Protect: s.Settings.Protect}) {
+		s.add(rules.Subject, f.Name, ident.Glob(s.Name, f.Name), f)
+	}
+	addAll(s, rules.Binding, cluster.Bindings(g.Roles()))
+	addAll(s, rules.Role, cluster.Roles(g))
+	addAll(s, rules.Workload, cluster.Workloads())
+	addAll(s, rules.Secret, cluster.Secrets())
+	slices.SortFunc(s.inputs, func(a, b result.RuleInput) int {
+		return cmp.Or(cmp.Compare(a.Schema, b.Schema), cmp.Compare(a.Name, b.Name), slices.Compare(a.Input, b.Input))
+	})
+	return &result.RuleInputs{Header: m.Header("RuleInputList"), Inputs: s.inputs}
+}

@@ -1,0 +1,185 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"secret-audit/internal/audit"
+	"secret-audit/internal/diff"
+	"secret-audit/internal/graph"
+	"secret-audit/internal/ident"
+	"secret-audit/internal/inventory"
+	"secret-audit/internal/model"
+	"secret-audit/internal/result"
+	"secret-audit/internal/rules"
+)
+
+// Report audits each cluster into a report whose command, threshold and base are set, and gives the verdict.
+func (r *Run) Report(ctx context.Context, engine *rules.Engine, report *result.Report, pairs []model.Pair) error {
+	catalogue, err := r.Settings.Catalogue(engine.Catalogue())
+	if err != nil {
+		return err
+	}
+	report.Rules = catalogue
+	report.Exceptions = r.exceptions()
+	report.Notes = append(report.Notes, unknownRules(report)...)
+	for _, pair := range pairs {
+		c := &cluster{Run: r, Pair: pair, report: report}
+		c.auditor = &audit.Auditor{Engine: engine, Settings: r.Settings, Namespace: r.Namespace, Target: pair.Target}
+		if err := c.add(ctx); err != nil {
+			return err
+		}
+	}
+	graph.SortAccess(report.Gained)
+	graph.SortAccess(report.Lost)
+	result.Sort(report.Findings)
+	report.Conclude()
+	return nil
+}
+
+// cluster is the work on one Pair.
+type cluster struct {
+	*Run
+	model.Pair
+	report  *result.Report
+	auditor *audit.Auditor
+	// statuses is set where there is a base.
+	statuses  diff.Findings
+	unchecked int
+}
+
+func (c *cluster) add(ctx context.Context) error {
+	if err := c.addAccess(ctx); err != nil {
+		return err
+	}
+	// The graphs are gone by now.
+	err := c.addFindings(func(m *model.Model) ([]result.Finding, error) { return c.auditor.Use(ctx, m) })
+	if err != nil {
+		return err
+	}
+	if c.unchecked > 0 {
+		c.note(fmt.Sprintf("Earlier findings that this run could not check are not counted as resolved: %d.", c.unchecked))
+	}
+	if c.report.AccessMap == nil {
+		return nil
+	}
+	top, err := c.Fix(ctx, c.Head, Question{Secrets: c.Asked()}, false)
+	if err != nil {
+		return err
+	}
+	c.report.AccessMap.Fixes = append(c.report.AccessMap.Fixes, top.Changes...)
+	return nil
+}
+
+func (c *cluster) addAccess(ctx context.Context) error {
+	head := c.Graph(c.Head, Question{})
+	header := c.Head.Header(c.report.Kind)
+	gaps := header.Gaps
+	var base *graph.Graph
+	var gains map[ident.Subject]graph.Set
+	if c.Base != nil || c.report.IsGate() {
+		base, gaps, gains = c.compare(head)
+	}
+	c.addGaps(gaps)
+	c.note(slices.Concat(header.Notes, unknownRoles(head, gaps), encryptionNote(c.Head, c.report))...)
+	c.count(head)
+	if c.report.AccessMap != nil {
+		c.chart(head)
+	}
+	return c.addFindings(func(m *model.Model) ([]result.Finding, error) {
+		if m == c.Head {
+			return c.auditor.Access(ctx, m, head, gains)
+		}
+		return c.auditor.Access(ctx, m, base, nil)
+	})
+}
+
+// compare records who gains and loses access. A gate with no base compares with an empty cluster.
+func (c *cluster) compare(head *graph.Graph) (base *graph.Graph, gaps []result.Gap, gains map[ident.Subject]graph.Set) {
+	before := c.Base
+	if before == nil {
+		before = &model.Model{Inventory: &inventory.Inventory{}}
+	}
+	base = c.Graph(before, Question{})
+	gaps = diff.Gaps(c.Head.Gaps, before.Gaps)
+	unseen := diff.NewUnseen(c.Head, before, gaps)
+	if c.report.IsGate() {
+		gaps = append(gaps, diff.UnknownGrants(head, base)...)
+	}
+	changes := diff.Access(head, base, c.weakest(), unseen)
+	c.report.Gained = c.appendAsked(c.report.Gained, changes.Gained)
+	c.report.Lost = c.appendAsked(c.report.Lost, changes.Lost)
+	if c.Base == nil {
+		// Every finding is new as it is, and none needs a second one that says so.
+		return base, gaps, nil
+	}
+	gaining := map[ident.Subject]bool{}
+	for subject := range changes.Gains {
+		gaining[subject] = true
+	}
+	c.statuses = diff.Findings{
+		Gains:  func(s ident.Subject) bool { return gaining[s] },
+		Unseen: func(f *result.Finding) bool { return unseen.Finding(f, c.auditor.Engine.Rule(f.Rule)) },
+	}
+	return base, gaps, changes.Gains
+}
+
+// appendAsked never returns nil, since a list that is there and empty says that the run compared.
+func (c *cluster) appendAsked(list, entries []result.Access) []result.Access {
+	list = append([]result.Access{}, list...)
+	for _, entry := range entries {
+		entry.Target = c.Target
+		if c.within(entry.Secrets.Namespace) || entry.Secrets.Namespace == ident.Any {
+			list = append(list, entry)
+		}
+	}
+	return list
+}
+
+// addFindings judges each side, and takes the findings from their statuses to the worst rule of each subject.
+func (c *cluster) addFindings(judge func(*model.Model) ([]result.Finding, error)) error {
+	findings, err := judge(c.Head)
+	if err != nil {
+		return err
+	}
+	if c.Base != nil {
+		earlier, err := judge(c.Base)
+		if err != nil {
+			return err
+		}
+		var unchecked int
+		findings, unchecked = c.statuses.Compare(findings, earlier)
+		c.unchecked += unchecked
+		diff.PointAtChanges(findings, c.Head.Inventory, c.Base.Inventory)
+	}
+	if c.Overlaid {
+		findings = slices.DeleteFunc(findings, func(f result.Finding) bool { return f.Status == result.Existing && f.Location.File == "" })
+	}
+	c.report.Findings = append(c.report.Findings, exceptAndRank(findings, c.report.Exceptions)...)
+	return nil
+}
+
+func (c *cluster) addGaps(gaps []result.Gap) {
+	for _, gap := range gaps {
+		same := func(g result.Gap) bool {
+			return g.What == gap.What && g.Why == gap.Why && g.Location == gap.Location
+		}
+		c.exceptGap(&gap)
+		// Targets may share a base, which a change can touch for one of them only.
+		if i := slices.IndexFunc(c.report.Gaps, same); i < 0 {
+			c.report.Gaps = append(c.report.Gaps, gap)
+		} else if c.report.Counts(&gap) {
+			c.report.Gaps[i] = gap
+		}
+		c.report.Complete = false
+	}
+}
+
+func (c *cluster) note(notes ...string) {
+	for _, note := range notes {
+		if !slices.Contains(c.report.Notes, note) {
+			c.report.Notes = append(c.report.Notes, note)
+		}
+	}
+}

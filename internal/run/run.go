@@ -1,0 +1,64 @@
+// Package run answers a command from the models that were read. For a report, the order is:
+//
+//	judge each side ─▶ statuses ─▶ exceptions ─▶ each subject's worst rule ─▶ verdict
+package run
+
+import (
+	"cmp"
+	"strings"
+
+	"secret-audit/internal/graph"
+	"secret-audit/internal/ident"
+	"secret-audit/internal/model"
+	"secret-audit/internal/result"
+	"secret-audit/internal/settings"
+)
+
+// Run holds what every answer depends on beside the input.
+type Run struct {
+	Settings    *settings.Settings
+	KubeVersion string
+	// Namespace, when set, narrows an answer to what bears on its Secrets.
+	Namespace string
+	// Conditional lists conditional access too.
+	Conditional bool
+	// Today is the real date in UTC, as YYYY-MM-DD, by which exceptions expire.
+	Today string
+}
+
+// Asked is the Secrets of the run's namespace, or all.
+func (r *Run) Asked() ident.Scope {
+	return ident.Scope{Namespace: cmp.Or(r.Namespace, ident.Any), Name: ident.Any}
+}
+
+func (r *Run) within(namespace string) bool { return r.Namespace == "" || r.Namespace == namespace }
+
+func (r *Run) weakest() result.Level {
+	if r.Conditional {
+		return result.Conditional
+	}
+	return result.Indirect
+}
+
+// GraphOptions are those of the graph that answers a question.
+func (r *Run) GraphOptions(q Question) graph.Options {
+	options := graph.Options{Version: r.KubeVersion, Operators: r.Settings.Operators}
+	namespaces := []string{r.Namespace, q.Secrets.Namespace}
+	for _, p := range r.Settings.Protect {
+		namespaces = append(namespaces, p.Secrets.Namespace)
+	}
+	for _, namespace := range namespaces {
+		if namespace != "" && !strings.Contains(namespace, ident.Any) {
+			options.Namespaces = append(options.Namespaces, namespace)
+		}
+	}
+	if len(q.Groups) > 0 {
+		options.Groups = map[ident.Subject][]string{q.Subject: q.Groups}
+	}
+	return options
+}
+
+// Graph builds the graph that answers a question.
+func (r *Run) Graph(m *model.Model, q Question) *graph.Graph {
+	return graph.Build(m.Inventory, r.GraphOptions(q))
+}

@@ -1,0 +1,64 @@
+package run
+
+import (
+	"slices"
+
+	"secret-audit/internal/graph"
+	"secret-audit/internal/ident"
+	"secret-audit/internal/result"
+)
+
+func (c *cluster) namespaces() []string {
+	return slices.DeleteFunc(c.Head.Inventory.NamespaceNames(), func(name string) bool { return !c.within(name) })
+}
+
+// count adds the cluster to the report's summary.
+func (c *cluster) count(g *graph.Graph) {
+	inv, summary := c.Head.Inventory, &c.report.Summary
+	summary.Objects += inv.Objects
+	summary.Namespaces += len(c.namespaces())
+	for i := range inv.Secrets {
+		if id := inv.Secrets[i].ID; c.within(id.Namespace) && (i == 0 || inv.Secrets[i-1].ID != id) {
+			summary.Secrets++
+		}
+	}
+	asked := g.Set(c.Asked())
+	for _, subject := range g.Subjects() {
+		reach := g.BoundReach(subject, result.Indirect)
+		if !reach.Intersect(asked).Empty() {
+			summary.Readers++
+		}
+		if reach.Has(ident.Everything) {
+			summary.ClusterWideReaders++
+		}
+		if !g.BoundReach(subject, result.Conditional).Minus(g.Reach(subject, result.Indirect)).Intersect(asked).Empty() {
+			summary.ConditionalReaders++
+		}
+	}
+}
+
+// chart adds what the HTML report looks up.
+func (c *cluster) chart(g *graph.Graph) {
+	// This keeps the page of a large cluster small enough for a browser.
+	const entriesPerSubject = 200
+	accessMap := c.report.AccessMap
+	accessMap.Namespaces = append(accessMap.Namespaces, c.namespaces()...)
+	for _, secret := range c.Head.Inventory.Secrets {
+		if c.within(secret.ID.Namespace) {
+			accessMap.Secrets = append(accessMap.Secrets, ident.Scope{Namespace: secret.ID.Namespace, Name: secret.ID.Name})
+		}
+	}
+	for _, subject := range g.Subjects() {
+		if subject.Kind == ident.KindNode {
+			continue
+		}
+		answer := g.EntriesWithoutGroups(subject, graph.Question{Secrets: c.Asked(), Conditional: c.Conditional, Limit: entriesPerSubject})
+		if answer.OverLimit > 0 {
+			accessMap.Omitted[subject] = answer.OverLimit
+		}
+		for _, entry := range answer.Access {
+			entry.Target = c.Target
+			accessMap.Access = append(accessMap.Access, entry)
+		}
+	}
+}
