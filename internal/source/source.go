@@ -83,6 +83,8 @@ type Stored struct {
 	Clear bool `json:"clear"`
 	// OldClear counts its earlier revisions that are not.
 	OldClear int `json:"oldClear"`
+	// Freed counts those of them that were compacted away, and lie in free pages of the file.
+	Freed int `json:"freed"`
 	// Deleted is set when only earlier revisions are left.
 	Deleted bool `json:"deleted"`
 }

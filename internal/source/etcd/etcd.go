@@ -3,16 +3,15 @@ package etcd
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -27,16 +26,20 @@ import (
 	"secret-audit/internal/source/manifest"
 )
 
-// kindIn maps the folder of a key to the kind that the API server keeps in it.
-var kindIn = func() map[string]string {
-	folders := map[string]string{}
-	for row := range kinds.Rows() {
-		if row.Version != "" {
-			folders[cmp.Or(row.EtcdFolder, row.Resource)] = row.Kind
-		}
-	}
-	return folders
-}()
+// The fields of etcd's record of a revision.
+const (
+	keyField      protowire.Number = 1
+	revisionField protowire.Number = 3
+	valueField    protowire.Number = 5
+)
+
+// backup is what has been read of a file.
+type backup struct {
+	prefixes  prefixes
+	histories map[string]*history
+	// unclaimed starts as all Secrets in clear, and ends as those that the tree does not lead to.
+	unclaimed map[revision]bool
+}
 
 // history is what the file holds of one key.
 type history struct {
@@ -49,9 +52,13 @@ type history struct {
 // Reports call the file at path by the name file.
 func Read(ctx context.Context, path, file string, sink source.Sink) (err error) {
 	notSnapshot := fmt.Errorf("%s is not a whole etcd snapshot: make one with `etcdctl snapshot save`", file)
-	if info, err := os.Stat(path); err != nil {
-		return err
-	} else if info.Size() == 0 {
+	raw, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("%s: %s", file, source.Cause(err))
+	}
+	defer raw.Close()
+	info, err := raw.Stat()
+	if err != nil || info.Size() == 0 {
 		return notSnapshot
 	}
 	// bbolt maps the file, and panics or faults on one that is cut or corrupt.
@@ -70,33 +77,66 @@ func Read(ctx context.Context, path, file string, sink source.Sink) (err error) 
 	defer db.Close() //nolint:errcheck // It was only read.
 	return db.View(func(tx *bbolt.Tx) error {
 		revisions := tx.Bucket([]byte("key"))
-		if info, err := os.Stat(path); err != nil || revisions == nil || tx.Size() > info.Size() {
+		if revisions == nil || tx.Size() > info.Size() {
 			return notSnapshot
 		}
-		histories := map[string]*history{}
-		if err := revisions.ForEach(func(revision, record []byte) error {
-			note(histories, revision, record)
-			return ctx.Err()
-		}); err != nil {
+		b := &backup{histories: map[string]*history{}}
+		if err := b.read(ctx, raw, revisions); err != nil {
 			return err
 		}
-		deliver(file, histories, sink)
+		b.deliver(file, sink)
 		return nil
 	})
 }
 
+func (b *backup) read(ctx context.Context, raw io.ReaderAt, revisions *bbolt.Bucket) (err error) {
+	b.unclaimed, err = clearSecrets(ctx, raw)
+	if err != nil {
+		return err
+	}
+	err = revisions.ForEach(func(_, record []byte) error {
+		b.prefixes.learn(string(field(record, keyField)), field(record, valueField))
+		return ctx.Err()
+	})
+	if err != nil {
+		return err
+	}
+	err = revisions.ForEach(func(revision, record []byte) error {
+		b.note(revision, record)
+		return ctx.Err()
+	})
+	for r := range b.unclaimed {
+		kind, _ := b.prefixes.parse(r.key)
+		if kind == kinds.Secret {
+			h := b.historyOf(r.key)
+			h.OldClear++
+			h.Freed++
+		}
+	}
+	return err
+}
+
+// historyOf starts a key as deleted, which is what one is that only free pages hold.
+func (b *backup) historyOf(key string) *history {
+	if b.histories[key] == nil {
+		b.histories[key] = &history{Stored: source.Stored{Deleted: true}}
+	}
+	return b.histories[key]
+}
+
 // note takes one revision. They come oldest first, and a deletion's ends in "t".
-func note(histories map[string]*history, revision, record []byte) {
-	const keyField, valueField, revisionSize = 1, 5, 17
+func (b *backup) note(revision, record []byte) {
+	const revisionSize = 17
 	key := string(field(record, keyField))
-	if kind, _ := parseKey(key); kind == "" {
+	kind, _ := b.prefixes.parse(key)
+	if kind == "" {
 		return
 	}
-	h := histories[key]
-	if h == nil {
-		h = &history{}
-		histories[key] = h
+	if kind == kinds.Secret {
+		inUse, _ := readHead(record)
+		delete(b.unclaimed, inUse)
 	}
+	h := b.historyOf(key)
 	if h.Clear {
 		h.OldClear++
 	}
@@ -120,23 +160,11 @@ func field(message []byte, wanted protowire.Number) []byte {
 	return nil
 }
 
-// parseKey reads /PREFIX/FOLDER/[NAMESPACE/]NAME.
-func parseKey(key string) (kind string, meta metav1.ObjectMeta) {
-	parts := strings.Split(strings.TrimPrefix(key, "/"), "/")
-	switch len(parts) {
-	case 3:
-		return kindIn[parts[1]], metav1.ObjectMeta{Name: parts[2]}
-	case 4:
-		return kindIn[parts[1]], metav1.ObjectMeta{Namespace: parts[2], Name: parts[3]}
-	}
-	return "", meta
-}
-
-func deliver(file string, histories map[string]*history, sink source.Sink) {
+func (b *backup) deliver(file string, sink source.Sink) {
 	unread := map[string]bool{}
-	for _, key := range slices.Sorted(maps.Keys(histories)) {
-		h := histories[key]
-		kind, meta := parseKey(key)
+	for _, key := range slices.Sorted(maps.Keys(b.histories)) {
+		h := b.histories[key]
+		kind, meta := b.prefixes.parse(key)
 		o := source.Object{APIVersion: "v1", Kind: kind, Origin: source.Origin{Via: source.Etcd, Locator: manifest.At{File: file}}}
 		if kind == kinds.Secret {
 			o.Origin.Stored = &h.Stored
@@ -163,7 +191,7 @@ func deliver(file string, histories map[string]*history, sink source.Sink) {
 			sink.Note("Encrypted Secrets in " + file + " are known by name only.")
 		default:
 			sink.Gap(source.Gap{
-				What: kind + " objects in " + file, Why: "they are encrypted", Hint: "audit the live cluster for these",
+				What: kind + " objects in " + file, Reason: source.Unlisted, Why: "they are encrypted", Hint: "audit the live cluster for these",
 				Location: ident.Location{File: file}, Kind: kind,
 			})
 		}

@@ -15,6 +15,12 @@ test_counts_old_revisions if {
 	contains(finding.message, "2 earlier revisions")
 }
 
+test_asks_only_to_defragment_what_is_compacted if {
+	given := fixture.secret({"stored": {"clear": false, "oldClear": 1, "freed": 1, "deleted": true}})
+	some finding in rule.findings with input as given
+	contains(finding.fix, "Defragment each member")
+}
+
 test_quiet_when_encrypted if {
 	given := fixture.secret({"stored": {"clear": false, "oldClear": 0, "deleted": false}})
 	count(rule.findings) == 0 with input as given
