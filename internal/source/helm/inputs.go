@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
@@ -75,28 +74,25 @@ func addOverrides(in *source.Inputs, c *chart.Chart) {
 }
 
 // sharedInputs stands for what any template can use: the values, the helpers and the dependencies that hold more of them.
-func (r *renderer) sharedInputs() func() source.Digest {
+func (r *renderer) sharedInputs() source.Digest {
 	var in source.Inputs
 	in.Exact(r.Release.Name + "/" + r.Release.Namespace)
 	in.Value(r.values["Values"])
-	origins := maps.Clone(r.origins)
-	return sync.OnceValue(func() source.Digest {
-		for _, d := range r.chart.Metadata.Dependencies {
-			addDependency(&in, r.chart, d, r.absent[[2]string{d.Name, d.Repository}].Name)
+	for _, d := range r.chart.Metadata.Dependencies {
+		addDependency(&in, r.chart, d, r.absent[[2]string{d.Name, d.Repository}].Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.origins)) {
+		text := r.origins[name].file.Data
+		if strings.Contains(name, "/templates/") && definition.Match(text) {
+			in.Text(text)
 		}
-		for _, name := range slices.Sorted(maps.Keys(origins)) {
-			text := origins[name].file.Data
-			if strings.Contains(name, "/templates/") && definition.Match(text) {
-				in.Text(text)
-			}
-		}
-		return in.Digest()
-	})
+	}
+	return in.Digest()
 }
 
-func (r *renderer) templateInputs(t *template, shared func() source.Digest) source.Digest {
+func (r *renderer) templateInputs(t *template, shared source.Digest) source.Digest {
 	var in source.Inputs
-	in.Add(shared())
+	in.Add(shared)
 	in.Text(t.file.Data)
 	for _, file := range t.chart.Files {
 		isRead := bytes.Contains(t.file.Data, []byte(".Files")) || slices.Contains(r.Parts.Included, r.places[file])

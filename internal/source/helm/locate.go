@@ -31,6 +31,9 @@ func align(template, rendered string) lineMap {
 	lines, at := lineMap{1}, 0
 	for line := range strings.SplitSeq(rendered, "\n") {
 		line = strings.TrimSpace(line)
+		if line != "---" {
+			line = strings.TrimPrefix(line, "---") // An action that trims spaces has glued the next line to it.
+		}
 		if line != "" {
 			candidates := slices.Concat(around(byText[line], at+1), around(byKey[keyOf(line)], at+1))
 			if len(candidates) == 0 {

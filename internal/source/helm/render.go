@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	"helm.sh/helm/v4/pkg/chart/common/util"
@@ -168,8 +169,7 @@ var (
 
 // renderWhatWorks drops each template that fails, with a gap, and renders the rest.
 func (r *renderer) renderWhatWorks(random *fixedRandom) (map[string]string, bool) {
-	// A template may change the values, so they are taken before any has run.
-	shared := r.sharedInputs()
+	shared := sync.OnceValue(r.sharedInputs)
 	for {
 		rendered, err := r.run(random)
 		if err == nil {
@@ -183,7 +183,7 @@ func (r *renderer) renderWhatWorks(random *fixedRandom) (map[string]string, bool
 		t := r.origins[place[1]]
 		line, _ := strconv.Atoi(place[2])
 		r.Problems = append(r.Problems, problem{
-			Template: r.places[t.file], Line: line, Why: whyItFails(err), Inputs: r.templateInputs(t, shared),
+			Template: r.places[t.file], Line: line, Why: whyItFails(err), Inputs: r.templateInputs(t, shared()),
 			Hint: "pass the chart's values with --values or --set, or " + pipeHint,
 		})
 		t.chart.Templates = slices.DeleteFunc(slices.Clone(t.chart.Templates), func(f *common.File) bool { return f == t.file })

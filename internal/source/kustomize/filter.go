@@ -81,8 +81,8 @@ func (f *filter) locate(value, reference, shown string) (string, bool) {
 	switch {
 	case isURL(reference) || err != nil && looksRemote.MatchString(reference):
 		address := showRemote(reference)
-		if value != reference && !isWebAddress(reference) {
-			address = shown // After "=", it is more likely a password with an @ in it, or a database's address.
+		if isAssignment(value) {
+			address = shown // It is more likely a password with an @ in it, or a database's address.
 		}
 		gap := f.gap(value, "remote "+address, "it is remote, and nothing is fetched", "vendor it, or "+pipeHint)
 		if withoutVersions(address) != address {

@@ -15,6 +15,8 @@ const (
 	// Such as example.com/base.git//app and example.com/base?ref=v1.
 	gitMarks = `^git::|\.git(?:/|\?|$)|\?(?:ref|version)=`
 
+	fileEndings = `env|txt|ya?ml|json|toml|ini|conf|cfg|properties|xml|pem|crt|key|pub|p12|jks|sh|sql|enc`
+
 	// Such as v1.2.3, 1.28, v2.0.0-rc.1 and v1.14.0+k3s1.
 	version = `v?\d+(?:\.\d+)+(?:[-+](?:alpha|beta|rc|k3s)[.-]?\d*)*`
 	// Such as 4d7a214, up to a whole commit of SHA-1.
@@ -30,14 +32,16 @@ var (
 	ownerAndRepository = regexp.MustCompile(`^(?:github\.com|raw\.githubusercontent\.com|gitlab\.com|bitbucket\.org)[:/][\w.-]+/[\w.-]+`)
 	anyVersion         = regexp.MustCompile(version)
 	wholeRevision      = regexp.MustCompile(`^(?:` + commit + `|v\d+)$`)
-	// Such as ./db, ../db and db.env.
-	plainPath = regexp.MustCompile(`^\.\.?/|\.[a-z]{2,10}$`)
+	// Such as ./db, ../db and db.env, but not correct.horse.
+	plainPath = regexp.MustCompile(`^\.\.?/|\.(?:` + fileEndings + `)$`)
 )
 
 func isURL(reference string) bool { return strings.Contains(reference, "://") }
 
-func isWebAddress(reference string) bool {
-	return strings.HasPrefix(reference, "https://") || strings.HasPrefix(reference, "http://")
+// isAssignment reports whether an entry has the form KEY=VALUE, unlike example.com/base?ref=v1.
+func isAssignment(entry string) bool {
+	key, _, found := strings.Cut(entry, "=")
+	return found && !strings.ContainsAny(key, "/?")
 }
 
 // showRemote is an address without what may be a token: its login, its query, and each segment that is no name, version or commit.

@@ -10,8 +10,10 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 
 	"secret-audit/internal/ident"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/source"
 )
 
@@ -46,15 +48,21 @@ const lfsPointer = "version https://git-lfs.github.com/spec/"
 var errLFSPointer = errors.New("it is a Git LFS pointer, and not the file itself")
 
 var (
-	kindKey       = regexp.MustCompile(`\bkind["']?\s*:`)
+	kindKey       = regexp.MustCompile(`\bkind["']?\s*:\s*["']?(\w*)`)
 	apiVersionKey = regexp.MustCompile(`\bapiVersion["']?\s*:`)
 )
 
 // ShowsKind reports whether text that cannot be parsed has the key kind.
 func ShowsKind(text []byte) bool { return kindKey.Match(text) }
 
-// LooksLikeObject reports whether it has apiVersion too.
-func LooksLikeObject(text []byte) bool { return apiVersionKey.Match(text) && ShowsKind(text) }
+// LooksLikeObject asks for more, since the settings of Talos, kubeadm and others have an apiVersion and a kind too.
+func LooksLikeObject(text []byte) bool {
+	if !apiVersionKey.Match(text) || !ShowsKind(text) {
+		return false
+	}
+	isAudited := func(found [][]byte) bool { return kinds.Audited(string(found[1])) }
+	return bytes.Contains(text, []byte("metadata")) || slices.ContainsFunc(kindKey.FindAllSubmatch(text, -1), isAudited)
+}
 
 // IsLFSPointer reports whether the file's content is in Git LFS.
 func (e *Error) IsLFSPointer() bool { return e.Why == errLFSPointer.Error() }
