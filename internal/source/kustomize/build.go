@@ -102,6 +102,7 @@ func (r *Repository) deliver(ctx context.Context, objects []built, stack []*Laye
 	for _, object := range objects {
 		at := &locator{Repository: r, edits: edits, file: object.File, fallback: stack[0].File}
 		at.rendered, _ = manifest.ParseJSON(object.JSON, 1)
+		at.identity = identityOf(at.rendered)
 		reader := manifest.Reader{Authored: true, Object: func(o source.Object) {
 			o.Origin.Via = source.Kustomize
 			o.Origin.Locator = at
@@ -118,8 +119,8 @@ func (r *Repository) deliver(ctx context.Context, objects []built, stack []*Laye
 }
 
 // documents parses what it can of a file of YAML documents, the items of Lists as documents of their own.
-func documents(file string, text []byte) []*manifest.Tree {
-	var found []*manifest.Tree
+func documents(file string, text []byte) []document {
+	var found []document
 	for dec := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var doc yaml.Node
 		if dec.Decode(&doc) != nil {
@@ -131,7 +132,7 @@ func documents(file string, text []byte) []*manifest.Tree {
 				roots = []*yaml.Node{root}
 			}
 			for _, n := range roots {
-				found = append(found, manifest.NewTree(file, n))
+				found = append(found, document{Tree: manifest.NewTree(file, n), identity: identityOf(n)})
 			}
 		}
 	}

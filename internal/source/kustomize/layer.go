@@ -69,12 +69,12 @@ type Repository struct {
 	worker *sandbox.Worker
 	layers map[string]*Layer
 	mu     sync.Mutex
-	parsed map[string][]*manifest.Tree
+	parsed map[string][]document
 }
 
 // NewRepository starts on a tree. A Repository is not safe for concurrent use.
 func NewRepository(tree repo.Tree, worker *sandbox.Worker) *Repository {
-	return &Repository{tree: tree, worker: worker, layers: map[string]*Layer{}, parsed: map[string][]*manifest.Tree{}}
+	return &Repository{tree: tree, worker: worker, layers: map[string]*Layer{}, parsed: map[string][]document{}}
 }
 
 // Layer is the kustomization of a folder, or nil. A file of that name that holds an object, such as Flux's kind of Kustomization, is none.

@@ -17,106 +17,31 @@ import (
 // Kustomize says which file an object came from, and nothing about its fields. So a field is
 // traced by its value: it is looked for in that file, then in the patches and generators.
 
-// edits is what the layers of one build do to objects, the outermost first.
-type edits struct {
-	patches    []patch
-	generators []generator
-}
-
-type patch struct {
-	*manifest.Tree
-	// offset is added to the lines of a patch that is written inside its kustomization.
-	offset int
-	// target is the entry's own selector, or nil where the patch names its object.
-	target *yaml.Node
-}
-
-type generator struct {
-	layer *Layer
-	kind  string
-	entry *yaml.Node
-}
-
-// documentsOf parses a file once. Locators run concurrently, after the build.
-func (r *Repository) documentsOf(file string) []*manifest.Tree {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	docs, known := r.parsed[file]
-	if !known {
-		text, _ := source.ReadText(r.tree.FS, file) // Kustomize has just read it.
-		docs = documents(r.tree.Show(file), text)
-		r.parsed[file] = docs
-	}
-	return docs
-}
-
-func (r *Repository) editsOf(stack []*Layer) *edits {
-	e := &edits{}
-	for _, l := range stack {
-		for _, field := range []string{"patches", "patchesJson6902", "patchesStrategicMerge"} {
-			for _, entry := range slices.Backward(l.entries(field)) {
-				e.patches = append(e.patches, r.patchesOf(l, entry)...)
-			}
-		}
-		for _, entry := range l.entries("configMapGenerator") {
-			e.generators = append(e.generators, generator{l, "ConfigMap", entry})
-		}
-		for _, entry := range l.entries("secretGenerator") {
-			e.generators = append(e.generators, generator{l, "Secret", entry})
-		}
-	}
-	return e
-}
-
-func (r *Repository) patchesOf(l *Layer, entry *yaml.Node) []patch {
-	inline, file := manifest.Field(entry, "patch"), manifest.Text(entry, "path")
-	text := manifest.Text(entry)
-	if isInline(text) {
-		inline = entry
-	} else if text != "" {
-		file = text
-	}
-	var docs []*manifest.Tree
-	offset := 0
-	if inline != nil {
-		docs = documents(r.tree.Show(l.File), []byte(inline.Value))
-		offset = manifest.LineIn(inline, 1) - 1
-	} else {
-		docs = r.documentsOf(path.Join(l.Dir, file))
-	}
-	patches := make([]patch, len(docs))
-	for i, doc := range docs {
-		patches[i] = patch{Tree: doc, offset: offset, target: manifest.Field(entry, "target")}
-	}
-	return patches
-}
-
 // locator finds the fields of one rendered object.
 type locator struct {
 	*Repository
 	edits    *edits
 	rendered *yaml.Node
+	identity
 	// file is where the object is written, or "" for a generated one. fallback is the kustomization that was built.
 	file, fallback string
 }
 
 // names reports whether a kind and a name, either of which may be empty, fit the object. Prefixes and suffixes may have been added.
 func (l *locator) names(kind, name string) bool {
-	return (kind == "" || kind == manifest.Text(l.rendered, "kind")) &&
-		(strings.Contains(manifest.Text(l.rendered, "metadata", "name"), name) || strings.ContainsAny(name, "*|(["))
+	return (kind == "" || kind == l.kind) && (strings.Contains(l.name, name) || strings.ContainsAny(name, "*|(["))
 }
 
 func (l *locator) written() *manifest.Tree {
 	var best *manifest.Tree
 	score := -1
 	for _, doc := range l.documentsOf(l.file) {
-		name := manifest.Text(doc.Root, "metadata", "name")
-		fit := 2 * len(name)
-		if manifest.Text(doc.Root, "metadata", "namespace") == manifest.Text(l.rendered, "metadata", "namespace") {
+		fit := 2 * len(doc.name)
+		if doc.namespace == l.namespace {
 			fit++
 		}
-		if l.names(manifest.Text(doc.Root, "kind"), name) && fit > score {
-			best = doc
+		if fit > score && l.names(doc.kind, doc.name) {
+			best = doc.Tree
 			score = fit
 		}
 	}

@@ -45,7 +45,7 @@ func (f *filter) plugin(entry *string) bool {
 	}
 	f.Inputs = append(f.Inputs, files...)
 	gaps := len(f.gaps)
-	if len(configs) == 0 || slices.ContainsFunc(configs, func(config *manifest.Tree) bool { return !f.builtin(config.Root) }) {
+	if len(configs) == 0 || slices.ContainsFunc(configs, func(config document) bool { return !f.builtin(config.Root) }) {
 		gap := f.gap(*entry, part, "it is not one of Kustomize's built-in plugins, and nothing is run", pipeHint)
 		gap.Inputs = f.pluginInputs(configs)
 	}
@@ -97,7 +97,7 @@ func (f *filter) builtin(root *yaml.Node) bool {
 }
 
 // pluginInputs stands for the settings of a plugin that is not run, and for each file that they name.
-func (f *filter) pluginInputs(configs []*manifest.Tree) []source.Digest {
+func (f *filter) pluginInputs(configs []document) []source.Digest {
 	var in source.Inputs
 	var addNamed func(*yaml.Node)
 	addNamed = func(n *yaml.Node) {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"sync/atomic"
 	"time"
 
 	"secret-audit/internal/source"
@@ -98,7 +97,7 @@ type remoteFiles struct {
 	to    *gob.Encoder
 	from  *gob.Decoder
 	known map[question]*answer
-	size  atomic.Int64
+	read  volume
 }
 
 func (r *remoteFiles) ask(op operation, name string) (*answer, error) {
@@ -112,7 +111,7 @@ func (r *remoteFiles) ask(op operation, name string) (*answer, error) {
 			return nil, err
 		}
 		r.known[q] = &a
-		r.size.Add(int64(len(a.Data)))
+		r.read.add(a.Data)
 	}
 	a := r.known[q]
 	switch {

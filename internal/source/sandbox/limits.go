@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -20,8 +21,9 @@ type Limits struct {
 const (
 	defaultMemory = 1 << 30
 	defaultTime   = 10 * time.Second
-	// Kustomize's work grows with the square of the number of objects, so large input needs more than a fixed time.
-	timePerMiB = 30 * time.Second
+	timePerMiB    = 30 * time.Second
+	// Kustomize's work also grows with the square of the number of objects: 2,000 small ones take it 16 s. This allows three times that.
+	timePerPair = 12 * time.Microsecond
 	// Padding must not buy time without end.
 	longestTime = 5 * time.Minute
 	// A stack doubles as it grows, and the old one counts until it is collected.
@@ -41,7 +43,7 @@ func (l Limits) orDefaults() Limits {
 func (l Limits) explain(exitCode int) error {
 	switch exitCode {
 	case exitTime:
-		return fmt.Errorf("rendering it passes the limit of %v, plus %v for each MiB that it reads", l.Time, timePerMiB)
+		return fmt.Errorf("rendering it passes the limit of %v, plus an allowance for the size of its files", l.Time)
 	case exitMemory:
 		return fmt.Errorf("rendering it passes the limit of %d MiB of memory", l.Memory>>20)
 	}
@@ -73,13 +75,27 @@ func poll(check func() bool) (stop func() bool) {
 	}
 }
 
-// watch ends this process once it passes a limit. size counts the bytes that the job has read.
-func (l Limits) watch(size *atomic.Int64) (stop func() bool) {
+// volume counts what a job has read.
+type volume struct{ bytes, objects atomic.Int64 }
+
+func (v *volume) add(file []byte) {
+	v.bytes.Add(int64(len(file)))
+	v.objects.Add(int64(bytes.Count(file, []byte("apiVersion"))))
+}
+
+func (v *volume) allowance() time.Duration {
+	const mostObjects = 100_000 // More would overflow, and these reach longestTime.
+	objects := time.Duration(min(v.objects.Load(), mostObjects))
+	return timePerMiB/1024*time.Duration(v.bytes.Load()>>10) + timePerPair*objects*objects
+}
+
+// watch ends this process once it passes a limit.
+func (l Limits) watch(read *volume) (stop func() bool) {
 	// The collector works harder near the limit, so that garbage alone does not reach it.
 	debug.SetMemoryLimit(l.Memory / 4 * 3)
 	began := processorTime()
 	return poll(func() bool {
-		allowed := min(l.Time+timePerMiB/1024*time.Duration(size.Load()>>10), longestTime)
+		allowed := min(l.Time+read.allowance(), longestTime)
 		switch {
 		case memoryInUse() > l.Memory:
 			os.Exit(exitMemory)

@@ -65,7 +65,7 @@ func serveOne(jobs []Handler, to *gob.Encoder, from *gob.Decoder) error {
 			continue
 		}
 		files := &remoteFiles{to: to, from: from, known: map[question]*answer{}}
-		stop := next.Limits.watch(&files.size)
+		stop := next.Limits.watch(&files.read)
 		reply, err := job.handle(files, next.Request)
 		stop()
 		if err != nil {

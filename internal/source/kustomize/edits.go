@@ -1,0 +1,97 @@
+package kustomize
+
+import (
+	"path"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"secret-audit/internal/source"
+	"secret-audit/internal/source/manifest"
+)
+
+// edits is what the layers of one build do to objects, the outermost first.
+type edits struct {
+	patches    []patch
+	generators []generator
+}
+
+type patch struct {
+	*manifest.Tree
+	// offset is added to the lines of a patch that is written inside its kustomization.
+	offset int
+	// target is the entry's own selector, or nil where the patch names its object.
+	target *yaml.Node
+}
+
+type generator struct {
+	layer *Layer
+	kind  string
+	entry *yaml.Node
+}
+
+// document is one of a file, with its identity at hand: each object of a build is compared with all of its file.
+type document struct {
+	*manifest.Tree
+	identity
+}
+
+type identity struct{ kind, namespace, name string }
+
+func identityOf(root *yaml.Node) identity {
+	return identity{manifest.Text(root, "kind"), manifest.Text(root, "metadata", "namespace"), manifest.Text(root, "metadata", "name")}
+}
+
+// documentsOf parses a file once. Locators run concurrently, after the build.
+func (r *Repository) documentsOf(file string) []document {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	docs, known := r.parsed[file]
+	if !known {
+		text, _ := source.ReadText(r.tree.FS, file) // Kustomize reports one that cannot be read.
+		docs = documents(r.tree.Show(file), text)
+		r.parsed[file] = docs
+	}
+	return docs
+}
+
+func (r *Repository) editsOf(stack []*Layer) *edits {
+	e := &edits{}
+	for _, l := range stack {
+		for _, field := range []string{"patches", "patchesJson6902", "patchesStrategicMerge"} {
+			for _, entry := range slices.Backward(l.entries(field)) {
+				e.patches = append(e.patches, r.patchesOf(l, entry)...)
+			}
+		}
+		for _, entry := range l.entries("configMapGenerator") {
+			e.generators = append(e.generators, generator{l, "ConfigMap", entry})
+		}
+		for _, entry := range l.entries("secretGenerator") {
+			e.generators = append(e.generators, generator{l, "Secret", entry})
+		}
+	}
+	return e
+}
+
+func (r *Repository) patchesOf(l *Layer, entry *yaml.Node) []patch {
+	inline, file := manifest.Field(entry, "patch"), manifest.Text(entry, "path")
+	text := manifest.Text(entry)
+	if isInline(text) {
+		inline = entry
+	} else if text != "" {
+		file = text
+	}
+	var docs []document
+	offset := 0
+	if inline != nil {
+		docs = documents(r.tree.Show(l.File), []byte(inline.Value))
+		offset = manifest.LineIn(inline, 1) - 1
+	} else {
+		docs = r.documentsOf(path.Join(l.Dir, file))
+	}
+	patches := make([]patch, len(docs))
+	for i, doc := range docs {
+		patches[i] = patch{Tree: doc.Tree, offset: offset, target: manifest.Field(entry, "target")}
+	}
+	return patches
+}
