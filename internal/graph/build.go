@@ -292,14 +292,10 @@ func (h *principal) add(by *route, r right, to *vertex, d *detail) {
 // addTogether records that some rights together lead to a vertex, and reports whether they are new to the principal.
 func (h *principal) addTogether(by *route, rights []right, to *vertex, d *detail, also ...*grant) bool {
 	rights = withNeeds(rights)
-	builtin, planned := true, false
+	planned := false
 	for _, r := range rights {
 		also = append(also, r.grant)
-		if r.grant.binding == nil {
-			planned = true
-		} else {
-			builtin = builtin && r.grant.builtin && isBootstrap(r)
-		}
+		planned = planned || r.grant.binding == nil
 	}
 	lvl := by.level
 	if d != nil && d.condition != nil {
@@ -309,8 +305,19 @@ func (h *principal) addTogether(by *route, rights []right, to *vertex, d *detail
 	if !h.brings(also) || planned && slices.ContainsFunc(h.edges, func(e edge) bool { return e.to == to && e.level <= lvl }) {
 		return false
 	}
-	h.edges = append(h.edges, edge{to: to, level: lvl, builtin: builtin, detail: d, use: &use{route: by, rights: rights}})
+	h.edges = append(h.edges, edge{to: to, level: lvl, builtin: h.bornWith(rights), detail: d, use: &use{route: by, rights: rights}})
 	return true
+}
+
+// bornWith reports whether the principal's share of some rights is what the bootstrap policy gives it.
+// What it has as a member of a group is the group's to answer for, unless that is all there is.
+func (h *principal) bornWith(rights []right) bool {
+	bound := slices.DeleteFunc(slices.Clone(rights), func(r right) bool { return r.grant.binding == nil })
+	share := slices.DeleteFunc(slices.Clone(bound), func(r right) bool { return r.grant.principal != h })
+	if len(share) == 0 {
+		share = bound
+	}
+	return !slices.ContainsFunc(share, func(r right) bool { return !r.grant.builtin || !isBootstrap(r) })
 }
 
 func withNeeds(rights []right) []right {
