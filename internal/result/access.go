@@ -33,6 +33,8 @@ type Access struct {
 	// Builtin is set when Kubernetes' own bootstrap policy gives this access.
 	Builtin bool   `json:"builtin"`
 	Path    []Step `json:"path"`
+	// Addon is set when the subject is an add-on's own account, or a platform's own identity, at its stock reach.
+	Addon string `json:"addon,omitempty"`
 	// Except is set on lost access to a wildcard, and lists what is kept of it.
 	Except []ident.Scope `json:"except,omitempty"`
 	// Members lists a group's users, where the cluster knows them.
@@ -59,6 +61,10 @@ type Step struct {
 	Text string `json:"text"`
 	// Condition says what must also hold for a conditional step to work.
 	Condition string `json:"condition,omitempty"`
+	// Addon names the add-on that a step of the route "operator" goes through.
+	Addon string `json:"addon,omitempty"`
+	// Setting says what opens that route, where the input shows it.
+	Setting string `json:"setting,omitempty"`
 	// Omitted counts the steps that follow this one and are left out of a very long chain.
 	Omitted int `json:"omitted,omitzero"`
 

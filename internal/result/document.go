@@ -29,6 +29,8 @@ type Header struct {
 	Notes []string `json:"notes,omitempty"`
 	// Source names the input: a kubeconfig context, or paths.
 	Source string `json:"source,omitempty"`
+	// Addons describes the add-ons that findings and entries name in their field addon.
+	Addons []Addon `json:"addons,omitempty"`
 }
 
 // NewHeader is the header of a document of that kind.

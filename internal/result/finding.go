@@ -39,6 +39,11 @@ type Finding struct {
 	Level   Level         `json:"level,omitempty"`
 	Path    []Step        `json:"path,omitempty"`
 
+	// Cause is shared by the findings that one edit would clear.
+	Cause string `json:"cause,omitempty"`
+	// Addon is set when the subject is an add-on's own account, or a platform's own identity, at its stock reach.
+	Addon string `json:"addon,omitempty"`
+
 	// ExposedTo is set on a finding in a ConfigMap or a custom resource.
 	ExposedTo *Audience `json:"exposedTo,omitempty"`
 	// Exception is the entry of the settings that matches, even an expired one.

@@ -54,6 +54,8 @@ type StepParts struct {
 	// Secrets is where the step ends, unless it ends at an identity.
 	Secrets    ident.Scope
 	Conditions []Condition
+	// Through is set on a step through an add-on.
+	Through *Through
 }
 
 // Condition is something that a conditional step rests on, and that the input does not show.
