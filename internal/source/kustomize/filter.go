@@ -33,6 +33,7 @@ func keep[T any](list []T, usable func(*T) bool) []T {
 	return kept
 }
 
+//nolint:staticcheck // Kustomize still reads its deprecated fields.
 func (f *filter) all() {
 	k := &f.spec
 	k.Resources = keep(k.Resources, f.resource)

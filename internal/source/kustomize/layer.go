@@ -135,9 +135,26 @@ func readLayer(tree repo.Tree, dir, file string) *Layer {
 	if strings.Contains(l.spec.APIVersion, "fluxcd.io") || !isOwnKind && l.invalid != "" {
 		return nil
 	}
+	l.noteFurtherObjects(text)
 	l.spec.FixKustomization()
 	l.Component = l.spec.Kind == types.ComponentKind
 	return l
+}
+
+// noteFurtherObjects makes a gap of each object after the file's first document. Kustomize passes over them, and `kubectl apply -f` does not.
+func (l *Layer) noteFurtherObjects(text []byte) {
+	for _, doc := range documents(l.tree.Show(l.File), text) {
+		if doc.Root.Line == l.root.Line || doc.kind == "" {
+			continue
+		}
+		var in source.Inputs
+		object, _ := manifest.JSON(doc.Root) // As much as could be written will do.
+		in.Text(object)
+		l.gaps = append(l.gaps, source.Gap{
+			What: doc.File, Reason: source.Unrendered, Why: "an object follows the kustomization in the same file", Hint: "move it to a file of its own",
+			Location: doc.Locate(nil, 0), Inputs: in.Digests(),
+		})
+	}
 }
 
 // parseFile also refuses aliases that expand without bound, which Kustomize's decoder would follow outside the sandbox.

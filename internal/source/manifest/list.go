@@ -20,7 +20,7 @@ const deepestList = 8
 
 var (
 	errListsTooDeep = errors.New("lists of objects are nested deeper than the limit of " + strconv.Itoa(deepestList) + " levels")
-	errVariableType = errors.New("its apiVersion or kind is a variable or a template: render it first")
+	errVariableType = errors.New("its apiVersion or kind is no plain name (if it is a variable or a template, render it first)")
 	errRetyped      = errors.New("a list gives its kind or apiVersion twice")
 )
 

@@ -38,7 +38,7 @@ var probe = sandbox.Job[string, string]{Name: "probe", Do: func(files fs.FS, tas
 	case "panic":
 		panic("a value")
 	}
-	reply, err := http.Get(task) //nolint:gosec,noctx // It is the test's own server, asked as Kustomize would.
+	reply, err := http.Get(task) //nolint:gosec // It is the test's own server, asked as Kustomize would.
 	if err != nil {
 		return "refused"
 	}

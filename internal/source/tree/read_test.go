@@ -143,6 +143,7 @@ func TestEveryFileIsAccountedFor(t *testing.T) {
 			kustomization: "resources: [a.yaml]", "a.yaml": object("a") + "items: [{metadata: {name: b}}]",
 		}, "a@a.yaml:1; b@a.yaml:1"},
 		"an object under a kustomization's name": {files{kustomization: object("a") + "data: {}"}, "a@kustomization.yaml:1"},
+		"an object after a kustomization":        {files{kustomization: "kind: Kustomization\n---\n" + object("a")}, "unrendered kustomization.yaml"},
 		"other programs' folders": {files{
 			"node_modules/a.yaml": object("a"), "node_modules/b.json": `{"a": /* */}`, "node_modules/c.yaml": object("["), "tsconfig.json": `{"a": 1,}`,
 		}, "a@node_modules/a.yaml:1; unrendered node_modules/c.yaml"},
