@@ -15,7 +15,8 @@ import (
 
 func (a *app) rulesCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "rules [ID]", Short: "List the rules, or describe one", Args: expecting(0, 1), Example: "  kubectl secret-audit rules last-applied-secret",
+		Use: "rules [ID]", Short: "List the rules, or describe one", Args: expecting(0, 1),
+		Example: "  kubectl secret-audit rules --policy policy/",
 		ValidArgsFunction: func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 			all, _ := a.catalogue(cmd.Context()) // A shell has no place for an error.
 			return ruleIDs(all), cobra.ShellCompDirectiveNoFileComp

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,10 +21,11 @@ func (a *app) rulesInputCommand() *cobra.Command {
 	}
 	cmd := &cobra.Command{
 		Use: "input [RULE|INPUT [NAME]]", Short: "Print what a rule is given, to write one against", Args: expecting(0, 2),
-		Long: fmt.Sprintf("Prints each input of a rule, or of one of the kinds %v, or else of every kind. NAME keeps\n"+
-			"those of one subject or object, and may hold *. No input holds a value.", names),
+		Long: "Prints each input of a rule, or of one kind, or else of every kind. No input holds a value.\n" +
+			"INPUT is one of " + strings.Join(names, ", ") + ".\n" +
+			"NAME keeps those of one subject or object, and may hold *.",
 		Example: `  kubectl secret-audit rules input subject user:alice
-  kubectl secret-audit rules input configmap-credential 'ConfigMap/prod/*' -f manifests/`,
+  kubectl secret-audit rules input object 'ConfigMap/prod/*' -f manifests/`,
 		ValidArgs: names,
 		RunE:      func(cmd *cobra.Command, args []string) error { return a.rulesInput(cmd.Context(), args) },
 	}

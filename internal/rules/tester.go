@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -49,5 +50,7 @@ func runTests(ctx context.Context, modules map[string]*ast.Module) ([]result.Tes
 		}
 		results = append(results, r)
 	}
+	// OPA runs them in any order.
+	slices.SortFunc(results, func(a, b result.Test) int { return a.Location.Compare(b.Location) })
 	return results, nil
 }

@@ -73,10 +73,23 @@ func exceptAndRank(findings []result.Finding, exceptions []result.Exception) []r
 
 func (c *cluster) exceptGap(gap *result.Gap) {
 	brought := c.report.IsGate() && gap.Status == result.New
+	changed := c.report.IsGate() && gap.Status == result.Changed
+	refused := false
 	for i := range c.report.Exceptions {
-		if e := &c.report.Exceptions[i]; e.CoversGap(&gap.Gap) && (!brought || c.mergedAhead(e, &gap.Gap)) {
+		switch e := &c.report.Exceptions[i]; {
+		case !e.CoversGap(&gap.Gap):
+		case brought && !c.mergedAhead(e, &gap.Gap):
+			refused = true
+		default:
 			e.Apply(&gap.Status, &gap.Exception)
 		}
+	}
+	// The status alone tells a reviewer neither of these.
+	switch excepted := gap.Status == result.Excepted; {
+	case excepted && changed:
+		c.note("The inputs of an excepted gap have changed, and what they deploy was not seen: " + gap.What + ".")
+	case !excepted && refused:
+		c.note(fmt.Sprintf("A new gap is excepted only by its full name, in an exception that is merged first: {rule: gap, object: %q}.", gap.Identity()))
 	}
 }
 

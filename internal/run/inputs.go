@@ -61,5 +61,9 @@ func (s *InputSample) Finish(m *model.Model) *result.RuleInputs {
 	slices.SortFunc(s.inputs, func(a, b result.RuleInput) int {
 		return cmp.Or(cmp.Compare(a.Schema, b.Schema), cmp.Compare(a.Name, b.Name), slices.Compare(a.Input, b.Input))
 	})
-	return &result.RuleInputs{Header: m.Header("RuleInputList"), Inputs: s.inputs}
+	doc := &result.RuleInputs{Header: m.Header("RuleInputList"), Inputs: s.inputs}
+	if len(s.inputs) == 0 && s.Name != "" {
+		doc.Notes = append(doc.Notes, "No input is named "+s.Name+". A subject is given to rules only if its own bindings open a route.")
+	}
+	return doc
 }
