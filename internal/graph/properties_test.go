@@ -105,7 +105,11 @@ func (w world) objects() (all []synth.Object) {
 	return all
 }
 
-func build(t *rapid.T, objects []synth.Object) *graph.Graph {
+func build(t rapid.TB, objects []synth.Object) *graph.Graph {
+	return buildWith(t, objects, graph.Options{})
+}
+
+func buildWith(t rapid.TB, objects []synth.Object, options graph.Options) *graph.Graph {
 	builder := extract.NewBuilder()
 	for _, o := range objects {
 		text, _, err := synth.Encode(o)
@@ -119,7 +123,7 @@ func build(t *rapid.T, objects []synth.Object) *graph.Graph {
 		}
 		builder.Add(decoded)
 	}
-	return graph.Build(builder.Finish(), graph.Options{})
+	return graph.Build(builder.Finish(), options)
 }
 
 func TestAddingABindingNeverRemovesReach(t *testing.T) {

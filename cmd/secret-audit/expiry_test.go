@@ -1,0 +1,30 @@
+package main
+
+import (
+	"testing"
+	"time"
+
+	"secret-audit/internal/cli"
+	"secret-audit/internal/synth"
+)
+
+func TestAnExceptionHoldsThroughItsDayInUTC(t *testing.T) {
+	// The time that reports show has no say in it.
+	t.Setenv("SOURCE_DATE_EPOCH", "315532800")
+	dir := saveAll(t, synth.Grant("", "all", synth.Rule("get", "", "secrets"), synth.User("ann")))
+	config := save(t, "settings.yaml", "exceptions: [{rule: cluster-wide-secret-access, reason: on call, expires: 2031-03-10}]")
+	for moment, want := range map[string]int{
+		"2031-03-10T00:00:00Z":      0,
+		"2031-03-10T23:59:59Z":      0,
+		"2031-03-11T08:00:00+09:00": 0,
+		"2031-03-11T00:00:00Z":      1,
+		"2031-03-10T20:00:00-05:00": 1,
+	} {
+		now, err := time.Parse(time.RFC3339, moment)
+		must(t, err)
+		o := invokeIn(t, cli.Environment{Now: func() time.Time { return now }}, "-f", dir, "--config", config, "--fail-on", "high")
+		if o.code != want {
+			t.Errorf("at %s: exit code %d, want %d: %s", moment, o.code, want, o.err)
+		}
+	}
+}
