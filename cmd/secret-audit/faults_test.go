@@ -21,6 +21,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd/api"
 
 	"secret-audit/internal/result"
+	"secret-audit/internal/shell"
 	"secret-audit/internal/source/live"
 	"secret-audit/internal/synth"
 	"secret-audit/internal/testenv"
@@ -86,11 +87,20 @@ func TestFaults(t *testing.T) {
 	must(t, p.Load(t.Context(), synth.Cluster(3)))
 	must(t, p.Load(t.Context(), slices.Values(synth.Grant(synth.Namespace(0), "all", synth.Rule("list", "*", "*"), synth.User("limited")))))
 	must(t, p.Settle(t.Context()))
-	want := ask(t, "--kubeconfig", p.Kubeconfig)
+	// Advised commands repeat the flag.
+	scan := func(t *testing.T, kubeconfig string, flags ...string) answer {
+		t.Helper()
+		doc := ask(t, append(flags, "--kubeconfig", kubeconfig)...)
+		for i := range doc.Findings {
+			doc.Findings[i].Fix = strings.ReplaceAll(doc.Findings[i].Fix, shell.Quote(kubeconfig), "FILE")
+		}
+		return doc
+	}
+	want := scan(t, p.Kubeconfig)
 	anyone := &api.AuthInfo{Token: "any"}
 	same := func(t *testing.T, kubeconfig string, flags ...string) {
 		t.Helper()
-		got := ask(t, append(flags, "--kubeconfig", kubeconfig)...)
+		got := scan(t, kubeconfig, flags...)
 		if diff := cmp.Diff(want, got); diff != "" || !got.Complete || len(got.Findings) == 0 {
 			t.Errorf("the answer differs:\n%s", diff)
 		}
