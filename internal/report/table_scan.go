@@ -44,7 +44,7 @@ func (s *screen) report(r *result.Report) {
 }
 
 func (s *screen) summary(r *result.Report) {
-	s.say(styles[string(r.Verdict)], "", headline(r)+" in "+r.Source)
+	s.say(styles[string(r.Verdict)], "", headlineWithSource(r))
 	var counts []string
 	for i, n := range severityCounts(&r.Summary) {
 		if severity := string(result.Severities[i]); n > 0 {

@@ -139,7 +139,17 @@ func exceptionText(e *result.Exception) string {
 func compares(r *result.Report) bool { return r.Base != "" }
 
 // headline is the verdict, or else the count of findings.
-func headline(r *result.Report) string {
+func headline(r *result.Report) string { return headlineAbout(r, "") }
+
+// headlineWithSource is for a format that names the input nowhere else.
+func headlineWithSource(r *result.Report) string {
+	if r.Source == "." {
+		return headlineAbout(r, " in this folder")
+	}
+	return headlineAbout(r, " in "+r.Source)
+}
+
+func headlineAbout(r *result.Report, place string) string {
 	blocking := 0
 	for i := range r.Findings {
 		if r.Blocks(&r.Findings[i]) {
@@ -152,13 +162,16 @@ func headline(r *result.Report) string {
 	}
 	switch r.Verdict {
 	case result.Fail:
-		return fmt.Sprintf("Failed: %s at or above %s", count(blocking, noun), r.FailOn)
+		return fmt.Sprintf("Failed: %s at or above %s%s", count(blocking, noun), r.FailOn, place)
 	case result.Incomplete:
-		return fmt.Sprintf("Incomplete: no %s at or above %s, but part of the input was not seen", noun, r.FailOn)
+		return fmt.Sprintf("Incomplete: no %s at or above %s%s, but part of the input was not seen", noun, r.FailOn, place)
 	case result.Pass:
-		return fmt.Sprintf("Passed: no %s at or above %s", noun, r.FailOn)
+		return fmt.Sprintf("Passed: no %s at or above %s%s", noun, r.FailOn, place)
 	}
-	return count(r.Summary.New, noun)
+	if !r.Complete {
+		return count(r.Summary.New, noun) + place + ", but part of the input was not seen"
+	}
+	return count(r.Summary.New, noun) + place
 }
 
 func severityCounts(s *result.Summary) []int {
@@ -166,12 +179,30 @@ func severityCounts(s *result.Summary) []int {
 }
 
 func scopeLine(r *result.Report) string {
-	s := &r.Summary
-	line := count(s.Objects, "object") + " in " + count(s.Namespaces, "namespace") + ", with " + count(s.Secrets, "Secret") + ". " + readersText(r)
+	line := seenText(r) + " " + readersText(r)
 	if r.Namespace != "" {
 		line += " Narrowed to " + r.Namespace + "."
 	}
 	return line
+}
+
+// seenText leaves out a count of zero, which may mean only that nothing was listed.
+func seenText(r *result.Report) string {
+	s := &r.Summary
+	if s.Objects == 0 {
+		return "No object was seen."
+	}
+	text := count(s.Objects, "object")
+	if s.Namespaces > 0 {
+		text += " in " + count(s.Namespaces, "namespace")
+	}
+	if s.Secrets > 0 {
+		text += ", with " + count(s.Secrets, "Secret")
+	}
+	if !r.Complete {
+		return "Saw " + text + "."
+	}
+	return text + "."
 }
 
 func readersText(r *result.Report) string {
