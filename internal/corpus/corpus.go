@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -70,7 +71,7 @@ func Measure(ctx context.Context, cases []Case) (Score, error) {
 			return score, fmt.Errorf("case %s: %w", c.ID, err)
 		}
 		flagged := slices.ContainsFunc(in.Findings, func(f result.Finding) bool {
-			return f.Rule == "configmap-credential" || f.Rule == "workload-credential"
+			return strings.HasSuffix(f.Rule, "-credential")
 		})
 		switch {
 		case flagged && c.Credential:

@@ -14,6 +14,7 @@ func (s spot) candidate(v text.Value) Candidate {
 		Area: s.area, Entry: s.entry, EntryField: s.field, Field: s.field, Context: v.Context, Kind: v.Kind, Literal: v.Kind.Literal(),
 		Provider: v.Provider, Commented: v.Commented, BesideName: v.BesideName, value: v.Text, mark: markOf(v.Text),
 	}
+	c.Joined = text.IsJoined(v.Text, v.Kind)
 	if s.lines {
 		c.Line = v.Line
 	}
@@ -30,7 +31,10 @@ func (s spot) candidate(v text.Value) Candidate {
 	if n > 1 {
 		c.Parents = wordsOf(inner[n-2])
 	}
-	if n > 0 && s.name != "" && inner[0] == text.Safe(s.name) {
+	switch {
+	case v.Leaf != nil:
+		inner = inner[n-v.Leaf.Inner:]
+	case n > 0 && s.name != "" && inner[0] == text.Safe(s.name):
 		inner = inner[1:]
 	}
 	separator := " "

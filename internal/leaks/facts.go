@@ -38,12 +38,13 @@ const (
 	InContainer  Area = "container"
 	InAnnotation Area = "annotation"
 	InSecret     Area = "secret"
+	InResource   Area = "resource"
 )
 
 // Candidate describes a value without giving it away.
 type Candidate struct {
-	// Area is data (of a ConfigMap), container, annotation, or secret for a value that a Secret's manifest holds.
-	Area Area `json:"area" jsonschema:"enum=data,enum=container,enum=annotation,enum=secret"`
+	// Area is data (of a ConfigMap), container, annotation, resource (the body of a custom one), or secret for a value that a Secret's manifest holds.
+	Area Area `json:"area" jsonschema:"enum=data,enum=container,enum=annotation,enum=secret,enum=resource"`
 	// Entry is the key of the data, the name of the variable or the key of the annotation. One that is not
 	// plainly a name is given as its position, such as "#2".
 	Entry string `json:"entry"`
@@ -67,6 +68,8 @@ type Candidate struct {
 	Kind text.Kind `json:"kind"`
 	// Literal is set for the kinds that may be a credential.
 	Literal bool `json:"literal"`
+	// Joined is set for words that are joined by dashes, underscores or dots, as most names of Secrets and of their keys are.
+	Joined bool `json:"joined"`
 	// Provider names the token pattern that the value matches, if any.
 	Provider string `json:"provider"`
 	// Commented is set in a comment, and in prose.

@@ -67,6 +67,9 @@ func (in *Inspector) inspect(o *kube.Object, shadow bool) *inspection {
 	case o.Pod != nil:
 		x.containers()
 	}
+	if isResource(o.Type) {
+		x.resource()
+	}
 	x.encryption()
 	x.annotations()
 	return x

@@ -1,44 +1,17 @@
 package text
 
 import (
-	"path"
 	"regexp"
 	"strings"
 )
 
 var authorization = regexp.MustCompile(`^(?i:Bearer|Basic|Token|ApiKey|Api-Key|Splunk|Bot|SSWS|GenieKey)\s+(\S{8,})$`)
 
-// Some settings take a user and a password in one value: NEO4J_AUTH, or a proxy's BASIC_AUTH.
+// Some settings take a user and a password in one value: NEO4J_AUTH, a proxy's BASIC_AUTH, Kafka's basic.auth.user.info.
 var (
-	authKey         = regexp.MustCompile(`(?i)(neo4j|basic|http|proxy)[_.-]?auth$`)
+	authKey         = regexp.MustCompile(`(?i)((neo4j|basic|http|proxy|sst)[_.-]?auth|user[_.-]?info|userpass)$`)
 	userAndPassword = regexp.MustCompile(`^[A-Za-z][\w.-]*[:/]([^\s/:$]{4,})$`)
 )
-
-// idioms are syntaxes that hold a credential in their last group. need is text that a line must have, in lower case.
-var idioms = []struct {
-	need    string
-	context Context
-	label   string
-	pattern *regexp.Regexp
-}{
-	{"://", URL, "", regexp.MustCompile(`://[^\s/:@"'<>]*:((?:\$\{[^}]*\}|\$\([^)]*\)|\{\{.*?\}\}|[^\s/"'@,]|@[^\s/"'@,?]*@)+?)@[\w\[$({%<.-]`)},
-	{"@", URL, "", regexp.MustCompile(`(?:^|[\s="'])[\w.-]+:(\S+?)@(?:tcp|unix)?\(`)},
-	{"jdbc:oracle", URL, "", regexp.MustCompile(`jdbc:oracle:\w+:\w+/([^\s@]+)@`)},
-	{"sqlplus", Command, "sqlplus", regexp.MustCompile(`sqlplus\s+(?:-\w\s+)*\w+/([^\s@]+)`)},
-	{"sig=", URL, "", regexp.MustCompile(`[?&]sig=([\w%+/=]{20,})`)},
-	{"authorization", Header, "Authorization", regexp.MustCompile(`(?i)authorization\\?["']?(?:\s*[:=,]\s*|\s+)\\?["']?(?:Bearer|Basic|Token|ApiKey|Splunk)(?:\s+|%20)([^\s"'\\,;]{8,})`)},
-	{"identified", SQL, "IDENTIFIED BY", regexp.MustCompile(`(?i)IDENTIFIED\s+(?:WITH\s+\S+\s+)?BY\s+\\?["']([^"'\\]*)`)},
-	{"password", SQL, "PASSWORD", regexp.MustCompile(`(?i)\b(?:(?:CREATE|ALTER)\s+(?:USER|ROLE|LOGIN)\b[^;']{0,200}?|^\s*(?:WITH\s+)?(?:LOGIN\s+|ENCRYPTED\s+)+)PASSWORD\s*=?\s*N?'([^']*)'`)},
-	{"password", SQL, "PASSWORD", regexp.MustCompile(`(?i)SET\s+PASSWORD\b[^=;]{0,100}=\s*(?:PASSWORD\()?'([^']*)'`)},
-	{"chpasswd", Command, "chpasswd", regexp.MustCompile(`echo\s+["']?\w+:([^\s"']+)["']?\s*\|\s*(?:sudo\s+)?chpasswd`)},
-	{"password-stdin", Command, "--password-stdin", regexp.MustCompile(`(?:echo|printf)\s+(?:-n\s+)?["']?([^\s"']+)["']?\s*\|[^|]{0,200}--password-stdin`)},
-	{"login", LoginFile, "password", regexp.MustCompile(`^(?:machine\s+\S+|default)\s+login\s+\S+\s+password\s+(\S+)`)},
-	{"stats auth", LoginFile, "stats auth", regexp.MustCompile(`^stats auth\s+[^:\s]+:(\S+)`)},
-	{"insecure-password", LoginFile, "insecure-password", regexp.MustCompile(`^user\s+\S+\s+insecure-password\s+(\S+)`)},
-	{"user", LoginFile, "user", regexp.MustCompile(`^user\s+\S+\s+(?:\S+\s+){0,10}?>(\S+)`)},
-	{"auth-pass", LoginFile, "auth-pass", regexp.MustCompile(`^sentinel\s+auth-pass\s+\S+\s+(\S+)`)},
-	{"psk", LoginFile, "PSK", regexp.MustCompile(`:\s+PSK\s+"([^"]+)"`)},
-}
 
 // calls gives a key and its value as two arguments: define('DB_PASSWORD', '…').
 var calls = regexp.MustCompile(`\b(?:define|set\w*|put|getenv|environ\.get|fetch|env)\(\s*["']([\w.-]+)["']\s*,\s*["']([^"']*)["']`)
@@ -47,7 +20,7 @@ var calls = regexp.MustCompile(`\b(?:define|set\w*|put|getenv|environ\.get|fetch
 func (s *scanner) inline(at place, line string) {
 	before, lower := len(s.found), strings.ToLower(line)
 	for _, idiom := range idioms {
-		if !strings.Contains(lower, idiom.need) || idiom.context == URL && idiom.need == "://" && !strings.Contains(line, "@") {
+		if !strings.Contains(lower, idiom.need) || idiom.need == "://" && !strings.Contains(line, "@") {
 			continue
 		}
 		for _, m := range idiom.pattern.FindAllStringSubmatch(line, -1) {
@@ -109,15 +82,16 @@ func (s *scanner) pairs(at place, line string) {
 		case quoted:
 		case line[i] == ':' && !isHeader(key) && (opened || !endsAny(strings.TrimRight(line[:start], ` "'`), "{,")):
 			continue
-		case codeFiles[path.Ext(at.file)] && !endsAny(line[:start], "?&;"), line[i] == '=' && after != raw && line[i-1] != ' ':
+		case line[i] == '=' && after != raw && line[i-1] != ' ':
 			continue
 		default:
 			value = bareValue(after, line[:start])
 		}
-		if scheme := authorization.FindStringSubmatch(value); scheme != nil {
-			s.add(at.under(key), Header, scheme[1])
-		} else {
-			s.add(at.under(key), Assignment, value)
+		// Where a key has quotes, as in {"password": password}, a string has them too.
+		quotedKey := line[i] == ':' && endsAny(line[:i], `"'`)
+		isVariable := at.isVariable(key, value) || quotedKey && bareName.MatchString(value)
+		if quoted || endsAny(line[:start], "?&;") || !isVariable {
+			s.addAssigned(at.under(key), Assignment, value)
 		}
 		i += len(value)
 	}
@@ -162,11 +136,12 @@ func keyBefore(text string) (key string, start int) {
 	return text[start:end], start
 }
 
-var bracketed = regexp.MustCompile("^(\\$\\{[^}]*\\}+|\\$\\([^)]*\\)|\\{\\{.*?\\}\\}|<[^>]*>|`[^`]*`)")
+var bracketed = regexp.MustCompile("^(\\$\\{[^}]*\\}+|\\$\\{.*|\\$\\([^)]*\\)|\\{\\{.*?\\}\\}|<[^>]*>|`[^`]*`)")
 
 // bareValue reads a value without quotes. What stands before its key tells what ends it.
 func bareValue(text, before string) string {
-	if whole := bracketed.FindString(text); whole != "" {
+	whole := bracketed.FindString(text)
+	if whole != "" {
 		return whole
 	}
 	ends := " \t;\"'\\"
@@ -177,10 +152,12 @@ func bareValue(text, before string) string {
 	case endsAny(before, ",{("):
 		ends += ",})"
 	}
-	if end := strings.IndexAny(text, ends); end >= 0 {
+	end := strings.IndexAny(text, ends)
+	if end >= 0 {
 		text = text[:end]
 	}
-	if next := morePairs.FindStringIndex(text); next != nil {
+	next := morePairs.FindStringIndex(text)
+	if next != nil {
 		text = text[:next[0]]
 	}
 	return text

@@ -8,7 +8,7 @@ import (
 )
 
 // hints are the parts of a key that make its value worth a rule's look.
-var hints = []string{"pass", "pw", "secret", "token", "key", "auth", "cred", "cookie", "psk", "bearer", "jwt", "encrypt"}
+var hints = []string{"pass", "pw", "secret", "token", "key", "auth", "cred", "cookie", "psk", "bearer", "jwt", "encrypt", "psw", "salt"}
 
 // Any other syntax that holds a credential has one of these signs, or an @.
 var signs = []string{"identified", " -p", " -u", " -a", " -w", `"-`, "- -", "sig=", "user", "mc ", "basic "}
@@ -50,7 +50,10 @@ var byStart = func() *[asciiSize][asciiSize][]string {
 	return &table
 }()
 
-func hintedKey(key string) bool { return containsAny(strings.ToLower(key), hints) }
+func hintedKey(key string) bool {
+	key = strings.ToLower(key)
+	return containsAny(key, hints) || strings.HasSuffix(key, "info") && strings.Contains(key, "user")
+}
 
 // hinted reports whether the last key of a path, or the one above it, hints at a credential.
 func hinted(path []string) bool {
@@ -68,6 +71,18 @@ var credentialEndings = []string{"password", "passwd", "pass", "pwd", "pw", "pas
 func NamesCredential(key string) bool {
 	return slices.ContainsFunc(credentialEndings, func(ending string) bool {
 		return len(key) >= len(ending) && strings.EqualFold(key[len(key)-len(ending):], ending)
+	})
+}
+
+func namesPassword(key string) bool {
+	key = strings.ToLower(key)
+	return strings.HasSuffix(key, "password") || strings.HasSuffix(key, "passwd") || key == "pass" || strings.HasSuffix(key, "_pass")
+}
+
+// isDescription reports whether a key holds words for people, in which a credential is an example.
+func isDescription(key string) bool {
+	return slices.ContainsFunc([]string{"description", "Description", "displayName", "summary"}, func(ending string) bool {
+		return strings.HasSuffix(key, ending)
 	})
 }
 

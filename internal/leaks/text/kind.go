@@ -50,31 +50,6 @@ var literalKinds = []Kind{Number, Term, Name, Word, Phrase, Mixed, Random, Priva
 // Literal reports whether a value of this kind could be a credential.
 func (k Kind) Literal() bool { return slices.Contains(literalKinds, k) }
 
-var ciphertext = regexp.MustCompile(`^(ENC[\[(]|\{(?i:cipher|aes\w*|enc\w*|xor)\}|\{AQAA|vault:v\d+:|\$ANSIBLE_VAULT|(?i:encrypted|enc|kms|gcpkms|awskms|secure):|AQIC[\w+/]{60}|CiQA[\w+/]{60}|Ag[A-D][\w+/]{300}|U2FsdGVkX1|!\[.*\]$|\{[\w+/]{40,}=*\}$)`)
-
-// IsCiphertext reports whether a value starts as some tool's encrypted values do.
-func IsCiphertext(value string) bool { return ciphertext.MatchString(value) }
-
-// shapes are tried in order, on values of one line.
-var shapes = []struct {
-	kind    Kind
-	pattern *regexp.Regexp
-}{
-	{Digest, regexp.MustCompile(`^(\$(1|2[abxy]?|5|6|7|y|apr1|argon2\w*|pbkdf2[\w-]*|scrypt|bcrypt[\w-]*|P|H)\$|\{(?i:s?sha\d*|s?md5|bcrypt|crypt|pbkdf2\w*|argon2|scrypt)\}|` +
-		`(?i:sha-?(1|256|384|512)|md5|pbkdf2\w*|scrypt|bcrypt|crypt)[:$=-].{16}|SCRAM-SHA-|md5[0-9a-f]{32}$|\*[0-9A-F]{40}$|[\w.-]+:(\$(2[abxy]?|apr1|5|6)\$|\{SHA\}))`)},
-	{Ciphertext, ciphertext},
-	{Reference, regexp.MustCompile(`\$\{.*\}|\$\{[\w.]+$|\$\(.+\)|^\$\(|\{\{|\{%|<%|#\{.*\}|%\{.*\}|%\(\w+\)s|%%\w+%%|\$__\w+\{|\$ENV\{|\(\([\w./-]+\)\)|^` + "`" +
-		`|^%[\w():]+%$|^:['"]\w+['"]$|^%[sv]$|^\$+([A-Z_][A-Z\d_]*|[a-z_][a-z_]*\d?|[a-z][A-Za-z]*|\d|[@*]|(?i:env):\w+|[a-z][\w-]*([.:][A-Za-z][\w-]*)+|[a-z\d]+(_[a-z\d]+)+|[a-z]+(-[a-z]+\d?)+)$|(^|[^\w$])\$[A-Z][A-Z\d]*_[A-Z\d_]+|^\$[A-Za-z_]+[:/"]|^\{[\w.:$-]*\}$|^\$\w+\[` +
-		`|^(?i:env|file|vault|secrets?|secretref|k8s|kubernetes|ssm|sm|op|exec|cmd|classpath|keyring|ref\+\w+|aws-?\w+|gcp-?\w+|azure\w*|akv|bao|doppler|infisical|arn|urn|secretsmanager)[:/].|^projects/[^/]+/|@Microsoft\.KeyVault|^![a-zA-Z]+ ` +
-		`|^(os\.environ|process\.env|ENV\[|(var|local|data|module|env|sys|self|this|settings|config|secrets)\.[A-Za-z_])|^[A-Za-z_][\w.:]*\((["'$].*|[A-Za-z_., ]*\))?$|^[A-Za-z_][\w.]*\[["']`)},
-	{Placeholder, regexp.MustCompile(`^<.*>$|^(PASS(WORD|WD)?|SECRET|TOKEN|APIKEY)$|<[\w -]{3,}>|^\[[A-Za-z_ -]*\]$|^__\w+__$|^@+[\w.-]+@+$|^#+\w+#+$|\*{3}|•|\.\.\.|…|(?i:x{5}|^x+$|x{4}-x{4})|0{12}|^[\W_]+$|` +
-		`(?i:change[ _-]?(me|this)|replace[ _-]?(me|this|with|it)|^replace[_-]|placeholder|redacted|dummy|example($|key)|^example[_-]?(password|secret|token|api)|(^|[ _-])your([ _-]|pass|secret|token|api)|[ _-]here$|^(insert|enter|put|paste|add|fill|set|override)[ _-]?(me|in|this|[ _-])|^to[ _-]?be[ _-]|^not[ _-]?(set|used|needed|required|a[ _-]real|real)|^(todo|tbd|fixme|fake)($|[ _:-]))`)},
-	{Public, regexp.MustCompile(`^(ssh-(rsa|ed25519|dss)|ecdsa-sha2-\S+) |^age1[a-z\d]{50}|^pk_(live|test)_|^pk\.eyJ|^phc_|^MI[IG][\w+/]{100}|^MFkw|^(AKIA|ASIA)[A-Z\d]{16}$|\.apps\.googleusercontent\.com$`)},
-	{Address, regexp.MustCompile(`^[a-zA-Z][\w+.:-]*://|^[\w.+-]+@[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}$|^[\w.-]*:\d{2,5}(/\S*)?$|^\d+(\.\d+){3}(/\d+)?$|^unix:|^(?i:cn|ou|dc|uid)=`)},
-	{Path, regexp.MustCompile(`^(~|\.{1,2})?/[\w.@*{}:/-]*$|^[A-Za-z]:\\|^[\w./-]+\.(txt|json|ya?ml|pem|key|crt|p12|pfx|jks|conf|cfg|ini|properties|env|toml|xml|html?|sh|js|py|gpg|db|keytab)$|^[a-z][a-z\d_.-]*(/[a-zA-Z][a-zA-Z\d_.-]*)+(#[\w-]+)?$`)},
-	{Setting, regexp.MustCompile(`^\d{1,3}$|^-\d+$|^\[?(String|ID|Int|Boolean)(!|!?\]!?)$|^(string|str)[?,;]$|\[[^\]]*(a-z|A-Z|0-9|\\[dws])[^\]]*\][+*{]|^-?\d+\.\d+$|^v?\d+(\.\d+)+$|^(\d+(ns|us|ms|s|m|h|d|w|y|[kKMG]i?[bB]?|min))+$|^PT?\d+[A-Z]$|^\d{4}-\d\d-\d\d|^\^.*\$$|^\(\?[a-z]|\.[*+]|\\[dwsS][+*{]|^--?[a-z][a-z-]*$|^[A-Za-z_-]+(, ?[A-Za-z_-]+)+$|^[A-Za-z_][A-Za-z_-]*\d*(\.[A-Za-z_][A-Za-z_-]*\d?)+$|^X(-[A-Za-z]+)+$`)},
-}
-
 var (
 	settings = set(`true false yes no on off null nil none undefined enabled disabled enable disable required optional auto automatic
 		always never default unset unused ignored ignore empty n/a na string text str bool boolean hidden masked omit prompt ask stdin env environment file vault
@@ -88,31 +63,11 @@ var (
 	nouns  = set(`password passwords passwd pass pwd passphrase secret secrets token tokens key keys apikey credential credentials creds cred auth tls cert certs
 		regcred accesskey secretkey`)
 	nounEnding   = regexp.MustCompile(`(?i)(secrets?|password|token|creds|credentials)$`)
-	variableName = regexp.MustCompile(`^[A-Z][A-Z\d]*(_[A-Z\d]+)+$`)
+	variableName = regexp.MustCompile(`^[A-Z][A-Z\d]*(_+[A-Z\d]+)+$`)
 	tlsSecret    = regexp.MustCompile(`^([a-z]+\d?-)+(tls|certs?|certificates?|ca)$`)
 	joinedWords  = regexp.MustCompile(`^[a-z][a-z\d]*([_-][a-z\d]+)+$|^[A-Za-z][a-z]+([_-]?[A-Z][a-z]+|[A-Z]{2,4})+$`)
 	plainPart    = regexp.MustCompile(`^([a-z]+\d{0,2}|\d{1,2}|20\d\d|k8s|[a-z]\d[a-z])$`)
-	uuid         = regexp.MustCompile(`(?i)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}`)
-	fallback     = regexp.MustCompile(`^\$\{(?:env[:.])?([\w.-]+)(:-|:=|:|-|=)([^{}?+].*)\}$|^\{\{.*\|\s*default[ (]+["']([^"']+)["'].*\}\}$|` +
-		`(?i:getenv|environ\.get|env\.fetch|^env|getOrDefault)\(["'][\w.]+["'],\s*["']([^"']+)["']\)|^process\.env\.\w+\s*(?:\|\||\?\?)\s*["']([^"']+)["']`)
-	lookups = set("env file sys vault secret secrets sm ssm k8s dir directory base64 readfile")
 )
-
-// defaultOf is the literal that a reference falls back on, as in ${PASSWORD:-literal}.
-func defaultOf(value string) (string, bool) {
-	if !strings.ContainsAny(value, "{(|?") {
-		return "", false
-	}
-	m := fallback.FindStringSubmatch(value)
-	if m == nil || lookups[strings.ToLower(m[1])] || m[2] == "-" && strings.ToUpper(m[1]) != m[1] {
-		return "", false
-	}
-	inner := strings.Trim(m[3]+m[4]+m[5]+m[6], `"'`)
-	if deeper, ok := defaultOf(inner); ok && len(inner) < longestValue {
-		return deeper, true
-	}
-	return inner, true
-}
 
 // Past this length only a value's start tells its kind.
 const longestValue = 512
@@ -131,10 +86,16 @@ func KindOf(value string) Kind {
 		return Document
 	}
 	value = value[:min(len(value), longestValue)]
-	if lower := strings.ToLower(value); settings[lower] || smallWords[lower] {
+	lower := strings.ToLower(value)
+	switch {
+	case settings[lower] || smallWords[lower]:
 		return Setting
-	} else if labels[lower] {
+	case labels[lower]:
 		return Prose
+	case len(value) >= len("changeme") && strings.Trim(value, value[:1]) == "" && classOf(value[0]) != '0':
+		return Placeholder
+	case isGenerated(value) && !digests.MatchString(value) && !IsCiphertext(value):
+		return Random
 	}
 	random := IsRandom(value)
 	for _, shape := range shapes {
@@ -142,7 +103,7 @@ func KindOf(value string) Kind {
 		if random && (shape.kind == Setting || shape.kind == Path && !strings.ContainsAny(value, ".-_")) {
 			continue
 		}
-		if shape.pattern.MatchString(value) {
+		if shape.MatchString(value) {
 			return shape.kind
 		}
 	}
@@ -157,6 +118,38 @@ func KindOf(value string) Kind {
 		return Random
 	}
 	return kindOfToken(value)
+}
+
+var (
+	// These words are settings or examples under other keys, and are what people type when a password is asked for.
+	ordinaryWords = set("example default kubernetes vault ldap oauth basic internal external anonymous trust peer")
+	// So are 123, bluefinch.net and me@home.net.
+	ordinaryForms = regexp.MustCompile(`^\d{3}$|` + dotted + `|` + email)
+)
+
+// kindUnder is KindOf for a value whose key, or whose syntax, is known.
+func kindUnder(key string, context Context, value string) Kind {
+	kind := KindOf(value)
+	isPassword := namesPassword(key) && (context != Directive || key[0] == '-') || context == URL || context == SQL || context == Command
+	switch {
+	case kind == Term && !isPassword && strings.EqualFold(key, value) && len(Split(key)) > 1:
+		return Placeholder // As in privateKey: privateKey.
+	case kind.Literal() || !isPassword || kind == Reference || kind == Path:
+		return kind
+	case ordinaryWords[value]:
+		return Word
+	case (kind == Setting || kind == Address) && ordinaryForms.MatchString(value) && !hintedKey(value) && strings.Count(value, ".") <= 2:
+		return Mixed
+	}
+	return kind
+}
+
+// objectName is the form of an object's name with a word in it, such as s3cmd-config.
+var objectName = regexp.MustCompile(`^([a-z\d]+-)+[a-z]{4,}(-[a-z\d]+)*$`)
+
+// IsJoined reports whether a value of some kind is words with dashes, underscores or dots between them.
+func IsJoined(value string, kind Kind) bool {
+	return (kind == Term || kind == Name) && strings.ContainsAny(value, "-_.") || kind == Mixed && objectName.MatchString(value)
 }
 
 func encodesPlaceholder(value string) bool {
@@ -211,47 +204,4 @@ func kindOfToken(value string) Kind {
 		}
 	}
 	return Name
-}
-
-// IsRandom reports whether text has a run that no person would type: one that keeps changing between digits, capitals and small letters.
-func IsRandom(text string) bool {
-	const shortestRun = 12
-	run, changes, digits, before := 0, 0, 0, byte(0)
-	for i := 0; i <= len(text); i++ {
-		class := byte(0)
-		if i < len(text) {
-			class = classOf(text[i])
-		}
-		if class == 0 {
-			if run >= shortestRun && (digits > 0 && changes >= 4 && changes*5 > run || changes*7 > run*2) {
-				return true
-			}
-			run = 0
-			changes = 0
-			digits = 0
-			before = 0
-			continue
-		}
-		if before != 0 && class != before && (before != 'A' || class != 'a') {
-			changes++
-		}
-		if class == '0' {
-			digits++
-		}
-		run = run + 1
-		before = class
-	}
-	return strings.Count(text, "-") >= 4 && uuid.MatchString(text)
-}
-
-func classOf(c byte) byte {
-	switch {
-	case 'a' <= c && c <= 'z':
-		return 'a'
-	case 'A' <= c && c <= 'Z':
-		return 'A'
-	case '0' <= c && c <= '9':
-		return '0'
-	}
-	return 0
 }

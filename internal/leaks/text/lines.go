@@ -6,17 +6,34 @@ import (
 	"strings"
 )
 
+const (
+	// What may stand before an assignment: export A=b, const a = b, - a: b.
+	declaration = `(?:(?:export|set|SET|ENV|const|var|let|local|readonly|def|-)\s+)?`
+	// db.password, "password" or $config[password].
+	assignedKey = `["']?([\w.$/:\[\]-]*?[\w\]])["']?`
+	// =, :=, => or a colon.
+	assignmentSign = `(\s*(?::=|=>|=)\s*|\s*:\s+|:)`
+	// What may stand before a directive: proxy_set_header A b.
+	setter = `(?:(?:set|SetEnv|env|ENV|Header|add_header|proxy_set_header|fastcgi_param|uwsgi_param|Set)\s+\$?)?`
+	// "a b", 'a b' or a.
+	oneWord = `("[^"]*"|'[^']*'|[^\s"']+?)`
+)
+
 // Whole lines of properties, dotenv, INI, TOML, HCL and space-separated formats.
 var (
-	section    = regexp.MustCompile(`^\[+\s*([\w. "-]+?)\s*\]+$`)
+	// [database]
+	section = regexp.MustCompile(`^\[+\s*([\w. "-]+?)\s*\]+$`)
+	// storage "s3" {
 	blockStart = regexp.MustCompile(`^"?([\w.-]+)"?[\w" .-]*[=:]?\s*\{$`)
-	assignment = regexp.MustCompile(`^(?:(?:export|set|SET|ENV|const|var|let|local|readonly|def|-)\s+)?["']?([\w.$/:\[\]-]*?[\w\]])["']?(\s*(?::=|=>|=)\s*|\s*:\s+|:)(.*)$`)
-	directive  = regexp.MustCompile(`^(?:(?:set|SetEnv|env|ENV|Header|add_header|proxy_set_header|fastcgi_param|uwsgi_param|Set)\s+\$?)?([\w.-]+)\s+("[^"]*"|'[^']*'|[^\s"']+?);?(?:\s+#.*)?$`)
-	morePairs  = regexp.MustCompile(`[\s;&,]\s*[A-Za-z][\w. -]{2,}=[^=]`)
-	remark     = regexp.MustCompile(`^(?:[A-Za-z]+ ){1,3}(\w+: \S+)$`)
-	trailer    = regexp.MustCompile(`\s+(#|//|;\s).*$`)
-	codeFiles  = set(".py .js .mjs .ts .rb .php .go .lua .groovy .java .cs .pl .tf .hcl .alloy .river .jsonnet .libsonnet .rego .vcl")
-	proseFiles = set(".md .rst .html .htm .po")
+	assignment = regexp.MustCompile(`^` + declaration + assignedKey + assignmentSign + `(.*)$`)
+	// requirepass a; # why
+	directive = regexp.MustCompile(`^` + setter + `([\w.-]+)\s+` + oneWord + `;?(?:\s+#.*)?$`)
+	// The second pair of a=b;user id=c.
+	morePairs = regexp.MustCompile(`[\s;&,]\s*[A-Za-z][\w. -]{2,}=[^=]`)
+	// the old token: a
+	remark = regexp.MustCompile(`^(?:[A-Za-z]+ ){1,3}(\w+: \S+)$`)
+	// A comment after a value.
+	trailer = regexp.MustCompile(`\s+(#|//|;\s).*$`)
 )
 
 // lines scans text a line at a time.
@@ -85,12 +102,15 @@ func (s *scanner) assignment(at place, line string) bool {
 	case quoted && strings.Trim(trailer.ReplaceAllString(rest, ""), " ,;") != "":
 		return false
 	case quoted:
-	case separator == ":" && (at.depth > 1 || !strings.HasSuffix(at.file, ".properties")), morePairs.MatchString(raw), codeFiles[path.Ext(at.file)]:
+	case separator == ":" && (at.depth > 1 || !strings.HasSuffix(at.file, ".properties")), morePairs.MatchString(raw), at.isVariable(key, raw):
 		return false
 	default:
 		value = strings.TrimRight(trailer.ReplaceAllString(raw, ""), ",;")
 		if separator == "=" && (strings.ToUpper(key) == key || key[0] == '-') && strings.Contains(value, " ") && !strings.ContainsAny(value, "{(<`") {
 			return false // A shell ends the value at the space.
+		}
+		if separator == "=" && strings.HasPrefix(value, `"`) {
+			return false // The quotes go on in a further line, or have others in them.
 		}
 	}
 	if proseFiles[path.Ext(at.file)] {
@@ -113,6 +133,9 @@ func (s *scanner) directive(at place, line string) bool {
 		at.commented = true
 	}
 	value, _, quoted := unquote(m[2])
+	if !quoted && at.isVariable(m[1], m[2]) {
+		return false
+	}
 	if !quoted {
 		value = m[2]
 	}

@@ -12,6 +12,8 @@ type element struct {
 	at place
 	// name is the setting that the element is about, as its name attribute or child gives it.
 	name string
+	// namesSecret is set once a child has named a Secret.
+	namesSecret bool
 }
 
 // markup scans XML, and is false for any other text.
@@ -37,11 +39,15 @@ func (s *scanner) markup(at place, text string) bool {
 		switch t := token.(type) {
 		case xml.StartElement:
 			// Fluentd and Apache write their sections as tags too, around lines of their own syntax, and seldom parse.
-			open = append(open, inner.start(here, t, top.name))
+			child := inner.start(here, t, top.name)
+			child.at.besideName = top.namesSecret
+			top.namesSecret = top.namesSecret || namesSecret.MatchString(t.Name.Local)
+			open = append(open, child)
 		case xml.EndElement:
 			open = open[:len(open)-1]
 		case xml.CharData:
-			if content := string(t); len(open) > 1 && (here.key() == "name" || here.key() == "param-name" || here.key() == "key") && hintedKey(content) {
+			content := string(t)
+			if len(open) > 1 && (here.key() == "name" || here.key() == "param-name" || here.key() == "key") && hintedKey(content) {
 				open[len(open)-2].name = strings.TrimSpace(content)
 			} else if strings.TrimSpace(content) != "" {
 				inner.assign(here, Assignment, content)

@@ -5,6 +5,7 @@ import (
 	"crypto/x509"
 	"encoding/base64"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -48,9 +49,14 @@ func privateKeys(text string) [][]int {
 	return spans
 }
 
-// These of the library's rules guess from a key's name, or find what is public.
-var unwanted = regexp.MustCompile(`^(generic|curl|kubernetes|private-key|hashicorp-tf-password|nuget-config|mongodb-connection|pkcs12|jwt-base64|aws-access-token|` +
-	`mapbox|posthog-project|configcat|devcycle-(client|mobile)|new-relic-browser)|-(id|pub-key|pub-api-key|public-key|host|domain|name|username|address)(\.\d)?$|(project|instance|rest|jfrog)-url`)
+// unwanted matches the ids of the library's rules that guess from a key's name, or find what is public.
+var unwanted = shapeOf("",
+	form{"generic-api-key", `^(generic|curl|kubernetes|hashicorp-tf-password|nuget-config|mongodb-connection)`},
+	form{"private-key", `^(private-key|pkcs12|jwt-base64)`},
+	form{"mapbox-api-token", `^(aws-access-token|mapbox|posthog-project|configcat|devcycle-(client|mobile)|new-relic-browser)`},
+	form{"discord-client-id", `-(id|pub-key|pub-api-key|public-key|host|domain|name|username|address)(\.\d)?$`},
+	form{"supabase-project-url", `(project|instance|rest|jfrog)-url`},
+)
 
 var detector = sync.OnceValue(func() *detect.Detector {
 	rules, err := config.Default()
@@ -72,46 +78,74 @@ var detector = sync.OnceValue(func() *detect.Detector {
 	return d
 })
 
+// No provider's token is shorter.
+const shortestToken = 20
+
 // patterns finds what shows by its own form that it is a credential: private keys and providers' tokens.
-func (s *scanner) patterns(name, text string) {
-	var path []string
-	if name != "" {
-		path = []string{name}
+// The values found so far must all be from this text.
+func (s *scanner) patterns(at place, name, text string) {
+	if len(text)+len(name) < shortestToken {
+		return
+	}
+	value := func(line int, text string, kind Kind) Value {
+		return Value{Path: at.path, Items: at.items, Leaf: at.leaf(), Text: text, Kind: kind, Context: Pattern, Line: at.down(line).line}
 	}
 	known := map[int][]int{}
+	hasKey := false
 	for i, v := range s.found {
 		known[v.Line] = append(known[v.Line], i)
-	}
-	hasKey := false
-	for _, v := range s.found {
 		hasKey = hasKey || v.Kind == PrivateKey
 	}
-	line, counted := 1, 0
+	line, counted := 0, 0
 	for _, span := range privateKeys(text) {
 		if span[0] < counted {
-			line = 1
+			line = 0
 			counted = 0
 		}
-		line = line + strings.Count(text[counted:span[0]], "\n")
+		line += strings.Count(text[counted:span[0]], "\n")
 		counted = span[0]
-		if !hasKey || len(known[line]) == 0 {
+		if !hasKey || len(known[at.down(line).line]) == 0 {
 			// The first line of an OpenSSH key is the same in all of them.
 			rest, _, _ := strings.Cut(text[span[1]:min(len(text), span[1]+longestValue)], "-----END")
-			s.found = append(s.found, Value{Path: path, Text: text[span[0] : span[1]+len(rest)], Kind: PrivateKey, Context: Pattern, Line: line})
+			s.found = append(s.found, value(line, text[span[0]:span[1]+len(rest)], PrivateKey))
 		}
 	}
 	line = 0
 	for content := range strings.Lines(text) {
-		line++
 		if len(content) == len(text) {
 			content = name + "=" + content
 		}
 		for _, window := range randomParts(content) {
 			for _, hit := range detector().DetectString(window) {
-				s.provider(Value{Path: path, Text: hit.Secret, Kind: Random, Context: Pattern, Line: line, Provider: hit.RuleID}, known[line])
+				token := value(line, hit.Secret, Random)
+				token.Provider = hit.RuleID
+				s.provider(token, known[token.Line])
 			}
 		}
+		line++
 	}
+}
+
+// patternsIn is patterns for one text of many. The values from an index on that were found at its place are its own.
+func (s *scanner) patternsIn(at place, text string, from int) {
+	if len(text) < shortestToken {
+		return
+	}
+	var own scanner
+	var indexes []int
+	steps := at.leaf()
+	for i := from; i < len(s.found); i++ {
+		v := s.found[i]
+		if steps == nil && v.Line == at.line || steps != nil && slices.Equal(v.Leaf.Steps, steps.Steps) {
+			own.found = append(own.found, v)
+			indexes = append(indexes, i)
+		}
+	}
+	own.patterns(at, at.key(), text)
+	for i, index := range indexes {
+		s.found[index] = own.found[i]
+	}
+	s.found = append(s.found, own.found[len(indexes):]...)
 }
 
 // provider records a token, on the value that holds it if there is one.
@@ -121,13 +155,15 @@ func (s *scanner) provider(token Value, sameLine []int) {
 	}
 	const mostCompared = 256
 	for _, i := range sameLine[:min(len(sameLine), mostCompared)] {
-		if v := &s.found[i]; strings.Contains(v.Text, token.Text) || v.Kind == Random && strings.Contains(token.Text, v.Text) {
+		v := &s.found[i]
+		if strings.Contains(v.Text, token.Text) || v.Kind == Random && strings.Contains(token.Text, v.Text) {
 			v.Provider = token.Provider
 			v.Kind = Random
 			return
 		}
 	}
-	if last := len(s.found) - 1; last < 0 || s.found[last].Text != token.Text {
+	last := len(s.found) - 1
+	if last < 0 || s.found[last].Text != token.Text {
 		s.found = append(s.found, token)
 	}
 }
@@ -136,7 +172,7 @@ var endsWord = [256]bool{' ': true, '\t': true, '\n': true, '"': true, '\'': tru
 
 // randomParts cuts from a line the stretches around its random words, which is where a token can be.
 func randomParts(line string) []string {
-	const shortest, lead = 20, 80
+	const lead = 80
 	var parts []string
 	from, to := 0, 0
 	for start := 0; start < len(line); {
@@ -144,7 +180,7 @@ func randomParts(line string) []string {
 		for start+length < len(line) && !endsWord[line[start+length]] {
 			length++
 		}
-		if word := line[start : start+length]; length >= shortest && IsRandom(word) && !strings.Contains(word, "sha256:") {
+		if word := line[start : start+length]; length >= shortestToken && IsRandom(word) && !strings.Contains(word, "sha256:") {
 			if start-lead > to {
 				if to > 0 {
 					parts = append(parts, line[from:to])

@@ -39,6 +39,8 @@ type Value struct {
 	Context Context
 	// Line counts from 1 in the text that was scanned.
 	Line int
+	// Leaf is set by Tree.
+	Leaf *Leaf
 	// Provider names the token pattern that it matches.
 	Provider string
 	// Commented is set in a comment.
@@ -55,6 +57,8 @@ type place struct {
 	path  []string
 	items []string
 	line  int
+	// code is set in text that holds a program.
+	code bool
 	// sealed is set within what is, by its own key, one value. What looks like a key there may be a piece of it.
 	sealed bool
 	// folded is set where the text's own lines are not lines of the outermost text.
@@ -64,6 +68,10 @@ type place struct {
 	besideName bool
 	// file is the nearest key that looks like a file's name, in lower case.
 	file string
+	// inTree is set among the fields of a Tree, until one of its texts is entered. inner counts the keys since then.
+	inTree bool
+	trail  *trail
+	inner  int
 }
 
 func (p place) under(key string) place {
@@ -76,6 +84,7 @@ func (p place) under(key string) place {
 	}
 	p.path = append(slices.Clip(p.path[max(0, len(p.path)-keysKept+1):]), key)
 	p.besideName = false
+	p.inner++
 	return p
 }
 
@@ -104,11 +113,13 @@ func (p place) key() string {
 type scanner struct{ found []Value }
 
 func (s *scanner) add(at place, context Context, text string) {
-	if fallback, ok := defaultOf(text); ok {
-		text = fallback
+	inner, rest, quoted := unquote(text)
+	if quoted && rest == "" {
+		text = inner
 	}
+	text = defaultOf(text)
 	s.found = append(s.found, Value{
-		Path: at.path, Items: at.items, Text: text, Kind: KindOf(text), Context: context, Line: at.line, Commented: at.commented, BesideName: at.besideName,
+		Path: at.path, Items: at.items, Leaf: at.leaf(), Text: text, Kind: kindUnder(at.key(), context, text), Context: context, Line: at.line, Commented: at.commented, BesideName: at.besideName,
 	})
 }
 
@@ -121,8 +132,9 @@ func SecretEntry(name, value string) []Value { return entry(name, value, isOneVa
 
 func entry(name, value string, sealed bool) []Value {
 	var s scanner
-	s.assign(place{path: []string{name}, line: 1, file: strings.ToLower(name), sealed: sealed}, Assignment, value)
-	s.patterns(name, value)
+	at := place{path: []string{name}, line: 1, file: strings.ToLower(name), sealed: sealed}
+	s.assign(at, Assignment, value)
+	s.patterns(at, name, value)
 	return s.finish()
 }
 
@@ -137,13 +149,7 @@ func Words(program string, words []string) []Value {
 	var s scanner
 	s.arguments(program, words, func(i int) place { return place{line: i + 1, folded: true} })
 	for i, word := range words {
-		inner := scanner{found: slices.DeleteFunc(slices.Clone(s.found), func(v Value) bool { return v.Line != i+1 })}
-		known := len(inner.found)
-		inner.patterns("", word)
-		for _, v := range inner.found[known:] {
-			v.Line = i + 1
-			s.found = append(s.found, v)
-		}
+		s.patternsIn(place{line: i + 1, folded: true}, word, 0)
 	}
 	return s.finish()
 }
@@ -169,6 +175,11 @@ func (s *scanner) assign(at place, context Context, value string) {
 	if slices.ContainsFunc(s.found[before:], func(v Value) bool { return v.Kind.Literal() }) {
 		return
 	}
+	s.addAssigned(at, context, value)
+}
+
+// addAssigned is add for the value of a key, which may have a scheme or a user before the credential.
+func (s *scanner) addAssigned(at place, context Context, value string) {
 	scheme := authorization.FindStringSubmatch(value)
 	pair := userAndPassword.FindStringSubmatch(value)
 	switch {
@@ -188,10 +199,12 @@ func (s *scanner) document(at place, text string) {
 		return
 	}
 	at.besideName = false
+	at.commented = at.commented || isDescription(at.key())
 	if s.loginFile(at, text) || !strings.ContainsAny(text, "=: \t<@") || !promising(text) {
 		return
 	}
 	if !s.markup(at, text) && !s.structured(at, text) {
+		at.code = strings.Contains(text, "\n") && codeLines.MatchString(text)
 		s.lines(at, text)
 	}
 }

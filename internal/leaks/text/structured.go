@@ -5,6 +5,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -64,14 +65,23 @@ func (s *scanner) node(at place, n *yaml.Node) {
 		}
 	default:
 		if n.Tag != "!!null" && (n.Tag == "" || strings.HasPrefix(n.Tag, "!!")) { // Any other tag makes it a look-up.
+			before := len(s.found)
 			s.assign(inside(at, n), Assignment, n.Value)
+			if at.inTree {
+				s.patternsIn(inside(at, n), n.Value, before)
+			}
 		}
 	}
 }
 
 func inside(at place, scalar *yaml.Node) place {
-	at = at.down(manifest.LineIn(scalar, 1) - 1)
-	at.folded = at.folded || scalar.Style&yaml.LiteralStyle == 0
+	if at.inTree {
+		at.inTree = false
+		at.inner = 0
+	} else {
+		at = at.down(manifest.LineIn(scalar, 1) - 1)
+		at.folded = at.folded || scalar.Style&yaml.LiteralStyle == 0
+	}
 	if key := strings.ToLower(at.key()); strings.Contains(key, ".") {
 		at.file = key
 	}
@@ -79,7 +89,7 @@ func inside(at place, scalar *yaml.Node) place {
 }
 
 var (
-	namesSecret  = regexp.MustCompile(`(?i)secret_?(name|ref)$|^existing|^secret$|^remoteRef$`)
+	namesSecret  = regexp.MustCompile(`(?i)secret_?(name|ref)$|^existing\w*secret$|^secret$|^remoteRef$`)
 	holdsCommand = set("command args cmd entrypoint arguments extraargs flags test")
 )
 
@@ -99,12 +109,12 @@ func (s *scanner) mapping(at place, n *yaml.Node) {
 		key, value := n.Content[i].Value, n.Content[i+1]
 		switch {
 		case isSecret && (key == "data" || key == "stringData") && value.Kind == yaml.MappingNode:
-			s.secretData(at.under(key), value, key == "data")
+			s.secretData(at.under(key).along(key, true), value, key == "data")
 		case named != "" && (strings.EqualFold(key, "value") || key == "ParameterValue"):
-			s.node(at.under(named), value)
+			s.node(at.under(named).along(key, true), value)
 		default:
-			inner := at.under(key)
-			inner.besideName = besideName && !namesSecret.MatchString(key) || selector && key == "key"
+			inner := at.under(key).along(key, true)
+			inner.besideName = besideName && !namesSecret.MatchString(key) || selector && (key == "key" || key == "secretKey")
 			s.node(inner, value)
 		}
 	}
@@ -116,7 +126,10 @@ func (s *scanner) secretData(at place, data *yaml.Node, encoded bool) {
 		if plain, ok := Base64(value); ok && encoded {
 			value = string(plain)
 		}
-		inner := at.under(key).down(data.Content[i].Line - 1)
+		inner := at.under(key).along(key, true).down(data.Content[i].Line - 1)
+		if at.inTree {
+			inner = inside(at.under(key).along(key, true), data.Content[i+1])
+		}
 		inner.folded, inner.file = true, strings.ToLower(key)
 		before := len(s.found)
 		inner.sealed = isOneValue(value)
@@ -130,8 +143,8 @@ func (s *scanner) secretData(at place, data *yaml.Node, encoded bool) {
 
 func (s *scanner) sequence(at place, n *yaml.Node) {
 	if !holdsCommand[strings.ToLower(at.key())] || slices.ContainsFunc(n.Content, func(item *yaml.Node) bool { return item.Kind != yaml.ScalarNode }) {
-		for _, item := range n.Content {
-			s.node(at.in(itemName(item)), item)
+		for i, item := range n.Content {
+			s.node(at.in(itemName(item)).along(strconv.Itoa(i), false), item)
 		}
 		return
 	}
@@ -139,7 +152,12 @@ func (s *scanner) sequence(at place, n *yaml.Node) {
 	for i, item := range n.Content {
 		words[i] = item.Value
 	}
-	s.arguments("", words, func(i int) place { return inside(at, n.Content[i]) })
+	before := len(s.found)
+	wordAt := func(i int) place { return inside(at.along(strconv.Itoa(i), false), n.Content[i]) }
+	s.arguments("", words, wordAt)
+	for i := 0; at.inTree && i < len(words); i++ {
+		s.patternsIn(wordAt(i), words[i], before)
+	}
 }
 
 // itemKeys are the siblings that tell one entry of a list from another, the best first.

@@ -55,20 +55,30 @@ func (s *scanner) finish() []Value {
 	}
 	// A minified file is one line, and comparing all of its values with each other would take too long.
 	const mostCompared = 64
-	literals := map[int][]string{}
+	type line struct {
+		leaf   string
+		number int
+	}
+	lineOf := func(v Value) line {
+		if v.Leaf == nil {
+			return line{number: v.Line}
+		}
+		return line{strings.Join(v.Leaf.Steps, "\x00"), v.Line}
+	}
+	literals := map[line][]string{}
 	isLiteral := map[string]bool{}
 	for _, v := range s.found {
 		if !v.Kind.Literal() {
 			continue
 		}
 		isLiteral[v.Text] = true
-		if strings.ContainsAny(v.Text, "=:") && len(literals[v.Line]) < mostCompared {
-			literals[v.Line] = append(literals[v.Line], v.Text)
+		if strings.ContainsAny(v.Text, "=:") && len(literals[lineOf(v)]) < mostCompared {
+			literals[lineOf(v)] = append(literals[lineOf(v)], v.Text)
 		}
 	}
 	kept := slices.DeleteFunc(s.found, func(v Value) bool {
 		key := place{path: v.Path}.key()
-		return key != "" && v.Context == Assignment && slices.ContainsFunc(literals[v.Line], func(whole string) bool {
+		return key != "" && v.Context == Assignment && slices.ContainsFunc(literals[lineOf(v)], func(whole string) bool {
 			return whole != v.Text && (strings.Contains(whole, key+"=") || strings.Contains(whole, key+":"))
 		})
 	})

@@ -21,7 +21,7 @@ _literal_as(c) := _by_context[c.context] if {
 } else := noun if {
 	role := keys.role(c)
 	c.kind in _evidence(role, c)
-	not _names_a_key(c)
+	not _names_a_key(role, c)
 	noun := _nouns[role]
 }
 
@@ -43,10 +43,13 @@ removal(obj, annotation) := sprintf("Remove the annotation with `kubectl edit %s
 
 _literal := {"number", "term", "name", "word", "phrase", "mixed", "random"}
 
-# A comment shows examples, and seldom a random one.
+# A comment shows examples. One that is random and stands under its key was more likely in use.
 _live(c) if not c.commented
 
-_live(c) if c.kind == "random"
+_live(c) if {
+	c.kind == "random"
+	c.context != "login-file"
+}
 
 _by_context := {
 	"url": "a password in a URL",
@@ -64,6 +67,13 @@ _fits_context(c) := c.kind in {"mixed", "random", "name", "term"} if c.context =
 _fits_context(c) := false if {
 	c.context == "secret-data"
 	keys.open(c)
+}
+
+# Secrets hold plain settings too, so a word or a number needs a key that speaks of a credential.
+_fits_context(c) := false if {
+	c.context == "secret-data"
+	c.kind in {"word", "name", "number", "phrase"}
+	not keys.hinted(c)
 }
 
 _nouns := {
@@ -84,27 +94,68 @@ _evidence("token", c) := {"term", "name", "word", "mixed", "random"} if keys.qua
 
 _evidence("token", c) := {"mixed", "random"} if not keys.qualified(c)
 
-_evidence("secret", _) := {"mixed", "random"}
+_evidence("secret", c) := {"term", "word", "mixed", "random"} if _is_the_secret(c)
+
+_evidence("secret", c) := {"mixed", "random"} if not _is_the_secret(c)
 
 _evidence("near-password", _) := {"mixed", "random"}
 
 _evidence("key", _) := {"random"}
 
-# As in `existingSecret: db` beside `password: db-password`.
-_names_a_key(c) if {
-	c.kind in {"term", "name", "word"}
-	c.besideName
+# APP_SECRET=tulip is the secret, and TLS_SECRET=tulip or APP_SECRET=app-secret names one.
+_is_the_secret(c) if {
+	keys.own_secret(c)
+	not c.joined
 }
 
-_names_a_key(c) if {
-	c.kind in {"term", "name", "word"}
+_wordy := {"term", "name", "word"}
+
+# As in `existingSecret: db` beside `password: db-password`, or `secretName: db` beside `secretKey: username`.
+_names_a_key(_, c) if {
+	c.besideName
+	c.joined
+	c.kind == "term"
+}
+
+_names_a_key(role, c) if {
+	c.besideName
+	c.kind in _wordy
+	role != "password"
+}
+
+_names_a_key(_, c) if {
+	c.kind in _wordy
 	some word in c.parents
 	word in {"keys", "ref", "refs", "mapping", "mappings", "fields", "columns", "attributes", "labels", "headers"}
 }
 
 # `secretKey: password` names a key of a Secret. `SECRET_KEY=dev-secret` is the key.
-_names_a_key(c) if {
+_names_a_key(_, c) if {
 	c.kind == "term"
 	array.slice(c.words, count(c.words) - 2, 99) == ["secret", "key"]
 	not regex.match(`(?i)^((django|flask|app|jwt|session|minio|s3)_)?secret_key$`, c.key)
 }
+
+_names_a_key(_, c) if {
+	c.kind in _wordy
+	keys.of_a_secret(c)
+}
+
+# Resources and annotations refer to Secrets all the time, as in `clientSecret: oidc-secret`. Variables seldom do.
+_names_a_key(role, c) if {
+	c.area in {"resource", "annotation"}
+	c.field == c.entryField
+	upper(c.key) != c.key
+	c.joined
+	_as_a_name(role, c.kind)
+}
+
+# As in `clientSecret: {name: oidc, key: secret}`.
+_names_a_key(_, c) if {
+	c.words == ["key"]
+	c.kind == "term"
+}
+
+_as_a_name("secret", _) := true
+
+_as_a_name(role, "term") if role != "password"

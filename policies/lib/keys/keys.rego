@@ -8,10 +8,10 @@ package lib.keys
 #   It is undefined for a key that only speaks of one, such as PASSWORD_FILE or token_url.
 role(c) := found if {
 	phrase := _phrase(c)
-	not regex.match(_about, phrase)
+	found := _role(phrase)
+	not _about(found, phrase)
 	not _label(c)
 	not _upstream(c)
-	found := _role(phrase)
 }
 
 # METADATA
@@ -30,8 +30,34 @@ open(c) := regex.match(_open, concat(" ", c.words))
 _open := concat("", [
 	`(^| )(user|username|login|host|hostname|port|server|endpoint|region|bucket|database|db|dbname|name|namespace|id|`,
 	`email|url|uri|type|version|project|scheme|mode|level|env|environment|provider|driver|domain|issuer|usage .*|`,
-	`description|expiration|groups)$`,
+	`description|expiration|groups|role|tz|timezone|uid|gid|ocid|prefix|protocol|crt|cert|certificate|pub)$|`,
+	`(account|user|host|bucket)name$`,
 ])
+
+# METADATA
+# description: Whether a key has any word that credentials are kept under.
+hinted(c) := regex.match(concat("|", [_hints, `(^| )(pin|root|admin|value)$`]), concat(" ", c.words))
+
+_hints := `pass|pw|secret|token|key|auth|cred|cookie|salt|licen[sc]e`
+
+# METADATA
+# description: Whether a key is a variable such as APP_SECRET, with no word that points to a Secret of Kubernetes.
+own_secret(c) if {
+	regex.match(`^([A-Z\d_]+_)?SECRET$`, c.key)
+	not regex.match(_of_kubernetes, concat(" ", c.words))
+}
+
+_of_kubernetes := concat("", [
+	`(^| )(tls|ssl|https|ca|certs?|certificate|pull|image|kube|kubeconfig|k 8 s|kubernetes|config|env|creds|`,
+	`credentials?|password|keystore|truststore|ssh|git|docker|default|target|source|create|mount|use)( |$)`,
+])
+
+# METADATA
+# description: Whether a key such as passwordSecretKey holds the key of a Secret under which something is kept.
+of_a_secret(c) := regex.match(
+	`(^| )(connection|password|token|user|username|url|host|cert|credentials?|from|config|ca|key|id) secret key$`,
+	concat(" ", c.words),
+)
 
 # A key of one vague word takes its meaning from the key above it.
 _phrase(c) := _trimmed(array.concat(c.parents, c.words)) if {
@@ -40,6 +66,10 @@ _phrase(c) := _trimmed(array.concat(c.parents, c.words)) if {
 	not regex.match(`(json|ya?ml|toml|ini|conf|cfg|properties|env|xml|sh)$`, concat(" ", c.parents))
 } else := concat(" ", array.concat(c.words, ["of", "passwords"])) if {
 	c.parents in {["passwords"], ["tokens"], ["api", "keys"]}
+	not open(c)
+} else := concat(" ", array.concat(c.words, ["key"])) if {
+	c.parents in {["credentials"], ["secrets"]}
+	not regex.match(_hints, concat(" ", c.words))
 	not open(c)
 } else := _trimmed(c.words)
 
@@ -50,11 +80,29 @@ _neutral_ending := concat("", [
 	`prod|production|dev|staging|test|old|new|current|previous|primary|secondary|ro|rw))+$`,
 ])
 
-# These words make the key one about a credential.
-_about := concat("", [
-	`(^| )(checksum|hash|hashed|sha|md|digest|fingerprint|public|pub|publishable|existing|encrypted|sealed|`,
-	`has|is|use|uses|allow|enable|disable|show|hide|forgot|invalid|wrong|enter|confirm|ask|prompt|min|max|`,
-	`csrf|xsrf|page|next|continuation|cancel|bos|eos|pad|unk|sep|cls|mask|stop|site|pull)( |$)`,
+# These words make the key one about a credential. Most do so only just before its last word: RECAPTCHA_SITE_KEY
+# is public, and SITE_ADMIN_PASSWORD is not.
+_about(_, phrase) if regex.match(`(^| )(checksum|digest|fingerprint|existing|encrypted|sealed|hashed)( |$)`, phrase)
+
+_about(_, phrase) if regex.match(_asks, phrase)
+
+_about(_, phrase) if regex.match(`^(has|is|use|allow|enable|disable|show|hide|skip|generate|create) `, phrase)
+
+_about(claimed, phrase) if {
+	claimed != "password"
+	regex.match(_open_to_all, phrase)
+}
+
+_asks := concat("", [
+	`(^| )(has|is|use|uses|allow|enable|disable|show|hide|forgot|invalid|wrong|enter|confirm|ask|prompt|min|max)`,
+	`( \w+){1,2}$`,
+])
+
+_open_to_all := concat("", [
+	`(^| )(hash|sha|md|publishable|next public)( |$)|`,
+	`(^| )(public|pub|pull)( \w+){1,2}$|`,
+	`(^| )site key$|`,
+	`(^| )(csrf|xsrf|page|next|continuation|cancel|bos|eos|pad|unk|sep|cls|mask|stop) (token|key)s?$`,
 ])
 
 _label(c) if {
@@ -69,7 +117,7 @@ _label(c) if {
 }
 
 _translations := concat("", [
-	`(?i)i18n|l10n|locale|translation|messages|strings|labels|lang|`,
+	`(?i)i18n|l10n|locale|translation|messages|strings|labels|(^|[^a-z])lang|`,
 	`^[a-z]{2}([_-][a-z]{2})?\.(json|ya?ml|properties)$`,
 ])
 
@@ -80,7 +128,7 @@ _upstream(c) if {
 
 _role(phrase) := "password" if {
 	regex.match(_password, phrase)
-	not regex.match(`(^| )(first|second|single|multi|one|two|render|low|high|by) pass$`, phrase)
+	not regex.match(_other_pass, phrase)
 } else := "signing" if {
 	regex.match(_signing, phrase)
 } else := "token" if {
@@ -91,23 +139,26 @@ _role(phrase) := "password" if {
 	regex.match(`(^| )(passwords?|passwd|pwd)( |$)`, phrase)
 	not regex.match(_descriptor, phrase)
 } else := "key" if {
-	regex.match(`[a-z…] key$|^encrypt$|(^| )(secret|token) [a-z]+$`, phrase)
+	regex.match(`[a-z…] key$|^encrypt$|(auth|nonce|token|logged in) salt$|(^| )(secret|token) [a-z]+$`, phrase)
 	not regex.match(_open_key, phrase)
 	not regex.match(_descriptor, trim_suffix(phrase, " key"))
 }
 
 _password := concat("", [
-	`(password|passwd|pass ?phrase|pass ?code|`,
-	`(^| |db|root|admin|user|bind|store|key|require|master|smtp|sql|pg|ssh|auth|proxy|redis)(pass|pwd?)|`,
-	`master ?auth|erlang cookie)$`,
+	`(password|passwd|passw|pass ?phrase|pass ?code|pass|pwd|psw|pswd|`,
+	`(^| |db|root|admin|user|bind|store|key|require|master|smtp|sql|pg|ssh|auth|proxy|redis)pw|`,
+	`master ?auth|(erlang|release|node|set) ?cookie|(bind|security) credentials?)$`,
 ])
+
+_other_pass := `(^| )(first|second|single|multi|one|two|render|low|high|band) ?pass$|(by|com|ask|sur|over) ?pass$`
 
 _token := `(token|api ?keys?|(license|auth|account|subscription|integration|application) ?key|root token id|bearer)$`
 
 _signing := concat("", [
 	`(secret ?(access )?key( base)?|`,
 	`(client|jwt|session|cookie|hmac|signing|shared|app|api|webhook|consumer|auth|encryption) ?secret|`,
-	`(private|encryption|signing|master|hmac|jwt|shared|fernet|aes|crypto|access secret) ?key|access key secret)$`,
+	`(private|encryption|signing|master|hmac|jwt|shared|fernet|aes|crypto|access secret) ?key|`,
+	`(^| )(enc|encrypt|crypt|cipher|sign) key|access key secret|encoder secret)$`,
 ])
 
 _descriptor := concat("", [

@@ -1,0 +1,85 @@
+package leaks
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.yaml.in/yaml/v3"
+
+	"secret-audit/internal/kinds"
+	"secret-audit/internal/leaks/text"
+	"secret-audit/internal/source"
+	"secret-audit/internal/source/manifest"
+)
+
+// isResource reports whether objects of a type have a body of no fixed form. OpenShift once served its kinds in the core group.
+func isResource(t kinds.Type) bool { return !t.Builtin() || t.Core("Template") || t.Core("Route") }
+
+// unsearched are the fields that hold nothing which a person wrote in clear.
+var unsearched = []source.Path{{"sops"}, {"spec", "encryptedData"}}
+
+// resource searches the body of a custom resource. That covers the values, parameters and substitutions of releases.
+func (x *inspection) resource() {
+	skipped := unsearched
+	if x.object.Pod != nil {
+		skipped = append(slices.Clip(skipped), x.object.Pod.Path)
+	}
+	if x.object.Type.Kind == "SealedSecret" {
+		skipped = append(slices.Clip(skipped), source.Path{"spec", "template", "metadata"})
+	}
+	body := bodyOf(x.object.Source.JSON)
+	// The resources that an operator makes by the thousand differ in little but their metadata and status.
+	values := x.remembered(func() []text.Value {
+		root, _ := manifest.ParseJSON(body, 1) // It has been decoded already.
+		if root == nil {
+			return nil
+		}
+		for _, path := range skipped {
+			remove(root, path)
+		}
+		return text.Tree(root)
+	}, "\x00"+x.object.Type.Kind, string(body))
+	for _, v := range values {
+		x.keep(leafSpot(v), v)
+	}
+}
+
+// bodyOf is an object without its metadata and status, which are most of a live one and cost far less to pass over than to parse.
+func bodyOf(object []byte) []byte {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(object), tolerant)
+	body := []byte{'{'}
+	_, err := decoder.ReadToken()
+	for err == nil && decoder.PeekKind() == '"' {
+		var key, value jsontext.Value
+		key, err = decoder.ReadValue()
+		if err != nil || string(key) == `"metadata"` || string(key) == `"status"` {
+			err = decoder.SkipValue()
+			continue
+		}
+		if len(body) > 1 {
+			body = append(body, ',')
+		}
+		body = append(append(body, key...), ':')
+		value, err = decoder.ReadValue()
+		body = append(body, value...)
+	}
+	return append(body, '}')
+}
+
+func remove(root *yaml.Node, path source.Path) {
+	field := manifest.Field(root, path...)
+	if field != nil {
+		*field = yaml.Node{Kind: yaml.MappingNode}
+	}
+}
+
+func leafSpot(v text.Value) spot {
+	keys := make([]string, len(v.Leaf.Keys))
+	for i, key := range v.Leaf.Keys {
+		keys[i] = shownKey(key)
+	}
+	field := strings.Join(keys, ".")
+	return spot{area: InResource, entry: field, field: field, path: v.Leaf.Steps, lines: v.Line > 1}
+}

@@ -1,0 +1,36 @@
+package text
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	// ${PASSWORD:-literal}, and Spring's ${password:literal}.
+	shellDefault = regexp.MustCompile(`^\$\{(?:env[:.])?([\w.-]+)(:-|:=|:|-|=)([^{}?+].*)\}$`)
+	// In ${file:/run/pw}, what follows the colon is no default.
+	lookups = set("env file sys vault secret secrets sm ssm k8s dir directory base64 readfile")
+)
+
+// otherDefaults each have the literal in their one group.
+var otherDefaults = shapeOf("",
+	form{`{{ .a | default "b" }}`, `^\{\{.*\|\s*default[ (]+["']([^"']+)["'].*\}\}$`},
+	form{`os.getenv("A", "b")`, `(?i:getenv|environ\.get|env\.fetch|^env|getOrDefault)\(["'][\w.]+["'],\s*["']([^"']+)["']\)`},
+	form{`process.env.A || "b"`, `^process\.env\.\w+\s*(?:\|\||\?\?)\s*["']([^"']+)["']`},
+)
+
+// defaultOf is the literal that a reference falls back on, or the value itself if it has none.
+func defaultOf(value string) string {
+	if len(value) > longestValue || !strings.ContainsAny(value, "{(|?") {
+		return value
+	}
+	m := shellDefault.FindStringSubmatch(value)
+	if m != nil && !lookups[strings.ToLower(m[1])] && (m[2] != "-" || strings.ToUpper(m[1]) == m[1]) {
+		return defaultOf(strings.Trim(m[3], `"'`))
+	}
+	m = otherDefaults.FindStringSubmatch(value)
+	if m != nil {
+		return defaultOf(strings.Join(m[1:], ""))
+	}
+	return value
+}
