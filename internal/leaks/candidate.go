@@ -14,7 +14,7 @@ func (s spot) candidate(v text.Value) Candidate {
 		Area: s.area, Entry: s.entry, EntryField: s.field, Field: s.field, Context: v.Context, Kind: v.Kind, Literal: v.Kind.Literal(),
 		Provider: v.Provider, Commented: v.Commented, BesideName: v.BesideName, value: v.Text, mark: markOf(v.Text),
 	}
-	c.Joined = text.IsJoined(v.Text, v.Kind)
+	c.Spelling = text.SpellingOf(v.Text, v.Kind)
 	if s.lines {
 		c.Line = v.Line
 	}

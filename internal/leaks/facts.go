@@ -68,8 +68,9 @@ type Candidate struct {
 	Kind text.Kind `json:"kind"`
 	// Literal is set for the kinds that may be a credential.
 	Literal bool `json:"literal"`
-	// Joined is set for words that are joined by dashes, underscores or dots, as most names of Secrets and of their keys are.
-	Joined bool `json:"joined"`
+	// Spelling tells apart the values that may name a Secret or its key: noun (such as "password"), dashed (as an
+	// object's name is) or joined (with underscores). It is empty for all others.
+	Spelling text.Spelling `json:"spelling"`
 	// Provider names the token pattern that the value matches, if any.
 	Provider string `json:"provider"`
 	// Commented is set in a comment, and in prose.

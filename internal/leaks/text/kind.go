@@ -120,38 +120,6 @@ func KindOf(value string) Kind {
 	return kindOfToken(value)
 }
 
-var (
-	// These words are settings or examples under other keys, and are what people type when a password is asked for.
-	ordinaryWords = set("example default kubernetes vault ldap oauth basic internal external anonymous trust peer")
-	// So are 123, bluefinch.net and me@home.net.
-	ordinaryForms = regexp.MustCompile(`^\d{3}$|` + dotted + `|` + email)
-)
-
-// kindUnder is KindOf for a value whose key, or whose syntax, is known.
-func kindUnder(key string, context Context, value string) Kind {
-	kind := KindOf(value)
-	isPassword := namesPassword(key) && (context != Directive || key[0] == '-') || context == URL || context == SQL || context == Command
-	switch {
-	case kind == Term && !isPassword && strings.EqualFold(key, value) && len(Split(key)) > 1:
-		return Placeholder // As in privateKey: privateKey.
-	case kind.Literal() || !isPassword || kind == Reference || kind == Path:
-		return kind
-	case ordinaryWords[value]:
-		return Word
-	case (kind == Setting || kind == Address) && ordinaryForms.MatchString(value) && !hintedKey(value) && strings.Count(value, ".") <= 2:
-		return Mixed
-	}
-	return kind
-}
-
-// objectName is the form of an object's name with a word in it, such as s3cmd-config.
-var objectName = regexp.MustCompile(`^([a-z\d]+-)+[a-z]{4,}(-[a-z\d]+)*$`)
-
-// IsJoined reports whether a value of some kind is words with dashes, underscores or dots between them.
-func IsJoined(value string, kind Kind) bool {
-	return (kind == Term || kind == Name) && strings.ContainsAny(value, "-_.") || kind == Mixed && objectName.MatchString(value)
-}
-
 func encodesPlaceholder(value string) bool {
 	plain, err := base64.StdEncoding.DecodeString(value)
 	return err == nil && len(plain) >= len("changeme") && !slices.ContainsFunc(plain, func(b byte) bool { return b < ' ' || b > '~' }) &&

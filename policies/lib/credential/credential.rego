@@ -90,11 +90,11 @@ _evidence("password", _) := _literal
 
 _evidence("signing", _) := _literal - {"number"}
 
-_evidence("token", c) := {"term", "name", "word", "mixed", "random"} if keys.qualified(c)
+_evidence("token", c) := _literal - {"phrase"} if keys.qualified(c)
 
 _evidence("token", c) := {"mixed", "random"} if not keys.qualified(c)
 
-_evidence("secret", c) := {"term", "word", "mixed", "random"} if _is_the_secret(c)
+_evidence("secret", c) := _literal - {"phrase"} if _is_the_secret(c)
 
 _evidence("secret", c) := {"mixed", "random"} if not _is_the_secret(c)
 
@@ -105,7 +105,15 @@ _evidence("key", _) := {"random"}
 # APP_SECRET=tulip is the secret, and TLS_SECRET=tulip or APP_SECRET=app-secret names one.
 _is_the_secret(c) if {
 	keys.own_secret(c)
-	not c.joined
+	c.spelling != "dashed"
+}
+
+# An application's own file seldom knows of Secrets.
+_is_the_secret(c) if {
+	c.line > 0
+	c.words == ["secret"]
+	c.kind == "term"
+	c.spelling != "dashed"
 }
 
 _wordy := {"term", "name", "word"}
@@ -113,8 +121,8 @@ _wordy := {"term", "name", "word"}
 # As in `existingSecret: db` beside `password: db-password`, or `secretName: db` beside `secretKey: username`.
 _names_a_key(_, c) if {
 	c.besideName
-	c.joined
 	c.kind == "term"
+	c.spelling in {"dashed", "joined"}
 }
 
 _names_a_key(role, c) if {
@@ -132,22 +140,14 @@ _names_a_key(_, c) if {
 # `secretKey: password` names a key of a Secret. `SECRET_KEY=dev-secret` is the key.
 _names_a_key(_, c) if {
 	c.kind == "term"
+	c.spelling != ""
 	array.slice(c.words, count(c.words) - 2, 99) == ["secret", "key"]
-	not regex.match(`(?i)^((django|flask|app|jwt|session|minio|s3)_)?secret_key$`, c.key)
+	not regex.match(`(?i)^((django|flask|app|jwt|session|minio|s3|aws)_)?secret_key$`, c.key)
 }
 
 _names_a_key(_, c) if {
 	c.kind in _wordy
 	keys.of_a_secret(c)
-}
-
-# Resources and annotations refer to Secrets all the time, as in `clientSecret: oidc-secret`. Variables seldom do.
-_names_a_key(role, c) if {
-	c.area in {"resource", "annotation"}
-	c.field == c.entryField
-	upper(c.key) != c.key
-	c.joined
-	_as_a_name(role, c.kind)
 }
 
 # As in `clientSecret: {name: oidc, key: secret}`.
@@ -156,6 +156,23 @@ _names_a_key(_, c) if {
 	c.kind == "term"
 }
 
-_as_a_name("secret", _) := true
+# Resources and annotations refer to Secrets all the time, as in `clientSecret: oidc-secret`. Variables seldom do.
+_names_a_key(role, c) if {
+	c.area in {"resource", "annotation"}
+	c.field == c.entryField
+	upper(c.key) != c.key
+	_as_a_name(role, c)
+}
 
-_as_a_name(role, "term") if role != "password"
+_as_a_name("secret", c) if c.spelling == "dashed"
+
+_as_a_name(role, c) if {
+	role != "password"
+	c.kind == "term"
+	c.spelling in {"dashed", "joined"}
+}
+
+_as_a_name(_, c) if {
+	c.words == ["secret"]
+	c.kind in _wordy
+}

@@ -21,7 +21,7 @@ qualified(c) if {
 	regex.match(`(api|auth|access|admin|bearer|root|bot|refresh|private|vault|hec|join) ?(token|key)`, _phrase(c))
 }
 
-qualified(c) if regex.match(`^[A-Z\d_]+_TOKEN$`, c.key)
+qualified(c) if regex.match(`^([A-Z\d_]+_)?TOKEN$`, c.key)
 
 # METADATA
 # description: Whether a key of a Secret names what is commonly kept beside a credential, such as a user or a host.
@@ -53,19 +53,28 @@ _of_kubernetes := concat("", [
 ])
 
 # METADATA
+# scope: document
 # description: Whether a key such as passwordSecretKey holds the key of a Secret under which something is kept.
-of_a_secret(c) := regex.match(
-	`(^| )(connection|password|token|user|username|url|host|cert|credentials?|from|config|ca|key|id) secret key$`,
-	concat(" ", c.words),
-)
+of_a_secret(c) if regex.match(`(^| )(password|token|user|username|url|host|cert|credentials?) secret key$`, _phrase(c))
+
+of_a_secret(c) if {
+	upper(c.key) != c.key
+	regex.match(`. secret key$`, concat(" ", c.words))
+	not regex.match(_has_secret_key, concat(" ", c.words))
+}
+
+_has_secret_key := concat("", [
+	`(^| )(s 3|aws|minio|oss|storage|access|root|admin|api|app|jwt|session|auth|django|flask|`,
+	`webserver|security|encryption|signing) secret key$`,
+])
 
 # A key of one vague word takes its meaning from the key above it.
 _phrase(c) := _trimmed(array.concat(c.parents, c.words)) if {
 	count(c.words) == 1
-	c.words[0] in {"key", "value", "secret", "token", "plain", "plaintext", "cleartext", "string", "inline"}
+	c.words[0] in {"key", "value", "secret", "token", "plain", "plaintext", "cleartext", "string", "inline", "default"}
 	not regex.match(`(json|ya?ml|toml|ini|conf|cfg|properties|env|xml|sh)$`, concat(" ", c.parents))
 } else := concat(" ", array.concat(c.words, ["of", "passwords"])) if {
-	c.parents in {["passwords"], ["tokens"], ["api", "keys"]}
+	regex.match(`^(tokens|api keys)$|(^| )(passwords|auth users)$`, concat(" ", c.parents))
 	not open(c)
 } else := concat(" ", array.concat(c.words, ["key"])) if {
 	c.parents in {["credentials"], ["secrets"]}
@@ -76,7 +85,7 @@ _phrase(c) := _trimmed(array.concat(c.parents, c.words)) if {
 _trimmed(words) := regex.replace(concat(" ", words), _neutral_ending, "")
 
 _neutral_ending := concat("", [
-	`( (\d+|value|val|plain|plaintext|cleartext|text|txt|string|str|inline|raw|b|base|hex|encoded|data|`,
+	`( (\d+|value|val|plain|plaintext|cleartext|text|txt|string|str|inline|default|raw|b|base|hex|encoded|data|`,
 	`prod|production|dev|staging|test|old|new|current|previous|primary|secondary|ro|rw))+$`,
 ])
 
@@ -101,7 +110,7 @@ _asks := concat("", [
 _open_to_all := concat("", [
 	`(^| )(hash|sha|md|publishable|next public)( |$)|`,
 	`(^| )(public|pub|pull)( \w+){1,2}$|`,
-	`(^| )site key$|`,
+	`(^| )site key$|initial cluster token$|`,
 	`(^| )(csrf|xsrf|page|next|continuation|cancel|bos|eos|pad|unk|sep|cls|mask|stop) (token|key)s?$`,
 ])
 

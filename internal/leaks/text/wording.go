@@ -1,0 +1,60 @@
+package text
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	// These words are settings or examples under other keys, and are what people type when a password is asked for.
+	ordinaryWords = set("example default kubernetes vault ldap oauth basic internal external anonymous trust peer")
+	// So are 123, bluefinch.net and me@home.net.
+	ordinaryForms = regexp.MustCompile(`^\d{3}$|` + dotted + `|` + email)
+)
+
+// kindUnder is KindOf for a value whose key, or whose syntax, is known.
+func kindUnder(key string, context Context, value string) Kind {
+	kind := KindOf(value)
+	isPassword := namesPassword(key) && (context != Directive || key[0] == '-') || context == URL || context == SQL || context == Command
+	switch {
+	case kind == Term && !isPassword && key == value && len(Split(key)) > 1:
+		return Placeholder // As in privateKey: privateKey.
+	case kind.Literal() || !isPassword || kind == Reference || kind == Path:
+		return kind
+	case ordinaryWords[value]:
+		return Word
+	case (kind == Setting || kind == Address) && ordinaryForms.MatchString(value) && !hintedKey(value) && strings.Count(value, ".") <= 2:
+		return Mixed
+	}
+	return kind
+}
+
+// Spelling is how a value that is made of words is written. The names of Secrets and of their keys have such spellings.
+type Spelling string
+
+// The spellings.
+const (
+	// Noun is a word for a credential and nothing more: password, secretKey.
+	Noun Spelling = "noun"
+	// Dashed could be an object's name: db-password.
+	Dashed Spelling = "dashed"
+	// Joined could be a key of a Secret, and not its name: db_password.
+	Joined Spelling = "joined"
+)
+
+// dashedWords has a word in it, as s3cmd-config has and a1-b2 has not.
+var dashedWords = regexp.MustCompile(`^([a-z\d]+-)+[a-z]{4,}(-[a-z\d]+)*$`)
+
+// SpellingOf is the spelling of a value of some kind, or "" if it has none of them.
+func SpellingOf(value string, kind Kind) Spelling {
+	wordy := kind == Term || kind == Name
+	switch {
+	case wordy && nouns[strings.ToLower(value)]:
+		return Noun
+	case wordy && strings.Contains(value, "_"):
+		return Joined
+	case wordy && strings.ContainsAny(value, "-."), kind == Mixed && dashedWords.MatchString(value):
+		return Dashed
+	}
+	return ""
+}
