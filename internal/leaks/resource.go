@@ -15,7 +15,9 @@ import (
 )
 
 // isResource reports whether objects of a type have a body of no fixed form. OpenShift once served its kinds in the core group.
-func isResource(t kinds.Type) bool { return !t.Builtin() || t.Core("Template") || t.Core("Route") }
+func isResource(t kinds.Type) bool {
+	return !t.Builtin() || slices.ContainsFunc([]string{"Template", "Route", "DeploymentConfig", "BuildConfig"}, t.Core)
+}
 
 // unsearched are the fields that hold nothing which a person wrote in clear.
 var unsearched = []source.Path{{"sops"}, {"spec", "encryptedData"}}

@@ -31,6 +31,7 @@ const (
 var idioms = []idiom{
 	{"://", URL, "", "pg://a:pw-12345@db", regexp.MustCompile(`://[^\s/:@"'<>]*:` + urlPassword + `@[\w\[$({%<.-]`)},
 	{"@", URL, "", "a:pw-12345@tcp(db)/b", regexp.MustCompile(`(?:^|[\s="'])[\w.-]+:(\S+?)@(?:tcp|unix)?\(`)},
+	{"@", URL, "", "a:pw-12345@db:27017", regexp.MustCompile(`^[\w.-]+:([^\s/@:]+)@[a-z][\w.-]*:\d{2,5}(?:[/,?]|$)`)},
 	{"jdbc:oracle", URL, "", "jdbc:oracle:thin:a/pw-12345@db", regexp.MustCompile(`jdbc:oracle:\w+:\w+/([^\s@]+)@`)},
 	{"sqlplus", Command, "sqlplus", "sqlplus -s a/pw-12345@db", regexp.MustCompile(`sqlplus\s+(?:-\w\s+)*\w+/([^\s@]+)`)},
 	{"sig=", URL, "", "https://a/b?sig=pw%2B1234567890123456789", regexp.MustCompile(`[?&]sig=([\w%+/=]{20,})`)},

@@ -62,7 +62,7 @@ var deliberate = shapeOf("",
 
 // isGenerated reports whether text is a generated password with symbols. Such a one has, by chance, the marks of a
 // reference, a pattern or a placeholder in about 4 cases of 100, but it changes between small letters, capitals,
-// digits and symbols at two characters in three, where those change at one in four.
+// digits and symbols at two characters in three, where those change at one in five.
 func isGenerated(text string) bool {
 	const shortest = 16
 	if len(text) < shortest || strings.ContainsAny(text, " \t") || !strings.ContainsAny(text, "!@#$%^&*?<>{([") {
@@ -70,9 +70,11 @@ func isGenerated(text string) bool {
 	}
 	changes := 0
 	for i := 1; i < len(text); i++ {
-		if classOf(text[i]) != classOf(text[i-1]) {
+		// Names are joined with these.
+		joint := strings.ContainsAny(text[i-1:i+1], "_.")
+		if !joint && classOf(text[i]) != classOf(text[i-1]) {
 			changes++
 		}
 	}
-	return changes*5 >= len(text)*2 && !deliberate.MatchString(text)
+	return changes*3 >= len(text) && !deliberate.MatchString(text)
 }

@@ -57,7 +57,7 @@ func IsCiphertext(value string) bool { return ciphertexts.MatchString(value) }
 
 var references = shapeOf(Reference,
 	// What a shell, Kubernetes or a template engine fills in.
-	form{"a${DB_PASSWORD}", `\$\{.*\}|\$\{[\w.]+$`},
+	form{"a${DB_PASSWORD}", `\$\{.*\}|\$\{[\w.]+$|^\$\{`},
 	form{"$(cat /pw)", `\$\(.+\)|^\$\(`},
 	form{"`cat /pw`", "^`"},
 	form{"{{ .Values.password }}", `\{\{|\{%|<%`},
@@ -144,6 +144,7 @@ const (
 var settingForms = shapeOf(Setting,
 	form{"128", `^\d{1,3}$|^-\d+$|^-?\d+\.\d+$`},
 	form{"100_000", `^\d{1,3}([_,]\d{3})+$|^\d(\.\d+)?e\+?\d{1,2}$`},
+	form{"-92,46", `^-?\d+(, ?-?\d+)+$`},
 	form{"v1.2.3", `^v?\d+(\.\d+)+$`},
 	form{"1h30m", `^(\d+(ns|us|ms|s|m|h|d|w|y|[kKMG]i?[bB]?|min))+$|^PT?\d+[A-Z]$`},
 	form{"2025-01-31", `^\d{4}-\d\d-\d\d`},

@@ -135,6 +135,11 @@ _upstream(c) if {
 	regex.match(`^(proxy|fastcgi|uwsgi|grpc|scgi|memcached)_pass$|^ProxyPass$`, c.key)
 }
 
+_upstream(c) if {
+	c.words == ["pass"]
+	regex.match(`(^| )(actions?|routes?|rules?|locations?|upstreams?|on|when|if|result|status)$`, concat(" ", c.parents))
+}
+
 _role(phrase) := "password" if {
 	regex.match(_password, phrase)
 	not regex.match(_other_pass, phrase)
