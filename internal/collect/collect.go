@@ -53,6 +53,8 @@ type Collector struct {
 type owned struct {
 	result.Finding
 	owner ident.Object
+	// chart is that of its source.Origin.
+	chart string
 }
 
 // Start starts the workers. Call Finish to end them.
@@ -110,6 +112,9 @@ func (c *Collector) take(ctx context.Context, raw source.Object) error {
 	if ctx.Err() != nil {
 		return nil //nolint:nilerr // Finish reports why the work ended.
 	}
+	if raw.Origin.Via == source.Values {
+		return c.takeValues(ctx, raw)
+	}
 	o, err := kube.Decode(raw, c.options.DefaultNamespace)
 	if fault, ok := errors.AsType[*kube.FieldError](err); ok && !raw.Origin.Named {
 		c.Gap(source.Gap{
@@ -140,7 +145,7 @@ func (c *Collector) take(ctx context.Context, raw source.Object) error {
 	c.locked(func() { c.encryption.note(facts) })
 	owner, _ := o.Controller()
 	verdicts, err := c.judge(ctx, facts)
-	c.keep(verdicts, facts, owner, o.Locate())
+	c.keep(verdicts, facts, owned{owner: owner, chart: raw.Origin.Chart}, o.Locate())
 	return err
 }
 
@@ -152,12 +157,13 @@ func (c *Collector) judge(ctx context.Context, facts *leaks.Facts) ([]rules.Verd
 	return engine.Evaluate(ctx, rules.Object, facts)
 }
 
-func (c *Collector) keep(verdicts []rules.Verdict, facts *leaks.Facts, owner ident.Object, at ident.Location) {
+func (c *Collector) keep(verdicts []rules.Verdict, facts *leaks.Facts, from owned, at ident.Location) {
 	for _, v := range verdicts {
 		v.Marks = facts.Marks(v.Field, v.Location)
 		v.Object = facts.Object
 		v.Location = cmp.Or(v.Location, at)
-		c.locked(func() { c.found = append(c.found, owned{v.Finding, owner}) })
+		from.Finding = v.Finding
+		c.locked(func() { c.found = append(c.found, from) })
 	}
 }
 
@@ -180,7 +186,7 @@ func (c *Collector) judgeCopies(ctx context.Context) error {
 		with = slices.DeleteFunc(with, func(v rules.Verdict) bool {
 			return slices.ContainsFunc(without, func(w rules.Verdict) bool { return w.Rule == v.Rule && w.Field == v.Field && w.Message == v.Message })
 		})
-		c.keep(with, facts, holder.Owner, ident.Location{})
+		c.keep(with, facts, owned{owner: holder.Owner}, ident.Location{})
 	}
 	return nil
 }
@@ -206,7 +212,7 @@ func (c *Collector) Finish(ctx context.Context) (*model.Model, error) {
 	}
 	in.Encryption = c.encryption.provider()
 	c.found = slices.DeleteFunc(c.found, func(f owned) bool { return c.encryption.outdated(&f.Finding) })
-	in.Findings = result.SortAndFingerprint(fold(c.found, in.Inventory.Owners()))
+	in.Findings = result.SortAndFingerprint(fold(traceToValues(c.found), in.Inventory.Owners()))
 	in.Gaps = model.SortGaps(c.input.Gaps)
 	in.Notes = slices.Compact(slices.Sorted(slices.Values(c.input.Notes)))
 	return in, nil

@@ -30,7 +30,7 @@ func fold(found []owned, owners inventory.Owners) []result.Finding {
 			holder[cause{top, f.Rule, f.Field}] = top
 			continue
 		}
-		inherited = append(inherited, owned{f.Finding, top})
+		inherited = append(inherited, owned{Finding: f.Finding, owner: top})
 	}
 	for _, f := range inherited {
 		below, key := f.Object, cause{f.owner, f.Rule, f.Field}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/tools/txtar"
 )
 
@@ -28,7 +29,7 @@ func Own() ([]Case, error) {
 	for _, file := range txtar.Parse(own).Files {
 		head := strings.Fields(file.Name)
 		bodies := []string{strings.TrimSuffix(string(file.Data), "\n")}
-		if head[1] == "env" || head[1] == "args" || head[1] == "line" {
+		if head[1] != "file" && head[1] != "binary" {
 			bodies = strings.Split(bodies[0], "\n")
 		}
 		for i, body := range bodies {
@@ -49,7 +50,8 @@ type manifest struct {
 	Data       map[string]string `json:"data,omitempty"`
 	BinaryData map[string][]byte `json:"binaryData,omitempty"`
 	Spec       struct {
-		Containers []container `json:"containers"`
+		Containers []container    `json:"containers,omitempty"`
+		Values     jsontext.Value `json:"values,omitzero"`
 	} `json:"spec,omitzero"`
 }
 
@@ -57,17 +59,31 @@ type container struct {
 	Name    string              `json:"name"`
 	Command []string            `json:"command"`
 	Env     []map[string]string `json:"env"`
+	Probe   struct {
+		Get struct {
+			Headers []map[string]string `json:"httpHeaders"`
+		} `json:"httpGet"`
+	} `json:"livenessProbe,omitzero"`
 }
 
 func objectOf(form, name, body string) manifest {
 	m := manifest{APIVersion: "v1", Kind: "ConfigMap", Metadata: map[string]string{"name": "case"}}
-	switch key, value, _ := strings.Cut(body, "="); form {
+	key, value, _ := strings.Cut(body, "=")
+	switch form {
 	case "env":
 		m.Kind = "Pod"
 		m.Spec.Containers = []container{{Name: "main", Env: []map[string]string{{"name": key, "value": value}}}}
 	case "args":
 		m.Kind = "Pod"
 		m.Spec.Containers = []container{{Name: "main", Command: strings.Split(body, " ¦ ")}}
+	case "probe":
+		m.Kind = "Pod"
+		m.Spec.Containers = []container{{Name: "main"}}
+		m.Spec.Containers[0].Probe.Get.Headers = []map[string]string{{"name": key, "value": value}}
+	case "values":
+		m.APIVersion = "helm.toolkit.fluxcd.io/v2"
+		m.Kind = "HelmRelease"
+		m.Spec.Values = jsontext.Value(body)
 	case "binary":
 		m.BinaryData = map[string][]byte{name: []byte(body)}
 	case "line":
@@ -89,8 +105,9 @@ func fill(random *rand.Rand, text string) string {
 		return string(out)
 	}
 	const digits, small, capitals = "0123456789", "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	if alphabet, ok := map[string]string{"hex": digits + "abcdef", "digits": digits, "alnum": digits + small + capitals, "upper": digits + capitals}[parts[1]]; ok {
-		return draw(alphabet, length)
+	alphabets := map[string]string{"hex": digits + "abcdef", "digits": digits, "alnum": digits + small + capitals, "upper": digits + capitals}
+	if alphabets[parts[1]] != "" {
+		return draw(alphabets[parts[1]], length)
 	}
 	der, _ := x509.MarshalPKCS8PrivateKey(ed25519.NewKeyFromSeed([]byte(draw(small, ed25519.SeedSize)))) // It knows this type of key.
 	key := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der})

@@ -49,10 +49,15 @@ func (in *Inspector) Inspect(o *kube.Object) (*Facts, []source.Gap) {
 			}
 		}
 	}
+	return x.finished(), x.gaps
+}
+
+// finished lets go of the values.
+func (x *inspection) finished() *Facts {
 	for i := range x.facts.Candidates {
 		x.facts.Candidates[i].value = ""
 	}
-	return x.facts, x.gaps
+	return x.facts
 }
 
 func (in *Inspector) inspect(o *kube.Object, shadow bool) *inspection {

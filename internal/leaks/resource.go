@@ -8,7 +8,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 
+	"secret-audit/internal/ident"
 	"secret-audit/internal/kinds"
+	"secret-audit/internal/kube"
 	"secret-audit/internal/leaks/text"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
@@ -33,16 +35,7 @@ func (x *inspection) resource() {
 	}
 	body := bodyOf(x.object.Source.JSON)
 	// The resources that an operator makes by the thousand differ in little but their metadata and status.
-	values := x.remembered(func() []text.Value {
-		root, _ := manifest.ParseJSON(body, 1) // It has been decoded already.
-		if root == nil {
-			return nil
-		}
-		for _, path := range skipped {
-			remove(root, path)
-		}
-		return text.Tree(root)
-	}, "\x00"+x.object.Type.Kind, string(body))
+	values := x.remembered(func() []text.Value { return searchTree(body, skipped) }, "\x00"+x.object.Type.Kind, string(body))
 	for _, v := range values {
 		x.keep(leafSpot(v), v)
 	}
@@ -68,6 +61,27 @@ func bodyOf(object []byte) []byte {
 		body = append(body, value...)
 	}
 	return append(body, '}')
+}
+
+// InspectValues returns the facts of Helm values, which go by the name of their file.
+func (in *Inspector) InspectValues(raw source.Object) *Facts {
+	id := ident.Object{Kind: raw.Kind, Name: raw.Origin.Locate(nil, 0).File}
+	x := &inspection{Inspector: in, object: &kube.Object{ID: id, Source: raw}, facts: &Facts{Object: id}}
+	for _, v := range searchTree(raw.JSON, unsearched) {
+		x.keep(leafSpot(v), v)
+	}
+	return x.finished()
+}
+
+func searchTree(body []byte, skipped []source.Path) []text.Value {
+	root, _ := manifest.ParseJSON(body, 1) // It has been decoded already.
+	if root == nil {
+		return nil
+	}
+	for _, path := range skipped {
+		remove(root, path)
+	}
+	return text.Tree(root)
 }
 
 func remove(root *yaml.Node, path source.Path) {

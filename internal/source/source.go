@@ -37,7 +37,12 @@ const (
 	Kustomize Via = "kustomize"
 	Helm      Via = "helm"
 	Etcd      Via = "etcd"
+	// Values marks what is no object, but Helm values to be searched for credentials. Its Kind is ValuesKind.
+	Values Via = "values"
 )
+
+// ValuesKind stands in findings where an object's kind would.
+const ValuesKind = "HelmValues"
 
 // Path leads from an object's root to a field. List indexes are decimal.
 type Path []string
@@ -65,6 +70,8 @@ type Origin struct {
 	Authored bool
 	// Namespace, when set, places an object that names none: a Helm release's namespace.
 	Namespace string
+	// Chart is the folder of the chart that rendered it or, for Values, that was rendered with them.
+	Chart string
 	// ValuesWithheld is set on a Secret that was listed without its data.
 	ValuesWithheld bool
 	// Stored is set on a Secret from an etcd snapshot.

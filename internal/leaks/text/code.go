@@ -20,7 +20,7 @@ var codeLines = shapeOf("",
 	form{"CREATE TABLE a", `(?m)^\s*(CREATE TABLE|UPDATE \S+ SET)\b`},
 )
 
-var bareName = regexp.MustCompile(`^[A-Za-z_][A-Za-z_.]*\d?[,;)]*$`)
+var bareName = regexp.MustCompile(`^[A-Za-z_][A-Za-z_.]*\d?[,;)}\]]*$`)
 
 // isVariable reports whether a value without quotes is, where it stands, a variable or a keyword of a program.
 // Scripts mix languages, so PGPASSWORD=word and --password=word keep the shell's meaning.

@@ -47,7 +47,7 @@ var idioms = []idiom{
 	{"password", SQL, "PASSWORD", "SET PASSWORD FOR a = 'pw-12345';", regexp.MustCompile(`(?i)SET\s+PASSWORD\b[^=;]{0,100}=\s*(?:PASSWORD\()?'([^']*)'`)},
 	{"chpasswd", Command, "chpasswd", "echo a:pw-12345 | chpasswd", regexp.MustCompile(`echo\s+["']?\w+:([^\s"']+)["']?\s*\|\s*(?:sudo\s+)?chpasswd`)},
 	{"password-stdin", Command, "--password-stdin", "echo pw-12345 | a login --password-stdin", regexp.MustCompile(echoed + `\|[^|]{0,200}--password-stdin`)},
-	{"echo", Command, "echo", "echo pw-12345 | passwd --stdin a", regexp.MustCompile(echoed + `\|\s*(?:sudo\s+-S|passwd\s|kinit\s|vncpasswd|saslpasswd2)`)},
+	{"|", Command, "echo", "echo pw-12345 | passwd --stdin a", regexp.MustCompile(echoed + `\|\s*(?:sudo\s+-S|passwd\s|kinit\s|vncpasswd|saslpasswd2)`)},
 	{">", Command, "echo", "echo pw-12345 > /run/db-password", regexp.MustCompile(echoed + `>\s*` + credentialFile)},
 	{"login", LoginFile, "password", "machine a login b password pw-12345", regexp.MustCompile(`^(?:machine\s+\S+|default)\s+login\s+\S+\s+password\s+(\S+)`)},
 	{"stats auth", LoginFile, "stats auth", "stats auth a:pw-12345", regexp.MustCompile(`^stats auth\s+[^:\s]+:(\S+)`)},

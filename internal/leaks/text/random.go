@@ -54,6 +54,7 @@ func classOf(c byte) byte {
 var deliberate = shapeOf("",
 	form{"a${DB_1}", `\$\{[\w.:-]+\}|\$\([\w.]+\)|^\$[{(][A-Za-z_.]{3}`},
 	form{"{{.a}}", `\{\{.*\}\}`},
+	form{"vault:a/b2#c", `^<?[a-z+]+:[\w./:#-]+>?$`},
 	form{"pg://a", `://`},
 	form{"[a-z]{8}", letterRanges},
 	form{`{"a":1}`, `^[\[{]+"|\(["']|\[["']`},
@@ -68,13 +69,16 @@ func isGenerated(text string) bool {
 	if len(text) < shortest || strings.ContainsAny(text, " \t") || !strings.ContainsAny(text, "!@#$%^&*?<>{([") {
 		return false
 	}
-	changes := 0
+	pairs, changes := 0, 0
 	for i := 1; i < len(text); i++ {
 		// Names are joined with these.
-		joint := strings.ContainsAny(text[i-1:i+1], "_.")
-		if !joint && classOf(text[i]) != classOf(text[i-1]) {
+		if strings.ContainsAny(text[i-1:i+1], "_.") {
+			continue
+		}
+		pairs++
+		if classOf(text[i]) != classOf(text[i-1]) {
 			changes++
 		}
 	}
-	return changes*3 >= len(text) && !deliberate.MatchString(text)
+	return changes*5 >= pairs*2 && strings.ContainsAny(text, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") && !deliberate.MatchString(text)
 }

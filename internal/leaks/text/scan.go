@@ -169,7 +169,7 @@ func (s *scanner) assign(at place, context Context, value string) {
 	if strings.Contains(value, "\n") {
 		return
 	}
-	if whole && len(s.found) > before && KindOf(value).Literal() {
+	if whole && len(s.found) > before && s.found[before].Context != LoginFile && KindOf(value).Literal() {
 		s.found = s.found[:before] // A generated password may have = and @ in it.
 	}
 	if slices.ContainsFunc(s.found[before:], func(v Value) bool { return v.Kind.Literal() }) {

@@ -119,6 +119,7 @@ func (d *delivery) deliver(ctx context.Context, out output) {
 		}
 		count++
 		o.Origin.Via = source.Helm
+		o.Origin.Chart = d.tree.Show(d.dir)
 		o.Origin.Namespace = d.release.Namespace
 		o.Origin.Locator = locator{rendered: o.Origin.Locator, lines: lines}
 		for i := range o.Origin.Shadowed {

@@ -159,7 +159,35 @@ func (r *renderer) outputs() {
 }
 
 func (r *renderer) run(random *fixedRandom) (map[string]string, error) {
-	return engine.Engine{CustomTemplateFuncs: random.functions()}.RenderWithContext(context.Background(), r.chart, r.values)
+	// A template may keep a certificate that it has made in the values, where the next render must not find it.
+	values := maps.Clone(r.values)
+	values["Values"] = copyOf(r.values["Values"])
+	return engine.Engine{CustomTemplateFuncs: random.functions()}.RenderWithContext(context.Background(), r.chart, values)
+}
+
+// copyOf copies the mappings of some values, which are all that a template can change.
+func copyOf(value any) any {
+	switch v := value.(type) {
+	case common.Values:
+		return common.Values(copyOfTable(v))
+	case map[string]any:
+		return copyOfTable(v)
+	case []any:
+		items := slices.Clone(v)
+		for i, item := range items {
+			items[i] = copyOf(item)
+		}
+		return items
+	}
+	return value
+}
+
+func copyOfTable(values map[string]any) map[string]any {
+	copied := maps.Clone(values)
+	for key, value := range copied {
+		copied[key] = copyOf(value)
+	}
+	return copied
 }
 
 var (

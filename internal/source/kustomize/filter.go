@@ -180,6 +180,7 @@ func (f *filter) chart(index int, chart types.HelmChart) {
 		name := path.Join(f.Dir, reference)
 		if f.tree.IsFile(name) {
 			f.Inputs = append(f.Inputs, name)
+			f.valuesFiles = append(f.valuesFiles, name)
 			f.tree.AddTo(&in, name)
 		}
 	}

@@ -39,12 +39,24 @@ type Layer struct {
 	// spec is the file as Kustomize reads it, without what cannot be had. gaps says what that is.
 	spec types.Kustomization
 	gaps []source.Gap
+	// valuesFiles are those of its helmCharts.
+	valuesFiles []string
 	// invalid is why Kustomize would refuse the file. spec then has what could be made out.
 	invalid string
 	// root is the file as it is written, for its lines. It is nil for one that is empty or cannot be parsed.
 	root *yaml.Node
 	// changes stands for what the layer does to the objects that it includes, or is nil if that is nothing.
 	changes func() *source.Digest
+}
+
+// HelmCharts is the field helmCharts as it is written, or nil, and the values files that it names.
+func (l *Layer) HelmCharts() (charts *yaml.Node, files []string) {
+	for i := 0; l.root != nil && i+1 < len(l.root.Content); i += 2 {
+		if strings.EqualFold(l.root.Content[i].Value, "helmCharts") {
+			charts = l.root.Content[i+1]
+		}
+	}
+	return charts, l.valuesFiles
 }
 
 // Find is the kustomization file of a folder, or "".

@@ -29,6 +29,9 @@ type rendered struct {
 }
 
 func (r *rendered) Object(o source.Object) {
+	if o.Origin.Via == source.Values {
+		return
+	}
 	var value any
 	must(r.t, json.Unmarshal(o.JSON, &value))
 	text, err := json.MarshalIndent(value, "", " ")

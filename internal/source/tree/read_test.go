@@ -37,6 +37,9 @@ type seen struct {
 }
 
 func (s *seen) Object(o source.Object) {
+	if o.Origin.Via == source.Values {
+		return
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	root, _ := manifest.ParseJSON(o.JSON, 1)

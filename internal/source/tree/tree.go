@@ -56,6 +56,8 @@ const (
 	embedded
 	// noted is a program that has been looked at.
 	noted
+	// searched is a file of Helm values that was handed on.
+	searched
 )
 
 func (r *Reader) mark(how use, names ...string) {
@@ -88,6 +90,7 @@ func (r *Reader) Chart(ctx context.Context, dir string, release helm.Release) {
 		parts := helm.Render(ctx, r.Worker, r.Tree, dir, release, r.Sink)
 		r.mark(claimed, parts.Owned...)
 		r.mark(embedded, parts.Included...)
+		r.chartValues(dir, release)
 	}
 }
 
@@ -96,6 +99,9 @@ func (r *Reader) Kustomization(ctx context.Context, dir string) {
 	l := r.kustomizations().Layer(dir)
 	if ctx.Err() != nil || l == nil || !r.First(l.File) {
 		return
+	}
+	for _, layer := range r.layers.Stack(dir) {
+		r.layerValues(layer)
 	}
 	if !l.Component && r.layers.Build(ctx, dir, r.Sink) {
 		return
@@ -124,6 +130,9 @@ func (r *Reader) Folder(ctx context.Context, dir string) {
 	r.charts(ctx, found.charts)
 	for _, top := range r.tops(found.kustomized) {
 		r.Kustomization(ctx, top)
+	}
+	for _, name := range found.values {
+		r.valuesFile(name, "")
 	}
 	r.files(ctx, slices.DeleteFunc(found.files, func(f file) bool { return r.was(claimed, f.name) }))
 	r.programs(slices.DeleteFunc(found.programs, func(name string) bool { return r.was(claimed|embedded|noted, name) }))

@@ -22,6 +22,8 @@ type walk struct {
 	// programs are the files that would have to be run to give objects.
 	programs []string
 	files    []file
+	// values are the files that go by the name of Helm values.
+	values []string
 	// linked holds the folders behind links. They come last, so that a folder is met under its own name if it can be.
 	linked  []place
 	visited map[string]bool
@@ -154,6 +156,9 @@ func (w *walk) file(p place) {
 	if isProgram(f.name) && !f.templated {
 		w.programs = append(w.programs, f.name)
 		f.templated = true // A helmfile may be one.
+	}
+	if valuesName.MatchString(path.Base(f.name)) && !p.foreign && !helm.Owns(inChart) {
+		w.values = append(w.values, f.name)
 	}
 	if isManifest(f.name) {
 		w.files = append(w.files, f)

@@ -166,6 +166,11 @@ _names_a_key(role, c) if {
 
 _as_a_name("secret", c) if c.spelling == "dashed"
 
+_as_a_name("signing", c) if {
+	c.area == "annotation"
+	c.spelling == "dashed"
+}
+
 _as_a_name(role, c) if {
 	role != "password"
 	c.kind == "term"

@@ -8,6 +8,7 @@
 #   - input: schema.object
 # custom:
 #   severity: high
+#   needs: [candidates.literal]
 #   fix: >-
 #     Move the value to a Secret, refer to that instead (most operators and charts have a field such as
 #     existingSecret, secretRef or valuesFrom), and rotate it.
@@ -19,11 +20,12 @@ findings contains {
 	"field": c.field,
 	"key": c.item,
 	"location": c.location,
-	"message": sprintf(
-		"%s holds %s. Anyone who can view this %s reads it.",
-		[credential.place(c), credential.what(c), input.object.kind],
-	),
+	"message": sprintf("%s holds %s. %s", [credential.place(c), credential.what(c), _why]),
 } if {
 	some c in input.candidates
 	c.area == "resource"
 }
+
+_why := "Everyone with the repository has it." if {
+	input.object.kind == "HelmValues"
+} else := sprintf("Anyone who can view this %s reads it.", [input.object.kind])
