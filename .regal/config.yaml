@@ -1,6 +1,11 @@
 project:
   roots: [policies]
 rules:
+  imports:
+    unresolved-reference:
+      level: error
+      # The program supplies these.
+      except-paths: [data.parameters, data.parameters.*, data.run.*]
   idiomatic:
     directory-package-mismatch:
       exclude-test-suffix: true

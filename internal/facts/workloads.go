@@ -109,11 +109,11 @@ func (c Cluster) source(id ident.Object, pods []*inventory.Workload) Source {
 	source := Source{Kind: id.Kind, Name: id.Name, Hashed: ident.StableName(id.Name) != id.Name}
 	stores := c.Inventory.Secrets
 	if id.Kind == kinds.ConfigMap {
-		stores = c.Inventory.ConfigMaps
+		stores = c.ConfigMaps
 	}
 	forms := inventory.Find(stores, id)
 	if len(forms) == 0 {
-		source.Missing = c.Inventory.Listed(id.Kind, id.Namespace)
+		source.Missing = c.Listed(id.Kind, id.Namespace)
 		return source
 	}
 	source.Immutable = forms[0].Immutable

@@ -4,7 +4,8 @@ import data.lib.fixture
 import data.rules.view_role_secret_access as rule
 
 test_exec_in_view_fires if {
-	count(rule.findings) == 1 with input as {"aggregatedInto": ["edit", "view"], "routes": [fixture.route("pod-exec", "*")]}
+	routes := [fixture.route("pod-exec", "*")]
+	count(rule.findings) == 1 with input as {"aggregatedInto": ["edit", "view"], "routes": routes}
 }
 
 test_exec_in_edit_is_quiet if {
