@@ -98,6 +98,7 @@ type answer struct {
 	Findings             []result.Finding
 	Access, Gained, Lost []result.Access
 	Changes              []result.Change
+	Consumers            []result.Consumer
 }
 
 func lastAnswer(ts *testscript.TestScript) (doc answer) {

@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/collect"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/ident"
+	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
 	"secret-audit/internal/model"
 	"secret-audit/internal/result"
@@ -70,8 +71,24 @@ func (c *Cluster) Read(ctx context.Context, need Need, options collect.Options) 
 		return nil, errors.Join(err, failure)
 	}
 	m.Source = c.Name
-	l.missed.addTo(m)
+	l.missed.addTo(m, l.content)
+	m.Notes = append(m.Notes, l.blindSpots(m.Inventory)...)
 	return m, nil
+}
+
+// blindSpots says what an answer may lack for reasons that no gap gives.
+func (l *listing) blindSpots(inv *inventory.Inventory) []string {
+	if l.Only != nil {
+		return nil
+	}
+	var notes []string
+	if l.namespace == "" && !inv.Listed(kinds.Namespace, "") {
+		notes = append(notes, "Namespaces could not be listed, so beside the whole cluster only "+l.Client.Namespace+" was tried. Name another with -n.")
+	}
+	if slices.Contains(l.Skip, live.Secrets.Resource) {
+		notes = append(notes, "Secrets were skipped, so the routes through existing token Secrets are unknown.")
+	}
+	return notes
 }
 
 func (l *listing) read(ctx context.Context, wanted []live.Kind, namespaces ...string) error {
@@ -165,16 +182,11 @@ func (l *listing) secretsThatMatter(ctx context.Context) error {
 	})
 }
 
-// followAccounts lists the workloads of the namespace asked about, of those whose volumes need its Secrets, and of each
-// that has an account which reaches them. No other workload can lie on a chain to them, conditional ones apart.
+// followAccounts lists the workloads that may hold the Secrets asked about, and those of each namespace that has
+// an account which reaches them. No other workload can lie on a chain to them, conditional ones apart.
 func (l *listing) followAccounts(ctx context.Context) error {
 	l.collector.Note("Only the workloads that bear on the answer were listed, so the count of conditional entries is an estimate.")
-	more := []string{l.namespace}
-	for _, volume := range l.collector.Inventory().Volumes {
-		if volume.Claim.Name != "" && slices.ContainsFunc(volume.Secrets, l.Secrets.Covers) {
-			more = append(more, volume.Claim.Namespace)
-		}
-	}
+	more := l.holders()
 	done := map[string]bool{}
 	for len(more) > 0 {
 		more = slices.Compact(slices.Sorted(slices.Values(more)))
@@ -187,6 +199,29 @@ func (l *listing) followAccounts(ctx context.Context) error {
 		more = slices.DeleteFunc(l.homesOfReaders(), func(namespace string) bool { return done[namespace] })
 	}
 	return nil
+}
+
+// holders lists the namespaces whose pods may hold a Secret that is asked about, or a token of an identity from elsewhere.
+func (l *listing) holders() []string {
+	inv := l.collector.Inventory()
+	namespaces := []string{l.namespace}
+	tokens := map[ident.Scope]bool{}
+	for i := range inv.Secrets {
+		secret := &inv.Secrets[i]
+		if secret.Bootstrap != nil {
+			namespaces = append(namespaces, secret.ID.Namespace)
+		}
+		if secret.Bootstrap != nil || secret.TokenOf != "" {
+			tokens[secret.Scope()] = true
+		}
+	}
+	matters := func(secret ident.Scope) bool { return tokens[secret] || l.Secrets.Covers(secret) }
+	for _, volume := range inv.Volumes {
+		if volume.Claim.Name != "" && slices.ContainsFunc(volume.Secrets, matters) {
+			namespaces = append(namespaces, volume.Claim.Namespace)
+		}
+	}
+	return namespaces
 }
 
 func (l *listing) homesOfReaders() []string {

@@ -21,7 +21,7 @@ type missed struct {
 	skipped bool
 }
 
-func (x *missed) addTo(m *model.Model) {
+func (x *missed) addTo(m *model.Model, forRules bool) {
 	inv := m.Inventory
 	var names []string
 	for _, k := range x.kinds {
@@ -44,5 +44,9 @@ func (x *missed) addTo(m *model.Model) {
 	if len(names) > named {
 		list += fmt.Sprintf(" and %d more kinds", len(names)-named)
 	}
-	m.Notes = append(m.Notes, "These could not be listed in the whole cluster: "+list+". What they hold or name is unknown, so no Secret is called unused.")
+	note := "These could not be listed in the whole cluster: " + list + ". What they hold or name is unknown"
+	if forRules {
+		note += ", so no Secret is called unused"
+	}
+	m.Notes = append(m.Notes, note+".")
 }

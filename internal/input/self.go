@@ -30,8 +30,6 @@ func (c *Cluster) AddOwnRules(ctx context.Context, m *model.Model, caller ident.
 	namespaces := []string{nowhere, c.Client.Namespace}
 	if asked.Namespace == ident.Any && inv.Listed(kinds.Namespace, "") {
 		namespaces = append([]string{nowhere}, inv.NamespaceNames()...)
-	} else {
-		m.Notes = append(m.Notes, "The API server was asked for your own rights in the whole cluster and in "+c.Client.Namespace+". Ask about another namespace with -n.")
 	}
 	rules := make([][]authorizationv1.ResourceRule, len(namespaces))
 	group, ctx := errgroup.WithContext(ctx)
