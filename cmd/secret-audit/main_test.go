@@ -102,7 +102,7 @@ const (
 brief
 cmp stdout $DIR/want.txt
 `
-	routeLive = `plane controllers
+	routeLive = `plane controllers --enable-bootstrap-token-auth
 exec kubectl apply -f $DIR/cluster.yaml
 audit 0 who-can -A --conditional -o json
 brief
