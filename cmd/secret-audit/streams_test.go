@@ -63,7 +63,8 @@ func TestTerminal(t *testing.T) {
 			t.Errorf("%v: want colour, unless NO_COLOR is set", args)
 		}
 		for line := range strings.SplitSeq(plain, "\r\n") {
-			if utf8.RuneCountInString(line) > width {
+			// A name that is too long has a line to itself.
+			if utf8.RuneCountInString(line) > width && strings.Contains(strings.TrimSpace(line), " ") {
 				t.Errorf("%v: this line is too wide: %s", args, line)
 			}
 		}

@@ -41,6 +41,8 @@ type Subject struct {
 	Conditional View `json:"conditional"`
 	// Gained is what it reaches and did not in the base or baseline.
 	Gained View `json:"gained"`
+	// DaemonSets lists those that run as this ServiceAccount, and so put its token on their nodes.
+	DaemonSets []ident.Object `json:"daemonSets"`
 	// Routes lists each of its rights that starts a route, whether or not a Secret lies at the end today.
 	Routes []Route `json:"routes"`
 	// Bindings lists the bindings that name it.
@@ -110,10 +112,12 @@ func (c Cluster) Subjects(g *graph.Graph, options SubjectOptions) iter.Seq[*Subj
 	for _, p := range options.Protect {
 		s.protected = append(s.protected, g.Select(p.Covers))
 	}
+	daemonSets := c.daemonSets()
 	return func(yield func(*Subject) bool) {
 		for _, subject := range g.Subjects() {
 			f := &Subject{Subject: subject, Name: subject.String(), Home: homeOf(subject)}
 			f.HomeLabels = c.NamespaceLabels(f.Home)
+			f.DaemonSets = daemonSets[subject]
 			s.addViews(f)
 			if !s.Brief {
 				s.addRights(f)

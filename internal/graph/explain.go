@@ -24,18 +24,28 @@ type Routes struct {
 
 // Explain lists chains until every edge that lies on one is shown: each has a right or a target that none before it has.
 // That takes one search from each end, where listing every path would take exponential time.
+//
+// A chain that gets to an identity which reads every Secret directly ends with that read. All else that the identity
+// can do would make hundreds of routes, none of them independent of that one.
 func (g *Graph) Explain(s ident.Subject, scope ident.Scope, weakest result.Level) Routes {
 	var routes Routes
 	from := g.principalOf(s).vertex
 	shown := map[*edge]bool{}
+	readsAll := func(v *vertex) bool {
+		return v != from && v.subject != nil && g.reach(v, direct).Has(ident.Everything)
+	}
+	reads := g.treeTo(scope, direct)
 	for l := direct; l <= levelOf(weakest); l++ {
 		back := g.treeTo(scope, l)
-		forth, detours := crossings(from, back, l)
+		forth, detours := crossings(from, back, l, readsAll)
 		for attempt, d := range detours {
 			if shown[d.edge] {
 				continue
 			}
 			path := back.extend(forth.pathTo(d.from), d.edge)
+			if i := slices.IndexFunc(path, func(e *edge) bool { return !e.member && readsAll(e.to) }); i >= 0 {
+				path = reads.extend(path[:i], path[i])
+			}
 			if loops(from, path) && attempt < mostAttempts {
 				continue
 			}
@@ -59,7 +69,8 @@ type crossing struct {
 }
 
 // crossings lists the edges that lie between a vertex and a tree's Secrets, those of the shortest chains first.
-func crossings(from *vertex, back tree, l level) (*search, []crossing) {
+// It does not go on from an identity that a step has led to, and at which the search is to stop.
+func crossings(from *vertex, back tree, l level, stopAt func(*vertex) bool) (*search, []crossing) {
 	var found []crossing
 	forth := &search{trails: map[*vertex]trail{}}
 	depth := map[*vertex]int32{}
@@ -69,6 +80,9 @@ func crossings(from *vertex, back tree, l level) (*search, []crossing) {
 		depth[v] = depth[via.other] + length(via.edge)
 		if !back[v.id].leads || back[v.id].index < 0 {
 			continue // It is the Secret, or does not lead there.
+		}
+		if depth[v] > 0 && stopAt(v) {
+			continue
 		}
 		for i := range v.edges {
 			e := &v.edges[i]

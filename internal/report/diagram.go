@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"secret-audit/internal/english"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/result"
 )
@@ -35,9 +36,9 @@ func draw(doc result.Document, options Options) *diagram {
 		if list.Secrets.Name != ident.Any {
 			target = list.Secrets
 		}
-		if !options.Builtin {
-			entries, _ = foldBuiltin(entries)
-		}
+		// A diagram has no footer to say what it leaves out, so it draws the add-ons.
+		options.Addons = true
+		entries = foldMeant(list, &options).entries
 	}
 	d, boxes, arrows := &diagram{}, map[box]int{}, map[arrow]bool{}
 	place := func(b box) int {
@@ -57,7 +58,7 @@ func draw(doc result.Document, options Options) *diagram {
 				to = box{label: entry.Secrets.Phrase(), secrets: true}
 			case step.Omitted > 0:
 				to.label = entry.Path[i+1].Actor.String()
-				step.Text = count(step.Omitted+1, "step")
+				step.Text = english.Count(step.Omitted+1, "step")
 			case step.Becomes.Name == "":
 				to.label = step.Actor.String() + " with " + step.Text
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"secret-audit/internal/english"
 	"secret-audit/internal/result"
 	"secret-audit/internal/source"
 )
@@ -29,7 +30,7 @@ func outside(namespaces []string) string {
 	if len(namespaces) == 0 {
 		return ""
 	}
-	return " outside " + someOf(namespaces, 3)
+	return " outside " + english.Some(namespaces, 3)
 }
 
 // gapLines has a line for each gap, those that count first. Lists that are forbidden in the same places share one
@@ -53,7 +54,7 @@ func gapLines(doc result.Document, all bool) []string {
 	}
 	lines = append(forbiddenLines(forbidden), lines...)
 	if len(old) > 0 {
-		lines = append(lines, count(len(old), "older gap")+" that this change does not touch: "+someOf(old, 2))
+		lines = append(lines, english.Count(len(old), "older gap")+" that this change does not touch: "+english.Some(old, 2))
 	}
 	return lines
 }

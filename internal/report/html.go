@@ -17,7 +17,9 @@ type htmlPage struct {
 	*result.Report
 	Headline, Scope, Change, Config string
 	Tiles                           []htmlTile
-	News, Resolved                  htmlList[*result.Finding]
+	First                           htmlList[htmlEntry]
+	Stock                           *htmlStock
+	Resolved                        htmlList[*result.Finding]
 	GainedList, LostList            htmlList[result.Access]
 	Data                            htmlData
 	Style                           template.CSS
@@ -51,7 +53,7 @@ type htmlData struct {
 	Omitted    [][]int  `json:"omitted"`
 
 	texts map[string]int
-	steps map[[4]int]int
+	steps map[[5]int]int
 }
 
 func (d *htmlData) row(texts ...string) []int {
@@ -72,12 +74,12 @@ func (d *htmlData) chain(path []result.Step) []int {
 	chain := make([]int, len(path))
 	for i := range path {
 		s := &path[i]
-		step := d.row(result.Sentence(path[i:i+1]), joined(" · ", grantText(&s.Right), s.Location.String()), s.Condition, string(s.Level))
-		index, known := d.steps[[4]int(step)]
+		step := d.row(result.Sentence(path[i:i+1]), joined(" · ", grantText(&s.Right), s.Location.String()), s.Condition, string(s.Level), s.Setting)
+		index, known := d.steps[[5]int(step)]
 		if !known {
 			index = len(d.Steps)
 			d.Steps = append(d.Steps, step)
-			d.steps[[4]int(step)] = index
+			d.steps[[5]int(step)] = index
 		}
 		chain[i] = index
 	}
@@ -85,19 +87,19 @@ func (d *htmlData) chain(path []result.Step) []int {
 }
 
 func dataOf(r *result.Report) htmlData {
-	d := htmlData{texts: map[string]int{}, steps: map[[4]int]int{}, Findings: [][]int{}, Access: [][]int{}, Steps: [][]int{}, Secrets: [][]int{}, Omitted: [][]int{}}
-	for i := range r.Findings {
-		f, exception := &r.Findings[i], ""
+	d := htmlData{texts: map[string]int{}, steps: map[[5]int]int{}, Findings: [][]int{}, Access: [][]int{}, Steps: [][]int{}, Secrets: [][]int{}, Omitted: [][]int{}}
+	for _, f := range slices.Concat(inOrder(r, result.New), inOrder(r, result.Existing), inOrder(r, result.Excepted), inOrder(r, result.Resolved)) {
+		exception := ""
 		if f.Exception != nil {
 			exception = exceptionText(f.Exception)
 		}
 		d.Findings = append(d.Findings, append(d.row(string(f.Severity), f.Rule, string(f.Status), objectText(f.Object), f.Field,
-			joined(" ", f.Location.String(), bracketed(f.Target)), f.Message, f.Fix, f.Fingerprint, exception), d.chain(f.Path)...))
+			joined(" ", f.Location.String(), bracketed(f.Target)), f.Message, f.Fix, f.Fingerprint, exception, addonOf(&r.Header, f.Addon).Title), d.chain(f.Path)...))
 	}
 	for i := range r.AccessMap.Access {
 		a := &r.AccessMap.Access[i]
 		d.Access = append(d.Access, append(d.row(subjectText(a), a.Secrets.Namespace, a.Secrets.Name, string(a.Level),
-			map[bool]string{true: "built in"}[a.Builtin]), d.chain(a.Path)...))
+			map[bool]string{true: "built in"}[a.Builtin], addonOf(&r.Header, a.Addon).Title), d.chain(a.Path)...))
 		if n := r.AccessMap.Omitted[a.Subject]; n > 0 && (i == 0 || r.AccessMap.Access[i-1].Subject != a.Subject) {
 			d.Omitted = append(d.Omitted, append(d.row(subjectText(a)), n))
 		}
@@ -117,7 +119,7 @@ func digest(text string) string {
 func writeHTML(w io.Writer, r *result.Report, _ Options) error {
 	layout, err := template.New("report").Funcs(template.FuncMap{
 		"text": Printable, "chain": chainText, "object": objectText, "affects": affectsText, "takes": takesText,
-		"gap": gapText, "exception": exceptionText, "subject": subjectText, "secrets": secretsText,
+		"gap": gapText, "exception": exceptionText, "subject": subjectText, "secrets": secretsText, "spans": spans,
 	}).Parse(reports.Page)
 	if err != nil {
 		return err
@@ -132,10 +134,10 @@ func writeHTML(w io.Writer, r *result.Report, _ Options) error {
 	for i, n := range severityCounts(&r.Summary) {
 		page.Tiles = append(page.Tiles, htmlTile{result.Severities[i], n})
 	}
+	page.First, page.Stock = leadingEntries(r)
 	if compares(r) {
 		page.Change = changeLine(r)
-		page.News = firstOf(slices.Concat(runs(r.Findings, withStatus(result.New))...))
-		page.Resolved = firstOf(slices.Concat(runs(r.Findings, withStatus(result.Resolved))...))
+		page.Resolved = firstOf(inOrder(r, result.Resolved))
 	}
 	return layout.Execute(w, page)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"secret-audit/internal/english"
 	"secret-audit/internal/result"
 )
 
@@ -56,7 +57,7 @@ func writeJUnit(w io.Writer, r *result.Report, options Options) error {
 		suite.add(r, &r.Findings[i], options)
 	}
 	if more := len(r.Findings) - mostCases; more > 0 {
-		suite.Cases = append(suite.Cases, junitCase{Class: "secret-audit", Name: count(more, "milder finding") + " left out"})
+		suite.Cases = append(suite.Cases, junitCase{Class: "secret-audit", Name: english.Count(more, "milder finding") + " left out"})
 	}
 	if len(suite.Cases) == 0 {
 		suite.Cases = []junitCase{{Class: "secret-audit", Name: "no findings"}}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"secret-audit/internal/english"
 	"secret-audit/internal/result"
 )
 
@@ -50,6 +51,15 @@ func code(name string) string {
 	return "`" + name + "`"
 }
 
+// codes shows the first of some names.
+func codes(names []string, most int) string {
+	shown := make([]string, min(len(names), most))
+	for i := range shown {
+		shown[i] = code(names[i])
+	}
+	return english.AndMore(shown, len(names)-len(shown))
+}
+
 // advice is prose in which commands stand between backticks.
 func advice(text string) string {
 	parts := strings.Split(text, "`")
@@ -87,6 +97,19 @@ func (p *page) list(title string, n, upTo int, item func(i int) string) {
 }
 
 func (p *page) entries(title string, entries []result.Access, upTo int) {
+	entries, shared := foldRoutes(entries)
+	p.list(strings.TrimSuffix(title, "\n"), len(shared), upTo, func(i int) string {
+		route := shared[i]
+		item := "- " + prose(route.title()) + ": " + codes(route.subjects(), mostOnPage)
+		return item + detail + "For example: " + code(route[0].Subject.String()) + " " + prose(chainText(route[0].Path))
+	})
+	if len(shared) > 0 {
+		title = ""
+	}
+	p.rows(title, entries, upTo)
+}
+
+func (p *page) rows(title string, entries []result.Access, upTo int) {
 	p.list(title+"| Subject | Secrets | Level | How | Granted by |\n|---|---|---|---|---|", len(entries), upTo, func(i int) string {
 		a := &entries[i]
 		grant, at := firstGrant(a.Path)
@@ -104,20 +127,11 @@ func writeMarkdown(w io.Writer, doc result.Document, options Options) error {
 	var p page
 	switch d := doc.(type) {
 	case *result.Report:
-		p.report(d)
+		p.report(d, &options)
 	case *result.Catalogue:
 		p.catalogue(d)
 	default:
-		entries, builtin := entriesOf(doc), 0
-		if list, ok := doc.(*result.AccessList); ok && list.Subject.Name == "" && !options.Builtin {
-			entries, builtin = foldBuiltin(entries)
-		}
-		p.line("## Access to Secrets: ", count(len(entries), "entry"))
-		p.gaps(doc, markdownLimit/8)
-		p.entries("", entries, markdownLimit-4000)
-		if builtin > 0 {
-			p.line("\nLeft out: ", count(builtin, "built-in Kubernetes identity"), ".")
-		}
+		p.access(doc, &options)
 	}
 	notes := doc.Head().Notes
 	p.list("### Notes\n", len(notes), markdownLimit, func(i int) string { return "- Note: " + prose(notes[i]) })
@@ -125,7 +139,23 @@ func writeMarkdown(w io.Writer, doc result.Document, options Options) error {
 	return err
 }
 
-func (p *page) report(r *result.Report) {
+func (p *page) access(doc result.Document, options *Options) {
+	shown := readers{entries: entriesOf(doc)}
+	// An explanation's entries are one subject's routes, which do not fold.
+	write := p.rows
+	if list, ok := doc.(*result.AccessList); ok {
+		shown = foldMeant(list, options)
+		write = p.entries
+	}
+	p.line("## Access to Secrets: ", english.Count(len(shown.entries), "entry"))
+	p.gaps(doc, markdownLimit/8)
+	write("", shown.entries, markdownLimit-4000)
+	for _, left := range shown.leftOut {
+		p.line("\nLeft out: ", prose(left.what), ".")
+	}
+}
+
+func (p *page) report(r *result.Report, options *Options) {
 	p.line("## Secret audit. ", headline(r))
 	if line := configLine(r); line != "" {
 		p.line("\n> [!WARNING]\n> ", prose(line))
@@ -143,38 +173,16 @@ func (p *page) report(r *result.Report) {
 	if compares(r) {
 		title = "### New findings\n"
 	}
-	p.findings(title, r, result.New, markdownLimit*3/4)
+	p.findings(title, r, outline(r, result.New, !options.All), markdownLimit*3/4)
 	p.entries("### Who loses what\n\n", r.Lost, markdownLimit*4/5)
-	p.findings("### Resolved\n", r, result.Resolved, markdownLimit*5/6)
-	p.findings("### Excepted\n", r, result.Excepted, markdownLimit*7/8)
+	p.findings("### Resolved\n", r, outline(r, result.Resolved, false), markdownLimit*5/6)
+	p.findings("### Excepted\n", r, outline(r, result.Excepted, false), markdownLimit*7/8)
 	p.list("### Exceptions\n", len(r.Exceptions), markdownLimit*9/10, func(i int) string {
 		return "- " + string(r.Exceptions[i].State) + ": " + prose(exceptionText(&r.Exceptions[i]))
 	})
-	existing := runs(r.Findings, withStatus(result.Existing))
+	existing := runs(inOrder(r, result.Existing))
 	p.list("### Existing findings\n\n| Severity | Rule | Count |\n|---|---|---|", len(existing), markdownLimit-2000, func(i int) string {
 		return fmt.Sprintf("| %s | %s | %d |", existing[i][0].Severity, code(existing[i][0].Rule), len(existing[i]))
-	})
-}
-
-func (p *page) findings(title string, r *result.Report, status result.Status, upTo int) {
-	var all []*result.Finding
-	for _, run := range runs(r.Findings, withStatus(status)) {
-		all = append(all, run...)
-	}
-	p.list(title, len(all), upTo, func(i int) string {
-		f := all[i]
-		item := "- " + joined(" ", "**"+string(f.Severity)+"**", code(f.Rule), "in", code(joined(" ", objectText(f.Object), f.Field)), code(f.Location.String()), code(f.Target))
-		item += "\n  - What: " + prose(f.Message)
-		if len(f.Path) > 0 {
-			item += "\n  - How: " + prose(chainText(f.Path))
-		}
-		if f.Exception != nil {
-			item += "\n  - Exception: " + prose(exceptionText(f.Exception))
-		}
-		if status == result.New {
-			item += "\n  - Fix: " + advice(f.Fix)
-		}
-		return item
 	})
 }
 

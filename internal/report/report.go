@@ -16,8 +16,9 @@ type Options struct {
 	// Width is the terminal's, or 0 where lines may be of any length.
 	Width  int
 	Colour bool
-	// All opens the runs of findings that a table folds. Builtin does so for Kubernetes' own identities.
-	All, Builtin bool
+	// All opens the findings that a report folds. Builtin does so for Kubernetes' own identities in a list of readers,
+	// and Addons for add-ons' own accounts.
+	All, Builtin, Addons bool
 	// InputFlags are those that chose the input, for a command that is advised.
 	InputFlags []string
 	// RepoPath turns a file's name into its path from the root of its repository.

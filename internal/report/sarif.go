@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"secret-audit/internal/english"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/result"
 )
@@ -135,7 +136,7 @@ func writeSARIF(w io.Writer, r *result.Report, options Options) error {
 		run.Results = append(run.Results, sarifResultOf(r, f, indexes[f.Rule], options))
 	}
 	if left > 0 {
-		notify("warning", "Left out, to stay within GitHub's limit: "+count(left, "milder finding")+".")
+		notify("warning", "Left out, to stay within GitHub's limit: "+english.Count(left, "milder finding")+".")
 	}
 	return marshal(w, sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}})
 }

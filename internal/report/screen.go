@@ -1,23 +1,20 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
-	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
-	"github.com/olekukonko/tablewriter/renderer"
-	"github.com/olekukonko/tablewriter/tw"
 
+	"secret-audit/internal/english"
 	"secret-audit/internal/result"
 )
 
 // screen writes for a terminal. All text passes through Printable on its way.
 type screen struct {
 	Options
+	wrapper
 	out  io.Writer
 	wide bool
 	err  error
@@ -62,8 +59,9 @@ func (s *screen) say(st style, lead, text string) {
 	s.hang(st, lead, strings.Repeat(" ", twwidth.Width(lead)), text)
 }
 
+// hang is say with an indent of its own for the lines after the first.
 func (s *screen) hang(st style, first, rest, text string) {
-	for _, line := range wrap(Printable(text), s.room(twwidth.Width(first))) {
+	for _, line := range s.wrap(Printable(text), s.room(max(twwidth.Width(first), twwidth.Width(rest)))) {
 		s.raw(first + s.paint(st, line))
 		first = rest
 	}
@@ -77,123 +75,9 @@ func (s *screen) room(taken int) int {
 	return max(s.Width-taken, narrowest)
 }
 
-// wrap breaks text at spaces, and a word only where it is longer than a line.
-func wrap(text string, width int) []string {
-	if width == 0 || len(text) <= width {
-		return []string{text}
-	}
-	var lines []string
-	line, used := "", 0
-	for word := range strings.SplitSeq(text, " ") {
-		size := twwidth.Width(word)
-		if used > 0 && used+1+size <= width {
-			line = line + " " + word
-			used = used + 1 + size
-			continue
-		}
-		if used > 0 {
-			lines = append(lines, line)
-		}
-		line = word
-		used = size
-		if size <= width {
-			continue
-		}
-		line = ""
-		used = 0
-		for _, r := range word {
-			if used+twwidth.Width(string(r)) > width {
-				lines = append(lines, line)
-				line = ""
-				used = 0
-			}
-			line = line + string(r)
-			used = used + twwidth.Width(string(r))
-		}
-	}
-	return append(lines, line)
-}
-
-// cell is some lines of a table's cell.
-type cell struct {
-	lines []string
-	style style
-}
-
-func text(lines ...string) cell {
-	return cell{lines: slices.DeleteFunc(lines, func(line string) bool { return line == "" })}
-}
-
-func graded[T ~string](word T) cell {
-	return cell{lines: []string{string(word)}, style: styles[string(word)]}
-}
-
-const gutter = "  "
-
-// table lays out rows without rules between them, as kubectl does.
-func (s *screen) table(indent string, header []string, rows [][]cell) {
-	if len(rows) == 0 {
-		return
-	}
-	if header != nil {
-		top := make([]cell, len(header))
-		for i, name := range header {
-			top[i] = cell{lines: []string{name}, style: bold}
-		}
-		rows = append([][]cell{top}, rows...)
-	}
-	widths := s.fit(rows, s.room(len(indent)+len(gutter)*(len(rows[0])-1)))
-	var out strings.Builder
-	table := tablewriter.NewTable(&out,
-		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
-			Borders: tw.BorderNone, Symbols: tw.NewSymbols(tw.StyleNone), Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
-		})),
-		tablewriter.WithPadding(tw.Padding{Right: gutter, Overwrite: true}), tablewriter.WithRowAutoWrap(tw.WrapNone), tablewriter.WithRowAlignment(tw.AlignLeft))
-	for _, row := range rows {
-		cells := make([]string, len(row))
-		for i, c := range row {
-			var lines []string
-			for _, line := range c.lines {
-				for _, part := range wrap(Printable(line), widths[i]) {
-					lines = append(lines, s.paint(c.style, part))
-				}
-			}
-			cells[i] = strings.Join(lines, "\n")
-		}
-		s.err = cmp.Or(s.err, table.Append(cells))
-	}
-	s.err = cmp.Or(s.err, table.Render())
-	for line := range strings.Lines(out.String()) {
-		s.raw(indent + strings.TrimSuffix(line, "\n"))
-	}
-}
-
-// fit shares out a width: narrow columns keep theirs, and the wide ones get equal parts of the rest.
-func (s *screen) fit(rows [][]cell, room int) []int {
-	widths := make([]int, len(rows[0]))
-	if room == 0 {
-		return widths
-	}
-	total := 0
-	for _, row := range rows {
-		for i, c := range row {
-			for _, line := range c.lines {
-				widths[i] = max(widths[i], min(room, twwidth.Width(Printable(line))))
-			}
-		}
-	}
-	for _, width := range widths {
-		total += width
-	}
-	for ; total > room && slices.Max(widths) > 4; total-- {
-		widths[slices.Index(widths, slices.Max(widths))]--
-	}
-	return widths
-}
-
 func writeTable(wide bool) writer {
 	return func(w io.Writer, doc result.Document, options Options) error {
-		s := &screen{Options: options, out: w, wide: wide}
+		s := &screen{Options: options, wrapper: newWrapper(doc), out: w, wide: wide}
 		switch d := doc.(type) {
 		case *result.Report:
 			s.report(d)
@@ -213,7 +97,7 @@ func writeTable(wide bool) writer {
 		case *result.RuleInputs:
 			return writeJSON(w, d, options)
 		case *result.Saved:
-			s.say(plain, "", "Saved "+count(d.Objects, "object")+" of "+d.Source+" to "+d.File+", without values.")
+			s.say(plain, "", "Saved "+english.Count(d.Objects, "object")+" of "+d.Source+" to "+d.File+", without values.")
 		case *result.Version:
 			s.say(plain, "", "kubectl secret-audit "+d.Version+" ("+d.GoVersion+", "+d.Platform+")")
 		}
@@ -228,7 +112,7 @@ func (s *screen) gaps(doc result.Document) {
 	gaps, all := doc.Head().Gaps, s.All || s.wide
 	if len(gaps) > 0 {
 		s.blank()
-		s.say(yellow, "", "Not seen, so the answer is incomplete ("+count(len(gaps), "gap")+"):")
+		s.say(yellow, "", "Not seen, so the answer is incomplete ("+english.Count(len(gaps), "gap")+"):")
 	}
 	lines := gapLines(doc, all)
 	for i, line := range lines {

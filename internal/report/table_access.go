@@ -1,10 +1,9 @@
 package report
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
+	"secret-audit/internal/english"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/result"
 )
@@ -36,36 +35,50 @@ func membersText(members []string) string {
 	if len(members) == 0 {
 		return ""
 	}
-	return "(" + someOf(members, 5) + ")"
+	return "(" + english.Some(members, 5) + ")"
 }
 
-// foldBuiltin takes out the entries of Kubernetes' own identities, and counts those.
-func foldBuiltin(entries []result.Access) ([]result.Access, int) {
-	own := map[ident.Subject]bool{}
-	entries = slices.DeleteFunc(slices.Clone(entries), func(a result.Access) bool {
-		if a.Builtin {
-			own[a.Subject] = true
-		}
-		return a.Builtin
-	})
-	return entries, len(own)
+// foldRoutes leaves a row for each entry where all was asked for.
+func (s *screen) foldRoutes(entries []result.Access) ([]result.Access, []sharedRoute) {
+	if s.All || s.wide {
+		return entries, nil
+	}
+	return foldRoutes(entries)
+}
+
+// sharedRoute names every subject, since the question was who. It shows the chain of the first.
+func (s *screen) sharedRoute(indent string, route sharedRoute) {
+	inner := indent + gutter
+	s.hang(styles[string(route[0].Level)], indent, inner, route.title()+":")
+	s.say(plain, inner, english.List(route.subjects()))
+	s.hang(cyan, inner, inner+gutter, "For example, "+route[0].Subject.String()+" "+chainText(route[0].Path))
+	for _, setting := range settingsOf(route[0].Path) {
+		s.hang(plain, inner, inner+gutter, "Opened by: "+setting)
+	}
 }
 
 func (s *screen) accessList(list *result.AccessList) {
-	entries, builtin, ofSubject := list.Access, 0, list.Subject.Name != ""
-	if !s.Builtin && !ofSubject {
-		entries, builtin = foldBuiltin(entries)
-	}
+	readers := foldMeant(list, &s.Options)
 	if len(list.Groups) > 0 {
-		s.say(plain, "", "You are "+list.Subject.String()+", in the groups "+someOf(list.Groups, 8)+".")
+		s.say(plain, "", "You are "+list.Subject.String()+", in "+groupsText(list.Groups)+".")
 	}
-	if len(entries) > 0 {
-		s.entries("", entries, !ofSubject, !list.Secrets.IsOne() || s.wide)
-	} else {
+	if len(readers.entries) == 0 {
 		s.say(plain, "", noAccess(list))
 	}
-	if builtin > 0 {
-		s.say(faint, "", "+ "+count(builtin, "built-in Kubernetes identity")+" (--builtin lists them)")
+	entries, shared := s.foldRoutes(readers.entries)
+	s.entries("", entries, list.Subject.Name == "", !list.Secrets.IsOne() || s.wide)
+	for i, route := range shared {
+		if i > 0 || len(entries) > 0 {
+			s.blank()
+		}
+		s.sharedRoute("", route)
+	}
+	if len(shared) > 0 {
+		s.say(faint, "", "-o wide shows the chain of each.")
+		s.blank()
+	}
+	for _, left := range readers.leftOut {
+		s.say(faint, "+ ", left.what+" ("+left.flag+" lists them)")
 	}
 	s.conditional(list.ConditionalOmitted, "conditional entry")
 	if list.Consumers == nil {
@@ -84,6 +97,13 @@ func (s *screen) accessList(list *result.AccessList) {
 	s.table("", []string{"USED BY", "HOW", "CONTAINER", ""}, rows)
 }
 
+func groupsText(groups []string) string {
+	if len(groups) == 1 {
+		return "the group " + groups[0]
+	}
+	return "the groups " + english.Some(groups, 8)
+}
+
 // noAccess never says "nobody" of an input that was seen in part.
 func noAccess(list *result.AccessList) string {
 	secrets := "a Secret" + where(list.Secrets)
@@ -95,6 +115,10 @@ func noAccess(list *result.AccessList) string {
 		return list.Subject.String() + " can read no Secret" + where(list.Secrets) + "."
 	case ofSubject:
 		return "Whether " + list.Subject.String() + " can read " + secrets + " is unknown: nothing that was seen lets it."
+	case list.Complete && slices.ContainsFunc(list.Access, func(a result.Access) bool { return a.Addon != "" }):
+		return "Only add-ons and Kubernetes itself can read " + secrets + "."
+	case slices.ContainsFunc(list.Access, func(a result.Access) bool { return a.Addon != "" }):
+		return "Who else can read " + secrets + " is unknown: what was seen has only add-ons and Kubernetes itself."
 	case list.Complete:
 		return "No binding of yours lets anyone read " + secrets + "."
 	}
@@ -110,102 +134,6 @@ func where(scope ident.Scope) string {
 
 func (s *screen) conditional(n int, noun string) {
 	if n > 0 {
-		s.say(faint, "", "+ "+count(n, noun)+" (--conditional lists them)")
+		s.say(faint, "", "+ "+english.Count(n, noun)+" (--conditional lists them)")
 	}
-}
-
-func (s *screen) explanation(e *result.Explanation) {
-	switch {
-	case len(e.Access) == 0 && e.Complete:
-		s.say(plain, "", "There is no route from "+e.Subject.String()+" to "+e.Secrets.Phrase()+".")
-	case len(e.Access) == 0:
-		s.say(plain, "", "Whether "+e.Subject.String()+" reaches "+e.Secrets.Phrase()+" is unknown: nothing that was seen leads there.")
-	default:
-		s.say(bold, "", e.Subject.String()+" reaches "+e.Secrets.Phrase()+" by "+count(len(e.Access), "route"))
-		s.branches("", grow(e.Access))
-	}
-	if e.Cut {
-		s.say(yellow, "", "The list is cut: there are more routes than these.")
-	}
-	s.conditional(e.ConditionalOmitted, "conditional route")
-}
-
-// branch is a step that some routes share.
-type branch struct {
-	step *result.Step
-	next []*branch
-	// ends is the level of the route that ends here.
-	ends result.Level
-}
-
-func grow(routes []result.Access) []*branch {
-	root := &branch{}
-	for _, route := range routes {
-		at := root
-		for i := range route.Path {
-			step := &route.Path[i]
-			j := slices.IndexFunc(at.next, func(b *branch) bool {
-				return slices.Equal(stepLines(b.step), stepLines(step)) && b.step.Text == step.Text
-			})
-			if j < 0 {
-				j = len(at.next)
-				at.next = append(at.next, &branch{step: step})
-			}
-			at = at.next[j]
-		}
-		at.ends = route.Level
-	}
-	return root.next
-}
-
-func (s *screen) branches(trunk string, all []*branch) {
-	const deepest = 30 // Characters. A longer chain goes on straight down.
-	for i, b := range all {
-		fork, below := "├─ ", "│  "
-		if i == len(all)-1 {
-			fork = "└─ "
-			below = "   "
-		}
-		inner := trunk + below
-		s.hang(styles[string(b.step.Level)], trunk+fork, inner, joined("  ", b.step.Text, bracketed(string(b.ends))))
-		margin := inner + "  "
-		if len(b.next) > 0 {
-			margin = inner + "│ "
-		}
-		for _, line := range stepLines(b.step) {
-			// A command must stay whole to be pasted.
-			if strings.HasPrefix(line, "kubectl ") {
-				s.raw(margin + s.paint(faint, Printable(line)))
-			} else {
-				s.hang(plain, margin, margin, line)
-			}
-		}
-		if len([]rune(inner)) > deepest && len(all) == 1 {
-			inner = trunk
-		}
-		s.branches(inner, b.next)
-	}
-}
-
-func stepLines(step *result.Step) []string {
-	var lines []string
-	for _, right := range step.Rights() {
-		lines = append(lines, joined("  ", grantText(&right), right.Location.String()))
-		if rule := right.Rule; rule != nil {
-			names := strings.Join(rule.ResourceNames, ", ")
-			if rule.MoreNames > 0 {
-				names += fmt.Sprintf(" and %d more", rule.MoreNames)
-			}
-			line := joined(" named ", "rule: "+strings.Join(rule.Verbs, ", ")+" on "+strings.Join(rule.Resources, ", "), names)
-			lines = append(lines, joined("  ", line, rule.Location.String()))
-		}
-		lines = append(lines, right.Check)
-	}
-	if step.Condition != "" {
-		lines = append(lines, "if "+step.Condition)
-	}
-	if step.Omitted > 0 {
-		lines = append(lines, "… "+count(step.Omitted, "more step")+" …")
-	}
-	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }

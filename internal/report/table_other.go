@@ -4,16 +4,17 @@ import (
 	"fmt"
 	"strings"
 
+	"secret-audit/internal/english"
 	"secret-audit/internal/result"
 )
 
 func (s *screen) verification(v *result.Verification) {
-	asked := fmt.Sprintf("%s that the chains rest on, and %s", count(v.Allowed, "right"), count(v.Denied, "denied request"))
+	asked := fmt.Sprintf("%s that the chains rest on, and %s", english.Count(v.Allowed, "right"), english.Count(v.Denied, "denied request"))
 	if len(v.Disagreements) == 0 {
 		s.say(green, "", "The API server agrees on "+asked+".")
 		return
 	}
-	s.say(red, "", count(len(v.Disagreements), "disagreement")+" among "+asked+".")
+	s.say(red, "", english.Count(len(v.Disagreements), "disagreement")+" among "+asked+".")
 	var rows [][]cell
 	for _, d := range v.Disagreements {
 		request := joined(" in ", joined(" ", d.Verb, d.Resource, d.Name), d.Namespace)
@@ -30,10 +31,7 @@ func affectsText(c *result.Change) string {
 	for i, subject := range c.Affects {
 		names[i] = subject.String()
 	}
-	if more := c.AffectsCount - len(names); more > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), more)
-	}
-	return strings.Join(names, ", ")
+	return english.AndMore(names, c.AffectsCount-len(names))
 }
 
 func takesText(c *result.Change, most int) string {
@@ -54,7 +52,7 @@ func (s *screen) plan(p *result.Plan) {
 	case len(p.Changes) == 0:
 		s.say(yellow, "", "No single permitted change cuts any of the exposure.")
 	default:
-		s.say(bold, "", fmt.Sprintf("%s: exposure falls from %d to %d (pairs of a subject and a Secret that it reaches).", count(len(p.Changes), "change"), p.Exposure, p.ExposureAfter))
+		s.say(bold, "", fmt.Sprintf("%s: exposure falls from %d to %d (pairs of a subject and a Secret that it reaches).", english.Count(len(p.Changes), "change"), p.Exposure, p.ExposureAfter))
 	}
 	for i := range p.Changes {
 		c, most := &p.Changes[i], 3

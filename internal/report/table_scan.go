@@ -2,9 +2,9 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"secret-audit/internal/english"
 	"secret-audit/internal/result"
 )
 
@@ -22,7 +22,7 @@ func (s *screen) report(r *result.Report) {
 	if s.wide {
 		s.flat(r)
 	} else {
-		s.folded(r)
+		s.findings(r)
 	}
 	s.changed("Lost access", r.Lost)
 	if len(r.Exceptions) > 0 {
@@ -38,7 +38,7 @@ func (s *screen) report(r *result.Report) {
 	}
 	if n := r.Summary.ConditionalReaders; n > 0 {
 		s.blank()
-		s.say(faint, "", "Conditional routes could give more to "+count(n, "subject")+": `"+s.command("who-can", "-A", "--conditional")+"` lists them.")
+		s.say(faint, "", "Conditional routes could give more to "+english.Count(n, "subject")+": `"+s.command("who-can", "-A", "--conditional")+"` lists them.")
 	}
 	s.notes(&r.Header)
 }
@@ -57,7 +57,7 @@ func (s *screen) summary(r *result.Report) {
 	if compares(r) {
 		s.say(plain, "", changeLine(r))
 	} else if len(counts) > 0 {
-		for _, line := range wrap(strings.Join(counts, ", "), s.Width) {
+		for _, line := range s.wrap(strings.Join(counts, ", "), s.Width) {
 			s.raw(line)
 		}
 	}
@@ -71,79 +71,21 @@ func (s *screen) changed(title string, entries []result.Access) {
 	}
 	s.blank()
 	s.say(bold, "", title)
+	entries, shared := s.foldRoutes(entries)
 	shown := entries
 	if !s.All && !s.wide {
 		shown = entries[:min(len(entries), folded)]
 	}
 	s.entries(gutter, shown, true, true)
 	s.more(len(entries) - len(shown))
+	for _, route := range shared {
+		s.sharedRoute(gutter, route)
+	}
 }
 
 func (s *screen) more(hidden int) {
 	if hidden > 0 {
 		s.say(faint, gutter, fmt.Sprintf("… and %d more (--all shows them)", hidden))
-	}
-}
-
-func (s *screen) folded(r *result.Report) {
-	for _, status := range []result.Status{result.New, result.Existing, result.Excepted, result.Resolved} {
-		all := runs(r.Findings, withStatus(status))
-		if len(all) > 0 && (compares(r) || status != result.New) {
-			s.blank()
-			s.say(bold, "", strings.ToUpper(string(status[:1]))+string(status[1:])+" findings")
-		}
-		var minor [][]cell
-		for _, run := range all {
-			f := run[0]
-			// What matters least takes a line for each rule, unless it is the news or all there is.
-			detailed := status == result.New && (f.Severity.AtLeast(result.Medium) || compares(r) || r.Blocks(f) || len(all) <= 2)
-			if s.All || detailed || status == result.Resolved {
-				s.run(r, run)
-			} else {
-				minor = append(minor, []cell{graded(f.Severity), text(f.Rule), text(fmt.Sprint(len(run))), text(ruleOf(r, f.Rule).Title)})
-			}
-		}
-		if len(minor) > 0 {
-			s.blank()
-			s.table("", nil, minor)
-			s.say(faint, "", "--all shows each of these.")
-		}
-	}
-}
-
-// run writes the findings of one rule under its title.
-func (s *screen) run(r *result.Report, run []*result.Finding) {
-	first, shown := run[0], run
-	if limit := map[bool]int{true: 5, false: 3}[first.Severity.AtLeast(result.High)]; !s.All && len(run) > limit+1 {
-		shown = run[:limit]
-	}
-	// The advice on access differs only by the subject's name, so one example is enough.
-	ownFixes := (s.All || !first.IsAccess()) && slices.ContainsFunc(shown, func(f *result.Finding) bool { return f.Fix != first.Fix })
-	s.blank()
-	severity := strings.ToUpper(string(first.Severity))
-	s.hang(bold, s.paint(styles[string(first.Severity)], severity)+" ", gutter, fmt.Sprintf("%s (%d): %s", first.Rule, len(run), ruleOf(r, first.Rule).Title))
-	for _, f := range shown {
-		s.hang(plain, "  - ", "    ", joined("  ", joined(" ", objectText(f.Object), f.Field), f.Location.String(), bracketed(f.Target)))
-		if f.Status == result.Resolved {
-			if f.IsAccess() {
-				s.say(plain, "    ", "Was: "+f.Message)
-			}
-			continue
-		}
-		s.say(plain, "    ", f.Message)
-		if len(f.Path) > 0 {
-			s.say(cyan, "    ", chainText(f.Path))
-		}
-		if f.Exception != nil {
-			s.say(yellow, "    ", "Exception: "+exceptionText(f.Exception))
-		}
-		if ownFixes {
-			s.say(faint, "    Fix: ", f.Fix)
-		}
-	}
-	s.more(len(run) - len(shown))
-	if first.Status != result.Resolved && !ownFixes {
-		s.say(faint, "  Fix: ", first.Fix)
 	}
 }
 

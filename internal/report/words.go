@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"secret-audit/internal/english"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/result"
 )
@@ -33,16 +34,6 @@ func Printable(text string) string {
 	return out.String()
 }
 
-func count(n int, noun string) string {
-	switch stem, endsInY := strings.CutSuffix(noun, "y"); {
-	case n == 1:
-		return "1 " + noun
-	case endsInY:
-		return fmt.Sprintf("%d %sies", n, stem)
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 func joined(separator string, parts ...string) string {
 	var kept []string
 	for _, part := range parts {
@@ -53,21 +44,17 @@ func joined(separator string, parts ...string) string {
 	return strings.Join(kept, separator)
 }
 
-// someOf names the first of some names, and counts the rest.
-func someOf(names []string, most int) string {
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-}
-
 // secretsText is an entry's Secrets, without what it excepts.
 func secretsText(a *result.Access) string {
+	return joined(" other than ", a.Secrets.String(), exceptText(a))
+}
+
+func exceptText(a *result.Access) string {
 	kept := make([]string, len(a.Except))
 	for i, scope := range a.Except {
 		kept[i] = scope.String()
 	}
-	return joined(" other than ", a.Secrets.String(), someOf(kept, 3))
+	return english.Some(kept, 3)
 }
 
 func objectText(o ident.Object) string {
@@ -162,16 +149,16 @@ func headlineAbout(r *result.Report, place string) string {
 	}
 	switch r.Verdict {
 	case result.Fail:
-		return fmt.Sprintf("Failed: %s at or above %s%s", count(blocking, noun), r.FailOn, place)
+		return fmt.Sprintf("Failed: %s at or above %s%s", english.Count(blocking, noun), r.FailOn, place)
 	case result.Incomplete:
 		return fmt.Sprintf("Incomplete: no %s at or above %s%s, but part of the input was not seen", noun, r.FailOn, place)
 	case result.Pass:
 		return fmt.Sprintf("Passed: no %s at or above %s%s", noun, r.FailOn, place)
 	}
 	if !r.Complete {
-		return count(r.Summary.New, noun) + place + ", but part of the input was not seen"
+		return english.Capital(english.Count(r.Summary.New, noun)) + place + ", but part of the input was not seen"
 	}
-	return count(r.Summary.New, noun) + place
+	return english.Capital(english.Count(r.Summary.New, noun)) + place
 }
 
 func severityCounts(s *result.Summary) []int {
@@ -192,12 +179,12 @@ func seenText(r *result.Report) string {
 	if s.Objects == 0 {
 		return "No object was seen."
 	}
-	text := count(s.Objects, "object")
+	text := english.Count(s.Objects, "object")
 	if s.Namespaces > 0 {
-		text += " in " + count(s.Namespaces, "namespace")
+		text += " in " + english.Count(s.Namespaces, "namespace")
 	}
 	if s.Secrets > 0 {
-		text += ", with " + count(s.Secrets, "Secret")
+		text += ", with " + english.Count(s.Secrets, "Secret")
 	}
 	if !r.Complete {
 		return "Saw " + text + "."
@@ -206,7 +193,7 @@ func seenText(r *result.Report) string {
 }
 
 func readersText(r *result.Report) string {
-	s, subjects := &r.Summary, count(r.Summary.Readers, "subject")
+	s, subjects := &r.Summary, english.Count(r.Summary.Readers, "subject")
 	if !r.Complete {
 		subjects = "At least " + subjects
 	}
@@ -216,7 +203,7 @@ func readersText(r *result.Report) string {
 	case s.Readers == 0:
 		return "Only Kubernetes' own identities can read Secrets."
 	case s.ClusterWideReaders == 0:
-		return subjects + " can read some Secrets."
+		return subjects + " can read some of the Secrets."
 	case s.ClusterWideReaders == s.Readers:
 		return subjects + " can read every Secret."
 	}
@@ -232,7 +219,7 @@ func configLine(r *result.Report) string {
 	if len(r.ConfigChanges) == 0 {
 		return ""
 	}
-	line := "This change edits the audit's own settings or policies (" + strings.Join(r.ConfigChanges, ", ") + "). "
+	line := "This change edits the audit's own settings or policies (" + english.List(r.ConfigChanges) + "). "
 	if r.ConfigFromBase {
 		return line + "The base's were used."
 	}
@@ -246,25 +233,6 @@ func ruleOf(r *result.Report, id string) result.Rule {
 		}
 	}
 	return result.Rule{ID: id, Title: id, Description: id, Fix: "See the policy that defines it.", Severity: result.Medium}
-}
-
-// runs cuts findings into runs of one severity and rule.
-func runs(findings []result.Finding, keep func(*result.Finding) bool) [][]*result.Finding {
-	var all [][]*result.Finding
-	for i := range findings {
-		f := &findings[i]
-		if n := len(all); !keep(f) {
-			continue
-		} else if n == 0 || all[n-1][0].Rule != f.Rule || all[n-1][0].Severity != f.Severity {
-			all = append(all, nil)
-		}
-		all[len(all)-1] = append(all[len(all)-1], f)
-	}
-	return all
-}
-
-func withStatus(status result.Status) func(*result.Finding) bool {
-	return func(f *result.Finding) bool { return f.Status == status }
 }
 
 func subjectText(a *result.Access) string {

@@ -34,6 +34,7 @@ func (r *Run) Report(ctx context.Context, engine *rules.Engine, report *result.R
 	graph.SortAccess(report.Gained)
 	graph.SortAccess(report.Lost)
 	result.Sort(report.Findings)
+	addCauses(report.Findings)
 	report.Conclude()
 	return nil
 }

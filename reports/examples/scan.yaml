@@ -75,6 +75,7 @@ findings:
             file: testdata/clusters/demo/rbac.yaml
             line: 90
         text: lists Secrets in any namespace
+    cause: "12dff4521bff"
   - rule: configmap-credential
     severity: high
     status: new
@@ -163,6 +164,7 @@ findings:
             file: testdata/clusters/demo/rbac.yaml
             line: 33
         text: gets Secrets in prod
+    cause: decc6f98378e
   - rule: indirect-secret-access
     severity: medium
     status: new
@@ -173,7 +175,7 @@ findings:
     location:
       file: testdata/clusters/demo/rbac.yaml
       line: 19
-    message: group:developers can get at every Secret in ci, every Secret in prod (2 now), with no right to read them.
+    message: group:developers can get at every Secret in ci and prod (2 now), with no right to read them.
     fix: Treat the subject as a reader, take the right away, or move the Secrets to another namespace. `kubectl secret-audit fix --subject group:developers -f testdata/clusters/demo` finds the fewest changes.
     fingerprint: "832b9a947d35a0b05b50cfa8e34de8d5"
     subject:
@@ -253,6 +255,7 @@ findings:
             file: testdata/clusters/demo/rbac.yaml
             line: 33
         text: gets Secrets in prod
+    cause: decc6f98378e
   - rule: indirect-secret-access
     severity: medium
     status: new
@@ -263,7 +266,7 @@ findings:
     location:
       file: testdata/clusters/demo/rbac.yaml
       line: 67
-    message: user:sam can get at Secret prod/db, Secret prod/payments (2 now), with no right to read them.
+    message: user:sam can get at Secret prod/db and Secret prod/payments (2 now), with no right to read them.
     fix: Treat the subject as a reader, take the right away, or move the Secrets to another namespace. `kubectl secret-audit fix --subject user:sam -f testdata/clusters/demo` finds the fewest changes.
     fingerprint: ad07f9bfdcbf817fd7a6050f1d2dba7b
     subject:
@@ -308,6 +311,7 @@ findings:
           namespace: prod
           name: api
         text: execs into Deployment prod/api → reads Secret prod/db
+    cause: "496590a72fed"
   - rule: secret-in-env
     severity: low
     status: new

@@ -15,15 +15,18 @@ const rows = (list, ...columns) => list.map((row) => {
   columns.forEach((column, i) => { record[column] = data.texts[row[i]]; });
   return record;
 });
-const findings = rows(data.findings, "severity", "rule", "status", "object", "field", "place", "message", "fix", "id", "exception");
-const access = rows(data.access, "subject", "namespace", "name", "level", "builtin");
-const steps = rows(data.steps, "text", "grant", "condition", "level");
+const findings = rows(data.findings, "severity", "rule", "status", "object", "field", "place", "message", "fix", "id", "exception", "addon");
+const access = rows(data.access, "subject", "namespace", "name", "level", "builtin", "addon");
+const steps = rows(data.steps, "text", "grant", "condition", "level", "setting");
 const secrets = rows(data.secrets, "namespace", "name").map((s) => s.namespace + "/" + s.name);
 const namespaces = data.namespaces.map((i) => data.texts[i]);
 const omitted = new Map(data.omitted.map(([subject, count]) => [data.texts[subject], count]));
 const bySubject = Map.groupBy(access, (entry) => entry.subject);
 const levels = ["direct", "indirect", "conditional"];
 const tag = (word) => make("span", { class: "tag " + word }, word);
+const stockTag = (row) => row.addon && make("span", { class: "tag" }, "stock " + row.addon);
+// What is meant to be there comes last: add-ons' own accounts, and then Kubernetes' own identities.
+const meant = (entry) => (entry.builtin ? 2 : entry.addon ? 1 : 0);
 const link = (query, attributes, ...children) => make("a", { href: "#lookup=" + encodeURIComponent(query), ...attributes }, ...children);
 const visible = (entry) => !entry.builtin || $("builtin").checked;
 
@@ -50,7 +53,8 @@ function pager(holder, noun, size, show) {
 
 function drawChain(chain, start) {
   const boxes = chain.map((i) => steps[i]).map((step) => make("li", {}, make("span", { class: step.level }, step.text,
-    step.grant && make("small", {}, step.grant), step.condition && make("small", {}, "if " + step.condition))));
+    step.grant && make("small", {}, step.grant), step.condition && make("small", {}, "if " + step.condition),
+    step.setting && make("small", {}, "Opened by: " + step.setting))));
   return make("ol", { class: "chain" }, start ? make("li", {}, make("span", {}, start)) : "", ...boxes);
 }
 
@@ -86,16 +90,16 @@ function filterMap() {
     const entries = name.toLowerCase().includes(subject) ? all.filter(visible) : [];
     if (!entries.some((e) => e.namespace === "*" || e.namespace.includes(namespace))) continue;
     const breadth = entries.reduce((sum, e) => sum + (e.level === "conditional" ? 0 : (e.namespace === "*" ? 1e9 : 1) * (e.name === "*" ? 1000 : 1)), 0);
-    list.push({ subject: name, entries, breadth });
+    list.push({ subject: name, entries, breadth, meant: Math.min(...entries.map(meant)) });
   }
-  showRows(list.sort((a, b) => b.breadth - a.breadth));
+  showRows(list.sort((a, b) => a.meant - b.meant || b.breadth - a.breadth));
 }
 
 // The look-up.
 const showChains = pager($("chain-pages"), "Chains", 15, (page) => {
   $("chain-pages").hidden = page.length === 0 || !$("query").value;
   $("chains").replaceChildren(...page.map((e) => make("div", { class: "entry" },
-    tag(e.level), " ", e.builtin && tag(e.builtin), " ", make("code", {}, e.namespace + "/" + e.name), drawChain(e.chain, link(e.subject, {}, e.subject)))));
+    tag(e.level), " ", e.builtin && tag(e.builtin), stockTag(e), " ", make("code", {}, e.namespace + "/" + e.name), drawChain(e.chain, link(e.subject, {}, e.subject)))));
 });
 function lookUp() {
   const query = $("query").value.trim(), lower = query.toLowerCase();
@@ -110,14 +114,14 @@ function lookUp() {
     answer = `What ${subject} can read by its own bindings. Its groups may give it more.`;
     if (omitted.has(subject)) answer += ` ${omitted.get(subject)} more entries are left out: the access command lists them.`;
   } else if (namespace === "*" || namespaces.includes(namespace)) {
-    entries = access.filter((e) => overlaps(e) && visible(e)).sort((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level));
+    entries = access.filter((e) => overlaps(e) && visible(e)).sort((a, b) => meant(a) - meant(b) || levels.indexOf(a.level) - levels.indexOf(b.level));
     answer = `Subjects that can read ${name === "*" ? "Secrets in " + namespace : query}: ${new Set(entries.map((e) => e.subject)).size}.`;
     if (name !== "*" && !secrets.includes(query)) answer += " The input holds no Secret of that name.";
     if (omitted.size) answer += " Some subjects have more entries than this report holds: the who-can command gives the whole answer.";
   } else if (query) {
     answer = names.length ? "Keep typing, or choose one of the names offered." : "No reader, namespace or Secret has that name.";
   } else {
-    entries = access.filter((e) => e.level === "indirect" && !e.builtin).sort((a, b) => b.chain.length - a.chain.length).slice(0, 3);
+    entries = access.filter((e) => e.level === "indirect" && !meant(e)).sort((a, b) => b.chain.length - a.chain.length).slice(0, 3);
     if (entries.length) answer += " These are the longest chains.";
   }
   $("answer").textContent = answer;
@@ -129,7 +133,7 @@ const advice = (text) => text.split("`").map((part, i) => (i % 2 ? make("code", 
 const compared = Boolean($("changes"));
 const showFindings = pager($("finding-pages"), "Findings", 50, (page) => {
   $("finding-list").replaceChildren(...page.map((f) => make("details", { id: "f" + f.id },
-    make("summary", {}, tag(f.severity), " ", make("strong", {}, f.rule), " ", make("code", {}, f.object), " ", compared || f.status !== "new" ? tag(f.status) : "",
+    make("summary", {}, tag(f.severity), " ", make("strong", {}, f.rule), " ", make("code", {}, f.object), " ", compared || f.status !== "new" ? tag(f.status) : "", stockTag(f),
       make("span", { class: "message" }, f.message)),
     make("div", {}, f.chain.length ? drawChain(f.chain) : "",
       (f.field || f.place) && make("p", {}, make("strong", {}, "Where: "), make("code", {}, [f.field, f.place].filter(Boolean).join(" · "))),
@@ -140,7 +144,7 @@ const showFindings = pager($("finding-pages"), "Findings", 50, (page) => {
 const filters = ["severity", "rule", "status"];
 function filterFindings() {
   const words = $("search").value.toLowerCase().split(/\s+/).filter(Boolean), chosen = filters.map((name) => $(name).value);
-  const textOf = (f) => f.text ??= [f.rule, f.object, f.field, f.place, f.message].join(" ").toLowerCase();
+  const textOf = (f) => f.text ??= [f.rule, f.object, f.field, f.place, f.message, f.addon].join(" ").toLowerCase();
   showFindings(findings.filter((f) => filters.every((name, i) => !chosen[i] || f[name] === chosen[i]) && words.every((word) => textOf(f).includes(word))));
 }
 

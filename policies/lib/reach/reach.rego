@@ -3,6 +3,7 @@
 package lib.reach
 
 import data.lib.kubectl
+import data.lib.words
 
 # METADATA
 # description: A view in words, such as "every Secret in prod (12 now)".
@@ -16,9 +17,12 @@ _extent(view) := "every Secret in the cluster" if {
 	view.everything
 } else := sprintf("every Secret in %d namespaces", [view.namespaces]) if {
 	view.namespaces > 3
-} else := concat(", ", [_scope(s) | some s in view.scopes]) if {
+} else := sprintf("every Secret in %s", [words.list([s.namespace | some s in view.scopes])]) if {
+	count(view.scopes) in {2, 3}
+	every s in view.scopes { s.name == "*" }
+} else := words.list([_scope(s) | some s in view.scopes]) if {
 	count(view.scopes) <= 3
-} else := concat(", ", array.concat([_scope(s) | some s in array.slice(view.scopes, 0, 3)], ["and more"]))
+} else := words.list(array.concat([_scope(s) | some s in array.slice(view.scopes, 0, 3)], ["more"]))
 
 _scope(s) := sprintf("every Secret in %s", [s.namespace]) if {
 	s.name == "*"

@@ -1,0 +1,113 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"secret-audit/internal/english"
+	"secret-audit/internal/ident"
+	"secret-audit/internal/result"
+)
+
+// This file has the words for the entries of an outline, which every format shares.
+
+// How many of a cause's subjects are named: about three lines of a terminal, and more on a page.
+const (
+	mostSubjects = 10
+	mostOnPage   = 40
+)
+
+// place is what to edit.
+type place struct {
+	// Addon is the title of the add-on whose setting it is.
+	Addon    string
+	Object   string
+	Location ident.Location
+	Target   string
+}
+
+func placeOf(f *result.Finding) place {
+	return place{Object: joined(" ", objectText(f.Object), f.Field), Location: f.Location, Target: f.Target}
+}
+
+// place is the add-on's setting where that is the cause of several findings. A lone finding keeps its binding, which may be the news.
+func (e entry) place() place {
+	at := placeOf(e.lead())
+	through := result.OpenSetting(e.lead().Path)
+	if through == nil {
+		return at
+	}
+	at.Addon = through.Title
+	if len(e) > 1 && through.Object.Name != "" {
+		at.Object = through.Object.String()
+		at.Location = through.Location
+	}
+	return at
+}
+
+func (p place) String() string {
+	text := joined("  ", p.Object, p.Location.String(), bracketed(p.Target))
+	if p.Addon == "" {
+		return text
+	}
+	return joined(": ", "Through "+p.Addon, text)
+}
+
+// settingsOf lists what opens the add-ons' routes in a chain.
+func settingsOf(path []result.Step) []string {
+	var all []string
+	for i := range path {
+		if setting := path[i].Setting; setting != "" && !slices.Contains(all, setting) {
+			all = append(all, setting)
+		}
+	}
+	return all
+}
+
+// sharers is the other findings of an entry that have one rule and severity.
+type sharers struct {
+	Label    string
+	Subjects []string
+	// Remark follows the names, or stands for them.
+	Remark string
+}
+
+func (e entry) sharers() []sharers {
+	var all []sharers
+	lead := e.lead()
+	for _, run := range runs(e[1:]) {
+		s := sharers{Label: "Same cause"}
+		if first := run[0]; first.Rule != lead.Rule || first.Severity != lead.Severity {
+			s.Label += fmt.Sprintf(" (%s, %s)", first.Severity, first.Rule)
+		}
+		s.Subjects = subjectsOf(run)
+		// The steps that a lone finding has before the lead's show how it joins that chain.
+		switch f, ahead := run[0], len(run[0].Path)-len(lead.Path); {
+		case len(run) > 1:
+		case f.Subject == lead.Subject:
+			s.Subjects = nil
+			s.Remark = f.Message
+		case ahead > 0:
+			s.Remark = "(" + result.Sentence(f.Path[:ahead]) + ")"
+		}
+		all = append(all, s)
+	}
+	return all
+}
+
+func (s sharers) text(most int) string {
+	return s.Label + ": " + joined(" ", english.Some(s.Subjects, most), s.Remark)
+}
+
+// subjectsOf names the subjects of some findings once each, the most surprising first.
+func subjectsOf(findings []*result.Finding) []string {
+	var names []string
+	seen := map[ident.Subject]bool{{}: true}
+	for _, f := range slices.SortedStableFunc(slices.Values(findings), func(a, b *result.Finding) int { return int(audienceOf(a) - audienceOf(b)) }) {
+		if !seen[f.Subject] {
+			seen[f.Subject] = true
+			names = append(names, f.Subject.String())
+		}
+	}
+	return names
+}

@@ -1,0 +1,63 @@
+package report
+
+import (
+	"iter"
+	"slices"
+
+	"secret-audit/internal/result"
+)
+
+// namesIn yields the names of a document that may hold spaces: those of people, groups, roles, bindings and files.
+func namesIn(doc result.Document) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		more := true
+		add := func(names ...string) {
+			for _, name := range names {
+				more = more && yield(name)
+			}
+		}
+		for path := range result.Chains(doc) {
+			for i := range path {
+				add(path[i].Actor.Name, path[i].Becomes.Name)
+				for _, right := range path[i].Rights() {
+					add(right.Group, right.Binding.Name, right.Role.Name, right.Location.File)
+				}
+			}
+		}
+		var entries []result.Access
+		switch d := doc.(type) {
+		case *result.Report:
+			entries = slices.Concat(d.Gained, d.Lost)
+			for i := range d.Findings {
+				f := &d.Findings[i]
+				add(f.Subject.Name, f.Object.Name, f.Location.File)
+				if f.ExposedTo != nil {
+					for _, subject := range f.ExposedTo.Subjects {
+						add(subject.Name)
+					}
+				}
+			}
+		case *result.AccessList:
+			entries = d.Access
+			add(d.Subject.Name)
+			add(d.Groups...)
+		case *result.Explanation:
+			add(d.Subject.Name)
+		case *result.Verification:
+			for i := range d.Disagreements {
+				add(d.Disagreements[i].Subject.Name)
+			}
+		case *result.Plan:
+			for i := range d.Changes {
+				add(d.Changes[i].Object.Name, d.Changes[i].Location.File)
+				for _, subject := range d.Changes[i].Affects {
+					add(subject.Name)
+				}
+			}
+		}
+		for i := range entries {
+			add(entries[i].Subject.Name)
+			add(entries[i].Members...)
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"secret-audit/internal/result"
+)
+
+// An outline is the order in which every format for people tells a report's findings:
+//
+//	section   a rule, at one severity
+//	  entry   a cause: the finding that stands for it, and the others that the same edit clears
+//
+// It changes no severity and drops no finding.
+
+// entry is the findings of one cause. The first is the lead, whose chain and fix are shown.
+type entry []*result.Finding
+
+func (e entry) lead() *result.Finding { return e[0] }
+
+// hasExceptions reports whether some finding but the lead has an exception, whose reason a list of names would hide.
+func (e entry) hasExceptions() bool {
+	return slices.ContainsFunc(e[1:], func(f *result.Finding) bool { return f.Exception != nil })
+}
+
+// section is the entries whose leads have one rule and severity.
+type section struct {
+	entries []entry
+	// stock is set when they are about add-ons' own accounts at their stock reach.
+	stock bool
+	// folded is set on the one section that holds all such findings, whatever their rules, as a single entry.
+	folded bool
+}
+
+func (s *section) lead() *result.Finding { return s.entries[0].lead() }
+
+func (s *section) findings() []*result.Finding { return slices.Concat(s.entries...) }
+
+// outline arranges the findings of one status, worst first and then the most surprising. With fold, stock findings become one section.
+func outline(r *result.Report, status result.Status, fold bool) []section {
+	// What a change brings is for its reviewer to see, even if it is a stock install.
+	news := status == result.New && (compares(r) || r.IsGate())
+	isStock := func(f *result.Finding) bool { return f.Addon != "" && !news }
+	var listed, folded []*result.Finding
+	for i := range r.Findings {
+		switch f := &r.Findings[i]; {
+		case f.Status != status:
+		case fold && isStock(f):
+			folded = append(folded, f)
+		default:
+			listed = append(listed, f)
+		}
+	}
+	sections := byRule(byCause(listed), isStock)
+	if len(folded) > 0 {
+		sections = append(sections, section{entries: []entry{folded}, stock: true, folded: true})
+	}
+	slices.SortStableFunc(sections, func(a, b section) int { return a.lead().Severity.Rank() - b.lead().Severity.Rank() })
+	return sections
+}
+
+// byCause never puts a stock account in one entry with another subject, whom it would hide.
+func byCause(findings []*result.Finding) []entry {
+	type key struct {
+		cause string
+		stock bool
+	}
+	var entries []entry
+	places := map[key]int{}
+	for _, f := range findings {
+		k := key{f.Cause, f.Addon != ""}
+		place, known := places[k]
+		if !known || f.Cause == "" {
+			place = len(entries)
+			places[k] = place
+			entries = append(entries, nil)
+		}
+		entries[place] = append(entries[place], f)
+	}
+	for _, e := range entries {
+		slices.SortStableFunc(e, leadFirst)
+	}
+	return bySurprise(entries)
+}
+
+// leadFirst prefers the worst finding, and then the one nearest to the cause, whose fix is the fix of them all.
+func leadFirst(a, b *result.Finding) int {
+	return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), len(a.Path)-len(b.Path), int(audienceOf(a))-int(audienceOf(b)))
+}
+
+// byRule places each section where its first entry stood.
+func byRule(entries []entry, isStock func(*result.Finding) bool) []section {
+	type key struct {
+		severity result.Severity
+		rule     string
+		stock    bool
+	}
+	var sections []section
+	places := map[key]int{}
+	for _, e := range entries {
+		k := key{e.lead().Severity, e.lead().Rule, isStock(e.lead())}
+		place, known := places[k]
+		if !known {
+			place = len(sections)
+			places[k] = place
+			sections = append(sections, section{stock: k.stock})
+		}
+		sections[place].entries = append(sections[place].entries, e)
+	}
+	return sections
+}
+
+// inOrder lists the findings of one status as the outline has them.
+func inOrder(r *result.Report, status result.Status) []*result.Finding {
+	var all []*result.Finding
+	for _, s := range outline(r, status, false) {
+		all = append(all, s.findings()...)
+	}
+	return all
+}
+
+// runs cuts findings into runs of one severity and rule, worst first.
+func runs(findings []*result.Finding) [][]*result.Finding {
+	order := func(a, b *result.Finding) int {
+		return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), cmp.Compare(a.Rule, b.Rule))
+	}
+	var all [][]*result.Finding
+	for _, f := range slices.SortedStableFunc(slices.Values(findings), order) {
+		if len(all) == 0 || order(all[len(all)-1][0], f) != 0 {
+			all = append(all, nil)
+		}
+		all[len(all)-1] = append(all[len(all)-1], f)
+	}
+	return all
+}

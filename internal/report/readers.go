@@ -1,0 +1,96 @@
+package report
+
+import (
+	"secret-audit/internal/english"
+	"secret-audit/internal/ident"
+	"secret-audit/internal/result"
+)
+
+// This file folds lists of access entries, as outline.go folds findings.
+
+// readers is a list of entries without those that are meant to be there.
+type readers struct {
+	entries []result.Access
+	// leftOut has a line for each sort of entry that was taken out.
+	leftOut []omission
+}
+
+type omission struct{ what, flag string }
+
+// foldMeant takes out the entries of Kubernetes' own identities and of add-ons' accounts, unless they were asked for.
+func foldMeant(list *result.AccessList, options *Options) readers {
+	if list.Subject.Name != "" {
+		return readers{entries: list.Access}
+	}
+	var kept readers
+	var names []string
+	builtin := map[ident.Subject]bool{}
+	stock := map[ident.Subject]bool{}
+	for _, a := range list.Access {
+		switch {
+		case a.Builtin && !options.Builtin:
+			builtin[a.Subject] = true
+		case !a.Builtin && a.Addon != "" && !options.Addons:
+			stock[a.Subject] = true
+			names = append(names, a.Addon)
+		default:
+			kept.entries = append(kept.entries, a)
+		}
+	}
+	if len(stock) > 0 {
+		kept.leftOut = append(kept.leftOut, omission{english.Count(len(stock), "account") + " of " + titles(addonsOf(&list.Header, names)), "--addons"})
+	}
+	if len(builtin) > 0 {
+		kept.leftOut = append(kept.leftOut, omission{english.Count(len(builtin), "built-in Kubernetes identity"), "--builtin"})
+	}
+	return kept
+}
+
+// sharedRoute is the entries of several subjects that reach the same Secrets through one setting of an add-on.
+type sharedRoute []result.Access
+
+// foldRoutes takes the shared routes out of some entries.
+func foldRoutes(entries []result.Access) (rest []result.Access, shared []sharedRoute) {
+	// Two rows are as short as the paragraph that would replace them.
+	const fewest = 3
+	type key struct {
+		cause, secrets, target string
+		level                  result.Level
+	}
+	keys := make([]key, len(entries))
+	sizes := map[key]int{}
+	for i := range entries {
+		a := &entries[i]
+		if through := result.OpenSetting(a.Path); through != nil {
+			keys[i] = key{through.Cause, secretsText(a), a.Target, a.Level}
+			sizes[keys[i]]++
+		}
+	}
+	places := map[key]int{}
+	for i, k := range keys {
+		if sizes[k] < fewest {
+			rest = append(rest, entries[i])
+			continue
+		}
+		if _, known := places[k]; !known {
+			places[k] = len(shared)
+			shared = append(shared, nil)
+		}
+		shared[places[k]] = append(shared[places[k]], entries[i])
+	}
+	return rest, shared
+}
+
+func (r sharedRoute) title() string {
+	a := &r[0]
+	secrets := joined(" other than ", a.Secrets.Phrase(), exceptText(a))
+	return "Through " + result.OpenSetting(a.Path).Title + ", to " + secrets + " (" + string(a.Level) + ", " + english.Count(len(r), "subject") + ")"
+}
+
+func (r sharedRoute) subjects() []string {
+	names := make([]string, len(r))
+	for i := range r {
+		names[i] = joined(" ", subjectText(&r[i]), membersText(r[i].Members))
+	}
+	return names
+}

@@ -1,0 +1,76 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"secret-audit/internal/english"
+	"secret-audit/internal/result"
+)
+
+// This file has the words for add-ons' own accounts at their stock reach.
+
+const stockTitle = "Add-ons' own accounts, at the reach of a stock install"
+
+func addonOf(h *result.Header, name string) result.Addon {
+	for _, addon := range h.Addons {
+		if addon.Name == name {
+			addon.Title = cmp.Or(addon.Title, name)
+			return addon
+		}
+	}
+	return result.Addon{Name: name, Title: name}
+}
+
+// addonsOf describes each of some add-ons once, in the order of their titles.
+func addonsOf(h *result.Header, names []string) []result.Addon {
+	var all []result.Addon
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		all = append(all, addonOf(h, name))
+	}
+	slices.SortStableFunc(all, func(a, b result.Addon) int { return cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)) })
+	return all
+}
+
+func addonsBehind(r *result.Report, findings []*result.Finding) []result.Addon {
+	var names []string
+	for _, f := range findings {
+		if f.Addon != "" {
+			names = append(names, f.Addon)
+		}
+	}
+	return addonsOf(&r.Header, names)
+}
+
+func titles(addons []result.Addon) string {
+	names := make([]string, len(addons))
+	for i, addon := range addons {
+		names[i] = addon.Title
+	}
+	return english.List(names)
+}
+
+func narrowable(addons []result.Addon) []result.Addon {
+	return slices.DeleteFunc(slices.Clone(addons), func(a result.Addon) bool { return a.Narrow == "" })
+}
+
+// stockLines tells folded findings by rule and add-on. It names no account.
+func stockLines(r *result.Report, findings []*result.Finding) []string {
+	var lines []string
+	for _, run := range runs(findings) {
+		f := run[0]
+		lines = append(lines, fmt.Sprintf("%s (%d %s, %s): %s.", ruleOf(r, f.Rule).Title, len(run), f.Severity, f.Rule, titles(addonsBehind(r, run))))
+	}
+	return lines
+}
+
+// narrowLine says which of the add-ons behind some findings a chart value would narrow.
+func narrowLine(r *result.Report, findings []*result.Finding) string {
+	addons := narrowable(addonsBehind(r, findings))
+	if len(addons) == 0 {
+		return ""
+	}
+	return "A chart value would narrow " + titles(addons) + "."
+}

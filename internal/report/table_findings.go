@@ -1,0 +1,169 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"secret-audit/internal/english"
+	"secret-audit/internal/result"
+)
+
+const (
+	bullet = "  - "
+	body   = "    "
+)
+
+// findings writes the outline of each status.
+func (s *screen) findings(r *result.Report) {
+	for _, status := range []result.Status{result.New, result.Existing, result.Excepted, result.Resolved} {
+		sections := outline(r, status, !s.All && status == result.New)
+		if len(sections) > 0 && (compares(r) || status != result.New) {
+			s.blank()
+			s.say(bold, "", english.Capital(string(status))+" findings")
+		}
+		var minor []*result.Finding
+		for i := range sections {
+			section := &sections[i]
+			f := section.lead()
+			// What matters least takes a line for each rule, unless it is the news or all there is.
+			detailed := status == result.New && (f.Severity.AtLeast(result.Medium) || compares(r) || r.Blocks(f) || len(sections) <= 2)
+			switch {
+			case section.folded:
+				s.stock(r, section.findings())
+			case s.All || detailed || status == result.Resolved:
+				s.section(r, section)
+			default:
+				minor = append(minor, section.findings()...)
+			}
+		}
+		s.tally(r, minor)
+	}
+	if s.All {
+		s.chartValues(r)
+	}
+}
+
+func (s *screen) tally(r *result.Report, findings []*result.Finding) {
+	var rows [][]cell
+	for _, run := range runs(findings) {
+		f := run[0]
+		rows = append(rows, []cell{graded(f.Severity), text(f.Rule), text(fmt.Sprint(len(run))), text(ruleOf(r, f.Rule).Title)})
+	}
+	if len(rows) > 0 {
+		s.blank()
+		s.table("", nil, rows)
+		s.say(faint, "", "--all shows each of these.")
+	}
+}
+
+func (s *screen) heading(severity result.Severity, title string) {
+	s.blank()
+	s.hang(bold, s.paint(styles[string(severity)], strings.ToUpper(string(severity)))+" ", gutter, title)
+}
+
+// stock writes the one entry for all add-ons' own accounts.
+func (s *screen) stock(r *result.Report, findings []*result.Finding) {
+	s.heading(findings[0].Severity, fmt.Sprintf("%s (%d)", stockTitle, len(findings)))
+	for _, line := range stockLines(r, findings) {
+		s.say(plain, bullet, line)
+	}
+	if line := narrowLine(r, findings); line != "" {
+		s.say(faint, gutter, line+" --all shows the values, and each account.")
+	} else {
+		s.say(faint, gutter, "--all shows each account.")
+	}
+}
+
+func (s *screen) chartValues(r *result.Report) {
+	var rows [][]cell
+	for _, addon := range narrowable(addonsBehind(r, slices.Concat(inOrder(r, result.New), inOrder(r, result.Existing)))) {
+		rows = append(rows, []cell{text(addon.Title), text(addon.Narrow)})
+	}
+	if len(rows) > 0 {
+		s.blank()
+		s.say(bold, "", "Chart values that would narrow the add-ons")
+		s.table(gutter, nil, rows)
+	}
+}
+
+// section writes the entries of one rule under its title.
+func (s *screen) section(r *result.Report, section *section) {
+	first := section.lead()
+	shown := section.entries
+	limit := 3
+	if first.Severity.AtLeast(result.High) {
+		limit = 5
+	}
+	if !s.All && len(shown) > limit+1 {
+		shown = shown[:limit]
+	}
+	ofRule := slices.DeleteFunc(section.findings(), func(f *result.Finding) bool { return f.Rule != first.Rule })
+	title := fmt.Sprintf("%s (%d): %s", first.Rule, len(ofRule), ruleOf(r, first.Rule).Title)
+	if section.stock {
+		title += " (add-ons' own accounts)"
+	}
+	s.heading(first.Severity, title)
+	ownFixes := slices.ContainsFunc(shown, func(e entry) bool { return e.lead().Fix != first.Fix })
+	for _, e := range shown {
+		s.entry(r, e)
+		if ownFixes && first.Status != result.Resolved {
+			s.say(faint, body+"Fix: ", e.lead().Fix)
+		}
+	}
+	s.hidden(slices.Concat(section.entries[len(shown):]...))
+	if !ownFixes && first.Status != result.Resolved {
+		s.say(faint, gutter+"Fix: ", first.Fix)
+	}
+}
+
+// hidden counts the findings that a section has no room for, and names their subjects.
+func (s *screen) hidden(findings []*result.Finding) {
+	subjects := subjectsOf(findings)
+	if len(subjects) == 0 {
+		s.more(len(findings))
+		return
+	}
+	s.hang(faint, gutter, body, fmt.Sprintf("… and %d more (--all shows them): %s", len(findings), english.Some(subjects, mostSubjects)))
+}
+
+func (s *screen) entry(r *result.Report, e entry) {
+	lead := e.lead()
+	place := e.place().String()
+	if lead.Addon != "" {
+		place += "  (stock " + addonOf(&r.Header, lead.Addon).Title + ")"
+	}
+	s.say(plain, bullet, place)
+	s.finding(body, lead)
+	if lead.Status != result.Resolved {
+		for _, setting := range settingsOf(lead.Path) {
+			s.hang(plain, body, body+gutter, "Opened by: "+setting)
+		}
+	}
+	if !s.All && !e.hasExceptions() {
+		for _, others := range e.sharers() {
+			s.hang(plain, body, body+gutter, others.text(mostSubjects))
+		}
+		return
+	}
+	for _, f := range e[1:] {
+		s.say(plain, body+"+ ", fmt.Sprintf("Same cause (%s, %s): %s", f.Severity, f.Rule, placeOf(f)))
+		s.finding(body+gutter, f)
+	}
+}
+
+func (s *screen) finding(indent string, f *result.Finding) {
+	if f.Status == result.Resolved {
+		if f.IsAccess() {
+			s.say(plain, indent, "Was: "+f.Message)
+		}
+		return
+	}
+	s.say(plain, indent, f.Message)
+	if len(f.Path) > 0 {
+		s.say(cyan, indent, chainText(f.Path))
+	}
+	if f.Exception != nil {
+		s.say(yellow, indent, "Exception: "+exceptionText(f.Exception))
+	}
+}

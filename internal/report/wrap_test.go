@@ -1,0 +1,105 @@
+package report
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
+
+	"secret-audit/internal/ident"
+	"secret-audit/internal/result"
+)
+
+// randomName is at most 100 characters long, and may have spaces and wide characters. Its number makes it unique.
+func randomName(random *rand.Rand, number int) string {
+	parts := []string{"a", "team-", "oidc:", "ops.", "Domain Admins", "運用", "x"}
+	name := fmt.Sprintf("n%d", number)
+	for size := random.IntN(1 + random.IntN(90)); len(name) < size; {
+		name += parts[random.IntN(len(parts))]
+	}
+	return name + "z"
+}
+
+// randomDocuments have one finding, entry and change for each of some names.
+func randomDocuments(random *rand.Rand) (docs []result.Document, names []string) {
+	report, list, plan := &result.Report{}, &result.AccessList{Secrets: ident.Everything}, &result.Plan{Exposure: 1}
+	for i := range 1 + random.IntN(6) {
+		subject := ident.Group(randomName(random, 2*i))
+		binding := ident.Object{Kind: "RoleBinding", Name: randomName(random, 2*i+1)}
+		names = append(names, subject.String(), binding.Name)
+		step := result.Step{Actor: subject, Text: "binds " + binding.String() + " to itself → gets Secrets in any namespace"}
+		step.Verb = "bind"
+		step.Binding = binding
+		path := []result.Step{step}
+		report.Findings = append(report.Findings, result.Finding{
+			Rule: "some-rule", Severity: result.High, Status: result.New, Subject: subject, Object: binding, Path: path,
+			Message: subject.String() + " can read them.", Fix: "Run `kubectl secret-audit fix` now.",
+		})
+		list.Access = append(list.Access, result.Access{Subject: subject, Secrets: ident.Everything, Level: result.Indirect, Path: path})
+		plan.Changes = append(plan.Changes, result.Change{Object: binding, Text: "remove " + subject.String(), Affects: []ident.Subject{subject}})
+	}
+	return []result.Document{report, list, plan}, names
+}
+
+func render(t *testing.T, format string, doc result.Document, options Options) string {
+	t.Helper()
+	var out strings.Builder
+	if err := Write(&out, format, doc, options); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestNoNameIsBroken(t *testing.T) {
+	for seed := range uint64(200) {
+		random := rand.New(rand.NewPCG(seed, 0)) //nolint:gosec // A test's input.
+		docs, names := randomDocuments(random)
+		for _, doc := range docs {
+			for _, format := range []string{"table", "wide"} {
+				unbounded := render(t, format, doc, Options{})
+				for _, width := range []int{80, 120, 40 + random.IntN(160)} {
+					out := render(t, format, doc, Options{Width: width})
+					for _, name := range names {
+						if got, want := strings.Count(out, name), strings.Count(unbounded, name); got != want || got == 0 {
+							t.Fatalf("seed %d, width %d: %q is whole %d times of %d:\n%s", seed, width, name, got, want, out)
+						}
+					}
+					if line := tooWide(out, width, names); line != "" {
+						t.Fatalf("seed %d, width %d: this line could be shorter:\n%s", seed, width, line)
+					}
+				}
+			}
+		}
+	}
+}
+
+// tooWide finds a line that runs over, and holds more than one name with its bullet.
+func tooWide(out string, width int, names []string) string {
+	for line := range strings.SplitSeq(out, "\n") {
+		rest := strings.Trim(line, " -:.,")
+		if twwidth.Width(line) > width && !slices.Contains(names, rest) {
+			return line
+		}
+	}
+	return ""
+}
+
+func TestOneLongNameLeavesTheOtherRowsInColumns(t *testing.T) {
+	list := &result.AccessList{Secrets: ident.Scope{Namespace: "prod", Name: "db"}}
+	for _, name := range []string{"ann", strings.Repeat("b", 50), "cy"} {
+		list.Access = append(list.Access, result.Access{Subject: ident.User(name), Level: result.Direct, Path: []result.Step{{Text: "gets Secrets in prod"}}})
+	}
+	want := `SUBJECT   LEVEL   HOW
+user:ann  direct  gets Secrets in prod
+user:` + strings.Repeat("b", 50) + `
+    level: direct
+    how: gets Secrets in prod
+user:cy   direct  gets Secrets in prod
+`
+	if got := render(t, "table", list, Options{Width: 80}); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
