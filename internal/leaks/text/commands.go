@@ -51,7 +51,8 @@ var anyProgram = func() *regexp.Regexp {
 // programIn finds a program of passwordOptions among some words.
 func programIn(words []string) string {
 	for _, word := range words {
-		if name := path.Base(strings.TrimLeft(word, "$(`")); len(name) < 20 && anyProgram.MatchString(name) {
+		name := path.Base(strings.TrimLeft(word, "$(`"))
+		if len(name) < 20 && anyProgram.MatchString(name) {
 			return name
 		}
 	}
@@ -81,10 +82,12 @@ func (s *scanner) options(program string, words []string, at func(i int) place) 
 		if i+1 < len(words) && !strings.HasPrefix(words[i+1], "-") && !isOperator(words[i+1]) {
 			next = words[i+1]
 		}
-		if isOperator(word) {
+		known := programIn(words[i : i+1])
+		switch {
+		case isOperator(word):
 			program = ""
 			first = i
-		} else if known := programIn(words[i : i+1]); known != "" && (i == first || !strings.HasPrefix(words[i-1], "-")) {
+		case known != "" && (i == first || words[i-1] == "--" || !strings.HasPrefix(words[i-1], "-")): // After a flag, it is that flag's value.
 			program = known
 			first = i
 		}
@@ -143,22 +146,37 @@ func isOption(word string) bool { return strings.HasPrefix(word, "-") || isOpera
 
 func isOperator(word string) bool { return word != "" && strings.Trim(word, "|&;<>") == "" }
 
-var shellWord = regexp.MustCompile(`(?:"(?:[^"\\]|\\.)*"|'[^']*'|\$\([^)]*\)|\{\{.*?\}\}|<[A-Za-z][\w -]*>|[^\s;|&])+|[;|&]+`)
+const (
+	// "a \" b" or 'a b'.
+	inQuotes = `"(?:[^"\\]|\\.)*"|'[^']*'`
+	// $(cat a), {{ .a }} or <your name>, which have spaces and are one word all the same.
+	inBrackets = `\$\([^)]*\)|\{\{.*?\}\}|<[A-Za-z][\w -]*>`
+)
 
-// shellWords splits a line about as a shell would. The words of a quoted command count as words of the line.
+// shellWord matches a word, or an operator such as &&.
+var shellWord = regexp.MustCompile(`(?:` + inQuotes + `|` + inBrackets + `|[^\s;|&])+|[;|&]+`)
+
+// shellWords splits a line about as a shell would. The words of a quoted command count as words of the line,
+// and those of each $(command) follow at its end.
 func shellWords(line string) []string {
-	if !strings.Contains(line, " -") && programIn(strings.Fields(line[:min(len(line), longestValue)])) == "" {
+	if !strings.Contains(" "+line, " -") && programIn(strings.Fields(line[:min(len(line), longestValue)])) == "" {
 		return nil
 	}
-	var words []string
+	var words, substituted []string
 	for _, word := range shellWord.FindAllString(line, -1) {
-		if inner, rest, quoted := unquote(word); quoted && rest == "" && len(words) > 0 && words[len(words)-1] == "-c" {
+		inner, rest, quoted := unquote(word)
+		if quoted && rest == "" && len(words) > 0 && words[len(words)-1] == "-c" {
 			words = append(words, shellWords(inner)...)
-		} else {
-			words = append(words, quotes.Replace(word))
+			continue
+		}
+		words = append(words, quotes.Replace(word))
+		_, command, runs := strings.Cut(word, "$(")
+		if runs && len(command) < longestValue {
+			command, _, _ = strings.Cut(strings.ReplaceAll(command, "$(", "$"), ")")
+			substituted = append(append(substituted, ";"), shellWords(command)...)
 		}
 	}
-	return words
+	return append(words, substituted...)
 }
 
 var quotes = strings.NewReplacer(`"`, "", `'`, "")

@@ -102,11 +102,11 @@ var placeholders = shapeOf(Placeholder,
 	form{"xxxxxxxx", `(?i:x{5}|^x+$|x{4}-x{4})|0{12}`},
 	form{"changeme", `(?i:change[ _-]?(me|this)|replace[ _-]?(me|this|with|it)|^replace[_-]|(^|[ _-])to[ _-]?(change|replace)$)`},
 	form{"mock-api-key", `(?i:please[ _-]?change|^(fake|mock|some)[a-z_-]*(key|token|clientsecret)$)`},
-	form{"dummy", `(?i:placeholder|redacted|dummy|^base64[_-]?encoded)`},
+	form{"dummy", `(?i:placeholder|redacted|dummy($|[\W_]|pass|secret|token|key|value|api)|^base64[_-]?encoded)`},
 	form{"example-token", `(?i:example($|key)|^example[_-]?(password|secret|token|api))`},
 	form{"your-api-key", `(?i:(^|[ _-])your|[ _-]here$)`},
 	form{"insert-key", `(?i:^(insert|enter|put|paste|add|fill|set|override|update)[ _-]?(me|in|this|[ _-]))`},
-	form{"not-set", `(?i:^to[ _-]?be[ _-]|^not[ _-]?(set|used|needed|required|a[ _-]real|real))`},
+	form{"not-set", `(?i:^to[ _-]?be[ _-]|no[ _-]\w+[ _-](required|needed)|^not[ _-]?(set|used|needed|required|a[ _-]real|real))`},
 	form{"TODO", `(?i:^(todo|tbd|fixme|fake)($|[ _:-]))`},
 )
 

@@ -108,6 +108,12 @@ _is_the_secret(c) if {
 	c.spelling != "dashed"
 }
 
+# As in `credentials: [{type: password, value: tulip}]`.
+_is_the_secret(c) if {
+	c.words == ["value"]
+	c.spelling != "dashed"
+}
+
 # An application's own file seldom knows of Secrets.
 _is_the_secret(c) if {
 	c.line > 0
