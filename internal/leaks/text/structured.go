@@ -105,7 +105,7 @@ func (s *scanner) mapping(at place, n *yaml.Node) {
 	// A selector, as in passwordSecret: {name: db, key: password}.
 	selector := manifest.Text(n, "name") != ""
 	// Beside an access key, a secret key is its other half.
-	isPair := manifest.Text(n, "accessKey") != "" && !besideName
+	isPair := manifest.Text(n, "accessKey") != ""
 	isSecret := manifest.Text(n, "kind") == "Secret"
 	for i := 0; i+1 < len(n.Content); i += 2 {
 		key, value := n.Content[i].Value, n.Content[i+1]
@@ -116,7 +116,8 @@ func (s *scanner) mapping(at place, n *yaml.Node) {
 			s.node(at.under(named).along(key, true), value)
 		default:
 			inner := at.under(key).along(key, true)
-			inner.besideName = besideName && !namesSecret.MatchString(key) || selector && (key == "key" || key == "secretKey" && !isPair)
+			inner.besideName = besideName && !namesSecret.MatchString(key) || selector && (key == "key" || key == "secretKey")
+			inner.besideName = inner.besideName && (key != "secretKey" || !isPair || KindOf(value.Value) == Term)
 			s.node(inner, value)
 		}
 	}

@@ -43,7 +43,7 @@ const (
 )
 
 // dashedWords has a word in it, as s3cmd-config has and a1-b2 has not.
-var dashedWords = regexp.MustCompile(`^([a-z\d]+-)+[a-z]{4,}(-[a-z\d]+)*$`)
+var dashedWords = regexp.MustCompile(`^([a-z\d]+-+)+[a-z]{4,}(-+[a-z\d]+)*$`)
 
 // SpellingOf is the spelling of a value of some kind, or "" if it has none of them.
 func SpellingOf(value string, kind Kind) Spelling {

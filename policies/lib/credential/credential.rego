@@ -138,6 +138,17 @@ _names_a_key(role, c) if {
 }
 
 _names_a_key(_, c) if {
+	c.besideName
+	c.kind == "mixed"
+	c.key in {"key", "secretKey"}
+}
+
+_names_a_key("secret", c) if {
+	c.spelling == "dashed"
+	upper(c.key) != c.key
+}
+
+_names_a_key(_, c) if {
 	c.kind in _wordy
 	some word in c.parents
 	word in {"keys", "ref", "refs", "mapping", "mappings", "fields", "columns", "attributes", "labels", "headers"}
@@ -169,8 +180,6 @@ _names_a_key(role, c) if {
 	upper(c.key) != c.key
 	_as_a_name(role, c)
 }
-
-_as_a_name("secret", c) if c.spelling == "dashed"
 
 _as_a_name("signing", c) if {
 	c.area == "annotation"

@@ -111,7 +111,7 @@ _open_to_all := concat("", [
 	`(^| )(hash|sha|md|publishable|next public)( |$)|`,
 	`(^| )(public|pub|pull)( \w+){1,2}$|`,
 	`(^| )site key$|initial cluster token$|`,
-	`(^| )(csrf|xsrf|page|next|continuation|cancel|bos|eos|pad|unk|sep|cls|mask|stop) (token|key)s?$`,
+	`(^| )(csrf|xsrf|page|next|continuation|cancel|bos|eos|pad|unk|sep|cls|mask|stop|per) (token|key)s?$`,
 ])
 
 _label(c) if {
