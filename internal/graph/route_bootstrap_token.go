@@ -6,10 +6,13 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/result"
 )
 
 // A bootstrap token is a Secret of kube-system. Whoever has it is in system:bootstrappers, and in the groups below that which it names.
+
+const bootstrapNamespace = "kube-system"
 
 var (
 	bootstrapTokenRoute = &route{name: result.TokenSecret, variant: result.BootstrapToken, level: conditional}
@@ -35,15 +38,28 @@ func (b *builder) bootstrapGroups(secret *inventory.Store) *vertex {
 	return v
 }
 
-// createBootstrapToken: its writer chooses the token and the groups, and so needs to read nothing.
+// createBootstrapToken: whoever writes one, new or over an old one, chooses the token and the groups, and so needs to read nothing.
 func (b *builder) createBootstrapToken(h *principal) {
-	for _, r := range h.own(createSecrets) {
-		if !r.covers("kube-system", "") {
-			continue
-		}
+	creates := slices.DeleteFunc(h.own(createSecrets), func(r right) bool { return !r.covers(bootstrapNamespace, "") })
+	rewrites := slices.DeleteFunc(h.own(patchSecrets, updateSecrets), func(r right) bool { return !b.coversBootstrapToken(r) })
+	for _, r := range slices.Concat(creates, rewrites) {
 		if groups := b.everyone("bootstrappers", isBootstrapGroup); len(groups.edges) > 0 {
-			r.namespace = "kube-system"
+			r.namespace = bootstrapNamespace
 			h.add(bootstrapTokenRoute, r, groups, acceptsTokens)
 		}
 	}
+}
+
+// coversBootstrapToken goes by the Secret's type, which cannot change, and not by whether it signs in today.
+func (b *builder) coversBootstrapToken(r right) bool {
+	if !r.covers(bootstrapNamespace, r.name) {
+		return false
+	}
+	for i := range b.inv.Secrets {
+		secret := &b.inv.Secrets[i]
+		if secret.Type == kinds.BootstrapTokenType && secret.ID.Namespace == bootstrapNamespace && !secret.Immutable && r.covers(bootstrapNamespace, secret.ID.Name) {
+			return true
+		}
+	}
+	return false
 }

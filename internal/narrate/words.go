@@ -40,7 +40,7 @@ var routes = map[result.Route]routeWords{
 var variants = map[result.Variant]func(*result.Step) string{
 	result.MintToken:       func(s *result.Step) string { return "creates a token Secret" + where(s) + " and reads it" },
 	result.RepointToken:    onObject("points ", " at another account and reads its new token"),
-	result.BootstrapToken:  saying("creates a bootstrap token in kube-system"),
+	result.BootstrapToken:  saying("writes a bootstrap token in kube-system"),
 	result.NodeCertificate: saying("requests a node's certificate, which the cluster approves by itself"),
 }
 

@@ -98,3 +98,32 @@ kind: RoleBinding
 metadata: {name: elsewhere, namespace: vault}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: elsewhere}
 subjects: [{kind: User, name: elsewhere}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: rewriter, namespace: kube-system}
+rules:
+  - {apiGroups: [""], resources: [secrets], verbs: [update], resourceNames: [bootstrap-token-joiner]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: rewriter, namespace: kube-system}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rewriter}
+subjects: [{kind: User, name: rewriter}]
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: bootstrap-token-opaque, namespace: kube-system}
+---
+# Gives nothing: that Secret has another type, which cannot change.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: no-token, namespace: kube-system}
+rules:
+  - {apiGroups: [""], resources: [secrets], verbs: [update], resourceNames: [bootstrap-token-opaque]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: no-token, namespace: kube-system}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: no-token}
+subjects: [{kind: User, name: no-token}]
