@@ -22,7 +22,7 @@ var own []byte
 
 var slot = regexp.MustCompile(`«(\w+) ?(\d*)»`)
 
-// BoundReach is the project's cases. cases.txtar says how they are written.
+// Own is the project's cases. cases.txtar says how they are written.
 func Own() ([]Case, error) {
 	random := rand.New(rand.NewPCG(7, 7)) //nolint:gosec // The cases are meant to repeat.
 	var cases []Case

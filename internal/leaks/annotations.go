@@ -39,7 +39,8 @@ func (x *inspection) annotations() {
 	held := x.bodyValues(x.facts.Candidates[:own])
 	kept := x.facts.Candidates[:own]
 	for _, c := range found {
-		if id := c.value[:min(len(c.value), rancherCut)]; !held[id] || !c.Kind.Literal() {
+		id := c.value[:min(len(c.value), rancherCut)]
+		if !held[id] || !c.Kind.Literal() {
 			kept = append(kept, c)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"secret-audit/internal/leaks/text"
 )
 
-const openShiftToken = "openshift.io/token-secret.value" //nolint:gosec // It is an annotation's key.
+const openShiftToken = "openshift.io/token-secret.value"
 
 // applied records an annotation of a Secret that holds a copy of it, and is false for any other.
 func (x *inspection) applied(at spot, content string) bool {

@@ -95,7 +95,8 @@ func (c *Copies) hold(o *kube.Object, at spot, content string) {
 	}
 	const recent = 8 // The pods of one owner come together.
 	for i := max(0, len(held.places)-recent); i < len(held.places); i++ {
-		if p := &held.places[i]; p.holder == place.holder && p.field == place.field {
+		p := &held.places[i]
+		if p.holder == place.holder && p.field == place.field {
 			if place.at.Compare(p.at) < 0 {
 				*p = place
 			}
@@ -126,14 +127,8 @@ func (c *Copies) seek(secret ident.Object, key, shownKey, value string) {
 		}
 		wanted = append(wanted, value)
 		unvetted = value
-	} else if kind := text.KindOf(value); kind == text.PrivateKey || !isOpen(key) && distinctive(value, kind) {
-		wanted = append(wanted, value)
-	} else if !kind.Literal() && kind != text.Public {
-		for _, v := range text.Entry(key, value) {
-			if n := len(v.Path); (v.Context != text.Assignment || n > 0 && !isOpen(v.Path[n-1])) && distinctive(v.Text, v.Kind) {
-				wanted = append(wanted, strings.Clone(v.Text))
-			}
-		}
+	} else {
+		wanted = partsOf(key, value)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -143,6 +138,25 @@ func (c *Copies) seek(secret ident.Object, key, shownKey, value string) {
 			c.sought[anchor] = append(c.sought[anchor], sought{value: form, secret: secret, key: shownKey, mark: markOf(plain), unvetted: unvetted})
 		}
 	}
+}
+
+// partsOf lists what is worth seeking of a value with spaces or separators: itself, or the credentials in it.
+func partsOf(key, value string) []string {
+	kind := text.KindOf(value)
+	if kind == text.PrivateKey || !isOpen(key) && distinctive(value, kind) {
+		return []string{value}
+	}
+	if kind.Literal() || kind == text.Public {
+		return nil
+	}
+	var parts []string
+	for _, v := range text.Entry(key, value) {
+		n := len(v.Path)
+		if (v.Context != text.Assignment || n > 0 && !isOpen(v.Path[n-1])) && distinctive(v.Text, v.Kind) {
+			parts = append(parts, strings.Clone(v.Text))
+		}
+	}
+	return parts
 }
 
 func distinctive(value string, kind text.Kind) bool {
@@ -180,11 +194,13 @@ func (c *Copies) Found() iter.Seq2[Holder, []Copy] {
 		}
 		buffer, _ = s2.Decode(buffer[:cap(buffer)], held.packed) // It was packed above.
 		for i := 0; i+anchorSize <= len(buffer); i++ {
-			if b := bit(buffer[i:]); filter[b/64]&(1<<(b%64)) == 0 {
+			b := bit(buffer[i:])
+			if filter[b/64]&(1<<(b%64)) == 0 {
 				continue
 			}
 			for _, s := range c.vetted([anchorSize]byte(buffer[i:])) {
-				if start := i - anchorAt(s.value); standsAt(buffer, start, s.value) {
+				start := i - anchorAt(s.value)
+				if standsAt(buffer, start, s.value) {
 					held.record(found, s, buffer[:start])
 				}
 			}

@@ -51,7 +51,8 @@ func (x *inspection) serverFlags() {
 			continue
 		}
 		// A server whose flags come from a file or a wrapper shows nothing either way.
-		if line := strings.Join(slices.Concat(c.Command, c.Args), " "); strings.Contains(line, "--etcd-servers") || len(c.Command) > 0 && path.Base(c.Command[0]) == "kube-apiserver" {
+		line := strings.Join(slices.Concat(c.Command, c.Args), " ")
+		if strings.Contains(line, "--etcd-servers") || len(c.Command) > 0 && path.Base(c.Command[0]) == "kube-apiserver" {
 			configured := strings.Contains(line, encryptionFlag+"=") || strings.Contains(line, encryptionFlag+" ")
 			x.facts.Encryption = &Encryption{
 				Source: FromFlags, Provider: providerOf(configured), Field: c.List + "[" + c.Name + "].command", Location: x.object.Locate(c.Path("command")...),

@@ -14,7 +14,8 @@ import (
 func plainValues(data *kube.Data) map[string]string {
 	values := make(map[string]string, len(data.Data)+len(data.StringData))
 	for key, value := range data.Data {
-		if raw, ok := text.Base64(value); ok {
+		raw, ok := text.Base64(value)
+		if ok {
 			value = string(raw)
 		}
 		values[key] = value
@@ -68,7 +69,8 @@ func (x *inspection) endless(values map[string]string) bool {
 	}
 	known := false
 	for _, manager := range o.Meta.ManagedFields {
-		if data := manager.Fields.Data; data != nil && data.Expiration != nil {
+		data := manager.Fields.Data
+		if data != nil && data.Expiration != nil {
 			return false
 		}
 		known = known || manager.OwnsData()

@@ -80,7 +80,8 @@ func unzip(out *bytes.Buffer, raw []byte) error {
 // decoded undoes the base64 that deployers put around gzip, ZIP or JSON, whatever key they keep it under.
 func (x *inspection) decoded(at spot, value string) string {
 	if strings.HasPrefix(value, "H4sI") || strings.HasPrefix(value, "UEsDB") || strings.HasPrefix(value, "eyJ") {
-		if raw, ok := text.Base64(value); ok {
+		raw, ok := text.Base64(value)
+		if ok {
 			return string(x.unpack(at, raw))
 		}
 	}
@@ -115,7 +116,8 @@ func (x *inspection) helmRelease(at spot, value string) bool {
 		x.hold(at, part[1])
 		for _, v := range text.Entry(part[0], part[1]) {
 			// A supplied password stands again in each manifest that it was rendered into.
-			if key := v.Text + "\x00" + string(v.Context); !seen[key] {
+			key := v.Text + "\x00" + string(v.Context)
+			if !seen[key] {
 				seen[key] = true
 				v.Line = 0
 				x.keep(at, v)

@@ -25,7 +25,8 @@ func TestWhatPeopleChooseAsPasswordsIsWithheld(t *testing.T) {
 		"Summer2024", "admin123", "Password1", "Passw0rd", "letmein99", "Tr0ub4dor", "Otter42Canal", "qzvk-wjxp-hgfd-bnmq",
 		"kJ8x2Lq9-Zt4Vb7Nw_3RpYc6Hd", "my-s3cr3t-pw",
 	} {
-		if got := Name(text, Position(1)); got != "#2" {
+		got := Name(text, Position(1))
+		if got != "#2" {
 			t.Errorf("%q is shown as %q", text, got)
 		}
 	}
@@ -64,7 +65,8 @@ func TestRandomTextIsWithheld(t *testing.T) {
 }
 
 func TestPathKeepsItsShape(t *testing.T) {
-	if got := Path("../raw/Zebra77horse/app.yaml"); got != "../raw/…/app.yaml" {
+	got := Path("../raw/Zebra77horse/app.yaml")
+	if got != "../raw/…/app.yaml" {
 		t.Error(got)
 	}
 }

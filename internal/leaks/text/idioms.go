@@ -25,7 +25,7 @@ const (
 	// echo -n "pw", and printf '%s' pw.
 	echoed = `(?:echo|printf)\s+(?:-n\s+|["']?%s(?:\\n)?["']?\s+)?["']?([^\s"'=|>]+)["']?\s*`
 	// /run/db-password or .token, and not /etc/passwd or token.log.
-	credentialFile = `["']?\S*(?i:password|[._-]pass|[/._-]pw|pwfile|token|secret)(?:[._-]?(?:file|txt))?["']?(?:[\s;&]|$)`
+	tellingFile = `["']?\S*(?i:password|[._-]pass|[/._-]pw|pwfile|token|secret)(?:[._-]?(?:file|txt))?["']?(?:[\s;&]|$)`
 )
 
 var idioms = []idiom{
@@ -48,7 +48,7 @@ var idioms = []idiom{
 	{"chpasswd", Command, "chpasswd", "echo a:pw-12345 | chpasswd", regexp.MustCompile(`echo\s+["']?\w+:([^\s"']+)["']?\s*\|\s*(?:sudo\s+)?chpasswd`)},
 	{"password-stdin", Command, "--password-stdin", "echo pw-12345 | a login --password-stdin", regexp.MustCompile(echoed + `\|[^|]{0,200}--password-stdin`)},
 	{"|", Command, "echo", "echo pw-12345 | passwd --stdin a", regexp.MustCompile(echoed + `\|\s*(?:sudo\s+-S|passwd\s|kinit\s|vncpasswd|saslpasswd2)`)},
-	{">", Command, "echo", "echo pw-12345 > /run/db-password", regexp.MustCompile(echoed + `>\s*` + credentialFile)},
+	{">", Command, "echo", "echo pw-12345 > /run/db-password", regexp.MustCompile(echoed + `>\s*` + tellingFile)},
 	{"login", LoginFile, "password", "machine a login b password pw-12345", regexp.MustCompile(`^(?:machine\s+\S+|default)\s+login\s+\S+\s+password\s+(\S+)`)},
 	{"stats auth", LoginFile, "stats auth", "stats auth a:pw-12345", regexp.MustCompile(`^stats auth\s+[^:\s]+:(\S+)`)},
 	{"insecure-password", LoginFile, "insecure-password", "user a insecure-password pw-12345", regexp.MustCompile(`^user\s+\S+\s+insecure-password\s+(\S+)`)},

@@ -188,7 +188,8 @@ func (s *scanner) loginFile(at place, text string) bool {
 		}
 		before, number := len(s.found), 0
 		for line := range strings.Lines(text) {
-			if m := format.line.FindStringSubmatch(strings.TrimSpace(line)); m != nil && !strings.HasPrefix(line, "#") {
+			m := format.line.FindStringSubmatch(strings.TrimSpace(line))
+			if m != nil && !strings.HasPrefix(line, "#") {
 				s.add(at.down(number), LoginFile, m[1])
 			}
 			number++

@@ -18,7 +18,8 @@ type element struct {
 
 // markup scans XML, and is false for any other text.
 func (s *scanner) markup(at place, text string) bool {
-	if trimmed := strings.TrimSpace(text); !strings.HasPrefix(trimmed, "<") || !strings.HasSuffix(trimmed, ">") {
+	trimmed := strings.TrimSpace(text)
+	if !strings.HasPrefix(trimmed, "<") || !strings.HasSuffix(trimmed, ">") {
 		return false
 	}
 	decoder := xml.NewDecoder(strings.NewReader(text))
@@ -62,11 +63,13 @@ func (s *scanner) start(at place, t xml.StartElement, about string) element {
 		at = at.in(t.Attr[item].Value)
 	}
 	e := element{at: at.under(t.Name.Local)}
-	if tag := t.Name.Local; about != "" && (tag == "value" || tag == "param-value" || tag == "string") {
+	tag := t.Name.Local
+	if about != "" && (tag == "value" || tag == "param-value" || tag == "string") {
 		e.at = at.under(about)
 	}
 	for _, attr := range t.Attr {
-		if name := strings.ToLower(attr.Name.Local); (name == "name" || name == "key") && hintedKey(attr.Value) {
+		name := strings.ToLower(attr.Name.Local)
+		if (name == "name" || name == "key") && hintedKey(attr.Value) {
 			e.at = at.under(attr.Value)
 			e.name = attr.Value
 		}

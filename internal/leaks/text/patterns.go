@@ -41,7 +41,8 @@ func privateKeys(text string) [][]int {
 	}
 	if strings.Contains(text, "LS0tLS1CRUdJTi") {
 		for _, span := range encodedPEM.FindAllStringIndex(text, -1) {
-			if plain, _ := Base64(text[span[0] : span[1]-(span[1]-span[0])%4]); pemKey.Match(plain) {
+			plain, _ := Base64(text[span[0] : span[1]-(span[1]-span[0])%4])
+			if pemKey.Match(plain) {
 				spans = append(spans, span)
 			}
 		}
@@ -180,7 +181,8 @@ func randomParts(line string) []string {
 		for start+length < len(line) && !endsWord[line[start+length]] {
 			length++
 		}
-		if word := line[start : start+length]; length >= shortestToken && IsRandom(word) && !strings.Contains(word, "sha256:") {
+		word := line[start : start+length]
+		if length >= shortestToken && IsRandom(word) && !strings.Contains(word, "sha256:") {
 			if start-lead > to {
 				if to > 0 {
 					parts = append(parts, line[from:to])

@@ -62,7 +62,7 @@ func TestOneLineOfASecretHasNoKeys(t *testing.T) {
 }
 
 func TestWords(t *testing.T) {
-	for line, want := range map[string]string{
+	for line, want := range map[string]string{ //nolint:gosec // They are made up.
 		"app --db-password tulip":         "3 flag --db-password=tulip",
 		"app --token=tulip":               "2 flag --token=tulip",
 		"app -password tulip":             "3 flag -password=tulip",

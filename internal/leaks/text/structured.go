@@ -19,7 +19,8 @@ var yamlKey = regexp.MustCompile(`(?m)^[ -]*[\w"'./$-]+:(\s|$)`)
 func (s *scanner) structured(at place, text string) bool {
 	trimmed := strings.TrimSpace(text)
 	if strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, "[") {
-		if root, ok := manifest.ParseJSON([]byte(text), 1); ok {
+		root, ok := manifest.ParseJSON([]byte(text), 1)
+		if ok {
 			s.node(at, root)
 			return true
 		}
@@ -82,7 +83,8 @@ func inside(at place, scalar *yaml.Node) place {
 		at = at.down(manifest.LineIn(scalar, 1) - 1)
 		at.folded = at.folded || scalar.Style&yaml.LiteralStyle == 0
 	}
-	if key := strings.ToLower(at.key()); strings.Contains(key, ".") {
+	key := strings.ToLower(at.key())
+	if strings.Contains(key, ".") {
 		at.file = key
 	}
 	return at
@@ -126,7 +128,8 @@ func (s *scanner) mapping(at place, n *yaml.Node) {
 func (s *scanner) secretData(at place, data *yaml.Node, encoded bool) {
 	for i := 0; i+1 < len(data.Content); i += 2 {
 		key, value := data.Content[i].Value, data.Content[i+1].Value
-		if plain, ok := Base64(value); ok && encoded {
+		plain, ok := Base64(value)
+		if ok && encoded {
 			value = string(plain)
 		}
 		inner := at.under(key).along(key, true).down(data.Content[i].Line - 1)
@@ -184,7 +187,8 @@ func itemName(item *yaml.Node) string {
 func (s *scanner) comments(at place, text string) {
 	number := 0
 	for line := range strings.Lines(text) {
-		if rest, ok := strings.CutPrefix(strings.TrimSpace(line), "#"); ok && promising(rest) {
+		rest, ok := strings.CutPrefix(strings.TrimSpace(line), "#")
+		if ok && promising(rest) {
 			here := at.down(number)
 			here.commented = true
 			s.line(here, strings.TrimLeft(rest, "# -"))

@@ -36,7 +36,7 @@ place(c) := sprintf("Line %d of %s", [c.line, c.entry]) if {
 } else := "The command line"
 
 # METADATA
-# description: How to remove an annotation, for the start of a sentence. One that is known by its position has no command.
+# description: How to remove an annotation, to start a sentence. One that goes by its position has no command.
 removal(obj, annotation) := sprintf("Remove the annotation with `kubectl edit %s`", [kubectl.target(obj)]) if {
 	startswith(annotation, "#")
 } else := sprintf("Run `%s`", [kubectl.unannotate(obj, annotation)])

@@ -20,7 +20,10 @@ import data.lib.credential
 findings contains {
 	"field": field,
 	"location": first.location,
-	"message": sprintf("The value of %s lies unencrypted in this file. Everyone with the repository has it.", [first.entry]),
+	"message": sprintf(
+		"The value of %s lies unencrypted in this file. Everyone with the repository has it.",
+		[first.entry],
+	),
 } if {
 	some field in {c.entryField | some c in _credentials}
 	first := [c | some c in _credentials; c.entryField == field][0]

@@ -2,7 +2,7 @@
 # title: A workload's spec holds a credential
 # description: >-
 #   A password, token or private key stands in a literal `env` value, `command` or `args`, or in the
-#   command of a probe or hook. Anyone who can get the workload or its pods reads it.
+#   command or request of a probe or hook. Anyone who can get the workload or its pods reads it.
 # schemas:
 #   - input: schema.object
 # custom:
