@@ -102,6 +102,9 @@ func (c *Collector) Note(text string) {
 // Listed implements source.Sink.
 func (c *Collector) Listed(kind, namespace string) { c.builder.Listed(kind, namespace) }
 
+// Omitted implements etcd.Sink.
+func (c *Collector) Omitted(t kinds.Type) { c.builder.Omitted(t) }
+
 // Server records the API server's version, and the one that it emulates if any.
 func (c *Collector) Server(version, emulated string) { c.builder.Server(version, emulated) }
 

@@ -40,7 +40,7 @@ func (c Cluster) Secrets() iter.Seq[*Secret] {
 				surveyed[id.Namespace] = c.surveyed(id.Namespace)
 			}
 			f := &Secret{About: c.about(id, secret.Location), Type: secret.Type, Used: used.Has(scope), Surveyed: surveyed[id.Namespace]}
-			f.Keeper = cmp.Or(secret.Keeper, producers[scope].Kind)
+			f.Keeper = cmp.Or(secret.Keeper, producers.Of(scope).Kind)
 			f.Unused = f.Surveyed && !f.Used
 			if stable := ident.StableName(id.Name); stable != id.Name && !f.Used {
 				f.Successor = successors[ident.Scope{Namespace: id.Namespace, Name: stable}]

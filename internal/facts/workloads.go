@@ -81,7 +81,7 @@ func (c Cluster) Workloads() iter.Seq[*Workload] {
 	}
 }
 
-func (c Cluster) sources(w *inventory.Workload, pods []*inventory.Workload, producers map[ident.Scope]ident.Object) []Source {
+func (c Cluster) sources(w *inventory.Workload, pods []*inventory.Workload, producers inventory.Producers) []Source {
 	var sources []Source
 	index := map[ident.Object]int{}
 	for _, use := range w.Spec.Uses {
@@ -137,7 +137,7 @@ func (c Cluster) source(id ident.Object, pods []*inventory.Workload) Source {
 var fixedAtStart = []string{inventory.HowEnv, inventory.HowEnvFrom, inventory.HowSubPath}
 
 // mayBeProduced reports whether a controller is, or may be, about to write a Secret.
-func (c Cluster) mayBeProduced(id ident.Object, producers map[ident.Scope]ident.Object) bool {
-	_, produced := producers[ident.Scope{Namespace: id.Namespace, Name: id.Name}]
+func (c Cluster) mayBeProduced(id ident.Object, producers inventory.Producers) bool {
+	produced := producers.Of(ident.Scope{Namespace: id.Namespace, Name: id.Name}) != ident.Object{}
 	return id.Kind == kinds.Secret && (produced || c.LacksCustom(id.Namespace))
 }

@@ -56,7 +56,7 @@ func (f *Files) Names() []string {
 type reading struct {
 	Files
 	side *Side
-	sink source.Sink
+	sink etcd.Sink
 	// done holds what has been read.
 	done   tree.Done
 	worker sandbox.Worker

@@ -95,8 +95,16 @@ func (inv *Inventory) UsedSecrets() Scopes {
 }
 
 // Producers maps each Secret that a controller writes to the object which asks for it.
-func (inv *Inventory) Producers() map[ident.Scope]ident.Object {
-	producers := map[ident.Scope]ident.Object{}
+type Producers map[ident.Scope]ident.Object
+
+// Of finds a Secret's producer, which may be one that writes that name in many namespaces.
+func (p Producers) Of(secret ident.Scope) ident.Object {
+	return cmp.Or(p[secret], p[ident.Scope{Namespace: ident.Any, Name: secret.Name}])
+}
+
+// Producers finds what writes each Secret.
+func (inv *Inventory) Producers() Producers {
+	producers := Producers{}
 	for _, link := range inv.Links {
 		if link.How == HowProduces {
 			producers[link.Secret] = link.ID

@@ -15,6 +15,9 @@
 #     path            A field that holds a name, NAMESPACE/NAME, or a mapping with name and namespace. [] is each item.
 #     annotation      An annotation that holds one.
 #     name            A name that the controller derives, with {name} for the object's. With a path, it is the default.
+#                     * stands for Secrets that are chosen in a way which the audit does not follow.
+#     if, unless      A field that must be set for this to hold, and fields of which none may be.
+#     anyNamespace    The controller looks for it in a namespace that the object does not give.
 #     how             produces, tls, driver (a kubelet is given it), reference (the default), or none.
 #
 # A row with secrets needs an object in testdata/references.yaml.
@@ -100,11 +103,18 @@
 - group: external-secrets.io
   kind: ClusterExternalSecret
   clusterScoped: true
-  secrets: [{path: spec.externalSecretSpec.target.name, how: produces}]
+  secrets:
+    - {path: spec.externalSecretSpec.target.name, how: produces}
+    - {path: spec.externalSecretName, name: "{name}", unless: [spec.externalSecretSpec.target.name], how: produces}
+- {group: external-secrets.io, kind: PushSecret, secrets: [{name: "*", if: spec.selector.secret.selector}]}
 - {group: secrets-store.csi.x-k8s.io, kind: SecretProviderClass, secrets: [{path: "spec.secretObjects[].secretName", how: produces}]}
 - {group: secrets.hashicorp.com, kind: VaultStaticSecret, secrets: &destination [{path: spec.destination.name, how: produces}]}
 - {group: secrets.hashicorp.com, kind: VaultDynamicSecret, secrets: *destination}
 - {group: secrets.hashicorp.com, kind: VaultPKISecret, secrets: *destination}
+- group: secrets.hashicorp.com
+  kind: VaultAuth
+  secrets: [{path: spec.appRole.secretRef}, {path: spec.jwt.secretRef}, {path: spec.aws.secretRef}]
+- {group: secrets.hashicorp.com, kind: VaultConnection, secrets: [{path: spec.caCertSecretRef}]}
 - {group: onepassword.com, kind: OnePasswordItem, secrets: [{name: "{name}", how: produces}]}
 - {group: clustersecret.io, kind: ClusterSecret, clusterScoped: true, secrets: [{name: "{name}", how: produces}]}
 - {group: cert-manager.io, kind: Certificate, secrets: [{path: spec.secretName, how: produces}]}
@@ -114,20 +124,73 @@
   kind: Gateway
   resource: gateways
   secrets: [{path: "spec.listeners[].tls.certificateRefs[]", how: tls}, {path: spec.tls.backend.clientCertificateRef, how: tls}]
-- {group: networking.istio.io, kind: Gateway, resource: gateways, secrets: [{path: "spec.servers[].tls.credentialName", how: tls}]}
+- group: networking.istio.io
+  kind: Gateway
+  resource: gateways
+  secrets: [{path: "spec.servers[].tls.credentialName", anyNamespace: true, how: tls}] # It is that of the gateway's pods.
+- {group: traefik.io, kind: IngressRoute, secrets: &traefikRoute [{path: spec.tls.secretName, how: tls}]}
+- {group: traefik.io, kind: IngressRouteTCP, secrets: *traefikRoute}
+- group: traefik.io
+  kind: Middleware
+  secrets:
+    - {path: spec.basicAuth.secret}
+    - {path: spec.digestAuth.secret}
+    - {path: spec.forwardAuth.tls.caSecret}
+    - {path: spec.forwardAuth.tls.certSecret}
+    - {path: spec.rateLimit.redis.secret}
+    - {path: spec.rateLimit.redis.tls.caSecret}
+    - {path: spec.rateLimit.redis.tls.certSecret}
+- group: traefik.io
+  kind: ServersTransport
+  secrets: [{path: "spec.certificatesSecrets[]"}, {path: "spec.rootCAsSecrets[]"}, {path: "spec.rootCAs[].secret"}]
+- group: traefik.io
+  kind: ServersTransportTCP
+  secrets: [{path: "spec.tls.certificatesSecrets[]"}, {path: "spec.tls.rootCAsSecrets[]"}, {path: "spec.tls.rootCAs[].secret"}]
+- {group: traefik.io, kind: TLSOption, secrets: [{path: "spec.clientAuth.secretNames[]"}]}
 - {group: route.openshift.io, kind: Route, secrets: [{path: spec.tls.externalCertificate, how: tls}]}
 - group: monitoring.coreos.com
   kind: Alertmanager
-  secrets: [{path: spec.configSecret, name: "alertmanager-{name}"}, {path: "spec.secrets[]"}]
-- {group: monitoring.coreos.com, kind: Prometheus, resource: prometheuses, secrets: [{path: "spec.secrets[]"}]}
+  secrets:
+    - {path: spec.configSecret, name: "alertmanager-{name}"}
+    - {path: "spec.secrets[]"}
+    - {name: "alertmanager-{name}-generated", how: produces}
+    - {name: "alertmanager-{name}-tls-assets-0", how: produces} # Further shards are known by their owner.
+    - {name: "alertmanager-{name}-web-config", how: produces}
+    - {name: "alertmanager-{name}-cluster-tls-config", how: produces}
+- group: monitoring.coreos.com
+  kind: Prometheus
+  resource: prometheuses
+  secrets:
+    - {path: "spec.secrets[]"}
+    - {name: "prometheus-{name}", how: produces}
+    - {name: "prometheus-{name}-tls-assets-0", how: produces}
+    - {name: "prometheus-{name}-web-config", how: produces}
+- group: monitoring.coreos.com
+  kind: PrometheusAgent
+  secrets:
+    - {path: "spec.secrets[]"}
+    - {name: "prom-agent-{name}", how: produces}
+    - {name: "prom-agent-{name}-tls-assets-0", how: produces}
+    - {name: "prom-agent-{name}-web-config", how: produces}
+- group: monitoring.coreos.com
+  kind: ThanosRuler
+  secrets:
+    - {name: "thanos-ruler-{name}-tls-assets-0", how: produces}
+    - {name: "thanos-ruler-{name}-web-config", how: produces}
 - group: postgresql.cnpg.io
   kind: Cluster
   secrets:
-    - {name: "{name}-app", how: produces}
-    - {name: "{name}-superuser", how: produces}
+    - {path: spec.certificates.serverCASecret}
+    - {path: spec.certificates.serverTLSSecret}
+    - {path: spec.certificates.clientCASecret}
+    - {path: spec.certificates.replicationTLSSecret}
+    - name: "{name}-app"
+      unless: [spec.bootstrap.initdb.secret, spec.bootstrap.recovery.secret, spec.bootstrap.pg_basebackup.secret]
+      how: produces
+    - {name: "{name}-superuser", unless: [spec.superuserSecret], how: produces}
     - {name: "{name}-ca", how: produces}
-    - {name: "{name}-server", how: produces}
-    - {name: "{name}-replication", how: produces}
+    - {name: "{name}-server", unless: [spec.certificates.serverTLSSecret], how: produces}
+    - {name: "{name}-replication", unless: [spec.certificates.replicationTLSSecret], how: produces}
 - group: kafka.strimzi.io
   kind: Kafka
   secrets:
@@ -135,7 +198,25 @@
     - {name: "{name}-cluster-ca-cert", how: produces}
     - {name: "{name}-clients-ca", how: produces}
     - {name: "{name}-clients-ca-cert", how: produces}
+    - {name: "{name}-cluster-operator-certs", how: produces}
+    - {name: "{name}-entity-topic-operator-certs", if: spec.entityOperator.topicOperator, how: produces}
+    - {name: "{name}-entity-user-operator-certs", if: spec.entityOperator.userOperator, how: produces}
+    - {name: "{name}-cruise-control-certs", if: spec.cruiseControl, how: produces}
+    - {name: "{name}-kafka-exporter-certs", if: spec.kafkaExporter, how: produces}
 - {group: kafka.strimzi.io, kind: KafkaUser, secrets: [{name: "{name}", how: produces}]}
+- group: kafka.strimzi.io
+  kind: KafkaConnect
+  secrets: [{path: spec.build.output.pushSecret}, {path: spec.template.buildConfig.pullSecret}]
+- group: kyverno.io
+  kind: Policy
+  secrets: &kyverno
+    - {path: "spec.rules[].generate", how: produces}
+    - {path: "spec.rules[].generate.clone"}
+- {group: kyverno.io, kind: ClusterPolicy, clusterScoped: true, secrets: *kyverno}
+- {group: argoproj.io, kind: Application, secrets: [{path: spec.ignoreDifferences, how: none}]}
+- group: kustomize.toolkit.fluxcd.io
+  kind: Kustomization
+  secrets: [{path: spec.patches, how: none}, {path: spec.healthChecks, how: none}]
 - group: keda.sh
   kind: TriggerAuthentication
   secrets: &keda
@@ -147,7 +228,15 @@
 - {group: helm.cattle.io, kind: HelmChart, secrets: [{name: "chart-values-{name}", how: produces}]}
 
 # Custom kinds whose scope a file does not show.
+- {group: external-secrets.io, kind: ClusterSecretStore, clusterScoped: true}
+- {group: external-secrets.io, kind: ClusterPushSecret, clusterScoped: true}
+- {group: generators.external-secrets.io, kind: ClusterGenerator, clusterScoped: true}
 - {group: pkg.crossplane.io, kind: Provider, clusterScoped: true}
+- {group: pkg.crossplane.io, kind: Function, clusterScoped: true}
+- {group: pkg.crossplane.io, kind: Configuration, clusterScoped: true}
+- {group: pkg.crossplane.io, kind: DeploymentRuntimeConfig, clusterScoped: true}
+- {group: pkg.crossplane.io, kind: ImageConfig, clusterScoped: true}
+- {group: ops.crossplane.io, kind: Operation, clusterScoped: true}
 - {group: apiextensions.crossplane.io, kind: Composition, clusterScoped: true}
 - {group: gateway.networking.k8s.io, kind: GatewayClass, clusterScoped: true}
 

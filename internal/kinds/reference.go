@@ -13,6 +13,9 @@ type Reference struct {
 	Path       string `yaml:"path"`
 	Annotation string `yaml:"annotation"`
 	Name       string `yaml:"name"`
+	If string `yaml:"if"`
+	Unless []string `yaml:"unless"`
+	AnyNamespace bool `yaml:"anyNamespace"`
 	How        string `yaml:"how"`
 }
 

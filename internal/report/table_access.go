@@ -85,14 +85,18 @@ func (s *screen) accessList(list *result.AccessList) {
 		return
 	}
 	s.blank()
-	if len(list.Consumers) == 0 && list.Complete {
-		s.say(plain, "", "Nothing in the input uses it.")
-	} else if len(list.Consumers) == 0 {
-		s.say(plain, "", "What uses it is unknown: nothing that was seen does.")
-	}
 	var rows [][]cell
 	for _, c := range list.Consumers {
+		if c.Produces() {
+			s.say(plain, "", "Produced by "+c.Object.String()+".")
+			continue
+		}
 		rows = append(rows, []cell{text(c.Object.String()), text(c.How), text(c.Container), text(c.Location.String())})
+	}
+	if len(rows) == 0 && list.Complete {
+		s.say(plain, "", "Nothing in the input uses it.")
+	} else if len(rows) == 0 {
+		s.say(plain, "", "What uses it is unknown: nothing that was seen does.")
 	}
 	s.table("", []string{"USED BY", "HOW", "CONTAINER", ""}, rows)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"secret-audit/internal/ident"
+	"secret-audit/internal/inventory"
 	"secret-audit/internal/rbac"
 )
 
@@ -146,8 +147,11 @@ func Sentence(path []Step) string {
 // Consumer is something that uses a Secret.
 type Consumer struct {
 	Object ident.Object `json:"object"`
-	// How is env, envFrom, volume, subPath, unmounted, pull, driver, tls, token or reference.
+	// How is env, envFrom, volume, subPath, unmounted, pull, driver, tls, token or reference, or produces for the object that has a controller write it.
 	How       string         `json:"how"`
 	Container string         `json:"container,omitempty"`
 	Location  ident.Location `json:"location,omitzero"`
 }
+
+// Produces reports whether the object has a controller write the Secret, rather than use it.
+func (c Consumer) Produces() bool { return c.How == inventory.HowProduces }

@@ -54,6 +54,11 @@ func (b *Builder) Listed(kind, namespace string) {
 	keep(b, &b.inv.Listings, inventory.Listing{Kind: kind, Namespace: namespace})
 }
 
+// Omitted records that a kind which may name Secrets was not read.
+func (b *Builder) Omitted(t kinds.Type) {
+	keep(b, &b.inv.Unlisted, inventory.Unlisted{Group: t.Group, Kind: t.Kind})
+}
+
 // Server records the API server's version, and the one that it emulates if any.
 func (b *Builder) Server(version, emulated string) {
 	b.mu.Lock()

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -23,11 +22,12 @@ import (
 //	from: {kind: Secret, name: db}        a mapping whose kind or type says so
 //	password: {name: db, key: password}   a mapping of only a name and a key, in a field that is not about a ConfigMap
 //	caSecret: db                          a guess: it may be a Secret's name, or the secret itself
+//	{name: TLS_SECRET, value: db}         the same guess, as a parameter or a variable
 //
 // A guess is kept only if a Secret of that name exists, so no password is ever taken for a name and saved.
 var (
 	nameField    = regexp.MustCompile(`(?i)(secret[-_]?name|existingSecret)$`)
-	mappingField = regexp.MustCompile(`(?i)(secrets?|secret(key)?(refs?|selector)|credentialsRef)$`)
+	mappingField = regexp.MustCompile(`(?i)(secrets?|secret(key)?(refs?|references?|selector)|credentialsRef)$`)
 	guessField   = regexp.MustCompile(`(?i)(secrets?|secret[-_]?(refs?|names?)|credentials?([-_]?name)?|ssl-certificate)$`)
 	// Crossplane's managed resources, of which there are more kinds than of all others together.
 	producingField = regexp.MustCompile(`^writeConnectionSecretTo(Ref)?$`)
@@ -46,8 +46,8 @@ type references struct {
 	entry  inventory.Entry
 	// sure and guessed are the links so far.
 	sure, guessed []inventory.Link
-	// filled holds the rows' paths that the object has set.
-	filled map[string]bool
+	// root is the object's body, where that is searched.
+	root mapping
 }
 
 func referencesOf(o *kube.Object, e inventory.Entry) *references {
@@ -57,12 +57,7 @@ func referencesOf(o *kube.Object, e inventory.Entry) *references {
 		r.body()
 	}
 	for _, ref := range row.Secrets {
-		switch how := cmp.Or(ref.How, inventory.HowReference); {
-		case ref.Annotation != "":
-			r.add(&r.sure, how, "", o.Meta.Annotations[ref.Annotation], source.Path{"metadata", "annotations", ref.Annotation})
-		case ref.Name != "" && !r.filled[ref.Path]:
-			r.add(&r.sure, how, "", strings.ReplaceAll(ref.Name, "{name}", o.ID.Name), nil)
-		}
+		r.outsideBody(ref)
 	}
 	r.guessIn(o.Meta.Annotations, "metadata", "annotations")
 	switch {
@@ -76,6 +71,22 @@ func referencesOf(o *kube.Object, e inventory.Entry) *references {
 	return r
 }
 
+// outsideBody follows a row's reference to an annotation, or to a name that the controller derives.
+func (r *references) outsideBody(ref kinds.Reference) {
+	how := cmp.Or(ref.How, inventory.HowReference)
+	switch {
+	case ref.Annotation != "":
+		at := source.Path{"metadata", "annotations", ref.Annotation}
+		r.add(&r.sure, how, "", r.object.Meta.Annotations[ref.Annotation], at)
+	case ref.Name == "" || !r.holds(ref) || r.isSet(ref.Path):
+	case ref.Name == ident.Any:
+		all := ident.Scope{Namespace: cmp.Or(r.entry.ID.Namespace, ident.Any), Name: ident.Any}
+		r.sure = append(r.sure, inventory.Link{Entry: r.entry, Secret: all, How: how})
+	default:
+		r.add(&r.sure, how, "", strings.ReplaceAll(ref.Name, "{name}", r.object.ID.Name), nil)
+	}
+}
+
 // add records a name, or NAMESPACE/NAME. With no namespace it is the object's or, for an object in none, any.
 func (r *references) add(to *[]inventory.Link, how, namespace, name string, at source.Path) {
 	if before, after, found := strings.Cut(name, "/"); found && !strings.Contains(before, "${") {
@@ -86,6 +97,8 @@ func (r *references) add(to *[]inventory.Link, how, namespace, name string, at s
 	for _, part := range []*string{&secret.Namespace, &secret.Name} {
 		switch {
 		case strings.Contains(*part, "${pv"): // A StorageClass leaves it to each claim.
+			*part = ident.Any
+		case part == &secret.Namespace && strings.Contains(*part, "{{"): // A policy leaves it to each request.
 			*part = ident.Any
 		case !isObjectName(*part) && (part == &secret.Name || *part != ident.Any):
 			return
@@ -141,116 +154,4 @@ func (r *references) flags() {
 			r.guess(env.Name, env.Value, c.Path("env", strconv.Itoa(i)))
 		}
 	}
-}
-
-// mapping is a JSON object of a kind whose fields are not known.
-type mapping = map[string]any
-
-// field is a place in an object's body.
-type field struct {
-	path source.Path
-	// pattern is the path as a row writes it.
-	pattern string
-	// key is the nearest key, and parent the mapping that has it.
-	key    string
-	parent mapping
-}
-
-func (r *references) body() {
-	root, err := kube.Fields[mapping](r.object.Source)
-	if err != nil {
-		return // The object has been decoded, so it is a mapping.
-	}
-	r.filled = map[string]bool{}
-	delete(*root, "metadata")
-	delete(*root, "status")
-	r.walk(field{}, *root)
-}
-
-func (r *references) walk(at field, value any) {
-	if at.key != "" && r.take(at, value) {
-		return
-	}
-	switch v := value.(type) {
-	case []any:
-		for i, item := range v {
-			r.walk(field{at.path.To(strconv.Itoa(i)), at.pattern + "[]", at.key, at.parent}, item)
-		}
-	case mapping:
-		for _, key := range slices.Sorted(maps.Keys(v)) {
-			r.walk(field{at.path.To(key), strings.TrimPrefix(at.pattern+"."+key, "."), key, v}, v[key])
-		}
-	}
-}
-
-// take records a value if it is a reference, and reports whether there is no more to find below it.
-func (r *references) take(at field, value any) bool {
-	how, ok := r.howOf(at, value)
-	switch v := value.(type) {
-	case string:
-		if ok && how != kinds.NoSecret {
-			r.add(&r.sure, how, namespaceBeside(at), v, at.path)
-		} else if !ok {
-			r.guess(at.key, v, at.path)
-		}
-	case mapping:
-		if ok && how != kinds.NoSecret && isKind(v, kinds.Secret, "") {
-			r.add(&r.sure, how, text(v, "namespace"), text(v, "name"), at.path)
-		}
-	}
-	return how == kinds.NoSecret
-}
-
-// howOf says how a field uses a Secret, by the kind's row or else by its shape.
-func (r *references) howOf(at field, value any) (string, bool) {
-	for _, ref := range r.object.Type.Row().Secrets {
-		if ref.Path == at.pattern {
-			r.filled[ref.Path] = value != "" && value != nil
-			return cmp.Or(ref.How, inventory.HowReference), true
-		}
-	}
-	switch v := value.(type) {
-	case string:
-		return inventory.HowReference, nameField.MatchString(at.key)
-	case mapping:
-		if text(v, "name") != "" && producingField.MatchString(at.key) {
-			return inventory.HowProduces, true
-		}
-		return inventory.HowReference, text(v, "name") != "" && namesSecret(at, v)
-	}
-	return "", false
-}
-
-func namesSecret(at field, m mapping) bool {
-	// A volume has a name of its own beside the Secret's.
-	if m["secretName"] != nil || m["secretRef"] != nil {
-		return false
-	}
-	if isKind(m, kinds.Secret) || mappingField.MatchString(at.key) {
-		return true
-	}
-	selector := text(m, "key") != "" && !strings.Contains(strings.ToLower(at.pattern), "configmap")
-	for key := range m {
-		selector = selector && slices.Contains([]string{"name", "key", "namespace", "optional"}, key)
-	}
-	return selector
-}
-
-func text(m mapping, key string) string {
-	value, _ := m[key].(string)
-	return value
-}
-
-// isKind reports whether what a mapping says it refers to is one of some kinds.
-func isKind(m mapping, wanted ...string) bool {
-	said := text(m, "kind")
-	if given := text(m, "type"); said == "" && (given == kinds.Secret || given == kinds.ConfigMap) {
-		said = given
-	}
-	return slices.Contains(wanted, said)
-}
-
-// namespaceBeside finds secretNamespace beside secretName, x-secret-namespace beside x-secret-name, or else namespace.
-func namespaceBeside(at field) string {
-	return cmp.Or(text(at.parent, at.key+"space"), text(at.parent, "namespace"))
 }

@@ -12,6 +12,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -39,6 +40,15 @@ type backup struct {
 	histories map[string]*history
 	// unclaimed starts as all Secrets in clear, and ends as those that the tree does not lead to.
 	unclaimed map[revision]bool
+	// custom is set when the cluster has had a CustomResourceDefinition.
+	custom bool
+}
+
+// Sink takes what a backup holds.
+type Sink interface {
+	source.Sink
+	// Omitted records a kind that may name Secrets and was not read. "*" stands for every custom group or kind.
+	Omitted(kinds.Type)
 }
 
 // history is what the file holds of one key.
@@ -50,7 +60,7 @@ type history struct {
 
 // Read hands on the latest revision of each object, and says of each Secret how its revisions are stored.
 // Reports call the file at path by the name file.
-func Read(ctx context.Context, path, file string, sink source.Sink) (err error) {
+func Read(ctx context.Context, path, file string, sink Sink) (err error) {
 	notSnapshot := fmt.Errorf("%s is not a whole etcd snapshot: make one with `etcdctl snapshot save`", file)
 	raw, err := os.Open(path)
 	if err != nil {
@@ -130,6 +140,7 @@ func (b *backup) note(revision, record []byte) {
 	key := string(field(record, keyField))
 	kind, _ := b.prefixes.parse(key)
 	if kind == "" {
+		b.custom = b.custom || strings.Contains(key, "/apiextensions.k8s.io/customresourcedefinitions/")
 		return
 	}
 	if kind == kinds.Secret {
@@ -160,7 +171,7 @@ func field(message []byte, wanted protowire.Number) []byte {
 	return nil
 }
 
-func (b *backup) deliver(file string, sink source.Sink) {
+func (b *backup) deliver(file string, sink Sink) {
 	unread := map[string]bool{}
 	for _, key := range slices.Sorted(maps.Keys(b.histories)) {
 		h := b.histories[key]
@@ -183,6 +194,10 @@ func (b *backup) deliver(file string, sink source.Sink) {
 			sink.Object(o)
 		}
 	}
+	if b.custom {
+		sink.Omitted(kinds.Type{Group: ident.Any, Kind: ident.Any})
+		sink.Note("The custom resources in " + file + " are not read. What they hold or name is unknown, so no Secret is called unused.")
+	}
 	for _, kind := range slices.Sorted(maps.Values(kindIn)) {
 		switch {
 		case !unread[kind]:
@@ -190,6 +205,7 @@ func (b *backup) deliver(file string, sink source.Sink) {
 		case kind == kinds.Secret:
 			sink.Note("Encrypted Secrets in " + file + " are known by name only.")
 		default:
+			sink.Omitted(kinds.Type{Kind: kind})
 			sink.Gap(source.Gap{
 				What: kind + " objects in " + file, Reason: source.Unlisted, Why: "they are encrypted", Hint: "audit the live cluster for these",
 				Location: ident.Location{File: file}, Kind: kind,
