@@ -9,7 +9,7 @@ metadata:
   name: secret-audit
 rules:
   - apiGroups: [""]
-    resources: [configmaps, namespaces, nodes, pods, replicationcontrollers, serviceaccounts]
+    resources: [configmaps, namespaces, nodes, persistentvolumes, pods, replicationcontrollers, serviceaccounts]
     verbs: [list]
   - apiGroups: [apps]
     resources: [daemonsets, deployments, replicasets, statefulsets]
@@ -23,8 +23,53 @@ rules:
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterrolebindings, clusterroles, rolebindings, roles]
     verbs: [list]
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses]
+    verbs: [list]
   - apiGroups: [user.openshift.io]
     resources: [groups]
+    verbs: [list]
+  # Custom resources name Secrets. Add your other groups by name: "*" would include Secrets themselves.
+  - apiGroups:
+      - apiextensions.crossplane.io
+      - apps.openshift.io
+      - argoproj.io
+      - bitnami.com
+      - build.openshift.io
+      - cert-manager.io
+      - core.strimzi.io
+      - eventing.keda.sh
+      - extensions.istio.io
+      - external-secrets.io
+      - gateway.networking.k8s.io
+      - generators.external-secrets.io
+      - helm.cattle.io
+      - helm.toolkit.fluxcd.io
+      - hub.traefik.io
+      - image.toolkit.fluxcd.io
+      - kafka.strimzi.io
+      - keda.sh
+      - kustomize.toolkit.fluxcd.io
+      - kyverno.io
+      - monitoring.coreos.com
+      - networking.istio.io
+      - notification.toolkit.fluxcd.io
+      - onepassword.com
+      - ops.crossplane.io
+      - pkg.crossplane.io
+      - policies.kyverno.io
+      - postgresql.cnpg.io
+      - protection.crossplane.io
+      - secrets-store.csi.x-k8s.io
+      - secrets.hashicorp.com
+      - security.istio.io
+      - serving.knative.dev
+      - source.toolkit.fluxcd.io
+      - tekton.dev
+      - telemetry.istio.io
+      - traefik.io
+      - velero.io
+    resources: ["*"]
     verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -11,6 +11,13 @@ rules:
   - apiGroups: [""]
     resources: [secrets]
     verbs: [list]
+  # These hold values by design: a ClusterSecret its data, and a Route its private key.
+  - apiGroups: [clustersecret.io]
+    resources: [clustersecrets]
+    verbs: [list]
+  - apiGroups: [route.openshift.io]
+    resources: [routes]
+    verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
