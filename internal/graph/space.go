@@ -142,6 +142,13 @@ func (sp *space) run(from, to int, at slot) *node {
 
 // merge is the union of some sets, none of them empty, and of some sorted atoms. It works in the spare capacity of sets.
 // Taking them two at a time would leave dead nodes among the live ones, and so double what the heap needs for them.
+//
+// It walks down all the tries at once, and gives each half the sets and atoms that fall in it. A half with one set, or
+// with a full one, is that set's node as it is, and so is a result that equals one of the sets. With words of four atoms:
+//
+//	sets   A = [1100 0000]   B = [0000 0110]   atoms = {6}
+//	left   only A has any, so A's leaf is shared
+//	right  B's leaf already has atom 6, so it is shared too: the union costs one new branch
 func (sp *space) merge(sets []*node, atoms []int, at slot) *node {
 	if len(sets)+len(atoms) == 0 {
 		return nil

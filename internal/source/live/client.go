@@ -120,27 +120,43 @@ func (c *Client) fetch(ctx context.Context, r request, decode func(body []byte) 
 		if err == nil && decode(body) != nil {
 			err = errCut
 		}
-		wait := pause
-		switch failure, _ := errors.AsType[*statusError](err); {
-		case err == nil || ctx.Err() != nil:
+		if err == nil || ctx.Err() != nil {
 			return errors.Join(err, ctx.Err())
-		case statusOf(err) == http.StatusUnauthorized && attempt > 1: // The first makes a credential plugin run again.
+		}
+		wait, again := retry(err, attempt)
+		if !again && statusOf(err) == http.StatusUnauthorized {
 			return ErrUnauthorized
-		case errors.Is(err, errStalled) && attempt > 1, attempt == mostAttempts && (failure == nil || failure.retryAfter == 0), attempt == 2*mostAttempts:
+		} else if !again {
 			return err
-		case failure == nil, failure.code == http.StatusUnauthorized:
-		case failure.code != http.StatusTooManyRequests && failure.code < http.StatusInternalServerError:
-			return err
-		case failure.retryAfter > 0:
-			wait = failure.retryAfter
 		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(min(wait, longestPause)):
+		case <-time.After(min(cmp.Or(wait, pause), longestPause)):
 			pause *= 2
 		}
 	}
+}
+
+// retry says whether a failed attempt is worth another, and how long the server asks to be left alone, if it does.
+//
+//	401, or a stall       once more: a 401 makes a credential plugin run again, and each stall costs the whole limit
+//	429 or 5xx            up to mostAttempts, or twice that with Retry-After, by which a busy server queues its clients
+//	any other status      never: the answer would be the same
+//	a broken connection   up to mostAttempts
+func retry(err error, attempt int) (wait time.Duration, again bool) {
+	failure, answered := errors.AsType[*statusError](err)
+	switch {
+	case errors.Is(err, errStalled), statusOf(err) == http.StatusUnauthorized:
+		return 0, attempt == 1
+	case !answered:
+		return 0, attempt < mostAttempts
+	case failure.code != http.StatusTooManyRequests && failure.code < http.StatusInternalServerError:
+		return 0, false
+	case failure.retryAfter > 0:
+		return failure.retryAfter, attempt < 2*mostAttempts
+	}
+	return 0, attempt < mostAttempts
 }
 
 func (c *Client) send(ctx context.Context, r request) ([]byte, error) {

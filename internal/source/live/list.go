@@ -147,7 +147,8 @@ func (c *Client) list(ctx context.Context, k Kind, namespace string, sink source
 		delivered, err = c.deliver(k, pages, sink)
 		return err
 	})
-	if err = group.Wait(); err == nil && k.Selector == "" && (k.Builtin() || !k.Optional) {
+	err = group.Wait()
+	if err == nil && k.Selector == "" && (k.Builtin() || !k.Optional) {
 		sink.Listed(k.Kind, namespace)
 	}
 	return delivered, err
