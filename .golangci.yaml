@@ -6,6 +6,7 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - errorlint
     - gocritic
     - gosec
@@ -19,6 +20,200 @@ linters:
     - unparam
     - usetesting
   settings:
+    # The direction of imports, which docs/architecture.md draws. Only cli may import everything.
+    depguard:
+      rules:
+        foundation: # Names and tables, which know nothing of the rest.
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/english/*.go"
+            - "**/internal/ident/*.go"
+            - "**/internal/kinds/*.go"
+            - "**/internal/redact/*.go"
+            - "**/internal/shell/*.go"
+            - "**/internal/addons/*.go"
+          deny: &ours [{pkg: secret-audit/internal, desc: see docs/architecture.md}]
+          allow:
+            - secret-audit/internal/english
+            - secret-audit/internal/ident
+            - secret-audit/internal/kinds
+            - secret-audit/internal/redact
+            - secret-audit/internal/shell
+        source: # Sources give objects, and judge none.
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/source/*.go"
+            - "**/internal/source/**/*.go"
+          deny: *ours
+          allow:
+            - secret-audit/internal/english
+            - secret-audit/internal/ident
+            - secret-audit/internal/kinds
+            - secret-audit/internal/redact
+            - secret-audit/internal/shell
+            - secret-audit/internal/source
+        model: # What is kept of a cluster. It is free of values and of OPA.
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/inventory/*.go"
+            - "**/internal/model/*.go"
+            - "**/internal/rbac/*.go"
+            - "**/internal/result/*.go"
+            - "**/internal/snapshot/*.go"
+            - "**/internal/settings/*.go"
+            - "**/internal/addons/installed/*.go"
+          deny: *ours
+          allow:
+            - secret-audit/internal/addons
+            - secret-audit/internal/english
+            - secret-audit/internal/graph
+            - secret-audit/internal/ident
+            - secret-audit/internal/inventory
+            - secret-audit/internal/kinds
+            - secret-audit/internal/model
+            - secret-audit/internal/rbac
+            - secret-audit/internal/redact
+            - secret-audit/internal/result
+            - secret-audit/internal/shell
+            - secret-audit/internal/source$
+            - secret-audit/internal/source/manifest
+        collect: # The only stage that sees values.
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/kube/*.go"
+            - "**/internal/leaks/*.go"
+            - "**/internal/collect/*.go"
+            - "**/internal/leaks/**/*.go"
+            - "**/internal/collect/**/*.go"
+          deny: *ours
+          allow:
+            - secret-audit/internal/addons
+            - secret-audit/internal/collect
+            - secret-audit/internal/english
+            - secret-audit/internal/ident
+            - secret-audit/internal/inventory
+            - secret-audit/internal/kinds
+            - secret-audit/internal/kube
+            - secret-audit/internal/leaks
+            - secret-audit/internal/model
+            - secret-audit/internal/rbac
+            - secret-audit/internal/redact
+            - secret-audit/internal/result
+            - secret-audit/internal/rules
+            - secret-audit/internal/shell
+            - secret-audit/internal/source$
+            - secret-audit/internal/source/manifest
+        graph: # No I/O and no English.
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/graph/*.go"
+          deny: *ours
+          allow:
+            - secret-audit/internal/addons
+            - secret-audit/internal/ident
+            - secret-audit/internal/inventory
+            - secret-audit/internal/kinds
+            - secret-audit/internal/rbac
+            - secret-audit/internal/result
+        judge: # What judges a model never meets a source or a value.
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/facts/*.go"
+            - "**/internal/rules/*.go"
+            - "**/internal/audit/*.go"
+            - "**/internal/diff/*.go"
+            - "**/internal/remedy/*.go"
+            - "**/internal/verify/*.go"
+          deny: *ours
+          allow:
+            - secret-audit/internal/addons
+            - secret-audit/internal/english
+            - secret-audit/internal/facts
+            - secret-audit/internal/graph
+            - secret-audit/internal/ident
+            - secret-audit/internal/inventory
+            - secret-audit/internal/kinds
+            - secret-audit/internal/model
+            - secret-audit/internal/rbac
+            - secret-audit/internal/redact
+            - secret-audit/internal/result
+            - secret-audit/internal/rules
+            - secret-audit/internal/settings
+            - secret-audit/internal/shell
+            - secret-audit/internal/source$
+        run: # It puts judgements together, and neither reads nor prints.
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/run/*.go"
+          deny: *ours
+          allow:
+            - secret-audit/internal/addons
+            - secret-audit/internal/audit
+            - secret-audit/internal/diff
+            - secret-audit/internal/english
+            - secret-audit/internal/facts
+            - secret-audit/internal/graph
+            - secret-audit/internal/ident
+            - secret-audit/internal/inventory
+            - secret-audit/internal/kinds
+            - secret-audit/internal/leaks$
+            - secret-audit/internal/model
+            - secret-audit/internal/rbac
+            - secret-audit/internal/redact
+            - secret-audit/internal/remedy
+            - secret-audit/internal/result
+            - secret-audit/internal/rules
+            - secret-audit/internal/settings
+            - secret-audit/internal/shell
+            - secret-audit/internal/source$
+        report: # Formats see documents only.
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/report/*.go"
+            - "**/internal/narrate/*.go"
+          deny: *ours
+          allow:
+            - secret-audit/internal/english
+            - secret-audit/internal/ident
+            - secret-audit/internal/kinds
+            - secret-audit/internal/rbac
+            - secret-audit/internal/redact
+            - secret-audit/internal/result
+            - secret-audit/internal/shell
+            - secret-audit/internal/source$
+        input: # It chooses sources and gives models, and judges none.
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/input/*.go"
+          deny: *ours
+          allow:
+            - secret-audit/internal/addons
+            - secret-audit/internal/collect$
+            - secret-audit/internal/english
+            - secret-audit/internal/graph
+            - secret-audit/internal/ident
+            - secret-audit/internal/inventory
+            - secret-audit/internal/kinds
+            - secret-audit/internal/model
+            - secret-audit/internal/rbac
+            - secret-audit/internal/redact
+            - secret-audit/internal/result
+            - secret-audit/internal/settings
+            - secret-audit/internal/shell
+            - secret-audit/internal/snapshot
+            - secret-audit/internal/source
+        opa:
+          files: ["!$test", "!**/internal/rules/*.go"]
+          deny: [{pkg: github.com/open-policy-agent/opa, desc: only rules evaluates Rego}]
     errcheck:
       exclude-functions:
         # Files that were only read. Writes go through safefile, which checks.
