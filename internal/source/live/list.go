@@ -98,11 +98,11 @@ func (c *Client) readEach(ctx context.Context, sink source.Sink, k Kind, namespa
 		return nil, nil, err
 	}
 	var first error
-	for i, failure := range failures {
-		if failure == nil {
-			listed = append(listed, namespaces[i])
+	for i, namespace := range namespaces {
+		if failure := failures[i]; failure == nil {
+			listed = append(listed, namespace)
 		} else {
-			gaps = append(gaps, k.gap(namespaces[i], failure))
+			gaps = append(gaps, k.gap(namespace, failure))
 			first = cmp.Or(first, failure)
 		}
 	}
@@ -203,7 +203,7 @@ func (c *Client) deliver(k Kind, pages <-chan *page, sink source.Sink) (delivere
 			}
 			skipTo = ""
 			last = item
-			delivered = delivered + 1
+			delivered++
 			sink.Object(source.Object{
 				APIVersion: k.apiVersion(), Kind: k.Kind, JSON: item, Origin: source.Origin{Via: source.Live, ValuesWithheld: p.Kind == "Table"},
 			})
