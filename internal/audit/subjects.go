@@ -65,6 +65,11 @@ func addChain(f *result.Finding, access result.Access) {
 	}
 	f.Object = cmp.Or(first.Binding, first.Role)
 	f.Location = cmp.Or(first.SubjectLocation, first.Location)
+	// An add-on's own login needs no binding: its setting is what to change.
+	if through := f.Path[0].Parts.Through; through != nil && f.Object.Name == "" {
+		f.Object = through.Object
+		f.Location = through.Location
+	}
 }
 
 // shown picks the scope whose chain a finding shows: one with many Secrets, in the namespace asked about.

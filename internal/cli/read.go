@@ -71,7 +71,7 @@ func (a *app) selection() *input.Selection {
 
 // inventoryOnly collects what a question needs, and withContent also runs the rules on content.
 func (a *app) inventoryOnly() collect.Options {
-	return collect.Options{DefaultNamespace: a.defaultNamespace}
+	return collect.Options{DefaultNamespace: a.defaultNamespace, Addons: a.settings.Addons}
 }
 
 func (a *app) withContent() collect.Options {

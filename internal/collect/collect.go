@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 
+	"secret-audit/internal/addons"
 	"secret-audit/internal/collect/extract"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
@@ -28,6 +29,8 @@ type Options struct {
 	// Engine gives the content rules. It is called from several goroutines. When it is nil, only the inventory is built.
 	Engine           func() (*rules.Engine, error)
 	DefaultNamespace string
+	// Addons are the user's own.
+	Addons []*addons.Addon
 	// FindCopies looks for Secrets' values in other objects.
 	FindCopies bool
 	// Observe, when set, is shown the input of the content rules. It is called from several goroutines.
@@ -59,7 +62,7 @@ type owned struct {
 
 // Start starts the workers. Call Finish to end them.
 func Start(ctx context.Context, options Options) *Collector {
-	c := &Collector{options: options, builder: extract.NewBuilder(), queue: make(chan source.Object, 256)}
+	c := &Collector{options: options, builder: extract.NewBuilder(options.Addons...), queue: make(chan source.Object, 256)}
 	if options.FindCopies && options.Engine != nil {
 		c.inspector.Copies = leaks.NewCopies()
 		c.input.Compared = true

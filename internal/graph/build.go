@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"secret-audit/internal/addons/installed"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
@@ -32,6 +33,7 @@ func multiRightRoutes() []func(*builder, *principal) {
 	return []func(*builder, *principal){
 		(*builder).podApply, (*builder).mintTokenSecret, (*builder).repointTokenSecret, (*builder).impersonateGroup, (*builder).impersonateConstrained,
 		(*builder).bind, (*builder).escalate, (*builder).certificate, (*builder).nodeCertificate, (*builder).hostAccess, (*builder).admissionPolicy,
+(*builder).operatorAndCollect,
 	}
 }
 
@@ -42,7 +44,7 @@ type builder struct {
 	accounts     map[string][]ident.Subject
 	workloads    workloads
 	tokenSecrets map[string][]ident.Object
-	operators    []operatorPermission
+	addonRoutes []addonRoute
 	hubs         map[hubKey]*vertex
 	roleHubs     map[roleKey]*vertex
 	rolesIn      map[string][]*role
@@ -84,13 +86,16 @@ func newBuilder(inv *inventory.Inventory, opts Options) *builder {
 // Build computes the graph.
 func Build(inv *inventory.Inventory, opts Options) *Graph {
 	b := newBuilder(inv, opts)
-	b.operators = b.operatorPermissions(opts.Operators)
+	b.addons = installed.In(inv, opts.Addons)
+	b.addonRoutes = addonRoutes(b.addons)
 	b.addIdentities(opts.Groups)
 	b.addMasters()
 	b.addNodes()
+	b.addLogins()
 	for _, subject := range b.identities {
 		b.expand(b.principals[subject])
 	}
+	b.addCopies()
 	b.useTokenSecrets()
 	b.pack()
 	for _, subject := range b.identities {
@@ -167,6 +172,11 @@ func (b *builder) addIdentities(extra map[ident.Subject][]string) {
 		b.members[group.ID.Name] = append(b.members[group.ID.Name], group.Users...)
 		for _, user := range group.Users {
 			b.join(ident.User(user), group.ID.Name)
+		}
+	}
+	for _, through := range b.addonRoutes {
+		if through.permission == nil {
+			b.identity(through.Subject)
 		}
 	}
 	for _, member := range slices.SortedFunc(maps.Keys(extra), ident.Subject.Compare) {

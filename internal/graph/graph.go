@@ -14,6 +14,8 @@ package graph
 import (
 	"slices"
 
+	"secret-audit/internal/addons"
+	"secret-audit/internal/addons/installed"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/rbac"
@@ -24,8 +26,8 @@ import (
 type Options struct {
 	// Version is the Kubernetes version to assume when the inventory has none.
 	Version string
-	// Operators extend the built-in table.
-	Operators []Operator
+	// Addons are the user's own.
+	Addons []*addons.Addon
 	// Groups puts subjects in groups that the cluster does not know of.
 	Groups map[ident.Subject][]string
 	// Reaggregate ignores the rules that a server has written into aggregated roles. It is for a cluster that was edited.
@@ -53,6 +55,8 @@ type Graph struct {
 	// assumedFree holds the namespaces that NamesAssumedFree lists.
 	assumedFree map[string]bool
 	known       []ident.Scope
+	addons *installed.Cluster
+	copies []copyEdge
 
 	space    *space
 	closures [levels]*closure
@@ -110,6 +114,8 @@ type detail struct {
 	route *route
 	// object is the workload entered, or the Secret whose token is used.
 	object ident.Object
+	// through is the add-on that does the work.
+	through *result.Through
 }
 
 func when(on result.ConditionKind) *detail { return whenAbout(on, ident.Object{}) }

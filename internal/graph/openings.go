@@ -2,6 +2,7 @@ package graph
 
 import (
 	"iter"
+	"slices"
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
@@ -17,7 +18,15 @@ type Opening struct {
 }
 
 func opening(actor ident.Subject, held *grant, e *edge) Opening {
-	return Opening{Route: e.use.route.name, Level: e.level.public(), Right: e.use.rights[0].public(actor, held)}
+	o := Opening{Route: e.use.route.name, Level: e.level.public()}
+	if len(e.use.rights) > 0 {
+		o.Right = e.use.rights[0].public(actor, held)
+	}
+	// How sure a route through an add-on is shows only on the way out of its hub.
+	if e.use.route == operatorRoute && !slices.ContainsFunc(e.to.edges, func(next edge) bool { return next.level < conditional }) {
+		o.Level = result.Conditional
+	}
+	return o
 }
 
 // Openings lists the routes that users' bindings give to the subject itself.

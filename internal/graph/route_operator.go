@@ -1,102 +1,62 @@
 package graph
 
 import (
-	_ "embed"
+	"cmp"
 	"slices"
-	"sync"
+	"strconv"
+	"strings"
 
-	"go.yaml.in/yaml/v3"
-
+	"secret-audit/internal/addons"
+	"secret-audit/internal/addons/installed"
 	"secret-audit/internal/ident"
+	"secret-audit/internal/rbac"
 	"secret-audit/internal/result"
 )
 
-// Operator says what writing some custom resources gives.
-type Operator struct {
-	Name      string         `yaml:"name"`
-	Group     string         `yaml:"group"`
-	Resources []string       `yaml:"resources"`
-	Gives     OperatorEffect `yaml:"gives"`
-	// Condition finishes the sentence "it works if …".
-	Condition string `yaml:"condition"`
-}
-
-// OperatorEffect is what an operator does for whoever writes its resources.
-type OperatorEffect string
-
-// The gifts.
-const (
-	// GivesSecrets is every Secret of the resource's namespace.
-	GivesSecrets OperatorEffect = "secrets"
-	// GivesPods is a pod of one's own design in that namespace.
-	GivesPods OperatorEffect = "pods"
-	// GivesCluster is every Secret of the cluster.
-	GivesCluster OperatorEffect = "cluster"
-)
-
-//go:embed operators.yaml
-var operatorTable []byte
-
-var builtinOperators = sync.OnceValue(func() []Operator {
-	var table []Operator
-	if err := yaml.Unmarshal(operatorTable, &table); err != nil {
-		panic("graph: the embedded operator table: " + err.Error())
-	}
-	return table
-})
-
 var (
-	operatorRoute  = &route{name: result.Operator, level: conditional}
+	operatorRoute  = &route{name: result.Operator, level: indirect}
 	editConfigMaps = permissionTo("update patch", "", "configmaps")
 	mapsIAM        = when(result.MapsIAM)
+	collectsResult = when(result.CollectsResult)
 )
 
-type operatorPermission struct {
-	*permission
-	gives  OperatorEffect
-	detail *detail
+// addonRoute is a route of an add-on's description, with the right that starts it. That is nil for a login of the add-on's own.
+type addonRoute struct {
+	*installed.Route
+	permission *permission
+	// id tells its hubs from those of other routes.
+	id string
 }
 
-// operatorPermissions leaves out the built-in entries of which the input shows no sign, or else every wildcard would match them all.
-func (b *builder) operatorPermissions(extra []Operator) []operatorPermission {
-	seen := map[string]bool{}
-	for _, group := range b.inv.APIGroups {
-		seen[group] = true
-	}
-	for i := range b.inv.Roles {
-		for _, r := range b.inv.Roles[i].Rules {
-			for _, group := range r.APIGroups {
-				seen[group] = true
-			}
+func addonRoutes(in *installed.Cluster) []addonRoute {
+	var all []addonRoute
+	for i, r := range in.Routes() {
+		one := addonRoute{Route: r, id: "add-on " + strconv.Itoa(i)}
+		if r.Resource != "" {
+			one.permission = permissionTo(cmp.Or(strings.Join(r.Verbs, " "), "create update patch"), r.Group, r.Resource)
+			one.permission.clusterScoped = r.ClusterScoped
 		}
+		all = append(all, one)
 	}
-	var permissions []operatorPermission
-	for _, o := range append(slices.DeleteFunc(slices.Clone(builtinOperators()), func(o Operator) bool { return !seen[o.Group] }), extra...) {
-		condition := o.Name + " is installed"
-		if o.Condition != "" {
-			condition += ", and " + o.Condition
-		}
-		for _, resource := range o.Resources {
-			permissions = append(permissions, operatorPermission{permissionTo("create update patch", o.Group, resource), o.Gives, &detail{condition: &result.Condition{On: result.AddonSays, Text: condition}}})
-		}
-	}
-	return permissions
+	return all
 }
 
 func (b *builder) operator(h *principal) {
-	for _, o := range b.operators {
-		for _, r := range h.own(o.permission) {
-			r, ok := usableWrite(r)
-			if !ok {
+	for _, through := range b.addonRoutes {
+		if through.permission == nil {
+			continue
+		}
+		var d *detail
+		if through.Collects {
+			d = collectsResult
+		}
+		for _, r := range h.own(through.permission) {
+			r, usable := usableWrite(r)
+			if !usable {
 				continue
 			}
-			switch o.gives {
-			case GivesSecrets:
-				h.add(operatorRoute, r, b.secrets(r.namespace, ""), o.detail)
-			case GivesPods:
-				h.add(operatorRoute, r, b.newPods(r.namespace), o.detail)
-			case GivesCluster:
-				h.add(operatorRoute, r, b.secrets("", ""), o.detail)
+			if v := b.opened(through, r.namespace, r.name); len(v.edges) > 0 {
+				h.add(operatorRoute, r, v, d)
 			}
 		}
 	}
@@ -107,4 +67,113 @@ func (b *builder) operator(h *principal) {
 			h.add(operatorRoute, r, b.principals[ident.Masters].vertex, mapsIAM)
 		}
 	}
+}
+
+// operatorAndCollect is for the routes that put their result in a Secret, which the writer then reads or mounts.
+func (b *builder) operatorAndCollect(h *principal) {
+	var collects []right
+	for _, through := range b.addonRoutes {
+		if !through.Collects || through.permission == nil {
+			continue
+		}
+		writes := h.all(through.permission)
+		if len(writes) > 0 && collects == nil {
+			collects = collectingRights(h)
+		}
+		done := map[place]bool{}
+		for p := range pairs(writes, collects) {
+			write, usable := usableWrite(p.a)
+			if !usable || done[place{namespace: p.namespace}] {
+				continue
+			}
+			write.namespace = p.namespace
+			if v := b.opened(through, p.namespace, write.name); len(v.edges) > 0 {
+				done[place{namespace: p.namespace}] = h.addTogether(operatorRoute, []right{write, p.b}, v, nil) && write.name == ""
+			}
+		}
+	}
+}
+
+func collectingRights(h *principal) []right {
+	rights := h.all(readSecrets)
+	for _, maker := range podMakers {
+		rights = append(rights, h.all(maker.create)...)
+	}
+	return slices.DeleteFunc(rights, func(r right) bool { return r.name != "" })
+}
+
+// addLogins gives the subjects that an add-on's own login lets in what it does for them.
+func (b *builder) addLogins() {
+	for _, through := range b.addonRoutes {
+		if through.permission != nil {
+			continue
+		}
+		if v := b.opened(through, "", ""); len(v.edges) > 0 {
+			h := b.principals[through.Subject]
+			h.edges = append(h.edges, edge{to: v, level: indirect, use: &use{route: operatorRoute}})
+		}
+	}
+}
+
+// opened leads to what a route gives a right in a namespace and to a name. It has no edges where the route is closed.
+func (b *builder) opened(through addonRoute, namespace, name string) *vertex {
+	return b.hub(hubKey{through.id, namespace, name}, func(v *vertex) {
+		for _, o := range through.Open(namespace, name, b.namespaces) {
+			if !b.controllerMay(o, through.Needs) {
+				continue
+			}
+			d := &detail{through: o.Through, object: o.Written}
+			if o.Condition != "" {
+				d.condition = &result.Condition{On: result.AddonSays, Text: o.Condition}
+			}
+			if to := b.given(o); to != nil {
+				v.link(to, d)
+			}
+		}
+	})
+}
+
+// controllerMay is false where the input binds the controller's account, and not to the right that a route needs.
+func (b *builder) controllerMay(o installed.Opening, needs string) bool {
+	verb, resource, found := strings.Cut(needs, " ")
+	if h := b.principals[o.Controller]; !found || h == nil || len(h.grants) == 0 {
+		return true
+	}
+	return b.Allows(o.Controller, rbac.Request{Verb: verb, Resource: resource, Namespace: o.Namespace})
+}
+
+func (b *builder) given(o installed.Opening) *vertex {
+	switch o.Gives {
+	case addons.GivesAccount:
+		return b.identity(o.Account).vertex
+	case addons.GivesAccounts:
+		return b.accountsIn(o.Namespace, "", false)
+	case addons.GivesPods:
+		return b.newPods(o.Namespace)
+	case addons.GivesSecrets:
+		if o.Account.Name != "" {
+			return b.readBy(o.Account, o.Namespace)
+		}
+		return b.secrets(o.Namespace, o.Name)
+	}
+	return b.secrets("", "")
+}
+
+// readBy leads to the Secrets of a namespace that an account may read. It is nil where there are none.
+func (b *builder) readBy(account ident.Subject, namespace string) *vertex {
+	v := b.hub(hubKey{"read by " + account.String(), namespace, ""}, func(v *vertex) {
+		h := b.identity(account)
+		for _, r := range h.all(readSecrets) {
+			if within, meets := narrower(r.namespace, namespace); meets && r.grant.binding != nil {
+				v.link(b.secrets(within, r.name), nil)
+			}
+		}
+		if len(h.grants) == 0 && len(v.edges) == 0 && b.inv.Version == "" {
+			v.link(b.secrets(namespace, ""), whenAbout(result.AccountMayRead, ident.Object{Name: account.Namespace + "/" + account.Name}))
+		}
+	})
+	if len(v.edges) == 0 {
+		return nil
+	}
+	return v
 }

@@ -73,7 +73,7 @@ func step(actor ident.Subject, held *grant, edges []*edge) result.Step {
 			s.With = append(s.With, right)
 		}
 	}
-	if !slices.Contains([]result.Route{result.Bind, result.Escalate, result.TokenSecret}, u.route.name) {
+	if !slices.Contains([]result.Route{result.Bind, result.Escalate, result.TokenSecret, result.Operator}, u.route.name) {
 		s.Workload = s.Parts.Object
 	}
 	if end.subject != nil {
@@ -90,6 +90,11 @@ func step(actor ident.Subject, held *grant, edges []*edge) result.Step {
 func (d *detail) addTo(s *result.Step) {
 	if d.route != nil {
 		s.Route = d.route.name
+	}
+	if d.through != nil {
+		s.Addon = d.through.Addon
+		s.Setting = d.through.Opens
+		s.Parts.Through = d.through
 	}
 	s.Parts.Object = cmp.Or(d.object, s.Parts.Object)
 	if d.condition != nil {

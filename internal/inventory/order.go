@@ -54,6 +54,7 @@ func (inv *Inventory) sections() []section {
 		slice[Namespace]{&inv.Namespaces}, slice[Node]{&inv.Nodes}, slice[Account]{&inv.Accounts}, slice[Group]{&inv.Groups},
 		slice[Role]{&inv.Roles}, slice[Binding]{&inv.Bindings}, slice[Store]{&inv.Secrets}, slice[Store]{&inv.ConfigMaps},
 		slice[Workload]{&inv.Workloads}, slice[Volume]{&inv.Volumes}, slice[Claim]{&inv.Claims}, slice[Link]{&inv.Links},
+		slice[Reading]{&inv.Readings},
 	}
 }
 

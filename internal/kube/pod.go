@@ -128,6 +128,9 @@ type EnvVar struct {
 	ValueFrom struct {
 		Secret    *Reference `json:"secretKeyRef"`
 		ConfigMap *Reference `json:"configMapKeyRef"`
+		Field *struct {
+			Path string `json:"fieldPath"`
+		} `json:"fieldRef"`
 	} `json:"valueFrom"`
 }
 

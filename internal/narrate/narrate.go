@@ -26,7 +26,7 @@ func Document(doc result.Document) {
 
 // Step fills in a step's Text and Condition.
 func Step(s *result.Step) {
-	outcome := routes[s.Route]
+	outcome := wordsOf(s)
 	words := []string{action(s)}
 	switch {
 	case s.Becomes.Name != "":
@@ -45,6 +45,9 @@ func Step(s *result.Step) {
 func action(s *result.Step) string {
 	if words := variants[s.Parts.Variant]; words != nil {
 		return words(s)
+	}
+	if through := s.Parts.Through; through != nil && through.Does != "" {
+		return through.Does
 	}
 	if words := routes[s.Parts.Began].action; words != nil {
 		return words(s)
@@ -69,9 +72,13 @@ func request(s *result.Step) string {
 	verb := cmp.Or(verbWords[s.Verb], s.Verb+"s")
 	noun, nouns := s.Resource, s.Resource
 	resource, _, _ := strings.Cut(s.Request.Resource, "/")
-	if row := kinds.ByResource(s.Request.Group, resource); row.Kind != "" {
-		noun = row.Kind
-		nouns = kinds.Plural(row.Kind)
+	kind := kinds.ByResource(s.Request.Group, resource).Kind
+	if s.Parts.Through != nil {
+		kind = cmp.Or(s.Parts.Through.Kind, kind)
+	}
+	if kind != "" {
+		noun = kind
+		nouns = kinds.Plural(kind)
 	}
 	switch {
 	case s.Parts.Object.Kind == noun:
@@ -89,7 +96,7 @@ func where(s *result.Step) string {
 	switch {
 	case s.Namespace != "":
 		return " in " + s.Namespace
-	case kinds.ByResource(s.Request.Group, resource).ClusterScoped:
+	case kinds.ByResource(s.Request.Group, resource).ClusterScoped, s.Parts.Through != nil && s.Parts.Through.ClusterScoped:
 		return ""
 	}
 	return " in any namespace"

@@ -41,7 +41,22 @@ var variants = map[result.Variant]func(*result.Step) string{
 	result.MintToken:       func(s *result.Step) string { return "creates a token Secret" + where(s) + " and reads it" },
 	result.RepointToken:    onObject("points ", " at another account and reads its new token"),
 	result.BootstrapToken:  saying("writes a bootstrap token in kube-system"),
+	result.ReadCopy:        func(s *result.Step) string { return "reads the copy in " + s.Parts.Object.String() },
 	result.NodeCertificate: saying("requests a node's certificate, which the cluster approves by itself"),
+}
+
+// wordsOf is the words of the route that a step turns out to be. Those through an add-on name it.
+func wordsOf(s *result.Step) routeWords {
+	through := s.Parts.Through
+	switch {
+	case through == nil || s.Route != result.Operator:
+		return routes[s.Route]
+	case s.Parts.Variant == result.ReadCopy:
+		return routeWords{reads: "has the values of"}
+	case through.Pods:
+		return routeWords{reads: "has " + through.Title + " mount", becomes: "has " + through.Title + " run a pod as"}
+	}
+	return routeWords{reads: "has " + through.Title + " read", becomes: "has " + through.Title + " act as"}
 }
 
 func saying(words string) func(*result.Step) string {
@@ -81,6 +96,8 @@ var conditions = map[result.ConditionKind]string{
 	result.HostGivesKubelet:         "the pod's access to its host reaches the kubelet's credentials",
 	result.HostVolumeMounted:        "a pod mounts its claim on a hostPath volume",
 	result.ControlPlaneEntered:      "it can run a program beside etcd's data or the API server's keys",
+	result.CollectsResult:           "the writer can read the Secret that the values are copied to",
+	result.AccountMayRead:           "account {name} may read them",
 	result.MapsIAM:                  "the cluster is on EKS and maps IAM identities through aws-auth",
 }
 

@@ -16,8 +16,11 @@ type Through struct {
 	Addon, Title string
 	// Kind is the kind that is written.
 	Kind string
-	// Does says what the add-on does for the writer, as the start of a step's second half: "has Flux apply it as".
+	ClusterScoped bool
+	// Does is the action of a step that uses a login of the add-on's own, and no right.
 	Does string
+	// Pods is set when the add-on makes a pod for the writer.
+	Pods bool
 	// Opens says which setting opens the route. It is empty where none would close it.
 	Opens string
 	// Fix says how to close it, and is empty likewise.

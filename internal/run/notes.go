@@ -38,3 +38,12 @@ func encryptionNote(m *model.Model, report *result.Report) []string {
 	}
 	return nil
 }
+
+// addonWarnings is the notes of add-ons' descriptions. Where there is a base, it is those that the change brings.
+func addonWarnings(head, base *graph.Graph) []string {
+	var old []string
+	if base != nil {
+		old = base.Addons().Warnings()
+	}
+	return slices.DeleteFunc(head.Addons().Warnings(), func(note string) bool { return slices.Contains(old, note) })
+}

@@ -38,6 +38,7 @@ func (r *Run) Access(m *model.Model, q Question) *result.AccessList {
 		answer = g.Entries(q.Subject, asked)
 	}
 	list.Access = answer.Access
+	newStock(g, &list.Header).markEntries(list.Access)
 	list.ConditionalOmitted = answer.Conditional
 	if q.Secrets.IsOne() {
 		list.Consumers = consumers(m.Inventory, q.Secrets)

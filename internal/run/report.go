@@ -84,13 +84,16 @@ func (c *cluster) addAccess(ctx context.Context) error {
 	}
 	c.addGaps(gaps)
 	c.note(slices.Concat(header.Notes, unknownRoles(head, gaps), encryptionNote(c.Head, c.report))...)
+	c.note(addonWarnings(head, base)...)
 	c.count(head)
 	if c.report.AccessMap != nil {
 		c.chart(head)
 	}
 	return c.addFindings(func(m *model.Model) ([]result.Finding, error) {
 		if m == c.Head {
-			return c.auditor.Access(ctx, m, head, gains)
+			findings, err := c.auditor.Access(ctx, m, head, gains)
+			newStock(head, &c.report.Header).markFindings(findings)
+			return findings, err
 		}
 		return c.auditor.Access(ctx, m, base, nil)
 	})

@@ -42,7 +42,7 @@ func (r *Run) weakest() result.Level {
 
 // GraphOptions are those of the graph that answers a question.
 func (r *Run) GraphOptions(q Question) graph.Options {
-	options := graph.Options{Version: r.KubeVersion, Operators: r.Settings.Operators}
+	options := graph.Options{Version: r.KubeVersion, Addons: r.Settings.Addons}
 	namespaces := []string{r.Namespace, q.Secrets.Namespace}
 	for _, p := range r.Settings.Protect {
 		namespaces = append(namespaces, p.Secrets.Namespace)

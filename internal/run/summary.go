@@ -41,7 +41,7 @@ func (c *cluster) count(g *graph.Graph) {
 func (c *cluster) chart(g *graph.Graph) {
 	// This keeps the page of a large cluster small enough for a browser.
 	const entriesPerSubject = 200
-	accessMap := c.report.AccessMap
+	accessMap, stock := c.report.AccessMap, newStock(g, &c.report.Header)
 	accessMap.Namespaces = append(accessMap.Namespaces, c.namespaces()...)
 	for _, secret := range c.Head.Inventory.Secrets {
 		if c.within(secret.ID.Namespace) {
@@ -56,6 +56,7 @@ func (c *cluster) chart(g *graph.Graph) {
 		if answer.OverLimit > 0 {
 			accessMap.Omitted[subject] = answer.OverLimit
 		}
+		stock.markEntries(answer.Access)
 		for _, entry := range answer.Access {
 			entry.Target = c.Target
 			accessMap.Access = append(accessMap.Access, entry)

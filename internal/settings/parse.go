@@ -13,7 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
-	"secret-audit/internal/graph"
+	"secret-audit/internal/addons"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/redact"
 	"secret-audit/internal/result"
@@ -27,7 +27,8 @@ type document struct {
 	} `yaml:"protect"`
 	Exceptions []exception       `yaml:"exceptions"`
 	Rules      map[string]string `yaml:"rules"`
-	Operators  []graph.Operator  `yaml:"operators"`
+	Operators  []addons.Operator  `yaml:"operators"`
+	Addons []addons.Addon `yaml:"addons"`
 	Targets    []Target          `yaml:"targets"`
 	Exclude    []string          `yaml:"exclude"`
 	Gaps       string            `yaml:"gaps"`
@@ -69,11 +70,13 @@ func Parse(file string, text []byte) (*Settings, error) {
 			return nil, fmt.Errorf("%s: the settings must be one YAML document", file)
 		}
 	}
-	p := &parser{tree: manifest.NewTree(file, root), Settings: Settings{Operators: doc.Operators, Targets: doc.Targets, Exclude: doc.Exclude, Parameters: doc.Parameters}}
+	p := &parser{tree: manifest.NewTree(file, root), Settings: Settings{Targets: doc.Targets, Exclude: doc.Exclude, Parameters: doc.Parameters}}
 	p.protect(&doc)
 	p.exceptions(doc.Exceptions)
 	p.rules(doc.Rules)
 	p.gaps(doc.Gaps)
+	p.operators(doc.Operators)
+	p.addons(doc.Addons)
 	p.check()
 	return &p.Settings, errors.Join(p.faults...)
 }
@@ -170,12 +173,28 @@ func (p *parser) gaps(text string) {
 	p.require(err == nil, p.tree.Locate([]string{"gaps"}, 0), "gaps must be changed, all or none")
 }
 
-func (p *parser) check() {
-	for i, o := range p.Operators {
+func (p *parser) operators(entries []addons.Operator) {
+	for i, o := range entries {
 		at := p.at("operators", i)
 		p.require(o.Name != "" && o.Group != "" && len(o.Resources) > 0, at, "an operator needs a name, a group and resources")
-		p.require(slices.Contains([]graph.OperatorEffect{graph.GivesSecrets, graph.GivesPods, graph.GivesCluster}, o.Gives), at, "gives must be secrets, pods or cluster")
+		p.require(slices.Contains([]addons.Effect{addons.GivesSecrets, addons.GivesPods, addons.GivesCluster}, o.Gives), at, "gives must be secrets, pods or cluster")
+		p.Addons = append(p.Addons, o.Addon())
 	}
+}
+
+func (p *parser) addons(entries []addons.Addon) {
+	for i := range entries {
+		a := &entries[i]
+		for _, fault := range a.Check() {
+			p.require(false, p.tree.Locate(append([]string{"addons", fmt.Sprint(i)}, fault.Path...), 0), fault.Why)
+		}
+		p.require(!slices.ContainsFunc(entries[:i], func(b addons.Addon) bool { return b.Name == a.Name }), p.at("addons", i), "another add-on has this name")
+		a.Declared = true
+		p.Addons = append(p.Addons, a)
+	}
+}
+
+func (p *parser) check() {
 	for i, t := range p.Targets {
 		at := p.at("targets", i)
 		p.require(t.Name != "" && len(t.Paths) > 0, at, "a target needs a name and paths")

@@ -7,7 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"secret-audit/internal/graph"
+	"secret-audit/internal/addons"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/result"
 )
@@ -21,7 +21,8 @@ type Settings struct {
 	Exceptions []result.Exception
 	// Rules maps a rule's id to what the settings make of it.
 	Rules     map[string]Override
-	Operators []graph.Operator
+	// Addons holds the entries of addons, and those of operators in the same form.
+	Addons []*addons.Addon
 	Targets   []Target
 	// Exclude holds patterns of files and folders that a walk leaves out.
 	Exclude []string

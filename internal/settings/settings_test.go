@@ -23,7 +23,7 @@ func TestReleasedFormatOpensWhole(t *testing.T) {
 		"protect":    s.Protect[0].Covers(ident.Scope{Namespace: "prod", Name: "db-1"}) && s.Protect[0].Allows(ident.Group("dba")),
 		"exceptions": s.Exceptions[0].Expires == "2027-06-30" && s.Exceptions[0].Subject != "" && s.Exceptions[1].Object != "" && s.Exceptions[1].Field != "",
 		"rules":      s.Rules["secret-in-env"].Off && s.Rules["unused-secret"].Severity == result.Medium,
-		"operators":  s.Operators[0].Gives == "pods" && s.Operators[0].Condition != "",
+		"operators":  s.Addons[0].Routes[0].Gives == "pods" && s.Addons[0].Routes[0].If != "",
 		"targets":    len(s.Targets) == 2 && s.Targets[0].Namespace == "api" && len(s.Targets[0].Values) == 1,
 		"exclude":    s.Excludes("a/testdata"),
 	} {

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"unique"
 
+	"secret-audit/internal/addons"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
@@ -20,6 +21,7 @@ import (
 type Builder struct {
 	mu      sync.Mutex
 	inv     inventory.Inventory
+	readers *readers
 	groups  map[string]bool
 	specs   map[specKey]*inventory.Spec
 	podSets map[podSet]int
@@ -44,9 +46,9 @@ type podSet struct {
 	finished bool
 }
 
-// NewBuilder starts an empty inventory.
-func NewBuilder() *Builder {
-	return &Builder{groups: map[string]bool{}, specs: map[specKey]*inventory.Spec{}, podSets: map[podSet]int{}}
+// NewBuilder starts an empty inventory, which keeps what the built-in add-ons and a user's own ask for.
+func NewBuilder(own ...*addons.Addon) *Builder {
+	return &Builder{readers: newReaders(own), groups: map[string]bool{}, specs: map[specKey]*inventory.Spec{}, podSets: map[podSet]int{}}
 }
 
 // Listed records that a kind was read in full.
@@ -94,6 +96,7 @@ func (b *Builder) Add(o *kube.Object) {
 	named := referencesOf(o, e)
 	keep(b, &b.inv.Links, named.sure...)
 	keep(b, &b.guessed, named.guessed...)
+	keep(b, &b.inv.Readings, b.readers.read(o, e)...)
 	switch {
 	case o.Pod != nil:
 		b.addWorkload(workloadOf(o, e))
@@ -104,9 +107,9 @@ func (b *Builder) Add(o *kube.Object) {
 	case o.Account != nil:
 		keep(b, &b.inv.Accounts, accountOf(o, e))
 	case o.Type.Core(kinds.Secret):
-		keep(b, &b.inv.Secrets, storeOf(o, e))
+		keep(b, &b.inv.Secrets, storeOf(o, e, b.readers.byMark))
 	case o.Type.Core(kinds.ConfigMap):
-		keep(b, &b.inv.ConfigMaps, storeOf(o, e))
+		keep(b, &b.inv.ConfigMaps, storeOf(o, e, b.readers.byMark))
 	case o.Type.Core(kinds.Namespace):
 		keep(b, &b.inv.Namespaces, inventory.Namespace{Entry: e, Labels: o.Meta.Labels, Enforce: o.Meta.Labels["pod-security.kubernetes.io/enforce"]})
 	case o.Type.Core(kinds.Node):
@@ -224,7 +227,11 @@ func (b *Builder) Finish() *inventory.Inventory {
 	for i := range inv.Workloads {
 		slices.SortFunc(inv.Workloads[i].Pods, func(a, b inventory.Pod) int { return cmp.Compare(a.Name, b.Name) })
 	}
-	inv.Links = slices.Concat(inv.Links, b.confirmed())
+	inv.Readings = slices.SortedStableFunc(slices.Values(inv.Readings), func(a, b inventory.Reading) int { return a.Compare(b.Entry) })
+	inv.Readings = b.readers.withoutOddKeys(inv.Readings)
+	own := b.readers.ownSecrets(&inv)
+	slices.SortFunc(own, func(a, b inventory.Link) int { return a.Secret.Compare(b.Secret) })
+	inv.Links = slices.Concat(inv.Links, b.confirmed(), own)
 	inv.Sort()
 	return &inv
 }

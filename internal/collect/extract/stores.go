@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"secret-audit/internal/addons"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
@@ -12,21 +13,8 @@ import (
 	"secret-audit/internal/redact"
 )
 
-// keepers maps a label or annotation to the controller that reads Secrets which carry it.
-var keepers = map[string]string{
-	"argocd.argoproj.io/secret-type":                            "Argo CD",
-	"cert-manager.io/certificate-name":                          "cert-manager",
-	"cert-manager.io/allow-direct-injection":                    "cert-manager",
-	"sealedsecrets.bitnami.com/sealed-secrets-key":              "Sealed Secrets",
-	"cluster.x-k8s.io/cluster-name":                             "Cluster API",
-	"jenkins.io/credentials-type":                               "Jenkins",
-	"replicator.v1.mittwald.de/replicate-to":                    "Replicator",
-	"reflector.v1.k8s.emberstack.com/reflection-allowed":        "Reflector",
-	"service.beta.openshift.io/originating-service-name":        "OpenShift",
-	"openshift.io/internal-registry-auth-token.service-account": "OpenShift",
-}
-
-func storeOf(o *kube.Object, e inventory.Entry) inventory.Store {
+// storeOf takes keepers, which has the add-on that keeps or reads the Secrets with each label or annotation.
+func storeOf(o *kube.Object, e inventory.Entry, keepers map[string]*addons.Addon) inventory.Store {
 	store := inventory.Store{Entry: e, Type: intern(redact.Name(o.Data.Type, "")), Immutable: o.Data.Immutable, Reloader: inventory.ReloaderSettings(o.Meta.Annotations)}
 	for _, manager := range o.Meta.ManagedFields {
 		if manager.OwnsOnlyData() {
@@ -39,7 +27,9 @@ func storeOf(o *kube.Object, e inventory.Entry) inventory.Store {
 	store.Bootstrap = bootstrapOf(o)
 	for _, marks := range []map[string]string{o.Meta.Labels, o.Meta.Annotations} {
 		for key := range marks {
-			store.Keeper = max(store.Keeper, keepers[key])
+			if keeper := keepers[key]; keeper != nil {
+store.Keeper = max(store.Keeper, keeper.Title)
+}
 		}
 	}
 	if len(o.Meta.OwnerReferences) > 0 {

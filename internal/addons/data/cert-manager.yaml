@@ -1,0 +1,27 @@
+name: cert-manager
+title: cert-manager
+docs: https://cert-manager.io/docs/installation/best-practice/
+controllers:
+  - {name: controller, images: [cert-manager-controller]}
+  - {name: other, images: [cert-manager-cainjector, cert-manager-webhook]}
+settings:
+  watched: {flag: --namespace, default: "*"}
+  cluster-namespace: {flag: --cluster-resource-namespace, default: kube-system}
+routes:
+  # A Vault issuer takes both the server's address and the Secret of its token from the writer.
+  - {controller: controller, group: cert-manager.io, kinds: [Issuer], when: [watched], gives: secrets}
+  - controller: controller
+    group: cert-manager.io
+    kinds: [ClusterIssuer]
+    clusterScoped: true
+    when: [watched]
+    gives: secrets
+    at: cluster-namespace
+stock:
+  - accounts: ["*cert-manager", "*cert-manager-cainjector"]
+    bindings: &bindings {"*cert-manager*": "*cert-manager*"}
+  - {accounts: ["*cert-manager-webhook"], local: true, bindings: *bindings}
+secrets:
+  names: ["*cert-manager-webhook-ca"]
+  marks: [cert-manager.io/certificate-name, cert-manager.io/allow-direct-injection]
+  rotate: Run `cmctl renew NAME`. The key changes only with privateKey.rotationPolicy Always, the default from 1.18.

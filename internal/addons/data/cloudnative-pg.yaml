@@ -1,0 +1,17 @@
+name: cloudnative-pg
+title: CloudNativePG
+docs: https://cloudnative-pg.io/documentation/current/security/
+narrow: config.clusterWide=false
+controllers:
+  - {name: operator, images: [cloudnative-pg/cloudnative-pg], command: controller}
+settings:
+  watched: {env: WATCH_NAMESPACE, default: "*"}
+routes:
+  - {group: postgresql.cnpg.io, kinds: [Cluster, Pooler], when: [watched], gives: pods}
+stock:
+  - accounts: ["*cloudnative-pg", cnpg-manager]
+    bindings: {"*cloudnative-pg": "*cloudnative-pg", cnpg-manager-rolebinding: cnpg-manager}
+secrets:
+  names: [cnpg-ca-secret, cnpg-webhook-cert, cnpg-controller-manager-config]
+  marks: [cnpg.io/cluster]
+  rotate: Certificates renew themselves. Change a password in its Secret, and the operator sets it in the database.

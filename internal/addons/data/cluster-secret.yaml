@@ -1,0 +1,12 @@
+name: cluster-secret
+title: ClusterSecret
+docs: https://github.com/zakkg3/ClusterSecret
+controllers:
+  - {name: controller, images: [clustersecret/clustersecret]}
+routes:
+  - {group: clustersecret.io, kinds: [ClusterSecret], clusterScoped: true, gives: cluster, if: the writer can read the Secrets of some namespace}
+stock:
+  - {accounts: ["*clustersecret-account", "*clustersecret*"], bindings: {"*clustersecret*": "*clustersecret*"}}
+secrets:
+  marks: [clustersecret.io/created-by]
+  rotate: Rotate the original, and the copies follow.

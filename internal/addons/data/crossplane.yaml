@@ -1,0 +1,19 @@
+name: crossplane
+title: Crossplane
+docs: https://docs.crossplane.io/latest/packages/providers/
+controllers:
+  - {name: rbac-manager, images: &images [crossplane/crossplane, upbound/crossplane], command: rbac}
+  - {name: core, images: *images}
+routes:
+  # A provider is an image of the writer's choice, whose role covers every Secret.
+  - &any {controller: core, group: pkg.crossplane.io, kinds: [Provider, Configuration], clusterScoped: true, gives: cluster}
+  - {<<: *any, kinds: [DeploymentRuntimeConfig], if: a provider uses it}
+  - {<<: *any, group: apiextensions.crossplane.io, kinds: [Composition], if: a composite resource uses it}
+  - {<<: *any, group: ops.crossplane.io, kinds: [Operation, CronOperation, WatchOperation]}
+stock:
+  - accounts: [crossplane, rbac-manager]
+    bindings: {crossplane: crossplane, crossplane-rbac-manager: crossplane-rbac-manager}
+  - {subjects: ["group:crossplane:masters"], bindings: {crossplane-admin: crossplane-admin}}
+secrets:
+  names: [crossplane-root-ca, crossplane-tls-server, crossplane-tls-client]
+  rotate: That depends on the provider which wrote the connection Secret.

@@ -1,0 +1,106 @@
+name: external-secrets
+title: External Secrets
+docs: https://external-secrets.io/latest/guides/security-best-practices/
+narrow: scopedNamespace with scopedRBAC=true
+controllers:
+  - {name: webhook, images: &images [external-secrets/external-secrets], command: webhook}
+  - {name: cert-controller, images: *images, command: certcontroller}
+  - {name: controller, images: *images}
+settings:
+  watched: {flag: --namespace, default: "*"}
+  stores: {flag: --enable-secret-store-reconciler, is: &on "(?i)true|t|1", default: "true"}
+  cluster-stores: {flag: --enable-cluster-store-reconciler, is: *on, default: "true"}
+  pushes: {flag: --enable-push-secret-reconciler, is: *on, default: "true"}
+  cluster-pulls: {flag: --enable-cluster-external-secret-reconciler, is: *on, default: "true"}
+  cluster-pushes: {flag: --enable-cluster-push-secret-reconciler, is: *on, default: "true"}
+
+  kubernetes:
+    of: &stores [external-secrets.io/ClusterSecretStore, external-secrets.io/SecretStore]
+    fields: [spec.provider.kubernetes]
+    is: .+
+  this-cluster:
+    of: *stores
+    fields: [spec.provider.kubernetes.server.url]
+    is: (https://)?kubernetes\.default(\.svc(\.cluster\.local)?)?(:443)?/?
+    default: kubernetes.default
+  kubeconfig: {of: *stores, fields: [spec.provider.kubernetes.authRef], is: .+}
+  remote-namespace: {of: *stores, fields: [spec.provider.kubernetes.remoteNamespace], default: default}
+  account: {of: *stores, fields: [spec.provider.kubernetes.auth.serviceAccount.name], as: names}
+  account-namespace: {of: [external-secrets.io/ClusterSecretStore], fields: [spec.provider.kubernetes.auth.serviceAccount.namespace], as: names}
+  namespaces: {of: *stores, fields: ["spec.conditions[].namespaces[]"]}
+  regexes: {of: *stores, fields: ["spec.conditions[].namespaceRegexes[]"], as: regexes}
+  selectors: {of: *stores, fields: ["spec.conditions[].namespaceSelector"], as: selectors}
+
+  store: {of: &pull [external-secrets.io/ExternalSecret], fields: [spec.secretStoreRef.name], as: names}
+  cluster-store: {of: *pull, fields: [spec.secretStoreRef.kind], is: ClusterSecretStore}
+  target: {of: *pull, fields: [spec.target.name], as: names}
+  keys: {of: *pull, fields: ["spec.data[].remoteRef.key", "spec.dataFrom[].extract.key"], part: property, as: keys}
+routes:
+  - &shared
+    controller: controller
+    each: external-secrets.io/ClusterSecretStore
+    group: external-secrets.io
+    kinds: [ExternalSecret]
+    when: [kubernetes, this-cluster, "!kubeconfig", cluster-stores, watched, &admitted namespaces | regexes | selectors | empty]
+    collects: true
+    gives: secrets
+    at: remote-namespace
+    account: account
+    accountIn: account-namespace
+    opens: "{object} serves the Secrets of this cluster to that namespace"
+    fix: Give {object} conditions that list the namespaces which may use it, or an account that may get only the Secrets to be shared.
+  - <<: *shared
+    each: external-secrets.io/SecretStore
+    when: [kubernetes, this-cluster, "!kubeconfig", stores, watched, beside]
+    fix: Give {object} an account that may get only the Secrets to be shared.
+  # templateFrom takes any Secret of the namespace.
+  - {controller: controller, group: external-secrets.io, kinds: [ExternalSecret], when: [watched], collects: true, gives: secrets}
+  # A store's login names any Secret, key or account of the namespace, and the writer names the address.
+  - &store {controller: controller, group: external-secrets.io, kinds: [SecretStore], when: [stores, watched], gives: secrets}
+  - <<: *store
+    gives: accounts
+    needs: create serviceaccounts/token
+    opens: External Secrets may request any account's token
+    fix: Set the chart value rbac.serviceAccountTokenCreate=false, and grant the tokens that stores need one by one.
+  - <<: *store
+    kinds: [PushSecret]
+    when: [pushes, watched]
+    if: the writer can read a store that the namespace may push to
+  - &cluster
+    controller: controller
+    group: external-secrets.io
+    kinds: [ClusterSecretStore]
+    clusterScoped: true
+    when: [cluster-stores, watched]
+    gives: cluster
+  - {<<: *cluster, kinds: [ClusterExternalSecret], when: [cluster-pulls, watched], if: the writer can read a Secret that it makes}
+  - {<<: *cluster, kinds: [ClusterPushSecret], when: [cluster-pushes, watched], if: the writer can read a store that it may push to}
+copies:
+  - &entry
+    controller: controller
+    each: external-secrets.io/ExternalSecret
+    join: {kind: external-secrets.io/ClusterSecretStore, name: store}
+    when: [cluster-store, "!kubernetes | !this-cluster", *admitted]
+    secret: target
+    keys: keys
+    opens: "{object} pulls the same key from the same store"
+    fix: Give {object} a key of its own in the store, or remove it.
+  - {<<: *entry, join: {kind: external-secrets.io/SecretStore, name: store}, when: ["!cluster-store", "!kubernetes | !this-cluster"]}
+  - &pulled
+    controller: controller
+    each: external-secrets.io/ExternalSecret
+    join: {kind: external-secrets.io/ClusterSecretStore, name: store}
+    when: [cluster-store, kubernetes, this-cluster, "!kubeconfig", *admitted]
+    secret: target
+    from: keys
+    fromIn: remote-namespace
+    opens: "{object} pulls it"
+    fix: Remove {object}, or give its namespace a Secret of its own.
+  - {<<: *pulled, join: {kind: external-secrets.io/SecretStore, name: store}, when: ["!cluster-store", kubernetes, this-cluster, "!kubeconfig"]}
+stock:
+  - accounts: ["*external-secrets", "*external-secrets-cert-controller", "*external-secrets-webhook"]
+    bindings: {"*external-secrets-*": "*external-secrets-*"}
+secrets:
+  names: ["*external-secrets-webhook"]
+  marks: [reconcile.external-secrets.io/managed, reconcile.external-secrets.io/data-hash]
+  rotate: Change the value in the store, then change the annotation force-sync on the ExternalSecret.

@@ -1,0 +1,87 @@
+name: flux
+title: Flux
+docs: https://fluxcd.io/flux/installation/configuration/multitenancy/
+narrow: multitenancy.enabled=true with multitenancy.privileged=false
+controllers:
+  - {name: kustomize-controller, images: [fluxcd/kustomize-controller], workload: kustomize-controller}
+  - {name: helm-controller, images: [fluxcd/helm-controller]}
+  - {name: source-controller, images: [fluxcd/source-controller]}
+  - {name: notification-controller, images: [fluxcd/notification-controller]}
+  - name: other
+    images: [fluxcd/image-automation-controller, fluxcd/image-reflector-controller, fluxcd/source-watcher]
+settings:
+  default-account: {flag: --default-service-account, as: names}
+  watch-all: {flag: --watch-all-namespaces, is: "(?i)true|t|1", default: "true"}
+  runs-as:
+    of: &consumers [kustomize.toolkit.fluxcd.io/Kustomization, helm.toolkit.fluxcd.io/HelmRelease]
+    fields: [spec.serviceAccountName]
+    otherwise: default-account
+    as: names
+  other-cluster: {of: *consumers, fields: [spec.kubeConfig], is: .+}
+  source-kind: {of: *consumers, fields: [spec.sourceRef.kind, spec.chartRef.kind, spec.chart.spec.sourceRef.kind], as: names}
+  source-name: {of: *consumers, fields: [spec.sourceRef.name, spec.chartRef.name, spec.chart.spec.sourceRef.name], as: names}
+  source-namespace:
+    of: *consumers
+    fields: [spec.sourceRef.namespace, spec.chartRef.namespace, spec.chart.spec.sourceRef.namespace]
+    default: "{namespace}"
+routes:
+  - &open
+    controller: kustomize-controller
+    group: kustomize.toolkit.fluxcd.io
+    kinds: [Kustomization]
+    when: ["!default-account", watch-all | home]
+    gives: controller
+    opens: kustomize-controller runs without --default-service-account
+    fix: >-
+      Lock Flux down: start kustomize-controller and helm-controller with --default-service-account=default
+      (chart value multitenancy.enabled=true), and give each Kustomization and HelmRelease a serviceAccountName.
+  - <<: *open
+    controller: helm-controller
+    group: helm.toolkit.fluxcd.io
+    kinds: [HelmRelease]
+    opens: helm-controller runs without --default-service-account
+  # Locked down or not, the writer may name any account of the namespace.
+  - &kustomization
+    controller: kustomize-controller
+    group: kustomize.toolkit.fluxcd.io
+    kinds: [Kustomization]
+    when: [watch-all | home]
+    gives: accounts
+  - &release
+    <<: *kustomization
+    controller: helm-controller
+    group: helm.toolkit.fluxcd.io
+    kinds: [HelmRelease]
+  # The controller reads substituteFrom and valuesFrom as itself.
+  - <<: *kustomization
+    gives: secrets
+    if: the writer can see what is applied, or an error that quotes it
+  - {<<: *release, gives: secrets, if: "the writer can see what is applied, or an error that quotes it"}
+  # Whoever points a source elsewhere decides what its consumers apply.
+  - &source
+    controller: kustomize-controller
+    each: kustomize.toolkit.fluxcd.io/Kustomization
+    group: source.toolkit.fluxcd.io
+    kinds: [GitRepository, OCIRepository, Bucket, HelmRepository, HelmChart]
+    verbs: [update, patch]
+    only: {kind: source-kind, name: source-name}
+    when: [source-namespace, "!other-cluster"]
+    gives: account
+    account: runs-as
+    opens: "{object} applies what that source holds"
+  - {<<: *source, controller: helm-controller, each: helm.toolkit.fluxcd.io/HelmRelease}
+  - &sent
+    controller: source-controller
+    group: source.toolkit.fluxcd.io
+    kinds: [GitRepository, OCIRepository, Bucket, HelmRepository]
+    when: [watch-all | home]
+    gives: secrets
+    if: the Secret has a key that Flux sends as a login, such as password or token
+  - {<<: *sent, controller: notification-controller, group: notification.toolkit.fluxcd.io, kinds: [Provider]}
+stock:
+  - accounts: [kustomize-controller, helm-controller]
+    bindings: {cluster-reconciler*: cluster-admin, cluster-reconciler-impersonator*: cluster-reconciler-impersonator*, crd-controller*: crd-controller*}
+  - accounts: [source-controller, source-watcher*, notification-controller, image-automation-controller, image-reflector-controller]
+    bindings: {crd-controller*: crd-controller*}
+secrets:
+  rotate: Change the value in the source that Flux applies, since it may revert an edit.

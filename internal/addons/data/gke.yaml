@@ -1,0 +1,14 @@
+name: gke
+title: GKE
+docs: https://cloud.google.com/kubernetes-engine/docs/concepts/access-control
+inServer: true
+stock:
+  - subjects: ["user:system:cloud-controller-manager", "user:system:controller:glbc", "user:system:gke-*", "user:system:gcp-controller-manager", "user:system:kubestore-collector"]
+    bindings:
+      "system:cloud-controller-manager": "system:cloud-controller-manager"
+      "system:controller:glbc": "system:controller:glbc"
+      "system:gke-*": "system:gke-*"
+      "system:gcp-controller-manager": "system:gcp-controller-manager"
+      "system:kubestore-collector": "system:kubestore-collector"
+  - subjects: ["user:kube-apiserver"]
+    bindings: {"*kubelet-api-admin": "*kubelet-api-admin"}

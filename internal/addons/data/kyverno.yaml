@@ -1,0 +1,36 @@
+name: kyverno
+title: Kyverno
+docs: https://kyverno.io/docs/security/
+controllers:
+  - {name: admission-controller, images: [kyverno/kyverno]}
+  - {name: background-controller, images: [kyverno/background-controller]}
+  - {name: other, images: [kyverno/cleanup-controller, kyverno/reports-controller]}
+settings:
+  # Until then, a Policy's calls were not confined to its namespace, or carried the controller's token.
+  unconfined: {before: 1.16.4}
+  source-name: {of: [Secret], label: generate.kyverno.io/source-name, as: names}
+  source-namespace: {of: [Secret], label: generate.kyverno.io/source-namespace, as: names}
+routes:
+  - &cluster {controller: admission-controller, group: kyverno.io, kinds: [ClusterPolicy], clusterScoped: true, gives: controller}
+  - {<<: *cluster, controller: background-controller}
+  # A mutation rewrites the pods that others create.
+  - {<<: *cluster, gives: pods, if: a pod is created there afterwards}
+  - &current {<<: *cluster, group: policies.kyverno.io, kinds: [MutatingPolicy, GeneratingPolicy, ValidatingPolicy]}
+  - {<<: *current, controller: background-controller}
+  - {controller: admission-controller, group: kyverno.io, kinds: [Policy], gives: pods, if: a pod is created there afterwards}
+  - controller: admission-controller
+    group: kyverno.io
+    kinds: [Policy]
+    when: [unconfined]
+    gives: controller
+    opens: this version of Kyverno lets a Policy call the API with the controller's token
+    fix: Upgrade Kyverno to 1.16.4, 1.17.2 or later.
+copies:
+  - {controller: background-controller, each: Secret, from: source-name, fromIn: source-namespace, opens: "{object} was cloned from it"}
+stock:
+  - accounts: ["*kyverno-*-controller"]
+    bindings: {"*kyverno*:*-controller": "*kyverno*:*-controller", "*kyverno*:*-controller:view": view}
+secrets:
+  names: ["*.svc.kyverno-tls-ca", "*.svc.kyverno-tls-pair"]
+  marks: [generate.kyverno.io/policy-name]
+  rotate: Rotate the original of a clone.

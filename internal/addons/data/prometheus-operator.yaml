@@ -1,0 +1,60 @@
+name: prometheus-operator
+title: the Prometheus operator
+docs: https://prometheus-operator.dev/docs/platform/rbac/
+controllers:
+  - {name: operator, images: [prometheus-operator/prometheus-operator, "*-prometheus-operator"]}
+settings:
+  watched: {flag: --namespaces, default: "*"}
+  denied: {flag: --deny-namespaces}
+  prometheuses: {flag: --prometheus-instance-namespaces, otherwise: watched}
+  alertmanagers: {flag: --alertmanager-instance-namespaces, otherwise: watched}
+  rulers: {flag: --thanos-ruler-instance-namespaces, otherwise: watched}
+
+  account: {of: &instance [monitoring.coreos.com/Prometheus], fields: [spec.serviceAccountName], default: default, as: names}
+  denies-files: {of: *instance, fields: [spec.arbitraryFSAccessThroughSMs.deny], is: "true"}
+  takes-service-monitors: {of: *instance, fields: [spec.serviceMonitorSelector], is: .+}
+  takes-pod-monitors: {of: *instance, fields: [spec.podMonitorSelector], is: .+}
+  takes-probes: {of: *instance, fields: [spec.probeSelector], is: .+}
+  takes-scrape-configs: {of: *instance, fields: [spec.scrapeConfigSelector], is: .+}
+  service-monitors: {of: *instance, fields: [spec.serviceMonitorNamespaceSelector], as: selectors}
+  pod-monitors: {of: *instance, fields: [spec.podMonitorNamespaceSelector], as: selectors}
+  probes: {of: *instance, fields: [spec.probeNamespaceSelector], as: selectors}
+  scrape-configs: {of: *instance, fields: [spec.scrapeConfigNamespaceSelector], as: selectors}
+routes:
+  - &pods {group: monitoring.coreos.com, kinds: [Prometheus, PrometheusAgent], when: [prometheuses, "!denied"], gives: pods}
+  - {<<: *pods, kinds: [Alertmanager], when: [alertmanagers, "!denied"]}
+  - {<<: *pods, kinds: [ThanosRuler], when: [rulers, "!denied"]}
+  # A monitor names a Secret's key as its login, and the target to send it to. With no selector, an instance takes those beside it.
+  - &monitor
+    each: monitoring.coreos.com/Prometheus
+    group: monitoring.coreos.com
+    kinds: [ServiceMonitor]
+    when: [watched, "!denied", takes-service-monitors, service-monitors | empty, service-monitors | beside]
+    gives: secrets
+    opens: "{object} takes monitors from that namespace"
+  - {<<: *monitor, kinds: [PodMonitor], when: [watched, "!denied", takes-pod-monitors, pod-monitors | empty, pod-monitors | beside]}
+  - {<<: *monitor, kinds: [Probe], when: [watched, "!denied", takes-probes, probes | empty, probes | beside]}
+  - {<<: *monitor, kinds: [ScrapeConfig], when: [watched, "!denied", takes-scrape-configs, scrape-configs | empty, scrape-configs | beside]}
+  - <<: *monitor
+    when: [watched, "!denied", takes-service-monitors, service-monitors | empty, service-monitors | beside, "!denies-files"]
+    gives: account
+    account: account
+    opens: "{object} lets a ServiceMonitor send the files of its pod"
+    fix: Set spec.arbitraryFSAccessThroughSMs.deny to true in {object}.
+  - &unseen
+    group: monitoring.coreos.com
+    kinds: [ServiceMonitor, PodMonitor, Probe, ScrapeConfig]
+    unless: {kind: monitoring.coreos.com/Prometheus}
+    when: [watched, "!denied"]
+    gives: secrets
+    if: an instance selects the resource
+  - {<<: *unseen, kinds: [AlertmanagerConfig], unless: {}}
+stock:
+  - accounts: ["*prometheus-operator", "*-operator"]
+    bindings: {"*prom*-operator": "*prom*-operator"}
+  - accounts: ["*prom*-admission"]
+    images: [kube-webhook-certgen]
+    local: true
+    bindings: {"*-admission": "*-admission"}
+secrets:
+  rotate: Rotate the Secrets that its resources name. Those that it generates hold copies, and follow.

@@ -1,0 +1,23 @@
+name: velero
+title: Velero
+docs: https://velero.io/docs/main/rbac/
+narrow: rbac.clusterAdministrator=false
+controllers:
+  - {name: node-agent, images: &images [velero/velero], command: node-agent}
+  - {name: server, images: *images, command: server}
+  - {name: other, images: *images}
+routes:
+  # Hooks run commands in any pod, and a restore maps any namespace to any other.
+  - &own
+    controller: server
+    group: velero.io
+    kinds: [Backup, Restore, Schedule]
+    when: [home]
+    gives: controller
+  - {<<: *own, kinds: [DownloadRequest], gives: cluster, if: a backup holds the Secret}
+stock:
+  - accounts: ["*velero", "*velero-server"]
+    bindings: {"*velero": cluster-admin, "*velero-server": cluster-admin, "*velero-server*": "*velero-server"}
+secrets:
+  names: [velero-repo-credentials]
+  rotate: A restored Secret has the value that it had in the backup, so rotate after a restore.

@@ -1,0 +1,209 @@
+package extract
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"secret-audit/internal/addons"
+	"secret-audit/internal/ident"
+	"secret-audit/internal/inventory"
+	"secret-audit/internal/kinds"
+	"secret-audit/internal/kube"
+)
+
+// program is a container as an add-on's description sees it.
+type program struct {
+	*kube.Container
+	repository, tag string
+	namespace       string
+}
+
+func programOf(c *kube.Container, namespace string) program {
+	image, _, _ := strings.Cut(c.Image, "@")
+	folder, last := path.Split(image)
+	name, tag, _ := strings.Cut(last, ":")
+	return program{Container: c, repository: folder + name, tag: tag, namespace: namespace}
+}
+
+// words takes apart a script too, since a controller may be started by a shell.
+func (p program) words() []string {
+	var words []string
+	for _, word := range slices.Concat(p.Command, p.Args) {
+		if strings.HasPrefix(word, "-") || !strings.Contains(word, " -") {
+			words = append(words, word)
+		} else {
+			words = append(words, strings.Fields(word)...)
+		}
+	}
+	return words
+}
+
+func (p program) runs(command string) bool {
+	return command == "" || slices.ContainsFunc(p.words(), func(word string) bool { return path.Base(word) == command })
+}
+
+// controllers recognises a workload as some add-ons'. Its own pods and ReplicaSets need no reading.
+func (r *readers) controllers(o *kube.Object, e inventory.Entry) []inventory.Reading {
+	if _, owned := o.Controller(); owned && (o.ID.Kind == kinds.Pod || o.ID.Kind == kinds.ReplicaSet) {
+		return nil
+	}
+	spec := &o.Pod.Spec
+	programs := make([]program, len(spec.Containers))
+	for i := range spec.Containers {
+		programs[i] = programOf(&spec.Containers[i], o.ID.Namespace)
+	}
+	var readings []inventory.Reading
+	for _, a := range r.all {
+		reading := inventory.Reading{Entry: e, Addon: a.Name, Account: cmp.Or(spec.ServiceAccountName, spec.ServiceAccount, "default")}
+		if recognise(&reading, a, programs) {
+			readings = append(readings, reading)
+		}
+	}
+	return readings
+}
+
+func recognise(reading *inventory.Reading, a *addons.Addon, programs []program) bool {
+	for _, byName := range []bool{false, true} {
+		for _, controller := range a.Controllers {
+			for _, p := range programs {
+				if byName && controller.Workload == reading.ID.Name || !byName && addons.MatchesImage(controller.Images, p.repository) && p.runs(controller.Command) {
+					reading.Controller = controller.Name
+					reading.ByName = byName
+					reading.Values = p.values(a)
+					return true
+				}
+			}
+		}
+	}
+	return slices.ContainsFunc(a.Stock, func(stock addons.Stock) bool {
+		return slices.ContainsFunc(programs, func(p program) bool { return addons.MatchesImage(stock.Images, p.repository) }) &&
+			addons.MatchesAny(stock.Accounts, reading.Account)
+	})
+}
+
+func (p program) values(a *addons.Addon) map[string][]string {
+	values := map[string][]string{}
+	for name, setting := range a.Settings {
+		if setting.Before != "" {
+			values[name] = p.olderThan(setting.Before)
+		} else if text, ok := p.flag(setting.Flag); ok {
+			values[name] = setting.Keep(p.expand(text))
+		} else if text, ok := p.variable(&setting); ok {
+			values[name] = setting.Keep(p.expand(text))
+		}
+	}
+	return values
+}
+
+// olderThan takes a tag that is no version, such as latest, for a recent one. So is 0.x, which unreleased charts give.
+func (p program) olderThan(bound string) []string {
+	v, err := version.ParseGeneric(p.tag)
+	if err != nil || v.Major()+v.Minor() == 0 || v.AtLeast(version.MustParseGeneric(bound)) {
+		return []string{}
+	}
+	return []string{addons.On}
+}
+
+// flag is the last value given to a flag. Go's own flag package takes one dash or two.
+func (p program) flag(name string) (value string, set bool) {
+	if name == "" {
+		return "", false
+	}
+	words := p.words()
+	for i, word := range words {
+		flag, attached, joined := strings.Cut(word, "=")
+		if !strings.HasPrefix(flag, "-") || strings.TrimLeft(flag, "-") != strings.TrimLeft(name, "-") {
+			continue
+		}
+		set = true
+		switch {
+		case joined:
+			value = attached
+		case i+1 < len(words) && !strings.HasPrefix(words[i+1], "-"):
+			value = words[i+1]
+		default:
+			value = "true"
+		}
+	}
+	return value, set
+}
+
+// variable leaves a value that comes from a ConfigMap to the setting's key, where it has one.
+func (p program) variable(setting *addons.Setting) (value string, set bool) {
+	if setting.Env == "" {
+		return "", false
+	}
+	env, ok := p.env(setting.Env)
+	switch {
+	case ok && (env.ValueFrom.ConfigMap == nil || setting.Key == ""):
+		return p.valueOf(env), true
+	case !ok && len(p.EnvFrom) > 0 && setting.Key == "":
+		return addons.Unknown, true
+	}
+	return "", false
+}
+
+func (p program) env(name string) (kube.EnvVar, bool) {
+	for _, env := range slices.Backward(p.Env) {
+		if env.Name == name {
+			return env, true
+		}
+	}
+	return kube.EnvVar{}, false
+}
+
+func (p program) valueOf(env kube.EnvVar) string {
+	switch from := env.ValueFrom; {
+	case from.Field != nil && from.Field.Path == "metadata.namespace":
+		return p.namespace
+	case from.Field != nil, from.Secret != nil, from.ConfigMap != nil:
+		return addons.Unknown
+	}
+	return env.Value
+}
+
+var variableUse = regexp.MustCompile(`\$\((\w+)\)`)
+
+// expand fills in $(NAME) as a kubelet does. What it cannot fill stays, and makes the setting unknown.
+func (p program) expand(text string) string {
+	return variableUse.ReplaceAllStringFunc(text, func(use string) string {
+		name := strings.Trim(use, "$()")
+		env, ok := p.env(name)
+		switch {
+		case ok && p.valueOf(env) != addons.Unknown:
+			return p.valueOf(env)
+		case !ok && name == "POD_NAMESPACE":
+			return p.namespace
+		}
+		return use
+	})
+}
+
+// ownSecrets links each add-on to the Secrets that it finds by a fixed name or a label. Its first controller stands for it.
+func (r *readers) ownSecrets(inv *inventory.Inventory) []inventory.Link {
+	var links []inventory.Link
+	done := map[ident.Scope]bool{}
+	for _, a := range r.all {
+		for _, controller := range a.Controllers {
+			for _, reading := range inv.Readings {
+				home := ident.Scope{Namespace: reading.ID.Namespace, Name: a.Name}
+				if reading.Addon != a.Name || reading.Controller != controller.Name || done[home] {
+					continue
+				}
+				done[home] = true
+				for i := range inv.Secrets {
+					secret := &inv.Secrets[i]
+					if secret.ID.Namespace == home.Namespace && (secret.Keeper == a.Title || addons.MatchesAny(a.Secrets.Names, secret.ID.Name)) {
+						links = append(links, inventory.Link{Entry: reading.Entry, Secret: secret.Scope(), How: inventory.HowReference})
+					}
+				}
+			}
+		}
+	}
+	return links
+}

@@ -1,0 +1,184 @@
+package extract
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"secret-audit/internal/addons"
+	"secret-audit/internal/ident"
+	"secret-audit/internal/inventory"
+	"secret-audit/internal/kinds"
+	"secret-audit/internal/kube"
+)
+
+// readers holds the add-ons by what they want of an object.
+type readers struct {
+	all    []*addons.Addon
+	byKind map[addons.Kind][]*addons.Addon
+	// byMark has the add-on that keeps or reads the Secrets with a label or annotation.
+	byMark map[string]*addons.Addon
+}
+
+func newReaders(own []*addons.Addon) *readers {
+	r := &readers{all: addons.Catalogue(own), byKind: map[addons.Kind][]*addons.Addon{}, byMark: map[string]*addons.Addon{}}
+	for _, a := range r.all {
+		for _, mark := range a.Secrets.Marks {
+			r.byMark[mark] = a
+		}
+		for _, setting := range a.Settings {
+			for _, kind := range append([]addons.Kind{kinds.ConfigMap}, setting.Of...) {
+				if a.Reads(kind) && !slices.Contains(r.byKind[kind], a) {
+					r.byKind[kind] = append(r.byKind[kind], a)
+				}
+			}
+		}
+	}
+	return r
+}
+
+// read gives what each add-on wants of an object.
+func (r *readers) read(o *kube.Object, e inventory.Entry) []inventory.Reading {
+	if o.Pod != nil {
+		return r.controllers(o, e)
+	}
+	var readings []inventory.Reading
+	kind := addons.KindOf(o.ID)
+	for _, a := range r.byKind[kind] {
+		// A custom resource matters by being there. Of ConfigMaps and Secrets there are too many for that.
+		if values := valuesOf(a, o, kind); values != nil || o.ID.Group != "" {
+			readings = append(readings, inventory.Reading{Entry: e, Addon: a.Name, Values: values})
+		}
+	}
+	return readings
+}
+
+func valuesOf(a *addons.Addon, o *kube.Object, kind addons.Kind) map[string][]string {
+	var values map[string][]string
+	var body *mapping
+	for name, setting := range a.Settings {
+		var texts []string
+		switch {
+		case kind == kinds.ConfigMap && setting.Key != "":
+			texts = entry(o.Data.Data, setting.Key)
+		case !slices.Contains(setting.Of, kind):
+		case len(setting.Fields) == 0 || o.Data != nil: // No description may have a Secret's data kept.
+			texts = append(entry(o.Meta.Annotations, setting.Annotation), entry(o.Meta.Labels, setting.Label)...)
+		default:
+			if body == nil {
+				body, _ = kube.Fields[mapping](o.Source) // The object has been decoded, so it is a mapping.
+			}
+			for _, path := range setting.Fields {
+				texts = append(texts, textsAt(&setting, nil, *body, strings.Split(path, "."))...)
+			}
+		}
+		if len(texts) > 0 {
+			if values == nil {
+				values = map[string][]string{}
+			}
+			values[name] = setting.Keep(texts...)
+		}
+	}
+	return values
+}
+
+func entry(entries map[string]string, key string) []string {
+	if value, ok := entries[key]; ok && key != "" {
+		return []string{value}
+	}
+	return nil
+}
+
+// textsAt follows a path from a value, whose mapping is parent.
+func textsAt(setting *addons.Setting, parent mapping, value any, path []string) []string {
+	if items, ok := value.([]any); ok {
+		var texts []string
+		for _, item := range items {
+			texts = append(texts, textsAt(setting, parent, item, path)...)
+		}
+		return texts
+	}
+	if len(path) > 0 {
+		m, _ := value.(mapping)
+		return textsAt(setting, m, m[strings.TrimSuffix(path[0], "[]")], path[1:])
+	}
+	wanted := len(setting.Where) == 0
+	for key, expression := range setting.Where {
+		wanted = wanted || expression.Matches(text(parent, key))
+	}
+	if value == nil || !wanted {
+		return nil
+	}
+	if part := text(parent, setting.Part); part != "" {
+		return []string{textOf(setting, value) + addons.PartMark + part}
+	}
+	return []string{textOf(setting, value)}
+}
+
+// textOf is a field's value as text. A mapping that is no selector says only that it is set.
+func textOf(setting *addons.Setting, value any) string {
+	switch v := value.(type) {
+	case string:
+		return v
+	case bool:
+		return strconv.FormatBool(v)
+	case mapping:
+		if setting.As == addons.Selectors {
+			return selectorText(v)
+		}
+		return "set"
+	}
+	return addons.Unknown
+}
+
+func selectorText(m mapping) string {
+	var written metav1.LabelSelector
+	encoded, _ := json.Marshal(m) // It came from JSON.
+	if err := json.Unmarshal(encoded, &written); err != nil {
+		return addons.Unknown
+	}
+	selector, err := metav1.LabelSelectorAsSelector(&written)
+	if err != nil {
+		return addons.Unknown
+	}
+	return cmp.Or(selector.String(), ident.Any)
+}
+
+// withoutOddKeys copies sorted readings. A store's key that is not plainly a name is only ever compared, so it is
+// replaced by where it first stands.
+func (r *readers) withoutOddKeys(readings []inventory.Reading) []inventory.Reading {
+	standIns := map[string]string{}
+	readings = slices.Clone(readings)
+	for i := range readings {
+		reading := &readings[i]
+		settings := r.named(reading.Addon).Settings
+		values := make(map[string][]string, len(reading.Values))
+		for _, name := range slices.Sorted(maps.Keys(reading.Values)) {
+			values[name] = slices.Clone(reading.Values[name])
+			for j, key := range values[name] {
+				if settings[name].As != addons.Keys {
+					break
+				}
+				parts := strings.SplitN(key, addons.PartMark, 2)
+				for k, part := range parts {
+					if !addons.Plain(part) {
+						standIns[part] = cmp.Or(standIns[part], "("+reading.ID.String()+" "+name+" "+strconv.Itoa(j)+"."+strconv.Itoa(k)+")")
+						parts[k] = standIns[part]
+					}
+				}
+				values[name][j] = strings.Join(parts, addons.PartMark)
+			}
+		}
+		reading.Values = values
+	}
+	return readings
+}
+
+func (r *readers) named(name string) *addons.Addon {
+	return r.all[slices.IndexFunc(r.all, func(a *addons.Addon) bool { return a.Name == name })]
+}

@@ -1,0 +1,14 @@
+package inventory
+
+// Reading is what one add-on's description asks to be kept of an object.
+type Reading struct {
+	Entry `json:",embed"`
+	Addon string `json:"addon"`
+	// Controller is set on a workload that is one of the add-on's controllers, and ByName where its name says so and its image does not.
+	Controller string `json:"controller,omitempty"`
+	ByName     bool   `json:"byName,omitzero"`
+	// Account is set on a workload.
+	Account string `json:"account,omitempty"`
+	// Values holds the settings that the object sets: whether a switch is on, or the names and patterns of a list.
+	Values map[string][]string `json:"values,omitempty"`
+}
