@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"secret-audit/internal/addons"
 	"secret-audit/internal/collect"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/ident"
@@ -51,6 +52,10 @@ type listing struct {
 	// namespace is that of Secrets, or empty for all.
 	namespace string
 	missed    missed
+	// otherSecrets selects the Secrets that have been left out so far, and is empty where there are none.
+	otherSecrets string
+	// settingsRead holds the namespaces whose ConfigMaps were asked for on an add-on's account.
+	settingsRead []string
 }
 
 // Read lists the cluster.
@@ -110,19 +115,21 @@ func (l *listing) all(ctx context.Context) error {
 	if err := l.read(ctx, l.everywhere(ctx, focused)); err != nil {
 		return err
 	}
-	if l.namespace == "" {
-		return nil
+	var err error
+	switch {
+	case l.namespace == "":
+	case l.content:
+		err = l.read(ctx, []live.Kind{live.ConfigMaps}, l.namespace)
+	default:
+		err = l.secretsThatMatter(ctx)
 	}
-	if l.content {
-		return l.read(ctx, []live.Kind{live.ConfigMaps}, l.namespace)
-	}
-	if err := l.secretsThatMatter(ctx); err != nil {
+	if err != nil {
 		return err
 	}
 	if focused {
 		return l.followAccounts(ctx)
 	}
-	return nil
+	return l.addonSettings(ctx)
 }
 
 // everywhere is the kinds that are listed in the whole cluster, the longest lists first.
@@ -152,7 +159,7 @@ func (l *listing) everywhere(ctx context.Context, focused bool) []live.Kind {
 
 // custom is the custom kinds that bear on the graph or, with all, every one.
 func (l *listing) custom(ctx context.Context, all bool) []live.Kind {
-	found := l.Client.Discover(ctx)
+	found, catalogue := l.Client.Discover(ctx), addons.Catalogue(l.Graph.Addons)
 	l.missed.groups = found.Failed
 	l.missed.skipped = slices.Contains(l.Skip, live.CustomResources)
 	return slices.DeleteFunc(found.Kinds, func(k live.Kind) bool {
@@ -160,7 +167,7 @@ func (l *listing) custom(ctx context.Context, all bool) []live.Kind {
 		if l.missed.skipped {
 			return k.Optional
 		}
-		return !all && k.Row().Body == ""
+		return !all && k.Row().Body == "" && !addons.Reads(catalogue, addons.Kind(k.Group+"/"+k.Kind))
 	})
 }
 
@@ -176,6 +183,7 @@ func (l *listing) secretsThatMatter(ctx context.Context) error {
 		return err
 	}
 	elsewhere := ",metadata.namespace!=" + strings.Join(namespaces, ",metadata.namespace!=")
+	l.otherSecrets = "type!=" + kinds.AccountTokenType + ",type!=" + kinds.BootstrapTokenType + elsewhere
 	return l.read(ctx, []live.Kind{
 		live.Secrets.Where("type=" + kinds.AccountTokenType + elsewhere),
 		live.Secrets.Where("type=" + kinds.BootstrapTokenType + elsewhere),
@@ -195,6 +203,9 @@ func (l *listing) followAccounts(ctx context.Context) error {
 		}
 		for _, namespace := range more {
 			done[namespace] = true
+		}
+		if err := l.addonSettings(ctx); err != nil {
+			return err
 		}
 		more = slices.DeleteFunc(l.homesOfReaders(), func(namespace string) bool { return done[namespace] })
 	}
@@ -227,7 +238,7 @@ func (l *listing) holders() []string {
 func (l *listing) homesOfReaders() []string {
 	g := graph.Build(l.collector.Inventory(), l.Graph)
 	asked := g.Set(ident.Scope{Namespace: l.namespace, Name: ident.Any})
-	var homes []string
+	homes := g.CopiedTo(asked)
 	for _, subject := range g.Identities() {
 		if subject.Kind != ident.KindAccount {
 			continue
