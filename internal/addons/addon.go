@@ -69,7 +69,7 @@ type Case struct {
 	Controller string `yaml:"controller"`
 	// Each, when set, makes it hold once for each object of that kind, with that object's settings.
 	Each Kind `yaml:"each"`
-	// When lists clauses, which must all hold.
+	// When lists clauses, which must all hold. Reports point to where the first one's setting stands.
 	When []Clause `yaml:"when"`
 }
 

@@ -6,9 +6,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"secret-audit/internal/ident"
 	"secret-audit/internal/input"
 	"secret-audit/internal/remedy"
 	"secret-audit/internal/result"
@@ -48,7 +50,7 @@ func (a *app) fix(ctx context.Context, args []string, f fixFlags) error {
 	if err := a.prepareHere(ctx); err != nil {
 		return err
 	}
-	m, err := a.readOne(ctx, input.Need{}, a.inventoryOnly())
+	m, err := a.readOne(ctx, input.Need{Try: strings.Trim(q.Secrets.Namespace, ident.Any)}, a.inventoryOnly())
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -33,6 +34,8 @@ type Need struct {
 	Secrets ident.Scope
 	// ReadersOnly is set when it lists nothing but the direct and indirect readers of those Secrets.
 	ReadersOnly bool
+	// Try, when set, is the namespace that is listed where the whole cluster may not be.
+	Try string
 	// Graph holds the options of its graph.
 	Graph graph.Options
 	// Only, when set, is all that is listed.
@@ -64,11 +67,12 @@ func (c *Cluster) Read(ctx context.Context, need Need, options collect.Options) 
 	if err != nil {
 		return nil, err
 	}
+	need.Graph.Addons = options.Addons
 	l := &listing{Cluster: c, Need: need, collector: collect.Start(ctx, options), content: options.Engine != nil}
 	if need.Secrets.Namespace != "" && need.Secrets.Namespace != ident.Any {
 		l.namespace = need.Secrets.Namespace
-		c.Client.Namespace = l.namespace
 	}
+	c.Client.Namespace = cmp.Or(l.namespace, need.Try, c.Client.Namespace)
 	l.collector.Server(version.Git, version.Emulated)
 	err = l.all(ctx)
 	m, failure := l.collector.Finish(ctx)

@@ -130,7 +130,8 @@ func changedSince(managers []manager, annotation, key string) bool {
 		return false
 	}
 	writer := managers[index]
-	gone := writer.Fields.Data != nil
+	// A writer whose only key is removed has no data left, so any manager's shows that keys are tracked.
+	gone := slices.ContainsFunc(managers, func(m manager) bool { return m.Fields.Data != nil })
 	for _, m := range managers {
 		if !m.owns(key) {
 			continue

@@ -21,7 +21,7 @@ func gapText(g *result.Gap) string {
 	case g.Exception != nil && g.Status == result.Excepted:
 		return text + ". Excepted: " + g.Exception.Reason
 	case g.Status == result.Changed:
-		text += ". It was unseen before too, and this change alters what it deploys"
+		text += ". It was unseen before too, and this change may alter what it deploys"
 	}
 	return joined(". To mend: ", text, g.Hint)
 }
@@ -74,7 +74,7 @@ func forbiddenLines(gaps []*result.Gap) []string {
 		byPlace[outside(g.ListedIn)] = append(byPlace[outside(g.ListedIn)], g.What)
 	}
 	for place, resources := range byPlace {
-		lines = append(lines, strings.Join(resources, ", ")+cmp.Or(place, " anywhere"))
+		lines = append(lines, strings.Join(resources, ", ")+cmp.Or(place, " in the whole cluster"))
 	}
 	slices.Sort(lines)
 	return []string{"You may not list " + strings.Join(lines, "; nor ") + "."}

@@ -16,7 +16,7 @@ routes:
   - controller: controller
     group: argoproj.io
     kinds: [Workflow, CronWorkflow]
-    when: ["!namespaced | managed", "!restricted", "!restricted-in-chart"]
+    when: ["!restricted", "!restricted-in-chart", "!namespaced | managed"]
     gives: pods
     opens: Argo Workflows runs workflows that name no approved template
     fix: Set workflowRestrictions.templateReferencing to Secure in the workflow controller's ConfigMap.

@@ -138,7 +138,7 @@ func (s *site) through(words addons.Words) *result.Through {
 		through.Cause = s.Name + "-" + hex.EncodeToString(sum[:4])
 	}
 	// A fix that speaks of the object is made there.
-	at := cmp.Or(s.configured(), s.controller, s.object)
+	at := s.opener()
 	if strings.Contains(words.Fix, "{object}") {
 		at = s.object
 	}
@@ -149,16 +149,21 @@ func (s *site) through(words addons.Words) *result.Through {
 	return through
 }
 
-// configured is the first ConfigMap that sets one of the case's settings.
-func (s *site) configured() *inventory.Reading {
-	for _, clause := range s.in.When {
-		for _, term := range clause.Terms() {
-			if configMap, _ := s.configMap(term.Name); configMap != nil {
-				return configMap
-			}
-		}
+// opener is what holds the case's first term, which by convention is the setting that opens it. It is nil where that is no setting.
+func (s *site) opener() *inventory.Reading {
+	if len(s.in.When) == 0 {
+		return nil
 	}
-	return nil
+	name := s.in.When[0].Terms()[0].Name
+	setting, isSetting := s.Settings[name]
+	switch {
+	case !isSetting:
+		return nil
+	case len(setting.Of) > 0:
+		return s.object
+	}
+	configMap, _ := s.configMap(name)
+	return cmp.Or(configMap, s.controller)
 }
 
 // Warnings lists what the descriptions have to say of the settings that were read.
