@@ -119,9 +119,9 @@ func branch(kids [2]*node) *node {
 	n := &node{kids: kids}
 	for _, kid := range kids {
 		if kid != nil {
-			n.word = n.word + uint64(kid.atoms())
-			n.held = n.held + kid.held
-			n.wholes = n.wholes + kid.wholes //nolint:gosec // It is a count.
+			n.word += uint64(kid.atoms()) //nolint:gosec // It is a count.
+			n.held += kid.held
+			n.wholes += kid.wholes
 		}
 	}
 	return n

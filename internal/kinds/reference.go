@@ -10,13 +10,13 @@ const (
 
 // Reference is a way in which a kind names a Secret. kinds.yaml explains the fields.
 type Reference struct {
-	Path       string `yaml:"path"`
-	Annotation string `yaml:"annotation"`
-	Name       string `yaml:"name"`
-	If string `yaml:"if"`
-	Unless []string `yaml:"unless"`
-	AnyNamespace bool `yaml:"anyNamespace"`
-	How        string `yaml:"how"`
+	Path         string   `yaml:"path"`
+	Annotation   string   `yaml:"annotation"`
+	Name         string   `yaml:"name"`
+	If           string   `yaml:"if"`
+	Unless       []string `yaml:"unless"`
+	AnyNamespace bool     `yaml:"anyNamespace"`
+	How          string   `yaml:"how"`
 }
 
 // NoSecret is the How of a field that only looks like a reference.

@@ -188,7 +188,7 @@ func (r restorer) forgetOldServer(ctx context.Context, o *Object) error {
 // awaitKinds waits until discovery shows every custom kind.
 func (r restorer) awaitKinds(ctx context.Context, p *Plane) error {
 	return Await(ctx, func() error {
-		lists, err := p.Client.DiscoveryClient.ServerPreferredResourcesWithContext(ctx)
+		lists, err := p.Client.ServerPreferredResourcesWithContext(ctx)
 		if err != nil {
 			return err
 		}
