@@ -33,18 +33,19 @@ func multiRightRoutes() []func(*builder, *principal) {
 	return []func(*builder, *principal){
 		(*builder).podApply, (*builder).mintTokenSecret, (*builder).repointTokenSecret, (*builder).impersonateGroup, (*builder).impersonateConstrained,
 		(*builder).bind, (*builder).escalate, (*builder).certificate, (*builder).nodeCertificate, (*builder).hostAccess, (*builder).admissionPolicy,
-(*builder).operatorAndCollect,
+		(*builder).operatorAndCollect,
 	}
 }
 
 type builder struct {
 	*Graph
+	closed       []string
 	namespaces   []string
 	identities   []ident.Subject
 	accounts     map[string][]ident.Subject
 	workloads    workloads
 	tokenSecrets map[string][]ident.Object
-	addonRoutes []addonRoute
+	addonRoutes  []addonRoute
 	hubs         map[hubKey]*vertex
 	roleHubs     map[roleKey]*vertex
 	rolesIn      map[string][]*role
@@ -61,6 +62,7 @@ type builder struct {
 func newBuilder(inv *inventory.Inventory, opts Options) *builder {
 	resolved := rbac.Resolve(inv, opts.Reaggregate)
 	b := &builder{
+		closed: opts.Closed,
 		Graph: &Graph{
 			inv:         inv,
 			principals:  map[ident.Subject]*principal{},

@@ -28,6 +28,8 @@ type Options struct {
 	Version string
 	// Addons are the user's own.
 	Addons []*addons.Addon
+	// Closed lists the causes of add-ons' routes that are taken to be closed, as if their settings were changed.
+	Closed []string
 	// Groups puts subjects in groups that the cluster does not know of.
 	Groups map[ident.Subject][]string
 	// Reaggregate ignores the rules that a server has written into aggregated roles. It is for a cluster that was edited.
@@ -55,8 +57,8 @@ type Graph struct {
 	// assumedFree holds the namespaces that NamesAssumedFree lists.
 	assumedFree map[string]bool
 	known       []ident.Scope
-	addons *installed.Cluster
-	copies []copyEdge
+	addons      *installed.Cluster
+	copies      []copyEdge
 
 	space    *space
 	closures [levels]*closure

@@ -119,7 +119,7 @@ func (b *builder) addLogins() {
 func (b *builder) opened(through addonRoute, namespace, name string) *vertex {
 	return b.hub(hubKey{through.id, namespace, name}, func(v *vertex) {
 		for _, o := range through.Open(namespace, name, b.namespaces) {
-			if !b.controllerMay(o, through.Needs) {
+			if !b.controllerMay(o, through.Needs) || slices.Contains(b.closed, o.Through.Cause) {
 				continue
 			}
 			d := &detail{through: o.Through, object: o.Written}

@@ -16,6 +16,7 @@ func Cut(ctx context.Context, inv *inventory.Inventory, q Question) (*Outcome, e
 	search := &exact{planner: p, best: end, whole: true, deepest: max(leastDepth, p.builds/buildsPerLevel)}
 	search.below(p.start)
 	end = search.best
+	end.edits = slices.SortedStableFunc(slices.Values(end.edits), p.stockLast)
 
 	plan := result.Plan{Exposure: p.start.exposure, ExposureAfter: end.exposure, Changes: []result.Change{}, Exact: search.whole && !p.spent()}
 	plan.Method = "Exact: no smaller set of such changes does the same."
@@ -32,7 +33,7 @@ func Cut(ctx context.Context, inv *inventory.Inventory, q Question) (*Outcome, e
 		if len(end.edits) <= mostMeasured {
 			next := p.after(end.edits[:i+1])
 			now, removes = next, now.exposure-next.exposure
-		} else if e.action != dropSubject {
+		} else if e.action != dropSubject && e.action != changeSetting {
 			before = end.inv
 			if e.rule < len(inv.Roles[e.object].Rules) {
 				before = inv
@@ -43,7 +44,7 @@ func Cut(ctx context.Context, inv *inventory.Inventory, q Question) (*Outcome, e
 	for _, c := range p.chains(end, len(end.readers), 1) {
 		plan.Remaining = append(plan.Remaining, c.Access)
 	}
-	return &Outcome{Plan: plan, state: end}, ctx.Err()
+	return p.outcome(plan, end), ctx.Err()
 }
 
 // cover breaks a chain of every reader in each round, by the edits that most chains share, until no chain can be broken.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"secret-audit/internal/english"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/result"
@@ -14,17 +15,20 @@ import (
 // describe puts an edit of an inventory into words.
 func (p *planner) describe(inv *inventory.Inventory, e edit, removes int) result.Change {
 	const mostListed = 20
-	c := result.Change{Action: e.action, Removes: removes}
-	if e.action == dropSubject {
+	c := result.Change{Action: e.action, Removes: removes, Addon: p.breaks(e)}
+	switch e.action {
+	case changeSetting:
+		p.settings[e.word].describe(&c)
+	case dropSubject:
 		p.describeBinding(&c, &inv.Bindings[e.object], e.subject)
-	} else {
+	default:
 		role := &inv.Roles[e.object]
 		c.Object, c.Owner, c.Affects = role.ID, ownerOf(role.Marks), p.holders.of(role.ID)
 		describeRule(&c, role.Rules[min(e.rule, len(role.Rules)-1)], e)
 	}
 	c.AffectsCount, c.Affects = len(c.Affects), slices.Clone(c.Affects[:min(len(c.Affects), mostListed)])
 	if more := len(c.AlsoTakes) - mostListed; more > 0 {
-		c.AlsoTakes = append(c.AlsoTakes[:mostListed], fmt.Sprintf("%d more rules", more))
+		c.AlsoTakes = append(c.AlsoTakes[:mostListed], english.Count(more, "more rule"))
 	}
 	return c
 }

@@ -1,4 +1,4 @@
-// Package remedy finds the fewest changes to bindings and roles that cut an
+// Package remedy finds the fewest changes to bindings, roles and add-ons' settings that cut an
 // exposure. It judges a change by building the graph again with the change made.
 package remedy
 
@@ -8,10 +8,12 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
+	"secret-audit/internal/result"
 )
 
 // The actions, from the narrowest.
 const (
+	changeSetting = result.ChangeSetting
 	restrictNames = "restrict-names"
 	dropName      = "drop-name"
 	dropVerb      = "drop-verb"
@@ -26,6 +28,7 @@ type edit struct {
 	object, rule int
 	subject      ident.Subject
 	// word is the name, verb or resource to drop, or the names to keep, joined by slashes, which no name has.
+	// For changeSetting it is the cause of the route that closes.
 	word string
 }
 
@@ -38,6 +41,9 @@ func apply(inv *inventory.Inventory, edits []edit) *inventory.Inventory {
 	edited.Roles, edited.Bindings = slices.Clone(inv.Roles), slices.Clone(inv.Bindings)
 	dropped, touched := map[edit]bool{}, map[int]bool{}
 	for _, e := range edits {
+		if e.action == changeSetting {
+			continue // The graph is told of it.
+		}
 		if e.action == dropSubject {
 			dropped[e] = true
 			touched[e.object] = true

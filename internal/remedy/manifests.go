@@ -55,6 +55,9 @@ func (o *Outcome) Manifests() ([]Manifest, error) {
 	var manifests []Manifest
 	done := map[ident.Object]bool{}
 	for _, e := range o.state.edits {
+		if e.action == changeSetting {
+			continue // The input does not hold the whole of its object.
+		}
 		var target ident.Object
 		whole := o.binding
 		if e.action == dropSubject {

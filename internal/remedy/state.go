@@ -36,6 +36,11 @@ type planner struct {
 	holders  *holders
 	// named holds the Secrets that each account's workloads name.
 	named map[ident.Subject][]string
+	// original is the graph before any edit, and stock what it says of each subject's add-on.
+	original *graph.Graph
+	stock    map[ident.Subject]result.Addon
+	// settings holds, by cause, those that chains have gone through.
+	settings map[string]*setting
 	// builds is how many more graphs the search may build.
 	builds int
 }
@@ -47,6 +52,8 @@ type state struct {
 	graph    *graph.Graph
 	readers  []reader
 	exposure int
+	// unmeant is the part of the exposure that is not of add-ons' own accounts.
+	unmeant int
 }
 
 type reader struct {
@@ -57,6 +64,8 @@ type reader struct {
 func newPlanner(ctx context.Context, inv *inventory.Inventory, q Question) *planner {
 	q.Graph.Reaggregate = true
 	p := &planner{Question: q, ctx: ctx, inv: inv, bindings: map[ident.Object][]int{}, roles: map[ident.Object][]int{}, named: map[ident.Subject][]string{}}
+	p.stock = map[ident.Subject]result.Addon{}
+	p.settings = map[string]*setting{}
 	for i := range inv.Bindings {
 		p.bindings[inv.Bindings[i].ID] = append(p.bindings[inv.Bindings[i].ID], i)
 	}
@@ -86,7 +95,10 @@ func (p *planner) spent() bool { return p.builds <= 0 || p.ctx.Err() != nil }
 func (p *planner) after(edits []edit) *state {
 	p.builds--
 	s := &state{edits: edits, inv: apply(p.inv, edits)}
-	s.graph = graph.Build(s.inv, p.Graph)
+	options := p.Graph
+	options.Closed = closedBy(edits)
+	s.graph = graph.Build(s.inv, options)
+	p.original = cmp.Or(p.original, s.graph)
 	subjects, reach := s.graph.Subjects(), s.graph.BoundReach
 	if p.Subject.Name != "" {
 		subjects = []ident.Subject{p.Subject}
@@ -103,7 +115,10 @@ func (p *planner) after(edits []edit) *state {
 		}
 		if weight > 0 && (subject == p.Subject || !p.Allowed(subject)) {
 			s.readers = append(s.readers, reader{subject, weight})
-			s.exposure = s.exposure + weight
+			s.exposure += weight
+			if p.addonOf(subject) == "" {
+				s.unmeant += weight
+			}
 		}
 	}
 	slices.SortStableFunc(s.readers, func(a, b reader) int { return b.weight - a.weight })
@@ -132,6 +147,7 @@ func (p *planner) chains(s *state, readers, each int) []chain {
 				// Kubernetes' own right hides the one that a user added.
 				c.Access = s.graph.Witness(r.subject, firstScope(s.graph.BoundReach(r.subject, result.Indirect), p.Secrets))
 			}
+			c.edits = p.settingEdits(&c.Access)
 			for i := range c.Path {
 				for _, right := range c.Path[i].Rights() {
 					c.edits = append(c.edits, p.editsOf(s.inv, c.Path[i].Actor, &right)...)

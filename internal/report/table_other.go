@@ -27,8 +27,8 @@ func (s *screen) verification(v *result.Verification) {
 }
 
 func affectsText(c *result.Change) string {
-	names := make([]string, len(c.Affects))
-	for i, subject := range c.Affects {
+	names := make([]string, min(len(c.Affects), mostSubjects))
+	for i, subject := range c.Affects[:len(names)] {
 		names[i] = subject.String()
 	}
 	return english.AndMore(names, c.AffectsCount-len(names))
@@ -39,6 +39,19 @@ func takesText(c *result.Change, most int) string {
 		return strings.Join(c.AlsoTakes[:most], "; ") + "; and more"
 	}
 	return strings.Join(c.AlsoTakes, "; ")
+}
+
+// addonCaution says what is special about a change to an add-on.
+func addonCaution(h *result.Header, c *result.Change, written bool) string {
+	addon := addonOf(h, c.Addon)
+	switch {
+	case c.Addon == "":
+	case c.Action != result.ChangeSetting:
+		return joined(" To narrow it instead: ", "A stock install of "+addon.Title+" has this right, and may not work without it.", addon.Narrow)
+	case written:
+		return "No file is written for a setting: change it where the add-on is installed."
+	}
+	return ""
 }
 
 func (s *screen) plan(p *result.Plan) {
@@ -60,8 +73,11 @@ func (s *screen) plan(p *result.Plan) {
 			most = len(c.AlsoTakes)
 		}
 		s.blank()
-		s.say(bold, fmt.Sprintf("%2d. ", i+1), joined("  ", c.Object.String()+": "+c.Text, c.Location.String()))
+		s.say(bold, fmt.Sprintf("%2d. ", i+1), joined("  ", joined(": ", objectText(c.Object), c.Text), c.Location.String()))
 		s.say(plain, "    ", fmt.Sprintf("Removes %d. Takes from %s: %s.", c.Removes, affectsText(c), takesText(c, most)))
+		if line := addonCaution(&p.Header, c, len(p.Written) > 0); line != "" {
+			s.say(yellow, "    ", line)
+		}
 		if c.Owner != "" {
 			s.say(yellow, "    ", c.Owner+" owns this object: make the change at its source, or it will be undone.")
 		}

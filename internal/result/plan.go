@@ -23,9 +23,12 @@ type Plan struct {
 	Written []string `json:"written,omitempty"`
 }
 
-// Change is one edit of one binding or role.
+// ChangeSetting is the action of a change to an add-on's setting, for which fix writes no manifest.
+const ChangeSetting = "change-setting"
+
+// Change is one edit of one binding, role or setting of an add-on.
 type Change struct {
-	// Action is drop-subject, drop-verb, drop-resource, drop-name, drop-rule or restrict-names.
+	// Action is drop-subject, drop-verb, drop-resource, drop-name, drop-rule, restrict-names or change-setting.
 	Action   string         `json:"action"`
 	Object   ident.Object   `json:"object"`
 	Location ident.Location `json:"location,omitzero"`
@@ -38,6 +41,8 @@ type Change struct {
 	AffectsCount int             `json:"affectsCount"`
 	// AlsoTakes lists the rights that go with the edit, in words.
 	AlsoTakes []string `json:"alsoTakes"`
+	// Addon names the add-on whose setting it changes, or from whose own accounts it takes a stock right.
+	Addon string `json:"addon,omitempty"`
 	// Owner names the Helm release or GitOps application that would undo an edit made by hand.
 	Owner string `json:"owner,omitempty"`
 }

@@ -82,6 +82,7 @@ func (r *Run) Plan(ctx context.Context, m *model.Model, q Question, cut bool) (*
 	if err != nil {
 		return nil, err
 	}
+	h.Addons = outcome.Addons
 	outcome.Header = h
 	outcome.Secrets = q.Secrets
 	outcome.Subject = q.Subject
