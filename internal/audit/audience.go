@@ -3,8 +3,8 @@ package audit
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"secret-audit/internal/english"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/kinds"
@@ -54,10 +54,7 @@ func leaksTo(audience *result.Audience, o ident.Object) string {
 	for _, subject := range audience.Subjects[:min(named, audience.Count)] {
 		names = append(names, subject.String())
 	}
-	list := strings.Join(names, ", ")
-	if audience.Count > named {
-		list += fmt.Sprintf(" and %d more", audience.Count-named)
-	}
+	list := english.AndMore(names, audience.Count-len(names))
 	secrets := "no Secret of its namespace"
 	if o.Namespace == "" {
 		secrets = "no Secret"

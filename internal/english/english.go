@@ -30,10 +30,12 @@ func List(names []string) string {
 	return strings.Join(names[:last], ", ") + " and " + names[last]
 }
 
-// Some names the first of some names, and counts the rest.
+// Some names the first of some names, and counts the rest. A rest of one is named, which is no longer.
 func Some(names []string, most int) string {
-	shown := min(len(names), most)
-	return AndMore(names[:shown], len(names)-shown)
+	if len(names) <= most+1 {
+		return List(names)
+	}
+	return AndMore(names[:most], len(names)-most)
 }
 
 // AndMore lists some names, and counts the others that there are.

@@ -13,7 +13,8 @@ func TestPhrases(t *testing.T) {
 		{List(names[:1]), "a"},
 		{List(names[:2]), "a and b"},
 		{Some(names, 3), "a, b and c"},
-		{Some(names, 2), "a, b and 1 more"},
+		{Some(names, 2), "a, b and c"},
+		{Some(names, 1), "a and 2 more"},
 		{Capital(Count(0, "finding")), "No findings"},
 	} {
 		if c.got != c.want {

@@ -2,7 +2,6 @@ package remedy
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -88,10 +87,8 @@ func rights(groups, verbs, resources, names []string) string {
 		const mostNamed = 8
 		if slices.Contains(words, "*") {
 			return all
-		} else if len(words) > mostNamed {
-			return fmt.Sprintf("%s and %d more", strings.Join(words[:mostNamed], ", "), len(words)-mostNamed)
 		}
-		return strings.Join(words, ", ")
+		return english.Some(words, mostNamed)
 	}
 	text := list(verbs, "every verb") + " on " + list(resources, "every resource")
 	if slices.Contains(resources, "*") && !slices.Contains(groups, "*") {

@@ -30,7 +30,8 @@ func addonsOf(h *result.Header, names []string) []result.Addon {
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		all = append(all, addonOf(h, name))
 	}
-	slices.SortStableFunc(all, func(a, b result.Addon) int { return cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)) })
+	key := func(a result.Addon) string { return strings.TrimPrefix(strings.ToLower(a.Title), "the ") }
+	slices.SortStableFunc(all, func(a, b result.Addon) int { return cmp.Compare(key(a), key(b)) })
 	return all
 }
 

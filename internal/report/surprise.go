@@ -37,12 +37,14 @@ func audienceOf(f *result.Finding) audience {
 
 // surprise is what orders the entries of one severity. Its fields are compared in turn.
 type surprise struct {
-	audience audience
+	// tier has people and accounts as one: a CI account is as much the owner's doing as a team's access.
+	tier audience
+	// teams counts the people and groups, where there are several. One edit then clears the most.
+	teams int
+	// personal is set for a right given to one person by name, or everything given to one account. Those get forgotten.
+	personal bool
 	crosses  bool
-	// A right given to one person by name is more often a forgotten one than a group's.
-	named bool
-	// Among accounts, cluster-admin comes before a role that was written for the job.
-	almighty bool
+	audience audience
 	size     int
 }
 
@@ -51,14 +53,30 @@ func surpriseOf(e entry) surprise {
 	for _, f := range e {
 		s.audience = min(s.audience, audienceOf(f))
 		s.crosses = s.crosses || crossesNamespaces(f)
-		s.named = s.named || f.Subject.Kind == ident.KindUser
-		s.almighty = s.almighty || endsInWildcard(f.Path)
+		s.personal = s.personal || f.Subject.Kind == ident.KindUser || f.Subject.Kind == ident.KindAccount && holdsWildcard(f.Path)
+		if audienceOf(f) == people {
+			s.teams++
+		}
+	}
+	if s.teams == 1 {
+		s.teams = 0
+	}
+	s.tier = s.audience
+	if s.tier == accounts {
+		s.tier = people
 	}
 	return s
 }
 
 func (a surprise) compare(b surprise) int {
-	return cmp.Or(int(a.audience-b.audience), trueFirst(a.crosses, b.crosses), trueFirst(a.named, b.named), trueFirst(a.almighty, b.almighty), b.size-a.size)
+	return cmp.Or(
+		cmp.Compare(a.tier, b.tier),
+		cmp.Compare(b.teams, a.teams),
+		trueFirst(a.personal, b.personal),
+		trueFirst(a.crosses, b.crosses),
+		cmp.Compare(a.audience, b.audience),
+		cmp.Compare(b.size, a.size),
+	)
 }
 
 func trueFirst(a, b bool) int {
@@ -80,20 +98,22 @@ func bySurprise(entries []entry) []entry {
 	return entries
 }
 
-// crossesNamespaces reports whether a chain starts in one namespace, and leads to Secrets or an account outside it.
+// crossesNamespaces reports whether a chain leaves a namespace: that of its first right, or of its account.
+// A right in the whole cluster crosses nothing, since it says what it is.
 func crossesNamespaces(f *result.Finding) bool {
-	if len(f.Path) == 0 {
+	if len(f.Path) == 0 || f.Path[0].Namespace == "" {
 		return false
 	}
 	start := cmp.Or(f.Subject.Namespace, f.Path[0].Namespace)
 	leaves := func(step result.Step) bool { return cmp.Or(step.Becomes.Namespace, start) != start }
-	return start != "" && (f.Secrets.Namespace != start || slices.ContainsFunc(f.Path, leaves))
+	return f.Secrets.Namespace != start || slices.ContainsFunc(f.Path, leaves)
 }
 
-func endsInWildcard(path []result.Step) bool {
+// holdsWildcard reports whether a chain starts with a rule such as cluster-admin's.
+func holdsWildcard(path []result.Step) bool {
 	if len(path) == 0 {
 		return false
 	}
-	rule := path[len(path)-1].Rule
-	return rule != nil && slices.Contains(rule.Verbs, "*") && slices.Contains(rule.Resources, "*")
+	rule := path[0].Rule
+	return rule != nil && slices.Contains(rule.Verbs, "*") && slices.Contains(rule.Resources, "*") && slices.Contains(rule.APIGroups, "*")
 }

@@ -104,7 +104,8 @@ func (s *screen) section(r *result.Report, section *section) {
 		title += " (add-ons' own accounts)"
 	}
 	s.heading(first.Severity, title)
-	ownFixes := slices.ContainsFunc(shown, func(e entry) bool { return e.lead().Fix != first.Fix })
+	ownFixes := slices.ContainsFunc(shown, func(e entry) bool { return adviceOf(e.lead()) != adviceOf(first) })
+	ownFixes = ownFixes || s.All && slices.ContainsFunc(shown, func(e entry) bool { return e.lead().Fix != first.Fix })
 	for _, e := range shown {
 		s.entry(r, e)
 		if ownFixes && first.Status != result.Resolved {
@@ -115,6 +116,14 @@ func (s *screen) section(r *result.Report, section *section) {
 	if !ownFixes && first.Status != result.Resolved {
 		s.say(faint, gutter+"Fix: ", first.Fix)
 	}
+}
+
+// adviceOf is a fix without its subject's name. Where fixes differ only by that, one example is enough.
+func adviceOf(f *result.Finding) string {
+	if !f.IsAccess() {
+		return f.Fix
+	}
+	return strings.ReplaceAll(f.Fix, f.Subject.String(), "")
 }
 
 // hidden counts the findings that a section has no room for, and names their subjects.
@@ -131,7 +140,7 @@ func (s *screen) entry(r *result.Report, e entry) {
 	lead := e.lead()
 	place := e.place().String()
 	if lead.Addon != "" {
-		place += "  (stock " + addonOf(&r.Header, lead.Addon).Title + ")"
+		place += "  (part of " + addonOf(&r.Header, lead.Addon).Title + ")"
 	}
 	s.say(plain, bullet, place)
 	s.finding(body, lead)

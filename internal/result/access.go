@@ -2,9 +2,9 @@ package result
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
+	"secret-audit/internal/english"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/rbac"
@@ -138,7 +138,7 @@ func Sentence(path []Step) string {
 	for i := range path {
 		parts = append(parts, path[i].Text)
 		if path[i].Omitted > 0 {
-			parts = append(parts, "… "+strconv.Itoa(path[i].Omitted)+" more steps …")
+			parts = append(parts, "… "+english.Count(path[i].Omitted, "more step")+" …")
 		}
 	}
 	return strings.Join(parts, Arrow)

@@ -24,7 +24,7 @@ const omitted = new Map(data.omitted.map(([subject, count]) => [data.texts[subje
 const bySubject = Map.groupBy(access, (entry) => entry.subject);
 const levels = ["direct", "indirect", "conditional"];
 const tag = (word) => make("span", { class: "tag " + word }, word);
-const stockTag = (row) => row.addon && make("span", { class: "tag" }, "stock " + row.addon);
+const stockTag = (row) => row.addon && make("span", { class: "tag" }, "part of " + row.addon);
 // What is meant to be there comes last: add-ons' own accounts, and then Kubernetes' own identities.
 const meant = (entry) => (entry.builtin ? 2 : entry.addon ? 1 : 0);
 const link = (query, attributes, ...children) => make("a", { href: "#lookup=" + encodeURIComponent(query), ...attributes }, ...children);

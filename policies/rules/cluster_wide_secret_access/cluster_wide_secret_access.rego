@@ -17,7 +17,7 @@ import data.lib.reach
 
 findings contains {
 	"message": sprintf(
-		"%s can read %s. Whoever holds its credential holds those too.",
+		"%s can read %s. So can whoever holds its credential.",
 		[input.name, reach.phrase(_view)],
 	),
 	"fix": concat(" ", [_remedy, reach.advice(input.name)]),
