@@ -158,6 +158,9 @@ func (s *screen) entry(r *result.Report, e entry) {
 	for _, f := range e[1:] {
 		s.say(plain, body+"+ ", fmt.Sprintf("Same cause (%s, %s): %s", f.Severity, f.Rule, placeOf(f)))
 		s.finding(body+gutter, f)
+		if f.Rule != lead.Rule && f.Status != result.Resolved && f.Fix != lead.Fix {
+			s.say(faint, body+gutter+"Fix: ", f.Fix)
+		}
 	}
 }
 
