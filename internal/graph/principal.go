@@ -175,6 +175,7 @@ func pairs(as, bs []right) iter.Seq[pair] {
 		if len(as) == 0 || len(bs) == 0 {
 			return
 		}
+		as, bs := distinct(as), distinct(bs)
 		byNamespace := map[string][]right{}
 		for _, b := range bs {
 			byNamespace[b.namespace] = append(byNamespace[b.namespace], b)

@@ -29,7 +29,7 @@ func (b *builder) escalate(h *principal) {
 		if len(escalates) == 0 {
 			continue
 		}
-		for p := range pairs(distinct(escalates), distinct(slices.Concat(h.all(w.edit), h.creates(w.create, w.patch)))) {
+		for p := range pairs(escalates, slices.Concat(h.all(w.edit), h.creates(w.create, w.patch))) {
 			for _, g := range slices.Collect(h.held()) {
 				if rewrites(p, g) && !g.role.AllowsEverything() {
 					b.gain(h, escalateRoute, append([]right{p.a, p.b}, g.needs...), b.rewrite(g.role.ID), g.place, &detail{object: g.role.ID}, g)
@@ -40,26 +40,6 @@ func (b *builder) escalate(h *principal) {
 			}
 		}
 	}
-}
-
-// distinct keeps one of the like rights that come from roles which have yet to be bound. Whoever may bind any role
-// has each right from dozens of them, and this route tries every combination of four rights.
-func distinct(rights []right) []right {
-	type likeness struct {
-		verb, namespace, name string
-		holder                *principal
-		cluster               bool
-	}
-	seen := map[likeness]bool{}
-	return slices.DeleteFunc(slices.Clone(rights), func(r right) bool {
-		if r.grant.binding != nil {
-			return false
-		}
-		like := likeness{r.verb, r.namespace, r.name, r.grant.principal, r.grant.cluster}
-		repeated := seen[like]
-		seen[like] = true
-		return repeated
-	})
 }
 
 // rewrites reports whether the pair of escalate and a write decides what a held role allows.
@@ -82,7 +62,7 @@ func (b *builder) bindNewRole(h *principal, created pair) {
 		bindPermission = bindClusterRoles
 	}
 	for _, w := range bindingWriters {
-		for p := range pairs(distinct(h.all(bindPermission)), distinct(h.creates(w.create, w.patch))) {
+		for p := range pairs(h.all(bindPermission), h.creates(w.create, w.patch)) {
 			namespace, meets := narrower(p.namespace, created.namespace)
 			name, named := narrower(p.a.name, created.b.name)
 			at := place{namespace: namespace, cluster: w.create.clusterScoped}

@@ -32,7 +32,7 @@ findings:
     location:
       file: testdata/clusters/demo/rbac.yaml
       line: 100
-    message: sa:monitoring/exporter can read every Secret in the cluster (2 now). Whoever holds its credential holds those too.
+    message: sa:monitoring/exporter can read every Secret in the cluster (2 now). So can whoever holds its credential.
     fix: Bind the role in the namespaces that need it, not in the cluster or kube-system. `kubectl secret-audit fix --subject sa:monitoring/exporter -f testdata/clusters/demo` finds the fewest changes.
     fingerprint: c259b7dfe42395e5e087561c2d6b8a16
     subject:
