@@ -28,7 +28,7 @@ func (p *planner) settingEdits(a *result.Access) []edit {
 // setting opens an add-on's route.
 type setting struct {
 	*result.Through
-	// users are the subjects whose chains were seen to take that route.
+	// users are the subjects whose chains are known to take that route.
 	users map[ident.Subject]bool
 }
 
@@ -43,7 +43,15 @@ func closedBy(edits []edit) []string {
 	return causes
 }
 
-func (s *setting) describe(c *result.Change) {
+func (p *planner) describeSetting(c *result.Change, e edit) {
+	s := p.settings[e.word]
+	// The search follows only the subjects that were asked about, and a setting closes its route to all.
+	closed := p.after([]edit{e}).graph
+	for _, subject := range p.original.Subjects() {
+		if !p.original.BoundReach(subject, result.Indirect).Minus(closed.BoundReach(subject, result.Indirect)).Empty() {
+			s.users[subject] = true
+		}
+	}
 	c.Object = s.Object
 	c.Location = s.Location
 	c.Addon = s.Addon

@@ -17,7 +17,7 @@ func (p *planner) describe(inv *inventory.Inventory, e edit, removes int) result
 	c := result.Change{Action: e.action, Removes: removes, Addon: p.breaks(e)}
 	switch e.action {
 	case changeSetting:
-		p.settings[e.word].describe(&c)
+		p.describeSetting(&c, e)
 	case dropSubject:
 		p.describeBinding(&c, &inv.Bindings[e.object], e.subject)
 	default:

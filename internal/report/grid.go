@@ -74,14 +74,16 @@ func longestOf(row []span) int {
 }
 
 // fit gives the columns' widths, and the longest word of a row that they hold. It leaves out the rows with the longest
-// words until the rest fit, and gives no widths if that is most of them. A room of 0 has no bound.
+// words until the rest fit, and gives no widths if that is more than a few: a table of both sorts of row is harder to
+// read than either. A room of 0 has no bound.
 func fit(header []span, rows [][]span, room int) (widths []int, longest int) {
 	lengths := make([]int, len(rows))
 	for i, row := range rows {
 		lengths[i] = longestOf(row)
 	}
 	slices.Sort(lengths)
-	for _, limit := range slices.Backward(slices.Compact(lengths[(len(lengths)-1)/2:])) {
+	few := max(1, len(rows)/10)
+	for _, limit := range slices.Backward(slices.Compact(lengths[max(0, len(rows)-1-few):])) {
 		columns := slices.Clone(header)
 		for _, row := range rows {
 			if longestOf(row) > limit {

@@ -50,7 +50,7 @@ type account struct {
 // controller's pod, the mistake is that right and not the controller's.
 func lastBinding(f *result.Finding, stock map[account]bool) ident.Object {
 	for _, step := range slices.Backward(f.Path) {
-		if f.Addon == "" && step.Actor != f.Subject && stock[account{f.Target, step.Actor}] {
+		if step.Actor != f.Subject && stock[account{f.Target, step.Actor}] {
 			continue
 		}
 		for _, right := range step.Rights() {
