@@ -76,7 +76,7 @@ func (r *release) build(ctx context.Context, platform string) (archive, error) {
 	a, suffix, pack := archive{Program: "kubectl-secret_audit"}, "tar.gz", packTar
 	a.OS, a.Arch, _ = strings.Cut(platform, "/")
 	if a.OS == "windows" {
-		a.Program = a.Program + ".exe"
+		a.Program += ".exe"
 		suffix = "zip"
 		pack = packZip
 	}

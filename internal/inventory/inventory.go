@@ -40,7 +40,7 @@ type Inventory struct {
 	Volumes    []Volume    `json:"volumes,omitempty"`
 	Claims     []Claim     `json:"claims,omitempty"`
 	Links      []Link      `json:"links,omitempty"`
-	Readings []Reading `json:"readings,omitempty"`
+	Readings   []Reading   `json:"readings,omitempty"`
 }
 
 // Listing says that every object of a kind was read, in one namespace or, when that is empty, in all.

@@ -128,7 +128,7 @@ type EnvVar struct {
 	ValueFrom struct {
 		Secret    *Reference `json:"secretKeyRef"`
 		ConfigMap *Reference `json:"configMapKeyRef"`
-		Field *struct {
+		Field     *struct {
 			Path string `json:"fieldPath"`
 		} `json:"fieldRef"`
 	} `json:"valueFrom"`

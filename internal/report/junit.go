@@ -49,7 +49,7 @@ func writeJUnit(w io.Writer, r *result.Report, options Options) error {
 			c.Skipped, suite.Skipped = outcome, suite.Skipped+1
 		} else {
 			c.Error = outcome
-			suite.Errors = suite.Errors + 1
+			suite.Errors++
 		}
 		suite.Cases = append(suite.Cases, c)
 	}
@@ -84,7 +84,7 @@ func (s *junitSuite) add(r *result.Report, f *result.Finding, options Options) {
 	case f.Status == result.Resolved:
 	case r.Blocks(f), r.FailOn == "" && f.Status == result.New:
 		c.Failure = outcome
-		s.Failures = s.Failures + 1
+		s.Failures++
 	default:
 		c.Skipped, s.Skipped = outcome, s.Skipped+1
 	}

@@ -15,7 +15,7 @@ type Through struct {
 	// Addon is its name, such as flux, and Title its name in a sentence.
 	Addon, Title string
 	// Kind is the kind that is written.
-	Kind string
+	Kind          string
 	ClusterScoped bool
 	// Does is the action of a step that uses a login of the add-on's own, and no right.
 	Does string

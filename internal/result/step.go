@@ -41,7 +41,7 @@ const (
 	RepointToken    Variant = "repoint-token"
 	BootstrapToken  Variant = "bootstrap-token"
 	NodeCertificate Variant = "node-certificate"
-	ReadCopy Variant = "read-copy"
+	ReadCopy        Variant = "read-copy"
 )
 
 // StepParts is what a step's words are made from, beside its public fields.

@@ -27,8 +27,8 @@ type document struct {
 	} `yaml:"protect"`
 	Exceptions []exception       `yaml:"exceptions"`
 	Rules      map[string]string `yaml:"rules"`
-	Operators  []addons.Operator  `yaml:"operators"`
-	Addons []addons.Addon `yaml:"addons"`
+	Operators  []addons.Operator `yaml:"operators"`
+	Addons     []addons.Addon    `yaml:"addons"`
 	Targets    []Target          `yaml:"targets"`
 	Exclude    []string          `yaml:"exclude"`
 	Gaps       string            `yaml:"gaps"`

@@ -20,10 +20,10 @@ type Settings struct {
 	Protect    []Protection
 	Exceptions []result.Exception
 	// Rules maps a rule's id to what the settings make of it.
-	Rules     map[string]Override
+	Rules map[string]Override
 	// Addons holds the entries of addons, and those of operators in the same form.
-	Addons []*addons.Addon
-	Targets   []Target
+	Addons  []*addons.Addon
+	Targets []Target
 	// Exclude holds patterns of files and folders that a walk leaves out.
 	Exclude []string
 	// Gaps is empty where the settings choose no policy.

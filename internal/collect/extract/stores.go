@@ -28,8 +28,8 @@ func storeOf(o *kube.Object, e inventory.Entry, keepers map[string]*addons.Addon
 	for _, marks := range []map[string]string{o.Meta.Labels, o.Meta.Annotations} {
 		for key := range marks {
 			if keeper := keepers[key]; keeper != nil {
-store.Keeper = max(store.Keeper, keeper.Title)
-}
+				store.Keeper = max(store.Keeper, keeper.Title)
+			}
 		}
 	}
 	if len(o.Meta.OwnerReferences) > 0 {

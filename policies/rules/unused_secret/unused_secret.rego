@@ -1,7 +1,8 @@
 # METADATA
 # title: Nothing uses a Secret
 # description: >-
-#   No workload, old ReplicaSet, account, Ingress or role names the Secret, and no controller owns it.
+#   No workload, old ReplicaSet, account, role, volume or custom resource names the Secret, and no
+#   controller owns it or reads it by its name or label.
 #   Helm's records and tokens are left out. It runs only where all those kinds were listed in full.
 # schemas:
 #   - input: schema.secret
@@ -27,7 +28,7 @@ findings contains {
 	not input.type in {"helm.sh/release.v1", "kubernetes.io/service-account-token", "bootstrap.kubernetes.io/token"}
 }
 
-default _message := "No workload, account, Ingress or role names it. It can still be read, and nobody will rotate it."
+default _message := "No workload, account, role or other resource names it. It can still be read, and nobody will rotate it."
 
 _message := sprintf(
 	"Kustomize's hash has left this generation behind: %s is in use. Its old values can still be read.",
