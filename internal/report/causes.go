@@ -75,20 +75,27 @@ type sharers struct {
 func (e entry) sharers() []sharers {
 	var all []sharers
 	lead := e.lead()
+	named := map[ident.Subject]bool{lead.Subject: true}
 	for _, run := range runs(e[1:]) {
 		s := sharers{Label: "Same cause"}
 		if first := run[0]; first.Rule != lead.Rule || first.Severity != lead.Severity {
 			s.Label += fmt.Sprintf(" (%s, %s)", first.Severity, first.Rule)
 		}
 		s.Subjects = subjectsOf(run)
-		// The steps that a lone finding has before the lead's show how it joins that chain.
+		repeats := !slices.ContainsFunc(run, func(f *result.Finding) bool { return !named[f.Subject] })
 		switch f, ahead := run[0], len(run[0].Path)-len(lead.Path); {
-		case len(run) > 1:
-		case f.Subject == lead.Subject:
+		case repeats && len(run) == 1:
 			s.Subjects = nil
 			s.Remark = f.Message
-		case ahead > 0:
+		case repeats && len(s.Subjects) == len(named):
+			s.Subjects = nil
+			s.Remark = "each of those subjects"
+		case len(run) == 1 && ahead > 0:
+			// The steps that it has before the lead's show how it joins that chain.
 			s.Remark = "(" + result.Sentence(f.Path[:ahead]) + ")"
+		}
+		for _, f := range run {
+			named[f.Subject] = true
 		}
 		all = append(all, s)
 	}
