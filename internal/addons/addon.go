@@ -123,7 +123,7 @@ type Words struct {
 // Copy says that one Secret holds the values of another. Its fields name settings.
 type Copy struct {
 	Case `yaml:",inline"`
-	// Join adds the settings of the object of a kind that a setting names, in the same namespace or in none.
+	// Join adds the settings of the object of a kind that a setting names, as NAME or NAMESPACE/NAME.
 	Join struct {
 		Kind Kind   `yaml:"kind"`
 		Name string `yaml:"name"`

@@ -76,7 +76,7 @@ func (c *checker) setting(name string, s Setting) {
 	c.require(!slices.Contains([]string{Home, Beside, Empty}, name), "home, beside and empty cannot name a setting")
 	onObject := len(s.Fields) > 0 || s.Annotation+s.Label != ""
 	c.require(onObject == (len(s.Of) > 0), "of goes with fields, an annotation or a label")
-	c.require(onObject || s.Flag+s.Env+s.Key+s.Before+s.Default != "", "a setting needs a flag, env, key, before, fields, annotation, label or default")
+	c.require(onObject || s.OfController() || s.Default != "", "a setting needs a flag, env, key, before, fields, annotation, label or default")
 	c.require((s.Key != "") == (s.ConfigMap+s.ConfigMapFrom != ""), "key goes with configMap or configMapFrom")
 	c.require(slices.Contains([]Form{"", Globs, Regexes, WholeRegexes, Selectors, Names, Keys}, s.As), "as must be globs, regexes, whole-regexes, selectors, names or keys")
 	c.known(s.ConfigMapFrom, s.Otherwise)
@@ -88,8 +88,10 @@ func (c *checker) setting(name string, s Setting) {
 	}
 	capture := s.Capture.Compile()
 	c.require(s.Capture == "" || capture == nil || capture.NumSubexp() > 0, "capture needs a group")
-	_, err := version.ParseGeneric(s.Before)
-	c.require(s.Before == "" || err == nil, "before must be a version such as 1.12.0")
+	for _, bound := range s.Before {
+		_, err := version.ParseGeneric(bound)
+		c.require(err == nil, "before must list versions such as 1.12.0")
+	}
 }
 
 func (c *checker) holds(in *Case) {

@@ -19,8 +19,9 @@ type Setting struct {
 	Key           string `yaml:"key"`
 	ConfigMap     string `yaml:"configMap"`
 	ConfigMapFrom string `yaml:"configMapFrom"`
-	// Before makes a switch that is on when the controller's image has an older version than this.
-	Before string `yaml:"before"`
+	// Before makes a switch that is on when the controller's image lacks a change. It lists the first version with that
+	// change in each line of releases that got it, oldest first.
+	Before []string `yaml:"before"`
 
 	// Of lists the kinds that have it, in Fields, an Annotation or a Label. In a field's path, [] is each item.
 	Of         []Kind   `yaml:"of"`
@@ -43,6 +44,9 @@ type Setting struct {
 	Capture Expression `yaml:"capture"`
 	As      Form       `yaml:"as"`
 }
+
+// OfController reports whether the setting is read from a controller, or from a ConfigMap beside it.
+func (s *Setting) OfController() bool { return s.Flag+s.Env+s.Key != "" || len(s.Before) > 0 }
 
 // Form says how the items of a list are matched with a namespace.
 type Form string

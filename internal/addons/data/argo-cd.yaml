@@ -30,8 +30,11 @@ settings:
   destinations:
     of: *project
     fields: ["spec.destinations[].namespace"]
-    where: &here {server: '\*|https://kubernetes\.default\.svc.*', name: '\*|in-cluster'}
-  deploys-here: {of: *project, fields: ["spec.destinations[].namespace"], where: *here, is: .*}
+    where: {server: '\*|https://kubernetes\.default\.svc.*', name: '\*|in-cluster'}
+  deploys-here:
+    of: *project
+    fields: ["spec.destinations[].server", "spec.destinations[].name"]
+    is: '\*|https://kubernetes\.default\.svc.*|in-cluster'
   cluster-bindings:
     of: *project
     fields: ["spec.clusterResourceWhitelist[].kind"]

@@ -6,7 +6,7 @@ controllers:
 routes:
   - {group: clustersecret.io, kinds: [ClusterSecret], clusterScoped: true, gives: cluster, if: the writer can read the Secrets of some namespace}
 stock:
-  - {accounts: ["*clustersecret-account", "*clustersecret*"], bindings: {"*clustersecret*": "*clustersecret*"}}
+  - {accounts: ["*cluster*secret-account"], bindings: {"*cluster*secret-rolebinding-*": "*cluster*secret-role-*"}}
 secrets:
   marks: [clustersecret.io/created-by]
   rotate: Rotate the original, and the copies follow.

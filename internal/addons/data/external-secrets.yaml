@@ -1,7 +1,7 @@
 name: external-secrets
 title: External Secrets
 docs: https://external-secrets.io/latest/guides/security-best-practices/
-narrow: scopedNamespace with scopedRBAC=true
+narrow: scopedNamespace with scopedRBAC=true and webhook.certManager.enabled=true
 controllers:
   - {name: webhook, images: &images [external-secrets/external-secrets], command: webhook}
   - {name: cert-controller, images: *images, command: certcontroller}

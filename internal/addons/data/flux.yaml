@@ -1,7 +1,7 @@
 name: flux
 title: Flux
 docs: https://fluxcd.io/flux/installation/configuration/multitenancy/
-narrow: multitenancy.enabled=true with multitenancy.privileged=false
+# No chart value narrows it: every controller keeps its right to read all Secrets.
 controllers:
   - {name: kustomize-controller, images: [fluxcd/kustomize-controller], workload: kustomize-controller}
   - {name: helm-controller, images: [fluxcd/helm-controller]}

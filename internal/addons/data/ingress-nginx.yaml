@@ -11,8 +11,8 @@ settings:
   selected: {flag: --watch-namespace-selector, as: selectors}
   snippets: {configMapFrom: config, key: allow-snippet-annotations, is: "(?i)true|t|1", otherwise: snippets-by-default}
   critical: {configMapFrom: config, key: annotations-risk-level, is: "(?i)critical", otherwise: critical-by-default}
-  snippets-by-default: {before: 1.9.1}
-  critical-by-default: {before: 1.12.0}
+  snippets-by-default: {before: [1.9.1]}
+  critical-by-default: {before: [1.12.0]}
 routes:
   - group: networking.k8s.io
     kinds: [Ingress]

@@ -5,8 +5,8 @@ inServer: true
 controllers:
   - {name: helm-controller, images: [rancher/helm-controller]}
 settings:
-  watched: {flag: --namespace, default: "*"}
-  cluster-admin: {flag: --job-cluster-role, is: cluster-admin, default: cluster-admin}
+  watched: {flag: --namespace, env: NAMESPACE, default: "*"}
+  cluster-admin: {flag: --job-cluster-role, env: JOB_CLUSTER_ROLE, is: cluster-admin, default: cluster-admin}
 routes:
   # The chart's Job runs an image of the writer's choice, under an account that is bound to cluster-admin.
   - &chart

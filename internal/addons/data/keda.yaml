@@ -1,7 +1,7 @@
 name: keda
 title: KEDA
 docs: https://keda.sh/docs/latest/operate/cluster/#restrict-secret-access
-narrow: permissions.operator.restrict.secret=true
+narrow: permissions.operator.restrict.secret=true with rbac.enabledCustomScaledRefKinds=false
 controllers:
   - {name: operator, images: [kedacore/keda]}
   - {name: other, images: [kedacore/keda-metrics-apiserver, kedacore/keda-admission-webhooks]}

@@ -4,7 +4,7 @@ docs: https://kubernetes.io/docs/reference/setup-tools/kubeadm/implementation-de
 inServer: true
 stock:
   # The group kubeadm:cluster-admins stands for the cluster's own people, so it is not here.
-  - subjects: ["user:kube-apiserver-kubelet-client", "group:kubeadm:apiserver-kubelet-client"]
+  - subjects: ["user:kube-apiserver-kubelet-client"]
     bindings: {"kubeadm:apiserver-kubelet-client": "system:kubelet-api-admin"}
   - subjects: ["group:system:bootstrappers:kubeadm:default-node-token"]
     bindings:

@@ -7,8 +7,11 @@ controllers:
   - {name: other, images: [kyverno/cleanup-controller, kyverno/reports-controller]}
 settings:
   # Until then, a Policy's calls were not confined to its namespace, or carried the controller's token.
-  unconfined: {before: 1.16.4}
-  source-name: {of: [Secret], label: generate.kyverno.io/source-name, as: names}
+  unconfined: {before: [1.16.4, 1.17.2]}
+  # From 1.11 a clone's labels have its original's uid in place of the name, so the policy tells that. A cloneList keeps names.
+  source-name: {of: [Secret], label: generate.kyverno.io/source-name, otherwise: cloned, as: names}
+  cloned: {of: [kyverno.io/ClusterPolicy], fields: ["spec.rules[].generate.clone.name"], default: "{name}", as: names}
+  policy: {of: [Secret], label: generate.kyverno.io/policy-name, as: names}
   source-namespace: {of: [Secret], label: generate.kyverno.io/source-namespace, as: names}
 routes:
   - &cluster {controller: admission-controller, group: kyverno.io, kinds: [ClusterPolicy], clusterScoped: true, gives: controller}
@@ -17,7 +20,8 @@ routes:
   - {<<: *cluster, gives: pods, if: a pod is created there afterwards}
   - &current {<<: *cluster, group: policies.kyverno.io, kinds: [MutatingPolicy, GeneratingPolicy, ValidatingPolicy]}
   - {<<: *current, controller: background-controller}
-  - {controller: admission-controller, group: kyverno.io, kinds: [Policy], gives: pods, if: a pod is created there afterwards}
+  - &local {controller: admission-controller, group: kyverno.io, kinds: [Policy], gives: pods, if: a pod is created there afterwards}
+  - {<<: *local, group: policies.kyverno.io, kinds: [NamespacedMutatingPolicy]}
   - controller: admission-controller
     group: kyverno.io
     kinds: [Policy]
@@ -26,7 +30,13 @@ routes:
     opens: this version of Kyverno lets a Policy call the API with the controller's token
     fix: Upgrade Kyverno to 1.16.4, 1.17.2 or later.
 copies:
-  - {controller: background-controller, each: Secret, from: source-name, fromIn: source-namespace, opens: "{object} was cloned from it"}
+  - controller: background-controller
+    each: Secret
+    join: {kind: kyverno.io/ClusterPolicy, name: policy}
+    when: [source-namespace]
+    from: source-name
+    fromIn: source-namespace
+    opens: "{object} was cloned from it"
 stock:
   - accounts: ["*kyverno-*-controller"]
     bindings: {"*kyverno*:*-controller": "*kyverno*:*-controller", "*kyverno*:*-controller:view": view}

@@ -4,6 +4,7 @@ docs: https://github.com/emberstack/kubernetes-reflector
 controllers:
   - {name: controller, images: [emberstack/kubernetes-reflector]}
 settings:
+  excluded: {env: ES_Reflector__Watcher__ExcludedNamespaces}
   allowed: {of: [Secret], annotation: reflector.v1.k8s.emberstack.com/reflection-allowed, is: "(?i)true"}
   namespaces: {of: [Secret], annotation: reflector.v1.k8s.emberstack.com/reflection-allowed-namespaces, as: whole-regexes}
   selector: {of: [Secret], annotation: reflector.v1.k8s.emberstack.com/reflection-allowed-namespaces-selector, as: selectors}
@@ -11,10 +12,11 @@ settings:
   auto-namespaces: {of: [Secret], annotation: reflector.v1.k8s.emberstack.com/reflection-auto-namespaces, as: whole-regexes}
   auto-selector: {of: [Secret], annotation: reflector.v1.k8s.emberstack.com/reflection-auto-namespaces-selector, as: selectors}
   reflects: {of: [Secret], annotation: reflector.v1.k8s.emberstack.com/reflects, as: names}
+  filled: {of: [Secret], annotation: reflector.v1.k8s.emberstack.com/reflected-version, is: .+}
 routes:
   - each: Secret
     kinds: [Secret]
-    when: [allowed, &admitted namespaces | selector | empty]
+    when: [allowed, &admitted namespaces | selector | empty, "!excluded"]
     collects: true
     gives: object
     opens: "{object} allows reflection to that namespace"
@@ -25,7 +27,13 @@ copies:
     pushed: true
     opens: "{object} is reflected to that namespace"
     fix: *narrow
-  - {each: Secret, from: reflects, opens: "{object} reflects it"}
+  # A copy keeps its values when the original no longer allows it.
+  - &pulled
+    each: Secret
+    when: [filled]
+    from: reflects
+    opens: "{object} reflects it"
+  - {<<: *pulled, join: {kind: Secret, name: reflects}, when: [allowed, *admitted, "!excluded"]}
 stock:
   - {accounts: ["*reflector"], bindings: {"*reflector": "*reflector"}}
 secrets:

@@ -6,22 +6,24 @@ controllers:
 settings:
   allow-all: {flag: -allow-all, is: &on "(?i)true|t|1"}
   secrets: {flag: -replicate-secrets, is: *on, default: "true"}
-  excluded: {flag: -exclude-namespaces, as: whole-regexes}
+  # It stops copies that are pushed, and none that are pulled.
+  excluded: {flag: -exclude-namespaces, as: regexes}
   allowed: {of: [Secret], annotation: replicator.v1.mittwald.de/replication-allowed, is: *on}
   namespaces: {of: [Secret], annotation: replicator.v1.mittwald.de/replication-allowed-namespaces, as: whole-regexes}
   to: {of: [Secret], annotation: replicator.v1.mittwald.de/replicate-to, as: whole-regexes}
   to-matching: {of: [Secret], annotation: replicator.v1.mittwald.de/replicate-to-matching, as: selectors}
   from: {of: [Secret], annotation: replicator.v1.mittwald.de/replicate-from, as: names}
+  filled: {of: [Secret], annotation: replicator.v1.mittwald.de/replicated-from-version, is: .+}
 routes:
   - each: Secret
     kinds: [Secret]
-    when: [secrets, allowed, namespaces, "!excluded"]
+    when: [secrets, allowed, namespaces]
     collects: true
     gives: object
     opens: "{object} allows replication to that namespace"
     fix: List only the namespaces that need {object} in its annotation replication-allowed-namespaces.
   - kinds: [Secret]
-    when: [secrets, allow-all, "!excluded"]
+    when: [secrets, allow-all]
     collects: true
     gives: cluster
     opens: Replicator runs with -allow-all
@@ -32,7 +34,13 @@ copies:
     pushed: true
     opens: "{object} is replicated to that namespace"
     fix: List only the namespaces that need {object} in its annotation replicate-to or replicate-to-matching.
-  - {each: Secret, when: [secrets], from: from, opens: "{object} replicates it"}
+  # A copy keeps its values when the original no longer allows it.
+  - &pulled
+    each: Secret
+    when: [filled]
+    from: from
+    opens: "{object} replicates it"
+  - {<<: *pulled, join: {kind: Secret, name: from}, when: [secrets, allow-all | allowed, allow-all | namespaces]}
 stock:
   - {accounts: ["*replicator"], bindings: {"*replicator": "*replicator"}}
 secrets:

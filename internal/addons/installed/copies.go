@@ -2,12 +2,14 @@ package installed
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"secret-audit/internal/addons"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/result"
 )
 
@@ -84,11 +86,14 @@ func (s *site) copies(described *addons.Copy, namespaces []string) []Copy {
 
 // join finds the object that the copy's Join names, and gives its name whether or not the input holds it.
 func (s *site) join(described *addons.Copy) ident.Object {
-	group, kind, _ := strings.Cut(string(described.Join.Kind), "/")
-	id := ident.Object{Group: group, Kind: kind, Name: s.one(described.Join.Name)}
+	group, kind := path.Split(string(described.Join.Kind))
+	named := scopeOf(s.one(described.Join.Name), s.object.ID.Namespace)
+	id := ident.Object{Group: strings.TrimSuffix(group, "/"), Kind: kind, Name: named.Name}
 	if !strings.HasPrefix(kind, "Cluster") {
-		id.Namespace = s.object.ID.Namespace
+		id.Namespace = named.Namespace
 	}
+	inv := s.cluster.inv
+	s.unseenSecret = kind == kinds.Secret && len(inventory.Find(inv.Secrets, id)) == 0 && !inv.Listed(kind, id.Namespace)
 	candidates := s.objects[described.Join.Kind]
 	if i, found := slices.BinarySearchFunc(candidates, id, func(o *inventory.Reading, id ident.Object) int { return o.ID.Compare(id) }); found {
 		s.joined = candidates[i]

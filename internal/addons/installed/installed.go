@@ -74,6 +74,8 @@ type site struct {
 	// home is the controller's namespace, or empty where that is unknown.
 	home           string
 	object, joined *inventory.Reading
+	// unseenSecret is set when a Secret is joined that the input lacks, and that may exist all the same.
+	unseenSecret bool
 	// shown is set when the input shows that the add-on is at work here.
 	shown bool
 }

@@ -45,10 +45,10 @@ func (s *site) values(name string) []string {
 		return s.values(setting.Otherwise)
 	case strings.Contains(setting.Default, "{home}") && s.home == "":
 		return notShown
-	case setting.Is != "":
-		return setting.Keep(setting.Default)
 	case setting.Default == "":
 		return nil
+	case setting.Is != "":
+		return setting.Keep(setting.Default)
 	}
 	filled := strings.ReplaceAll(setting.Default, "{home}", s.home)
 	if s.object != nil {
@@ -68,8 +68,7 @@ func (s *site) written(name string, setting *addons.Setting) (values []string, s
 			return values, true
 		}
 	}
-	fromController := setting.Flag+setting.Env+setting.Key+setting.Before != ""
-	if fromController && !s.shown || s.controller != nil && !exists {
+	if setting.OfController() && !s.shown || s.controller != nil && !exists || s.unseenSecret && slices.Contains(setting.Of, kinds.Secret) {
 		return notShown, true
 	}
 	return nil, false
@@ -142,7 +141,7 @@ func (s *site) term(term addons.Term, clause []addons.Term, namespace string) an
 	switch {
 	case slices.Equal(values, notShown):
 		return unknown
-	case setting.Is+addons.Expression(setting.Before) != "", setting.As == addons.Names, setting.As == addons.Keys:
+	case setting.Is != "", len(setting.Before) > 0, setting.As == addons.Names, setting.As == addons.Keys:
 		return answerOf(len(values) > 0)
 	case term.AtHome && s.home == "":
 		return s.admits(setting.As, values, "")

@@ -89,7 +89,7 @@ func recognise(reading *inventory.Reading, a *addons.Addon, programs []program) 
 func (p program) values(a *addons.Addon) map[string][]string {
 	values := map[string][]string{}
 	for name, setting := range a.Settings {
-		if setting.Before != "" {
+		if len(setting.Before) > 0 {
 			values[name] = p.olderThan(setting.Before)
 		} else if text, ok := p.flag(setting.Flag); ok {
 			values[name] = setting.Keep(p.expand(text))
@@ -100,11 +100,18 @@ func (p program) values(a *addons.Addon) map[string][]string {
 	return values
 }
 
-// olderThan takes a tag that is no version, such as latest, for a recent one. So is 0.x, which unreleased charts give.
-func (p program) olderThan(bound string) []string {
+// olderThan takes a tag that is no version, such as latest, for a recent one. So is 0.0.x, which unreleased charts give.
+func (p program) olderThan(bounds []string) []string {
 	v, err := version.ParseGeneric(p.tag)
-	if err != nil || v.Major()+v.Minor() == 0 || v.AtLeast(version.MustParseGeneric(bound)) {
+	if err != nil || v.Major()+v.Minor() == 0 {
 		return []string{}
+	}
+	for i, text := range bounds {
+		bound := version.MustParseGeneric(text)
+		sameLine := v.Major() == bound.Major() && v.Minor() == bound.Minor()
+		if v.AtLeast(bound) && (sameLine || i == len(bounds)-1) {
+			return []string{}
+		}
 	}
 	return []string{addons.On}
 }

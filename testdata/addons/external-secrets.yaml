@@ -1,0 +1,163 @@
+- name: a store of this cluster with no conditions
+  runs: &stock [&controller {name: eso/external-secrets, image: external-secrets/external-secrets:v1.0.0}]
+  may:
+    - &reader sa:eso/reader get secrets prod
+    - &pulls user:dev create externalsecrets.external-secrets.io dev
+    - &collects user:dev get secrets dev
+    - user:blind create externalsecrets.external-secrets.io test
+  objects:
+    - &store
+      apiVersion: external-secrets.io/v1
+      kind: ClusterSecretStore
+      metadata: {name: shared}
+      spec:
+        provider: &kubernetes
+          kubernetes: {remoteNamespace: prod, auth: &login {serviceAccount: {name: reader, namespace: eso}}}
+  want:
+    - user:dev indirect prod/* operator/external-secrets
+    - user:blind conditional prod/* operator/external-secrets
+    - user:blind conditional test/* operator/external-secrets
+
+- name: conditions
+  runs: *stock
+  may:
+    - *reader
+    - user:named create externalsecrets.external-secrets.io dev
+    - user:named get secrets dev
+    - user:matched create externalsecrets.external-secrets.io eu-shop-2
+    - user:matched get secrets eu-shop-2
+    - user:selected create externalsecrets.external-secrets.io blue
+    - user:selected get secrets blue
+    - user:left-out create externalsecrets.external-secrets.io dev-2
+    - user:left-out get secrets dev-2
+  objects:
+    - <<: *store
+      spec:
+        provider: *kubernetes
+        conditions:
+          - namespaces: [dev]
+          - namespaceRegexes: [shop]
+          - namespaceSelector: {matchLabels: {team: blue}}
+  want:
+    - user:named indirect prod/* operator/external-secrets
+    - user:matched indirect prod/* operator/external-secrets
+    - user:selected indirect prod/* operator/external-secrets
+
+- name: the store's account decides
+  runs: *stock
+  may: [sa:eso/reader get secrets prod registry, sa:eso/reader get secrets test, *pulls, *collects]
+  objects: [*store]
+  want: [user:dev indirect prod/registry operator/external-secrets]
+
+- name: a store of another cluster
+  runs: *stock
+  may: [*reader, *pulls, *collects]
+  objects:
+    - {<<: *store, spec: {provider: {kubernetes: {remoteNamespace: prod, auth: *login, server: {url: "https://edge.example.com"}}}}}
+
+- name: cluster stores are switched off
+  runs: [{<<: *controller, args: [--enable-cluster-store-reconciler=false]}]
+  may: [*reader, *pulls, *collects, user:stores create clustersecretstores.external-secrets.io]
+  objects: [*store]
+
+- name: unwatched
+  runs: [{<<: *controller, args: [--namespace=prod]}]
+  may: [*reader, *pulls, *collects, user:stores create secretstores.external-secrets.io dev]
+  objects: [*store]
+
+- name: a store of one namespace
+  runs: *stock
+  may:
+    - sa:dev/reader get secrets prod
+    - *pulls
+    - *collects
+    - user:test create externalsecrets.external-secrets.io test
+    - user:test get secrets test
+  objects:
+    - <<: *store
+      kind: SecretStore
+      metadata: {name: local, namespace: dev}
+      spec: {provider: {kubernetes: {remoteNamespace: prod, auth: {serviceAccount: {name: reader}}}}}
+  want: [user:dev indirect prod/* operator/external-secrets]
+
+- name: writing stores
+  runs: *stock
+  may:
+    - sa:eso/external-secrets create serviceaccounts/token
+    - &deployer sa:dev/deployer get secrets prod db
+    - &stores user:stores create secretstores.external-secrets.io dev
+    - user:cluster-stores create clustersecretstores.external-secrets.io
+    - user:bound-locally create clustersecretstores.external-secrets.io dev
+    - user:pusher create pushsecrets.external-secrets.io test
+  want:
+    - user:stores indirect dev/* operator/external-secrets
+    - user:stores indirect prod/db operator/external-secrets,read
+    - user:cluster-stores indirect */* operator/external-secrets
+    - user:pusher conditional test/* operator/external-secrets
+
+- name: the controller may request no token
+  runs: *stock
+  may: [sa:eso/external-secrets get secrets, *deployer, *stores]
+  want: [user:stores indirect dev/* operator/external-secrets]
+
+- name: copies of one key
+  runs: *stock
+  may:
+    - user:whole get secrets whole
+    - user:same-part get secrets same-part
+    - user:other-key get secrets other-key
+    - user:other-store get secrets other-store
+  objects:
+    - &vault {<<: *store, spec: {provider: {vault: {server: "https://vault.example.com"}}}}
+    - &original
+      apiVersion: external-secrets.io/v1
+      kind: ExternalSecret
+      metadata: {name: pull, namespace: prod}
+      spec: &password
+        secretStoreRef: &shared {kind: ClusterSecretStore, name: shared}
+        target: {name: db}
+        data: [{secretKey: value, remoteRef: {key: shop/db, property: password}}]
+    - {<<: *original, metadata: {name: db, namespace: whole}, spec: {secretStoreRef: *shared, dataFrom: [{extract: {key: shop/db}}]}}
+    - {<<: *original, metadata: {name: db, namespace: same-part}}
+    - {<<: *original, metadata: {name: db, namespace: other-key}, spec: {secretStoreRef: *shared, dataFrom: [{extract: {key: shop/cache}}]}}
+    - {<<: *original, metadata: {name: db, namespace: other-store}, spec: {<<: *password, secretStoreRef: {name: shared}}}
+  want:
+    - user:whole indirect prod/db read,operator/external-secrets
+    - user:whole indirect same-part/db read,operator/external-secrets
+    - user:same-part indirect prod/db read,operator/external-secrets
+    - user:same-part indirect whole/db read,operator/external-secrets
+
+- name: another property of the key
+  runs: *stock
+  may: [*collects]
+  objects:
+    - *vault
+    - *original
+    - {<<: *original, metadata: {name: db, namespace: dev}, spec: {<<: *password, data: [{secretKey: value, remoteRef: {key: shop/db, property: host}}]}}
+
+- name: a copy that the store's conditions refuse
+  runs: *stock
+  may: [*collects]
+  objects:
+    - {<<: *store, spec: {provider: {vault: {}}, conditions: [{namespaces: [prod]}]}}
+    - *original
+    - &copy {<<: *original, metadata: {name: db, namespace: dev}}
+
+- name: a copy from this cluster
+  runs: *stock
+  may: [*reader, *collects, user:other-secret get secrets dev cache]
+  objects:
+    - *store
+    - {<<: *original, metadata: {name: copy, namespace: dev}, spec: {secretStoreRef: *shared, dataFrom: [{extract: {key: db}}]}}
+  want: ["user:dev indirect prod/db read,operator/external-secrets"]
+
+- name: protect follows a copy
+  runs: *stock
+  may: [*collects, user:other-secret get secrets dev cache]
+  objects: [*vault, *original, *copy]
+  settings: "protect: [{secrets: prod/db}]"
+  findings: [user:dev protected-secret-access]
+
+- name: no controller in the input
+  may: [*stores]
+  want: [user:stores conditional dev/* operator/external-secrets]
