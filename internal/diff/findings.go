@@ -83,8 +83,10 @@ var likenesses = []func(now, was *result.Finding) bool{
 	func(now, was *result.Finding) bool { return knowsValues(now, was) && !newValue(now, was) },
 	// Its value was replaced.
 	func(now, was *result.Finding) bool { return now.Key == was.Key },
-	// A snapshot of version 1 has no keys for the items of a list.
-	func(now, was *result.Finding) bool { return was.Key == "" && len(was.Marks) == 0 && !now.IsAccess() },
+	// An item that is alone in its list has no key, and in a snapshot of version 1 none has.
+	func(now, was *result.Finding) bool {
+		return (was.Key == "" || now.Key == "") && len(was.Marks) == 0 && !now.IsAccess()
+	},
 }
 
 // pair finds, for each finding of the head, the base's finding that it is, if any. taken marks those.
@@ -109,5 +111,6 @@ func pair(head, base []result.Finding) (partners []*result.Finding, taken []bool
 			}
 		}
 	}
+	pairInexact(head, base, partners, taken)
 	return partners, taken
 }

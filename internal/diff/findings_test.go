@@ -56,6 +56,7 @@ func TestStatusesOfFindings(t *testing.T) {
 		{name: "one credential fewer", head: findings{password}, base: findings{credential(result.High, "a", 1, 2)}, want: []string{"existing content a"}},
 		{name: "a snapshot knows no values", head: findings{password}, base: findings{credential(result.High, "a")}, want: []string{"existing content a"}},
 		{name: "version 1 knows no keys", head: findings{password}, base: findings{credential(result.High, "")}, want: []string{"existing content a"}},
+		{name: "the last item of a list", head: findings{credential(result.High, "", 1)}, base: findings{credential(result.High, "a")}, want: []string{"existing content "}},
 		{name: "a renamed sibling", head: findings{credential(result.High, "b", 1)}, base: findings{password}, want: []string{"existing content b"}},
 		{
 			name: "an item put in front",

@@ -2,6 +2,7 @@ package leaks
 
 import (
 	"hash/maphash"
+	"slices"
 	"strings"
 
 	"secret-audit/internal/ident"
@@ -43,6 +44,24 @@ func (s spot) candidate(v text.Value) Candidate {
 		separator = "."
 	}
 	return c
+}
+
+// dropNeedlessItems keeps an item only where the field does not tell the literals apart, since it goes into the fingerprint.
+func dropNeedlessItems(candidates []Candidate) {
+	if !slices.ContainsFunc(candidates, func(c Candidate) bool { return c.Item != "" }) {
+		return
+	}
+	literals := map[string]int{}
+	for _, c := range candidates {
+		if c.Literal {
+			literals[c.Field]++
+		}
+	}
+	for i := range candidates {
+		if literals[candidates[i].Field] <= 1 {
+			candidates[i].Item = ""
+		}
+	}
 }
 
 func shownKey(key string) string {

@@ -52,7 +52,7 @@ type Candidate struct {
 	EntryField string `json:"entryField"`
 	// Field is its place in the object, such as "data[app.yaml] db.password".
 	Field string `json:"field"`
-	// Item tells it from others with the same field: the name, user or id that stands beside it in a list. It may be empty.
+	// Item tells it from others with the same field: the name, user or id that stands beside it in a list. It is empty where the field is enough.
 	Item string `json:"item"`
 	// Line is its line within an entry of several lines, and else 0.
 	Line int `json:"line"`

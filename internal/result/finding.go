@@ -55,6 +55,8 @@ type Finding struct {
 	Key string `json:"-"`
 	// Widened marks an access finding as new although its subject had it before.
 	Widened bool `json:"-"`
+	// Inexact marks a finding from a snapshot of version 1, which spelt fields by other rules than today's.
+	Inexact bool `json:"-"`
 	// Marks stand, in memory only, for the values that it rests on.
 	Marks   []uint64 `json:"-"`
 	Ranking Ranking  `json:"-"`

@@ -1,10 +1,15 @@
 package snapshot
 
 import (
+	"regexp"
+	"strings"
+
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
 	"secret-audit/internal/model"
+	"secret-audit/internal/redact"
+	"secret-audit/internal/result"
 	"secret-audit/internal/source"
 )
 
@@ -31,9 +36,47 @@ func fromVersion1(m *model.Model) {
 	for i := range inv.Links {
 		addGroup(&inv.Links[i].ID)
 	}
+	for i := range m.Findings {
+		withholdKeys(&m.Findings[i])
+	}
 	for i := range m.Gaps {
 		m.Gaps[i].Reason = reasonOf(&m.Gaps[i])
 	}
+}
+
+var (
+	// A field is an entry, such as containers[api].env[DB_URL], and then the keys within its value.
+	entryAndKeys = regexp.MustCompile(`(?s)^(\S*?\[.*\]\S*|\S*)(?: (.*))?$`)
+	// Only a container's name is known to be a name.
+	entryName = regexp.MustCompile(`(?s)(?:[dD]ata|annotations|env|keys)\[(.*)\]`)
+)
+
+// withholdKeys takes from a finding the keys that are not plainly names. Version 1 showed them all.
+func withholdKeys(f *result.Finding) {
+	parts := entryAndKeys.FindStringSubmatch(f.Field)
+	if f.Field == "" || parts == nil {
+		return
+	}
+	f.Inexact = true
+	f.Field = parts[1]
+	name := entryName.FindStringSubmatch(f.Field)
+	if name != nil && !redact.IsName(name[1]) {
+		f.Field = strings.Replace(f.Field, "["+name[1]+"]", "["+redact.Withheld+"]", 1)
+		f.Message = strings.ReplaceAll(f.Message, name[1], redact.Withheld)
+		f.Fix = strings.ReplaceAll(f.Fix, name[1], redact.Withheld)
+	}
+	if parts[2] == "" {
+		return
+	}
+	keys := strings.Split(parts[2], ".")
+	for i, key := range keys {
+		// It took the password in `mysql -pmy-secret` for a flag.
+		attached := strings.HasPrefix(key, "-p") && !strings.HasPrefix(key, "-pass")
+		if attached || !redact.IsName(key) {
+			keys[i] = redact.Withheld
+		}
+	}
+	f.Field += " " + strings.Join(keys, ".")
 }
 
 // version1Groups has the custom kinds that version 1 kept, each of which it knew under one group only.

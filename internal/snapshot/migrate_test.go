@@ -27,3 +27,27 @@ func TestVersion1LosesReloadersHash(t *testing.T) {
 		t.Error("the hash is written again")
 	}
 }
+
+func TestVersion1LosesKeysThatAreNoNames(t *testing.T) {
+	const odd = "Zebra77horse"
+	for field, want := range map[string]string{
+		"data[" + odd + "]":                     "data[…]",
+		"data[app.yaml] users." + odd + ".key":  "data[app.yaml] users.….key",
+		"containers[a].env[" + odd + "] token":  "containers[a].env[…] token",
+		"containers[a].args -p" + "tulip-anvil": "containers[a].args …",
+		"containers[a].args --password":         "containers[a].args --password",
+		"metadata.annotations[example.com/url]": "metadata.annotations[example.com/url]",
+		"aescbc.keys[" + odd + "].secret":       "aescbc.keys[…].secret",
+	} {
+		entry, _, _ := strings.Cut(field, " ")
+		in, _, err := Read(pack([]byte(`{"format":"secret-audit-snapshot","version":1}
+			{"inventory":{},"keys":[""],"findings":[{"severity":"high","status":"new","field":"` + field + `","message":"` + entry + `"}]}`)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := in.Findings[0]
+		if got.Field != want || !got.Inexact || strings.Contains(got.Message, odd) {
+			t.Errorf("got %q with the message %q, want %q", got.Field, got.Message, want)
+		}
+	}
+}
