@@ -58,6 +58,8 @@ type owned struct {
 	owner ident.Object
 	// chart is that of its source.Origin.
 	chart string
+	// supplies is set in what that chart's objects take their values from: Helm values, or a Template's parameters.
+	supplies bool
 }
 
 // Start starts the workers. Call Finish to end them.
@@ -151,7 +153,7 @@ func (c *Collector) take(ctx context.Context, raw source.Object) error {
 	c.locked(func() { c.encryption.note(facts) })
 	owner, _ := o.Controller()
 	verdicts, err := c.judge(ctx, facts)
-	c.keep(verdicts, facts, owned{owner: owner, chart: raw.Origin.Chart}, o.Locate())
+	c.keep(verdicts, facts, owned{owner: owner, chart: raw.Origin.Chart, supplies: raw.Origin.Processed}, o.Locate())
 	return err
 }
 

@@ -17,11 +17,12 @@ func (c *Collector) takeValues(ctx context.Context, raw source.Object) error {
 	facts := c.inspector.InspectValues(raw)
 	verdicts, err := c.judge(ctx, facts)
 	verdicts = slices.DeleteFunc(verdicts, func(v rules.Verdict) bool { return len(facts.Marks(v.Field, v.Location)) == 0 })
-	c.keep(verdicts, facts, owned{chart: raw.Origin.Chart}, raw.Origin.Locate(nil, 0))
+	c.keep(verdicts, facts, owned{chart: raw.Origin.Chart, supplies: true}, raw.Origin.Locate(nil, 0))
 	return err
 }
 
 // traceToValues makes one finding of a credential that stands both in a chart's values and in what the chart renders.
+// A Template's parameters count as its values.
 // The rendered one stays, since it says who can read it, and points to the line of the values, where it is mended.
 // Where several values are the same, there is no telling which one was rendered, and all findings stay.
 func traceToValues(found []owned) []owned {
@@ -35,7 +36,7 @@ func traceToValues(found []owned) []owned {
 	}
 	places := map[supplied][]place{}
 	for _, f := range found {
-		if f.Object.Kind != source.ValuesKind || f.chart == "" {
+		if !f.supplies || f.chart == "" {
 			continue
 		}
 		for _, mark := range f.Marks {
@@ -48,7 +49,7 @@ func traceToValues(found []owned) []owned {
 		f := &found[i]
 		for _, mark := range f.Marks {
 			from := places[supplied{f.chart, mark}]
-			if f.Object.Kind != source.ValuesKind && len(from) == 1 {
+			if !f.supplies && len(from) == 1 {
 				f.Location = from[0].at
 				traced[from[0]] = true
 				break
@@ -56,6 +57,6 @@ func traceToValues(found []owned) []owned {
 		}
 	}
 	return slices.DeleteFunc(found, func(f owned) bool {
-		return f.Object.Kind == source.ValuesKind && traced[place{f.Field, f.Location}]
+		return f.supplies && traced[place{f.Field, f.Location}]
 	})
 }

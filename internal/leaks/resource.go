@@ -33,9 +33,14 @@ func (x *inspection) resource() {
 	if x.object.Type.Kind == "SealedSecret" {
 		skipped = append(slices.Clip(skipped), source.Path{"spec", "template", "metadata"})
 	}
+	memo := "\x00" + x.object.Type.Kind
+	if x.object.Source.Origin.Processed {
+		skipped = append(slices.Clip(skipped), source.Path{"objects"})
+		memo += "\x00"
+	}
 	body := bodyOf(x.object.Source.JSON)
 	// The resources that an operator makes by the thousand differ in little but their metadata and status.
-	values := x.remembered(func() []text.Value { return searchTree(body, skipped) }, "\x00"+x.object.Type.Kind, string(body))
+	values := x.remembered(func() []text.Value { return searchTree(body, skipped) }, memo, string(body))
 	for _, v := range values {
 		x.keep(leafSpot(v), v)
 	}

@@ -71,7 +71,10 @@ type Origin struct {
 	// Namespace, when set, places an object that names none: a Helm release's namespace.
 	Namespace string
 	// Chart is the folder of the chart that rendered it or, for Values, that was rendered with them.
+	// An OpenShift Template and its objects have the Template's place here.
 	Chart string
+	// Processed is set on an OpenShift Template whose objects are delivered one by one.
+	Processed bool
 	// ValuesWithheld is set on a Secret that was listed without its data.
 	ValuesWithheld bool
 	// Stored is set on a Secret from an etcd snapshot.

@@ -135,6 +135,7 @@ func (r *Reader) children(parent source.Object, field string, in *list) {
 				child.Origin.Shadowed = append(child.Origin.Shadowed, others[i])
 			}
 		}
+		child.Origin.Chart = parent.Origin.Chart
 		r.item(child, in)
 	}
 }
@@ -185,7 +186,7 @@ func (r *Reader) emit(o source.Object, depth int) {
 		}
 		return
 	case isTemplate(o):
-		r.process(o, depth)
+		o.Origin = r.process(o, depth)
 	}
 	meant, misspelt := kinds.TypeOf(o.APIVersion, o.Kind).Misspelt()
 	if misspelt {

@@ -36,11 +36,12 @@ var parameter = regexp.MustCompile(typedParameter + `|` + textParameter)
 
 // process takes a Template's objects as `oc process` would give them with no arguments.
 // A parameter without a default stays as it is written, like one of Flux's variables.
-func (r *Reader) process(o source.Object, depth int) {
+// It returns the Template's origin, which says whether that was done.
+func (r *Reader) process(o source.Object, depth int) source.Origin {
 	var t template
 	_ = json.Unmarshal(o.JSON, &t, tolerant) // A Template of another shape still has its objects read.
 	if !r.Authored && t.Metadata.UID+t.Metadata.ResourceVersion != "" {
-		return // One that a cluster stores is an offer in its catalogue, and deploys nothing.
+		return o.Origin // One that a cluster stores is an offer in its catalogue, and deploys nothing.
 	}
 	defaults := map[string]string{}
 	for _, p := range t.Parameters {
@@ -61,9 +62,12 @@ func (r *Reader) process(o source.Object, depth int) {
 	})
 	if size > MaxObjectSize {
 		r.failAt(o, errTooLarge)
-		return
+		return o.Origin
 	}
+	o.Origin.Processed = true
+	o.Origin.Chart = o.Origin.Locate(nil, 0).String()
 	r.children(o, "objects", &list{depth: depth + 1})
+	return o.Origin
 }
 
 // fill gives the JSON that takes the place of one use of a parameter.
