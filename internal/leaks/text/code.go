@@ -20,6 +20,8 @@ var codeLines = shapeOf("",
 	form{"CREATE TABLE a", `(?m)^\s*(CREATE TABLE|UPDATE \S+ SET)\b`},
 )
 
+var quotedIndex = regexp.MustCompile(`["']\] ?$`)
+
 var bareName = regexp.MustCompile(`^[A-Za-z_][A-Za-z_.]*\d?[,;)}\]]*$`)
 
 // isVariable reports whether a value without quotes is, where it stands, a variable or a keyword of a program.

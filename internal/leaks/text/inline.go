@@ -87,8 +87,8 @@ func (s *scanner) pairs(at place, line string) {
 		default:
 			value = bareValue(after, line[:start])
 		}
-		// Where a key has quotes, as in {"password": password}, a string has them too.
-		quotedKey := line[i] == ':' && endsAny(line[:i], `"'`)
+		// Where a key has quotes, as in {"password": password} and db['password'] = password, a string has them too.
+		quotedKey := line[i] == ':' && endsAny(line[:i], `"'`) || quotedIndex.MatchString(line[max(0, i-len(`'] `)):i])
 		isVariable := at.isVariable(key, value) || quotedKey && bareName.MatchString(value)
 		if quoted || endsAny(line[:start], "?&;") || !isVariable {
 			s.addAssigned(at.under(key), Assignment, value)

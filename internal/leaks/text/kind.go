@@ -66,6 +66,7 @@ var (
 	variableName = regexp.MustCompile(`^[A-Z][A-Z\d]*(_+[A-Z\d]+)+$`)
 	tlsSecret    = regexp.MustCompile(`^([a-z]+\d?-)+(tls|certs?|certificates?|ca)$`)
 	joinedWords  = regexp.MustCompile(`^[a-z][a-z\d]*([_-][a-z\d]+)+$|^[A-Za-z][a-z]+([_-]?[A-Z][a-z]+|[A-Z]{2,4})+$`)
+	fillerRuns   = regexp.MustCompile(`^(?i:(x{3,}|y{3,}|z{3,})[_.-]?){2,}=*$`)
 	plainPart    = regexp.MustCompile(`^([a-z]+\d{0,2}|\d{1,2}|20\d\d|k8s|[a-z]\d[a-z])$`)
 )
 
@@ -92,7 +93,7 @@ func KindOf(value string) Kind {
 		return Setting
 	case labels[lower]:
 		return Prose
-	case len(value) >= len("changeme") && strings.Trim(value, value[:1]) == "" && classOf(value[0]) != '0':
+	case isFiller(value):
 		return Placeholder
 	case isGenerated(value) && !digests.MatchString(value) && !IsCiphertext(value):
 		return Random
@@ -118,6 +119,14 @@ func KindOf(value string) Kind {
 		return Random
 	}
 	return kindOfToken(value)
+}
+
+// isFiller reports whether a value only takes up room: one sign over and over, or runs such as XXXYYYZZZ.
+func isFiller(value string) bool {
+	if len(value) < len("changeme") {
+		return false
+	}
+	return strings.Trim(value, value[:1]) == "" && classOf(value[0]) != '0' || fillerRuns.MatchString(value)
 }
 
 func encodesPlaceholder(value string) bool {

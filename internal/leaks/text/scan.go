@@ -119,7 +119,7 @@ func (s *scanner) add(at place, context Context, text string) {
 	}
 	text = defaultOf(text)
 	s.found = append(s.found, Value{
-		Path: at.path, Items: at.items, Leaf: at.leaf(), Text: text, Kind: kindUnder(at.key(), context, text), Context: context, Line: at.line, Commented: at.commented, BesideName: at.besideName,
+		Path: at.path, Items: at.items, Leaf: at.leaf(), Text: text, Kind: kindUnder(at, context, text), Context: context, Line: at.line, Commented: at.commented, BesideName: at.besideName,
 	})
 }
 
@@ -200,6 +200,9 @@ func (s *scanner) document(at place, text string) {
 	}
 	at.besideName = false
 	at.commented = at.commented || isDescription(at.key())
+	if isDescription(at.key()) && strings.Contains(text, "```") {
+		return // It is a manual with examples. Providers' tokens are still found in it.
+	}
 	if s.loginFile(at, text) || !strings.ContainsAny(text, "=: \t<@") || !promising(text) {
 		return
 	}

@@ -13,12 +13,17 @@ var (
 )
 
 // kindUnder is KindOf for a value whose key, or whose syntax, is known.
-func kindUnder(key string, context Context, value string) Kind {
+func kindUnder(at place, context Context, value string) Kind {
+	key := at.key()
 	kind := KindOf(value)
 	isPassword := namesPassword(key) && (context != Directive || key[0] == '-') || context == URL || context == SQL || context == Command
 	switch {
 	case kind == Term && !isPassword && key == value && len(Split(key)) > 1:
 		return Placeholder // As in privateKey: privateKey.
+	case kind == Term && mapsToKey(at.path, value):
+		return Reference
+	case value == "changeit" && strings.Contains(strings.ToLower(key), "store"):
+		return Placeholder // Every Java trust store comes with it.
 	case kind.Literal() || !isPassword || kind == Reference || kind == Path:
 		return kind
 	case ordinaryWords[value]:
@@ -27,6 +32,16 @@ func kindUnder(key string, context Context, value string) Kind {
 		return Mixed
 	}
 	return kind
+}
+
+// mapsToKey reports whether a variable is mapped to the key of a Secret that is its own name respelt, as in
+// envSecrets: {DB_PASS: db-pass}.
+func mapsToKey(path []string, value string) bool {
+	n := len(path)
+	if n < 2 || !variableName.MatchString(path[n-1]) || !strings.Contains(strings.ToLower(path[n-2]), "secret") {
+		return false
+	}
+	return strings.ToLower(strings.ReplaceAll(path[n-1], "_", "-")) == value
 }
 
 // Spelling is how a value that is made of words is written. The names of Secrets and of their keys have such spellings.

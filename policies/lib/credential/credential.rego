@@ -167,6 +167,13 @@ _names_a_key(_, c) if {
 	keys.of_a_secret(c)
 }
 
+# A key service never gives its keys out, so `gcpckms: {crypto_key: unsealer}` can only name one.
+_names_a_key(role, c) if {
+	role in {"signing", "key"}
+	c.kind in _wordy
+	keys.of_a_service(c)
+}
+
 # As in `clientSecret: {name: oidc, key: secret}`.
 _names_a_key(_, c) if {
 	c.words == ["key"]
@@ -184,6 +191,12 @@ _names_a_key(role, c) if {
 _as_a_name("signing", c) if {
 	c.area == "annotation"
 	c.spelling == "dashed"
+}
+
+# A controller's annotation names a Secret, as in `nginx.ingress.kubernetes.io/auth-secret: mycredentials`.
+_as_a_name(_, c) if {
+	c.kind in _wordy
+	regex.match(`/.*-secret$`, c.key)
 }
 
 _as_a_name(role, c) if {

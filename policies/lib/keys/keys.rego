@@ -63,6 +63,13 @@ of_a_secret(c) if {
 	not regex.match(_has_secret_key, concat(" ", c.words))
 }
 
+# METADATA
+# description: Whether a key is one of a key management service, such as kmsCryptoKey, or crypto_key under gcpckms.
+of_a_service(c) := regex.match(
+	`kms|key ?ring|(^| )(transit|seal|hsm) |(^| )crypto key$`,
+	concat(" ", array.concat(c.parents, c.words)),
+)
+
 _has_secret_key := concat("", [
 	`(^| )(s 3|aws|minio|oss|storage|access|root|admin|api|app|jwt|session|auth|django|flask|`,
 	`webserver|security|encryption|signing) secret key$`,
