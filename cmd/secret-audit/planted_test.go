@@ -92,6 +92,9 @@ func (p *planter) value(slot string) string {
 	switch {
 	case slot == "«words»":
 		return p.word() + "-" + p.word() + "-password"
+	case slot == "«symbols»":
+		const consonants = "bcdfghjkqvwxz"
+		return p.draw(consonants, 4) + "*" + p.draw(consonants, 4) + "+" + p.draw(consonants, 4) + "!" + p.draw(consonants, 4)
 	case slot == "«token»":
 		return "gh" + "p_" + p.draw(alnum, 36)
 	case p.style == "chosen":

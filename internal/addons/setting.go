@@ -142,15 +142,26 @@ func (s *Setting) items(text string) []string {
 // Plain reports whether text is a name or a pattern of names, and so no credential in the wrong field.
 func Plain(text string) bool {
 	const longestScrap = 5 // Such as the ends of a range, or the 01 of team-01.
-	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	scraps := 0
-	for _, word := range words {
-		if !redact.IsName(word) {
-			scraps += len(word)
+	for alternative := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("|,/ ", r) }) {
+		var names []string
+		for word := range strings.FieldsFuncSeq(alternative, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+			if redact.IsName(word) {
+				names = append(names, word)
+			} else {
+				scraps += len(word)
+			}
+		}
+		// Symbols cut a generated password into pieces that each pass for an abbreviation.
+		if len(names) > 1 && !redact.IsName(strings.Join(names, "-")) {
+			return false
 		}
 	}
-	return scraps <= longestScrap
+	return scraps <= longestScrap && !passwordSigns.MatchString(text)
 }
+
+// passwordSigns are what no name, glob, expression or selector has: odd symbols, and ! or $ inside a word.
+var passwordSigns = regexp.MustCompile(`[#%&;<>~]|\w[!$^]+\w`)
 
 // MatchesImage reports whether the repository of an image ends in one of some patterns.
 func MatchesImage(patterns []string, repository string) bool {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"secret-audit/internal/redact"
 )
 
 // The kinds of Subject.
@@ -85,7 +87,10 @@ func ParseSubject(text string) (Subject, error) {
 			}
 		}
 	}
-	return Subject{}, fmt.Errorf("%q is not a subject: write user:NAME, group:NAME, sa:NAMESPACE/NAME or node:NAME", text)
+	return Subject{}, fmt.Errorf(
+		"%q is not a subject: write user:NAME, group:NAME, sa:NAMESPACE/NAME or node:NAME",
+		redact.Name(text, redact.Withheld),
+	)
 }
 
 // String is the form that ParseSubject reads.
