@@ -15,7 +15,7 @@ import (
 
 const addonClusters = "../../testdata/addons"
 
-// TestAddons compares the exact answers for each cluster in testdata/addons. None needs a server.
+// TestAddons compares the exact answers for each cluster in testdata/addons, from files and from their snapshot.
 func TestAddons(t *testing.T) {
 	for _, file := range matching(t, addonClusters+"/*.yaml") {
 		for _, cluster := range sketches(t, file) {
@@ -26,6 +26,10 @@ func TestAddons(t *testing.T) {
 					return
 				}
 				sameLines(t, cluster.Want, throughAddons(ask(t, append(input, "who-can", "-A", "--conditional")...)))
+
+				saved := filepath.Join(t.TempDir(), "cluster.snapshot")
+				succeed(t, append(input, "snapshot", saved)...)
+				sameLines(t, cluster.Want, throughAddons(ask(t, "who-can", "-A", "--conditional", "-f", saved, "--kube-version", sketchedVersion)))
 			})
 		}
 	}

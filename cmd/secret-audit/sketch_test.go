@@ -20,6 +20,8 @@ import (
 	"secret-audit/internal/synth"
 )
 
+const sketchedVersion = "1.34"
+
 // sketch is a small cluster in short form, with the answer that it must give. testdata/addons/README.md explains it.
 type sketch struct {
 	Name     string       `yaml:"name"`
@@ -73,7 +75,7 @@ func (s *sketch) write(t *testing.T) []string {
 		must(t, err)
 		must(t, os.WriteFile(filepath.Join(dir, fmt.Sprint("object-", i, ".yaml")), text, 0o600))
 	}
-	return []string{"-f", dir, "--kube-version", "1.34", "--config", save(t, "settings.yaml", cmp.Or(s.Settings, "{}"))}
+	return []string{"-f", dir, "--kube-version", sketchedVersion, "--config", save(t, "settings.yaml", cmp.Or(s.Settings, "{}"))}
 }
 
 func (d deployment) object() synth.Object {

@@ -40,7 +40,8 @@
   objects:
     - {<<: *params, data: {application.namespaces: "dev, team-*"}}
     - *main
-    - <<: *default
+    - &bounded
+      <<: *default
       metadata: {name: bounded, namespace: argocd}
       spec: {sourceNamespaces: [dev, test], destinations: [{server: "https://kubernetes.default.svc", namespace: prod}]}
     - &wide
@@ -63,6 +64,23 @@
     - user:dev indirect prod/* operator/argo-cd
     - user:wide indirect */* operator/argo-cd,read
     - user:homing indirect */* operator/argo-cd,read
+
+- name: ApplicationSets
+  runs: [*controller, {<<: *controller, name: argocd/sets, args: [argocd-applicationset-controller]}]
+  binds: *admin
+  may:
+    - user:dev create applicationsets.argoproj.io dev
+    - user:wide create applicationsets.argoproj.io team-wide
+    - user:not-enabled create applicationsets.argoproj.io test
+  objects:
+    - {<<: *params, data: {application.namespaces: "*", applicationsetcontroller.namespaces: "dev,team-wide"}}
+    - *main
+    - *bounded
+    - *wide
+  want:
+    - user:dev indirect dev/* operator/argo-cd
+    - user:dev indirect prod/* operator/argo-cd
+    - user:wide indirect */* operator/argo-cd,read
 
 - name: namespaces in a flag
   runs: [{<<: *controller, args: [argocd-application-controller, "--application-namespaces=/^team-/"]}]

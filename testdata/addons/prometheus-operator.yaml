@@ -17,6 +17,11 @@
   runs: [{<<: *operator, args: ["--deny-namespaces=test,dev"]}]
   may: *instances
 
+- name: a list for one kind wins over a denial
+  runs: [{<<: *operator, args: [--deny-namespaces=dev, --prometheus-instance-namespaces=dev]}]
+  may: *instances
+  want: [user:prometheus indirect dev/* operator/prometheus-operator]
+
 - name: monitors of every namespace
   runs: *stock
   may: &monitors

@@ -69,16 +69,24 @@ routes:
     opens: "{object} takes Applications from that namespace, and can bind any role"
     fix: In {object}, list the team's own namespaces as destinations, and empty clusterResourceWhitelist.
   - <<: *elsewhere
+    kinds: [ApplicationSet]
+    when: [set-namespaces, app-namespaces, source-namespaces, deploys-here, cluster-bindings | destinations@home, "!impersonates"]
+  - &bounded
+    <<: *elsewhere
     when: [home | app-namespaces, home | source-namespaces, "!impersonates"]
     gives: pods
     at: destinations
     opens: "{object} has that namespace as a destination"
     fix: ""
+  - <<: *bounded
+    kinds: [ApplicationSet]
+    when: [home | set-namespaces, home | app-namespaces, home | source-namespaces, "!impersonates"]
   - controller: application-controller
     group: argoproj.io
     kinds: [Application, ApplicationSet]
     when: [home | app-namespaces, impersonates]
     gives: controller
+    opens: Argo CD syncs that namespace's Applications by impersonation
     if: an account in the project's destinationServiceAccounts may do what the controller may
   - controller: application-controller
     group: argoproj.io

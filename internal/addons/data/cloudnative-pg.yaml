@@ -14,4 +14,4 @@ stock:
 secrets:
   names: [cnpg-ca-secret, cnpg-webhook-cert, cnpg-controller-manager-config]
   marks: [cnpg.io/cluster]
-  rotate: Certificates renew themselves. Change a password in its Secret, and the operator sets it in the database.
+  rotate: Certificates renew themselves. Change a managed role's password in its Secret, and the label cnpg.io/reload makes that apply at once.

@@ -1,6 +1,6 @@
 name: k3s
 title: k3s or RKE2
-docs: https://docs.k3s.io/helm
+docs: https://docs.k3s.io/add-ons/helm
 inServer: true
 controllers:
   - {name: helm-controller, images: [rancher/helm-controller]}
@@ -14,8 +14,9 @@ routes:
     kinds: [HelmChart]
     when: [watched, cluster-admin]
     gives: cluster
+    opens: the Helm controller binds the Job of each chart in that namespace to cluster-admin
   - {<<: *chart, kinds: [HelmChartConfig], if: a HelmChart of that name has values that deploy anything}
-  - {<<: *chart, when: [watched], gives: pods}
+  - {<<: *chart, when: [watched], gives: pods, opens: ""}
 stock:
   - subjects: ["user:system:k3s-controller", "user:k3s-cloud-controller-manager", "user:system:rke2-controller", "user:rke2-cloud-controller-manager"]
     bindings: {"system:k3s-controller": "system:k3s-controller", k3s-cloud-controller-manager: k3s-cloud-controller-manager, "system:rke2-controller": "system:rke2-controller", rke2-cloud-controller-manager: rke2-cloud-controller-manager}

@@ -18,7 +18,7 @@ routes:
     when: [watched, "!restricted"]
     gives: secrets
     if: a ScaledObject sends it to an address of the writer's
-  - {<<: *login, when: [watched, restricted], at: cluster-namespace}
+  - {<<: *login, when: [watched, restricted], at: cluster-namespace, opens: KEDA runs with KEDA_RESTRICT_SECRET_ACCESS}
   - {<<: *login, kinds: [ClusterTriggerAuthentication], clusterScoped: true, when: [], at: cluster-namespace}
 stock:
   - {accounts: [keda-operator, keda-metrics-server, keda-webhook], bindings: {keda-*: keda-*}}

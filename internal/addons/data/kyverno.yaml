@@ -1,6 +1,6 @@
 name: kyverno
 title: Kyverno
-docs: https://kyverno.io/docs/security/
+docs: https://kyverno.io/docs/guides/security/
 controllers:
   - {name: admission-controller, images: [kyverno/kyverno]}
   - {name: background-controller, images: [kyverno/background-controller]}

@@ -6,9 +6,10 @@ controllers:
 settings:
   watched: {flag: --namespaces, default: "*"}
   denied: {flag: --deny-namespaces}
-  prometheuses: {flag: --prometheus-instance-namespaces, otherwise: watched}
-  alertmanagers: {flag: --alertmanager-instance-namespaces, otherwise: watched}
-  rulers: {flag: --thanos-ruler-instance-namespaces, otherwise: watched}
+  # Where one of these is set, it counts in place of the two above.
+  prometheuses: {flag: --prometheus-instance-namespaces}
+  alertmanagers: {flag: --alertmanager-instance-namespaces}
+  rulers: {flag: --thanos-ruler-instance-namespaces}
 
   account: {of: &instance [monitoring.coreos.com/Prometheus], fields: [spec.serviceAccountName], default: default, as: names}
   denies-files: {of: *instance, fields: [spec.arbitraryFSAccessThroughSMs.deny], is: "true"}
@@ -21,9 +22,13 @@ settings:
   probes: {of: *instance, fields: [spec.probeNamespaceSelector], as: selectors}
   scrape-configs: {of: *instance, fields: [spec.scrapeConfigNamespaceSelector], as: selectors}
 routes:
-  - &pods {group: monitoring.coreos.com, kinds: [Prometheus, PrometheusAgent], when: [prometheuses, "!denied"], gives: pods}
-  - {<<: *pods, kinds: [Alertmanager], when: [alertmanagers, "!denied"]}
-  - {<<: *pods, kinds: [ThanosRuler], when: [rulers, "!denied"]}
+  - &pods
+    group: monitoring.coreos.com
+    kinds: [Prometheus, PrometheusAgent]
+    when: [prometheuses | empty, prometheuses | watched, "prometheuses | !denied"]
+    gives: pods
+  - {<<: *pods, kinds: [Alertmanager], when: [alertmanagers | empty, alertmanagers | watched, "alertmanagers | !denied"]}
+  - {<<: *pods, kinds: [ThanosRuler], when: [rulers | empty, rulers | watched, "rulers | !denied"]}
   # A monitor names a Secret's key as its login, and the target to send it to. With no selector, an instance takes those beside it.
   - &monitor
     each: monitoring.coreos.com/Prometheus
