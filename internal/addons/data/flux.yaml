@@ -1,7 +1,8 @@
 name: flux
 title: Flux
 docs: https://fluxcd.io/flux/installation/configuration/multitenancy/
-# No chart value narrows it: every controller keeps its right to read all Secrets.
+# That takes away cluster-admin. Every controller keeps its right to read all Secrets.
+narrow: multitenancy.enabled=true with multitenancy.privileged=false
 controllers:
   - {name: kustomize-controller, images: [fluxcd/kustomize-controller], workload: kustomize-controller}
   - {name: helm-controller, images: [fluxcd/helm-controller]}
