@@ -56,10 +56,21 @@ func (g *Graph) Explain(s ident.Subject, scope ident.Scope, weakest result.Level
 			for _, e := range path {
 				shown[e] = true
 			}
-			routes.Access = append(routes.Access, g.entry(s, *path[len(path)-1].to.secrets, path, longestDetail))
+			entry := g.entry(s, *path[len(path)-1].to.secrets, path, longestDetail)
+			if !slices.ContainsFunc(routes.Access, func(listed result.Access) bool { return surerForm(&listed, &entry) }) {
+				routes.Access = append(routes.Access, entry)
+			}
 		}
 	}
 	return routes
+}
+
+// surerForm reports whether one chain takes the same steps as another, with a right more that settles the other's condition.
+func surerForm(sure, unsure *result.Access) bool {
+	return sure.Level.Rank() < unsure.Level.Rank() && slices.EqualFunc(sure.Path, unsure.Path, func(a, b result.Step) bool {
+		return a.Route == b.Route && a.Request == b.Request && a.Binding == b.Binding && a.Becomes == b.Becomes && a.Parts.Secrets == b.Parts.Secrets &&
+			a.Workload == b.Workload
+	})
 }
 
 type crossing struct {

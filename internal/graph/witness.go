@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 
 	"secret-audit/internal/ident"
@@ -41,6 +42,8 @@ func (s *search) push(at *vertex, t trail) {
 func (s *search) pop() *vertex {
 	for len(s.near)+len(s.later) > 0 {
 		if len(s.near) == 0 {
+			// Of two chains that are equally long, the one whose last step is stronger is plainer.
+			slices.SortStableFunc(s.later, func(a, b visit) int { return cmp.Compare(a.edge.level, b.edge.level) })
 			s.near = s.later
 			s.later = nil
 		}

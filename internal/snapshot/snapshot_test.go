@@ -17,6 +17,11 @@ import (
 //go:embed testdata/v1.snapshot
 var v1 []byte
 
+// v2 was made from the demo cluster, testdata/references.yaml and the settings of two add-ons. It is never written again.
+//
+//go:embed testdata/v2.snapshot
+var v2 []byte
+
 func unpack(t *testing.T, packed []byte) []byte {
 	t.Helper()
 	r, err := gzip.NewReader(bytes.NewReader(packed))
@@ -39,8 +44,15 @@ func pack(text []byte) io.Reader {
 }
 
 // Writing it again loses nothing, so every field of the sample was read.
-func TestVersion1OpensWhole(t *testing.T) {
-	in, header, err := Read(bytes.NewReader(v1))
+func TestEachVersionOpensWhole(t *testing.T) {
+	for name, sample := range map[string][]byte{"1": v1, "2": v2} {
+		t.Run(name, func(t *testing.T) { opensWhole(t, sample) })
+	}
+}
+
+func opensWhole(t *testing.T, sample []byte) {
+	t.Helper()
+	in, header, err := Read(bytes.NewReader(sample))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +61,7 @@ func TestVersion1OpensWhole(t *testing.T) {
 		t.Fatal(err)
 	}
 	var bodies [2]any
-	for i, packed := range [][]byte{v1, again.Bytes()} {
+	for i, packed := range [][]byte{sample, again.Bytes()} {
 		_, body, _ := bytes.Cut(unpack(t, packed), []byte("\n"))
 		if err := json.Unmarshal(body, &bodies[i]); err != nil {
 			t.Fatal(err)

@@ -28,7 +28,7 @@ findings contains {
 	not input.type in {"helm.sh/release.v1", "kubernetes.io/service-account-token", "bootstrap.kubernetes.io/token"}
 }
 
-default _message := "No workload, account, role or other resource names it. It can still be read, and nobody will rotate it."
+default _message := "No workload, role or other resource names it. It can still be read, and nobody will rotate it."
 
 _message := sprintf(
 	"Kustomize's hash has left this generation behind: %s is in use. Its old values can still be read.",
