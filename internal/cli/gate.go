@@ -69,7 +69,9 @@ func (a *app) gate(ctx context.Context, f gateFlags) error {
 		return err
 	}
 	go a.engine() //nolint:errcheck // It compiles while the input is read, and gives its error again when it is needed.
-	pairs, err := a.selection().Pairs(ctx, head, base, a.withContent())
+	selection := a.selection()
+	selection.AsOne = f.cluster != ""
+	pairs, err := selection.Pairs(ctx, head, base, a.withContent())
 	if err == nil && f.cluster != "" {
 		err = a.overlay(ctx, pairs, f.cluster)
 	}

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +21,7 @@ import (
 	"secret-audit/internal/snapshot"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/etcd"
+	"secret-audit/internal/source/git"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
 	"secret-audit/internal/source/manifest"
@@ -55,38 +57,47 @@ func (f *Files) Names() []string {
 // reading is one pass over Files, on one side.
 type reading struct {
 	Files
-	side *Side
-	sink etcd.Sink
+	side     *Side
+	sink     etcd.Sink
+	clusters *clusters
 	// done holds what has been read.
 	done   tree.Done
 	worker sandbox.Worker
 	saved  *model.Model
 }
 
-// Read reads the files as a side has them. Whatever an earlier Read of that side took is passed over when rest is set.
+// Read reads the files as a side has them, as one cluster. Whatever an earlier Read of that side took is passed over when rest is set.
 func (f *Files) Read(ctx context.Context, side *Side, options collect.Options, rest bool) (*model.Model, error) {
-	collector := collect.Start(ctx, options)
-	r := &reading{Files: *f, side: side, sink: collector, done: tree.Done{}}
+	read, err := f.readClusters(ctx, side, options, rest, together)
+	return read[""], err
+}
+
+// readClusters gives a model for each cluster, as sorting names them. There is always one under "".
+func (f *Files) readClusters(ctx context.Context, side *Side, options collect.Options, rest bool, sorting sorting) (map[string]*model.Model, error) {
+	r := &reading{Files: *f, side: side, clusters: newClusters(ctx, options, sorting), done: tree.Done{}}
+	r.sink = r.clusters.collectors[""]
 	defer r.worker.Close()
 	if rest {
-		r.done = side.taken
+		r.done = maps.Clone(side.taken)
 	}
 	err := r.all(ctx)
-	in, failure := collector.Finish(ctx)
+	read, failure := r.clusters.finish(ctx, strings.Join(f.Names(), ", "))
 	if err != nil || failure != nil {
 		return nil, errors.Join(err, failure)
 	}
-	maps.Copy(side.taken, r.done)
-	in.Source = strings.Join(f.Names(), ", ")
+	if !rest {
+		maps.Copy(side.taken, r.done)
+	}
+	in := read[""]
 	switch {
 	case r.saved == nil:
-		return in, nil
 	case len(f.Names()) == 1:
-		return r.saved, nil
+		read[""] = r.saved
+	default:
+		read[""] = r.saved.Under(in, nil)
+		read[""].Inventory.Objects += r.saved.Inventory.Objects
 	}
-	merged := r.saved.Under(in, nil)
-	merged.Inventory.Objects += r.saved.Inventory.Objects
-	return merged, nil
+	return read, nil
 }
 
 func (r *reading) all(ctx context.Context) error {
@@ -130,7 +141,15 @@ func (r *reading) reader(ctx context.Context, name string, wide bool) (*tree.Rea
 		t.Git = r.side.tracker.In(ctx, t.Root)
 	}
 	excluded := func(name string) bool { return r.Excluded(name) || r.side.hidden(name) }
-	return &tree.Reader{Tree: t, Sink: r.sink, Worker: &r.worker, Release: r.Release, Excluded: excluded, Authored: r.Authored, Done: r.done}, inside, nil
+	reader := &tree.Reader{Tree: t, Sink: r.sink, Worker: &r.worker, Release: r.Release, Excluded: excluded, Authored: r.Authored, Done: r.done}
+	reader.Cluster = r.clusters.sink
+	reader.Remotes = func() []string { return git.Remotes(ctx, r.side.dir.Resolve(name)) }
+	// The folder that was named may be a copy of a repository. Above it, a whole volume is none.
+	reader.Roots = []string{inside}
+	if t.Root != filepath.Dir(t.Root) && inside != "." {
+		reader.Roots = []string{".", inside}
+	}
+	return reader, inside, nil
 }
 
 type missing struct {
@@ -257,15 +276,16 @@ func Snapshot(dir repo.WorkDir, name string) (*model.Model, error) {
 	return readSnapshot(name, file)
 }
 
-// ReadBase is Read for a base, which may be a snapshot, or a folder that stands for standard input.
-func (f *Files) ReadBase(ctx context.Context, base *Side, options collect.Options, rest bool) (*model.Model, error) {
+// readBase is readClusters for a base, which may be a snapshot, or a folder that stands for standard input.
+func (f *Files) readBase(ctx context.Context, base *Side, options collect.Options, rest bool, sorting sorting) (map[string]*model.Model, error) {
 	if base.Snapshot != "" {
-		return Snapshot(base.dir, base.Snapshot)
+		saved, err := Snapshot(base.dir, base.Snapshot)
+		return map[string]*model.Model{"": saved}, err
 	}
 	if base.only == "-" {
 		whole := *f
 		whole.Paths = []string{base.folder}
-		return whole.Read(ctx, WorkTree(base.dir, nil), options, false)
+		return whole.readClusters(ctx, WorkTree(base.dir, nil), options, false, sorting)
 	}
-	return f.Read(ctx, base, options, rest)
+	return f.readClusters(ctx, base, options, rest, sorting)
 }

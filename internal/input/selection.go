@@ -23,6 +23,8 @@ type Selection struct {
 	Targets []settings.Target
 	// Target, when set, is the only one that is read.
 	Target string
+	// AsOne takes the clusters that Flux and Argo CD tell apart for one.
+	AsOne bool
 }
 
 // One reads the files of a command that looks at one cluster.
@@ -34,11 +36,14 @@ func (s *Selection) One(ctx context.Context, options collect.Options) (*model.Mo
 	if len(parts) > 1 {
 		return nil, errors.New("the settings split these files into targets: choose one with --target")
 	}
-	m, err := parts[0].files.Read(ctx, WorkTree(s.Dir, nil), options, false)
+	if parts[0].cluster == "" {
+		parts[0].sorting = together
+	}
+	pairs, err := parts[0].read(ctx, WorkTree(s.Dir, nil), nil, options)
 	if err != nil {
 		return nil, err
 	}
-	return m, requireObjects(m)
+	return pairs[0].Head, requireObjects(pairs[0].Head)
 }
 
 // Pairs reads each cluster's files, on both sides at once. base may be nil.
@@ -51,13 +56,18 @@ func (s *Selection) Pairs(ctx context.Context, head, base *Side, options collect
 		return nil, errors.New("a snapshot is one cluster: choose the target to compare it with, with --target")
 	}
 	var pairs []model.Pair
-	var read []*model.Model
 	for _, p := range parts {
-		pair, err := p.read(ctx, head, base, options)
+		if p.cluster == "" && (s.AsOne || base != nil && base.Snapshot != "") {
+			p.sorting = together
+		}
+		more, err := p.read(ctx, head, base, options)
 		if err != nil {
 			return nil, err
 		}
-		pairs = append(pairs, pair)
+		pairs = append(pairs, more...)
+	}
+	var read []*model.Model
+	for _, pair := range pairs {
 		read = append(read, pair.Head)
 		if pair.Base != nil && len(pair.Head.Gaps) == 0 && base.Snapshot == "" {
 			read = append(read, pair.Base) // A change may delete the last manifest.
@@ -92,25 +102,39 @@ type part struct {
 	name  string
 	files Files
 	// rest is set for what no target has.
-	rest bool
+	rest    bool
+	sorting sorting
+	// cluster, when set, is the only one of those that the files tell apart which is wanted.
+	cluster string
 }
 
-func (p *part) read(ctx context.Context, head, base *Side, options collect.Options) (model.Pair, error) {
-	pair := model.Pair{Target: p.name}
+func (p *part) read(ctx context.Context, head, base *Side, options collect.Options) ([]model.Pair, error) {
+	var before map[string]*model.Model
 	var earlier errgroup.Group
 	if base != nil {
 		earlier.Go(func() (err error) {
-			pair.Base, err = p.files.ReadBase(ctx, base, options, p.rest)
+			before, err = p.files.readBase(ctx, base, options, p.rest, p.sorting)
 			return err
 		})
 	}
-	var err error
-	pair.Head, err = p.files.Read(ctx, head, options, p.rest)
-	baseErr := earlier.Wait()
-	if err != nil {
-		return pair, err
+	now, err := p.files.readClusters(ctx, head, options, p.rest, p.sorting)
+	if err = cmp.Or(err, earlier.Wait()); err != nil {
+		return nil, err
 	}
-	return pair, baseErr
+	// With its last rival gone, a cluster loses its name, and all that it holds would seem new.
+	if len(now) == 1 && len(before) > 1 && p.cluster == "" {
+		if before, err = p.files.readBase(ctx, base, options, p.rest, together); err != nil {
+			return nil, err
+		}
+	}
+	pairs := pairUp(now, before, p.name)
+	if p.cluster == "" {
+		return pairs, nil
+	}
+	if i := slices.IndexFunc(pairs, func(pair model.Pair) bool { return pair.Target == p.cluster }); i >= 0 {
+		return pairs[i : i+1], nil
+	}
+	return nil, fmt.Errorf("the settings have no target %s, nor do the files deploy to a cluster of that name", p.cluster)
 }
 
 // parts splits the named folders by the settings' targets.
@@ -126,13 +150,13 @@ func (s *Selection) parts() ([]part, error) {
 		files.Charts = nil
 		files.Values = slices.Concat(target.Values, files.Values)
 		files.Release.Namespace = cmp.Or(target.Namespace, files.Release.Namespace)
-		parts = append(parts, part{name: target.Name, files: files})
+		parts = append(parts, part{name: target.Name, files: files, sorting: together})
 	}
 	switch {
 	case s.Target == "":
-		return append(parts, part{files: s.Files, rest: len(parts) > 0}), nil
+		return append(parts, part{files: s.Files, rest: len(parts) > 0, sorting: apart}), nil
 	case len(parts) == 0:
-		return nil, fmt.Errorf("the settings have no target %s", s.Target)
+		return []part{{files: s.Files, sorting: apart, cluster: s.Target}}, nil
 	}
 	return parts, nil
 }

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"secret-audit/internal/source/repo"
 )
 
 // repository is a work tree in which git can be run.
@@ -111,4 +113,19 @@ func (b *blobs) read(id string) ([]byte, error) {
 	data := make([]byte, size+1)
 	_, err = io.ReadFull(b.out, data)
 	return data[:size], err
+}
+
+// Remotes lists the addresses of the repository around a path. They may hold a login, and are only for comparing.
+func Remotes(ctx context.Context, name string) []string {
+	root, inGit := repo.GitRoot(name)
+	if !inGit {
+		return nil
+	}
+	out, _ := repository{root: root, foreign: true}.output(ctx, "config", "--local", "--get-regexp", `^remote\..*\.url$`) // It fails where there is none.
+	var addresses []string
+	for line := range strings.Lines(out) {
+		_, address, _ := strings.Cut(strings.TrimSpace(line), " ")
+		addresses = append(addresses, address)
+	}
+	return addresses
 }

@@ -2,6 +2,7 @@ package helm
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
@@ -17,8 +18,10 @@ type Release struct {
 	Name      string
 	Namespace string
 	// Values are the contents of values files, and Set the arguments of --set. Later ones win.
-	Values      []ValuesFile
-	Set         []string
+	Values []ValuesFile
+	Set    []string
+	// SetString is like Set, for values that stay text.
+	SetString   []string
 	KubeVersion string
 }
 
@@ -26,6 +29,8 @@ type Release struct {
 type ValuesFile struct {
 	Name string
 	Text []byte
+	// Inline is set for values that are written in an object, whose file Name is.
+	Inline bool
 }
 
 // Check reports a values file or a --set that cannot be parsed.
@@ -50,6 +55,11 @@ func (r Release) values() (map[string]any, error) {
 	for i, assignment := range r.Set {
 		if strvals.ParseInto(assignment, values) != nil {
 			return nil, fmt.Errorf("--set number %d is not of the form KEY=VALUE", i+1)
+		}
+	}
+	for _, assignment := range r.SetString {
+		if strvals.ParseIntoString(assignment, values) != nil {
+			return nil, errors.New("a parameter is not of the form KEY=VALUE")
 		}
 	}
 	return values, nil

@@ -5,6 +5,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
+	"path/filepath"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/types"
@@ -14,36 +17,81 @@ import (
 	"secret-audit/internal/source/manifest"
 )
 
-// Build renders the kustomization of a folder. If that fails, it records a gap and returns false, and the caller
-// may still read the layer's parts one by one. It returns true past a limit: each part might pass it again.
-func (r *Repository) Build(ctx context.Context, dir string, sink source.Sink) bool {
-	stack := r.Stack(dir)
-	top, failure := stack[0], ""
-	req := request{Dir: top.Dir, Files: map[string][]byte{}}
+// build is one run of Kustomize.
+type build struct {
+	*Repository
+	Outcome
+	stack []*Layer
+	// specs is each layer as Kustomize gets it, and held the objects that are in no file, by the name that it gets them under.
+	specs map[*Layer]types.Kustomization
+	held  map[string]source.Object
+}
+
+// Outcome is what became of a build.
+type Outcome struct {
+	// Done is false where it failed, and the caller may still read the layer's parts one by one.
+	// It is true past a limit: each part might pass it again.
+	Done bool
+	// ChartFiles are the files of the charts that it rendered.
+	ChartFiles []string
+}
+
+func newBuild(r *Repository, stack []*Layer) *build {
+	b := &build{Repository: r, stack: stack, specs: map[*Layer]types.Kustomization{}, held: map[string]source.Object{}}
 	for _, l := range stack {
-		r.report(l, stack, sink)
-		req.Files[l.File] = encode(l.spec)
-		failure = cmp.Or(failure, l.invalid)
+		b.specs[l] = l.spec
+	}
+	return b
+}
+
+func (b *build) run(ctx context.Context) (reply, error) {
+	// Flux takes files from anywhere in a repository. Outside one, the tree may be the whole volume.
+	req := request{Dir: b.stack[0].Dir, Files: map[string][]byte{}, AnyFolder: b.tree.Root != filepath.Dir(b.tree.Root)}
+	for _, l := range slices.Backward(b.stack) {
+		req.Files[l.File] = encode(b.specs[l])
+	}
+	for name, o := range b.held {
+		req.Files[name] = o.JSON
+	}
+	out, _, err := Job.Run(ctx, b.worker, b.tree.FS, req)
+	return out, err
+}
+
+// Build renders a layer. If that fails, it records a gap.
+func (r *Repository) Build(ctx context.Context, top *Layer, sink source.Sink) Outcome {
+	b := newBuild(r, r.StackOf(top))
+	var out reply
+	partial := false
+	for _, l := range b.stack {
+		r.report(l, b.stack, sink)
+		out.Failure = cmp.Or(out.Failure, l.invalid)
+		partial = partial || len(l.gaps) > 0
 	}
 	if top.root == nil {
-		return true
+		return Outcome{Done: true}
 	}
-	var out reply
-	if failure == "" {
-		var err error
-		out, _, err = Job.Run(ctx, r.worker, r.tree.FS, req)
-		if err != nil {
-			sink.Gap(r.unbuilt(stack, true, err.Error(), "look for a YAML alias that expands without end, or for layers that include each other many times"))
-			return true
+	var err error
+	if out.Failure == "" {
+		b.renderCharts(ctx, sink)
+		out, err = b.run(ctx)
+	}
+	if partial && (out.Failure == unmatchedPatch || out.Failure == ambiguousPatch) {
+		b.aimPatches()
+		out, err = b.run(ctx)
+	}
+	b.Done = out.Failure == ""
+	switch {
+	case err != nil:
+		sink.Gap(r.unbuilt(b.stack, true, err.Error(), "look for a YAML alias that expands without end, or for layers that include each other many times"))
+	case out.Failure != "":
+		sink.Gap(r.unbuilt(b.stack, false, "Kustomize cannot build it: "+out.Failure, "run `kustomize build` on its folder to see the error; its parts were read without its changes"))
+		for _, name := range slices.Sorted(maps.Keys(b.held)) {
+			sink.Object(b.held[name])
 		}
-		failure = out.Failure
+	default:
+		b.deliver(ctx, out.Objects, sink)
 	}
-	if failure != "" {
-		sink.Gap(r.unbuilt(stack, false, "Kustomize cannot build it: "+failure, "run `kustomize build` on its folder to see the error; its parts were read without its changes"))
-		return false
-	}
-	r.deliver(ctx, out.Objects, stack, sink)
-	return true
+	return b.Outcome
 }
 
 // encode writes a kustomization for Kustomize. The origin annotation says which file each
@@ -79,7 +127,7 @@ func (r *Repository) Unbuilt(ctx context.Context, l *Layer, sink source.Sink) {
 		if err != nil {
 			return
 		}
-		r.deliver(ctx, out.Objects, []*Layer{l}, sink)
+		newBuild(r, []*Layer{l}).deliver(ctx, out.Objects, sink)
 	}
 }
 
@@ -97,10 +145,10 @@ func (r *Repository) unbuilt(stack []*Layer, withParts bool, why, hint string) s
 }
 
 // deliver reads the output as kubectl would, since that may find more objects in one.
-func (r *Repository) deliver(ctx context.Context, objects []built, stack []*Layer, sink source.Sink) {
-	edits := r.editsOf(stack)
+func (b *build) deliver(ctx context.Context, objects []built, sink source.Sink) {
+	edits := b.editsOf(b.stack)
 	for _, object := range objects {
-		at := &locator{Repository: r, edits: edits, file: object.File, fallback: stack[0].File}
+		at := &locator{Repository: b.Repository, edits: edits, file: object.File, fallback: b.stack[0].File}
 		at.rendered, _ = manifest.ParseJSON(object.JSON, 1)
 		at.identity = identityOf(at.rendered)
 		reader := manifest.Reader{Authored: true, Object: func(o source.Object) {
@@ -108,6 +156,9 @@ func (r *Repository) deliver(ctx context.Context, objects []built, stack []*Laye
 			o.Origin.Locator = at
 			if len(o.JSON) != len(bytes.TrimSpace(object.JSON)) {
 				o.Origin.Locator = manifest.At(at.Locate(nil, 0))
+			}
+			if was, isHeld := b.held[object.File]; isHeld {
+				o.Origin = was.Origin
 			}
 			sink.Object(o)
 		}}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v3"
+	"sigs.k8s.io/kustomize/api/types"
 
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
@@ -58,6 +59,11 @@ func (r *Repository) documentsOf(file string) []document {
 func (r *Repository) editsOf(stack []*Layer) *edits {
 	e := &edits{}
 	for _, l := range stack {
+		for _, p := range slices.Backward(l.outside) {
+			for _, doc := range documents(p.At.File, []byte(p.Patch.Patch)) {
+				e.patches = append(e.patches, patch{Tree: doc.Tree, offset: p.At.Line - 1, target: targetNode(p.Target)})
+			}
+		}
 		for _, field := range []string{"patches", "patchesJson6902", "patchesStrategicMerge"} {
 			for _, entry := range slices.Backward(l.entries(field)) {
 				e.patches = append(e.patches, r.patchesOf(l, entry)...)
@@ -71,6 +77,14 @@ func (r *Repository) editsOf(stack []*Layer) *edits {
 		}
 	}
 	return e
+}
+
+func targetNode(selector *types.Selector) *yaml.Node {
+	var node yaml.Node
+	if selector == nil || node.Encode(selector) != nil {
+		return nil
+	}
+	return &node
 }
 
 func (r *Repository) patchesOf(l *Layer, entry *yaml.Node) []patch {

@@ -1,7 +1,6 @@
 package kustomize
 
 import (
-	"cmp"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -170,32 +169,4 @@ func fileSource(entry string) (key, file string) {
 		return key, file
 	}
 	return path.Base(entry), entry
-}
-
-func (f *filter) chart(index int, chart types.HelmChart) {
-	var in source.Inputs
-	in.Value(chart)
-	in.Value(f.spec.HelmGlobals)
-	for _, reference := range append([]string{chart.ValuesFile}, chart.AdditionalValuesFiles...) {
-		name := path.Join(f.Dir, reference)
-		if f.tree.IsFile(name) {
-			f.Inputs = append(f.Inputs, name)
-			f.valuesFiles = append(f.valuesFiles, name)
-			f.tree.AddTo(&in, name)
-		}
-	}
-	home := "charts"
-	if f.spec.HelmGlobals != nil {
-		home = cmp.Or(f.spec.HelmGlobals.ChartHome, home)
-	}
-	for _, folder := range []string{chart.Name, chart.Name + "-" + chart.Version} {
-		// Kustomize leaves what it has pulled here, which is in no commit.
-		vendored := path.Join(f.Dir, home, folder)
-		if f.tree.IsDir(vendored) && !f.tree.Git.Ignores(vendored) {
-			f.tree.AddTo(&in, vendored)
-		}
-	}
-	part := "chart " + redact.Name(chart.Name, redact.Position(index))
-	gap := f.gap(chart.Name, part, "Kustomize would run helm for it", "run `kustomize build --enable-helm`, and pipe the output to `-f -`")
-	gap.Inputs = in.Digests()
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // Job builds a kustomization in the sandbox.
-var Job = sandbox.Job[request, reply]{Name: "kustomize", Do: build}
+var Job = sandbox.Job[request, reply]{Name: "kustomize", Do: kustomize}
 
 type request struct {
 	Dir string
@@ -39,7 +39,7 @@ type built struct {
 	File string
 }
 
-func build(files fs.FS, req request) (out reply) {
+func kustomize(files fs.FS, req request) (out reply) {
 	// Kustomize panics on some broken input. That is no reason to give up the parts.
 	defer func() {
 		if recover() != nil {
@@ -77,16 +77,20 @@ func export(res *resource.Resource, dir string) (object built, err error) {
 	return object, err
 }
 
-const withheld = "the reason is withheld, since it may quote a value"
+const (
+	withheld       = "the reason is withheld, since it may quote a value"
+	unmatchedPatch = "a patch matches no object"
+	ambiguousPatch = "a patch matches no single object"
+)
 
 // reasons names the usual failures in our own words, since Kustomize's errors quote its input.
 var reasons = [][2]string{
 	{"already registered id", "an object is defined twice"},
 	{"can not use behavior", "a generated object is defined twice"},
 	{"cannot merge or replace", "a generator has no object to merge with"},
-	{"no matches for", "a patch matches no object"},
-	{"no resource matches", "a patch matches no object"},
-	{"unique target", "a patch matches no single object"},
+	{"no matches for", unmatchedPatch},
+	{"no resource matches", unmatchedPatch},
+	{"unique target", ambiguousPatch},
 	{"operation does not apply", "a JSON patch does not apply"},
 	{"cycle detected", "it includes itself"},
 	{"is not in or below", "it names a file outside its own folder"},
@@ -117,13 +121,21 @@ func inside(name string) string {
 	return path.Join(".", path.Clean("/"+filepath.ToSlash(name)))
 }
 
-func (v *view) IsDir(name string) bool  { return v.tree.IsDir(inside(name)) }
-func (v *view) Exists(name string) bool { return v.tree.Exists(inside(name)) }
+func (v *view) IsDir(name string) bool {
+	return inside(name) == heldFolder || v.tree.IsDir(inside(name))
+}
+
+func (v *view) Exists(name string) bool {
+	return v.replaced[inside(name)] != nil || v.IsDir(name) || v.tree.Exists(inside(name))
+}
 
 func (v *view) CleanedAbs(name string) (filesys.ConfirmedDir, string, error) {
 	info, err := fs.Stat(v.tree.FS, inside(name))
 	abs := filepath.FromSlash(path.Join("/", inside(name)))
 	switch {
+	case inside(name) == heldFolder:
+		return filesys.ConfirmedDir(abs), "", nil
+	case v.replaced[inside(name)] != nil:
 	case err != nil:
 		return "", "", err
 	case info.IsDir():

@@ -41,6 +41,10 @@ type Layer struct {
 	gaps []source.Gap
 	// valuesFiles are those of its helmCharts.
 	valuesFiles []string
+	// charts are those of them that lie in the repository.
+	charts []vendoredChart
+	// outside are the patches that a deployer adds.
+	outside []Patch
 	// invalid is why Kustomize would refuse the file. spec then has what could be made out.
 	invalid string
 	// root is the file as it is written, for its lines. It is nil for one that is empty or cannot be parsed.
@@ -108,10 +112,16 @@ func (r *Repository) Layer(dir string) *Layer {
 }
 
 // Stack lists a layer and all that it includes, the outermost first.
-func (r *Repository) Stack(dir string) []*Layer {
-	var stack []*Layer
-	seen := map[*Layer]bool{nil: true}
-	for queue := []string{dir}; len(queue) > 0; queue = queue[1:] {
+func (r *Repository) Stack(dir string) []*Layer { return r.StackOf(r.Layer(dir)) }
+
+// StackOf is Stack for a layer, which may be nil.
+func (r *Repository) StackOf(top *Layer) []*Layer {
+	if top == nil {
+		return nil
+	}
+	stack := []*Layer{top}
+	seen := map[*Layer]bool{nil: true, top: true}
+	for queue := slices.Concat(top.Layers, top.Plugins); len(queue) > 0; queue = queue[1:] {
 		l := r.Layer(queue[0])
 		if !seen[l] {
 			seen[l] = true
@@ -122,11 +132,13 @@ func (r *Repository) Stack(dir string) []*Layer {
 	return stack
 }
 
+func onceChanges(l *Layer) func() *source.Digest { return sync.OnceValue(l.digestChanges) }
+
 // readLayer decodes with Kustomize's own type, which takes keys in any letter case and has its own way with
 // merges and aliases. Kustomize then gets that value written out, so it cannot see an entry that we have not.
 func readLayer(tree repo.Tree, dir, file string) *Layer {
 	l := &Layer{Dir: dir, File: file, tree: tree}
-	l.changes = sync.OnceValue(l.digestChanges)
+	l.changes = onceChanges(l)
 	text, root, broken := parseFile(tree, file)
 	switch {
 	case broken != nil:

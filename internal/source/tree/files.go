@@ -41,6 +41,8 @@ func Stream(ctx context.Context, file File, in io.Reader, sink source.Sink) []*m
 // file is one that a walk has found.
 type file struct {
 	name string
+	// chart is the folder of the innermost chart around it, or "".
+	chart string
 	// doubtful is set where its place suggests that it is something else, such as a chart's values or
 	// another program's settings. Only what shows itself to be an object counts in it.
 	doubtful bool

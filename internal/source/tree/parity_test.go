@@ -101,7 +101,8 @@ func TestKustomizeParity(t *testing.T) {
 		files, inside, err := repo.WorkDir(dir).Open(dir, dir, true)
 		must(t, err)
 		got := &rendered{t: t}
-		kustomize.NewRepository(files, worker(t)).Build(t.Context(), inside, got)
+		layers := kustomize.NewRepository(files, worker(t))
+		layers.Build(t.Context(), layers.Layer(inside), got)
 		got.equals("kustomize", "build", dir)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"secret-audit/internal/source"
+	"secret-audit/internal/source/gitops"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
 	"secret-audit/internal/source/repo"
@@ -20,7 +21,7 @@ import (
 // Every program that reads charts or kustomizations calls it first: in main, or in TestMain.
 func ServeIfWorker(args []string) {
 	if len(args) == 2 && args[1] == sandbox.Argument {
-		os.Exit(sandbox.Serve(helm.Job, kustomize.Job))
+		os.Exit(sandbox.Serve(helm.Job, kustomize.Job, gitops.Job))
 	}
 }
 
@@ -35,6 +36,11 @@ type Reader struct {
 	Excluded func(name string) bool
 	// Authored takes every file for one that people write, whether or not git tracks it.
 	Authored bool
+	// Cluster gives the sink of a cluster that the repository tells apart, and under "" that of the rest.
+	Cluster func(name string) source.Sink
+	// Roots are the folders that deployers' paths may start from, and Remotes gives the repository's addresses.
+	Roots   []string
+	Remotes func() []string
 	// Done is shared by the readers of one input. It must not be nil.
 	Done Done
 
@@ -87,11 +93,21 @@ func (r *Reader) kustomizations() *kustomize.Repository {
 // Chart renders a chart.
 func (r *Reader) Chart(ctx context.Context, dir string, release helm.Release) {
 	if ctx.Err() == nil && r.First(path.Join(dir, "Chart.yaml")) {
-		parts := helm.Render(ctx, r.Worker, r.Tree, dir, release, r.Sink)
-		r.mark(claimed, parts.Owned...)
-		r.mark(embedded, parts.Included...)
+		r.render(ctx, dir, release)
 		r.chartValues(dir, release)
 	}
+}
+
+func (r *Reader) render(ctx context.Context, dir string, release helm.Release) {
+	parts := helm.Render(ctx, r.Worker, r.Tree, dir, release, r.Sink)
+	r.mark(claimed, parts.Owned...)
+	r.mark(embedded, parts.Included...)
+}
+
+func (r *Reader) build(ctx context.Context, top *kustomize.Layer) bool {
+	outcome := r.layers.Build(ctx, top, r.Sink)
+	r.mark(claimed, outcome.ChartFiles...)
+	return outcome.Done
 }
 
 // Kustomization builds a folder's kustomization or, failing that, its parts.
@@ -103,7 +119,7 @@ func (r *Reader) Kustomization(ctx context.Context, dir string) {
 	for _, layer := range r.layers.Stack(dir) {
 		r.layerValues(layer)
 	}
-	if !l.Component && r.layers.Build(ctx, dir, r.Sink) {
+	if !l.Component && r.build(ctx, l) {
 		return
 	}
 	r.layers.Unbuilt(ctx, l, r.Sink)
@@ -127,10 +143,25 @@ func (r *Reader) Folder(ctx context.Context, dir string) {
 		start.chart = owner
 	}
 	found.all(ctx, start)
-	r.charts(ctx, found.charts)
-	for _, top := range r.tops(found.kustomized) {
+	tops := r.tops(found.kustomized)
+	if s := r.survey(found); s.any && r.Cluster != nil {
+		r.deployed(ctx, found, tops, s)
+		return
+	}
+	r.outsideCharts(ctx, found, tops)
+	r.chartsAndRest(ctx, found)
+}
+
+// outsideCharts goes before the charts, since what it reads may deploy them.
+func (r *Reader) outsideCharts(ctx context.Context, found *walk, tops []string) {
+	for _, top := range tops {
 		r.Kustomization(ctx, top)
 	}
+	r.files(ctx, slices.DeleteFunc(slices.Clone(found.files), func(f file) bool { return f.chart != "" || r.was(claimed, f.name) }))
+}
+
+func (r *Reader) chartsAndRest(ctx context.Context, found *walk) {
+	r.charts(ctx, found.charts)
 	for _, name := range found.values {
 		r.valuesFile(name, "")
 	}
@@ -161,8 +192,7 @@ func (r *Reader) tops(dirs []string) []string {
 	included := map[string]bool{}
 	for _, dir := range dirs {
 		l := r.layers.Layer(dir)
-		r.mark(claimed, slices.Concat(l.Resources, l.Inputs)...)
-		r.mark(embedded, l.Sources...)
+		r.claim(l)
 		for _, sub := range slices.Concat(l.Layers, l.Plugins) {
 			included[sub] = true
 		}
@@ -182,6 +212,11 @@ func (r *Reader) tops(dirs []string) []string {
 		}
 	}
 	return tops
+}
+
+func (r *Reader) claim(l *kustomize.Layer) {
+	r.mark(claimed, slices.Concat(l.Resources, l.Inputs)...)
+	r.mark(embedded, l.Sources...)
 }
 
 // Part reads the chart or kustomization of which a file is a template, a patch or the like. It is false for any other file.

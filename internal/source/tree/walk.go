@@ -143,6 +143,7 @@ func (w *walk) file(p place) {
 	inChart := p.withinChart()
 	f := file{
 		name:      p.path,
+		chart:     p.chart,
 		doubtful:  p.foreign || foreignFiles.MatchString(path.Base(p.path)) || helm.LikelyPart(inChart),
 		templated: strings.HasPrefix(inChart, "templates/"),
 	}

@@ -1,0 +1,126 @@
+package gitops
+
+import (
+	"fmt"
+	"io/fs"
+	"regexp"
+	"strconv"
+	"strings"
+	gotemplate "text/template"
+
+	"github.com/Masterminds/sprig/v3"
+	"github.com/go-json-experiment/json"
+	"sigs.k8s.io/yaml"
+
+	"secret-audit/internal/source/sandbox"
+)
+
+// Job fills an ApplicationSet's template in the sandbox, since a template can loop for ever.
+var Job = sandbox.Job[fillRequest, fillReply]{Name: "applicationset", Do: fill}
+
+// fillRequest and fillReply hold JSON.
+type fillRequest struct {
+	Template, Rows []byte
+	GoTemplate     bool
+}
+
+type fillReply struct {
+	Filled []byte
+	Failed bool
+}
+
+func fill(_ fs.FS, request fillRequest) fillReply {
+	var template any
+	var rows []row
+	if json.Unmarshal(request.Template, &template) != nil || json.Unmarshal(request.Rows, &rows) != nil {
+		return fillReply{Failed: true}
+	}
+	var reply fillReply
+	functions := goFunctions()
+	filled := make([]any, len(rows))
+	for i, one := range rows {
+		flat := map[string]string{}
+		flatten(flat, "", one)
+		filled[i] = eachText(template, func(text string) string {
+			if !request.GoTemplate {
+				return fillPlainly(text, flat)
+			}
+			var out strings.Builder
+			parsed, err := gotemplate.New("").Funcs(functions).Parse(text)
+			reply.Failed = reply.Failed || err != nil || parsed.Execute(&out, one) != nil
+			return out.String()
+		})
+	}
+	reply.Filled, _ = json.Marshal(filled, lenient) // It has the shape of what was decoded.
+	return reply
+}
+
+// eachText copies a value with each text that holds an action filled in, keys too.
+func eachText(value any, fill func(string) string) any {
+	switch v := value.(type) {
+	case string:
+		if strings.Contains(v, "{{") {
+			return fill(v)
+		}
+	case []any:
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = eachText(item, fill)
+		}
+		return items
+	case map[string]any:
+		entries := make(map[string]any, len(v))
+		for key, entry := range v {
+			entries[fmt.Sprint(eachText(key, fill))] = eachText(entry, fill)
+		}
+		return entries
+	}
+	return value
+}
+
+var plainAction = regexp.MustCompile(`\{\{[^{}]*\}\}`)
+
+// fillPlainly leaves an unknown key as it is written, as Argo CD does.
+func fillPlainly(text string, flat map[string]string) string {
+	return plainAction.ReplaceAllStringFunc(text, func(action string) string {
+		if value, known := flat[strings.Trim(action, "{} ")]; known {
+			return value
+		}
+		return action
+	})
+}
+
+// flatten names parameters as the plain templates do: a.b, and path and path[0] for path.path and path.segments.
+func flatten(flat map[string]string, name string, value any) {
+	switch v := value.(type) {
+	case map[string]any:
+		for key, entry := range v {
+			flatten(flat, strings.TrimPrefix(name+"."+key, "."), entry)
+		}
+	case []any:
+		for i, item := range v {
+			if owner, ofPath := strings.CutSuffix(name, ".segments"); ofPath {
+				flat[owner+"["+strconv.Itoa(i)+"]"] = fmt.Sprint(item)
+			}
+			flatten(flat, name+"."+strconv.Itoa(i), item)
+		}
+	default:
+		flat[name] = fmt.Sprint(v)
+		if strings.HasSuffix(name, "path.path") {
+			flat[strings.TrimSuffix(name, ".path")] = flat[name]
+		}
+	}
+}
+
+func goFunctions() gotemplate.FuncMap {
+	functions := sprig.TxtFuncMap()
+	for _, name := range []string{"env", "expandenv", "getHostByName"} {
+		delete(functions, name)
+	}
+	functions["normalize"] = normalize
+	functions["toYaml"] = func(value any) (string, error) {
+		text, err := yaml.Marshal(value)
+		return strings.TrimSuffix(string(text), "\n"), err
+	}
+	return functions
+}

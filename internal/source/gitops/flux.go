@@ -1,0 +1,159 @@
+package gitops
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"secret-audit/internal/source"
+	"secret-audit/internal/source/kustomize"
+)
+
+type kustomizationSpec struct {
+	Path            string         `json:"path"`
+	SourceRef       reference      `json:"sourceRef"`
+	TargetNamespace string         `json:"targetNamespace"`
+	NamePrefix      string         `json:"namePrefix"`
+	NameSuffix      string         `json:"nameSuffix"`
+	Patches         []inlinePatch  `json:"patches"`
+	Components      []string       `json:"components"`
+	IgnoreMissing   bool           `json:"ignoreMissingComponents"`
+	PostBuild       *postBuild     `json:"postBuild"`
+	KubeConfig      *kubeConfig    `json:"kubeConfig"`
+	CommonMetadata  commonMetadata `json:"commonMetadata"`
+}
+
+type commonMetadata struct {
+	Labels map[string]string `json:"labels"`
+}
+
+// kubeConfig sends what is rendered to another cluster.
+type kubeConfig struct {
+	SecretRef    reference `json:"secretRef"`
+	ConfigMapRef reference `json:"configMapRef"`
+}
+
+func (q *Queue) target(o *object, config *kubeConfig) *scope {
+	if config == nil {
+		return o.scope
+	}
+	return q.scope(o.scope.entry, "kubeconfig "+cmp.Or(config.SecretRef.Name, config.ConfigMapRef.Name))
+}
+
+func (q *Queue) kustomization(ctx context.Context, o *object) {
+	var spec kustomizationSpec
+	if !o.decode(&spec) {
+		return
+	}
+	from := q.sourceOf(o, spec.SourceRef)
+	at, why := q.locateInSource(o, spec.SourceRef, spec.Path)
+	if why != "" {
+		o.gap(why, pipeHint, o.inputs(from))
+		return
+	}
+	changes := kustomize.Changes{
+		Namespace: spec.TargetNamespace, NamePrefix: spec.NamePrefix, NameSuffix: spec.NameSuffix, Patches: o.patches(spec.Patches, "spec", "patches"),
+	}
+	changes.Labels = spec.CommonMetadata.Labels
+	changes.Components = slices.DeleteFunc(spec.Components, func(name string) bool { return spec.IgnoreMissing && !q.Tree.IsDir(path.Join(at.dir, name)) })
+	if kustomize.Find(q.Tree, at.dir) == "" {
+		changes.Resources = q.generated(at.dir)
+	}
+	var built source.Batch
+	q.Renderer.Kustomization(ctx, at.dir, changes, &built)
+	q.substitute(o, spec.PostBuild, &built)
+	q.admit(q.target(o, spec.KubeConfig), &built)
+}
+
+// generated lists what Flux builds of a folder with no kustomization: every YAML file, and each folder that has one, as a whole.
+func (q *Queue) generated(dir string) []string {
+	var resources []string
+	_ = fs.WalkDir(q.Tree.FS, dir, func(name string, entry fs.DirEntry, err error) error { // The walk of the repository reports what cannot be read.
+		switch {
+		case err != nil:
+		case entry.IsDir() && slices.Contains([]string{".git", ".github"}, entry.Name()):
+			return fs.SkipDir
+		case entry.IsDir() && kustomize.Find(q.Tree, name) != "":
+			resources = append(resources, name)
+			return fs.SkipDir
+		case !entry.IsDir() && entry.Name() != ".sops.yaml" && (path.Ext(name) == ".yaml" || path.Ext(name) == ".yml"):
+			resources = append(resources, name)
+		}
+		return nil
+	})
+	return resources
+}
+
+func (q *Queue) sourceOf(o *object, ref reference) *object {
+	ref.Namespace = cmp.Or(ref.Namespace, o.Namespace)
+	return q.find(o, ref)
+}
+
+// locateInSource finds a path of a Flux source.
+func (q *Queue) locateInSource(o *object, ref reference, written string) (place, string) {
+	var spec struct {
+		URL string `json:"url"`
+	}
+	from := q.sourceOf(o, ref)
+	switch {
+	case ref.Kind == "ExternalArtifact":
+		return q.locateInArtifact(o, ref.Name, written)
+	case from != nil && from.Kind == "GitRepository":
+		_ = json.Unmarshal(from.Spec, &spec, lenient) // With no address, it is as good as undefined.
+	case from != nil, ref.Kind != "GitRepository" && path.Clean("/"+written) == "/":
+		// Every repository has a root, so that path says nothing of whose it is.
+		return place{}, "its source is remote, and nothing is fetched"
+	}
+	return q.locate(o, spec.URL, written)
+}
+
+type artifactGenerator struct {
+	Sources []struct {
+		reference `json:",embed"`
+		Alias     string `json:"alias"`
+	} `json:"sources"`
+	Artifacts []struct {
+		Name string `json:"name"`
+		Copy []struct {
+			From string `json:"from"`
+			To   string `json:"to"`
+		} `json:"copy"`
+	} `json:"artifacts"`
+}
+
+// locateInArtifact follows a path back through an ArtifactGenerator that copies whole folders.
+func (q *Queue) locateInArtifact(o *object, name, written string) (place, string) {
+	for _, generator := range o.scope.ofKind("ArtifactGenerator") {
+		var spec artifactGenerator
+		_ = json.Unmarshal(generator.Spec, &spec, lenient) // What cannot be read makes no artifact.
+		for _, artifact := range spec.Artifacts {
+			for _, copied := range slices.Backward(artifact.Copy) {
+				to := strings.TrimSuffix(path.Clean("/"+strings.TrimPrefix(copied.To, "@artifact")), "/")
+				rest, below := strings.CutPrefix(path.Clean("/"+written)+"/", to+"/")
+				for _, from := range spec.Sources {
+					folder, ours := strings.CutPrefix(copied.From, "@"+from.Alias+"/")
+					if folder, whole := strings.CutSuffix(folder, "**"); artifact.Name == name && below && ours && whole && from.Kind != "ExternalArtifact" {
+						return q.locateInSource(generator, from.reference, path.Join(folder, rest))
+					}
+				}
+			}
+		}
+	}
+	return place{}, "its source is an artifact that is not a copy of a folder here"
+}
+
+func (s *scope) ofKind(kind string) []*object {
+	var found []*object
+	for ref, o := range s.named {
+		if ref.Kind == kind {
+			found = append(found, o)
+		}
+	}
+	slices.SortFunc(found, func(a, b *object) int { return cmp.Compare(a.String(), b.String()) })
+	return found
+}
