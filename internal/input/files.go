@@ -168,7 +168,7 @@ func (r *reading) chart(ctx context.Context, dir string) error {
 	if !helm.IsChart(reader.Tree, inside) {
 		return missing{dir, fmt.Errorf("--chart takes a folder with a Chart.yaml: %w", fs.ErrNotExist)}
 	}
-	reader.Chart(ctx, inside, r.Release)
+	reader.Following(ctx, func(held *tree.Reader) { held.Chart(ctx, inside, r.Release) })
 	return nil
 }
 
@@ -180,7 +180,7 @@ func (r *reading) kustomization(ctx context.Context, dir string) error {
 	if kustomize.Find(reader.Tree, inside) == "" {
 		return missing{dir, fmt.Errorf("-k takes a folder with a kustomization.yaml: %w", fs.ErrNotExist)}
 	}
-	reader.Kustomization(ctx, inside)
+	reader.Following(ctx, func(held *tree.Reader) { held.Kustomization(ctx, inside) })
 	return nil
 }
 
@@ -201,6 +201,14 @@ func (r *reading) path(ctx context.Context, name string) error {
 		reader.Folder(ctx, inside)
 		return nil
 	}
+	if !reader.MayDeploy(inside) {
+		return r.file(ctx, reader, name, inside)
+	}
+	reader.Following(ctx, func(held *tree.Reader) { err = r.file(ctx, held, name, inside) })
+	return err
+}
+
+func (r *reading) file(ctx context.Context, reader *tree.Reader, name, inside string) error {
 	if reader.Part(ctx, inside) || !reader.First(inside) {
 		return nil
 	}
@@ -209,7 +217,7 @@ func (r *reading) path(ctx context.Context, name string) error {
 		return missing{name, err}
 	}
 	defer file.Close()
-	return r.stream(ctx, reader.File(inside), file)
+	return r.stream(ctx, reader.File(inside), file, reader.Sink)
 }
 
 // leansOutward reports whether a folder is an overlay or a chart's templates, whose other parts lie above it.
@@ -222,17 +230,17 @@ func (r *reading) pipe(ctx context.Context, name string) error {
 	case r.side.base:
 		return nil
 	case name == "-":
-		return r.stream(ctx, tree.File{Name: manifest.Stdin, Authored: r.Authored}, r.Stdin)
+		return r.stream(ctx, tree.File{Name: manifest.Stdin, Authored: r.Authored}, r.Stdin, r.sink)
 	}
 	file, err := os.Open(r.side.dir.Abs(name))
 	if err != nil {
 		return missing{name, err}
 	}
 	defer file.Close()
-	return r.stream(ctx, tree.File{Name: name, Authored: r.Authored}, file)
+	return r.stream(ctx, tree.File{Name: name, Authored: r.Authored}, file, r.sink)
 }
 
-func (r *reading) stream(ctx context.Context, file tree.File, in io.Reader) error {
+func (r *reading) stream(ctx context.Context, file tree.File, in io.Reader, sink source.Sink) error {
 	buffered := bufio.NewReader(in)
 	if snapshot.Is(buffered) {
 		if r.saved != nil {
@@ -244,10 +252,10 @@ func (r *reading) stream(ctx context.Context, file tree.File, in io.Reader) erro
 	}
 	var faults []error
 	file.Named = !r.side.base
-	for _, broken := range tree.Stream(ctx, file, buffered, r.sink) {
+	for _, broken := range tree.Stream(ctx, file, buffered, sink) {
 		faults = append(faults, broken)
 		if r.side.base {
-			r.sink.Gap(broken.Gap(func() []byte { return nil }))
+			sink.Gap(broken.Gap(func() []byte { return nil }))
 		}
 	}
 	if r.side.base {

@@ -34,8 +34,9 @@ type Queue struct {
 	Tree     repo.Tree
 	Renderer Renderer
 	Worker   *sandbox.Worker
-	// Roots are the folders of the tree that may be the repository's root, and Remotes its addresses.
-	Roots, Remotes []string
+	// Roots are the folders of the tree that may be the repository's root, and Remotes gives its addresses.
+	Roots []string
+	Remotes func() []string
 	// Release has the namespace and the Kubernetes version to assume.
 	Release helm.Release
 

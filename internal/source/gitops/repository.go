@@ -24,10 +24,10 @@ func plainAddress(address string) string {
 
 // whose says whether a git address is this repository's. It is unsure where there is no address or no remote to compare.
 func (q *Queue) whose(address string) (ours, sure bool) {
-	if address == "" || len(q.Remotes) == 0 || strings.ContainsAny(address, "${") {
+	if address == "" || len(q.Remotes()) == 0 || strings.ContainsAny(address, "${") {
 		return true, false
 	}
-	return slices.ContainsFunc(q.Remotes, func(remote string) bool { return plainAddress(remote) == plainAddress(address) }), true
+	return slices.ContainsFunc(q.Remotes(), func(remote string) bool { return plainAddress(remote) == plainAddress(address) }), true
 }
 
 // place is a folder of this repository that a deployer names.

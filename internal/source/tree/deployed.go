@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/gitops"
@@ -23,15 +24,25 @@ type survey struct {
 	entries map[string][]string
 }
 
+// glance is the text of a file, or nil for one so large that it is a dump or a bundle of definitions.
+func (r *Reader) glance(name string) []byte {
+	const largest = 8 << 20
+	if info, err := fs.Stat(r.Tree.FS, name); err != nil || info.Size() > largest {
+		return nil
+	}
+	return r.text(name)
+}
+
+// MayDeploy reports whether a file may hold an object of Flux or Argo CD.
+func (r *Reader) MayDeploy(name string) bool {
+	deployer, _ := gitops.Mentions(r.glance(name))
+	return deployer
+}
+
 func (r *Reader) survey(found *walk) survey {
-	// A larger file is a dump or a bundle of definitions. Flux's own manifests are a third of this.
-	const largest = 2 << 20
 	s := survey{entries: map[string][]string{}}
 	for _, f := range found.files {
-		if info, err := fs.Stat(r.Tree.FS, f.name); err != nil || info.Size() > largest && path.Ext(f.name) == ".json" {
-			continue
-		}
-		text := r.text(f.name)
+		text := r.glance(f.name)
 		deployer, entry := gitops.Mentions(text)
 		s.any = s.any || deployer
 		if entry {
@@ -118,11 +129,26 @@ func (r *Reader) entryPointsFirst(units []unit) []unit {
 // `flux bootstrap` writes this folder into that of each cluster.
 const bootstrapFolder = "flux-system"
 
+func (r *Reader) queue() *gitops.Queue {
+	q := &gitops.Queue{Tree: r.Tree, Worker: r.Worker, Roots: r.Roots, Remotes: sync.OnceValue(r.Remotes)}
+	q.Renderer = &deployer{Reader: r.into(nil), built: map[string]*source.Batch{}}
+	q.Release = helm.Release{Namespace: r.Release.Namespace, KubeVersion: r.Release.KubeVersion}
+	return q
+}
+
+// Following reads a part that the user has named, and what the deployers in it deploy.
+func (r *Reader) Following(ctx context.Context, reading func(*Reader)) {
+	var batch source.Batch
+	reading(r.into(&batch))
+	q := r.queue()
+	q.Add(ctx, "", &batch)
+	q.Drain(ctx, gitops.All)
+	q.Deliver(r.Cluster)
+}
+
 // deployed reads a folder as Flux and Argo CD would deploy it, and then whatever they leave.
 func (r *Reader) deployed(ctx context.Context, found *walk, tops []string, s survey) {
-	q := &gitops.Queue{Tree: r.Tree, Worker: r.Worker, Roots: r.Roots, Remotes: r.Remotes()}
-	q.Renderer = &deployer{Reader: r, built: map[string]*source.Batch{}}
-	q.Release = helm.Release{Namespace: r.Release.Namespace, KubeVersion: r.Release.KubeVersion}
+	q := r.queue()
 	add := func(entry string, reading func(*Reader)) {
 		var batch source.Batch
 		reading(r.into(&batch))
