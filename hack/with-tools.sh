@@ -31,12 +31,18 @@ if [ ! -x "$old/kube-apiserver" ] && command -v micromamba >/dev/null; then
 fi
 export SECRET_AUDIT_OLD_ASSETS="$old"
 
+# Flux's own build is what the rendering of its Kustomizations is compared with.
+if ! command -v flux >/dev/null && command -v micromamba >/dev/null; then
+	[ -x "$cache/flux/bin/flux" ] || micromamba create -q -y -p "$cache/flux" -c conda-forge flux >&2 || true
+	export PATH="$PATH:$cache/flux/bin"
+fi
+
 absent=
 [ -x "$old/kube-apiserver" ] || absent=" kube-apiserver-1.30"
 for program in etcd kube-apiserver kube-controller-manager kubectl; do
 	[ -x "$assets/$program" ] || absent="$absent $program"
 done
-for program in helm kustomize actionlint chromium; do
+for program in helm kustomize flux actionlint chromium; do
 	command -v "$program" >/dev/null || absent="$absent $program"
 done
 if [ -n "$absent" ] && [ "${CI:-}" = true ]; then

@@ -145,6 +145,8 @@ type Copy struct {
 type Warning struct {
 	Case `yaml:",inline"`
 	Says string `yaml:"says"`
+	// OnChange keeps it for a comparison in which the object was there before, without the setting.
+	OnChange bool `yaml:"onChange"`
 }
 
 // Stock describes some identities of a stock install. Its names are patterns.

@@ -13,6 +13,8 @@ type Changes struct {
 	Gained, Lost []result.Access
 	// Gains holds the Secrets that each subject gains directly or indirectly.
 	Gains map[ident.Subject]graph.Set
+	// Repeated lists those whose gain is a further grant of a role that they have.
+	Repeated []ident.Subject
 }
 
 // Access compares two graphs, down to the weakest level that is asked for. It makes their Sets comparable.
@@ -21,6 +23,10 @@ func Access(head, base *graph.Graph, weakest result.Level, unseen *Unseen) Chang
 	c := Changes{Gains: map[ident.Subject]graph.Set{}}
 	for _, subject := range head.Subjects() {
 		entries, set := head.Gained(base, subject, result.Indirect)
+		if again := head.Repeated(base, subject); !again.Minus(set).Empty() {
+			set = set.Union(again)
+			c.Repeated = append(c.Repeated, subject)
+		}
 		if !set.Empty() {
 			c.Gains[subject] = set
 		}

@@ -77,6 +77,7 @@ func pairUp(head, base map[string]*model.Model, target string) []model.Pair {
 		pair := model.Pair{Target: target, Head: orEmpty(head), Base: orEmpty(base)}
 		if name != "" {
 			pair.Target = name
+			pair.Deployed = true
 		}
 		pairs = append(pairs, pair)
 	}

@@ -4,7 +4,9 @@ package model
 type Pair struct {
 	// Target names it among the settings' targets.
 	Target string
-	Head   *Model
+	// Deployed is set where the name is not the settings', but that of a cluster to which Flux or Argo CD deploys.
+	Deployed bool
+	Head     *Model
 	// Base, when set, is what Head is compared with.
 	Base *Model
 	// Overlaid is set when both lie over a cluster, whose own findings are then left out.

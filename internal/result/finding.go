@@ -50,6 +50,8 @@ type Finding struct {
 	Exception *Exception `json:"exception,omitempty"`
 	// Target names the entry of the settings' targets that the finding belongs to.
 	Target string `json:"target,omitempty"`
+	// Cluster is set, and Target with it, where a repository's deployers tell its clusters apart.
+	Cluster string `json:"cluster,omitempty"`
 
 	// Key tells apart findings of one rule on the same object and field. It goes into the fingerprint.
 	Key string `json:"-"`

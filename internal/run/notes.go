@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"secret-audit/internal/english"
 	"secret-audit/internal/graph"
+	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
 	"secret-audit/internal/model"
@@ -39,11 +41,23 @@ func encryptionNote(m *model.Model, report *result.Report) []string {
 	return nil
 }
 
-// addonWarnings is the notes of add-ons' descriptions. Where there is a base, it is those that the change brings.
 func addonWarnings(head, base *graph.Graph) []string {
-	var old []string
-	if base != nil {
-		old = base.Addons().Warnings()
+	if base == nil {
+		return head.Addons().Warnings(nil)
 	}
-	return slices.DeleteFunc(head.Addons().Warnings(), func(note string) bool { return slices.Contains(old, note) })
+	return head.Addons().Warnings(base.Addons())
+}
+
+// repeatedNote explains a gain that no entry shows.
+func repeatedNote(subjects []ident.Subject) []string {
+	if len(subjects) == 0 {
+		return nil
+	}
+	names := make([]string, len(subjects))
+	for i, subject := range subjects {
+		names[i] = subject.String()
+	}
+	const named = 3
+	return []string{"The change grants " + english.Some(names, named) + " a role that another binding of the input grants already. " +
+		"That counts as new, since the two may be for different clusters. The settings' targets keep clusters apart."}
 }

@@ -24,8 +24,9 @@ func (r *Run) Report(ctx context.Context, engine *rules.Engine, report *result.R
 	report.Rules = catalogue
 	report.Exceptions = r.exceptions()
 	report.Notes = append(report.Notes, unknownRules(report)...)
+	said := map[place]bool{}
 	for _, pair := range pairs {
-		c := &cluster{Run: r, Pair: pair, report: report}
+		c := &cluster{Run: r, Pair: pair, report: report, said: said}
 		c.auditor = &audit.Auditor{Engine: engine, Settings: r.Settings, Namespace: r.Namespace, Target: pair.Target}
 		if err := c.add(ctx); err != nil {
 			return err
@@ -48,6 +49,8 @@ type cluster struct {
 	// statuses is set where there is a base.
 	statuses  diff.Findings
 	unchecked int
+	// said is shared by the clusters of a run.
+	said map[place]bool
 }
 
 func (c *cluster) add(ctx context.Context) error {
@@ -112,6 +115,7 @@ func (c *cluster) compare(head *graph.Graph) (base *graph.Graph, gaps []result.G
 		gaps = append(gaps, diff.UnknownGrants(head, base)...)
 	}
 	changes := diff.Access(head, base, c.weakest(), unseen)
+	c.note(repeatedNote(changes.Repeated)...)
 	c.report.Gained = c.appendAsked(c.report.Gained, changes.Gained)
 	c.report.Lost = c.appendAsked(c.report.Lost, changes.Lost)
 	if c.Base == nil {
@@ -159,6 +163,9 @@ func (c *cluster) addFindings(judge func(*model.Model) ([]result.Finding, error)
 	}
 	if c.Overlaid {
 		findings = slices.DeleteFunc(findings, func(f result.Finding) bool { return f.Status == result.Existing && f.Location.File == "" })
+	}
+	if c.Deployed {
+		findings = c.inCluster(findings)
 	}
 	c.report.Findings = append(c.report.Findings, exceptAndRank(findings, c.report.Exceptions)...)
 	return nil

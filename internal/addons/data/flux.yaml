@@ -79,6 +79,14 @@ routes:
     gives: secrets
     if: the Secret has a key that Flux sends as a login, such as password or token
   - {<<: *sent, controller: notification-controller, group: notification.toolkit.fluxcd.io, kinds: [Provider]}
+warnings:
+  - &unconfined
+    controller: kustomize-controller
+    each: kustomize.toolkit.fluxcd.io/Kustomization
+    when: ["!runs-as", "!other-cluster"]
+    onChange: true
+    says: "{object} no longer names a serviceAccountName. Unless Flux has a default account, whoever can change its source now acts as Flux."
+  - {<<: *unconfined, controller: helm-controller, each: helm.toolkit.fluxcd.io/HelmRelease}
 stock:
   - accounts: [kustomize-controller, helm-controller]
     bindings: {cluster-reconciler*: cluster-admin, cluster-reconciler-impersonator*: cluster-reconciler-impersonator*, crd-controller*: crd-controller*}

@@ -168,19 +168,42 @@ func (s *site) opener() *inventory.Reading {
 	return cmp.Or(configMap, s.controller)
 }
 
-// Warnings lists what the descriptions have to say of the settings that were read.
-func (c *Cluster) Warnings() []string {
-	var notes []string
+// Warnings lists what the descriptions have to say of the settings that were read. Where there is a base, it is what the change brings.
+func (c *Cluster) Warnings(base *Cluster) []string {
+	var old, notes []string
+	if base != nil {
+		for _, s := range base.warned() {
+			old = append(old, s.says)
+		}
+	}
+	for _, w := range c.warned() {
+		wasThere := base != nil && w.object != nil && len(inventory.Find(base.inv.Readings, w.object.ID)) > 0
+		if !slices.Contains(old, w.says) && (wasThere || !w.onChange) {
+			notes = append(notes, w.says)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(notes)))
+}
+
+type warning struct {
+	says     string
+	onChange bool
+	object   *inventory.Reading
+}
+
+func (c *Cluster) warned() []warning {
+	var all []warning
 	for _, a := range c.addons {
 		for i := range a.Warnings {
-			for s := range a.sites(&a.Warnings[i].Case) {
+			w := &a.Warnings[i]
+			for s := range a.sites(&w.Case) {
 				if s.shown && s.holds("") == yes {
-					notes = append(notes, s.say(a.Warnings[i].Says))
+					all = append(all, warning{says: s.say(w.Says), onChange: w.OnChange, object: s.object})
 				}
 			}
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(notes)))
+	return all
 }
 
 // Homes lists the namespaces in which a controller runs whose add-on reads the objects of a kind.

@@ -1,0 +1,85 @@
+package tree_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"secret-audit/internal/source"
+	"secret-audit/internal/source/repo"
+	"secret-audit/internal/source/tree"
+)
+
+// Flux labels each object with its Kustomization, which the common labels do here.
+const fluxSync = `apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {name: shop, namespace: flux-system}
+spec:
+  interval: 5m
+  prune: true
+  path: ./apps/shop
+  sourceRef: {kind: GitRepository, name: flux-system}
+  commonMetadata:
+    labels: {kustomize.toolkit.fluxcd.io/name: shop, kustomize.toolkit.fluxcd.io/namespace: flux-system}
+`
+
+const fluxFiles = `-- apps/shop/rbac.yaml --
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: web, namespace: old}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: web, namespace: old}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "${ROLE:=view}"}
+subjects: [{kind: ServiceAccount, name: web, namespace: old}, {kind: Group, name: "${TEAM:-nobody}-devs"}]
+-- apps/shop/more/kustomization.yaml --
+namePrefix: inner-
+resources: [../../../shared/map.yaml]
+-- shared/map.yaml --
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: settings, namespace: old, annotations: {kustomize.toolkit.fluxcd.io/substitute: disabled}}
+data: {kept: "${TEAM}"}
+-- extra/kustomization.yaml --
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+configMapGenerator: [{name: extra, namespace: old, literals: ["script=echo $HOME $${TEAM}"]}]
+`
+
+func TestFluxKustomizationsRenderAsFluxBuildsThem(t *testing.T) {
+	for name, c := range map[string]struct{ spec, files string }{
+		"with no kustomization": {},
+		"namespace and affixes": {
+			spec:  "  targetNamespace: shop\n  namePrefix: outer-\n  nameSuffix: -a\n",
+			files: "-- apps/shop/kustomization.yaml --\nnamespace: own\nnamePrefix: own-\nresources: [rbac.yaml, more]\n",
+		},
+		"patches and components": {spec: `  components: [../../extra]
+  patches:
+    - target: {kind: RoleBinding}
+      patch: '[{"op": "add", "path": "/subjects/-", "value": {"kind": "User", "name": "ann"}}]'
+`},
+		"variables": {spec: "  components: [../../extra]\n  postBuild: {substitute: {TEAM: shop}}\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			files, err := txtar.FS(txtar.Parse([]byte("-- sync.yaml --\n" + fluxSync + c.spec + fluxFiles + c.files)))
+			must(t, err)
+			must(t, os.CopyFS(dir, files))
+			opened, _, err := repo.WorkDir(dir).Open(".", ".", false)
+			must(t, err)
+			got := &rendered{t: t}
+			reader := &tree.Reader{Tree: opened, Sink: got, Worker: worker(t), Done: tree.Done{}, Roots: []string{"."}}
+			reader.Excluded = func(name string) bool { return strings.HasPrefix(name, "extra") }
+			reader.Remotes = func() []string { return nil }
+			reader.Cluster = func(string) source.Sink { return got }
+			reader.Folder(t.Context(), ".")
+			got.objects = slices.DeleteFunc(got.objects, func(o string) bool { return strings.Contains(o, `"kind": "Kustomization"`) })
+			got.equals("flux", "build", "kustomization", "shop", "--dry-run", "--path", filepath.Join(dir, "apps/shop"), "--kustomization-file", filepath.Join(dir, "sync.yaml"))
+		})
+	}
+}
