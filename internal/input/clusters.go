@@ -13,11 +13,17 @@ import (
 	"secret-audit/internal/source"
 )
 
-// sorting says into which model the objects of a cluster go that a repository's deployers tell apart.
-type sorting func(cluster string) (into string)
+// sorting says whether a cluster that a repository's deployers name gets a model of its own.
+type sorting func(source.Cluster) bool
 
-func together(string) string      { return "" }
-func apart(cluster string) string { return cluster }
+func together(source.Cluster) bool      { return false }
+func apart(cluster source.Cluster) bool { return cluster.Apart }
+
+// like sorts a base as its head was. A cluster is told apart only while it has a rival, and when a change
+// adds the first or removes the last, all that it holds would seem new.
+func like(head map[string]*model.Model) sorting {
+	return func(cluster source.Cluster) bool { return head[cluster.Name] != nil || cluster.Apart && len(head) > 1 }
+}
 
 // clusters collects the models of one reading.
 type clusters struct {
@@ -34,10 +40,12 @@ func newClusters(ctx context.Context, options collect.Options, sorting sorting) 
 	return c
 }
 
-func (c *clusters) sink(cluster string) source.Sink {
-	into := c.sorting(cluster)
-	if into != cluster && !slices.Contains(c.merged, cluster) {
-		c.merged = append(c.merged, cluster)
+func (c *clusters) sink(cluster source.Cluster) source.Sink {
+	into := ""
+	if c.sorting(cluster) {
+		into = cluster.Name
+	} else if cluster.Apart && !slices.Contains(c.merged, cluster.Name) {
+		c.merged = append(c.merged, cluster.Name)
 	}
 	if c.collectors[into] == nil {
 		c.collectors[into] = c.start()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -121,9 +122,9 @@ func (p *part) read(ctx context.Context, head, base *Side, options collect.Optio
 	if err = cmp.Or(err, earlier.Wait()); err != nil {
 		return nil, err
 	}
-	// With its last rival gone, a cluster loses its name, and all that it holds would seem new.
-	if len(now) == 1 && len(before) > 1 && p.cluster == "" {
-		if before, err = p.files.readBase(ctx, base, options, p.rest, together); err != nil {
+	anyModels := func(_, _ *model.Model) bool { return true }
+	if base != nil && !maps.EqualFunc(now, before, anyModels) {
+		if before, err = p.files.readBase(ctx, base, options, p.rest, like(now)); err != nil {
 			return nil, err
 		}
 	}

@@ -106,3 +106,11 @@ func (o Origin) Locate(path Path, line int) ident.Location {
 	}
 	return o.Locator.Locate(path, line)
 }
+
+// Cluster is where a repository's deployers send some objects. It is zero for those that nothing deploys.
+type Cluster struct {
+	// Name is the folder of an entry point, or a destination.
+	Name string
+	// Apart is set where the repository shows that it is another cluster than the rest.
+	Apart bool
+}

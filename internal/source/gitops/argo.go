@@ -18,9 +18,11 @@ import (
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
+	"secret-audit/internal/source/manifest"
 )
 
 type applicationSpec struct {
+	Project     string       `json:"project"`
 	Source      *argoSource  `json:"source"`
 	Sources     []argoSource `json:"sources"`
 	Hydrator    *struct{}    `json:"sourceHydrator"`
@@ -231,7 +233,10 @@ func (a *app) valuesFile(chart place, written string) (from place, name, why str
 
 // unrendered judges the objects among a source's values, and stands for what decides the rest.
 func (a *app) unrendered(s *argoSource) *source.Inputs {
-	in := a.inputs()
+	root, _ := manifest.ParseJSON(a.JSON, 1)
+	written, _ := manifest.JSON(manifest.Field(root, s.at...)) // It was decoded from there.
+	in := &source.Inputs{}
+	in.Value([]any{jsontext.Value(written), a.Destination, a.Project, a.Name})
 	if s.Helm == nil {
 		return in
 	}

@@ -35,7 +35,7 @@ type Queue struct {
 	Renderer Renderer
 	Worker   *sandbox.Worker
 	// Roots are the folders of the tree that may be the repository's root, and Remotes gives its addresses.
-	Roots []string
+	Roots   []string
 	Remotes func() []string
 	// Release has the namespace and the Kubernetes version to assume.
 	Release helm.Release
@@ -50,8 +50,8 @@ type scope struct {
 	source.Batch
 	// entry is the folder of the entry point, and destination names another cluster than the deployer's own.
 	entry, destination string
-	// roots are the deployers that the entry point holds itself.
-	roots []reference
+	// syncs are its deployers. It is false for a release, which says less of whose cluster this is.
+	syncs map[reference]bool
 	named map[reference]*object
 	seen  map[[sha256.Size]byte][]source.Origin
 	done  map[[sha256.Size]byte]bool
@@ -62,7 +62,10 @@ func (q *Queue) scope(entry, destination string) *scope {
 	if i >= 0 {
 		return q.scopes[i]
 	}
-	s := &scope{entry: entry, destination: destination, named: map[reference]*object{}, seen: map[[sha256.Size]byte][]source.Origin{}, done: map[[sha256.Size]byte]bool{}}
+	s := &scope{
+		entry: entry, destination: destination, syncs: map[reference]bool{}, named: map[reference]*object{},
+		seen: map[[sha256.Size]byte][]source.Origin{}, done: map[[sha256.Size]byte]bool{},
+	}
 	q.scopes = append(q.scopes, s)
 	return s
 }
@@ -70,10 +73,7 @@ func (q *Queue) scope(entry, destination string) *scope {
 // Add takes what was read of an entry point or, where that is empty, of files that nothing deploys. It follows the
 // deployers among them as far as it can without the rest.
 func (q *Queue) Add(ctx context.Context, entry string, read *source.Batch) {
-	s := q.scope(entry, "")
-	for _, o := range q.admit(s, read) {
-		s.roots = append(s.roots, o.reference)
-	}
+	q.admit(q.scope(entry, ""), read)
 	q.Drain(ctx, ready)
 }
 
@@ -87,8 +87,8 @@ const (
 	All
 )
 
-// admit keeps a batch, and returns the deployers that it queues.
-func (q *Queue) admit(s *scope, read *source.Batch) []*object {
+// admit keeps a batch, and queues its deployers.
+func (q *Queue) admit(s *scope, read *source.Batch) {
 	read.Remarks(s)
 	var found []*object
 	for _, raw := range read.Objects {
@@ -104,17 +104,15 @@ func (q *Queue) admit(s *scope, read *source.Batch) []*object {
 	slices.SortFunc(found, func(a, b *object) int {
 		return cmp.Or(cmp.Compare(a.String(), b.String()), slices.Compare(a.JSON, b.JSON))
 	})
-	var deployers []*object
 	for _, o := range found {
 		s.named[o.reference] = o
 		key := sha256.Sum256(append([]byte(o.String()), canonical(o.Spec)...))
 		if o.follower() != nil && !s.done[key] {
 			s.done[key] = true
-			deployers = append(deployers, o)
+			s.syncs[o.reference] = o.Kind != helmRelease
+			q.waiting = append(q.waiting, o)
 		}
 	}
-	q.waiting = append(q.waiting, deployers...)
-	return deployers
 }
 
 func canonical(text []byte) []byte {
@@ -177,7 +175,7 @@ func (q *Queue) follow(ctx context.Context, o *object) {
 // find looks in an object's own scope first. Repositories with no single entry point spread a cluster over several.
 func (q *Queue) find(from *object, wanted reference) *object {
 	for _, s := range append([]*scope{from.scope}, q.scopes...) {
-		if o := s.named[wanted]; o != nil && (s == from.scope || !s.rivals(from.scope)) {
+		if o := s.named[wanted]; o != nil && !s.rivals(from.scope) {
 			return o
 		}
 	}
@@ -186,18 +184,26 @@ func (q *Queue) find(from *object, wanted reference) *object {
 
 // rivals reports whether two entry points hold the same deployer, which one cluster cannot.
 func (s *scope) rivals(t *scope) bool {
-	return s.entry != t.entry && s.entry != "" && t.entry != "" && slices.ContainsFunc(s.roots, func(r reference) bool { return slices.Contains(t.roots, r) })
+	if s.entry == t.entry || s.entry == "" || t.entry == "" {
+		return false
+	}
+	for deployer, isSync := range s.syncs {
+		if isSync && t.syncs[deployer] {
+			return true
+		}
+	}
+	return false
 }
 
-// Deliver hands everything on. cluster gives the sink of each cluster that can be told apart, and under "" that of the rest.
-func (q *Queue) Deliver(cluster func(name string) source.Sink) {
+// Deliver hands everything on, to the sink that is given for each cluster.
+func (q *Queue) Deliver(sinkOf func(source.Cluster) source.Sink) {
 	for _, s := range q.scopes {
-		name := s.destination
-		if slices.ContainsFunc(q.scopes, q.scope(s.entry, "").rivals) {
-			name = cmp.Or(s.destination, q.Tree.Show(s.entry))
+		cluster := source.Cluster{Name: s.destination, Apart: s.destination != ""}
+		if s.destination == "" && s.entry != "" {
+			cluster = source.Cluster{Name: q.Tree.Show(s.entry), Apart: slices.ContainsFunc(q.scopes, s.rivals)}
 		}
 		if len(s.Objects)+len(s.Gaps)+len(s.Notes) > 0 {
-			s.To(cluster(name))
+			s.To(sinkOf(cluster))
 		}
 	}
 }

@@ -76,7 +76,7 @@ func TestFluxKustomizationsRenderAsFluxBuildsThem(t *testing.T) {
 			reader := &tree.Reader{Tree: opened, Sink: got, Worker: worker(t), Done: tree.Done{}, Roots: []string{"."}}
 			reader.Excluded = func(name string) bool { return strings.HasPrefix(name, "extra") }
 			reader.Remotes = func() []string { return nil }
-			reader.Cluster = func(string) source.Sink { return got }
+			reader.Cluster = func(source.Cluster) source.Sink { return got }
 			reader.Folder(t.Context(), ".")
 			got.objects = slices.DeleteFunc(got.objects, func(o string) bool { return strings.Contains(o, `"kind": "Kustomization"`) })
 			got.equals("flux", "build", "kustomization", "shop", "--dry-run", "--path", filepath.Join(dir, "apps/shop"), "--kustomization-file", filepath.Join(dir, "sync.yaml"))

@@ -36,8 +36,8 @@ type Reader struct {
 	Excluded func(name string) bool
 	// Authored takes every file for one that people write, whether or not git tracks it.
 	Authored bool
-	// Cluster gives the sink of a cluster that the repository tells apart, and under "" that of the rest.
-	Cluster func(name string) source.Sink
+	// Cluster gives the sink for what deployers send to a cluster.
+	Cluster func(source.Cluster) source.Sink
 	// Roots are the folders that deployers' paths may start from, and Remotes gives the repository's addresses.
 	Roots   []string
 	Remotes func() []string
