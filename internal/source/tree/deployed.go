@@ -82,12 +82,18 @@ func (r *Reader) units(ctx context.Context, found *walk, tops []string, s survey
 		}
 		add(unit{dir: dir, mark: r.layers.Layer(dir).File, read: func(r *Reader) { r.Kustomization(ctx, dir) }}, files...)
 	}
-	templates := map[string][]string{}
+	// An entry point's sources and variables lie in the files beside it, so a folder's files are one unit.
+	templates, loose := map[string][]string{}, map[string][]file{}
 	for _, f := range found.files {
 		if f.templated && f.chart != "" {
 			templates[f.chart] = append(templates[f.chart], f.name)
 		} else if !r.was(claimed, f.name) {
-			add(unit{dir: path.Dir(f.name), mark: f.name, read: func(r *Reader) { r.files(ctx, []file{f}) }}, f.name)
+			loose[path.Dir(f.name)] = append(loose[path.Dir(f.name)], f)
+		}
+	}
+	for dir, files := range loose {
+		for _, f := range files {
+			add(unit{dir: dir, mark: f.name, read: func(r *Reader) { r.files(ctx, files) }}, f.name)
 		}
 	}
 	for _, dir := range found.charts {
