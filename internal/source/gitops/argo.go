@@ -37,6 +37,7 @@ type argoSource struct {
 	RepoURL   string    `json:"repoURL"`
 	Path      string    `json:"path"`
 	Chart     string    `json:"chart"`
+	Revision  string    `json:"targetRevision"`
 	Ref       string    `json:"ref"`
 	Helm      *argoHelm `json:"helm"`
 	Kustomize *struct {
@@ -117,7 +118,7 @@ func (q *Queue) application(ctx context.Context, o *object) {
 func (a *app) destination() *scope {
 	name := a.Destination.Name
 	if server, err := url.Parse(a.Destination.Server); err == nil && name == "" {
-		name = server.Hostname()
+		name = strings.ToLower(server.Hostname())
 	}
 	if slices.Contains([]string{"", "in-cluster", "kubernetes.default.svc", "kubernetes.default.svc.cluster.local"}, name) {
 		return a.object.scope
@@ -137,6 +138,7 @@ func (a *app) render(ctx context.Context, s *argoSource) (why string) {
 	if why != "" {
 		return why
 	}
+	a.checkRevision(s.Revision)
 	if overrides, _ := fs.Glob(a.Tree.FS, path.Join(at.dir, ".argocd-source*.yaml")); len(overrides) > 0 {
 		why = "it was rendered without its .argocd-source file"
 	}

@@ -98,6 +98,13 @@ func (q *Queue) sourceOf(o *object, ref reference) *object {
 func (q *Queue) locateInSource(o *object, ref reference, written string) (place, string) {
 	var spec struct {
 		URL string `json:"url"`
+		Ref struct {
+			Commit string `json:"commit"`
+			Name   string `json:"name"`
+			Semver string `json:"semver"`
+			Tag    string `json:"tag"`
+			Branch string `json:"branch"`
+		} `json:"ref"`
 	}
 	from := q.sourceOf(o, ref)
 	switch {
@@ -109,7 +116,11 @@ func (q *Queue) locateInSource(o *object, ref reference, written string) (place,
 		// Every repository has a root, so that path says nothing of whose it is.
 		return place{}, "its source is remote, and nothing is fetched"
 	}
-	return q.locate(o, spec.URL, written)
+	at, why := q.locate(o, spec.URL, written)
+	if from != nil && why == "" {
+		from.checkRevision(cmp.Or(spec.Ref.Commit, spec.Ref.Name, spec.Ref.Semver, spec.Ref.Tag, spec.Ref.Branch))
+	}
+	return at, why
 }
 
 type artifactGenerator struct {

@@ -46,6 +46,8 @@ type object struct {
 	Data  map[string]string
 	group string
 	scope *scope
+	// pinned is set once its revision has been made a gap.
+	pinned bool
 }
 
 var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))

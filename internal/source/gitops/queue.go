@@ -9,11 +9,13 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"regexp"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"secret-audit/internal/ident"
+	"secret-audit/internal/redact"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
@@ -133,7 +135,7 @@ func (s *scope) first(o source.Object) bool {
 	return !again
 }
 
-// A chart can make Applications without end. The largest repository tried has about 3,000 deployers, over 16 clusters.
+// A chart can make Applications without end.
 const mostFollowed = 20000
 
 // Drain follows deployers. It takes first those that have all they name, since what those deploy may be what the others wait for.
@@ -197,8 +199,8 @@ func (s *scope) rivals(t *scope) bool {
 
 // Deliver hands everything on, to the sink that is given for each cluster.
 func (q *Queue) Deliver(sinkOf func(source.Cluster) source.Sink) {
-	for _, s := range q.scopes {
-		cluster := source.Cluster{Name: s.destination, Apart: s.destination != ""}
+	for i, s := range q.scopes {
+		cluster := source.Cluster{Name: shownDestination(s.destination, i), Apart: s.destination != ""}
 		if s.destination == "" && s.entry != "" {
 			cluster = source.Cluster{Name: q.Tree.Show(s.entry), Apart: slices.ContainsFunc(q.scopes, s.rivals)}
 		}
@@ -206,6 +208,15 @@ func (q *Queue) Deliver(sinkOf func(source.Cluster) source.Sink) {
 			s.To(sinkOf(cluster))
 		}
 	}
+}
+
+var hostOrName = regexp.MustCompile(`^[a-z0-9. -]*$`)
+
+func shownDestination(destination string, index int) string {
+	if hostOrName.MatchString(destination) {
+		return destination
+	}
+	return redact.Name(destination, "destination "+redact.Position(index))
 }
 
 func (o *object) gap(why, hint string, in *source.Inputs) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"secret-audit/internal/redact"
+	"secret-audit/internal/source"
 )
 
 // Such as ssh://git@ before a host, :22 after it, and .git at the end.
@@ -61,4 +62,16 @@ func (p place) file(from, written string) string {
 		within = ""
 	}
 	return path.Join(p.root, path.Join("/", within, written))
+}
+
+// checkRevision makes a gap of a source that follows this repository at another branch or tag than its trunk.
+// The files here are the best guess of what that holds, but a change of the revision must not pass unseen.
+func (o *object) checkRevision(revision string) {
+	if o.pinned || slices.Contains([]string{"", "HEAD", "main", "master", "trunk"}, strings.TrimPrefix(revision, "refs/heads/")) {
+		return
+	}
+	o.pinned = true
+	var in source.Inputs
+	in.Exact(revision)
+	o.gap("it follows another branch, tag or commit of this repository, and the files here were read in its place", "audit that revision too, and except this gap", &in)
 }
