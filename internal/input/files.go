@@ -76,6 +76,7 @@ func (f *Files) Read(ctx context.Context, side *Side, options collect.Options, r
 func (f *Files) readClusters(ctx context.Context, side *Side, options collect.Options, rest bool, sorting sorting) (map[string]*model.Model, error) {
 	r := &reading{Files: *f, side: side, clusters: newClusters(ctx, options, sorting), done: tree.Done{}}
 	r.sink = r.clusters.collectors[""]
+	r.worker.Memo = side.memo
 	defer r.worker.Close()
 	if rest {
 		r.done = maps.Clone(side.taken)

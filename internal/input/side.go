@@ -18,6 +18,7 @@ import (
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/git"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/source/sandbox"
 	"secret-audit/internal/source/tree"
 )
 
@@ -40,6 +41,8 @@ type Side struct {
 	// skip is a base folder that lies in the work tree.
 	skip  string
 	taken tree.Done
+	// memo is shared by the two sides of a gate.
+	memo *sandbox.Memo
 }
 
 func newSide(dir repo.WorkDir) *Side {
@@ -49,6 +52,9 @@ func newSide(dir repo.WorkDir) *Side {
 // WorkTree is the files as they are on disk. base may be nil.
 func WorkTree(dir repo.WorkDir, base *Side) *Side {
 	s := newSide(dir)
+	if base != nil {
+		s.memo = base.memo
+	}
 	if base != nil && base.folder != "" {
 		s.skip = dir.Resolve(base.folder)
 	}
@@ -89,6 +95,7 @@ func OpenBase(ctx context.Context, dir repo.WorkDir, base string, inputs []strin
 		return s, nil
 	}
 	s.folder = base
+	s.memo = &sandbox.Memo{}
 	if len(inputs) <= 1 {
 		s.only = append(inputs, "-")[0]
 	}
@@ -115,6 +122,7 @@ func (s *Side) openCommit(ctx context.Context, ref, input string) error {
 	}
 	const shortID = 12
 	s.root = root
+	s.memo = &sandbox.Memo{}
 	s.Name = ref + " (" + id[:min(len(id), shortID)] + ")"
 	s.commit, err = git.Open(ctx, root, id)
 	return err

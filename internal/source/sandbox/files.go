@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/gob"
 	"errors"
 	"fmt"
@@ -35,6 +36,14 @@ type answer struct {
 	Entries []entry
 }
 
+func (a answer) digest() digest {
+	head := fmt.Appendf(nil, "%q %t %x", a.Failure, a.Absent, sha256.Sum256(a.Data))
+	for _, e := range a.Entries {
+		head = fmt.Appendf(head, " %q %d", e.Base, e.Bits)
+	}
+	return sha256.Sum256(head)
+}
+
 // The parent holds a file whole while it sends it, so a file has a limit of its own.
 const largestFile = 128 << 20
 
@@ -42,12 +51,20 @@ const largestFile = 128 << 20
 type fileServer struct {
 	files fs.FS
 	read  []string
+	// log, when set, takes each question and its answer.
+	log *[]exchange
 }
 
 func (s *fileServer) answer(q question) answer {
 	a, err := s.look(q)
 	if err != nil {
-		return answer{Failure: source.Cause(err), Absent: errors.Is(err, fs.ErrNotExist)}
+		a = answer{Failure: source.Cause(err), Absent: errors.Is(err, fs.ErrNotExist)}
+	}
+	if a.Absent {
+		a.Failure = "" // A folder and a commit have different words for it.
+	}
+	if s.log != nil {
+		*s.log = append(*s.log, exchange{question: q, answer: a.digest()})
 	}
 	return a
 }
@@ -56,6 +73,9 @@ func (s *fileServer) look(q question) (answer, error) {
 	switch q.Operation {
 	case opReadLink:
 		target, err := fs.ReadLink(s.files, q.Name)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			err = fs.ErrInvalid // Each file system says in its own way that this is no link.
+		}
 		return answer{Data: []byte(target)}, err
 	case opReadDir:
 		var a answer

@@ -33,6 +33,8 @@ type Job[Request, Reply any] struct {
 type Worker struct {
 	// Limits has its defaults where it is zero.
 	Limits Limits
+	// Memo, when set, is shared with the worker of the other side.
+	Memo *Memo
 
 	mu    sync.Mutex
 	child *child
@@ -67,7 +69,8 @@ func (j Job[Request, Reply]) Run(ctx context.Context, w *Worker, files fs.FS, re
 		return reply, nil, err
 	}
 	server := &fileServer{files: files}
-	encoded, err = w.run(ctx, order{Job: j.Name, Request: encoded, Limits: w.Limits.orDefaults()}, server)
+	job := order{Job: j.Name, Request: encoded, Limits: w.Limits.orDefaults()}
+	encoded, err = w.Memo.once(j.Name, request, server, func() ([]byte, error) { return w.run(ctx, job, server) })
 	if err == nil {
 		err = gob.NewDecoder(bytes.NewReader(encoded)).Decode(&reply)
 	}

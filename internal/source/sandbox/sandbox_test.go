@@ -48,7 +48,7 @@ var probe = sandbox.Job[string, string]{Name: "probe", Do: func(files fs.FS, tas
 
 func TestMain(m *testing.M) {
 	if slices.Contains(os.Args, sandbox.Argument) {
-		os.Exit(sandbox.Serve(probe))
+		os.Exit(sandbox.Serve(probe, signed))
 	}
 	m.Run()
 }

@@ -43,6 +43,8 @@ func Serve(jobs ...Handler) int {
 	http.DefaultTransport = offline{}
 	// One thread renders and one collects. With more, the time used would depend on the machine.
 	runtime.GOMAXPROCS(2)
+	// Both libraries make much garbage and keep little. Near the limit of memory, the collector works harder all the same.
+	debug.SetGCPercent(800)
 	debug.SetMaxStack(largestStack)
 
 	err := to.Encode(Argument)
