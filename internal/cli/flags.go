@@ -76,6 +76,7 @@ func (a *app) checkFlags() error {
 	if len(release.Set)+len(a.files.Values) > 0 && !a.fromFiles() {
 		return errors.New("--values and --set need --chart or -f")
 	}
+	a.files.Unconfigured = len(release.Set)+len(a.files.Values) == 0 && release.Namespace == "" && cmp.Or(a.defaultNamespace, "default") == "default"
 	a.defaultNamespace = cmp.Or(a.defaultNamespace, "default")
 	release.Namespace = cmp.Or(release.Namespace, a.defaultNamespace)
 	return nil

@@ -99,6 +99,12 @@ func (c *Collector) Gap(gap source.Gap) {
 	c.locked(func() { c.input.Gaps = append(c.input.Gaps, gap) })
 }
 
+func (c *Collector) gapIn(o source.Object, gap source.Gap) {
+	if !o.Origin.Fixture {
+		c.Gap(gap)
+	}
+}
+
 // Note implements source.Sink.
 func (c *Collector) Note(text string) {
 	c.locked(func() { c.input.Notes = append(c.input.Notes, text) })
@@ -125,7 +131,7 @@ func (c *Collector) take(ctx context.Context, raw source.Object) error {
 	}
 	o, err := kube.Decode(raw, c.options.DefaultNamespace)
 	if fault, ok := errors.AsType[*kube.FieldError](err); ok && !raw.Origin.Named {
-		c.Gap(source.Gap{
+		c.gapIn(raw, source.Gap{
 			What:     cmp.Or(fault.Location.File, "a "+raw.Kind),
 			Reason:   source.Unrendered,
 			Why:      fault.Error(),
@@ -145,7 +151,7 @@ func (c *Collector) take(ctx context.Context, raw source.Object) error {
 	}
 	facts, gaps := c.inspector.Inspect(o)
 	for _, gap := range gaps {
-		c.Gap(gap)
+		c.gapIn(raw, gap)
 	}
 	if c.options.Observe != nil {
 		c.options.Observe(facts)

@@ -35,8 +35,10 @@ type Files struct {
 	// Paths are files, folders or "-". Kustomizations and Charts are folders.
 	Paths, Kustomizations, Charts []string
 	// Values names values files. Release holds the rest of how charts are rendered.
-	Values       []string
-	Release      helm.Release
+	Values  []string
+	Release helm.Release
+	// Unconfigured is set where the user has given charts neither values nor a namespace.
+	Unconfigured bool
 	EtcdSnapshot string
 	Stdin        io.Reader
 	// Authored takes all of it, standard input too, for what people write and deploy. Else only what git tracks is.
@@ -80,6 +82,9 @@ func (f *Files) readClusters(ctx context.Context, side *Side, options collect.Op
 	defer r.worker.Close()
 	if rest {
 		r.done = maps.Clone(side.taken)
+	}
+	for _, note := range side.notes {
+		r.sink.Note(note)
 	}
 	err := r.all(ctx)
 	read, failure := r.clusters.finish(ctx, strings.Join(f.Names(), ", "))
@@ -143,6 +148,7 @@ func (r *reading) reader(ctx context.Context, name string, wide bool) (*tree.Rea
 	}
 	excluded := func(name string) bool { return r.Excluded(name) || r.side.hidden(name) }
 	reader := &tree.Reader{Tree: t, Sink: r.sink, Worker: &r.worker, Release: r.Release, Excluded: excluded, Authored: r.Authored, Done: r.done}
+	reader.Unconfigured = r.Unconfigured
 	reader.Cluster = r.clusters.sink
 	reader.Remotes = func() []string { return git.Remotes(ctx, r.side.dir.Resolve(name)) }
 	// The folder that was named may be a copy of a repository. Above it, a whole volume is none.
@@ -228,6 +234,8 @@ func leansOutward(t repo.Tree, dir string) bool {
 
 func (r *reading) pipe(ctx context.Context, name string) error {
 	switch {
+	case r.side.base && r.side.commit != nil && len(r.Names()) == 1:
+		return errors.New("a git ref holds no earlier version of what is piped, so all of it would be new: render the base into a folder, and give that to --base")
 	case r.side.base:
 		return nil
 	case name == "-":

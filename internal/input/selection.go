@@ -56,6 +56,7 @@ func (s *Selection) Pairs(ctx context.Context, head, base *Side, options collect
 	if len(parts) > 1 && base != nil && base.Snapshot != "" {
 		return nil, errors.New("a snapshot is one cluster: choose the target to compare it with, with --target")
 	}
+	shareDependencies(ctx, head, base)
 	var pairs []model.Pair
 	for _, p := range parts {
 		if p.cluster == "" && (s.AsOne || base != nil && base.Snapshot != "") {
@@ -149,6 +150,7 @@ func (s *Selection) parts() ([]part, error) {
 		files.Paths = target.Paths
 		files.Kustomizations = nil
 		files.Charts = nil
+		files.Unconfigured = false
 		files.Values = slices.Concat(target.Values, files.Values)
 		files.Release.Namespace = cmp.Or(target.Namespace, files.Release.Namespace)
 		parts = append(parts, part{name: target.Name, files: files, sorting: together})

@@ -41,6 +41,8 @@ type Side struct {
 	// skip is a base folder that lies in the work tree.
 	skip  string
 	taken tree.Done
+	// withheld are the dependencies below root that the base cannot have, and notes says so.
+	withheld, notes []string
 	// memo is shared by the two sides of a gate.
 	memo *sandbox.Memo
 }
@@ -151,6 +153,9 @@ func (s *Side) open(name string, wide bool) (repo.Tree, string, error) {
 	if s.fromGit(t) {
 		t.FS = s.commit
 		t.Git = s.commit
+	}
+	if len(s.withheld) > 0 && t.Root == s.root {
+		t.FS = without{FS: t.FS, names: s.withheld}
 	}
 	return t, inside, err
 }

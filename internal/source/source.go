@@ -68,6 +68,8 @@ type Origin struct {
 	// Authored is set for a file that people write: any that git tracks, and any in a gate. Its
 	// objects are judged as they would be applied, whatever marks of an API server they carry.
 	Authored bool
+	// Fixture is set in a testdata folder that nothing deploys. What is wrong with it is no gap.
+	Fixture bool
 	// Namespace, when set, places an object that names none: a Helm release's namespace.
 	Namespace string
 	// Chart is the folder of the chart that rendered it or, for Values, that was rendered with them.

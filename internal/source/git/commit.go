@@ -18,6 +18,8 @@ import (
 
 // Commit is the files of a commit, or of the index. Links are followed while they stay inside it.
 type Commit struct {
+	// root is its work tree.
+	root    string
 	entries map[string]*entry
 	// processes has one for the repository, and one for each submodule that could be read.
 	processes []*blobs
@@ -51,7 +53,7 @@ func OpenIndex(ctx context.Context, root string) (*Commit, error) {
 }
 
 func open(ctx context.Context, r repository, records []record) (*Commit, error) {
-	c := &Commit{entries: map[string]*entry{".": {path: ".", mode: fs.ModeDir}}, unread: map[string]string{}}
+	c := &Commit{root: r.root, entries: map[string]*entry{".": {path: ".", mode: fs.ModeDir}}, unread: map[string]string{}}
 	if err := c.mount(ctx, r, ".", records); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
@@ -225,7 +227,7 @@ func (f file) Stat() (fs.FileInfo, error) { return f.entry, nil }
 // entry implements fs.FileInfo. It does not know its size.
 type entry struct {
 	path, id string
-	from     *blobs
+	from     contents
 	mode     fs.FileMode
 	children []fs.DirEntry
 }

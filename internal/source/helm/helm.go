@@ -47,6 +47,8 @@ type Parts struct {
 	Owned []string
 	// Included are those that a template seems to read through .Files, and so may be templates too.
 	Included []string
+	// AsksCluster is set where Release.Established may change what it renders.
+	AsksCluster bool
 }
 
 // Render hands on the objects of a chart, its hooks and crds included. What cannot be rendered is a gap.
@@ -171,9 +173,7 @@ func treeOf(o source.Object) *manifest.Tree {
 func LocalDependencies(tree repo.Tree, dir string) []string {
 	var dirs []string
 	for _, file := range []string{"Chart.yaml", "requirements.yaml"} {
-		text, _ := source.ReadText(tree.FS, path.Join(dir, file)) // Render reports what is wrong with it.
-		root, _ := manifest.Parse(text, ident.Location{Line: 1})
-		for _, d := range manifest.Items(root, "dependencies") {
+		for _, d := range manifest.Items(metadata(tree, dir, file), "dependencies") {
 			local, isLocal := strings.CutPrefix(manifest.Text(d, "repository"), "file://")
 			if isLocal && path.Join(dir, local) != dir {
 				dirs = append(dirs, tree.Real(path.Join(dir, local)))

@@ -23,6 +23,8 @@ type Release struct {
 	// SetString is like Set, for values that stay text.
 	SetString   []string
 	KubeVersion string
+	// Established renders an upgrade, on a cluster with each API that the templates ask about.
+	Established bool
 }
 
 // ValuesFile is a values file that has been read.

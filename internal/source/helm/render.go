@@ -112,6 +112,7 @@ func (r *renderer) prepare() bool {
 	}
 	options := common.ReleaseOptions{Name: cmp.Or(r.Release.Name, r.chart.Name()), Namespace: r.Release.Namespace, Revision: 1, IsInstall: true}
 	err = chartutil.ProcessDependencies(r.chart, supplied)
+	r.establish(&options, capabilities)
 	if err == nil {
 		// A values schema may refer to others by URL, so it is not checked.
 		r.values, err = util.ToRenderValuesWithSchemaValidation(r.chart, supplied, options, capabilities, true)
@@ -210,10 +211,13 @@ func (r *renderer) renderWhatWorks(random *fixedRandom) (map[string]string, bool
 		}
 		t := r.origins[place[1]]
 		line, _ := strconv.Atoi(place[2])
-		r.Problems = append(r.Problems, problem{
-			Template: r.places[t.file], Line: line, Why: whyItFails(err), Inputs: r.templateInputs(t, shared()),
-			Hint: "pass the chart's values with --values or --set, or " + pipeHint,
-		})
+		// Notes deploy nothing, and on an upgrade they often insist on the passwords of the install.
+		if !r.Release.Established || !strings.HasSuffix(place[1], "NOTES.txt") {
+			r.Problems = append(r.Problems, problem{
+				Template: r.places[t.file], Line: line, Why: whyItFails(err), Inputs: r.templateInputs(t, shared()),
+				Hint: "pass the chart's values with --values or --set, or " + pipeHint,
+			})
+		}
 		t.chart.Templates = slices.DeleteFunc(slices.Clone(t.chart.Templates), func(f *common.File) bool { return f == t.file })
 		delete(r.origins, place[1])
 	}

@@ -96,8 +96,9 @@ func (r *Reader) units(ctx context.Context, found *walk, tops []string, s survey
 			add(unit{dir: dir, mark: f.name, read: func(r *Reader) { r.files(ctx, files) }}, f.name)
 		}
 	}
+	// Deployers find their sources by namespace, so such a chart gets none of its own.
 	for _, dir := range found.charts {
-		add(unit{dir: dir, mark: path.Join(dir, "Chart.yaml"), read: func(r *Reader) { r.Chart(ctx, dir, r.Release) }}, templates[dir]...)
+		add(unit{dir: dir, mark: path.Join(dir, "Chart.yaml"), read: func(r *Reader) { r.undeployed(ctx, dir, r.Release.Namespace) }}, templates[dir]...)
 	}
 	return r.entryPointsFirst(units)
 }

@@ -32,6 +32,8 @@ type Reader struct {
 	Worker *sandbox.Worker
 	// Release is how the charts that it finds by itself are rendered.
 	Release helm.Release
+	// Unconfigured is set where the user has said nothing of that. Each is then rendered in a namespace of its own, and with the values beside it.
+	Unconfigured bool
 	// Excluded reports whether a file or folder of a walk, given by the name that reports show, is left out.
 	Excluded func(name string) bool
 	// Authored takes every file for one that people write, whether or not git tracks it.
@@ -98,10 +100,11 @@ func (r *Reader) Chart(ctx context.Context, dir string, release helm.Release) {
 	}
 }
 
-func (r *Reader) render(ctx context.Context, dir string, release helm.Release) {
+func (r *Reader) render(ctx context.Context, dir string, release helm.Release) helm.Parts {
 	parts := helm.Render(ctx, r.Worker, r.Tree, dir, release, r.Sink)
 	r.mark(claimed, parts.Owned...)
 	r.mark(embedded, parts.Included...)
+	return parts
 }
 
 func (r *Reader) build(ctx context.Context, top *kustomize.Layer) bool {
@@ -146,10 +149,11 @@ func (r *Reader) Folder(ctx context.Context, dir string) {
 	tops := r.tops(found.kustomized)
 	if s := r.survey(found); s.any && r.Cluster != nil {
 		r.deployed(ctx, found, tops, s)
-		return
+	} else {
+		r.outsideCharts(ctx, found, tops)
+		r.chartsAndRest(ctx, found)
 	}
-	r.outsideCharts(ctx, found, tops)
-	r.chartsAndRest(ctx, found)
+	r.fixtures(ctx, found, tops)
 }
 
 // outsideCharts goes before the charts, since what it reads may deploy them.
@@ -177,11 +181,12 @@ func (r *Reader) charts(ctx context.Context, dirs []string) {
 			dependencies[dependency] = true
 		}
 	}
+	namespaces := r.ownNamespaces(dirs)
 	// The second round finds the dependencies that no rendering took in, such as two that only need each other.
 	for _, later := range []map[string]bool{dependencies, nil} {
 		for _, dir := range dirs {
 			if !later[dir] && !r.was(claimed, path.Join(dir, "Chart.yaml")) {
-				r.Chart(ctx, dir, r.Release)
+				r.undeployed(ctx, dir, namespaces[dir])
 			}
 		}
 	}

@@ -24,14 +24,24 @@ func (r *Reader) chartValues(dir string, release helm.Release) {
 		r.valuesText(file.Name, file.Text, chart)
 	}
 	r.valuesFile(path.Join(dir, "values.yaml"), chart)
+	for _, name := range r.valuesBeside(dir) {
+		r.valuesFile(name, "")
+	}
+}
+
+// valuesBeside lists a chart's values files other than its defaults.
+func (r *Reader) valuesBeside(dir string) []string {
+	var names []string
 	for _, folder := range []string{dir, path.Join(dir, "ci")} {
 		entries, _ := fs.ReadDir(r.Tree.FS, folder) // Most charts have no ci, and rendering reports a chart that cannot be read.
 		for _, entry := range entries {
-			if valuesName.MatchString(entry.Name()) {
-				r.valuesFile(path.Join(folder, entry.Name()), "")
+			name := path.Join(folder, entry.Name())
+			if valuesName.MatchString(entry.Name()) && name != path.Join(dir, "values.yaml") {
+				names = append(names, name)
 			}
 		}
 	}
+	return names
 }
 
 // layerValues hands on the values of a kustomization's helmCharts.

@@ -27,6 +27,9 @@ type walk struct {
 	// linked holds the folders behind links. They come last, so that a folder is met under its own name if it can be.
 	linked  []place
 	visited map[string]bool
+	// fixtures are the testdata folders, which get walks of their own. inFixtures is set in those.
+	fixtures   []place
+	inFixtures bool
 }
 
 // place is a file or folder, with what the way to it says of it.
@@ -96,6 +99,8 @@ func (w *walk) folder(ctx context.Context, dir place) {
 		switch {
 		case entry.Type() == fs.ModeSymlink:
 			w.link(p)
+		case entry.IsDir() && entry.Name() == fixtureFolder && !w.inFixtures:
+			w.fixtures = append(w.fixtures, p)
 		case entry.IsDir():
 			w.folder(ctx, p)
 		case entry.Type().IsRegular():

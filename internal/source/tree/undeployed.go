@@ -1,0 +1,93 @@
+package tree
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"path"
+
+	"secret-audit/internal/source"
+	"secret-audit/internal/source/helm"
+)
+
+// ownNamespaces gives each chart a namespace, so that no chain leads from one into another. It goes by the chart's
+// name and not by its folder, so that a move is no change.
+func (r *Reader) ownNamespaces(dirs []string) map[string]string {
+	namespaces, count := map[string]string{}, map[string]int{}
+	for _, dir := range dirs {
+		namespace := helm.OwnNamespace(r.Tree, dir)
+		if !helm.IsSubchart(r.Tree, dir) {
+			count[namespace]++
+		}
+		if count[namespace] > 1 {
+			namespace = fmt.Sprint(namespace, "-", count[namespace])
+		}
+		namespaces[dir] = namespace
+	}
+	return namespaces
+}
+
+// undeployed renders a chart that a walk has found, in each way that the repository suggests.
+func (r *Reader) undeployed(ctx context.Context, dir, namespace string) {
+	if !r.Unconfigured {
+		r.Chart(ctx, dir, r.Release)
+		return
+	}
+	if ctx.Err() != nil || !r.First(path.Join(dir, "Chart.yaml")) {
+		return
+	}
+	release := r.Release
+	release.Namespace = namespace
+	sink := &distinct{Sink: r.Sink, seen: map[source.Digest]bool{}}
+	r.bothBranches(ctx, dir, release, sink)
+	for _, name := range r.valuesBeside(dir) {
+		if ctx.Err() != nil || r.Excluded(r.Tree.Show(name)) {
+			continue
+		}
+		text := r.text(name)
+		release.Values = []helm.ValuesFile{{Name: r.Tree.Show(name), Text: text}}
+		if release.Check() != nil {
+			var in source.Inputs
+			in.Text(text)
+			r.gap(name, "it lies beside a chart, and Helm cannot read it as values", "make it a YAML mapping", &in)
+			continue
+		}
+		r.bothBranches(ctx, dir, release, sink)
+		r.valuesFile(name, r.Tree.Show(dir))
+	}
+	r.chartValues(dir, r.Release)
+}
+
+// bothBranches renders a chart as an install and, where its templates ask, as an upgrade on a cluster with more APIs.
+func (r *Reader) bothBranches(ctx context.Context, dir string, release helm.Release, sink source.Sink) {
+	if r.into(sink).render(ctx, dir, release).AsksCluster {
+		release.Established = true
+		r.into(sink).render(ctx, dir, release)
+	}
+}
+
+// distinct hands on once what several renders of a chart have in common. One goroutine feeds it.
+type distinct struct {
+	source.Sink
+	seen map[source.Digest]bool
+}
+
+func (d *distinct) first(key []byte) bool {
+	digest := sha256.Sum256(key)
+	again := d.seen[digest]
+	d.seen[digest] = true
+	return !again
+}
+
+func (d *distinct) Object(o source.Object) {
+	if d.first(o.JSON) {
+		d.Sink.Object(o)
+	}
+}
+
+// Gap keeps each set of inputs once. The model joins those of gaps that are otherwise equal.
+func (d *distinct) Gap(gap source.Gap) {
+	if d.first(fmt.Appendf(nil, "%q %q %x", gap.What, gap.Why, gap.Inputs)) {
+		d.Sink.Gap(gap)
+	}
+}
