@@ -14,7 +14,7 @@ var (
 	clusterFlags = []string{"kubeconfig", "context", "cluster", "user"}
 	inputFlags   = []string{
 		"filename", "kustomize", "chart", "values", "release-name", "release-namespace", "kube-version",
-		"default-namespace", "target", "etcd-snapshot", "config", "skip", "as", "as-group",
+		"default-namespace", "target", "etcd-snapshot", "config", "skip", "as", "as-group", "cache",
 	}
 )
 

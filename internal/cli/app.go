@@ -34,6 +34,8 @@ type app struct {
 	target           string
 	skip             []string
 	readValues       bool
+	fetch            bool
+	cache            string
 
 	config      string
 	policies    []string

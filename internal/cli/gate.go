@@ -70,6 +70,7 @@ func (a *app) gate(ctx context.Context, f gateFlags) error {
 	}
 	go a.engine() //nolint:errcheck // It compiles while the input is read, and gives its error again when it is needed.
 	selection := a.selection()
+	selection.Fetcher = a.fetcher(true)
 	selection.AsOne = f.cluster != ""
 	pairs, err := selection.Pairs(ctx, head, base, a.withContent())
 	if err == nil && f.cluster != "" {

@@ -66,7 +66,9 @@ func (a *app) homeNamespace() string {
 }
 
 func (a *app) selection() *input.Selection {
-	return &input.Selection{Files: a.files, Dir: a.dir, Targets: a.settings.Targets, Target: a.target}
+	files := a.files
+	files.Fetcher = a.fetcher(false)
+	return &input.Selection{Files: files, Dir: a.dir, Targets: a.settings.Targets, Target: a.target}
 }
 
 // inventoryOnly collects what a question needs, and withContent also runs the rules on content.

@@ -113,19 +113,23 @@ type part struct {
 func (p *part) read(ctx context.Context, head, base *Side, options collect.Options) ([]model.Pair, error) {
 	var before map[string]*model.Model
 	var earlier errgroup.Group
+	headFiles, baseFiles := p.files, p.files
 	if base != nil {
+		var baseRead func()
+		baseFiles.Fetcher, headFiles.Fetcher, baseRead = p.files.Fetcher.Sides()
 		earlier.Go(func() (err error) {
-			before, err = p.files.readBase(ctx, base, options, p.rest, p.sorting)
+			defer baseRead()
+			before, err = baseFiles.readBase(ctx, base, options, p.rest, p.sorting)
 			return err
 		})
 	}
-	now, err := p.files.readClusters(ctx, head, options, p.rest, p.sorting)
+	now, err := headFiles.readClusters(ctx, head, options, p.rest, p.sorting)
 	if err = cmp.Or(err, earlier.Wait()); err != nil {
 		return nil, err
 	}
 	anyModels := func(_, _ *model.Model) bool { return true }
 	if base != nil && !maps.EqualFunc(now, before, anyModels) {
-		if before, err = p.files.readBase(ctx, base, options, p.rest, like(now)); err != nil {
+		if before, err = baseFiles.readBase(ctx, base, options, p.rest, like(now)); err != nil {
 			return nil, err
 		}
 	}

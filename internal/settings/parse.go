@@ -33,6 +33,9 @@ type document struct {
 	Exclude    []string          `yaml:"exclude"`
 	Gaps       string            `yaml:"gaps"`
 	Parameters map[string]any    `yaml:"parameters"`
+	Fetch      struct {
+		Hosts []string `yaml:"hosts"`
+	} `yaml:"fetch"`
 }
 
 type exception struct {
@@ -77,6 +80,7 @@ func Parse(file string, text []byte) (*Settings, error) {
 	p.gaps(doc.Gaps)
 	p.operators(doc.Operators)
 	p.addons(doc.Addons)
+	p.fetchHosts(doc.Fetch.Hosts)
 	p.check()
 	return &p.Settings, errors.Join(p.faults...)
 }
@@ -191,6 +195,17 @@ func (p *parser) addons(entries []addons.Addon) {
 		p.require(!slices.ContainsFunc(entries[:i], func(b addons.Addon) bool { return b.Name == a.Name }), p.at("addons", i), "another add-on has this name")
 		a.Declared = true
 		p.Addons = append(p.Addons, a)
+	}
+}
+
+// Such as charts.example.com, harbor.internal:8443 and [fd00::1]:5000.
+var hostAndPort = regexp.MustCompile(`^([a-z0-9_.-]+|\[[0-9a-f:.]+\])(:\d+)?$`)
+
+func (p *parser) fetchHosts(hosts []string) {
+	for _, host := range hosts {
+		host = strings.TrimSuffix(strings.ToLower(host), ":443")
+		p.require(hostAndPort.MatchString(host), p.at("fetch", "hosts"), "a host must be NAME or NAME:PORT, with no scheme, path or wildcard")
+		p.FetchHosts = append(p.FetchHosts, host)
 	}
 }
 

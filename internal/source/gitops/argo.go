@@ -53,6 +53,8 @@ type argoSource struct {
 
 	// at is its path in the Application.
 	at source.Path
+	// hint is set where its chart could not be fetched.
+	hint string
 }
 
 type argoHelm struct {
@@ -102,7 +104,7 @@ func (q *Queue) application(ctx context.Context, o *object) {
 	}
 	for i := range a.Sources {
 		if why := a.render(ctx, &a.Sources[i]); why != "" {
-			o.gap(why, pipeHint, a.unrendered(&a.Sources[i]))
+			o.gap(why, cmp.Or(a.Sources[i].hint, pipeHint), a.unrendered(&a.Sources[i]))
 		}
 	}
 	// Unlike Flux's, this namespace only fills in where an object names none.
@@ -130,7 +132,7 @@ func (a *app) destination() *scope {
 func (a *app) render(ctx context.Context, s *argoSource) (why string) {
 	switch {
 	case s.Chart != "" || strings.HasPrefix(s.RepoURL, "oci://"):
-		return "its chart is remote, and nothing is fetched"
+		return a.fetchedChart(ctx, s)
 	case s.Path == "" && s.Ref != "":
 		return ""
 	}
@@ -174,7 +176,7 @@ func (a *app) chart(ctx context.Context, at place, s *argoSource) (why string) {
 	if why = cmp.Or(why, a.unrenderable(at, release)); why != "" {
 		return why
 	}
-	a.Renderer.Chart(ctx, at.dir, release, &a.out)
+	a.renderChart(ctx, at, release, &a.out)
 	if s.Helm != nil && len(s.Helm.FileParameters) > 0 {
 		return "it was rendered without its fileParameters"
 	}

@@ -21,16 +21,16 @@ import (
 // valuesFiles adds files to a release's values, or says why it cannot. A name may be a pattern.
 func (q *Queue) valuesFiles(release *helm.Release, at place, from string, names []string, ignoreMissing bool) (why string) {
 	for _, written := range names {
-		matches, _ := fs.Glob(q.Tree.FS, at.file(from, written)) // A broken pattern matches nothing.
+		matches, _ := fs.Glob(q.treeOf(at).FS, at.file(from, written)) // A broken pattern matches nothing.
 		if strings.Contains(written, "://") || len(matches) == 0 && !ignoreMissing {
 			return "its values file " + redact.Path(written) + " is not in this repository"
 		}
 		for _, name := range matches {
-			text, err := source.ReadText(q.Tree.FS, name)
+			text, err := source.ReadText(q.treeOf(at).FS, name)
 			if err != nil {
 				return "its values file " + redact.Path(written) + " cannot be read"
 			}
-			release.Values = append(slices.Clip(release.Values), helm.ValuesFile{Name: q.Tree.Show(name), Text: text})
+			release.Values = append(slices.Clip(release.Values), helm.ValuesFile{Name: q.treeOf(at).Show(name), Text: text})
 		}
 	}
 	return ""
@@ -39,7 +39,7 @@ func (q *Queue) valuesFiles(release *helm.Release, at place, from string, names 
 // unrenderable says why a release cannot be rendered from a folder, if there is a reason.
 func (q *Queue) unrenderable(at place, release helm.Release) string {
 	switch {
-	case !helm.IsChart(q.Tree, at.dir):
+	case !helm.IsChart(q.treeOf(at), at.dir):
 		return "its folder holds no chart"
 	case release.Check() != nil:
 		return "its values are not a YAML mapping, or one of its parameters is not of the form KEY=VALUE"

@@ -20,6 +20,7 @@ import (
 // chartSpec is a HelmRelease's chart.spec, or the spec of a HelmChart.
 type chartSpec struct {
 	Chart         string    `json:"chart"`
+	Version       string    `json:"version"`
 	SourceRef     reference `json:"sourceRef"`
 	ValuesFiles   []string  `json:"valuesFiles"`
 	IgnoreMissing bool      `json:"ignoreMissingValuesFiles"`
@@ -66,17 +67,23 @@ func (q *Queue) helmRelease(ctx context.Context, o *object) {
 	release := q.Release
 	release.Name = releaseName(o, &spec)
 	release.Namespace = cmp.Or(spec.TargetNamespace, o.Namespace, release.Namespace)
-	at, why := place{}, "its chart is remote, and nothing is fetched"
+	var at place
+	var why, hint string
 	if chart.SourceRef.Kind == "GitRepository" {
 		at, why = q.locateInSource(holder, chart.SourceRef, chart.Chart)
+	} else {
+		at, why, hint = q.fetchForFlux(ctx, o, cmp.Or(named[1], named[0]), chart, spec.ChartRef.Name != "")
 	}
 	if why == "" {
 		why = q.valuesFiles(&release, at, at.root, chart.ValuesFiles, chart.IgnoreMissing)
 	}
+	if at.fetched != nil && len(release.Values) > 0 {
+		at.fetched.dropDefaults()
+	}
 	whole := q.fluxValues(o, &spec, &release)
 	var rendered source.Batch
 	if why = cmp.Or(why, q.unrenderable(at, release)); why != "" {
-		o.gap(why, pipeHint, o.inputs(named...))
+		o.gap(why, cmp.Or(hint, pipeHint), o.inputs(named...))
 		embedded(o, spec.Values, release.Namespace, &rendered, "spec", "values")
 		q.admit(q.target(o, spec.KubeConfig), &rendered)
 		return
@@ -84,7 +91,7 @@ func (q *Queue) helmRelease(ctx context.Context, o *object) {
 	if !whole {
 		o.gap("it was rendered without the values that it takes from a Secret, or from an object that is not here", "except this gap", o.inputs(named...))
 	}
-	q.Renderer.Chart(ctx, at.dir, release, &rendered)
+	q.renderChart(ctx, at, release, &rendered)
 	q.admit(q.target(o, spec.KubeConfig), q.postRender(ctx, o, &spec, &rendered))
 }
 

@@ -17,6 +17,7 @@ import (
 	"secret-audit/internal/ident"
 	"secret-audit/internal/redact"
 	"secret-audit/internal/source"
+	"secret-audit/internal/source/fetch"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
 	"secret-audit/internal/source/repo"
@@ -41,10 +42,13 @@ type Queue struct {
 	Remotes func() []string
 	// Release has the namespace and the Kubernetes version to assume.
 	Release helm.Release
+	Fetcher *fetch.Fetcher
 
 	scopes   []*scope
 	waiting  []*object
 	followed int
+	// renders holds what fetched charts gave.
+	renders map[string]*source.Batch
 }
 
 // scope is what one entry point deploys to one destination. It may turn out to be a cluster of its own.
@@ -108,6 +112,7 @@ func (q *Queue) admit(s *scope, read *source.Batch) {
 	})
 	for _, o := range found {
 		s.named[o.reference] = o
+		q.Fetcher.Names(fluxChart(o, chartSpec{}))
 		key := sha256.Sum256(append([]byte(o.String()), canonical(o.Spec)...))
 		if o.follower() != nil && !s.done[key] {
 			s.done[key] = true

@@ -32,7 +32,11 @@ func (q *Queue) whose(address string) (ours, sure bool) {
 }
 
 // place is a folder of this repository that a deployer names.
-type place struct{ root, dir string }
+type place struct {
+	root, dir string
+	// fetched is set where the folder is that of a remote chart instead.
+	fetched *fetched
+}
 
 // locate finds a path of the repository at an address. Where it cannot, it says why.
 func (q *Queue) locate(o *object, address, written string) (at place, why string) {

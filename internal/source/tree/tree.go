@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"secret-audit/internal/source"
+	"secret-audit/internal/source/fetch"
 	"secret-audit/internal/source/gitops"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
@@ -43,6 +44,8 @@ type Reader struct {
 	// Roots are the folders that deployers' paths may start from, and Remotes gives the repository's addresses.
 	Roots   []string
 	Remotes func() []string
+	// Fetcher gives the remote charts of deployers. It may be nil.
+	Fetcher *fetch.Fetcher
 	// Done is shared by the readers of one input. It must not be nil.
 	Done Done
 

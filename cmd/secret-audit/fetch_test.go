@@ -1,0 +1,135 @@
+package main
+
+import (
+	"archive/tar"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+)
+
+// Version 2 of this chart starts to read every Secret, unless its values say otherwise.
+const remoteTemplate = `{{ if and .Values.wide (semverCompare ">=2" .Chart.Version) }}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: {{ .Release.Name }}}
+rules: [{apiGroups: [""], resources: [secrets], verbs: [get, list]}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: {{ .Release.Name }}}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ .Release.Name }}}
+subjects: [{kind: ServiceAccount, name: web, namespace: {{ .Release.Namespace }}}]
+{{ end }}
+{{ if .Values.broken }}{{ fail "no" }}{{ end }}
+`
+
+// serveCharts gives the address of an index on the loopback, and the count of its requests.
+func serveCharts(t *testing.T) (string, *atomic.Int32) {
+	t.Helper()
+	var requests atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		if r.URL.Path == "/index.yaml" {
+			_, _ = w.Write([]byte("entries: {web: [{version: 1.0.0, urls: [1.0.0]}, {version: 2.0.0, urls: [2.0.0]}, {version: 2.1.0, urls: [2.1.0]}]}"))
+			return
+		}
+		zipped := gzip.NewWriter(w)
+		archive := tar.NewWriter(zipped)
+		for name, text := range map[string]string{
+			"Chart.yaml":          "{apiVersion: v2, name: web, version: " + r.URL.Path[1:] + "}",
+			"values.yaml":         "wide: true",
+			"narrow.yaml":         "wide: false",
+			"other.yaml":          "other: true",
+			".helmignore":         "rbac.yaml",
+			"templates/rbac.yaml": remoteTemplate,
+		} {
+			_ = archive.WriteHeader(&tar.Header{Name: "web/" + name, Size: int64(len(text))})
+			_, _ = archive.Write([]byte(text))
+		}
+		if err := errors.Join(archive.Close(), zipped.Close()); err != nil {
+			t.Error(err)
+		}
+	}))
+	t.Cleanup(server.Close)
+	return server.URL, &requests
+}
+
+// Each takes an address, a version and more fields, and has the version on line 8.
+const (
+	remoteRelease = `apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: web, namespace: shop}
+spec:
+  chart:
+    spec:
+      chart: web
+      version: %[2]s
+      sourceRef: {kind: HelmRepository, name: charts}
+%[3]s
+---
+apiVersion: source.toolkit.fluxcd.io/v1
+kind: HelmRepository
+metadata: {name: charts, namespace: shop}
+spec: {url: "%[1]s"}
+`
+	remoteApplication = `apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: web, namespace: argocd}
+spec:
+  destination: {name: in-cluster, namespace: shop}
+  source:
+    chart: web
+    targetRevision: %[2]s
+    repoURL: "%[1]s"
+%[3]s
+`
+)
+
+func TestFetch(t *testing.T) {
+	known, _ := serveCharts(t)
+	stranger, strangerRequests := serveCharts(t)
+	gate := func(t *testing.T, before, after string, code int, want string, flags ...string) {
+		t.Helper()
+		base := filepath.Dir(save(t, "web.yaml", before))
+		head := filepath.Dir(save(t, "web.yaml", after))
+		args := []string{"gate", "--base", base, "-f", head, "--gaps", "changed", "--cache", t.TempDir(), "-o", "json"}
+		o := invoke(t, append(args, flags...)...)
+		if o.code != code || !strings.Contains(o.out, want) {
+			t.Errorf("want exit code %d and %q, got %d:\n%s%s", code, want, o.code, o.out, o.err)
+		}
+	}
+	for name, c := range map[string]struct{ form, narrow, narrowFile, broken string }{
+		"flux": {remoteRelease, "  values: {wide: false}", "      valuesFiles: [other.yaml]", "  values: {broken: true}"},
+		"argo": {remoteApplication, "    helm: {values: 'wide: false'}", "    helm: {valueFiles: [narrow.yaml]}", "    helm: {values: 'broken: true'}"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			at := func(version, more string) string { return fmt.Sprintf(c.form, known, version, more) }
+			first, second := at("1.0.0", ""), at("2.0.0", "")
+			cache := t.TempDir()
+			gate(t, first, second, 3, "pass --fetch")
+			gate(t, first, second, 1, `"line": 8`, "--fetch", "--cache", cache)
+			gate(t, first, second, 1, "shop/web", "--cache", cache)
+			gate(t, second, at("2.x", ""), 0, `"complete": true`, "--fetch")
+			gate(t, first, at("2.0.0", c.narrow), 0, `"complete": true`, "--fetch")
+			gate(t, first, at("2.0.0", c.narrowFile), 0, `"complete": true`, "--fetch")
+			gate(t, first, at("2.0.0", c.broken), 3, `"templates/rbac.yaml of `, "--fetch")
+			gate(t, at("1.9.0", ""), second, 3, "nothing to compare", "--fetch")
+			gate(t, at("2.1.0", ""), second, 3, "nothing to compare", "--cache", cache)
+
+			moved := fmt.Sprintf(c.form, stranger, "2.0.0", "")
+			strangerRequests.Store(0)
+			gate(t, first, moved, 3, "fetch.hosts", "--fetch")
+			if strangerRequests.Load() > 0 {
+				t.Error("a host that only the change names was asked")
+			}
+			settings := save(t, "settings.yaml", "fetch: {hosts: ['"+strings.TrimPrefix(stranger, "http://")+"']}")
+			gate(t, first, moved, 1, "shop/web", "--fetch", "--config", settings)
+		})
+	}
+}

@@ -1,0 +1,71 @@
+package fetch
+
+import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"path"
+	"testing/fstest"
+
+	"helm.sh/helm/v4/pkg/chart/loader/archive"
+)
+
+// Folder is where the chart lies among the files of an Archive.
+const Folder = "chart"
+
+const (
+	largestUnpacked = 100 << 20
+	mostFiles       = 10_000
+)
+
+// Files is a file system in memory.
+type Files = fstest.MapFS
+
+// Archive is a packed chart. It is only ever unpacked into memory.
+type Archive struct {
+	packed []byte
+	// MayBeStale is set where a cache has answered for a range or a moving tag.
+	MayBeStale bool
+}
+
+// Sum stands for the archive's content.
+func (a *Archive) Sum() string { return sumOf(a.packed) }
+
+// Files unpacks the chart into Folder.
+func (a *Archive) Files() (Files, *Failure) {
+	files, err := a.unpack()
+	if err != nil {
+		return nil, &Failure{Why: "its chart cannot be unpacked: " + string(faultOf(err)), Hint: "delete it from the cache"}
+	}
+	return files, nil
+}
+
+func (a *Archive) unpack() (Files, error) {
+	unzipped, err := gzip.NewReader(bytes.NewReader(a.packed))
+	if err != nil {
+		return nil, errNoChart
+	}
+	// Helm counts the content of files, and so would take any number of empty ones.
+	size, _ := io.CopyN(io.Discard, unzipped, largestUnpacked+1) // Helm reports an archive that is broken.
+	if size > largestUnpacked {
+		return nil, errUnpacked
+	}
+	loaded, err := archive.LoadArchiveFiles(bytes.NewReader(a.packed))
+	if err != nil {
+		return nil, errNoChart
+	}
+	if len(loaded) > mostFiles {
+		return nil, errUnpacked
+	}
+	files := Files{}
+	for _, file := range loaded {
+		// Helm heeds this file when it packs a chart, and not when it loads a packed one. Here it could hide a template.
+		if file.Name != ".helmignore" {
+			files[path.Join(Folder, file.Name)] = &fstest.MapFile{Data: file.Data}
+		}
+	}
+	if files[path.Join(Folder, "Chart.yaml")] == nil {
+		return nil, errNoChart
+	}
+	return files, nil
+}

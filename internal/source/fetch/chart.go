@@ -1,0 +1,132 @@
+package fetch
+
+import (
+	"cmp"
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+)
+
+// Chart names a remote chart.
+type Chart struct {
+	// Repository is the http(s) address of an index's folder, or an oci one. Name is empty where that is the chart's own.
+	Repository, Name string
+	// Version is one version or a range. The default is the newest release.
+	Version string
+
+	// The rest is for registries. Digest wins over Tag, and Tag over Version.
+	Digest, Tag string
+	// TagFilter is a regular expression that narrows the tags of a range.
+	TagFilter string
+	// Layer is the media type of the layer that holds the chart, or FirstLayer. The default is Helm's own.
+	Layer     string
+	PlainHTTP bool
+}
+
+// FirstLayer asks for the first layer, whatever its type, as an OCIRepository does by default.
+const FirstLayer = "first"
+
+func (c Chart) isOCI() bool { return strings.HasPrefix(c.Repository, "oci://") }
+
+// address is that of the index's folder, or of the chart in its registry, with the scheme by which it is reached.
+func (c Chart) address() (*url.URL, *Failure) {
+	if c.Repository == "" {
+		return nil, &Failure{Why: "its chart is remote, and its source is not defined here", Hint: "add the source to the input, or except this gap"}
+	}
+	at, err := url.Parse(c.Repository)
+	// A slash in a password ends the host early, and a part of the login would be printed as the host.
+	if err != nil || at.Hostname() == "" || strings.Contains(at.Path+at.RawQuery+at.Fragment, "@") || !slices.Contains([]string{"http", "https", "oci"}, at.Scheme) {
+		return nil, &Failure{Why: "the address of its chart is not a valid http, https or oci one", Hint: "correct it, or except this gap"}
+	}
+	if c.isOCI() {
+		at.Path = path.Join("/", at.Path, c.Name)
+		at.Scheme = "https"
+		if c.PlainHTTP {
+			at.Scheme = "http"
+		}
+		if at.Host == "docker.io" {
+			at.Host = dockerRegistry
+		}
+	}
+	return at, nil
+}
+
+// Docker Hub goes by docker.io, serves from one other host and takes logins on a third.
+const (
+	dockerRegistry = "registry-1.docker.io"
+	dockerLogins   = "auth.docker.io"
+)
+
+// hostOf has a port only where that is not the scheme's own.
+func hostOf(u *url.URL) string {
+	usual := map[string]string{"http": ":80", "https": ":443"}
+	return strings.TrimSuffix(strings.ToLower(u.Host), usual[u.Scheme])
+}
+
+func originOf(u *url.URL) string { return u.Scheme + "://" + hostOf(u) }
+
+// pinned reports whether a chart names one release, so that a kept copy is as good as a new one.
+func (c Chart) pinned() bool { return c.Digest != "" || isVersion(cmp.Or(c.Tag, c.Version)) }
+
+func isVersion(text string) bool {
+	_, err := semver.StrictNewVersion(strings.TrimPrefix(text, "v"))
+	return err == nil
+}
+
+// newest picks from some versions the one that is spelt as wanted, or else the highest in that range. It is -1 where none fits.
+func newest(versions []string, wanted string) int {
+	if i := slices.Index(versions, wanted); i >= 0 && wanted != "" {
+		return i
+	}
+	within, err := semver.NewConstraint(cmp.Or(wanted, "*"))
+	if err != nil {
+		return -1
+	}
+	best := -1
+	var highest *semver.Version
+	for i, text := range versions {
+		version, err := semver.NewVersion(text)
+		if err == nil && within.Check(version) && (highest == nil || version.GreaterThan(highest)) {
+			best = i
+			highest = version
+		}
+	}
+	return best
+}
+
+// request is the search for one chart.
+type request struct {
+	*store
+	Chart
+	at *url.URL
+}
+
+func (r *request) title() string { return path.Base(cmp.Or(r.Name, r.at.Path)) }
+
+// folder is the address without its login and query, either of which may be a credential.
+func folder(u *url.URL) string { return originOf(u) + strings.TrimRight(u.Path, "/") }
+
+// key is the chart's name in the cache.
+func (r *request) key() string {
+	return strings.Join([]string{folder(r.at), strconv.FormatBool(r.isOCI()), r.Name, r.Version, r.Digest, r.Tag, r.TagFilter, r.Layer}, "\x00")
+}
+
+// kept finds the chart with no network, or is nil.
+func (r *request) kept() []byte {
+	if packed := r.cache.named(r.key()); packed != nil || r.isOCI() {
+		return packed
+	}
+	return r.Home.chart(r.at, r.Name, r.Version)
+}
+
+// stored finds an archive by its digest in either cache, or is nil.
+func (r *request) stored(sum string) []byte {
+	if packed := r.cache.content(sum); packed != nil {
+		return packed
+	}
+	return r.Home.content(sum)
+}

@@ -1,0 +1,86 @@
+package fetch
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"oras.land/oras-go/v2/content"
+	"oras.land/oras-go/v2/errdef"
+	"oras.land/oras-go/v2/registry/remote/auth"
+	"oras.land/oras-go/v2/registry/remote/errcode"
+)
+
+// Failure says why a chart cannot be had, as a gap does.
+type Failure struct{ Why, Hint string }
+
+var notFetched = &Failure{Why: "its chart is remote, and nothing is fetched", Hint: "pass --fetch to download it, or except this gap"}
+
+// fault is an error in our own words. All others may quote an address with its login, or a server's text, and are never shown.
+type fault string
+
+func (f fault) Error() string { return string(f) }
+
+const (
+	errSilent     fault = "the host cannot be reached"
+	errSlow       fault = "the download takes too long"
+	errNotPublic  fault = "it sends on to an address that is not public HTTPS"
+	errRedirects  fault = "it redirects too often"
+	errTooLarge   fault = "the download passes the limit of its size"
+	errDigest     fault = "the download does not match its digest"
+	errNoVersion  fault = "it has no such chart or version"
+	errNoIndex    fault = "its index cannot be read"
+	errNoChart    fault = "the download is no chart"
+	errUnpacked   fault = "the archive unpacks to more than 100 MiB or 10,000 files"
+	errNeedsLogin fault = "it asks for a login, or refuses the one that was sent"
+)
+
+func statusFault(code int) fault {
+	switch code {
+	case http.StatusUnauthorized, http.StatusForbidden:
+		return errNeedsLogin
+	case http.StatusNotFound:
+		return errNoVersion
+	}
+	return fault(fmt.Sprintf("it answers with the status %d", code))
+}
+
+func faultOf(err error) fault {
+	if ours, ok := errors.AsType[fault](err); ok {
+		return ours
+	}
+	if refusal, ok := errors.AsType[*errcode.ErrorResponse](err); ok {
+		return statusFault(refusal.StatusCode)
+	}
+	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return "its certificate is not trusted"
+	}
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return errSlow
+	case errors.Is(err, errdef.ErrNotFound), errors.Is(err, errdef.ErrInvalidReference):
+		return errNoVersion
+	case errors.Is(err, auth.ErrBasicCredentialNotFound):
+		return errNeedsLogin
+	case errors.Is(err, content.ErrMismatchedDigest), errors.Is(err, content.ErrTrailingData):
+		return errDigest
+	case strings.Contains(err.Error(), "digest mismatch"): // oras has no type for that of a manifest.
+		return errDigest
+	}
+	return "its answer cannot be read"
+}
+
+func describe(host string, err error) *Failure {
+	cause := faultOf(err)
+	failure := &Failure{Why: "its chart cannot be fetched from " + host + ": " + string(cause), Hint: "try `helm pull` on it, or except this gap"}
+	switch cause {
+	case errNeedsLogin:
+		failure.Hint = "log in with `helm repo add` or `helm registry login`, or except this gap"
+	case errNotPublic:
+		failure.Hint = "if you trust the host that it sends on to, add that to fetch.hosts in the settings"
+	}
+	return failure
+}

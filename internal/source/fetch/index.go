@@ -1,0 +1,103 @@
+package fetch
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/url"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// index is what matters of a repository's index.yaml.
+type index struct {
+	Entries map[string][]release `json:"entries" yaml:"entries"`
+}
+
+type release struct {
+	Version string   `json:"version" yaml:"version"`
+	Digest  string   `json:"digest" yaml:"digest"`
+	URLs    []string `json:"urls" yaml:"urls"`
+}
+
+// sum is the SHA-256 of the archive in hex, or empty where the index gives none.
+func (r release) sum() string { return strings.ToLower(strings.TrimPrefix(r.Digest, "sha256:")) }
+
+type indexAnswer struct {
+	index *index
+	err   error
+}
+
+func parseIndex(text []byte) (*index, error) {
+	unmarshal := yaml.Unmarshal
+	if json.Valid(text) {
+		unmarshal = json.Unmarshal
+	}
+	var parsed index
+	if unmarshal(text, &parsed) != nil || parsed.Entries == nil {
+		return nil, errNoIndex
+	}
+	return &parsed, nil
+}
+
+func (x *index) find(name, version string) (release, bool) {
+	var versions []string
+	for _, r := range x.Entries[name] {
+		versions = append(versions, r.Version)
+	}
+	i := newest(versions, version)
+	if i < 0 {
+		return release{}, false
+	}
+	return x.Entries[name][i], true
+}
+
+func (r *request) index(ctx context.Context) (*index, error) {
+	got, known := r.indexes[r.Repository]
+	if known {
+		return got.index, got.err
+	}
+	text, err := r.get(ctx, r.at.JoinPath("index.yaml"), largestIndex)
+	switch {
+	case errors.Is(err, errNoVersion):
+		got.err = fault("it has no index at that address")
+	case err != nil:
+		got.err = err
+	default:
+		got.index, got.err = parseIndex(text)
+	}
+	r.indexes[r.Repository] = got
+	return got.index, got.err
+}
+
+func (r *request) fromIndex(ctx context.Context) ([]byte, error) {
+	listed, err := r.index(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found, ok := listed.find(r.Name, r.Version)
+	if !ok || len(found.URLs) == 0 {
+		return nil, errNoVersion
+	}
+	if packed := r.stored(found.sum()); packed != nil {
+		return packed, nil
+	}
+	link, err := url.Parse(found.URLs[0])
+	if err != nil {
+		return nil, errNoIndex
+	}
+	if link.Scheme == "oci" {
+		// The digest that such an index gives may be the manifest's or the archive's. The registry's own are checked.
+		return r.fromLinkedRegistry(ctx, link, found.Version)
+	}
+	if !link.IsAbs() && link.Host == "" {
+		link = r.at.JoinPath("index.yaml").ResolveReference(link)
+		link.RawQuery = r.at.RawQuery // As in Helm: it may be a signature for the whole folder.
+	}
+	packed, err := r.get(ctx, r.at.ResolveReference(link), largestArchive)
+	if err == nil && found.sum() != "" && found.sum() != sumOf(packed) {
+		return nil, errDigest
+	}
+	return packed, err
+}
