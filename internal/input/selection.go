@@ -30,10 +30,7 @@ type Selection struct {
 
 // One reads the files of a command that looks at one cluster.
 func (s *Selection) One(ctx context.Context, options collect.Options) (*model.Model, error) {
-	parts, err := s.parts()
-	if err != nil {
-		return nil, err
-	}
+	parts := s.parts()
 	if len(parts) > 1 {
 		return nil, errors.New("the settings split these files into targets: choose one with --target")
 	}
@@ -49,10 +46,7 @@ func (s *Selection) One(ctx context.Context, options collect.Options) (*model.Mo
 
 // Pairs reads each cluster's files, on both sides at once. base may be nil.
 func (s *Selection) Pairs(ctx context.Context, head, base *Side, options collect.Options) ([]model.Pair, error) {
-	parts, err := s.parts()
-	if err != nil {
-		return nil, err
-	}
+	parts := s.parts()
 	if len(parts) > 1 && base != nil && base.Snapshot != "" {
 		return nil, errors.New("a snapshot is one cluster: choose the target to compare it with, with --target")
 	}
@@ -144,7 +138,7 @@ func (p *part) read(ctx context.Context, head, base *Side, options collect.Optio
 }
 
 // parts splits the named folders by the settings' targets.
-func (s *Selection) parts() ([]part, error) {
+func (s *Selection) parts() []part {
 	var parts []part
 	for _, target := range s.Targets {
 		if s.Target != target.Name && (s.Target != "" || !slices.ContainsFunc(target.Paths, s.inNamedFolder)) {
@@ -161,11 +155,11 @@ func (s *Selection) parts() ([]part, error) {
 	}
 	switch {
 	case s.Target == "":
-		return append(parts, part{files: s.Files, rest: len(parts) > 0, sorting: apart}), nil
+		return append(parts, part{files: s.Files, rest: len(parts) > 0, sorting: apart})
 	case len(parts) == 0:
-		return []part{{files: s.Files, sorting: apart, cluster: s.Target}}, nil
+		return []part{{files: s.Files, sorting: apart, cluster: s.Target}}
 	}
-	return parts, nil
+	return parts
 }
 
 // inNamedFolder reports whether a path lies below, and is not itself, a folder given to -f.

@@ -165,12 +165,11 @@ func (s *set) gitRows(g *generator) ([]row, error) {
 
 func (s *set) walkRows(root string, g *generator) []row {
 	var rows []row
-	_ = fs.WalkDir(s.Tree.FS, root, func(name string, entry fs.DirEntry, err error) error { // The walk of the repository reports what cannot be read.
+	s.walk(root, func(name string, entry fs.DirEntry) bool {
 		within := strings.TrimPrefix(name, root+"/")
 		switch {
-		case err != nil, name == root:
 		case entry.IsDir() && strings.HasPrefix(entry.Name(), "."):
-			return fs.SkipDir
+			return false
 		case entry.IsDir() && matches(g.Git.Directories, within, '/'):
 			rows = append(rows, s.withPath(row{}, g, within, ""))
 		case !entry.IsDir() && matches(g.Git.Files, within):
@@ -178,7 +177,7 @@ func (s *set) walkRows(root string, g *generator) []row {
 				rows = append(rows, s.withPath(one, g, path.Dir(within), entry.Name()))
 			}
 		}
-		return nil
+		return true
 	})
 	return rows
 }

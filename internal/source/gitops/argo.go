@@ -261,17 +261,13 @@ func (a *app) directory(ctx context.Context, dir string, d argoDirectory) (why s
 		return "its include or exclude is not a valid pattern"
 	}
 	var names []string
-	_ = fs.WalkDir(a.Tree.FS, dir, func(name string, entry fs.DirEntry, err error) error { // The walk of the repository reports what cannot be read.
+	a.walk(dir, func(name string, entry fs.DirEntry) bool {
 		within := strings.TrimPrefix(name, dir+"/")
-		switch {
-		case err != nil:
-		case entry.IsDir() && name != dir && (!d.Recurse || entry.Name() == ".git"):
-			return fs.SkipDir
-		case entry.IsDir(), !slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name)), !include.Match(within), exclude.Match(within):
-		case !a.skipped(name):
+		isManifest := !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name))
+		if isManifest && include.Match(within) && !exclude.Match(within) && !a.skipped(name) {
 			names = append(names, name)
 		}
-		return nil
+		return d.Recurse
 	})
 	a.Renderer.Files(ctx, names, &a.out)
 	return ""

@@ -73,18 +73,13 @@ func (q *Queue) kustomization(ctx context.Context, o *object) {
 // generated lists what Flux builds of a folder with no kustomization: every YAML file, and each folder that has one, as a whole.
 func (q *Queue) generated(dir string) []string {
 	var resources []string
-	_ = fs.WalkDir(q.Tree.FS, dir, func(name string, entry fs.DirEntry, err error) error { // The walk of the repository reports what cannot be read.
-		switch {
-		case err != nil:
-		case entry.IsDir() && slices.Contains([]string{".git", ".github"}, entry.Name()):
-			return fs.SkipDir
-		case entry.IsDir() && kustomize.Find(q.Tree, name) != "":
+	q.walk(dir, func(name string, entry fs.DirEntry) bool {
+		isYAML := !entry.IsDir() && entry.Name() != ".sops.yaml" && (path.Ext(name) == ".yaml" || path.Ext(name) == ".yml")
+		if isYAML || entry.IsDir() && kustomize.Find(q.Tree, name) != "" {
 			resources = append(resources, name)
-			return fs.SkipDir
-		case !entry.IsDir() && entry.Name() != ".sops.yaml" && (path.Ext(name) == ".yaml" || path.Ext(name) == ".yml"):
-			resources = append(resources, name)
+			return false
 		}
-		return nil
+		return entry.Name() != ".github"
 	})
 	return resources
 }

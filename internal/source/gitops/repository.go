@@ -79,3 +79,14 @@ func (o *object) checkRevision(revision string) {
 	in.Exact(revision)
 	o.gap("it follows another branch, tag or commit of this repository, and the files here were read in its place", "audit that revision too, and except this gap", &in)
 }
+
+// walk visits what lies below a folder, and enters each folder for which visit is true.
+func (q *Queue) walk(dir string, visit func(name string, entry fs.DirEntry) (enter bool)) {
+	entries, _ := fs.ReadDir(q.Tree.FS, dir) // The walk of the whole repository reports what cannot be read.
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		if entry.Name() != ".git" && visit(name, entry) && entry.IsDir() {
+			q.walk(name, visit)
+		}
+	}
+}
