@@ -18,7 +18,7 @@ jobs:
       - uses: actions/checkout@v5
         with: {repository: OWNER/secret-audit, path: tool} # Where you keep this repository.
       - uses: actions/setup-go@v6
-        with: {go-version-file: tool/go.mod, cache-dependency-path: tool/go.sum}
+        with: {go-version: "1.26", cache-dependency-path: tool/go.sum}
       - run: make -C tool build
       - uses: actions/cache/restore@v4
         with:
