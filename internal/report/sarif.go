@@ -52,19 +52,14 @@ type (
 		} `json:"properties"`
 	}
 	sarifResult struct {
-		Rule         string             `json:"ruleId"`
-		RuleIndex    int                `json:"ruleIndex"`
-		Level        string             `json:"level"`
-		Message      sarifText          `json:"message"`
-		Locations    []sarifLocation    `json:"locations"`
-		Fingerprints map[string]string  `json:"partialFingerprints"`
-		Baseline     string             `json:"baselineState,omitempty"`
-		Suppressions []sarifSuppression `json:"suppressions,omitempty"`
-		Flows        []sarifFlow        `json:"codeFlows,omitempty"`
-	}
-	sarifSuppression struct {
-		Kind          string `json:"kind"`
-		Justification string `json:"justification"`
+		Rule         string            `json:"ruleId"`
+		RuleIndex    int               `json:"ruleIndex"`
+		Level        string            `json:"level"`
+		Message      sarifText         `json:"message"`
+		Locations    []sarifLocation   `json:"locations"`
+		Fingerprints map[string]string `json:"partialFingerprints"`
+		Baseline     string            `json:"baselineState,omitempty"`
+		Flows        []sarifFlow       `json:"codeFlows,omitempty"`
 	}
 	sarifFlow struct {
 		Threads [1]struct {
@@ -106,7 +101,8 @@ func writeSARIF(w io.Writer, r *result.Report, options Options) error {
 	driver, invocation := &run.Tool.Driver, &run.Invocations[0]
 	driver.Name = "kubectl secret-audit"
 	driver.Version = r.ToolVersion
-	invocation.Successful = r.Complete
+	// GitHub drops every result of an unsuccessful run. So a gap is a warning: in SARIF, an error means that the run failed.
+	invocation.Successful = true
 	notify := func(level, text string) {
 		invocation.Notifications = append(invocation.Notifications, sarifNotice{level, sarifMessage(text)})
 	}
@@ -116,14 +112,15 @@ func writeSARIF(w io.Writer, r *result.Report, options Options) error {
 	for i := range r.Gaps {
 		level := "note"
 		if r.Counts(&r.Gaps[i]) {
-			level = "error"
+			level = "warning"
 		}
 		notify(level, "Not seen: "+gapText(&r.Gaps[i]))
 	}
 	indexes, left := map[string]int{}, 0
 	for i := range r.Findings {
 		f := &r.Findings[i]
-		if f.Status == result.Resolved {
+		// GitHub ignores suppressions, and would open an alert for an excepted finding.
+		if !f.Open() {
 			continue
 		} else if len(run.Results) == mostResults {
 			left++
@@ -165,9 +162,6 @@ func sarifResultOf(r *result.Report, f *result.Finding, ruleIndex int, options O
 	}
 	if compares(r) {
 		out.Baseline = map[result.Status]string{result.New: "new", result.Existing: "unchanged"}[f.Status]
-	}
-	if f.Status == result.Excepted {
-		out.Suppressions = []sarifSuppression{{Kind: "external", Justification: f.Exception.Reason}}
 	}
 	var flow sarifFlow
 	for i := range f.Path {
