@@ -19,16 +19,42 @@ inputs:
   args:
     description: More flags for gate, separated by spaces or line breaks.
     default: ""
+  comment:
+    description: With true, keep the report in one comment on the pull request. The job needs the permission pull-requests write.
+    default: "false"
 runs:
   using: composite
+  # Every expression goes through env, so that no value is ever read as shell.
   steps:
-    - uses: actions/setup-go@v6
+    - id: release
+      shell: bash
+      env:
+        REPOSITORY: ${{ github.action_repository }}
+        REF: ${{ github.action_ref }}
+      run: bash "$GITHUB_ACTION_PATH/hack/release-step.sh"
+    - id: cache
+      if: steps.release.outputs.build-key != ''
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/secret-audit/bin
+        key: ${{ steps.release.outputs.build-key }}
+    - if: steps.release.outputs.build-key != '' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/setup-go@v6
       with:
         go-version: "1.26"
         cache: false
-    - shell: bash
-      run: make -C "$GITHUB_ACTION_PATH" install PREFIX="$RUNNER_TEMP/secret-audit" && echo "$RUNNER_TEMP/secret-audit/bin" >> "$GITHUB_PATH"
-    - shell: bash
+    - id: build
+      if: steps.release.outputs.build-key != '' && steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: make -C "$GITHUB_ACTION_PATH" install PREFIX="$RUNNER_TEMP/secret-audit"
+    # Saved here, since actions/cache saves nothing in a job that fails, as a gate's often does.
+    - if: steps.build.outcome == 'success'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/secret-audit/bin
+        key: ${{ steps.release.outputs.build-key }}
+    - id: gate
+      shell: bash
       env:
         FOLDER: ${{ inputs.path }}
         BASE: ${{ inputs.base }}
@@ -36,4 +62,15 @@ runs:
         CONFIG_FROM_BASE: ${{ inputs.config-from-base }}
         GAPS: ${{ inputs.gaps }}
         MORE: ${{ inputs.args }}
+        PULL_BASE: ${{ github.event.pull_request.base.sha }}
+        PULL_HEAD: ${{ github.event.pull_request.head.sha }}
       run: bash "$GITHUB_ACTION_PATH/hack/gate-step.sh"
+    - if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request.number }}
+      shell: bash
+      env:
+        TOKEN: ${{ github.token }}
+        PULL: ${{ github.event.pull_request.number }}
+        OUTCOME: ${{ steps.gate.outcome }}
+        FOLDER: ${{ inputs.path }}
+        MORE: ${{ inputs.args }}
+      run: bash "$GITHUB_ACTION_PATH/hack/comment-step.sh"

@@ -1,9 +1,18 @@
 name: Secret audit
-on: pull_request
+on:
+  pull_request:
+  # This run gives code scanning its baseline, and leaves a build in the cache for every pull request.
+  push:
+    branches: [main]
+# An older run must not write the comment last.
+concurrency:
+  group: secret-audit-${{ github.ref }}
+  cancel-in-progress: true
 permissions:
   contents: read
   actions: read
   security-events: write
+  pull-requests: write # For the comment.
 jobs:
   gate:
     runs-on: ubuntu-latest
@@ -11,7 +20,11 @@ jobs:
       - uses: actions/checkout@v5
         with: {fetch-depth: 0}
       - uses: OWNER/secret-audit@main # Where you keep this repository.
-        with: {gaps: changed}
+        with:
+          # A push is compared with itself, so it reports and passes.
+          base: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.sha }}
+          gaps: changed
+          comment: true
       # Leave this step out where code scanning is off.
       - if: ${{ !cancelled() && hashFiles('secret-audit.sarif') != '' }}
         uses: github/codeql-action/upload-sarif@v4
