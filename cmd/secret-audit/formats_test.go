@@ -59,7 +59,7 @@ func markupCluster(t *testing.T) string {
 
 func TestNamesStayText(t *testing.T) {
 	dir := markupCluster(t)
-	code := regexp.MustCompile("``.*?``|\\\\.")
+	code := regexp.MustCompile("```yaml\n *exceptions:\n(?: +- \\{.*\n)+ *```|``.*?``|\\\\.")
 	for command, doc := range map[string]result.Document{"scan": &result.Report{}, "gate": &result.Report{}, "who-can -A": &result.AccessList{}, "fix": &result.Plan{}} {
 		for _, format := range report.Formats(doc) {
 			o := invoke(t, append(strings.Fields(command), "-f", dir, "-o", format)...)

@@ -125,15 +125,22 @@ func (p *page) gaps(doc result.Document, upTo int) {
 
 func writeMarkdown(w io.Writer, doc result.Document, options Options) error {
 	var p page
+	notes := doc.Head().Notes
 	switch d := doc.(type) {
 	case *result.Report:
-		p.report(d, &options)
+		if !d.IsGate() {
+			p.report(d, &options)
+			break
+		}
+		p.gate(d, &options)
+		if !options.All {
+			notes = newNotes(d)
+		}
 	case *result.Catalogue:
 		p.catalogue(d)
 	default:
 		p.access(doc, &options)
 	}
-	notes := doc.Head().Notes
 	p.list("### Notes\n", len(notes), markdownLimit, func(i int) string { return "- Note: " + prose(notes[i]) })
 	_, err := io.WriteString(w, p.String())
 	return err
@@ -155,7 +162,7 @@ func (p *page) access(doc result.Document, options *Options) {
 	}
 }
 
-func (p *page) report(r *result.Report, options *Options) {
+func (p *page) verdict(r *result.Report) {
 	p.line("## Secret audit. ", headline(r))
 	if line := configLine(r); line != "" {
 		p.line("\n> [!WARNING]\n> ", prose(line))
@@ -164,6 +171,10 @@ func (p *page) report(r *result.Report, options *Options) {
 	if compares(r) {
 		p.line(prose(changeLine(r)))
 	}
+}
+
+func (p *page) report(r *result.Report, options *Options) {
+	p.verdict(r)
 	p.entries("### Who gains what\n\n", r.Gained, markdownLimit/3)
 	p.gaps(r, markdownLimit/2)
 	if line := gapAdvice(r); line != "" {
@@ -174,12 +185,24 @@ func (p *page) report(r *result.Report, options *Options) {
 		title = "### New findings\n"
 	}
 	p.findings(title, r, outline(r, result.New, !options.All), markdownLimit*3/4)
+	p.improvements(r)
+	p.excepted(r)
+	p.existing(r)
+}
+
+func (p *page) improvements(r *result.Report) {
 	p.entries("### Who loses what\n\n", r.Lost, markdownLimit*4/5)
 	p.findings("### Resolved\n", r, outline(r, result.Resolved, false), markdownLimit*5/6)
+}
+
+func (p *page) excepted(r *result.Report) {
 	p.findings("### Excepted\n", r, outline(r, result.Excepted, false), markdownLimit*7/8)
 	p.list("### Exceptions\n", len(r.Exceptions), markdownLimit*9/10, func(i int) string {
 		return "- " + string(r.Exceptions[i].State) + ": " + prose(exceptionText(&r.Exceptions[i]))
 	})
+}
+
+func (p *page) existing(r *result.Report) {
 	existing := runs(inOrder(r, result.Existing))
 	p.list("### Existing findings\n\n| Severity | Rule | Count |\n|---|---|---|", len(existing), markdownLimit-2000, func(i int) string {
 		return fmt.Sprintf("| %s | %s | %d |", existing[i][0].Severity, code(existing[i][0].Rule), len(existing[i]))

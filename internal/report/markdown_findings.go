@@ -55,6 +55,9 @@ func entryItem(r *result.Report, e entry) string {
 	if addon := addonOf(&r.Header, f.Addon); addon.Narrow != "" {
 		item += detail + narrowItem(addon)
 	}
+	if r.IsGate() && r.Blocks(f) {
+		item += detail + toPaste("Or accept it:", exceptionsFor(r, e), "    ")
+	}
 	return item
 }
 

@@ -81,6 +81,8 @@ type Report struct {
 
 	// Rules is the catalogue that the run used.
 	Rules []Rule `json:"-"`
+	// BaseNotes are the notes that hold for the base too.
+	BaseNotes []string `json:"-"`
 	// AccessMap is set only for the HTML report.
 	AccessMap *AccessMap `json:"-"`
 }

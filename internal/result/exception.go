@@ -37,6 +37,24 @@ func (e *Exception) Covers(f *Finding) bool {
 		(e.Object == "" || Names(e.Object, f.Object))
 }
 
+// ExceptionFor is the narrowest exception that covers the finding. It has no reason yet.
+func (f *Finding) ExceptionFor() Exception {
+	e := Exception{Rule: f.Rule, Field: f.Field}
+	if f.IsAccess() {
+		e.Subject = f.Subject.String()
+	}
+	// A generator's suffix changes with the content, and the exception should outlive that.
+	object := f.Object
+	object.Name = ident.StableName(object.Name)
+	if Names(object.String(), f.Object) {
+		e.Object = object.String()
+	}
+	return e
+}
+
+// ExceptionFor names the gap in full, as a new one must be, and without its version. It has no reason yet.
+func (g *Gap) ExceptionFor() Exception { return Exception{Rule: GapRule, Object: g.Identity()} }
+
 // Names reports whether a pattern of the form [KIND/][NAMESPACE/]NAME fits an object. A space may stand for the first slash.
 func Names(pattern string, o ident.Object) bool {
 	pattern = strings.Replace(pattern, " ", "/", 1)

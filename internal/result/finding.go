@@ -71,6 +71,8 @@ type Ranking struct {
 	// Covered is set when the worse ones are about all of its Secrets.
 	Covered bool
 	Dropped bool
+	// Beneath is set in a gate. It accepts the subject's milder findings, which would fail it once this one is excepted.
+	Beneath []Exception
 }
 
 // Audience is who can read an object but none of its namespace's Secrets.

@@ -45,11 +45,17 @@ func except(f *result.Finding, exceptions []result.Exception) {
 	}
 }
 
+// wouldExcept leaves the exceptions' states as they are.
+func wouldExcept(f *result.Finding, exceptions []result.Exception) bool {
+	return slices.ContainsFunc(exceptions, func(e result.Exception) bool { return e.State != result.Expired && e.Covers(f) })
+}
+
 // exceptAndRank applies exceptions, and keeps of each subject's ranked findings the worst that is not excepted.
 //
 // So an accepted reader of prod/db who is made cluster-admin is reported. An accepted cluster-wide reader is not
 // reported again for reading across namespaces: a milder finding on Secrets that the exception has accepted is dropped.
-func exceptAndRank(findings []result.Finding, exceptions []result.Exception) []result.Finding {
+func exceptAndRank(findings []result.Finding, report *result.Report) []result.Finding {
+	exceptions := report.Exceptions
 	var ranked []*result.Finding
 	for i := range findings {
 		if f := &findings[i]; f.Ranking.Place > 0 && f.Status != result.Resolved {
@@ -59,13 +65,20 @@ func exceptAndRank(findings []result.Finding, exceptions []result.Exception) []r
 		}
 	}
 	slices.SortStableFunc(ranked, func(a, b *result.Finding) int { return cmp.Compare(a.Ranking.Place, b.Ranking.Place) })
-	reported := map[ident.Subject]bool{}
+	reported := map[ident.Subject]*result.Finding{}
 	for _, f := range ranked {
 		accepted := f.Ranking.Place > 1 && f.Ranking.Covered && !f.Severity.AtLeast(result.High)
-		f.Ranking.Dropped = reported[f.Subject] || accepted
-		if !f.Ranking.Dropped {
+		worse := reported[f.Subject]
+		f.Ranking.Dropped = worse != nil || accepted
+		switch {
+		case accepted:
+		case worse == nil:
 			except(f, exceptions)
-			reported[f.Subject] = f.Status != result.Excepted
+			if f.Status != result.Excepted {
+				reported[f.Subject] = f
+			}
+		case report.IsGate() && report.Blocks(f) && !wouldExcept(f, exceptions):
+			worse.Ranking.Beneath = append(worse.Ranking.Beneath, f.ExceptionFor())
 		}
 	}
 	return slices.DeleteFunc(findings, func(f result.Finding) bool { return f.Ranking.Dropped })

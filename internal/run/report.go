@@ -88,6 +88,9 @@ func (c *cluster) addAccess(ctx context.Context) error {
 	c.addGaps(gaps)
 	c.note(slices.Concat(header.Notes, unknownRoles(head, gaps), encryptionNote(c.Head, c.report))...)
 	c.note(addonWarnings(head, base)...)
+	if c.Base != nil {
+		c.report.BaseNotes = slices.Concat(c.report.BaseNotes, c.Base.Header(c.report.Kind).Notes, unknownRoles(base, nil))
+	}
 	c.count(head)
 	if c.report.AccessMap != nil {
 		c.chart(head)
@@ -167,7 +170,7 @@ func (c *cluster) addFindings(judge func(*model.Model) ([]result.Finding, error)
 	if c.Deployed {
 		findings = c.inCluster(findings)
 	}
-	c.report.Findings = append(c.report.Findings, exceptAndRank(findings, c.report.Exceptions)...)
+	c.report.Findings = append(c.report.Findings, exceptAndRank(findings, c.report)...)
 	return nil
 }
 

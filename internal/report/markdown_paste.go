@@ -1,0 +1,63 @@
+package report
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"secret-audit/internal/english"
+	"secret-audit/internal/result"
+)
+
+// A longer list is no longer read before it is pasted, and would push other causes out of the comment.
+const longestPaste = 8000
+
+// exceptionsFor is what it takes for an entry to stop failing the gate.
+func exceptionsFor(r *result.Report, e entry) []result.Exception {
+	var all []result.Exception
+	for _, f := range e {
+		if r.Blocks(f) {
+			all = append(all, f.ExceptionFor())
+			all = append(all, f.Ranking.Beneath...)
+		}
+	}
+	return all
+}
+
+// toPaste is a sentence and a block of settings, whose lines have that indent.
+func toPaste(sentence string, exceptions []result.Exception, indent string) string {
+	lines := []string{sentence, "```yaml", "exceptions:"}
+	size := 0
+	for i := range exceptions {
+		line := "  - " + exceptionYAML(&exceptions[i])
+		if slices.Contains(lines, line) {
+			continue
+		}
+		if size += len(line); size > longestPaste {
+			return "Accepting this takes " + english.Count(len(exceptions), "exception") + ", which is too much to show. The JSON output has every name."
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(append(lines, "```"), "\n"+indent)
+}
+
+// exceptionYAML is one line. Go's escapes are YAML's too, so no name can end its string, its line or the block.
+func exceptionYAML(e *result.Exception) string {
+	var fields []string
+	add := func(key, value string) {
+		if value != "" {
+			fields = append(fields, key+": "+strconv.Quote(value))
+		}
+	}
+	add("rule", e.Rule)
+	add("subject", e.Subject)
+	add("object", e.Object)
+	add("field", e.Field)
+	add("reason", "TODO: say why")
+	line := "{" + strings.Join(fields, ", ") + "}"
+	// The settings have no way to write a plain star.
+	if strings.Contains(e.Subject+e.Object+e.Field, "*") {
+		line += " # Take care: * matches any text."
+	}
+	return line
+}
