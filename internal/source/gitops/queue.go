@@ -228,4 +228,4 @@ func (o *object) gap(why, hint string, in *source.Inputs) {
 	o.scope.Gap(source.Gap{What: o.String(), Reason: source.Unrendered, Why: why, Hint: hint, Location: o.at(), Inputs: in.Digests()})
 }
 
-func (o *object) at() ident.Location { return o.Origin.Locate(nil, 0) }
+func (o *object) at(path ...string) ident.Location { return o.Origin.Locate(path, 0) }
