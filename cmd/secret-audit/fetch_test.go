@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -89,7 +91,50 @@ spec:
     repoURL: "%[1]s"
 %[3]s
 `
+	umbrellaChart = `apiVersion: v2
+name: umbrella
+version: 1.0.0
+dependencies:
+  - name: web
+    alias: shop
+    repository: "%[1]s"
+    version: %[2]s
+%[3]s
+`
 )
+
+func TestFetchDependencies(t *testing.T) {
+	address, requests := serveCharts(t)
+	umbrella := func(version, more string, files ...string) string {
+		dir := filepath.Dir(save(t, "Chart.yaml", fmt.Sprintf(umbrellaChart, address, version, more)))
+		files = append(files, "extra.yaml", "{apiVersion: v1, kind: ServiceAccount, metadata: {name: other}}")
+		for file := range slices.Chunk(files, 2) {
+			must(t, os.WriteFile(filepath.Join(dir, file[0]), []byte(file[1]), 0o600))
+		}
+		return dir
+	}
+	first := umbrella("1.0.0", "")
+	gate := func(base, head string, code int, want string, flags ...string) {
+		t.Helper()
+		o := invoke(t, append([]string{"gate", "--base", base, "-f", head, "--gaps", "changed", "--cache", t.TempDir(), "-o", "json"}, flags...)...)
+		if o.code != code || !strings.Contains(o.out, want) || strings.Contains(o.out, ".fetched") {
+			t.Errorf("want exit code %d and %q, got %d:\n%s%s", code, want, o.code, o.out, o.err)
+		}
+	}
+	off := umbrella("2.0.0", "    condition: shop.enabled", "values.yaml", "shop: {enabled: false}")
+	gate(off, off, 0, `"complete": true`, "--fetch")
+	gate(first, umbrella("2.0.0", ""), 3, "pass --fetch")
+	if requests.Load() > 0 {
+		t.Error("a dependency was fetched that is switched off, or without the flag")
+	}
+	gate(first, umbrella("2.0.0", ""), 1, `"line": 8`, "--fetch")
+	gate(off, umbrella("2.0.0", ""), 1, `"line": 8`, "--fetch")
+	gate(first, umbrella("2.0.0", "", "values.yaml", "shop: {wide: false}"), 0, `"complete": true`, "--fetch")
+	gate(first, umbrella("2.0.0", "", "values.yaml", "shop: {broken: true}"), 3, "dependency web of chart", "--fetch")
+	gate(first, umbrella("'>=1'", "", "Chart.lock", "dependencies: [{name: web, version: 1.0.0, repository: '"+address+"'}]"), 0, `"complete": true`, "--fetch")
+	gate(first, umbrella("3.0.0", ""), 3, "no such chart or version", "--fetch")
+	gate(umbrella("1.9.0", ""), umbrella("2.0.0", ""), 3, "nothing to compare", "--fetch")
+}
 
 func TestFetch(t *testing.T) {
 	known, _ := serveCharts(t)

@@ -28,6 +28,12 @@ type Archive struct {
 	MayBeStale bool
 }
 
+// StaleNote is what a report says where MayBeStale is set.
+const StaleNote = "A chart with a range of versions or a moving tag was taken from a cache, and its source may have a newer one."
+
+// Packed is the archive itself, which must not be changed.
+func (a *Archive) Packed() []byte { return a.packed }
+
 // Sum stands for the archive's content.
 func (a *Archive) Sum() string { return sumOf(a.packed) }
 

@@ -17,7 +17,8 @@ import (
 // Failure says why a chart cannot be had, as a gap does.
 type Failure struct{ Why, Hint string }
 
-var notFetched = &Failure{Why: "its chart is remote, and nothing is fetched", Hint: "pass --fetch to download it, or except this gap"}
+// NotFetched is the failure of a chart that no cache holds, in a run that downloads nothing.
+var NotFetched = &Failure{Why: "its chart is remote, and nothing is fetched", Hint: "pass --fetch to download it, or except this gap"}
 
 // fault is an error in our own words. All others may quote an address with its login, or a server's text, and are never shown.
 type fault string

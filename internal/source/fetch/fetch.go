@@ -90,7 +90,7 @@ func New(options Options) *Fetcher {
 // Get gives a chart, or says why it cannot. deployer names what deploys it, in the same way on both sides of a gate.
 func (f *Fetcher) Get(ctx context.Context, deployer string, chart Chart) (*Archive, *Failure) {
 	if f == nil {
-		return nil, notFetched
+		return nil, NotFetched
 	}
 	if f.Online {
 		f.awaitBase(ctx)
@@ -130,7 +130,7 @@ func (s *store) find(ctx context.Context, q question, r *request) (*Archive, *Fa
 	host := hostOf(r.at)
 	switch {
 	case !s.Online:
-		return nil, notFetched
+		return nil, NotFetched
 	case !q.mayAsk:
 		return nil, &Failure{Why: "its chart is on " + host + ", a host that the base does not name", Hint: "add the host to fetch.hosts in the settings"}
 	case s.silent[host]:

@@ -43,9 +43,9 @@ func (q *Queue) fetch(ctx context.Context, o *object, chart fetch.Chart, field .
 		return at, failure.Why, failure.Hint
 	}
 	if archive.MayBeStale {
-		o.scope.Note("A chart with a range of versions or a moving tag was taken from a cache, and its source may have a newer one.")
+		o.scope.Note(fetch.StaleNote)
 	}
-	return place{root: fetch.Folder, dir: fetch.Folder, fetched: &fetched{files: files, sum: archive.Sum(), by: o, at: o.at(field...)}}, "", ""
+	return place{root: fetch.Folder, dir: fetch.Folder, fetched: &fetched{files: files, sum: archive.Sum(), by: o, at: o.Origin.Locate(field, 0)}}, "", ""
 }
 
 func (q *Queue) treeOf(at place) repo.Tree {

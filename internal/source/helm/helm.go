@@ -15,6 +15,7 @@ import (
 
 	"secret-audit/internal/ident"
 	"secret-audit/internal/source"
+	"secret-audit/internal/source/fetch"
 	"secret-audit/internal/source/manifest"
 	"secret-audit/internal/source/repo"
 	"secret-audit/internal/source/sandbox"
@@ -53,8 +54,21 @@ type Parts struct {
 
 // Render hands on the objects of a chart, its hooks and crds included. What cannot be rendered is a gap.
 func Render(ctx context.Context, worker *sandbox.Worker, tree repo.Tree, dir string, release Release, sink source.Sink) Parts {
+	return RenderFetching(ctx, worker, nil, tree, dir, release, sink)
+}
+
+// RenderFetching is Render with the remote dependencies that a fetcher can give. Only a first render tells which are switched on.
+func RenderFetching(ctx context.Context, worker *sandbox.Worker, fetcher *fetch.Fetcher, tree repo.Tree, dir string, release Release, sink source.Sink) Parts {
 	d := &delivery{tree: tree, dir: dir, release: release, sink: sink}
 	rendered, read, err := Job.Run(ctx, worker, tree.FS, request{Dir: dir, Release: release})
+	var failures map[fetch.Chart]*fetch.Failure
+	if fetcher != nil {
+		d.nameHosts(fetcher)
+		failures = d.fetchAbsent(ctx, fetcher, rendered.Problems)
+	}
+	if len(d.fetched) > 0 {
+		rendered, read, err = Job.Run(ctx, worker, tree.FS, request{Dir: dir, Release: release, Fetched: d.fetched})
+	}
 	if err != nil {
 		rendered.Failure = &problem{Why: err.Error(), Hint: "look for a loop in its templates or values, or " + pipeHint}
 	}
@@ -64,10 +78,13 @@ func Render(ctx context.Context, worker *sandbox.Worker, tree repo.Tree, dir str
 		rendered.Parts.Owned = slices.DeleteFunc(read, func(name string) bool { return !Owns(within(dir, name)) })
 	}
 	for _, p := range rendered.Problems {
-		d.gap(p)
+		if p.Remote != nil {
+			p.explain(failures[p.Remote.Chart])
+		}
+		d.from(p.Template).gap(p)
 	}
 	for _, out := range rendered.Outputs {
-		d.deliver(ctx, out)
+		d.from(out.Template).deliver(ctx, out)
 	}
 	return rendered.Parts
 }
@@ -82,6 +99,7 @@ type delivery struct {
 	dir     string
 	release Release
 	sink    source.Sink
+	fetched []remoteDependency
 }
 
 // inputsOf stands for a chart of which nothing is known but the files that were read.

@@ -38,8 +38,13 @@ func (r *renderer) reportAbsent(c *chart.Chart, values map[string]any) {
 		in.Value(values[d.Name])
 		in.Value(values["global"])
 		addOverrides(&in, c)
+		var remote *remoteDependency
+		if c == r.chart {
+			remote = remoteOf(c, declared)
+		}
 		r.Problems = append(r.Problems, problem{
-			Part: "dependency " + redact.Name(declared.Name, redact.Position(i)) + " of ", Inputs: in.Digest(),
+			Remote: remote,
+			Part:   "dependency " + redact.Name(declared.Name, redact.Position(i)) + " of ", Inputs: in.Digest(),
 			Why: "it is not vendored, and nothing is fetched", Hint: "run `helm dependency build` first, or " + pipeHint,
 		})
 	}

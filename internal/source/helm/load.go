@@ -123,7 +123,7 @@ func (r *renderer) place(c *chart.Chart, dir string) {
 		r.claim(c, r.tree.Real(dir))
 	}
 	for _, sub := range c.Dependencies() {
-		r.place(sub, r.vendored(dir, sub))
+		r.place(sub, cmp.Or(r.fetchedPlaces[sub], r.vendored(dir, sub)))
 	}
 	for _, d := range c.Metadata.Dependencies {
 		isThere := slices.ContainsFunc(c.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == d.Name })

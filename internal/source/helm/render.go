@@ -28,6 +28,7 @@ var Job = sandbox.Job[request, rendering]{Name: "helm", Do: render}
 type request struct {
 	Dir     string
 	Release Release
+	Fetched []remoteDependency
 }
 
 // rendering is what comes back from the sandbox. Its paths are the tree's.
@@ -54,6 +55,8 @@ type problem struct {
 	Part      string
 	Why, Hint string
 	Inputs    source.Digest
+	// Remote is set for an absent dependency of the chart itself that could be fetched.
+	Remote *remoteDependency
 }
 
 // What comes back is parsed outside the limits. The largest public charts, with their CRDs, render about 5 MiB.
@@ -71,6 +74,8 @@ type renderer struct {
 	places map[*common.File]string
 	// absent holds the dependencies that are not in the tree, by the name that they go by and their repository.
 	absent map[[2]string]chart.Dependency
+	// fetchedPlaces stands in for the archives of the dependencies that were fetched.
+	fetchedPlaces map[*chart.Chart]string
 	// nested counts the dependencies taken from elsewhere, which may form a loop.
 	nested int
 }
@@ -100,6 +105,7 @@ func (r *renderer) prepare() bool {
 		r.fail(err.Error(), "run `helm lint` on it")
 		return false
 	}
+	r.addFetched()
 	r.place(r.chart, r.Dir)
 	supplied, err := r.Release.values()
 	if err != nil || r.chart.Metadata.Type == "library" {

@@ -44,7 +44,7 @@ type Reader struct {
 	// Roots are the folders that deployers' paths may start from, and Remotes gives the repository's addresses.
 	Roots   []string
 	Remotes func() []string
-	// Fetcher gives the remote charts of deployers. It may be nil.
+	// Fetcher gives the remote charts of deployers, and the dependencies of charts. It may be nil.
 	Fetcher *fetch.Fetcher
 	// Done is shared by the readers of one input. It must not be nil.
 	Done Done
@@ -104,7 +104,7 @@ func (r *Reader) Chart(ctx context.Context, dir string, release helm.Release) {
 }
 
 func (r *Reader) render(ctx context.Context, dir string, release helm.Release) helm.Parts {
-	parts := helm.Render(ctx, r.Worker, r.Tree, dir, release, r.Sink)
+	parts := helm.RenderFetching(ctx, r.Worker, r.Fetcher, r.Tree, dir, release, r.Sink)
 	r.mark(claimed, parts.Owned...)
 	r.mark(embedded, parts.Included...)
 	return parts
