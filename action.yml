@@ -16,6 +16,9 @@ inputs:
   gaps:
     description: Which gaps fail the step. With changed, only those that the pull request brings or touches. The others are all and none.
     default: ""
+  fetch:
+    description: With true, download remote charts from the hosts that the base or its settings name, and keep them in the Actions cache.
+    default: "false"
   args:
     description: More flags for gate, separated by spaces or line breaks.
     default: ""
@@ -53,6 +56,13 @@ runs:
       with:
         path: ${{ runner.temp }}/secret-audit/bin
         key: ${{ steps.release.outputs.build-key }}
+    - id: charts
+      if: inputs.fetch == 'true'
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/secret-audit-charts
+        key: secret-audit-charts-
+        restore-keys: secret-audit-charts-
     - id: gate
       shell: bash
       env:
@@ -61,10 +71,16 @@ runs:
         FAIL_ON: ${{ inputs.fail-on }}
         CONFIG_FROM_BASE: ${{ inputs.config-from-base }}
         GAPS: ${{ inputs.gaps }}
+        FETCH: ${{ inputs.fetch }}
         MORE: ${{ inputs.args }}
         PULL_BASE: ${{ github.event.pull_request.base.sha }}
         PULL_HEAD: ${{ github.event.pull_request.head.sha }}
       run: bash "$GITHUB_ACTION_PATH/hack/gate-step.sh"
+    - if: ${{ !cancelled() && steps.gate.outputs.charts-key != '' && steps.gate.outputs.charts-key != steps.charts.outputs.cache-matched-key }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/secret-audit-charts
+        key: ${{ steps.gate.outputs.charts-key }}
     - if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request.number }}
       shell: bash
       env:

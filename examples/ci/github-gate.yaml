@@ -1,7 +1,7 @@
 name: Secret audit
 on:
   pull_request:
-  # This run gives code scanning its baseline, and leaves a build in the cache for every pull request.
+  # This run gives code scanning its baseline, and leaves a build and charts in the cache for every pull request.
   push:
     branches: [main]
 # An older run must not write the comment last.
@@ -24,6 +24,7 @@ jobs:
           # A push is compared with itself, so it reports and passes.
           base: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.sha }}
           gaps: changed
+          fetch: true # Remote charts are rendered too, and kept in the cache.
           comment: true
       # Leave this step out where code scanning is off.
       - if: ${{ !cancelled() && hashFiles('secret-audit.sarif') != '' }}
