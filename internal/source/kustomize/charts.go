@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"path"
 
+	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
+	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"secret-audit/internal/redact"
 	"secret-audit/internal/source"
@@ -62,9 +64,23 @@ func (b *build) renderCharts(ctx context.Context, sink source.Sink) {
 			var rendered source.Batch
 			parts := helm.Render(ctx, b.worker, b.tree, chart.dir, release, &rendered)
 			b.ChartFiles = append(b.ChartFiles, parts.Owned...)
+			for i := range rendered.Objects {
+				markAsHelms(&rendered.Objects[i])
+			}
 			b.hold(l, rendered.Objects)
 			rendered.Remarks(sink)
 		}
+	}
+}
+
+// markAsHelms has Kustomize leave an object in the namespace that its chart gave it. Kustomize takes the mark off again.
+func markAsHelms(o *source.Object) {
+	node, err := kyaml.ConvertJSONToYamlNode(string(o.JSON))
+	if err != nil || node.PipeE(kyaml.SetAnnotation(konfig.HelmGeneratedAnnotation, "true")) != nil {
+		return // Kustomize fails on it too, and says so.
+	}
+	if marked, err := node.MarshalJSON(); err == nil {
+		o.JSON = marked
 	}
 }
 
