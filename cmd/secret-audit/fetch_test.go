@@ -2,15 +2,19 @@ package main
 
 import (
 	"archive/tar"
+	"bytes"
 	"compress/gzip"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 )
@@ -31,31 +35,52 @@ subjects: [{kind: ServiceAccount, name: web, namespace: {{ .Release.Namespace }}
 {{ if .Values.broken }}{{ fail "no" }}{{ end }}
 `
 
-// serveCharts gives the address of an index on the loopback, and the count of its requests.
+func packChart(t *testing.T, version string) []byte {
+	t.Helper()
+	var out bytes.Buffer
+	zipped := gzip.NewWriter(&out)
+	archive := tar.NewWriter(zipped)
+	for name, text := range map[string]string{
+		"Chart.yaml":          "{apiVersion: v2, name: web, version: " + version + "}",
+		"values.yaml":         "wide: true",
+		"narrow.yaml":         "wide: false",
+		"other.yaml":          "other: true",
+		".helmignore":         "rbac.yaml",
+		"templates/rbac.yaml": remoteTemplate,
+	} {
+		_ = archive.WriteHeader(&tar.Header{Name: "web/" + name, Size: int64(len(text))})
+		_, _ = archive.Write([]byte(text))
+	}
+	if err := errors.Join(archive.Close(), zipped.Close()); err != nil {
+		t.Error(err)
+	}
+	return out.Bytes()
+}
+
+// serveCharts gives the address of an index and registry on the loopback, and the count of its requests.
 func serveCharts(t *testing.T) (string, *atomic.Int32) {
 	t.Helper()
 	var requests atomic.Int32
+	var blobs sync.Map
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
 		if r.URL.Path == "/index.yaml" {
 			_, _ = w.Write([]byte("entries: {web: [{version: 1.0.0, urls: [1.0.0]}, {version: 2.0.0, urls: [2.0.0]}, {version: 2.1.0, urls: [2.1.0]}]}"))
 			return
 		}
-		zipped := gzip.NewWriter(w)
-		archive := tar.NewWriter(zipped)
-		for name, text := range map[string]string{
-			"Chart.yaml":          "{apiVersion: v2, name: web, version: " + r.URL.Path[1:] + "}",
-			"values.yaml":         "wide: true",
-			"narrow.yaml":         "wide: false",
-			"other.yaml":          "other: true",
-			".helmignore":         "rbac.yaml",
-			"templates/rbac.yaml": remoteTemplate,
-		} {
-			_ = archive.WriteHeader(&tar.Header{Name: "web/" + name, Size: int64(len(text))})
-			_, _ = archive.Write([]byte(text))
-		}
-		if err := errors.Join(archive.Close(), zipped.Close()); err != nil {
-			t.Error(err)
+		tag, isManifest := strings.CutPrefix(r.URL.Path, "/v2/web/manifests/")
+		switch {
+		case isManifest:
+			packed := packChart(t, tag)
+			digest := fmt.Sprintf("sha256:%x", sha256.Sum256(packed))
+			blobs.Store(digest, packed)
+			w.Header().Set("Content-Type", "application/vnd.oci.image.manifest.v1+json")
+			_, _ = fmt.Fprintf(w, `{"layers": [{"mediaType": "application/tar+gzip", "digest": %q, "size": %d}]}`, digest, len(packed))
+		case strings.HasPrefix(r.URL.Path, "/v2/web/blobs/"):
+			packed, _ := blobs.Load(path.Base(r.URL.Path))
+			_, _ = w.Write(packed.([]byte))
+		default:
+			_, _ = w.Write(packChart(t, r.URL.Path[1:])) //nolint:gosec // No browser asks.
 		}
 	}))
 	t.Cleanup(server.Close)
@@ -176,5 +201,31 @@ func TestFetch(t *testing.T) {
 			settings := save(t, "settings.yaml", "fetch: {hosts: ['"+strings.TrimPrefix(stranger, "http://")+"']}")
 			gate(t, first, moved, 1, "shop/web", "--fetch", "--config", settings)
 		})
+	}
+}
+
+func TestFetchByChartRef(t *testing.T) {
+	address, _ := serveCharts(t)
+	release := func(tag string) string {
+		return filepath.Dir(save(t, "web.yaml", `apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: web, namespace: shop}
+spec:
+  chartRef: {kind: OCIRepository, name: web}
+  postRenderers:
+    - kustomize:
+        patches:
+          - target: {kind: ClusterRoleBinding}
+            patch: '[{"op": "add", "path": "/metadata/labels", "value": {"team": "shop"}}]'
+---
+apiVersion: source.toolkit.fluxcd.io/v1
+kind: OCIRepository
+metadata: {name: web, namespace: shop}
+spec: {url: "oci://`+strings.TrimPrefix(address, "http://")+`/web", insecure: true, ref: {tag: `+tag+`}}
+`))
+	}
+	o := invoke(t, "gate", "--base", release("1.0.0"), "-f", release("2.0.0"), "--fetch", "--cache", t.TempDir())
+	if o.code != 1 || !strings.Contains(o.out, "web.yaml:5") || strings.Count(o.err, "Fetching the chart web from 127.0.0.1:") != 2 {
+		t.Errorf("exit code %d:\n%s%s", o.code, o.out, o.err)
 	}
 }

@@ -54,10 +54,14 @@ func (r *request) fromLinkedRegistry(ctx context.Context, link *url.URL, version
 // tagOf spells a version as Helm does, since a tag cannot hold a plus.
 func tagOf(version string) string { return strings.ReplaceAll(version, "+", "_") }
 
+func isRange(text string) bool {
+	_, err := semver.NewConstraint(cmp.Or(text, "*"))
+	return err == nil
+}
+
 // reference is the digest or tag to pull.
 func (r *request) reference(ctx context.Context, repository *remote.Repository) (string, error) {
-	_, notRange := semver.NewConstraint(cmp.Or(r.Version, "*"))
-	if r.Digest != "" || r.Tag != "" || isVersion(r.Version) || notRange != nil {
+	if r.Digest != "" || r.Tag != "" || isVersion(r.Version) || !isRange(r.Version) {
 		return cmp.Or(r.Digest, tagOf(r.Tag), tagOf(r.Version)), nil
 	}
 	filter, err := regexp.Compile(r.TagFilter)

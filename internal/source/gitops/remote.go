@@ -45,7 +45,7 @@ func (q *Queue) fetch(ctx context.Context, o *object, chart fetch.Chart, field .
 	if archive.MayBeStale {
 		o.scope.Note(fetch.StaleNote)
 	}
-	return place{root: fetch.Folder, dir: fetch.Folder, fetched: &fetched{files: files, sum: archive.Sum(), by: o, at: o.Origin.Locate(field, 0)}}, "", ""
+	return place{root: fetch.Folder, dir: fetch.Folder, fetched: &fetched{files: files, sum: archive.Sum(), by: o, at: o.at(field...)}}, "", ""
 }
 
 func (q *Queue) treeOf(at place) repo.Tree {
