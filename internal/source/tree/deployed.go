@@ -30,7 +30,11 @@ func (r *Reader) glance(name string) []byte {
 	if info, err := fs.Stat(r.Tree.FS, name); err != nil || info.Size() > largest {
 		return nil
 	}
-	return r.text(name)
+	text, err := source.ReadText(r.Tree.FS, name)
+	if err != nil {
+		return nil // Reading it as a manifest reports that.
+	}
+	return text
 }
 
 // MayDeploy reports whether a file may hold an object of Flux or Argo CD.
@@ -39,10 +43,16 @@ func (r *Reader) MayDeploy(name string) bool {
 	return deployer
 }
 
+// survey also keeps the texts, up to a budget, so that a file is fetched from git or from disk only once.
 func (r *Reader) survey(found *walk) survey {
 	s := survey{entries: map[string][]string{}}
-	for _, f := range found.files {
+	budget := 16 << 20
+	for i, f := range found.files {
 		text := r.glance(f.name)
+		if len(text) <= budget {
+			budget -= len(text)
+			found.files[i].text = text
+		}
 		deployer, entry := gitops.Mentions(text)
 		s.any = s.any || deployer
 		if entry {

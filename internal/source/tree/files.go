@@ -48,6 +48,8 @@ type file struct {
 	doubtful bool
 	// templated is set where it is expected to hold a template's actions.
 	templated bool
+	// text is its content where the survey has kept that, or nil.
+	text []byte
 }
 
 func (r *Reader) files(ctx context.Context, files []file) {
@@ -67,8 +69,15 @@ func (r *Reader) files(ctx context.Context, files []file) {
 	_ = group.Wait() // Every failure has become a gap.
 }
 
+func (r *Reader) open(f file) (io.ReadCloser, error) {
+	if f.text != nil {
+		return io.NopCloser(bytes.NewReader(f.text)), nil
+	}
+	return r.Tree.FS.Open(f.name)
+}
+
 func (r *Reader) file(ctx context.Context, f file) {
-	in, err := r.Tree.FS.Open(f.name)
+	in, err := r.open(f)
 	if err != nil {
 		r.unreadable(f.name, err)
 		return
