@@ -26,7 +26,7 @@ func (c *Commit) Borrow(name string) {
 	if err != nil {
 		return
 	}
-	defer root.Close()
+	defer root.Close() //nolint:errcheck // It was only read.
 	_ = fs.WalkDir(root.FS(), name, func(file string, found fs.DirEntry, err error) error {
 		if err == nil && found.Type().IsRegular() && c.entries[file] == nil {
 			c.add(file, &entry{id: file, from: onDisk(c.root)})
@@ -48,6 +48,6 @@ func (d onDisk) read(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer root.Close()
+	defer root.Close() //nolint:errcheck // It was only read.
 	return root.ReadFile(name)
 }
