@@ -78,9 +78,9 @@ func serveCharts(t *testing.T) (string, *atomic.Int32) {
 			_, _ = fmt.Fprintf(w, `{"layers": [{"mediaType": "application/tar+gzip", "digest": %q, "size": %d}]}`, digest, len(packed))
 		case strings.HasPrefix(r.URL.Path, "/v2/web/blobs/"):
 			packed, _ := blobs.Load(path.Base(r.URL.Path))
-			_, _ = w.Write(packed.([]byte))
+			_, _ = w.Write(packed.([]byte)) //nolint:gosec // No browser asks.
 		default:
-			_, _ = w.Write(packChart(t, r.URL.Path[1:])) //nolint:gosec // No browser asks.
+			_, _ = w.Write(packChart(t, r.URL.Path[1:]))
 		}
 	}))
 	t.Cleanup(server.Close)
