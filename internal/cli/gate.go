@@ -79,7 +79,14 @@ func (a *app) gate(ctx context.Context, f gateFlags) error {
 	if err != nil {
 		return err
 	}
-	return a.conclude(ctx, r, pairs)
+	if err := a.conclude(ctx, r, pairs); err != nil {
+		return err
+	}
+	// With no finding, no base could have changed the verdict.
+	if r.Verdict == result.Fail && base.LacksAll(a.files.Names()) {
+		return errors.New("a git ref holds no earlier version of what is piped, so these findings may not be new: render the base into a folder, and give that to --base")
+	}
+	return nil
 }
 
 func (a *app) prepareGate(ctx context.Context, r *result.Report, head, base *input.Side, fromBase bool) (err error) {

@@ -44,7 +44,7 @@ func (c *clusters) sink(cluster source.Cluster) source.Sink {
 	into := ""
 	if c.sorting(cluster) {
 		into = cluster.Name
-	} else if cluster.Apart && !slices.Contains(c.merged, cluster.Name) {
+	} else if cluster.Apart && cluster.Name != source.OtherValues && !slices.Contains(c.merged, cluster.Name) {
 		c.merged = append(c.merged, cluster.Name)
 	}
 	if c.collectors[into] == nil {
@@ -85,7 +85,7 @@ func pairUp(head, base map[string]*model.Model, target string) []model.Pair {
 		pair := model.Pair{Target: target, Head: orEmpty(head), Base: orEmpty(base)}
 		if name != "" {
 			pair.Target = name
-			pair.Deployed = true
+			pair.Deployed = name != source.OtherValues
 		}
 		pairs = append(pairs, pair)
 	}

@@ -238,8 +238,6 @@ func leansOutward(t repo.Tree, dir string) bool {
 
 func (r *reading) pipe(ctx context.Context, name string) error {
 	switch {
-	case r.side.base && r.side.commit != nil && len(r.Names()) == 1:
-		return errors.New("a git ref holds no earlier version of what is piped, so all of it would be new: render the base into a folder, and give that to --base")
 	case r.side.base:
 		return nil
 	case name == "-":

@@ -130,6 +130,11 @@ func (s *Side) openCommit(ctx context.Context, ref, input string) error {
 	return err
 }
 
+// LacksAll reports whether the side is a commit, and all that is named is standard input, of which a commit holds no version.
+func (s *Side) LacksAll(names []string) bool {
+	return s != nil && s.commit != nil && len(withoutStdin(names)) == 0
+}
+
 // Close ends the side's git processes.
 func (s *Side) Close() error {
 	if s.commit == nil {

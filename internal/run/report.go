@@ -13,6 +13,7 @@ import (
 	"secret-audit/internal/model"
 	"secret-audit/internal/result"
 	"secret-audit/internal/rules"
+	"secret-audit/internal/source"
 )
 
 // Report audits each cluster into a report whose command, threshold and base are set, and gives the verdict.
@@ -24,9 +25,9 @@ func (r *Run) Report(ctx context.Context, engine *rules.Engine, report *result.R
 	report.Rules = catalogue
 	report.Exceptions = r.exceptions()
 	report.Notes = append(report.Notes, unknownRules(report)...)
-	said := map[place]bool{}
+	said := map[place]result.Status{}
 	for _, pair := range pairs {
-		c := &cluster{Run: r, Pair: pair, report: report, said: said}
+		c := &cluster{Run: r, Pair: pair, report: report, said: said, split: len(pairs) > 1}
 		c.auditor = &audit.Auditor{Engine: engine, Settings: r.Settings, Namespace: r.Namespace, Target: pair.Target}
 		if err := c.add(ctx); err != nil {
 			return err
@@ -49,8 +50,9 @@ type cluster struct {
 	// statuses is set where there is a base.
 	statuses  diff.Findings
 	unchecked int
-	// said is shared by the clusters of a run.
-	said map[place]bool
+	// split is set where the run has several clusters, which share said.
+	split bool
+	said  map[place]result.Status
 }
 
 func (c *cluster) add(ctx context.Context) error {
@@ -140,6 +142,12 @@ func (c *cluster) compare(head *graph.Graph) (base *graph.Graph, gaps []result.G
 func (c *cluster) appendAsked(list, entries []result.Access) []result.Access {
 	list = append([]result.Access{}, list...)
 	for _, entry := range entries {
+		repeats := func(a result.Access) bool {
+			return a.Target == "" && a.Subject == entry.Subject && a.Secrets == entry.Secrets
+		}
+		if c.Target == source.OtherValues && slices.ContainsFunc(list, repeats) {
+			continue
+		}
 		entry.Target = c.Target
 		if c.within(entry.Secrets.Namespace) || entry.Secrets.Namespace == ident.Any {
 			list = append(list, entry)
@@ -167,9 +175,7 @@ func (c *cluster) addFindings(judge func(*model.Model) ([]result.Finding, error)
 	if c.Overlaid {
 		findings = slices.DeleteFunc(findings, func(f result.Finding) bool { return f.Status == result.Existing && f.Location.File == "" })
 	}
-	if c.Deployed {
-		findings = c.inCluster(findings)
-	}
+	findings = c.withoutRepeats(findings)
 	c.report.Findings = append(c.report.Findings, exceptAndRank(findings, c.report)...)
 	return nil
 }

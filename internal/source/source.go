@@ -116,3 +116,6 @@ type Cluster struct {
 	// Apart is set where the repository shows that it is another cluster than the rest.
 	Apart bool
 }
+
+// OtherValues names, as if it were a cluster, what charts render with the values files that lie beside them.
+const OtherValues = "other values"

@@ -24,10 +24,10 @@ type survey struct {
 	entries map[string][]string
 }
 
-// glance is the text of a file, or nil for one so large that it is a dump or a bundle of definitions.
+// glance is the text of a file, or nil for a large one that may be a dump.
 func (r *Reader) glance(name string) []byte {
 	const largest = 8 << 20
-	if info, err := fs.Stat(r.Tree.FS, name); err != nil || info.Size() > largest {
+	if info, err := fs.Stat(r.Tree.FS, name); err != nil || info.Size() > largest && !r.File(name).Authored {
 		return nil
 	}
 	text, err := source.ReadText(r.Tree.FS, name)

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path"
+	"sync"
 
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/helm"
@@ -40,6 +41,11 @@ func (r *Reader) undeployed(ctx context.Context, dir, namespace string) {
 	release.Namespace = namespace
 	sink := &distinct{Sink: r.Sink, seen: map[source.Digest]bool{}}
 	r.bothBranches(ctx, dir, release, sink)
+	// The other values are judged apart, or a grant that one of them makes would hide the same new grant in the defaults.
+	others := sync.OnceValue(func() source.Sink {
+		objects := &distinct{Sink: r.Cluster(source.Cluster{Name: source.OtherValues, Apart: true}), seen: map[source.Digest]bool{}}
+		return objectsTo{Sink: sink, objects: objects}
+	})
 	for _, name := range r.valuesBeside(dir) {
 		if ctx.Err() != nil || r.Excluded(r.Tree.Show(name)) {
 			continue
@@ -52,8 +58,8 @@ func (r *Reader) undeployed(ctx context.Context, dir, namespace string) {
 			r.gap(name, "it lies beside a chart, and Helm cannot read it as values", "make it a YAML mapping", &in)
 			continue
 		}
-		r.bothBranches(ctx, dir, release, sink)
-		r.valuesFile(name, r.Tree.Show(dir))
+		r.bothBranches(ctx, dir, release, others())
+		r.into(others()).valuesFile(name, r.Tree.Show(dir))
 	}
 	r.chartValues(dir, r.Release)
 }
@@ -65,6 +71,14 @@ func (r *Reader) bothBranches(ctx context.Context, dir string, release helm.Rele
 		r.into(sink).render(ctx, dir, release)
 	}
 }
+
+// objectsTo sends objects to another sink than gaps and notes.
+type objectsTo struct {
+	source.Sink
+	objects source.Sink
+}
+
+func (s objectsTo) Object(o source.Object) { s.objects.Object(o) }
 
 // distinct hands on once what several renders of a chart have in common. One goroutine feeds it.
 type distinct struct {
