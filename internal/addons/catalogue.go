@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"go.yaml.in/yaml/v3"
+
+	"secret-audit/internal/kinds"
 )
 
 //go:embed data/*.yaml
@@ -59,7 +61,7 @@ func Reads(all []*Addon, kind Kind) bool {
 // Reads reports whether some setting is one of the kind's.
 func (a *Addon) Reads(kind Kind) bool {
 	for _, setting := range a.Settings {
-		if slices.Contains(setting.Of, kind) || kind == "ConfigMap" && setting.Key != "" {
+		if slices.Contains(setting.Of, kind) || kind == kinds.ConfigMap && setting.Key != "" {
 			return true
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"secret-audit/internal/ident"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/redact"
 )
 
@@ -116,7 +117,7 @@ func (c *checker) route(r *Route) {
 	c.require(r.Who == "" || err == nil && r.Does != "", "who must be user:NAME or group:NAME, and goes with does")
 	effects := []Effect{GivesController, GivesAccount, GivesAccounts, GivesPods, GivesSecrets, GivesObject, GivesCluster}
 	c.require(slices.Contains(effects, r.Gives), "gives must be controller, account, accounts, pods, secrets, object or cluster")
-	c.require(r.Gives != GivesObject || r.Each == "Secret", "gives: object goes with each: Secret")
+	c.require(r.Gives != GivesObject || r.Each == kinds.Secret, "gives: object goes with each: Secret")
 	c.require(r.Gives != GivesAccount || r.Account != "", "gives: account goes with account")
 	c.require(r.Needs == "" || len(strings.Fields(r.Needs)) == 2, "needs must be a verb and a resource")
 	c.require(r.Unless.Kind == "" || c.Reads(r.Unless.Kind), "unless must be a kind that a setting is of")

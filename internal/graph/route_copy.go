@@ -5,6 +5,7 @@ import (
 
 	"secret-audit/internal/addons/installed"
 	"secret-audit/internal/ident"
+	"secret-audit/internal/kinds"
 	"secret-audit/internal/result"
 )
 
@@ -52,7 +53,7 @@ func (b *builder) addCopies() {
 
 func (b *builder) linkCopy(made installed.Copy, to *vertex) {
 	e := edge{to: to, level: indirect, use: readCopy}
-	e.detail = &detail{through: made.Through, object: ident.Object{Kind: "Secret", Namespace: made.Secret.Namespace, Name: made.Secret.Name}}
+	e.detail = &detail{through: made.Through, object: ident.Object{Kind: kinds.Secret, Namespace: made.Secret.Namespace, Name: made.Secret.Name}}
 	if made.Condition != "" {
 		e.level = conditional
 		e.detail.condition = &result.Condition{On: result.AddonSays, Text: made.Condition}

@@ -71,13 +71,8 @@ type reading struct {
 	saved  *model.Model
 }
 
-// Read reads the files as a side has them, as one cluster. Whatever an earlier Read of that side took is passed over when rest is set.
-func (f *Files) Read(ctx context.Context, side *Side, options collect.Options, rest bool) (*model.Model, error) {
-	read, err := f.readClusters(ctx, side, options, rest, together)
-	return read[""], err
-}
-
-// readClusters gives a model for each cluster, as sorting names them. There is always one under "".
+// readClusters reads the files as a side has them, and gives a model for each cluster that sorting tells apart. There is
+// always one under "". Whatever an earlier reading of that side took is passed over when rest is set.
 func (f *Files) readClusters(ctx context.Context, side *Side, options collect.Options, rest bool, sorting sorting) (map[string]*model.Model, error) {
 	r := &reading{Files: *f, side: side, clusters: newClusters(ctx, options, sorting), done: tree.Done{}}
 	r.sink = r.clusters.collectors[""]
