@@ -166,7 +166,9 @@ var passwordSigns = regexp.MustCompile(`[#%&;<>~]|\w[!$^]+\w`)
 // MatchesImage reports whether the repository of an image ends in one of some patterns.
 func MatchesImage(patterns []string, repository string) bool {
 	for _, pattern := range patterns {
-		if ident.Glob(pattern, repository) || ident.Glob("*/"+pattern, repository) {
+		// Nearly every image differs from a pattern in its last part.
+		end := pattern[strings.LastIndexByte(pattern, '*')+1:]
+		if strings.HasSuffix(repository, end) && (ident.Glob(pattern, repository) || ident.Glob("*/"+pattern, repository)) {
 			return true
 		}
 	}

@@ -15,8 +15,7 @@ import (
 // addAudiences tells, for each finding in a ConfigMap or a custom resource, who can read that and none of its namespace's Secrets.
 func (j *judgement) addAudiences(g *graph.Graph) {
 	known := map[ident.Object]*result.Audience{}
-	for i := range j.findings {
-		f := &j.findings[i]
+	for f := range j.findings.All {
 		if f.Object.Kind != kinds.ConfigMap && f.Object.Group == "" || j.Engine.Rule(f.Rule).NoAudience {
 			continue
 		}

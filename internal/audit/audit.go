@@ -6,6 +6,7 @@ import (
 	"context"
 	"iter"
 
+	"secret-audit/internal/chunks"
 	"secret-audit/internal/exercise"
 	"secret-audit/internal/expected"
 	"secret-audit/internal/facts"
@@ -37,7 +38,7 @@ type Auditor struct {
 type judgement struct {
 	*Auditor
 	cluster  facts.Cluster
-	findings []result.Finding
+	findings chunks.List[result.Finding]
 }
 
 func (a *Auditor) start(m *model.Model) *judgement {
@@ -75,7 +76,7 @@ func (a *Auditor) Access(ctx context.Context, m *model.Model, reach Reach) ([]re
 	if err := judgeObjects(ctx, j, rules.Role, j.cluster.Roles(g)); err != nil {
 		return nil, err
 	}
-	return result.SortAndFingerprint(j.findings), nil
+	return result.SortAndFingerprint(j.findings.Slice()), nil
 }
 
 // Use gives the findings on how workloads take Secrets, and on which Secrets are used.
@@ -87,14 +88,14 @@ func (a *Auditor) Use(ctx context.Context, m *model.Model) ([]result.Finding, er
 	if err := judgeObjects(ctx, j, rules.Secret, j.cluster.Secrets()); err != nil {
 		return nil, err
 	}
-	return result.SortAndFingerprint(j.findings), nil
+	return result.SortAndFingerprint(j.findings.Slice()), nil
 }
 
 func (j *judgement) keep(f result.Finding) {
 	f.Target = j.Target
 	f.Owner = j.ownerOf(&f)
 	if j.Settings.Apply(&f) {
-		j.findings = append(j.findings, f)
+		j.findings.Add(f)
 	}
 }
 

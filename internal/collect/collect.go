@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"secret-audit/internal/addons"
+	"secret-audit/internal/chunks"
 	"secret-audit/internal/collect/extract"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
@@ -49,7 +50,7 @@ type Collector struct {
 
 	mu         sync.Mutex
 	input      model.Model
-	found      []owned
+	found      chunks.List[owned]
 	failures   []error
 	encryption encryption
 }
@@ -186,7 +187,7 @@ func (c *Collector) keep(verdicts []rules.Verdict, facts *leaks.Facts, from owne
 		v.Object = facts.Object
 		v.Location = cmp.Or(v.Location, at)
 		from.Finding = v.Finding
-		c.locked(func() { c.found = append(c.found, from) })
+		c.locked(func() { c.found.Add(from) })
 	}
 }
 
@@ -223,7 +224,7 @@ func (c *Collector) Inventory() *inventory.Inventory {
 // Finish waits for the workers.
 func (c *Collector) Finish(ctx context.Context) (*model.Model, error) {
 	close(c.queue)
-	in := &model.Model{Inventory: c.Inventory(), Compared: c.input.Compared}
+	c.pending.Wait()
 	if len(c.failures) > 0 || ctx.Err() != nil {
 		slices.SortFunc(c.failures, func(a, b error) int { return cmp.Compare(a.Error(), b.Error()) })
 		return nil, cmp.Or(append([]error{ctx.Err()}, c.failures...)...)
@@ -232,10 +233,11 @@ func (c *Collector) Finish(ctx context.Context) (*model.Model, error) {
 		if err := c.judgeCopies(ctx); err != nil {
 			return nil, err
 		}
+		c.inspector.Copies = nil // It holds every text, and the inventory is about to be copied.
 	}
-	in.Encryption = c.encryption.provider()
-	c.found = slices.DeleteFunc(c.found, func(f owned) bool { return c.encryption.outdated(&f.Finding) })
-	in.Findings = result.SortAndFingerprint(fold(traceToValues(c.found), in.Inventory.Owners()))
+	in := &model.Model{Inventory: c.Inventory(), Compared: c.input.Compared, Encryption: c.encryption.provider()}
+	found := slices.DeleteFunc(c.found.Slice(), func(f owned) bool { return c.encryption.outdated(&f.Finding) })
+	in.Findings = result.SortAndFingerprint(fold(traceToValues(found), in.Inventory.Owners()))
 	in.Gaps = model.SortGaps(c.input.Gaps)
 	in.Notes = slices.Compact(slices.Sorted(slices.Values(c.input.Notes)))
 	return in, nil

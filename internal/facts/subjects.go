@@ -166,7 +166,7 @@ func (s *Subjects) addViews(f *Subject, excepted graph.Set) {
 	g, subject := s.graph, f.Subject
 	direct := s.own(subject, result.Direct)
 	all := s.own(subject, result.Indirect).Union(direct)
-	conditional := s.own(subject, result.Conditional).Minus(g.Reach(subject, result.Indirect))
+	conditional := g.ConditionalReach(subject).Minus(g.GroupReach(subject, result.Conditional))
 	if all.Union(conditional).Intersect(s.asked).Empty() {
 		return
 	}

@@ -71,6 +71,10 @@ func (c *closure) visit(v *vertex) int32 {
 			default:
 				low = min(low, order)
 			}
+			// The other edges can add nothing. The hub of all nodes has thousands, each with a large set of its own.
+			if c.space.isFull(c.reach[e.to.id], c.space.root()) {
+				break
+			}
 		}
 	}
 	reach := c.gather(v)
@@ -138,6 +142,15 @@ func (g *Graph) reachBy(s ident.Subject, l level, by starts) Set {
 		}
 	}
 	return set
+}
+
+// ConditionalReach is the part of BoundReach that the subject has by conditional routes alone.
+func (g *Graph) ConditionalReach(s ident.Subject) Set {
+	bound := g.BoundReach(s, result.Conditional)
+	if bound.Empty() { // So it is for a node, whose own reach is costly.
+		return bound
+	}
+	return bound.Minus(g.Reach(s, result.Indirect))
 }
 
 // Reach is all that a subject reaches at a level or a stronger one.

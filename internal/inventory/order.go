@@ -30,7 +30,9 @@ type slice[T entered] struct{ items *[]T }
 
 // sort also gives back the room that appending left over.
 func (s slice[T]) sort() {
-	*s.items = slices.Clone(*s.items)
+	if cap(*s.items) > len(*s.items) {
+		*s.items = slices.Clip(slices.Clone(*s.items))
+	}
 	slices.SortStableFunc(*s.items, func(a, b T) int { return a.entry().Compare(b.entry()) })
 }
 
@@ -71,6 +73,9 @@ func (inv *Inventory) Sort() {
 
 // SortIdentities is Sort for what a list of members or a cloud's export changes. It is safe on a shallow copy.
 func (inv *Inventory) SortIdentities() {
+	inv.Groups = slices.Clone(inv.Groups)
+	inv.Roles = slices.Clone(inv.Roles)
+	inv.Bindings = slices.Clone(inv.Bindings)
 	for _, s := range []section{slice[Group]{&inv.Groups}, slice[Role]{&inv.Roles}, slice[Binding]{&inv.Bindings}} {
 		s.sort()
 	}

@@ -34,6 +34,10 @@ var (
 // for text, and a ${VARIABLE} for anything. Any other mismatch is a *FieldError.
 func Fields[T any](raw source.Object) (*T, error) {
 	fields := new(T)
+	if quickly(raw.JSON, fields) {
+		return fields, nil
+	}
+	fields = new(T)
 	if json.Unmarshal(raw.JSON, fields, plain) == nil {
 		return fields, nil
 	}

@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"secret-audit/internal/kinds"
@@ -20,9 +19,9 @@ type Inspector struct {
 	// Copies, when set, is given every text and every Secret value.
 	Copies *Copies
 
-	mu sync.Mutex
-	// scanned remembers recent texts by their hash, since a workload's pods all have the same.
-	scanned map[uint64][]text.Value
+	// A workload's pods all have the same texts and labels.
+	scanned recent[[]text.Value]
+	labels  recent[map[string]string]
 }
 
 // inspection is the work on one object.
@@ -64,7 +63,7 @@ func (x *inspection) finished() *Facts {
 
 func (in *Inspector) inspect(o *kube.Object, shadow bool) *inspection {
 	x := &inspection{Inspector: in, object: o, shadow: shadow, facts: &Facts{
-		Object: o.ID, APIVersion: o.Source.APIVersion, Observed: o.Observed(), Labels: SafeLabels(o.Meta.Labels), Annotations: shownKeys(o.Meta.Annotations),
+		Object: o.ID, APIVersion: o.Source.APIVersion, Observed: o.Observed(), Labels: in.safeLabels(o.Meta.Labels), Annotations: shownKeys(o.Meta.Annotations),
 	}}
 	switch {
 	case o.Type.Core(kinds.Secret):
@@ -142,20 +141,16 @@ func (x *inspection) keep(at spot, v text.Value) {
 }
 
 func (in *Inspector) remembered(scan func() []text.Value, name, content string) []text.Value {
-	const mostRemembered = 8192
-	key := maphash.Comparable(markSeed, [2]string{name, content})
-	in.mu.Lock()
-	values, known := in.scanned[key]
-	in.mu.Unlock()
-	if known {
-		return values
+	return in.scanned.get(maphash.Comparable(markSeed, [2]string{name, content}), scan)
+}
+
+func (in *Inspector) safeLabels(labels map[string]string) map[string]string {
+	if len(labels) == 0 {
+		return labels
 	}
-	values = scan()
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	if in.scanned == nil || len(in.scanned) >= mostRemembered {
-		in.scanned = map[uint64][]text.Value{}
+	var sum uint64
+	for key, value := range labels {
+		sum += maphash.Comparable(markSeed, [2]string{key, value})
 	}
-	in.scanned[key] = values
-	return values
+	return in.labels.get(sum, func() map[string]string { return SafeLabels(labels) })
 }

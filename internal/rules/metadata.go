@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
@@ -25,6 +26,9 @@ type rule struct {
 	needs, reads [][]string
 	query        func() (rego.PreparedEvalQuery, error)
 	memory       memory
+	// needed is needs as the numbers of fields.
+	needed       [][]int
+	resolveNeeds sync.Once
 }
 
 var rulesRoot = ast.MustParseRef("data.rules")

@@ -23,7 +23,29 @@ func (e *Engine) Wanted(input Input, facts any) bool {
 }
 
 func (r *rule) wants(facts reflect.Value) bool {
-	return r.needs == nil || slices.ContainsFunc(r.needs, func(path []string) bool { return isSet(facts, path) })
+	if r.needs == nil {
+		return true
+	}
+	// A rule has one kind of input, and so all of its facts have one type.
+	r.resolveNeeds.Do(func() {
+		for _, path := range r.needs {
+			r.needed = append(r.needed, indexesOf(facts.Type(), path))
+		}
+	})
+	return slices.ContainsFunc(r.needed, func(path []int) bool { return isSet(facts, path) })
+}
+
+// indexesOf turns the names of a path into the numbers of fields. checkNeeds has seen that they exist.
+func indexesOf(t reflect.Type, path []string) []int {
+	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+		t = t.Elem()
+	}
+	if len(path) == 0 || t.Kind() != reflect.Struct {
+		return nil
+	}
+	fields := fieldsOf(t)
+	index := fields[slices.IndexFunc(fields, func(f field) bool { return f.key == path[0] })].index
+	return slices.Concat(index, indexesOf(t.FieldByIndex(index).Type, path[1:]))
 }
 
 // Brief reports whether every rule on an input has said, by custom.brief, that it does not read the long lists.
@@ -31,7 +53,7 @@ func (e *Engine) Brief(input Input) bool {
 	return !slices.ContainsFunc(e.byInput[input], func(r *rule) bool { return !r.brief })
 }
 
-func isSet(v reflect.Value, path []string) bool {
+func isSet(v reflect.Value, path []int) bool {
 	switch v.Kind() {
 	case reflect.Pointer:
 		return !v.IsNil() && (len(path) == 0 || isSet(v.Elem(), path))
@@ -48,12 +70,7 @@ func isSet(v reflect.Value, path []string) bool {
 	if len(path) == 0 || v.Kind() != reflect.Struct {
 		return !v.IsZero()
 	}
-	for _, f := range fieldsOf(v.Type()) {
-		if f.key == path[0] {
-			return isSet(v.FieldByIndex(f.index), path[1:])
-		}
-	}
-	return false
+	return isSet(v.Field(path[0]), path[1:])
 }
 
 // schemaNode is as much of a JSON schema as tells which fields there are.

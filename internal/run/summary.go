@@ -35,7 +35,7 @@ func (c *cluster) count(g *graph.Graph, meant *expected.Access) {
 		if reach.Has(ident.Everything) {
 			summary.ClusterWideReaders++
 		}
-		if !g.BoundReach(subject, result.Conditional).Minus(g.Reach(subject, result.Indirect)).Intersect(asked).Empty() {
+		if !g.ConditionalReach(subject).Intersect(asked).Empty() {
 			summary.ConditionalReaders++
 		}
 	}

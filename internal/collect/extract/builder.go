@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"secret-audit/internal/addons"
+	"secret-audit/internal/chunks"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/identity"
 	"secret-audit/internal/inventory"
@@ -22,14 +23,16 @@ type Builder struct {
 	// OwnerAnnotation is the key that names a Namespace's owner, where the settings give one.
 	OwnerAnnotation string
 
-	mu      sync.Mutex
+	mu sync.Mutex
+	// inv holds all but the lists.
 	inv     inventory.Inventory
+	lists   lists
 	readers *readers
 	groups  map[string]bool
 	specs   inventory.Specs
-	podSets map[podSet]int
+	podSets map[podSet]*inventory.Workload
 	// guessed holds what may be Secrets' names and may be their values. It never leaves the builder unless it is a name.
-	guessed []inventory.Link
+	guessed chunks.List[inventory.Link]
 }
 
 type podSet struct {
@@ -40,17 +43,17 @@ type podSet struct {
 
 // NewBuilder starts an empty inventory, which keeps what the built-in add-ons and a user's own ask for.
 func NewBuilder(own ...*addons.Addon) *Builder {
-	return &Builder{readers: newReaders(own), groups: map[string]bool{}, specs: inventory.Specs{}, podSets: map[podSet]int{}}
+	return &Builder{readers: newReaders(own), groups: map[string]bool{}, specs: inventory.Specs{}, podSets: map[podSet]*inventory.Workload{}}
 }
 
 // Listed records that a kind was read in full.
 func (b *Builder) Listed(kind, namespace string) {
-	keep(b, &b.inv.Listings, inventory.Listing{Kind: kind, Namespace: namespace})
+	keep(b, &b.lists.listings, inventory.Listing{Kind: kind, Namespace: namespace})
 }
 
 // Omitted records that a kind which may name Secrets was not read.
 func (b *Builder) Omitted(t kinds.Type) {
-	keep(b, &b.inv.Unlisted, inventory.Unlisted{Group: t.Group, Kind: t.Kind})
+	keep(b, &b.lists.unlisted, inventory.Unlisted{Group: t.Group, Kind: t.Kind})
 }
 
 // Server records the API server's version, and the one that it emulates if any.
@@ -69,13 +72,15 @@ func (b *Builder) Served(t kinds.Type, resource string) {
 	b.inv.Resources = append(b.inv.Resources, inventory.Resource{Group: t.Group, Kind: t.Kind, Resource: resource})
 }
 
-func keep[T any](b *Builder, list *[]T, items ...T) {
+func keep[T any](b *Builder, list *chunks.List[T], items ...T) {
 	if len(items) == 0 {
 		return
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	*list = append(*list, items...)
+	for _, item := range items {
+		list.Add(item)
+	}
 }
 
 // Add keeps what the audit needs of an object.
@@ -88,31 +93,31 @@ func (b *Builder) Add(o *kube.Object) {
 		return
 	}
 	e := inventory.Entry{ID: o.ID, Location: o.Locate(), Observed: o.Observed()}
-	named := referencesOf(o, e)
-	keep(b, &b.inv.Links, named.sure...)
-	keep(b, &b.guessed, named.guessed...)
-	keep(b, &b.inv.Readings, b.readers.read(o, e)...)
+	links, guessed := referencesOf(o, e)
+	keep(b, &b.lists.links, links...)
+	keep(b, &b.guessed, guessed...)
+	keep(b, &b.lists.readings, b.readers.read(o, e)...)
 	switch {
 	case o.Pod != nil:
 		b.addWorkload(workloadOf(o, e))
 	case o.Role != nil:
-		keep(b, &b.inv.Roles, roleOf(o, e))
+		keep(b, &b.lists.roles, roleOf(o, e))
 	case o.Binding != nil:
-		keep(b, &b.inv.Bindings, bindingOf(o, e))
+		keep(b, &b.lists.bindings, bindingOf(o, e))
 	case o.Account != nil:
-		keep(b, &b.inv.Accounts, accountOf(o, e))
+		keep(b, &b.lists.accounts, accountOf(o, e))
 	case o.Type.Core(kinds.Secret):
-		keep(b, &b.inv.Secrets, storeOf(o, e, b.readers.byMark))
+		keep(b, &b.lists.secrets, storeOf(o, e, b.readers.byMark))
 	case o.Type.Core(kinds.ConfigMap):
-		keep(b, &b.inv.ConfigMaps, storeOf(o, e, b.readers.byMark))
+		keep(b, &b.lists.configMaps, storeOf(o, e, b.readers.byMark))
 	case o.Type.Core(kinds.Namespace):
-		keep(b, &b.inv.Namespaces, namespaceOf(o, e, b.OwnerAnnotation))
+		keep(b, &b.lists.namespaces, namespaceOf(o, e, b.OwnerAnnotation))
 	case o.Type.Core(kinds.Node):
-		keep(b, &b.inv.Nodes, nodeOf(o, e))
+		keep(b, &b.lists.nodes, nodeOf(o, e))
 	case o.Group != nil:
-		keep(b, &b.inv.Groups, inventory.Group{Entry: e, Users: o.Group.Users})
+		keep(b, &b.lists.groups, inventory.Group{Entry: e, Users: o.Group.Users})
 	case o.Storage != nil:
-		b.addStorage(o, e, named.sure)
+		b.addStorage(o, e, links)
 	}
 }
 
@@ -124,7 +129,7 @@ func (b *Builder) AddLogins(o *kube.Object) []source.Gap {
 	logins, gaps := identity.AWSAuth(o.Data.Data, inventory.Entry{ID: o.ID, Observed: o.Observed()}, func(key string, line int) ident.Location {
 		return o.Source.Origin.Locate([]string{"data", key}, line)
 	})
-	keep(b, &b.inv.Logins, logins...)
+	keep(b, &b.lists.logins, logins...)
 	return gaps
 }
 
@@ -137,7 +142,7 @@ func nodeOf(o *kube.Object, e inventory.Entry) inventory.Node {
 func (b *Builder) addStorage(o *kube.Object, e inventory.Entry, links []inventory.Link) {
 	spec := &o.Storage.Spec
 	if spec.VolumeName != "" && !e.Observed {
-		keep(b, &b.inv.Claims, inventory.Claim{Entry: e, Volume: spec.VolumeName})
+		keep(b, &b.lists.claims, inventory.Claim{Entry: e, Volume: spec.VolumeName})
 	}
 	volume := inventory.Volume{Entry: e}
 	if spec.ClaimRef.Name != "" {
@@ -149,22 +154,22 @@ func (b *Builder) addStorage(o *kube.Object, e inventory.Entry, links []inventor
 		}
 	}
 	if len(volume.Secrets) > 0 {
-		keep(b, &b.inv.Volumes, volume)
+		keep(b, &b.lists.volumes, volume)
 	}
 }
 
 // confirmed is the guesses that name a Secret of the input.
-func (b *Builder) confirmed() []inventory.Link {
-	if len(b.guessed) == 0 {
+func confirmed(guessed []inventory.Link, secrets []inventory.Store) []inventory.Link {
+	if len(guessed) == 0 {
 		return nil
 	}
 	exists := map[ident.Scope]bool{}
-	for i := range b.inv.Secrets {
-		scope := b.inv.Secrets[i].Scope()
+	for i := range secrets {
+		scope := secrets[i].Scope()
 		exists[scope] = true
 		exists[ident.Scope{Namespace: ident.Any, Name: scope.Name}] = true
 	}
-	links := slices.DeleteFunc(slices.Clone(b.guessed), func(link inventory.Link) bool { return !exists[link.Secret] })
+	links := slices.DeleteFunc(guessed, func(link inventory.Link) bool { return !exists[link.Secret] })
 	slices.SortFunc(links, func(a, b inventory.Link) int { return a.Secret.Compare(b.Secret) })
 	return links
 }
@@ -197,8 +202,7 @@ func (b *Builder) addWorkload(w inventory.Workload) {
 	w.Spec = b.specs.Shared(w.Spec)
 	if len(w.Pods) > 0 && w.Owner != (ident.Object{}) {
 		key := podSet{owner: w.Owner, spec: w.Spec, finished: w.Finished}
-		if i, ok := b.podSets[key]; ok {
-			set := &b.inv.Workloads[i]
+		if set := b.podSets[key]; set != nil {
 			pods := append(set.Pods, w.Pods...) //nolint:gocritic // Stored below, in whichever of the two comes first.
 			if w.Compare(set.Entry) < 0 {
 				*set = w
@@ -206,14 +210,16 @@ func (b *Builder) addWorkload(w inventory.Workload) {
 			set.Pods = pods
 			return
 		}
-		b.podSets[key] = len(b.inv.Workloads)
+		b.podSets[key] = b.lists.workloads.Add(w)
+		return
 	}
-	b.inv.Workloads = append(b.inv.Workloads, w)
+	b.lists.workloads.Add(w)
 }
 
 // Finish sorts and returns the inventory.
 func (b *Builder) Finish() *inventory.Inventory {
 	inv := b.inv
+	b.lists.copyTo(&inv)
 	inv.APIGroups = slices.Sorted(maps.Keys(b.groups))
 	switch {
 	case strings.Contains(inv.Version, "-eks-"):
@@ -224,11 +230,11 @@ func (b *Builder) Finish() *inventory.Inventory {
 	for i := range inv.Workloads {
 		slices.SortFunc(inv.Workloads[i].Pods, func(a, b inventory.Pod) int { return cmp.Compare(a.Name, b.Name) })
 	}
-	inv.Readings = slices.SortedStableFunc(slices.Values(inv.Readings), func(a, b inventory.Reading) int { return a.Compare(b.Entry) })
+	slices.SortStableFunc(inv.Readings, func(a, b inventory.Reading) int { return a.Compare(b.Entry) })
 	inv.Readings = b.readers.withoutOddKeys(inv.Readings)
 	own := b.readers.ownSecrets(&inv)
 	slices.SortFunc(own, func(a, b inventory.Link) int { return a.Secret.Compare(b.Secret) })
-	inv.Links = slices.Concat(inv.Links, b.confirmed(), own)
+	inv.Links = slices.Concat(inv.Links, confirmed(b.guessed.Slice(), inv.Secrets), own)
 	inv.Logins = identity.WithoutOddNames(&inv)
 	inv.BindCloud()
 	inv.Sort()

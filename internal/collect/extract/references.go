@@ -50,7 +50,7 @@ type references struct {
 	root mapping
 }
 
-func referencesOf(o *kube.Object, e inventory.Entry) *references {
+func referencesOf(o *kube.Object, e inventory.Entry) (sure, guessed []inventory.Link) {
 	r := &references{object: o, entry: e}
 	row := o.Type.Row()
 	if !o.Type.Builtin() || len(row.Secrets) > 0 {
@@ -68,7 +68,7 @@ func referencesOf(o *kube.Object, e inventory.Entry) *references {
 	case o.Type.Core(kinds.ConfigMap):
 		r.guessIn(o.Data.Data, "data")
 	}
-	return r
+	return r.sure, r.guessed
 }
 
 // outsideBody follows a row's reference to an annotation, or to a name that the controller derives.
@@ -121,18 +121,24 @@ func (r *references) account() {
 }
 
 func (r *references) guess(key, value string, at source.Path) {
-	// The regular expressions are slow, and few keys come near.
-	const longestPath = 63 + 1 + 253
-	lower := strings.ToLower(key)
-	near := strings.Contains(lower, "secret") || strings.Contains(lower, "credential") || strings.Contains(lower, "certificate")
-	if near && len(value) <= longestPath && guessField.MatchString(key) {
+	if mayNameSecret(key, value) {
 		r.add(&r.guessed, inventory.HowReference, "", value, at)
 	}
 }
 
+func mayNameSecret(key, value string) bool {
+	// The regular expressions are slow, and few keys come near.
+	const longestPath = 63 + 1 + 253
+	lower := strings.ToLower(key)
+	near := strings.Contains(lower, "secret") || strings.Contains(lower, "credential") || strings.Contains(lower, "certificate")
+	return near && len(value) <= longestPath && guessField.MatchString(key)
+}
+
 func (r *references) guessIn(entries map[string]string, section ...string) {
 	for key, value := range entries {
-		r.guess(key, value, source.Path(section).To(key))
+		if mayNameSecret(key, value) {
+			r.add(&r.guessed, inventory.HowReference, "", value, source.Path(section).To(key))
+		}
 	}
 }
 

@@ -1,0 +1,34 @@
+// Package chunks gathers many large items without moving them. Appending to a slice
+// leaves four times its final size as garbage, and each collection of that costs time. See BenchmarkList.
+package chunks
+
+import "slices"
+
+// List is empty as its zero value.
+type List[T any] struct{ chunks [][]T }
+
+// Add appends an item. The pointer to it stays valid.
+func (l *List[T]) Add(item T) *T {
+	const most = 1024
+	n := len(l.chunks)
+	if n == 0 || len(l.chunks[n-1]) == cap(l.chunks[n-1]) {
+		l.chunks = append(l.chunks, make([]T, 0, min(most, 8<<min(n, 8))))
+	}
+	last := &l.chunks[len(l.chunks)-1]
+	*last = append(*last, item)
+	return &(*last)[len(*last)-1]
+}
+
+// Slice copies the items, in order, into a slice with no room to spare. It is nil for none.
+func (l *List[T]) Slice() []T { return slices.Clip(slices.Concat(l.chunks...)) }
+
+// All yields the items in order.
+func (l *List[T]) All(yield func(*T) bool) {
+	for _, chunk := range l.chunks {
+		for i := range chunk {
+			if !yield(&chunk[i]) {
+				return
+			}
+		}
+	}
+}
