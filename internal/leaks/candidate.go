@@ -35,7 +35,7 @@ func (s spot) candidate(v text.Value) Candidate {
 	switch {
 	case v.Leaf != nil:
 		inner = inner[n-v.Leaf.Inner:]
-	case n > 0 && s.name != "" && inner[0] == text.Safe(s.name):
+	case n > 0 && s.name != "" && (inner[0] == s.name || inner[0] == text.Safe(s.name)):
 		inner = inner[1:]
 	}
 	separator := " "

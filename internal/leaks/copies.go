@@ -29,6 +29,8 @@ type Copies struct {
 	holders map[Holder]*Holder
 	// sought maps the middle bytes of each value to the values.
 	sought map[[anchorSize]byte][]sought
+	// plain and packed are room for hold.
+	plain, packed []byte
 }
 
 // Holder is an object with texts. The pods of one owner are one Holder, which has that owner's ID.
@@ -90,7 +92,9 @@ func (c *Copies) hold(o *kube.Object, at spot, content string) {
 	}
 	held := c.texts[sum]
 	if held == nil {
-		held = &heldText{packed: slices.Clone(s2.Encode(nil, []byte(content)))}
+		c.plain = append(c.plain[:0], content...)
+		c.packed = s2.Encode(c.packed[:cap(c.packed)], c.plain)
+		held = &heldText{packed: slices.Clone(c.packed)}
 		c.texts[sum] = held
 	}
 	const recent = 8 // The pods of one owner come together.

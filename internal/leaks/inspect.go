@@ -113,7 +113,9 @@ func (x *inspection) scanBytes(at spot, raw []byte) {
 func (x *inspection) scan(at spot, content string) {
 	x.hold(at, content)
 	at.lines = strings.Contains(strings.TrimSpace(content), "\n")
-	for _, v := range x.values(at.name, content) {
+	values := x.values(at.name, content)
+	x.facts.Candidates = slices.Grow(x.facts.Candidates, len(values))
+	for _, v := range values {
 		x.keep(at, v)
 	}
 }

@@ -52,7 +52,7 @@ var anyProgram = func() sieved {
 func programIn(words []string) string {
 	for _, word := range words {
 		name := path.Base(strings.TrimLeft(word, "$(`"))
-		if len(name) < 20 && anyProgram.matches(name, charactersOf(name)) {
+		if len(name) < 20 && anyProgram.fits(name) {
 			return name
 		}
 	}

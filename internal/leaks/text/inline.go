@@ -50,7 +50,7 @@ func (s *scanner) dropRepeats(from int) {
 	type sighting struct{ text, key string }
 	kept, seen := s.found[:from], map[sighting]bool{}
 	for _, v := range s.found[from:] {
-		own := sighting{v.Text, place{path: v.Path}.key()}
+		own := sighting{v.Text, v.key()}
 		if !seen[own] && !seen[sighting{text: v.Text}] {
 			kept = append(kept, v)
 		}

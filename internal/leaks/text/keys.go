@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // hints are the parts of a key that make its value worth a rule's look.
@@ -20,6 +21,7 @@ var harmless = strings.NewReplacer(
 
 var (
 	anyHint       = searchFor(hints...)
+	hintsAndInfo  = searchFor(append([]string{"info"}, hints...)...)
 	hintsAndSigns = searchFor(slices.Concat(hints, signs)...)
 )
 
@@ -35,10 +37,8 @@ func hintedKey(key string) bool {
 	return anyHint.in(key) || hasSuffixFold(key, "info") && strings.Contains(strings.ToLower(key), "user")
 }
 
-// hinted reports whether the last key of a path, or the one above it, hints at a credential.
-func hinted(path []string) bool {
-	return slices.ContainsFunc(path[max(0, len(path)-2):], hintedKey)
-}
+// mayHint reports whether text may have a key in it that hintedKey takes.
+func mayHint(text string) bool { return hintsAndInfo.in(text) }
 
 // isIdentifier reports whether text has the form of a key, and not that of a sentence or an expression.
 func isIdentifier(key string) bool {
@@ -63,34 +63,34 @@ func namesPassword(key string) bool {
 
 // isDescription reports whether a key holds words for people, in which a credential is an example.
 func isDescription(key string) bool {
-	return slices.ContainsFunc([]string{"description", "Description", "displayName", "summary"}, func(ending string) bool {
-		return strings.HasSuffix(key, ending)
-	})
+	return strings.HasSuffix(key, "description") || strings.HasSuffix(key, "Description") ||
+		strings.HasSuffix(key, "displayName") || strings.HasSuffix(key, "summary")
 }
 
 // Split cuts a key into its words, in lower case: "dbPassword", "DB_PASSWORD" and "db.password" all give db and password.
 func Split(key string) []string {
 	var words []string
-	runes, start := []rune(key), -1
-	for i := 0; i <= len(runes); i++ {
-		inWord := i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
-		if start >= 0 && (!inWord || startsWord(runes, i)) {
-			words = append(words, strings.ToLower(string(runes[start:i])))
+	start, before := -1, rune(0)
+	for i, here := range key + " " {
+		inWord := unicode.IsLetter(here) || unicode.IsDigit(here)
+		if start >= 0 && (!inWord || startsWord(before, here, key[i+utf8.RuneLen(here):])) {
+			words = append(words, strings.ToLower(key[start:i]))
 			start = -1
 		}
 		if inWord && start < 0 {
 			start = i
 		}
+		before = here
 	}
 	return words
 }
 
-func startsWord(runes []rune, i int) bool {
-	before, here := runes[i-1], runes[i]
+func startsWord(before, here rune, rest string) bool {
 	if unicode.IsDigit(before) != unicode.IsDigit(here) {
 		return true
 	}
-	return unicode.IsUpper(here) && (unicode.IsLower(before) || i+1 < len(runes) && unicode.IsLower(runes[i+1]))
+	next, _ := utf8.DecodeRuneInString(rest)
+	return unicode.IsUpper(here) && (unicode.IsLower(before) || unicode.IsLower(next))
 }
 
 func set(words string) map[string]bool {

@@ -63,10 +63,10 @@ var (
 	nouns  = set(`password passwords passwd pass pwd passphrase secret secrets token tokens key keys apikey credential credentials creds cred auth tls cert certs
 		regcred accesskey secretkey`)
 	nounEndings  = strings.Fields("secret secrets password token creds credentials")
-	variableName = regexp.MustCompile(`^[A-Z][A-Z\d]*(_+[A-Z\d]+)+$`)
-	tlsSecret    = regexp.MustCompile(`^([a-z]+\d?-)+(tls|certs?|certificates?|ca)$`)
-	joinedWords  = regexp.MustCompile(`^[a-z][a-z\d]*([_-][a-z\d]+)+$|^[A-Za-z][a-z]+([_-]?[A-Z][a-z]+|[A-Z]{2,4})+$`)
-	fillerRuns   = regexp.MustCompile(`^(?i:(x{3,}|y{3,}|z{3,})[_.-]?){2,}=*$`)
+	variableName = sieve(`^[A-Z][A-Z\d]*(_+[A-Z\d]+)+$`)
+	tlsSecret    = sieve(`^([a-z]+\d?-)+(tls|certs?|certificates?|ca)$`)
+	joinedWords  = sieve(`^[a-z][a-z\d]*([_-][a-z\d]+)+$|^[A-Za-z][a-z]+([_-]?[A-Z][a-z]+|[A-Z]{2,4})+$`)
+	fillerRuns   = sieve(`^(?i:(x{3,}|y{3,}|z{3,})[_.-]?){2,}=*$`)
 	plainPart    = regexp.MustCompile(`^([a-z]+\d{0,2}|\d{1,2}|20\d\d|k8s|[a-z]\d[a-z])$`)
 )
 
@@ -126,7 +126,7 @@ func isFiller(value string) bool {
 	if len(value) < len("changeme") {
 		return false
 	}
-	return strings.Trim(value, value[:1]) == "" && classOf(value[0]) != '0' || fillerRuns.MatchString(value)
+	return strings.Trim(value, value[:1]) == "" && classOf(value[0]) != '0' || fillerRuns.fits(value)
 }
 
 func encodesPlaceholder(value string) bool {
@@ -162,17 +162,17 @@ func kindOfToken(value string) Kind {
 	switch {
 	case !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsDigit(r) }):
 		return Number
-	case variableName.MatchString(value) && (isTerm || !strings.ContainsFunc(value, unicode.IsDigit)), tlsSecret.MatchString(name):
+	case variableName.fits(value) && (isTerm || !strings.ContainsFunc(value, unicode.IsDigit)), tlsSecret.fits(name):
 		return Reference
 	case !strings.ContainsFunc(value, func(r rune) bool { return r <= unicode.MaxASCII }):
 		return Prose
-	case !joinedWords.MatchString(name) && strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) }):
+	case !joinedWords.fits(name) && strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) }):
 		return Mixed
 	case isTerm:
 		return Term
 	case len(words) == 1:
 		return Word
-	case !joinedWords.MatchString(name):
+	case !joinedWords.fits(name):
 		return Mixed
 	}
 	for part := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return r == '-' || r == '_' }) {

@@ -91,6 +91,9 @@ func (s *scanner) line(at place, line string) {
 }
 
 func (s *scanner) assignment(at place, line string) bool {
+	if !strings.ContainsAny(line, "=:") {
+		return false
+	}
 	m := assignment.FindStringSubmatch(line[:min(len(line), longestValue)])
 	if m == nil || strings.HasPrefix(m[3], "//") || strings.HasPrefix(m[3], "=") {
 		return false
@@ -121,7 +124,7 @@ func (s *scanner) assignment(at place, line string) bool {
 }
 
 func (s *scanner) directive(at place, line string) bool {
-	if len(line) > longestValue || codeFiles[path.Ext(at.file)] {
+	if len(line) > longestValue || !mayHint(line) || codeFiles[path.Ext(at.file)] {
 		return false
 	}
 	m := directive.FindStringSubmatch(line)
@@ -181,7 +184,18 @@ var loginFiles = []struct {
 	{"users.txt", pair}, {"passwords.txt", pair}, {"tokens.csv", tokenRow}, {"token.csv", tokenRow},
 }
 
+var loginFileNames = func() *search {
+	var names []string
+	for _, format := range loginFiles {
+		names = append(names, format.name)
+	}
+	return searchFor(names...)
+}()
+
 func (s *scanner) loginFile(at place, text string) bool {
+	if !loginFileNames.in(at.file) {
+		return false
+	}
 	for _, format := range loginFiles {
 		if !strings.Contains(at.file, format.name) {
 			continue

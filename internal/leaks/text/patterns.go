@@ -89,7 +89,7 @@ func (s *scanner) patterns(at place, name, text string) {
 		return
 	}
 	value := func(line int, text string, kind Kind) Value {
-		return Value{Path: at.path, Items: at.items, Leaf: at.leaf(), Text: text, Kind: kind, Context: Pattern, Line: at.down(line).line}
+		return Value{Path: at.path(), Items: at.items, Leaf: at.leaf(), Text: text, Kind: kind, Context: Pattern, Line: at.down(line).line}
 	}
 	known := map[int][]int{}
 	hasKey := false

@@ -54,7 +54,9 @@ const deepestText = 6
 
 // place is where a scanner stands.
 type place struct {
-	path  []string
+	// keys holds the last of the keys that lead here, at its end. known counts them.
+	keys  [4]string
+	known int
 	items []string
 	line  int
 	// code is set in text that holds a program.
@@ -75,14 +77,14 @@ type place struct {
 }
 
 func (p place) under(key string) place {
-	const keysKept = 4
 	switch {
 	case !isIdentifier(key) || isAttached(key):
 		key = redact.Withheld
 	case p.sealed:
 		key = veil(key)
 	}
-	p.path = append(slices.Clip(p.path[max(0, len(p.path)-keysKept+1):]), key)
+	p.keys = [...]string{p.keys[1], p.keys[2], p.keys[3], key}
+	p.known = min(p.known+1, len(p.keys))
 	p.besideName = false
 	p.inner++
 	return p
@@ -103,11 +105,20 @@ func (p place) down(lines int) place {
 	return p
 }
 
-func (p place) key() string {
-	if len(p.path) == 0 {
+func (p *place) key() string { return p.keys[len(p.keys)-1] }
+
+func (p *place) parent() string { return p.keys[len(p.keys)-2] }
+
+func (p *place) path() []string { return append([]string(nil), p.keys[len(p.keys)-p.known:]...) }
+
+// hinted reports whether the last key, or the one above it, hints at a credential.
+func (p *place) hinted() bool { return hintedKey(p.key()) || hintedKey(p.parent()) }
+
+func (v *Value) key() string {
+	if len(v.Path) == 0 {
 		return ""
 	}
-	return p.path[len(p.path)-1]
+	return v.Path[len(v.Path)-1]
 }
 
 type scanner struct{ found []Value }
@@ -119,7 +130,7 @@ func (s *scanner) add(at place, context Context, text string) {
 	}
 	text = defaultOf(text)
 	s.found = append(s.found, Value{
-		Path: at.path, Items: at.items, Leaf: at.leaf(), Text: text, Kind: kindUnder(at, context, text), Context: context, Line: at.line, Commented: at.commented, BesideName: at.besideName,
+		Path: at.path(), Items: at.items, Leaf: at.leaf(), Text: text, Kind: kindUnder(at, context, text), Context: context, Line: at.line, Commented: at.commented, BesideName: at.besideName,
 	})
 }
 
@@ -132,7 +143,7 @@ func SecretEntry(name, value string) []Value { return entry(name, value, isOneVa
 
 func entry(name, value string, sealed bool) []Value {
 	var s scanner
-	at := place{path: []string{name}, line: 1, file: strings.ToLower(name), sealed: sealed}
+	at := place{keys: [...]string{3: name}, known: 1, line: 1, file: strings.ToLower(name), sealed: sealed}
 	s.assign(at, Assignment, value)
 	s.patterns(at, name, value)
 	return s.finish()
@@ -157,7 +168,7 @@ func Words(program string, words []string) []Value {
 // assign scans the value of a key, which is the last of the place's path.
 func (s *scanner) assign(at place, context Context, value string) {
 	before := len(s.found)
-	if !hinted(at.path) {
+	if !at.hinted() {
 		s.document(at, value)
 		return
 	}
@@ -199,11 +210,12 @@ func (s *scanner) document(at place, text string) {
 		return
 	}
 	at.besideName = false
-	at.commented = at.commented || isDescription(at.key())
-	if isDescription(at.key()) && strings.Contains(text, "```") {
+	described := isDescription(at.key())
+	at.commented = at.commented || described
+	if described && strings.Contains(text, "```") {
 		return // It is a manual with examples. Providers' tokens are still found in it.
 	}
-	if s.loginFile(at, text) || !strings.ContainsAny(text, "=: \t<@") || !promising(text) {
+	if s.loginFile(at, text) || !promising(text) || !strings.ContainsAny(text, "=: \t<@") {
 		return
 	}
 	if !s.markup(at, text) && !s.structured(at, text) {

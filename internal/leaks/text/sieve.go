@@ -1,6 +1,7 @@
 package text
 
 import (
+	"math/bits"
 	"regexp"
 	"regexp/syntax"
 	"slices"
@@ -8,7 +9,7 @@ import (
 )
 
 // sieved is a regular expression that first asks whether a text has the characters that a match would need.
-// `\$\{.*\}` needs a $, a { and a }. A value is held against a hundred expressions and has the characters of
+// `\$\{.*\}` needs a $, a { and a }, and `^\d+$` needs digits alone. A value is held against a hundred expressions and has the characters of
 // few, and asking takes a few instructions where Go's matcher takes a microsecond. See BenchmarkShapes.
 type sieved struct {
 	*regexp.Regexp
@@ -26,6 +27,8 @@ func (s *sieved) matches(text string, has characters) bool {
 	return s.needs.metBy(has) && s.MatchString(text)
 }
 
+func (s *sieved) fits(text string) bool { return s.matches(text, charactersOf(text)) }
+
 // characters is a set of them, with a bit for each of ASCII. All others share the last bit.
 type characters struct{ low, high uint64 }
 
@@ -40,6 +43,12 @@ func (c *characters) add(r rune) {
 
 func (c characters) meet(other characters) bool { return c.low&other.low|c.high&other.high != 0 }
 
+func (c characters) with(other characters) characters {
+	return characters{c.low | other.low, c.high | other.high}
+}
+
+func (c characters) others() characters { return characters{^c.low, ^c.high} }
+
 func charactersOf(text string) (has characters) {
 	for i := range len(text) {
 		has.add(rune(text[i]))
@@ -47,13 +56,20 @@ func charactersOf(text string) (has characters) {
 	return has
 }
 
-// need is what a text must have for an expression to match: one character of each class, and what one branch of each choice needs.
+// need is what a text must be like for an expression to match.
 type need struct {
+	// It has all of these characters, and none of those.
+	all, none characters
+	// It has one of each class.
 	classes []characters
+	// It meets one branch of each choice.
 	choices [][]need
 }
 
 func (n *need) metBy(has characters) bool {
+	if n.all.meet(has.others()) || n.none.meet(has) {
+		return false
+	}
 	for _, class := range n.classes {
 		if !class.meet(has) {
 			return false
@@ -84,13 +100,16 @@ func needOf(tree *syntax.Regexp) need {
 
 // add takes in a part of an expression. One that may be absent, or be anything, needs nothing.
 func (n *need) add(part *syntax.Regexp) {
+	if anchored(part, syntax.OpBeginText) && anchored(part, syntax.OpEndText) {
+		n.none = n.none.with(consumed(part).others())
+	}
 	switch {
 	case part.Op == syntax.OpLiteral:
 		for _, r := range part.Rune {
-			n.classes = append(n.classes, spellings(r, part.Flags&syntax.FoldCase != 0))
+			n.addClass(spellings(r, part.Flags&syntax.FoldCase != 0))
 		}
 	case part.Op == syntax.OpCharClass:
-		n.classes = append(n.classes, inRanges(part.Rune))
+		n.addClass(inRanges(part.Rune))
 	case part.Op == syntax.OpAlternate:
 		branches := make([]need, len(part.Sub))
 		for i, branch := range part.Sub {
@@ -102,6 +121,42 @@ func (n *need) add(part *syntax.Regexp) {
 			n.add(sub)
 		}
 	}
+}
+
+func (n *need) addClass(class characters) {
+	if bits.OnesCount64(class.low)+bits.OnesCount64(class.high) == 1 {
+		n.all = n.all.with(class)
+	} else {
+		n.classes = append(n.classes, class)
+	}
+}
+
+// anchored reports whether every match of a part passes an anchor. One that passes both is the whole text.
+func anchored(part *syntax.Regexp, anchor syntax.Op) bool {
+	has := func(sub *syntax.Regexp) bool { return anchored(sub, anchor) }
+	if part.Op == syntax.OpAlternate {
+		return !slices.ContainsFunc(part.Sub, func(sub *syntax.Regexp) bool { return !has(sub) })
+	}
+	return part.Op == anchor || (part.Op == syntax.OpConcat || part.Op == syntax.OpCapture) && slices.ContainsFunc(part.Sub, has)
+}
+
+// consumed is every character that a part can match.
+func consumed(part *syntax.Regexp) (all characters) {
+	switch part.Op {
+	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
+		return all.others()
+	case syntax.OpCharClass:
+		return inRanges(part.Rune)
+	case syntax.OpLiteral:
+		for _, r := range part.Rune {
+			all = all.with(spellings(r, part.Flags&syntax.FoldCase != 0))
+		}
+	default:
+		for _, sub := range part.Sub {
+			all = all.with(consumed(sub))
+		}
+	}
+	return all
 }
 
 func spellings(r rune, anyCase bool) (class characters) {

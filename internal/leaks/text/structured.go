@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -15,11 +16,15 @@ import (
 
 var yamlKey = regexp.MustCompile(`(?m)^[ -]*[\w"'./$-]+:(\s|$)`)
 
+var jsonParsers = sync.Pool{New: func() any { return new(manifest.JSONParser) }}
+
 // structured scans JSON or YAML, and is false for any other text.
 func (s *scanner) structured(at place, text string) bool {
 	trimmed := strings.TrimSpace(text)
 	if strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, "[") {
-		root, ok := manifest.ParseJSON([]byte(text), 1)
+		parser, _ := jsonParsers.Get().(*manifest.JSONParser)
+		defer jsonParsers.Put(parser)
+		root, ok := parser.Parse(text, 1)
 		if ok {
 			s.node(at, root)
 			return true
@@ -61,7 +66,7 @@ func (s *scanner) node(at place, n *yaml.Node) {
 	case yaml.SequenceNode:
 		s.sequence(at, n)
 	case yaml.AliasNode:
-		if n.Alias.Kind == yaml.ScalarNode && hinted(at.path) && len(n.Alias.Value) < longestValue {
+		if n.Alias.Kind == yaml.ScalarNode && at.hinted() && len(n.Alias.Value) < longestValue {
 			s.add(at.down(n.Alias.Line-1), Assignment, n.Alias.Value)
 		}
 	default:
@@ -83,43 +88,41 @@ func inside(at place, scalar *yaml.Node) place {
 		at = at.down(manifest.LineIn(scalar, 1) - 1)
 		at.folded = at.folded || scalar.Style&yaml.LiteralStyle == 0
 	}
-	key := strings.ToLower(at.key())
-	if strings.Contains(key, ".") {
-		at.file = key
+	if key := at.key(); strings.Contains(key, ".") {
+		at.file = strings.ToLower(key)
 	}
 	return at
 }
 
 var (
 	namesSecret  = regexp.MustCompile(`(?i)secret_?(name|ref)$|^existing\w*secret$|^secret$|^remoteRef$`)
+	saysSecret   = searchFor("secret")
 	holdsCommand = set("command args cmd entrypoint arguments extraargs flags test")
 )
 
 func (s *scanner) mapping(at place, n *yaml.Node) {
 	besideName, named := false, manifest.Text(n, "name")
+	// A selector, as in passwordSecret: {name: db, key: password}.
+	selector := named != ""
 	for i := 0; i+1 < len(n.Content); i += 2 {
 		key := n.Content[i].Value
-		besideName = besideName || len(key) < longestValue && hintedKey(key) && namesSecret.MatchString(key) && n.Content[i+1].Value != "" || key == "remoteRef"
+		besideName = besideName || len(key) < longestValue && saysSecret.in(key) && namesSecret.MatchString(key) && n.Content[i+1].Value != "" || key == "remoteRef"
 		if key == "key" || key == "Name" || key == "ParameterKey" {
 			named = n.Content[i+1].Value
 		}
 	}
-	// A selector, as in passwordSecret: {name: db, key: password}.
-	selector := manifest.Text(n, "name") != ""
-	// Beside an access key, a secret key is its other half.
-	isPair := manifest.Text(n, "accessKey") != ""
-	isSecret := manifest.Text(n, "kind") == "Secret"
 	for i := 0; i+1 < len(n.Content); i += 2 {
 		key, value := n.Content[i].Value, n.Content[i+1]
 		switch {
-		case isSecret && (key == "data" || key == "stringData") && value.Kind == yaml.MappingNode:
+		case (key == "data" || key == "stringData") && value.Kind == yaml.MappingNode && manifest.Text(n, "kind") == "Secret":
 			s.secretData(at.under(key).along(key, true), value, key == "data")
 		case named != "" && (strings.EqualFold(key, "value") || key == "ParameterValue"):
 			s.node(at.under(named).along(key, true), value)
 		default:
 			inner := at.under(key).along(key, true)
 			inner.besideName = besideName && !namesSecret.MatchString(key) || selector && (key == "key" || key == "secretKey")
-			inner.besideName = inner.besideName && (key != "secretKey" || !isPair || KindOf(value.Value) == Term)
+			// Beside an access key, a secret key is its other half.
+			inner.besideName = inner.besideName && (key != "secretKey" || manifest.Text(n, "accessKey") == "" || KindOf(value.Value) == Term)
 			s.node(inner, value)
 		}
 	}

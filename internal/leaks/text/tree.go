@@ -42,11 +42,11 @@ func (p place) along(step string, keyed bool) place {
 	return p
 }
 
-func (p place) leaf() *Leaf {
+func (p *place) leaf() *Leaf {
 	if p.trail == nil {
 		return nil
 	}
-	leaf := &Leaf{Inner: min(p.inner, len(p.path))}
+	leaf := &Leaf{Inner: min(p.inner, p.known)}
 	for t := p.trail; t != nil; t = t.above {
 		leaf.Steps = append(leaf.Steps, t.step)
 		if t.key != "" {

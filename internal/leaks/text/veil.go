@@ -77,19 +77,26 @@ func (s *scanner) finish() []Value {
 		}
 	}
 	kept := slices.DeleteFunc(s.found, func(v Value) bool {
-		key := place{path: v.Path}.key()
+		key := v.key()
 		return key != "" && v.Context == Assignment && slices.ContainsFunc(literals[lineOf(v)], func(whole string) bool {
 			return whole != v.Text && (strings.Contains(whole, key+"=") || strings.Contains(whole, key+":"))
 		})
 	})
+	safe := map[string]string{}
 	for i := range kept {
 		v := &kept[i]
-		v.Path = slices.Clone(v.Path)
+		v.Text = strings.Clone(v.Text) // Values are remembered, and must not hold on to the whole text.
 		for j, key := range v.Path {
-			v.Path[j] = Safe(key)
+			if safe[key] == "" {
+				safe[key] = strings.Clone(Safe(key))
+			}
+			v.Path[j] = safe[key]
 		}
 		// The user's name is often the password too.
 		v.Items = slices.DeleteFunc(slices.Clone(v.Items), func(item string) bool { return isLiteral[item] || !redact.IsName(item) })
+		for j, item := range v.Items {
+			v.Items[j] = strings.Clone(item)
+		}
 	}
 	return kept
 }

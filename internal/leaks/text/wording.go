@@ -20,7 +20,7 @@ func kindUnder(at place, context Context, value string) Kind {
 	switch {
 	case kind == Term && !isPassword && key == value && len(Split(key)) > 1:
 		return Placeholder // As in privateKey: privateKey.
-	case kind == Term && mapsToKey(at.path, value):
+	case kind == Term && mapsToKey(at.parent(), key, value):
 		return Reference
 	case value == "changeit" && strings.Contains(strings.ToLower(key), "store"):
 		return Placeholder // Every Java trust store comes with it.
@@ -36,12 +36,11 @@ func kindUnder(at place, context Context, value string) Kind {
 
 // mapsToKey reports whether a variable is mapped to the key of a Secret that is its own name respelt, as in
 // envSecrets: {DB_PASS: db-pass}.
-func mapsToKey(path []string, value string) bool {
-	n := len(path)
-	if n < 2 || !variableName.MatchString(path[n-1]) || !strings.Contains(strings.ToLower(path[n-2]), "secret") {
+func mapsToKey(parent, key, value string) bool {
+	if !variableName.MatchString(key) || !saysSecret.in(parent) {
 		return false
 	}
-	return strings.ToLower(strings.ReplaceAll(path[n-1], "_", "-")) == value
+	return strings.ToLower(strings.ReplaceAll(key, "_", "-")) == value
 }
 
 // Spelling is how a value that is made of words is written. The names of Secrets and of their keys have such spellings.
@@ -58,7 +57,7 @@ const (
 )
 
 // dashedWords has a word in it, as s3cmd-config has and a1-b2 has not.
-var dashedWords = regexp.MustCompile(`^([a-z\d]+-+)+[a-z]{4,}(-+[a-z\d]+)*$`)
+var dashedWords = sieve(`^([a-z\d]+-+)+[a-z]{4,}(-+[a-z\d]+)*$`)
 
 // SpellingOf is the spelling of a value of some kind, or "" if it has none of them.
 func SpellingOf(value string, kind Kind) Spelling {
@@ -68,7 +67,7 @@ func SpellingOf(value string, kind Kind) Spelling {
 		return Noun
 	case wordy && strings.Contains(value, "_"):
 		return Joined
-	case wordy && strings.ContainsAny(value, "-."), kind == Mixed && dashedWords.MatchString(value):
+	case wordy && strings.ContainsAny(value, "-."), kind == Mixed && dashedWords.fits(value):
 		return Dashed
 	}
 	return ""

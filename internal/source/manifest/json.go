@@ -11,9 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"go.yaml.in/yaml/v3"
 
-	"secret-audit/internal/ident"
 	"secret-audit/internal/source"
 )
 
@@ -176,7 +174,7 @@ func (j jsonReader) nextValue() (value jsontext.Value, unique bool, err error) {
 // readValue hands on an object that starts at a line.
 func (j jsonReader) readValue(value jsontext.Value, line int, unique bool, in *list) {
 	j.begin(value)
-	at := &jsonTree{file: j.File, line: line, text: value}
+	at := newJSONTree(j.File, line, value)
 	if !unique {
 		// Duplicate keys are rare, and take YAML's slower way.
 		slow := &pass{Reader: j.Reader, doc: &document{}, reading: asKubectl}
@@ -200,77 +198,12 @@ func typeOf(object []byte) (apiVersion, kind string) {
 		token, _ := dec.ReadToken()
 		switch name := token.String(); {
 		case name == "apiVersion" && dec.PeekKind() == '"':
-			token, err = dec.ReadToken()
-			apiVersion = token.String()
+			err = json.UnmarshalDecode(dec, &apiVersion)
 		case name == "kind" && dec.PeekKind() == '"':
-			token, err = dec.ReadToken()
-			kind = token.String()
+			err = json.UnmarshalDecode(dec, &kind)
 		default:
 			err = dec.SkipValue()
 		}
 	}
 	return apiVersion, kind
-}
-
-// jsonTree locates the fields of a JSON object, which it parses only if it is asked about one.
-type jsonTree struct {
-	file string
-	line int
-	text []byte
-	tree *Tree
-}
-
-// Locate implements source.Locator.
-func (t *jsonTree) Locate(path source.Path, line int) ident.Location {
-	if t.tree == nil && (len(path) == 0 || bytes.IndexByte(t.text, '\n') < 0) {
-		return ident.Location{File: t.file, Line: t.line}
-	}
-	if t.tree == nil {
-		t.tree = NewTree(t.file, t.parse())
-	}
-	return t.tree.Locate(path, line)
-}
-
-func (t *jsonTree) parse() *yaml.Node {
-	root, _ := ParseJSON(t.text, t.line) // It has been read once already.
-	return root
-}
-
-// ParseJSON reads a JSON value as YAML's nodes, numbering its first line as given.
-// Unlike the YAML parser, it takes tabs and every JSON escape. It is false for anything but one valid value.
-func ParseJSON(text []byte, line int) (*yaml.Node, bool) {
-	dec := jsontext.NewDecoder(bytes.NewBuffer(text), tolerant)
-	top := &yaml.Node{}
-	open, counted := []*yaml.Node{top}, int64(0)
-	for {
-		token, err := dec.ReadToken()
-		if err != nil {
-			if !errors.Is(err, io.EOF) || len(top.Content) != 1 {
-				return nil, false
-			}
-			return top.Content[0], true
-		}
-		line += bytes.Count(text[counted:dec.InputOffset()], []byte("\n"))
-		counted = dec.InputOffset()
-		n, parent := &yaml.Node{Kind: yaml.ScalarNode, Line: line}, open[len(open)-1]
-		switch token.Kind() {
-		case '}', ']':
-			open = open[:len(open)-1]
-			continue
-		case '{':
-			n.Kind = yaml.MappingNode
-			open = append(open, n)
-		case '[':
-			n.Kind = yaml.SequenceNode
-			open = append(open, n)
-		case '"':
-			n.Value = token.String()
-			n.Tag = "!!str"
-			n.Style = yaml.DoubleQuotedStyle
-		default:
-			n.Value = token.String()
-			n.Tag = n.ShortTag()
-		}
-		parent.Content = append(parent.Content, n)
-	}
 }
