@@ -1,11 +1,7 @@
 package leaks
 
 import (
-	"cmp"
-	"encoding/base64"
-	"encoding/binary"
 	"hash/maphash"
-	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +9,7 @@ import (
 
 	"github.com/klauspost/compress/s2"
 
+	"secret-audit/internal/chunks"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/kinds"
 	"secret-audit/internal/kube"
@@ -27,8 +24,7 @@ type Copies struct {
 	seed    maphash.Seed
 	texts   map[uint64]*heldText
 	holders map[Holder]*Holder
-	// sought maps the middle bytes of each value to the values.
-	sought map[[anchorSize]byte][]sought
+	sought  chunks.List[sought]
 	// plain and packed are room for hold.
 	plain, packed []byte
 }
@@ -56,9 +52,8 @@ type sought struct {
 	value  string
 	secret ident.Object
 	key    string
-	mark   uint64
-	// unvetted is the plain value, until it is known to be distinctive. Telling that is slow, and few values are ever found.
-	unvetted string
+	// vetted is set where the value is known to be distinctive. Telling that is slow, and few values are ever found.
+	vetted bool
 }
 
 // A shorter value could stand anywhere by chance.
@@ -66,7 +61,7 @@ const anchorSize = 8
 
 // NewCopies starts an empty search.
 func NewCopies() *Copies {
-	return &Copies{seed: maphash.MakeSeed(), texts: map[uint64]*heldText{}, holders: map[Holder]*Holder{}, sought: map[[anchorSize]byte][]sought{}}
+	return &Copies{seed: maphash.MakeSeed(), texts: map[uint64]*heldText{}, holders: map[Holder]*Holder{}}
 }
 
 func (c *Copies) hold(o *kube.Object, at spot, content string) {
@@ -124,23 +119,19 @@ func isOpen(key string) bool {
 func (c *Copies) seek(secret ident.Object, key, shownKey, value string) {
 	value = strings.TrimSpace(value)
 	var wanted []string
-	unvetted := ""
-	if !strings.ContainsAny(strings.TrimRight(value, "="), "=:<@ \t\n") {
+	plain := !strings.ContainsAny(strings.TrimRight(value, "="), "=:<@ \t\n")
+	if plain {
 		if len(value) < anchorSize || isOpen(key) {
 			return
 		}
 		wanted = append(wanted, value)
-		unvetted = value
 	} else {
 		wanted = partsOf(key, value)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, plain := range wanted {
-		for _, form := range []string{plain, base64.RawStdEncoding.EncodeToString([]byte(plain))} {
-			anchor := [anchorSize]byte([]byte(form[anchorAt(form):]))
-			c.sought[anchor] = append(c.sought[anchor], sought{value: form, secret: secret, key: shownKey, mark: markOf(plain), unvetted: unvetted})
-		}
+	for _, part := range wanted {
+		c.sought.Add(sought{value: part, secret: secret, key: shownKey, vetted: !plain})
 	}
 }
 
@@ -175,105 +166,4 @@ func distinctive(value string, kind text.Kind) bool {
 	default:
 		return false
 	}
-}
-
-func anchorAt(value string) int { return (len(value) - anchorSize) / 2 }
-
-// Found yields each holder's copies, in order.
-func (c *Copies) Found() iter.Seq2[Holder, []Copy] {
-	found := map[Holder][]Copy{}
-	// Most positions are passed over by one bit, without a look into the map.
-	const bits = 23
-	filter := make([]uint64, 1<<bits/64)
-	bit := func(anchor []byte) uint64 {
-		return binary.LittleEndian.Uint64(anchor) * 0x9e3779b97f4a7c15 >> (64 - bits)
-	}
-	for anchor := range c.sought {
-		filter[bit(anchor[:])/64] |= 1 << (bit(anchor[:]) % 64)
-	}
-	var buffer []byte
-	for _, held := range c.texts {
-		if len(c.sought) == 0 {
-			break
-		}
-		buffer, _ = s2.Decode(buffer[:cap(buffer)], held.packed) // It was packed above.
-		for i := 0; i+anchorSize <= len(buffer); i++ {
-			b := bit(buffer[i:])
-			if filter[b/64]&(1<<(b%64)) == 0 {
-				continue
-			}
-			for _, s := range c.vetted([anchorSize]byte(buffer[i:])) {
-				start := i - anchorAt(s.value)
-				if standsAt(buffer, start, s.value) {
-					held.record(found, s, buffer[:start])
-				}
-			}
-		}
-	}
-	return func(yield func(Holder, []Copy) bool) {
-		for holder, copies := range found {
-			slices.SortFunc(copies, func(a, b Copy) int {
-				return cmp.Or(cmp.Compare(a.Field, b.Field), a.Secret.Compare(b.Secret), cmp.Compare(a.Key, b.Key), a.Location.Compare(b.Location))
-			})
-			if !yield(holder, copies) {
-				return
-			}
-		}
-	}
-}
-
-// vetted lists the distinctive values that have an anchor.
-func (c *Copies) vetted(anchor [anchorSize]byte) []sought {
-	all := c.sought[anchor]
-	kept := all[:0]
-	for _, s := range all {
-		if s.unvetted == "" || distinctive(s.unvetted, text.KindOf(s.unvetted)) {
-			s.unvetted = ""
-			kept = append(kept, s)
-		}
-	}
-	if len(kept) < len(all) {
-		c.sought[anchor] = kept
-	}
-	return kept
-}
-
-// standsAt reports whether a value stands at a position as a whole, and not as a part of a longer word.
-func standsAt(content []byte, start int, value string) bool {
-	end := start + len(value)
-	if start < 0 || end > len(content) || string(content[start:end]) != value {
-		return false
-	}
-	const unmistakable = 16
-	inWord := func(i int) bool {
-		return i >= 0 && i < len(content) && (content[i]|0x20 >= 'a' && content[i]|0x20 <= 'z' || content[i] >= '0' && content[i] <= '9')
-	}
-	return len(value) >= unmistakable || !inWord(start-1) && !inWord(end)
-}
-
-func (h *heldText) record(found map[Holder][]Copy, s sought, before []byte) {
-	// One value may lie in thousands of Secrets, and stand many times in a text.
-	const mostPerHolder = 200
-	for _, p := range h.places {
-		if p.holder.ID == s.secret || len(found[*p.holder]) >= mostPerHolder && p.holder.ID.Namespace != s.secret.Namespace {
-			continue
-		}
-		at := p.at
-		if p.locator != nil {
-			at = p.locator.Locate(p.path, 1+strings.Count(string(before), "\n"))
-		}
-		found[*p.holder] = append(found[*p.holder], Copy{Field: p.field, Secret: s.secret, Key: s.key, Location: at, mark: s.mark})
-	}
-}
-
-// CopiedInto lists the Secrets whose values stand in a field.
-func (f *Facts) CopiedInto(field string) []ident.Scope {
-	var secrets []ident.Scope
-	for _, c := range f.Copies {
-		if c.Field == field {
-			secrets = append(secrets, ident.Scope{Namespace: c.Secret.Namespace, Name: c.Secret.Name})
-		}
-	}
-	slices.SortFunc(secrets, ident.Scope.Compare)
-	return slices.Compact(secrets)
 }

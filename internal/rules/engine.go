@@ -141,25 +141,24 @@ func (e *Engine) Evaluate(ctx context.Context, input Input, facts any) ([]Verdic
 		if !r.wants(value) {
 			continue
 		}
-		var verdicts []Verdict
 		var err error
 		if r.reads != nil {
-			verdicts, err = r.recall(ctx, value)
+			all, err = r.recall(ctx, all, value)
 		} else {
 			if whole == nil {
 				whole = toValue(facts)
 			}
-			verdicts, err = r.evaluate(ctx, whole)
+			all, err = r.evaluate(ctx, all, whole)
 		}
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, verdicts...)
 	}
 	return all, nil
 }
 
-func (r *rule) evaluate(ctx context.Context, input ast.Value) ([]Verdict, error) {
+// evaluate appends the rule's verdicts to some others.
+func (r *rule) evaluate(ctx context.Context, verdicts []Verdict, input ast.Value) ([]Verdict, error) {
 	query, err := r.query()
 	if err != nil {
 		return nil, describe(err)
@@ -175,12 +174,12 @@ func (r *rule) evaluate(ctx context.Context, input ast.Value) ([]Verdict, error)
 		return nil, fmt.Errorf("%s: rule %s gave no answer", r.at, r.ID)
 	}
 	set, _ := answers[0].Expressions[0].Value.(ast.Set) // compile has checked that findings is a set.
-	verdicts := make([]Verdict, set.Len())
-	for i, term := range set.Slice() {
-		verdicts[i], err = r.verdict(term)
+	for _, term := range set.Slice() {
+		v, err := r.verdict(term)
 		if err != nil {
 			return nil, fmt.Errorf("%s: rule %s: %w", r.at, r.ID, err)
 		}
+		verdicts = append(verdicts, v)
 	}
 	return verdicts, nil
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/binary"
 	"reflect"
 	"slices"
@@ -24,8 +25,10 @@ import (
 // memory holds what a rule has said, by the fields that it was given.
 type memory struct {
 	sync.Mutex
-	said map[string][]Verdict
+	said map[digest][]Verdict
 }
+
+type digest = [sha256.Size]byte
 
 // Objects come by namespace, so those that are alike are seldom further apart than this.
 const mostRemembered = 4096
@@ -35,36 +38,41 @@ var locationType = reflect.TypeFor[ident.Location]()
 // A stand-in has this file, and as its line the place of the real location among the others.
 const standIn = "(a location)"
 
-func (r *rule) recall(ctx context.Context, facts reflect.Value) ([]Verdict, error) {
-	var p projection
+// recall appends the rule's verdicts to some others.
+func (r *rule) recall(ctx context.Context, verdicts []Verdict, facts reflect.Value) ([]Verdict, error) {
+	p, _ := projections.Get().(*projection)
+	defer projections.Put(p)
+	p.key = p.key[:0]
+	p.locations = p.locations[:0]
 	for _, path := range r.reads {
 		p.describe(fieldAt(facts, path))
 	}
+	key := sha256.Sum256(p.key)
 	r.memory.Lock()
-	said, known := r.memory.said[string(p.key)]
+	said, known := r.memory.said[key]
 	r.memory.Unlock()
 	if !known {
 		var err error
-		said, err = r.evaluate(ctx, r.given(facts))
+		said, err = r.evaluate(ctx, nil, r.given(facts))
 		if err != nil {
 			return nil, err
 		}
-		r.memory.remember(string(p.key), said)
+		r.memory.remember(key, said)
 	}
-	verdicts := slices.Clone(said)
-	for i := range verdicts {
-		if at := verdicts[i].Location; at.File == standIn && at.Line >= 0 && at.Line < len(p.locations) {
-			verdicts[i].Location = p.locations[at.Line]
+	for _, v := range said {
+		if at := v.Location; at.File == standIn && at.Line >= 0 && at.Line < len(p.locations) {
+			v.Location = p.locations[at.Line]
 		}
+		verdicts = append(verdicts, v)
 	}
 	return verdicts, nil
 }
 
-func (m *memory) remember(key string, said []Verdict) {
+func (m *memory) remember(key digest, said []Verdict) {
 	m.Lock()
 	defer m.Unlock()
 	if m.said == nil || len(m.said) == mostRemembered {
-		m.said = map[string][]Verdict{}
+		m.said = map[digest][]Verdict{}
 	}
 	m.said[key] = said
 }
@@ -116,6 +124,8 @@ type projection struct {
 	key       []byte
 	locations []ident.Location
 }
+
+var projections = sync.Pool{New: func() any { return new(projection) }}
 
 func (p *projection) number(n int) { p.key = binary.AppendVarint(p.key, int64(n)) }
 
