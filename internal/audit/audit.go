@@ -67,13 +67,14 @@ func (a *Auditor) Access(ctx context.Context, m *model.Model, reach Reach) ([]re
 		}
 	}
 	j.addAudiences(g)
-	if err := j.subjects(ctx, reach); err != nil {
-		return nil, err
-	}
 	if err := judgeObjects(ctx, j, rules.Binding, j.cluster.Bindings(g.Roles())); err != nil {
 		return nil, err
 	}
 	if err := judgeObjects(ctx, j, rules.Role, j.cluster.Roles(g)); err != nil {
+		return nil, err
+	}
+	// These come last, since their chains stay in memory.
+	if err := j.subjects(ctx, reach); err != nil {
 		return nil, err
 	}
 	return result.SortAndFingerprint(j.findings.Slice()), nil

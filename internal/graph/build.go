@@ -130,7 +130,7 @@ func (b *builder) finish(opts Options) *Graph {
 	if opts.Like != nil {
 		b.space = opts.Like.space
 	} else {
-		b.known = append(b.knownScopes(opts.Namespaces), opts.Secrets...)
+		b.known = atomsOf(append(b.knownScopes(opts.Namespaces), opts.Secrets...))
 		b.space = newSpace(b.known, b.inv)
 	}
 	return b.Graph
@@ -298,20 +298,26 @@ func (b *builder) roleHub(key roleKey) *vertex {
 func isBootstrap(r right) bool { return r.grant.role.BornWith(r.request()) }
 
 func (b *builder) knownScopes(namespaces []string) []ident.Scope {
-	known := slices.AppendSeq([]ident.Scope{ident.Everything}, maps.Keys(b.scopes))
-	for _, secret := range b.inv.Secrets {
-		known = append(known, ident.Scope{Namespace: secret.ID.Namespace, Name: secret.ID.Name})
+	known := slices.AppendSeq(make([]ident.Scope, 0, 2*len(b.scopes)), maps.Keys(b.scopes))
+	add := func(scope ident.Scope) {
+		if b.scopes[scope] == nil {
+			known = append(known, scope)
+		}
+	}
+	add(ident.Everything)
+	for i := range b.inv.Secrets {
+		add(b.inv.Secrets[i].Scope())
 	}
 	for i := range b.inv.Workloads {
 		w := &b.inv.Workloads[i]
 		for _, u := range w.Spec.Uses {
 			if u.Kind == kinds.Secret && w.Owner == (ident.Object{}) {
-				known = append(known, ident.Scope{Namespace: w.ID.Namespace, Name: u.Name})
+				add(ident.Scope{Namespace: w.ID.Namespace, Name: u.Name})
 			}
 		}
 	}
 	for _, namespace := range slices.Concat(b.namespaces, namespaces, []string{"kube-system"}) {
-		known = append(known, ident.Scope{Namespace: namespace, Name: ident.Any})
+		add(ident.Scope{Namespace: namespace, Name: ident.Any})
 	}
 	return known
 }

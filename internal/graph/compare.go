@@ -9,7 +9,7 @@ import (
 
 // Compare makes the Sets of two graphs comparable. Sets taken from them before must not be used again.
 func Compare(a, b *Graph) {
-	joint := newSpace(slices.Concat(a.known, b.known), a.inv, b.inv)
+	joint := newSpace(atomsOf(slices.Concat(a.known, b.known)), a.inv, b.inv)
 	for _, g := range []*Graph{a, b} {
 		g.space = joint
 		g.closures = [levels]*closure{}

@@ -82,19 +82,6 @@ func (g *Graph) Detour(s ident.Subject, inherited bool, targets Set, blocks Bloc
 	return d
 }
 
-// overlap reports whether two sets have an atom in common, and builds no set to find out.
-func overlap(a, b *node) bool {
-	switch {
-	case a == nil || b == nil:
-		return false
-	case a == b:
-		return true
-	case a.kids == [2]*node{}:
-		return a.word&b.word != 0
-	}
-	return overlap(a.kids[0], b.kids[0]) || overlap(a.kids[1], b.kids[1])
-}
-
 func (e *edge) blocked(blocks Blocks) bool { return blocks != nil && e.restsOn(blocks) }
 
 func (e *edge) restsOn(blocks Blocks) bool {

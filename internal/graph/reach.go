@@ -72,7 +72,7 @@ func (c *closure) visit(v *vertex) int32 {
 				low = min(low, order)
 			}
 			// The other edges can add nothing. The hub of all nodes has thousands, each with a large set of its own.
-			if c.space.isFull(c.reach[e.to.id], c.space.root()) {
+			if c.reach[e.to.id].atoms() == len(c.space.atoms) {
 				break
 			}
 		}
@@ -97,8 +97,8 @@ func (c *closure) visit(v *vertex) int32 {
 
 // gather joins what is known so far of the vertices that v leads to.
 func (c *closure) gather(v *vertex) *node {
-	root := c.space.root()
-	c.sets = slices.Grow(c.sets[:0], (len(v.edges)+2)*(root.height+1))
+	const roomToMerge = 4
+	c.sets = slices.Grow(c.sets[:0], roomToMerge*(len(v.edges)+2))
 	c.atoms = c.atoms[:0]
 	if c.level > direct {
 		// What a stronger level reaches adds nothing, but comes first so that its nodes are shared.
@@ -117,7 +117,7 @@ func (c *closure) gather(v *vertex) *node {
 		}
 	}
 	slices.Sort(c.atoms)
-	return c.space.merge(c.sets, c.atoms, root)
+	return c.space.merge(c.sets, c.atoms)
 }
 
 // starts selects among an identity's edges those that a chain may begin with.

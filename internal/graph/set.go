@@ -27,7 +27,7 @@ func (g *Graph) Select(keep func(ident.Scope) bool) Set {
 }
 
 func (s Set) combine(op operation, t Set) Set {
-	return Set{s.space, s.space.combine(op, s.root, t.root, s.space.root())}
+	return Set{s.space, s.space.combine(op, s.root, t.root)}
 }
 
 // Union is the Secrets in either set.
@@ -59,12 +59,12 @@ func (s Set) Namespaces() int { return int(s.counts().wholes) }
 func (s Set) Weight() int { return s.root.atoms() }
 
 // first is the first atom of a set that is not empty.
-func (s Set) first() ident.Scope { return s.space.atoms[next(s.root, 0, s.space.root())] }
+func (s Set) first() ident.Scope { return s.space.atoms[s.root.next(0)] }
 
 // covers lists the scopes that cover a scope, widest first.
 func covers(scope ident.Scope) []ident.Scope {
-	all := []ident.Scope{ident.Everything, {Namespace: scope.Namespace, Name: ident.Any}, {Namespace: ident.Any, Name: scope.Name}, scope}
-	var distinct []ident.Scope
+	all := [...]ident.Scope{ident.Everything, {Namespace: scope.Namespace, Name: ident.Any}, {Namespace: ident.Any, Name: scope.Name}, scope}
+	distinct := make([]ident.Scope, 0, len(all))
 	for _, s := range all {
 		if !slices.Contains(distinct, s) {
 			distinct = append(distinct, s)
@@ -75,7 +75,7 @@ func covers(scope ident.Scope) []ident.Scope {
 
 func (s Set) hasAtom(scope ident.Scope) bool {
 	i, known := s.space.index(scope)
-	return known && next(s.root, i, s.space.root()) == i
+	return known && s.root.next(i) == i
 }
 
 // Has reports whether the set has a scope: one Secret, or all that a wildcard stands for.
@@ -97,10 +97,10 @@ func (s Set) Scopes(within ident.Scope) iter.Seq[ident.Scope] {
 			return
 		}
 		sp := s.space
-		first := next(s.root, 0, sp.root())
+		first := s.root.next(0)
 		// Those come first, and few sets have any.
 		namesEverywhere := sp.atoms[first].Namespace == ident.Any
-		for i := first; i >= 0; i = next(s.root, i, sp.root()) {
+		for i := first; i >= 0; i = s.root.next(i) {
 			atom := sp.atoms[i]
 			if atom.Namespace != ident.Any && within.Namespace != ident.Any && atom.Namespace != within.Namespace {
 				if atom.Namespace > within.Namespace {

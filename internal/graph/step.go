@@ -18,7 +18,7 @@ func steps(actor ident.Subject, path []*edge, limit int) []result.Step {
 	for _, e := range path {
 		total += int(length(e))
 	}
-	var chain []result.Step
+	chain := slices.Grow([]result.Step(nil), min(total, limit))
 	var held *grant
 	for i, n := 0, 0; i < len(path); i++ {
 		e := path[i]

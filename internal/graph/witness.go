@@ -90,7 +90,7 @@ func (g *Graph) witnesses(from *vertex, l level, by starts, scopes []ident.Scope
 	useful := anyEdge
 	if len(scopes) == 1 {
 		if atom, known := g.space.index(scopes[0]); known {
-			useful = func(e *edge) bool { return next(g.reach(e.to, l).root, atom, g.space.root()) == atom }
+			useful = func(e *edge) bool { return g.reach(e.to, l).root.next(atom) == atom }
 		}
 	}
 	const edgesPerScope = 128

@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -112,12 +113,17 @@ type request struct {
 	body   []byte
 }
 
-// fetch sends a request until decode accepts the reply, or there is no more point.
+var bodies = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// fetch sends a request until decode accepts the reply, or there is no more point. decode must copy what it keeps.
 func (c *Client) fetch(ctx context.Context, r request, decode func(body []byte) error) error {
+	body, _ := bodies.Get().(*bytes.Buffer)
+	defer bodies.Put(body)
 	pause := firstPause
 	for attempt := 1; ; attempt++ {
-		body, err := c.send(ctx, r)
-		if err == nil && decode(body) != nil {
+		body.Reset()
+		err := c.send(ctx, r, body)
+		if err == nil && decode(body.Bytes()) != nil {
 			err = errCut
 		}
 		if err == nil || ctx.Err() != nil {
@@ -159,12 +165,12 @@ func retry(err error, attempt int) (wait time.Duration, again bool) {
 	return 0, attempt < mostAttempts
 }
 
-func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
+func (c *Client) send(ctx context.Context, r request, body *bytes.Buffer) error {
 	select {
 	case c.slots <- struct{}{}:
 		defer func() { <-c.slots }()
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return ctx.Err()
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -179,23 +185,22 @@ func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
 	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GetConn: func(string) { watchdog.Reset(c.stall) }})
 	req, err := http.NewRequestWithContext(traced, method, target.String(), bytes.NewReader(r.body))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	req.Header = http.Header{"Accept": {string(r.accept)}, "Content-Type": {string(whole)}, "User-Agent": {"kubectl-secret-audit"}}
 	reply, err := c.http.Do(req)
 	if err != nil {
-		return nil, transportError(ctx, err)
+		return transportError(ctx, err)
 	}
 	defer reply.Body.Close()
 	if reply.StatusCode/100 != 2 {
 		seconds, _ := strconv.Atoi(reply.Header.Get("Retry-After"))
-		return nil, &statusError{code: reply.StatusCode, retryAfter: time.Duration(seconds) * time.Second}
+		return &statusError{code: reply.StatusCode, retryAfter: time.Duration(seconds) * time.Second}
 	}
-	body, err := io.ReadAll(watched{reply.Body, func() { watchdog.Reset(c.stall) }})
-	if err != nil {
-		return nil, transportError(ctx, err)
+	if _, err := body.ReadFrom(watched{reply.Body, func() { watchdog.Reset(c.stall) }}); err != nil {
+		return transportError(ctx, err)
 	}
-	return body, nil
+	return nil
 }
 
 type watched struct {
