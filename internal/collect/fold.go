@@ -17,13 +17,13 @@ func fold(found []owned, owners inventory.Owners) []result.Finding {
 		rule, field string
 	}
 	slices.SortFunc(found, func(a, b owned) int { return a.Object.Compare(b.Object) })
-	var findings []result.Finding
+	findings := make([]result.Finding, 0, len(found))
 	var inherited []owned
 	holder := map[cause]ident.Object{}
 	for _, f := range found {
 		top := f.Object
-		if _, isWorkload := owners[top]; isWorkload || top.Kind == kinds.Pod {
-			top = owners.Editable(f.Object, cmp.Or(owners[f.Object], f.owner))
+		if owner, isWorkload := owners.Of(top); isWorkload || top.Kind == kinds.Pod {
+			top = owners.Editable(f.Object, cmp.Or(owner, f.owner))
 		}
 		if top == f.Object {
 			findings = append(findings, f.Finding)

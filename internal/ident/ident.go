@@ -33,7 +33,10 @@ func (o Object) Compare(p Object) int {
 	if o.Namespace != p.Namespace {
 		return strings.Compare(o.Namespace, p.Namespace)
 	}
-	return cmp.Or(strings.Compare(o.Kind, p.Kind), strings.Compare(o.Name, p.Name), strings.Compare(o.Group, p.Group))
+	if o.Kind != p.Kind {
+		return strings.Compare(o.Kind, p.Kind)
+	}
+	return cmp.Or(strings.Compare(o.Name, p.Name), strings.Compare(o.Group, p.Group))
 }
 
 // Location is a place in a file. It is zero for live objects.

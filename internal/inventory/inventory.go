@@ -88,7 +88,7 @@ type Entry struct {
 	Observed bool `json:"observed,omitzero"`
 }
 
-func (e Entry) entry() Entry { return e }
+func (e *Entry) entry() *Entry { return e }
 
 // Namespace is a Namespace.
 type Namespace struct {

@@ -4,11 +4,16 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sort"
 
 	"secret-audit/internal/ident"
 )
 
-type entered interface{ entry() Entry }
+// entered points at an item. Items are large, and are compared where they lie.
+type entered[T any] interface {
+	*T
+	entry() *Entry
+}
 
 // Compare orders entries by object and place.
 func (e Entry) Compare(f Entry) int {
@@ -26,37 +31,45 @@ type section interface {
 	overlay(top section, gone map[ident.Object]bool)
 }
 
-type slice[T entered] struct{ items *[]T }
+type slice[T any, P entered[T]] struct{ items *[]T }
+
+func sectionOf[T any, P entered[T]](items *[]T) section { return slice[T, P]{items} }
+
+func (s slice[T, P]) entry(i int) *Entry { return P(&(*s.items)[i]).entry() }
+
+func (s slice[T, P]) Len() int           { return len(*s.items) }
+func (s slice[T, P]) Less(i, j int) bool { return s.entry(i).Compare(*s.entry(j)) < 0 }
+func (s slice[T, P]) Swap(i, j int)      { (*s.items)[i], (*s.items)[j] = (*s.items)[j], (*s.items)[i] }
 
 // sort also gives back the room that appending left over.
-func (s slice[T]) sort() {
+func (s slice[T, P]) sort() {
 	if cap(*s.items) > len(*s.items) {
 		*s.items = slices.Clip(slices.Clone(*s.items))
 	}
-	slices.SortStableFunc(*s.items, func(a, b T) int { return a.entry().Compare(b.entry()) })
+	sort.Stable(s)
 }
 
-func (s slice[T]) each(yield func(Entry) bool) bool {
-	for _, item := range *s.items {
-		if !yield(item.entry()) {
+func (s slice[T, P]) each(yield func(Entry) bool) bool {
+	for i := range *s.items {
+		if !yield(*s.entry(i)) {
 			return false
 		}
 	}
 	return true
 }
 
-func (s slice[T]) overlay(top section, gone map[ident.Object]bool) {
-	added, _ := top.(slice[T])
-	kept := slices.DeleteFunc(slices.Clone(*s.items), func(item T) bool { return gone[item.entry().ID] })
+func (s slice[T, P]) overlay(top section, gone map[ident.Object]bool) {
+	added, _ := top.(slice[T, P])
+	kept := slices.DeleteFunc(slices.Clone(*s.items), func(item T) bool { return gone[P(&item).entry().ID] })
 	*s.items = slices.Concat(kept, *added.items)
 }
 
 func (inv *Inventory) sections() []section {
 	return []section{
-		slice[Namespace]{&inv.Namespaces}, slice[Node]{&inv.Nodes}, slice[Account]{&inv.Accounts}, slice[Group]{&inv.Groups},
-		slice[Role]{&inv.Roles}, slice[Binding]{&inv.Bindings}, slice[Store]{&inv.Secrets}, slice[Store]{&inv.ConfigMaps},
-		slice[Workload]{&inv.Workloads}, slice[Volume]{&inv.Volumes}, slice[Claim]{&inv.Claims}, slice[Link]{&inv.Links},
-		slice[Reading]{&inv.Readings}, slice[Login]{&inv.Logins},
+		sectionOf(&inv.Namespaces), sectionOf(&inv.Nodes), sectionOf(&inv.Accounts), sectionOf(&inv.Groups),
+		sectionOf(&inv.Roles), sectionOf(&inv.Bindings), sectionOf(&inv.Secrets), sectionOf(&inv.ConfigMaps),
+		sectionOf(&inv.Workloads), sectionOf(&inv.Volumes), sectionOf(&inv.Claims), sectionOf(&inv.Links),
+		sectionOf(&inv.Readings), sectionOf(&inv.Logins),
 	}
 }
 
@@ -76,7 +89,7 @@ func (inv *Inventory) SortIdentities() {
 	inv.Groups = slices.Clone(inv.Groups)
 	inv.Roles = slices.Clone(inv.Roles)
 	inv.Bindings = slices.Clone(inv.Bindings)
-	for _, s := range []section{slice[Group]{&inv.Groups}, slice[Role]{&inv.Roles}, slice[Binding]{&inv.Bindings}} {
+	for _, s := range []section{sectionOf(&inv.Groups), sectionOf(&inv.Roles), sectionOf(&inv.Bindings)} {
 		s.sort()
 	}
 }
@@ -122,10 +135,10 @@ func (inv *Inventory) Overlay(top, removed *Inventory) *Inventory {
 }
 
 // Find returns the forms of one object in a sorted slice of an Inventory.
-func Find[T entered](items []T, id ident.Object) []T {
-	first, _ := slices.BinarySearchFunc(items, id, func(item T, id ident.Object) int { return item.entry().ID.Compare(id) })
+func Find[T any, P entered[T]](items []T, id ident.Object) []T {
+	first := sort.Search(len(items), func(i int) bool { return P(&items[i]).entry().ID.Compare(id) >= 0 })
 	end := first
-	for end < len(items) && items[end].entry().ID == id {
+	for end < len(items) && P(&items[end]).entry().ID == id {
 		end++
 	}
 	return items[first:end]

@@ -85,16 +85,22 @@ func (u Use) InContainer() bool { return u.Container != "" }
 // Held reports whether a container that keeps running has it.
 func (u Use) Held() bool { return u.InContainer() && !u.Init }
 
-// Owners maps a workload to its controller.
-type Owners map[ident.Object]ident.Object
+// Owners finds the controllers of workloads.
+type Owners struct{ workloads []Workload }
 
-// Owners indexes the controllers of the inventory's workloads. Every workload is a key.
-func (inv *Inventory) Owners() Owners {
-	owners := make(Owners, len(inv.Workloads))
-	for i := range inv.Workloads {
-		owners[inv.Workloads[i].ID] = inv.Workloads[i].Owner
+// Owners is for an inventory that is sorted.
+func (inv *Inventory) Owners() Owners { return Owners{inv.Workloads} }
+
+// Of is a workload's controller, which may be none. It is false for what is no workload of the input.
+func (o Owners) Of(id ident.Object) (ident.Object, bool) {
+	if id.Kind == "" {
+		return ident.Object{}, false
 	}
-	return owners
+	forms := Find(o.workloads, id)
+	if len(forms) == 0 {
+		return ident.Object{}, false
+	}
+	return forms[len(forms)-1].Owner, true
 }
 
 // Top follows controllers up from w, for as long as they are workloads of the input.
@@ -104,7 +110,7 @@ func (o Owners) Top(w *Workload) ident.Object { return o.Above(w.ID, w.Owner) }
 func (o Owners) Above(id, owner ident.Object) ident.Object {
 	const deepest = 8 // Ends a cycle of owners.
 	for range deepest {
-		next, held := o[owner]
+		next, held := o.Of(owner)
 		if !held {
 			break
 		}

@@ -20,7 +20,7 @@ func (x *inspection) containers() {
 			}
 		}
 		wordOf := func(list string, i int) spot {
-			return spot{area: InContainer, field: prefix + list, path: c.Path(append(strings.Split(list, "."), strconv.Itoa(i))...)}
+			return spot{area: InContainer, field: prefix + list, path: c.Path(list, strconv.Itoa(i))}
 		}
 		program := ""
 		if len(c.Command) == 0 {
@@ -34,10 +34,13 @@ func (x *inspection) containers() {
 		})
 		for field, action := range c.Hooks() {
 			if action.Exec != nil {
-				x.commandLine("", action.Exec.Command, func(i int) spot { return wordOf(field+".exec.command", i) })
+				x.commandLine("", action.Exec.Command, func(i int) spot {
+					list := field + ".exec.command"
+					return spot{area: InContainer, field: prefix + list, path: c.Path(append(strings.Split(list, "."), strconv.Itoa(i))...)}
+				})
 			}
-			if action.HTTPGet != nil {
-				x.request(prefix+field+".httpGet", c.Path(strings.Split(field+".httpGet", ".")...), action.HTTPGet)
+			if get := action.HTTPGet; get != nil && (len(get.Headers) > 0 || strings.Contains(get.Path, "?")) {
+				x.request(prefix+field+".httpGet", c.Path(strings.Split(field+".httpGet", ".")...), get)
 			}
 		}
 	}
@@ -63,7 +66,9 @@ func (x *inspection) commandLine(program string, words []string, wordAt func(int
 		v.Line = 1 + strings.Count(word[:max(0, strings.Index(word, v.Text))], "\n")
 		x.keep(at, v)
 	}
-	for i := 0; x.Copies != nil && i < len(words); i++ {
-		x.hold(wordAt(i), words[i])
+	for i, word := range words {
+		if x.holds(word) {
+			x.hold(wordAt(i), word)
+		}
 	}
 }

@@ -2,9 +2,7 @@ package leaks
 
 import (
 	"hash/maphash"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/klauspost/compress/s2"
@@ -13,20 +11,25 @@ import (
 	"secret-audit/internal/ident"
 	"secret-audit/internal/kinds"
 	"secret-audit/internal/kube"
-	"secret-audit/internal/leaks/text"
 	"secret-audit/internal/source"
 )
 
 // Copies finds the values of Secrets in other objects. Objects come in any order, so it keeps each
 // distinct text, in memory only, until all have been read. It is safe for concurrent use.
 type Copies struct {
-	mu      sync.Mutex
-	seed    maphash.Seed
-	texts   map[uint64]*heldText
-	holders map[Holder]*Holder
-	sought  chunks.List[sought]
-	// plain and packed are room for hold.
-	plain, packed []byte
+	mu       sync.Mutex
+	sought   chunks.List[sought]
+	texts    packedTexts
+	holdings chunks.List[holding]
+	// replicas has the holdings of pods by a hash of their owner and texts.
+	replicas map[uint64]*holding
+	// fields lets equal names of fields share their bytes.
+	fields map[string]*string
+}
+
+// NewCopies starts an empty search.
+func NewCopies() *Copies {
+	return &Copies{texts: packedTexts{known: map[uint64]struct{}{}}, replicas: map[uint64]*holding{}, fields: map[string]*string{}}
 }
 
 // Holder is an object with texts. The pods of one owner are one Holder, which has that owner's ID.
@@ -34,136 +37,113 @@ type Holder struct {
 	ID, Owner ident.Object
 }
 
-type heldText struct {
-	packed []byte
+// holding says which texts one object has.
+type holding struct {
+	Holder
+	at     ident.Location
 	places []heldPlace
+	// A file that a person wrote is small enough to keep, and worth the exact line.
+	authored *authored
 }
 
 type heldPlace struct {
-	holder *Holder
-	field  string
-	at     ident.Location
-	// A file that a person wrote is small enough to keep, and worth the exact line.
+	// text is the hash of what stands in the field.
+	text  uint64
+	field *string
+}
+
+type authored struct {
 	locator source.Locator
+	// paths has one for each place.
+	paths []source.Path
+}
+
+// entryText is a text of the object in hand.
+type entryText struct {
+	field   string
 	path    source.Path
+	content string
 }
 
-type sought struct {
-	value  string
-	secret ident.Object
-	key    string
-	// vetted is set where the value is known to be distinctive. Telling that is slow, and few values are ever found.
-	vetted bool
-}
-
-// A shorter value could stand anywhere by chance.
-const anchorSize = 8
-
-// NewCopies starts an empty search.
-func NewCopies() *Copies {
-	return &Copies{seed: maphash.MakeSeed(), texts: map[uint64]*heldText{}, holders: map[Holder]*Holder{}}
-}
-
-func (c *Copies) hold(o *kube.Object, at spot, content string) {
-	if len(content) < anchorSize {
+func (c *Copies) hold(o *kube.Object, texts []entryText) {
+	h := holding{Holder: Holder{ID: o.ID}, at: o.Locate()}
+	h.Owner, _ = o.Controller()
+	isReplica := o.Type.Core(kinds.Pod) && h.Owner.Name != "" && h.Owner.Kind != kinds.Node
+	if isReplica {
+		h.ID = h.Owner
+	}
+	if !o.Observed() {
+		h.authored = &authored{locator: o.Source.Origin.Locator}
+		for _, t := range texts {
+			h.authored.paths = append(h.authored.paths, t.path)
+		}
+	}
+	if !isReplica || h.authored != nil {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.add(h, texts)
 		return
 	}
-	holder := Holder{ID: o.ID}
-	holder.Owner, _ = o.Controller()
-	if o.Type.Core(kinds.Pod) && holder.Owner.Name != "" && holder.Owner.Kind != kinds.Node {
-		holder.ID = holder.Owner
-	}
-	place, sum := heldPlace{field: at.field, at: o.Locate()}, maphash.String(c.seed, content)
-	if !o.Observed() {
-		place.locator = o.Source.Origin.Locator
-		place.path = at.path
+	key := maphash.Comparable(markSeed, h.Owner)
+	for _, t := range texts {
+		key = key*31 + maphash.Comparable(markSeed, [2]string{t.field, t.content})
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	place.holder = c.holders[holder]
-	if place.holder == nil {
-		place.holder = new(holder)
-		c.holders[holder] = place.holder
+	if first := c.replicas[key]; first == nil {
+		c.replicas[key] = c.add(h, texts)
+	} else if h.at.Compare(first.at) < 0 {
+		first.at = h.at
 	}
-	held := c.texts[sum]
-	if held == nil {
-		c.plain = append(c.plain[:0], content...)
-		c.packed = s2.Encode(c.packed[:cap(c.packed)], c.plain)
-		held = &heldText{packed: slices.Clone(c.packed)}
-		c.texts[sum] = held
-	}
-	const recent = 8 // The pods of one owner come together.
-	for i := max(0, len(held.places)-recent); i < len(held.places); i++ {
-		p := &held.places[i]
-		if p.holder == place.holder && p.field == place.field {
-			if place.at.Compare(p.at) < 0 {
-				*p = place
-			}
-			return
+}
+
+func (c *Copies) add(h holding, texts []entryText) *holding {
+	h.places = make([]heldPlace, len(texts))
+	for i, t := range texts {
+		if c.fields[t.field] == nil {
+			c.fields[t.field] = new(t.field)
 		}
+		h.places[i] = heldPlace{text: c.texts.add(t.content), field: c.fields[t.field]}
 	}
-	held.places = append(held.places, place)
+	return c.holdings.Add(h)
 }
 
-var (
-	// Secrets also hold values under keys that end like these, which configuration repeats for good reason.
-	openEndings = strings.Fields("user login host port server endpoint region bucket database db name namespace id email url uri type version .crt .pub accesskey access_key access-key")
-	common      = regexp.MustCompile(`(?i)^(p[a@]ssw[o0]rd|admin|qwerty|welcome|letmein|secret|test|abc)?[_-]?(1234?5?6?7?8?9?0?|1)?!?$`)
-)
-
-func isOpen(key string) bool {
-	key = strings.ToLower(key)
-	return slices.ContainsFunc(openEndings, func(ending string) bool { return strings.HasSuffix(key, ending) })
+// packedTexts holds distinct texts, compressed, in large blocks that the garbage collector need not look into.
+type packedTexts struct {
+	known  map[uint64]struct{}
+	blocks [][]byte
+	all    []packedText
+	// plain and packed are room for add.
+	plain, packed []byte
 }
 
-func (c *Copies) seek(secret ident.Object, key, shownKey, value string) {
-	value = strings.TrimSpace(value)
-	var wanted []string
-	plain := !strings.ContainsAny(strings.TrimRight(value, "="), "=:<@ \t\n")
-	if plain {
-		if len(value) < anchorSize || isOpen(key) {
-			return
-		}
-		wanted = append(wanted, value)
-	} else {
-		wanted = partsOf(key, value)
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, part := range wanted {
-		c.sought.Add(sought{value: part, secret: secret, key: shownKey, vetted: !plain})
-	}
+type packedText struct {
+	hash            uint64
+	block, from, to int
 }
 
-// partsOf lists what is worth seeking of a value with spaces or separators: itself, or the credentials in it.
-func partsOf(key, value string) []string {
-	kind := text.KindOf(value)
-	if kind == text.PrivateKey || !isOpen(key) && distinctive(value, kind) {
-		return []string{value}
+// add gives the text's hash.
+func (p *packedTexts) add(content string) uint64 {
+	hash := maphash.String(markSeed, content)
+	if _, known := p.known[hash]; known {
+		return hash
 	}
-	if kind.Literal() || kind == text.Public {
-		return nil
+	p.known[hash] = struct{}{}
+	p.plain = append(p.plain[:0], content...)
+	p.packed = s2.Encode(slices.Grow(p.packed[:0], s2.MaxEncodedLen(len(content))), p.plain)
+	if n := len(p.blocks); n == 0 || len(p.blocks[n-1])+len(p.packed) > cap(p.blocks[n-1]) {
+		const blockSize = 256 << 10
+		p.blocks = append(p.blocks, make([]byte, 0, max(blockSize, len(p.packed))))
 	}
-	var parts []string
-	for _, v := range text.Entry(key, value) {
-		n := len(v.Path)
-		if (v.Context != text.Assignment || n > 0 && !isOpen(v.Path[n-1])) && distinctive(v.Text, v.Kind) {
-			parts = append(parts, strings.Clone(v.Text))
-		}
-	}
-	return parts
+	last := len(p.blocks) - 1
+	from := len(p.blocks[last])
+	p.blocks[last] = append(p.blocks[last], p.packed...)
+	p.all = append(p.all, packedText{hash: hash, block: last, from: from, to: len(p.blocks[last])})
+	return hash
 }
 
-func distinctive(value string, kind text.Kind) bool {
-	const longName = 20
-	switch kind {
-	case text.Random, text.Mixed, text.Phrase:
-		return len(value) >= anchorSize && !common.MatchString(value)
-	case text.PrivateKey:
-		return true
-	case text.Name, text.Word, text.Term:
-		return len(value) >= longName
-	default:
-		return false
-	}
+// unpack reuses the room of an earlier text.
+func (p *packedTexts) unpack(t packedText, room []byte) []byte {
+	content, _ := s2.Decode(room[:cap(room)], p.blocks[t.block][t.from:t.to]) // add has packed it.
+	return content
 }

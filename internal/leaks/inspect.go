@@ -30,6 +30,7 @@ type inspection struct {
 	object *kube.Object
 	facts  *Facts
 	gaps   []source.Gap
+	held   []entryText
 	// shadow is set for a reading of an object that no server would store.
 	shadow bool
 }
@@ -53,6 +54,9 @@ func (in *Inspector) Inspect(o *kube.Object) (*Facts, []source.Gap) {
 
 // finished lets go of the values.
 func (x *inspection) finished() *Facts {
+	if len(x.held) > 0 {
+		x.Copies.hold(x.object, x.held)
+	}
 	dropNeedlessItems(x.facts.Candidates)
 	x.facts.Literals = literalAreas(x.facts.Candidates)
 	for i := range x.facts.Candidates {
@@ -125,9 +129,14 @@ func (x *inspection) values(name, content string) []text.Value {
 }
 
 func (x *inspection) hold(at spot, content string) {
-	if x.Copies != nil && !x.shadow {
-		x.Copies.hold(x.object, at, content)
+	if x.holds(content) {
+		x.held = append(x.held, entryText{field: at.field, path: at.path, content: content})
 	}
+}
+
+// holds reports whether a text is to be searched for Secrets' values.
+func (x *inspection) holds(content string) bool {
+	return x.Copies != nil && !x.shadow && len(content) >= anchorSize
 }
 
 // keep records a value, unless a chart makes it anew each time it is rendered.

@@ -1,6 +1,7 @@
 package leaks
 
 import (
+	"hash/maphash"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,8 +30,11 @@ func entrySpot(area Area, list, name string, index int, path source.Path) spot {
 	return spot{area: area, name: name, entry: entry, field: list + "[" + entry + "]", path: path}
 }
 
+// plainNames remembers which keys are names, since a cluster repeats the same few.
+var plainNames recent[bool]
+
 func shownAt(name string, index int) string {
-	if redact.IsName(name) {
+	if plainNames.get(maphash.String(markSeed, name), func() bool { return redact.IsName(name) }) {
 		return name
 	}
 	return redact.Position(index)

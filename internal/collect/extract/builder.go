@@ -99,7 +99,7 @@ func (b *Builder) Add(o *kube.Object) {
 	keep(b, &b.lists.readings, b.readers.read(o, e)...)
 	switch {
 	case o.Pod != nil:
-		b.addWorkload(workloadOf(o, e))
+		b.addWorkload(o, e)
 	case o.Role != nil:
 		keep(b, &b.lists.roles, roleOf(o, e))
 	case o.Binding != nil:
@@ -196,7 +196,13 @@ func (b *Builder) count(o *kube.Object) {
 	}
 }
 
-func (b *Builder) addWorkload(w inventory.Workload) {
+// roomForUses serves each Spec until it is known to be new. Most are equal to an earlier one.
+var roomForUses = sync.Pool{New: func() any { return new([32]inventory.Use) }}
+
+func (b *Builder) addWorkload(o *kube.Object, e inventory.Entry) {
+	room, _ := roomForUses.Get().(*[32]inventory.Use)
+	defer roomForUses.Put(room)
+	w := workloadOf(o, e, specOf(o, room[:]))
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	w.Spec = b.specs.Shared(w.Spec)

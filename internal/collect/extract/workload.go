@@ -21,10 +21,10 @@ const (
 	defaultFileMode = 0o644
 )
 
-func workloadOf(o *kube.Object, e inventory.Entry) inventory.Workload {
+func workloadOf(o *kube.Object, e inventory.Entry, spec *inventory.Spec) inventory.Workload {
 	pod := o.Pod
 	w := inventory.Workload{
-		Entry: e, Spec: specOf(o), Reloader: inventory.ReloaderSettings(pod.Meta.Annotations, o.Meta.Annotations),
+		Entry: e, Spec: spec, Reloader: inventory.ReloaderSettings(pod.Meta.Annotations, o.Meta.Annotations),
 		Finished: pod.Status.Phase == "Succeeded" || pod.Status.Phase == "Failed" || pod.Status.Ended(),
 	}
 	w.Owner, _ = o.Controller()
@@ -90,11 +90,13 @@ type specReader struct {
 	object *kube.Object
 }
 
-func specOf(o *kube.Object) *inventory.Spec {
+// specOf puts the Uses into room, for as long as they fit.
+func specOf(o *kube.Object, room []inventory.Use) *inventory.Spec {
 	spec := &o.Pod.Spec
 	r := specReader{object: o, Spec: &inventory.Spec{
 		Account: cmp.Or(spec.ServiceAccountName, spec.ServiceAccount, "default"), Host: spec.HostPID, ControlPlane: isControlPlane(o),
 	}}
+	r.Uses = room[:0]
 	mounts := map[string][]inventory.Use{}
 	tokenPathFree := len(spec.Containers) == 0
 	for c := range o.Pod.AllContainers() {
@@ -118,18 +120,25 @@ func specOf(o *kube.Object) *inventory.Spec {
 		r.Token = inventory.TokenMounted
 	}
 	for i := range spec.Volumes {
-		r.volume(&spec.Volumes[i], mounts[spec.Volumes[i].Name], o.Pod.Path.To("spec", "volumes", strconv.Itoa(i)))
+		r.volume(&spec.Volumes[i], mounts[spec.Volumes[i].Name], r.pathTo("volumes", i))
 	}
 	for i, pull := range spec.ImagePullSecrets {
-		r.add(inventory.Use{Kind: kinds.Secret, Name: pull.Name, How: inventory.HowPull}, o.Pod.Path.To("spec", "imagePullSecrets", strconv.Itoa(i)))
+		r.add(inventory.Use{Kind: kinds.Secret, Name: pull.Name, How: inventory.HowPull}, r.pathTo("imagePullSecrets", i))
 	}
 	return r.Spec
+}
+
+// pathTo leads to an item of a list in the spec. Few paths are ever needed.
+func (r specReader) pathTo(list string, i int) func() source.Path {
+	return func() source.Path { return r.object.Pod.Path.To("spec", list, strconv.Itoa(i)) }
 }
 
 func (r specReader) variables(c kube.Placed) {
 	add := func(kind string, ref *kube.Reference, how string, i int) {
 		if ref != nil {
-			r.add(inventory.Use{Kind: kind, Name: ref.Name, How: how, Container: cmp.Or(c.Name, "unnamed"), Init: !c.Lasts(), Optional: ref.Optional}, c.Path(how, strconv.Itoa(i)))
+			r.add(inventory.Use{Kind: kind, Name: ref.Name, How: how, Container: cmp.Or(c.Name, "unnamed"), Init: !c.Lasts(), Optional: ref.Optional}, func() source.Path {
+				return c.Path(how, strconv.Itoa(i))
+			})
 		}
 	}
 	for i, env := range c.Env {
@@ -142,7 +151,7 @@ func (r specReader) variables(c kube.Placed) {
 	}
 }
 
-func (r specReader) volume(v *kube.Volume, mounts []inventory.Use, at source.Path) {
+func (r specReader) volume(v *kube.Volume, mounts []inventory.Use, at func() source.Path) {
 	mounted := slices.ContainsFunc(mounts, func(m inventory.Use) bool { return !m.Init })
 	if len(mounts) == 0 {
 		mounts = []inventory.Use{{How: inventory.HowUnmounted}}
@@ -197,7 +206,7 @@ func fileMode(ref *kube.Reference, volumeMode *int) int {
 	return mode
 }
 
-func (r specReader) add(use inventory.Use, at source.Path) {
+func (r specReader) add(use inventory.Use, at func() source.Path) {
 	// What is no name may be a password in the wrong field. The control plane publishes these two in every namespace, and puts them in every pod.
 	if !isObjectName(use.Name) || use.Kind == kinds.ConfigMap && (use.Name == "kube-root-ca.crt" || use.Name == "openshift-service-ca.crt") {
 		return
@@ -211,7 +220,7 @@ func (r specReader) add(use inventory.Use, at source.Path) {
 	}
 	// Nobody edits a dump, and without lines its pods and templates share one Spec.
 	if !r.object.Observed() {
-		use.Location = r.object.Locate(at...)
+		use.Location = r.object.Locate(at()...)
 	}
 	r.Uses = append(r.Uses, use)
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -50,10 +49,11 @@ type jsonReader struct {
 	*Reader
 	tape *tape
 	dec  *jsontext.Decoder
+	last *opening
 }
 
 func (r *Reader) readJSON(ctx context.Context, in io.Reader) error {
-	j := jsonReader{Reader: r, tape: &tape{in: in, line: max(r.Line, 1)}}
+	j := jsonReader{Reader: r, last: &opening{}, tape: &tape{in: in, line: max(r.Line, 1)}}
 	j.dec = jsontext.NewDecoder(j.tape, tolerant)
 	for {
 		var err error
@@ -182,28 +182,6 @@ func (j jsonReader) readValue(value jsontext.Value, line int, unique bool, in *l
 		return
 	}
 	o := source.Object{JSON: value, Origin: source.Origin{Locator: at}}
-	o.APIVersion, o.Kind = typeOf(value)
+	o.APIVersion, o.Kind = j.last.typeOf(value)
 	j.item(o, in)
-}
-
-var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
-
-// typeOf reads only as far as it must: apiVersion and kind nearly always come first.
-func typeOf(object []byte) (apiVersion, kind string) {
-	dec, _ := decoders.Get().(*jsontext.Decoder)
-	defer decoders.Put(dec)
-	dec.Reset(bytes.NewBuffer(object), tolerant)
-	_, err := dec.ReadToken()
-	for err == nil && (apiVersion == "" || kind == "") && dec.PeekKind() == '"' {
-		token, _ := dec.ReadToken()
-		switch name := token.String(); {
-		case name == "apiVersion" && dec.PeekKind() == '"':
-			err = json.UnmarshalDecode(dec, &apiVersion)
-		case name == "kind" && dec.PeekKind() == '"':
-			err = json.UnmarshalDecode(dec, &kind)
-		default:
-			err = dec.SkipValue()
-		}
-	}
-	return apiVersion, kind
 }
