@@ -54,13 +54,13 @@ func once[K comparable, T any](places map[K]int32, list *[]T, key K, describe fu
 
 func (l *labeller) of(e *edge) int32 {
 	label := result.Label{Level: e.level.public(), Member: e.member, Builtin: e.builtin, Turn: l.turn(e)}
-	if e.grant != nil {
+	if e.holds() {
 		label.Grant = l.grant(e.grant)
 	}
 	if e.use != nil {
 		label.Move = l.move(e)
-		if len(e.use.rights) > 0 {
-			r := e.use.rights[0]
+		if len(e.rights()) > 0 {
+			r := e.rights()[0]
 			label.Namespace = r.namespace
 			label.Name = r.name
 			label.Grant = l.grant(r.grant)
@@ -71,8 +71,8 @@ func (l *labeller) of(e *edge) int32 {
 
 func (l *labeller) move(e *edge) int32 {
 	key := moveKey{route: e.use.route}
-	if len(e.use.rights) > 0 {
-		r := e.use.rights[0]
+	if len(e.rights()) > 0 {
+		r := e.rights()[0]
 		if r.namespace != "" {
 			r.namespace = result.NamespaceSlot
 		}

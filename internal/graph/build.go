@@ -49,6 +49,7 @@ type builder struct {
 	addonRoutes  []addonRoute
 	hubs         map[hubKey]*vertex
 	roleHubs     map[roleKey]*vertex
+	sharedUses   map[sharedUse]*use
 	rolesIn      map[string][]*role
 	rewritten    map[ident.Object]*role
 	// bare holds what byName has made, and unexpanded those of them that have no edges yet.
@@ -85,6 +86,7 @@ func newBuilder(inv *inventory.Inventory, opts Options) *builder {
 		tokenSecrets: indexTokenSecrets(inv),
 		hubs:         map[hubKey]*vertex{},
 		roleHubs:     map[roleKey]*vertex{},
+		sharedUses:   map[sharedUse]*use{},
 		rewritten:    map[ident.Object]*role{},
 	}
 	b.minor = inv.Minor(opts.Version)
@@ -95,8 +97,9 @@ func newBuilder(inv *inventory.Inventory, opts Options) *builder {
 func Build(inv *inventory.Inventory, opts Options) *Graph {
 	b := newBuilder(inv, opts)
 	b.addEdges(opts)
-	b.pack()
-	return b.finish(opts)
+	g := b.finish(opts)
+	g.pack() // The builder's indexes are garbage by now.
+	return g
 }
 
 func (b *builder) addEdges(opts Options) {
@@ -292,7 +295,37 @@ func (b *builder) roleHub(key roleKey) *vertex {
 	for _, add := range singleRightRoutes() {
 		add(b, h)
 	}
+	if key.namespace != "" && key.role.matched != nil {
+		b.shareUses(h.vertex, h.grants[0])
+	}
 	return h.vertex
+}
+
+// sharedUse is a use of one right, in whichever namespace.
+type sharedUse struct {
+	route *route
+	right right
+}
+
+// shareUses lets the edges of a ClusterRole in one namespace have the uses that it has in any other.
+func (b *builder) shareUses(role *vertex, held *grant) {
+	for i := range role.edges {
+		e := &role.edges[i]
+		if e.use == nil || len(e.use.taken) != 1 {
+			continue
+		}
+		key := sharedUse{e.use.route, e.use.taken[0]}
+		if key.right.grant != held || key.right.namespace != held.namespace || key.right.with != nil {
+			continue
+		}
+		key.right.grant = nil
+		key.right.namespace = ""
+		if b.sharedUses[key] == nil {
+			b.sharedUses[key] = &use{route: key.route, taken: []right{key.right}}
+		}
+		e.use = b.sharedUses[key]
+		e.grant = held
+	}
 }
 
 func isBootstrap(r right) bool { return r.grant.role.BornWith(r.request()) }

@@ -91,8 +91,9 @@ func (e *edge) restsOn(blocks Blocks) bool {
 	if e.use == nil {
 		return false
 	}
-	for i := range e.use.rights {
-		for r := &e.use.rights[i]; r != nil; r = r.permit {
+	rights := e.rights()
+	for i := range rights {
+		for r := &rights[i]; r != nil; r = r.permit {
 			if r.grant.blocked(blocks) || r.blocked(blocks) {
 				return true
 			}

@@ -6,7 +6,7 @@ import "slices"
 func (h *principal) add(by *route, r right, to *vertex, d *detail) {
 	h.link(to, d)
 	e := &h.edges[len(h.edges)-1]
-	e.use = &use{route: by, rights: []right{r}}
+	e.use = &use{route: by, taken: []right{r}}
 	e.level = max(e.level, by.level, r.grant.level())
 }
 
@@ -26,7 +26,7 @@ func (h *principal) addTogether(by *route, rights []right, to *vertex, d *detail
 	if !h.brings(also) || planned && slices.ContainsFunc(h.edges, func(e edge) bool { return e.to == to && e.level <= lvl }) {
 		return false
 	}
-	h.edges = append(h.edges, edge{to: to, level: lvl, builtin: h.bornWith(rights), detail: d, use: &use{route: by, rights: rights}})
+	h.edges = append(h.edges, edge{to: to, level: lvl, builtin: h.bornWith(rights), detail: d, use: &use{route: by, taken: rights}})
 	return true
 }
 

@@ -106,7 +106,7 @@ func (g *Graph) IdleBindings(s ident.Subject, exercised func(Holding, rbac.Reque
 	var all []Idle
 	needed := g.None()
 	visit := func(e *edge, held *grant) {
-		answer, owner, idle := exerciseOf(e.use.rights, held, exercised)
+		answer, owner, idle := exerciseOf(e.rights(), held, exercised)
 		switch {
 		case e.level > indirect:
 		case answer == Exercised:

@@ -115,7 +115,7 @@ type edge struct {
 	outside bool
 	// builtin marks an identity's edge that the bootstrap policy gives it.
 	builtin bool
-	// grant is set on the edge from an identity to a role that it holds.
+	// grant is set on the edge from an identity to a role that it holds, and beside a use that is shared.
 	grant *grant
 	// use is set on the edge that starts a step.
 	use *use
@@ -125,9 +125,25 @@ type edge struct {
 
 // use is a route taken with certain rights.
 type use struct {
-	route  *route
-	rights []right
+	route *route
+	// taken holds the rights. Read them through edge.rights.
+	taken []right
 }
+
+// rights are those of the edge's use. A ClusterRole gives the same in each namespace that binds it,
+// so those edges share a use, and the namespace comes from the edge.
+func (e *edge) rights() []right {
+	if e.grant == nil {
+		return e.use.taken
+	}
+	r := e.use.taken[0]
+	r.grant = e.grant
+	r.namespace = e.grant.namespace
+	return []right{r}
+}
+
+// holds reports whether the edge leads from an identity to a role that it holds.
+func (e *edge) holds() bool { return e.grant != nil && e.use == nil }
 
 type detail struct {
 	// condition makes the edge conditional, and says on what.

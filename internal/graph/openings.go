@@ -19,8 +19,8 @@ type Opening struct {
 
 func opening(actor ident.Subject, held *grant, e *edge) Opening {
 	o := Opening{Route: e.use.route.name, Level: max(e.level, held.level()).public()}
-	if len(e.use.rights) > 0 {
-		o.Right = e.use.rights[0].public(actor, held)
+	if len(e.rights()) > 0 {
+		o.Right = e.rights()[0].public(actor, held)
 	}
 	// How sure a route through an add-on is shows only on the way out of its hub.
 	if e.use.route == operatorRoute && !slices.ContainsFunc(e.to.edges, func(next edge) bool { return next.level < conditional }) {

@@ -189,7 +189,7 @@ func (g *Graph) gettable(v *vertex) Set {
 	}
 	set = g.None()
 	for _, e := range v.edges {
-		if e.use != nil && e.use.route == readRoute && e.use.rights[0].verb == "get" {
+		if e.use != nil && e.use.route == readRoute && e.use.taken[0].verb == "get" {
 			set = set.Union(g.reach(e.to, direct))
 		}
 	}

@@ -51,7 +51,7 @@ func (b *builder) impersonateConstrained(h *principal) {
 func permitsOf(v *vertex) []*grant {
 	var grants []*grant
 	for _, e := range v.edges {
-		for _, r := range e.use.rights {
+		for _, r := range e.rights() {
 			if r.permit != nil {
 				grants = append(grants, r.permit.grant)
 			}

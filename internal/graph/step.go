@@ -32,7 +32,7 @@ func steps(actor ident.Subject, path []*edge, limit int) []result.Step {
 		}
 		n++
 		if n < limit || n == total {
-			if permit := firstPermit(e.use); permit != nil && len(chain) > 0 {
+			if permit := firstPermit(e.rights()); permit != nil && len(chain) > 0 {
 				before := &chain[len(chain)-1]
 				before.With = append(before.With, permit.public(before.Actor, nil))
 			}
@@ -53,11 +53,11 @@ func steps(actor ident.Subject, path []*edge, limit int) []result.Step {
 	return chain
 }
 
-func firstPermit(u *use) *right {
-	if len(u.rights) == 0 {
+func firstPermit(rights []right) *right {
+	if len(rights) == 0 {
 		return nil
 	}
-	return u.rights[0].permit
+	return rights[0].permit
 }
 
 // step describes the edges from one that uses a route up to the next identity, or to the Secrets.
@@ -70,7 +70,7 @@ func step(actor ident.Subject, held *grant, edges []*edge) result.Step {
 			e.detail.addTo(&s)
 		}
 	}
-	for i, r := range u.rights {
+	for i, r := range edges[0].rights() {
 		if right := r.public(actor, held); i == 0 {
 			s.Right = right
 		} else if right.Verb != s.Verb || right.Resource != s.Resource || right.Name != s.Name {

@@ -32,16 +32,16 @@ func (g *Graph) grantsOf(s ident.Subject, e *edge) []installed.Grant {
 		reaches := e.level <= indirect && !g.reach(e.to, indirect).Empty()
 		return installed.Grant{Binding: held.binding.ID.Name, Role: held.binding.Role.Name, Foreign: reaches && namespace != s.Namespace}
 	}
-	if e.grant != nil {
+	if e.holds() {
 		return []installed.Grant{describe(e.grant, e.grant.namespace)}
 	}
-	if len(e.use.rights) == 0 {
+	if len(e.rights()) == 0 {
 		return []installed.Grant{{}} // No stock install has a login that needs no binding.
 	}
 	var grants []installed.Grant
-	for _, r := range e.use.rights {
+	for _, r := range e.rights() {
 		if r.grant.binding != nil && *r.grant.principal.subject == s {
-			grants = append(grants, describe(r.grant, e.use.rights[0].namespace))
+			grants = append(grants, describe(r.grant, e.rights()[0].namespace))
 		}
 	}
 	return grants

@@ -5,7 +5,7 @@ package lib.kubectl
 # METADATA
 # description: Text as one word of a POSIX shell.
 quote(text) := text if {
-	regex.match(`^[\w@%+=:,./-]+$`, text)
+	_is_plain(text)
 } else := concat("", ["'", replace(text, "'", `'"'"'`), "'"])
 
 # METADATA
@@ -17,7 +17,13 @@ target(obj) := _words(array.flatten([_resource(obj), _namespace(obj), _kubectl_f
 # description: A command of this tool on the same input as this run.
 audit(args) := _words(array.flatten(["kubectl", "secret-audit", args, _audit_flags]))
 
-_words(list) := concat(" ", [quote(word) | some word in list])
+# Nearly every command needs no quotes, which one match shows for all of its words.
+_words(list) := concat(" ", list) if {
+	not "" in list
+	_is_plain(concat("", list))
+} else := concat(" ", [quote(word) | some word in list])
+
+_is_plain(text) if regex.match(`^[\w@%+=:,./-]+$`, text)
 
 # A custom kind needs its group: "service/web" is not Knative's.
 _resource(obj) := sprintf("%s.%s/%s", [lower(obj.kind), obj.group, obj.name]) if {
