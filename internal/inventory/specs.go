@@ -19,7 +19,7 @@ type specKey struct {
 
 var seed = maphash.MakeSeed()
 
-// Shared gives an equal Spec that it was shown before, or else this one with a copy of its Uses.
+// Shared gives an equal Spec that it was shown before, or else this one.
 func (all Specs) Shared(spec *Spec) *Spec {
 	key := specKey{account: spec.Account, token: spec.Token, host: spec.Host, controlPlane: spec.ControlPlane}
 	for _, use := range spec.Uses {
@@ -28,7 +28,6 @@ func (all Specs) Shared(spec *Spec) *Spec {
 	if shared, ok := all[key]; ok && slices.Equal(shared.Uses, spec.Uses) {
 		return shared
 	}
-	spec.Uses = append([]Use(nil), spec.Uses...)
 	all[key] = spec
 	return spec
 }

@@ -30,6 +30,10 @@ type PodSpec struct {
 	Containers          []Container `json:"containers"`
 	InitContainers      []Container `json:"initContainers"`
 	EphemeralContainers []Container `json:"ephemeralContainers"`
+
+	// Digest is equal only for specs that are equal but for their node. It is 0 where that is unknown.
+	// Such specs share their slices: never change one.
+	Digest uint64 `json:"-"`
 }
 
 // Placed is a container with its place in the object.

@@ -38,8 +38,11 @@ func hasSurrogate(text []byte) bool {
 
 type decoder struct {
 	parser fastjson.Parser
-	// recent holds short texts by their hash. Objects repeat the same few names, which the inventory then holds once.
-	recent [4096]string
+	// names holds short texts by their hash. Objects repeat the same few names, which the inventory then holds once.
+	names [4096]string
+	// arena and room serve specFiller.
+	arena fastjson.Arena
+	room  []byte
 }
 
 var (
@@ -52,11 +55,11 @@ func (d *decoder) text(spelt []byte) string {
 	if len(spelt) > longestName {
 		return string(spelt)
 	}
-	recent := &d.recent[maphash.Bytes(seed, spelt)%uint64(len(d.recent))]
-	if *recent != string(spelt) {
-		*recent = string(spelt)
+	name := &d.names[maphash.Bytes(seed, spelt)%uint64(len(d.names))]
+	if *name != string(spelt) {
+		*name = string(spelt)
 	}
-	return *recent
+	return *name
 }
 
 // filler sets a value of one Go type, and is false where the JSON has another type.
@@ -90,6 +93,8 @@ func newFiller(t reflect.Type) filler {
 		return fillBool
 	case kind == reflect.Int:
 		return fillInt
+	case t == reflect.TypeFor[PodSpec]():
+		return specFiller(structFiller(t))
 	case kind == reflect.Struct:
 		return structFiller(t)
 	case t == reflect.TypeFor[map[string]string]():

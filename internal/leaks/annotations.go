@@ -19,17 +19,17 @@ const rancherCut = 64
 func (x *inspection) annotations() {
 	o := x.object
 	own := len(x.facts.Candidates)
-	x.annotationsOf(o.Meta.Annotations, source.Path{"metadata", "annotations"})
+	x.annotationsOf(o.Meta.Annotations, nil)
 	switch {
 	case o.Pod != nil && len(o.Pod.Path) > 0:
-		x.annotationsOf(o.Pod.Meta.Annotations, o.Pod.Path.To("metadata", "annotations"))
+		x.annotationsOf(o.Pod.Meta.Annotations, o.Pod.Path)
 	case o.Type.Kind == "SealedSecret":
 		if sealed, err := kube.Fields[struct {
 			Spec struct {
 				Template kube.Pod `json:"template"`
 			} `json:"spec"`
 		}](o.Source); err == nil {
-			x.annotationsOf(sealed.Spec.Template.Meta.Annotations, source.Path{"spec", "template", "metadata", "annotations"})
+			x.annotationsOf(sealed.Spec.Template.Meta.Annotations, source.Path{"spec", "template"})
 		}
 	}
 	found := x.facts.Candidates[own:]
@@ -47,9 +47,10 @@ func (x *inspection) annotations() {
 	x.facts.Candidates = kept
 }
 
-func (x *inspection) annotationsOf(annotations map[string]string, path source.Path) {
+func (x *inspection) annotationsOf(annotations map[string]string, holder source.Path) {
 	for i, key := range sortedKeys(annotations) {
-		at := entrySpot(InAnnotation, strings.Join(path, "."), key, i, path.To(key))
+		path := slices.Concat(holder, source.Path{"metadata", "annotations", key})
+		at := entrySpot(InAnnotation, strings.Join(path[:len(path)-1], "."), key, i, path)
 		content := x.decoded(at, annotations[key])
 		if x.facts.Secret != nil && x.applied(at, content) {
 			continue

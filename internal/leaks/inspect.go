@@ -11,6 +11,7 @@ import (
 	"secret-audit/internal/kinds"
 	"secret-audit/internal/kube"
 	"secret-audit/internal/leaks/text"
+	"secret-audit/internal/recent"
 	"secret-audit/internal/source"
 )
 
@@ -20,8 +21,9 @@ type Inspector struct {
 	Copies *Copies
 
 	// A workload's pods all have the same texts and labels.
-	scanned recent[[]text.Value]
-	labels  recent[map[string]string]
+	scanned recent.Results[[2]string, []text.Value]
+	labels  recent.Results[uint64, map[string]string]
+	specs   recent.Results[podSpec, specTexts]
 }
 
 // inspection is the work on one object.
@@ -146,13 +148,15 @@ func (x *inspection) keep(at spot, v text.Value) {
 		if origin.Generated != nil && origin.Generated(at.path, v.Line) {
 			return
 		}
-		c.Location = origin.Locate(at.path, v.Line)
+		c.path = at.path
+		c.line = v.Line
+		c.Location = origin.Locate(c.path, c.line)
 	}
 	x.facts.Candidates = append(x.facts.Candidates, c)
 }
 
 func (in *Inspector) remembered(scan func() []text.Value, name, content string) []text.Value {
-	return in.scanned.get(maphash.Comparable(markSeed, [2]string{name, content}), scan)
+	return in.scanned.Of([2]string{name, content}, scan)
 }
 
 func (in *Inspector) safeLabels(labels map[string]string) map[string]string {
@@ -163,5 +167,5 @@ func (in *Inspector) safeLabels(labels map[string]string) map[string]string {
 	for key, value := range labels {
 		sum += maphash.Comparable(markSeed, [2]string{key, value})
 	}
-	return in.labels.get(sum, func() map[string]string { return SafeLabels(labels) })
+	return in.labels.Of(sum, func() map[string]string { return SafeLabels(labels) })
 }

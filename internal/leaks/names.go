@@ -1,12 +1,12 @@
 package leaks
 
 import (
-	"hash/maphash"
 	"regexp"
 	"slices"
 	"strings"
 
 	"secret-audit/internal/leaks/text"
+	"secret-audit/internal/recent"
 	"secret-audit/internal/redact"
 	"secret-audit/internal/source"
 )
@@ -31,10 +31,10 @@ func entrySpot(area Area, list, name string, index int, path source.Path) spot {
 }
 
 // plainNames remembers which keys are names, since a cluster repeats the same few.
-var plainNames recent[bool]
+var plainNames recent.Results[string, bool]
 
 func shownAt(name string, index int) string {
-	if plainNames.get(maphash.String(markSeed, name), func() bool { return redact.IsName(name) }) {
+	if plainNames.Of(name, func() bool { return redact.IsName(name) }) {
 		return name
 	}
 	return redact.Position(index)

@@ -15,6 +15,7 @@ import (
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
 	"secret-audit/internal/kube"
+	"secret-audit/internal/recent"
 	"secret-audit/internal/source"
 )
 
@@ -25,12 +26,13 @@ type Builder struct {
 
 	mu sync.Mutex
 	// inv holds all but the lists.
-	inv     inventory.Inventory
-	lists   lists
-	readers *readers
-	groups  map[string]bool
-	specs   inventory.Specs
-	podSets map[podSet]*inventory.Workload
+	inv         inventory.Inventory
+	lists       lists
+	readers     *readers
+	groups      map[string]bool
+	specs       inventory.Specs
+	recentSpecs recent.Results[observedSpec, *inventory.Spec]
+	podSets     map[podSet]*inventory.Workload
 	// guessed holds what may be Secrets' names and may be their values. It never leaves the builder unless it is a name.
 	guessed chunks.List[inventory.Link]
 }
@@ -196,16 +198,24 @@ func (b *Builder) count(o *kube.Object) {
 	}
 }
 
-// roomForUses serves each Spec until it is known to be new. Most are equal to an earlier one.
-var roomForUses = sync.Pool{New: func() any { return new([32]inventory.Use) }}
+// sharedSpec gives one Spec for all that are equal, and makes none for a pod's replicas.
+func (b *Builder) sharedSpec(o *kube.Object) *inventory.Spec {
+	share := func() *inventory.Spec {
+		spec := specOf(o)
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		return b.specs.Shared(spec)
+	}
+	if !o.Observed() || o.Pod.Spec.Digest == 0 {
+		return share()
+	}
+	return b.recentSpecs.Of(observedSpec{o.Pod.Spec.Digest, o.ID.Namespace, isAdmitted(o)}, share)
+}
 
 func (b *Builder) addWorkload(o *kube.Object, e inventory.Entry) {
-	room, _ := roomForUses.Get().(*[32]inventory.Use)
-	defer roomForUses.Put(room)
-	w := workloadOf(o, e, specOf(o, room[:]))
+	w := workloadOf(o, e, b.sharedSpec(o))
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	w.Spec = b.specs.Shared(w.Spec)
 	if len(w.Pods) > 0 && w.Owner != (ident.Object{}) {
 		key := podSet{owner: w.Owner, spec: w.Spec, finished: w.Finished}
 		if set := b.podSets[key]; set != nil {
@@ -234,7 +244,9 @@ func (b *Builder) Finish() *inventory.Inventory {
 		inv.Platform = "GKE"
 	}
 	for i := range inv.Workloads {
-		slices.SortFunc(inv.Workloads[i].Pods, func(a, b inventory.Pod) int { return cmp.Compare(a.Name, b.Name) })
+		w := &inv.Workloads[i]
+		w.Pods = slices.Clone(w.Pods) // Without the room that appending left over.
+		slices.SortFunc(w.Pods, func(a, b inventory.Pod) int { return cmp.Compare(a.Name, b.Name) })
 	}
 	slices.SortStableFunc(inv.Readings, func(a, b inventory.Reading) int { return a.Compare(b.Entry) })
 	inv.Readings = b.readers.withoutOddKeys(inv.Readings)

@@ -29,7 +29,9 @@ func workloadOf(o *kube.Object, e inventory.Entry, spec *inventory.Spec) invento
 	}
 	w.Owner, _ = o.Controller()
 	w.OwnReloader = inventory.ReloaderSettings(o.Meta.Annotations)
-	w.Checksums = inventory.Checksums(slices.Collect(maps.Keys(pod.Meta.Annotations)))
+	if len(pod.Meta.Annotations) > 0 {
+		w.Checksums = inventory.Checksums(slices.Collect(maps.Keys(pod.Meta.Annotations)))
+	}
 	if !o.Type.Core(kinds.Pod) {
 		w.Node = pod.Spec.NodeName
 		w.Claims = claimsOf(o)
@@ -85,18 +87,28 @@ func unixTime(text string) int64 {
 	return at.Unix()
 }
 
+// isAdmitted tells a stored pod, which admission has already given whatever token it gets.
+func isAdmitted(o *kube.Object) bool {
+	return o.Type.Core(kinds.Pod) && o.Observed() && (o.Meta.ResourceVersion != "" || o.Source.Origin.Via == source.Etcd)
+}
+
+// observedSpec is all that the Spec of an observed object depends on.
+type observedSpec struct {
+	digest    uint64
+	namespace string
+	admitted  bool
+}
+
 type specReader struct {
 	*inventory.Spec
 	object *kube.Object
 }
 
-// specOf puts the Uses into room, for as long as they fit.
-func specOf(o *kube.Object, room []inventory.Use) *inventory.Spec {
+func specOf(o *kube.Object) *inventory.Spec {
 	spec := &o.Pod.Spec
 	r := specReader{object: o, Spec: &inventory.Spec{
 		Account: cmp.Or(spec.ServiceAccountName, spec.ServiceAccount, "default"), Host: spec.HostPID, ControlPlane: isControlPlane(o),
 	}}
-	r.Uses = room[:0]
 	mounts := map[string][]inventory.Use{}
 	tokenPathFree := len(spec.Containers) == 0
 	for c := range o.Pod.AllContainers() {
@@ -111,10 +123,8 @@ func specOf(o *kube.Object, room []inventory.Use) *inventory.Spec {
 		}
 		tokenPathFree = tokenPathFree || !slices.ContainsFunc(c.VolumeMounts, func(m kube.Mount) bool { return m.MountPath == tokenPath })
 	}
-	// Admission has already given a stored pod whatever token it gets.
-	admitted := o.Type.Core(kinds.Pod) && o.Observed() && (o.Meta.ResourceVersion != "" || o.Source.Origin.Via == source.Etcd)
 	switch {
-	case admitted, !tokenPathFree, spec.Automount != nil && !*spec.Automount:
+	case isAdmitted(o), !tokenPathFree, spec.Automount != nil && !*spec.Automount:
 		r.Token = inventory.TokenAbsent
 	case spec.Automount != nil:
 		r.Token = inventory.TokenMounted
