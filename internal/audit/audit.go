@@ -117,7 +117,7 @@ func judgeObjects[T interface{ Described() *facts.About }](ctx context.Context, 
 		for _, v := range verdicts {
 			v.Object = f.Described().Object
 			v.Location = cmp.Or(v.Location, f.Described().Location)
-			j.keep(v.Finding)
+			j.keep(v.Finding())
 		}
 		return nil
 	})

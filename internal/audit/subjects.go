@@ -23,7 +23,9 @@ type access struct {
 
 // verdict is what a rule said, with the Secrets that it is about.
 type verdict struct {
-	rules.Verdict
+	result.Finding
+	// rank is the Rank of its rules.Verdict.
+	rank int
 	view *facts.View
 }
 
@@ -35,14 +37,12 @@ func (j *judgement) subjects(ctx context.Context, reach Reach) error {
 			return err
 		}
 	}
-	return evaluate(ctx, j.Engine, rules.Subject, a.facts.All, func(f *facts.Subject, said []rules.Verdict) error {
-		var verdicts []verdict
-		for _, v := range a.verdicts(f, said) {
-			v, err := a.narrowed(ctx, v)
-			if err != nil {
+	return evaluate(ctx, j.Engine, rules.Subject, a.facts.All, func(f *facts.Subject, said []rules.Verdict) (err error) {
+		verdicts := a.verdicts(f, said)
+		for i := range verdicts {
+			if verdicts[i], err = a.narrowed(ctx, verdicts[i]); err != nil {
 				return err
 			}
-			verdicts = append(verdicts, v)
 		}
 		a.keepRanked(verdicts)
 		return nil
@@ -51,11 +51,12 @@ func (j *judgement) subjects(ctx context.Context, reach Reach) error {
 
 // verdicts leaves out those of the rules that are off.
 func (a *access) verdicts(f *facts.Subject, said []rules.Verdict) []verdict {
-	var kept []verdict
+	kept := make([]verdict, 0, len(said))
 	for _, v := range said {
-		v.Subject = f.Subject
-		if a.Settings.Apply(&v.Finding) {
-			kept = append(kept, verdict{v, f.Through(v.Through)})
+		finding := v.Finding()
+		finding.Subject = f.Subject
+		if a.Settings.Apply(&finding) {
+			kept = append(kept, verdict{finding, v.Rank, f.Through(v.Through)})
 		}
 	}
 	return kept
@@ -63,11 +64,11 @@ func (a *access) verdicts(f *facts.Subject, said []rules.Verdict) []verdict {
 
 // keepRanked numbers a subject's ranked findings from the worst, and gives a chain to each finding that may be shown.
 func (a *access) keepRanked(verdicts []verdict) {
-	slices.SortStableFunc(verdicts, func(v, w verdict) int { return cmp.Or(v.Severity.Rank()-w.Severity.Rank(), v.Rank-w.Rank) })
+	slices.SortStableFunc(verdicts, func(v, w verdict) int { return cmp.Or(v.Severity.Rank()-w.Severity.Rank(), v.rank-w.rank) })
 	place, outranked, covered := 0, false, a.Graph.None()
 	for _, v := range verdicts {
-		hidden := outranked && v.Rank > 0
-		if v.Rank > 0 {
+		hidden := outranked && v.rank > 0
+		if v.rank > 0 {
 			place++
 			v.Ranking = result.Ranking{Place: place}
 			if v.view.Any {

@@ -14,7 +14,8 @@ import (
 // usage judges what audit logs show against what the model allows.
 func (a *access) usage(ctx context.Context) error {
 	return evaluate(ctx, a.Engine, rules.Usage, a.facts.Usage(a.Record, a.Unexplained), func(f *facts.Usage, verdicts []rules.Verdict) error {
-		for _, v := range verdicts {
+		for _, said := range verdicts {
+			v := said.Finding()
 			v.Subject = f.Subject
 			scopes := a.secretsMeant(f, v.Object)
 			if len(scopes) > 0 {
@@ -23,8 +24,8 @@ func (a *access) usage(ctx context.Context) error {
 			if v.Object.Name == "" {
 				v.Object = ident.Object{Kind: kinds.Secret, Namespace: v.Secrets.Namespace, Name: v.Secrets.Name}
 			}
-			v.Narrowing = a.narrowingOf(&v.Finding, scopes)
-			a.keep(v.Finding)
+			v.Narrowing = a.narrowingOf(&v, scopes)
+			a.keep(v)
 		}
 		return nil
 	})

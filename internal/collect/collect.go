@@ -182,11 +182,11 @@ func (c *Collector) judge(ctx context.Context, facts *leaks.Facts) ([]rules.Verd
 
 func (c *Collector) keep(verdicts []rules.Verdict, facts *leaks.Facts, from owned, at ident.Location) {
 	for _, v := range verdicts {
-		v.Marks = facts.Marks(v.Field, v.Location)
-		v.CopyOf = facts.CopiedInto(v.Field)
-		v.Object = facts.Object
-		v.Location = cmp.Or(v.Location, at)
-		from.Finding = v.Finding
+		from.Finding = v.Finding()
+		from.Marks = facts.Marks(v.Field, v.Location)
+		from.CopyOf = facts.CopiedInto(v.Field)
+		from.Object = facts.Object
+		from.Location = cmp.Or(v.Location, at)
 		c.locked(func() { c.found.Add(from) })
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"secret-audit/internal/addons/installed"
+	"secret-audit/internal/chunks"
 	"secret-audit/internal/ident"
 	"secret-audit/internal/inventory"
 	"secret-audit/internal/kinds"
@@ -56,11 +57,11 @@ type builder struct {
 	bare       map[ident.Subject]*principal
 	unexpanded []*principal
 	slabs      struct {
-		vertices   slab[vertex]
-		scopes     slab[ident.Scope]
-		subjects   slab[ident.Subject]
-		principals slab[principal]
-		grants     slab[grant]
+		vertices   chunks.Slab[vertex]
+		scopes     chunks.Slab[ident.Scope]
+		subjects   chunks.Slab[ident.Subject]
+		principals chunks.Slab[principal]
+		grants     chunks.Slab[grant]
 	}
 }
 
@@ -142,7 +143,7 @@ func (b *builder) finish(opts Options) *Graph {
 func (b *builder) since(minor uint) bool { return b.minor == 0 || b.minor >= minor }
 
 func (b *builder) newVertex() *vertex {
-	v := b.slabs.vertices.add(vertex{id: int32(len(b.vertices))}) //nolint:gosec // Memory ends long before 2³¹ vertices.
+	v := b.slabs.vertices.Add(vertex{id: int32(len(b.vertices))}) //nolint:gosec // Memory ends long before 2³¹ vertices.
 	b.vertices = append(b.vertices, v)
 	return v
 }
@@ -152,8 +153,8 @@ func (b *builder) identity(s ident.Subject) *principal {
 	if h := b.principals[s]; h != nil {
 		return h
 	}
-	h := b.slabs.principals.add(principal{vertex: b.newVertex()})
-	h.subject = b.slabs.subjects.add(s)
+	h := b.slabs.principals.Add(principal{vertex: b.newVertex()})
+	h.subject = b.slabs.subjects.Add(s)
 	b.principals[s] = h
 	if s.Kind == ident.KindGroup {
 		h.inherited = map[*permission][]right{}
@@ -215,7 +216,7 @@ func (b *builder) addBinding(binding *inventory.Binding) {
 		}
 		seen[s] = true
 		h := b.identity(s)
-		g := b.slabs.grants.add(grant{
+		g := b.slabs.grants.Add(grant{
 			place: placeOf(binding), role: r, principal: h, binding: binding, subject: &binding.Subjects[i],
 			builtin: rbac.IsBootstrapGrant(binding, s), missing: missing,
 		})
@@ -282,7 +283,7 @@ func (b *builder) roleHub(key roleKey) *vertex {
 	if v := b.roleHubs[key]; v != nil {
 		return v
 	}
-	h := &principal{vertex: b.newVertex(), grants: []*grant{b.slabs.grants.add(grant{place: key.place, role: key.role})}}
+	h := &principal{vertex: b.newVertex(), grants: []*grant{b.slabs.grants.Add(grant{place: key.place, role: key.role})}}
 	b.roleHubs[key] = h.vertex
 	if key.part != wholeRole {
 		h.narrow = func(r right) []right {

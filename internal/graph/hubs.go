@@ -29,7 +29,7 @@ func (b *builder) secrets(namespace, name string) *vertex {
 	v := b.scopes[scope]
 	if v == nil {
 		v = b.newVertex()
-		v.secrets = b.slabs.scopes.add(scope)
+		v.secrets = b.slabs.scopes.Add(scope)
 		b.scopes[scope] = v
 	}
 	return v

@@ -185,7 +185,7 @@ func (b *builder) answerFor(login *inventory.Login, of ident.Subject) {
 		own := *held
 		own.principal = h
 		own.subject = &inventory.Subject{BindingSubject: held.subject.BindingSubject, Location: login.Location}
-		h.grants = append(h.grants, b.slabs.grants.add(own))
+		h.grants = append(h.grants, b.slabs.grants.Add(own))
 	}
 }
 
@@ -249,14 +249,14 @@ func (b *builder) byName(s ident.Subject) *principal {
 	if bare := b.bare[s]; bare != nil {
 		return bare
 	}
-	bare := b.slabs.principals.add(principal{vertex: b.newVertex(), parent: h.parent})
+	bare := b.slabs.principals.Add(principal{vertex: b.newVertex(), parent: h.parent})
 	bare.subject = h.subject
 	bare.edges = append(bare.edges, edge{to: h.parent.vertex, member: true})
 	for _, held := range h.grants {
 		if held.binding != nil && !personal(held) {
 			own := *held
 			own.principal = bare
-			bare.grants = append(bare.grants, b.slabs.grants.add(own))
+			bare.grants = append(bare.grants, b.slabs.grants.Add(own))
 		}
 	}
 	b.bare[s] = bare

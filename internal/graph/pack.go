@@ -1,45 +1,61 @@
 package graph
 
-import "slices"
+import (
+	"secret-audit/internal/chunks"
+	"secret-audit/internal/result"
+)
 
-// pack moves the finished edges into slabs, and drops what only building needs. Go's garbage collector
-// never moves an object, so left among the builder's garbage they would hold on to more memory. See BenchmarkPack.
+// pack moves the finished edges out of the builder's garbage, and drops what only building needs. See BenchmarkPack.
 func (g *Graph) pack() {
-	edges, rights, details, uses := slab[edge]{}, slab[right]{}, slab[detail]{}, slab[use]{}
-	moved := map[*detail]*detail{nil: nil}
+	p := packer{moved: map[*detail]*detail{nil: nil}, conditional: map[conditionalDetail]*detail{}}
 	for _, v := range g.vertices {
-		v.edges = edges.addAll(v.edges)
+		v.edges = p.edges.AddAll(v.edges)
 		for i := range v.edges {
 			e := &v.edges[i]
-			if _, known := moved[e.detail]; !known {
-				moved[e.detail] = details.add(*e.detail)
-			}
-			e.detail = moved[e.detail]
+			e.detail = p.detail(e.detail)
 			if e.use != nil && len(e.use.taken) > 0 && e.grant == nil {
-				e.use = uses.add(use{route: e.use.route, taken: rights.addAll(e.use.taken)})
+				e.use = p.uses.Add(use{route: e.use.route, taken: p.rights.AddAll(e.use.taken)})
 			}
 		}
 	}
 	for _, h := range g.principals {
+		h.grants = p.grants.AddAll(h.grants)
 		h.inherited = nil
 		h.gained = nil
 	}
 }
 
-// slab keeps together the small things that the graph points at, for the same reason. See BenchmarkSlab.
-type slab[T any] []T
+type packer struct {
+	edges      chunks.Slab[edge]
+	uses       chunks.Slab[use]
+	rights     chunks.Slab[right]
+	details    chunks.Slab[detail]
+	conditions chunks.Slab[result.Condition]
+	grants     chunks.Slab[*grant]
+	moved      map[*detail]*detail
+	// conditional holds one of all that are equal, since every namespace has the same few.
+	conditional map[conditionalDetail]*detail
+}
 
-func (s *slab[T]) add(item T) *T { return &s.addAll([]T{item})[0] }
+// conditionalDetail is a detail with its condition by value.
+type conditionalDetail struct {
+	rest      detail
+	condition result.Condition
+}
 
-func (s *slab[T]) addAll(items []T) []T {
-	const most = 4096
-	if len(items) > most/16 {
-		return slices.Clone(items) // It would waste the rest of a slab.
+func (p *packer) detail(d *detail) *detail {
+	if moved, known := p.moved[d]; known {
+		return moved
 	}
-	if len(*s)+len(items) > cap(*s) {
-		*s = make([]T, 0, max(len(items), min(most, 2*cap(*s)+16)))
+	if d.condition == nil {
+		p.moved[d] = p.details.Add(*d)
+		return p.moved[d]
 	}
-	from := len(*s)
-	*s = append(*s, items...)
-	return slices.Clip((*s)[from:])
+	key := conditionalDetail{*d, *d.condition}
+	key.rest.condition = nil
+	if p.conditional[key] == nil {
+		p.conditional[key] = p.details.Add(*d)
+		p.conditional[key].condition = p.conditions.Add(*d.condition)
+	}
+	return p.conditional[key]
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -45,15 +46,23 @@ func SortAndFingerprint(findings []Finding) []Finding {
 }
 
 // Sort orders findings by severity, rule and object.
-func Sort(findings []Finding) {
-	slices.SortFunc(findings, func(a, b Finding) int { return compare(&a, &b) })
-}
+func Sort(findings []Finding) { sort.Sort(inOrder(findings)) }
+
+// inOrder compares findings where they lie. slices.SortFunc would copy two for each comparison, and they are large.
+type inOrder []Finding
+
+func (f inOrder) Len() int           { return len(f) }
+func (f inOrder) Less(i, j int) bool { return compare(&f[i], &f[j]) < 0 }
+func (f inOrder) Swap(i, j int)      { f[i], f[j] = f[j], f[i] }
 
 func compare(a, b *Finding) int {
 	if a.Severity != b.Severity {
 		return a.Severity.Rank() - b.Severity.Rank()
 	}
-	if order := cmp.Or(cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Target, b.Target), a.Subject.Compare(b.Subject), a.Object.Compare(b.Object)); order != 0 {
+	if a.Rule != b.Rule || a.Target != b.Target || a.Subject != b.Subject {
+		return cmp.Or(cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Target, b.Target), a.Subject.Compare(b.Subject))
+	}
+	if order := a.Object.Compare(b.Object); order != 0 {
 		return order
 	}
 	return cmp.Or(cmp.Compare(a.Field, b.Field), cmp.Compare(a.Key, b.Key), a.Location.Compare(b.Location), cmp.Compare(a.Message, b.Message))

@@ -10,18 +10,34 @@ import (
 	"secret-audit/internal/result"
 )
 
-// Verdict is a finding as a rule gave it.
+// Verdict is what a rule says of a finding. Its fields are those of result.Finding, and two more.
 type Verdict struct {
-	result.Finding
+	Rule     string
+	Severity result.Severity
+	Object   ident.Object
+	Field    string
+	Key      string
+	Location ident.Location
+	Message  string
+	Fix      string
+	Widened  bool
 	// Through names the part of a subject's reach that the finding's chain should show.
 	Through string
 	// Rank is above 0 for the access rules of which a subject gets only one. The lowest wins a tie in severity.
 	Rank int
 }
 
+// Finding is the verdict as a new finding.
+func (v *Verdict) Finding() result.Finding {
+	return result.Finding{
+		Rule: v.Rule, Severity: v.Severity, Status: result.New, Object: v.Object, Field: v.Field, Key: v.Key,
+		Location: v.Location, Message: v.Message, Fix: v.Fix, Widened: v.Widened,
+	}
+}
+
 // verdict reads one member of a rule's findings: a message, or an object that has one.
 func (r *rule) verdict(term *ast.Term) (Verdict, error) {
-	v := Verdict{Rank: r.rank, Finding: result.Finding{Rule: r.ID, Severity: r.Severity, Fix: r.Fix, Status: result.New}}
+	v := Verdict{Rule: r.ID, Severity: r.Severity, Fix: r.Fix, Rank: r.rank}
 	switch value := term.Value.(type) {
 	case ast.String:
 		v.Message = string(value)

@@ -244,9 +244,7 @@ func (b *Builder) Finish() *inventory.Inventory {
 		inv.Platform = "GKE"
 	}
 	for i := range inv.Workloads {
-		w := &inv.Workloads[i]
-		w.Pods = slices.Clone(w.Pods) // Without the room that appending left over.
-		slices.SortFunc(w.Pods, func(a, b inventory.Pod) int { return cmp.Compare(a.Name, b.Name) })
+		slices.SortFunc(inv.Workloads[i].Pods, func(a, b inventory.Pod) int { return cmp.Compare(a.Name, b.Name) })
 	}
 	slices.SortStableFunc(inv.Readings, func(a, b inventory.Reading) int { return a.Compare(b.Entry) })
 	inv.Readings = b.readers.withoutOddKeys(inv.Readings)
@@ -256,5 +254,6 @@ func (b *Builder) Finish() *inventory.Inventory {
 	inv.Logins = identity.WithoutOddNames(&inv)
 	inv.BindCloud()
 	inv.Sort()
+	pack(&inv)
 	return &inv
 }
