@@ -12,11 +12,16 @@ import (
 	"secret-audit/internal/result"
 )
 
-// addAudiences tells, for each finding in a ConfigMap or a custom resource, who can read that and none of its namespace's Secrets.
-func (j *judgement) addAudiences(g *graph.Graph) {
+// content keeps the findings on content. For each in a ConfigMap or a custom resource, it tells who can read that
+// and none of its namespace's Secrets.
+func (j *judgement) content(findings []result.Finding, g *graph.Graph) {
 	known := map[ident.Object]*result.Audience{}
-	for f := range j.findings.All {
-		if f.Object.Kind != kinds.ConfigMap && f.Object.Group == "" || j.Engine.Rule(f.Rule).NoAudience {
+	for _, found := range findings {
+		if !j.cluster.Within(found.Object.Namespace) {
+			continue
+		}
+		f := j.keep(found)
+		if f == nil || f.Object.Kind != kinds.ConfigMap && f.Object.Group == "" || j.Engine.Rule(f.Rule).NoAudience {
 			continue
 		}
 		if known[f.Object] == nil {

@@ -32,6 +32,8 @@ type Auditor struct {
 	Target string
 	// Today is the date by which exceptions expire.
 	Today string
+	// OnlyShown leaves out a finding that a worse one of its subject is sure to hide. A comparison needs those too.
+	OnlyShown bool
 }
 
 // judgement is the work on one model.
@@ -61,22 +63,16 @@ type Reach struct {
 // A subject gets a finding from every rule that fires, of which the caller shows the worst.
 func (a *Auditor) Access(ctx context.Context, m *model.Model, reach Reach) ([]result.Finding, error) {
 	j, g := a.start(m), reach.Graph
-	for _, f := range m.Findings {
-		if j.cluster.Within(f.Object.Namespace) {
-			j.keep(f)
-		}
-	}
-	j.addAudiences(g)
 	if err := judgeObjects(ctx, j, rules.Binding, j.cluster.Bindings(g.Roles())); err != nil {
 		return nil, err
 	}
 	if err := judgeObjects(ctx, j, rules.Role, j.cluster.Roles(g)); err != nil {
 		return nil, err
 	}
-	// These come last, since their chains stay in memory.
 	if err := j.subjects(ctx, reach); err != nil {
 		return nil, err
 	}
+	j.content(m.Findings, g)
 	return result.SortAndFingerprint(j.findings.Slice()), nil
 }
 
@@ -92,12 +88,14 @@ func (a *Auditor) Use(ctx context.Context, m *model.Model) ([]result.Finding, er
 	return result.SortAndFingerprint(j.findings.Slice()), nil
 }
 
-func (j *judgement) keep(f result.Finding) {
+// keep gives the finding that it has kept, or nil where its rule is off.
+func (j *judgement) keep(f result.Finding) *result.Finding {
 	f.Target = j.Target
 	f.Owner = j.ownerOf(&f)
-	if j.Settings.Apply(&f) {
-		j.findings.Add(f)
+	if !j.Settings.Apply(&f) {
+		return nil
 	}
+	return j.findings.Add(f)
 }
 
 // ownerOf is the owner of the first namespace of a finding that has one: where its object is, its Secrets, or its subject.

@@ -19,6 +19,14 @@ type access struct {
 	facts *facts.Subjects
 	// exceptedSecrets holds the Secrets of each exception that names some, by its Index.
 	exceptedSecrets map[int]graph.Set
+	// chainless holds the findings that get their chains once the rules have run. Chains are large, and
+	// with them in memory the garbage collector would have to run far more often.
+	chainless []chainless
+}
+
+type chainless struct {
+	*result.Finding
+	to ident.Scope
 }
 
 // verdict is what a rule said, with the Secrets that it is about.
@@ -37,7 +45,7 @@ func (j *judgement) subjects(ctx context.Context, reach Reach) error {
 			return err
 		}
 	}
-	return evaluate(ctx, j.Engine, rules.Subject, a.facts.All, func(f *facts.Subject, said []rules.Verdict) (err error) {
+	err := evaluate(ctx, j.Engine, rules.Subject, a.facts.All, func(f *facts.Subject, said []rules.Verdict) (err error) {
 		verdicts := a.verdicts(f, said)
 		for i := range verdicts {
 			if verdicts[i], err = a.narrowed(ctx, verdicts[i]); err != nil {
@@ -47,6 +55,14 @@ func (j *judgement) subjects(ctx context.Context, reach Reach) error {
 		a.keepRanked(verdicts)
 		return nil
 	})
+	if err != nil {
+		return err
+	}
+	for _, f := range a.chainless {
+		addChain(f.Finding, a.Graph.Witness(f.Subject, f.to))
+		f.Owner = a.ownerOf(f.Finding)
+	}
+	return nil
 }
 
 // verdicts leaves out those of the rules that are off.
@@ -78,24 +94,33 @@ func (a *access) keepRanked(verdicts []verdict) {
 			// Only an exception for the worst rule lets the others be seen.
 			outranked = outranked || place == 1 && !a.Settings.MayExcept(v.Rule, v.Subject)
 		}
-		if !hidden {
-			a.explain(&v)
+		if hidden && a.OnlyShown {
+			continue
 		}
 		v.Narrowing.Secrets = fewScopes(v.view)
-		a.keep(v.Finding)
+		if kept := a.keep(v.Finding); kept != nil && !hidden && v.needsChain() {
+			a.chainless = append(a.chainless, chainless{kept, a.endOf(&v)})
+		}
 	}
 }
 
-// explain gives a chain to a finding that its rule did not point elsewhere: to what the subject has gained, if anything.
-func (a *access) explain(v *verdict) {
-	if v.Object.Name != "" || !v.view.Any {
-		return
-	}
+// needsChain is false for a finding that its rule has pointed elsewhere.
+func (v *verdict) needsChain() bool { return v.Object.Name == "" && v.view.Any }
+
+// endOf is where a finding's chain leads: to what the subject has gained, if anything.
+func (a *access) endOf(v *verdict) ident.Scope {
 	set := v.view.Set
 	if v.view.Gained {
 		set = set.Intersect(a.Gained[v.Subject])
 	}
-	addChain(&v.Finding, a.Graph.Witness(v.Subject, a.shown(a.Graph, set)))
+	return a.shown(a.Graph, set)
+}
+
+// explain gives a finding its chain at once.
+func (a *access) explain(v *verdict) {
+	if v.needsChain() {
+		addChain(&v.Finding, a.Graph.Witness(v.Subject, a.endOf(v)))
+	}
 }
 
 // addChain also points the finding at the binding that starts the chain.

@@ -51,6 +51,8 @@ type builder struct {
 	hubs         map[hubKey]*vertex
 	roleHubs     map[roleKey]*vertex
 	sharedUses   map[sharedUse]*use
+	roles        map[ident.Object]*role
+	pack         *packer
 	rolesIn      map[string][]*role
 	rewritten    map[ident.Object]*role
 	// bare holds what byName has made, and unexpanded those of them that have no edges yet.
@@ -75,7 +77,6 @@ func newBuilder(inv *inventory.Inventory, opts Options) *builder {
 			principals:  map[ident.Subject]*principal{},
 			scopes:      map[ident.Scope]*vertex{},
 			resolved:    resolved,
-			roles:       indexRoles(resolved),
 			grants:      map[string][]*grant{},
 			assumedFree: map[string]bool{},
 			members:     map[ident.Subject][]string{},
@@ -87,6 +88,8 @@ func newBuilder(inv *inventory.Inventory, opts Options) *builder {
 		tokenSecrets: indexTokenSecrets(inv),
 		hubs:         map[hubKey]*vertex{},
 		roleHubs:     map[roleKey]*vertex{},
+		roles:        indexRoles(resolved),
+		pack:         newPacker(),
 		sharedUses:   map[sharedUse]*use{},
 		rewritten:    map[ident.Object]*role{},
 	}
@@ -98,9 +101,7 @@ func newBuilder(inv *inventory.Inventory, opts Options) *builder {
 func Build(inv *inventory.Inventory, opts Options) *Graph {
 	b := newBuilder(inv, opts)
 	b.addEdges(opts)
-	g := b.finish(opts)
-	g.pack() // The builder's indexes are garbage by now.
-	return g
+	return b.finish(opts)
 }
 
 func (b *builder) addEdges(opts Options) {
@@ -126,6 +127,10 @@ func (b *builder) addEdges(opts Options) {
 }
 
 func (b *builder) finish(opts Options) *Graph {
+	for _, h := range b.principals {
+		h.inherited = nil
+		h.gained = nil
+	}
 	for _, subject := range b.identities {
 		if subject != ident.AnyNode && !b.Absent(subject) && slices.ContainsFunc(b.principals[subject].edges, func(e edge) bool { return !e.member }) {
 			b.subjects = append(b.subjects, subject)
@@ -230,6 +235,7 @@ func (b *builder) expand(h *principal) {
 		return
 	}
 	h.expanded = true
+	defer b.pack.vertex(h.vertex)
 	for group := range h.ancestors() {
 		b.expand(group)
 	}
@@ -299,6 +305,7 @@ func (b *builder) roleHub(key roleKey) *vertex {
 	if key.namespace != "" && key.role.matched != nil {
 		b.shareUses(h.vertex, h.grants[0])
 	}
+	b.pack.vertex(h.vertex)
 	return h.vertex
 }
 

@@ -2,9 +2,10 @@ package graph
 
 import "secret-audit/internal/inventory"
 
-// BuildUnpacked is Build without pack.
+// BuildUnpacked is Build without its packer.
 func BuildUnpacked(inv *inventory.Inventory, opts Options) *Graph {
 	b := newBuilder(inv, opts)
+	b.pack = nil
 	b.addEdges(opts)
 	return b.finish(opts)
 }

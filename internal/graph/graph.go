@@ -61,7 +61,6 @@ type Graph struct {
 	subjects   []ident.Subject
 	scopes     map[ident.Scope]*vertex
 	resolved   rbac.Roles
-	roles      map[ident.Object]*role
 	// grants holds every binding's grants by namespace, and the cluster-wide ones under "".
 	grants  map[string][]*grant
 	members map[ident.Subject][]string

@@ -19,6 +19,7 @@ func (b *builder) hub(key hubKey, fill func(v *vertex)) *vertex {
 		v = b.newVertex()
 		b.hubs[key] = v
 		fill(v)
+		b.pack.vertex(v)
 	}
 	return v
 }

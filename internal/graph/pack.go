@@ -5,33 +5,13 @@ import (
 	"secret-audit/internal/result"
 )
 
-// pack moves the finished edges out of the builder's garbage, and drops what only building needs. See BenchmarkPack.
-func (g *Graph) pack() {
-	p := packer{moved: map[*detail]*detail{nil: nil}, conditional: map[conditionalDetail]*detail{}}
-	for _, v := range g.vertices {
-		v.edges = p.edges.AddAll(v.edges)
-		for i := range v.edges {
-			e := &v.edges[i]
-			e.detail = p.detail(e.detail)
-			if e.use != nil && len(e.use.taken) > 0 && e.grant == nil {
-				e.use = p.uses.Add(use{route: e.use.route, taken: p.rights.AddAll(e.use.taken)})
-			}
-		}
-	}
-	for _, h := range g.principals {
-		h.grants = p.grants.AddAll(h.grants)
-		h.inherited = nil
-		h.gained = nil
-	}
-}
-
+// packer moves what is finished out of the builder's garbage. See BenchmarkPack.
 type packer struct {
 	edges      chunks.Slab[edge]
 	uses       chunks.Slab[use]
 	rights     chunks.Slab[right]
 	details    chunks.Slab[detail]
 	conditions chunks.Slab[result.Condition]
-	grants     chunks.Slab[*grant]
 	moved      map[*detail]*detail
 	// conditional holds one of all that are equal, since every namespace has the same few.
 	conditional map[conditionalDetail]*detail
@@ -41,6 +21,25 @@ type packer struct {
 type conditionalDetail struct {
 	rest      detail
 	condition result.Condition
+}
+
+func newPacker() *packer {
+	return &packer{moved: map[*detail]*detail{nil: nil}, conditional: map[conditionalDetail]*detail{}}
+}
+
+// vertex is for one that has all of its edges, or nearly all. A nil packer moves nothing.
+func (p *packer) vertex(v *vertex) {
+	if p == nil {
+		return
+	}
+	v.edges = p.edges.AddAll(v.edges)
+	for i := range v.edges {
+		e := &v.edges[i]
+		e.detail = p.detail(e.detail)
+		if e.use != nil && len(e.use.taken) > 0 && e.grant == nil {
+			e.use = p.uses.Add(use{route: e.use.route, taken: p.rights.AddAll(e.use.taken)})
+		}
+	}
 }
 
 func (p *packer) detail(d *detail) *detail {

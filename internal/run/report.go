@@ -25,6 +25,7 @@ func (r *Run) Report(ctx context.Context, engine *rules.Engine, report *result.R
 	for _, pair := range pairs {
 		c := r.cluster(engine, report, pair)
 		c.said, c.split = said, len(pairs) > 1
+		c.auditor.OnlyShown = !c.split && pair.Base == nil && !report.IsGate()
 		if err := c.add(ctx); err != nil {
 			return err
 		}
