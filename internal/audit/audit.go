@@ -73,7 +73,9 @@ func (a *Auditor) Access(ctx context.Context, m *model.Model, reach Reach) ([]re
 		return nil, err
 	}
 	j.content(m.Findings, g)
-	return result.SortAndFingerprint(j.findings.Slice()), nil
+	findings := j.findings.Take()
+	j.addChains(findings, g)
+	return result.SortAndFingerprint(findings), nil
 }
 
 // Use gives the findings on how workloads take Secrets, and on which Secrets are used.
@@ -85,7 +87,7 @@ func (a *Auditor) Use(ctx context.Context, m *model.Model) ([]result.Finding, er
 	if err := judgeObjects(ctx, j, rules.Secret, j.cluster.Secrets()); err != nil {
 		return nil, err
 	}
-	return result.SortAndFingerprint(j.findings.Slice()), nil
+	return result.SortAndFingerprint(j.findings.Take()), nil
 }
 
 // keep gives the finding that it has kept, or nil where its rule is off.

@@ -19,14 +19,6 @@ type access struct {
 	facts *facts.Subjects
 	// exceptedSecrets holds the Secrets of each exception that names some, by its Index.
 	exceptedSecrets map[int]graph.Set
-	// chainless holds the findings that get their chains once the rules have run. Chains are large, and
-	// with them in memory the garbage collector would have to run far more often.
-	chainless []chainless
-}
-
-type chainless struct {
-	*result.Finding
-	to ident.Scope
 }
 
 // verdict is what a rule said, with the Secrets that it is about.
@@ -45,7 +37,7 @@ func (j *judgement) subjects(ctx context.Context, reach Reach) error {
 			return err
 		}
 	}
-	err := evaluate(ctx, j.Engine, rules.Subject, a.facts.All, func(f *facts.Subject, said []rules.Verdict) (err error) {
+	return evaluate(ctx, j.Engine, rules.Subject, a.facts.All, func(f *facts.Subject, said []rules.Verdict) (err error) {
 		verdicts := a.verdicts(f, said)
 		for i := range verdicts {
 			if verdicts[i], err = a.narrowed(ctx, verdicts[i]); err != nil {
@@ -55,14 +47,6 @@ func (j *judgement) subjects(ctx context.Context, reach Reach) error {
 		a.keepRanked(verdicts)
 		return nil
 	})
-	if err != nil {
-		return err
-	}
-	for _, f := range a.chainless {
-		addChain(f.Finding, a.Graph.Witness(f.Subject, f.to))
-		f.Owner = a.ownerOf(f.Finding)
-	}
-	return nil
 }
 
 // verdicts leaves out those of the rules that are off.
@@ -78,7 +62,7 @@ func (a *access) verdicts(f *facts.Subject, said []rules.Verdict) []verdict {
 	return kept
 }
 
-// keepRanked numbers a subject's ranked findings from the worst, and gives a chain to each finding that may be shown.
+// keepRanked numbers a subject's ranked findings from the worst, and says where the chain of each that may be shown is to end.
 func (a *access) keepRanked(verdicts []verdict) {
 	slices.SortStableFunc(verdicts, func(v, w verdict) int { return cmp.Or(v.Severity.Rank()-w.Severity.Rank(), v.rank-w.rank) })
 	place, outranked, covered := 0, false, a.Graph.None()
@@ -98,9 +82,10 @@ func (a *access) keepRanked(verdicts []verdict) {
 			continue
 		}
 		v.Narrowing.Secrets = fewScopes(v.view)
-		if kept := a.keep(v.Finding); kept != nil && !hidden && v.needsChain() {
-			a.chainless = append(a.chainless, chainless{kept, a.endOf(&v)})
+		if !hidden && v.needsChain() {
+			v.Secrets = a.endOf(&v)
 		}
+		a.keep(v.Finding)
 	}
 }
 
@@ -120,6 +105,17 @@ func (a *access) endOf(v *verdict) ident.Scope {
 func (a *access) explain(v *verdict) {
 	if v.needsChain() {
 		addChain(&v.Finding, a.Graph.Witness(v.Subject, a.endOf(v)))
+	}
+}
+
+// addChains gives the findings the chains that keepRanked has asked for. They are large, so they come once the rules
+// have run: with them in memory, the garbage collector would have to run far more often.
+func (j *judgement) addChains(findings []result.Finding, g *graph.Graph) {
+	for i := range findings {
+		if f := &findings[i]; f.IsAccess() && f.Object.Name == "" && f.Path == nil && f.Secrets != (ident.Scope{}) {
+			addChain(f, g.Witness(f.Subject, f.Secrets))
+			f.Owner = j.ownerOf(f)
+		}
 	}
 }
 

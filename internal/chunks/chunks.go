@@ -22,6 +22,13 @@ func (l *List[T]) Add(item T) *T {
 // Slice copies the items, in order, into a slice with no room to spare. It is nil for none.
 func (l *List[T]) Slice() []T { return slices.Clip(slices.Concat(l.chunks...)) }
 
+// Take is Slice for a list that is finished. It leaves the list empty, so that the items are not held twice.
+func (l *List[T]) Take() []T {
+	items := l.Slice()
+	l.chunks = nil
+	return items
+}
+
 // All yields the items in order.
 func (l *List[T]) All(yield func(*T) bool) {
 	for _, chunk := range l.chunks {

@@ -8,7 +8,7 @@ import (
 )
 
 // heapBudget keeps the process within 400 MiB, since the program's own pages come on top.
-const heapBudget = 330 << 20
+const heapBudget = 325 << 20
 
 // limitHeap has the garbage collector keep to a budget for as long as the data allows. A fixed limit would make a larger
 // heap collect without pause, so after each collection the limit follows the data. See BenchmarkLimitHeap.
@@ -23,5 +23,5 @@ func limitHeap(ctx context.Context, budget int64) {
 	runtime.AddCleanup(new(*byte), func(budget int64) { limitHeap(ctx, budget) }, budget)
 }
 
-// limitFor is the budget until the data is seven eighths of it. Each byte beyond that gets half as much again for garbage.
-func limitFor(live, budget int64) int64 { return budget + max(0, live-budget*7/8)*3/2 }
+// limitFor is the budget until the data is seven eighths of it. Each byte beyond that gets another for garbage.
+func limitFor(live, budget int64) int64 { return budget + max(0, live-budget*7/8)*2 }

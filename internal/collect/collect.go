@@ -236,7 +236,7 @@ func (c *Collector) Finish(ctx context.Context) (*model.Model, error) {
 		c.inspector.Copies = nil // It holds every text, and the inventory is about to be copied.
 	}
 	in := &model.Model{Inventory: c.Inventory(), Compared: c.input.Compared, Encryption: c.encryption.provider()}
-	found := slices.DeleteFunc(c.found.Slice(), func(f owned) bool { return c.encryption.outdated(&f.Finding) })
+	found := slices.DeleteFunc(c.found.Take(), func(f owned) bool { return c.encryption.outdated(&f.Finding) })
 	in.Findings = result.SortAndFingerprint(fold(traceToValues(found), in.Inventory.Owners()))
 	in.Gaps = model.SortGaps(c.input.Gaps)
 	in.Notes = slices.Compact(slices.Sorted(slices.Values(c.input.Notes)))

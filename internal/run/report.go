@@ -206,7 +206,10 @@ func (c *cluster) addFindings(judge func(*model.Model) ([]result.Finding, error)
 	findings = c.withoutRepeats(findings)
 	findings = exceptAndRank(findings, c.report)
 	renewLapsed(findings, c.baseDay())
-	c.report.Findings = append(c.report.Findings, findings...)
+	if len(c.report.Findings) > 0 { // The first are not copied, since the graph is still in memory.
+		findings = append(c.report.Findings, findings...)
+	}
+	c.report.Findings = findings
 	return nil
 }
 
