@@ -27,9 +27,11 @@ linters:
           list-mode: lax
           files:
             - "!$test"
+            - "**/internal/chunks/*.go"
             - "**/internal/english/*.go"
             - "**/internal/ident/*.go"
             - "**/internal/kinds/*.go"
+            - "**/internal/recent/*.go"
             - "**/internal/redact/*.go"
             - "**/internal/shell/*.go"
             - "**/internal/addons/*.go"
@@ -96,6 +98,7 @@ linters:
           deny: *ours
           allow:
             - secret-audit/internal/addons
+            - secret-audit/internal/chunks
             - secret-audit/internal/collect
             - secret-audit/internal/identity
             - secret-audit/internal/english
@@ -106,6 +109,7 @@ linters:
             - secret-audit/internal/leaks
             - secret-audit/internal/model
             - secret-audit/internal/rbac
+            - secret-audit/internal/recent
             - secret-audit/internal/redact
             - secret-audit/internal/result
             - secret-audit/internal/rules
@@ -120,6 +124,7 @@ linters:
           deny: *ours
           allow:
             - secret-audit/internal/addons
+            - secret-audit/internal/chunks
             - secret-audit/internal/ident
             - secret-audit/internal/inventory
             - secret-audit/internal/kinds
@@ -144,6 +149,7 @@ linters:
           deny: *ours
           allow:
             - secret-audit/internal/addons
+            - secret-audit/internal/chunks
             - secret-audit/internal/english
             - secret-audit/internal/exercise
             - secret-audit/internal/expected

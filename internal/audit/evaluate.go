@@ -13,6 +13,7 @@ import (
 
 // evaluate runs the rules on each of some facts, and hands on the verdicts in the facts' order.
 // Making facts and taking verdicts stay on one goroutine, as the graph needs. The rules run beside it, a batch at a time.
+// See BenchmarkEvaluate.
 func evaluate[T any](ctx context.Context, engine *rules.Engine, input rules.Input, all iter.Seq[T], take func(T, []rules.Verdict) error) error {
 	const batchSize = 64
 	// running holds the batches under way, the oldest first.

@@ -50,6 +50,7 @@ func ParseJSON(text []byte, line int) (*yaml.Node, bool) {
 }
 
 // JSONParser is ParseJSON for many texts. It uses the memory of its nodes again, since a dashboard has tens of thousands.
+// See BenchmarkJSONParser.
 type JSONParser struct {
 	dec jsontext.Decoder
 	// nodes and contents are the latest block of each. One that is full stays with its tree.

@@ -1,10 +1,10 @@
-// Package chunks gathers many large items without moving them. Appending to a slice
-// leaves four times its final size as garbage, and each collection of that costs time. See BenchmarkList.
+// Package chunks lays out in blocks the things of which a large cluster has many, to spare the garbage collector.
 package chunks
 
 import "slices"
 
-// List is empty as its zero value.
+// List gathers large items without moving them, where appending to a slice would leave four times its final size
+// as garbage. See BenchmarkList. The zero value is empty.
 type List[T any] struct{ chunks [][]T }
 
 // Add appends an item. The pointer to it stays valid.

@@ -1,0 +1,87 @@
+package collect_test
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"secret-audit/internal/collect"
+	"secret-audit/internal/ident"
+	"secret-audit/internal/leaks"
+	"secret-audit/internal/model"
+	"secret-audit/internal/rules"
+	"secret-audit/internal/source/manifest"
+)
+
+const password = "Zq8" + "vLx2" + "Kd7mWp"
+
+// pods is a dump in which each pod takes four lines. unread is a field that changes nothing.
+func pods(count int, unread func(i int) string) string {
+	var dump strings.Builder
+	fmt.Fprintf(&dump, `{"apiVersion":"v1","kind":"Secret","metadata":{"name":"db","namespace":"shop","uid":"s"},"stringData":{"password":%q}}`, password)
+	for i := range count {
+		fmt.Fprintf(&dump, `
+{"apiVersion":"v1","kind":"Pod","metadata":{"name":"web-%[1]d","namespace":"shop","resourceVersion":"1","labels":{"app":"web"},
+"ownerReferences":[{"apiVersion":"apps/v1","kind":"ReplicaSet","name":"web-%[2]d","controller":true}]},"spec":{"nodeName":"node-%[1]d","unread":"%[3]s",
+"volumes":[{"name":"kube-api-access-%[1]d","projected":{"sources":[{"serviceAccountToken":{}}]}},{"name":"db","secret":{"secretName":"db"}}],
+"containers":[{"name":"web","args":["--port=8080"],"volumeMounts":[{"name":"kube-api-access-%[1]d"},{"name":"db"}],"env":[{"name":"DB_PASSWORD","value":%[4]q}]}]}}`,
+			i, i/6, unread(i), password)
+	}
+	return dump.String()
+}
+
+func modelOf(tb testing.TB, dump string, options collect.Options) *model.Model {
+	tb.Helper()
+	c := collect.Start(tb.Context(), options)
+	broken := (&manifest.Reader{File: "dump.json", Object: c.Object}).Read(tb.Context(), strings.NewReader(dump))
+	m, err := c.Finish(tb.Context())
+	if err != nil || broken != nil {
+		tb.Fatal(err, broken)
+	}
+	return m
+}
+
+func withRules(tb testing.TB) collect.Options {
+	tb.Helper()
+	return collect.Options{FindCopies: true, Engine: sync.OnceValues(func() (*rules.Engine, error) { return rules.Load(tb.Context(), rules.Options{}) })}
+}
+
+func alike(int) string     { return "" }
+func unalike(i int) string { return fmt.Sprint(i) }
+
+func TestReplicasGiveWhatPodsOfTheirOwnWould(t *testing.T) {
+	options := withRules(t)
+	want := modelOf(t, pods(18, unalike), options)
+	var lines sync.Map
+	options.Observe = func(facts *leaks.Facts) {
+		if len(facts.Candidates) > 0 {
+			lines.Store(facts.Object.Name, facts.Candidates[0].Location)
+		}
+	}
+	got := modelOf(t, pods(18, alike), options)
+	if diff := cmp.Diff(want, got); diff != "" || len(got.Findings) != 6 || len(got.Inventory.Workloads) != 3 {
+		t.Errorf("%d findings and %d workloads:\n%s", len(got.Findings), len(got.Inventory.Workloads), diff)
+	}
+	for i := range 18 {
+		if at, _ := lines.Load(fmt.Sprint("web-", i)); at != (ident.Location{File: "dump.json", Line: 5 + 4*i}) {
+			t.Errorf("the password of pod %d is at %v", i, at)
+		}
+	}
+}
+
+// BenchmarkReplicas reads pods that share their specs, and pods that each have one of their own.
+func BenchmarkReplicas(b *testing.B) {
+	options := withRules(b)
+	for name, unread := range map[string]func(int) string{"shared": alike, "each": unalike} {
+		dump := strings.ReplaceAll(pods(3000, unread), `"DB_PASSWORD","value":"`+password, `"DB_HOST","value":"db.shop.svc`)
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				modelOf(b, dump, options)
+			}
+		})
+	}
+}
