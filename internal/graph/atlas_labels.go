@@ -11,7 +11,7 @@ type labeller struct {
 	atlas  *result.Atlas
 	labels map[result.Label]int32
 	moves  map[moveKey]int32
-	turns  map[*detail]int32
+	turns  map[turnKey]int32
 	grants map[labelKey]int32
 }
 
@@ -20,6 +20,12 @@ type moveKey struct {
 	request rbac.Request
 	from    string
 	through *result.Through
+}
+
+// turnKey tells a copy apart, since edges with equal details may share one.
+type turnKey struct {
+	detail *detail
+	ofCopy bool
 }
 
 // labelKey has only a role where no binding gives it, and nothing for the rights of system:masters.
@@ -36,7 +42,7 @@ func newLabeller(atlas *result.Atlas) *labeller {
 		atlas:  atlas,
 		labels: map[result.Label]int32{},
 		moves:  map[moveKey]int32{},
-		turns:  map[*detail]int32{nil: 0},
+		turns:  map[turnKey]int32{{}: 0},
 		grants: map[labelKey]int32{},
 	}
 }
@@ -99,12 +105,13 @@ func (l *labeller) move(e *edge) int32 {
 
 func (l *labeller) turn(e *edge) int32 {
 	d := e.detail
-	return once(l.turns, &l.atlas.Turns, d, func() result.Turn {
+	key := turnKey{detail: d, ofCopy: d != nil && e.use == readCopy}
+	return once(l.turns, &l.atlas.Turns, key, func() result.Turn {
 		turn := result.Turn{Through: d.through, Object: d.object, Condition: d.condition}
 		if d.route != nil {
 			turn.Route = d.route.name
 		}
-		if e.use == readCopy {
+		if key.ofCopy {
 			turn.Variant = result.ReadCopy
 		}
 		return turn
