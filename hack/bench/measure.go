@@ -21,34 +21,45 @@ type cost struct {
 	kib  int
 }
 
-// measure runs a command three times, and gives the median time and the highest peak. Its output goes to b.output.
-// GNU time takes the peak: a child of this process would report the parent's, where that is higher.
-func (b *bench) measure(ctx context.Context, command ...string) (cost, error) {
-	var runs []cost
-	peak, peakFile := 0, filepath.Join(b.dir, "peak")
+// measure runs each command three times, and gives its median time and its highest peak. The commands take turns, since
+// a machine's speed drifts. The first one runs last, so that its output is what stays in b.output.
+func (b *bench) measure(ctx context.Context, commands ...[]string) ([]cost, error) {
+	runs := make([][]cost, len(commands))
 	for range 3 {
-		out, err := os.Create(b.output())
-		if err != nil {
-			return cost{}, err
+		for i, command := range slices.Backward(commands) {
+			c, err := b.once(ctx, command)
+			if err != nil {
+				return nil, fmt.Errorf("%v: %w", command, err)
+			}
+			runs[i] = append(runs[i], c)
 		}
-		cmd := exec.CommandContext(ctx, "time", append([]string{"-q", "-f", "%M", "-o", peakFile}, command...)...)
-		cmd.Stdout = out
-		cmd.Stderr = os.Stderr
-		start := time.Now()
-		err = cmd.Run()
-		c := cost{time: time.Since(start)}
-		text, failure := os.ReadFile(peakFile)
-		if err = errors.Join(err, failure, out.Close()); err == nil {
-			_, err = fmt.Sscan(string(text), &c.kib)
-		}
-		if err != nil {
-			return c, fmt.Errorf("%v: %w", command, err)
-		}
-		runs = append(runs, c)
-		peak = max(peak, c.kib)
 	}
-	slices.SortFunc(runs, func(a, b cost) int { return cmp.Compare(a.time, b.time) })
-	return cost{runs[1].time, peak}, nil
+	costs := make([]cost, len(commands))
+	for i, all := range runs {
+		slices.SortFunc(all, func(a, b cost) int { return cmp.Compare(a.time, b.time) })
+		costs[i] = cost{time: all[1].time, kib: max(all[0].kib, all[1].kib, all[2].kib)}
+	}
+	return costs, nil
+}
+
+// once has GNU time take the peak: a child of this process would report the parent's, where that is higher.
+func (b *bench) once(ctx context.Context, command []string) (cost, error) {
+	out, err := os.Create(b.output())
+	if err != nil {
+		return cost{}, err
+	}
+	peakFile := filepath.Join(b.dir, "peak")
+	cmd := exec.CommandContext(ctx, "time", append([]string{"-q", "-f", "%M", "-o", peakFile}, command...)...)
+	cmd.Stdout = out
+	cmd.Stderr = os.Stderr
+	start := time.Now()
+	err = cmd.Run()
+	c := cost{time: time.Since(start)}
+	text, failure := os.ReadFile(peakFile)
+	if err = errors.Join(err, failure, out.Close()); err == nil {
+		_, err = fmt.Sscan(string(text), &c.kib)
+	}
+	return c, err
 }
 
 func (b *bench) output() string { return filepath.Join(b.dir, "output") }
@@ -61,10 +72,25 @@ func (b *bench) decodeOutput(into any) error {
 	return json.Unmarshal(text, into)
 }
 
+// work is a row of the table.
+type work struct {
+	name    string
+	command []string
+}
+
 func (b *bench) row(ctx context.Context, name string, command ...string) error {
-	c, err := b.measure(ctx, command...)
-	if err == nil {
-		fmt.Printf("| %s | %.2f s | %d MiB |\n", name, c.time.Seconds(), c.kib>>10)
+	return b.rows(ctx, work{name, command})
+}
+
+// rows measures some work beside its peers.
+func (b *bench) rows(ctx context.Context, all ...work) error {
+	var commands [][]string
+	for _, w := range all {
+		commands = append(commands, w.command)
+	}
+	costs, err := b.measure(ctx, commands...)
+	for i, c := range costs {
+		fmt.Printf("| %s | %.2f s | %d MiB |\n", all[i].name, c.time.Seconds(), c.kib>>10)
 	}
 	return err
 }

@@ -39,6 +39,7 @@ func (b *bench) dashboards(ctx context.Context) error {
 	dir := filepath.Join(b.dir, "dashboards")
 	return errors.Join(
 		synth.Write(dir, synth.Dumped(slices.Values(synth.Dashboards(400)))),
-		b.commands(ctx, "400 dashboards", dir, "scan -o json"),
-		b.row(ctx, "jq parsing the same dashboards", "jq", ".items[].data[] | fromjson | empty", filepath.Join(dir, "configmaps.json")))
+		b.rows(ctx,
+			work{"400 dashboards: `scan -o json`", []string{b.program, "scan", "-o", "json", "-f", dir}},
+			work{"jq parsing the same dashboards", []string{"jq", ".items[].data[] | fromjson | empty", filepath.Join(dir, "configmaps.json")}}))
 }

@@ -32,9 +32,10 @@ func (b *bench) files(ctx context.Context) error {
 			}
 		}
 		err = errors.Join(
-			b.row(ctx, fmt.Sprintf("`scan -o json` of %d namespaces, %d MB", n, size/1e6), b.program, "-f", dir, "-o", "json"),
+			b.rows(ctx,
+				work{fmt.Sprintf("`scan -o json` of %d namespaces, %d MB", n, size/1e6), []string{b.program, "-f", dir, "-o", "json"}},
+				work{"`jq empty` on the same files", append([]string{"jq", "empty"}, files...)}),
 			b.checkPlanted(n),
-			b.row(ctx, "`jq empty` on the same files", append([]string{"jq", "empty"}, files...)...),
 			b.commands(ctx, fmt.Sprint(n, " namespaces"), dir, "who-can team-0001/shop-env", "scan -o html", "fix"))
 	}
 	return err
@@ -78,10 +79,11 @@ func (b *bench) live(ctx context.Context) error {
 		lists = append(lists, k.Path(""))
 	}
 	return errors.Join(
-		b.row(ctx, "live `scan -o json` of 500 namespaces", b.program, "-o", "json"),
+		b.rows(ctx,
+			work{"live `scan -o json` of 500 namespaces", []string{b.program, "-o", "json"}},
+			work{"`kubectl get --raw` of the same lists, in turn", append([]string{"sh", "-ec", `for list; do kubectl get --raw "$list"; done`, "sh"}, lists...)}),
 		b.checkPlanted(namespaces),
-		b.row(ctx, "live `who-can` for one Secret", b.program, "who-can", synth.Namespace(namespaces/2)+"/shop-env"),
-		b.row(ctx, "`kubectl get --raw` of the same lists, in turn", append([]string{"sh", "-ec", `for list; do kubectl get --raw "$list"; done`, "sh"}, lists...)...))
+		b.row(ctx, "live `who-can` for one Secret", b.program, "who-can", synth.Namespace(namespaces/2)+"/shop-env"))
 }
 
 func (b *bench) gate(ctx context.Context) error {
@@ -116,11 +118,11 @@ func (b *bench) shapes(ctx context.Context) error {
 		err := errors.Join(synth.Write(half, slices.Values(shape.Make(shape.Size/2))), synth.Write(whole, slices.Values(shape.Make(shape.Size))))
 		for _, command := range []string{"scan -o json", "who-can vault/key", "explain sa:team-0000/a vault/key", "fix", "fix vault/key"} {
 			words := append([]string{b.program}, strings.Fields(command+" -f")...)
-			small, failure := b.measure(ctx, append(words, half)...)
-			large, other := b.measure(ctx, append(words, whole)...)
-			if err = errors.Join(err, failure, other); err != nil {
+			costs, failure := b.measure(ctx, slices.Concat(words, []string{half}), slices.Concat(words, []string{whole}))
+			if err = errors.Join(err, failure); err != nil {
 				return err
 			}
+			small, large := costs[0], costs[1]
 			fmt.Printf("| %d %s: `%s` | %.2f s (half: %.2f) | %d MiB (half: %d) |\n",
 				shape.Size, shape.Name, strings.Replace(command, " sa:team-0000/a vault/key", "", 1), large.time.Seconds(), small.time.Seconds(), large.kib>>10, small.kib>>10)
 		}

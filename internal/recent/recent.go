@@ -9,7 +9,7 @@ import (
 
 // Results is empty as its zero value, and is safe for concurrent use. It keeps no input, only its hash.
 type Results[Input comparable, Result any] struct {
-	slots [1024]atomic.Pointer[entry[Result]]
+	slots [256]atomic.Pointer[entry[Result]]
 }
 
 type entry[Result any] struct {

@@ -209,7 +209,7 @@ func (c *Client) deliver(k Kind, pages <-chan *page, sink source.Sink) (delivere
 			})
 		}
 		if c.Progress != nil {
-			c.Progress(len(p.Items) + len(p.typed))
+			c.Progress(len(p.Items) + len(p.wire))
 		}
 	}
 	return delivered, nil

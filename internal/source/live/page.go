@@ -2,15 +2,10 @@ package live
 
 import (
 	"bytes"
-	jsonv1 "encoding/json"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/kubernetes/scheme"
 )
 
 // page is one reply to a list request.
@@ -30,8 +25,9 @@ type page struct {
 		} `json:"object"`
 	} `json:"rows"`
 
-	// typed stands for Items in a page that came as protobuf.
-	typed []runtime.Object
+	// wire stands for Items in a page that came as protobuf. Each is decoded into room in its turn.
+	wire [][]byte
+	room message
 	// first is set on the page that a list starts with, or starts again with.
 	first bool
 }
@@ -64,29 +60,6 @@ func (p *page) decode(body []byte) error {
 	return nil
 }
 
-const protobufMagic = "k8s\x00"
-
-func (p *page) decodeProtobuf(body []byte) error {
-	list, _, err := scheme.Codecs.UniversalDeserializer().Decode(body, nil, nil)
-	if err != nil {
-		return err
-	}
-	// A reply that is cut between two fields still parses, as a list with nothing in it.
-	header, err := meta.ListAccessor(list)
-	if err != nil || header.GetResourceVersion() == "" {
-		return errCut
-	}
-	p.Meta.Continue = header.GetContinue()
-	p.typed, err = meta.ExtractList(list)
-	for _, object := range p.typed {
-		// Only workloads come as protobuf, and no rule reads their managedFields.
-		if fields, ok := object.(metav1.Object); ok {
-			fields.SetManagedFields(nil)
-		}
-	}
-	return err
-}
-
 // items gives the page's objects as JSON.
 func (p *page) items(yield func(jsontext.Value, error) bool) {
 	for _, item := range p.Items {
@@ -94,8 +67,8 @@ func (p *page) items(yield func(jsontext.Value, error) bool) {
 			return
 		}
 	}
-	for _, object := range p.typed {
-		if !yield(jsonv1.Marshal(object)) {
+	for _, item := range p.wire {
+		if !yield(p.toJSON(item)) {
 			return
 		}
 	}
