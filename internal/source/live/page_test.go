@@ -1,6 +1,8 @@
 package live
 
 import (
+	"errors"
+	"slices"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,7 +16,8 @@ func TestACutProtobufPageIsNeverAShorterOne(t *testing.T) {
 	list := &corev1.PodList{
 		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "PodList"},
 		ListMeta: metav1.ListMeta{ResourceVersion: "1", Continue: "next"},
-		Items:    []corev1.Pod{{ObjectMeta: metav1.ObjectMeta{Name: "a"}}, {ObjectMeta: metav1.ObjectMeta{Name: "b"}}},
+		// The second pod has no namespace, to show that it takes over nothing from the first.
+		Items: []corev1.Pod{{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "a"}}, {ObjectMeta: metav1.ObjectMeta{Name: "b"}}},
 	}
 	body, err := runtime.Encode(protobuf.NewSerializer(scheme.Scheme, scheme.Scheme), list)
 	if err != nil {
@@ -26,8 +29,13 @@ func TestACutProtobufPageIsNeverAShorterOne(t *testing.T) {
 		if err != nil && n < len(body) {
 			continue
 		}
-		if err != nil || len(p.typed) != len(list.Items) || p.Meta.Continue != list.Continue {
-			t.Errorf("%d of %d bytes gave %d objects, token %q and error %v", n, len(body), len(p.typed), p.Meta.Continue, err)
+		var keys []string
+		for item, itemErr := range p.items {
+			keys = append(keys, keyOf(item))
+			err = errors.Join(err, itemErr)
+		}
+		if err != nil || !slices.Equal(keys, []string{"shop/a", "/b"}) || p.Meta.Continue != list.Continue {
+			t.Errorf("%d of %d bytes gave the objects %q, token %q and error %v", n, len(body), keys, p.Meta.Continue, err)
 		}
 	}
 }
