@@ -89,8 +89,11 @@ func (b *bench) rows(ctx context.Context, all ...work) error {
 		commands = append(commands, w.command)
 	}
 	costs, err := b.measure(ctx, commands...)
-	for i, c := range costs {
-		fmt.Printf("| %s | %.2f s | %d MiB |\n", all[i].name, c.time.Seconds(), c.kib>>10)
+	if err != nil {
+		return err
 	}
-	return err
+	for i, w := range all {
+		fmt.Printf("| %s | %.2f s | %d MiB |\n", w.name, costs[i].time.Seconds(), costs[i].kib>>10)
+	}
+	return nil
 }
