@@ -16,12 +16,33 @@ func limitHeap(ctx context.Context, budget int64) {
 	if ctx.Err() != nil {
 		return
 	}
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetMemoryLimit(limitFor(int64(live[0].Value.Uint64()), budget)) //nolint:gosec // No heap has 2⁶³ bytes.
+	debug.SetMemoryLimit(measureHeap().limit(budget))
 	// The next collection finds this pointer unused, and so calls again.
 	runtime.AddCleanup(new(*byte), func(budget int64) { limitHeap(ctx, budget) }, budget)
 }
 
-// limitFor is the budget until the data is seven eighths of it. Each byte beyond that gets another for garbage.
-func limitFor(live, budget int64) int64 { return budget + max(0, live-budget*7/8)*2 }
+// heapUse is what the runtime's limit counts, apart from garbage.
+type heapUse struct {
+	live int64
+	// overhead is the stacks, the runtime's own tables and the gaps between live objects.
+	overhead int64
+}
+
+func measureHeap() heapUse {
+	read := func(name string) int64 {
+		sample := []metrics.Sample{{Name: name + ":bytes"}}
+		metrics.Read(sample)
+		return int64(sample[0].Value.Uint64()) //nolint:gosec // No heap has 2⁶³ bytes.
+	}
+	const classes = "/memory/classes/"
+	return heapUse{
+		live:     read("/gc/heap/live"),
+		overhead: read(classes+"total") - read(classes+"heap/released") - read(classes+"heap/free") - read(classes+"heap/objects"),
+	}
+}
+
+// limit is the budget, or as much more as leaves room for garbage. That room is a sixteenth of the budget, and a
+// byte more for each byte of data beyond seven eighths of it.
+func (h heapUse) limit(budget int64) int64 {
+	return max(budget, h.live+h.overhead+budget/16+max(0, h.live-budget*7/8))
+}

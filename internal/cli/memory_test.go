@@ -9,6 +9,21 @@ import (
 	"testing"
 )
 
+func TestTheHeapsLimitAlwaysLeavesRoomForGarbage(t *testing.T) {
+	const budget = 320
+	for live := range int64(4 * budget) {
+		for overhead := range int64(budget / 2) {
+			limit := heapUse{live: live, overhead: overhead}.limit(budget)
+			if room := limit - live - overhead; room < budget/16 {
+				t.Fatalf("%d live and %d of overhead leave a room of %d", live, overhead, room)
+			}
+			if live+overhead <= budget*7/8 && limit != budget {
+				t.Fatalf("%d live and %d of overhead fit the budget, yet the limit is %d", live, overhead, limit)
+			}
+		}
+	}
+}
+
 // BenchmarkLimitHeap makes garbage beside data that is twice the budget. With no limit the heap is large, and with a
 // fixed one the work is slow.
 func BenchmarkLimitHeap(b *testing.B) {
