@@ -3,7 +3,6 @@ package chunks_test
 import (
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -33,20 +32,16 @@ func TestAListKeepsItsOrderAndItsPointers(t *testing.T) {
 func TestCopiesInASlabDoNotTouchEachOther(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var slab chunks.Slab[int]
-		var texts chunks.Texts
 		sizes := rapid.SliceOf(rapid.IntRange(0, 600)).Draw(t, "sizes")
-		lists, moved := make([][]int, len(sizes)), make([]string, len(sizes))
-		text := func(i int) string { return strings.Repeat(string(rune('a'+i%26)), 200*sizes[i]) }
+		lists := make([][]int, len(sizes))
 		for i, size := range sizes {
 			lists[i] = slab.AddAll(slices.Repeat([]int{i}, size))
-			moved[i] = text(i)
-			texts.Move(&moved[i])
 		}
 		for i := range lists {
 			lists[i] = append(lists[i], i)
 		}
 		for i, size := range sizes {
-			if !slices.Equal(lists[i], slices.Repeat([]int{i}, size+1)) || moved[i] != text(i) {
+			if !slices.Equal(lists[i], slices.Repeat([]int{i}, size+1)) {
 				t.Fatalf("item %d has changed", i)
 			}
 		}

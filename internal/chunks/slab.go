@@ -2,7 +2,6 @@ package chunks
 
 import (
 	"slices"
-	"strings"
 )
 
 // Slab keeps together small things that live long. Go's garbage collector never moves an object, so left among
@@ -26,24 +25,4 @@ func (s *Slab[T]) AddAll(items []T) []T {
 	from := len(s.block)
 	s.block = append(s.block, items...)
 	return slices.Clip(s.block[from:])
-}
-
-// Texts is a Slab for strings.
-type Texts struct{ block strings.Builder }
-
-// Move replaces each text by its copy.
-func (t *Texts) Move(texts ...*string) {
-	for _, text := range texts {
-		if len(*text) > t.block.Cap()-t.block.Len() {
-			const most = 64 << 10
-			size := max(len(*text), min(most, 2*t.block.Cap()+256))
-			t.block.Reset()
-			t.block.Grow(size)
-		}
-		from := t.block.Len()
-		t.block.WriteString(*text)
-		if *text != "" {
-			*text = t.block.String()[from:]
-		}
-	}
 }

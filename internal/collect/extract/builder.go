@@ -234,12 +234,6 @@ func (b *Builder) addWorkload(o *kube.Object, e inventory.Entry) {
 
 // Finish sorts and returns the inventory.
 func (b *Builder) Finish() *inventory.Inventory {
-	inv := b.sorted()
-	pack(inv)
-	return inv
-}
-
-func (b *Builder) sorted() *inventory.Inventory {
 	inv := b.inv
 	b.lists.copyTo(&inv)
 	inv.APIGroups = slices.Sorted(maps.Keys(b.groups))
