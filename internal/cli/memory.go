@@ -28,17 +28,25 @@ type heapUse struct {
 	overhead int64
 }
 
+// measureHeap takes one reading of all its figures, since the program goes on allocating meanwhile.
 func measureHeap() heapUse {
-	read := func(name string) int64 {
-		sample := []metrics.Sample{{Name: name + ":bytes"}}
-		metrics.Read(sample)
-		return int64(sample[0].Value.Uint64()) //nolint:gosec // No heap has 2⁶³ bytes.
+	const (
+		live = iota
+		total
+		released
+		free
+		objects
+	)
+	samples := []metrics.Sample{
+		live:     {Name: "/gc/heap/live:bytes"},
+		total:    {Name: "/memory/classes/total:bytes"},
+		released: {Name: "/memory/classes/heap/released:bytes"},
+		free:     {Name: "/memory/classes/heap/free:bytes"},
+		objects:  {Name: "/memory/classes/heap/objects:bytes"},
 	}
-	const classes = "/memory/classes/"
-	return heapUse{
-		live:     read("/gc/heap/live"),
-		overhead: read(classes+"total") - read(classes+"heap/released") - read(classes+"heap/free") - read(classes+"heap/objects"),
-	}
+	metrics.Read(samples)
+	size := func(i int) int64 { return int64(samples[i].Value.Uint64()) } //nolint:gosec // No heap has 2⁶³ bytes.
+	return heapUse{live: size(live), overhead: size(total) - size(released) - size(free) - size(objects)}
 }
 
 // limit is the budget, or as much more as leaves room for garbage. That room is a sixteenth of the budget, and a
