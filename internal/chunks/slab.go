@@ -1,8 +1,6 @@
 package chunks
 
-import (
-	"slices"
-)
+import "slices"
 
 // Slab keeps together small things that live long. Go's garbage collector never moves an object, so left among
 // garbage each would hold on to a whole page of it. See BenchmarkSlab. The zero value is empty.
