@@ -22,10 +22,11 @@ type rule struct {
 	at       ident.Location
 	rank     int
 	brief    bool
-	// needs and reads are paths of the input's fields: see needs.go and reads.go.
-	needs, reads [][]string
-	query        func() (rego.PreparedEvalQuery, error)
-	memory       memory
+	// needs and reads name fields of the input: see needs.go and reads.go.
+	needs  [][]string
+	reads  []givenField
+	query  func() (rego.PreparedEvalQuery, error)
+	memory memory
 	// needed is needs as the numbers of fields.
 	needed       [][]int
 	resolveNeeds sync.Once
@@ -85,7 +86,7 @@ func ruleOf(module *ast.Module) (*rule, error) {
 	if err != nil {
 		return nil, err
 	}
-	reads, err := fieldsListed(meta, "reads")
+	reads, err := fieldsGiven(meta)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +96,7 @@ func ruleOf(module *ast.Module) (*rule, error) {
 		findings: pkg.Append(ast.StringTerm("findings")),
 		rank:     rank,
 		needs:    pathsOf(needs),
-		reads:    pathsOf(reads),
+		reads:    reads,
 		brief:    meta.Custom["brief"] == true,
 		Rule: result.Rule{
 			ID: strings.ReplaceAll(string(name), "_", "-"), Severity: severity, Input: string(input), Enabled: true,
@@ -117,6 +118,20 @@ func fieldsListed(meta *ast.Annotations, key string) ([]string, error) {
 		return nil, fmt.Errorf("custom.%s must be a list of the input's fields, such as [secret.applied]", key)
 	}
 	return fields, nil
+}
+
+func fieldsGiven(meta *ast.Annotations) ([]givenField, error) {
+	var given []givenField
+	for _, key := range []string{"reads", "quotes"} {
+		fields, err := fieldsListed(meta, key)
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range pathsOf(fields) {
+			given = append(given, givenField{path: path, quoted: key == "quotes"})
+		}
+	}
+	return given, nil
 }
 
 func pathsOf(fields []string) [][]string {

@@ -98,7 +98,11 @@ func checkNeeds(all []*rule) error {
 }
 
 func (r *rule) checkNeeds(schema *schemaNode) error {
-	for i, path := range slices.Concat(r.needs, r.reads) {
+	paths := slices.Clone(r.needs)
+	for _, f := range r.reads {
+		paths = append(paths, f.path)
+	}
+	for i, path := range paths {
 		at := schema
 		for _, name := range path {
 			// Only needs go through lists.

@@ -20,7 +20,14 @@ import (
 //	reads: [object.kind, sources]
 //
 // It is then run once for all the inputs in which those are equal. Their locations always differ, so the rule is given a
-// stand-in for each, which it can only pass on. BenchmarkReads shows the gain.
+// stand-in for each, which it can only pass on. The fields of custom.quotes are given too, with a stand-in for each
+// name, so that one run words the finding for a thousand subjects. BenchmarkReads shows the gain.
+
+// givenField is a field of custom.reads or custom.quotes.
+type givenField struct {
+	path   []string
+	quoted bool
+}
 
 // memory holds what a rule has said, by the fields that it was given.
 type memory struct {
@@ -35,17 +42,15 @@ const mostRemembered = 4096
 
 var locationType = reflect.TypeFor[ident.Location]()
 
-// A stand-in has this file, and as its line the place of the real location among the others.
-const standIn = "(a location)"
-
 // recall appends the rule's verdicts to some others.
 func (r *rule) recall(ctx context.Context, verdicts []Verdict, facts reflect.Value) ([]Verdict, error) {
 	p, _ := projections.Get().(*projection)
 	defer projections.Put(p)
 	p.key = p.key[:0]
-	p.locations = p.locations[:0]
-	for _, path := range r.reads {
-		p.describe(fieldAt(facts, path))
+	p.reset()
+	for _, f := range r.reads {
+		p.quoted = f.quoted
+		p.describe(fieldAt(facts, f.path))
 	}
 	key := sha256.Sum256(p.key)
 	r.memory.Lock()
@@ -60,10 +65,8 @@ func (r *rule) recall(ctx context.Context, verdicts []Verdict, facts reflect.Val
 		r.memory.remember(key, said)
 	}
 	for _, v := range said {
-		if at := v.Location; at.File == standIn && at.Line >= 0 && at.Line < len(p.locations) {
-			v.Location = p.locations[at.Line]
-		}
 		verdicts = append(verdicts, v)
+		p.restore(&verdicts[len(verdicts)-1])
 	}
 	return verdicts, nil
 }
@@ -77,14 +80,15 @@ func (m *memory) remember(key digest, said []Verdict) {
 	m.said[key] = said
 }
 
-// given is the input with only the fields that the rule reads. It numbers the locations as describe does.
+// given is the input with only the fields that the rule reads. It numbers the stand-ins as describe does.
 func (r *rule) given(facts reflect.Value) ast.Value {
 	input := ast.NewObject()
-	c := converter{standIns: true}
-	for _, path := range r.reads {
-		if value := fieldAt(facts, path); value.IsValid() {
+	c := converter{standIns: &standIns{}}
+	for _, f := range r.reads {
+		if value := fieldAt(facts, f.path); value.IsValid() {
+			c.quoted = f.quoted
 			term := c.term(value)
-			for _, name := range slices.Backward(path) {
+			for _, name := range slices.Backward(f.path) {
 				term = ast.ObjectTerm(ast.Item(ast.StringTerm(name), term))
 			}
 			part, _ := term.Value.(ast.Object) // A path is never empty.
@@ -119,15 +123,22 @@ func fieldAt(v reflect.Value, path []string) reflect.Value {
 	return reflect.Value{}
 }
 
-// projection is some fields as bytes that are equal only for equal fields, with their locations set aside.
+// projection is some fields as bytes that are equal only for equal fields, apart from what has a stand-in.
 type projection struct {
-	key       []byte
-	locations []ident.Location
+	standIns
+	key []byte
+	// quoted is that of the field in hand.
+	quoted bool
 }
 
 var projections = sync.Pool{New: func() any { return new(projection) }}
 
 func (p *projection) number(n int) { p.key = binary.AppendVarint(p.key, int64(n)) }
+
+func (p *projection) text(s string) {
+	p.number(len(s))
+	p.key = append(p.key, s...)
+}
 
 func (p *projection) describe(v reflect.Value) {
 	switch v.Kind() {
@@ -136,8 +147,12 @@ func (p *projection) describe(v reflect.Value) {
 	case reflect.Pointer:
 		p.describe(v.Elem())
 	case reflect.String:
-		p.number(v.Len())
-		p.key = append(p.key, v.String()...)
+		if p.quoted && isPlain(v.String()) {
+			p.names = append(p.names, v.String())
+			p.number(-2)
+			return
+		}
+		p.text(v.String())
 	case reflect.Bool:
 		p.key = strconv.AppendBool(p.key, v.Bool())
 	case reflect.Int:
@@ -150,7 +165,7 @@ func (p *projection) describe(v reflect.Value) {
 	case reflect.Map:
 		p.number(v.Len())
 		for _, key := range sortedKeys(v) {
-			p.describe(key)
+			p.text(key.String())
 			p.describe(v.MapIndex(key))
 		}
 	default:

@@ -17,7 +17,9 @@ import (
 //
 // Every field with a JSON name is present, whatever its omit options, so that a
 // rule never meets an undefined field. Only a nil pointer is left out.
-func toValue(facts any) ast.Value { return new(converter).term(reflect.ValueOf(facts)).Value }
+func toValue(facts any) ast.Value { return toTerm(facts).Value }
+
+func toTerm(facts any) *ast.Term { return new(converter).term(reflect.ValueOf(facts)) }
 
 // JSON is facts exactly as a rule gets them.
 func JSON(facts any) []byte {
@@ -28,9 +30,9 @@ func JSON(facts any) []byte {
 
 // converter makes terms of Go's values.
 type converter struct {
-	// standIns replaces each location by its number, of which locations is the next.
-	standIns  bool
-	locations int
+	// standIns, when set, takes the place of each location and, while quoted is set, of each name.
+	standIns *standIns
+	quoted   bool
 }
 
 func (c *converter) term(v reflect.Value) *ast.Term {
@@ -38,6 +40,9 @@ func (c *converter) term(v reflect.Value) *ast.Term {
 	case reflect.Pointer:
 		return c.term(v.Elem())
 	case reflect.String:
+		if c.quoted && isPlain(v.String()) {
+			return ast.StringTerm(c.standIns.name(v.String()))
+		}
 		return ast.StringTerm(v.String())
 	case reflect.Bool:
 		return ast.InternedTerm(v.Bool())
@@ -52,15 +57,15 @@ func (c *converter) term(v reflect.Value) *ast.Term {
 	case reflect.Map:
 		items := make([][2]*ast.Term, 0, v.Len())
 		for _, key := range sortedKeys(v) {
-			items = append(items, ast.Item(c.term(key), c.term(v.MapIndex(key))))
+			items = append(items, ast.Item(ast.StringTerm(key.String()), c.term(v.MapIndex(key))))
 		}
 		return ast.ObjectTerm(items...)
 	case reflect.Struct:
-		if c.standIns && v.Type() == locationType {
-			v = reflect.ValueOf(ident.Location{File: standIn, Line: c.locations})
-			c.locations++
+		if c.standIns != nil && v.Type() == locationType {
+			at, _ := reflect.TypeAssert[ident.Location](v)
+			return toTerm(c.standIns.location(at))
 		}
-		if c.standIns || !v.IsZero() {
+		if c.standIns != nil || !v.IsZero() {
 			return c.object(v)
 		}
 		cached, _ := zeroCache.Load(v.Type())

@@ -10,7 +10,7 @@
 #   brief: true
 #   rank: 8
 #   needs: [conditional.any]
-#   reads: [name, conditional]
+#   quotes: [name, conditional]
 #   fix: >-
 #     Check the condition of the chain. If it holds, take the right away.
 package rules.conditional_secret_access

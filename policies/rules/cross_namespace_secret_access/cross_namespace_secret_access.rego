@@ -10,7 +10,7 @@
 #   brief: true
 #   rank: 4
 #   needs: [foreign.any]
-#   reads: [name, home, foreign]
+#   quotes: [name, home, foreign]
 #   fix: >-
 #     Remove the ServiceAccount from the binding, or narrow the role with resourceNames.
 package rules.cross_namespace_secret_access

@@ -10,7 +10,7 @@
 #   brief: true
 #   rank: 6
 #   needs: [indirect.any]
-#   reads: [name, indirect]
+#   quotes: [name, indirect]
 #   fix: >-
 #     Treat the subject as a reader, take the right away, or move the Secrets to another namespace.
 package rules.indirect_secret_access

@@ -9,6 +9,8 @@
 # custom:
 #   severity: high
 #   needs: [secret.applied, literals.annotation]
+#   reads: [object.group, object.kind, observed, secret.applied, candidates]
+#   quotes: [object.namespace, object.name]
 #   fix: >-
 #     Remove the annotation, then apply with --server-side, which alone does not remove it. Rotate the
 #     values if the copy has travelled.

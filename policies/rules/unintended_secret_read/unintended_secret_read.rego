@@ -10,7 +10,7 @@
 #   brief: true
 #   rank: 7
 #   needs: [unintended.any]
-#   reads: [name, unintended]
+#   quotes: [name, unintended]
 #   fix: >-
 #     Drop the verb, or treat the subject as a reader: RBAC has no right to names alone.
 package rules.unintended_secret_read
