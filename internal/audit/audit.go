@@ -66,7 +66,8 @@ func (a *Auditor) Access(ctx context.Context, m *model.Model, reach Reach) ([]re
 	if err := judgeObjects(ctx, j, rules.Binding, j.cluster.Bindings(g.Roles())); err != nil {
 		return nil, err
 	}
-	if err := judgeObjects(ctx, j, rules.Role, j.cluster.Roles(g)); err != nil {
+	roles := j.cluster.Roles(g, func(f *facts.Role) bool { return j.Engine.MayWant(rules.Role, f, "routes") })
+	if err := judgeObjects(ctx, j, rules.Role, roles); err != nil {
 		return nil, err
 	}
 	if err := j.subjects(ctx, reach); err != nil {

@@ -40,8 +40,9 @@ func rulesOf(rules []*rbac.Rule) []Rule {
 	return all
 }
 
-// Roles yields the facts of each role that the input holds.
-func (c Cluster) Roles(g *graph.Graph) iter.Seq[*Role] {
+// Roles yields the facts of each role that the input holds. Routes are costly to find, so wanted is asked first,
+// about facts that lack them.
+func (c Cluster) Roles(g *graph.Graph, wanted func(*Role) bool) iter.Seq[*Role] {
 	return func(yield func(*Role) bool) {
 		aggregatedInto, openings := g.Roles().AggregatedInto(), g.RoleOpenings()
 		for i := range c.Inventory.Roles {
@@ -53,6 +54,9 @@ func (c Cluster) Roles(g *graph.Graph) iter.Seq[*Role] {
 			f := &Role{About: c.about(r.ID, r.Location), Labels: r.Labels, Builtin: rbac.IsBootstrapRole(r.ID), Rules: rulesOf(own)}
 			for _, id := range aggregatedInto[r.ID] {
 				f.AggregatedInto = append(f.AggregatedInto, id.Name)
+			}
+			if !wanted(f) {
+				continue
 			}
 			for _, opening := range openings(&rbac.Role{ID: r.ID, Rules: own}) {
 				route := c.route(opening)

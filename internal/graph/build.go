@@ -299,13 +299,14 @@ func (b *builder) roleHub(key roleKey) *vertex {
 			return nil
 		}
 	}
-	for _, add := range singleRightRoutes() {
-		add(b, h)
-	}
-	if key.namespace != "" && key.role.matched != nil {
-		b.shareUses(h.vertex, h.grants[0])
-	}
-	b.pack.vertex(h.vertex)
+	b.pack.fill(h.vertex, func() {
+		for _, add := range singleRightRoutes() {
+			add(b, h)
+		}
+		if key.namespace != "" && key.role.matched != nil {
+			b.shareUses(h.vertex, h.grants[0])
+		}
+	})
 	return h.vertex
 }
 

@@ -18,8 +18,7 @@ func (b *builder) hub(key hubKey, fill func(v *vertex)) *vertex {
 	if v == nil {
 		v = b.newVertex()
 		b.hubs[key] = v
-		fill(v)
-		b.pack.vertex(v)
+		b.pack.fill(v, func() { fill(v) })
 	}
 	return v
 }

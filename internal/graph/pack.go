@@ -15,6 +15,8 @@ type packer struct {
 	moved      map[*detail]*detail
 	// conditional holds one of all that are equal, since every namespace has the same few.
 	conditional map[conditionalDetail]*detail
+	// spare is the room in which the edges of earlier vertices grew.
+	spare [][]edge
 }
 
 // conditionalDetail is a detail with its condition by value.
@@ -25,6 +27,21 @@ type conditionalDetail struct {
 
 func newPacker() *packer {
 	return &packer{moved: map[*detail]*detail{nil: nil}, conditional: map[conditionalDetail]*detail{}}
+}
+
+// fill has add give a new vertex its edges, and packs it. add may fill other vertices meanwhile.
+func (p *packer) fill(v *vertex, add func()) {
+	if p == nil {
+		add()
+		return
+	}
+	if last := len(p.spare) - 1; last >= 0 {
+		v.edges = p.spare[last]
+		p.spare = p.spare[:last]
+	}
+	add()
+	p.spare = append(p.spare, v.edges[:0])
+	p.vertex(v)
 }
 
 // vertex is for one that has all of its edges, or nearly all. A nil packer moves nothing.

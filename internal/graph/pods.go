@@ -55,31 +55,39 @@ func indexWorkloads(inv *inventory.Inventory) workloads {
 	}
 	for i := range inv.Workloads {
 		w := &inv.Workloads[i]
-		set := &podSet{Workload: w, detail: &detail{object: owners.Top(w)}}
-		for _, pod := range w.Pods {
-			set.nodes = append(set.nodes, cmp.Or(pod.Node, ident.AnyNode.Name))
-		}
+		top := owners.Top(w)
 		if len(w.Pods) == 0 {
 			index.addController(w.ID.Kind, w.ID)
 			if w.ID.Kind == kinds.Deployment && !inv.Listed(kinds.ReplicaSet, w.ID.Namespace) {
 				index.addController(kinds.ReplicaSet, w.ID)
 			}
-			if w.Finished || set.detail.object != w.ID || w.Observed && running[w.ID] {
+			if w.Finished || top != w.ID || w.Observed && running[w.ID] {
 				continue
 			}
-			if w.Observed && inv.Listed(kinds.Pod, w.ID.Namespace) {
-				set.detail.condition = &result.Condition{On: result.WorkloadRuns, Object: w.ID}
-			}
-			set.nodes = []string{cmp.Or(w.Node, ident.AnyNode.Name)}
 		}
-		slices.Sort(set.nodes)
-		set.nodes = slices.Compact(set.nodes)
+		set := &podSet{Workload: w, detail: &detail{object: top}, nodes: nodesOf(w)}
+		if len(w.Pods) == 0 && w.Observed && inv.Listed(kinds.Pod, w.ID.Namespace) {
+			set.detail.condition = &result.Condition{On: result.WorkloadRuns, Object: w.ID}
+		}
 		index.in[w.ID.Namespace] = append(index.in[w.ID.Namespace], set)
 		for _, node := range set.nodes {
 			index.onNode[node] = append(index.onNode[node], set)
 		}
 	}
 	return index
+}
+
+// nodesOf lists, in order, where a workload's pods run or where those of its template would.
+func nodesOf(w *inventory.Workload) []string {
+	if len(w.Pods) == 0 {
+		return []string{cmp.Or(w.Node, ident.AnyNode.Name)}
+	}
+	nodes := make([]string, len(w.Pods))
+	for i, pod := range w.Pods {
+		nodes[i] = cmp.Or(pod.Node, ident.AnyNode.Name)
+	}
+	slices.Sort(nodes)
+	return slices.Compact(nodes)
 }
 
 func controlPlaneNodes(inv *inventory.Inventory) map[string]bool {

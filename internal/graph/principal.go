@@ -162,17 +162,13 @@ func (h *principal) brings(grants []*grant) bool {
 // creates lists the rights by which the principal can create objects. A request to
 // create has no name, so a right to certain names works only by server-side apply, which needs patch too.
 func (h *principal) creates(create, patch *permission) []right {
-	var found, named []right
-	for _, r := range h.all(create) {
-		if r.name == "" {
-			found = append(found, r)
-		} else {
-			named = append(named, r)
-		}
-	}
-	if len(named) == 0 {
+	found := h.all(create)
+	isNamed := func(r right) bool { return r.name != "" }
+	if !slices.ContainsFunc(found, isNamed) {
 		return found
 	}
+	named := slices.DeleteFunc(slices.Clone(found), func(r right) bool { return !isNamed(r) })
+	found = slices.DeleteFunc(found, isNamed)
 	for p := range pairs(named, h.all(patch)) {
 		if p.b.name == "" || p.b.name == p.a.name {
 			p.a.with = &p.b

@@ -22,6 +22,14 @@ func (e *Engine) Wanted(input Input, facts any) bool {
 	return slices.ContainsFunc(e.byInput[input], func(r *rule) bool { return r.wants(value) })
 }
 
+// MayWant is Wanted for facts that still lack a field which is costly to fill.
+func (e *Engine) MayWant(input Input, facts any, lacking string) bool {
+	needsIt := func(r *rule) bool {
+		return slices.ContainsFunc(r.needs, func(path []string) bool { return path[0] == lacking })
+	}
+	return e.Wanted(input, facts) || slices.ContainsFunc(e.byInput[input], needsIt)
+}
+
 func (r *rule) wants(facts reflect.Value) bool {
 	if r.needs == nil {
 		return true

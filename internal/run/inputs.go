@@ -63,7 +63,7 @@ func (s *InputSample) Finish(m *model.Model) *result.RuleInputs {
 		}
 	}
 	addAll(s, rules.Binding, cluster.Bindings(g.Roles()))
-	addAll(s, rules.Role, cluster.Roles(g))
+	addAll(s, rules.Role, cluster.Roles(g, func(*facts.Role) bool { return true }))
 	addAll(s, rules.Workload, cluster.Workloads())
 	addAll(s, rules.Secret, cluster.Secrets())
 	slices.SortFunc(s.inputs, func(a, b result.RuleInput) int {

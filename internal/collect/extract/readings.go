@@ -20,26 +20,47 @@ import (
 // readers holds the add-ons by what they want of an object.
 type readers struct {
 	all    []*addons.Addon
-	byKind map[addons.Kind][]*addons.Addon
+	byKind map[addons.Kind][]reader
 	// byMark has the add-on that keeps or reads the Secrets with a label or annotation.
 	byMark map[string]*addons.Addon
 }
 
+// reader is an add-on with those of its settings that stand in one kind.
+type reader struct {
+	addon    string
+	settings []namedSetting
+}
+
+type namedSetting struct {
+	*addons.Setting
+	name string
+}
+
 func newReaders(own []*addons.Addon) *readers {
-	r := &readers{all: addons.Catalogue(own), byKind: map[addons.Kind][]*addons.Addon{}, byMark: map[string]*addons.Addon{}}
+	r := &readers{all: addons.Catalogue(own), byKind: map[addons.Kind][]reader{}, byMark: map[string]*addons.Addon{}}
 	for _, a := range r.all {
 		for _, mark := range a.Secrets.Marks {
 			r.byMark[mark] = a
 		}
-		for _, setting := range a.Settings {
-			for _, kind := range append([]addons.Kind{kinds.ConfigMap}, setting.Of...) {
-				if a.Reads(kind) && !slices.Contains(r.byKind[kind], a) {
-					r.byKind[kind] = append(r.byKind[kind], a)
-				}
-			}
+		for kind, settings := range settingsByKind(a) {
+			r.byKind[kind] = append(r.byKind[kind], reader{addon: a.Name, settings: settings})
 		}
 	}
 	return r
+}
+
+func settingsByKind(a *addons.Addon) map[addons.Kind][]namedSetting {
+	byKind := map[addons.Kind][]namedSetting{}
+	for name, setting := range a.Settings {
+		in := slices.Clone(setting.Of)
+		if setting.Key != "" {
+			in = append(in, kinds.ConfigMap)
+		}
+		for _, kind := range in {
+			byKind[kind] = append(byKind[kind], namedSetting{Setting: &setting, name: name})
+		}
+	}
+	return byKind
 }
 
 // read gives what each add-on wants of an object.
@@ -49,24 +70,23 @@ func (r *readers) read(o *kube.Object, e inventory.Entry) []inventory.Reading {
 	}
 	var readings []inventory.Reading
 	kind := addons.KindOf(o.ID)
-	for _, a := range r.byKind[kind] {
+	for _, reader := range r.byKind[kind] {
 		// A custom resource matters by being there. Of ConfigMaps and Secrets there are too many for that.
-		if values := valuesOf(a, o, kind); values != nil || o.ID.Group != "" {
-			readings = append(readings, inventory.Reading{Entry: e, Addon: a.Name, Values: values})
+		if values := valuesOf(reader.settings, o, kind); values != nil || o.ID.Group != "" {
+			readings = append(readings, inventory.Reading{Entry: e, Addon: reader.addon, Values: values})
 		}
 	}
 	return readings
 }
 
-func valuesOf(a *addons.Addon, o *kube.Object, kind addons.Kind) map[string][]string {
+func valuesOf(settings []namedSetting, o *kube.Object, kind addons.Kind) map[string][]string {
 	var values map[string][]string
 	var body *mapping
-	for name, setting := range a.Settings {
+	for _, setting := range settings {
 		var texts []string
 		switch {
 		case kind == kinds.ConfigMap && setting.Key != "":
 			texts = entry(o.Data.Data, setting.Key)
-		case !slices.Contains(setting.Of, kind):
 		case len(setting.Fields) == 0 || o.Data != nil: // No description may have a Secret's data kept.
 			texts = append(entry(o.Meta.Annotations, setting.Annotation), entry(o.Meta.Labels, setting.Label)...)
 		default:
@@ -74,14 +94,14 @@ func valuesOf(a *addons.Addon, o *kube.Object, kind addons.Kind) map[string][]st
 				body, _ = kube.Fields[mapping](o.Source) // The object has been decoded, so it is a mapping.
 			}
 			for _, path := range setting.Fields {
-				texts = append(texts, textsAt(&setting, nil, *body, strings.Split(path, "."))...)
+				texts = append(texts, textsAt(setting.Setting, nil, *body, strings.Split(path, "."))...)
 			}
 		}
 		if len(texts) > 0 {
 			if values == nil {
 				values = map[string][]string{}
 			}
-			values[name] = setting.Keep(texts...)
+			values[setting.name] = setting.Keep(texts...)
 		}
 	}
 	return values

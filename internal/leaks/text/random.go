@@ -38,17 +38,17 @@ func IsRandom(text string) bool {
 	return strings.Count(text, "-") >= 4 && uuid.MatchString(text)
 }
 
-func classOf(c byte) byte {
-	switch {
-	case 'a' <= c && c <= 'z':
-		return 'a'
-	case 'A' <= c && c <= 'Z':
-		return 'A'
-	case '0' <= c && c <= '9':
-		return '0'
+// classOf is 'a' for a small letter, 'A' for a capital, '0' for a digit, and 0 for any other byte.
+func classOf(c byte) byte { return classes[c] }
+
+var classes = func() (table [256]byte) {
+	for _, bounds := range []string{"az", "AZ", "09"} {
+		for c := bounds[0]; c <= bounds[1]; c++ {
+			table[c] = bounds[0]
+		}
 	}
-	return 0
-}
+	return table
+}()
 
 // deliberate is what a generator of passwords next to never makes by chance.
 var deliberate = shapeOf("",

@@ -14,7 +14,18 @@ import (
 	"secret-audit/internal/source/manifest"
 )
 
-var yamlKey = regexp.MustCompile(`(?m)^[ -]*[\w"'./$-]+:(\s|$)`)
+var yamlKey = regexp.MustCompile(`^[ -]*[\w"'./$-]+$`)
+
+// hasYAMLKey reports whether some line starts as an entry of a mapping does.
+func hasYAMLKey(text string) bool {
+	for line := range strings.Lines(text) {
+		key, rest, found := strings.Cut(line, ":")
+		if found && (rest == "" || strings.ContainsAny(rest[:1], " \t\r\n\f")) && yamlKey.MatchString(key) {
+			return true
+		}
+	}
+	return false
+}
 
 var jsonParsers = sync.Pool{New: func() any { return new(manifest.JSONParser) }}
 
@@ -30,7 +41,7 @@ func (s *scanner) structured(at place, text string) bool {
 			return true
 		}
 	}
-	if !strings.Contains(trimmed, "\n") || strings.HasPrefix(trimmed, "#!") || !yamlKey.MatchString(text) {
+	if !strings.Contains(trimmed, "\n") || strings.HasPrefix(trimmed, "#!") || !hasYAMLKey(text) {
 		return false
 	}
 	var roots []*yaml.Node

@@ -59,7 +59,8 @@ func mayHoldItems(object []byte) bool {
 
 // hasEscapedLetter reports whether JSON may spell a key as in "\u0069tems".
 func hasEscapedLetter(text []byte) bool {
-	return bytes.Contains(text, []byte(`\u006`)) || bytes.Contains(text, []byte(`\u007`))
+	first := bytes.Index(text, []byte(`\u00`))
+	return first >= 0 && (bytes.Contains(text[first:], []byte(`\u006`)) || bytes.Contains(text[first:], []byte(`\u007`)))
 }
 
 // item takes an object. kubectl applies the items of whatever has that field, of any kind and at any depth,
