@@ -80,8 +80,11 @@ func (s Set) hasAtom(scope ident.Scope) bool {
 
 // Has reports whether the set has a scope: one Secret, or all that a wildcard stands for.
 func (s Set) Has(scope ident.Scope) bool {
-	if _, known := s.space.index(scope); known || s.Empty() {
-		return s.hasAtom(scope)
+	if s.Empty() {
+		return false
+	}
+	if i, known := s.space.index(scope); known {
+		return s.root.next(i) == i
 	}
 	return slices.ContainsFunc(covers(scope), s.hasAtom)
 }
@@ -115,7 +118,7 @@ func (s Set) Scopes(within ident.Scope) iter.Seq[ident.Scope] {
 				return
 			}
 			if atom.Name == ident.Any {
-				i = sp.end(i)
+				i = sp.ends[i]
 			} else {
 				i++
 			}

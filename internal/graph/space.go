@@ -12,6 +12,8 @@ import (
 // They are sorted, so a namespace is a run of atoms that starts with its wildcard.
 type space struct {
 	atoms []ident.Scope
+	// ends has, for each atom, the index after the last atom of its namespace.
+	ends []int
 	// held marks the Secrets that the input holds, and whole the namespaces' wildcards.
 	held, whole []uint64
 	full        *node
@@ -34,11 +36,15 @@ func atomsOf(known []ident.Scope) []ident.Scope {
 }
 
 func newSpace(atoms []ident.Scope, inventories ...*inventory.Inventory) *space {
-	sp := &space{atoms: atoms}
+	sp := &space{atoms: atoms, ends: make([]int, len(atoms))}
 	words := (len(sp.atoms) + wordSize - 1) / wordSize
 	sp.held = make([]uint64, words)
 	sp.whole = make([]uint64, words)
-	for i, atom := range sp.atoms {
+	for i, atom := range slices.Backward(sp.atoms) {
+		sp.ends[i] = i + 1
+		if i+1 < len(atoms) && atoms[i+1].Namespace == atom.Namespace {
+			sp.ends[i] = sp.ends[i+1]
+		}
 		if atom.Name == ident.Any && atom.Namespace != ident.Any {
 			sp.whole[i/wordSize] |= 1 << (i % wordSize)
 		}
@@ -60,17 +66,6 @@ func (sp *space) index(scope ident.Scope) (int, bool) {
 	return slices.BinarySearchFunc(sp.atoms, scope, ident.Scope.Compare)
 }
 
-// end is the index after the last atom of the namespace that atom i is in.
-func (sp *space) end(i int) int {
-	n, _ := slices.BinarySearchFunc(sp.atoms[i:], sp.atoms[i].Namespace, func(atom ident.Scope, namespace string) int {
-		if atom.Namespace == namespace {
-			return -1
-		}
-		return 1
-	})
-	return i + n
-}
-
 // of is the atoms of a scope.
 func (sp *space) of(scope ident.Scope) *node {
 	if scope == ident.Everything {
@@ -81,7 +76,7 @@ func (sp *space) of(scope ident.Scope) *node {
 	case !known:
 		return nil
 	case scope.Name == ident.Any:
-		return sp.run(i, sp.end(i), sp.root())
+		return sp.run(i, sp.ends[i], sp.root())
 	case scope.Namespace != ident.Any:
 		return sp.run(i, i+1, sp.root())
 	}
