@@ -127,9 +127,9 @@ func (b *builder) addEdges(opts Options) {
 }
 
 func (b *builder) finish(opts Options) *Graph {
-	for _, h := range b.principals {
-		h.inherited = nil
-		h.gained = nil
+	for _, who := range b.principals {
+		who.inherited = nil
+		who.gained = nil
 	}
 	for _, subject := range b.identities {
 		if subject != ident.AnyNode && !b.Absent(subject) && slices.ContainsFunc(b.principals[subject].edges, func(e edge) bool { return !e.member }) {
@@ -155,20 +155,20 @@ func (b *builder) newVertex() *vertex {
 
 // identity is a subject's principal, made on first use.
 func (b *builder) identity(s ident.Subject) *principal {
-	if h := b.principals[s]; h != nil {
-		return h
+	if who := b.principals[s]; who != nil {
+		return who
 	}
-	h := b.slabs.principals.Add(principal{vertex: b.newVertex()})
-	h.subject = b.slabs.subjects.Add(s)
-	b.principals[s] = h
+	who := b.slabs.principals.Add(principal{vertex: b.newVertex()})
+	who.subject = b.slabs.subjects.Add(s)
+	b.principals[s] = who
 	if s.Kind == ident.KindGroup {
-		h.inherited = map[*permission][]right{}
+		who.inherited = map[*permission][]right{}
 	}
 	if parent, ok := s.Parent(); ok {
-		h.parent = b.identity(parent)
-		h.edges = append(h.edges, edge{to: h.parent.vertex, member: true})
+		who.parent = b.identity(parent)
+		who.edges = append(who.edges, edge{to: who.parent.vertex, member: true})
 	}
-	return h
+	return who
 }
 
 func (b *builder) addIdentities(opts Options) {
@@ -220,52 +220,52 @@ func (b *builder) addBinding(binding *inventory.Binding) {
 			continue
 		}
 		seen[s] = true
-		h := b.identity(s)
+		who := b.identity(s)
 		g := b.slabs.grants.Add(grant{
-			place: placeOf(binding), role: r, principal: h, binding: binding, subject: &binding.Subjects[i],
+			place: placeOf(binding), role: r, principal: who, binding: binding, subject: &binding.Subjects[i],
 			builtin: rbac.IsBootstrapGrant(binding, s), missing: missing,
 		})
-		h.grants, b.grants[g.namespace] = append(h.grants, g), append(b.grants[g.namespace], g)
+		who.grants, b.grants[g.namespace] = append(who.grants, g), append(b.grants[g.namespace], g)
 	}
 }
 
 // expand adds an identity's edges, after those of its groups.
-func (b *builder) expand(h *principal) {
-	if h.expanded {
+func (b *builder) expand(who *principal) {
+	if who.expanded {
 		return
 	}
-	h.expanded = true
-	defer b.pack.vertex(h.vertex)
-	for group := range h.ancestors() {
+	who.expanded = true
+	defer b.pack.vertex(who.vertex)
+	for group := range who.ancestors() {
 		b.expand(group)
 	}
-	if len(h.grants) == 0 && len(h.groups) == 0 {
+	if len(who.grants) == 0 && len(who.groups) == 0 {
 		return
 	}
-	for _, g := range h.grants {
+	for _, g := range who.grants {
 		parts := []part{wholeRole}
 		if g.builtin {
 			parts = []part{addedPart, bootstrapPart}
 		}
 		for _, p := range parts {
 			if v := b.roleHub(roleKey{g.role, g.place, p}); len(v.edges) > 0 {
-				h.edges = append(h.edges, edge{to: v, level: g.level(), grant: g, builtin: p == bootstrapPart})
+				who.edges = append(who.edges, edge{to: v, level: g.level(), grant: g, builtin: p == bootstrapPart})
 			}
 		}
 	}
-	b.addMultiRightRoutes(h)
+	b.addMultiRightRoutes(who)
 }
 
 // addMultiRightRoutes runs to a fixpoint, because a route can give the principal a role whose rights complete another.
 // Say ann may bind the role "approver", and may create CSRs. The first round finds bind, and adds "approver" to her grants.
 // The second then finds certificate. Each round drops the edges of the one before, and the rounds end when no grant
 // is added. They do end, since gain adds each role in each place once.
-func (b *builder) addMultiRightRoutes(h *principal) {
-	for fixed, grants := len(h.edges), -1; grants != len(h.grants); {
-		grants = len(h.grants)
-		h.edges = h.edges[:fixed]
+func (b *builder) addMultiRightRoutes(who *principal) {
+	for fixed, grants := len(who.edges), -1; grants != len(who.grants); {
+		grants = len(who.grants)
+		who.edges = who.edges[:fixed]
 		for _, add := range multiRightRoutes() {
-			add(b, h)
+			add(b, who)
 		}
 	}
 }
@@ -289,25 +289,25 @@ func (b *builder) roleHub(key roleKey) *vertex {
 	if v := b.roleHubs[key]; v != nil {
 		return v
 	}
-	h := &principal{vertex: b.newVertex(), grants: []*grant{b.slabs.grants.Add(grant{place: key.place, role: key.role})}}
-	b.roleHubs[key] = h.vertex
+	who := &principal{vertex: b.newVertex(), grants: []*grant{b.slabs.grants.Add(grant{place: key.place, role: key.role})}}
+	b.roleHubs[key] = who.vertex
 	if key.part != wholeRole {
-		h.narrow = func(r right) []right {
+		who.narrow = func(r right) []right {
 			if isBootstrap(r) == (key.part == bootstrapPart) {
 				return []right{r}
 			}
 			return nil
 		}
 	}
-	b.pack.fill(h.vertex, func() {
+	b.pack.fill(who.vertex, func() {
 		for _, add := range singleRightRoutes() {
-			add(b, h)
+			add(b, who)
 		}
 		if key.namespace != "" && key.role.matched != nil {
-			b.shareUses(h.vertex, h.grants[0])
+			b.shareUses(who.vertex, who.grants[0])
 		}
 	})
-	return h.vertex
+	return who.vertex
 }
 
 // sharedUse is a use of one right, in whichever namespace.

@@ -116,11 +116,11 @@ func (e Exposure) Identities() []ident.Subject {
 // Membership of system:masters needs none, and yields nil.
 func (g *Graph) Allowing(s ident.Subject, request rbac.Request) iter.Seq[*inventory.Binding] {
 	return func(yield func(*inventory.Binding) bool) {
-		h := g.principalOf(s)
-		if g.isMaster(h) && !yield(nil) {
+		who := g.principalOf(s)
+		if g.isMaster(who) && !yield(nil) {
 			return
 		}
-		for held := range h.held() {
+		for held := range who.held() {
 			if held.binding != nil && held.role.Allows(request) && !yield(held.binding) {
 				return
 			}

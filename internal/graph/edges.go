@@ -3,15 +3,15 @@ package graph
 import "slices"
 
 // add records that one right leads to a vertex.
-func (h *principal) add(by *route, r right, to *vertex, d *detail) {
-	h.link(to, d)
-	e := &h.edges[len(h.edges)-1]
+func (who *principal) add(by *route, r right, to *vertex, d *detail) {
+	who.link(to, d)
+	e := &who.edges[len(who.edges)-1]
 	e.use = &use{route: by, taken: []right{r}}
 	e.level = max(e.level, by.level, r.grant.level())
 }
 
 // addTogether records that some rights together lead to a vertex, and reports whether they are new to the principal.
-func (h *principal) addTogether(by *route, rights []right, to *vertex, d *detail, also ...*grant) bool {
+func (who *principal) addTogether(by *route, rights []right, to *vertex, d *detail, also ...*grant) bool {
 	rights = withNeeds(rights)
 	planned, lvl := false, by.level
 	for _, r := range rights {
@@ -23,18 +23,18 @@ func (h *principal) addTogether(by *route, rights []right, to *vertex, d *detail
 		lvl = conditional
 	}
 	// A role that has yet to be bound is worth showing only for what the principal cannot do already.
-	if !h.brings(also) || planned && slices.ContainsFunc(h.edges, func(e edge) bool { return e.to == to && e.level <= lvl }) {
+	if !who.brings(also) || planned && slices.ContainsFunc(who.edges, func(e edge) bool { return e.to == to && e.level <= lvl }) {
 		return false
 	}
-	h.edges = append(h.edges, edge{to: to, level: lvl, builtin: h.bornWith(rights), detail: d, use: &use{route: by, taken: rights}})
+	who.edges = append(who.edges, edge{to: to, level: lvl, builtin: who.bornWith(rights), detail: d, use: &use{route: by, taken: rights}})
 	return true
 }
 
 // bornWith reports whether the principal's share of some rights is what the bootstrap policy gives it.
 // What it has as a member of a group is the group's to answer for, unless that is all there is.
-func (h *principal) bornWith(rights []right) bool {
+func (who *principal) bornWith(rights []right) bool {
 	bound := slices.DeleteFunc(slices.Clone(rights), func(r right) bool { return r.grant.binding == nil })
-	share := slices.DeleteFunc(slices.Clone(bound), func(r right) bool { return r.grant.principal != h })
+	share := slices.DeleteFunc(slices.Clone(bound), func(r right) bool { return r.grant.principal != who })
 	if len(share) == 0 {
 		share = bound
 	}
@@ -59,14 +59,14 @@ func withNeeds(rights []right) []right {
 }
 
 // gain records that the principal can come to hold a role.
-func (b *builder) gain(h *principal, by *route, rights []right, r *role, at place, d *detail, also ...*grant) {
+func (b *builder) gain(who *principal, by *route, rights []right, r *role, at place, d *detail, also ...*grant) {
 	key := roleKey{role: r, place: at}
-	if !h.addTogether(by, rights, b.roleHub(key), d, also...) || d.condition != nil || h.gained[key] || at.cluster && r.AllowsEverything() {
+	if !who.addTogether(by, rights, b.roleHub(key), d, also...) || d.condition != nil || who.gained[key] || at.cluster && r.AllowsEverything() {
 		return
 	}
-	if h.gained == nil {
-		h.gained = map[roleKey]bool{}
+	if who.gained == nil {
+		who.gained = map[roleKey]bool{}
 	}
-	h.gained[key] = true
-	h.grants = append(h.grants, &grant{place: at, role: r, principal: h, needs: withNeeds(rights)})
+	who.gained[key] = true
+	who.grants = append(who.grants, &grant{place: at, role: r, principal: who, needs: withNeeds(rights)})
 }

@@ -30,14 +30,14 @@ type Holding struct {
 // Holdings yields each holding that allows a caller a request, and may repeat one. With anyName, resourceNames do not count.
 func (g *Graph) Holdings(c Caller, request rbac.Request, anyName bool) iter.Seq[Holding] {
 	return func(yield func(Holding) bool) {
-		h := g.principalOf(c.Subject)
-		if (c.Groups == nil && g.isMaster(h) || slices.Contains(c.Groups, ident.Masters.Name)) && !yield(Holding{Subject: ident.Masters}) {
+		who := g.principalOf(c.Subject)
+		if (c.Groups == nil && g.isMaster(who) || slices.Contains(c.Groups, ident.Masters.Name)) && !yield(Holding{Subject: ident.Masters}) {
 			return
 		}
 		matches := func(rule *rbac.Rule) bool {
 			return rbac.Matches(&rule.PolicyRule, request) || anyName && rbac.MatchesAnyName(&rule.PolicyRule, request)
 		}
-		for _, held := range g.grantsOfCaller(h, c, request.Namespace) {
+		for _, held := range g.grantsOfCaller(who, c, request.Namespace) {
 			applies := held.binding != nil && (held.namespace == "" || held.namespace == request.Namespace) && (held.binding.Cloud == nil || !c.Impersonated)
 			if applies && slices.ContainsFunc(held.role.Rules, matches) && !yield(held.holding()) {
 				return
@@ -46,19 +46,19 @@ func (g *Graph) Holdings(c Caller, request rbac.Request, anyName bool) iter.Seq[
 	}
 }
 
-func (g *Graph) grantsOfCaller(h *principal, c Caller, namespace string) []*grant {
+func (g *Graph) grantsOfCaller(who *principal, c Caller, namespace string) []*grant {
 	var grants []*grant
-	for from := h; from != nil; from = from.parent {
+	for from := who; from != nil; from = from.parent {
 		grants = append(grants, from.grants...)
 	}
 	// A log knows better than any list which groups a caller had at the time, but not those that only a cloud's IAM sees.
-	for _, group := range h.groups {
+	for _, group := range who.groups {
 		grants = append(grants, slices.DeleteFunc(slices.Clone(group.grants), func(held *grant) bool { return c.Groups != nil && !held.ofCloud() })...)
 	}
 	for _, name := range c.Groups {
 		for _, group := range []ident.Subject{ident.Group(name), g.twins[ident.Group(name)]} {
-			if h := g.principals[group]; h != nil {
-				grants = append(grants, h.grants...)
+			if who := g.principals[group]; who != nil {
+				grants = append(grants, who.grants...)
 			}
 		}
 	}

@@ -27,18 +27,18 @@ const domainPrefix = "domain:"
 
 // join makes one identity a member of another. It is outside unless the cluster itself or the question says so.
 func (b *builder) join(member, of ident.Subject, outside bool) {
-	h, group := b.identity(member), b.identity(of)
-	if h == group || slices.Contains(h.groups, group) || slices.Contains(member.ImpliedGroups(), of) {
+	who, group := b.identity(member), b.identity(of)
+	if who == group || slices.Contains(who.groups, group) || slices.Contains(member.ImpliedGroups(), of) {
 		return
 	}
-	h.edges = append(h.edges, edge{to: group.vertex, member: true, outside: outside})
+	who.edges = append(who.edges, edge{to: group.vertex, member: true, outside: outside})
 	if of.Kind == ident.KindNode {
 		return // A node's role may be any of thousands, and their rights do not add up.
 	}
 	if group.inherited == nil {
 		group.inherited = map[*permission][]right{}
 	}
-	h.groups = append(h.groups, group)
+	who.groups = append(who.groups, group)
 	// An Entra group and its object ID are one group.
 	if member.Kind == ident.KindGroup {
 		return
@@ -177,15 +177,15 @@ func isNewMapping(login *inventory.Login, of ident.Subject, earlier []inventory.
 // answerFor gives a principal, as its own, the bindings of a group that a change puts it in. A group stands for its
 // members, so without this the change would gain nothing.
 func (b *builder) answerFor(login *inventory.Login, of ident.Subject) {
-	h := b.principals[login.Principal]
+	who := b.principals[login.Principal]
 	for _, held := range b.principals[of].grants {
 		if held.builtin || held.ofCloud() || held.borrowed() {
 			continue
 		}
 		own := *held
-		own.principal = h
+		own.principal = who
 		own.subject = &inventory.Subject{BindingSubject: held.subject.BindingSubject, Location: login.Location}
-		h.grants = append(h.grants, b.slabs.grants.Add(own))
+		who.grants = append(who.grants, b.slabs.grants.Add(own))
 	}
 }
 
@@ -240,19 +240,19 @@ func (b *builder) addDomains(asked ident.Subject) {
 // byName is what an impersonation or a certificate makes of a subject. A user's name brings the bindings that name it,
 // and neither the groups of that person nor a cloud's grants.
 func (b *builder) byName(s ident.Subject) *principal {
-	h := b.identity(s)
+	who := b.identity(s)
 	personal := func(held *grant) bool { return held.ofCloud() || held.borrowed() }
-	hasGroups := slices.ContainsFunc(h.edges, func(e edge) bool { return e.outside || isUser(s) && e.member && e.to != h.parent.vertex })
-	if h.parent == nil || !hasGroups && (b.inv.Cloud == nil && len(b.inv.Logins) == 0 || !slices.ContainsFunc(h.grants, personal)) {
-		return h
+	hasGroups := slices.ContainsFunc(who.edges, func(e edge) bool { return e.outside || isUser(s) && e.member && e.to != who.parent.vertex })
+	if who.parent == nil || !hasGroups && (b.inv.Cloud == nil && len(b.inv.Logins) == 0 || !slices.ContainsFunc(who.grants, personal)) {
+		return who
 	}
 	if bare := b.bare[s]; bare != nil {
 		return bare
 	}
-	bare := b.slabs.principals.Add(principal{vertex: b.newVertex(), parent: h.parent})
-	bare.subject = h.subject
-	bare.edges = append(bare.edges, edge{to: h.parent.vertex, member: true})
-	for _, held := range h.grants {
+	bare := b.slabs.principals.Add(principal{vertex: b.newVertex(), parent: who.parent})
+	bare.subject = who.subject
+	bare.edges = append(bare.edges, edge{to: who.parent.vertex, member: true})
+	for _, held := range who.grants {
 		if held.binding != nil && !personal(held) {
 			own := *held
 			own.principal = bare
@@ -267,8 +267,8 @@ func (b *builder) byName(s ident.Subject) *principal {
 // GroupsOf lists the groups that a subject is known to be in, other than those that its name implies.
 func (g *Graph) GroupsOf(s ident.Subject) []string {
 	var names []string
-	if h := g.principals[s]; h != nil {
-		for _, group := range h.groups {
+	if who := g.principals[s]; who != nil {
+		for _, group := range who.groups {
 			if group.subject.Kind == ident.KindGroup {
 				names = append(names, group.subject.Name)
 			}

@@ -66,13 +66,13 @@ func (g *Graph) RoleOpenings() func(*rbac.Role) []Opening {
 	b.identity(ident.Masters)
 	return func(r *rbac.Role) []Opening {
 		held := &grant{place: place{namespace: r.ID.Namespace, cluster: r.ID.Namespace == ""}, role: &role{Role: r}}
-		h := &principal{vertex: &vertex{}, grants: []*grant{held}}
+		who := &principal{vertex: &vertex{}, grants: []*grant{held}}
 		for _, add := range singleRightRoutes() {
-			add(b, h)
+			add(b, who)
 		}
-		all := make([]Opening, len(h.edges))
-		for i := range h.edges {
-			all[i] = opening(ident.Subject{}, nil, &h.edges[i])
+		all := make([]Opening, len(who.edges))
+		for i := range who.edges {
+			all[i] = opening(ident.Subject{}, nil, &who.edges[i])
 		}
 		return all
 	}

@@ -70,15 +70,15 @@ type principal struct {
 }
 
 // own lists the wanted rights that the principal's own grants give.
-func (h *principal) own(permissions ...*permission) []right {
+func (who *principal) own(permissions ...*permission) []right {
 	var found []right
 	for _, w := range permissions {
-		for _, g := range h.grants {
+		for _, g := range who.grants {
 			if w.clusterScoped && !g.cluster {
 				continue
 			}
 			for _, m := range g.role.matches(w) {
-				found = h.appendRight(found, right{permission: w, namespace: g.namespace, name: m.name, grant: g, rule: m.rule}, m.verbs)
+				found = who.appendRight(found, right{permission: w, namespace: g.namespace, name: m.name, grant: g, rule: m.rule}, m.verbs)
 			}
 		}
 	}
@@ -86,12 +86,12 @@ func (h *principal) own(permissions ...*permission) []right {
 }
 
 // appendRight adds the right with the first of the verbs that can be used as widely as the rule allows.
-func (h *principal) appendRight(found []right, r right, verbs []string) []right {
+func (who *principal) appendRight(found []right, r right, verbs []string) []right {
 	for _, r.verb = range verbs {
-		if h.narrow == nil {
+		if who.narrow == nil {
 			return append(found, r)
 		}
-		usable := h.narrow(r)
+		usable := who.narrow(r)
 		found = append(found, usable...)
 		if slices.ContainsFunc(usable, func(u right) bool { return u.covers(r.namespace, r.name) }) {
 			break
@@ -101,9 +101,9 @@ func (h *principal) appendRight(found []right, r right, verbs []string) []right 
 }
 
 // all lists the wanted rights that the principal has, its own first and then its groups'.
-func (h *principal) all(permissions ...*permission) []right {
-	found := h.own(permissions...)
-	for group := range h.ancestors() {
+func (who *principal) all(permissions ...*permission) []right {
+	found := who.own(permissions...)
+	for group := range who.ancestors() {
 		for _, w := range permissions {
 			rights, ok := group.inherited[w]
 			if !ok {
@@ -117,15 +117,15 @@ func (h *principal) all(permissions ...*permission) []right {
 }
 
 // ancestors yields every group that the principal is in, once.
-func (h *principal) ancestors() iter.Seq[*principal] {
+func (who *principal) ancestors() iter.Seq[*principal] {
 	return func(yield func(*principal) bool) {
-		for _, group := range h.groups {
+		for _, group := range who.groups {
 			if !yield(group) {
 				return
 			}
 		}
-		for group := h.parent; group != nil; group = group.parent {
-			if !slices.Contains(h.groups, group) && !yield(group) {
+		for group := who.parent; group != nil; group = group.parent {
+			if !slices.Contains(who.groups, group) && !yield(group) {
 				return
 			}
 		}
@@ -133,9 +133,9 @@ func (h *principal) ancestors() iter.Seq[*principal] {
 }
 
 // held yields the principal's grants and its groups'.
-func (h *principal) held() iter.Seq[*grant] {
+func (who *principal) held() iter.Seq[*grant] {
 	return func(yield func(*grant) bool) {
-		for _, from := range slices.AppendSeq([]*principal{h}, h.ancestors()) {
+		for _, from := range slices.AppendSeq([]*principal{who}, who.ancestors()) {
 			for _, g := range from.grants {
 				if !yield(g) {
 					return
@@ -147,29 +147,29 @@ func (h *principal) held() iter.Seq[*grant] {
 
 // brings reports whether the principal is the first to have these grants together.
 // If one of its groups has them all, the route starts from that group.
-func (h *principal) brings(grants []*grant) bool {
+func (who *principal) brings(grants []*grant) bool {
 	sameGroup, implied := true, true
 	for _, g := range grants {
-		if g.principal == h || h.narrow != nil {
+		if g.principal == who || who.narrow != nil {
 			return true
 		}
 		sameGroup = sameGroup && g.principal == grants[0].principal
-		implied = implied && !slices.Contains(h.groups, g.principal)
+		implied = implied && !slices.Contains(who.groups, g.principal)
 	}
 	return !sameGroup && !implied
 }
 
 // creates lists the rights by which the principal can create objects. A request to
 // create has no name, so a right to certain names works only by server-side apply, which needs patch too.
-func (h *principal) creates(create, patch *permission) []right {
-	found := h.all(create)
+func (who *principal) creates(create, patch *permission) []right {
+	found := who.all(create)
 	isNamed := func(r right) bool { return r.name != "" }
 	if !slices.ContainsFunc(found, isNamed) {
 		return found
 	}
 	named := slices.DeleteFunc(slices.Clone(found), func(r right) bool { return !isNamed(r) })
 	found = slices.DeleteFunc(found, isNamed)
-	for p := range pairs(named, h.all(patch)) {
+	for p := range pairs(named, who.all(patch)) {
 		if p.b.name == "" || p.b.name == p.a.name {
 			p.a.with = &p.b
 			p.a.namespace = p.namespace
@@ -213,11 +213,11 @@ func pairs(as, bs []right) iter.Seq[pair] {
 // Allows reports whether RBAC, or membership of system:masters, allows the subject a request.
 // Only a request that names a namespace is allowed by a RoleBinding.
 func (g *Graph) Allows(subject ident.Subject, request rbac.Request) bool {
-	h := g.principalOf(subject)
-	if g.isMaster(h) {
+	who := g.principalOf(subject)
+	if g.isMaster(who) {
 		return true
 	}
-	for held := range h.held() {
+	for held := range who.held() {
 		if held.binding != nil && (held.namespace == "" || held.namespace == request.Namespace) && held.role.Allows(request) {
 			return true
 		}
@@ -225,9 +225,9 @@ func (g *Graph) Allows(subject ident.Subject, request rbac.Request) bool {
 	return false
 }
 
-func (g *Graph) isMaster(h *principal) bool {
+func (g *Graph) isMaster(who *principal) bool {
 	masters := g.principals[ident.Masters]
-	return h == masters || slices.Contains(h.groups, masters)
+	return who == masters || slices.Contains(who.groups, masters)
 }
 
 // SubjectsAllowed lists, in order, the subjects to which a binding that is not built in allows one of the requests.

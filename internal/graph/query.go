@@ -77,7 +77,7 @@ func (g *Graph) entries(s ident.Subject, l level, by starts, scopes []ident.Scop
 	if len(scopes) == 0 {
 		return nil
 	}
-	h := g.principalOf(s)
+	who := g.principalOf(s)
 	granted := g.reachBy(s, l, grantedEdge)
 	var own, rest []ident.Scope
 	for _, scope := range scopes {
@@ -87,7 +87,7 @@ func (g *Graph) entries(s ident.Subject, l level, by starts, scopes []ident.Scop
 			rest = append(rest, scope)
 		}
 	}
-	paths := slices.Concat(g.witnesses(h.vertex, l, grantedEdge, own), g.witnesses(h.vertex, l, by, rest))
+	paths := slices.Concat(g.witnesses(who.vertex, l, grantedEdge, own), g.witnesses(who.vertex, l, by, rest))
 	entries := make([]result.Access, len(scopes))
 	for i, scope := range slices.Concat(own, rest) {
 		entries[i] = g.entry(s, scope, paths[i], longestChain)

@@ -129,15 +129,15 @@ func grantedEdge(e *edge) bool { return !e.member && !e.builtin }
 func memberEdge(e *edge) bool  { return e.member && !e.outside }
 
 func (g *Graph) reachBy(s ident.Subject, l level, by starts) Set {
-	set, h := g.None(), g.principalOf(s)
-	if *h.subject != s { // A stranger has its group's reach, and none of its own.
+	set, who := g.None(), g.principalOf(s)
+	if *who.subject != s { // A stranger has its group's reach, and none of its own.
 		if by(&edge{member: true}) {
-			return g.reach(h.vertex, l)
+			return g.reach(who.vertex, l)
 		}
 		return set
 	}
-	for i := range h.edges {
-		if e := &h.edges[i]; e.level <= l && by(e) && !e.blocked(g.blocks) {
+	for i := range who.edges {
+		if e := &who.edges[i]; e.level <= l && by(e) && !e.blocked(g.blocks) {
 			set = set.Union(g.reach(e.to, l))
 		}
 	}
@@ -170,8 +170,8 @@ func (g *Graph) GroupReach(s ident.Subject, l result.Level) Set {
 
 // Gettable is the Secrets on which a subject has the verb get.
 func (g *Graph) Gettable(s ident.Subject) Set {
-	set, h := g.None(), g.principalOf(s)
-	for _, from := range slices.AppendSeq([]*principal{h}, h.ancestors()) {
+	set, who := g.None(), g.principalOf(s)
+	for _, from := range slices.AppendSeq([]*principal{who}, who.ancestors()) {
 		for _, e := range from.edges {
 			if e.grant != nil && e.level == direct {
 				set = set.Union(g.gettable(e.to))

@@ -28,8 +28,8 @@ func keyOf(held *grant) grantKey { return grantKey{role: held.binding.Role, name
 // written counts how often files grant a subject each role.
 func (g *Graph) written(s ident.Subject) map[grantKey]int {
 	counts := map[grantKey]int{}
-	if h := g.principals[s]; h != nil {
-		for _, held := range h.grants {
+	if who := g.principals[s]; who != nil {
+		for _, held := range who.grants {
 			if held.binding != nil && !held.builtin && !held.binding.Observed {
 				counts[keyOf(held)]++
 			}

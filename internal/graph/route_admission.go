@@ -33,24 +33,24 @@ func usableWrite(r right) (right, bool) {
 	return r, false
 }
 
-func (b *builder) admissionWebhook(h *principal) {
-	for _, r := range h.own(writeWebhooks...) {
+func (b *builder) admissionWebhook(who *principal) {
+	for _, r := range who.own(writeWebhooks...) {
 		if r, ok := usableWrite(r); ok {
-			h.add(admissionRoute, r, b.secrets("", ""), nextWrite)
+			who.add(admissionRoute, r, b.secrets("", ""), nextWrite)
 		}
 	}
 }
 
 // admissionPolicy: mutating policies are on by default from 1.36, and do nothing until they are bound.
-func (b *builder) admissionPolicy(h *principal) {
+func (b *builder) admissionPolicy(who *principal) {
 	if !b.since(36) {
 		return
 	}
-	for p := range pairs(h.all(writePolicies), h.all(writePolicyBindings)) {
+	for p := range pairs(who.all(writePolicies), who.all(writePolicyBindings)) {
 		policy, writes := usableWrite(p.a)
 		binding, binds := usableWrite(p.b)
 		if writes && binds {
-			h.addTogether(admissionRoute, []right{policy, binding}, b.secrets("", ""), nextWrite)
+			who.addTogether(admissionRoute, []right{policy, binding}, b.secrets("", ""), nextWrite)
 		}
 	}
 }

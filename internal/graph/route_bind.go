@@ -31,24 +31,24 @@ func writing(create *permission) writer {
 	return writer{create: create, patch: create.withVerbs("patch"), edit: create.withVerbs("update patch")}
 }
 
-func (b *builder) bind(h *principal) {
+func (b *builder) bind(who *principal) {
 	// Whoever may do anything there gains nothing by binding.
-	binds := slices.DeleteFunc(h.all(bindClusterRoles, bindRoles), func(r right) bool { return r.grant.role.AllowsEverything() })
+	binds := slices.DeleteFunc(who.all(bindClusterRoles, bindRoles), func(r right) bool { return r.grant.role.AllowsEverything() })
 	if len(binds) == 0 {
 		return
 	}
 	for _, w := range bindingWriters {
-		for p := range pairs(binds, slices.Concat(h.creates(w.create, w.patch), h.all(w.edit))) {
+		for p := range pairs(binds, slices.Concat(who.creates(w.create, w.patch), who.all(w.edit))) {
 			at := place{namespace: p.namespace, cluster: w.create.clusterScoped}
 			if at.cluster && (p.a.permission == bindRoles || !p.a.grant.cluster) {
 				continue
 			}
 			if p.b.verb != "create" {
-				b.joinBindings(h, p, at)
+				b.joinBindings(who, p, at)
 				continue
 			}
 			for _, r := range b.bindable(p.a, at) {
-				b.gain(h, bindRoute, []right{p.a, p.b}, r, within(at, r), &detail{object: r.ID})
+				b.gain(who, bindRoute, []right{p.a, p.b}, r, within(at, r), &detail{object: r.ID})
 			}
 		}
 	}
@@ -106,7 +106,7 @@ func (b *builder) rolesOf(namespace string) []*role {
 }
 
 // joinBindings: a binding's role cannot change, so an editor can only join one that has a role it may bind.
-func (b *builder) joinBindings(h *principal, p pair, at place) {
+func (b *builder) joinBindings(who *principal, p pair, at place) {
 	namespaces := []string{at.namespace}
 	if at.namespace == "" && !at.cluster {
 		namespaces = b.namespaces
@@ -118,7 +118,7 @@ func (b *builder) joinBindings(h *principal, p pair, at place) {
 			if g.role.ID.Kind == p.a.permission.kind() && p.a.covers(namespace, g.role.ID.Name) && p.b.covers(namespace, g.binding.ID.Name) &&
 				!joined[key] && len(b.roleHub(key).edges) > 0 {
 				joined[key] = true
-				b.gain(h, bindRoute, []right{p.a, p.b}, g.role, g.place, &detail{object: g.role.ID})
+				b.gain(who, bindRoute, []right{p.a, p.b}, g.role, g.place, &detail{object: g.role.ID})
 			}
 		}
 	}
@@ -126,6 +126,6 @@ func (b *builder) joinBindings(h *principal, p pair, at place) {
 		return
 	}
 	for _, r := range b.bindable(p.a, at) {
-		b.gain(h, bindRoute, []right{p.a, p.b}, r, within(at, r), &detail{object: r.ID, condition: &result.Condition{On: result.BindingExists}})
+		b.gain(who, bindRoute, []right{p.a, p.b}, r, within(at, r), &detail{object: r.ID, condition: &result.Condition{On: result.BindingExists}})
 	}
 }

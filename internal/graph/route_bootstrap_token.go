@@ -39,13 +39,13 @@ func (b *builder) bootstrapGroups(secret *inventory.Store) *vertex {
 }
 
 // createBootstrapToken: whoever writes one, new or over an old one, chooses the token and the groups, and so needs to read nothing.
-func (b *builder) createBootstrapToken(h *principal) {
-	creates := slices.DeleteFunc(h.own(createSecrets), func(r right) bool { return !r.covers(bootstrapNamespace, "") })
-	rewrites := slices.DeleteFunc(h.own(patchSecrets, updateSecrets), func(r right) bool { return !b.coversBootstrapToken(r) })
+func (b *builder) createBootstrapToken(who *principal) {
+	creates := slices.DeleteFunc(who.own(createSecrets), func(r right) bool { return !r.covers(bootstrapNamespace, "") })
+	rewrites := slices.DeleteFunc(who.own(patchSecrets, updateSecrets), func(r right) bool { return !b.coversBootstrapToken(r) })
 	for _, r := range slices.Concat(creates, rewrites) {
 		if groups := b.everyone("bootstrappers", isBootstrapGroup); len(groups.edges) > 0 {
 			r.namespace = bootstrapNamespace
-			h.add(bootstrapTokenRoute, r, groups, acceptsTokens)
+			who.add(bootstrapTokenRoute, r, groups, acceptsTokens)
 		}
 	}
 }

@@ -21,8 +21,8 @@ var (
 )
 
 // certificate: admission refuses a request for system:masters, and for no other name.
-func (b *builder) certificate(h *principal) {
-	for _, signer := range h.all(approveSigners) {
+func (b *builder) certificate(who *principal) {
+	for _, signer := range who.all(approveSigners) {
 		var to *vertex
 		var d *detail
 		switch signer.name {
@@ -34,9 +34,9 @@ func (b *builder) certificate(h *principal) {
 		default:
 			continue
 		}
-		for p := range pairs(h.creates(requestWriter.create, requestWriter.patch), h.all(approveRequests)) {
+		for p := range pairs(who.creates(requestWriter.create, requestWriter.patch), who.all(approveRequests)) {
 			if _, same := narrower(p.a.name, p.b.name); same {
-				h.addTogether(certificateRoute, []right{p.a, p.b, signer}, to, d)
+				who.addTogether(certificateRoute, []right{p.a, p.b, signer}, to, d)
 			}
 		}
 	}
@@ -48,13 +48,13 @@ var (
 )
 
 // nodeCertificate: the controller manager approves a kubelet's request, for any node's name, if its sender has this subresource.
-func (b *builder) nodeCertificate(h *principal) {
+func (b *builder) nodeCertificate(who *principal) {
 	// Its access review has no name, and whoever may do anything needs no certificate.
-	approved := slices.DeleteFunc(h.all(autoApproval), func(r right) bool { return r.name != "" || r.grant.role.AllowsEverything() })
+	approved := slices.DeleteFunc(who.all(autoApproval), func(r right) bool { return r.name != "" || r.grant.role.AllowsEverything() })
 	if len(approved) == 0 {
 		return
 	}
-	for p := range pairs(h.creates(requestWriter.create, requestWriter.patch), approved) {
-		h.addTogether(nodeCertificateRoute, []right{p.a, p.b}, b.allNodes(), nil)
+	for p := range pairs(who.creates(requestWriter.create, requestWriter.patch), approved) {
+		who.addTogether(nodeCertificateRoute, []right{p.a, p.b}, b.allNodes(), nil)
 	}
 }

@@ -8,8 +8,8 @@ var (
 )
 
 // ephemeralContainer: the new container's env may name any Secret of the namespace.
-func (b *builder) ephemeralContainer(h *principal) {
-	for _, r := range h.own(addContainers) {
-		h.add(ephemeralRoute, r, b.pods(r.namespace, r.name, asDebugger), nil)
+func (b *builder) ephemeralContainer(who *principal) {
+	for _, r := range who.own(addContainers) {
+		who.add(ephemeralRoute, r, b.pods(r.namespace, r.name, asDebugger), nil)
 	}
 }

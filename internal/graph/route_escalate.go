@@ -23,26 +23,26 @@ var (
 	}
 )
 
-func (b *builder) escalate(h *principal) {
+func (b *builder) escalate(who *principal) {
 	for _, w := range roleWriters {
-		escalates := slices.DeleteFunc(h.all(w.escalate), func(r right) bool { return r.grant.role.AllowsEverything() })
+		escalates := slices.DeleteFunc(who.all(w.escalate), func(r right) bool { return r.grant.role.AllowsEverything() })
 		if len(escalates) == 0 {
 			continue
 		}
 		var binds []pair
-		for p := range pairs(escalates, slices.Concat(h.all(w.edit), h.creates(w.create, w.patch))) {
-			for _, g := range slices.Collect(h.held()) {
+		for p := range pairs(escalates, slices.Concat(who.all(w.edit), who.creates(w.create, w.patch))) {
+			for _, g := range slices.Collect(who.held()) {
 				if rewrites(p, g) && !g.role.AllowsEverything() {
-					b.gain(h, escalateRoute, append([]right{p.a, p.b}, g.needs...), b.rewrite(g.role.ID), g.place, &detail{object: g.role.ID}, g)
+					b.gain(who, escalateRoute, append([]right{p.a, p.b}, g.needs...), b.rewrite(g.role.ID), g.place, &detail{object: g.role.ID}, g)
 				}
 			}
 			if p.b.verb != "create" {
 				continue
 			}
 			if binds == nil {
-				binds = newRoleBinds(h, w.escalate.clusterScoped)
+				binds = newRoleBinds(who, w.escalate.clusterScoped)
 			}
-			b.bindNewRole(h, p, binds)
+			b.bindNewRole(who, p, binds)
 		}
 	}
 }
@@ -62,14 +62,14 @@ func rewrites(p pair, g *grant) bool {
 
 // newRoleBinds pairs the rights to bind Roles, or ClusterRoles, with those to create a binding. It is never nil.
 // A pair that a role gained later completes is found in the next round.
-func newRoleBinds(h *principal, clusterRoles bool) []pair {
+func newRoleBinds(who *principal, clusterRoles bool) []pair {
 	bindPermission := bindRoles
 	if clusterRoles {
 		bindPermission = bindClusterRoles
 	}
 	binds := []pair{}
 	for _, w := range bindingWriters {
-		for p := range pairs(h.all(bindPermission), h.creates(w.create, w.patch)) {
+		for p := range pairs(who.all(bindPermission), who.creates(w.create, w.patch)) {
 			if !w.create.clusterScoped || clusterRoles && p.a.grant.cluster {
 				binds = append(binds, p)
 			}
@@ -79,7 +79,7 @@ func newRoleBinds(h *principal, clusterRoles bool) []pair {
 }
 
 // bindNewRole: whoever may create any role, and may bind it, needs to hold none beforehand.
-func (b *builder) bindNewRole(h *principal, created pair, binds []pair) {
+func (b *builder) bindNewRole(who *principal, created pair, binds []pair) {
 	for _, p := range binds {
 		namespace, meets := narrower(p.namespace, created.namespace)
 		name, named := narrower(p.a.name, created.b.name)
@@ -88,7 +88,7 @@ func (b *builder) bindNewRole(h *principal, created pair, binds []pair) {
 		}
 		at := place{namespace: namespace, cluster: p.b.permission.clusterScoped}
 		id := ident.Object{Kind: p.a.permission.kind(), Name: cmp.Or(name, "of its own")}
-		b.gain(h, escalateRoute, []right{created.a, created.b, p.a, p.b}, b.rewrite(id), at, &detail{object: id})
+		b.gain(who, escalateRoute, []right{created.a, created.b, p.a, p.b}, b.rewrite(id), at, &detail{object: id})
 	}
 }
 

@@ -59,24 +59,24 @@ func (b *builder) allHosts() *vertex {
 	})
 }
 
-func (b *builder) hostAccess(h *principal) {
+func (b *builder) hostAccess(who *principal) {
 	if b.sureOnly {
 		return
 	}
-	if volumes := h.creates(volumeWriter.create, volumeWriter.patch); len(volumes) > 0 {
-		for p := range pairs(volumes, h.creates(claimWriter.create, claimWriter.patch)) {
-			h.addTogether(hostAccessRoute, []right{p.a, p.b}, b.allHosts(), hostVolume)
+	if volumes := who.creates(volumeWriter.create, volumeWriter.patch); len(volumes) > 0 {
+		for p := range pairs(volumes, who.creates(claimWriter.create, claimWriter.patch)) {
+			who.addTogether(hostAccessRoute, []right{p.a, p.b}, b.allHosts(), hostVolume)
 		}
 	}
-	relabels := h.all(editNamespaces, editNamespaceStatus, finalizeNamespaces)
+	relabels := who.all(editNamespaces, editNamespaceStatus, finalizeNamespaces)
 	if len(relabels) == 0 {
 		return
 	}
 	var starts []right
 	for _, maker := range podMakers {
-		starts = append(starts, h.creates(maker.create, maker.patch)...)
+		starts = append(starts, who.creates(maker.create, maker.patch)...)
 		if maker.edit != nil {
-			starts = append(starts, h.all(maker.edit)...)
+			starts = append(starts, who.all(maker.edit)...)
 		}
 	}
 	seen := map[[2]*grant]bool{}
@@ -85,7 +85,7 @@ func (b *builder) hostAccess(h *principal) {
 		if key := [2]*grant{p.a.grant, p.b.grant}; same && b.enforced(namespace) && !seen[key] {
 			seen[key] = true
 			p.b.namespace, p.b.name = namespace, namespace
-			h.addTogether(hostAccessRoute, []right{p.a, p.b}, b.allHosts(), relabelled)
+			who.addTogether(hostAccessRoute, []right{p.a, p.b}, b.allHosts(), relabelled)
 		}
 	}
 }

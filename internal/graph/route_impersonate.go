@@ -17,27 +17,27 @@ var (
 func isUser(s ident.Subject) bool { return s.Kind == ident.KindUser }
 
 // impersonate: an account's user name is checked as serviceaccounts, never as users.
-func (b *builder) impersonate(h *principal) {
-	for _, r := range h.own(impersonateAccounts) {
-		h.add(impersonateRoute, r, b.accountsIn(r.namespace, r.name, false), nil)
+func (b *builder) impersonate(who *principal) {
+	for _, r := range who.own(impersonateAccounts) {
+		who.add(impersonateRoute, r, b.accountsIn(r.namespace, r.name, false), nil)
 	}
-	for _, r := range h.own(impersonateUsers) {
+	for _, r := range who.own(impersonateUsers) {
 		if user := ident.User(r.name); r.name == "" {
-			h.add(impersonateRoute, r, b.everyone("users", isUser), nil)
+			who.add(impersonateRoute, r, b.everyone("users", isUser), nil)
 		} else if isUser(user) {
-			h.add(impersonateRoute, r, b.byName(user).vertex, nil)
+			who.add(impersonateRoute, r, b.byName(user).vertex, nil)
 		}
 	}
 }
 
 // impersonateGroup: the server accepts a group only beside a user name that it also allows.
 // A node is such a pair: its own name, and the group system:nodes.
-func (b *builder) impersonateGroup(h *principal) {
-	groups := h.all(impersonateGroups)
+func (b *builder) impersonateGroup(who *principal) {
+	groups := who.all(impersonateGroups)
 	if len(groups) == 0 {
 		return
 	}
-	names := slices.DeleteFunc(h.all(impersonateUsers, impersonateAccounts), func(r right) bool {
+	names := slices.DeleteFunc(who.all(impersonateUsers, impersonateAccounts), func(r right) bool {
 		return r.permission == impersonateUsers && ident.User(r.name).Kind == ident.KindAccount
 	})
 	for _, group := range groups {
@@ -47,15 +47,15 @@ func (b *builder) impersonateGroup(h *principal) {
 		}
 		for i, name := range names {
 			if i == 0 || name.grant != names[i-1].grant {
-				h.addTogether(impersonateRoute, []right{group, name}, to, nil)
+				who.addTogether(impersonateRoute, []right{group, name}, to, nil)
 			}
 			if group.name != ident.AllNodes.Name || name.permission != impersonateUsers {
 				continue
 			}
 			if node := ident.User(name.name); name.name == "" {
-				h.addTogether(impersonateRoute, []right{name, group}, b.allNodes(), nil)
+				who.addTogether(impersonateRoute, []right{name, group}, b.allNodes(), nil)
 			} else if node.Kind == ident.KindNode {
-				h.addTogether(impersonateRoute, []right{name, group}, b.identity(node).vertex, nil)
+				who.addTogether(impersonateRoute, []right{name, group}, b.identity(node).vertex, nil)
 			}
 		}
 	}

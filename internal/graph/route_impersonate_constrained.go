@@ -22,30 +22,30 @@ var (
 	asAssociatedNode = permissionTo("impersonate:associated-node", authenticationGroup, "nodes").onCluster()
 )
 
-func (b *builder) impersonateConstrained(h *principal) {
-	if !b.since(36) || h.narrow != nil {
+func (b *builder) impersonateConstrained(who *principal) {
+	if !b.since(36) || who.narrow != nil {
 		return
 	}
-	for _, r := range h.all(asAccount, asUser, asGroup) {
+	for _, r := range who.all(asAccount, asUser, asGroup) {
 		// A rule with wildcards allows the old verb too, which gives more.
 		if r.grant.role.Allows(rbac.Request{Verb: "impersonate", Resource: r.permission.resource, Name: r.name}) {
 			continue
 		}
 		rights := []right{r}
 		if r.permission == asGroup {
-			users := h.all(asUser)
+			users := who.all(asUser)
 			if len(users) == 0 {
 				continue
 			}
 			rights = append(rights, users[0])
 		}
 		for _, target := range b.impersonated(r) {
-			if v := b.constrained(h, target, r.verb); len(v.edges) > 0 {
-				h.addTogether(impersonateRoute, rights, v, nil, permitsOf(v)...)
+			if v := b.constrained(who, target, r.verb); len(v.edges) > 0 {
+				who.addTogether(impersonateRoute, rights, v, nil, permitsOf(v)...)
 			}
 		}
 	}
-	b.impersonateNodes(h)
+	b.impersonateNodes(who)
 }
 
 func permitsOf(v *vertex) []*grant {
@@ -76,8 +76,8 @@ func permits(actor *principal, mode string, w *permission, verb string) []right 
 	on := *w
 	on.verbs = []string{"impersonate-on" + mode[len("impersonate"):] + ":" + verb}
 	var found []right
-	for _, h := range slices.AppendSeq([]*principal{actor}, actor.ancestors()) {
-		found = append(found, h.own(&on)...)
+	for _, who := range slices.AppendSeq([]*principal{actor}, actor.ancestors()) {
+		found = append(found, who.own(&on)...)
 	}
 	return found
 }
@@ -112,18 +112,18 @@ func (b *builder) constrained(actor *principal, target ident.Subject, mode strin
 	return shadow.vertex
 }
 
-func (b *builder) impersonateNodes(h *principal) {
-	for _, r := range h.all(asNode, asAssociatedNode) {
+func (b *builder) impersonateNodes(who *principal) {
+	for _, r := range who.all(asNode, asAssociatedNode) {
 		if r.grant.role.AllowsEverything() {
 			continue
 		}
-		allowed := permits(h, r.verb, readSecrets, "get")
+		allowed := permits(who, r.verb, readSecrets, "get")
 		for _, node := range b.identities {
-			if len(allowed) == 0 || node.Kind != ident.KindNode || !r.covers("", node.Name) || r.permission == asAssociatedNode && !b.runsOn(*h.subject, node) {
+			if len(allowed) == 0 || node.Kind != ident.KindNode || !r.covers("", node.Name) || r.permission == asAssociatedNode && !b.runsOn(*who.subject, node) {
 				continue
 			}
 			if v := b.constrainedNode(node, allowed); len(v.edges) > 0 {
-				h.addTogether(impersonateRoute, []right{r}, v, nil, permitsOf(v)...)
+				who.addTogether(impersonateRoute, []right{r}, v, nil, permitsOf(v)...)
 			}
 		}
 	}

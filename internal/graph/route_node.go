@@ -24,11 +24,11 @@ func (b *builder) addNodes() {
 		if node.Kind != ident.KindNode {
 			continue
 		}
-		h := b.principals[node]
-		h.edges = slices.Grow(h.edges, len(b.workloads.onNode[node.Name]))
+		who := b.principals[node]
+		who.edges = slices.Grow(who.edges, len(b.workloads.onNode[node.Name]))
 		host := func(set *podSet, to *vertex) {
-			h.link(to, set.detail)
-			e := &h.edges[len(h.edges)-1]
+			who.link(to, set.detail)
+			e := &who.edges[len(who.edges)-1]
 			e.use = hosting
 			e.builtin = true
 			e.level = max(e.level, indirect)

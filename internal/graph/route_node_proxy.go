@@ -12,12 +12,12 @@ var (
 	proxyNodes = permissionTo("get create", "", "nodes/proxy").onCluster()
 )
 
-func (b *builder) nodeProxy(h *principal) {
-	for _, r := range h.own(proxyNodes) {
+func (b *builder) nodeProxy(who *principal) {
+	for _, r := range who.own(proxyNodes) {
 		if r.name == "" {
-			h.add(nodeProxyRoute, r, b.pods("", "", asProcess), nil)
+			who.add(nodeProxyRoute, r, b.pods("", "", asProcess), nil)
 		} else {
-			h.add(nodeProxyRoute, r, b.podsOn(r.name), nil)
+			who.add(nodeProxyRoute, r, b.podsOn(r.name), nil)
 		}
 	}
 }

@@ -41,7 +41,7 @@ func addonRoutes(routes []*installed.Route) []addonRoute {
 	return all
 }
 
-func (b *builder) operator(h *principal) {
+func (b *builder) operator(who *principal) {
 	for _, through := range b.addonRoutes {
 		if through.permission == nil {
 			continue
@@ -50,35 +50,35 @@ func (b *builder) operator(h *principal) {
 		if through.Collects {
 			d = collectsResult
 		}
-		for _, r := range h.own(through.permission) {
+		for _, r := range who.own(through.permission) {
 			r, usable := usableWrite(r)
 			if !usable {
 				continue
 			}
 			if v := b.opened(through, r.namespace, r.name); len(v.edges) > 0 {
-				h.add(operatorRoute, r, v, d)
+				who.add(operatorRoute, r, v, d)
 			}
 		}
 	}
-	for _, r := range h.own(editConfigMaps) {
+	for _, r := range who.own(editConfigMaps) {
 		if r.covers("kube-system", "aws-auth") && (b.inv.Platform == "EKS" || r.name != "" && b.inv.Version == "") {
 			r.namespace = "kube-system"
 			r.name = "aws-auth"
-			h.add(operatorRoute, r, b.principals[ident.Masters].vertex, mapsIAM)
+			who.add(operatorRoute, r, b.principals[ident.Masters].vertex, mapsIAM)
 		}
 	}
 }
 
 // operatorAndCollect is for the routes that put their result in a Secret, which the writer then reads or mounts.
-func (b *builder) operatorAndCollect(h *principal) {
+func (b *builder) operatorAndCollect(who *principal) {
 	var collects []right
 	for _, through := range b.addonRoutes {
 		if !through.Collects || through.permission == nil {
 			continue
 		}
-		writes := h.all(through.permission)
+		writes := who.all(through.permission)
 		if len(writes) > 0 && collects == nil {
-			collects = collectingRights(h)
+			collects = collectingRights(who)
 		}
 		done := map[place]bool{}
 		for p := range pairs(writes, collects) {
@@ -88,16 +88,16 @@ func (b *builder) operatorAndCollect(h *principal) {
 			}
 			write.namespace = p.namespace
 			if v := b.opened(through, p.namespace, write.name); len(v.edges) > 0 {
-				done[place{namespace: p.namespace}] = h.addTogether(operatorRoute, []right{write, p.b}, v, nil) && write.name == ""
+				done[place{namespace: p.namespace}] = who.addTogether(operatorRoute, []right{write, p.b}, v, nil) && write.name == ""
 			}
 		}
 	}
 }
 
-func collectingRights(h *principal) []right {
-	rights := h.all(readSecrets)
+func collectingRights(who *principal) []right {
+	rights := who.all(readSecrets)
 	for _, maker := range podMakers {
-		rights = append(rights, h.all(maker.create)...)
+		rights = append(rights, who.all(maker.create)...)
 	}
 	return slices.DeleteFunc(rights, func(r right) bool { return r.name != "" })
 }
@@ -109,8 +109,8 @@ func (b *builder) addLogins() {
 			continue
 		}
 		if v := b.opened(through, "", ""); len(v.edges) > 0 {
-			h := b.principals[through.Subject]
-			h.edges = append(h.edges, edge{to: v, level: indirect, use: &use{route: operatorRoute}})
+			who := b.principals[through.Subject]
+			who.edges = append(who.edges, edge{to: v, level: indirect, use: &use{route: operatorRoute}})
 		}
 	}
 }
@@ -136,7 +136,7 @@ func (b *builder) opened(through addonRoute, namespace, name string) *vertex {
 // controllerMay is false where the input binds the controller's account, and not to the right that a route needs.
 func (b *builder) controllerMay(o installed.Opening, needs string) bool {
 	verb, resource, found := strings.Cut(needs, " ")
-	if h := b.principals[o.Controller]; !found || h == nil || len(h.grants) == 0 {
+	if who := b.principals[o.Controller]; !found || who == nil || len(who.grants) == 0 {
 		return true
 	}
 	return b.Allows(o.Controller, rbac.Request{Verb: verb, Resource: resource, Namespace: o.Namespace})
@@ -162,13 +162,13 @@ func (b *builder) given(o installed.Opening) *vertex {
 // readBy leads to the Secrets of a namespace that an account may read. It is nil where there are none.
 func (b *builder) readBy(account ident.Subject, namespace string) *vertex {
 	v := b.hub(hubKey{"read by " + account.String(), namespace, ""}, func(v *vertex) {
-		h := b.identity(account)
-		for _, r := range h.all(readSecrets) {
+		who := b.identity(account)
+		for _, r := range who.all(readSecrets) {
 			if within, meets := narrower(r.namespace, namespace); meets && r.grant.binding != nil {
 				v.link(b.secrets(within, r.name), nil)
 			}
 		}
-		if len(h.grants) == 0 && len(v.edges) == 0 && b.inv.Version == "" {
+		if len(who.grants) == 0 && len(v.edges) == 0 && b.inv.Version == "" {
 			v.link(b.secrets(namespace, ""), whenAbout(result.AccountMayRead, ident.Object{Name: account.Namespace + "/" + account.Name}))
 		}
 	})

@@ -10,12 +10,12 @@ var (
 )
 
 // podAttach: the verbs are those of podExec, for the same reason.
-func (b *builder) podAttach(h *principal) {
+func (b *builder) podAttach(who *principal) {
 	w := attachByEither
 	if b.minor >= 35 {
 		w = attachByCreate
 	}
-	for _, r := range h.own(w) {
-		h.add(podAttachRoute, r, b.pods(r.namespace, r.name, asProcess), takesCommands)
+	for _, r := range who.own(w) {
+		who.add(podAttachRoute, r, b.pods(r.namespace, r.name, asProcess), takesCommands)
 	}
 }

@@ -40,22 +40,22 @@ func (b *builder) newPods(namespace string) *vertex {
 	})
 }
 
-func (b *builder) podCreate(h *principal) {
+func (b *builder) podCreate(who *principal) {
 	for _, maker := range podMakers {
-		for _, r := range h.own(maker.create) {
+		for _, r := range who.own(maker.create) {
 			if r.name == "" {
-				h.add(podCreateRoute, r, b.newPods(r.namespace), nil)
+				who.add(podCreateRoute, r, b.newPods(r.namespace), nil)
 			}
 		}
 	}
 }
 
 // podApply is pod-create for a right to certain names.
-func (b *builder) podApply(h *principal) {
+func (b *builder) podApply(who *principal) {
 	for _, maker := range podMakers {
-		for _, r := range h.creates(maker.create, maker.patch) {
+		for _, r := range who.creates(maker.create, maker.patch) {
 			if r.name != "" {
-				h.addTogether(podCreateRoute, []right{r}, b.newPods(r.namespace), nil)
+				who.addTogether(podCreateRoute, []right{r}, b.newPods(r.namespace), nil)
 			}
 		}
 	}

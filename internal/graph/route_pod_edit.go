@@ -8,8 +8,8 @@ var (
 )
 
 // podEdit: a pod's image can change, and its volumes cannot.
-func (b *builder) podEdit(h *principal) {
-	for _, r := range h.own(editPods) {
-		h.add(podEditRoute, r, b.pods(r.namespace, r.name, asProcess), nil)
+func (b *builder) podEdit(who *principal) {
+	for _, r := range who.own(editPods) {
+		who.add(podEditRoute, r, b.pods(r.namespace, r.name, asProcess), nil)
 	}
 }

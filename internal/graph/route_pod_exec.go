@@ -9,12 +9,12 @@ var (
 )
 
 // podExec: before 1.35, a WebSocket exec is authorized as a get and nothing more.
-func (b *builder) podExec(h *principal) {
+func (b *builder) podExec(who *principal) {
 	w := execByEither
 	if b.minor >= 35 {
 		w = execByCreate
 	}
-	for _, r := range h.own(w) {
-		h.add(podExecRoute, r, b.pods(r.namespace, r.name, asProcess), nil)
+	for _, r := range who.own(w) {
+		who.add(podExecRoute, r, b.pods(r.namespace, r.name, asProcess), nil)
 	}
 }

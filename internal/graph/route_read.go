@@ -11,9 +11,9 @@ var (
 )
 
 // read: a name narrows list and watch too, since a field selector on the name is authorized under it.
-func (b *builder) read(h *principal) {
-	for _, r := range h.own(readSecrets) {
-		h.add(readRoute, r, b.secrets(r.namespace, r.name), nil)
+func (b *builder) read(who *principal) {
+	for _, r := range who.own(readSecrets) {
+		who.add(readRoute, r, b.secrets(r.namespace, r.name), nil)
 	}
 }
 

@@ -7,8 +7,8 @@ var (
 	requestTokens     = permissionTo("create", "", "serviceaccounts/token")
 )
 
-func (b *builder) tokenRequest(h *principal) {
-	for _, r := range h.own(requestTokens) {
-		h.add(tokenRequestRoute, r, b.accountsIn(r.namespace, r.name, true), nil)
+func (b *builder) tokenRequest(who *principal) {
+	for _, r := range who.own(requestTokens) {
+		who.add(tokenRequestRoute, r, b.accountsIn(r.namespace, r.name, true), nil)
 	}
 }

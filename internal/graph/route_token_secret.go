@@ -45,8 +45,8 @@ func (b *builder) useTokenSecrets() {
 }
 
 // mintTokenSecret: the token controller fills a new Secret with the token of whichever account it names.
-func (b *builder) mintTokenSecret(h *principal) {
-	creates := h.creates(createSecrets, patchSecrets)
+func (b *builder) mintTokenSecret(who *principal) {
+	creates := who.creates(createSecrets, patchSecrets)
 	if len(creates) == 0 {
 		return
 	}
@@ -56,24 +56,24 @@ func (b *builder) mintTokenSecret(h *principal) {
 		sure         bool
 	}
 	made := map[attempt]bool{}
-	for p := range pairs(creates, b.waysToRead(h)) {
+	for p := range pairs(creates, b.waysToRead(who)) {
 		name, meets := narrower(p.a.name, p.b.name)
 		if !meets {
 			continue
 		}
-		freeing, d, ok := b.freeName(h, ident.Object{Kind: kinds.Secret, Namespace: p.namespace, Name: name})
+		freeing, d, ok := b.freeName(who, ident.Object{Kind: kinds.Secret, Namespace: p.namespace, Name: name})
 		key := attempt{p.a.grant, p.b.grant, p.namespace, d == nil}
 		if ok && !made[key] {
 			made[key] = true
-			h.addTogether(mintTokenRoute, append([]right{p.a, p.b}, freeing...), b.accountsIn(p.namespace, "", true), d)
+			who.addTogether(mintTokenRoute, append([]right{p.a, p.b}, freeing...), b.accountsIn(p.namespace, "", true), d)
 		}
 	}
 }
 
 // waysToRead lists the rights by which a principal reads a Secret that is not there yet.
-func (b *builder) waysToRead(h *principal) []right {
-	reads := h.all(readSecrets, answeredWrites)
-	for _, r := range h.all(addContainers) {
+func (b *builder) waysToRead(who *principal) []right {
+	reads := who.all(readSecrets, answeredWrites)
+	for _, r := range who.all(addContainers) {
 		if slices.ContainsFunc(b.pods(r.namespace, r.name, asDebugger).edges, func(e edge) bool { return e.level < conditional }) {
 			r.name = ""
 			reads = append(reads, r)
@@ -84,7 +84,7 @@ func (b *builder) waysToRead(h *principal) []right {
 
 // freeName tells whether a new Secret can have a name, and with what further right or on what condition.
 // A Secret's type cannot change, so a name that is taken must first be freed.
-func (b *builder) freeName(h *principal, secret ident.Object) (with []right, condition *detail, ok bool) {
+func (b *builder) freeName(who *principal, secret ident.Object) (with []right, condition *detail, ok bool) {
 	taken := len(inventory.Find(b.inv.Secrets, secret)) > 0
 	// Files seldom hold a cluster's Secrets, and there a name is taken to be free. A cluster can be asked.
 	unknown := secret.Name != "" && secret.Namespace != "" && len(b.inv.Listings) > 0 && !b.inv.Listed(kinds.Secret, secret.Namespace)
@@ -94,7 +94,7 @@ func (b *builder) freeName(h *principal, secret ident.Object) (with []right, con
 	if unknown {
 		b.assumedFree[secret.Namespace] = true
 	}
-	for _, r := range h.all(deleteSecrets) {
+	for _, r := range who.all(deleteSecrets) {
 		if r.covers(secret.Namespace, secret.Name) {
 			return []right{r}, nil, true
 		}
@@ -107,23 +107,23 @@ func (g *Graph) NamesAssumedFree() []string { return slices.Sorted(maps.Keys(g.a
 
 // repointTokenSecret: once a token Secret names another account and has lost its token, the controller issues that account's.
 // A patch can read the result by itself, and an update cannot.
-func (b *builder) repointTokenSecret(h *principal) {
+func (b *builder) repointTokenSecret(who *principal) {
 	if len(b.tokenSecrets) == 0 {
 		return
 	}
 	repoint := func(namespace, name string, rights ...right) {
 		if v := b.repointable(namespace, name); len(v.edges) > 0 {
-			h.addTogether(repointTokenRoute, rights, v, nil)
+			who.addTogether(repointTokenRoute, rights, v, nil)
 		}
 	}
-	patches := h.all(patchSecrets)
+	patches := who.all(patchSecrets)
 	for _, r := range patches {
 		repoint(r.namespace, r.name, r)
 	}
-	updates := slices.DeleteFunc(h.all(updateSecrets), func(u right) bool {
+	updates := slices.DeleteFunc(who.all(updateSecrets), func(u right) bool {
 		return slices.ContainsFunc(patches, func(p right) bool { return p.grant == u.grant && p.covers(u.namespace, u.name) })
 	})
-	for p := range pairs(updates, h.all(readSecrets, answeredWrites)) {
+	for p := range pairs(updates, who.all(readSecrets, answeredWrites)) {
 		if name, meets := narrower(p.a.name, p.b.name); meets {
 			repoint(p.namespace, name, p.a, p.b)
 		}

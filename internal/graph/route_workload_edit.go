@@ -8,13 +8,13 @@ import (
 
 var workloadEditRoute = &route{name: result.WorkloadEdit, level: indirect}
 
-func (b *builder) workloadEdit(h *principal) {
+func (b *builder) workloadEdit(who *principal) {
 	for _, maker := range podMakers {
 		if maker.edit == nil {
 			continue
 		}
-		for _, r := range h.own(maker.edit) {
-			h.add(workloadEditRoute, r, b.editable(maker.edit.kind(), r.namespace, r.name), nil)
+		for _, r := range who.own(maker.edit) {
+			who.add(workloadEditRoute, r, b.editable(maker.edit.kind(), r.namespace, r.name), nil)
 		}
 	}
 }

@@ -9,8 +9,8 @@ var (
 )
 
 // writeResponse: the reply to these requests holds the whole object, even in a dry run.
-func (b *builder) writeResponse(h *principal) {
-	for _, r := range h.own(answeredWrites) {
-		h.add(writeResponseRoute, r, b.secrets(r.namespace, r.name), nil)
+func (b *builder) writeResponse(who *principal) {
+	for _, r := range who.own(answeredWrites) {
+		who.add(writeResponseRoute, r, b.secrets(r.namespace, r.name), nil)
 	}
 }
