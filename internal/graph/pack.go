@@ -15,7 +15,7 @@ type packer struct {
 	moved      map[*detail]*detail
 	// conditional holds one of all that are equal, since every namespace has the same few.
 	conditional map[conditionalDetail]*detail
-	// spare is the room in which the edges of earlier vertices grew.
+	// spare is the room in which the edges of earlier vertices grew. See BenchmarkFill.
 	spare [][]edge
 }
 
