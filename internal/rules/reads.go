@@ -133,6 +133,12 @@ type projection struct {
 
 var projections = sync.Pool{New: func() any { return new(projection) }}
 
+// These stand where a length would, which is never negative.
+const (
+	absentField = -1
+	quotedName  = -2
+)
+
 func (p *projection) number(n int) { p.key = binary.AppendVarint(p.key, int64(n)) }
 
 func (p *projection) text(s string) {
@@ -143,13 +149,13 @@ func (p *projection) text(s string) {
 func (p *projection) describe(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Invalid:
-		p.number(-1)
+		p.number(absentField)
 	case reflect.Pointer:
 		p.describe(v.Elem())
 	case reflect.String:
 		if p.quoted && isPlain(v.String()) {
 			p.names = append(p.names, v.String())
-			p.number(-2)
+			p.number(quotedName)
 			return
 		}
 		p.text(v.String())

@@ -70,7 +70,7 @@ func appliedSecret(name func() string) *leaks.Facts {
 
 func TestRememberedVerdictsHaveTheirOwnNames(t *testing.T) {
 	remembering, plain := load(t, false), load(t, true)
-	r := rand.New(rand.NewPCG(18, 1))
+	r := rand.New(rand.NewPCG(18, 1)) //nolint:gosec // It is meant to repeat.
 	name := func() string { return oddNames[r.IntN(1+r.IntN(len(oddNames)))] }
 	compared := 0
 	for range 300 {
