@@ -61,9 +61,17 @@ func Reads(all []*Addon, kind Kind) bool {
 // Reads reports whether some setting is one of the kind's.
 func (a *Addon) Reads(kind Kind) bool {
 	for _, setting := range a.Settings {
-		if slices.Contains(setting.Of, kind) || kind == kinds.ConfigMap && setting.Key != "" {
+		if slices.Contains(setting.Kinds(), kind) {
 			return true
 		}
 	}
 	return false
+}
+
+// Kinds lists those whose objects may hold the setting. One with a key stands in ConfigMaps, whatever else it is of.
+func (s *Setting) Kinds() []Kind {
+	if s.Key == "" || slices.Contains(s.Of, kinds.ConfigMap) {
+		return s.Of
+	}
+	return append(slices.Clip(s.Of), kinds.ConfigMap)
 }

@@ -52,11 +52,7 @@ func newReaders(own []*addons.Addon) *readers {
 func settingsByKind(a *addons.Addon) map[addons.Kind][]namedSetting {
 	byKind := map[addons.Kind][]namedSetting{}
 	for name, setting := range a.Settings {
-		in := slices.Clone(setting.Of)
-		if setting.Key != "" {
-			in = append(in, kinds.ConfigMap)
-		}
-		for _, kind := range in {
+		for _, kind := range setting.Kinds() {
 			byKind[kind] = append(byKind[kind], namedSetting{Setting: &setting, name: name})
 		}
 	}
