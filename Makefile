@@ -32,5 +32,5 @@ dist:
 	go run ./hack/dist -version '$(VERSION)' -ldflags '$(LDFLAGS)' -url '$(URL)'
 
 bootstrap:
-	$(WITH_TOOLS) go run ./hack/dump-bootstrap $(OLDER) > internal/rbac/bootstrap.json.new
-	mv internal/rbac/bootstrap.json.new internal/rbac/bootstrap.json
+	$(WITH_TOOLS) go run ./hack/dump-bootstrap $(OLDER) > internal/model/rbac/bootstrap.json.new
+	mv internal/model/rbac/bootstrap.json.new internal/model/rbac/bootstrap.json

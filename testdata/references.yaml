@@ -1,4 +1,4 @@
-# One object for each row of internal/kinds/kinds.yaml that has `secrets`, and for each shape that finds a reference.
+# One object for each row of internal/model/kinds/kinds.yaml that has `secrets`, and for each shape that finds a reference.
 # The annotation `links` says all that the object does with Secrets, as "HOW NAMESPACE/NAME, ...".
 # The tests read this file, and apply it to a real server. They make the definitions of its custom kinds.
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"secret-audit/internal/addons"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/model/addons"
 )
 
 const addonClusters = "../../testdata/addons"
@@ -63,7 +63,7 @@ func throughAddons(doc answer) []string {
 		for _, step := range entry.Path {
 			routes = append(routes, strings.TrimSuffix(string(step.Route)+"/"+step.Addon, "/"))
 		}
-		through := slices.ContainsFunc(entry.Path, func(step result.Step) bool { return step.Route == result.Operator })
+		through := slices.ContainsFunc(entry.Path, func(step api.Step) bool { return step.Route == api.Operator })
 		if through && !entry.Builtin && entry.Subject.Namespace == "" {
 			lines = append(lines, fmt.Sprintf("%s %s %s/%s %s", entry.Subject, entry.Level, entry.Secrets.Namespace, entry.Secrets.Name, strings.Join(routes, ",")))
 		}

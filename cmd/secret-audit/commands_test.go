@@ -19,8 +19,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 var commands = map[string]func(*testscript.TestScript, bool, []string){
@@ -94,11 +94,11 @@ func noleak(ts *testscript.TestScript, _ bool, args []string) {
 
 // answer has the fields of every document that brief shows.
 type answer struct {
-	result.Header
-	Findings             []result.Finding
-	Access, Gained, Lost []result.Access
-	Changes              []result.Change
-	Consumers            []result.Consumer
+	api.Header
+	Findings             []api.Finding
+	Access, Gained, Lost []api.Access
+	Changes              []api.Change
+	Consumers            []api.Consumer
 }
 
 func lastAnswer(ts *testscript.TestScript) (doc answer) {
@@ -130,7 +130,7 @@ func brief(ts *testscript.TestScript, _ bool, rules []string) {
 	for _, change := range doc.Changes {
 		line(change.Action, change.Object, change.Removes)
 	}
-	for i, entries := range [][]result.Access{doc.Access, doc.Gained, doc.Lost} {
+	for i, entries := range [][]api.Access{doc.Access, doc.Gained, doc.Lost} {
 		for _, entry := range entries {
 			var routes []string
 			for _, step := range entry.Path {

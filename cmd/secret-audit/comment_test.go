@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"secret-audit/internal/synth"
+	"secret-audit/internal/testutil/synth"
 )
 
 var pasteBlock = regexp.MustCompile("(?s)```yaml\n *exceptions:\n(.*?)\n *```\n")

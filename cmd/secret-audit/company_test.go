@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"secret-audit/internal/result"
-	"secret-audit/internal/testenv"
+	"secret-audit/internal/api"
+	"secret-audit/internal/testutil/testenv"
 )
 
 // TestManyAddons restores the dump of a cluster with 17 add-ons to a real server.
@@ -80,7 +80,7 @@ func TestFixingManyAddons(t *testing.T) {
 	reported := func() []string {
 		var subjects []string
 		for _, f := range ask(t, "scan", live, config).Findings {
-			if strings.HasSuffix(f.Rule, "-secret-access") && f.Level != result.Conditional {
+			if strings.HasSuffix(f.Rule, "-secret-access") && f.Level != api.Conditional {
 				subjects = append(subjects, f.Subject.String())
 			}
 		}
@@ -89,7 +89,7 @@ func TestFixingManyAddons(t *testing.T) {
 	meant := func() []string {
 		var entries []string
 		for _, a := range ask(t, "who-can", "-A", live, config).Access {
-			if a.Level == result.Direct && a.Expected {
+			if a.Level == api.Direct && a.Expected {
 				entries = append(entries, a.Subject.String()+" "+a.Secrets.String())
 			}
 		}

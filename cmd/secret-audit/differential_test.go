@@ -15,10 +15,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
-	"secret-audit/internal/synth"
-	"secret-audit/internal/testenv"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/testutil/synth"
+	"secret-audit/internal/testutil/testenv"
 )
 
 // round is a part of the cluster with names of its own.
@@ -154,7 +154,7 @@ func TestDirectAccessEqualsRealRequests(t *testing.T) {
 				want := reveals(t, config, secret, value)
 				seen[want]++
 				for input, doc := range answers {
-					if got := slices.ContainsFunc(doc.Access, func(a result.Access) bool { return a.Level == result.Direct && a.Secrets.Covers(secret) }); got != want {
+					if got := slices.ContainsFunc(doc.Access, func(a api.Access) bool { return a.Level == api.Direct && a.Secrets.Covers(secret) }); got != want {
 						t.Errorf("%s: %s reads %s: %t, but the server says %t", input, user, secret, got, want)
 					}
 				}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"secret-audit/internal/cli"
-	"secret-audit/internal/synth"
+	"secret-audit/internal/testutil/synth"
 )
 
 func TestAnExpirySinceTheBaselineIsNewOnce(t *testing.T) {

@@ -18,20 +18,20 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd/api"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
-	"secret-audit/internal/result"
-	"secret-audit/internal/shell"
+	"secret-audit/internal/api"
 	"secret-audit/internal/source/live"
-	"secret-audit/internal/synth"
-	"secret-audit/internal/testenv"
+	"secret-audit/internal/testutil/synth"
+	"secret-audit/internal/testutil/testenv"
+	"secret-audit/internal/util/shell"
 )
 
 // fault stands between the command and the real server, which next leads to.
 type fault func(w http.ResponseWriter, r *http.Request, next http.Handler)
 
 // through starts a proxy on loopback that serves pages of 7, and gives a kubeconfig for it.
-func through(t *testing.T, p *testenv.Plane, user *api.AuthInfo, f fault) string {
+func through(t *testing.T, p *testenv.Plane, user *clientcmdapi.AuthInfo, f fault) string {
 	t.Helper()
 	target, err := url.Parse(p.Config.Host)
 	must(t, err)
@@ -45,7 +45,7 @@ func through(t *testing.T, p *testenv.Plane, user *api.AuthInfo, f fault) string
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { f(w, r, proxy) }))
 	t.Cleanup(server.Close)
 	file := filepath.Join(t.TempDir(), "kubeconfig")
-	must(t, testenv.WriteKubeconfig(file, &api.Cluster{Server: server.URL, InsecureSkipTLSVerify: true}, user))
+	must(t, testenv.WriteKubeconfig(file, &clientcmdapi.Cluster{Server: server.URL, InsecureSkipTLSVerify: true}, user))
 	return file
 }
 
@@ -97,7 +97,7 @@ func TestFaults(t *testing.T) {
 		return doc
 	}
 	want := scan(t, p.Kubeconfig)
-	anyone := &api.AuthInfo{Token: "any"}
+	anyone := &clientcmdapi.AuthInfo{Token: "any"}
 	same := func(t *testing.T, kubeconfig string, flags ...string) {
 		t.Helper()
 		got := scan(t, kubeconfig, flags...)
@@ -105,7 +105,7 @@ func TestFaults(t *testing.T) {
 			t.Errorf("the answer differs:\n%s", diff)
 		}
 	}
-	gap := func(t *testing.T, kubeconfig, resource string, flags ...string) result.Gap {
+	gap := func(t *testing.T, kubeconfig, resource string, flags ...string) api.Gap {
 		t.Helper()
 		o := invoke(t, append(flags, "--kubeconfig", kubeconfig, "--fail-on", "critical", "-o", "json")...)
 		var got answer
@@ -156,7 +156,7 @@ func TestFaults(t *testing.T) {
 	}
 	t.Run("limited to a namespace", func(t *testing.T) {
 		got := ask(t, "--kubeconfig", p.Kubeconfig, "--as", "limited", "-n", synth.Namespace(0))
-		if got.Complete || !slices.ContainsFunc(got.Findings, func(f result.Finding) bool { return f.Rule == "configmap-credential" }) {
+		if got.Complete || !slices.ContainsFunc(got.Findings, func(f api.Finding) bool { return f.Rule == "configmap-credential" }) {
 			t.Errorf("want gaps, and the findings of that namespace: %v", got)
 		}
 	})
@@ -169,8 +169,8 @@ func TestFaults(t *testing.T) {
 	t.Run("credential plugin whose first token has expired", func(t *testing.T) {
 		const script = `token=old; [ -e "$0" ] && token=new; : > "$0"
 			echo '{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","status":{"token":"'$token'"}}'`
-		user := &api.AuthInfo{Exec: &api.ExecConfig{
-			APIVersion: "client.authentication.k8s.io/v1", InteractiveMode: api.NeverExecInteractiveMode,
+		user := &clientcmdapi.AuthInfo{Exec: &clientcmdapi.ExecConfig{
+			APIVersion: "client.authentication.k8s.io/v1", InteractiveMode: clientcmdapi.NeverExecInteractiveMode,
 			Command: "sh", Args: []string{"-c", script, filepath.Join(t.TempDir(), "ran")},
 		}}
 		same(t, through(t, p, user, func(w http.ResponseWriter, r *http.Request, next http.Handler) {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"secret-audit/internal/result"
-	"secret-audit/internal/testenv"
+	"secret-audit/internal/api"
+	"secret-audit/internal/testutil/testenv"
 )
 
 // TestFirstScreenOfACompany reads a cluster with 17 add-ons and some planted mistakes. first-screen.txtar has a small one.
@@ -24,7 +24,7 @@ func TestFirstScreenOfACompany(t *testing.T) {
 			t.Errorf("the first screen lacks %q:\n%s", want, screen)
 		}
 	}
-	var report result.Report
+	var report api.Report
 	must(t, json.Unmarshal([]byte(succeed(t, "scan", "-f", "company", "-o", "json")), &report))
 	stock := 0
 	for _, f := range report.Findings {

@@ -17,11 +17,11 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	corev1 "k8s.io/api/core/v1"
 
-	"secret-audit/internal/golden"
+	"secret-audit/internal/api"
 	"secret-audit/internal/report"
-	"secret-audit/internal/result"
-	"secret-audit/internal/synth"
-	"secret-audit/internal/testenv"
+	"secret-audit/internal/testutil/golden"
+	"secret-audit/internal/testutil/synth"
+	"secret-audit/internal/testutil/testenv"
 )
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
@@ -34,7 +34,7 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 	t.Setenv("SOURCE_DATE_EPOCH", "1798156800")
 	t.Setenv("COLUMNS", "120")
 	suffixes := map[string]string{"table": "txt", "wide": "wide.txt", "markdown": "md", "junit": "junit.xml", "gitlab": "gitlab.json", "policyreport": "policyreport.yaml", "prometheus": "prom"}
-	for _, format := range report.Formats(&result.Report{}) {
+	for _, format := range report.Formats(&api.Report{}) {
 		suffix, named := suffixes[format]
 		if !named {
 			suffix = format
@@ -63,8 +63,8 @@ func markupCluster(t *testing.T) string {
 func TestNamesStayText(t *testing.T) {
 	dir := markupCluster(t)
 	code := regexp.MustCompile("```yaml\n *exceptions:\n(?: +- \\{.*\n)+ *```|``.*?``|\\\\.")
-	documents := map[string]result.Document{
-		"scan": &result.Report{}, "gate": &result.Report{}, "who-can -A": &result.AccessList{}, "fix": &result.Plan{}, "review": &result.Review{},
+	documents := map[string]api.Document{
+		"scan": &api.Report{}, "gate": &api.Report{}, "who-can -A": &api.AccessList{}, "fix": &api.Plan{}, "review": &api.Review{},
 	}
 	for command, doc := range documents {
 		args := append(strings.Fields(command), "-f", dir)
@@ -119,7 +119,7 @@ func sarifSchema(t *testing.T) *jsonschema.Schema {
 func TestSARIFFollowsItsSchemaAndGitHub(t *testing.T) {
 	schema := sarifSchema(t)
 	// The sample snapshot is of a live cluster, whose findings lie in no file.
-	for _, input := range []string{demo, markupCluster(t), "../../internal/snapshot/testdata/v1.snapshot"} {
+	for _, input := range []string{demo, markupCluster(t), "../../internal/model/snapshot/testdata/v1.snapshot"} {
 		text := succeed(t, "-f", input, "-o", "sarif")
 		raw, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
 		must(t, err)

@@ -17,8 +17,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"secret-audit/internal/result"
-	"secret-audit/internal/synth"
+	"secret-audit/internal/api"
+	"secret-audit/internal/testutil/synth"
 )
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -32,7 +32,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for _, sample := range []string{demo + "/prod.yaml", demo + "/rbac.yaml", saveAll(t, slices.Collect(synth.Cluster(1))) + "/configmaps.json"} {
 		clean, err := os.ReadFile(sample)
 		must(t, err)
-		scan := func(text string) []result.Finding {
+		scan := func(text string) []api.Finding {
 			t.Chdir(t.TempDir())
 			must(t, os.WriteFile("file", []byte(text), 0o600))
 			return ask(t, "-f", "file").Findings

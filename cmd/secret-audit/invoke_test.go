@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"secret-audit/internal/cli"
-	"secret-audit/internal/synth"
+	"secret-audit/internal/testutil/synth"
 )
 
 const demo = "../../testdata/clusters/demo"

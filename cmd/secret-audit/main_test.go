@@ -10,9 +10,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"secret-audit/internal/golden"
 	"secret-audit/internal/source/tree"
-	"secret-audit/internal/testenv"
+	"secret-audit/internal/testutil/golden"
+	"secret-audit/internal/testutil/testenv"
 )
 
 const plugin = "kubectl-secret_audit"

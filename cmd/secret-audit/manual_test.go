@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"secret-audit/internal/testenv"
+	"secret-audit/internal/testutil/testenv"
 )
 
 // shown is a command of a console block, and the output that the page gives for it.

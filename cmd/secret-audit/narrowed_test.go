@@ -14,10 +14,10 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
-	"secret-audit/internal/synth"
-	"secret-audit/internal/testenv"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/testutil/synth"
+	"secret-audit/internal/testutil/testenv"
 )
 
 // Above 50 namespaces, who-can lists the workloads of only some.
@@ -117,9 +117,9 @@ func (s sprawl) grants(ns string) []synth.Object {
 // reading has what an answer says of the cluster, without its notes on how that was read.
 type reading struct {
 	Complete  bool
-	Findings  []result.Finding
-	Access    []result.Access
-	Consumers []result.Consumer
+	Findings  []api.Finding
+	Access    []api.Access
+	Consumers []api.Consumer
 }
 
 func readingOf(doc answer) reading {
@@ -149,11 +149,11 @@ func TestNarrowedAnswersEqualTheFullOne(t *testing.T) {
 	}
 
 	// elsewhere counts, by route, the steps that turn on an object outside the namespace asked about.
-	elsewhere := map[result.Route]int{}
+	elsewhere := map[api.Route]int{}
 	for i := range sprawlSize / 2 {
 		ns := synth.Namespace(i)
 		secret := ns + "/" + s.secret()
-		entries := slices.DeleteFunc(same("who-can", secret).Access, func(a result.Access) bool { return a.Builtin })
+		entries := slices.DeleteFunc(same("who-can", secret).Access, func(a api.Access) bool { return a.Builtin })
 		for _, entry := range entries {
 			for _, step := range entry.Path {
 				if step.Becomes.Kind == ident.KindAccount && step.Becomes.Namespace != ns {
@@ -172,7 +172,7 @@ func TestNarrowedAnswersEqualTheFullOne(t *testing.T) {
 		same("scan", "-n", ns)
 	}
 	t.Log(elsewhere)
-	for _, route := range []result.Route{result.PodExec, result.WorkloadEdit, result.TokenSecret} {
+	for _, route := range []api.Route{api.PodExec, api.WorkloadEdit, api.TokenSecret} {
 		if elsewhere[route] == 0 {
 			t.Errorf("no chain takes the route %s in another namespace", route)
 		}
@@ -185,22 +185,22 @@ func TestNarrowedAnswersEqualTheFullOne(t *testing.T) {
 }
 
 // checkNothingInvented allows an answer to lack only what rests on a Secret that was not listed: a token, or a name that is free.
-func checkNothingInvented(t *testing.T, full, partial []result.Access) {
+func checkNothingInvented(t *testing.T, full, partial []api.Access) {
 	t.Helper()
-	holds := func(entries []result.Access, entry result.Access) bool {
-		return slices.ContainsFunc(entries, func(a result.Access) bool {
+	holds := func(entries []api.Access, entry api.Access) bool {
+		return slices.ContainsFunc(entries, func(a api.Access) bool {
 			return a.Subject == entry.Subject && a.Secrets.Covers(entry.Secrets) && a.Level.Rank() <= entry.Level.Rank()
 		})
 	}
 	for _, entry := range partial {
 		if !holds(full, entry) {
-			t.Errorf("invented: %s %s", entry.Subject, result.Sentence(entry.Path))
+			t.Errorf("invented: %s %s", entry.Subject, api.Sentence(entry.Path))
 		}
 	}
 	for _, entry := range full {
-		byToken := slices.ContainsFunc(entry.Path, func(step result.Step) bool { return step.Route == result.TokenSecret })
+		byToken := slices.ContainsFunc(entry.Path, func(step api.Step) bool { return step.Route == api.TokenSecret })
 		if !byToken && !holds(partial, entry) {
-			t.Errorf("missing: %s %s", entry.Subject, result.Sentence(entry.Path))
+			t.Errorf("missing: %s %s", entry.Subject, api.Sentence(entry.Path))
 		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"secret-audit/internal/cli"
-	"secret-audit/internal/synth"
+	"secret-audit/internal/testutil/synth"
 )
 
 func TestNightlyKeepsItsBaselineAndPrunesTheRest(t *testing.T) {

@@ -13,9 +13,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 
-	"secret-audit/internal/result"
-	"secret-audit/internal/synth"
-	"secret-audit/internal/testenv"
+	"secret-audit/internal/api"
+	"secret-audit/internal/testutil/synth"
+	"secret-audit/internal/testutil/testenv"
 )
 
 // crossings adds what a sprawl lacks: groups, rights in the whole cluster, and rights over RBAC itself.
@@ -79,12 +79,12 @@ func (p page) lookUp(name string) {
 	p.visit("view=lookup&open=addon,conditional,builtin&lookup=" + url.QueryEscape(name))
 }
 
-func (p page) checkReaders(secrets string, input ...string) []result.Access {
+func (p page) checkReaders(secrets string, input ...string) []api.Access {
 	p.t.Helper()
 	entries := ask(p.t, append([]string{"who-can", secrets, "--conditional"}, input...)...).Access
 	var want []string
 	for _, a := range entries {
-		want = append(want, fmt.Sprint(a.Subject, " ", a.Secrets, " ", a.Level, " ", result.Sentence(a.Path)))
+		want = append(want, fmt.Sprint(a.Subject, " ", a.Secrets, " ", a.Level, " ", api.Sentence(a.Path)))
 	}
 	p.lookUp("Secret " + secrets)
 	p.checkRows("who-can "+secrets, want, `[...document.querySelectorAll("#view section:first-of-type tbody tr")].map((row) =>

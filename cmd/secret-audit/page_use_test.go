@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"secret-audit/internal/synth"
+	"secret-audit/internal/testutil/synth"
 )
 
 var views = []string{"overview", "findings", "namespaces", "subjects", "map", "fixes", "coverage"}

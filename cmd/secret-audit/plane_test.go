@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"secret-audit/internal/testenv"
+	"secret-audit/internal/testutil/testenv"
 )
 
 // planes maps a transcript to its control plane.

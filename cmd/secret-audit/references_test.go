@@ -9,11 +9,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/snapshot"
-	"secret-audit/internal/synth"
-	"secret-audit/internal/testenv"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/model/snapshot"
+	"secret-audit/internal/testutil/synth"
+	"secret-audit/internal/testutil/testenv"
 )
 
 const references = "../../testdata/references.yaml"

@@ -11,9 +11,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
-	"secret-audit/internal/synth"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/testutil/synth"
 )
 
 // reviewed is a sprawl with labelled namespaces, and some subjects that reach into all of them.
@@ -42,14 +42,14 @@ expected:
 		s := sprawl{round{Rand: rand.New(rand.NewPCG(seed, 2))}} //nolint:gosec // It is meant to repeat.
 		objects := s.reviewed()
 		input := []string{"-f", saveAll(t, objects), "--config", config}
-		access := func(args ...string) []result.Access { return ask(t, slices.Concat(args, input)...).Access }
+		access := func(args ...string) []api.Access { return ask(t, slices.Concat(args, input)...).Access }
 		if diff := cmp.Diff(access("who-can", "-A"), access("review")); diff != "" {
 			t.Errorf("seed %d: review differs from who-can -A:\n%s", seed, diff)
 		}
 
 		// want says of each entry of a selected namespace whether it is expected in all that have it.
 		want := map[string]bool{}
-		key := func(a result.Access) string { return fmt.Sprint(a.Subject, a.Secrets, a.Level) }
+		key := func(a api.Access) string { return fmt.Sprint(a.Subject, a.Secrets, a.Level) }
 		for _, o := range objects {
 			if o.GetLabels()["tier"] != "0" {
 				continue
@@ -71,7 +71,7 @@ expected:
 		if diff := cmp.Diff(want, got); diff != "" || len(got) != len(entries) {
 			t.Errorf("seed %d: review repeats an entry, or differs from who-can in its namespaces:\n%s", seed, diff)
 		}
-		if !got[key(result.Access{Subject: ident.User("auditor"), Secrets: ident.Everything, Level: result.Direct})] {
+		if !got[key(api.Access{Subject: ident.User("auditor"), Secrets: ident.Everything, Level: api.Direct})] {
 			t.Errorf("seed %d: a cluster-wide reader is not expected, though it is in every selected namespace", seed)
 		}
 	}

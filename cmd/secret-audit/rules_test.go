@@ -15,13 +15,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/cli"
-	"secret-audit/internal/result"
 )
 
-func builtinRules(t *testing.T) []result.Rule {
+func builtinRules(t *testing.T) []api.Rule {
 	t.Helper()
-	var doc result.Catalogue
+	var doc api.Catalogue
 	must(t, json.Unmarshal([]byte(succeed(t, "rules", "-o", "json")), &doc))
 	if len(doc.Rules) == 0 {
 		t.Fatal("there are no rules")
@@ -58,7 +58,7 @@ func TestEveryRuleFiresInATranscript(t *testing.T) {
 
 func TestNoGoFileNamesARule(t *testing.T) {
 	// These hold the expected answers of tests and measurements, and are no part of the program.
-	testSupport := []string{"internal/corpus", "internal/synth"}
+	testSupport := []string{"internal/testutil/corpus", "internal/testutil/synth"}
 	rules, root := builtinRules(t), os.DirFS("../..")
 	for _, top := range []string{"cmd", "internal"} {
 		must(t, fs.WalkDir(root, top, func(name string, _ fs.DirEntry, err error) error {
@@ -103,7 +103,7 @@ func unpacked(t *testing.T, transcript string) string {
 
 func TestFiltersHideNoFinding(t *testing.T) {
 	// Only a snapshot of a live cluster shows what is missing or unused.
-	inputs := slices.Concat(matching(t, "../../testdata/clusters/*"), matching(t, "../../internal/snapshot/testdata/*.snapshot"))
+	inputs := slices.Concat(matching(t, "../../testdata/clusters/*"), matching(t, "../../internal/model/snapshot/testdata/*.snapshot"))
 	for _, transcript := range matching(t, "testdata/*/*.txtar") {
 		inputs = append(inputs, unpacked(t, transcript))
 	}

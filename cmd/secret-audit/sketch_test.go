@@ -16,8 +16,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/synth"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/testutil/synth"
 )
 
 const sketchedVersion = "1.34"

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"secret-audit/internal/synth"
+	"secret-audit/internal/testutil/synth"
 )
 
 // fleet joins clusters that are made from one base, and that each have an admin of their own.

@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"secret-audit/internal/result"
-	"secret-audit/internal/synth"
+	"secret-audit/internal/api"
+	"secret-audit/internal/testutil/synth"
 )
 
 // logs measures two sizes, to show that memory does not follow the number of events.
@@ -27,7 +27,7 @@ func (b *bench) logs(ctx context.Context) error {
 		if err := b.row(ctx, work, "env", "KUBECONFIG="+os.DevNull, b.program, "who-did", "--audit-log", name, "-o", "json"); err != nil {
 			return err
 		}
-		var doc result.Activity
+		var doc api.Activity
 		if err := b.decodeOutput(&doc); err != nil {
 			return err
 		}

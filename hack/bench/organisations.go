@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/synth"
+	"secret-audit/internal/testutil/synth"
 )
 
 // commands measures each on the files of a folder.

@@ -13,8 +13,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"secret-audit/internal/source/live"
-	"secret-audit/internal/synth"
-	"secret-audit/internal/testenv"
+	"secret-audit/internal/testutil/synth"
+	"secret-audit/internal/testutil/testenv"
 )
 
 func (b *bench) files(ctx context.Context) error {

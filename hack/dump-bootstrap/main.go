@@ -1,5 +1,5 @@
 // Dump-bootstrap prints the roles and bindings that a real kube-apiserver creates
-// for itself, as internal/rbac/bootstrap.json holds them. Each argument is the folder
+// for itself, as internal/model/rbac/bootstrap.json holds them. Each argument is the folder
 // of an older kube-apiserver, whose differences are added. Run `make bootstrap`.
 package main
 
@@ -14,13 +14,13 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"secret-audit/internal/collect/decode"
 	"secret-audit/internal/collect/extract"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/kube"
-	"secret-audit/internal/rbac"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/model/rbac"
 	"secret-audit/internal/source"
-	"secret-audit/internal/testenv"
+	"secret-audit/internal/testutil/testenv"
 )
 
 func main() {
@@ -83,7 +83,7 @@ func dump(ctx context.Context, assets string, flags ...string) (*inventory.Inven
 			return nil, err
 		}
 		for _, item := range list.Items {
-			o, err := kube.Decode(source.Object{APIVersion: kinds.RBACGroup + "/v1", Kind: kind, JSON: item}, "")
+			o, err := decode.Decode(source.Object{APIVersion: kinds.RBACGroup + "/v1", Kind: kind, JSON: item}, "")
 			if err != nil {
 				return nil, err
 			}

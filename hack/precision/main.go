@@ -8,7 +8,7 @@ import (
 	"log"
 	"os"
 
-	"secret-audit/internal/corpus"
+	"secret-audit/internal/testutil/corpus"
 )
 
 func main() {

@@ -11,7 +11,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"secret-audit/internal/testenv"
+	"secret-audit/internal/testutil/testenv"
 )
 
 func main() {

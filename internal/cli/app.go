@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 
-	"secret-audit/internal/input"
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/load"
 	"secret-audit/internal/rules"
-	"secret-audit/internal/run"
 	"secret-audit/internal/settings"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/repo"
@@ -28,7 +28,7 @@ type app struct {
 	exit     int
 	dir      repo.WorkDir
 
-	files            input.Files
+	files            load.Files
 	defaultNamespace string
 	target           string
 	skip             []string
@@ -97,7 +97,7 @@ func (a *app) root() *cobra.Command {
 }
 
 // prepare checks the flags, and reads the settings and policies as a side has them. They are optional in a base.
-func (a *app) prepare(ctx context.Context, side *input.Side, inBase bool) (err error) {
+func (a *app) prepare(ctx context.Context, side *load.Side, inBase bool) (err error) {
 	if err := a.checkFlags(); err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ func (a *app) prepare(ctx context.Context, side *input.Side, inBase bool) (err e
 }
 
 // readSettings takes a missing file for an empty one where it is optional, or is the default file.
-func (a *app) readSettings(side *input.Side, optional bool) (*settings.Settings, error) {
+func (a *app) readSettings(side *load.Side, optional bool) (*settings.Settings, error) {
 	file := cmp.Or(a.config, settings.DefaultFile)
 	text, err := side.ReadFile(file)
 	if err != nil && (!errors.Is(err, fs.ErrNotExist) || a.config != "" && !optional) {
@@ -133,7 +133,7 @@ func (a *app) readSettings(side *input.Side, optional bool) (*settings.Settings,
 
 // prepareHere is prepare for the files as they are on disk.
 func (a *app) prepareHere(ctx context.Context) error {
-	return a.prepare(ctx, input.WorkTree(a.dir, nil), false)
+	return a.prepare(ctx, load.WorkTree(a.dir, nil), false)
 }
 
 func (a *app) fromFiles() bool { return len(a.files.Names()) > 0 || a.target != "" }
@@ -146,8 +146,8 @@ func (a *app) narrowed() string {
 	return *a.kube.Namespace
 }
 
-func (a *app) run() *run.Run {
-	return &run.Run{
+func (a *app) run() *analysis.Run {
+	return &analysis.Run{
 		Settings:    a.settings,
 		KubeVersion: a.files.Release.KubeVersion,
 		Namespace:   a.narrowed(),

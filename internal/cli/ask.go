@@ -7,14 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/input"
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/load"
 	"secret-audit/internal/model"
-	"secret-audit/internal/result"
-	"secret-audit/internal/run"
 )
 
-func (a *app) askFlags(cmd *cobra.Command, doc result.Document) {
+func (a *app) askFlags(cmd *cobra.Command, doc api.Document) {
 	a.inputFlags(cmd)
 	a.outputFlag(cmd, doc)
 	a.conditionalFlag(cmd)
@@ -37,8 +37,8 @@ func expecting(fewest, most int) cobra.PositionalArgs {
 }
 
 // question reads a subject, which may be empty, and [NS/]NAME if that is given. Without it the Secrets are those of -n, or all.
-func (a *app) question(subject string, groups, secret []string) (q run.Question, err error) {
-	q = run.Question{Secrets: a.run().Asked(), Groups: groups}
+func (a *app) question(subject string, groups, secret []string) (q analysis.Question, err error) {
+	q = analysis.Question{Secrets: a.run().Asked(), Groups: groups}
 	if subject != "" {
 		q.Subject, err = ident.ParseSubject(subject)
 		if err != nil {
@@ -55,12 +55,12 @@ func (a *app) question(subject string, groups, secret []string) (q run.Question,
 	return q, err
 }
 
-func (a *app) need(q run.Question) input.Need {
-	return input.Need{Secrets: q.Secrets, ReadersOnly: !a.conditional && q.Subject.Name == "", Graph: a.run().GraphOptions(q)}
+func (a *app) need(q analysis.Question) load.Need {
+	return load.Need{Secrets: q.Secrets, ReadersOnly: !a.conditional && q.Subject.Name == "", Graph: a.run().GraphOptions(q)}
 }
 
 // ask reads what a question needs, and writes the answer.
-func ask[D result.Document](ctx context.Context, a *app, q run.Question, answer func(*run.Run, *model.Model, run.Question) D) error {
+func ask[D api.Document](ctx context.Context, a *app, q analysis.Question, answer func(*analysis.Run, *model.Model, analysis.Question) D) error {
 	if err := a.prepareHere(ctx); err != nil {
 		return err
 	}
@@ -85,10 +85,10 @@ func (a *app) whoCanCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return ask(cmd.Context(), a, q, (*run.Run).Access)
+			return ask(cmd.Context(), a, q, (*analysis.Run).Access)
 		},
 	}
-	a.askFlags(cmd, &result.AccessList{})
+	a.askFlags(cmd, &api.AccessList{})
 	a.namespaceFlag(cmd)
 	cmd.Flags().BoolVar(&a.output.Addons, "addons", false, "list add-ons' own ServiceAccounts too")
 	return cmd
@@ -109,10 +109,10 @@ func (a *app) accessCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return ask(cmd.Context(), a, q, (*run.Run).Access)
+			return ask(cmd.Context(), a, q, (*analysis.Run).Access)
 		},
 	}
-	a.askFlags(cmd, &result.AccessList{})
+	a.askFlags(cmd, &api.AccessList{})
 	a.namespaceFlag(cmd)
 	groupFlag(cmd, &groups)
 	return cmd
@@ -137,7 +137,7 @@ func (a *app) ownAccess(ctx context.Context, groups []string) error {
 	if err != nil {
 		return err
 	}
-	q := run.Question{Secrets: a.run().Asked(), Subject: ident.User(caller.Username), Groups: slices.Concat(caller.Groups, groups)}
+	q := analysis.Question{Secrets: a.run().Asked(), Subject: ident.User(caller.Username), Groups: slices.Concat(caller.Groups, groups)}
 	m, err := a.withIdentities(cluster.Read(ctx, a.need(q), a.inventoryOnly()))
 	if err != nil {
 		return err
@@ -160,10 +160,10 @@ func (a *app) explainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return ask(cmd.Context(), a, q, (*run.Run).Explain)
+			return ask(cmd.Context(), a, q, (*analysis.Run).Explain)
 		},
 	}
-	a.askFlags(cmd, &result.Explanation{})
+	a.askFlags(cmd, &api.Explanation{})
 	groupFlag(cmd, &groups)
 	return cmd
 }

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"secret-audit/internal/analysis"
 	"secret-audit/internal/graph"
-	"secret-audit/internal/input"
+	"secret-audit/internal/load"
 	"secret-audit/internal/model"
 	"secret-audit/internal/report"
-	"secret-audit/internal/run"
 	"secret-audit/internal/source/live"
 )
 
@@ -27,9 +27,11 @@ type names struct {
 }
 
 var (
-	secretNames    = names{[]live.Kind{live.Secrets}, func(in *model.Model) []string { return run.SecretNames(in.Inventory) }}
+	secretNames    = names{[]live.Kind{live.Secrets}, func(in *model.Model) []string { return analysis.SecretNames(in.Inventory) }}
 	namespaceNames = names{[]live.Kind{live.Namespaces}, func(in *model.Model) []string { return in.Inventory.NamespaceNames() }}
-	subjectNames   = names{live.Identities, func(in *model.Model) []string { return run.SubjectNames(graph.Build(in.Inventory, graph.Options{})) }}
+	subjectNames   = names{live.Identities, func(in *model.Model) []string {
+		return analysis.SubjectNames(graph.Build(in.Inventory, graph.Options{}))
+	}}
 )
 
 // completing completes each argument in turn.
@@ -74,5 +76,5 @@ func (a *app) readFor(ctx context.Context, wanted names) (*model.Model, error) {
 	if err := a.prepareHere(ctx); err != nil {
 		return nil, err
 	}
-	return a.readOne(ctx, input.Need{Only: wanted.kinds}, a.inventoryOnly())
+	return a.readOne(ctx, load.Need{Only: wanted.kinds}, a.inventoryOnly())
 }

@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/input"
-	"secret-audit/internal/remedy"
-	"secret-audit/internal/result"
-	"secret-audit/internal/run"
-	"secret-audit/internal/safefile"
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/analysis/remediation"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/load"
+	"secret-audit/internal/util/atomicfile"
 )
 
 type fixFlags struct {
@@ -36,13 +36,13 @@ Secret or --subject, finds a smallest set that cuts every route, and spares the 
 		RunE: func(cmd *cobra.Command, args []string) error { return a.fix(cmd.Context(), args, f) },
 	}
 	a.inputFlags(cmd)
-	a.outputFlag(cmd, &result.Plan{})
+	a.outputFlag(cmd, &api.Plan{})
 	a.namespaceFlag(cmd)
 	a.logFlags(cmd)
 	groupFlag(cmd, &f.groups)
 	cmd.Flags().StringVar(&f.subject, "subject", "", "cut only this `subject`'s routes")
 	cmd.Flags().StringVar(&f.folder, "write", "", "write the changed objects to this `folder`, for kubectl apply -R -f")
-	cmd.Flags().IntVar(&f.top, "top", remedy.Top, "rank this `number` of changes")
+	cmd.Flags().IntVar(&f.top, "top", remediation.Top, "rank this `number` of changes")
 	complete(cmd, "subject", a.completeSubjects)
 	return cmd
 }
@@ -61,11 +61,11 @@ func (a *app) fix(ctx context.Context, args []string, f fixFlags) error {
 	if err := a.readLog(ctx); err != nil {
 		return err
 	}
-	m, err := a.readOne(ctx, input.Need{Try: strings.Trim(q.Secrets.Namespace, ident.Any)}, a.inventoryOnly())
+	m, err := a.readOne(ctx, load.Need{Try: strings.Trim(q.Secrets.Namespace, ident.Any)}, a.inventoryOnly())
 	if err != nil {
 		return err
 	}
-	outcome, err := a.run().Fix(ctx, m, run.FixQuestion{Question: q, Cut: len(args) > 0 || f.subject != "", Top: f.top, Engine: a.engine})
+	outcome, err := a.run().Fix(ctx, m, analysis.FixQuestion{Question: q, Cut: len(args) > 0 || f.subject != "", Top: f.top, Engine: a.engine})
 	if err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (a *app) fix(ctx context.Context, args []string, f fixFlags) error {
 	return a.write(ctx, &outcome.Plan)
 }
 
-func (a *app) writeManifests(ctx context.Context, folder string, outcome *remedy.Outcome) ([]string, error) {
+func (a *app) writeManifests(ctx context.Context, folder string, outcome *remediation.Outcome) ([]string, error) {
 	// What an earlier plan left there would be applied with this one.
 	if entries, _ := os.ReadDir(a.dir.Abs(folder)); len(entries) > 0 {
 		return nil, fmt.Errorf("--write needs a new or empty folder, and %s is not empty", folder)
@@ -88,7 +88,7 @@ func (a *app) writeManifests(ctx context.Context, folder string, outcome *remedy
 	for _, m := range manifests {
 		name := filepath.Join(folder, m.Name)
 		if err = os.MkdirAll(filepath.Dir(a.dir.Abs(name)), 0o750); err == nil {
-			err = safefile.Write(ctx, a.dir.Abs(name), 0o644, func(w io.Writer) error {
+			err = atomicfile.Write(ctx, a.dir.Abs(name), 0o644, func(w io.Writer) error {
 				_, err := w.Write(m.YAML)
 				return err
 			})

@@ -15,13 +15,13 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/input"
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/load"
 	"secret-audit/internal/model"
-	"secret-audit/internal/result"
-	"secret-audit/internal/run"
 	"secret-audit/internal/source/live"
+	"secret-audit/internal/util/english"
 )
 
 type fleetFlags struct {
@@ -53,7 +53,7 @@ func (a *app) fleetCommand() *cobra.Command {
 
 // members says where each cluster of a fleet is.
 type members struct {
-	snapshots, baselines input.Snapshots
+	snapshots, baselines load.Snapshots
 	contexts             []string
 }
 
@@ -84,7 +84,7 @@ func (a *app) fleet(ctx context.Context, paths []string, f *fleetFlags) error {
 	var done atomic.Int64
 	r.Source = english.Count(len(names), "cluster")
 	r.GapPolicy = cmp.Or(r.GapPolicy, a.settings.Gaps)
-	err = a.run().Fleet(ctx, engine, r, run.Fleet{
+	err = a.run().Fleet(ctx, engine, r, analysis.Fleet{
 		Names:  names,
 		Oldest: oldest,
 		AtOnce: m.atOnce(),
@@ -93,21 +93,21 @@ func (a *app) fleet(ctx context.Context, paths []string, f *fleetFlags) error {
 			if m.baselines[name] == "" {
 				return nil, nil
 			}
-			return input.Snapshot(a.dir, m.baselines[name])
+			return load.Snapshot(a.dir, m.baselines[name])
 		},
 		Done: func(ctx context.Context, name string, baseline *model.Model) error {
 			a.progress.show(func() string { return fmt.Sprintf("Auditing the fleet: %d of %d clusters", done.Add(1), len(names)) })
 			if f.save == "" || baseline == nil {
 				return nil
 			}
-			return a.saveSnapshot(ctx, baseline, filepath.Join(f.save, input.SnapshotFile(name)))
+			return a.saveSnapshot(ctx, baseline, filepath.Join(f.save, load.SnapshotFile(name)))
 		},
 	})
 	if err != nil {
 		return err
 	}
 	a.exit = exitCodes[r.Verdict]
-	if !slices.ContainsFunc(r.Clusters, func(c result.ClusterSummary) bool { return !c.Time.IsZero() }) {
+	if !slices.ContainsFunc(r.Clusters, func(c api.ClusterSummary) bool { return !c.Time.IsZero() }) {
 		a.exit = exitFailure
 	}
 	return a.write(ctx, r)
@@ -122,12 +122,12 @@ func (m *members) atOnce() int {
 	return min(few, runtime.GOMAXPROCS(0))
 }
 
-func (a *app) findMembers(paths []string, f *fleetFlags, r *result.Report) (*members, error) {
+func (a *app) findMembers(paths []string, f *fleetFlags, r *api.Report) (*members, error) {
 	const named = 3
 	var m members
 	var others []string
 	var err error
-	if m.snapshots, others, err = input.FindSnapshots(a.dir, paths); err != nil {
+	if m.snapshots, others, err = load.FindSnapshots(a.dir, paths); err != nil {
 		return nil, err
 	}
 	if len(others) > 0 {
@@ -140,7 +140,7 @@ func (a *app) findMembers(paths []string, f *fleetFlags, r *result.Report) (*mem
 		return nil, fmt.Errorf("%s is the name of both a context and a snapshot", m.contexts[i])
 	}
 	if _, err := os.Stat(a.dir.Abs(f.baseline)); f.baseline != "" && !errors.Is(err, os.ErrNotExist) {
-		if m.baselines, _, err = input.FindSnapshots(a.dir, []string{f.baseline}); err != nil {
+		if m.baselines, _, err = load.FindSnapshots(a.dir, []string{f.baseline}); err != nil {
 			return nil, err
 		}
 	}
@@ -187,7 +187,7 @@ func (a *app) contextsLike(patterns []string) ([]string, error) {
 
 func (a *app) readMember(ctx context.Context, m *members, name string) (*model.Model, error) {
 	if path := m.snapshots[name]; path != "" {
-		return input.Snapshot(a.dir, path)
+		return load.Snapshot(a.dir, path)
 	}
 	if !slices.Contains(m.contexts, name) {
 		return nil, fmt.Errorf("it is in the baseline, and missing now. If it is gone for good, delete %s", m.baselines[name])
@@ -208,5 +208,5 @@ func (a *app) readMember(ctx context.Context, m *members, name string) (*model.M
 		return nil, err
 	}
 	cluster.Client.Namespace, _, _ = kube.ToRawKubeConfigLoader().Namespace() // The kubeconfig has just been read.
-	return cluster.Read(ctx, input.Need{}, a.withContent())
+	return cluster.Read(ctx, load.Need{}, a.withContent())
 }

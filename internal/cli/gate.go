@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/input"
+	"secret-audit/internal/api"
+	"secret-audit/internal/load"
 	"secret-audit/internal/model"
-	"secret-audit/internal/result"
 	"secret-audit/internal/settings"
 )
 
@@ -30,7 +30,7 @@ func (a *app) gateCommand() *cobra.Command {
 	}
 	a.fileFlags(cmd)
 	a.liveFlags(cmd)
-	a.reportFlags(cmd, &f.reportFlags, string(result.High))
+	a.reportFlags(cmd, &f.reportFlags, string(api.High))
 	cmd.Flags().StringVar(&f.base, "base", "", "what to compare with: a git `ref` (its merge base with HEAD), a folder or a snapshot")
 	cmd.Flags().StringVar(&f.cluster, "cluster", "", "a `snapshot`, or the word live, whose objects are added to both the base and the change")
 	cmd.Flags().BoolVar(&f.configFromBase, "config-from-base", false, "use the base's settings and policies, so that a change cannot except itself")
@@ -48,18 +48,18 @@ func (a *app) gate(ctx context.Context, f gateFlags) error {
 	if err != nil {
 		return err
 	}
-	var base *input.Side
+	var base *load.Side
 	if f.base != "" {
-		base, err = input.OpenBase(ctx, a.dir, f.base, a.files.Names())
+		base, err = load.OpenBase(ctx, a.dir, f.base, a.files.Names())
 		if err != nil {
 			return err
 		}
 		defer base.Close() //nolint:errcheck // It was only read.
 		r.Base = base.Name
 	}
-	head := input.WorkTree(a.dir, base)
+	head := load.WorkTree(a.dir, base)
 	if f.staged {
-		head, err = input.Staged(ctx, a.dir, base, a.files.Names())
+		head, err = load.Staged(ctx, a.dir, base, a.files.Names())
 		if err != nil {
 			return err
 		}
@@ -86,20 +86,20 @@ func (a *app) gate(ctx context.Context, f gateFlags) error {
 		return err
 	}
 	// With no finding, no base could have changed the verdict.
-	if r.Verdict == result.Fail && base.LacksAll(a.files.Names()) {
+	if r.Verdict == api.Fail && base.LacksAll(a.files.Names()) {
 		return errors.New("a git ref holds no earlier version of what is piped, so these findings may not be new: render the base into a folder, and give that to --base")
 	}
 	return nil
 }
 
-func (a *app) prepareGate(ctx context.Context, r *result.Report, head, base *input.Side, fromBase bool) (err error) {
+func (a *app) prepareGate(ctx context.Context, r *api.Report, head, base *load.Side, fromBase bool) (err error) {
 	if base == nil || base.Snapshot != "" {
 		if fromBase {
 			return errors.New("--config-from-base needs a --base that is a git ref or a folder")
 		}
 		return a.prepare(ctx, head, false)
 	}
-	r.ConfigChanges, err = input.Changed(head, base, cmp.Or(a.config, settings.DefaultFile), a.policies)
+	r.ConfigChanges, err = load.Changed(head, base, cmp.Or(a.config, settings.DefaultFile), a.policies)
 	if err != nil {
 		return err
 	}
@@ -114,7 +114,7 @@ func (a *app) prepareGate(ctx context.Context, r *result.Report, head, base *inp
 }
 
 // settingsOrNone forgives a broken file, which stops a run only on the side whose settings are used.
-func (a *app) settingsOrNone(side *input.Side) *settings.Settings {
+func (a *app) settingsOrNone(side *load.Side) *settings.Settings {
 	read, err := a.readSettings(side, true)
 	if err != nil {
 		return &settings.Settings{}
@@ -128,9 +128,9 @@ func (a *app) overlay(ctx context.Context, pairs []model.Pair, name string) (err
 	case len(pairs) > 1:
 		return errors.New("--cluster is one cluster: choose the target that belongs to it with --target")
 	case name == "live":
-		cluster, err = a.readCluster(ctx, input.Need{}, a.inventoryOnly())
+		cluster, err = a.readCluster(ctx, load.Need{}, a.inventoryOnly())
 	default:
-		cluster, err = input.Snapshot(a.dir, name)
+		cluster, err = load.Snapshot(a.dir, name)
 	}
 	if err == nil {
 		pairs[0].LayOver(cluster)

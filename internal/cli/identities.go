@@ -6,16 +6,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/identity"
-	"secret-audit/internal/input"
+	"secret-audit/internal/load"
 	"secret-audit/internal/model"
+	"secret-audit/internal/model/iam"
 )
 
 // identities holds the paths of --identities, and what was read from them.
 type identities struct {
 	paths []string
-	files []identity.File
-	read  *identity.Exports
+	files []iam.File
+	read  *iam.Exports
 }
 
 func (a *app) identitiesFlag(cmd *cobra.Command) {
@@ -31,8 +31,8 @@ func (a *app) readIdentities() (err error) {
 	if slices.Contains(in.paths, "-") && slices.Contains(slices.Concat(a.files.Paths, a.logs.paths), "-") {
 		return errors.New("only one of -f, --audit-log and --identities can read standard input")
 	}
-	if in.files, err = input.IdentityFiles(a.dir, in.paths, a.In); err == nil {
-		in.read, err = identity.Read(in.files)
+	if in.files, err = load.IdentityFiles(a.dir, in.paths, a.In); err == nil {
+		in.read, err = iam.Read(in.files)
 	}
 	return err
 }
@@ -46,7 +46,7 @@ func (a *app) withIdentities(m *model.Model, err error) (*model.Model, error) {
 }
 
 // identifyPairs is withIdentities for the clusters of files. base is the side that they are compared with, or nil.
-func (a *app) identifyPairs(pairs []model.Pair, base *input.Side) error {
+func (a *app) identifyPairs(pairs []model.Pair, base *load.Side) error {
 	now := a.identities.read
 	if now == nil {
 		return nil
@@ -55,7 +55,7 @@ func (a *app) identifyPairs(pairs []model.Pair, base *input.Side) error {
 	if len(clusters) > 1 && now.OfOneCluster() {
 		return errors.New("an export of a cloud's grants is of one cluster, and the files hold several: choose its cluster with --target")
 	}
-	before, err := identity.Read(base.Earlier(a.identities.files))
+	before, err := iam.Read(base.Earlier(a.identities.files))
 	if err != nil {
 		before = now // The change mends the file.
 	}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/impact"
-	"secret-audit/internal/input"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/command/impact"
+	"secret-audit/internal/load"
 )
 
 func (a *app) impactCommand() *cobra.Command {
@@ -25,7 +25,7 @@ func (a *app) impactCommand() *cobra.Command {
 	}
 	a.inputFlags(cmd)
 	a.valuesFlag(cmd)
-	a.outputFlag(cmd, &result.Impact{})
+	a.outputFlag(cmd, &api.Impact{})
 	a.conditionalFlag(cmd)
 	a.logFlags(cmd)
 	groupFlag(cmd, &groups)
@@ -53,7 +53,7 @@ func (a *app) impact(ctx context.Context, written string, groups []string) error
 	if !options.FindCopies {
 		options = a.inventoryOnly()
 	}
-	m, err := a.readOne(ctx, input.Need{Consumers: true}, options)
+	m, err := a.readOne(ctx, load.Need{Consumers: true}, options)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (a *app) impact(ctx context.Context, written string, groups []string) error
 	if err != nil {
 		return err
 	}
-	doc, err := a.run().Impact(ctx, engine, m, impact.Incident{Target: target, KubectlFlags: a.given.Kubectl, Now: a.reportTime()}, groups)
+	doc, err := impact.Answer(ctx, a.run(), engine, m, impact.Incident{Target: target, KubectlFlags: a.given.Kubectl, Now: a.reportTime()}, groups)
 	if err != nil {
 		return err
 	}

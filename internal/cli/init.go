@@ -10,12 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/input"
-	"secret-audit/internal/narrate"
+	"secret-audit/internal/api"
+	"secret-audit/internal/command/initsettings"
+	"secret-audit/internal/graph/narrate"
+	"secret-audit/internal/load"
 	"secret-audit/internal/report"
-	"secret-audit/internal/result"
-	"secret-audit/internal/safefile"
 	"secret-audit/internal/settings"
+	"secret-audit/internal/util/atomicfile"
 )
 
 func (a *app) initCommand() *cobra.Command {
@@ -30,7 +31,7 @@ func (a *app) initCommand() *cobra.Command {
 		},
 	}
 	a.inputFlags(cmd)
-	a.outputFlag(cmd, &result.Draft{})
+	a.outputFlag(cmd, &api.Draft{})
 	return cmd
 }
 
@@ -42,7 +43,7 @@ func (a *app) initSettings(ctx context.Context, file string) error {
 	if err := a.prepareHere(ctx); err != nil {
 		return err
 	}
-	m, err := a.readOne(ctx, input.Need{}, a.withContent())
+	m, err := a.readOne(ctx, load.Need{}, a.withContent())
 	if err != nil {
 		return err
 	}
@@ -50,7 +51,7 @@ func (a *app) initSettings(ctx context.Context, file string) error {
 	if err != nil {
 		return err
 	}
-	draft, err := a.run().Draft(ctx, engine, m)
+	draft, err := initsettings.Answer(ctx, a.run(), engine, m)
 	if err != nil {
 		return err
 	}
@@ -59,9 +60,9 @@ func (a *app) initSettings(ctx context.Context, file string) error {
 	write := func(w io.Writer) error { return report.WriteSettings(w, draft) }
 	if file == "-" {
 		a.progress.clear()
-		return safefile.Buffered(a.Out, write)
+		return atomicfile.Buffered(a.Out, write)
 	}
-	if err := safefile.Create(a.dir.Abs(file), readableByAll, write); err != nil {
+	if err := atomicfile.Create(a.dir.Abs(file), readableByAll, write); err != nil {
 		return err
 	}
 	if file != settings.DefaultFile {

@@ -11,17 +11,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/narrate"
-	"secret-audit/internal/result"
-	"secret-audit/internal/usage"
-	"secret-audit/internal/usage/auditlog"
+	"secret-audit/internal/api"
+	"secret-audit/internal/auditlog"
+	"secret-audit/internal/auditlog/logfile"
+	"secret-audit/internal/graph/narrate"
 )
 
 // logs holds the flags that choose audit logs, and what was read from them.
 type logs struct {
 	paths        []string
 	since, until string
-	read         *usage.Log
+	read         *auditlog.Log
 }
 
 func (a *app) logFlags(cmd *cobra.Command) {
@@ -47,24 +47,24 @@ func (a *app) readLog(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	a.logs.read, err = auditlog.Read(ctx, auditlog.Input{Paths: a.logs.paths, Abs: a.dir.Abs, Stdin: a.In, Window: window, Progress: a.progress.logBytes})
+	a.logs.read, err = logfile.Read(ctx, logfile.Input{Paths: a.logs.paths, Abs: a.dir.Abs, Stdin: a.In, Window: window, Progress: a.progress.logBytes})
 	return err
 }
 
-func (l *logs) window(now time.Time) (usage.Window, error) {
+func (l *logs) window(now time.Time) (auditlog.Window, error) {
 	const forms = "must be a time such as 2026-03-02T09:00:00Z, a date such as 2026-03-02, or a span such as 30d or 12h"
 	since, ok := parseMoment(l.since, now, 0)
 	if !ok {
-		return usage.Window{}, errors.New("--since " + forms)
+		return auditlog.Window{}, errors.New("--since " + forms)
 	}
 	until, ok := parseMoment(l.until, now, day-time.Nanosecond)
 	if !ok {
-		return usage.Window{}, errors.New("--until " + forms)
+		return auditlog.Window{}, errors.New("--until " + forms)
 	}
 	if !until.IsZero() && until.Before(since) {
-		return usage.Window{}, errors.New("--until is before --since")
+		return auditlog.Window{}, errors.New("--until is before --since")
 	}
-	return usage.Window{Since: since, Until: until}, nil
+	return auditlog.Window{Since: since, Until: until}, nil
 }
 
 const day = 24 * time.Hour
@@ -91,7 +91,7 @@ func parseMoment(text string, now time.Time, timeOfDay time.Duration) (time.Time
 }
 
 // state puts what the logs cover into a document, and gives that in words, which lead its notes.
-func (l *logs) state(h *result.Header) []string {
+func (l *logs) state(h *api.Header) []string {
 	if l.read == nil {
 		return nil
 	}

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/history"
-	"secret-audit/internal/input"
+	"secret-audit/internal/api"
+	"secret-audit/internal/command/nightly"
+	"secret-audit/internal/load"
 	"secret-audit/internal/model"
-	"secret-audit/internal/result"
 )
 
 // A CronJob's pod is given its Job's name in this variable.
@@ -36,7 +36,7 @@ func (a *app) nightlyCommand() *cobra.Command {
 	a.inputFlags(cmd)
 	a.valuesFlag(cmd)
 	a.logFlags(cmd)
-	a.reportFlags(cmd, &f.reportFlags, string(result.High))
+	a.reportFlags(cmd, &f.reportFlags, string(api.High))
 	cmd.Flags().StringVar(&f.keep, "keep", "30d", "the `span` for which dated reports and snapshots are kept")
 	cmd.Flags().StringVar(&f.run, "run", "", "the `name` of this run, which a retry repeats (default: $"+runVariable+", or else today's date)")
 	return cmd
@@ -48,11 +48,11 @@ func (a *app) nightly(ctx context.Context, dir string, f nightlyFlags) error {
 	if !ok {
 		return errors.New("--keep must be a span such as 30d")
 	}
-	past, err := history.Open(a.dir.Abs(filepath.Join(dir, "history")), cmp.Or(f.run, a.Getenv(runVariable), now.Format(time.DateOnly)), now)
+	past, err := nightly.Open(a.dir.Abs(filepath.Join(dir, "history")), cmp.Or(f.run, a.Getenv(runVariable), now.Format(time.DateOnly)), now)
 	if err != nil {
 		return err
 	}
-	last := filepath.Join(dir, history.Last)
+	last := filepath.Join(dir, nightly.Last)
 	if err := past.Adopt(a.dir.Abs(last)); err != nil {
 		return err
 	}
@@ -73,13 +73,13 @@ func (a *app) nightly(ctx context.Context, dir string, f nightlyFlags) error {
 		return err
 	}
 	if pair.Base == nil || !r.HasNewGap() {
-		err = a.saveSnapshot(ctx, pair.Head, past.Path(history.Snapshot))
+		err = a.saveSnapshot(ctx, pair.Head, past.Path(nightly.Snapshot))
 	}
 	return errors.Join(err, past.Prune(oldest))
 }
 
 // readNight reads the cluster once, so that no change can fall between the report and the next baseline.
-func (a *app) readNight(ctx context.Context, baseline string, r *result.Report) (pair model.Pair, err error) {
+func (a *app) readNight(ctx context.Context, baseline string, r *api.Report) (pair model.Pair, err error) {
 	if err := a.prepareHere(ctx); err != nil {
 		return pair, err
 	}
@@ -93,6 +93,6 @@ func (a *app) readNight(ctx context.Context, baseline string, r *result.Report) 
 	if err != nil {
 		return pair, err
 	}
-	pair.Head, err = a.readOne(ctx, input.Need{}, a.withContent())
+	pair.Head, err = a.readOne(ctx, load.Need{}, a.withContent())
 	return pair, err
 }

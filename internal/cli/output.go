@@ -15,11 +15,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"secret-audit/internal/narrate"
+	"secret-audit/internal/api"
+	"secret-audit/internal/graph/narrate"
 	"secret-audit/internal/report"
-	"secret-audit/internal/result"
-	"secret-audit/internal/safefile"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/util/atomicfile"
 )
 
 const readableByAll = 0o644
@@ -31,7 +31,7 @@ type output struct {
 }
 
 // outputFlag offers the formats that fit a command's type of document.
-func (a *app) outputFlag(cmd *cobra.Command, doc result.Document) {
+func (a *app) outputFlag(cmd *cobra.Command, doc api.Document) {
 	formats := report.Formats(doc)
 	cmd.Flags().StringArrayVarP(&a.output.choices, "output", "o", nil, "a `format`, or FORMAT=FILE, any number of times: "+strings.Join(formats, ", "))
 	complete(cmd, "output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
@@ -66,7 +66,7 @@ func (o *output) wants(format string) bool {
 }
 
 // write writes every file that was asked for, and then standard output, which gets a table unless it has a format of its own.
-func (a *app) write(ctx context.Context, doc result.Document) error {
+func (a *app) write(ctx context.Context, doc api.Document) error {
 	a.progress.clear()
 	narrate.Document(doc)
 	coverage := a.logs.state(doc.Head())
@@ -80,7 +80,7 @@ func (a *app) write(ctx context.Context, doc result.Document) error {
 			onStdout = format
 			continue
 		}
-		faults = append(faults, safefile.Write(ctx, a.dir.Abs(file), readableByAll, func(w io.Writer) error { return report.Write(w, format, doc, options) }))
+		faults = append(faults, atomicfile.Write(ctx, a.dir.Abs(file), readableByAll, func(w io.Writer) error { return report.Write(w, format, doc, options) }))
 	}
 	options.Width, _ = strconv.Atoi(a.Getenv("COLUMNS")) // Without it, lines are not wrapped.
 	if width, isTerminal := terminalWidth(a.Out); isTerminal {
@@ -88,7 +88,7 @@ func (a *app) write(ctx context.Context, doc result.Document) error {
 		options.Colour = a.Getenv("NO_COLOR") == "" && a.Getenv("TERM") != "dumb"
 	}
 	options.Width = max(options.Width, 0)
-	faults = append(faults, safefile.Buffered(a.Out, func(w io.Writer) error { return report.Write(w, onStdout, doc, options) }))
+	faults = append(faults, atomicfile.Buffered(a.Out, func(w io.Writer) error { return report.Write(w, onStdout, doc, options) }))
 	hasNoNotes := slices.Contains([]string{"csv", "dot", "mermaid"}, onStdout)
 	if hasNoNotes {
 		for _, note := range coverage {

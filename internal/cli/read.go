@@ -9,7 +9,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"secret-audit/internal/collect"
-	"secret-audit/internal/input"
+	"secret-audit/internal/load"
 	"secret-audit/internal/model"
 	"secret-audit/internal/source/live"
 )
@@ -19,7 +19,7 @@ var errNoInput = errors.New(`there is no cluster in your kubeconfig, and no file
   kubectl secret-audit --kubeconfig FILE    a live cluster
   kubectl secret-audit -f FOLDER            manifests, kustomizations and charts`)
 
-func (a *app) connect() (*input.Cluster, error) {
+func (a *app) connect() (*load.Cluster, error) {
 	raw, err := a.kube.ToRawKubeConfigLoader().RawConfig()
 	if err != nil {
 		return nil, live.KubeconfigError(err)
@@ -37,13 +37,13 @@ func (a *app) connect() (*input.Cluster, error) {
 	return cluster, nil
 }
 
-func (a *app) clusterAt(config *rest.Config, name string) (*input.Cluster, error) {
+func (a *app) clusterAt(config *rest.Config, name string) (*load.Cluster, error) {
 	client, err := live.Connect(config)
 	if err != nil {
 		return nil, err
 	}
 	client.Progress = a.progress.objects
-	return &input.Cluster{Client: client, Name: name, Skip: a.skip, ReadValues: a.readValues}, nil
+	return &load.Cluster{Client: client, Name: name, Skip: a.skip, ReadValues: a.readValues}, nil
 }
 
 func (a *app) restConfig(contextName string) (*rest.Config, error) {
@@ -73,10 +73,10 @@ func (a *app) homeNamespace() string {
 	return cmp.Or(*a.kube.Namespace, namespace, "default")
 }
 
-func (a *app) selection() *input.Selection {
+func (a *app) selection() *load.Selection {
 	files := a.files
 	files.Fetcher = a.fetcher(false)
-	return &input.Selection{Files: files, Dir: a.dir, Targets: a.settings.Targets, Target: a.target}
+	return &load.Selection{Files: files, Dir: a.dir, Targets: a.settings.Targets, Target: a.target}
 }
 
 // inventoryOnly collects what a question needs, and withContent also runs the rules on content.
@@ -91,7 +91,7 @@ func (a *app) withContent() collect.Options {
 	return options
 }
 
-func (a *app) readCluster(ctx context.Context, need input.Need, options collect.Options) (*model.Model, error) {
+func (a *app) readCluster(ctx context.Context, need load.Need, options collect.Options) (*model.Model, error) {
 	cluster, err := a.connect()
 	if err != nil {
 		return nil, err
@@ -100,7 +100,7 @@ func (a *app) readCluster(ctx context.Context, need input.Need, options collect.
 }
 
 // readOne reads the input of a command that looks at one cluster.
-func (a *app) readOne(ctx context.Context, need input.Need, options collect.Options) (*model.Model, error) {
+func (a *app) readOne(ctx context.Context, need load.Need, options collect.Options) (*model.Model, error) {
 	if a.fromFiles() {
 		return a.withIdentities(a.selection().One(ctx, options))
 	}

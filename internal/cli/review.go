@@ -10,10 +10,11 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"secret-audit/internal/input"
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/api"
+	"secret-audit/internal/command/review"
+	"secret-audit/internal/load"
 	"secret-audit/internal/model"
-	"secret-audit/internal/result"
-	"secret-audit/internal/run"
 )
 
 func (a *app) reviewCommand() *cobra.Command {
@@ -25,7 +26,7 @@ func (a *app) reviewCommand() *cobra.Command {
   kubectl secret-audit review --baseline q3.snapshot  # with what has changed since`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.review(cmd.Context(), selector, baseline) },
 	}
-	a.askFlags(cmd, &result.Review{})
+	a.askFlags(cmd, &api.Review{})
 	a.namespaceFlag(cmd)
 	cmd.Flags().BoolVar(&a.output.Addons, "addons", false, "list add-ons' own ServiceAccounts too")
 	cmd.Flags().StringVarP(&selector, "selector", "l", "", "a label `selector` for the namespaces to review (default: all)")
@@ -49,11 +50,11 @@ func (a *app) review(ctx context.Context, selectorText, baseline string) error {
 		return err
 	}
 	r := a.run()
-	head, err := a.readOne(ctx, input.Need{Secrets: r.Asked(), Graph: r.GraphOptions(run.Question{})}, a.inventoryOnly())
+	head, err := a.readOne(ctx, load.Need{Secrets: r.Asked(), Graph: r.GraphOptions(analysis.Question{})}, a.inventoryOnly())
 	if err != nil {
 		return err
 	}
-	doc, err := r.Review(head, base, selector)
+	doc, err := review.Answer(r, head, base, selector)
 	if err != nil {
 		return err
 	}
@@ -73,7 +74,7 @@ func (a *app) reviewBaseline(name string) (*model.Model, error) {
 	}) {
 		return nil, errors.New("-o would overwrite the baseline " + name)
 	}
-	base, err := input.Snapshot(a.dir, name)
+	base, err := load.Snapshot(a.dir, name)
 	if err != nil {
 		return nil, fmt.Errorf("%w\n--baseline takes a snapshot, and not an earlier review's output. "+
 			"Save one with each review: `kubectl secret-audit snapshot FILE`", err)

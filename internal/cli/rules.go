@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/input"
-	"secret-audit/internal/result"
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/api"
+	"secret-audit/internal/load"
 	"secret-audit/internal/rules"
-	"secret-audit/internal/run"
 )
 
 func (a *app) rulesCommand() *cobra.Command {
@@ -26,25 +26,25 @@ func (a *app) rulesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			doc := &result.Catalogue{Header: result.NewHeader("RuleList", nil), Rules: all, Detailed: len(args) > 0}
+			doc := &api.Catalogue{Header: api.NewHeader("RuleList", nil), Rules: all, Detailed: len(args) > 0}
 			if doc.Detailed {
 				i := slices.Index(ruleIDs(all), args[0])
 				if i < 0 {
-					return fmt.Errorf("there is no rule %s.%s", args[0], run.DidYouMean(args[0], ruleIDs(all)))
+					return fmt.Errorf("there is no rule %s.%s", args[0], analysis.DidYouMean(args[0], ruleIDs(all)))
 				}
 				doc.Rules = all[i : i+1]
 			}
 			return a.write(cmd.Context(), doc)
 		},
 	}
-	a.outputFlag(cmd, &result.Catalogue{})
+	a.outputFlag(cmd, &api.Catalogue{})
 	a.configFlag(cmd)
 	a.policyFlag(cmd)
 	cmd.AddCommand(a.rulesTestCommand(), a.rulesInputCommand())
 	return cmd
 }
 
-func ruleIDs(all []result.Rule) []string {
+func ruleIDs(all []api.Rule) []string {
 	ids := make([]string, len(all))
 	for i := range all {
 		ids[i] = all[i].ID
@@ -52,7 +52,7 @@ func ruleIDs(all []result.Rule) []string {
 	return ids
 }
 
-func (a *app) catalogue(ctx context.Context) ([]result.Rule, error) {
+func (a *app) catalogue(ctx context.Context) ([]api.Rule, error) {
 	if err := a.prepareHere(ctx); err != nil {
 		return nil, err
 	}
@@ -67,21 +67,21 @@ func (a *app) rulesTestCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "test FOLDER", Short: "Run the tests of your own Rego rules", Args: expecting(1, 1), Example: "  kubectl secret-audit rules test policy/",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			folder, err := input.WorkTree(a.dir, nil).Folder(args[0])
+			folder, err := load.WorkTree(a.dir, nil).Folder(args[0])
 			if err != nil {
 				return err
 			}
-			doc := &result.TestRun{Header: result.NewHeader("TestRun", nil)}
+			doc := &api.TestRun{Header: api.NewHeader("TestRun", nil)}
 			doc.Tests, err = rules.Test(cmd.Context(), rules.Policy{Name: args[0], FS: folder})
 			if err != nil {
 				return err
 			}
-			if slices.ContainsFunc(doc.Tests, func(t result.Test) bool { return t.Failure != "" }) {
+			if slices.ContainsFunc(doc.Tests, func(t api.Test) bool { return t.Failure != "" }) {
 				a.exit = exitFindings
 			}
 			return a.write(cmd.Context(), doc)
 		},
 	}
-	a.outputFlag(cmd, &result.TestRun{})
+	a.outputFlag(cmd, &api.TestRun{})
 	return cmd
 }

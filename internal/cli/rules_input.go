@@ -8,10 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/input"
-	"secret-audit/internal/result"
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/api"
+	rulescommand "secret-audit/internal/command/rules"
+	"secret-audit/internal/load"
 	"secret-audit/internal/rules"
-	"secret-audit/internal/run"
 )
 
 func (a *app) rulesInputCommand() *cobra.Command {
@@ -34,7 +35,7 @@ func (a *app) rulesInputCommand() *cobra.Command {
 	a.policyFlag(cmd)
 	a.logFlags(cmd)
 	a.namespaceFlag(cmd)
-	a.outputFlag(cmd, &result.RuleInputs{})
+	a.outputFlag(cmd, &api.RuleInputs{})
 	return cmd
 }
 
@@ -46,13 +47,13 @@ func (a *app) rulesInput(ctx context.Context, args []string) error {
 	if err := a.readLog(ctx); err != nil {
 		return err
 	}
-	sample := &run.InputSample{Run: a.run(), Kinds: rules.Inputs}
+	sample := &rulescommand.InputSample{Run: a.run(), Kinds: rules.Inputs}
 	if len(args) > 0 {
 		kind := rules.Input(args[0])
 		if i := slices.Index(ruleIDs(all), args[0]); i >= 0 {
 			kind = rules.Input(all[i].Input)
 		} else if !slices.Contains(rules.Inputs, kind) {
-			return fmt.Errorf("%s is no rule, and none of the inputs %v.%s", args[0], rules.Inputs, run.DidYouMean(args[0], ruleIDs(all)))
+			return fmt.Errorf("%s is no rule, and none of the inputs %v.%s", args[0], rules.Inputs, analysis.DidYouMean(args[0], ruleIDs(all)))
 		}
 		sample.Kinds = []rules.Input{kind}
 	}
@@ -61,7 +62,7 @@ func (a *app) rulesInput(ctx context.Context, args []string) error {
 	}
 	options := a.withContent()
 	options.Observe = sample.Object
-	m, err := a.readOne(ctx, input.Need{Secrets: sample.Asked()}, options)
+	m, err := a.readOne(ctx, load.Need{Secrets: sample.Asked()}, options)
 	if err != nil {
 		return err
 	}

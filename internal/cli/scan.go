@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/input"
+	"secret-audit/internal/api"
+	"secret-audit/internal/load"
 	"secret-audit/internal/model"
-	"secret-audit/internal/result"
 )
 
 func (a *app) scanCommand() *cobra.Command {
@@ -37,7 +37,7 @@ func (a *app) scanCommand() *cobra.Command {
 type reportFlags struct{ failOn, gaps string }
 
 func (a *app) reportFlags(cmd *cobra.Command, f *reportFlags, threshold string) {
-	a.outputFlag(cmd, &result.Report{})
+	a.outputFlag(cmd, &api.Report{})
 	a.policyFlag(cmd)
 	a.namespaceFlag(cmd)
 	a.conditionalFlag(cmd)
@@ -48,20 +48,20 @@ func (a *app) reportFlags(cmd *cobra.Command, f *reportFlags, threshold string) 
 	complete(cmd, "gaps", cobra.FixedCompletions([]string{"changed", "all", "none"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
-func (a *app) newReport(command string, f reportFlags) (*result.Report, error) {
-	r := &result.Report{Header: result.NewHeader("Report", nil), Command: command, ToolVersion: toolVersion(), Time: a.reportTime(), Namespace: a.narrowed()}
+func (a *app) newReport(command string, f reportFlags) (*api.Report, error) {
+	r := &api.Report{Header: api.NewHeader("Report", nil), Command: command, ToolVersion: toolVersion(), Time: a.reportTime(), Namespace: a.narrowed()}
 	if a.output.wants("html") {
-		r.AccessMap = &result.AccessMap{Conditional: a.conditional}
+		r.AccessMap = &api.AccessMap{Conditional: a.conditional}
 	}
 	var err error
 	if f.gaps != "" {
-		r.GapPolicy, err = result.ParseGapPolicy(f.gaps)
+		r.GapPolicy, err = api.ParseGapPolicy(f.gaps)
 		if err != nil {
 			return nil, fmt.Errorf("--%w", err)
 		}
 	}
 	if f.failOn != "none" && f.failOn != "off" && f.failOn != "" {
-		r.FailOn, err = result.ParseSeverity(f.failOn)
+		r.FailOn, err = api.ParseSeverity(f.failOn)
 	}
 	return r, err
 }
@@ -84,12 +84,12 @@ func (a *app) scan(ctx context.Context, baseline string, f reportFlags) error {
 	}
 	pairs := []model.Pair{{Base: base}}
 	if a.fromFiles() && base == nil {
-		pairs, err = a.selection().Pairs(ctx, input.WorkTree(a.dir, nil), nil, a.withContent())
+		pairs, err = a.selection().Pairs(ctx, load.WorkTree(a.dir, nil), nil, a.withContent())
 		if err == nil {
 			err = a.identifyPairs(pairs, nil)
 		}
 	} else {
-		pairs[0].Head, err = a.readOne(ctx, input.Need{Secrets: a.run().Asked()}, a.withContent())
+		pairs[0].Head, err = a.readOne(ctx, load.Need{Secrets: a.run().Asked()}, a.withContent())
 	}
 	if err != nil {
 		return err
@@ -101,11 +101,11 @@ func (a *app) scan(ctx context.Context, baseline string, f reportFlags) error {
 }
 
 // baseline opens the snapshot to compare with. It is nil where there is none.
-func (a *app) baseline(name string, r *result.Report) (*model.Model, error) {
+func (a *app) baseline(name string, r *api.Report) (*model.Model, error) {
 	if name == "" {
 		return nil, nil
 	}
-	base, err := input.Snapshot(a.dir, name)
+	base, err := load.Snapshot(a.dir, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		r.Notes = append(r.Notes, "There is no baseline at "+name+" yet, so every finding is new.")
 		return nil, nil
@@ -116,10 +116,10 @@ func (a *app) baseline(name string, r *result.Report) (*model.Model, error) {
 	return base, err
 }
 
-var exitCodes = map[result.Verdict]int{result.Fail: exitFindings, result.Incomplete: exitIncomplete, result.Pass: exitDone}
+var exitCodes = map[api.Verdict]int{api.Fail: exitFindings, api.Incomplete: exitIncomplete, api.Pass: exitDone}
 
 // conclude judges what was read, writes the report and sets the exit code.
-func (a *app) conclude(ctx context.Context, r *result.Report, pairs []model.Pair) error {
+func (a *app) conclude(ctx context.Context, r *api.Report, pairs []model.Pair) error {
 	engine, err := a.engine()
 	if err != nil {
 		return err

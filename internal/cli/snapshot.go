@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/input"
+	"secret-audit/internal/api"
+	"secret-audit/internal/load"
 	"secret-audit/internal/model"
-	"secret-audit/internal/result"
-	"secret-audit/internal/safefile"
-	"secret-audit/internal/snapshot"
+	"secret-audit/internal/model/snapshot"
+	"secret-audit/internal/util/atomicfile"
 )
 
 func (a *app) snapshotCommand() *cobra.Command {
@@ -28,7 +28,7 @@ func (a *app) snapshotCommand() *cobra.Command {
 	a.inputFlags(cmd)
 	a.valuesFlag(cmd)
 	a.policyFlag(cmd)
-	a.outputFlag(cmd, &result.Saved{})
+	a.outputFlag(cmd, &api.Saved{})
 	return cmd
 }
 
@@ -41,17 +41,17 @@ func (a *app) snapshot(ctx context.Context, file string) error {
 	if err := a.prepareHere(ctx); err != nil {
 		return err
 	}
-	in, err := a.readOne(ctx, input.Need{}, a.withContent())
+	in, err := a.readOne(ctx, load.Need{}, a.withContent())
 	if err != nil {
 		return err
 	}
 	if err := a.saveSnapshot(ctx, in, file); err != nil {
 		return err
 	}
-	return a.write(ctx, &result.Saved{Header: in.Header("Snapshot"), File: file, Objects: in.Inventory.Objects})
+	return a.write(ctx, &api.Saved{Header: in.Header("Snapshot"), File: file, Objects: in.Inventory.Objects})
 }
 
 func (a *app) saveSnapshot(ctx context.Context, m *model.Model, file string) error {
 	const ownerOnly = 0o600
-	return safefile.Write(ctx, a.dir.Abs(file), ownerOnly, func(w io.Writer) error { return snapshot.Write(w, m, cmp.Or(m.Time, a.reportTime()), toolVersion()) })
+	return atomicfile.Write(ctx, a.dir.Abs(file), ownerOnly, func(w io.Writer) error { return snapshot.Write(w, m, cmp.Or(m.Time, a.reportTime()), toolVersion()) })
 }

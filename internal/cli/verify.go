@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/input"
-	"secret-audit/internal/result"
-	"secret-audit/internal/run"
-	"secret-audit/internal/verify"
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/api"
+	"secret-audit/internal/command/verify"
+	"secret-audit/internal/load"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -25,7 +25,7 @@ With files, it checks the graph of those files against the server.`,
 	}
 	a.inputFlags(cmd)
 	a.namespaceFlag(cmd)
-	a.outputFlag(cmd, &result.Verification{})
+	a.outputFlag(cmd, &api.Verification{})
 	cmd.Flags().IntVar(&options.Sample, "sample", 200, "how many denied requests to ask about")
 	cmd.Flags().Float64Var(&options.PerSecond, "qps", 100, "the most reviews to send in a second")
 	return cmd
@@ -44,7 +44,7 @@ func (a *app) verify(ctx context.Context, options verify.Options) error {
 	} else if err != nil {
 		return err
 	}
-	in, err := a.readOne(ctx, input.Need{}, a.inventoryOnly())
+	in, err := a.readOne(ctx, load.Need{}, a.inventoryOnly())
 	if err != nil {
 		return err
 	}
@@ -56,8 +56,8 @@ func (a *app) verify(ctx context.Context, options verify.Options) error {
 	options.Progress = func(done, total int) {
 		a.progress.show(func() string { return fmt.Sprintf("Asking the API server: %d of %d", done, total) })
 	}
-	doc := &result.Verification{Header: in.Header("Verification")}
-	if err := verify.Run(ctx, a.run().Graph(in, run.Question{}), cluster.Client, options, doc); err != nil {
+	doc := &api.Verification{Header: in.Header("Verification")}
+	if err := verify.Run(ctx, a.run().Graph(in, analysis.Question{}), cluster.Client, options, doc); err != nil {
 		return err
 	}
 	if len(doc.Disagreements) > 0 {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
 )
 
 // releaseVersion is set by the linker in the Makefile's builds.
@@ -24,11 +24,11 @@ func (a *app) versionCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "version", Short: "Show the version", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.write(cmd.Context(), &result.Version{
-				Header: result.NewHeader("Version", nil), Version: toolVersion(), GoVersion: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
+			return a.write(cmd.Context(), &api.Version{
+				Header: api.NewHeader("Version", nil), Version: toolVersion(), GoVersion: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
 			})
 		},
 	}
-	a.outputFlag(cmd, &result.Version{})
+	a.outputFlag(cmd, &api.Version{})
 	return cmd
 }

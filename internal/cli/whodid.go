@@ -6,8 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/input"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/command/whodid"
+	"secret-audit/internal/load"
 )
 
 func (a *app) whoDidCommand() *cobra.Command {
@@ -21,7 +22,7 @@ func (a *app) whoDidCommand() *cobra.Command {
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.whoDid(cmd.Context(), args) },
 	}
 	a.inputFlags(cmd)
-	a.outputFlag(cmd, &result.Activity{})
+	a.outputFlag(cmd, &api.Activity{})
 	a.namespaceFlag(cmd)
 	a.logFlags(cmd)
 	cmd.Flags().BoolVar(&a.output.All, "all", false, "list the routine requests of Kubernetes and add-ons too, and fold nothing")
@@ -42,12 +43,12 @@ func (a *app) whoDid(ctx context.Context, secret []string) error {
 	if err := a.readLog(ctx); err != nil {
 		return err
 	}
-	m, err := a.readOne(ctx, input.Need{}, a.inventoryOnly())
+	m, err := a.readOne(ctx, load.Need{}, a.inventoryOnly())
 	// A log is often read far from its cluster.
 	if err != nil && (a.fromFiles() || ctx.Err() != nil) {
 		return err
 	}
-	doc := a.run().WhoDid(m, q)
+	doc := whodid.Answer(a.run(), m, q)
 	if err != nil && !errors.Is(err, errNoInput) {
 		doc.Notes = append(doc.Notes, "The answer is from the log alone, since the cluster could not be read: "+err.Error())
 	}

@@ -11,18 +11,18 @@ import (
 	"slices"
 	"sync"
 
-	"secret-audit/internal/addons"
-	"secret-audit/internal/chunks"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/collect/credentials"
+	"secret-audit/internal/collect/decode"
 	"secret-audit/internal/collect/extract"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/kube"
-	"secret-audit/internal/leaks"
 	"secret-audit/internal/model"
-	"secret-audit/internal/result"
+	"secret-audit/internal/model/addons"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/slab"
 )
 
 // Options say what is done with each object.
@@ -37,27 +37,27 @@ type Options struct {
 	// FindCopies looks for Secrets' values in other objects.
 	FindCopies bool
 	// Observe, when set, is shown the input of the content rules. It is called from several goroutines.
-	Observe func(*leaks.Facts)
+	Observe func(*credentials.Facts)
 }
 
 // Collector is the source.Sink of a run.
 type Collector struct {
 	options   Options
 	builder   *extract.Builder
-	inspector leaks.Inspector
+	inspector credentials.Inspector
 	queue     chan source.Object
 	pending   sync.WaitGroup
 
 	mu         sync.Mutex
 	input      model.Model
-	found      chunks.List[owned]
+	found      slab.List[owned]
 	failures   []error
 	encryption encryption
 }
 
 // owned is a content finding with its object's controller.
 type owned struct {
-	result.Finding
+	api.Finding
 	owner ident.Object
 	// chart is that of its source.Origin.
 	chart string
@@ -70,7 +70,7 @@ func Start(ctx context.Context, options Options) *Collector {
 	c := &Collector{options: options, builder: extract.NewBuilder(options.Addons...), queue: make(chan source.Object, 256)}
 	c.builder.OwnerAnnotation = options.OwnerAnnotation
 	if options.FindCopies && options.Engine != nil {
-		c.inspector.Copies = leaks.NewCopies()
+		c.inspector.Copies = credentials.NewCopies()
 		c.input.Compared = true
 	}
 	for range runtime.GOMAXPROCS(0) {
@@ -133,8 +133,8 @@ func (c *Collector) take(ctx context.Context, raw source.Object) error {
 	if raw.Origin.Via == source.Values {
 		return c.takeValues(ctx, raw)
 	}
-	o, err := kube.Decode(raw, c.options.DefaultNamespace)
-	if fault, ok := errors.AsType[*kube.FieldError](err); ok && !raw.Origin.Named {
+	o, err := decode.Decode(raw, c.options.DefaultNamespace)
+	if fault, ok := errors.AsType[*decode.FieldError](err); ok && !raw.Origin.Named {
 		c.gapIn(raw, source.Gap{
 			What:     cmp.Or(fault.Location.File, "a "+raw.Kind),
 			Reason:   source.Unrendered,
@@ -172,7 +172,7 @@ func (c *Collector) take(ctx context.Context, raw source.Object) error {
 	return err
 }
 
-func (c *Collector) judge(ctx context.Context, facts *leaks.Facts) ([]rules.Verdict, error) {
+func (c *Collector) judge(ctx context.Context, facts *credentials.Facts) ([]rules.Verdict, error) {
 	engine, err := c.options.Engine()
 	if err != nil || !engine.Wanted(rules.Object, facts) {
 		return nil, err
@@ -180,7 +180,7 @@ func (c *Collector) judge(ctx context.Context, facts *leaks.Facts) ([]rules.Verd
 	return engine.Evaluate(ctx, rules.Object, facts)
 }
 
-func (c *Collector) keep(verdicts []rules.Verdict, facts *leaks.Facts, from owned, at ident.Location) {
+func (c *Collector) keep(verdicts []rules.Verdict, facts *credentials.Facts, from owned, at ident.Location) {
 	for _, v := range verdicts {
 		from.Finding = v.Finding()
 		from.Marks = facts.Marks(v.Field, v.Location)
@@ -195,11 +195,11 @@ func (c *Collector) keep(verdicts []rules.Verdict, facts *leaks.Facts, from owne
 // object's name and its copies, so what a rule says of the name alone is no finding of this round.
 func (c *Collector) judgeCopies(ctx context.Context) error {
 	for holder, copies := range c.inspector.Copies.Found() {
-		without, err := c.judge(ctx, &leaks.Facts{Object: holder.ID})
+		without, err := c.judge(ctx, &credentials.Facts{Object: holder.ID})
 		if err != nil {
 			return err
 		}
-		facts := &leaks.Facts{Object: holder.ID, Copies: copies}
+		facts := &credentials.Facts{Object: holder.ID, Copies: copies}
 		if c.options.Observe != nil {
 			c.options.Observe(facts)
 		}
@@ -237,7 +237,7 @@ func (c *Collector) Finish(ctx context.Context) (*model.Model, error) {
 	}
 	in := &model.Model{Inventory: c.Inventory(), Compared: c.input.Compared, Encryption: c.encryption.provider()}
 	found := slices.DeleteFunc(c.found.Take(), func(f owned) bool { return c.encryption.outdated(&f.Finding) })
-	in.Findings = result.SortAndFingerprint(fold(traceToValues(found), in.Inventory.Owners()))
+	in.Findings = api.SortAndFingerprint(fold(traceToValues(found), in.Inventory.Owners()))
 	in.Gaps = model.SortGaps(c.input.Gaps)
 	in.Notes = slices.Compact(slices.Sorted(slices.Values(c.input.Notes)))
 	return in, nil

@@ -6,7 +6,7 @@ import (
 
 	"secret-audit/internal/collect"
 	"secret-audit/internal/source/manifest"
-	"secret-audit/internal/synth"
+	"secret-audit/internal/testutil/synth"
 )
 
 // BenchmarkInventory is the way from a dump's bytes to a model, as a command that runs no rule takes it.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/leaks"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/collect/credentials"
+	"secret-audit/internal/model/kinds"
 )
 
 // encryption gathers what the objects say of how etcd holds Secrets.
@@ -25,7 +25,7 @@ type record struct {
 	field  string
 }
 
-func (e *encryption) note(facts *leaks.Facts) {
+func (e *encryption) note(facts *credentials.Facts) {
 	e.backup = e.backup || facts.Secret != nil && facts.Secret.Stored != nil
 	shown := facts.Encryption
 	if shown == nil {
@@ -35,7 +35,7 @@ func (e *encryption) note(facts *leaks.Facts) {
 		e.providers = map[string]string{}
 	}
 	e.providers[shown.Source] = max(e.providers[shown.Source], shown.Provider)
-	if shown.Source == leaks.FromKubeadm && facts.Object.Kind == kinds.ConfigMap {
+	if shown.Source == credentials.FromKubeadm && facts.Object.Kind == kinds.ConfigMap {
 		e.records = append(e.records, record{facts.Object, shown.Field})
 	}
 }
@@ -45,11 +45,11 @@ func (e *encryption) provider() string {
 	if e.backup {
 		return "etcd"
 	}
-	return cmp.Or(e.providers[leaks.FromConfiguration], e.providers[leaks.FromFlags], e.providers[leaks.FromKubeadm])
+	return cmp.Or(e.providers[credentials.FromConfiguration], e.providers[credentials.FromFlags], e.providers[credentials.FromKubeadm])
 }
 
 // outdated reports whether a finding rests on kubeadm's record although the server's own flags
 // are at hand. The record is not updated when the server's manifest is edited.
-func (e *encryption) outdated(f *result.Finding) bool {
-	return e.providers[leaks.FromFlags] != "" && slices.Contains(e.records, record{f.Object, f.Field})
+func (e *encryption) outdated(f *api.Finding) bool {
+	return e.providers[credentials.FromFlags] != "" && slices.Contains(e.records, record{f.Object, f.Field})
 }

@@ -4,20 +4,20 @@ import (
 	"cmp"
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 )
 
 // fold moves the findings of pods and ReplicaSets to the workload that made them, where one is enough.
-func fold(found []owned, owners inventory.Owners) []result.Finding {
+func fold(found []owned, owners inventory.Owners) []api.Finding {
 	type cause struct {
 		top         ident.Object
 		rule, field string
 	}
 	slices.SortFunc(found, func(a, b owned) int { return a.Object.Compare(b.Object) })
-	findings := make([]result.Finding, 0, len(found))
+	findings := make([]api.Finding, 0, len(found))
 	var inherited []owned
 	holder := map[cause]ident.Object{}
 	for _, f := range found {

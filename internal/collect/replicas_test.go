@@ -8,9 +8,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/collect"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/leaks"
+	"secret-audit/internal/collect/credentials"
 	"secret-audit/internal/model"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/source/manifest"
@@ -56,7 +56,7 @@ func TestReplicasGiveWhatPodsOfTheirOwnWould(t *testing.T) {
 	options := withRules(t)
 	want := modelOf(t, pods(18, unalike), options)
 	var lines sync.Map
-	options.Observe = func(facts *leaks.Facts) {
+	options.Observe = func(facts *credentials.Facts) {
 		if len(facts.Candidates) > 0 {
 			lines.Store(facts.Object.Name, facts.Candidates[0].Location)
 		}

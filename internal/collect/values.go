@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"secret-audit/internal/ident"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/source"
 )

@@ -4,17 +4,17 @@ import (
 	"maps"
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 // Atlas copies the part of the graph that leads to some Secrets. reports/html/modules/search.js searches it as witness.go
 // searches the graph, so edges keep their order.
-func (g *Graph) Atlas(asked ident.Scope) *result.Atlas {
-	atlas := &result.Atlas{}
+func (g *Graph) Atlas(asked ident.Scope) *api.Atlas {
+	atlas := &api.Atlas{}
 	numbers, kept := make([]int32, len(g.vertices)), int32(0)
 	for _, v := range g.vertices {
-		numbers[v.id] = result.NoVertex
+		numbers[v.id] = api.NoVertex
 		if g.leadsTo(v, asked) {
 			numbers[v.id] = kept
 			kept++
@@ -22,34 +22,34 @@ func (g *Graph) Atlas(asked ident.Scope) *result.Atlas {
 	}
 	labels := newLabeller(atlas)
 	for _, v := range g.vertices {
-		if numbers[v.id] == result.NoVertex {
+		if numbers[v.id] == api.NoVertex {
 			continue
 		}
 		before := len(atlas.Edges)
 		for _, e := range unrepeated(v.edges) {
-			if to := numbers[e.to.id]; to != result.NoVertex {
-				atlas.Edges = append(atlas.Edges, result.AtlasEdge{To: to, Label: labels.of(e)})
+			if to := numbers[e.to.id]; to != api.NoVertex {
+				atlas.Edges = append(atlas.Edges, api.AtlasEdge{To: to, Label: labels.of(e)})
 			}
 		}
 		atlas.Degrees = append(atlas.Degrees, int32(len(atlas.Edges)-before)) //nolint:gosec // Memory ends long before 2³¹ edges.
 		if v.subject != nil && g.principals[*v.subject].vertex != v {
-			atlas.Aliases = append(atlas.Aliases, result.Identity{Subject: *v.subject, Vertex: numbers[v.id]})
+			atlas.Aliases = append(atlas.Aliases, api.Identity{Subject: *v.subject, Vertex: numbers[v.id]})
 		}
 		if v.secrets != nil {
-			atlas.Scopes = append(atlas.Scopes, result.AtlasScope{Scope: *v.secrets, Vertex: numbers[v.id]})
+			atlas.Scopes = append(atlas.Scopes, api.AtlasScope{Scope: *v.secrets, Vertex: numbers[v.id]})
 		}
 	}
-	slices.SortFunc(atlas.Scopes, func(a, b result.AtlasScope) int { return a.Compare(b.Scope) })
-	atlas.Identities = make([]result.Identity, 0, len(g.principals))
+	slices.SortFunc(atlas.Scopes, func(a, b api.AtlasScope) int { return a.Compare(b.Scope) })
+	atlas.Identities = make([]api.Identity, 0, len(g.principals))
 	for _, s := range slices.SortedFunc(maps.Keys(g.principals), ident.Subject.Compare) {
-		identity := result.Identity{Subject: s, Vertex: numbers[g.principals[s].id], Missing: g.inv.AccountMissing(s), Members: g.members[s]}
+		identity := api.Identity{Subject: s, Vertex: numbers[g.principals[s].id], Missing: g.inv.AccountMissing(s), Members: g.members[s]}
 		atlas.Identities = append(atlas.Identities, identity)
 	}
 	return atlas
 }
 
 // OwnReach is what a subject reaches by its own rights, those that Kubernetes gives it included.
-func (g *Graph) OwnReach(s ident.Subject, l result.Level) Set {
+func (g *Graph) OwnReach(s ident.Subject, l api.Level) Set {
 	return g.reachBy(s, levelOf(l), ownEdge)
 }
 

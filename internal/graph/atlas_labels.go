@@ -1,15 +1,15 @@
 package graph
 
 import (
-	"secret-audit/internal/ident"
-	"secret-audit/internal/rbac"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/rbac"
 )
 
 // labeller describes edges in an atlas, and says each thing once.
 type labeller struct {
-	atlas  *result.Atlas
-	labels map[result.Label]int32
+	atlas  *api.Atlas
+	labels map[api.Label]int32
 	moves  map[moveKey]int32
 	turns  map[turnKey]int32
 	grants map[labelKey]int32
@@ -19,7 +19,7 @@ type moveKey struct {
 	route   *route
 	request rbac.Request
 	from    string
-	through *result.Through
+	through *api.Through
 }
 
 // turnKey tells a copy apart, since edges with equal details may share one.
@@ -34,13 +34,13 @@ type labelKey struct {
 	role  *role
 }
 
-func newLabeller(atlas *result.Atlas) *labeller {
-	atlas.Moves = make([]result.Move, 1)
-	atlas.Turns = make([]result.Turn, 1)
-	atlas.Grants = make([]result.Grant, 1)
+func newLabeller(atlas *api.Atlas) *labeller {
+	atlas.Moves = make([]api.Move, 1)
+	atlas.Turns = make([]api.Turn, 1)
+	atlas.Grants = make([]api.Grant, 1)
 	return &labeller{
 		atlas:  atlas,
-		labels: map[result.Label]int32{},
+		labels: map[api.Label]int32{},
 		moves:  map[moveKey]int32{},
 		turns:  map[turnKey]int32{{}: 0},
 		grants: map[labelKey]int32{},
@@ -59,7 +59,7 @@ func once[K comparable, T any](places map[K]int32, list *[]T, key K, describe fu
 }
 
 func (l *labeller) of(e *edge) int32 {
-	label := result.Label{Level: e.level.public(), Member: e.member, Builtin: e.builtin, Turn: l.turn(e)}
+	label := api.Label{Level: e.level.public(), Member: e.member, Builtin: e.builtin, Turn: l.turn(e)}
 	if e.holds() {
 		label.Grant = l.grant(e.grant)
 	}
@@ -72,7 +72,7 @@ func (l *labeller) of(e *edge) int32 {
 			label.Grant = l.grant(r.grant)
 		}
 	}
-	return once(l.labels, &l.atlas.Labels, label, func() result.Label { return label })
+	return once(l.labels, &l.atlas.Labels, label, func() api.Label { return label })
 }
 
 func (l *labeller) move(e *edge) int32 {
@@ -80,10 +80,10 @@ func (l *labeller) move(e *edge) int32 {
 	if len(e.rights()) > 0 {
 		r := e.rights()[0]
 		if r.namespace != "" {
-			r.namespace = result.NamespaceSlot
+			r.namespace = api.NamespaceSlot
 		}
 		if r.name != "" {
-			r.name = result.NameSlot
+			r.name = api.NameSlot
 		}
 		key.request = r.request()
 		if r.grant != nil && r.rule.From != r.grant.role.ID {
@@ -96,23 +96,23 @@ func (l *labeller) move(e *edge) int32 {
 	} else if e.detail != nil {
 		key.through = e.detail.through
 	}
-	return once(l.moves, &l.atlas.Moves, key, func() result.Move {
-		step := result.Step{Route: key.route.name, Right: result.RightTo(key.request)}
-		step.Parts = result.StepParts{Began: key.route.name, Variant: key.route.variant, Through: key.through}
-		return result.Move{Step: step, From: key.from}
+	return once(l.moves, &l.atlas.Moves, key, func() api.Move {
+		step := api.Step{Route: key.route.name, Right: api.RightTo(key.request)}
+		step.Parts = api.StepParts{Began: key.route.name, Variant: key.route.variant, Through: key.through}
+		return api.Move{Step: step, From: key.from}
 	})
 }
 
 func (l *labeller) turn(e *edge) int32 {
 	d := e.detail
 	key := turnKey{detail: d, ofCopy: d != nil && e.use == readCopy}
-	return once(l.turns, &l.atlas.Turns, key, func() result.Turn {
-		turn := result.Turn{Through: d.through, Object: d.object, Condition: d.condition}
+	return once(l.turns, &l.atlas.Turns, key, func() api.Turn {
+		turn := api.Turn{Through: d.through, Object: d.object, Condition: d.condition}
 		if d.route != nil {
 			turn.Route = d.route.name
 		}
 		if key.ofCopy {
-			turn.Variant = result.ReadCopy
+			turn.Variant = api.ReadCopy
 		}
 		return turn
 	})
@@ -126,13 +126,13 @@ func (l *labeller) grant(g *grant) int32 {
 			key.bound = g
 		}
 	}
-	return once(l.grants, &l.atlas.Grants, key, func() result.Grant {
+	return once(l.grants, &l.atlas.Grants, key, func() api.Grant {
 		switch {
 		case g == nil:
-			return result.Grant{Holder: ident.Masters}
+			return api.Grant{Holder: ident.Masters}
 		case g.binding == nil:
-			return result.Grant{Role: g.role.ID}
+			return api.Grant{Role: g.role.ID}
 		}
-		return result.Grant{Binding: g.binding.ID, Role: g.role.ID, Location: g.binding.Location, Holder: *g.principal.subject, Cloud: g.binding.Cloud}
+		return api.Grant{Binding: g.binding.ID, Role: g.role.ID, Location: g.binding.Location, Holder: *g.principal.subject, Cloud: g.binding.Cloud}
 	})
 }

@@ -4,19 +4,19 @@ import (
 	"maps"
 	"slices"
 
-	"secret-audit/internal/addons/installed"
-	"secret-audit/internal/chunks"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/rbac"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/addons/installed"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/slab"
 )
 
 // route is one way of reaching Secrets or another identity. Each has a file named route_NAME.go.
 type route struct {
-	name    result.Route
-	variant result.Variant
+	name    api.Route
+	variant api.Variant
 	level   level
 }
 
@@ -59,11 +59,11 @@ type builder struct {
 	bare       map[ident.Subject]*principal
 	unexpanded []*principal
 	slabs      struct {
-		vertices   chunks.Slab[vertex]
-		scopes     chunks.Slab[ident.Scope]
-		subjects   chunks.Slab[ident.Subject]
-		principals chunks.Slab[principal]
-		grants     chunks.Slab[grant]
+		vertices   slab.Slab[vertex]
+		scopes     slab.Slab[ident.Scope]
+		subjects   slab.Slab[ident.Subject]
+		principals slab.Slab[principal]
+		grants     slab.Slab[grant]
 	}
 }
 

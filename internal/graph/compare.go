@@ -3,8 +3,8 @@ package graph
 import (
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 // Compare makes the Sets of two graphs comparable. Sets taken from them before must not be used again.
@@ -36,8 +36,8 @@ func (g *Graph) beyond(had Set, s ident.Subject, l level) Set {
 
 // Gained lists the entries that users' bindings give a subject here, and that it lacks in the base
 // at that level or a stronger one. Compare must have been called. The Set holds their Secrets.
-func (g *Graph) Gained(base *Graph, s ident.Subject, weakest result.Level) ([]result.Access, Set) {
-	var entries []result.Access
+func (g *Graph) Gained(base *Graph, s ident.Subject, weakest api.Level) ([]api.Access, Set) {
+	var entries []api.Access
 	all := g.None()
 	for l := direct; l <= levelOf(weakest); l++ {
 		had := base.usable(s, l)
@@ -55,8 +55,8 @@ func (g *Graph) Gained(base *Graph, s ident.Subject, weakest result.Level) ([]re
 //
 // A grant that is narrowed from the cluster to prod loses each other namespace, and not */*. Only where the input names
 // nothing that is lost under a wildcard does the entry have that wildcard, with the exceptions to it.
-func (g *Graph) Lost(head *Graph, s ident.Subject, weakest result.Level) []result.Access {
-	var entries []result.Access
+func (g *Graph) Lost(head *Graph, s ident.Subject, weakest api.Level) []api.Access {
+	var entries []api.Access
 	for l := direct; l <= levelOf(weakest); l++ {
 		// Direct access that has become indirect is still access.
 		kept := head.usable(s, max(l, indirect))

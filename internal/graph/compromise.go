@@ -4,17 +4,17 @@ import (
 	"cmp"
 	"iter"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/rbac"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/model/rbac"
 )
 
 var (
-	insideWorkload  = &use{route: &route{name: result.Compromise, level: direct}}
-	hasSecret       = &use{route: &route{name: result.Compromise, variant: result.HasSecret, level: direct}}
-	hasControlPlane = &use{route: &route{name: result.Compromise, variant: result.HasControlPlane, level: direct}}
+	insideWorkload  = &use{route: &route{name: api.Compromise, level: direct}}
+	hasSecret       = &use{route: &route{name: api.Compromise, variant: api.HasSecret, level: direct}}
+	hasControlPlane = &use{route: &route{name: api.Compromise, variant: api.HasControlPlane, level: direct}}
 )
 
 // addIntruder adds a vertex for whoever has taken over an object.
@@ -77,11 +77,11 @@ func (g *Graph) Exposure(actor ident.Subject) Exposure {
 }
 
 // Reach is all that is reached at a level or a stronger one.
-func (e Exposure) Reach(l result.Level) Set { return e.graph.reach(e.from, levelOf(l)) }
+func (e Exposure) Reach(l api.Level) Set { return e.graph.reach(e.from, levelOf(l)) }
 
 // Chains gives a shortest chain to each of some Secrets that are reached at a level.
-func (e Exposure) Chains(l result.Level, secrets []ident.Scope) [][]result.Step {
-	chains := make([][]result.Step, len(secrets))
+func (e Exposure) Chains(l api.Level, secrets []ident.Scope) [][]api.Step {
+	chains := make([][]api.Step, len(secrets))
 	for i, path := range e.graph.witnesses(e.from, levelOf(l), anyEdge, secrets) {
 		chains[i] = steps(e.actor, path, longestDetail)
 	}

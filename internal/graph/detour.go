@@ -3,10 +3,10 @@ package graph
 import (
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/rbac"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/rbac"
 )
 
 // Blocks says what a search is to take as removed.
@@ -35,7 +35,7 @@ func (g *Graph) Without(blocks Blocks) *Graph {
 type Detour struct {
 	Reached Set
 	// Chain leads to the widest part of Reached, unless that is empty.
-	Chain result.Access
+	Chain api.Access
 	// Work counts the edges that were looked at.
 	Work int
 }

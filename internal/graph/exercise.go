@@ -4,9 +4,9 @@ import (
 	"iter"
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/rbac"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/rbac"
 )
 
 // This file lays requests that were really made over the graph.

@@ -3,8 +3,8 @@ package graph
 import (
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 // The bounds of an explanation, which keep it quick on a dense graph.
@@ -17,7 +17,7 @@ const (
 // Routes is the independent routes between a subject and a Secret.
 type Routes struct {
 	// Access has an entry for each route, strongest and shortest first.
-	Access []result.Access
+	Access []api.Access
 	// Cut is set when there are more.
 	Cut bool
 }
@@ -27,7 +27,7 @@ type Routes struct {
 //
 // A chain that gets to an identity which reads every Secret directly ends with that read. All else that the identity
 // can do would make hundreds of routes, none of them independent of that one.
-func (g *Graph) Explain(s ident.Subject, scope ident.Scope, weakest result.Level) Routes {
+func (g *Graph) Explain(s ident.Subject, scope ident.Scope, weakest api.Level) Routes {
 	var routes Routes
 	from := g.principalOf(s).vertex
 	shown := map[*edge]bool{}
@@ -57,7 +57,7 @@ func (g *Graph) Explain(s ident.Subject, scope ident.Scope, weakest result.Level
 				shown[e] = true
 			}
 			entry := g.entry(s, *path[len(path)-1].to.secrets, path, longestDetail)
-			if !slices.ContainsFunc(routes.Access, func(listed result.Access) bool { return surerForm(&listed, &entry) }) {
+			if !slices.ContainsFunc(routes.Access, func(listed api.Access) bool { return surerForm(&listed, &entry) }) {
 				routes.Access = append(routes.Access, entry)
 			}
 		}
@@ -66,8 +66,8 @@ func (g *Graph) Explain(s ident.Subject, scope ident.Scope, weakest result.Level
 }
 
 // surerForm reports whether one chain takes the same steps as another, with a right more that settles the other's condition.
-func surerForm(sure, unsure *result.Access) bool {
-	return sure.Level.Rank() < unsure.Level.Rank() && slices.EqualFunc(sure.Path, unsure.Path, func(a, b result.Step) bool {
+func surerForm(sure, unsure *api.Access) bool {
+	return sure.Level.Rank() < unsure.Level.Rank() && slices.EqualFunc(sure.Path, unsure.Path, func(a, b api.Step) bool {
 		return a.Route == b.Route && a.Request == b.Request && a.Binding == b.Binding && a.Becomes == b.Becomes && a.Parts.Secrets == b.Parts.Secrets &&
 			a.Workload == b.Workload
 	})

@@ -1,6 +1,6 @@
 package graph
 
-import "secret-audit/internal/inventory"
+import "secret-audit/internal/model/inventory"
 
 // BuildUnpacked is Build without its packer.
 func BuildUnpacked(inv *inventory.Inventory, opts Options) *Graph {

@@ -14,12 +14,12 @@ package graph
 import (
 	"slices"
 
-	"secret-audit/internal/addons"
-	"secret-audit/internal/addons/installed"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/rbac"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/addons"
+	"secret-audit/internal/model/addons/installed"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/rbac"
 )
 
 // Options are what a graph depends on beside the inventory.
@@ -93,9 +93,9 @@ const (
 	levels
 )
 
-func levelOf(l result.Level) level { return level(l.Rank()) } //nolint:gosec // A rank is 0, 1 or 2.
+func levelOf(l api.Level) level { return level(l.Rank()) } //nolint:gosec // A rank is 0, 1 or 2.
 
-func (l level) public() result.Level { return result.Levels[l] }
+func (l level) public() api.Level { return api.Levels[l] }
 
 type vertex struct {
 	id    int32
@@ -146,19 +146,19 @@ func (e *edge) holds() bool { return e.grant != nil && e.use == nil }
 
 type detail struct {
 	// condition makes the edge conditional, and says on what.
-	condition *result.Condition
+	condition *api.Condition
 	// route, when set, is what the step turns out to be.
 	route *route
 	// object is the workload entered, or the Secret whose token is used.
 	object ident.Object
 	// through is the add-on that does the work.
-	through *result.Through
+	through *api.Through
 }
 
-func when(on result.ConditionKind) *detail { return whenAbout(on, ident.Object{}) }
+func when(on api.ConditionKind) *detail { return whenAbout(on, ident.Object{}) }
 
-func whenAbout(on result.ConditionKind, about ident.Object) *detail {
-	return &detail{condition: &result.Condition{On: on, Object: about}}
+func whenAbout(on api.ConditionKind, about ident.Object) *detail {
+	return &detail{condition: &api.Condition{On: on, Object: about}}
 }
 
 func (v *vertex) link(to *vertex, d *detail) {

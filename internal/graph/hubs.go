@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
 )
 
 type hubKey struct{ kind, namespace, name string }
@@ -39,7 +39,7 @@ func (b *builder) secrets(namespace, name string) *vertex {
 func (b *builder) linkAccount(v *vertex, account ident.Subject) {
 	var d *detail
 	if b.inv.AccountMissing(account) {
-		d = whenAbout(result.AccountCreated, ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name})
+		d = whenAbout(api.AccountCreated, ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name})
 	}
 	v.link(b.identity(account).vertex, d)
 }

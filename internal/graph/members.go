@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 )
 
 // This file puts people into groups, wherever that is known from: OpenShift's Groups, a list of members, aws-auth, a

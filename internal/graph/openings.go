@@ -4,17 +4,17 @@ import (
 	"iter"
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/rbac"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/rbac"
 )
 
 // Opening is a right that starts a route, wherever that leads.
 type Opening struct {
-	Route result.Route
-	Level result.Level
-	result.Right
+	Route api.Route
+	Level api.Level
+	api.Right
 }
 
 func opening(actor ident.Subject, held *grant, e *edge) Opening {
@@ -24,7 +24,7 @@ func opening(actor ident.Subject, held *grant, e *edge) Opening {
 	}
 	// How sure a route through an add-on is shows only on the way out of its hub.
 	if e.use.route == operatorRoute && !slices.ContainsFunc(e.to.edges, func(next edge) bool { return next.level < conditional }) {
-		o.Level = result.Conditional
+		o.Level = api.Conditional
 	}
 	return o
 }

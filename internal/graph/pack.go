@@ -1,17 +1,17 @@
 package graph
 
 import (
-	"secret-audit/internal/chunks"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/slab"
 )
 
 // packer moves what is finished out of the builder's garbage. See BenchmarkPack.
 type packer struct {
-	edges      chunks.Slab[edge]
-	uses       chunks.Slab[use]
-	rights     chunks.Slab[right]
-	details    chunks.Slab[detail]
-	conditions chunks.Slab[result.Condition]
+	edges      slab.Slab[edge]
+	uses       slab.Slab[use]
+	rights     slab.Slab[right]
+	details    slab.Slab[detail]
+	conditions slab.Slab[api.Condition]
 	moved      map[*detail]*detail
 	// conditional holds one of all that are equal, since every namespace has the same few.
 	conditional map[conditionalDetail]*detail
@@ -22,7 +22,7 @@ type packer struct {
 // conditionalDetail is a detail with its condition by value.
 type conditionalDetail struct {
 	rest      detail
-	condition result.Condition
+	condition api.Condition
 }
 
 func newPacker() *packer {

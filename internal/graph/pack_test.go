@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"secret-audit/internal/graph"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/synth"
-	"secret-audit/internal/testenv"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/testutil/synth"
+	"secret-audit/internal/testutil/testenv"
 )
 
 func BenchmarkPack(b *testing.B) {

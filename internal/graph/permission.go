@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/rbac"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/model/rbac"
 )
 
 // permission is a right that a route looks for: any one of some verbs on a resource.

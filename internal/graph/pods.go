@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 )
 
 // podSet is pods that are alike, or a template that stands for them.
@@ -67,7 +67,7 @@ func indexWorkloads(inv *inventory.Inventory) workloads {
 		}
 		set := &podSet{Workload: w, detail: &detail{object: top}, nodes: nodesOf(w)}
 		if len(w.Pods) == 0 && w.Observed && inv.Listed(kinds.Pod, w.ID.Namespace) {
-			set.detail.condition = &result.Condition{On: result.WorkloadRuns, Object: w.ID}
+			set.detail.condition = &api.Condition{On: api.WorkloadRuns, Object: w.ID}
 		}
 		index.in[w.ID.Namespace] = append(index.in[w.ID.Namespace], set)
 		for _, node := range set.nodes {
@@ -145,7 +145,7 @@ func (b *builder) pods(namespace, name string, how entry) *vertex {
 			held = len(b.workloads.in) > 0
 		}
 		if !held {
-			v.link(b.contents(namespace), whenAbout(result.PodHoldsIt, ident.Object{Kind: kinds.Pod, Name: name}))
+			v.link(b.contents(namespace), whenAbout(api.PodHoldsIt, ident.Object{Kind: kinds.Pod, Name: name}))
 		}
 	})
 }

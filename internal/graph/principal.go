@@ -4,9 +4,9 @@ import (
 	"iter"
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/rbac"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/rbac"
 )
 
 // place is where a role's rules hold.

@@ -11,13 +11,13 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	"pgregory.net/rapid"
 
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/collect/decode"
 	"secret-audit/internal/collect/extract"
 	"secret-audit/internal/graph"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/kube"
-	"secret-audit/internal/result"
 	"secret-audit/internal/source"
-	"secret-audit/internal/synth"
+	"secret-audit/internal/testutil/synth"
 )
 
 // Runs repeat, unless -rapid.seed asks for others.
@@ -117,7 +117,7 @@ func buildWith(t rapid.TB, objects []synth.Object, options graph.Options) *graph
 			t.Fatal(err)
 		}
 		version, kind := o.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind()
-		decoded, err := kube.Decode(source.Object{APIVersion: version, Kind: kind, JSON: text}, "default")
+		decoded, err := decode.Decode(source.Object{APIVersion: version, Kind: kind, JSON: text}, "default")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -133,7 +133,7 @@ func TestAddingABindingNeverRemovesReach(t *testing.T) {
 		w.grants = append(w.grants, drawGrant(allRights).Draw(t, "added"))
 		after := build(t, w.objects())
 		for _, s := range actors {
-			for _, level := range result.Levels {
+			for _, level := range api.Levels {
 				for _, secret := range secrets {
 					if before.Reach(s, level).Has(secret) && !after.Reach(s, level).Has(secret) {
 						t.Fatalf("%s lost %s access to %s", s, level, secret)
@@ -154,8 +154,8 @@ func TestOrderChangesNothing(t *testing.T) {
 }
 
 func TestWhoCanAccessAndExplainAgree(t *testing.T) {
-	strongest := func(entries []result.Access, counts func(result.Access) bool) int {
-		rank := len(result.Levels)
+	strongest := func(entries []api.Access, counts func(api.Access) bool) int {
+		rank := len(api.Levels)
 		for _, entry := range entries {
 			if counts(entry) {
 				rank = min(rank, entry.Level.Rank())
@@ -168,10 +168,10 @@ func TestWhoCanAccessAndExplainAgree(t *testing.T) {
 		for _, secret := range secrets {
 			readers := g.WhoCan(graph.Question{Secrets: secret, Conditional: true}).Access
 			for _, s := range actors {
-				covers := func(a result.Access) bool { return a.Secrets.Covers(secret) }
-				whoCan := strongest(readers, func(a result.Access) bool { return a.Subject == s || slices.Contains(s.ImpliedGroups(), a.Subject) })
+				covers := func(a api.Access) bool { return a.Secrets.Covers(secret) }
+				whoCan := strongest(readers, func(a api.Access) bool { return a.Subject == s || slices.Contains(s.ImpliedGroups(), a.Subject) })
 				access := strongest(g.Entries(s, graph.Question{Secrets: ident.Everything, Conditional: true}).Access, covers)
-				if explain := strongest(g.Explain(s, secret, result.Conditional).Access, covers); whoCan != access || explain != access {
+				if explain := strongest(g.Explain(s, secret, api.Conditional).Access, covers); whoCan != access || explain != access {
 					t.Fatalf("%s and %s: the ranks are who-can %d, access %d, explain %d", s, secret, whoCan, access, explain)
 				}
 			}
@@ -186,10 +186,10 @@ func TestReachEqualsASlowSearch(t *testing.T) {
 		for _, s := range actors {
 			reached := w.search(s)
 			for _, secret := range secrets {
-				if got := g.Reach(s, result.Indirect).Has(secret); got != reached[secret] {
+				if got := g.Reach(s, api.Indirect).Has(secret); got != reached[secret] {
 					t.Fatalf("%s reaches %s: %t, and %t in the slow search", s, secret, got, reached[secret])
 				}
-				if got := g.Reach(s, result.Direct).Has(secret); got != w.reads(s, secret) {
+				if got := g.Reach(s, api.Direct).Has(secret); got != w.reads(s, secret) {
 					t.Fatalf("%s reads %s: %t, unlike in the slow search", s, secret, got)
 				}
 			}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 // Question bounds the entries that are wanted.
@@ -20,7 +20,7 @@ type Question struct {
 
 // Answer is some entries, with the count of conditional ones that were left out.
 type Answer struct {
-	Access      []result.Access
+	Access      []api.Access
 	Conditional int
 }
 
@@ -29,7 +29,7 @@ func (g *Graph) WhoCan(q Question) Answer {
 	var all Answer
 	for reader := range g.Readers(q.Secrets) {
 		scopes := slices.Collect(reader.Scopes())
-		if reader.Level == result.Conditional && !q.Conditional {
+		if reader.Level == api.Conditional && !q.Conditional {
 			all.Conditional += len(scopes)
 		} else {
 			all.Access = append(all.Access, reader.Entries(scopes)...)
@@ -47,8 +47,8 @@ func (g *Graph) EntriesWithoutGroups(s ident.Subject, q Question) Answer {
 func (g *Graph) Entries(s ident.Subject, q Question) Answer { return g.answer(s, q, anyEdge) }
 
 // SortAccess orders entries by level, subject and Secrets.
-func SortAccess(entries []result.Access) {
-	slices.SortStableFunc(entries, func(a, b result.Access) int {
+func SortAccess(entries []api.Access) {
+	slices.SortStableFunc(entries, func(a, b api.Access) int {
 		return cmp.Or(a.Level.Rank()-b.Level.Rank(), a.Subject.Compare(b.Subject), a.Secrets.Compare(b.Secrets))
 	})
 }
@@ -73,7 +73,7 @@ func (g *Graph) answer(s ident.Subject, q Question, by starts) Answer {
 }
 
 // entries gives each scope a chain, and prefers one that starts with a user's binding.
-func (g *Graph) entries(s ident.Subject, l level, by starts, scopes []ident.Scope) []result.Access {
+func (g *Graph) entries(s ident.Subject, l level, by starts, scopes []ident.Scope) []api.Access {
 	if len(scopes) == 0 {
 		return nil
 	}
@@ -88,7 +88,7 @@ func (g *Graph) entries(s ident.Subject, l level, by starts, scopes []ident.Scop
 		}
 	}
 	paths := slices.Concat(g.witnesses(who.vertex, l, grantedEdge, own), g.witnesses(who.vertex, l, by, rest))
-	entries := make([]result.Access, len(scopes))
+	entries := make([]api.Access, len(scopes))
 	for i, scope := range slices.Concat(own, rest) {
 		entries[i] = g.entry(s, scope, paths[i], longestChain)
 	}
@@ -96,8 +96,8 @@ func (g *Graph) entries(s ident.Subject, l level, by starts, scopes []ident.Scop
 	return entries
 }
 
-func (g *Graph) entry(s ident.Subject, scope ident.Scope, path []*edge, limit int) result.Access {
-	a := result.Access{Subject: s, Secrets: scope, Level: levelOfPath(path).public(), Path: steps(s, path, limit)}
+func (g *Graph) entry(s ident.Subject, scope ident.Scope, path []*edge, limit int) api.Access {
+	a := api.Access{Subject: s, Secrets: scope, Level: levelOfPath(path).public(), Path: steps(s, path, limit)}
 	if i := slices.IndexFunc(path, ownEdge); i >= 0 {
 		a.Builtin = path[i].builtin
 	}
@@ -114,7 +114,7 @@ func levelOfPath(path []*edge) level {
 }
 
 // Witness is the strongest chain by which a subject's own rights reach a scope that BoundReach has.
-func (g *Graph) Witness(s ident.Subject, scope ident.Scope) result.Access {
+func (g *Graph) Witness(s ident.Subject, scope ident.Scope) api.Access {
 	l := direct
 	for l < conditional && !g.reachBy(s, l, grantedEdge).Has(scope) {
 		l++

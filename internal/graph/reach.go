@@ -3,8 +3,8 @@ package graph
 import (
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 // closure holds what each vertex reaches by edges of one level or stronger. It is Tarjan's
@@ -146,25 +146,25 @@ func (g *Graph) reachBy(s ident.Subject, l level, by starts) Set {
 
 // ConditionalReach is the part of BoundReach that the subject has by conditional routes alone.
 func (g *Graph) ConditionalReach(s ident.Subject) Set {
-	bound := g.BoundReach(s, result.Conditional)
+	bound := g.BoundReach(s, api.Conditional)
 	if bound.Empty() { // So it is for a node, whose own reach is costly.
 		return bound
 	}
-	return bound.Minus(g.Reach(s, result.Indirect))
+	return bound.Minus(g.Reach(s, api.Indirect))
 }
 
 // Reach is all that a subject reaches at a level or a stronger one.
-func (g *Graph) Reach(s ident.Subject, l result.Level) Set {
+func (g *Graph) Reach(s ident.Subject, l api.Level) Set {
 	return g.reach(g.principalOf(s).vertex, levelOf(l))
 }
 
 // BoundReach is what a subject reaches by rights that users' bindings give to the subject itself.
-func (g *Graph) BoundReach(s ident.Subject, l result.Level) Set {
+func (g *Graph) BoundReach(s ident.Subject, l api.Level) Set {
 	return g.reachBy(s, levelOf(l), grantedEdge)
 }
 
 // GroupReach is what a subject reaches as a member of its groups.
-func (g *Graph) GroupReach(s ident.Subject, l result.Level) Set {
+func (g *Graph) GroupReach(s ident.Subject, l api.Level) Set {
 	return g.reachBy(s, levelOf(l), memberEdge)
 }
 

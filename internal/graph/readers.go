@@ -3,15 +3,15 @@ package graph
 import (
 	"iter"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 // Reader is what one subject's own rights reach at one level, and at no stronger one. It has no chains yet: they cost
 // far more than reach does, and most of those in a large cluster are never shown.
 type Reader struct {
 	Subject ident.Subject
-	Level   result.Level
+	Level   api.Level
 
 	graph *Graph
 	asked ident.Scope
@@ -54,6 +54,6 @@ func (r Reader) IsBuiltin(scope ident.Scope) bool { return r.builtin.Has(scope) 
 func (r Reader) AllBuiltin() bool { return r.builtin.root == r.reach.root }
 
 // Entries gives some of its scopes their chains.
-func (r Reader) Entries(scopes []ident.Scope) []result.Access {
+func (r Reader) Entries(scopes []ident.Scope) []api.Access {
 	return r.graph.entries(r.Subject, levelOf(r.Level), ownEdge, scopes)
 }

@@ -1,6 +1,6 @@
 package graph
 
-import "secret-audit/internal/ident"
+import "secret-audit/internal/api/ident"
 
 // Repeated is what a subject reaches by the roles that files grant it more often than they did in a base.
 // A repository may hold the overlays of several clusters, and a grant in one says nothing of another.

@@ -1,10 +1,10 @@
 package graph
 
 import (
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/rbac"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/model/rbac"
 )
 
 // role is a role as routes ask about it.

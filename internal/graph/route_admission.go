@@ -1,15 +1,15 @@
 package graph
 
 import (
-	"secret-audit/internal/rbac"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/model/rbac"
 )
 
 const admissionGroup = "admissionregistration.k8s.io"
 
 var (
-	admissionRoute = &route{name: result.Admission, level: conditional}
-	nextWrite      = when(result.SecretWrittenAgain)
+	admissionRoute = &route{name: api.Admission, level: conditional}
+	nextWrite      = when(api.SecretWrittenAgain)
 
 	writeWebhooks = []*permission{
 		permissionTo("create update patch", admissionGroup, "mutatingwebhookconfigurations").onCluster(),

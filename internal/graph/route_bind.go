@@ -4,15 +4,15 @@ import (
 	"maps"
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/rbac"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/model/rbac"
 )
 
 var (
-	bindRoute = &route{name: result.Bind, level: indirect}
+	bindRoute = &route{name: api.Bind, level: indirect}
 	bindRoles = permissionTo("bind", kinds.RBACGroup, "roles")
 	// The right to bind is checked in the new binding's namespace, so a RoleBinding can give it for a ClusterRole.
 	bindClusterRoles = permissionTo("bind", kinds.RBACGroup, "clusterroles")
@@ -126,6 +126,6 @@ func (b *builder) joinBindings(who *principal, p pair, at place) {
 		return
 	}
 	for _, r := range b.bindable(p.a, at) {
-		b.gain(who, bindRoute, []right{p.a, p.b}, r, within(at, r), &detail{object: r.ID, condition: &result.Condition{On: result.BindingExists}})
+		b.gain(who, bindRoute, []right{p.a, p.b}, r, within(at, r), &detail{object: r.ID, condition: &api.Condition{On: api.BindingExists}})
 	}
 }

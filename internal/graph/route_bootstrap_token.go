@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 )
 
 // A bootstrap token is a Secret of kube-system. Whoever has it is in system:bootstrappers, and in the groups below that which it names.
@@ -15,9 +15,9 @@ import (
 const bootstrapNamespace = "kube-system"
 
 var (
-	bootstrapTokenRoute = &route{name: result.TokenSecret, variant: result.BootstrapToken, level: conditional}
-	acceptsTokens       = when(result.AcceptsBootstrapTokens)
-	tokenHasGroup       = when(result.TokenHasGroup)
+	bootstrapTokenRoute = &route{name: api.TokenSecret, variant: api.BootstrapToken, level: conditional}
+	acceptsTokens       = when(api.AcceptsBootstrapTokens)
+	tokenHasGroup       = when(api.TokenHasGroup)
 )
 
 func isBootstrapGroup(s ident.Subject) bool {

@@ -3,8 +3,8 @@ package graph
 import (
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 const (
@@ -13,11 +13,11 @@ const (
 )
 
 var (
-	certificateRoute = &route{name: result.Certificate, level: indirect}
+	certificateRoute = &route{name: api.Certificate, level: indirect}
 	requestWriter    = writing(permissionTo("create", certificatesGroup, "certificatesigningrequests").onCluster())
 	approveRequests  = permissionTo("update patch", certificatesGroup, "certificatesigningrequests/approval").onCluster()
 	approveSigners   = permissionTo("approve", certificatesGroup, "signers").onCluster()
-	kubeletSigner    = when(result.SignsKubeletCertificates)
+	kubeletSigner    = when(api.SignsKubeletCertificates)
 )
 
 // certificate: admission refuses a request for system:masters, and for no other name.
@@ -43,7 +43,7 @@ func (b *builder) certificate(who *principal) {
 }
 
 var (
-	nodeCertificateRoute = &route{name: result.Certificate, variant: result.NodeCertificate, level: indirect}
+	nodeCertificateRoute = &route{name: api.Certificate, variant: api.NodeCertificate, level: indirect}
 	autoApproval         = permissionTo("create", certificatesGroup, "certificatesigningrequests/nodeclient").onCluster()
 )
 

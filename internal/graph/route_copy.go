@@ -3,13 +3,13 @@ package graph
 import (
 	"slices"
 
-	"secret-audit/internal/addons/installed"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/addons/installed"
+	"secret-audit/internal/model/kinds"
 )
 
-var readCopy = &use{route: &route{name: result.Operator, variant: result.ReadCopy, level: indirect}}
+var readCopy = &use{route: &route{name: api.Operator, variant: api.ReadCopy, level: indirect}}
 
 // addCopies leads from each Secret that an add-on has copied to its original.
 func (b *builder) addCopies() {
@@ -56,7 +56,7 @@ func (b *builder) linkCopy(made installed.Copy, to *vertex) {
 	e.detail = &detail{through: made.Through, object: ident.Object{Kind: kinds.Secret, Namespace: made.Secret.Namespace, Name: made.Secret.Name}}
 	if made.Condition != "" {
 		e.level = conditional
-		e.detail.condition = &result.Condition{On: result.AddonSays, Text: made.Condition}
+		e.detail.condition = &api.Condition{On: api.AddonSays, Text: made.Condition}
 	}
 	b.copies = append(b.copies, copyEdge{made.Secret.Namespace, to})
 	for _, scope := range covers(made.Secret) {

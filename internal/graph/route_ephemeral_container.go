@@ -1,9 +1,9 @@
 package graph
 
-import "secret-audit/internal/result"
+import "secret-audit/internal/api"
 
 var (
-	ephemeralRoute = &route{name: result.EphemeralContainer, level: indirect}
+	ephemeralRoute = &route{name: api.EphemeralContainer, level: indirect}
 	addContainers  = permissionTo("update patch", "", "pods/ephemeralcontainers")
 )
 

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
 )
 
 var (
-	escalateRoute = &route{name: result.Escalate, level: indirect}
+	escalateRoute = &route{name: api.Escalate, level: indirect}
 	roleWriters   = []struct {
 		writer
 		escalate *permission

@@ -3,20 +3,20 @@ package graph
 import (
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 )
 
 var (
-	hostAccessRoute = &route{name: result.HostAccess, level: conditional}
+	hostAccessRoute = &route{name: api.HostAccess, level: conditional}
 
-	privilegedPod       = &detail{route: hostAccessRoute, condition: &result.Condition{On: result.PrivilegedPodAdmitted}}
-	escapes             = &detail{route: hostAccessRoute, condition: &result.Condition{On: result.HostGivesKubelet}}
-	controlPlaneEntered = &detail{route: hostAccessRoute, condition: &result.Condition{On: result.ControlPlaneEntered}}
-	relabelled          = when(result.NamespaceRelabelled)
-	hostVolume          = when(result.HostVolumeMounted)
+	privilegedPod       = &detail{route: hostAccessRoute, condition: &api.Condition{On: api.PrivilegedPodAdmitted}}
+	escapes             = &detail{route: hostAccessRoute, condition: &api.Condition{On: api.HostGivesKubelet}}
+	controlPlaneEntered = &detail{route: hostAccessRoute, condition: &api.Condition{On: api.ControlPlaneEntered}}
+	relabelled          = when(api.NamespaceRelabelled)
+	hostVolume          = when(api.HostVolumeMounted)
 
 	// A RoleBinding gives rights on its own Namespace object.
 	editNamespaces = permissionTo("update patch", "", "namespaces")

@@ -3,12 +3,12 @@ package graph
 import (
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 var (
-	impersonateRoute    = &route{name: result.Impersonate, level: indirect}
+	impersonateRoute    = &route{name: api.Impersonate, level: indirect}
 	impersonateAccounts = permissionTo("impersonate", "", "serviceaccounts")
 	impersonateUsers    = permissionTo("impersonate", "", "users").onCluster()
 	impersonateGroups   = permissionTo("impersonate", "", "groups").onCluster()

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 )
 
-var nodeRoute = &route{name: result.Node, level: indirect}
+var nodeRoute = &route{name: api.Node, level: indirect}
 
 // From this version a node gets a token only for a pod that mounts one. Before, any pod's account would do.
 const nodeTokensRestricted = 33

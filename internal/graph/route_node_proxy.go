@@ -1,13 +1,13 @@
 package graph
 
 import (
-	"secret-audit/internal/ident"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
 )
 
 var (
-	nodeProxyRoute = &route{name: result.NodeProxy, level: indirect}
+	nodeProxyRoute = &route{name: api.NodeProxy, level: indirect}
 	// The kubelet authorizes a WebSocket exec as a get, in every version.
 	proxyNodes = permissionTo("get create", "", "nodes/proxy").onCluster()
 )
@@ -30,7 +30,7 @@ func (b *builder) podsOn(node string) *vertex {
 			}
 		}
 		if node != ident.AnyNode.Name {
-			v.link(b.podsOn(ident.AnyNode.Name), whenAbout(result.PodPlacedOnNode, ident.Object{Kind: kinds.Node, Name: node}))
+			v.link(b.podsOn(ident.AnyNode.Name), whenAbout(api.PodPlacedOnNode, ident.Object{Kind: kinds.Node, Name: node}))
 		}
 	})
 }

@@ -6,18 +6,18 @@ import (
 	"strconv"
 	"strings"
 
-	"secret-audit/internal/addons"
-	"secret-audit/internal/addons/installed"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/rbac"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/addons"
+	"secret-audit/internal/model/addons/installed"
+	"secret-audit/internal/model/rbac"
 )
 
 var (
-	operatorRoute  = &route{name: result.Operator, level: indirect}
+	operatorRoute  = &route{name: api.Operator, level: indirect}
 	editConfigMaps = permissionTo("update patch", "", "configmaps")
-	mapsIAM        = when(result.MapsIAM)
-	collectsResult = when(result.CollectsResult)
+	mapsIAM        = when(api.MapsIAM)
+	collectsResult = when(api.CollectsResult)
 )
 
 // addonRoute is a route of an add-on's description, with the right that starts it. That is nil for a login of the add-on's own.
@@ -124,7 +124,7 @@ func (b *builder) opened(through addonRoute, namespace, name string) *vertex {
 			}
 			d := &detail{through: o.Through, object: o.Written}
 			if o.Condition != "" {
-				d.condition = &result.Condition{On: result.AddonSays, Text: o.Condition}
+				d.condition = &api.Condition{On: api.AddonSays, Text: o.Condition}
 			}
 			if to := b.given(o); to != nil {
 				v.link(to, d)
@@ -169,7 +169,7 @@ func (b *builder) readBy(account ident.Subject, namespace string) *vertex {
 			}
 		}
 		if len(who.grants) == 0 && len(v.edges) == 0 && b.inv.Version == "" {
-			v.link(b.secrets(namespace, ""), whenAbout(result.AccountMayRead, ident.Object{Name: account.Namespace + "/" + account.Name}))
+			v.link(b.secrets(namespace, ""), whenAbout(api.AccountMayRead, ident.Object{Name: account.Namespace + "/" + account.Name}))
 		}
 	})
 	if len(v.edges) == 0 {

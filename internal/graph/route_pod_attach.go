@@ -1,12 +1,12 @@
 package graph
 
-import "secret-audit/internal/result"
+import "secret-audit/internal/api"
 
 var (
-	podAttachRoute = &route{name: result.PodAttach, level: conditional}
+	podAttachRoute = &route{name: api.PodAttach, level: conditional}
 	attachByCreate = permissionTo("create", "", "pods/attach")
 	attachByEither = attachByCreate.withVerbs("create get")
-	takesCommands  = when(result.TakesCommands)
+	takesCommands  = when(api.TakesCommands)
 )
 
 // podAttach: the verbs are those of podExec, for the same reason.

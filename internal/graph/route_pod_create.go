@@ -1,11 +1,11 @@
 package graph
 
 import (
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/model/kinds"
 )
 
-var podCreateRoute = &route{name: result.PodCreate, level: indirect}
+var podCreateRoute = &route{name: api.PodCreate, level: indirect}
 
 // podMaker is a kind whose objects are or become pods.
 type podMaker struct {

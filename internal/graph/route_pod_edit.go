@@ -1,9 +1,9 @@
 package graph
 
-import "secret-audit/internal/result"
+import "secret-audit/internal/api"
 
 var (
-	podEditRoute = &route{name: result.PodEdit, level: indirect}
+	podEditRoute = &route{name: api.PodEdit, level: indirect}
 	editPods     = permissionTo("update patch", "", "pods")
 )
 

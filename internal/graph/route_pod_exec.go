@@ -1,9 +1,9 @@
 package graph
 
-import "secret-audit/internal/result"
+import "secret-audit/internal/api"
 
 var (
-	podExecRoute = &route{name: result.PodExec, level: indirect}
+	podExecRoute = &route{name: api.PodExec, level: indirect}
 	execByCreate = permissionTo("create", "", "pods/exec")
 	execByEither = execByCreate.withVerbs("create get")
 )

@@ -1,12 +1,12 @@
 package graph
 
 import (
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 var (
-	readRoute   = &route{name: result.Read, level: direct}
+	readRoute   = &route{name: api.Read, level: direct}
 	readSecrets = permissionTo("get list watch", "", "secrets")
 )
 

@@ -1,9 +1,9 @@
 package graph
 
-import "secret-audit/internal/result"
+import "secret-audit/internal/api"
 
 var (
-	tokenRequestRoute = &route{name: result.TokenRequest, level: indirect}
+	tokenRequestRoute = &route{name: api.TokenRequest, level: indirect}
 	requestTokens     = permissionTo("create", "", "serviceaccounts/token")
 )
 

@@ -4,16 +4,16 @@ import (
 	"maps"
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 )
 
 var (
-	tokenSecretRoute  = &route{name: result.TokenSecret, level: indirect}
-	mintTokenRoute    = &route{name: result.TokenSecret, variant: result.MintToken, level: indirect}
-	repointTokenRoute = &route{name: result.TokenSecret, variant: result.RepointToken, level: indirect}
+	tokenSecretRoute  = &route{name: api.TokenSecret, level: indirect}
+	mintTokenRoute    = &route{name: api.TokenSecret, variant: api.MintToken, level: indirect}
+	repointTokenRoute = &route{name: api.TokenSecret, variant: api.RepointToken, level: indirect}
 
 	createSecrets = permissionTo("create", "", "secrets")
 	patchSecrets  = createSecrets.withVerbs("patch")
@@ -99,7 +99,7 @@ func (b *builder) freeName(who *principal, secret ident.Object) (with []right, c
 			return []right{r}, nil, true
 		}
 	}
-	return nil, whenAbout(result.SecretNameFree, secret), !taken
+	return nil, whenAbout(api.SecretNameFree, secret), !taken
 }
 
 // NamesAssumedFree lists the namespaces whose Secrets were not listed, and in which a route turns on whether a Secret exists.

@@ -1,12 +1,12 @@
 package graph
 
 import (
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
 )
 
-var workloadEditRoute = &route{name: result.WorkloadEdit, level: indirect}
+var workloadEditRoute = &route{name: api.WorkloadEdit, level: indirect}
 
 func (b *builder) workloadEdit(who *principal) {
 	for _, maker := range podMakers {
@@ -32,7 +32,7 @@ func (b *builder) editable(kind, namespace, name string) *vertex {
 			}
 		}
 		if namespace == "" || len(v.edges) == 0 {
-			v.link(b.newPods(namespace), whenAbout(result.WorkloadExists, ident.Object{Kind: kind, Name: name}))
+			v.link(b.newPods(namespace), whenAbout(api.WorkloadExists, ident.Object{Kind: kind, Name: name}))
 		}
 	})
 }

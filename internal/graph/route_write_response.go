@@ -1,9 +1,9 @@
 package graph
 
-import "secret-audit/internal/result"
+import "secret-audit/internal/api"
 
 var (
-	writeResponseRoute = &route{name: result.WriteResponse, level: direct}
+	writeResponseRoute = &route{name: api.WriteResponse, level: direct}
 	// An update must send the values, and a create chooses them, so neither reveals any.
 	answeredWrites = permissionTo("patch delete deletecollection", "", "secrets")
 )

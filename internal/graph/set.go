@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"secret-audit/internal/ident"
+	"secret-audit/internal/api/ident"
 )
 
 // Set is a set of Secrets, those that do not exist yet included. Sets of two graphs

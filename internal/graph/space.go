@@ -3,8 +3,8 @@ package graph
 import (
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
 )
 
 // space numbers the atoms that sets are made of. An atom is one known Secret, or

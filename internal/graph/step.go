@@ -4,21 +4,21 @@ import (
 	"cmp"
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/rbac"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/rbac"
 )
 
 // A chain of more steps than this shows its first steps and its last.
 const longestChain = 12
 
 // steps turns a path from an identity into the steps of a chain, at most limit of them.
-func steps(actor ident.Subject, path []*edge, limit int) []result.Step {
+func steps(actor ident.Subject, path []*edge, limit int) []api.Step {
 	total := 0
 	for _, e := range path {
 		total += int(length(e))
 	}
-	chain := slices.Grow([]result.Step(nil), min(total, limit))
+	chain := slices.Grow([]api.Step(nil), min(total, limit))
 	var held *grant
 	for i, n := 0, 0; i < len(path); i++ {
 		e := path[i]
@@ -61,10 +61,10 @@ func firstPermit(rights []right) *right {
 }
 
 // step describes the edges from one that uses a route up to the next identity, or to the Secrets.
-func step(actor ident.Subject, held *grant, edges []*edge) result.Step {
+func step(actor ident.Subject, held *grant, edges []*edge) api.Step {
 	u, end := edges[0].use, edges[len(edges)-1].to
-	s := result.Step{Actor: actor, Route: u.route.name, Level: levelOfPath(edges).public()}
-	s.Parts = result.StepParts{Began: u.route.name, Variant: u.route.variant}
+	s := api.Step{Actor: actor, Route: u.route.name, Level: levelOfPath(edges).public()}
+	s.Parts = api.StepParts{Began: u.route.name, Variant: u.route.variant}
 	for _, e := range edges {
 		if e.detail != nil {
 			e.detail.addTo(&s)
@@ -78,7 +78,7 @@ func step(actor ident.Subject, held *grant, edges []*edge) result.Step {
 		}
 	}
 	addCloudConditions(&s)
-	if !slices.Contains([]result.Route{result.Bind, result.Escalate, result.TokenSecret, result.Operator}, u.route.name) {
+	if !slices.Contains([]api.Route{api.Bind, api.Escalate, api.TokenSecret, api.Operator}, u.route.name) {
 		s.Workload = s.Parts.Object
 	}
 	if end.subject != nil {
@@ -87,19 +87,19 @@ func step(actor ident.Subject, held *grant, edges []*edge) result.Step {
 		s.Parts.Secrets = *end.secrets
 	}
 	if u.route == nodeRoute {
-		s.Right = result.RightTo(nodeRequest(end))
+		s.Right = api.RightTo(nodeRequest(end))
 	}
 	return s
 }
 
 // addCloudConditions makes a step conditional where one of its grants is.
-func addCloudConditions(s *result.Step) {
-	add := func(r *result.Right) {
+func addCloudConditions(s *api.Step) {
+	add := func(r *api.Right) {
 		if r.Cloud == nil || r.Cloud.Condition == "" {
 			return
 		}
-		s.Level = result.Conditional
-		if c := (result.Condition{On: result.CloudSays, Text: r.Cloud.Condition}); !slices.Contains(s.Parts.Conditions, c) {
+		s.Level = api.Conditional
+		if c := (api.Condition{On: api.CloudSays, Text: r.Cloud.Condition}); !slices.Contains(s.Parts.Conditions, c) {
 			s.Parts.Conditions = append(s.Parts.Conditions, c)
 		}
 	}
@@ -109,7 +109,7 @@ func addCloudConditions(s *result.Step) {
 	}
 }
 
-func (d *detail) addTo(s *result.Step) {
+func (d *detail) addTo(s *api.Step) {
 	if d.route != nil {
 		s.Route = d.route.name
 	}
@@ -133,8 +133,8 @@ func nodeRequest(end *vertex) rbac.Request {
 }
 
 // public describes the right. held is the grant that led to its role, where the right was found in the role alone.
-func (r right) public(actor ident.Subject, held *grant) result.Right {
-	out := result.RightTo(r.request())
+func (r right) public(actor ident.Subject, held *grant) api.Right {
+	out := api.RightTo(r.request())
 	g := cmp.Or(held, r.grant)
 	if g == nil {
 		if actor != ident.Masters && actor.Kind != ident.KindNode {
@@ -143,7 +143,7 @@ func (r right) public(actor ident.Subject, held *grant) result.Right {
 		return out
 	}
 	out.Role = g.role.ID
-	out.Rule = &result.RoleRule{
+	out.Rule = &api.RoleRule{
 		Verbs: r.rule.Verbs, APIGroups: r.rule.APIGroups, Resources: r.rule.Resources, ResourceNames: r.rule.ResourceNames, Location: r.rule.Location,
 	}
 	const namesShown = 20

@@ -1,18 +1,18 @@
 package graph
 
 import (
-	"secret-audit/internal/addons/installed"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/addons/installed"
 )
 
 // Addons is the add-ons that the graph was built with.
 func (g *Graph) Addons() *installed.Cluster { return g.addons }
 
 // Stock names the add-on whose own identity a subject is, where it has no more than a stock install gives it.
-func (g *Graph) Stock(s ident.Subject) (result.Addon, bool) {
+func (g *Graph) Stock(s ident.Subject) (api.Addon, bool) {
 	if g.principals[s] == nil {
-		return result.Addon{}, false
+		return api.Addon{}, false
 	}
 	return g.addons.Stock(s, func() []installed.Grant {
 		var grants []installed.Grant

@@ -1,6 +1,6 @@
 package graph
 
-import "secret-audit/internal/ident"
+import "secret-audit/internal/api/ident"
 
 // tree holds, by vertex, the way to some Secrets that has the fewest steps. It is a search backward from them.
 type tree []branchOff

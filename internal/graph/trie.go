@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"secret-audit/internal/ident"
+	"secret-audit/internal/api/ident"
 )
 
 // node is a set of atoms, as a binary trie of words. A branch has two kids, so the Secrets of one namespace are

@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"secret-audit/internal/ident"
+	"secret-audit/internal/api/ident"
 )
 
 // drawn is a set in both forms.

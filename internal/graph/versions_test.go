@@ -6,16 +6,16 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
-	"secret-audit/internal/synth"
+	"secret-audit/internal/testutil/synth"
 )
 
 // reached lists which of the test's Secrets ann reaches on a server of some version.
 func reached(t *testing.T, w world, version string) (found []string) {
 	t.Helper()
-	reach := buildWith(t, w.objects(), graph.Options{Version: version}).Reach(ident.User("ann"), result.Indirect)
+	reach := buildWith(t, w.objects(), graph.Options{Version: version}).Reach(ident.User("ann"), api.Indirect)
 	for _, secret := range secrets {
 		if reach.Has(secret) {
 			found = append(found, secret.String())

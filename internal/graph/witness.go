@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"secret-audit/internal/ident"
+	"secret-audit/internal/api/ident"
 )
 
 // A witness is one chain with the fewest steps. Most are found by a short search forward from the

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/source"
 )
 
@@ -17,9 +17,9 @@ type Model struct {
 	Source    string               `json:"source,omitempty"`
 	Inventory *inventory.Inventory `json:"inventory"`
 	// Findings are those of the content rules, before any settings apply.
-	Findings []result.Finding `json:"findings,omitempty"`
-	Gaps     []source.Gap     `json:"gaps,omitempty"`
-	Notes    []string         `json:"notes,omitempty"`
+	Findings []api.Finding `json:"findings,omitempty"`
+	Gaps     []source.Gap  `json:"gaps,omitempty"`
+	Notes    []string      `json:"notes,omitempty"`
 	// Time is when its snapshot was taken. It is zero for what was just read.
 	Time time.Time `json:"-"`
 	// Compared is set when Secrets' values were at hand to look for copies.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
 )
 
 // Under is the input after top has been applied to it, and the objects of removed that top lacks deleted. removed may be nil.
@@ -21,7 +21,7 @@ func (in *Model) Under(top, removed *Model) *Model {
 			replaced[e.ID] = true
 		}
 	}
-	kept := slices.DeleteFunc(slices.Clone(in.Findings), func(f result.Finding) bool { return replaced[f.Object] })
+	kept := slices.DeleteFunc(slices.Clone(in.Findings), func(f api.Finding) bool { return replaced[f.Object] })
 	return &Model{
 		Source: top.Source, Inventory: in.Inventory.Overlay(top.Inventory, gone), Findings: slices.Concat(kept, top.Findings),
 		Gaps: SortGaps(slices.Concat(in.Gaps, top.Gaps)), Notes: slices.Concat(in.Notes, top.Notes),
@@ -30,12 +30,12 @@ func (in *Model) Under(top, removed *Model) *Model {
 }
 
 // Header opens a document about the input.
-func (in *Model) Header(kind string) result.Header {
-	gaps := make([]result.Gap, len(in.Gaps))
+func (in *Model) Header(kind string) api.Header {
+	gaps := make([]api.Gap, len(in.Gaps))
 	for i, gap := range in.Gaps {
 		gaps[i].Gap = gap
 	}
-	header := result.NewHeader(kind, gaps)
+	header := api.NewHeader(kind, gaps)
 	header.Source, header.Notes = in.Source, slices.Clone(in.Notes)
 	if cloud := in.Inventory.Cloud; cloud != nil {
 		header.Notes = append(header.Notes, cloud.Notes...)

@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/narrate"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/graph/narrate"
+	"secret-audit/internal/util/english"
 )
 
 // This file has what the formats of who-did share, its Markdown and its CSV.
@@ -16,12 +16,12 @@ import (
 // deedList is one list of an Activity.
 type deedList struct {
 	name, title string
-	deeds       []result.Deed
+	deeds       []api.Deed
 	// routine names its routine deeds, where they are folded.
 	routine string
 }
 
-func deedLists(d *result.Activity) []deedList {
+func deedLists(d *api.Activity) []deedList {
 	return []deedList{
 		{"read", "Reads", d.Reads, "routine request"},
 		{"step", "Steps that give Secrets without a read", d.Steps, "routine step"},
@@ -31,8 +31,8 @@ func deedLists(d *result.Activity) []deedList {
 }
 
 // fold gives the deeds to show, and a line that counts the others.
-func (l *deedList) fold(all bool) (shown []result.Deed, rest string) {
-	first := slices.IndexFunc(l.deeds, func(d result.Deed) bool { return d.Routine })
+func (l *deedList) fold(all bool) (shown []api.Deed, rest string) {
+	first := slices.IndexFunc(l.deeds, func(d api.Deed) bool { return d.Routine })
 	if all || first < 0 {
 		return l.deeds, ""
 	}
@@ -46,7 +46,7 @@ func (l *deedList) fold(all bool) (shown []result.Deed, rest string) {
 	return l.deeds[:first], english.Count(requests, l.routine) + " by " + english.Some(slices.Compact(names), mostSubjects)
 }
 
-func activityHeadline(d *result.Activity) string {
+func activityHeadline(d *api.Activity) string {
 	secrets := "Secrets" + where(d.Secrets)
 	if d.Secrets.Name != ident.Any {
 		secrets = d.Secrets.Phrase()
@@ -69,10 +69,10 @@ func activityHeadline(d *result.Activity) string {
 }
 
 // behindText says who was really at work.
-func behindText(d *result.Deed) string {
+func behindText(d *api.Deed) string {
 	var parts []string
 	for _, link := range d.Behind {
-		if link.How == result.ByToken {
+		if link.How == api.ByToken {
 			parts = append(parts, "with a token that "+link.Subject.String()+" requested")
 		} else {
 			parts = append(parts, "impersonated by "+link.Subject.String())
@@ -93,12 +93,12 @@ func subjectNames(subjects []ident.Subject) []string {
 }
 
 // originText says where the requests came from.
-func originText(d *result.Deed) string {
+func originText(d *api.Deed) string {
 	const named = 2
 	return joined(", ", joined(" ", ifSet(strings.Join(d.Pods, ""), "from pod"), english.Some(d.Pods, named)), english.Some(d.Principals, named))
 }
 
-func deedText(d *result.Deed) string {
+func deedText(d *api.Deed) string {
 	target := d.Namespace + "/" + d.Name
 	switch {
 	case d.Name == "":
@@ -131,14 +131,14 @@ func deedText(d *result.Deed) string {
 }
 
 // lastText is empty for what happened within one second.
-func lastText(d *result.Deed) string {
+func lastText(d *api.Deed) string {
 	if narrate.Time(d.Last) == narrate.Time(d.First) {
 		return ""
 	}
 	return narrate.Time(d.Last)
 }
 
-func (p *page) activity(d *result.Activity, all bool) {
+func (p *page) activity(d *api.Activity, all bool) {
 	p.line("## ", prose(activityHeadline(d)))
 	for _, list := range deedLists(d) {
 		shown, rest := list.fold(all)
@@ -157,7 +157,7 @@ func (p *page) activity(d *result.Activity, all bool) {
 	}
 }
 
-func activityCSV(d *result.Activity, row func(cells ...string)) {
+func activityCSV(d *api.Activity, row func(cells ...string)) {
 	row("list", "subject", "by", "action", "verb", "resource", "namespace", "name", "count", "first", "last", "failed", "routine", "allowedBy")
 	for _, list := range deedLists(d) {
 		for _, deed := range list.deeds {

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/english"
 )
 
 // This file has the words for the entries of an outline, which every format shares.
@@ -27,12 +27,12 @@ type place struct {
 	Owner    string
 }
 
-func placeOf(f *result.Finding) place {
+func placeOf(f *api.Finding) place {
 	return place{Object: joined(" ", objectText(f.Object), f.Field), Location: f.Location, Target: f.Target, Owner: f.Owner}
 }
 
 // placeOf names every cluster in which one of the entry's findings stands.
-func (e entry) placeOf(f *result.Finding) place {
+func (e entry) placeOf(f *api.Finding) place {
 	at := placeOf(f)
 	if f.Cluster == "" {
 		return at
@@ -46,7 +46,7 @@ func (e entry) placeOf(f *result.Finding) place {
 // place is the add-on's setting where that is the cause of several findings. A lone finding keeps its binding, which may be the news.
 func (e entry) place() place {
 	at := e.placeOf(e.lead())
-	through := result.OpenSetting(e.lead().Path)
+	through := api.OpenSetting(e.lead().Path)
 	if through == nil {
 		return at
 	}
@@ -75,7 +75,7 @@ func (p place) ownerText() string {
 }
 
 // settingsOf lists what opens the add-ons' routes in a chain.
-func settingsOf(path []result.Step) []string {
+func settingsOf(path []api.Step) []string {
 	var all []string
 	for i := range path {
 		if setting := path[i].Setting; setting != "" && !slices.Contains(all, setting) {
@@ -103,7 +103,7 @@ func (e entry) sharers() []sharers {
 			s.Label += fmt.Sprintf(" (%s, %s)", first.Severity, first.Rule)
 		}
 		s.Subjects = subjectsOf(run)
-		repeats := !slices.ContainsFunc(run, func(f *result.Finding) bool { return !named[f.Subject] })
+		repeats := !slices.ContainsFunc(run, func(f *api.Finding) bool { return !named[f.Subject] })
 		switch f, ahead := run[0], len(run[0].Path)-len(lead.Path); {
 		case repeats && len(run) == 1:
 			s.Subjects = nil
@@ -113,7 +113,7 @@ func (e entry) sharers() []sharers {
 			s.Remark = "each of those subjects"
 		case len(run) == 1 && ahead > 0:
 			// The steps that it has before the lead's show how it joins that chain.
-			s.Remark = "(" + result.Sentence(f.Path[:ahead]) + ")"
+			s.Remark = "(" + api.Sentence(f.Path[:ahead]) + ")"
 		}
 		for _, f := range run {
 			named[f.Subject] = true
@@ -128,10 +128,10 @@ func (s sharers) text(most int) string {
 }
 
 // subjectsOf names the subjects of some findings once each, the most surprising first.
-func subjectsOf(findings []*result.Finding) []string {
+func subjectsOf(findings []*api.Finding) []string {
 	var names []string
 	seen := map[ident.Subject]bool{{}: true}
-	for _, f := range slices.SortedStableFunc(slices.Values(findings), func(a, b *result.Finding) int { return int(audienceOf(a) - audienceOf(b)) }) {
+	for _, f := range slices.SortedStableFunc(slices.Values(findings), func(a, b *api.Finding) int { return int(audienceOf(a) - audienceOf(b)) }) {
 		if !seen[f.Subject] {
 			seen[f.Subject] = true
 			names = append(names, f.Subject.String())

@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
 )
 
-func writeCSV(w io.Writer, doc result.Document, _ Options) error {
+func writeCSV(w io.Writer, doc api.Document, _ Options) error {
 	out := csv.NewWriter(w)
 	row := func(cells ...string) {
 		for i, cell := range cells {
@@ -22,7 +22,7 @@ func writeCSV(w io.Writer, doc result.Document, _ Options) error {
 		_ = out.Write(cells) // Error reports it below.
 	}
 	switch r := doc.(type) {
-	case *result.Report:
+	case *api.Report:
 		row("severity", "rule", "status", "kind", "namespace", "name", "field", "subject", "location", "message", "chain", "fix", "fingerprint", "target", "owner")
 		for i := range r.Findings {
 			f, subject := &r.Findings[i], ""
@@ -33,21 +33,21 @@ func writeCSV(w io.Writer, doc result.Document, _ Options) error {
 				f.Location.String(), f.Message, chainText(f.Path), f.Fix, f.Fingerprint, f.Target, f.Owner)
 		}
 		for _, g := range r.Gaps {
-			row("", result.GapRule, string(g.Status), g.Kind, g.Namespace, "", "", "", g.Location.String(), g.What+": "+g.Why, "", g.Hint, "", g.Cluster, "")
+			row("", api.GapRule, string(g.Status), g.Kind, g.Namespace, "", "", "", g.Location.String(), g.What+": "+g.Why, "", g.Hint, "", g.Cluster, "")
 		}
-	case *result.Review:
+	case *api.Review:
 		reviewCSV(r, row)
-	case *result.Impact:
+	case *api.Impact:
 		impactCSV(r, row)
-	case *result.Activity:
+	case *api.Activity:
 		activityCSV(r, row)
 	default:
 		row("subject", "namespace", "secret", "level", "builtin", "chain", "grant", "location", "expected")
-		list, ok := doc.(*result.AccessList)
+		list, ok := doc.(*api.AccessList)
 		if !ok {
-			list = &result.AccessList{Access: entriesOf(doc)}
+			list = &api.AccessList{Access: entriesOf(doc)}
 		}
-		for entries := range list.Entries(result.Fold{}) {
+		for entries := range list.Entries(api.Fold{}) {
 			for _, a := range entries {
 				grant, at := firstGrant(a.Path)
 				row(a.Subject.String(), a.Secrets.Namespace, a.Secrets.Name, string(a.Level), strconv.FormatBool(a.Builtin), chainText(a.Path), grant, at.String(),

@@ -5,9 +5,9 @@ import (
 	"io"
 	"strings"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/english"
 )
 
 // diagram is the chains of a document, with each identity and each set of Secrets drawn once.
@@ -24,13 +24,13 @@ type box struct {
 type arrow struct {
 	from, to int
 	label    string
-	level    result.Level
+	level    api.Level
 }
 
-func draw(doc result.Document, options Options) *diagram {
+func draw(doc api.Document, options Options) *diagram {
 	entries, target := entriesOf(doc), ident.Scope{}
-	if list, ok := doc.(*result.AccessList); !ok {
-		explanation, _ := doc.(*result.Explanation)
+	if list, ok := doc.(*api.AccessList); !ok {
+		explanation, _ := doc.(*api.Explanation)
 		target = explanation.Secrets
 	} else if list.Subject.Name == "" {
 		if list.Secrets.Name != ident.Any {
@@ -62,7 +62,7 @@ func draw(doc result.Document, options Options) *diagram {
 			case step.Becomes.Name == "":
 				to.label = step.Actor.String() + " with " + step.Text
 			}
-			action, _, _ := strings.Cut(step.Text, result.Arrow)
+			action, _, _ := strings.Cut(step.Text, api.Arrow)
 			a := arrow{from: from, to: place(to), label: action, level: step.Level}
 			from = a.to
 			if !arrows[a] {
@@ -75,14 +75,14 @@ func draw(doc result.Document, options Options) *diagram {
 
 var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 
-func writeDot(w io.Writer, doc result.Document, options Options) error {
+func writeDot(w io.Writer, doc api.Document, options Options) error {
 	var p page
 	d := draw(doc, options)
 	p.line("digraph access {\n  rankdir=LR;\n  node [shape=box, style=rounded];")
 	for i, b := range d.boxes {
 		p.line(fmt.Sprintf(`  n%d [label="%s"%s];`, i, dotEscapes.Replace(Printable(b.label)), map[bool]string{true: ", shape=cylinder"}[b.secrets]))
 	}
-	lines := map[result.Level]string{result.Direct: "bold", result.Indirect: "solid", result.Conditional: "dashed"}
+	lines := map[api.Level]string{api.Direct: "bold", api.Indirect: "solid", api.Conditional: "dashed"}
 	for _, a := range d.arrows {
 		p.line(fmt.Sprintf(`  n%d -> n%d [label="%s", style=%s];`, a.from, a.to, dotEscapes.Replace(Printable(a.label)), lines[a.level]))
 	}
@@ -104,14 +104,14 @@ func mermaidText(text string) string {
 	return `"` + out.String() + `"`
 }
 
-func writeMermaid(w io.Writer, doc result.Document, options Options) error {
+func writeMermaid(w io.Writer, doc api.Document, options Options) error {
 	var p page
 	d := draw(doc, options)
 	p.line("flowchart LR")
 	for i, b := range d.boxes {
 		p.line(fmt.Sprintf(map[bool]string{true: "  n%d[(%s)]", false: "  n%d(%s)"}[b.secrets], i, mermaidText(b.label)))
 	}
-	lines := map[result.Level]string{result.Direct: "==>", result.Indirect: "-->", result.Conditional: "-.->"}
+	lines := map[api.Level]string{api.Direct: "==>", api.Indirect: "-->", api.Conditional: "-.->"}
 	for _, a := range d.arrows {
 		p.line(fmt.Sprintf("  n%d %s|%s| n%d", a.from, lines[a.level], mermaidText(a.label), a.to))
 	}

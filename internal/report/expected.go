@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
 // This file has the words for the settings' expected.
 
 // expectationText says whom an entry expects to reach what, and why.
-func expectationText(e *result.Expectation) string {
+func expectationText(e *api.Expectation) string {
 	text := english.List(e.Subjects)
 	if e.Addon != "" {
 		text = joined(" in ", "the add-on "+e.Addon, e.Namespace)
@@ -29,15 +29,15 @@ func expectationText(e *result.Expectation) string {
 }
 
 // idleExpectations has a line for each entry that should be renewed or removed or, with all, for every entry.
-func idleExpectations(r *result.Report, all bool) []string {
+func idleExpectations(r *api.Report, all bool) []string {
 	var lines []string
 	for i := range r.Expected {
 		e := &r.Expected[i]
 		state := string(e.State)
-		if e.State == result.Expired {
+		if e.State == api.Expired {
 			state += " after " + e.Expires
 		}
-		if all || e.State == result.Expired || e.State == result.Unused {
+		if all || e.State == api.Expired || e.State == api.Unused {
 			lines = append(lines, state+": "+expectationText(e)+" ("+e.Location.String()+")")
 		}
 	}
@@ -45,12 +45,12 @@ func idleExpectations(r *result.Report, all bool) []string {
 }
 
 // expectedChanges has a line for each entry that a change adds or removes.
-func expectedChanges(r *result.Report) []string {
+func expectedChanges(r *api.Report) []string {
 	var lines []string
 	for i := range r.ExpectedChanges {
 		c := &r.ExpectedChanges[i]
 		verb := "It expects "
-		if c.Change == result.Removed {
+		if c.Change == api.Removed {
 			verb = "It no longer expects "
 		}
 		line := verb + expectationText(&c.Expectation)
@@ -62,20 +62,20 @@ func expectedChanges(r *result.Report) []string {
 	return lines
 }
 
-func expectedText(a *result.Access) string {
+func expectedText(a *api.Access) string {
 	if a.Expected {
 		return "yes"
 	}
 	return "no"
 }
 
-func anyExpected(entries []result.Access) bool {
-	return slices.ContainsFunc(entries, func(a result.Access) bool { return a.Expected })
+func anyExpected(entries []api.Access) bool {
+	return slices.ContainsFunc(entries, func(a api.Access) bool { return a.Expected })
 }
 
 // unexpectedFirst keeps the order otherwise.
-func unexpectedFirst(entries []result.Access) []result.Access {
-	var first, last []result.Access
+func unexpectedFirst(entries []api.Access) []api.Access {
+	var first, last []api.Access
 	for _, a := range entries {
 		if a.Expected {
 			last = append(last, a)

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
 // This file has what a fleet's report shows beyond a scan's: three tables, in a terminal and in Markdown.
@@ -23,11 +23,11 @@ type fleetTable struct {
 	folded int
 }
 
-func fleetTables(r *result.Report) []fleetTable {
+func fleetTables(r *api.Report) []fleetTable {
 	return []fleetTable{clusterTable(r), outlierTable(r), peopleTable(r)}
 }
 
-func clusterTable(r *result.Report) fleetTable {
+func clusterTable(r *api.Report) fleetTable {
 	t := fleetTable{title: "Clusters, worst first", header: []string{"Cluster", "Critical", "High", "Medium", "Low", "New", "Read (UTC)"}, folded: 15}
 	for _, c := range r.Clusters {
 		row := []string{c.Name, "?", "?", "?", "?", "?", "not read"}
@@ -52,7 +52,7 @@ func clusterTable(r *result.Report) fleetTable {
 	return t
 }
 
-func outlierTable(r *result.Report) fleetTable {
+func outlierTable(r *api.Report) fleetTable {
 	t := fleetTable{title: "In one cluster, and in none of its siblings", header: []string{"Cluster", "Severity", "Where", "What"}, folded: 8}
 	for _, o := range r.Outliers {
 		t.rows = append(t.rows, []string{o.Cluster, string(o.Severity), objectText(o.Object), o.Message})
@@ -60,7 +60,7 @@ func outlierTable(r *result.Report) fleetTable {
 	return t
 }
 
-func peopleTable(r *result.Report) fleetTable {
+func peopleTable(r *api.Report) fleetTable {
 	t := fleetTable{title: "People and groups, widest first", header: []string{"Subject", "Every Secret in", "Some Secrets in"}, folded: 8}
 	for _, p := range r.People {
 		var whole, part []string
@@ -87,7 +87,7 @@ func (t *fleetTable) shown(all bool) [][]string {
 	return t.rows[:t.folded]
 }
 
-func (s *screen) fleet(r *result.Report) {
+func (s *screen) fleet(r *api.Report) {
 	for _, t := range fleetTables(r) {
 		shown := t.shown(s.All || s.wide)
 		if len(shown) == 0 {
@@ -110,7 +110,7 @@ func (s *screen) fleet(r *result.Report) {
 	}
 }
 
-func (p *page) fleet(r *result.Report, all bool) {
+func (p *page) fleet(r *api.Report, all bool) {
 	for _, t := range fleetTables(r) {
 		shown := t.shown(all)
 		head := "### " + t.title + "\n\n| " + strings.Join(t.header, " | ") + " |\n" + strings.Repeat("|---", len(t.header)) + "|"
@@ -128,10 +128,10 @@ func (p *page) fleet(r *result.Report, all bool) {
 }
 
 // fleetLine stands for scopeLine, whose counts of readers would have a person once for each cluster.
-func fleetLine(r *result.Report) string {
+func fleetLine(r *api.Report) string {
 	whole := 0
 	for _, p := range r.People {
-		if slices.ContainsFunc(p.Clusters, func(at result.Foothold) bool { return at.EverySecret }) {
+		if slices.ContainsFunc(p.Clusters, func(at api.Foothold) bool { return at.EverySecret }) {
 			whole++
 		}
 	}
@@ -142,7 +142,7 @@ func fleetLine(r *result.Report) string {
 }
 
 // clustersOf names the clusters of some findings once each.
-func clustersOf(findings []*result.Finding) []string {
+func clustersOf(findings []*api.Finding) []string {
 	var names []string
 	for _, f := range findings {
 		if f.Cluster != "" {

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/english"
 )
 
-func gapText(g *result.Gap) string {
+func gapText(g *api.Gap) string {
 	text := g.What + ": " + g.Why + outside(g.ListedIn)
 	if at := g.Location; at.Line > 0 && at.File == g.What {
 		text = at.String() + ": " + g.Why
@@ -21,9 +21,9 @@ func gapText(g *result.Gap) string {
 		text = joined(" ", bracketed(g.Cluster), text)
 	}
 	switch {
-	case g.Exception != nil && g.Status == result.Excepted:
+	case g.Exception != nil && g.Status == api.Excepted:
 		return text + ". Excepted: " + g.Exception.Reason
-	case g.Status == result.Changed:
+	case g.Status == api.Changed:
 		text += ". It was unseen before too, and this change may alter what it deploys"
 	}
 	return joined(". Fix: ", text, g.Hint)
@@ -38,18 +38,18 @@ func outside(namespaces []string) string {
 
 // gapLines has a line for each gap, those that count first. Lists that are forbidden in the same places share one
 // and, unless all is set, so do the old gaps that a change does not touch and that do not count.
-func gapLines(doc result.Document, all bool) []string {
-	r, isReport := doc.(*result.Report)
+func gapLines(doc api.Document, all bool) []string {
+	r, isReport := doc.(*api.Report)
 	gaps := slices.Clone(doc.Head().Gaps)
-	urgency := map[result.Status]int{result.Existing: 1, result.Excepted: 2}
-	slices.SortStableFunc(gaps, func(a, b result.Gap) int { return urgency[a.Status] - urgency[b.Status] })
+	urgency := map[api.Status]int{api.Existing: 1, api.Excepted: 2}
+	slices.SortStableFunc(gaps, func(a, b api.Gap) int { return urgency[a.Status] - urgency[b.Status] })
 	var lines, old []string
-	var forbidden []*result.Gap
+	var forbidden []*api.Gap
 	for i := range gaps {
 		switch g := &gaps[i]; {
-		case isReport && !all && g.Status == result.Existing && !r.Counts(g):
+		case isReport && !all && g.Status == api.Existing && !r.Counts(g):
 			old = append(old, g.What)
-		case !all && g.Reason == source.Forbidden && g.Status != result.Excepted && g.Cluster == "":
+		case !all && g.Reason == source.Forbidden && g.Status != api.Excepted && g.Cluster == "":
 			forbidden = append(forbidden, g)
 		default:
 			lines = append(lines, gapText(g))
@@ -62,7 +62,7 @@ func gapLines(doc result.Document, all bool) []string {
 	return lines
 }
 
-func forbiddenLines(gaps []*result.Gap) []string {
+func forbiddenLines(gaps []*api.Gap) []string {
 	// A few are worth their own hints.
 	const few = 2
 	var lines []string
@@ -84,9 +84,9 @@ func forbiddenLines(gaps []*result.Gap) []string {
 }
 
 // gapAdvice names the flag for a run that only old gaps keep from passing.
-func gapAdvice(r *result.Report) string {
-	touched := slices.ContainsFunc(r.Gaps, func(g result.Gap) bool { return r.Counts(&g) && g.Status != result.Existing })
-	if r.Verdict != result.Incomplete || touched {
+func gapAdvice(r *api.Report) string {
+	touched := slices.ContainsFunc(r.Gaps, func(g api.Gap) bool { return r.Counts(&g) && g.Status != api.Existing })
+	if r.Verdict != api.Incomplete || touched {
 		return ""
 	}
 	return "Only gaps that the base has too, and that this change does not touch, stop this run. With --gaps changed it passes."

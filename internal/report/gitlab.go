@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 // gitlabIssue is an item of a Code Quality report.
@@ -23,12 +23,12 @@ type gitlabIssue struct {
 	} `json:"location"`
 }
 
-var gitlabSeverities = map[result.Severity]string{
-	result.Critical: "blocker", result.High: "critical", result.Medium: "major", result.Low: "minor", result.Info: "info",
+var gitlabSeverities = map[api.Severity]string{
+	api.Critical: "blocker", api.High: "critical", api.Medium: "major", api.Low: "minor", api.Info: "info",
 }
 
 // writeGitLab lists existing findings too: GitLab compares with the target branch's report, and would call a missing one fixed.
-func writeGitLab(w io.Writer, r *result.Report, options Options) error {
+func writeGitLab(w io.Writer, r *api.Report, options Options) error {
 	var issues []gitlabIssue
 	add := func(issue gitlabIssue, at ident.Location, o ident.Object) {
 		issue.Description = Printable(issue.Description)
@@ -43,7 +43,7 @@ func writeGitLab(w io.Writer, r *result.Report, options Options) error {
 	for i := range r.Gaps {
 		if g := &r.Gaps[i]; r.Counts(g) {
 			sum := sha256.Sum256([]byte(g.What + "\x00" + g.Why + "\x00" + g.Location.String() + g.Cluster))
-			add(gitlabIssue{Description: "Not seen: " + gapText(g), Check: result.GapRule, Fingerprint: fmt.Sprintf("%x", sum[:16]), Severity: "major"}, g.Location, ident.Object{})
+			add(gitlabIssue{Description: "Not seen: " + gapText(g), Check: api.GapRule, Fingerprint: fmt.Sprintf("%x", sum[:16]), Severity: "major"}, g.Location, ident.Object{})
 		}
 	}
 	return marshal(w, issues)

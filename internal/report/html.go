@@ -9,13 +9,13 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
 	"secret-audit/reports"
 )
 
 // htmlPage is what the template shows. The script draws the rest from the data, and without it the page is a summary.
 type htmlPage struct {
-	*result.Report
+	*api.Report
 	Headline, Scope, Change, Config string
 	ConfigLines, ExpectedLines      []string
 	Tiles                           []htmlTile
@@ -27,7 +27,7 @@ type htmlPage struct {
 }
 
 type htmlTile struct {
-	Severity result.Severity
+	Severity api.Severity
 	Count    int
 }
 
@@ -36,7 +36,7 @@ func digest(text string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-func writeHTML(w io.Writer, r *result.Report, _ Options) error {
+func writeHTML(w io.Writer, r *api.Report, _ Options) error {
 	layout, err := template.New("report").Funcs(template.FuncMap{
 		"text": Printable, "chain": chainText, "gap": gapText, "exception": exceptionText, "spans": spans,
 	}).Parse(reports.Page)
@@ -63,7 +63,7 @@ func writeHTML(w io.Writer, r *result.Report, _ Options) error {
 		Policy:        "default-src 'none'; base-uri 'none'; form-action 'none'; style-src " + digest(style) + "; script-src " + digest(script),
 	}
 	for i, n := range severityCounts(&r.Summary) {
-		page.Tiles = append(page.Tiles, htmlTile{result.Severities[i], n})
+		page.Tiles = append(page.Tiles, htmlTile{api.Severities[i], n})
 	}
 	page.First, page.Stock = leadingEntries(r)
 	if compares(r) {

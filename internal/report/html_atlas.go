@@ -3,7 +3,7 @@ package report
 import (
 	"strings"
 
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
 )
 
 // htmlAtlas is a result.Atlas in rows. reports/html/modules/atlas.js names the columns.
@@ -42,14 +42,14 @@ func slotted(words string) []string {
 	if words == "" {
 		return nil
 	}
-	pieces := strings.Split(words, result.SlotMark)
+	pieces := strings.Split(words, api.SlotMark)
 	for i := range pieces {
 		pieces[i] = Printable(pieces[i])
 	}
 	return pieces
 }
 
-func (d *htmlData) atlas(a *result.Atlas) htmlAtlas {
+func (d *htmlData) atlas(a *api.Atlas) htmlAtlas {
 	out := htmlAtlas{Target: Printable(a.Target), SecretsKnown: a.SecretsKnown, Plan: planOf(a.Plan)}
 	d.addGraph(&out, a)
 	for i := range a.Identities {
@@ -83,7 +83,7 @@ func (d *htmlData) atlas(a *result.Atlas) htmlAtlas {
 	return out
 }
 
-func (d *htmlData) addGraph(out *htmlAtlas, a *result.Atlas) {
+func (d *htmlData) addGraph(out *htmlAtlas, a *api.Atlas) {
 	out.Degrees = a.Degrees
 	out.Edges = make([]int32, 0, 2*len(a.Edges))
 	for _, e := range a.Edges {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 // htmlData is what the page's script reads. Long lists are rows of numbers: first indexes into Texts, then counts or
@@ -84,7 +84,7 @@ func scopeName(s ident.Scope) string {
 	return s.String()
 }
 
-func dataOf(r *result.Report) *htmlData {
+func dataOf(r *api.Report) *htmlData {
 	d := &htmlData{
 		Compared:  compares(r),
 		Gate:      r.IsGate(),
@@ -115,7 +115,7 @@ func dataOf(r *result.Report) *htmlData {
 	return d
 }
 
-func (d *htmlData) addFleet(r *result.Report) {
+func (d *htmlData) addFleet(r *api.Report) {
 	for i := range r.Clusters {
 		d.Clusters = append(d.Clusters, Printable(r.Clusters[i].Name))
 	}
@@ -129,7 +129,7 @@ func (d *htmlData) addFleet(r *result.Report) {
 
 const stepColumns = 7
 
-func (d *htmlData) chain(path []result.Step) []int {
+func (d *htmlData) chain(path []api.Step) []int {
 	chain := make([]int, len(path))
 	for i := range path {
 		s := &path[i]
@@ -146,9 +146,9 @@ func (d *htmlData) chain(path []result.Step) []int {
 }
 
 // addFindings keeps the order of the outline, and numbers its entries, so that the page leads as the terminal does.
-func (d *htmlData) addFindings(r *result.Report) {
+func (d *htmlData) addFindings(r *api.Report) {
 	number := 0
-	for _, status := range []result.Status{result.New, result.Existing, result.Excepted, result.Resolved} {
+	for _, status := range []api.Status{api.New, api.Existing, api.Excepted, api.Resolved} {
 		for _, s := range outline(r, status, false) {
 			for _, e := range s.entries {
 				number++
@@ -161,11 +161,11 @@ func (d *htmlData) addFindings(r *result.Report) {
 	}
 }
 
-func (d *htmlData) finding(r *result.Report, f *result.Finding, cause place) row {
+func (d *htmlData) finding(r *api.Report, f *api.Finding, cause place) row {
 	var exception, expired, setting string
 	if e := f.Exception; e != nil {
 		exception = exceptionText(e)
-		if e.State == result.Expired {
+		if e.State == api.Expired {
 			expired = e.Expires
 		}
 	}
@@ -181,7 +181,7 @@ func (d *htmlData) finding(r *result.Report, f *result.Finding, cause place) row
 	)
 }
 
-func (d *htmlData) changes(entries []result.Access) []row {
+func (d *htmlData) changes(entries []api.Access) []row {
 	rows := make([]row, len(entries))
 	for i := range entries {
 		a := &entries[i]

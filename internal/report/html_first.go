@@ -3,12 +3,12 @@ package report
 import (
 	"strings"
 
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
 )
 
 // htmlEntry is an entry of the outline, as the page shows it where scripts do not run.
 type htmlEntry struct {
-	*result.Finding
+	*api.Finding
 	Place    place
 	Settings []string
 	Sharers  []string
@@ -23,23 +23,23 @@ type htmlFirst struct {
 // htmlStock is the one entry for add-ons' own accounts.
 type htmlStock struct {
 	Title    string
-	Severity result.Severity
+	Severity api.Severity
 	Count    int
 	Lines    []string
-	Narrow   []result.Addon
+	Narrow   []api.Addon
 }
 
 // leadingEntries gives the first causes of the new findings. A rule has only a few, so that one rule does not hide the others.
-func leadingEntries(r *result.Report) (first htmlFirst, stock *htmlStock) {
+func leadingEntries(r *api.Report) (first htmlFirst, stock *htmlStock) {
 	const most, mostOfARule = 10, 5
-	for _, s := range outline(r, result.New, true) {
+	for _, s := range outline(r, api.New, true) {
 		if s.folded {
 			all := s.findings()
 			stock = &htmlStock{stockTitle, s.lead().Severity, len(all), stockLines(r, all), narrowable(addonsBehind(r, all))}
 			continue
 		}
 		for i, e := range s.entries {
-			if len(first.Items) == most || i >= mostOfARule || !compares(r) && !e.lead().Severity.AtLeast(result.Medium) {
+			if len(first.Items) == most || i >= mostOfARule || !compares(r) && !e.lead().Severity.AtLeast(api.Medium) {
 				first.More += len(e)
 				continue
 			}

@@ -1,7 +1,7 @@
 package report
 
 import (
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
 )
 
 // htmlPlan is the answer of fix, in the words of the terminal.
@@ -31,7 +31,7 @@ type htmlFix struct {
 	Alternatives []htmlFix `json:"alternatives"`
 }
 
-func planOf(p *result.Plan) htmlPlan {
+func planOf(p *api.Plan) htmlPlan {
 	out := htmlPlan{Exposure: p.Exposure, ExposureAfter: p.ExposureAfter, Stopped: p.Stopped, Assumed: Printable(p.Assumed), Method: Printable(p.Method)}
 	for i := range p.Changes {
 		out.Fixes = append(out.Fixes, fixOf(p, &p.Changes[i]))
@@ -43,7 +43,7 @@ func planOf(p *result.Plan) htmlPlan {
 	return out
 }
 
-func fixOf(p *result.Plan, c *result.Change) htmlFix {
+func fixOf(p *api.Plan, c *api.Change) htmlFix {
 	const rightsNamed = 3
 	fix := htmlFix{
 		Object:       Printable(objectText(c.Object)),

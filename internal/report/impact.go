@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/english"
 )
 
 // This file has what the formats of impact share, and its CSV.
@@ -21,7 +21,7 @@ const (
 	automaticTitle = "These get the new values by themselves"
 )
 
-func impactHeadline(d *result.Impact) string {
+func impactHeadline(d *api.Impact) string {
 	count := english.Count(len(d.Secrets), "Secret")
 	switch {
 	case len(d.Secrets) == 0 && len(d.Unnamed) == 0 && d.Complete:
@@ -31,12 +31,12 @@ func impactHeadline(d *result.Impact) string {
 	case !d.Complete || len(d.Unnamed) > 0:
 		count = "at least " + count
 	}
-	counts := map[result.Evidence]int{}
+	counts := map[api.Evidence]int{}
 	for i := range d.Secrets {
 		counts[d.Secrets[i].Evidence]++
 	}
 	var parts []string
-	for _, evidence := range result.Evidences {
+	for _, evidence := range api.Evidences {
 		if counts[evidence] > 0 && evidence != "" {
 			parts = append(parts, fmt.Sprint(counts[evidence], " ", evidenceWords[evidence]))
 		}
@@ -44,11 +44,11 @@ func impactHeadline(d *result.Impact) string {
 	return joined(": ", d.Target+" exposes "+count, english.List(parts)) + "."
 }
 
-var evidenceWords = map[result.Evidence]string{
-	result.WasRead: "read", result.WasHeld: "held", result.MayBeRead: "possibly read", result.NotSeen: "not read in the logs' span",
+var evidenceWords = map[api.Evidence]string{
+	api.WasRead: "read", api.WasHeld: "held", api.MayBeRead: "possibly read", api.NotSeen: "not read in the logs' span",
 }
 
-func unnamedText(d *result.Impact) string {
+func unnamedText(d *api.Impact) string {
 	if len(d.Unnamed) == 0 {
 		return ""
 	}
@@ -60,7 +60,7 @@ func unnamedText(d *result.Impact) string {
 }
 
 // howText is the chain to a Secret, or to its original.
-func howText(e *result.Exposed) string {
+func howText(e *api.Exposed) string {
 	if len(e.Path) == 0 {
 		return "nothing in the input allows it now"
 	}
@@ -71,7 +71,7 @@ func howText(e *result.Exposed) string {
 }
 
 // sourceText names where a Secret's value comes from, if not from a person.
-func sourceText(e *result.Exposed) string {
+func sourceText(e *api.Exposed) string {
 	if e.Rotate.Object.Name != "" {
 		return e.Rotate.Object.String()
 	}
@@ -95,8 +95,8 @@ func scopeNames(scopes []ident.Scope) []string {
 }
 
 // splitConsumers parts those that must restart, which come first, from the others.
-func splitConsumers(d *result.Impact) (restart, automatic []result.Restart) {
-	i := slices.IndexFunc(d.Consumers, func(r result.Restart) bool { return !r.Restart })
+func splitConsumers(d *api.Impact) (restart, automatic []api.Restart) {
+	i := slices.IndexFunc(d.Consumers, func(r api.Restart) bool { return !r.Restart })
 	if i < 0 {
 		i = len(d.Consumers)
 	}
@@ -104,9 +104,9 @@ func splitConsumers(d *result.Impact) (restart, automatic []result.Restart) {
 }
 
 // impactCSV has one row for each item of the work list.
-func impactCSV(d *result.Impact, row func(cells ...string)) {
+func impactCSV(d *api.Impact, row func(cells ...string)) {
 	row("step", "kind", "namespace", "name", "action", "command", "type", "owner", "level", "read", "evidence", "producer", "consumers", "chain")
-	task := func(step string, t *result.Task) {
+	task := func(step string, t *api.Task) {
 		row(step, t.Object.Kind, t.Object.Namespace, t.Object.Name, t.Text, strings.Join(t.Commands, "; "), "", "", "", "", "", "", "", "")
 	}
 	for i := range d.Revoke {
@@ -124,7 +124,7 @@ func impactCSV(d *result.Impact, row func(cells ...string)) {
 			string(e.Level), read, joined(": ", string(e.Evidence), e.Because), sourceText(e), strings.Join(objectNames(e.Consumers), "; "), howText(e))
 	}
 	if text := unnamedText(d); text != "" {
-		task("rotate", &result.Task{Text: text})
+		task("rotate", &api.Task{Text: text})
 	}
 	restart, automatic := splitConsumers(d)
 	for i := range restart {
@@ -135,7 +135,7 @@ func impactCSV(d *result.Impact, row func(cells ...string)) {
 	}
 }
 
-func copiesText(e *result.Exposed) string {
+func copiesText(e *api.Exposed) string {
 	if len(e.Copies) == 0 {
 		return ""
 	}

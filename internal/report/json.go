@@ -10,20 +10,20 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
 )
 
-func writeJSON(w io.Writer, doc result.Document, _ Options) error {
-	list, ok := doc.(*result.AccessList)
+func writeJSON(w io.Writer, doc api.Document, _ Options) error {
+	list, ok := doc.(*api.AccessList)
 	if !ok {
 		return marshal(w, doc)
 	}
 	// Its one list of entries is written as they are made.
-	return marshal(w, list, json.WithMarshalers(json.MarshalToFunc(func(enc *jsontext.Encoder, _ []result.Access) error {
+	return marshal(w, list, json.WithMarshalers(json.MarshalToFunc(func(enc *jsontext.Encoder, _ []api.Access) error {
 		if err := enc.WriteToken(jsontext.BeginArray); err != nil {
 			return err
 		}
-		for entries := range list.Entries(result.Fold{}) {
+		for entries := range list.Entries(api.Fold{}) {
 			for i := range entries {
 				if err := json.MarshalEncode(enc, &entries[i]); err != nil {
 					return err

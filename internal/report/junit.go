@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
 type junitSuite struct {
@@ -37,14 +37,14 @@ type junitOutcome struct {
 // GitLab refuses a file of 30 MB.
 const mostCases = 20_000
 
-func writeJUnit(w io.Writer, r *result.Report, options Options) error {
+func writeJUnit(w io.Writer, r *api.Report, options Options) error {
 	suite := junitSuite{Name: "secret-audit"}
 	if line := configLine(r); line != "" {
 		suite.Cases = append(suite.Cases, junitCase{Class: "settings", Name: Printable(line)})
 	}
 	for i := range r.Gaps {
 		g := &r.Gaps[i]
-		c, outcome := junitCase{Class: result.GapRule, Name: fmt.Sprintf("%s (%d)", Printable(g.What), i+1)}, &junitOutcome{Printable(g.Why), Printable(gapText(g))}
+		c, outcome := junitCase{Class: api.GapRule, Name: fmt.Sprintf("%s (%d)", Printable(g.What), i+1)}, &junitOutcome{Printable(g.Why), Printable(gapText(g))}
 		if !r.Counts(g) {
 			c.Skipped, suite.Skipped = outcome, suite.Skipped+1
 		} else {
@@ -73,7 +73,7 @@ func writeJUnit(w io.Writer, r *result.Report, options Options) error {
 	return err
 }
 
-func (s *junitSuite) add(r *result.Report, f *result.Finding, options Options) {
+func (s *junitSuite) add(r *api.Report, f *api.Finding, options Options) {
 	// GitLab drops a test whose name it has seen, so the name ends in the fingerprint.
 	c := junitCase{Class: f.Rule, Name: Printable(joined(" ", objectText(f.Object), f.Field, bracketed(f.Fingerprint[:8])))}
 	if f.Location.File != "" {
@@ -81,8 +81,8 @@ func (s *junitSuite) add(r *result.Report, f *result.Finding, options Options) {
 	}
 	outcome := &junitOutcome{Printable(f.Message), Printable(joined(" ", string(f.Severity)+", "+string(f.Status)+":", findingText(f), f.Location.String(), "Fix:", f.Fix))}
 	switch {
-	case f.Status == result.Resolved:
-	case r.Blocks(f), r.FailOn == "" && f.Status == result.New:
+	case f.Status == api.Resolved:
+	case r.Blocks(f), r.FailOn == "" && f.Status == api.New:
 		c.Failure = outcome
 		s.Failures++
 	default:

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
 // A GitHub comment may have 65,536 characters. Each section keeps some room for those after it.
@@ -96,7 +96,7 @@ func (p *page) list(title string, n, upTo int, item func(i int) string) {
 	}
 }
 
-func (p *page) entries(title string, entries []result.Access, upTo int) {
+func (p *page) entries(title string, entries []api.Access, upTo int) {
 	entries, shared := foldRoutes(unexpectedFirst(entries))
 	p.list(strings.TrimSuffix(title, "\n"), len(shared), upTo, func(i int) string {
 		route := shared[i]
@@ -109,7 +109,7 @@ func (p *page) entries(title string, entries []result.Access, upTo int) {
 	p.rows(title, entries, upTo)
 }
 
-func (p *page) rows(title string, entries []result.Access, upTo int) {
+func (p *page) rows(title string, entries []api.Access, upTo int) {
 	p.list(title+"| Subject | Secrets | Level | How | Granted by |\n|---|---|---|---|---|", len(entries), upTo, func(i int) string {
 		a := &entries[i]
 		grant, at := firstGrant(a.Path)
@@ -122,16 +122,16 @@ func (p *page) rows(title string, entries []result.Access, upTo int) {
 	})
 }
 
-func (p *page) gaps(doc result.Document, upTo int) {
+func (p *page) gaps(doc api.Document, upTo int) {
 	lines := gapLines(doc, false)
 	p.list("### Not seen\n", len(lines), upTo, func(i int) string { return "- " + advice(lines[i]) })
 }
 
-func writeMarkdown(w io.Writer, doc result.Document, options Options) error {
+func writeMarkdown(w io.Writer, doc api.Document, options Options) error {
 	var p page
 	notes := doc.Head().Notes
 	switch d := doc.(type) {
-	case *result.Report:
+	case *api.Report:
 		if !d.IsGate() {
 			p.report(d, &options)
 			break
@@ -140,14 +140,14 @@ func writeMarkdown(w io.Writer, doc result.Document, options Options) error {
 		if !options.All {
 			notes = newNotes(d)
 		}
-	case *result.Review:
+	case *api.Review:
 		p.review(d, &options)
 		notes = nil // It has them near its top.
-	case *result.Impact:
+	case *api.Impact:
 		p.impact(d)
-	case *result.Activity:
+	case *api.Activity:
 		p.activity(d, options.All)
-	case *result.Catalogue:
+	case *api.Catalogue:
 		p.catalogue(d)
 	default:
 		p.access(doc, &options)
@@ -157,11 +157,11 @@ func writeMarkdown(w io.Writer, doc result.Document, options Options) error {
 	return err
 }
 
-func (p *page) access(doc result.Document, options *Options) {
+func (p *page) access(doc api.Document, options *Options) {
 	shown := readers{entries: entriesOf(doc)}
 	// An explanation's entries are one subject's routes, which do not fold.
 	write := p.rows
-	if list, ok := doc.(*result.AccessList); ok {
+	if list, ok := doc.(*api.AccessList); ok {
 		shown = foldMeant(list, options)
 		write = p.entries
 	}
@@ -173,7 +173,7 @@ func (p *page) access(doc result.Document, options *Options) {
 	}
 }
 
-func (p *page) verdict(r *result.Report) {
+func (p *page) verdict(r *api.Report) {
 	p.line("## Secret audit. ", headline(r))
 	if line := configLine(r); line != "" {
 		p.line("\n> [!WARNING]\n> ", prose(line))
@@ -186,7 +186,7 @@ func (p *page) verdict(r *result.Report) {
 	}
 }
 
-func (p *page) report(r *result.Report, options *Options) {
+func (p *page) report(r *api.Report, options *Options) {
 	p.verdict(r)
 	p.fleet(r, options.All)
 	p.entries("### Who gains what\n\n", r.Gained, markdownLimit/3)
@@ -198,38 +198,38 @@ func (p *page) report(r *result.Report, options *Options) {
 	if compares(r) {
 		title = "### New findings\n"
 	}
-	p.findings(title, r, outline(r, result.New, !options.All), markdownLimit*3/4)
+	p.findings(title, r, outline(r, api.New, !options.All), markdownLimit*3/4)
 	p.improvements(r)
 	p.excepted(r)
 	p.idleExpectations(r, options.All)
 	p.existing(r)
 }
 
-func (p *page) improvements(r *result.Report) {
+func (p *page) improvements(r *api.Report) {
 	p.entries("### Who loses what\n\n", r.Lost, markdownLimit*4/5)
-	p.findings("### Resolved\n", r, outline(r, result.Resolved, false), markdownLimit*5/6)
+	p.findings("### Resolved\n", r, outline(r, api.Resolved, false), markdownLimit*5/6)
 }
 
-func (p *page) excepted(r *result.Report) {
-	p.findings("### Excepted\n", r, outline(r, result.Excepted, false), markdownLimit*7/8)
+func (p *page) excepted(r *api.Report) {
+	p.findings("### Excepted\n", r, outline(r, api.Excepted, false), markdownLimit*7/8)
 	p.list("### Exceptions\n", len(r.Exceptions), markdownLimit*9/10, func(i int) string {
 		return "- " + string(r.Exceptions[i].State) + ": " + prose(exceptionText(&r.Exceptions[i]))
 	})
 }
 
-func (p *page) idleExpectations(r *result.Report, all bool) {
+func (p *page) idleExpectations(r *api.Report, all bool) {
 	lines := idleExpectations(r, all)
 	p.list("### Entries of expected\n", len(lines), markdownLimit*9/10, func(i int) string { return "- " + prose(lines[i]) })
 }
 
-func (p *page) existing(r *result.Report) {
-	existing := runs(inOrder(r, result.Existing))
+func (p *page) existing(r *api.Report) {
+	existing := runs(inOrder(r, api.Existing))
 	p.list("### Existing findings\n\n| Severity | Rule | Count |\n|---|---|---|", len(existing), markdownLimit-2000, func(i int) string {
 		return fmt.Sprintf("| %s | %s | %d |", existing[i][0].Severity, code(existing[i][0].Rule), len(existing[i]))
 	})
 }
 
-func (p *page) catalogue(c *result.Catalogue) {
+func (p *page) catalogue(c *api.Catalogue) {
 	p.line("# Rules\n\nThis page is the output of `kubectl secret-audit rules -o markdown`.\n\n| Rule | Severity | Fires when |\n|---|---|---|")
 	for _, r := range c.Rules {
 		p.line("| ", code(r.ID), " | ", string(r.Severity), " | ", prose(r.Title), " |")

@@ -3,13 +3,13 @@ package report
 import (
 	"fmt"
 
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
 )
 
 const detail = "\n  - "
 
 // findings writes an item for each entry of an outline.
-func (p *page) findings(title string, r *result.Report, sections []section, upTo int) {
+func (p *page) findings(title string, r *api.Report, sections []section, upTo int) {
 	var items []func() string
 	for _, s := range sections {
 		for _, e := range s.entries {
@@ -28,7 +28,7 @@ func (p *page) findings(title string, r *result.Report, sections []section, upTo
 	p.list(title, len(items), upTo, func(i int) string { return items[i]() })
 }
 
-func entryItem(r *result.Report, e entry) string {
+func entryItem(r *api.Report, e entry) string {
 	f, at := e.lead(), e.place()
 	item := "- " + joined(" ", "**"+string(f.Severity)+"**", code(f.Rule))
 	if at.Addon != "" {
@@ -48,7 +48,7 @@ func entryItem(r *result.Report, e entry) string {
 	if f.Exception != nil {
 		item += detail + "Exception: " + prose(exceptionText(f.Exception))
 	}
-	if f.Status != result.New {
+	if f.Status != api.New {
 		return item
 	}
 	item += detail + "Fix: " + advice(f.Fix)
@@ -61,7 +61,7 @@ func entryItem(r *result.Report, e entry) string {
 	return item
 }
 
-func stockItem(r *result.Report, findings []*result.Finding) string {
+func stockItem(r *api.Report, findings []*api.Finding) string {
 	item := fmt.Sprintf("- **%s** %s (%d)", findings[0].Severity, stockTitle, len(findings))
 	for _, line := range stockLines(r, findings) {
 		item += detail + prose(line)
@@ -72,6 +72,6 @@ func stockItem(r *result.Report, findings []*result.Finding) string {
 	return item
 }
 
-func narrowItem(addon result.Addon) string {
+func narrowItem(addon api.Addon) string {
 	return "To narrow " + prose(addon.Title) + ": " + advice(addon.Narrow)
 }

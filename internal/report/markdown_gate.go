@@ -4,15 +4,15 @@ import (
 	"fmt"
 	"slices"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
 // gate writes the comment on a pull request. It is about the change alone: all that the base has too is one line.
-func (p *page) gate(r *result.Report, options *Options) {
+func (p *page) gate(r *api.Report, options *Options) {
 	p.verdict(r)
 	var failing, milder []section
-	for _, s := range outline(r, result.New, false) {
+	for _, s := range outline(r, api.New, false) {
 		if r.Blocks(s.lead()) {
 			failing = append(failing, s)
 		} else {
@@ -40,7 +40,7 @@ func (p *page) gate(r *result.Report, options *Options) {
 	}
 }
 
-func howToAccept(r *result.Report) string {
+func howToAccept(r *api.Report) string {
 	if r.ConfigFromBase {
 		return "Fix each cause, or add its exception to the settings. The base's settings are used, so merge an exception first and rebase on it."
 	}
@@ -48,11 +48,11 @@ func howToAccept(r *result.Report) string {
 }
 
 // changedGaps lists the gaps that the change brings or touches, and with all the others too.
-func (p *page) changedGaps(r *result.Report, all bool) {
-	var changed result.Report
-	var exceptions []result.Exception
+func (p *page) changedGaps(r *api.Report, all bool) {
+	var changed api.Report
+	var exceptions []api.Exception
 	for _, g := range r.Gaps {
-		if g.Status == result.Existing || g.Status == result.Excepted {
+		if g.Status == api.Existing || g.Status == api.Excepted {
 			continue
 		}
 		changed.Gaps = append(changed.Gaps, g)
@@ -71,40 +71,40 @@ func (p *page) changedGaps(r *result.Report, all bool) {
 }
 
 // leftOutOfGate counts what a gate's comment does not list.
-func leftOutOfGate(r *result.Report, showsExcepted bool) []string {
+func leftOutOfGate(r *api.Report, showsExcepted bool) []string {
 	var left []string
 	add := func(n int, noun, remark string) {
 		if n > 0 {
 			left = append(left, english.Count(n, noun)+remark)
 		}
 	}
-	gaps := map[result.Status]int{}
+	gaps := map[api.Status]int{}
 	for i := range r.Gaps {
 		gaps[r.Gaps[i].Status]++
 	}
 	untouched := " that this change does not touch"
-	if r.Counts(&result.Gap{Status: result.Existing}) {
+	if r.Counts(&api.Gap{Status: api.Existing}) {
 		untouched += " (counted under `--gaps all`)"
 	}
-	add(gaps[result.Existing], "older gap", untouched)
-	add(gaps[result.Excepted], "excepted gap", "")
-	if i := slices.IndexFunc(r.Findings, func(f result.Finding) bool { return f.Status == result.Existing }); i >= 0 {
+	add(gaps[api.Existing], "older gap", untouched)
+	add(gaps[api.Excepted], "excepted gap", "")
+	if i := slices.IndexFunc(r.Findings, func(f api.Finding) bool { return f.Status == api.Existing }); i >= 0 {
 		add(r.Summary.Existing, "existing finding", fmt.Sprintf(" (at worst %s)", r.Findings[i].Severity))
 	}
 	if !showsExcepted {
-		states := map[result.ExceptionState]int{}
+		states := map[api.ExceptionState]int{}
 		for i := range r.Exceptions {
 			states[r.Exceptions[i].State]++
 		}
 		add(r.Summary.Excepted, "excepted finding", "")
-		add(states[result.Expired], "expired exception", "")
-		add(states[result.Unused], "unused exception", "")
+		add(states[api.Expired], "expired exception", "")
+		add(states[api.Unused], "unused exception", "")
 	}
 	add(len(idleExpectations(r, false)), "unused or expired entry", " of expected")
 	add(len(r.Notes)-len(newNotes(r)), "older note", "")
 	return left
 }
 
-func newNotes(r *result.Report) []string {
+func newNotes(r *api.Report) []string {
 	return slices.DeleteFunc(slices.Clone(r.Notes), func(note string) bool { return slices.Contains(r.BaseNotes, note) })
 }

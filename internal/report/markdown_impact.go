@@ -5,14 +5,14 @@ import (
 	"math"
 	"time"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
 const checkbox = "- [ ] "
 
 // impact writes a checklist for a ticket. It is never cut, since a Secret that is left out is not rotated.
-func (p *page) impact(d *result.Impact) {
+func (p *page) impact(d *api.Impact) {
 	const whole = math.MaxInt
 	p.line("## Compromise of ", code(d.Target))
 	p.line("\n", prose(impactHeadline(d)), " This is ", code(d.Source), " as of ", d.Time.Format(time.RFC3339), ".")
@@ -40,11 +40,11 @@ func (p *page) impact(d *result.Impact) {
 	}
 }
 
-func taskItem(t *result.Task) string {
+func taskItem(t *api.Task) string {
 	return checkbox + joined(": ", code(t.Object.String()), prose(t.Text)) + commandItems(t.Commands)
 }
 
-func consumerItem(r *result.Restart) string {
+func consumerItem(r *api.Restart) string {
 	return code(r.Object.String()) + " uses " + codes(scopeNames(r.Secrets), mostOnPage) + "."
 }
 
@@ -56,7 +56,7 @@ func commandItems(commands []string) string {
 	return items
 }
 
-func exposedItem(e *result.Exposed) string {
+func exposedItem(e *api.Exposed) string {
 	item := checkbox + joined(", ", code(e.Scope().String()), prose(e.Type), joined(" ", ifSet(e.Owner, "owner"), code(e.Owner)), string(e.Level))
 	if e.Evidence != "" {
 		item += detail + joined(": ", "**"+english.Capital(evidenceWords[e.Evidence])+"**", prose(e.Because))

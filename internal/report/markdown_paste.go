@@ -5,16 +5,16 @@ import (
 	"strconv"
 	"strings"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
 // A longer list is no longer read before it is pasted, and would push other causes out of the comment.
 const longestPaste = 8000
 
 // exceptionsFor is what it takes for an entry to stop failing the gate.
-func exceptionsFor(r *result.Report, e entry) []result.Exception {
-	var all []result.Exception
+func exceptionsFor(r *api.Report, e entry) []api.Exception {
+	var all []api.Exception
 	for _, f := range e {
 		if r.Blocks(f) {
 			all = append(all, f.ExceptionFor())
@@ -25,7 +25,7 @@ func exceptionsFor(r *result.Report, e entry) []result.Exception {
 }
 
 // toPaste is a sentence and a block of settings, whose lines have that indent.
-func toPaste(sentence string, exceptions []result.Exception, indent string) string {
+func toPaste(sentence string, exceptions []api.Exception, indent string) string {
 	lines := []string{sentence, "```yaml", "exceptions:"}
 	size := 0
 	for i := range exceptions {
@@ -42,7 +42,7 @@ func toPaste(sentence string, exceptions []result.Exception, indent string) stri
 }
 
 // exceptionYAML is one line. Go's escapes are YAML's too, so no name can end its string, its line or the block.
-func exceptionYAML(e *result.Exception) string {
+func exceptionYAML(e *api.Exception) string {
 	var fields []string
 	add := func(key, value string) {
 		if value != "" {

@@ -4,11 +4,11 @@ import (
 	"iter"
 	"slices"
 
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
 )
 
 // namesIn yields the names of a document that may hold spaces: those of people, groups, roles, bindings and files.
-func namesIn(doc result.Document) iter.Seq[string] {
+func namesIn(doc api.Document) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		more := true
 		add := func(names ...string) {
@@ -16,7 +16,7 @@ func namesIn(doc result.Document) iter.Seq[string] {
 				more = more && yield(name)
 			}
 		}
-		for path := range result.Chains(doc) {
+		for path := range api.Chains(doc) {
 			for i := range path {
 				add(path[i].Actor.Name, path[i].Becomes.Name)
 				for _, right := range path[i].Rights() {
@@ -24,9 +24,9 @@ func namesIn(doc result.Document) iter.Seq[string] {
 				}
 			}
 		}
-		var entries []result.Access
+		var entries []api.Access
 		switch d := doc.(type) {
-		case *result.Report:
+		case *api.Report:
 			entries = slices.Concat(d.Gained, d.Lost)
 			for i := range d.Findings {
 				f := &d.Findings[i]
@@ -37,23 +37,23 @@ func namesIn(doc result.Document) iter.Seq[string] {
 					}
 				}
 			}
-		case *result.AccessList:
+		case *api.AccessList:
 			entries = d.Access
 			add(d.Subject.Name)
 			add(d.Groups...)
-		case *result.Review:
+		case *api.Review:
 			entries = slices.Concat(d.Access, d.Lost)
-		case *result.Explanation:
+		case *api.Explanation:
 			add(d.Subject.Name)
-		case *result.Activity:
+		case *api.Activity:
 			for _, deed := range slices.Concat(d.Reads, d.Steps, d.Denied) {
 				add(deed.Subject.Name, deed.By.Name)
 			}
-		case *result.Verification:
+		case *api.Verification:
 			for i := range d.Disagreements {
 				add(d.Disagreements[i].Subject.Name)
 			}
-		case *result.Plan:
+		case *api.Plan:
 			for i := range d.Changes {
 				add(d.Changes[i].Object.Name, d.Changes[i].Location.File)
 				for _, subject := range d.Changes[i].Affects {

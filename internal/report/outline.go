@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
 )
 
 // An outline is the order in which every format for people tells a report's findings:
@@ -15,17 +15,17 @@ import (
 // It changes no severity and drops no finding.
 
 // entry is the findings of one cause. The first is the lead, whose chain and fix are shown.
-type entry []*result.Finding
+type entry []*api.Finding
 
-func (e entry) lead() *result.Finding { return e[0] }
+func (e entry) lead() *api.Finding { return e[0] }
 
 // distinct leaves out the findings that repeat an earlier one in another cluster.
 func (e entry) distinct() entry {
 	if e.lead().Cluster == "" {
 		return e
 	}
-	seen := map[result.Twin]bool{}
-	return slices.DeleteFunc(slices.Clone(e), func(f *result.Finding) bool {
+	seen := map[api.Twin]bool{}
+	return slices.DeleteFunc(slices.Clone(e), func(f *api.Finding) bool {
 		repeats := seen[f.Twin()]
 		seen[f.Twin()] = true
 		return repeats
@@ -33,14 +33,14 @@ func (e entry) distinct() entry {
 }
 
 // twins lists the entry's findings that are one of them in any cluster.
-func (e entry) twins(f *result.Finding) entry {
+func (e entry) twins(f *api.Finding) entry {
 	twin := f.Twin()
-	return slices.DeleteFunc(slices.Clone(e), func(other *result.Finding) bool { return other.Subject != f.Subject || other.Twin() != twin })
+	return slices.DeleteFunc(slices.Clone(e), func(other *api.Finding) bool { return other.Subject != f.Subject || other.Twin() != twin })
 }
 
 // hasExceptions reports whether some finding but the lead has an exception, whose reason a list of names would hide.
 func (e entry) hasExceptions() bool {
-	return slices.ContainsFunc(e.distinct()[1:], func(f *result.Finding) bool { return f.Exception != nil })
+	return slices.ContainsFunc(e.distinct()[1:], func(f *api.Finding) bool { return f.Exception != nil })
 }
 
 // section is the entries whose leads have one rule and severity.
@@ -52,16 +52,16 @@ type section struct {
 	folded bool
 }
 
-func (s *section) lead() *result.Finding { return s.entries[0].lead() }
+func (s *section) lead() *api.Finding { return s.entries[0].lead() }
 
-func (s *section) findings() []*result.Finding { return slices.Concat(s.entries...) }
+func (s *section) findings() []*api.Finding { return slices.Concat(s.entries...) }
 
 // outline arranges the findings of one status, worst first and then the most surprising. With fold, stock findings become one section.
-func outline(r *result.Report, status result.Status, fold bool) []section {
+func outline(r *api.Report, status api.Status, fold bool) []section {
 	// What a change brings is for its reviewer to see, even if it is a stock install.
-	news := status == result.New && (compares(r) || r.IsGate())
-	isStock := func(f *result.Finding) bool { return f.Addon != "" && !news }
-	var listed, folded []*result.Finding
+	news := status == api.New && (compares(r) || r.IsGate())
+	isStock := func(f *api.Finding) bool { return f.Addon != "" && !news }
+	var listed, folded []*api.Finding
 	for i := range r.Findings {
 		switch f := &r.Findings[i]; {
 		case f.Status != status:
@@ -80,7 +80,7 @@ func outline(r *result.Report, status result.Status, fold bool) []section {
 }
 
 // byCause never puts a stock account in one entry with another subject, whom it would hide.
-func byCause(findings []*result.Finding) []entry {
+func byCause(findings []*api.Finding) []entry {
 	type key struct {
 		cause string
 		stock bool
@@ -104,14 +104,14 @@ func byCause(findings []*result.Finding) []entry {
 }
 
 // leadFirst prefers the worst finding, and then the one nearest to the cause, whose fix is the fix of them all.
-func leadFirst(a, b *result.Finding) int {
+func leadFirst(a, b *api.Finding) int {
 	return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), len(a.Path)-len(b.Path), int(audienceOf(a))-int(audienceOf(b)))
 }
 
 // byRule places each section where its first entry stood.
-func byRule(entries []entry, isStock func(*result.Finding) bool) []section {
+func byRule(entries []entry, isStock func(*api.Finding) bool) []section {
 	type key struct {
-		severity result.Severity
+		severity api.Severity
 		rule     string
 		stock    bool
 	}
@@ -131,8 +131,8 @@ func byRule(entries []entry, isStock func(*result.Finding) bool) []section {
 }
 
 // inOrder lists the findings of one status as the outline has them.
-func inOrder(r *result.Report, status result.Status) []*result.Finding {
-	var all []*result.Finding
+func inOrder(r *api.Report, status api.Status) []*api.Finding {
+	var all []*api.Finding
 	for _, s := range outline(r, status, false) {
 		all = append(all, s.findings()...)
 	}
@@ -140,11 +140,11 @@ func inOrder(r *result.Report, status result.Status) []*result.Finding {
 }
 
 // runs cuts findings into runs of one severity and rule, worst first.
-func runs(findings []*result.Finding) [][]*result.Finding {
-	order := func(a, b *result.Finding) int {
+func runs(findings []*api.Finding) [][]*api.Finding {
+	order := func(a, b *api.Finding) int {
 		return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), cmp.Compare(a.Rule, b.Rule))
 	}
-	var all [][]*result.Finding
+	var all [][]*api.Finding
 	for _, f := range slices.SortedStableFunc(slices.Values(findings), order) {
 		if len(all) == 0 || order(all[len(all)-1][0], f) != 0 {
 			all = append(all, nil)

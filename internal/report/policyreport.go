@@ -11,9 +11,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
 )
 
 const toolName = "secret-audit"
@@ -40,7 +40,7 @@ type policyResult struct {
 	Policy     string            `json:"policy"`
 	Rule       string            `json:"rule"`
 	Category   string            `json:"category"`
-	Severity   result.Severity   `json:"severity,omitempty"`
+	Severity   api.Severity      `json:"severity,omitempty"`
 	Result     string            `json:"result"`
 	Scored     bool              `json:"scored"`
 	Message    string            `json:"message"`
@@ -62,19 +62,19 @@ type objectReference struct {
 }
 
 // writePolicyReports writes the reports of each namespace that has findings, and always one for the cluster.
-func writePolicyReports(w io.Writer, r *result.Report, _ Options) error {
+func writePolicyReports(w io.Writer, r *api.Report, _ Options) error {
 	results := map[string][]policyResult{"": nil}
 	base := policyResult{Source: toolName, Category: "Secrets", Timestamp: policyTime{Seconds: r.Time.Unix()}}
 	for i := range r.Findings {
-		if f := &r.Findings[i]; f.Status != result.Resolved {
+		if f := &r.Findings[i]; f.Status != api.Resolved {
 			results[reportNamespace(f)] = append(results[reportNamespace(f)], findingResult(base, f))
 		}
 	}
 	for i := range r.Gaps {
 		gap := base
-		gap.Policy, gap.Rule, gap.Result = result.GapRule, result.GapRule, "error"
+		gap.Policy, gap.Rule, gap.Result = api.GapRule, api.GapRule, "error"
 		gap.Message = clip("Not seen: " + Printable(gapText(&r.Gaps[i])))
-		if r.Gaps[i].Status == result.Excepted {
+		if r.Gaps[i].Status == api.Excepted {
 			gap.Result = "skip"
 		}
 		results[""] = append(results[""], gap)
@@ -93,21 +93,21 @@ func writePolicyReports(w io.Writer, r *result.Report, _ Options) error {
 }
 
 // reportNamespace is empty for a finding whose namespace cannot be in the cluster that takes the reports.
-func reportNamespace(f *result.Finding) string {
+func reportNamespace(f *api.Finding) string {
 	if f.Cluster != "" || len(validation.IsDNS1123Label(f.Object.Namespace)) > 0 {
 		return ""
 	}
 	return f.Object.Namespace
 }
 
-func findingResult(r policyResult, f *result.Finding) policyResult {
+func findingResult(r policyResult, f *api.Finding) policyResult {
 	r.Policy, r.Rule, r.Severity = f.Rule, f.Rule, f.Severity
 	r.Message = clip(Printable(findingText(f)))
 	r.Resources = []objectReference{referenceTo(f.Object)}
 	switch {
-	case f.Status == result.Excepted:
+	case f.Status == api.Excepted:
 		r.Result = "skip"
-	case f.Severity.AtLeast(result.Medium):
+	case f.Severity.AtLeast(api.Medium):
 		r.Result, r.Scored = "fail", true
 	default:
 		r.Result = "warn"

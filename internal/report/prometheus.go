@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
 )
 
 // gauge is one metric, with a value for each set of labels as it is written.
@@ -35,7 +35,7 @@ func (g *gauge) add(n int64, labels ...string) {
 }
 
 // writePrometheus writes the text format. It has no timestamps, which the textfile collector and the Pushgateway refuse.
-func writePrometheus(w io.Writer, r *result.Report, _ Options) error {
+func writePrometheus(w io.Writer, r *api.Report, _ Options) error {
 	var all []*gauge
 	declare := func(name, help string) *gauge {
 		all = append(all, &gauge{name: "secret_audit_" + name, help: help, series: map[string]int64{}})
@@ -49,11 +49,11 @@ func writePrometheus(w io.Writer, r *result.Report, _ Options) error {
 	ran := declare("last_run_timestamp_seconds", "When the audit last ran to its end.")
 	clusters := r.Clusters
 	if !r.IsFleet() {
-		clusters = []result.ClusterSummary{{Summary: r.Summary}}
+		clusters = []api.ClusterSummary{{Summary: r.Summary}}
 	}
 	// A series that is there at zero tells a quiet night from a missing report.
 	for _, c := range clusters {
-		for _, severity := range result.Severities {
+		for _, severity := range api.Severities {
 			news.add(0, "cluster", c.Name, "severity", string(severity))
 		}
 		gaps.add(0, "cluster", c.Name)
@@ -71,15 +71,15 @@ func writePrometheus(w io.Writer, r *result.Report, _ Options) error {
 		switch {
 		case f.Open():
 			findings.add(1, labels...)
-		case f.Status == result.Excepted:
+		case f.Status == api.Excepted:
 			excepted.add(1, labels...)
 		}
-		if f.Status == result.New {
+		if f.Status == api.New {
 			news.add(1, "cluster", f.Cluster, "severity", string(f.Severity))
 		}
 	}
 	for i := range r.Gaps {
-		if g := &r.Gaps[i]; g.Status != result.Excepted {
+		if g := &r.Gaps[i]; g.Status != api.Excepted {
 			gaps.add(1, "cluster", g.Cluster)
 		}
 	}

@@ -1,16 +1,16 @@
 package report
 
 import (
-	"secret-audit/internal/english"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/english"
 )
 
 // This file folds lists of access entries, as outline.go folds findings.
 
 // readers is a list of entries without those that are meant to be there.
 type readers struct {
-	entries []result.Access
+	entries []api.Access
 	// leftOut has a line for each sort of entry that was taken out.
 	leftOut []omission
 }
@@ -18,7 +18,7 @@ type readers struct {
 type omission struct{ what, flag string }
 
 // foldMeant takes out the entries of Kubernetes' own identities and of add-ons' accounts, unless they were asked for.
-func foldMeant(list *result.AccessList, options *Options) readers {
+func foldMeant(list *api.AccessList, options *Options) readers {
 	if list.Subject.Name != "" {
 		return readers{entries: list.Access}
 	}
@@ -52,21 +52,21 @@ func foldMeant(list *result.AccessList, options *Options) readers {
 }
 
 // sharedRoute is the entries of several subjects that reach the same Secrets through one setting of an add-on.
-type sharedRoute []result.Access
+type sharedRoute []api.Access
 
 // foldRoutes takes the shared routes out of some entries.
-func foldRoutes(entries []result.Access) (rest []result.Access, shared []sharedRoute) {
+func foldRoutes(entries []api.Access) (rest []api.Access, shared []sharedRoute) {
 	// Two rows are as short as the paragraph that would replace them.
 	const fewest = 3
 	type key struct {
 		cause, secrets, target string
-		level                  result.Level
+		level                  api.Level
 	}
 	keys := make([]key, len(entries))
 	sizes := map[key]int{}
 	for i := range entries {
 		a := &entries[i]
-		if through := result.OpenSetting(a.Path); through != nil && !a.Expected {
+		if through := api.OpenSetting(a.Path); through != nil && !a.Expected {
 			keys[i] = key{through.Cause, secretsText(a), a.Target, a.Level}
 			sizes[keys[i]]++
 		}
@@ -89,7 +89,7 @@ func foldRoutes(entries []result.Access) (rest []result.Access, shared []sharedR
 func (r sharedRoute) title() string {
 	a := &r[0]
 	secrets := joined(" other than ", a.Secrets.Phrase(), exceptText(a))
-	return "Through " + result.OpenSetting(a.Path).Title + ", to " + secrets + " (" + string(a.Level) + ", " + english.Count(len(r), "subject") + ")"
+	return "Through " + api.OpenSetting(a.Path).Title + ", to " + secrets + " (" + string(a.Level) + ", " + english.Count(len(r), "subject") + ")"
 }
 
 func (r sharedRoute) subjects() []string {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/result"
-	"secret-audit/internal/shell"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/shell"
 )
 
 // Options are what a format may depend on beside the document.
@@ -30,34 +30,34 @@ func (o *Options) command(words ...string) string {
 	return shell.Command(slices.Concat([]string{"kubectl", "secret-audit"}, words, o.InputFlags)...)
 }
 
-type writer func(io.Writer, result.Document, Options) error
+type writer func(io.Writer, api.Document, Options) error
 
 type format struct {
 	name  string
 	write writer
-	fits  func(result.Document) bool
+	fits  func(api.Document) bool
 }
 
-func anything(result.Document) bool { return true }
+func anything(api.Document) bool { return true }
 
-func is[T result.Document](doc result.Document) bool {
+func is[T api.Document](doc api.Document) bool {
 	_, ok := doc.(T)
 	return ok
 }
 
-func oneOf(tests ...func(result.Document) bool) func(result.Document) bool {
-	return func(doc result.Document) bool {
-		return slices.ContainsFunc(tests, func(fits func(result.Document) bool) bool { return fits(doc) })
+func oneOf(tests ...func(api.Document) bool) func(api.Document) bool {
+	return func(doc api.Document) bool {
+		return slices.ContainsFunc(tests, func(fits func(api.Document) bool) bool { return fits(doc) })
 	}
 }
 
-func hasChains(doc result.Document) bool {
-	return is[*result.AccessList](doc) || is[*result.Explanation](doc)
+func hasChains(doc api.Document) bool {
+	return is[*api.AccessList](doc) || is[*api.Explanation](doc)
 }
 
-func onReport(write func(io.Writer, *result.Report, Options) error) writer {
-	return func(w io.Writer, doc result.Document, options Options) error {
-		r, _ := doc.(*result.Report) // fits has checked it.
+func onReport(write func(io.Writer, *api.Report, Options) error) writer {
+	return func(w io.Writer, doc api.Document, options Options) error {
+		r, _ := doc.(*api.Report) // fits has checked it.
 		return write(w, r, options)
 	}
 }
@@ -67,21 +67,21 @@ var formats = []format{
 	{"wide", writeTable(true), anything},
 	{"json", writeJSON, anything},
 	{"yaml", writeYAML, anything},
-	{"csv", writeCSV, oneOf(is[*result.Report], hasChains, is[*result.Review], is[*result.Impact], is[*result.Activity])},
-	{"markdown", writeMarkdown, oneOf(is[*result.Report], hasChains, is[*result.Review], is[*result.Impact], is[*result.Activity], is[*result.Catalogue])},
-	{"html", onReport(writeHTML), is[*result.Report]},
-	{"html", writeReviewHTML, is[*result.Review]},
-	{"sarif", onReport(writeSARIF), is[*result.Report]},
-	{"junit", onReport(writeJUnit), is[*result.Report]},
-	{"gitlab", onReport(writeGitLab), is[*result.Report]},
-	{"policyreport", onReport(writePolicyReports), is[*result.Report]},
-	{"prometheus", onReport(writePrometheus), is[*result.Report]},
+	{"csv", writeCSV, oneOf(is[*api.Report], hasChains, is[*api.Review], is[*api.Impact], is[*api.Activity])},
+	{"markdown", writeMarkdown, oneOf(is[*api.Report], hasChains, is[*api.Review], is[*api.Impact], is[*api.Activity], is[*api.Catalogue])},
+	{"html", onReport(writeHTML), is[*api.Report]},
+	{"html", writeReviewHTML, is[*api.Review]},
+	{"sarif", onReport(writeSARIF), is[*api.Report]},
+	{"junit", onReport(writeJUnit), is[*api.Report]},
+	{"gitlab", onReport(writeGitLab), is[*api.Report]},
+	{"policyreport", onReport(writePolicyReports), is[*api.Report]},
+	{"prometheus", onReport(writePrometheus), is[*api.Report]},
 	{"dot", writeDot, hasChains},
 	{"mermaid", writeMermaid, hasChains},
 }
 
 // Formats names the formats that make sense for a document of that type.
-func Formats(doc result.Document) []string {
+func Formats(doc api.Document) []string {
 	var names []string
 	for _, f := range formats {
 		if f.fits(doc) {
@@ -92,7 +92,7 @@ func Formats(doc result.Document) []string {
 }
 
 // Write writes a document.
-func Write(w io.Writer, name string, doc result.Document, options Options) error {
+func Write(w io.Writer, name string, doc api.Document, options Options) error {
 	for _, f := range formats {
 		if f.name == name && f.fits(doc) {
 			return f.write(w, gathered(doc, name, &options), options)
@@ -101,10 +101,10 @@ func Write(w io.Writer, name string, doc result.Document, options Options) error
 	return fmt.Errorf("the format must be one of %s", strings.Join(Formats(doc), ", "))
 }
 
-func entriesOf(doc result.Document) []result.Access {
-	if list, ok := doc.(*result.AccessList); ok {
+func entriesOf(doc api.Document) []api.Access {
+	if list, ok := doc.(*api.AccessList); ok {
 		return list.Access
 	}
-	explanation, _ := doc.(*result.Explanation)
+	explanation, _ := doc.(*api.Explanation)
 	return explanation.Access
 }

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 // This file arranges a review for people to read. The table, Markdown and HTML all show this one arrangement.
@@ -14,7 +14,7 @@ import (
 const reviewTitle = "Access review of Kubernetes Secrets"
 
 type reviewLayout struct {
-	*result.Review
+	*api.Review
 	Facts   []reviewFact
 	Summary []string
 	// Parts are what somebody signs: the cluster-wide readers, and then each owner's namespaces.
@@ -38,7 +38,7 @@ type reviewPart struct {
 }
 
 type reviewRow struct {
-	*result.Access
+	*api.Access
 	// Change is gained, lost or empty.
 	Change string
 	// People are a group's members, on its first row in a table.
@@ -68,11 +68,11 @@ func (r reviewRow) Grant() string {
 }
 
 // reviewRows has a row for each entry: the unexpected first, and then the direct.
-func reviewRows(r *result.Review) []reviewRow {
+func reviewRows(r *api.Review) []reviewRow {
 	type key struct {
 		subject ident.Subject
 		secrets ident.Scope
-		level   result.Level
+		level   api.Level
 	}
 	changes := map[key]string{}
 	for _, a := range r.Gained {
@@ -86,7 +86,7 @@ func reviewRows(r *result.Review) []reviewRow {
 	return sortedRows(rows)
 }
 
-func changedRows(entries []result.Access, change string) []reviewRow {
+func changedRows(entries []api.Access, change string) []reviewRow {
 	rows := make([]reviewRow, len(entries))
 	for i := range entries {
 		rows[i] = reviewRow{Access: &entries[i], Change: change}
@@ -101,7 +101,7 @@ func sortedRows(rows []reviewRow) []reviewRow {
 	return rows
 }
 
-func layOutReview(r *result.Review, options *Options) *reviewLayout {
+func layOutReview(r *api.Review, options *Options) *reviewLayout {
 	var shown, folded []reviewRow
 	for _, row := range reviewRows(r) {
 		if row.Builtin && !options.Builtin || row.Addon != "" && !options.Addons {
@@ -120,7 +120,7 @@ func layOutReview(r *result.Review, options *Options) *reviewLayout {
 }
 
 // reviewParts puts the owners with unexpected access first, and the namespaces that have no owner last.
-func reviewParts(r *result.Review, rows []reviewRow) []*reviewPart {
+func reviewParts(r *api.Review, rows []reviewRow) []*reviewPart {
 	wide := &reviewPart{Title: "Cluster-wide readers"}
 	byOwner := map[string]*reviewPart{}
 	byNamespace := map[string]*reviewPart{ident.Any: wide}

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 // reviewCSV has a row for each entry, and then one for each that is lost. Each says what it is of, since sheets get split by owner.
-func reviewCSV(r *result.Review, write func(cells ...string)) {
+func reviewCSV(r *api.Review, write func(cells ...string)) {
 	owners := map[string]string{ident.Any: "(cluster-wide)"}
 	for _, ns := range r.Namespaces {
 		owners[ns.Name] = ns.Owner

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/english"
 )
 
 const (
@@ -26,7 +26,7 @@ type foldedReaders struct {
 	Unexpected bool
 }
 
-func foldReaders(h *result.Header, rows []reviewRow) []foldedReaders {
+func foldReaders(h *api.Header, rows []reviewRow) []foldedReaders {
 	type key struct {
 		addon, verdict string
 		everything     bool

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
 	"secret-audit/reports"
 )
 
@@ -18,8 +18,8 @@ type reviewPage struct {
 	Policy                           string
 }
 
-func writeReviewHTML(w io.Writer, doc result.Document, options Options) error {
-	r, _ := doc.(*result.Review) // fits has checked it.
+func writeReviewHTML(w io.Writer, doc api.Document, options Options) error {
+	r, _ := doc.(*api.Review) // fits has checked it.
 	layout, err := template.New("review").Funcs(template.FuncMap{
 		"text": Printable, "chain": chainText, "secrets": secretsText, "spans": spans,
 	}).Parse(reports.ReviewPage)

@@ -4,11 +4,11 @@ import (
 	"strconv"
 	"strings"
 
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
 )
 
 // review is a document and not a comment, so it keeps to no limit.
-func (p *page) review(r *result.Review, options *Options) {
+func (p *page) review(r *api.Review, options *Options) {
 	l := layOutReview(r, options)
 	p.line("# ", reviewTitle, "\n")
 	for _, fact := range l.Facts {

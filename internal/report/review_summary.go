@@ -5,14 +5,14 @@ import (
 	"slices"
 	"time"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/english"
 )
 
 // This file has the words with which a review opens.
 
-func reviewFacts(r *result.Review) []reviewFact {
+func reviewFacts(r *api.Review) []reviewFact {
 	chosen := "all that the input names"
 	switch {
 	case r.Selector != "":
@@ -35,7 +35,7 @@ func reviewFacts(r *result.Review) []reviewFact {
 	return slices.DeleteFunc(facts, func(f reviewFact) bool { return f.Value == "" })
 }
 
-func reviewSummary(r *result.Review, shown, folded []reviewRow) []string {
+func reviewSummary(r *api.Review, shown, folded []reviewRow) []string {
 	count := func(rows []reviewRow, keep func(reviewRow) bool) int {
 		return len(rowSubjects(slices.DeleteFunc(slices.Clone(rows), func(row reviewRow) bool { return !keep(row) })))
 	}
@@ -86,7 +86,7 @@ func rowSubjects(rows []reviewRow) []ident.Subject {
 	return slices.Compact(subjects)
 }
 
-func reviewChangeLines(r *result.Review) []string {
+func reviewChangeLines(r *api.Review) []string {
 	lines := []string{english.Capital(english.Count(len(r.Gained), "entry")) + " gained, and " + english.Count(len(r.Lost), "entry") + " lost."}
 	if !r.Complete {
 		lines[0] += " Other changes may lie in what was not seen."

@@ -3,11 +3,11 @@ package report
 import (
 	"strings"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
-func (s *screen) review(r *result.Review) {
+func (s *screen) review(r *api.Review) {
 	l := layOutReview(r, &s.Options)
 	s.say(bold, "", reviewTitle)
 	var facts [][]cell

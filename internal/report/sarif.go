@@ -6,9 +6,9 @@ import (
 	"net/url"
 	"strings"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/english"
 )
 
 // These types are our own since go-sarif nests a rule's properties one level too deep
@@ -92,11 +92,11 @@ const (
 	longestDescription = 1024
 )
 
-var sarifGrades = map[result.Severity]struct{ level, score string }{
-	result.Critical: {"error", "9.5"}, result.High: {"error", "8.0"}, result.Medium: {"warning", "5.5"}, result.Low: {"note", "3.0"}, result.Info: {"note", "0.5"},
+var sarifGrades = map[api.Severity]struct{ level, score string }{
+	api.Critical: {"error", "9.5"}, api.High: {"error", "8.0"}, api.Medium: {"warning", "5.5"}, api.Low: {"note", "3.0"}, api.Info: {"note", "0.5"},
 }
 
-func writeSARIF(w io.Writer, r *result.Report, options Options) error {
+func writeSARIF(w io.Writer, r *api.Report, options Options) error {
 	var run sarifRun
 	driver, invocation := &run.Tool.Driver, &run.Invocations[0]
 	driver.Name = "kubectl secret-audit"
@@ -143,7 +143,7 @@ var sarifEscapes = strings.NewReplacer("[", `\[`, "]", `\]`)
 
 func sarifMessage(text string) sarifText { return sarifText{sarifEscapes.Replace(Printable(text))} }
 
-func sarifRuleOf(rule result.Rule) sarifRule {
+func sarifRuleOf(rule api.Rule) sarifRule {
 	short := func(text string) sarifText {
 		runes := []rune(text)
 		return sarifText{string(runes[:min(len(runes), longestDescription)])}
@@ -155,13 +155,13 @@ func sarifRuleOf(rule result.Rule) sarifRule {
 	return out
 }
 
-func sarifResultOf(r *result.Report, f *result.Finding, ruleIndex int, options Options) sarifResult {
+func sarifResultOf(r *api.Report, f *api.Finding, ruleIndex int, options Options) sarifResult {
 	out := sarifResult{
 		Rule: f.Rule, RuleIndex: ruleIndex, Level: sarifGrades[f.Severity].level, Message: sarifMessage(findingText(f) + " Fix: " + f.Fix),
 		Locations: []sarifLocation{sarifLocationOf(f.Location, f.Object, options)}, Fingerprints: map[string]string{"primaryLocationLineHash": f.Fingerprint + ":1"},
 	}
 	if compares(r) {
-		out.Baseline = map[result.Status]string{result.New: "new", result.Existing: "unchanged"}[f.Status]
+		out.Baseline = map[api.Status]string{api.New: "new", api.Existing: "unchanged"}[f.Status]
 	}
 	var flow sarifFlow
 	for i := range f.Path {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
 // screen writes for a terminal. All text passes through Printable on its way.
@@ -34,9 +34,9 @@ const (
 )
 
 var styles = map[string]style{
-	string(result.Critical): "1;35", string(result.High): red, string(result.Medium): yellow, string(result.Low): cyan, string(result.Info): faint,
-	string(result.Direct): red, string(result.Indirect): yellow, string(result.Conditional): cyan,
-	string(result.Fail): red, string(result.Incomplete): yellow, string(result.Pass): green, "": bold,
+	string(api.Critical): "1;35", string(api.High): red, string(api.Medium): yellow, string(api.Low): cyan, string(api.Info): faint,
+	string(api.Direct): red, string(api.Indirect): yellow, string(api.Conditional): cyan,
+	string(api.Fail): red, string(api.Incomplete): yellow, string(api.Pass): green, "": bold,
 }
 
 func (s *screen) paint(st style, text string) string {
@@ -76,37 +76,37 @@ func (s *screen) room(taken int) int {
 }
 
 func writeTable(wide bool) writer {
-	return func(w io.Writer, doc result.Document, options Options) error {
+	return func(w io.Writer, doc api.Document, options Options) error {
 		s := &screen{Options: options, wrapper: newWrapper(doc), out: w, wide: wide}
 		switch d := doc.(type) {
-		case *result.Report:
+		case *api.Report:
 			s.report(d)
 			return s.err
-		case *result.AccessList:
+		case *api.AccessList:
 			s.accessList(d)
-		case *result.Review:
+		case *api.Review:
 			s.review(d)
-		case *result.Explanation:
+		case *api.Explanation:
 			s.explanation(d)
-		case *result.Verification:
+		case *api.Verification:
 			s.verification(d)
-		case *result.Plan:
+		case *api.Plan:
 			s.plan(d)
-		case *result.Draft:
+		case *api.Draft:
 			s.draft(d)
-		case *result.Impact:
+		case *api.Impact:
 			s.impact(d)
-		case *result.Activity:
+		case *api.Activity:
 			s.activity(d)
-		case *result.Catalogue:
+		case *api.Catalogue:
 			s.catalogue(d)
-		case *result.TestRun:
+		case *api.TestRun:
 			s.testRun(d)
-		case *result.RuleInputs:
+		case *api.RuleInputs:
 			return writeJSON(w, d, options)
-		case *result.Saved:
+		case *api.Saved:
 			s.say(plain, "", "Saved "+english.Count(d.Objects, "object")+" of "+d.Source+" to "+d.File+", without values.")
-		case *result.Version:
+		case *api.Version:
 			s.say(plain, "", "kubectl secret-audit "+d.Version+" ("+d.GoVersion+", "+d.Platform+")")
 		}
 		s.gaps(doc)
@@ -115,7 +115,7 @@ func writeTable(wide bool) writer {
 	}
 }
 
-func (s *screen) gaps(doc result.Document) {
+func (s *screen) gaps(doc api.Document) {
 	const folded = 10
 	gaps, all := doc.Head().Gaps, s.All || s.wide
 	if len(gaps) > 0 {
@@ -132,7 +132,7 @@ func (s *screen) gaps(doc result.Document) {
 	}
 }
 
-func (s *screen) notes(h *result.Header) {
+func (s *screen) notes(h *api.Header) {
 	if len(h.Notes) > 0 {
 		s.blank()
 	}

@@ -9,12 +9,12 @@ import (
 	"strconv"
 	"strings"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
 // WriteSettings writes a draft as the settings file. expected comes last, so that an entry can be added at the end.
-func WriteSettings(w io.Writer, d *result.Draft) error {
+func WriteSettings(w io.Writer, d *api.Draft) error {
 	f := settingsFile{screen{Options: Options{Width: 118}, wrapper: newWrapper(d), out: w}}
 	f.comment("", "Settings of kubectl secret-audit. Its init wrote the first version, and they are yours to edit.")
 	f.blank()
@@ -35,7 +35,7 @@ type settingsFile struct{ screen }
 
 func (f *settingsFile) comment(indent, text string) { f.hang(plain, indent+"# ", indent+"# ", text) }
 
-func (f *settingsFile) owners(d *result.Draft) {
+func (f *settingsFile) owners(d *api.Draft) {
 	switch {
 	case d.OwnerLabel != "":
 		f.comment("", "This label of a Namespace names its owner.")
@@ -49,7 +49,7 @@ func (f *settingsFile) owners(d *result.Draft) {
 	}
 }
 
-func (f *settingsFile) accepted(entries []result.Expectation) {
+func (f *settingsFile) accepted(entries []api.Expectation) {
 	for i := range entries {
 		e := &entries[i]
 		switch {
@@ -73,15 +73,15 @@ func (f *settingsFile) accepted(entries []result.Expectation) {
 	}
 }
 
-var surpriseTitles = map[result.Surprise]string{
-	result.SurpriseEveryone:    "Open to everyone",
-	result.SurpriseSetting:     "Opened by a setting of an add-on",
-	result.SurpriseClusterWide: "The whole cluster, or kube-system",
-	result.SurpriseOtherOwner:  "Into another owner's namespace",
-	result.SurpriseUnusual:     "Outside the teams' patterns",
+var surpriseTitles = map[api.Surprise]string{
+	api.SurpriseEveryone:    "Open to everyone",
+	api.SurpriseSetting:     "Opened by a setting of an add-on",
+	api.SurpriseClusterWide: "The whole cluster, or kube-system",
+	api.SurpriseOtherOwner:  "Into another owner's namespace",
+	api.SurpriseUnusual:     "Outside the teams' patterns",
 }
 
-func (f *settingsFile) undecided(items []result.Undecided) {
+func (f *settingsFile) undecided(items []api.Undecided) {
 	// More would bury the entries above, and the scan lists them anyway.
 	const mostListed = 25
 	if len(items) == 0 {
@@ -101,7 +101,7 @@ func (f *settingsFile) undecided(items []result.Undecided) {
 			continue
 		}
 		f.comment(gutter, undecidedText(item))
-		entry := result.Expectation{Subjects: item.Subjects, Secrets: item.Secrets, Reason: cmp.Or(item.Finding.Object.String(), "it") + " is meant"}
+		entry := api.Expectation{Subjects: item.Subjects, Secrets: item.Secrets, Reason: cmp.Or(item.Finding.Object.String(), "it") + " is meant"}
 		f.raw(gutter + "# - {" + strings.Join(entryFields(&entry), ", ") + "}")
 	}
 	if len(items) > mostListed {
@@ -111,11 +111,11 @@ func (f *settingsFile) undecided(items []result.Undecided) {
 }
 
 // adviceInstead is for the access that gets no line to uncomment.
-func adviceInstead(item *result.Undecided) string {
+func adviceInstead(item *api.Undecided) string {
 	switch {
-	case item.Why == result.SurpriseSetting:
-		return result.OpenSetting(item.Finding.Path).Fix
-	case item.Why == result.SurpriseEveryone:
+	case item.Why == api.SurpriseSetting:
+		return api.OpenSetting(item.Finding.Path).Fix
+	case item.Why == api.SurpriseEveryone:
 		return "Bind those who need it by name."
 	case strings.ContainsAny(strings.ReplaceAll(item.Subjects[0], "{{", ""), "*{"):
 		return "An entry would take its name for a pattern."
@@ -123,14 +123,14 @@ func adviceInstead(item *result.Undecided) string {
 	return ""
 }
 
-func undecidedText(item *result.Undecided) string {
-	if item.Why == result.SurpriseSetting {
+func undecidedText(item *api.Undecided) string {
+	if item.Why == api.SurpriseSetting {
 		return english.Count(len(item.Subjects), "subject") + " reach " + item.Finding.Secrets.Phrase() + ", since " + english.List(settingsOf(item.Finding.Path))
 	}
 	return joined(". Whoever can become it has that too: ", item.Subjects[0]+" "+chainText(item.Finding.Path), english.Some(item.Followers, mostSubjects))
 }
 
-func entryFields(e *result.Expectation) []string {
+func entryFields(e *api.Expectation) []string {
 	fields := []string{
 		yamlField("addon", e.Addon),
 		yamlField("namespace", e.Namespace),

@@ -6,36 +6,36 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
 // This file has the words for add-ons' own accounts at their stock reach.
 
 const stockTitle = "Add-ons' own ServiceAccounts, with only the rights of a stock install"
 
-func addonOf(h *result.Header, name string) result.Addon {
+func addonOf(h *api.Header, name string) api.Addon {
 	for _, addon := range h.Addons {
 		if addon.Name == name {
 			addon.Title = cmp.Or(addon.Title, name)
 			return addon
 		}
 	}
-	return result.Addon{Name: name, Title: name}
+	return api.Addon{Name: name, Title: name}
 }
 
 // addonsOf describes each of some add-ons once, in the order of their titles.
-func addonsOf(h *result.Header, names []string) []result.Addon {
-	var all []result.Addon
+func addonsOf(h *api.Header, names []string) []api.Addon {
+	var all []api.Addon
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		all = append(all, addonOf(h, name))
 	}
-	key := func(a result.Addon) string { return strings.TrimPrefix(strings.ToLower(a.Title), "the ") }
-	slices.SortStableFunc(all, func(a, b result.Addon) int { return cmp.Compare(key(a), key(b)) })
+	key := func(a api.Addon) string { return strings.TrimPrefix(strings.ToLower(a.Title), "the ") }
+	slices.SortStableFunc(all, func(a, b api.Addon) int { return cmp.Compare(key(a), key(b)) })
 	return all
 }
 
-func addonsBehind(r *result.Report, findings []*result.Finding) []result.Addon {
+func addonsBehind(r *api.Report, findings []*api.Finding) []api.Addon {
 	var names []string
 	for _, f := range findings {
 		if f.Addon != "" {
@@ -45,7 +45,7 @@ func addonsBehind(r *result.Report, findings []*result.Finding) []result.Addon {
 	return addonsOf(&r.Header, names)
 }
 
-func titles(addons []result.Addon) string {
+func titles(addons []api.Addon) string {
 	names := make([]string, len(addons))
 	for i, addon := range addons {
 		names[i] = addon.Title
@@ -53,12 +53,12 @@ func titles(addons []result.Addon) string {
 	return english.List(names)
 }
 
-func narrowable(addons []result.Addon) []result.Addon {
-	return slices.DeleteFunc(slices.Clone(addons), func(a result.Addon) bool { return a.Narrow == "" })
+func narrowable(addons []api.Addon) []api.Addon {
+	return slices.DeleteFunc(slices.Clone(addons), func(a api.Addon) bool { return a.Narrow == "" })
 }
 
 // stockLines tells folded findings by rule and add-on. It names no account.
-func stockLines(r *result.Report, findings []*result.Finding) []string {
+func stockLines(r *api.Report, findings []*api.Finding) []string {
 	var lines []string
 	for _, run := range runs(findings) {
 		f := run[0]
@@ -68,7 +68,7 @@ func stockLines(r *result.Report, findings []*result.Finding) []string {
 }
 
 // narrowLine says which of the add-ons behind some findings a chart value would narrow.
-func narrowLine(r *result.Report, findings []*result.Finding) string {
+func narrowLine(r *api.Report, findings []*api.Finding) string {
 	addons := narrowable(addonsBehind(r, findings))
 	if len(addons) == 0 {
 		return ""

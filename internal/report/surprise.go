@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 // audience is whom a finding lets in, from the most surprising.
@@ -21,7 +21,7 @@ const (
 	addons
 )
 
-func audienceOf(f *result.Finding) audience {
+func audienceOf(f *api.Finding) audience {
 	switch s := f.Subject; {
 	case f.Addon != "":
 		return addons
@@ -90,7 +90,7 @@ func trueFirst(a, b bool) int {
 }
 
 func bySurprise(entries []entry) []entry {
-	surprises := make(map[*result.Finding]surprise, len(entries))
+	surprises := make(map[*api.Finding]surprise, len(entries))
 	for _, e := range entries {
 		surprises[e.lead()] = surpriseOf(e)
 	}
@@ -100,17 +100,17 @@ func bySurprise(entries []entry) []entry {
 
 // crossesNamespaces reports whether a chain leaves a namespace: that of its first right, or of its account.
 // A right in the whole cluster crosses nothing, since it says what it is.
-func crossesNamespaces(f *result.Finding) bool {
+func crossesNamespaces(f *api.Finding) bool {
 	if len(f.Path) == 0 || f.Path[0].Namespace == "" {
 		return false
 	}
 	start := cmp.Or(f.Subject.Namespace, f.Path[0].Namespace)
-	leaves := func(step result.Step) bool { return cmp.Or(step.Becomes.Namespace, start) != start }
+	leaves := func(step api.Step) bool { return cmp.Or(step.Becomes.Namespace, start) != start }
 	return f.Secrets.Namespace != start || slices.ContainsFunc(f.Path, leaves)
 }
 
 // holdsWildcard reports whether a chain starts with a rule such as cluster-admin's.
-func holdsWildcard(path []result.Step) bool {
+func holdsWildcard(path []api.Step) bool {
 	if len(path) == 0 {
 		return false
 	}

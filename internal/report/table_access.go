@@ -3,12 +3,12 @@ package report
 import (
 	"slices"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/english"
 )
 
-func (s *screen) entries(indent string, entries []result.Access, withSubject, withSecrets bool) {
+func (s *screen) entries(indent string, entries []api.Access, withSubject, withSecrets bool) {
 	columns := []struct {
 		name string
 		on   bool
@@ -34,7 +34,7 @@ func (s *screen) entries(indent string, entries []result.Access, withSubject, wi
 func membersText(members []string) string { return parenthesized(english.Some(members, 5)) }
 
 // foldRoutes leaves a row for each entry where all was asked for.
-func (s *screen) foldRoutes(entries []result.Access) ([]result.Access, []sharedRoute) {
+func (s *screen) foldRoutes(entries []api.Access) ([]api.Access, []sharedRoute) {
 	if s.All || s.wide {
 		return entries, nil
 	}
@@ -52,7 +52,7 @@ func (s *screen) sharedRoute(indent string, route sharedRoute) {
 	}
 }
 
-func (s *screen) accessList(list *result.AccessList) {
+func (s *screen) accessList(list *api.AccessList) {
 	readers := foldMeant(list, &s.Options)
 	if len(list.Groups) > 0 {
 		s.say(plain, "", "You are "+list.Subject.String()+", in "+groupsText(list.Groups)+".")
@@ -104,7 +104,7 @@ func groupsText(groups []string) string {
 }
 
 // noAccess never says "nobody" of an input that was seen in part.
-func noAccess(list *result.AccessList) string {
+func noAccess(list *api.AccessList) string {
 	secrets := "a Secret" + where(list.Secrets)
 	if list.Secrets.IsOne() {
 		secrets = list.Secrets.Phrase()
@@ -114,9 +114,9 @@ func noAccess(list *result.AccessList) string {
 		return list.Subject.String() + " can read no Secret" + where(list.Secrets) + "."
 	case ofSubject:
 		return "Whether " + list.Subject.String() + " can read " + secrets + " is unknown: nothing that was seen lets it."
-	case list.Complete && slices.ContainsFunc(list.Access, func(a result.Access) bool { return a.Addon != "" }):
+	case list.Complete && slices.ContainsFunc(list.Access, func(a api.Access) bool { return a.Addon != "" }):
 		return "Only add-ons and Kubernetes itself can read " + secrets + "."
-	case slices.ContainsFunc(list.Access, func(a result.Access) bool { return a.Addon != "" }):
+	case slices.ContainsFunc(list.Access, func(a api.Access) bool { return a.Addon != "" }):
 		return "Who else can read " + secrets + " is unknown: what was seen has only add-ons and Kubernetes itself."
 	case list.Complete:
 		return "No binding of yours lets anyone read " + secrets + "."

@@ -4,11 +4,11 @@ import (
 	"strconv"
 	"strings"
 
-	"secret-audit/internal/narrate"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/graph/narrate"
 )
 
-func (s *screen) activity(d *result.Activity) {
+func (s *screen) activity(d *api.Activity) {
 	s.say(bold, "", activityHeadline(d))
 	for _, list := range deedLists(d) {
 		if len(list.deeds) == 0 {
@@ -24,7 +24,7 @@ func (s *screen) activity(d *result.Activity) {
 	}
 }
 
-func (s *screen) deeds(deeds []result.Deed) {
+func (s *screen) deeds(deeds []api.Deed) {
 	const mostRows = 40
 	shown := len(deeds)
 	if !s.All && !s.wide {

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
-func (s *screen) draft(d *result.Draft) {
+func (s *screen) draft(d *api.Draft) {
 	s.say(bold, "", "Wrote "+d.File+".")
 	if key := joined("", d.OwnerLabel, d.OwnerAnnotation); key != "" {
 		s.say(plain, "", "The namespaces' owners are marked by "+key+": "+english.Some(d.Owners, mostSubjects)+".")
@@ -28,7 +28,7 @@ func (s *screen) draft(d *result.Draft) {
 	s.say(plain, "", line+" Read the file, commit it, and run `"+s.command("scan")+"`.")
 }
 
-func (s *screen) accepted(entries []result.Expectation) {
+func (s *screen) accepted(entries []api.Expectation) {
 	if len(entries) == 0 {
 		s.say(plain, "", "Nothing was accepted: no add-on and no team was recognised.")
 		return
@@ -52,18 +52,18 @@ func (s *screen) accepted(entries []result.Expectation) {
 	s.restInFile(len(teams) - mostShown)
 }
 
-func (s *screen) undecided(items []result.Undecided) {
+func (s *screen) undecided(items []api.Undecided) {
 	const mostNamed = 12
 	if len(items) > 0 {
 		s.blank()
 		s.say(yellow, "", "Left for you to decide, at the end of the file")
 	}
-	for _, why := range result.Surprises {
+	for _, why := range api.Surprises {
 		var names []string
 		for i := range items {
 			switch item := &items[i]; {
 			case item.Why != why:
-			case why == result.SurpriseSetting:
+			case why == api.SurpriseSetting:
 				s.say(plain, bullet, undecidedText(item))
 			default:
 				names = append(names, item.Subjects...)

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
-func (s *screen) explanation(e *result.Explanation) {
+func (s *screen) explanation(e *api.Explanation) {
 	switch {
 	case len(e.Access) == 0 && e.Complete:
 		s.say(plain, "", "There is no route from "+e.Subject.String()+" to "+e.Secrets.Phrase()+".")
@@ -27,13 +27,13 @@ func (s *screen) explanation(e *result.Explanation) {
 
 // branch is a step that some routes share.
 type branch struct {
-	step *result.Step
+	step *api.Step
 	next []*branch
 	// ends is the level of the route that ends here.
-	ends result.Level
+	ends api.Level
 }
 
-func grow(routes []result.Access) []*branch {
+func grow(routes []api.Access) []*branch {
 	root := &branch{}
 	for _, route := range routes {
 		at := root
@@ -123,7 +123,7 @@ func (s *screen) foldBranches(all []*branch) (kept []*branch, alike []string) {
 	return kept, alike
 }
 
-func stepLines(step *result.Step) []string {
+func stepLines(step *api.Step) []string {
 	var lines []string
 	for _, right := range step.Rights() {
 		lines = append(lines, joined("  ", grantText(&right), right.Location.String()))
@@ -149,7 +149,7 @@ func stepLines(step *result.Step) []string {
 	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }
 
-func settingPlace(step *result.Step) string {
+func settingPlace(step *api.Step) string {
 	if step.Parts.Through == nil {
 		return ""
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
 const (
@@ -15,23 +15,23 @@ const (
 )
 
 // findings writes the outline of each status.
-func (s *screen) findings(r *result.Report) {
-	for _, status := range []result.Status{result.New, result.Existing, result.Excepted, result.Resolved} {
-		sections := outline(r, status, !s.All && status == result.New)
-		if len(sections) > 0 && (compares(r) || status != result.New) {
+func (s *screen) findings(r *api.Report) {
+	for _, status := range []api.Status{api.New, api.Existing, api.Excepted, api.Resolved} {
+		sections := outline(r, status, !s.All && status == api.New)
+		if len(sections) > 0 && (compares(r) || status != api.New) {
 			s.blank()
 			s.say(bold, "", english.Capital(string(status))+" findings")
 		}
-		var minor []*result.Finding
+		var minor []*api.Finding
 		for i := range sections {
 			section := &sections[i]
 			f := section.lead()
 			// What matters least takes a line for each rule, unless it is the news or all there is.
-			detailed := status == result.New && (f.Severity.AtLeast(result.Medium) || compares(r) || r.Blocks(f) || len(sections) <= 2)
+			detailed := status == api.New && (f.Severity.AtLeast(api.Medium) || compares(r) || r.Blocks(f) || len(sections) <= 2)
 			switch {
 			case section.folded:
 				s.stock(r, section.findings())
-			case s.All || detailed || status == result.Resolved:
+			case s.All || detailed || status == api.Resolved:
 				s.section(r, section)
 			default:
 				minor = append(minor, section.findings()...)
@@ -44,7 +44,7 @@ func (s *screen) findings(r *result.Report) {
 	}
 }
 
-func (s *screen) tally(r *result.Report, findings []*result.Finding) {
+func (s *screen) tally(r *api.Report, findings []*api.Finding) {
 	var rows [][]cell
 	for _, run := range runs(findings) {
 		f := run[0]
@@ -57,13 +57,13 @@ func (s *screen) tally(r *result.Report, findings []*result.Finding) {
 	}
 }
 
-func (s *screen) heading(severity result.Severity, title string) {
+func (s *screen) heading(severity api.Severity, title string) {
 	s.blank()
 	s.hang(bold, s.paint(styles[string(severity)], strings.ToUpper(string(severity)))+" ", gutter, title)
 }
 
 // stock writes the one entry for all add-ons' own accounts.
-func (s *screen) stock(r *result.Report, findings []*result.Finding) {
+func (s *screen) stock(r *api.Report, findings []*api.Finding) {
 	s.heading(findings[0].Severity, fmt.Sprintf("%s (%d)", stockTitle, len(findings)))
 	for _, line := range stockLines(r, findings) {
 		s.say(plain, bullet, line)
@@ -75,9 +75,9 @@ func (s *screen) stock(r *result.Report, findings []*result.Finding) {
 	}
 }
 
-func (s *screen) chartValues(r *result.Report) {
+func (s *screen) chartValues(r *api.Report) {
 	var rows [][]cell
-	for _, addon := range narrowable(addonsBehind(r, slices.Concat(inOrder(r, result.New), inOrder(r, result.Existing)))) {
+	for _, addon := range narrowable(addonsBehind(r, slices.Concat(inOrder(r, api.New), inOrder(r, api.Existing)))) {
 		rows = append(rows, []cell{text(addon.Title), text(addon.Narrow)})
 	}
 	if len(rows) > 0 {
@@ -88,17 +88,17 @@ func (s *screen) chartValues(r *result.Report) {
 }
 
 // section writes the entries of one rule under its title.
-func (s *screen) section(r *result.Report, section *section) {
+func (s *screen) section(r *api.Report, section *section) {
 	first := section.lead()
 	shown := section.entries
 	limit := 3
-	if first.Severity.AtLeast(result.High) {
+	if first.Severity.AtLeast(api.High) {
 		limit = 5
 	}
 	if !s.All && len(shown) > limit+1 {
 		shown = shown[:limit]
 	}
-	ofRule := slices.DeleteFunc(section.findings(), func(f *result.Finding) bool { return f.Rule != first.Rule })
+	ofRule := slices.DeleteFunc(section.findings(), func(f *api.Finding) bool { return f.Rule != first.Rule })
 	title := fmt.Sprintf("%s (%d): %s", first.Rule, len(ofRule), ruleOf(r, first.Rule).Title)
 	if section.stock {
 		title += " (add-ons' own ServiceAccounts)"
@@ -108,22 +108,22 @@ func (s *screen) section(r *result.Report, section *section) {
 	ownFixes = ownFixes || s.All && slices.ContainsFunc(shown, func(e entry) bool { return e.lead().Fix != first.Fix })
 	for _, e := range shown {
 		s.entry(r, e)
-		if ownFixes && first.Status != result.Resolved {
+		if ownFixes && first.Status != api.Resolved {
 			s.say(faint, body+"Fix: ", e.lead().Fix)
 		}
 	}
-	var hidden []*result.Finding
+	var hidden []*api.Finding
 	for _, e := range section.entries[len(shown):] {
 		hidden = append(hidden, e.distinct()...)
 	}
 	s.hidden(hidden)
-	if !ownFixes && first.Status != result.Resolved {
+	if !ownFixes && first.Status != api.Resolved {
 		s.say(faint, gutter+"Fix: ", first.Fix)
 	}
 }
 
 // adviceOf is a fix without its subject's name. Where fixes differ only by that, one example is enough.
-func adviceOf(f *result.Finding) string {
+func adviceOf(f *api.Finding) string {
 	if !f.IsAccess() {
 		return f.Fix
 	}
@@ -131,7 +131,7 @@ func adviceOf(f *result.Finding) string {
 }
 
 // hidden counts the findings that a section has no room for, and names their subjects.
-func (s *screen) hidden(findings []*result.Finding) {
+func (s *screen) hidden(findings []*api.Finding) {
 	subjects := subjectsOf(findings)
 	if len(subjects) == 0 {
 		s.more(len(findings))
@@ -140,7 +140,7 @@ func (s *screen) hidden(findings []*result.Finding) {
 	s.hang(faint, gutter, body, fmt.Sprintf("… and %d more (--all shows them): %s", len(findings), english.Some(subjects, mostSubjects)))
 }
 
-func (s *screen) entry(r *result.Report, e entry) {
+func (s *screen) entry(r *api.Report, e entry) {
 	lead := e.lead()
 	place := e.place().String()
 	if lead.Addon != "" {
@@ -148,7 +148,7 @@ func (s *screen) entry(r *result.Report, e entry) {
 	}
 	s.say(plain, bullet, place)
 	s.finding(body, lead)
-	if lead.Status != result.Resolved {
+	if lead.Status != api.Resolved {
 		for _, setting := range settingsOf(lead.Path) {
 			s.hang(plain, body, body+gutter, "Opened by: "+setting)
 		}
@@ -162,14 +162,14 @@ func (s *screen) entry(r *result.Report, e entry) {
 	for _, f := range e.distinct()[1:] {
 		s.say(plain, body+"+ ", fmt.Sprintf("Same cause (%s, %s): %s", f.Severity, f.Rule, e.placeOf(f)))
 		s.finding(body+gutter, f)
-		if f.Rule != lead.Rule && f.Status != result.Resolved && f.Fix != lead.Fix {
+		if f.Rule != lead.Rule && f.Status != api.Resolved && f.Fix != lead.Fix {
 			s.say(faint, body+gutter+"Fix: ", f.Fix)
 		}
 	}
 }
 
-func (s *screen) finding(indent string, f *result.Finding) {
-	if f.Status == result.Resolved {
+func (s *screen) finding(indent string, f *api.Finding) {
+	if f.Status == api.Resolved {
 		if f.IsAccess() {
 			s.say(plain, indent, "Was: "+f.Message)
 		}

@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"slices"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
 // A screen holds about this many items of a step. The others are counted, and the formats for a ticket have them all.
 const mostItems = 12
 
-func (s *screen) impact(d *result.Impact) {
+func (s *screen) impact(d *api.Impact) {
 	s.say(bold, "", impactHeadline(d))
 	steps := 0
 	step := func(title string, items int) {
@@ -53,7 +53,7 @@ func (s *screen) shown(items int) int {
 	return mostItems
 }
 
-func (s *screen) tasks(tasks []result.Task) {
+func (s *screen) tasks(tasks []api.Task) {
 	for _, t := range tasks[:s.shown(len(tasks))] {
 		st := plain
 		if t.Seen {
@@ -72,11 +72,11 @@ func (s *screen) commands(indent string, commands []string) {
 	}
 }
 
-var evidenceStyles = map[result.Evidence]style{result.WasRead: red, result.WasHeld: red, result.MayBeRead: yellow, result.NotSeen: faint}
+var evidenceStyles = map[api.Evidence]style{api.WasRead: red, api.WasHeld: red, api.MayBeRead: yellow, api.NotSeen: faint}
 
 // exposed folds no Secret that was read or held. It gives each way of rotating once, and then refers to it.
-func (s *screen) exposed(secrets []result.Exposed) {
-	sure := slices.IndexFunc(secrets, func(e result.Exposed) bool { return e.Evidence != result.WasRead && e.Evidence != result.WasHeld })
+func (s *screen) exposed(secrets []api.Exposed) {
+	sure := slices.IndexFunc(secrets, func(e api.Exposed) bool { return e.Evidence != api.WasRead && e.Evidence != api.WasHeld })
 	shown := len(secrets)
 	if sure >= 0 {
 		shown = max(sure, s.shown(len(secrets)))
@@ -116,7 +116,7 @@ func ifSet(value, word string) string {
 	return word
 }
 
-func (s *screen) automatic(consumers []result.Restart) {
+func (s *screen) automatic(consumers []api.Restart) {
 	if len(consumers) == 0 {
 		return
 	}

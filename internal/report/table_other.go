@@ -3,11 +3,11 @@ package report
 import (
 	"fmt"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
-func (s *screen) verification(v *result.Verification) {
+func (s *screen) verification(v *api.Verification) {
 	asked := fmt.Sprintf("%s that the chains rest on, and %s", english.Count(v.Allowed, "right"), english.Count(v.Denied, "denied request"))
 	if len(v.Disagreements) == 0 {
 		s.say(green, "", "The API server agrees on "+asked+".")
@@ -25,7 +25,7 @@ func (s *screen) verification(v *result.Verification) {
 	s.say(plain, "", "Another authorizer, such as cloud IAM or a webhook, may be at work, or RBAC changed during the run.")
 }
 
-func (s *screen) catalogue(c *result.Catalogue) {
+func (s *screen) catalogue(c *api.Catalogue) {
 	var rows [][]cell
 	for _, r := range c.Rules {
 		severity := graded(r.Severity)
@@ -49,7 +49,7 @@ func (s *screen) catalogue(c *result.Catalogue) {
 	s.table("", []string{"RULE", "SEVERITY", "FIRES WHEN"}, rows)
 }
 
-func (s *screen) testRun(run *result.TestRun) {
+func (s *screen) testRun(run *api.TestRun) {
 	failed := 0
 	for _, test := range run.Tests {
 		if test.Failure != "" {

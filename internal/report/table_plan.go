@@ -4,17 +4,17 @@ import (
 	"fmt"
 	"strings"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
-var useText = map[result.Use]string{
-	result.NotUsed:       "The audit log shows no use of what this takes.",
-	result.NarrowedToUse: "This keeps what the audit log shows in use.",
-	result.NotRecorded:   "The audit log may not record the use of this right, so check that it is not needed.",
+var useText = map[api.Use]string{
+	api.NotUsed:       "The audit log shows no use of what this takes.",
+	api.NarrowedToUse: "This keeps what the audit log shows in use.",
+	api.NotRecorded:   "The audit log may not record the use of this right, so check that it is not needed.",
 }
 
-func affectsText(c *result.Change) string {
+func affectsText(c *api.Change) string {
 	names := make([]string, min(len(c.Affects), mostSubjects))
 	for i, subject := range c.Affects[:len(names)] {
 		names[i] = subject.String()
@@ -22,7 +22,7 @@ func affectsText(c *result.Change) string {
 	return english.AndMore(names, c.AffectsCount-len(names))
 }
 
-func takesText(c *result.Change, most int) string {
+func takesText(c *api.Change, most int) string {
 	if len(c.AlsoTakes) > most {
 		return strings.Join(c.AlsoTakes[:most], "; ") + "; and more"
 	}
@@ -30,11 +30,11 @@ func takesText(c *result.Change, most int) string {
 }
 
 // addonCaution says what is special about a change to an add-on.
-func addonCaution(h *result.Header, c *result.Change, written bool) string {
+func addonCaution(h *api.Header, c *api.Change, written bool) string {
 	addon := addonOf(h, c.Addon)
 	switch {
 	case c.Addon == "":
-	case c.Action != result.ChangeSetting:
+	case c.Action != api.ChangeSetting:
 		return joined(" To narrow it instead: ", "A stock install of "+addon.Title+" has this right, and may not work without it.", addon.Narrow)
 	case written:
 		return "No file is written for a setting: change it where the add-on is installed."
@@ -42,9 +42,9 @@ func addonCaution(h *result.Header, c *result.Change, written bool) string {
 	return ""
 }
 
-func adviceOn(c *result.Change) []string { return nonEmpty(useText[c.Use], c.Advice) }
+func adviceOn(c *api.Change) []string { return nonEmpty(useText[c.Use], c.Advice) }
 
-func cautionsOn(h *result.Header, c *result.Change, written bool) []string {
+func cautionsOn(h *api.Header, c *api.Change, written bool) []string {
 	cautions := nonEmpty(c.Warning, addonCaution(h, c, written))
 	if c.Owner != "" {
 		cautions = append(cautions, c.Owner+" owns this object: make the change at its source, or it will be undone.")
@@ -52,7 +52,7 @@ func cautionsOn(h *result.Header, c *result.Change, written bool) []string {
 	return cautions
 }
 
-func (s *screen) plan(p *result.Plan) {
+func (s *screen) plan(p *api.Plan) {
 	switch {
 	case p.Exposure == 0 && !p.Complete:
 		s.say(yellow, "", "The exposure is unknown: there is none in what was seen.")
@@ -97,7 +97,7 @@ func (s *screen) plan(p *result.Plan) {
 	}
 }
 
-func (s *screen) remaining(p *result.Plan) {
+func (s *screen) remaining(p *api.Plan) {
 	const mostShown = 10
 	shown := p.Remaining
 	if !s.wide {
@@ -119,7 +119,7 @@ func (s *screen) remaining(p *result.Plan) {
 	s.say(plain, "", why)
 }
 
-func (s *screen) change(p *result.Plan, c *result.Change, label string) {
+func (s *screen) change(p *api.Plan, c *api.Change, label string) {
 	indent, most, about := strings.Repeat(" ", len(label)), 3, ""
 	if s.wide {
 		most = len(c.AlsoTakes)

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
 )
 
-func (s *screen) report(r *result.Report) {
+func (s *screen) report(r *api.Report) {
 	if line := configLine(r); line != "" {
 		s.say(yellow, "", line)
 		for _, change := range expectedChanges(r) {
@@ -35,7 +35,7 @@ func (s *screen) report(r *result.Report) {
 	}
 	for i := range r.Exceptions {
 		e, st := &r.Exceptions[i], yellow
-		if e.State == result.Applied {
+		if e.State == api.Applied {
 			st = plain
 		}
 		s.say(st, "  - ", exceptionText(e))
@@ -54,11 +54,11 @@ func (s *screen) report(r *result.Report) {
 	s.notes(&r.Header)
 }
 
-func (s *screen) summary(r *result.Report) {
+func (s *screen) summary(r *api.Report) {
 	s.say(styles[string(r.Verdict)], "", headlineWithSource(r))
 	var counts []string
 	for i, n := range severityCounts(&r.Summary) {
-		if severity := string(result.Severities[i]); n > 0 {
+		if severity := string(api.Severities[i]); n > 0 {
 			counts = append(counts, s.paint(styles[severity], fmt.Sprint(n, " ", severity)))
 		}
 	}
@@ -75,7 +75,7 @@ func (s *screen) summary(r *result.Report) {
 	s.say(plain, "", scopeLine(r))
 }
 
-func (s *screen) changed(title string, entries []result.Access) {
+func (s *screen) changed(title string, entries []api.Access) {
 	const folded = 15
 	if len(entries) == 0 {
 		return
@@ -108,7 +108,7 @@ func bracketed(word string) string {
 }
 
 // flat writes one row for each finding.
-func (s *screen) flat(r *result.Report) {
+func (s *screen) flat(r *api.Report) {
 	var rows [][]cell
 	for i := range r.Findings {
 		f := &r.Findings[i]

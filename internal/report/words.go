@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode"
 
-	"secret-audit/internal/english"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/english"
 )
 
 // unsafe reports whether a character could move a terminal's cursor or reorder the text around it.
@@ -51,11 +51,11 @@ func parenthesized(text string) string {
 }
 
 // secretsText is an entry's Secrets, without what it excepts.
-func secretsText(a *result.Access) string {
+func secretsText(a *api.Access) string {
 	return english.AndMore([]string{joined(" other than ", a.Secrets.String(), exceptText(a))}, a.More)
 }
 
-func exceptText(a *result.Access) string {
+func exceptText(a *api.Access) string {
 	kept := make([]string, len(a.Except))
 	for i, scope := range a.Except {
 		kept[i] = scope.String()
@@ -71,8 +71,8 @@ func objectText(o ident.Object) string {
 }
 
 // chainText is a chain in words, with its conditions.
-func chainText(path []result.Step) string {
-	text := result.Sentence(path)
+func chainText(path []api.Step) string {
+	text := api.Sentence(path)
 	var conditions []string
 	for i := range path {
 		if path[i].Condition != "" {
@@ -86,12 +86,12 @@ func chainText(path []result.Step) string {
 }
 
 // grantText names what gives a right.
-func grantText(r *result.Right) string {
+func grantText(r *api.Right) string {
 	text := objectText(r.Binding)
 	if r.Cloud != nil {
 		text = r.Cloud.Provider + ": " + r.Cloud.String()
 	} else if r.Role != r.Binding {
-		text = joined(result.Arrow, text, objectText(r.Role))
+		text = joined(api.Arrow, text, objectText(r.Role))
 	}
 	if r.Rule != nil && r.Rule.From != "" {
 		text += " (from ClusterRole " + r.Rule.From + ")"
@@ -105,7 +105,7 @@ func grantText(r *result.Right) string {
 	return text
 }
 
-func firstGrant(path []result.Step) (text string, at ident.Location) {
+func firstGrant(path []api.Step) (text string, at ident.Location) {
 	if len(path) == 0 {
 		return "", at
 	}
@@ -113,19 +113,19 @@ func firstGrant(path []result.Step) (text string, at ident.Location) {
 }
 
 // findingText is a finding's message, with its chain.
-func findingText(f *result.Finding) string {
+func findingText(f *api.Finding) string {
 	if len(f.Path) == 0 {
 		return joined(": ", joined(" ", bracketed(f.Cluster), objectText(f.Object), f.Field), f.Message)
 	}
 	return joined(" ", bracketed(f.Cluster), f.Message, "How:", chainText(f.Path)+".")
 }
 
-func exceptionText(e *result.Exception) string {
+func exceptionText(e *api.Exception) string {
 	text := joined(" for ", joined(" ", e.Rule, e.Object, e.Field, e.Subject), strings.Join(e.Secrets, ", ")) + ": " + e.Reason
 	switch {
-	case e.State == result.Expired:
+	case e.State == api.Expired:
 		return text + " (expired on " + e.Expires + ")"
-	case e.State == result.Unused:
+	case e.State == api.Unused:
 		return text + " (matches nothing)"
 	case e.Expires != "":
 		return text + " (until " + e.Expires + ")"
@@ -134,20 +134,20 @@ func exceptionText(e *result.Exception) string {
 }
 
 // compares reports whether new findings stand apart from existing ones.
-func compares(r *result.Report) bool { return r.Base != "" }
+func compares(r *api.Report) bool { return r.Base != "" }
 
 // headline is the verdict, or else the count of findings.
-func headline(r *result.Report) string { return headlineAbout(r, "") }
+func headline(r *api.Report) string { return headlineAbout(r, "") }
 
 // headlineWithSource is for a format that names the input nowhere else.
-func headlineWithSource(r *result.Report) string {
+func headlineWithSource(r *api.Report) string {
 	if r.Source == "." {
 		return headlineAbout(r, " in this folder")
 	}
 	return headlineAbout(r, " in "+r.Source)
 }
 
-func headlineAbout(r *result.Report, place string) string {
+func headlineAbout(r *api.Report, place string) string {
 	blocking := 0
 	for i := range r.Findings {
 		if r.Blocks(&r.Findings[i]) {
@@ -159,11 +159,11 @@ func headlineAbout(r *result.Report, place string) string {
 		noun = "new finding"
 	}
 	switch r.Verdict {
-	case result.Fail:
+	case api.Fail:
 		return fmt.Sprintf("Failed: %s at or above %s%s", english.Count(blocking, noun), r.FailOn, place)
-	case result.Incomplete:
+	case api.Incomplete:
 		return fmt.Sprintf("Incomplete: no %s at or above %s%s, but part of the input was not seen", noun, r.FailOn, place)
-	case result.Pass:
+	case api.Pass:
 		return fmt.Sprintf("Passed: no %s at or above %s%s", noun, r.FailOn, place)
 	}
 	if !r.Complete {
@@ -172,11 +172,11 @@ func headlineAbout(r *result.Report, place string) string {
 	return english.Capital(english.Count(r.Summary.New, noun)) + place
 }
 
-func severityCounts(s *result.Summary) []int {
+func severityCounts(s *api.Summary) []int {
 	return []int{s.Critical, s.High, s.Medium, s.Low, s.Info}
 }
 
-func scopeLine(r *result.Report) string {
+func scopeLine(r *api.Report) string {
 	line := seenText(r) + " " + readersText(r)
 	if r.IsFleet() {
 		line = fleetLine(r)
@@ -190,7 +190,7 @@ func scopeLine(r *result.Report) string {
 }
 
 // seenText leaves out a count of zero, which may mean only that nothing was listed.
-func seenText(r *result.Report) string {
+func seenText(r *api.Report) string {
 	s := &r.Summary
 	if s.Objects == 0 {
 		return "No object was seen."
@@ -208,7 +208,7 @@ func seenText(r *result.Report) string {
 	return text + "."
 }
 
-func readersText(r *result.Report) string {
+func readersText(r *api.Report) string {
 	s, subjects := &r.Summary, english.Count(r.Summary.Readers, "subject")
 	if !r.Complete {
 		subjects = "At least " + subjects
@@ -226,12 +226,12 @@ func readersText(r *result.Report) string {
 	return fmt.Sprintf("%s can read Secrets, and %d of them can read every Secret.", subjects, s.ClusterWideReaders)
 }
 
-func changeLine(r *result.Report) string {
+func changeLine(r *api.Report) string {
 	s := &r.Summary
 	return fmt.Sprintf("Against %s: %d new, %d resolved, %d existing.", r.Base, s.New, s.Resolved, s.Existing)
 }
 
-func configLine(r *result.Report) string {
+func configLine(r *api.Report) string {
 	if len(r.ConfigChanges) == 0 {
 		return ""
 	}
@@ -242,16 +242,16 @@ func configLine(r *result.Report) string {
 	return line + "The result follows the edited ones: review them."
 }
 
-func ruleOf(r *result.Report, id string) result.Rule {
+func ruleOf(r *api.Report, id string) api.Rule {
 	for _, rule := range r.Rules {
 		if rule.ID == id {
 			return rule
 		}
 	}
-	return result.Rule{ID: id, Title: id, Description: id, Fix: "See the policy that defines it.", Severity: result.Medium}
+	return api.Rule{ID: id, Title: id, Description: id, Fix: "See the policy that defines it.", Severity: api.Medium}
 }
 
-func subjectText(a *result.Access) string {
+func subjectText(a *api.Access) string {
 	if a.Target != "" {
 		return a.Subject.String() + " [" + a.Target + "]"
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
 
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
 )
 
 // tie stands for a space at which no line may end. Printable leaves none in a text.
@@ -19,7 +19,7 @@ type wrapper struct {
 	ties *strings.Replacer
 }
 
-func newWrapper(doc result.Document) wrapper {
+func newWrapper(doc api.Document) wrapper {
 	spaced := map[string]bool{}
 	for name := range namesIn(doc) {
 		if strings.Contains(name, " ") {

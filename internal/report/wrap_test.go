@@ -9,8 +9,8 @@ import (
 
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 // randomName is at most 100 characters long, and may have spaces and wide characters. Its number makes it unique.
@@ -24,27 +24,27 @@ func randomName(random *rand.Rand, number int) string {
 }
 
 // randomDocuments have one finding, entry and change for each of some names.
-func randomDocuments(random *rand.Rand) (docs []result.Document, names []string) {
-	report, list, plan := &result.Report{}, &result.AccessList{Secrets: ident.Everything}, &result.Plan{Exposure: 1}
+func randomDocuments(random *rand.Rand) (docs []api.Document, names []string) {
+	report, list, plan := &api.Report{}, &api.AccessList{Secrets: ident.Everything}, &api.Plan{Exposure: 1}
 	for i := range 1 + random.IntN(6) {
 		subject := ident.Group(randomName(random, 2*i))
 		binding := ident.Object{Kind: "RoleBinding", Name: randomName(random, 2*i+1)}
 		names = append(names, subject.String(), binding.Name)
-		step := result.Step{Actor: subject, Text: "binds " + binding.String() + " to itself → gets Secrets in any namespace"}
+		step := api.Step{Actor: subject, Text: "binds " + binding.String() + " to itself → gets Secrets in any namespace"}
 		step.Verb = "bind"
 		step.Binding = binding
-		path := []result.Step{step}
-		report.Findings = append(report.Findings, result.Finding{
-			Rule: "some-rule", Severity: result.High, Status: result.New, Subject: subject, Object: binding, Path: path,
+		path := []api.Step{step}
+		report.Findings = append(report.Findings, api.Finding{
+			Rule: "some-rule", Severity: api.High, Status: api.New, Subject: subject, Object: binding, Path: path,
 			Message: subject.String() + " can read them.", Fix: "Run `kubectl secret-audit fix` now.",
 		})
-		list.Access = append(list.Access, result.Access{Subject: subject, Secrets: ident.Everything, Level: result.Indirect, Path: path})
-		plan.Changes = append(plan.Changes, result.Change{Object: binding, Text: "remove " + subject.String(), Affects: []ident.Subject{subject}})
+		list.Access = append(list.Access, api.Access{Subject: subject, Secrets: ident.Everything, Level: api.Indirect, Path: path})
+		plan.Changes = append(plan.Changes, api.Change{Object: binding, Text: "remove " + subject.String(), Affects: []ident.Subject{subject}})
 	}
-	return []result.Document{report, list, plan}, names
+	return []api.Document{report, list, plan}, names
 }
 
-func render(t *testing.T, format string, doc result.Document, options Options) string {
+func render(t *testing.T, format string, doc api.Document, options Options) string {
 	t.Helper()
 	var out strings.Builder
 	if err := Write(&out, format, doc, options); err != nil {
@@ -88,9 +88,9 @@ func tooWide(out string, width int, names []string) string {
 }
 
 func TestOneLongNameLeavesTheOtherRowsInColumns(t *testing.T) {
-	list := &result.AccessList{Secrets: ident.Scope{Namespace: "prod", Name: "db"}}
+	list := &api.AccessList{Secrets: ident.Scope{Namespace: "prod", Name: "db"}}
 	for _, name := range []string{"ann", strings.Repeat("b", 50), "cy"} {
-		list.Access = append(list.Access, result.Access{Subject: ident.User(name), Level: result.Direct, Path: []result.Step{{Text: "gets Secrets in prod"}}})
+		list.Access = append(list.Access, api.Access{Subject: ident.User(name), Level: api.Direct, Path: []api.Step{{Text: "gets Secrets in prod"}}})
 	}
 	want := `SUBJECT   LEVEL   HOW
 user:ann  direct  gets Secrets in prod

@@ -9,10 +9,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
 )
 
-func writeYAML(w io.Writer, doc result.Document, _ Options) error { return writeYAMLDocuments(w, doc) }
+func writeYAML(w io.Writer, doc api.Document, _ Options) error { return writeYAMLDocuments(w, doc) }
 
 func writeYAMLDocuments(w io.Writer, docs ...any) error {
 	for i, doc := range docs {

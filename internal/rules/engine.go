@@ -20,7 +20,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/topdown"
 
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
 )
 
 // Input is a kind of input. A rule names the one that it judges in its METADATA.
@@ -107,25 +107,25 @@ func Load(ctx context.Context, options Options) (*Engine, error) {
 }
 
 // Catalogue lists the rules, worst first.
-func (e *Engine) Catalogue() []result.Rule {
-	list := make([]result.Rule, len(e.rules))
+func (e *Engine) Catalogue() []api.Rule {
+	list := make([]api.Rule, len(e.rules))
 	for i, r := range e.rules {
 		list[i] = r.Rule
 	}
-	slices.SortFunc(list, func(a, b result.Rule) int {
+	slices.SortFunc(list, func(a, b api.Rule) int {
 		return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), cmp.Compare(a.ID, b.ID))
 	})
 	return list
 }
 
 // Rule describes the rule of that id. It is empty for one that is not loaded, such as a snapshot's finding may have.
-func (e *Engine) Rule(id string) result.Rule {
+func (e *Engine) Rule(id string) api.Rule {
 	for _, r := range e.rules {
 		if r.ID == id {
 			return r.Rule
 		}
 	}
-	return result.Rule{}
+	return api.Rule{}
 }
 
 // Evaluate runs the rules of one kind of input against facts, a struct with JSON tags.

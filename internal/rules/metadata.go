@@ -11,13 +11,13 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 // rule is a package under data.rules, with its METADATA.
 type rule struct {
-	result.Rule
+	api.Rule
 	findings ast.Ref
 	at       ident.Location
 	rank     int
@@ -74,7 +74,7 @@ func ruleOf(module *ast.Module) (*rule, error) {
 		return nil, err
 	}
 	level, _ := meta.Custom["severity"].(string)
-	severity, err := result.ParseSeverity(level)
+	severity, err := api.ParseSeverity(level)
 	if err != nil {
 		return nil, fmt.Errorf("custom.severity: %w", err)
 	}
@@ -98,7 +98,7 @@ func ruleOf(module *ast.Module) (*rule, error) {
 		needs:    pathsOf(needs),
 		reads:    reads,
 		brief:    meta.Custom["brief"] == true,
-		Rule: result.Rule{
+		Rule: api.Rule{
 			ID: strings.ReplaceAll(string(name), "_", "-"), Severity: severity, Input: string(input), Enabled: true,
 			Title: meta.Title, Description: strings.TrimSpace(cmp.Or(meta.Description, meta.Title)), Fix: strings.TrimSpace(fix),
 			Needs: needs, NoAudience: meta.Custom["audience"] == false,

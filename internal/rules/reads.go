@@ -11,7 +11,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"secret-audit/internal/ident"
+	"secret-audit/internal/api/ident"
 )
 
 // The tenants of a large cluster run the same charts, the clusters of a fleet the same workloads, and the two sides of a

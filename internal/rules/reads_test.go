@@ -6,9 +6,9 @@ import (
 	"reflect"
 	"testing"
 
-	"secret-audit/internal/facts"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/leaks"
+	"secret-audit/internal/analysis/facts"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/collect/credentials"
 	"secret-audit/internal/rules"
 )
 
@@ -59,12 +59,12 @@ func randomSubject(r *rand.Rand, name func() string) *facts.Subject {
 	return &facts.Subject{Name: name(), Home: name(), Indirect: view(), Foreign: view(), Unintended: view(), Conditional: view()}
 }
 
-func appliedSecret(name func() string) *leaks.Facts {
+func appliedSecret(name func() string) *credentials.Facts {
 	const annotation = "kubectl.kubernetes.io/last-applied-configuration"
-	return &leaks.Facts{
+	return &credentials.Facts{
 		Object:   ident.Object{Kind: "Secret", Namespace: name(), Name: name()},
 		Observed: true,
-		Secret:   &leaks.Secret{Applied: []leaks.Applied{{Annotation: annotation, Field: annotation, Clear: []string{"password"}}}},
+		Secret:   &credentials.Secret{Applied: []credentials.Applied{{Annotation: annotation, Field: annotation, Clear: []string{"password"}}}},
 	}
 }
 

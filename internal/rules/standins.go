@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"secret-audit/internal/ident"
+	"secret-audit/internal/api/ident"
 )
 
 // standIns holds what a rule is not given because it differs from one input to the next: locations, and the names that

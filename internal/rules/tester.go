@@ -10,12 +10,12 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/tester"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 // Test runs the tests of a folder of policies, beside the built-in helpers.
-func Test(ctx context.Context, policy Policy) ([]result.Test, error) {
+func Test(ctx context.Context, policy Policy) ([]api.Test, error) {
 	compiler, _, err := compile([]Policy{policy}, true)
 	if err != nil {
 		return nil, err
@@ -27,16 +27,16 @@ func Test(ctx context.Context, policy Policy) ([]result.Test, error) {
 	return results, err
 }
 
-func runTests(ctx context.Context, modules map[string]*ast.Module) ([]result.Test, error) {
+func runTests(ctx context.Context, modules map[string]*ast.Module) ([]api.Test, error) {
 	outcomes, err := tester.NewRunner().
 		SetCompiler(ast.NewCompiler().WithCapabilities(capabilities()).WithEnablePrintStatements(true)).
 		SetModules(maps.Clone(modules)).RaiseBuiltinErrors(true).CapturePrintOutput(true).SetParallel(1).RunTests(ctx, nil)
 	if err != nil {
 		return nil, describe(err)
 	}
-	var results []result.Test
+	var results []api.Test
 	for outcome := range outcomes {
-		r := result.Test{Name: outcome.Name, Location: ident.Location{File: outcome.Location.File, Line: outcome.Location.Row}}
+		r := api.Test{Name: outcome.Name, Location: ident.Location{File: outcome.Location.File, Line: outcome.Location.Row}}
 		for line := range strings.Lines(string(outcome.Output)) {
 			r.Printed = append(r.Printed, strings.TrimSuffix(line, "\n"))
 		}
@@ -51,6 +51,6 @@ func runTests(ctx context.Context, modules map[string]*ast.Module) ([]result.Tes
 		results = append(results, r)
 	}
 	// OPA runs them in any order.
-	slices.SortFunc(results, func(a, b result.Test) int { return a.Location.Compare(b.Location) })
+	slices.SortFunc(results, func(a, b api.Test) int { return a.Location.Compare(b.Location) })
 	return results, nil
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"secret-audit/internal/ident"
+	"secret-audit/internal/api/ident"
 )
 
 // toValue turns a struct into Rego's form directly. OPA's own conversion goes

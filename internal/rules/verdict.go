@@ -6,14 +6,14 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 // Verdict is what a rule says of a finding. Its fields are those of result.Finding, and two more.
 type Verdict struct {
 	Rule     string
-	Severity result.Severity
+	Severity api.Severity
 	Object   ident.Object
 	Field    string
 	Key      string
@@ -28,9 +28,9 @@ type Verdict struct {
 }
 
 // Finding is the verdict as a new finding.
-func (v *Verdict) Finding() result.Finding {
-	return result.Finding{
-		Rule: v.Rule, Severity: v.Severity, Status: result.New, Object: v.Object, Field: v.Field, Key: v.Key,
+func (v *Verdict) Finding() api.Finding {
+	return api.Finding{
+		Rule: v.Rule, Severity: v.Severity, Status: api.New, Object: v.Object, Field: v.Field, Key: v.Key,
 		Location: v.Location, Message: v.Message, Fix: v.Fix, Widened: v.Widened,
 	}
 }
@@ -49,7 +49,7 @@ func (r *rule) verdict(term *ast.Term) (Verdict, error) {
 	if v.Message == "" {
 		return v, errors.New(`a finding must be a string, or an object with a "message"`)
 	}
-	_, err := result.ParseSeverity(string(v.Severity))
+	_, err := api.ParseSeverity(string(v.Severity))
 	return v, err
 }
 

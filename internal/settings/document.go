@@ -3,7 +3,7 @@ package settings
 import (
 	"go.yaml.in/yaml/v3"
 
-	"secret-audit/internal/addons"
+	"secret-audit/internal/model/addons"
 )
 
 // Document is the settings file of kubectl secret-audit. Its comments are the descriptions in settings.schema.json.

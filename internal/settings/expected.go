@@ -7,10 +7,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"secret-audit/internal/addons"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/addons"
+	"secret-audit/internal/model/inventory"
 )
 
 // What a pattern of subjects may hold beside *. With either, it is filled in for each namespace, and holds for that one.
@@ -48,7 +48,7 @@ func (o Owners) Of(inv *inventory.Inventory, namespace string) string {
 
 // Expectation is a checked entry of expected.
 type Expectation struct {
-	result.Expectation
+	api.Expectation
 	Selector labels.Selector
 }
 
@@ -70,7 +70,7 @@ func (p *parser) expected(entries []ExpectedEntry) {
 		}
 		selector, err := labels.Parse(e.Namespaces)
 		p.require(err == nil, at, "namespaces must be a label selector, such as env=prod or env in (prod,staging)")
-		entry := Expectation{Selector: selector, Expectation: result.Expectation{
+		entry := Expectation{Selector: selector, Expectation: api.Expectation{
 			Secrets: e.Secrets, Namespaces: e.Namespaces, Addon: e.Addon, Namespace: e.Namespace,
 			Reason: strings.TrimSpace(e.Reason), Expires: e.Expires, Location: at,
 		}}
@@ -95,8 +95,8 @@ func (p *parser) knownAddon(pattern string, at ident.Location) {
 }
 
 // ExpectedChanges lists the entries of expected that differ from a base's. Their order and lines do not count.
-func (s *Settings) ExpectedChanges(base *Settings) []result.ExpectedChange {
-	var changes []result.ExpectedChange
+func (s *Settings) ExpectedChanges(base *Settings) []api.ExpectedChange {
+	var changes []api.ExpectedChange
 	add := func(change string, these, others []Expectation) {
 		for _, e := range these {
 			same := func(other Expectation) bool {
@@ -104,11 +104,11 @@ func (s *Settings) ExpectedChanges(base *Settings) []result.ExpectedChange {
 				return reflect.DeepEqual(e.Expectation, other.Expectation)
 			}
 			if !slices.ContainsFunc(others, same) {
-				changes = append(changes, result.ExpectedChange{Change: change, Expectation: e.Expectation})
+				changes = append(changes, api.ExpectedChange{Change: change, Expectation: e.Expectation})
 			}
 		}
 	}
-	add(result.Added, s.Expected, base.Expected)
-	add(result.Removed, base.Expected, s.Expected)
+	add(api.Added, s.Expected, base.Expected)
+	add(api.Removed, base.Expected, s.Expected)
 	return changes
 }

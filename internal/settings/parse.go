@@ -13,11 +13,11 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
-	"secret-audit/internal/addons"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/redact"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/addons"
 	"secret-audit/internal/source/manifest"
+	"secret-audit/internal/util/redact"
 )
 
 type parser struct {
@@ -140,14 +140,14 @@ func (p *parser) exceptions(entries []ExceptionEntry) {
 		at := p.at("exceptions", i)
 		p.require(e.Rule != "", at, "an exception needs a rule")
 		p.require(strings.TrimSpace(e.Reason) != "", at, "an exception needs a reason")
-		p.require(e.Rule != result.GapRule || e.Object != "", at, "an exception for a gap needs an object: the gap's file, or what it names")
-		p.require(e.Rule != result.GapRule || e.Secrets == nil, at, "an exception for a gap takes no secrets")
+		p.require(e.Rule != api.GapRule || e.Object != "", at, "an exception for a gap needs an object: the gap's file, or what it names")
+		p.require(e.Rule != api.GapRule || e.Secrets == nil, at, "an exception for a gap takes no secrets")
 		p.date(e.Expires, at)
 		p.patterns(e.Secrets, at)
 		if e.Subject != "" {
 			e.Subject = p.subject(e.Subject, at)
 		}
-		p.Exceptions = append(p.Exceptions, result.Exception{
+		p.Exceptions = append(p.Exceptions, api.Exception{
 			Rule: e.Rule, Object: e.Object, Field: e.Field, Subject: e.Subject, Reason: strings.TrimSpace(e.Reason), Expires: e.Expires, Location: at,
 			Secrets: e.Secrets, Index: i,
 		})
@@ -160,7 +160,7 @@ func (p *parser) rules(choices map[string]string) {
 		override := Override{Off: choice == "off" || choice == "false", Location: p.at("rules", id)}
 		if !override.Off {
 			var err error
-			override.Severity, err = result.ParseSeverity(choice)
+			override.Severity, err = api.ParseSeverity(choice)
 			p.require(err == nil, override.Location, "a rule must be off, critical, high, medium, low or info")
 		}
 		p.Rules[id] = override
@@ -172,7 +172,7 @@ func (p *parser) gaps(text string) {
 		return
 	}
 	var err error
-	p.Gaps, err = result.ParseGapPolicy(text)
+	p.Gaps, err = api.ParseGapPolicy(text)
 	p.require(err == nil, p.tree.Locate([]string{"gaps"}, 0), "gaps must be changed, all or none")
 }
 
@@ -220,9 +220,9 @@ func (p *parser) check() {
 }
 
 // Catalogue is the rules as the settings leave them. A rule that they name and that does not exist is an error.
-func (s *Settings) Catalogue(rules []result.Rule) ([]result.Rule, error) {
+func (s *Settings) Catalogue(rules []api.Rule) ([]api.Rule, error) {
 	for id, override := range s.Rules {
-		i := slices.IndexFunc(rules, func(r result.Rule) bool { return r.ID == id })
+		i := slices.IndexFunc(rules, func(r api.Rule) bool { return r.ID == id })
 		if i < 0 {
 			return nil, fmt.Errorf("%s: there is no rule %s (`kubectl secret-audit rules` lists them; your own need --policy)", override.Location, redact.Name(id, redact.Withheld))
 		}

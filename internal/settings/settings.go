@@ -7,9 +7,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"secret-audit/internal/addons"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/addons"
 )
 
 // DefaultFile is read from the current folder when no other is named.
@@ -20,7 +20,7 @@ type Settings struct {
 	Owners     Owners
 	Expected   []Expectation
 	Protect    []Protection
-	Exceptions []result.Exception
+	Exceptions []api.Exception
 	// Rules maps a rule's id to what the settings make of it.
 	Rules map[string]Override
 	// Addons holds the entries of addons, and those of operators in the same form.
@@ -29,7 +29,7 @@ type Settings struct {
 	// Exclude holds patterns of files and folders that a walk leaves out.
 	Exclude []string
 	// Gaps is empty where the settings choose no policy.
-	Gaps result.GapPolicy
+	Gaps api.GapPolicy
 	// FetchHosts are those that a gate may download from, beside the ones that its base names.
 	FetchHosts []string
 	// Parameters is what users' rules get as data.parameters. Its shape is theirs.
@@ -39,7 +39,7 @@ type Settings struct {
 // Override switches a rule off, or gives it another severity.
 type Override struct {
 	Off      bool
-	Severity result.Severity
+	Severity api.Severity
 	Location ident.Location
 }
 
@@ -87,13 +87,13 @@ func (s *Settings) Excludes(name string) bool {
 
 // MayExcept reports whether some exception is for a rule and a subject, whatever else narrows it.
 func (s *Settings) MayExcept(rule string, subject ident.Subject) bool {
-	return slices.ContainsFunc(s.Exceptions, func(e result.Exception) bool {
+	return slices.ContainsFunc(s.Exceptions, func(e api.Exception) bool {
 		return e.Rule == rule && (e.Subject == "" || ident.Glob(e.Subject, subject.String()))
 	})
 }
 
 // Apply gives a finding the severity that the settings choose. It is false when the rule is off.
-func (s *Settings) Apply(f *result.Finding) bool {
+func (s *Settings) Apply(f *api.Finding) bool {
 	override := s.Rules[f.Rule]
 	if override.Severity != "" {
 		f.Severity = override.Severity

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/result"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 // released has every key of the released format. It is never edited.
@@ -22,7 +22,7 @@ func TestReleasedFormatOpensWhole(t *testing.T) {
 	for key, read := range map[string]bool{
 		"protect":    s.Protect[0].Covers(ident.Scope{Namespace: "prod", Name: "db-1"}) && s.Protect[0].Allows(ident.Group("dba")),
 		"exceptions": s.Exceptions[0].Expires == "2027-06-30" && s.Exceptions[0].Subject != "" && s.Exceptions[1].Object != "" && s.Exceptions[1].Field != "",
-		"rules":      s.Rules["secret-in-env"].Off && s.Rules["unused-secret"].Severity == result.Medium,
+		"rules":      s.Rules["secret-in-env"].Off && s.Rules["unused-secret"].Severity == api.Medium,
 		"operators":  s.Addons[0].Routes[0].Gives == "pods" && s.Addons[0].Routes[0].If != "",
 		"targets":    len(s.Targets) == 2 && s.Targets[0].Namespace == "api" && len(s.Targets[0].Values) == 1,
 		"exclude":    s.Excludes("a/testdata"),

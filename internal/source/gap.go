@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 
-	"secret-audit/internal/ident"
+	"secret-audit/internal/api/ident"
 )
 
 // Gap is a part of the input that was forbidden, unparsable or unrendered.

@@ -5,7 +5,7 @@ package source
 import (
 	"cmp"
 
-	"secret-audit/internal/ident"
+	"secret-audit/internal/api/ident"
 )
 
 // Sink receives what a source reads. It is safe for concurrent use.

@@ -8,15 +8,15 @@ import (
 	"strings"
 	"sync"
 
-	"secret-audit/internal/addons"
-	"secret-audit/internal/chunks"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/identity"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/kube"
-	"secret-audit/internal/recent"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/collect/decode"
+	"secret-audit/internal/model/addons"
+	"secret-audit/internal/model/iam"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/cache"
+	"secret-audit/internal/util/slab"
 )
 
 // Builder collects an Inventory. It is safe for concurrent use, and the order of objects changes nothing.
@@ -31,10 +31,10 @@ type Builder struct {
 	readers     *readers
 	groups      map[string]bool
 	specs       inventory.Specs
-	recentSpecs recent.Results[observedSpec, *inventory.Spec]
+	recentSpecs cache.Results[observedSpec, *inventory.Spec]
 	podSets     map[podSet]*inventory.Workload
 	// guessed holds what may be Secrets' names and may be their values. It never leaves the builder unless it is a name.
-	guessed chunks.List[inventory.Link]
+	guessed slab.List[inventory.Link]
 }
 
 type podSet struct {
@@ -74,7 +74,7 @@ func (b *Builder) Served(t kinds.Type, resource string) {
 	b.inv.Resources = append(b.inv.Resources, inventory.Resource{Group: t.Group, Kind: t.Kind, Resource: resource})
 }
 
-func keep[T any](b *Builder, list *chunks.List[T], items ...T) {
+func keep[T any](b *Builder, list *slab.List[T], items ...T) {
 	if len(items) == 0 {
 		return
 	}
@@ -86,7 +86,7 @@ func keep[T any](b *Builder, list *chunks.List[T], items ...T) {
 }
 
 // Add keeps what the audit needs of an object.
-func (b *Builder) Add(o *kube.Object) {
+func (b *Builder) Add(o *decode.Object) {
 	b.count(o)
 	if o.Definition != nil {
 		// It needs no location, for which its large file would be parsed again.
@@ -124,24 +124,24 @@ func (b *Builder) Add(o *kube.Object) {
 }
 
 // AddLogins keeps the IAM principals of aws-auth, and gives a gap for each that cannot be read.
-func (b *Builder) AddLogins(o *kube.Object) []source.Gap {
+func (b *Builder) AddLogins(o *decode.Object) []source.Gap {
 	if o.ID != inventory.AWSAuth || o.Data == nil {
 		return nil
 	}
-	logins, gaps := identity.AWSAuth(o.Data.Data, inventory.Entry{ID: o.ID, Observed: o.Observed()}, func(key string, line int) ident.Location {
+	logins, gaps := iam.AWSAuth(o.Data.Data, inventory.Entry{ID: o.ID, Observed: o.Observed()}, func(key string, line int) ident.Location {
 		return o.Source.Origin.Locate([]string{"data", key}, line)
 	})
 	keep(b, &b.lists.logins, logins...)
 	return gaps
 }
 
-func nodeOf(o *kube.Object, e inventory.Entry) inventory.Node {
+func nodeOf(o *decode.Object, e inventory.Entry) inventory.Node {
 	_, controlPlane := o.Meta.Labels["node-role.kubernetes.io/control-plane"]
 	_, master := o.Meta.Labels["node-role.kubernetes.io/master"]
 	return inventory.Node{Entry: e, ControlPlane: controlPlane || master}
 }
 
-func (b *Builder) addStorage(o *kube.Object, e inventory.Entry, links []inventory.Link) {
+func (b *Builder) addStorage(o *decode.Object, e inventory.Entry, links []inventory.Link) {
 	spec := &o.Storage.Spec
 	if spec.VolumeName != "" && !e.Observed {
 		keep(b, &b.lists.claims, inventory.Claim{Entry: e, Volume: spec.VolumeName})
@@ -183,7 +183,7 @@ var platformLabels = map[string]string{
 	"kubernetes.azure.com/cluster":   "AKS",
 }
 
-func (b *Builder) count(o *kube.Object) {
+func (b *Builder) count(o *decode.Object) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.inv.Objects++
@@ -199,7 +199,7 @@ func (b *Builder) count(o *kube.Object) {
 }
 
 // sharedSpec gives one Spec for all that are equal, and makes none for a pod's replicas.
-func (b *Builder) sharedSpec(o *kube.Object) *inventory.Spec {
+func (b *Builder) sharedSpec(o *decode.Object) *inventory.Spec {
 	share := func() *inventory.Spec {
 		spec := specOf(o)
 		b.mu.Lock()
@@ -212,7 +212,7 @@ func (b *Builder) sharedSpec(o *kube.Object) *inventory.Spec {
 	return b.recentSpecs.Of(observedSpec{o.Pod.Spec.Digest, o.ID.Namespace, isAdmitted(o)}, share)
 }
 
-func (b *Builder) addWorkload(o *kube.Object, e inventory.Entry) {
+func (b *Builder) addWorkload(o *decode.Object, e inventory.Entry) {
 	w := workloadOf(o, e, b.sharedSpec(o))
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -251,7 +251,7 @@ func (b *Builder) Finish() *inventory.Inventory {
 	own := b.readers.ownSecrets(&inv)
 	slices.SortFunc(own, func(a, b inventory.Link) int { return a.Secret.Compare(b.Secret) })
 	inv.Links = slices.Concat(inv.Links, confirmed(b.guessed.Slice(), inv.Secrets), own)
-	inv.Logins = identity.WithoutOddNames(&inv)
+	inv.Logins = iam.WithoutOddNames(&inv)
 	inv.BindCloud()
 	inv.Sort()
 	return &inv

@@ -9,21 +9,21 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/version"
 
-	"secret-audit/internal/addons"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/collect/decode"
+	"secret-audit/internal/model/addons"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 )
 
 // program is a container as an add-on's description sees it.
 type program struct {
-	*kube.Container
+	*decode.Container
 	repository, tag string
 	namespace       string
 }
 
-func programOf(c *kube.Container, namespace string) program {
+func programOf(c *decode.Container, namespace string) program {
 	image, _, _ := strings.Cut(c.Image, "@")
 	folder, last := path.Split(image)
 	name, tag, _ := strings.Cut(last, ":")
@@ -48,7 +48,7 @@ func (p program) runs(command string) bool {
 }
 
 // controllers recognises a workload as some add-ons'. Its own pods and ReplicaSets need no reading.
-func (r *readers) controllers(o *kube.Object, e inventory.Entry) []inventory.Reading {
+func (r *readers) controllers(o *decode.Object, e inventory.Entry) []inventory.Reading {
 	if _, owned := o.Controller(); owned && (o.ID.Kind == kinds.Pod || o.ID.Kind == kinds.ReplicaSet) {
 		return nil
 	}
@@ -155,16 +155,16 @@ func (p program) variable(setting *addons.Setting) (value string, set bool) {
 	return "", false
 }
 
-func (p program) env(name string) (kube.EnvVar, bool) {
+func (p program) env(name string) (decode.EnvVar, bool) {
 	for _, env := range slices.Backward(p.Env) {
 		if env.Name == name {
 			return env, true
 		}
 	}
-	return kube.EnvVar{}, false
+	return decode.EnvVar{}, false
 }
 
-func (p program) valueOf(env kube.EnvVar) string {
+func (p program) valueOf(env decode.EnvVar) string {
 	switch from := env.ValueFrom; {
 	case from.Field != nil && from.Field.Path == "metadata.namespace":
 		return p.namespace

@@ -1,28 +1,28 @@
 package extract
 
 import (
-	"secret-audit/internal/chunks"
-	"secret-audit/internal/inventory"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/slab"
 )
 
 // lists are those of an Inventory, while they grow.
 type lists struct {
-	listings   chunks.List[inventory.Listing]
-	unlisted   chunks.List[inventory.Unlisted]
-	links      chunks.List[inventory.Link]
-	readings   chunks.List[inventory.Reading]
-	roles      chunks.List[inventory.Role]
-	bindings   chunks.List[inventory.Binding]
-	accounts   chunks.List[inventory.Account]
-	secrets    chunks.List[inventory.Store]
-	configMaps chunks.List[inventory.Store]
-	namespaces chunks.List[inventory.Namespace]
-	nodes      chunks.List[inventory.Node]
-	groups     chunks.List[inventory.Group]
-	logins     chunks.List[inventory.Login]
-	claims     chunks.List[inventory.Claim]
-	volumes    chunks.List[inventory.Volume]
-	workloads  chunks.List[inventory.Workload]
+	listings   slab.List[inventory.Listing]
+	unlisted   slab.List[inventory.Unlisted]
+	links      slab.List[inventory.Link]
+	readings   slab.List[inventory.Reading]
+	roles      slab.List[inventory.Role]
+	bindings   slab.List[inventory.Binding]
+	accounts   slab.List[inventory.Account]
+	secrets    slab.List[inventory.Store]
+	configMaps slab.List[inventory.Store]
+	namespaces slab.List[inventory.Namespace]
+	nodes      slab.List[inventory.Node]
+	groups     slab.List[inventory.Group]
+	logins     slab.List[inventory.Login]
+	claims     slab.List[inventory.Claim]
+	volumes    slab.List[inventory.Volume]
+	workloads  slab.List[inventory.Workload]
 }
 
 func (l *lists) copyTo(inv *inventory.Inventory) {

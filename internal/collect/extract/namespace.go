@@ -3,14 +3,14 @@ package extract
 import (
 	"strings"
 
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kube"
-	"secret-audit/internal/redact"
+	"secret-audit/internal/collect/decode"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/redact"
 )
 
 // namespaceOf keeps the annotation that the settings take for the owner, and those that init might. Unlike a label, an
 // annotation can hold anything, so its value is kept only where it is plainly a name or an e-mail address.
-func namespaceOf(o *kube.Object, e inventory.Entry, ownerKey string) inventory.Namespace {
+func namespaceOf(o *decode.Object, e inventory.Entry, ownerKey string) inventory.Namespace {
 	ns := inventory.Namespace{Entry: e, Labels: o.Meta.Labels, Enforce: o.Meta.Labels["pod-security.kubernetes.io/enforce"]}
 	for key, value := range o.Meta.Annotations {
 		if key != ownerKey && !inventory.NamesOwner(key) {

@@ -3,10 +3,10 @@ package extract
 import (
 	"strconv"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/collect/decode"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 )
 
 // Other annotations may hold anything, so they are not kept.
@@ -15,14 +15,14 @@ var deployerAnnotations = []string{
 	"rbac.authorization.kubernetes.io/autoupdate",
 }
 
-func marksOf(o *kube.Object) inventory.Marks {
+func marksOf(o *decode.Object) inventory.Marks {
 	marks := inventory.Marks{Labels: o.Meta.Labels}
 	marks.Owner, _ = o.Controller()
 	marks.Annotations = inventory.Pick(deployerAnnotations, o.Meta.Annotations)
 	return marks
 }
 
-func roleOf(o *kube.Object, e inventory.Entry) inventory.Role {
+func roleOf(o *decode.Object, e inventory.Entry) inventory.Role {
 	role := inventory.Role{Entry: e, Marks: marksOf(o)}
 	if o.ID.Kind == kinds.ClusterRole {
 		role.Selectors = o.Role.AggregationRule.Selectors
@@ -33,7 +33,7 @@ func roleOf(o *kube.Object, e inventory.Entry) inventory.Role {
 	return role
 }
 
-func bindingOf(o *kube.Object, e inventory.Entry) inventory.Binding {
+func bindingOf(o *decode.Object, e inventory.Entry) inventory.Binding {
 	ref := o.Binding.RoleRef
 	binding := inventory.Binding{Entry: e, Marks: marksOf(o), Role: ident.Object{Kind: ref.Kind, Name: ref.Name}}
 	if ref.Kind == kinds.Role {
@@ -45,7 +45,7 @@ func bindingOf(o *kube.Object, e inventory.Entry) inventory.Binding {
 	return binding
 }
 
-func accountOf(o *kube.Object, e inventory.Entry) inventory.Account {
+func accountOf(o *decode.Object, e inventory.Entry) inventory.Account {
 	account := inventory.Account{Entry: e, NoAutomount: o.Account.Automount != nil && !*o.Account.Automount}
 	for _, pull := range o.Account.ImagePullSecrets {
 		account.PullSecrets = append(account.PullSecrets, pull.Name)

@@ -10,11 +10,11 @@ import (
 	"github.com/go-json-experiment/json"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"secret-audit/internal/addons"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/collect/decode"
+	"secret-audit/internal/model/addons"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 )
 
 // readers holds the add-ons by what they want of an object.
@@ -60,7 +60,7 @@ func settingsByKind(a *addons.Addon) map[addons.Kind][]namedSetting {
 }
 
 // read gives what each add-on wants of an object.
-func (r *readers) read(o *kube.Object, e inventory.Entry) []inventory.Reading {
+func (r *readers) read(o *decode.Object, e inventory.Entry) []inventory.Reading {
 	if o.Pod != nil {
 		return r.controllers(o, e)
 	}
@@ -75,7 +75,7 @@ func (r *readers) read(o *kube.Object, e inventory.Entry) []inventory.Reading {
 	return readings
 }
 
-func valuesOf(settings []namedSetting, o *kube.Object, kind addons.Kind) map[string][]string {
+func valuesOf(settings []namedSetting, o *decode.Object, kind addons.Kind) map[string][]string {
 	var values map[string][]string
 	var body *mapping
 	for _, setting := range settings {
@@ -87,7 +87,7 @@ func valuesOf(settings []namedSetting, o *kube.Object, kind addons.Kind) map[str
 			texts = append(entry(o.Meta.Annotations, setting.Annotation), entry(o.Meta.Labels, setting.Label)...)
 		default:
 			if body == nil {
-				body, _ = kube.Fields[mapping](o.Source) // The object has been decoded, so it is a mapping.
+				body, _ = decode.Fields[mapping](o.Source) // The object has been decoded, so it is a mapping.
 			}
 			for _, path := range setting.Fields {
 				texts = append(texts, textsAt(setting.Setting, nil, *body, strings.Split(path, "."))...)

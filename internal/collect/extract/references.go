@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/collect/decode"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
 )
 
@@ -42,7 +42,7 @@ func isObjectName(text string) bool {
 
 // references finds the Secrets that one object names.
 type references struct {
-	object *kube.Object
+	object *decode.Object
 	entry  inventory.Entry
 	// sure and guessed are the links so far.
 	sure, guessed []inventory.Link
@@ -50,7 +50,7 @@ type references struct {
 	root mapping
 }
 
-func referencesOf(o *kube.Object, e inventory.Entry) (sure, guessed []inventory.Link) {
+func referencesOf(o *decode.Object, e inventory.Entry) (sure, guessed []inventory.Link) {
 	r := &references{object: o, entry: e}
 	row := o.Type.Row()
 	if !o.Type.Builtin() || len(row.Secrets) > 0 {

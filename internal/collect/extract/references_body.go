@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/collect/decode"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
 )
 
@@ -28,7 +28,7 @@ type field struct {
 }
 
 func (r *references) body() {
-	root, err := kube.Fields[mapping](r.object.Source)
+	root, err := decode.Fields[mapping](r.object.Source)
 	if err != nil {
 		return // The object has been decoded, so it is a mapping.
 	}

@@ -5,16 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/addons"
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/kube"
-	"secret-audit/internal/redact"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/collect/decode"
+	"secret-audit/internal/model/addons"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/redact"
 )
 
 // storeOf takes keepers, which has the add-on that keeps or reads the Secrets with each label or annotation.
-func storeOf(o *kube.Object, e inventory.Entry, keepers map[string]*addons.Addon) inventory.Store {
+func storeOf(o *decode.Object, e inventory.Entry, keepers map[string]*addons.Addon) inventory.Store {
 	store := inventory.Store{Entry: e, Type: redact.Name(o.Data.Type, ""), Immutable: o.Data.Immutable, Reloader: inventory.ReloaderSettings(o.Meta.Annotations)}
 	for _, manager := range o.Meta.ManagedFields {
 		if manager.OwnsOnlyData() {
@@ -42,12 +42,12 @@ func storeOf(o *kube.Object, e inventory.Entry, keepers map[string]*addons.Addon
 }
 
 // bootstrapOf is nil for any Secret but a bootstrap token that signs in.
-func bootstrapOf(o *kube.Object) *inventory.Bootstrap {
+func bootstrapOf(o *decode.Object) *inventory.Bootstrap {
 	if o.Data.Type != kinds.BootstrapTokenType || o.ID.Namespace != "kube-system" {
 		return nil
 	}
 	if o.Source.Origin.ValuesWithheld {
-		named := slices.ContainsFunc(o.Meta.ManagedFields, func(m kube.ManagedFields) bool {
+		named := slices.ContainsFunc(o.Meta.ManagedFields, func(m decode.ManagedFields) bool {
 			return m.Fields.StringData != nil || m.Fields.Data != nil && m.Fields.Data.ExtraGroups != nil
 		})
 		return &inventory.Bootstrap{GroupsUnknown: named || len(o.Meta.ManagedFields) == 0}
@@ -67,7 +67,7 @@ func bootstrapOf(o *kube.Object) *inventory.Bootstrap {
 }
 
 // setting reads a key of a Secret that is no secret. Text that is not base64, such as SOPS ciphertext, stays as it is.
-func setting(data *kube.Data, key string) string {
+func setting(data *decode.Data, key string) string {
 	if plain, ok := data.StringData[key]; ok {
 		return plain
 	}

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/inventory"
-	"secret-audit/internal/kinds"
-	"secret-audit/internal/kube"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/collect/decode"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
 )
 
@@ -21,7 +21,7 @@ const (
 	defaultFileMode = 0o644
 )
 
-func workloadOf(o *kube.Object, e inventory.Entry, spec *inventory.Spec) inventory.Workload {
+func workloadOf(o *decode.Object, e inventory.Entry, spec *inventory.Spec) inventory.Workload {
 	pod := o.Pod
 	w := inventory.Workload{
 		Entry: e, Spec: spec, Reloader: inventory.ReloaderSettings(pod.Meta.Annotations, o.Meta.Annotations),
@@ -52,7 +52,7 @@ func workloadOf(o *kube.Object, e inventory.Entry, spec *inventory.Spec) invento
 	return w
 }
 
-func claimsOf(o *kube.Object) []string {
+func claimsOf(o *decode.Object) []string {
 	var claims []string
 	for _, v := range o.Pod.Spec.Volumes {
 		if v.Claim != nil {
@@ -70,11 +70,11 @@ var (
 )
 
 // isControlPlane tells the cluster's own etcd and API server from another etcd, which keeps nothing on its host.
-func isControlPlane(o *kube.Object) bool {
+func isControlPlane(o *decode.Object) bool {
 	spec := &o.Pod.Spec
 	return slices.Contains(controlPlaneNamespaces, o.ID.Namespace) &&
-		slices.ContainsFunc(spec.Volumes, func(v kube.Volume) bool { return v.HostPath != nil }) &&
-		slices.ContainsFunc(spec.Containers, func(c kube.Container) bool {
+		slices.ContainsFunc(spec.Volumes, func(v decode.Volume) bool { return v.HostPath != nil }) &&
+		slices.ContainsFunc(spec.Containers, func(c decode.Container) bool {
 			return slices.Contains(controlPlanePrograms, c.Name) || len(c.Command) > 0 && slices.Contains(controlPlanePrograms, path.Base(c.Command[0]))
 		})
 }
@@ -88,7 +88,7 @@ func unixTime(text string) int64 {
 }
 
 // isAdmitted tells a stored pod, which admission has already given whatever token it gets.
-func isAdmitted(o *kube.Object) bool {
+func isAdmitted(o *decode.Object) bool {
 	return o.Type.Core(kinds.Pod) && o.Observed() && (o.Meta.ResourceVersion != "" || o.Source.Origin.Via == source.Etcd)
 }
 
@@ -101,10 +101,10 @@ type observedSpec struct {
 
 type specReader struct {
 	*inventory.Spec
-	object *kube.Object
+	object *decode.Object
 }
 
-func specOf(o *kube.Object) *inventory.Spec {
+func specOf(o *decode.Object) *inventory.Spec {
 	spec := &o.Pod.Spec
 	r := specReader{object: o, Spec: &inventory.Spec{
 		Account: cmp.Or(spec.ServiceAccountName, spec.ServiceAccount, "default"), Host: spec.HostPID, ControlPlane: isControlPlane(o),
@@ -121,7 +121,7 @@ func specOf(o *kube.Object) *inventory.Spec {
 			}
 			mounts[m.Name] = append(mounts[m.Name], inventory.Use{How: how, Container: c.Name, Init: !c.Lasts()})
 		}
-		tokenPathFree = tokenPathFree || !slices.ContainsFunc(c.VolumeMounts, func(m kube.Mount) bool { return m.MountPath == tokenPath })
+		tokenPathFree = tokenPathFree || !slices.ContainsFunc(c.VolumeMounts, func(m decode.Mount) bool { return m.MountPath == tokenPath })
 	}
 	switch {
 	case isAdmitted(o), !tokenPathFree, spec.Automount != nil && !*spec.Automount:
@@ -143,8 +143,8 @@ func (r specReader) pathTo(list string, i int) func() source.Path {
 	return func() source.Path { return r.object.Pod.Path.To("spec", list, strconv.Itoa(i)) }
 }
 
-func (r specReader) variables(c kube.Placed) {
-	add := func(kind string, ref *kube.Reference, how string, i int) {
+func (r specReader) variables(c decode.Placed) {
+	add := func(kind string, ref *decode.Reference, how string, i int) {
 		if ref != nil {
 			r.add(inventory.Use{Kind: kind, Name: ref.Name, How: how, Container: cmp.Or(c.Name, "unnamed"), Init: !c.Lasts(), Optional: ref.Optional}, func() source.Path {
 				return c.Path(how, strconv.Itoa(i))
@@ -161,12 +161,12 @@ func (r specReader) variables(c kube.Placed) {
 	}
 }
 
-func (r specReader) volume(v *kube.Volume, mounts []inventory.Use, at func() source.Path) {
+func (r specReader) volume(v *decode.Volume, mounts []inventory.Use, at func() source.Path) {
 	mounted := slices.ContainsFunc(mounts, func(m inventory.Use) bool { return !m.Init })
 	if len(mounts) == 0 {
 		mounts = []inventory.Use{{How: inventory.HowUnmounted}}
 	}
-	files := func(kind string, ref *kube.Reference, volumeMode *int) {
+	files := func(kind string, ref *decode.Reference, volumeMode *int) {
 		if ref == nil {
 			return
 		}
@@ -204,7 +204,7 @@ func forAPIServer(audience string) bool {
 	return audience == "" || strings.HasPrefix(strings.TrimPrefix(audience, "https://"), "kubernetes.default.svc")
 }
 
-func fileMode(ref *kube.Reference, volumeMode *int) int {
+func fileMode(ref *decode.Reference, volumeMode *int) int {
 	fallback := *cmp.Or(ref.DefaultMode, volumeMode, new(defaultFileMode))
 	if len(ref.Items) == 0 {
 		return fallback

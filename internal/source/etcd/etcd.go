@@ -21,8 +21,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes/scheme"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/kinds"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
 )

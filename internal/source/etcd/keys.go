@@ -8,7 +8,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"secret-audit/internal/kinds"
+	"secret-audit/internal/model/kinds"
 )
 
 // kindIn maps the folder of a key to the kind that the API server keeps in it.

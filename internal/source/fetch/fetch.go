@@ -15,7 +15,7 @@ import (
 	"sync"
 	"time"
 
-	"secret-audit/internal/redact"
+	"secret-audit/internal/util/redact"
 )
 
 const (

@@ -14,10 +14,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gobwas/glob"
 
-	"secret-audit/internal/redact"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
+	"secret-audit/internal/util/redact"
 )
 
 type applicationSpec struct {

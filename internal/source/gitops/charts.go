@@ -11,11 +11,11 @@ import (
 	"github.com/go-json-experiment/json"
 	"sigs.k8s.io/yaml"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/redact"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/manifest"
+	"secret-audit/internal/util/redact"
 )
 
 // valuesFiles adds files to a release's values, or says why it cannot. A name may be a pattern.

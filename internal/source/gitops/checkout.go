@@ -10,10 +10,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"secret-audit/internal/redact"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/util/redact"
 )
 
 // gitSource is a revision of a repository, as an object names it. It is zero for a source that is not defined.

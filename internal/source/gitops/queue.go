@@ -14,14 +14,14 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/redact"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
 	"secret-audit/internal/source/repo"
 	"secret-audit/internal/source/sandbox"
+	"secret-audit/internal/util/redact"
 )
 
 // Renderer renders a part of the repository for a deployer, and remembers that it is deployed.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/redact"
+	"secret-audit/internal/util/redact"
 )
 
 // Such as ssh://git@ before a host, :22 after it, and .git at the end.

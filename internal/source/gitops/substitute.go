@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"sigs.k8s.io/yaml"
 
-	"secret-audit/internal/kinds"
+	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 
-	"secret-audit/internal/ident"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
 	"secret-audit/internal/source/manifest"

@@ -10,9 +10,9 @@ import (
 	"helm.sh/helm/v4/pkg/chart/common"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 
-	"secret-audit/internal/redact"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/util/redact"
 )
 
 func table(values map[string]any, name string) map[string]any {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/ident"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 )
 

@@ -8,11 +8,11 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/redact"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/util/redact"
 )
 
 // metadata parses a file such as Chart.yaml, or gives nil. Render reports what is wrong with it.

@@ -8,7 +8,7 @@ import (
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	"helm.sh/helm/v4/pkg/strvals"
 
-	"secret-audit/internal/ident"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source/manifest"
 )
 

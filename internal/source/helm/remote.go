@@ -13,11 +13,11 @@ import (
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/redact"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
 	"secret-audit/internal/source/manifest"
+	"secret-audit/internal/util/redact"
 )
 
 // remoteDependency is one that is switched on, is not vendored, and has the address of an index or a registry.

@@ -10,9 +10,9 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"secret-audit/internal/redact"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/helm"
+	"secret-audit/internal/util/redact"
 )
 
 // vendoredChart is an entry of helmCharts whose chart lies in the repository, or was fetched.

@@ -8,7 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
-	"secret-audit/internal/ident"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
 	"secret-audit/internal/source/manifest"

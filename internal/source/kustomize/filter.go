@@ -8,10 +8,10 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/redact"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/util/redact"
 )
 
 // filter takes out of a layer what cannot be had, and notes the files that the rest names.

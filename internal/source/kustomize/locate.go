@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"secret-audit/internal/ident"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
 )

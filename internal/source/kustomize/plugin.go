@@ -9,10 +9,10 @@ import (
 	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/types"
 
-	"secret-audit/internal/redact"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/util/redact"
 )
 
 // pluginConfig has the fields by which Kustomize's own plugins name files.

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"secret-audit/internal/redact"
+	"secret-audit/internal/util/redact"
 )
 
 const (

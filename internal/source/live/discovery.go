@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/kinds"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
 )
 
 // Discovered is what a server has beside Kubernetes' own kinds.

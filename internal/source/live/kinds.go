@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"secret-audit/internal/kinds"
+	"secret-audit/internal/model/kinds"
 )
 
 // Kind is a kind that the audit lists.

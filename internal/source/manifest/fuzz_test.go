@@ -6,9 +6,9 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"secret-audit/internal/collect/credentials"
+	"secret-audit/internal/collect/decode"
 	"secret-audit/internal/collect/extract"
-	"secret-audit/internal/kube"
-	"secret-audit/internal/leaks"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
 )
@@ -30,9 +30,9 @@ func FuzzRead(f *testing.F) {
 			if !jsontext.Value(o.JSON).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
 				t.Fatalf("an object is not JSON: %q", o.JSON)
 			}
-			if decoded, err := kube.Decode(o, "default"); err == nil {
+			if decoded, err := decode.Decode(o, "default"); err == nil {
 				builder.Add(decoded)
-				new(leaks.Inspector).Inspect(decoded)
+				new(credentials.Inspector).Inspect(decoded)
 			}
 		}}
 		for _, err := range reader.Read(t.Context(), strings.NewReader(text)) {

@@ -10,8 +10,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/kinds"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
 )
 

@@ -12,8 +12,8 @@ import (
 	"regexp"
 	"slices"
 
-	"secret-audit/internal/ident"
-	"secret-audit/internal/kinds"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"secret-audit/internal/ident"
+	"secret-audit/internal/api/ident"
 )
 
 // A download is mounted as a folder of the tree, so that all that reads a repository reads it too.

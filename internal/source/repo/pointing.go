@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"regexp"
 
-	"secret-audit/internal/ident"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 )
 

@@ -12,7 +12,7 @@ import (
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/repo"
 	"secret-audit/internal/source/tree"
-	"secret-audit/internal/testenv"
+	"secret-audit/internal/testutil/testenv"
 )
 
 // Flux labels each object with its Kustomization, which the common labels do here.

@@ -19,7 +19,7 @@ import (
 	"secret-audit/internal/source/repo"
 	"secret-audit/internal/source/sandbox"
 	"secret-audit/internal/source/tree"
-	"secret-audit/internal/testenv"
+	"secret-audit/internal/testutil/testenv"
 )
 
 // rendered is a sink that keeps objects as JSON with sorted keys, and allows no gap.

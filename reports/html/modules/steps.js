@@ -1,4 +1,4 @@
-// Puts a path through an atlas into words, from the pieces that internal/narrate has prepared.
+// Puts a path through an atlas into words, from the pieces that internal/graph/narrate has prepared.
 
 import { flag } from "./atlas.js";
 import { phrase } from "./scope.js";

@@ -1,4 +1,4 @@
-// A subject is written user:NAME, group:NAME, sa:NAMESPACE/NAME or node:NAME, as in internal/ident.
+// A subject is written user:NAME, group:NAME, sa:NAMESPACE/NAME or node:NAME, as in internal/api/ident.
 
 /**
  * @param {string} subject

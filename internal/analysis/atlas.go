@@ -1,0 +1,122 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"secret-audit/internal/allowlist"
+	"secret-audit/internal/analysis/remediation"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/graph"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/rules"
+)
+
+// planFixes finds the best changes, if the report is one that shows them.
+func (c *cluster) planFixes(ctx context.Context) error {
+	if c.report.AccessMap == nil {
+		return nil
+	}
+	engine := func() (*rules.Engine, error) { return c.auditor.Engine, nil }
+	top, err := c.Fix(ctx, c.Head, FixQuestion{Question: Question{Secrets: c.Asked()}, Top: remediation.Top, Engine: engine})
+	if err != nil {
+		return err
+	}
+	c.plan = new(top.Plan) // A copy, which lets go of the search's graphs.
+	return nil
+}
+
+// chart gives the HTML report the graph to search, with the counts by which it ranks subjects and namespaces.
+func (c *cluster) chart(g *graph.Graph, meant *allowlist.Access) *api.Atlas {
+	atlas, inv := g.Atlas(c.Asked()), c.Head.Inventory
+	atlas.Target = c.Target
+	atlas.Plan = c.plan
+	atlas.SecretsKnown = len(inv.Listings) == 0 || inv.Listed(kinds.Secret, c.Namespace)
+	for i := range inv.Secrets {
+		if secret := inv.Secrets[i].Scope(); c.Within(secret.Namespace) {
+			atlas.Secrets = append(atlas.Secrets, secret)
+		}
+	}
+	atlas.Secrets = slices.Compact(atlas.Secrets)
+	seen := map[api.SecretUse]bool{}
+	for secret, by := range inv.Consumers() {
+		use := api.SecretUse{Secret: secret, Consumer: api.Consumer{Object: by.Object, How: by.How, Container: by.Container}}
+		if !seen[use] && (c.Within(secret.Namespace) || secret.Namespace == ident.Any) {
+			seen[use] = true
+			use.Location = by.Location
+			atlas.Uses = append(atlas.Uses, use)
+		}
+	}
+	c.rank(atlas, g, meant)
+	addExpected(atlas, meant, c.Asked())
+	return atlas
+}
+
+func (c *cluster) rank(atlas *api.Atlas, g *graph.Graph, meant *allowlist.Access) {
+	exposure := newExposure(g, c.Asked(), c.namespaces())
+	asked := g.Set(c.Asked())
+	for i := range atlas.Identities {
+		identity := &atlas.Identities[i]
+		s := identity.Subject
+		if addon, isStock := g.Stock(s); isStock {
+			identity.Addon = cmp.Or(addon.Title, addon.Name)
+		}
+		if _, listed := slices.BinarySearchFunc(g.Subjects(), s, ident.Subject.Compare); !listed {
+			continue
+		}
+		var reach graph.Set
+		identity.Standing, reach = standing(g, identity, c.Asked())
+		unexpected := reach.Minus(meant.Of(s))
+		identity.Secrets = reach.Intersect(asked).Secrets()
+		identity.Unexpected = unexpected.Intersect(asked).Secrets()
+		identity.Weight = unexpected.Intersect(asked).Weight()
+		if identity.Standing == api.Narrow {
+			exposure.add(s, reach, unexpected)
+		}
+	}
+	atlas.Namespaces = exposure.ranked()
+	for i := range atlas.Namespaces {
+		atlas.Namespaces[i].Owner = c.Settings.Owners.Of(c.Head.Inventory, atlas.Namespaces[i].Name)
+	}
+}
+
+// standing also gives the reach that it rests on.
+func standing(g *graph.Graph, identity *api.Identity, asked ident.Scope) (api.Standing, graph.Set) {
+	s := identity.Subject
+	bound := g.BoundReach(s, api.Indirect)
+	switch {
+	case !bound.Overlaps(asked):
+	case identity.Addon != "":
+		return api.StockAccount, bound
+	case bound.Has(ident.Everything):
+		return api.ClusterWide, bound
+	default:
+		return api.Narrow, bound
+	}
+	if own := g.OwnReach(s, api.Indirect); own.Overlaps(asked) {
+		return api.BuiltIn, own
+	}
+	if own := g.OwnReach(s, api.Conditional); own.Overlaps(asked) {
+		return api.OnlyConditional, own
+	}
+	return "", g.None()
+}
+
+func addExpected(atlas *api.Atlas, meant *allowlist.Access, asked ident.Scope) {
+	places := map[allowlist.Part]int{}
+	for i := range atlas.Identities {
+		identity := &atlas.Identities[i]
+		if identity.Vertex == api.NoVertex {
+			continue
+		}
+		for part := range meant.Parts(identity.Subject) {
+			if _, known := places[part]; !known {
+				places[part] = len(atlas.Expected)
+				atlas.Expected = append(atlas.Expected, api.ExpectedPart{Reason: part.Reason(), Secrets: slices.Collect(part.Secrets().Scopes(asked))})
+			}
+			identity.Expected = append(identity.Expected, places[part])
+		}
+	}
+}

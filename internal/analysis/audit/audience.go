@@ -1,0 +1,67 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/graph"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/english"
+)
+
+// content keeps the findings on content. For each in a ConfigMap or a custom resource, it tells who can read that
+// and none of its namespace's Secrets.
+func (j *judgement) content(findings []api.Finding, g *graph.Graph) {
+	known := map[ident.Object]*api.Audience{}
+	for _, found := range findings {
+		if !j.cluster.Within(found.Object.Namespace) {
+			continue
+		}
+		f := j.keep(found)
+		if f == nil || f.Object.Kind != kinds.ConfigMap && f.Object.Group == "" || j.Engine.Rule(f.Rule).NoAudience {
+			continue
+		}
+		if known[f.Object] == nil {
+			known[f.Object] = j.audience(g, f.Object)
+		}
+		f.ExposedTo = known[f.Object]
+		f.Message += leaksTo(f.ExposedTo, f.Object)
+	}
+}
+
+func (j *judgement) audience(g *graph.Graph, o ident.Object) *api.Audience {
+	const listed = 50
+	resource := j.cluster.ResourceOf(o)
+	var requests []rbac.Request
+	for _, verb := range []string{"get", "list", "watch"} {
+		requests = append(requests, rbac.Request{Verb: verb, Group: o.Group, Resource: resource, Namespace: o.Namespace, Name: o.Name})
+	}
+	secrets := g.Set(ident.Everything)
+	if o.Namespace != "" {
+		secrets = g.Set(ident.Scope{Namespace: o.Namespace, Name: ident.Any})
+	}
+	subjects := slices.DeleteFunc(g.SubjectsAllowed(o.Namespace, requests...), func(subject ident.Subject) bool {
+		return g.Absent(subject) || !g.Reach(subject, api.Indirect).Intersect(secrets).Empty()
+	})
+	return &api.Audience{Count: len(subjects), Subjects: slices.Clone(subjects[:min(listed, len(subjects))])}
+}
+
+func leaksTo(audience *api.Audience, o ident.Object) string {
+	const named = 3
+	if audience.Count == 0 {
+		return ""
+	}
+	var names []string
+	for _, subject := range audience.Subjects[:min(named, audience.Count)] {
+		names = append(names, subject.String())
+	}
+	list := english.AndMore(names, audience.Count-len(names))
+	secrets := "no Secret of its namespace"
+	if o.Namespace == "" {
+		secrets = "no Secret"
+	}
+	return fmt.Sprintf(" It leaks to %s, who can read this %s but %s.", list, o.Kind, secrets)
+}

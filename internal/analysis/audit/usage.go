@@ -1,0 +1,56 @@
+package audit
+
+import (
+	"context"
+	"slices"
+
+	"secret-audit/internal/analysis/facts"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/rules"
+)
+
+// usage judges what audit logs show against what the model allows.
+func (a *access) usage(ctx context.Context) error {
+	return evaluate(ctx, a.Engine, rules.Usage, a.facts.Usage(a.Record, a.Unexplained), func(f *facts.Usage, verdicts []rules.Verdict) error {
+		for _, said := range verdicts {
+			v := said.Finding()
+			v.Subject = f.Subject
+			scopes := a.secretsMeant(f, v.Object)
+			if len(scopes) > 0 {
+				v.Secrets = scopes[0]
+			}
+			if v.Object.Name == "" {
+				v.Object = ident.Object{Kind: kinds.Secret, Namespace: v.Secrets.Namespace, Name: v.Secrets.Name}
+			}
+			v.Narrowing = a.narrowingOf(&v, scopes)
+			a.keep(v)
+		}
+		return nil
+	})
+}
+
+// secretsMeant are those of the unused binding that a finding points at or, failing that, those that were read.
+func (a *access) secretsMeant(f *facts.Usage, binding ident.Object) []ident.Scope {
+	if i := slices.IndexFunc(f.Unused, func(u facts.UnusedGrant) bool { return u.Binding == binding }); i >= 0 {
+		return slices.Collect(f.Unused[i].Reach.Set.Scopes(ident.Everything))
+	}
+	var scopes []ident.Scope
+	for _, read := range f.Unexplained {
+		scopes = append(scopes, read.Secrets)
+	}
+	return scopes
+}
+
+// narrowingOf lets the exceptions that name Secrets accept a finding when, together, they have all of its Secrets.
+func (a *access) narrowingOf(f *api.Finding, scopes []ident.Scope) api.Narrowing {
+	var n api.Narrowing
+	for i := range a.Settings.Exceptions {
+		if e := &a.Settings.Exceptions[i]; e.Names(f) && e.InForce(a.Today) && slices.ContainsFunc(scopes, ident.Patterns(e.Secrets).Cover) {
+			scopes = slices.DeleteFunc(scopes, ident.Patterns(e.Secrets).Cover)
+			n = api.Narrowing{By: append(n.By, e.Index), Whole: len(scopes) == 0}
+		}
+	}
+	return n
+}

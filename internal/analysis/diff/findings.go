@@ -1,0 +1,116 @@
+// Package diff gives the statuses between two models: of findings, of access and of gaps.
+//
+// A finding has its status by the first row that fits:
+//
+//	In the head  In the base                                            Status
+//	yes          yes, but milder, or with another credential in it      new
+//	yes          yes, but its subject has gained some of those Secrets  new
+//	yes          yes                                                    existing
+//	yes          no, but its subject had a worse one and gains nothing  existing
+//	yes          no                                                     new
+//	no           yes, but a worse one has taken its place               left out
+//	no           yes, but the head could not have seen it               left out, and counted
+//	no           yes                                                    resolved
+//
+// gaps.go has the table for gaps.
+package diff
+
+import (
+	"slices"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+)
+
+// Findings is what two sides' findings are compared by.
+type Findings struct {
+	// Gains reports whether a subject reaches anything in the head that it did not in the base.
+	Gains func(ident.Subject) bool
+	// Unseen reports whether the head could not have found what the base did.
+	Unseen func(*api.Finding) bool
+}
+
+// Compare sets the status of the head's findings, and appends those that are resolved.
+// It counts the base's findings that could not be checked. Both lists are sorted, worst first.
+func (c Findings) Compare(head, base []api.Finding) (all []api.Finding, unchecked int) {
+	partners, taken := pair(head, base)
+	worstBefore, worstNow := worstBySubject(base), worstBySubject(head)
+	for i := range head {
+		f, was := &head[i], partners[i]
+		same := was != nil && was.Severity.AtLeast(f.Severity) && !f.Widened && !newValue(f, was)
+		before, had := worstBefore[f.Subject]
+		narrowed := had && before.AtLeast(f.Severity) && f.Ranking.Place > 0 && !c.Gains(f.Subject)
+		if same || narrowed {
+			f.Status = api.Existing
+		}
+	}
+	for i, f := range base {
+		now, has := worstNow[f.Subject]
+		overtaken := has && now.AtLeast(f.Severity) && c.Gains(f.Subject)
+		switch {
+		case taken[i], overtaken, f.Ranking.Place > 1:
+		case c.Unseen(&f):
+			unchecked++
+		default:
+			f.Status = api.Resolved
+			head = append(head, f)
+		}
+	}
+	return head, unchecked
+}
+
+func worstBySubject(findings []api.Finding) map[ident.Subject]api.Severity {
+	worst := map[ident.Subject]api.Severity{}
+	for i := range findings {
+		if f := &findings[i]; f.IsAccess() && worst[f.Subject] == "" {
+			worst[f.Subject] = f.Severity
+		}
+	}
+	return worst
+}
+
+// knowsValues is false for a finding from a snapshot, and for one that rests on no value.
+func knowsValues(a, b *api.Finding) bool { return len(a.Marks) > 0 && len(b.Marks) > 0 }
+
+func newValue(now, was *api.Finding) bool {
+	return knowsValues(now, was) && slices.ContainsFunc(now.Marks, func(mark uint64) bool { return !slices.Contains(was.Marks, mark) })
+}
+
+// likenesses pair the findings at one place, such as the passwords of a list of users, the surest first.
+var likenesses = []func(now, was *api.Finding) bool{
+	func(now, was *api.Finding) bool { return now.Key == was.Key && !newValue(now, was) },
+	// Its sibling was renamed.
+	func(now, was *api.Finding) bool { return knowsValues(now, was) && !newValue(now, was) },
+	// Its value was replaced.
+	func(now, was *api.Finding) bool { return now.Key == was.Key },
+	// An item that is alone in its list has no key, and in a snapshot of version 1 none has.
+	func(now, was *api.Finding) bool {
+		return (was.Key == "" || now.Key == "") && len(was.Marks) == 0 && !now.IsAccess()
+	},
+}
+
+// pair finds, for each finding of the head, the base's finding that it is, if any. taken marks those.
+func pair(head, base []api.Finding) (partners []*api.Finding, taken []bool) {
+	partners = make([]*api.Finding, len(head))
+	taken = make([]bool, len(base))
+	open := map[api.Place][]int{}
+	for i := range base {
+		open[base[i].Place()] = append(open[base[i].Place()], i)
+	}
+	for _, alike := range likenesses {
+		for i := range head {
+			if partners[i] != nil {
+				continue
+			}
+			place := head[i].Place()
+			candidates := open[place]
+			if at := slices.IndexFunc(candidates, func(j int) bool { return alike(&head[i], &base[j]) }); at >= 0 {
+				partners[i] = &base[candidates[at]]
+				taken[candidates[at]] = true
+				open[place] = slices.Delete(candidates, at, at+1)
+			}
+		}
+	}
+	pairInexact(head, base, partners, taken)
+	return partners, taken
+}

@@ -1,0 +1,103 @@
+package diff
+
+import (
+	"slices"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/graph"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/source"
+)
+
+// Gaps gives each gap of the head its status, by the first row that fits:
+//
+//	The base has                                               Status
+//	a gap of that name, and with all of its inputs             existing
+//	a gap with those inputs under a name that the head lacks   existing, since it has only moved
+//	a gap of that name that is not matched above               changed
+//	none of these                                              new
+//
+// A name holds no version. A snapshot holds no inputs, so against one a gap that has any is changed.
+func Gaps(head, base []source.Gap) []api.Gap {
+	gaps := make([]api.Gap, len(head))
+	names := map[string]bool{}
+	for i, gap := range head {
+		gaps[i] = api.Gap{Gap: gap, Status: api.New}
+		names[gap.Identity()] = true
+	}
+	open := slices.Clone(base)
+	for _, row := range []struct {
+		status api.Status
+		fits   func(now, was *source.Gap) bool
+	}{
+		{api.Existing, func(now, was *source.Gap) bool { return now.Identity() == was.Identity() && sameInputs(now, was) }},
+		{api.Existing, func(now, was *source.Gap) bool {
+			return !names[was.Identity()] && len(now.Inputs) > 0 && sameInputs(now, was)
+		}},
+		{api.Changed, func(now, was *source.Gap) bool { return now.Identity() == was.Identity() }},
+	} {
+		for i := range gaps {
+			if gaps[i].Status != api.New {
+				continue
+			}
+			if at := slices.IndexFunc(open, func(was source.Gap) bool { return row.fits(&head[i], &was) }); at >= 0 {
+				gaps[i].Status = row.status
+				open = slices.Delete(open, at, at+1)
+			}
+		}
+	}
+	return gaps
+}
+
+// sameInputs allows the head to deploy the unseen part fewer times than the base did, and no more.
+func sameInputs(now, was *source.Gap) bool {
+	count := map[source.Digest]int{}
+	for _, digest := range was.Inputs {
+		count[digest]++
+	}
+	for _, digest := range now.Inputs {
+		count[digest]--
+		if count[digest] < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// UnknownGrants gives a gap for each binding by which the head grants someone a role that it does not hold.
+// Where the base makes the same grant, the change does not, and there is no gap.
+func UnknownGrants(head, base *graph.Graph) []api.Gap {
+	type grant struct {
+		role      ident.Object
+		namespace string
+		subject   ident.Subject
+	}
+	before := map[grant]bool{}
+	for _, b := range base.Inventory().Bindings {
+		for _, subject := range b.Identities() {
+			before[grant{b.Role, b.ID.Namespace, subject}] = true
+		}
+	}
+	var gaps []api.Gap
+	for _, b := range rbac.UnknownRoleBindings(head.Inventory(), head.Roles()) {
+		for entry, subject := range b.Identities() {
+			if !before[grant{b.Role, b.ID.Namespace, subject}] {
+				gaps = append(gaps, unknownGrant(b, entry))
+				break
+			}
+		}
+	}
+	return gaps
+}
+
+func unknownGrant(b *inventory.Binding, to *inventory.Subject) api.Gap {
+	return api.Gap{Status: api.New, Gap: source.Gap{
+		What:     b.Role.String(),
+		Reason:   source.UnknownRole,
+		Why:      b.ID.String() + " grants it, and the input does not say what it allows",
+		Hint:     "add the role to the input, lay the change over its cluster with --cluster, or first merge an exception for this gap",
+		Location: to.Location,
+	}}
+}

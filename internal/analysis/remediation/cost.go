@@ -1,0 +1,197 @@
+package remediation
+
+import (
+	"cmp"
+	"slices"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/addons/installed"
+	"secret-audit/internal/model/kinds"
+)
+
+// risk sorts edits into those that are made first and those that are left to the last. An ordinary edit has 0.
+type risk int
+
+const (
+	// inUse is that of narrowing a right to what an audit log shows of it.
+	inUse risk = iota + 1
+	breaksAddon
+	locksOut
+)
+
+// cost is what an edit takes beside the exposure.
+type cost struct {
+	risk risk
+	// addon is the one that loses a right of its stock install.
+	addon api.Addon
+	// meant counts the Secrets that those who lose a right are meant to reach, in the place where they lose it.
+	meant int
+	// ownPlace is set when one of them is meant to reach a whole namespace there, so that all its rights there are its own.
+	ownPlace bool
+	// rightful is set when one of them was not asked about, and is meant to reach the Secrets that were.
+	rightful bool
+	// deniesUse is set when a request of the audit log would no longer be allowed.
+	deniesUse bool
+	// breadth estimates how many rights go, over all subjects.
+	breadth int
+}
+
+// rank is the part of a ranking that an edit belongs in, however much it removes.
+func (c cost) rank() int { return int(c.risk) }
+
+// compareHarm orders edits by what they take that is needed.
+func (c cost) compareHarm(d cost) int { return cmp.Or(int(c.risk-d.risk), c.meant-d.meant) }
+
+func (c cost) compare(d cost) int { return cmp.Or(c.compareHarm(d), c.breadth-d.breadth) }
+
+func (c cost) plus(d cost) cost {
+	return cost{
+		risk: max(c.risk, d.risk), addon: cmp.Or(c.addon, d.addon), meant: c.meant + d.meant,
+		ownPlace: c.ownPlace || d.ownPlace, rightful: c.rightful || d.rightful, deniesUse: c.deniesUse || d.deniesUse,
+		breadth: c.breadth + d.breadth,
+	}
+}
+
+func (c cost) warning() string {
+	switch {
+	case c.risk == locksOut:
+		return "The cluster is administered this way, and you may lock yourself out. Make sure of another way in first, or list the subject under expected."
+	case c.ownPlace && c.risk < breaksAddon:
+		return "This also takes access that is meant."
+	}
+	return ""
+}
+
+func (p *Planner) total(edits []edit) cost {
+	var sum cost
+	for _, e := range edits {
+		sum = sum.plus(p.cost(e))
+	}
+	return sum
+}
+
+func (p *Planner) cost(e edit) cost {
+	c, known := p.costs[e]
+	if known {
+		return c
+	}
+	for _, at := range p.losers(e) {
+		c = c.plus(p.seatCost(at, e))
+	}
+	if p.narrowsUse(e) {
+		c.risk = max(c.risk, inUse)
+	}
+	c.deniesUse = !p.keepsUses(e)
+	c.breadth = p.breadth(e)
+	p.costs[e] = c
+	return c
+}
+
+// losers lists the seats that an edit takes a right from.
+func (p *Planner) losers(e edit) []seat {
+	switch {
+	case e.onBinding():
+		return e.seats(p.inv)
+	case e.onRole():
+		return p.index.seats(p.inv.Roles[e.object].ID)
+	}
+	return nil
+}
+
+var clusterAdmin = ident.Object{Kind: kinds.ClusterRole, Name: "cluster-admin"}
+
+func (p *Planner) placeOf(at seat) ident.Scope {
+	return ident.Scope{Namespace: cmp.Or(p.inv.Bindings[at.binding].ID.Namespace, ident.Any), Name: ident.Any}
+}
+
+func (p *Planner) seatCost(at seat, e edit) cost {
+	g, b := p.basis.graph, &p.inv.Bindings[at.binding]
+	var c cost
+	if addon, ok := p.stockSeat(at); ok {
+		c.risk, c.addon = breaksAddon, addon
+	}
+	administers := b.Role == clusterAdmin && at.subject.Kind == ident.KindGroup || isWayIn(b, at.subject, g.Roles())
+	if b.ID.Namespace == "" && administers && !impliedGroup(at.subject) {
+		c.risk = locksOut
+	}
+	meant := p.basis.meant(at.subject)
+	there := meant.Intersect(g.Set(p.placeOf(at)))
+	// An edit of a binding takes nothing meant where the subject keeps or has a RoleBinding in each such namespace.
+	wide := e.onBinding() && b.ID.Namespace == "" && !meant.Has(ident.Everything)
+	if wide && (e.action == narrowBinding || len(p.meantNamespaces(at)) == 0) && !meant.Has(p.q.Secrets) {
+		return c
+	}
+	c.meant, c.ownPlace = there.Weight(), there.Namespaces() > 0
+	c.rightful = at.subject != p.q.Subject && (meant.Has(p.q.Secrets) || c.ownPlace && !p.q.Secrets.IsOne())
+	return c
+}
+
+// impliedGroup holds for the groups that the server puts everyone, or every account, in. Those are nobody's way in.
+func impliedGroup(s ident.Subject) bool {
+	parent, _ := s.Parent()
+	return s.IsEveryone() || s == ident.AllAccounts || parent == ident.AllAccounts
+}
+
+// stockSeat names the add-on whose stock install has a seat. It holds too where the account has since been given more.
+func (p *Planner) stockSeat(at seat) (api.Addon, bool) {
+	g, b := p.basis.graph, &p.inv.Bindings[at.binding]
+	if addon, ok := g.Stock(at.subject); ok {
+		return addon, true
+	}
+	return g.Addons().Stock(at.subject, func() []installed.Grant {
+		return []installed.Grant{{Binding: b.ID.Name, Role: b.Role.Name, Foreign: b.ID.Namespace != at.subject.Namespace}}
+	})
+}
+
+func (p *Planner) breadth(e edit) int {
+	const wildcard = 50
+	size := func(words []string) int {
+		if slices.Contains(words, "*") {
+			return wildcard
+		}
+		return len(words)
+	}
+	switch {
+	case e.onBinding():
+		rights := 0
+		for _, rule := range p.basis.graph.Roles().Rules(p.inv.Bindings[e.object].Role) {
+			rights += size(rule.Verbs) * size(rule.Resources)
+		}
+		if e.action == narrowBinding {
+			return 2*rights - 1
+		}
+		return 2 * rights
+	case e.onRole():
+		rule, rights := &p.inv.Roles[e.object].Rules[e.rule], 1
+		switch e.action {
+		case dropVerb:
+			rights = 2 * size(rule.Resources)
+		case dropResource:
+			rights = 2 * size(rule.Verbs)
+		}
+		return len(p.losers(e))*rights + 1
+	case p.settings[e.word].Object.Name == "":
+		// It is advice that names no object to edit, so an edit that does as much is better.
+		return wildcard * wildcard
+	}
+	return 0
+}
+
+// losesMeant reports whether a holder can no longer read some Secret that it is meant to. Where only some of a namespace
+// is meant, that depends on the holder's other rights, and so is measured.
+func (p *Planner) losesMeant(e edit, before, after *state) bool {
+	// These keep what is meant by adding it again, which an overlay does not show.
+	if p.overlays && (e.action == narrowBinding || e.action == restrictNames) {
+		return false
+	}
+	for _, at := range p.losers(e) {
+		had := before.graph.BoundReach(at.subject, api.Direct).Intersect(before.meant(at.subject))
+		for scope := range had.Scopes(p.placeOf(at)) {
+			if !after.graph.Reach(at.subject, api.Direct).Has(scope.Within(p.placeOf(at))) {
+				return true
+			}
+		}
+	}
+	return false
+}

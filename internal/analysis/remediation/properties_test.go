@@ -1,0 +1,293 @@
+package remediation
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"pgregory.net/rapid"
+	"sigs.k8s.io/yaml"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/auditlog"
+	"secret-audit/internal/collect/decode"
+	"secret-audit/internal/collect/extract"
+	"secret-audit/internal/graph"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/source"
+	"secret-audit/internal/testutil/synth"
+)
+
+// Runs repeat, unless -rapid.seed asks for others.
+func init() { _ = flag.Set("rapid.seed", "1") }
+
+// cluster holds each object as JSON, under its kind, namespace and name.
+type cluster map[ident.Object][]byte
+
+// put adds or replaces an object, as kubectl apply does.
+func (c cluster) put(t rapid.TB, text []byte) {
+	var o object
+	text, err := yaml.YAMLToJSON(text)
+	if err == nil {
+		err = yaml.Unmarshal(text, &o)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	c[ident.Object{Group: o.APIVersion, Kind: o.Kind, Namespace: o.Metadata.Namespace, Name: o.Metadata.Name}] = text
+}
+
+func clusterOf(t rapid.TB, objects ...synth.Object) cluster {
+	c := cluster{}
+	for _, o := range objects {
+		text, _, err := synth.Encode(o)
+		if err != nil {
+			t.Fatal(err)
+		}
+		c.put(t, text)
+	}
+	return c
+}
+
+func (c cluster) inventory(t rapid.TB) *inventory.Inventory {
+	builder := extract.NewBuilder()
+	for _, id := range slices.SortedFunc(maps.Keys(c), ident.Object.Compare) {
+		decoded, err := decode.Decode(source.Object{APIVersion: id.Group, Kind: id.Kind, JSON: c[id]}, "default")
+		if err != nil {
+			t.Fatal(err)
+		}
+		builder.Add(decoded)
+	}
+	return builder.Finish()
+}
+
+// applied is the cluster after the manifests of a plan's first changes, read afresh.
+func (c cluster) applied(t rapid.TB, o *Outcome, changes int) *inventory.Inventory {
+	inv, edits := c.inventory(t), o.edits[:changes]
+	manifests, err := (&Outcome{inv: apply(inv, edits), edits: edits, made: len(inv.Bindings)}).Manifests()
+	if err != nil {
+		t.Fatal(err)
+	}
+	after := maps.Clone(c)
+	for _, m := range manifests {
+		after.put(t, m.YAML)
+	}
+	return after.inventory(t)
+}
+
+var (
+	namespaces = []string{"x", "y"}
+	subjects   = []rbacv1.Subject{synth.Account("x", "a"), synth.Account("y", "a"), synth.Account("y", "b"), synth.User("ann"), synth.Group("devs")}
+	rules      = []rbacv1.PolicyRule{
+		synth.Rule("get", "", "secrets"), synth.Rule("get list", "", "secrets"), synth.Rule("get", "", "secrets", "a", "absent"),
+		{Verbs: []string{"get"}, APIGroups: []string{""}, Resources: []string{"configmaps", "secrets"}},
+		synth.Rule("create", "", "pods"), synth.Rule("create", "", "pods/exec"), synth.Rule("create", "", "serviceaccounts/token"),
+		synth.Rule("impersonate", "", "serviceaccounts"), synth.Rule("bind", rbacv1.GroupName, "*"), synth.Rule("create", rbacv1.GroupName, "rolebindings"),
+	}
+)
+
+func drawCluster(t *rapid.T, most int) cluster {
+	var all []synth.Object
+	for _, namespace := range namespaces {
+		for _, name := range []string{"a", "b"} {
+			id := synth.Named(namespace, name)
+			from := corev1.EnvFromSource{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: name}}}
+			all = append(all, &corev1.ServiceAccount{ObjectMeta: id}, &corev1.Secret{ObjectMeta: id}, &corev1.Pod{ObjectMeta: id, Spec: corev1.PodSpec{
+				ServiceAccountName: name, Containers: []corev1.Container{{Name: "main", EnvFrom: []corev1.EnvFromSource{from}}},
+			}})
+		}
+	}
+	for i := range rapid.IntRange(3, most).Draw(t, "grants") {
+		name, place := fmt.Sprint("g", i), rapid.SampledFrom([]string{"x", "y", ""}).Draw(t, "place")
+		holders := rapid.SliceOfNDistinct(rapid.SampledFrom(subjects), 1, 2, rapid.ID).Draw(t, "holders")
+		if rapid.IntRange(0, 4).Draw(t, "edit") == 4 {
+			all = append(all, synth.Bind(place, name, kinds.ClusterRole, "edit", holders...))
+		} else {
+			all = append(all, synth.Grant(place, name, rapid.SampledFrom(rules).Draw(t, "rule"), holders...)...)
+		}
+	}
+	return clusterOf(t, all...)
+}
+
+func drawQuestion(t *rapid.T) Question {
+	return Question{
+		Secrets: rapid.SampledFrom([]ident.Scope{{Namespace: "x", Name: "a"}, {Namespace: "y", Name: "b"}, ident.Everything}).Draw(t, "secrets"),
+		Subject: rapid.SampledFrom([]ident.Subject{{}, ident.User("ann"), ident.Account("y", "a")}).Draw(t, "subject"),
+		Meant:   Assume,
+	}
+}
+
+// drawPlanner may search as for a large cluster.
+func drawPlanner(t *rapid.T, c cluster, q Question) *Planner {
+	p := New(t.Context(), c.inventory(t), q)
+	p.overlays = rapid.Bool().Draw(t, "overlays")
+	return p
+}
+
+func checkPromises(t *rapid.T, c cluster, q Question, o *Outcome) {
+	exposure := o.Exposure
+	for i, change := range o.Changes {
+		now := New(t.Context(), c.applied(t, o, i+1), q).basis.exposure
+		if exposure-now != change.Removes && !change.Estimated {
+			t.Fatalf("%s: %s promises %d and removes %d", change.Object, change.Text, change.Removes, exposure-now)
+		}
+		if strings.Contains(change.Text, "( on") || strings.Contains(change.Text, "on )") {
+			t.Fatalf("%q speaks of an empty rule", change.Text)
+		}
+		exposure = now
+	}
+	if exposure != o.ExposureAfter {
+		t.Fatalf("the plan promises %d and leaves %d", o.ExposureAfter, exposure)
+	}
+}
+
+func TestARankingDoesWhatItPromisesAndTakesNothingMeant(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c, q := drawCluster(t, 8), Question{Secrets: ident.Everything, Meant: Assume}
+		o, err := drawPlanner(t, c, q).Rank(100)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkPromises(t, c, q, o)
+		before, after := graph.Build(c.inventory(t), graph.Options{}), graph.Build(c.applied(t, o, len(o.Changes)), graph.Options{})
+		meant := Assume(before)
+		for _, s := range before.Subjects() {
+			for scope := range before.BoundReach(s, api.Direct).Intersect(meant(s)).Scopes(ident.Everything) {
+				if !after.Reach(s, api.Direct).Has(scope) {
+					t.Fatalf("%s loses %s, which is meant", s, scope)
+				}
+			}
+		}
+		// Someone who is meant to reach nothing can always be unbound, however many bindings it has.
+		for _, s := range []ident.Subject{ident.User("ann"), ident.Group("devs")} {
+			if meant(s).Empty() && !after.BoundReach(s, api.Indirect).Empty() {
+				t.Fatalf("%s keeps access after %v", s, o.Changes)
+			}
+		}
+	})
+}
+
+func TestACutDoesWhatItPromises(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c, q := drawCluster(t, 7), drawQuestion(t)
+		o, err := drawPlanner(t, c, q).Cut()
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkPromises(t, c, q, o)
+		if q.Subject.Name != "" && o.ExposureAfter > 0 {
+			t.Fatalf("%s keeps %d after %v", q.Subject, o.ExposureAfter, o.Changes)
+		}
+	})
+}
+
+// everyEdit lists the permitted edits that take one thing away, whether or not a chain leads to them.
+func everyEdit(p *Planner) []edit {
+	var all []edit
+	for i := range p.inv.Bindings {
+		for _, subject := range p.inv.Bindings[i].Identities() {
+			all = append(all, edit{action: dropSubject, object: i, subject: subject})
+		}
+	}
+	for i := range p.inv.Roles {
+		for j, rule := range p.inv.Roles[i].Rules {
+			words := map[string][]string{dropVerb: rule.Verbs, dropResource: rule.Resources, dropName: rule.ResourceNames}
+			for _, action := range slices.Sorted(maps.Keys(words)) {
+				for _, word := range without(words[action], "*") {
+					all = append(all, edit{action: action, object: i, rule: j, word: word})
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(all, func(e edit) bool { return !p.permits(e) })
+}
+
+func TestAnOverlayNeverFindsTooMuch(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p := New(t.Context(), drawCluster(t, 8).inventory(t), drawQuestion(t))
+		p.permits = func(edit) bool { return true }
+		edits := rapid.SliceOfNDistinct(rapid.SampledFrom(everyEdit(p)), 0, 3, rapid.ID).Draw(t, "edits")
+		if estimated, measured := p.overlay(edits).exposure, p.build(edits).exposure; estimated > measured || len(edits) == 0 && estimated != measured {
+			t.Fatalf("after %v the overlay finds %d, and the graph %d", edits, estimated, measured)
+		}
+	})
+}
+
+func TestNoSmallerSetBeatsAnExactCut(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p := drawPlanner(t, drawCluster(t, 5), drawQuestion(t))
+		o, err := p.Cut()
+		if err != nil {
+			t.Fatal(err)
+		}
+		const mostTried = 2
+		var try func(chosen, rest []edit)
+		try = func(chosen, rest []edit) {
+			if p.build(chosen).exposure <= o.ExposureAfter {
+				t.Fatalf("%v does as much as %v", chosen, o.edits)
+			}
+			for i := 0; i < len(rest) && len(chosen) < min(mostTried, len(o.Changes)-1); i++ {
+				try(append(slices.Clip(chosen), rest[i]), rest[i+1:])
+			}
+		}
+		if o.Exact && len(o.Changes) > 0 {
+			try(nil, everyEdit(p))
+		}
+	})
+}
+
+// drawLog has requests by anyone, of which the cluster allows some.
+func drawLog(t *rapid.T) *auditlog.Log {
+	log := &auditlog.Log{Coverage: api.Coverage{ShowsSecretReads: true}}
+	for range rapid.IntRange(1, 25).Draw(t, "requests") {
+		u := rapid.SampledFrom([]auditlog.Use{
+			{Action: auditlog.Read, Request: rbac.Request{Verb: "get", Resource: "secrets", Name: "a"}},
+			{Action: auditlog.Read, Request: rbac.Request{Verb: "get", Resource: "secrets", Name: "b"}},
+			{Action: auditlog.Read, Request: rbac.Request{Verb: "list", Resource: "secrets"}},
+			{Request: rbac.Request{Verb: "get", Resource: "configmaps", Name: "a"}},
+			{Request: rbac.Request{Verb: "create", Resource: "pods"}},
+		}).Draw(t, "request")
+		u.Request.Namespace = rapid.SampledFrom([]string{"x", "y", "x", "y", ""}).Draw(t, "namespace")
+		u.Subject = rapid.SampledFrom([]ident.Subject{ident.User("ann"), ident.User("dev"), ident.Account("x", "a"), ident.Account("y", "b")}).Draw(t, "caller")
+		u.Outcome, u.Groups = auditlog.Succeeded, []string{}
+		if u.Subject.Name == "dev" {
+			u.Groups = []string{"devs"}
+		}
+		log.Uses = append(log.Uses, u)
+	}
+	return log
+}
+
+func TestNoPlanDeniesALoggedRequest(t *testing.T) {
+	allows := func(g *graph.Graph, u auditlog.Use) bool {
+		return len(slices.Collect(g.Holdings(graph.Caller{Subject: u.Subject, Groups: u.Groups}, u.Request, false))) > 0
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		c, q := drawCluster(t, 8), drawQuestion(t)
+		q.Log = drawLog(t)
+		p := drawPlanner(t, c, q)
+		solve := p.Cut
+		if rapid.Bool().Draw(t, "rank") {
+			solve = func() (*Outcome, error) { return p.Rank(100) }
+		}
+		o, err := solve()
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkPromises(t, c, q, o)
+		before, after := graph.Build(c.inventory(t), graph.Options{}), graph.Build(c.applied(t, o, len(o.Changes)), graph.Options{})
+		for _, u := range q.Log.Uses {
+			if allows(before, u) && !allows(after, u) {
+				t.Fatalf("%s may no longer %v after %v", u.Subject, u.Request, o.Changes)
+			}
+		}
+	})
+}

@@ -1,0 +1,219 @@
+package remediation
+
+import (
+	"slices"
+	"strings"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/model/rbac"
+)
+
+// link is one right that a chain rests on.
+type link struct {
+	*api.Right
+	// holder is whom its binding names: the actor, or one of its groups.
+	holder ident.Subject
+	// inv is the inventory that the chain was found in.
+	inv *inventory.Inventory
+}
+
+// proposers each list the edits of one sort that take a right away.
+func proposers() []func(*Planner, link) []edit {
+	return []func(*Planner, link) []edit{(*Planner).bindingEdits, (*Planner).roleEdits}
+}
+
+// editsOf lists the permitted edits that would break a chain, from its last step to its first.
+//
+// That is the order of blame. Where a team may enter an account, and that account has a stray binding into another team's
+// namespace, the fault lies with the binding, and removing it serves all who may enter the account.
+func (p *Planner) editsOf(s *state, chain *api.Access) []edit {
+	var edits []edit
+	for i := len(chain.Path) - 1; i >= 0; i-- {
+		step := &chain.Path[i]
+		proposed := p.settingEdits(chain.Subject, step)
+		for _, right := range step.Rights() {
+			l := link{Right: &right, holder: right.Holder(step.Actor), inv: s.inv}
+			if right.Group != "" {
+				l.holder = ident.Group(right.Group)
+			}
+			for _, propose := range proposers() {
+				for _, e := range propose(p, l) {
+					p.noteUse(e, l)
+					proposed = append(proposed, e)
+				}
+			}
+		}
+		slices.SortStableFunc(proposed, func(a, b edit) int { return p.cost(a).breadth - p.cost(b).breadth })
+		for _, e := range proposed {
+			if through := step.Parts.Through; through != nil && through.Cause == "" && through.Narrow != "" {
+				p.via[e] = through
+			}
+			if p.permits(e) && !slices.ContainsFunc(edits, func(other edit) bool { return e.sameAs(other, p.inv) }) {
+				edits = append(edits, e)
+			}
+		}
+	}
+	slices.SortStableFunc(edits, func(a, b edit) int { return p.cost(a).compareHarm(p.cost(b)) })
+	for _, e := range edits {
+		if p.rivals[e] == nil {
+			p.rivals[e] = edits
+		}
+	}
+	return edits
+}
+
+func (p *Planner) bindingEdits(l link) []edit {
+	var edits []edit
+	for _, i := range p.index.bindings[l.Binding] {
+		b := &p.inv.Bindings[i]
+		if rbac.IsBootstrapGrant(b, l.holder) || !slices.Contains(p.index.bySubject[l.holder], i) {
+			continue
+		}
+		if b.Cloud != nil {
+			edits = append(edits, p.revocation(seat{i, l.holder}))
+			continue
+		}
+		drop := edit{action: dropSubject, object: i, subject: l.holder}
+		edits = append(edits, drop)
+		// The subject that was asked about is to lose all, and so keeps no namespace among those asked about,
+		// unless an audit log says what it needs.
+		keep := p.namespacesToKeep(drop.seat())
+		asked := slices.ContainsFunc(keep, func(namespace string) bool { return ident.Glob(p.q.Secrets.Namespace, namespace) })
+		if len(keep) > 0 && (l.holder != p.q.Subject || !asked || p.record != nil) {
+			edits = append(edits, edit{action: narrowBinding, object: i, subject: l.holder, word: strings.Join(keep, "/")})
+		}
+	}
+	return edits
+}
+
+// namespacesToKeep lists where the subject of a ClusterRoleBinding is meant to have access or has used it.
+func (p *Planner) namespacesToKeep(at seat) []string {
+	if p.inv.Bindings[at.binding].ID.Namespace != "" {
+		return nil
+	}
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.meantNamespaces(at), p.usedNamespaces(at)))))
+}
+
+// meantNamespaces lists where the subject of a ClusterRoleBinding is meant to have access, and no RoleBinding does as much.
+func (p *Planner) meantNamespaces(at seat) []string {
+	wide := &p.inv.Bindings[at.binding]
+	served := map[string]bool{}
+	for _, i := range p.index.bySubject[at.subject] {
+		if b := &p.inv.Bindings[i]; b.Role == wide.Role || isEditor(b.Role) && (isEditor(wide.Role) || wide.Role == clusterAdmin) {
+			served[b.ID.Namespace] = true
+		}
+	}
+	var keep []string
+	for scope := range p.basis.meant(at.subject).Scopes(ident.Everything) {
+		if scope.Namespace != ident.Any && !served[scope.Namespace] {
+			keep = append(keep, scope.Namespace)
+		}
+	}
+	return keep
+}
+
+func (p *Planner) roleEdits(l link) []edit {
+	if l.Rule == nil {
+		return nil
+	}
+	id := l.Role
+	if l.Rule.From != "" {
+		id = ident.Object{Kind: kinds.ClusterRole, Name: l.Rule.From}
+	}
+	var edits []edit
+	for _, i := range p.index.roles[id] {
+		role := &l.inv.Roles[i]
+		if !editable(role) {
+			continue
+		}
+		// A rule that an edit has added is left as it is, so that no edit depends on another.
+		for j := range p.inv.Roles[i].Rules {
+			if rbac.Matches(&role.Rules[j].PolicyRule, l.Request) {
+				edits = append(edits, p.ruleEdits(role, edit{object: i, rule: j}, l.Request)...)
+			}
+		}
+	}
+	return edits
+}
+
+// editable is false for a role whose rules the server would write again, and for a cloud's.
+func editable(role *inventory.Role) bool {
+	return len(role.Selectors) == 0 && !rbac.IsBootstrapRole(role.ID) && role.ID.Kind != inventory.CloudRole
+}
+
+// ruleEdits makes none for a wildcard, which cannot lose one member.
+func (p *Planner) ruleEdits(role *inventory.Role, at edit, request rbac.Request) []edit {
+	var edits []edit
+	rule := &role.Rules[at.rule]
+	add := func(action, word string) {
+		at.action = action
+		at.word = word
+		edits = append(edits, at)
+	}
+	lists := func(words []string, word string) bool {
+		return slices.Contains(words, word) && !slices.Contains(words, "*")
+	}
+	if request.Resource == secrets && len(rule.ResourceNames) == 0 && lists(rule.Resources, secrets) {
+		if names := p.namesToKeep(role.ID); len(names) > 0 && !slices.Contains(names, p.q.Secrets.Name) {
+			add(restrictNames, strings.Join(names, "/"))
+		}
+	}
+	if lists(rule.ResourceNames, request.Name) {
+		add(dropName, request.Name)
+	}
+	if lists(rule.Verbs, request.Verb) {
+		add(dropVerb, request.Verb)
+	}
+	if lists(rule.Resources, request.Resource) {
+		add(dropResource, request.Resource)
+	}
+	return edits
+}
+
+// namesToKeep lists the Secrets that a role's holders are meant to read by name, have asked for by name, or name in their workloads.
+// It is empty where that says nothing of some holder, or where a subject is to lose them all.
+func (p *Planner) namesToKeep(role ident.Object) []string {
+	const mostHolders = 20
+	seats := p.index.seats(role)
+	if len(seats) > mostHolders || p.q.Subject.Name != "" && !p.q.Secrets.IsOne() && p.record == nil {
+		return nil
+	}
+	var names []string
+	for _, at := range seats {
+		place := p.placeOf(at)
+		// Those names would stay open in every namespace, which an overlay cannot count.
+		if p.overlays && place.Namespace == ident.Any {
+			return nil
+		}
+		own := p.usedNames(at)
+		for scope := range p.basis.meant(at.subject).Scopes(place) {
+			if scope.Name != ident.Any {
+				own = append(own, scope.Name)
+			}
+		}
+		if at.subject.Kind == ident.KindAccount && ident.Glob(place.Namespace, at.subject.Namespace) {
+			own = append(own, p.index.named[at.subject]...)
+		} else if len(own) == 0 && p.record == nil {
+			return nil
+		}
+		names = append(names, own...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// Verbs of one line give the same route.
+var alike = [][]string{{"get", "list", "watch", "patch", "delete", "deletecollection"}, {"create", "update", "patch"}}
+
+// futile holds for dropping a verb where the rule has another that does as much.
+func futile(s *state, e edit) bool {
+	if e.action != dropVerb {
+		return false
+	}
+	rest := without(s.inv.Roles[e.object].Rules[e.rule].Verbs, e.word)
+	return slices.ContainsFunc(alike, func(verbs []string) bool {
+		return slices.Contains(verbs, e.word) && slices.ContainsFunc(rest, func(verb string) bool { return slices.Contains(verbs, verb) })
+	})
+}

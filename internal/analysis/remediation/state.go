@@ -1,0 +1,124 @@
+package remediation
+
+import (
+	"slices"
+	"sync"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/graph"
+	"secret-audit/internal/model/inventory"
+)
+
+// state is the cluster after some edits.
+type state struct {
+	edits []edit
+	inv   *inventory.Inventory
+	graph *graph.Graph
+	meant Meant
+	// readers are those with reach that counts, the widest first.
+	readers  []reader
+	exposure int
+	// floor is nil until a chain turns up that cannot be broken.
+	floor *graph.Graph
+}
+
+type reader struct {
+	subject ident.Subject
+	unmeant graph.Set
+}
+
+// after measures the cluster with some edits made.
+func (p *Planner) after(edits []edit) *state {
+	p.builds--
+	if p.overlays {
+		return p.overlay(edits)
+	}
+	return p.build(edits)
+}
+
+func (p *Planner) with(s *state, more ...edit) *state { return p.after(slices.Concat(s.edits, more)) }
+
+// build gives a state a graph of its own. That numbers the Secrets afresh, since an edit may name one that nothing named
+// before: sets of two such states cannot be combined.
+func (p *Planner) build(edits []edit) *state {
+	options := p.q.Graph
+	options.Closed = closedBy(edits)
+	s := &state{edits: edits, inv: apply(p.inv, edits)}
+	s.graph = graph.Build(s.inv, options)
+	s.meant = remembered(p.q.Meant(s.graph))
+	subjects := s.graph.Subjects()
+	if p.q.Subject.Name != "" {
+		subjects = []ident.Subject{p.q.Subject}
+	}
+	p.count(s, subjects)
+	return s
+}
+
+// overlay estimates a state in the first one's graph. It may find too little reach, and never too much.
+func (p *Planner) overlay(edits []edit) *state {
+	m, unbound := newMask(p.first), map[ident.Subject]bool{}
+	for _, e := range edits {
+		m.add(e)
+		unbound[e.subject] = true
+	}
+	s := &state{edits: edits, inv: apply(p.inv, edits), graph: p.first.graph.Without(m)}
+	// An add-on's ServiceAccount that loses its other bindings is the add-on's again.
+	meant := sync.OnceValue(func() Meant { return remembered(p.q.Meant(s.graph)) })
+	s.meant = func(subject ident.Subject) graph.Set {
+		if unbound[subject] {
+			return meant()(subject)
+		}
+		return p.first.meant(subject)
+	}
+	subjects := make([]ident.Subject, len(p.first.readers))
+	for i, r := range p.first.readers {
+		subjects[i] = r.subject
+	}
+	p.count(s, subjects)
+	return s
+}
+
+// count finds a state's readers among some subjects.
+func (p *Planner) count(s *state, subjects []ident.Subject) {
+	asked := s.graph.Set(p.q.Secrets)
+	for _, subject := range subjects {
+		unmeant := p.reach(s.graph, subject).Intersect(asked)
+		if !unmeant.Empty() && subject != p.q.Subject {
+			unmeant = unmeant.Minus(s.meant(subject))
+		}
+		if !unmeant.Empty() {
+			s.readers = append(s.readers, reader{subject, unmeant})
+			s.exposure += unmeant.Weight()
+		}
+	}
+	slices.SortStableFunc(s.readers, func(a, b reader) int { return b.unmeant.Weight() - a.unmeant.Weight() })
+}
+
+// reach counts a group's rights for the group alone, unless a member was asked about.
+func (p *Planner) reach(g *graph.Graph, subject ident.Subject) graph.Set {
+	if subject == p.q.Subject {
+		return g.Reach(subject, api.Indirect)
+	}
+	return g.BoundReach(subject, api.Indirect)
+}
+
+func (s *state) reader(subject ident.Subject) (reader, bool) {
+	i := slices.IndexFunc(s.readers, func(r reader) bool { return r.subject == subject })
+	if i < 0 {
+		return reader{}, false
+	}
+	return s.readers[i], true
+}
+
+func remembered(meant Meant) Meant {
+	known := map[ident.Subject]graph.Set{}
+	return func(s ident.Subject) graph.Set {
+		set, ok := known[s]
+		if !ok {
+			set = meant(s)
+			known[s] = set
+		}
+		return set
+	}
+}

@@ -1,0 +1,141 @@
+package remediation
+
+import (
+	"slices"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/auditlog"
+	"secret-audit/internal/graph"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/english"
+)
+
+// This file holds edits to what an audit log shows. Each edit leaves every binding, or the RoleBindings that stand in for
+// it, all the requests that it allowed. So no set of edits denies one, however they are combined.
+
+func (p *Planner) holding(at seat) graph.Holding {
+	return graph.Holding{Binding: p.inv.Bindings[at.binding].ID, Subject: at.subject}
+}
+
+// uses lists the logged requests that a seat must go on allowing. There are none without a log.
+func (p *Planner) uses(at seat) []*auditlog.Use {
+	if p.record == nil {
+		return nil
+	}
+	uses := p.record.Uses(p.holding(at))
+	if p.inv.Bindings[at.binding].ID.Namespace != "" {
+		return uses
+	}
+	// A RoleBinding that allows a request keeps doing so, and a ClusterRoleBinding need not as well.
+	return slices.DeleteFunc(slices.Clone(uses), p.record.AllowedInNamespace)
+}
+
+// keepsUses reports whether every logged request that an edit's seats allow is still allowed after it.
+func (p *Planner) keepsUses(e edit) bool {
+	for _, at := range p.losers(e) {
+		if slices.ContainsFunc(p.uses(at), func(u *auditlog.Use) bool { return p.denies(e, u) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *Planner) denies(e edit, u *auditlog.Use) bool {
+	switch {
+	case e.action == narrowBinding:
+		return !slices.Contains(e.words(), u.Request.Namespace)
+	case e.onBinding():
+		return true
+	// The server checks these two while it handles a write of a binding or a role, and logs only the write.
+	case e.action == dropVerb && (e.word == "bind" || e.word == "escalate"):
+		return u.Action == auditlog.RBACWrite
+	}
+	rule := p.inv.Roles[e.object].Rules[e.rule]
+	if !serves(rule, u) {
+		return false
+	}
+	if u.NamesDropped && (e.action == restrictNames && u.Request.Resource == secrets || e.action == dropName) {
+		return true
+	}
+	e.rule = 0
+	return !slices.ContainsFunc(e.rewrite([]inventory.Rule{rule}), func(r inventory.Rule) bool { return serves(r, u) })
+}
+
+func serves(rule inventory.Rule, u *auditlog.Use) bool {
+	return rbac.Matches(&rule.PolicyRule, u.Request) || u.NamesDropped && rbac.MatchesAnyName(&rule.PolicyRule, u.Request)
+}
+
+// usedNamespaces lists where a seat's requests were made. One for the whole cluster adds none, and rules out narrowing.
+func (p *Planner) usedNamespaces(at seat) []string {
+	var namespaces []string
+	for _, u := range p.uses(at) {
+		if u.Request.Namespace != "" {
+			namespaces = append(namespaces, u.Request.Namespace)
+		}
+	}
+	return namespaces
+}
+
+// usedNames lists the Secrets that a seat's requests named.
+func (p *Planner) usedNames(at seat) []string {
+	var names []string
+	for _, u := range p.uses(at) {
+		if u.ForSecrets() && u.Request.Name != "" {
+			names = append(names, u.Request.Name)
+		}
+	}
+	return names
+}
+
+// noteUse sorts an edit by what the log shows of a right that it takes. Of several rights, the least sure counts.
+func (p *Planner) noteUse(e edit, l link) {
+	if p.record == nil || e.action == changeSetting {
+		return
+	}
+	answer := p.record.Exercised(graph.Holding{Binding: l.Binding, Subject: l.holder}, l.Request)
+	if answer == graph.NotRecorded {
+		p.unrecorded[e] = true
+	}
+}
+
+// useOf says how an edit stands to the log, and is empty without one.
+func (p *Planner) useOf(e edit) api.Use {
+	switch {
+	case p.record == nil || e.action == changeSetting:
+		return ""
+	case p.narrowsUse(e):
+		return api.NarrowedToUse
+	case p.unrecorded[e]:
+		return api.NotRecorded
+	}
+	return api.NotUsed
+}
+
+// narrowsUse holds for an edit that keeps part of a right because that part was used.
+func (p *Planner) narrowsUse(e edit) bool {
+	return slices.ContainsFunc(p.losers(e), func(at seat) bool {
+		return e.action == narrowBinding && len(p.usedNamespaces(at)) > 0 || e.action == restrictNames && len(p.usedNames(at)) > 0
+	})
+}
+
+// listsNote names the readers that are left whose lists and watches keep a rule from being narrowed to names.
+func (p *Planner) listsNote(remaining []api.Access) []string {
+	const named = 5
+	var listers []string
+	for i := range remaining {
+		subject := remaining[i].Subject
+		lists := slices.ContainsFunc(p.index.bySubject[subject], func(binding int) bool {
+			return slices.ContainsFunc(p.uses(seat{binding, subject}), func(u *auditlog.Use) bool {
+				return u.Action == auditlog.Read && u.Request.Verb != "get" && u.Request.Name == ""
+			})
+		})
+		if lists {
+			listers = append(listers, subject.String())
+		}
+	}
+	if len(listers) == 0 {
+		return nil
+	}
+	return []string{"A list or a watch cannot be narrowed to names, and the audit log shows one by " + english.Some(listers, named) + "."}
+}

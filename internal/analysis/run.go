@@ -1,0 +1,67 @@
+// Package analysis answers a command from the models that were read. For a report, the order is:
+//
+//	judge each side ─▶ statuses ─▶ exceptions ─▶ each subject's worst rule ─▶ verdict
+package analysis
+
+import (
+	"cmp"
+	"strings"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/auditlog"
+	"secret-audit/internal/graph"
+	"secret-audit/internal/model"
+	"secret-audit/internal/settings"
+)
+
+// Run holds what every answer depends on beside the input.
+type Run struct {
+	Settings    *settings.Settings
+	KubeVersion string
+	// Namespace, when set, narrows an answer to what bears on its Secrets.
+	Namespace string
+	// Conditional lists conditional access too.
+	Conditional bool
+	// Today is the real date in UTC, as YYYY-MM-DD, by which exceptions expire.
+	Today string
+	// Log is nil without --audit-log.
+	Log *auditlog.Log
+}
+
+// Asked is the Secrets of the run's namespace, or all.
+func (r *Run) Asked() ident.Scope {
+	return ident.Scope{Namespace: cmp.Or(r.Namespace, ident.Any), Name: ident.Any}
+}
+
+func (r *Run) Within(namespace string) bool { return r.Namespace == "" || r.Namespace == namespace }
+
+func (r *Run) Weakest() api.Level {
+	if r.Conditional {
+		return api.Conditional
+	}
+	return api.Indirect
+}
+
+// GraphOptions are those of the graph that answers a question.
+func (r *Run) GraphOptions(q Question) graph.Options {
+	options := graph.Options{Version: r.KubeVersion, Addons: r.Settings.Addons, Asked: q.Subject, Seen: auditlog.Seen(r.Log)}
+	namespaces := []string{r.Namespace, q.Secrets.Namespace}
+	for _, p := range r.Settings.Protect {
+		namespaces = append(namespaces, p.Secrets.Namespace)
+	}
+	for _, namespace := range namespaces {
+		if namespace != "" && !strings.Contains(namespace, ident.Any) {
+			options.Namespaces = append(options.Namespaces, namespace)
+		}
+	}
+	if len(q.Groups) > 0 {
+		options.Groups = map[ident.Subject][]string{q.Subject: q.Groups}
+	}
+	return options
+}
+
+// Graph builds the graph that answers a question.
+func (r *Run) Graph(m *model.Model, q Question) *graph.Graph {
+	return graph.Build(m.Inventory, r.GraphOptions(q))
+}

@@ -1,0 +1,90 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/graph"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
+)
+
+// SecretNames lists, as NAMESPACE/NAME, the Secrets that the input holds or names.
+func SecretNames(inv *inventory.Inventory) []string {
+	var names []string
+	for scope := range inv.UsedSecrets() {
+		if scope.IsOne() {
+			names = append(names, scope.String())
+		}
+	}
+	for scope := range inv.Producers() {
+		names = append(names, scope.String())
+	}
+	for _, secret := range inv.Secrets {
+		names = append(names, secret.ID.Path())
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// SubjectNames lists the subjects that the input names.
+func SubjectNames(g *graph.Graph) []string {
+	var names []string
+	for _, subject := range g.Identities() {
+		names = append(names, subject.String())
+	}
+	return names
+}
+
+// misspelt remarks on a Secret, namespace or subject that was asked about and that the input does not know.
+// The answer stands all the same: it holds for one that is yet to be made.
+func misspelt(g *graph.Graph, q Question) []string {
+	inv, secrets, subject := g.Inventory(), q.Secrets, q.Subject
+	var notes []string
+	check := func(what, name string, known []string) {
+		if !slices.Contains(known, name) {
+			notes = append(notes, "The input does not name "+what+name+"."+DidYouMean(name, known))
+		}
+	}
+	if inv.AccountMissing(subject) {
+		notes = append(notes, "ServiceAccount "+subject.Namespace+"/"+subject.Name+" does not exist, so this is what it would read once it is created, or when it is impersonated."+DidYouMean(subject.String(), SubjectNames(g)))
+	} else if subject.Name != "" && len(q.Groups) == 0 {
+		check("", subject.String(), SubjectNames(g))
+	}
+	switch namespaces := inv.NamespaceNames(); {
+	case secrets.Namespace == ident.Any:
+	case secrets.Name == ident.Any, !slices.Contains(namespaces, secrets.Namespace):
+		check("namespace ", secrets.Namespace, namespaces)
+	case len(inv.Listings) == 0 || inv.Listed(kinds.Secret, secrets.Namespace):
+		check("Secret ", secrets.String(), SecretNames(inv))
+	}
+	return notes
+}
+
+// DidYouMean suggests the nearest of some names, after a space, or is empty when none is near.
+func DidYouMean(name string, known []string) string {
+	best, nearest := "", 2+len(name)/10+1
+	for _, candidate := range known {
+		if candidate == name {
+			continue
+		}
+		distance := nearest
+		if tail := name[strings.LastIndexAny(name, ":/")+1:]; candidate[strings.LastIndexAny(candidate, ":/")+1:] == tail && tail != "default" && tail != name {
+			distance = 2 // The right name, of another kind or in another namespace.
+		}
+		if max(len(name)-len(candidate), len(candidate)-len(name)) < nearest {
+			distance = min(distance, levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)))
+		}
+		if distance < nearest {
+			best = candidate
+			nearest = distance
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return " Did you mean " + best + "?"
+}

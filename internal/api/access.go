@@ -1,0 +1,175 @@
+package api
+
+import (
+	"slices"
+	"strings"
+
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/english"
+)
+
+// Level says how surely a subject reaches a Secret. A chain has the level of its weakest step.
+type Level string
+
+// The levels.
+const (
+	Direct      Level = "direct"
+	Indirect    Level = "indirect"
+	Conditional Level = "conditional"
+)
+
+// Levels lists them all, strongest first.
+var Levels = []Level{Direct, Indirect, Conditional}
+
+// Rank is 0 for direct, and grows as the level weakens.
+func (l Level) Rank() int { return slices.Index(Levels, l) }
+
+// Access says that a subject reaches some Secrets, and shows one chain.
+type Access struct {
+	Subject ident.Subject `json:"subject"`
+	Secrets ident.Scope   `json:"secrets"`
+	Level   Level         `json:"level"`
+	// Builtin is set when Kubernetes' own bootstrap policy gives this access.
+	Builtin bool   `json:"builtin"`
+	Path    []Step `json:"path"`
+	// Addon is set when the subject is an add-on's own account, or a platform's own identity, at its stock reach.
+	Addon string `json:"addon,omitempty"`
+	// Expected is set when the settings' expected cover all of it that was asked about, and Reason is then theirs.
+	Expected bool   `json:"expected"`
+	Reason   string `json:"reason,omitempty"`
+	// Except is set on lost access to a wildcard, and lists what is kept of it.
+	Except []ident.Scope `json:"except,omitempty"`
+	// Members lists the users that are known to be in a group, or the cloud's principals that sign in as a user.
+	Members []string `json:"members,omitempty"`
+	// More counts the subject's further entries at this level, where a format has folded them.
+	More int `json:"-"`
+	// Target names the entry of the settings' targets that this access belongs to.
+	Target string `json:"target,omitempty"`
+}
+
+// Step is one use of a route.
+type Step struct {
+	Route Route `json:"route"`
+	Level Level `json:"level"`
+	// Actor takes the step: the subject, or the identity that the step before led to.
+	Actor ident.Subject `json:"actor"`
+	// Right is the right that the step uses. It is empty where none is needed, as in reading a token.
+	Right
+	// With lists the other rights that the route needs.
+	With []Right `json:"with,omitempty"`
+	// Workload is the workload or Pod that the step enters.
+	Workload ident.Object `json:"workload,omitzero"`
+	// Becomes is the identity that the step leads to.
+	Becomes ident.Subject `json:"becomes,omitzero"`
+	// Text is the step in words: "creates Deployments in ci → runs as ci/deployer".
+	Text string `json:"text"`
+	// Condition says what must also hold for a conditional step to work.
+	Condition string `json:"condition,omitempty"`
+	// Addon names the add-on that a step of the route "operator" goes through.
+	Addon string `json:"addon,omitempty"`
+	// Setting says what opens that route, where the input shows it.
+	Setting string `json:"setting,omitempty"`
+	// Omitted counts the steps that follow this one and are left out of a very long chain.
+	Omitted int `json:"omitted,omitzero"`
+
+	Parts StepParts `json:"-"`
+}
+
+// Right is a request that is allowed, with the grant that allows it.
+type Right struct {
+	// Request is what Verb, Resource, Namespace and Name write out.
+	Request rbac.Request `json:"-"`
+	Verb    string       `json:"verb,omitempty"`
+	// Resource is written as kubectl writes it: "secrets", "deployments.apps", "pods/exec".
+	Resource string `json:"resource,omitempty"`
+	// Namespace is empty for a right that holds in the whole cluster.
+	Namespace string `json:"namespace,omitempty"`
+	// Name is set where the rule's resourceNames narrow the right.
+	Name string `json:"name,omitempty"`
+	// Binding is absent where no binding gives the right: for system:masters, for
+	// a node, and for a role that the actor has yet to bind or rewrite.
+	Binding ident.Object `json:"binding,omitzero"`
+	Role    ident.Object `json:"role,omitzero"`
+	// Location is the binding's.
+	Location ident.Location `json:"location,omitzero"`
+	// SubjectLocation is where the binding names the actor or its group.
+	SubjectLocation ident.Location `json:"-"`
+	// Group is the actor's group that the binding names, when it does not name the actor.
+	Group string `json:"group,omitempty"`
+	// User is the actor's other name that the binding has: the username of a cloud's principal, or the reverse.
+	User string `json:"user,omitempty"`
+	// Cloud is set where the binding and the role stand for a cloud's grant.
+	Cloud *inventory.CloudGrant `json:"cloud,omitempty"`
+	Rule  *RoleRule             `json:"rule,omitempty"`
+	// Check is the kubectl command that confirms the right. Only explain sets it.
+	Check string `json:"check,omitempty"`
+}
+
+// RightTo is the right to make a request, with no grant yet.
+func RightTo(request rbac.Request) Right {
+	return Right{Request: request, Verb: request.Verb, Resource: request.Qualified(), Namespace: request.Namespace, Name: request.Name}
+}
+
+// Checkable reports whether a server would allow the actor this right today, in a review or an impersonation.
+// A cloud's grants hold in neither.
+func (r *Right) Checkable(actor ident.Subject) bool {
+	return r.Verb != "" && r.Cloud == nil && r.Holder(actor) != ident.AnyNode && (r.Binding != ident.Object{} || r.Role == ident.Object{})
+}
+
+// Holder is the actor under the name by which it has the right.
+func (r *Right) Holder(actor ident.Subject) ident.Subject {
+	if r.User != "" {
+		return ident.User(r.User)
+	}
+	return actor
+}
+
+// RoleRule is the rule of a role that gives a right.
+type RoleRule struct {
+	Verbs         []string `json:"verbs"`
+	APIGroups     []string `json:"apiGroups"`
+	Resources     []string `json:"resources"`
+	ResourceNames []string `json:"resourceNames,omitempty"`
+	// MoreNames counts the names that are left out of a long list.
+	MoreNames int `json:"moreNames,omitzero"`
+	// From is the ClusterRole that the rule is written in, when aggregation brought it.
+	From     string         `json:"from,omitempty"`
+	Location ident.Location `json:"location,omitzero"`
+}
+
+// Rights lists every right that the step needs.
+func (s *Step) Rights() []Right {
+	if s.Verb == "" {
+		return s.With
+	}
+	return append([]Right{s.Right}, s.With...)
+}
+
+// Arrow joins the parts of a chain.
+const Arrow = " → "
+
+// Sentence puts a chain into words.
+func Sentence(path []Step) string {
+	parts := make([]string, 0, len(path))
+	for i := range path {
+		parts = append(parts, path[i].Text)
+		if path[i].Omitted > 0 {
+			parts = append(parts, "… "+english.Count(path[i].Omitted, "more step")+" …")
+		}
+	}
+	return strings.Join(parts, Arrow)
+}
+
+// Consumer is something that uses a Secret.
+type Consumer struct {
+	Object ident.Object `json:"object"`
+	// How is env, envFrom, volume, subPath, unmounted, pull, driver, tls, token or reference, or produces for the object that has a controller write it.
+	How       string         `json:"how"`
+	Container string         `json:"container,omitempty"`
+	Location  ident.Location `json:"location,omitzero"`
+}
+
+// Produces reports whether the object has a controller write the Secret, rather than use it.
+func (c Consumer) Produces() bool { return c.How == inventory.HowProduces }

@@ -1,0 +1,58 @@
+package api
+
+import (
+	"time"
+
+	"secret-audit/internal/api/ident"
+)
+
+// Activity is the answer of who-did. Its kind is "Activity". Each list has people first, and is otherwise in the order of time.
+type Activity struct {
+	Header
+	// Secrets is what was asked about.
+	Secrets ident.Scope `json:"secrets"`
+	// Reads are the gets, lists and watches that succeeded. A list has the name *.
+	Reads []Deed `json:"reads"`
+	// Steps are the requests that give a Secret without a read, such as an exec.
+	Steps []Deed `json:"steps"`
+	// Denied are the reads and steps that the authorizer refused.
+	Denied []Deed `json:"denied"`
+	// Deliveries are kubelets' requests for the Secrets of their pods.
+	Deliveries []Deed `json:"deliveries"`
+}
+
+// Deed is the requests of one subject that differ only in their time.
+type Deed struct {
+	Subject ident.Subject `json:"subject"`
+	// Action is read, delivery, exec, ephemeral-container, pod-create, workload-write, secret-write, token-request or node-proxy.
+	Action string `json:"action"`
+	Verb   string `json:"verb"`
+	// Secrets is set for a request for Secrets. Resource, Namespace and Name are set for any other.
+	Secrets   ident.Scope `json:"secrets,omitzero"`
+	Resource  string      `json:"resource,omitempty"`
+	Namespace string      `json:"namespace,omitempty"`
+	Name      string      `json:"name,omitempty"`
+	// Failed marks a step that was authorized and then failed.
+	Failed bool      `json:"failed,omitzero"`
+	Count  int       `json:"count"`
+	First  time.Time `json:"first"`
+	Last   time.Time `json:"last"`
+
+	// By is whoever impersonated the subject or requested its token. Behind follows that back, nearest first.
+	By     ident.Subject `json:"by,omitzero"`
+	Behind []Link        `json:"behind,omitempty"`
+	// PerhapsBy lists who had requested a token of the subject before, where the log does not trace this one.
+	PerhapsBy []ident.Subject `json:"perhapsBy,omitempty"`
+	// Pods names the first pods that the requests' tokens were bound to.
+	Pods []string `json:"pods,omitempty"`
+	// Principals are the cloud identities behind the subject: ARNs, or the ids of Entra objects.
+	Principals []string `json:"principals,omitempty"`
+	// AllowedBy holds the reasons that the log gives: bindings, or other authorizers.
+	AllowedBy []string `json:"allowedBy,omitempty"`
+	// Holds lists, for an exec, the Secrets that the input shows the pod to have.
+	Holds []ident.Scope `json:"holds,omitempty"`
+
+	// Routine marks what Kubernetes and add-ons do all day, which a table folds.
+	Routine bool   `json:"routine"`
+	Addon   string `json:"addon,omitempty"`
+}

@@ -1,0 +1,72 @@
+package api
+
+import (
+	"time"
+
+	"secret-audit/internal/api/ident"
+)
+
+// IsFleet reports whether the report joins those of several clusters.
+func (r *Report) IsFleet() bool { return r.Command == "fleet" }
+
+// ClusterSummary is one cluster of a fleet.
+type ClusterSummary struct {
+	Name string `json:"name"`
+	// Complete is false when it has any gap, as one that failed, is stale or is missing has.
+	Complete bool `json:"complete"`
+	// Time is when it was read. It is absent for a cluster that failed or is missing, whose Summary is all zeros.
+	Time    time.Time `json:"time,omitzero"`
+	Summary Summary   `json:"summary"`
+
+	// Namespaces is sorted.
+	Namespaces []string `json:"-"`
+}
+
+// Person is a user or a group, with its reach in each cluster of a fleet where it has any.
+type Person struct {
+	Subject  ident.Subject `json:"subject"`
+	Clusters []Foothold    `json:"clusters"`
+}
+
+// Foothold is what a person reaches in one cluster, directly or indirectly.
+type Foothold struct {
+	Cluster     string `json:"cluster"`
+	EverySecret bool   `json:"everySecret"`
+	// Namespaces counts those in which it reaches every Secret, and Secrets those that it reaches in all.
+	Namespaces int `json:"namespaces"`
+	Secrets    int `json:"secrets"`
+	// Expected is set when the settings expect all of it.
+	Expected bool `json:"expected"`
+}
+
+// Outlier is a finding that one cluster of a fleet has, and that all its siblings lack.
+type Outlier struct {
+	Cluster     string       `json:"cluster"`
+	Fingerprint string       `json:"fingerprint"`
+	Rule        string       `json:"rule"`
+	Severity    Severity     `json:"severity"`
+	Object      ident.Object `json:"object"`
+	Message     string       `json:"message"`
+	// Siblings counts the other clusters that were seen whole and have the finding's namespace.
+	Siblings int `json:"siblings"`
+}
+
+// Twin is the same for a finding in every cluster that has it.
+type Twin string
+
+// Twin is the finding's.
+func (f *Finding) Twin() Twin {
+	anywhere := Finding{Rule: f.Rule, Subject: f.Subject, Object: f.Object, Field: f.Field}
+	return Twin(string(anywhere.Place()) + "\x00" + f.Key)
+}
+
+// AddInput adds what another report looked at. Conclude counts the findings.
+func (s *Summary) AddInput(t *Summary) {
+	s.Objects += t.Objects
+	s.Namespaces += t.Namespaces
+	s.Secrets += t.Secrets
+	s.Readers += t.Readers
+	s.ClusterWideReaders += t.ClusterWideReaders
+	s.ConditionalReaders += t.ConditionalReaders
+	s.ExpectedReaders += t.ExpectedReaders
+}

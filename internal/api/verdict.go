@@ -1,0 +1,70 @@
+package api
+
+import (
+	"errors"
+	"slices"
+)
+
+// GapPolicy says which gaps keep a run from passing.
+type GapPolicy string
+
+// The policies.
+const (
+	AllGaps     GapPolicy = "all"
+	ChangedGaps GapPolicy = "changed"
+	NoGaps      GapPolicy = "none"
+)
+
+// ParseGapPolicy reads a policy's name.
+func ParseGapPolicy(text string) (GapPolicy, error) {
+	if policy := GapPolicy(text); policy == AllGaps || policy == ChangedGaps || policy == NoGaps {
+		return policy, nil
+	}
+	return "", errors.New("gaps must be changed, all or none")
+}
+
+// Counts reports whether a gap keeps the run from passing. With nothing to compare with, every gap is a change.
+func (r *Report) Counts(g *Gap) bool {
+	return g.Status != Excepted && r.GapPolicy != NoGaps && (r.GapPolicy != ChangedGaps || g.Status != Existing)
+}
+
+// HasNewGap reports whether something was not seen that the base has. Such a run makes no baseline: all that it
+// missed would seem new the next time.
+func (r *Report) HasNewGap() bool {
+	return slices.ContainsFunc(r.Gaps, func(g Gap) bool { return g.Status == New })
+}
+
+// IsGate reports whether the report is a gate's.
+func (r *Report) IsGate() bool { return r.Command == "gate" }
+
+// Conclude counts the findings and gives the verdict.
+func (r *Report) Conclude() {
+	s := &r.Summary
+	bySeverity := map[Severity]*int{Critical: &s.Critical, High: &s.High, Medium: &s.Medium, Low: &s.Low, Info: &s.Info}
+	byStatus := map[Status]*int{New: &s.New, Existing: &s.Existing, Resolved: &s.Resolved, Excepted: &s.Excepted}
+	verdict := Pass
+	for i := range r.Gaps {
+		if r.Counts(&r.Gaps[i]) {
+			verdict = Incomplete
+		}
+	}
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		*byStatus[f.Status]++
+		if f.Open() {
+			*bySeverity[f.Severity]++
+		}
+		if r.Blocks(f) {
+			verdict = Fail
+		}
+	}
+	if r.FailOn != "" {
+		r.Verdict = verdict
+	}
+}
+
+// Open reports whether the finding is neither resolved nor excepted.
+func (f *Finding) Open() bool { return f.Status == New || f.Status == Existing }
+
+// Blocks reports whether a finding counts against the threshold.
+func (r *Report) Blocks(f *Finding) bool { return f.Status == New && f.Severity.AtLeast(r.FailOn) }

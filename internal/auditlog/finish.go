@@ -1,0 +1,143 @@
+package auditlog
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unique"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
+)
+
+// Log ends the folding. Only now is it known who requested each token, so the tallies that differ in no more than
+// their token become one Use.
+func (f *Folder) Log() *Log {
+	log := &Log{Coverage: f.coverage, Members: map[string][]string{}, Principals: map[ident.Subject][]Principal{}}
+	log.TracesTokens = len(f.issued) > 0
+	f.timeline.describe(&log.Coverage)
+	if len(f.clusters) > 1 {
+		log.Coverage.Clusters = slices.Sorted(maps.Keys(f.clusters))
+	}
+	f.requests, f.numbers = nil, nil // The uses need their room.
+	f.addUses(log)
+	f.addUsers(log)
+	return log
+}
+
+func (f *Folder) addUses(log *Log) {
+	type mergeKey struct {
+		useKey
+		behind string
+	}
+	merged := map[mergeKey]int{}
+	groups := map[groupList][]string{}
+	log.Uses = make([]Use, 0, len(f.tallies))
+	for _, t := range f.tallies {
+		who, asked := t.actor.Value(), t.right.Value()
+		if asked.action != "" && t.count == 0 {
+			continue // Later stages of its requests said more.
+		}
+		log.Coverage.Requests += t.count
+		if asked.action == TokenRequest && ident.User(who.caller()).Kind != ident.KindNode && f.untraced[ident.Account(asked.request.Namespace, t.object).Username()] {
+			log.Coverage.Approximate = true
+		}
+		behind := f.behind(who)
+		who.token = ""
+		t.actor = unique.Make(who)
+		key := mergeKey{t.useKey, fmt.Sprint(behind)}
+		i, known := merged[key]
+		if !known {
+			if groups[who.groups] == nil {
+				groups[who.groups] = who.groups.names()
+			}
+			i = len(log.Uses)
+			merged[key] = i
+			log.Uses = append(log.Uses, newUse(t.useKey, groups[who.groups], behind))
+		}
+		u := &log.Uses[i]
+		span := widened(api.Span{From: u.First, To: u.Last}, t.Span)
+		u.First, u.Last = span.From, span.To
+		u.Count += t.count
+	}
+	slices.SortFunc(log.Uses, compareUses)
+}
+
+func newUse(key useKey, groups []string, behind []api.Link) Use {
+	who, asked := key.actor.Value(), key.right.Value()
+	u := Use{
+		Subject: ident.User(who.username), Groups: groups, Behind: behind, Node: who.node,
+		Request: asked.request, Object: key.object, NamesDropped: key.namesDropped,
+		Action: asked.action, Outcome: asked.outcome, Grant: asked.grant,
+	}
+	// The name of a new object is in the body, which the authorizer does not see.
+	if u.Request.Verb != "create" || strings.Contains(u.Request.Resource, "/") {
+		u.Request.Name = key.object
+	}
+	if who.pod != "" {
+		u.Pod = ident.Object{Kind: kinds.Pod, Namespace: ident.User(who.caller()).Namespace, Name: who.pod}
+	}
+	return u
+}
+
+func compareUses(a, b Use) int {
+	if order := a.First.Compare(b.First); order != 0 {
+		return order
+	}
+	return cmp.Or(
+		a.Subject.Compare(b.Subject),
+		cmp.Compare(a.Request.Qualified(), b.Request.Qualified()),
+		cmp.Compare(a.Request.Verb, b.Request.Verb),
+		cmp.Compare(a.Request.Namespace, b.Request.Namespace),
+		cmp.Compare(a.Object, b.Object),
+		cmp.Compare(a.Outcome, b.Outcome),
+		a.By().Compare(b.By()),
+	)
+}
+
+// behind follows impersonations and tokens back. An account that renews its own token is not listed again and again.
+func (f *Folder) behind(who actor) []api.Link {
+	const mostTokens = 1000 // A forged log could hold a circle.
+	var links []api.Link
+	for range mostTokens {
+		if who.impersonator != "" {
+			links = append(links, api.Link{Subject: ident.User(who.impersonator), How: api.ByImpersonation})
+		}
+		requester, known := f.issued[who.token]
+		if !known {
+			break
+		}
+		holder := who.caller()
+		who = requester.Value()
+		if who.username != holder {
+			links = append(links, api.Link{Subject: ident.User(who.username), How: api.ByToken})
+		}
+	}
+	return links
+}
+
+func (f *Folder) addUsers(log *Log) {
+	for user := range f.users {
+		subject := ident.User(user.name)
+		for _, group := range user.groups.names() {
+			if !slices.Contains(subject.ImpliedGroups(), ident.Group(group)) {
+				log.Members[group] = append(log.Members[group], user.name)
+			}
+		}
+		if user.principal != (Principal{}) && !slices.Contains(log.Principals[subject], user.principal) {
+			log.Principals[subject] = append(log.Principals[subject], user.principal)
+		}
+	}
+	for group, names := range log.Members {
+		slices.Sort(names)
+		log.Members[group] = slices.Compact(names)
+	}
+	for _, principals := range log.Principals {
+		slices.SortFunc(principals, func(a, b Principal) int {
+			return cmp.Or(cmp.Compare(a.ARN, b.ARN), cmp.Compare(a.ObjectID, b.ObjectID))
+		})
+	}
+}

@@ -1,0 +1,184 @@
+// Package logfile reads the audit logs of an API server, as it writes them and as platforms and shippers export them.
+//
+// Logs hold values: in bodies, in an exec's command, in query strings and in the text of errors. So this package takes
+// out of each event only the fields that usage.Event names, and no error of it quotes its input.
+package logfile
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"secret-audit/internal/auditlog"
+	"secret-audit/internal/source"
+)
+
+// Input names the logs to read.
+type Input struct {
+	// Paths are files, folders with all below them, or - for Stdin.
+	Paths []string
+	// Abs turns a path into one that can be opened.
+	Abs    func(path string) string
+	Stdin  io.Reader
+	Window auditlog.Window
+	// Progress is told how many bytes of the files have been read, and how many they have. A pipe has none.
+	Progress func(done, total int64)
+}
+
+type file struct {
+	name, path string
+	size       int64
+}
+
+// Read folds the logs. It fails if they hold no audit event at all, which is more likely a wrong path than an idle cluster.
+func Read(ctx context.Context, in Input) (*auditlog.Log, error) {
+	files, err := in.files()
+	if err != nil {
+		return nil, err
+	}
+	folder := auditlog.NewFolder(in.Window)
+	m := &meter{ctx: ctx, progress: in.Progress}
+	for _, f := range files {
+		m.total += f.size
+	}
+	// The decoder counts files and lines in the coverage, and the folder events, so they share no field of it.
+	events := startRelay(folder.Add)
+	d := newDecoder(events.add, folder.Coverage())
+	err = in.readFiles(files, m, d)
+	events.finish()
+	if err != nil {
+		return nil, err
+	}
+	if d.events == 0 {
+		return nil, fmt.Errorf("no audit event is in %s. --audit-log takes JSON: an API server's own log, or an export of EKS, GKE, AKS, OpenShift or a log shipper",
+			strings.Join(in.Paths, ", "))
+	}
+	return folder.Log(), nil
+}
+
+func (in *Input) files() ([]file, error) {
+	var files []file
+	for _, name := range in.Paths {
+		if name == "-" {
+			files = append(files, file{name: "standard input"})
+			continue
+		}
+		found, err := filesAt(name, in.Abs(name))
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, found...)
+	}
+	return files, nil
+}
+
+// filesAt takes whatever is named, a pipe too. In a folder it takes files and links to files.
+func filesAt(name, path string) ([]file, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %s", name, source.Cause(err))
+	}
+	if !info.IsDir() {
+		return []file{{name, path, info.Size()}}, nil
+	}
+	var files []file
+	err = fs.WalkDir(os.DirFS(path), ".", func(below string, entry fs.DirEntry, err error) error {
+		f := file{name: filepath.Join(name, below), path: filepath.Join(path, below)}
+		if err == nil && !entry.IsDir() {
+			info, err = os.Stat(f.path)
+		}
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %s", f.name, source.Cause(err))
+		case entry.IsDir():
+		case info.Mode().IsRegular():
+			f.size = info.Size()
+			files = append(files, f)
+		default:
+			return fmt.Errorf("%s is no plain file or folder: name it by itself to have it read", f.name)
+		}
+		return nil
+	})
+	return files, err
+}
+
+func (in *Input) readFiles(files []file, m *meter, d *decoder) error {
+	for _, f := range files {
+		if err := in.readFile(f, m, d); err != nil {
+			return fmt.Errorf("%s: %s", f.name, source.Cause(err))
+		}
+	}
+	return nil
+}
+
+func (in *Input) readFile(f file, m *meter, d *decoder) error {
+	m.from = in.Stdin
+	if f.path != "" {
+		opened, err := os.Open(f.path)
+		if err != nil {
+			return err
+		}
+		defer opened.Close()
+		m.from = opened
+	}
+	text, err := unpack(m)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the gzip file is cut short")
+	}
+	if err != nil {
+		return err
+	}
+	return d.read(f.name, text)
+}
+
+// unpack undoes gzip, of which Firehose adds a second layer to CloudWatch's, and gives UTF-8.
+func unpack(r io.Reader) (io.Reader, error) {
+	const mostLayers, bufferSize = 2, 256 << 10
+	for range mostLayers {
+		buffered := bufio.NewReaderSize(r, bufferSize)
+		r = buffered
+		magic, err := buffered.Peek(2)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, err
+		}
+		if !bytes.Equal(magic, []byte{0x1f, 0x8b}) {
+			break
+		}
+		r, err = gzip.NewReader(buffered)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop)), nil
+}
+
+// meter reports progress, and ends the reading when its context does.
+type meter struct {
+	ctx         context.Context
+	from        io.Reader
+	done, total int64
+	progress    func(done, total int64)
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	if err := m.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := m.from.Read(p)
+	m.done += int64(n)
+	if m.progress != nil {
+		m.progress(m.done, m.total)
+	}
+	return n, err
+}

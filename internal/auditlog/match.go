@@ -1,0 +1,139 @@
+// This file matches the requests of audit logs to the bindings that allow them.
+//
+// A log's own reason names one binding, though several may allow a request. Each of those counts as used, since which
+// one the server names is chance.
+
+package auditlog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/graph"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/rbac"
+)
+
+// Record is some logs laid over one graph.
+type Record struct {
+	Log *Log
+	// Unexplained lists the reads of Secrets that no binding allows.
+	Unexplained []*Use
+
+	uses map[graph.Holding][]*Use
+	// local holds the requests that a binding of their own namespace allows.
+	local map[*Use]bool
+	// recorded holds the resources, without their subresources, for which the logs have a request by anyone.
+	recorded map[resource]bool
+}
+
+type resource struct{ group, name string }
+
+func resourceOf(r rbac.Request) resource {
+	name, _, _ := strings.Cut(r.Resource, "/")
+	return resource{r.Group, name}
+}
+
+// Match lays logs over a graph.
+func Match(g *graph.Graph, log *Log) *Record {
+	r := &Record{Log: log, uses: map[graph.Holding][]*Use{}, local: map[*Use]bool{}, recorded: map[resource]bool{}}
+	for i := range log.Uses {
+		u := &log.Uses[i]
+		r.recorded[resourceOf(u.Request)] = true
+		if !u.Allowed() {
+			continue
+		}
+		explained := false
+		for holding := range g.Holdings(callerOf(g, log, u), u.Request, u.NamesDropped) {
+			explained = true
+			if holding.Binding.Namespace != "" {
+				r.local[u] = true
+			}
+			if earlier := r.uses[holding]; len(earlier) == 0 || earlier[len(earlier)-1] != u {
+				r.uses[holding] = append(earlier, u)
+			}
+		}
+		// The node authorizer answers for a node.
+		if !explained && u.IsRead() && u.Subject.Kind != ident.KindNode {
+			r.Unexplained = append(r.Unexplained, u)
+		}
+	}
+	return r
+}
+
+// Seen is what a graph can learn from logs, which may be nil.
+func Seen(log *Log) graph.Seen {
+	if log == nil {
+		return graph.Seen{}
+	}
+	seen := graph.Seen{Members: log.Members, Principals: map[ident.Subject][]string{}}
+	for subject := range log.Principals {
+		seen.Principals[subject] = cloudIDs(log, subject)
+	}
+	return seen
+}
+
+func cloudIDs(log *Log, caller ident.Subject) []string {
+	var ids []string
+	for _, p := range log.Principals[caller] {
+		ids = append(ids, cmp.Or(p.ARN, p.ObjectID))
+	}
+	return ids
+}
+
+// Is reports whether a log's caller is a subject: by name, or as a session or a username of that principal of a cloud.
+func Is(g *graph.Graph, log *Log, caller, subject ident.Subject) bool {
+	if caller == subject || subject.Kind != ident.KindUser {
+		return caller == subject
+	}
+	wanted := inventory.CanonicalARN(subject.Name)
+	ids := cloudIDs(log, caller)
+	// A session's ARN stands for that session alone.
+	if strings.HasPrefix(wanted, "arn:") && !strings.Contains(subject.Name, ":assumed-role/") {
+		return slices.ContainsFunc(append(ids, caller.Name), func(id string) bool { return inventory.CanonicalARN(id) == wanted })
+	}
+	return slices.Contains(ids, subject.Name) || slices.Contains(g.PrincipalsOf(caller, ids), subject)
+}
+
+func callerOf(g *graph.Graph, log *Log, u *Use) graph.Caller {
+	impersonated := len(u.Behind) > 0 && u.Behind[0].How == api.ByImpersonation
+	return graph.Caller{Subject: u.Subject, Groups: u.Groups, Principals: g.PrincipalsOf(u.Subject, cloudIDs(log, u.Subject)), Impersonated: impersonated}
+}
+
+// Uses lists the requests that a holding allows.
+func (r *Record) Uses(h graph.Holding) []*Use { return r.uses[h] }
+
+// AllowedInNamespace reports whether a binding of a request's own namespace allows it.
+func (r *Record) AllowedInNamespace(u *Use) bool { return r.local[u] }
+
+// Exercised says whether a right of a holding was used. The right stands for its like too: get for list and watch, and
+// create for update and patch. An audit policy may leave a resource out, so one that nobody asked for proves nothing.
+func (r *Record) Exercised(h graph.Holding, right rbac.Request) graph.Exercise {
+	switch {
+	case slices.ContainsFunc(r.uses[h], func(u *Use) bool { return isUseOf(u, right) }):
+		return graph.Exercised
+	case !r.recorded[resourceOf(right)], right.Resource == "secrets" && !r.Log.Coverage.ShowsSecretReads:
+		return graph.NotRecorded
+	}
+	return graph.NotExercised
+}
+
+func isUseOf(u *Use, right rbac.Request) bool {
+	made := u.Request
+	switch {
+	case made.Group != right.Group, right.Namespace != "" && made.Namespace != right.Namespace:
+		return false
+	// The server checks these two while it handles a write of a binding or a role, and logs only the write.
+	case right.Verb == "bind", right.Verb == "escalate":
+		return u.Action == RBACWrite
+	case right.Name != "" && made.Name != right.Name && !u.NamesDropped:
+		return false
+	}
+	// An exec is a get or a create, by the client's protocol.
+	return made.Resource == right.Resource && (strings.Contains(right.Resource, "/") || reads(made.Verb) == reads(right.Verb))
+}
+
+func reads(verb string) bool { return verb == "get" || verb == "list" || verb == "watch" }

@@ -1,0 +1,97 @@
+package fleet
+
+import (
+	"cmp"
+	"slices"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+)
+
+// outliers finds what one cluster has and its siblings lack, once for each cause.
+//
+// A sibling has the finding's namespace, or every application that runs in only one place would count. It was seen whole,
+// or it might have the finding after all.
+func outliers(reports []*api.Report) []api.Outlier {
+	clusters := map[api.Twin]int{}
+	siblings := map[string]int{}
+	for _, r := range reports {
+		seen := map[api.Twin]bool{}
+		for i := range r.Findings {
+			if f := &r.Findings[i]; f.Status != api.Resolved && f.Severity.AtLeast(api.Medium) && !seen[f.Twin()] {
+				seen[f.Twin()] = true
+				clusters[f.Twin()]++
+			}
+		}
+		if r.Complete {
+			siblings[""]++
+			for _, namespace := range r.Clusters[0].Namespaces {
+				siblings[namespace]++
+			}
+		}
+	}
+	var all []api.Outlier
+	for _, r := range reports {
+		causes := map[string]bool{}
+		for i := range r.Findings {
+			f := &r.Findings[i]
+			if !f.Open() || !f.Severity.AtLeast(api.Medium) || f.Addon != "" || causes[f.Cause] || clusters[f.Twin()] > 1 {
+				continue
+			}
+			namespace := cmp.Or(f.Object.Namespace, f.Subject.Namespace)
+			others := siblings[namespace]
+			if _, has := slices.BinarySearch(r.Clusters[0].Namespaces, namespace); r.Complete && (has || namespace == "") {
+				others--
+			}
+			if others > 0 {
+				causes[f.Cause] = true
+				all = append(all, api.Outlier{
+					Cluster: f.Cluster, Fingerprint: f.Fingerprint, Rule: f.Rule, Severity: f.Severity, Object: f.Object, Message: f.Message, Siblings: others,
+				})
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b api.Outlier) int {
+		return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), b.Siblings-a.Siblings)
+	})
+	return all
+}
+
+// people joins each person's reach. Those come first whose reach is not expected, and then those with the widest.
+func people(reports []*api.Report) []api.Person {
+	var all []api.Person
+	places := map[ident.Subject]int{}
+	for _, r := range reports {
+		for _, p := range r.People {
+			if _, known := places[p.Subject]; !known {
+				places[p.Subject] = len(all)
+				all = append(all, api.Person{Subject: p.Subject})
+			}
+			person := &all[places[p.Subject]]
+			person.Clusters = append(person.Clusters, p.Clusters...)
+		}
+		r.People = nil
+	}
+	weights := map[ident.Subject][]int{}
+	for _, p := range all {
+		weights[p.Subject] = weightOf(p)
+	}
+	slices.SortFunc(all, func(a, b api.Person) int {
+		return cmp.Or(slices.Compare(weights[b.Subject], weights[a.Subject]), a.Subject.Compare(b.Subject))
+	})
+	return all
+}
+
+func weightOf(p api.Person) []int {
+	var unexpected, whole, secrets int
+	for _, at := range p.Clusters {
+		if !at.Expected {
+			unexpected = 1
+		}
+		if at.EverySecret {
+			whole++
+		}
+		secrets += at.Secrets
+	}
+	return []int{unexpected, whole, secrets, len(p.Clusters)}
+}

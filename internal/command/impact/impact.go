@@ -1,0 +1,220 @@
+// Package impact makes the work list after a compromise: what to revoke, to check, to rotate and to restart.
+package impact
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/auditlog"
+	"secret-audit/internal/graph"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/settings"
+	"secret-audit/internal/util/shell"
+)
+
+// Incident is a compromise in one cluster. Its Graph was built with the target's object as Compromised.
+type Incident struct {
+	Target Target
+	Graph  *graph.Graph
+	Owners settings.Owners
+	// Findings are those of the rules on content, some of which show copies of values.
+	Findings []api.Finding
+	// Weakest is the weakest level of access that counts.
+	Weakest api.Level
+	// Reloaded holds the Secrets for which each workload asks Reloader to restart it.
+	Reloaded map[ident.Object][]string
+	// KubectlFlags choose the cluster in a command that is advised.
+	KubectlFlags []string
+	Now          time.Time
+	// Log is nil without audit logs.
+	Log *auditlog.Log
+}
+
+// assessment is the work on one Incident.
+type assessment struct {
+	*Incident
+	*api.Impact
+	inv      *inventory.Inventory
+	exposure graph.Exposure
+	// known lists, in order, the Secrets that the input holds, or names and does not show to be missing.
+	known []ident.Scope
+	// exposed holds the place of each Secret in the list, until that is sorted.
+	exposed map[ident.Scope]int
+	// done holds the requests that the logs show the target to have made.
+	done []*auditlog.Use
+}
+
+// Assess fills in a document.
+func (in *Incident) Assess(doc *api.Impact) {
+	a := &assessment{Incident: in, Impact: doc, inv: in.Graph.Inventory(), exposure: in.Graph.Exposure(in.Target.actor()), exposed: map[ident.Scope]int{}}
+	a.known = a.knownSecrets()
+	a.addReached()
+	if a.Log != nil {
+		a.addEvidence()
+	}
+	a.addCopies()
+	if a.Log != nil {
+		a.settleEvidence()
+	}
+	a.describeSecrets()
+	a.addConsumers()
+	slices.SortStableFunc(a.Secrets, worstFirst)
+	a.addRevocations()
+	a.addChecks()
+}
+
+func (a *assessment) knownSecrets() []ident.Scope {
+	var all []ident.Scope
+	for i := range a.inv.Secrets {
+		all = append(all, a.inv.Secrets[i].Scope())
+	}
+	named := func(scope ident.Scope) {
+		if scope.IsOne() && !a.inv.Listed(kinds.Secret, scope.Namespace) {
+			all = append(all, scope)
+		}
+	}
+	for scope := range a.inv.UsedSecrets() {
+		named(scope)
+	}
+	for scope := range a.inv.Producers() {
+		named(scope)
+	}
+	// It may have been deleted since, and its value is no safer for that.
+	if id := a.Incident.Target.Object; id.Kind == kinds.Secret {
+		all = append(all, ident.Scope{Namespace: id.Namespace, Name: id.Name})
+	}
+	slices.SortFunc(all, ident.Scope.Compare)
+	return slices.Compact(all)
+}
+
+// secret is the entry of a Secret, which is added on first use. The pointer holds until the next is added.
+func (a *assessment) secret(scope ident.Scope) *api.Exposed {
+	if _, known := a.exposed[scope]; !known {
+		a.exposed[scope] = len(a.Secrets)
+		a.Secrets = append(a.Secrets, api.Exposed{Namespace: scope.Namespace, Name: scope.Name})
+	}
+	return &a.Secrets[a.exposed[scope]]
+}
+
+func (a *assessment) addReached() {
+	for _, level := range api.Levels {
+		reach := a.exposure.Reach(level)
+		scopes := slices.DeleteFunc(slices.Clone(a.known), func(scope ident.Scope) bool {
+			_, stronger := a.exposed[scope]
+			return stronger || !reach.Has(scope)
+		})
+		if level.Rank() > a.Weakest.Rank() {
+			a.ConditionalOmitted = len(scopes)
+			break
+		}
+		for i, path := range a.exposure.Chains(level, scopes) {
+			e := a.secret(scopes[i])
+			e.Level = level
+			e.Path = path
+			if len(path) == 1 && (path[0].Route == api.Compromise || path[0].Route == api.Node) {
+				e.Evidence = api.WasHeld
+				e.Because = "it was in the target's hands, so no audit log would show a read"
+			}
+		}
+	}
+	for scope := range a.exposure.Reach(a.Weakest).Scopes(ident.Everything) {
+		a.addUnnamed(scope)
+	}
+}
+
+func (a *assessment) addUnnamed(scope ident.Scope) {
+	said := slices.ContainsFunc(a.Unnamed, func(other ident.Scope) bool { return other.Covers(scope) })
+	if !scope.IsOne() && !said && !a.inv.Listed(kinds.Secret, namespaceOf(scope)) {
+		a.Unnamed = append(a.Unnamed, scope)
+	}
+}
+
+// namespaceOf is empty for every namespace.
+func namespaceOf(scope ident.Scope) string {
+	if scope.Namespace == ident.Any {
+		return ""
+	}
+	return scope.Namespace
+}
+
+// addCopies adds the Secrets that add-ons have copied from those exposed. Their values are the same, so their consumers
+// need the new ones too. The graph has only the other direction, from a copy to its original.
+func (a *assessment) addCopies() {
+	copies := a.Graph.Addons().Copies(a.inv.NamespaceNames())
+	for grown := true; grown; {
+		grown = false
+		for _, made := range copies {
+			i, exposed := a.exposed[made.Original]
+			_, exists := slices.BinarySearchFunc(a.known, made.Secret, ident.Scope.Compare)
+			if !exposed || !exists && a.inv.Listed(kinds.Secret, made.Secret.Namespace) {
+				continue
+			}
+			original := a.Secrets[i]
+			if _, known := a.exposed[made.Secret]; !known {
+				grown = true
+				*a.secret(made.Secret) = api.Exposed{Namespace: made.Secret.Namespace, Name: made.Secret.Name, Level: original.Level, Path: original.Path}
+			}
+			e := a.secret(made.Secret)
+			e.CopyOf = made.Original
+			if worse(original.Evidence, e.Evidence) && original.Evidence != "" {
+				e.Evidence = original.Evidence
+				e.Because = "it is a copy of " + made.Original.String()
+			}
+		}
+	}
+}
+
+func worse(a, b api.Evidence) bool {
+	return slices.Index(api.Evidences, a) < slices.Index(api.Evidences, b)
+}
+
+// worstFirst goes by the evidence, with originals before copies, then by what a value opens, and then by how near it was and how much uses it.
+func worstFirst(a, b api.Exposed) int {
+	return cmp.Or(
+		slices.Index(api.Evidences, a.Evidence)-slices.Index(api.Evidences, b.Evidence),
+		min(len(a.CopyOf.Name), 1)-min(len(b.CopyOf.Name), 1),
+		urgency(&a)-urgency(&b),
+		a.Level.Rank()-b.Level.Rank(),
+		min(len(b.Consumers), 1)-min(len(a.Consumers), 1),
+		a.Scope().Compare(b.Scope()),
+	)
+}
+
+// urgency is lowest for what opens more Secrets. A password can be used from anywhere, where a TLS key needs a place in
+// the network, a registry login mostly reads, and Helm's record only repeats other Secrets. One with no type may not exist.
+func urgency(e *api.Exposed) int {
+	switch {
+	case e.OpensMore:
+		return 0
+	case e.Type == tlsType:
+		return 2
+	case e.Type == dockerConfigType, e.Type == oldDockerConfigType:
+		return 3
+	case e.Type == helmReleaseType:
+		return 4
+	case e.Type == "":
+		return 5
+	}
+	return 1
+}
+
+// kubectl is a command for the cluster that was read.
+func (a *assessment) kubectl(words ...string) string {
+	return shell.Command(slices.Concat([]string{"kubectl"}, words, a.KubectlFlags)...)
+}
+
+func (a *assessment) store(scope ident.Scope) inventory.Store {
+	forms := inventory.Find(a.inv.Secrets, secretID(scope))
+	if len(forms) == 0 {
+		return inventory.Store{}
+	}
+	return forms[0]
+}
+
+func secretID(scope ident.Scope) ident.Object {
+	return ident.Object{Kind: kinds.Secret, Namespace: scope.Namespace, Name: scope.Name}
+}

@@ -1,0 +1,171 @@
+package impact
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/auditlog"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/english"
+)
+
+// foothold is a way of keeping access after the credential that gave it is revoked.
+type foothold struct {
+	// does and look finish "The target could …" and "Look for …".
+	does, look string
+	// group with each of verbs and resources is a right that gives it.
+	group            string
+	verbs, resources []string
+	clusterScoped    bool
+	// list is what kubectl get is given to show what was made. It is empty where no object is left.
+	list []string
+}
+
+var writes = []string{"create", "update", "patch"}
+
+var footholds = []foothold{
+	{
+		does: "write ClusterRoleBindings or ClusterRoles", look: "subjects and rules that you did not add",
+		group: kinds.RBACGroup, verbs: writes, resources: []string{"clusterrolebindings", "clusterroles"}, clusterScoped: true,
+		list: []string{"clusterrolebindings,clusterroles"},
+	},
+	{
+		does: "approve client certificates", look: "approved requests, which are removed after an hour, in the audit log. Only a new cluster CA ends such a certificate",
+		group: "certificates.k8s.io", verbs: []string{"update", "patch"}, resources: []string{"certificatesigningrequests/approval"}, clusterScoped: true,
+	},
+	{
+		does: "write admission webhooks", look: "webhooks that you do not know",
+		group: "admissionregistration.k8s.io", verbs: writes, resources: []string{"mutatingwebhookconfigurations", "validatingwebhookconfigurations"}, clusterScoped: true,
+		list: []string{"mutatingwebhookconfigurations,validatingwebhookconfigurations"},
+	},
+	{
+		does: "write RoleBindings or Roles", look: "subjects and rules that you did not add",
+		group: kinds.RBACGroup, verbs: writes, resources: []string{"rolebindings", "roles"},
+		list: []string{"rolebindings,roles"},
+	},
+	{
+		does: "request tokens of ServiceAccounts", look: "such requests in the audit log, since they leave no object. A token ends with its ServiceAccount",
+		verbs: []string{"create"}, resources: []string{"serviceaccounts/token"},
+	},
+	{
+		does: "create token Secrets", look: "new ones, whose tokens never expire",
+		verbs: []string{"create"}, resources: []string{"secrets"},
+		list: []string{"secrets", "--field-selector", "type=" + kinds.AccountTokenType},
+	},
+	{
+		does: "write Deployments, DaemonSets or StatefulSets", look: "new ones and changed images, which would read the new values",
+		group: "apps", verbs: writes, resources: []string{"deployments", "daemonsets", "statefulsets"},
+		list: []string{"deployments,daemonsets,statefulsets"},
+	},
+	{
+		does: "write CronJobs or Jobs", look: "new ones and changed commands",
+		group: "batch", verbs: writes, resources: []string{"cronjobs", "jobs"},
+		list: []string{"cronjobs,jobs"},
+	},
+	{
+		does: "create pods", look: "pods that no controller of yours made",
+		verbs: []string{"create"}, resources: []string{"pods"},
+		list: []string{"pods"},
+	},
+}
+
+// addChecks lists the footholds that the target, or an identity on its chains, had the right to.
+func (a *assessment) addChecks() {
+	identities := a.exposure.Identities()
+	for i := range a.Secrets {
+		for _, step := range a.Secrets[i].Path {
+			if step.Becomes.Name != "" && !slices.Contains(identities, step.Becomes) {
+				identities = append(identities, step.Becomes)
+			}
+		}
+	}
+	for i := range footholds {
+		f := &footholds[i]
+		used := slices.DeleteFunc(slices.Clone(a.done), func(u *auditlog.Use) bool { return !f.isUsedBy(u.Request) })
+		namespaces := a.whereAllowed(f, identities, used)
+		if len(namespaces) == 0 {
+			continue
+		}
+		task := a.check(f, namespaces)
+		if len(used) > 0 {
+			task.Seen = true
+			task.Text += " The log shows " + deeds(used) + "."
+		}
+		a.Check = append(a.Check, task)
+	}
+	slices.SortStableFunc(a.Check, func(x, y api.Task) int { return seenFirst(x) - seenFirst(y) })
+}
+
+func seenFirst(t api.Task) int {
+	if t.Seen {
+		return 0
+	}
+	return 1
+}
+
+func deeds(uses []*auditlog.Use) string {
+	const named = 3
+	var texts []string
+	for _, u := range uses[:min(len(uses), named)] {
+		texts = append(texts, deed(u))
+	}
+	if len(uses) > named {
+		texts = append(texts, "and "+strconv.Itoa(len(uses)-named)+" more")
+	}
+	return strings.Join(texts, "; ")
+}
+
+func (f *foothold) isUsedBy(r rbac.Request) bool {
+	return r.Group == f.group && slices.Contains(f.resources, r.Resource) && slices.Contains(f.verbs, r.Verb)
+}
+
+// whereAllowed lists, in order, the namespaces in which a foothold is allowed now or was used. The empty one stands for the whole cluster.
+func (a *assessment) whereAllowed(f *foothold, identities []ident.Subject, used []*auditlog.Use) []string {
+	found := map[string]bool{}
+	for _, u := range used {
+		found[u.Request.Namespace] = true
+	}
+	for _, identity := range identities {
+		for _, verb := range f.verbs {
+			for _, resource := range f.resources {
+				for binding := range a.Graph.Allowing(identity, rbac.Request{Verb: verb, Group: f.group, Resource: resource}) {
+					if binding == nil || binding.ID.Namespace == "" {
+						return []string{""}
+					}
+					if !f.clusterScoped {
+						found[binding.ID.Namespace] = true
+					}
+				}
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(found))
+}
+
+func (a *assessment) check(f *foothold, namespaces []string) api.Task {
+	const named = 3
+	where, places := " in "+english.Some(namespaces, named), [][]string{{"-A"}}
+	switch {
+	case f.clusterScoped:
+		where, places = "", [][]string{nil}
+	case namespaces[0] == "":
+		where = " in any namespace"
+	case len(namespaces) <= named:
+		places = nil
+		for _, namespace := range namespaces {
+			places = append(places, []string{"-n", namespace})
+		}
+	}
+	task := api.Task{Text: "The target could " + f.does + where + ". Look for " + f.look + "."}
+	for _, place := range places {
+		if f.list != nil {
+			task.Commands = append(task.Commands, a.kubectl(slices.Concat([]string{"get"}, f.list, place, []string{"--sort-by=.metadata.creationTimestamp"})...))
+		}
+	}
+	return task
+}

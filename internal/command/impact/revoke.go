@@ -1,0 +1,128 @@
+package impact
+
+import (
+	"slices"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/auditlog"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/english"
+)
+
+// addRevocations lists the target's own credentials, then long-lived tokens, and then the accounts passed on the way.
+func (a *assessment) addRevocations() {
+	a.revokeTarget()
+	for i := range a.inv.Secrets {
+		secret := &a.inv.Secrets[i]
+		_, exposed := a.exposed[secret.Scope()]
+		account := ident.Account(secret.ID.Namespace, secret.TokenOf)
+		task := api.Task{Object: secret.ID, Commands: []string{a.kubectl("delete", "secret/"+secret.ID.Name, "-n", secret.ID.Namespace)}}
+		switch {
+		case secret.Bootstrap != nil && exposed:
+			task.Text = "Delete this bootstrap token, with which a machine joins as a node."
+		case secret.TokenOf != "" && (exposed || account == a.Incident.Target.Subject):
+			task.Text = "Delete this token of " + account.String() + ", which never expires."
+		default:
+			continue
+		}
+		a.Revoke = append(a.Revoke, task)
+	}
+	for _, u := range a.done {
+		account := ident.Account(u.Request.Namespace, u.Object)
+		if u.Action == auditlog.TokenRequest && u.Subject.Kind != ident.KindNode && u.Object != "" && !a.revokes(accountID(account)) {
+			task := a.endTokens(account, "The log shows a request for its token: "+deed(u)+".")
+			task.Seen = true
+			a.Revoke = append(a.Revoke, task)
+		}
+	}
+	for _, subject := range a.passed() {
+		if subject.Kind == ident.KindAccount && !a.revokes(accountID(subject)) {
+			a.Revoke = append(a.Revoke, a.endTokens(subject, "The target could get a token of it."))
+		}
+	}
+}
+
+func (a *assessment) revokes(id ident.Object) bool {
+	return slices.ContainsFunc(a.Revoke, func(t api.Task) bool { return t.Object == id })
+}
+
+func (a *assessment) revokeTarget() {
+	subject, id := a.Incident.Target.Subject, a.Incident.Target.Object
+	switch {
+	case subject.Kind == ident.KindAccount:
+		a.Revoke = append(a.Revoke, a.endTokens(subject, "One token cannot be revoked by itself."))
+	case subject.Kind == ident.KindNode:
+		a.Revoke = append(a.Revoke, api.Task{
+			Object: id,
+			Text: "Shut the machine off, and delete its Node. Its kubelet's certificate cannot be revoked, and fetches the Secrets " +
+				"of whichever pods are bound to that name, so do not use the name again.",
+			Commands: []string{a.kubectl("cordon", id.Name), a.kubectl("delete", "node/"+id.Name)},
+		})
+	case a.Incident.Target.IsWorkload():
+		a.Revoke = append(a.Revoke, api.Task{
+			Object:   id,
+			Text:     "Close the way in, and then replace its pods. A pod's token ends when the pod is deleted. Save any evidence first.",
+			Commands: a.restart(id),
+		})
+	case subject.Name != "":
+		a.Revoke = append(a.Revoke, a.signOut(subject))
+	}
+}
+
+func (a *assessment) signOut(subject ident.Subject) api.Task {
+	const named = 5
+	var task api.Task
+	var bindings []string
+	for i := range a.Secrets {
+		if len(a.Secrets[i].Path) == 0 {
+			continue
+		}
+		first := &a.Secrets[i].Path[0]
+		switch {
+		case first.Cloud != nil:
+			bindings = append(bindings, first.Cloud.String())
+			// A group's grant is everyone's in it.
+			if first.Group == "" && !slices.Contains(task.Commands, first.Cloud.Revoke) {
+				task.Commands = append(task.Commands, first.Cloud.Revoke)
+			}
+		case first.Binding.Name != "":
+			bindings = append(bindings, first.Binding.String())
+		}
+	}
+	task.Text = "Disable " + subject.String() + " at the identity provider. A token holds until it expires, and a client certificate cannot be revoked"
+	if len(bindings) > 0 {
+		task.Text += ", so take away its bindings too, starting with " + english.Some(slices.Compact(slices.Sorted(slices.Values(bindings))), named)
+	}
+	task.Text += "."
+	return task
+}
+
+// endTokens uses that every token names its account's UID, which a new account of the same name does not have.
+func (a *assessment) endTokens(account ident.Subject, why string) api.Task {
+	return api.Task{
+		Object:   accountID(account),
+		Text:     why + " To end them all, delete the ServiceAccount, make it again from its manifest, and restart its pods.",
+		Commands: []string{a.kubectl("delete", "serviceaccount/"+account.Name, "-n", account.Namespace)},
+	}
+}
+
+func accountID(account ident.Subject) ident.Object {
+	return ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name}
+}
+
+// passed lists the identities on the chains whose credentials the target could keep. Impersonation gives none, a pod's own
+// token ends with the pod, and a token Secret's with the Secret.
+func (a *assessment) passed() []ident.Subject {
+	var all []ident.Subject
+	for i := range a.Secrets {
+		for _, step := range a.Secrets[i].Path {
+			usesSecret := step.Route == api.TokenSecret && step.Parts.Variant == ""
+			if step.Becomes.Name != "" && step.Route != api.Impersonate && step.Route != api.Compromise && !usesSecret {
+				all = append(all, step.Becomes)
+			}
+		}
+	}
+	slices.SortFunc(all, ident.Subject.Compare)
+	return slices.Compact(all)
+}

@@ -1,0 +1,64 @@
+package impact
+
+import (
+	"fmt"
+	"strings"
+
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/redact"
+)
+
+// Target is what was compromised: a subject, or an object. A node is both.
+type Target struct {
+	Subject ident.Subject
+	Object  ident.Object
+}
+
+// kubectl's short names.
+var shortNames = map[string]string{
+	"po": kinds.Pod, "deploy": kinds.Deployment, "sts": kinds.StatefulSet, "ds": kinds.DaemonSet, "rs": kinds.ReplicaSet, "cj": kinds.CronJob,
+}
+
+// ParseTarget reads a subject, or KIND:[NAMESPACE/]NAME for a Secret, a pod or a workload.
+func ParseTarget(text, namespace string) (Target, error) {
+	if subject, err := ident.ParseSubject(text); err == nil {
+		target := Target{Subject: subject}
+		if subject.Kind == ident.KindNode {
+			target.Object = ident.Object{Kind: kinds.Node, Name: subject.Name}
+		}
+		return target, nil
+	}
+	word, path, _ := strings.Cut(text, ":")
+	word = strings.ToLower(word)
+	scope, err := ident.ParseScope(path, namespace)
+	for row := range kinds.Rows() {
+		isIt := word == strings.ToLower(row.Kind) || word == row.Resource || shortNames[word] == row.Kind
+		if isIt && (row.HasPods() || row.Core(kinds.Secret)) && err == nil && scope.IsOne() {
+			return Target{Object: ident.Object{Group: row.ShownGroup(), Kind: row.Kind, Namespace: scope.Namespace, Name: scope.Name}}, nil
+		}
+	}
+	return Target{}, fmt.Errorf(
+		"%q is not a target: write user:NAME, group:NAME, sa:NAMESPACE/NAME, node:NAME, or pod:, deployment: (any kind of workload) or secret: with NAMESPACE/NAME",
+		redact.Name(text, redact.Withheld),
+	)
+}
+
+// String is the form that ParseTarget reads.
+func (t Target) String() string {
+	if t.Subject.Name != "" {
+		return t.Subject.String()
+	}
+	return t.Object.Argument()
+}
+
+// IsWorkload reports whether the target is a pod, or what makes pods.
+func (t Target) IsWorkload() bool { return t.Subject.Name == "" && t.Object.Kind != kinds.Secret }
+
+// actor is who takes the first step of a chain. An object stands as a subject of its own kind.
+func (t Target) actor() ident.Subject {
+	if t.Subject.Name != "" {
+		return t.Subject
+	}
+	return ident.Subject{Kind: t.Object.Kind, Namespace: t.Object.Namespace, Name: t.Object.Name}
+}

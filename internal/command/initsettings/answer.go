@@ -1,0 +1,63 @@
+package initsettings
+
+import (
+	"context"
+	"slices"
+
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/api"
+	"secret-audit/internal/model"
+	"secret-audit/internal/rules"
+	"secret-audit/internal/settings"
+)
+
+// Answer answers init. What it says is left comes from a scan with the draft, so that the user's next scan agrees.
+func Answer(ctx context.Context, r *analysis.Run, engine *rules.Engine, m *model.Model) (*api.Draft, error) {
+	// The file will hold nothing of the present settings, so they must not count.
+	fresh := analysis.Run{Settings: &settings.Settings{}, KubeVersion: r.KubeVersion, Today: r.Today}
+	scan := func() (*api.Report, error) {
+		report := &api.Report{Header: api.NewHeader("SettingsDraft", nil)}
+		return report, fresh.Report(ctx, engine, report, []model.Pair{{Head: m}})
+	}
+	before, err := scan()
+	if err != nil {
+		return nil, err
+	}
+	g := fresh.Graph(m, analysis.Question{})
+	owners, entries := Settings(g)
+	fresh.Settings = &settings.Settings{Owners: owners, Expected: entries}
+	after, err := scan()
+	if err != nil {
+		return nil, err
+	}
+	doc := &api.Draft{
+		Header:          after.Header,
+		OwnerLabel:      owners.Label,
+		OwnerAnnotation: owners.Annotation,
+		Undecided:       Undecided(g, owners, fresh.Expected(g), after.Findings),
+		FindingsBefore:  accessFindings(before),
+		FindingsAfter:   accessFindings(after),
+		Summary:         after.Summary,
+	}
+	doc.Source = m.Source
+	for _, e := range entries {
+		doc.Expected = append(doc.Expected, e.Expectation)
+	}
+	for _, ns := range m.Inventory.Namespaces {
+		if owner := owners.Of(m.Inventory, ns.ID.Name); owner != "" {
+			doc.Owners = append(doc.Owners, owner)
+		}
+	}
+	doc.Owners = slices.Compact(slices.Sorted(slices.Values(doc.Owners)))
+	return doc, nil
+}
+
+func accessFindings(report *api.Report) int {
+	count := 0
+	for i := range report.Findings {
+		if report.Findings[i].IsAccess() {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,55 @@
+package initsettings
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+)
+
+const systemNamespace = "kube-system"
+
+// selectorFor finds the selector of one label that takes some namespaces, and the fewest others that have a team.
+// So developers who edit only in staging are not expected in production.
+func (c *cluster) selectorFor(held map[string]bool, teamOf func(namespace string) string) (selector string, selected []string) {
+	all := slices.DeleteFunc(c.inv.NamespaceNames(), func(namespace string) bool { return teamOf(namespace) == "" || isSystem(namespace) })
+	selected = all
+	first := slices.Min(slices.Collect(maps.Keys(held)))
+	for _, key := range slices.Sorted(maps.Keys(c.inv.NamespaceLabels(first))) {
+		text := c.selectorOn(key, held)
+		parsed, err := labels.Parse(text)
+		if text == "" || err != nil {
+			continue
+		}
+		taken := slices.DeleteFunc(slices.Clone(all), func(namespace string) bool { return !c.inv.Selects(parsed, namespace) })
+		if len(taken) < len(selected) {
+			selector = text
+			selected = taken
+		}
+	}
+	// The cluster's own credentials lie there, so a subject that happens to fit the pattern must not be accepted.
+	parsed, _ := labels.Parse(selector) // It was parsed above, or is empty.
+	if teamOf(systemNamespace) != "" && c.inv.Selects(parsed, systemNamespace) {
+		selector = strings.TrimPrefix(selector+",kubernetes.io/metadata.name!="+systemNamespace, ",")
+	}
+	return selector, selected
+}
+
+// selectorOn is empty where the label is missing from one of the namespaces, or does not sort them into a few classes.
+func (c *cluster) selectorOn(key string, held map[string]bool) string {
+	const mostClasses = 3
+	found := map[string]bool{}
+	for namespace := range held {
+		found[c.inv.NamespaceLabels(namespace)[key]] = true
+	}
+	values := slices.Sorted(maps.Keys(found))
+	switch {
+	// A label with another value in each namespace only lists them, and would leave out the next team.
+	case found[""], len(values) > mostClasses, len(values) == len(held), isStandard(key), key == c.owners.Label:
+		return ""
+	case len(values) == 1:
+		return key + "=" + values[0]
+	}
+	return key + " in (" + strings.Join(values, ",") + ")"
+}

@@ -1,0 +1,173 @@
+package initsettings
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/settings"
+)
+
+const teamReason = "teams run their own namespaces"
+
+// teams gives the entries for the bindings that teams' namespaces have in common, and then those for the teams that
+// follow no such convention.
+func (c *cluster) teams() []api.Expectation {
+	var entries []api.Expectation
+	var rest []holding
+	// staffed holds the namespaces in which a convention has found a group, and placed the subjects that one has found.
+	staffed, placed := map[string]bool{}, map[ident.Subject]bool{}
+	conventions := c.conventions()
+	for _, pattern := range slices.Sorted(maps.Keys(conventions)) {
+		holdings := conventions[pattern]
+		entry, isCommon := c.entryFor(pattern, holdings)
+		if !isCommon {
+			rest = append(rest, holdings...)
+			continue
+		}
+		entries = merged(entries, entry)
+		for _, h := range holdings {
+			staffed[h.namespace] = staffed[h.namespace] || h.subject.Kind == ident.KindGroup
+			placed[h.subject] = true
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b api.Expectation) int { return len(b.Subjects) - len(a.Subjects) })
+	rest = slices.DeleteFunc(rest, func(h holding) bool { return h.subject.Kind != ident.KindGroup || placed[h.subject] })
+	return append(entries, c.loneTeams(rest, staffed)...)
+}
+
+// patternsOf are the ways to write a holding's subject with a placeholder. It has none for one that is named for neither.
+func (c *cluster) patternsOf(h holding) []string {
+	kind, name, _ := strings.Cut(h.subject.String(), ":")
+	byNamespace := replaceWord(name, h.namespace, settings.NamespacePlaceholder)
+	byOwner := replaceWord(name, c.ownerOf(h.namespace), settings.OwnerPlaceholder)
+	var patterns []string
+	for _, pattern := range []string{byNamespace, byOwner} {
+		if pattern != name {
+			patterns = append(patterns, kind+":"+pattern)
+		}
+	}
+	return patterns
+}
+
+// conventions puts each holding under the pattern that it shares with the most others, or under "" if it has none.
+func (c *cluster) conventions() map[string][]holding {
+	support := map[string]int{}
+	for _, h := range c.holdings {
+		for _, pattern := range c.patternsOf(h) {
+			support[pattern]++
+		}
+	}
+	conventions := map[string][]holding{}
+	for _, h := range c.holdings {
+		best := ""
+		for _, pattern := range c.patternsOf(h) {
+			if support[pattern] > support[best] {
+				best = pattern
+			}
+		}
+		conventions[best] = append(conventions[best], h)
+	}
+	return conventions
+}
+
+// entryFor is false for a pattern that too few teams share. Two are enough for a group that is named for its team. A user
+// or a ServiceAccount must be there for half of them, or the same mistake made twice would pass for a convention.
+func (c *cluster) entryFor(pattern string, holdings []holding) (entry api.Expectation, isCommon bool) {
+	teamOf := func(namespace string) string { return namespace }
+	if strings.Contains(pattern, settings.OwnerPlaceholder) {
+		teamOf = c.ownerOf
+	}
+	held, teams := map[string]bool{}, map[string]bool{}
+	var names []string
+	for _, h := range holdings {
+		held[h.namespace] = true
+		teams[teamOf(h.namespace)] = true
+		names = append(names, h.names...)
+	}
+	if pattern == "" || len(teams) < 2 {
+		return entry, false
+	}
+	selector, selected := c.selectorFor(held, teamOf)
+	all := map[string]bool{}
+	for _, namespace := range selected {
+		all[teamOf(namespace)] = true
+	}
+	entry = api.Expectation{Subjects: []string{pattern}, Namespaces: selector, Reason: teamReason}
+	if !slices.ContainsFunc(holdings, func(h holding) bool { return h.names == nil }) {
+		entry.Secrets = secretsNamed(names)
+	}
+	if strings.HasPrefix(pattern, "sa:"+settings.NamespacePlaceholder+"/") {
+		entry.Reason = "workloads read the Secrets of their own namespace"
+	}
+	return entry, holdings[0].subject.Kind == ident.KindGroup || 2*len(teams) >= len(all)
+}
+
+// secretsNamed is nil, which stands for all, where the names are too many to be a convention themselves.
+func secretsNamed(names []string) []string {
+	const most = 3
+	var patterns []string
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		patterns = append(patterns, ident.Scope{Namespace: ident.Any, Name: name}.String())
+	}
+	if len(patterns) > most {
+		return nil
+	}
+	return patterns
+}
+
+// merged adds an entry's subjects to one that differs in nothing else, if there is one.
+func merged(entries []api.Expectation, e api.Expectation) []api.Expectation {
+	i := slices.IndexFunc(entries, func(other api.Expectation) bool {
+		return other.Namespaces == e.Namespaces && other.Reason == e.Reason && slices.Equal(other.Secrets, e.Secrets)
+	})
+	if i < 0 {
+		return append(entries, e)
+	}
+	entries[i].Subjects = append(entries[i].Subjects, e.Subjects...)
+	return entries
+}
+
+// loneTeams accepts groups by name, in the namespaces that are plainly theirs: those that they are named for and, for
+// a group that is named for none, those that no other group manages.
+func (c *cluster) loneTeams(holdings []holding, staffed map[string]bool) []api.Expectation {
+	named, managers := map[ident.Subject]bool{}, map[string]int{}
+	for _, h := range holdings {
+		if len(c.patternsOf(h)) > 0 {
+			named[h.subject] = true
+			staffed[h.namespace] = true
+		}
+		if h.manages {
+			managers[h.namespace]++
+		}
+	}
+	own := map[ident.Subject][]string{}
+	for _, h := range holdings {
+		alone := h.manages && managers[h.namespace] == 1 && !staffed[h.namespace] && !c.addonHomes[h.namespace]
+		if len(c.patternsOf(h)) > 0 || alone && !named[h.subject] {
+			own[h.subject] = append(own[h.subject], h.namespace)
+		}
+	}
+	var entries []api.Expectation
+	for _, subject := range slices.SortedFunc(maps.Keys(own), ident.Subject.Compare) {
+		namespaces := slices.Sorted(slices.Values(own[subject]))
+		// Which of two owners it belongs to is for a person to say.
+		if slices.ContainsFunc(namespaces, func(namespace string) bool { return c.ownerOf(namespace) != c.ownerOf(namespaces[0]) }) {
+			continue
+		}
+		entry := api.Expectation{Subjects: []string{subject.String()}, Reason: "the team of these namespaces"}
+		for _, namespace := range namespaces {
+			entry.Secrets = append(entry.Secrets, namespace+"/"+ident.Any)
+		}
+		entries = append(entries, entry)
+	}
+	slices.SortStableFunc(entries, func(a, b api.Expectation) int { return cmp.Compare(a.Secrets[0], b.Secrets[0]) })
+	var joined []api.Expectation
+	for _, entry := range entries {
+		joined = merged(joined, entry)
+	}
+	return joined
+}

@@ -1,0 +1,99 @@
+package initsettings
+
+import (
+	"slices"
+
+	"secret-audit/internal/allowlist"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/graph"
+	"secret-audit/internal/settings"
+)
+
+// Undecided has an item for each subject that a scan with the draft still reports, or for the subjects that one setting lets in.
+// The findings are that scan's, worst first.
+func Undecided(g *graph.Graph, owners settings.Owners, meant *allowlist.Access, findings []api.Finding) []api.Undecided {
+	// Two may have asked for it. For more, the setting is the mistake, and nobody should accept them one by one.
+	const sharedFrom = 3
+	c := &cluster{graph: g, inv: g.Inventory(), owners: owners}
+	worst, sharing := worstOfEach(findings), map[string]int{}
+	for _, f := range worst {
+		if api.OpenSetting(f.Path) != nil && !f.Subject.IsEveryone() {
+			sharing[f.Cause]++
+		}
+	}
+	var items []api.Undecided
+	bySetting, bySubject := map[string]int{}, map[ident.Subject]int{}
+	for _, f := range worst {
+		if i, known := bySetting[f.Cause]; known && !f.Subject.IsEveryone() {
+			items[i].Subjects = append(items[i].Subjects, f.Subject.String())
+			continue
+		}
+		if i, known := bySubject[lastActor(f)]; known && items[i].Finding.Cause == f.Cause && !f.Subject.IsEveryone() {
+			items[i].Followers = append(items[i].Followers, f.Subject.String())
+			continue
+		}
+		own := meant.Of(f.Subject)
+		rest := g.BoundReach(f.Subject, api.Indirect).Minus(g.GroupReach(f.Subject, api.Indirect)).Minus(own)
+		item := api.Undecided{Why: c.surprise(f, own, rest), Subjects: []string{f.Subject.String()}, Secrets: patternsFor(rest), Finding: *f}
+		if sharing[f.Cause] >= sharedFrom && !f.Subject.IsEveryone() {
+			item.Why = api.SurpriseSetting
+			bySetting[f.Cause] = len(items)
+		}
+		bySubject[f.Subject] = len(items)
+		items = append(items, item)
+	}
+	slices.SortStableFunc(items, func(a, b api.Undecided) int {
+		return slices.Index(api.Surprises, a.Why) - slices.Index(api.Surprises, b.Why)
+	})
+	return items
+}
+
+// worstOfEach gives one finding for each subject that matters. Short chains come first, so that a subject comes before
+// those that reach their Secrets by becoming it.
+func worstOfEach(findings []api.Finding) []*api.Finding {
+	var worst []*api.Finding
+	seen := map[ident.Subject]bool{}
+	for i := range findings {
+		if f := &findings[i]; f.IsAccess() && f.Severity.AtLeast(api.Medium) && len(f.Path) > 0 && !seen[f.Subject] {
+			seen[f.Subject] = true
+			worst = append(worst, f)
+		}
+	}
+	slices.SortStableFunc(worst, func(a, b *api.Finding) int { return len(a.Path) - len(b.Path) })
+	return worst
+}
+
+func lastActor(f *api.Finding) ident.Subject { return f.Path[len(f.Path)-1].Actor }
+
+// surprise takes what a subject is expected to reach, and the rest of what it does.
+func (c *cluster) surprise(f *api.Finding, own, rest graph.Set) api.Surprise {
+	home := c.ownerOf(f.Subject.Namespace)
+	for scope := range own.Scopes(ident.Everything) {
+		home = c.ownerOf(scope.Namespace)
+	}
+	switch target := c.ownerOf(f.Secrets.Namespace); {
+	case f.Subject.IsEveryone():
+		return api.SurpriseEveryone
+	case rest.Has(ident.Scope{Namespace: systemNamespace, Name: ident.Any}):
+		return api.SurpriseClusterWide
+	case home != "" && target != "" && home != target:
+		return api.SurpriseOtherOwner
+	}
+	return api.SurpriseUnusual
+}
+
+// patternsFor names a set's Secrets or, where those are many, their namespaces.
+func patternsFor(set graph.Set) []string {
+	const mostNamed = 4
+	scopes := slices.Collect(set.Scopes(ident.Everything))
+	var patterns []string
+	for _, scope := range scopes {
+		scope.Name = ident.StableName(scope.Name)
+		if len(scopes) > mostNamed && scope.Namespace != ident.Any {
+			scope.Name = ident.Any
+		}
+		patterns = append(patterns, scope.String())
+	}
+	return slices.Compact(patterns)
+}

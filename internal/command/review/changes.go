@@ -1,0 +1,80 @@
+package review
+
+import (
+	"slices"
+
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/analysis/diff"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/graph"
+	"secret-audit/internal/model"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/english"
+)
+
+// compare adds what has changed since the baseline. It comes last, since it voids the Sets that were taken before.
+func (v *review) compare(head, base *model.Model) {
+	doc, before := v.doc, v.Graph(base, analysis.Question{})
+	doc.Base = base.Source
+	unseen := diff.NewUnseen(head, base, diff.Gaps(head.Gaps, base.Gaps))
+	changes := diff.Access(v.graph, before, v.Weakest(), unseen)
+	// A list that is there and empty says that the run compared.
+	doc.Gained = append([]api.Access{}, v.assess(changes.Gained)...)
+	doc.Lost = []api.Access{}
+	for _, a := range changes.Lost {
+		// A namespace that is gone has its labels only in the baseline.
+		if namespace := a.Secrets.Namespace; namespace == ident.Any || v.has(namespace) || v.takes(base.Inventory, namespace) {
+			doc.Lost = append(doc.Lost, a)
+		}
+	}
+	graph.SortAccess(doc.Gained)
+	graph.SortAccess(doc.Lost)
+	v.compareMembers(before)
+	v.compareNamespaces(base.Inventory)
+	if len(base.Gaps) > 0 {
+		doc.Notes = append(doc.Notes, "The baseline has "+english.Count(len(base.Gaps), "gap")+", so access that is shown as gained may be older.")
+	}
+	if !doc.Complete {
+		doc.Notes = append(doc.Notes, "Access that may lie in what was not seen is not shown as lost.")
+	}
+	if base.Inventory.Listed(kinds.ServiceAccount, "") && !head.Inventory.Listed(kinds.ServiceAccount, "") {
+		doc.Notes = append(doc.Notes, "ServiceAccounts were not listed this time, so an old binding to one that does not exist is shown as gained.")
+	}
+}
+
+// compareMembers finds the people whose access has changed with no change to a binding.
+func (v *review) compareMembers(before *graph.Graph) {
+	done := map[ident.Subject]bool{}
+	for i := range v.doc.Access {
+		a := &v.doc.Access[i]
+		if len(a.Members) == 0 || done[a.Subject] {
+			continue
+		}
+		done[a.Subject] = true
+		earlier := before.EntriesWithoutGroups(a.Subject, graph.Question{Secrets: ident.Everything, Conditional: v.Conditional, Limit: 1}).Access
+		if len(earlier) == 0 || len(earlier[0].Members) == 0 {
+			continue
+		}
+		change := api.MemberChange{Group: a.Subject, Joined: analysis.Without(a.Members, earlier[0].Members)}
+		if v.doc.Complete {
+			change.Left = analysis.Without(earlier[0].Members, a.Members)
+		}
+		if len(change.Joined)+len(change.Left) > 0 {
+			v.doc.MemberChanges = append(v.doc.MemberChanges, change)
+		}
+	}
+}
+
+// compareNamespaces names those that have come under review or left it, which a change of label does with no change of access.
+func (v *review) compareNamespaces(base *inventory.Inventory) {
+	earlier := slices.DeleteFunc(base.NamespaceNames(), func(name string) bool { return !v.takes(base, name) })
+	now := slices.DeleteFunc(v.graph.Inventory().NamespaceNames(), func(name string) bool { return !v.has(name) })
+	if added := analysis.Without(now, earlier); len(added) > 0 {
+		v.doc.Notes = append(v.doc.Notes, "Under review now, and not in the baseline: "+english.Some(added, namedNamespaces)+".")
+	}
+	if dropped := analysis.Without(earlier, now); len(dropped) > 0 {
+		v.doc.Notes = append(v.doc.Notes, "Under review in the baseline, and not now: "+english.Some(dropped, namedNamespaces)+".")
+	}
+}

@@ -1,0 +1,201 @@
+package review
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"secret-audit/internal/allowlist"
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/graph"
+	"secret-audit/internal/model"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/english"
+)
+
+// A note names this many namespaces, and counts the rest.
+const namedNamespaces = 10
+
+// Answer answers review for the namespaces that a selector takes, within the run's. base may be nil.
+//
+// It asks the graph once, about all Secrets, and keeps what bears on those namespaces. Asking about each namespace
+// would find the chain of every cluster-wide reader again for each.
+func Answer(r *analysis.Run, head, base *model.Model, selector labels.Selector) (*api.Review, error) {
+	q := analysis.Question{Secrets: r.Asked()}
+	g := r.Graph(head, q)
+	doc := &api.Review{Header: analysis.Header("Review", head, g, q), Selector: selector.String(), Namespace: r.Namespace}
+	entries := g.WhoCan(graph.Question{Secrets: q.Secrets, Conditional: r.Conditional}).Access
+	v := &review{Run: r, doc: doc, selector: selector, graph: g}
+	if err := v.choose(head.Inventory, entries); err != nil {
+		return nil, err
+	}
+	doc.Access = v.assess(entries)
+	v.countConditional()
+	doc.Notes = slices.Concat(doc.Notes, analysis.AddonWarnings(g, nil), analysis.OwnerNotes(r.Settings.Owners, head.Inventory, nil), expectationNotes(r))
+	if base != nil {
+		v.compare(head, base)
+	}
+	return doc, nil
+}
+
+// review is the work on one Review.
+type review struct {
+	*analysis.Run
+	doc      *api.Review
+	selector labels.Selector
+	graph    *graph.Graph
+	// names holds the namespaces under review, sorted.
+	names []string
+}
+
+func (v *review) takes(inv *inventory.Inventory, namespace string) bool {
+	return v.Within(namespace) && inv.Selects(v.selector, namespace)
+}
+
+func (v *review) has(namespace string) bool {
+	_, found := slices.BinarySearch(v.names, namespace)
+	return found
+}
+
+// choose settles the namespaces under review. An entry may lead into one that holds no object of the input.
+func (v *review) choose(inv *inventory.Inventory, entries []api.Access) error {
+	known := inv.NamespaceNames()
+	for i := range entries {
+		if namespace := entries[i].Secrets.Namespace; namespace != ident.Any {
+			known = append(known, namespace)
+		}
+	}
+	if v.Namespace != "" && !v.doc.Complete {
+		known = append(known, v.Namespace) // It may lie in what was not seen.
+	}
+	slices.Sort(known)
+	known = slices.Compact(known)
+	var unlabelled []string
+	for _, name := range known {
+		switch {
+		case v.takes(inv, name):
+			v.names = append(v.names, name)
+			v.doc.Namespaces = append(v.doc.Namespaces, api.ReviewedNamespace{Name: name, Owner: v.Settings.Owners.Of(inv, name)})
+		case v.Within(name) && inv.Namespace(name) == nil:
+			unlabelled = append(unlabelled, name)
+		}
+	}
+	var unknown string
+	if len(unlabelled) > 0 {
+		note := "Not reviewed, since the input lacks the Namespace and so its labels: " + english.Some(unlabelled, namedNamespaces) + "."
+		v.doc.Notes = append(v.doc.Notes, note)
+		unknown = "\n" + note
+	}
+	switch {
+	case len(v.names) > 0 || v.Namespace == "" && v.selector.Empty():
+		return nil
+	case slices.ContainsFunc(v.doc.Gaps, func(g api.Gap) bool { return g.Kind == kinds.Namespace }):
+		return errors.New("-l needs the labels of Namespaces, which could not be listed: get the right to list them, or name one with -n alone")
+	case v.Namespace != "" && !slices.Contains(known, v.Namespace):
+		return errors.New("the input has no namespace " + v.Namespace + "." + analysis.DidYouMean(v.Namespace, known))
+	case v.Namespace != "":
+		return fmt.Errorf("-l %s does not select the namespace %s.%s", v.selector, v.Namespace, unknown)
+	}
+	return fmt.Errorf("-l %s selects no namespace: the input has %s.%s", v.selector, labelsInUse(inv, v.selector), unknown)
+}
+
+// labelsInUse tells the values that Namespaces have for a selector's keys.
+func labelsInUse(inv *inventory.Inventory, selector labels.Selector) string {
+	requirements, _ := selector.Requirements()
+	var pairs []string
+	for _, requirement := range requirements {
+		for _, ns := range inv.Namespaces {
+			if value, set := ns.Labels[requirement.Key()]; set {
+				pairs = append(pairs, requirement.Key()+"="+value)
+			}
+		}
+	}
+	if len(pairs) == 0 {
+		return "no Namespace with such a label"
+	}
+	slices.Sort(pairs)
+	return english.Some(slices.Compact(pairs), namedNamespaces)
+}
+
+// secrets is the Secrets under review.
+func (v *review) secrets() graph.Set {
+	if v.selector.Empty() {
+		return v.graph.Set(v.Asked())
+	}
+	all := v.graph.None()
+	for _, name := range v.names {
+		all = all.Union(v.graph.Set(everyIn(name)))
+	}
+	return all
+}
+
+func everyIn(namespace string) ident.Scope { return ident.Scope{Namespace: namespace, Name: ident.Any} }
+
+// assess keeps the entries that bear on the review, and marks those of add-ons and those that are expected.
+func (v *review) assess(entries []api.Access) []api.Access {
+	secrets := v.secrets()
+	entries = slices.DeleteFunc(entries, func(a api.Access) bool {
+		if a.Secrets.Namespace != ident.Any {
+			return !v.has(a.Secrets.Namespace)
+		}
+		// As in who-can, a wide entry is left out where the subject has all that is asked about in a surer way.
+		return a.Level != api.Direct && secrets.Minus(v.graph.Reach(a.Subject, api.Levels[a.Level.Rank()-1])).Empty()
+	})
+	analysis.NewStock(v.graph, &v.doc.Header).MarkEntries(entries)
+	meant := v.Expected(v.graph)
+	meant.Mark(entries, v.Asked())
+	for i := range entries {
+		if a := &entries[i]; !a.Expected && a.Secrets.Namespace == ident.Any && !v.selector.Empty() {
+			*a = v.markedInEach(*a, meant, secrets)
+		}
+	}
+	return entries
+}
+
+// markedInEach marks an entry for every namespace as expected if it is so in each one that is selected.
+// Only the namespaces in which the subject is not expected outright need a look.
+func (v *review) markedInEach(entry api.Access, meant *allowlist.Access, secrets graph.Set) api.Access {
+	markedIn := func(namespace string) api.Access {
+		one := []api.Access{entry}
+		meant.Mark(one, everyIn(namespace))
+		return one[0]
+	}
+	for scope := range secrets.Minus(meant.Of(entry.Subject)).Scopes(ident.Everything) {
+		if !markedIn(scope.Namespace).Expected {
+			return entry
+		}
+	}
+	return markedIn(v.names[0])
+}
+
+func (v *review) countConditional() {
+	if v.Conditional {
+		return
+	}
+	secrets := v.secrets()
+	for _, subject := range v.graph.Subjects() {
+		more := v.graph.BoundReach(subject, api.Conditional).Minus(v.graph.Reach(subject, api.Indirect))
+		if !more.Intersect(secrets).Empty() {
+			v.doc.ConditionalReaders++
+		}
+	}
+}
+
+// expectationNotes says why access may be marked as not expected though somebody means it.
+func expectationNotes(r *analysis.Run) []string {
+	if len(r.Settings.Expected) == 0 {
+		return []string{"The settings have no entry under `expected`, so no access is marked as expected."}
+	}
+	var notes []string
+	for _, e := range r.Expectations() {
+		if e.State == api.Expired {
+			notes = append(notes, fmt.Sprintf("The entry of `expected` at %s (%s) expired after %s, and no longer counts.", e.Location, e.Reason, e.Expires))
+		}
+	}
+	return notes
+}

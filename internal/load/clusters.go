@@ -1,0 +1,150 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"secret-audit/internal/collect"
+	"secret-audit/internal/model"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/source"
+	"secret-audit/internal/util/english"
+)
+
+// modelName names one model of a side. The zero value is the rest: all that gets no model of its own.
+type modelName struct {
+	role    model.Role
+	target  string
+	variant source.Variant
+}
+
+func deployedTo(cluster source.Cluster) modelName {
+	return modelName{role: model.Deployed, target: cluster.Name}
+}
+
+type models map[modelName]*model.Model
+
+// clusters collects the models of one reading. What may get a model of its own is held until both sides are read,
+// since that depends on both.
+type clusters struct {
+	start      func() *collect.Collector
+	collectors map[modelName]*collect.Collector
+	deployed   map[source.Cluster]*source.Batch
+	variants   variants
+	// compared is set where the run has two sides.
+	compared bool
+}
+
+func newClusters(ctx context.Context, options collect.Options, compared bool) *clusters {
+	return &clusters{
+		start:      func() *collect.Collector { return collect.Start(ctx, options) },
+		collectors: map[modelName]*collect.Collector{}, deployed: map[source.Cluster]*source.Batch{}, variants: variants{}, compared: compared,
+	}
+}
+
+func (c *clusters) collector(name modelName) *collect.Collector {
+	if c.collectors[name] == nil {
+		c.collectors[name] = c.start()
+	}
+	return c.collectors[name]
+}
+
+func (c *clusters) rest() *collect.Collector { return c.collector(modelName{}) }
+
+func (c *clusters) sink(cluster source.Cluster) source.Sink {
+	if cluster.Name == "" {
+		return c.rest()
+	}
+	return held(c.deployed, cluster)
+}
+
+func (c *clusters) variantSink(v source.Variant) source.Sink {
+	if v.Values == "" && !c.compared {
+		return &source.Batch{} // The defaults only stand in for a file that the other side has.
+	}
+	return held(c.variants, v)
+}
+
+func held[K comparable](batches map[K]*source.Batch, key K) *source.Batch {
+	if batches[key] == nil {
+		batches[key] = &source.Batch{}
+	}
+	return batches[key]
+}
+
+// sortTogether puts all that is held into the rest.
+func (c *clusters) sortTogether() {
+	c.sortDeployed(func(source.Cluster) bool { return false })
+	c.shareVariants(c.variants.files(), modelName{})
+}
+
+// sortApart gives a model to each cluster that the repository tells apart. base may be nil.
+func sortApart(head, base *clusters) {
+	head.sortDeployed(func(cluster source.Cluster) bool { return cluster.Apart })
+	if base == nil {
+		head.shareVariants(head.variants.files(), otherValues(source.Variant{}))
+		return
+	}
+	// A base is sorted as its head was. A cluster is told apart only while it has a rival, and when a change
+	// adds the first or removes the last, all that it holds would seem new.
+	split := len(head.collectors) > 1
+	base.sortDeployed(func(cluster source.Cluster) bool {
+		return head.collectors[deployedTo(cluster)] != nil || cluster.Apart && split
+	})
+	compareVariants(head, base)
+}
+
+func (c *clusters) sortDeployed(apart func(source.Cluster) bool) {
+	var merged []string
+	for cluster, batch := range c.deployed {
+		if apart(cluster) {
+			batch.To(c.collector(deployedTo(cluster)))
+			continue
+		}
+		batch.To(c.rest())
+		if cluster.Apart {
+			merged = append(merged, cluster.Name)
+		}
+	}
+	if slices.Sort(merged); len(merged) > 1 {
+		c.rest().Note("These clusters were read as one, so a chain may cross from one to another: " + english.List(merged) + ". --target takes one of them.")
+	}
+}
+
+func (c *clusters) finish(ctx context.Context, from string) (models, error) {
+	read := models{}
+	var failures []error
+	for name, collector := range c.collectors {
+		m, err := collector.Finish(ctx)
+		if err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		m.Source = from
+		read[name] = m
+	}
+	return read, errors.Join(failures...)
+}
+
+// pairUp matches the models of two sides by name. One that a side lacks is empty there. base is nil where there is none.
+func pairUp(head, base models, target string) []model.Pair {
+	names := slices.Concat(slices.Collect(maps.Keys(head)), slices.Collect(maps.Keys(base)))
+	slices.SortFunc(names, func(a, b modelName) int {
+		return cmp.Or(cmp.Compare(a.target, b.target), cmp.Compare(a.role, b.role), a.variant.Compare(b.variant))
+	})
+	var pairs []model.Pair
+	for _, name := range slices.Compact(names) {
+		orEmpty := func(side models) *model.Model {
+			if side == nil || side[name] != nil {
+				return side[name]
+			}
+			rest := side[modelName{}]
+			return &model.Model{Source: rest.Source, Inventory: &inventory.Inventory{}, Compared: rest.Compared}
+		}
+		pairs = append(pairs, model.Pair{Target: cmp.Or(name.target, target), Role: name.role, Head: orEmpty(head), Base: orEmpty(base)})
+	}
+	return pairs
+}

@@ -1,0 +1,313 @@
+// Package load turns what the command line names into a model.Model: it picks the source for each path, and the lists for each question.
+package load
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"secret-audit/internal/model"
+	"secret-audit/internal/model/snapshot"
+	"secret-audit/internal/source"
+	"secret-audit/internal/source/etcd"
+	"secret-audit/internal/source/fetch"
+	"secret-audit/internal/source/git"
+	"secret-audit/internal/source/helm"
+	"secret-audit/internal/source/kustomize"
+	"secret-audit/internal/source/manifest"
+	"secret-audit/internal/source/repo"
+	"secret-audit/internal/source/sandbox"
+	"secret-audit/internal/source/tree"
+)
+
+// Files is the files of one cluster.
+type Files struct {
+	// Paths are files, folders or "-". Kustomizations and Charts are folders.
+	Paths, Kustomizations, Charts []string
+	// Values names values files. Release holds the rest of how charts are rendered.
+	Values  []string
+	Release helm.Release
+	// Unconfigured is set where the user has given charts neither values nor a namespace.
+	Unconfigured bool
+	EtcdSnapshot string
+	Stdin        io.Reader
+	// Authored takes all of it, standard input too, for what people write and deploy. Else only what git tracks is.
+	Authored bool
+	// Excluded reports whether a walk leaves out a file or folder.
+	Excluded func(name string) bool
+	// Fetcher gives what is remote. It may be nil.
+	Fetcher *fetch.Fetcher
+}
+
+// Names lists what was named.
+func (f *Files) Names() []string {
+	names := slices.Concat(f.Paths, f.Kustomizations, f.Charts)
+	if f.EtcdSnapshot != "" {
+		names = append(names, f.EtcdSnapshot)
+	}
+	return names
+}
+
+// reading is one pass over Files, on one side.
+type reading struct {
+	Files
+	side     *Side
+	sink     etcd.Sink
+	clusters *clusters
+	// done holds what has been read.
+	done   tree.Done
+	worker sandbox.Worker
+	saved  *model.Model
+	err    error
+}
+
+// read reads the files as a side has them. Whatever an earlier reading of that side took is passed over when rest is set.
+// Call finish on the result, which also reports what went wrong.
+func (f *Files) read(ctx context.Context, side *Side, into *clusters, rest bool) *reading {
+	r := &reading{Files: *f, side: side, clusters: into, sink: into.rest(), done: tree.Done{}}
+	r.worker.Memo = side.memo
+	defer r.worker.Close()
+	if rest {
+		r.done = maps.Clone(side.taken)
+	}
+	for _, note := range side.notes {
+		r.sink.Note(note)
+	}
+	r.err = r.all(ctx)
+	if !rest {
+		maps.Copy(side.taken, r.done)
+	}
+	return r
+}
+
+// finish gives the models, once the clusters are sorted. There is always one for the rest.
+func (r *reading) finish(ctx context.Context) (models, error) {
+	read, failure := r.clusters.finish(ctx, strings.Join(r.Names(), ", "))
+	if r.err != nil || failure != nil {
+		return nil, errors.Join(r.err, failure)
+	}
+	rest := modelName{}
+	switch {
+	case r.saved == nil:
+	case len(r.Names()) <= 1:
+		read[rest] = r.saved
+	default:
+		read[rest] = r.saved.Under(read[rest], nil)
+		read[rest].Inventory.Objects += r.saved.Inventory.Objects
+	}
+	return read, nil
+}
+
+func (r *reading) all(ctx context.Context) error {
+	r.Release.Values = nil
+	for _, name := range r.Values {
+		text, err := r.side.ReadFile(name)
+		if err != nil && (!r.side.base || !errors.Is(err, fs.ErrNotExist)) {
+			return fmt.Errorf("%s: %s", name, source.Cause(err))
+		}
+		r.Release.Values = append(r.Release.Values, helm.ValuesFile{Name: name, Text: text})
+	}
+	if err := r.Release.Check(); err != nil && !r.side.base {
+		return err
+	}
+	for _, each := range []struct {
+		names []string
+		read  func(context.Context, string) error
+	}{{r.Charts, r.chart}, {r.Kustomizations, r.kustomization}, {r.Paths, r.path}} {
+		for _, name := range each.names {
+			// What a change adds is not in its base.
+			if err := each.read(ctx, name); err != nil && (!r.side.base || !errors.Is(err, fs.ErrNotExist)) {
+				return err
+			}
+		}
+	}
+	if r.EtcdSnapshot != "" && !r.side.base {
+		return etcd.Read(ctx, r.side.dir.Abs(r.EtcdSnapshot), r.EtcdSnapshot, r.sink)
+	}
+	return nil
+}
+
+func (r *reading) reader(ctx context.Context, name string, wide bool) (*tree.Reader, string, error) {
+	t, inside, err := r.side.open(name, wide)
+	if err == nil {
+		_, err = fs.Stat(t.FS, inside)
+	}
+	if err != nil {
+		return nil, "", missing{name, err}
+	}
+	if !r.side.fromGit(t) {
+		t.Git = r.side.tracker.In(ctx, t.Root)
+	}
+	excluded := func(name string) bool { return r.Excluded(name) || r.side.hidden(name) }
+	reader := &tree.Reader{Tree: t, Sink: r.sink, Worker: &r.worker, Release: r.Release, Excluded: excluded, Authored: r.Authored, Done: r.done}
+	reader.Unconfigured = r.Unconfigured
+	reader.Cluster = r.clusters.sink
+	reader.Variant = r.clusters.variantSink
+	reader.Fetching(r.Fetcher)
+	reader.Remotes = func() []string { return git.Remotes(ctx, r.side.dir.Resolve(name)) }
+	// The folder that was named may be a copy of a repository. Above it, a whole volume is none.
+	reader.Roots = []string{inside}
+	if t.Root != filepath.Dir(t.Root) && inside != "." {
+		reader.Roots = []string{".", inside}
+	}
+	return reader, inside, nil
+}
+
+type missing struct {
+	name string
+	err  error
+}
+
+func (m missing) Error() string { return m.name + ": " + source.Cause(m.err) }
+func (m missing) Unwrap() error { return m.err }
+
+func (r *reading) chart(ctx context.Context, dir string) error {
+	reader, inside, err := r.reader(ctx, dir, true)
+	if err != nil {
+		return err
+	}
+	if !helm.IsChart(reader.Tree, inside) {
+		return missing{dir, fmt.Errorf("--chart takes a folder with a Chart.yaml: %w", fs.ErrNotExist)}
+	}
+	reader.Following(ctx, func(held *tree.Reader) { held.Chart(ctx, inside, r.Release) })
+	return nil
+}
+
+func (r *reading) kustomization(ctx context.Context, dir string) error {
+	reader, inside, err := r.reader(ctx, dir, true)
+	if err != nil {
+		return err
+	}
+	if kustomize.Find(reader.Tree, inside) == "" {
+		return missing{dir, fmt.Errorf("-k takes a folder with a kustomization.yaml: %w", fs.ErrNotExist)}
+	}
+	reader.Following(ctx, func(held *tree.Reader) { held.Kustomization(ctx, inside) })
+	return nil
+}
+
+func (r *reading) path(ctx context.Context, name string) error {
+	info, err := os.Stat(r.side.dir.Abs(name))
+	if name == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+		return r.pipe(ctx, name)
+	}
+	reader, inside, err := r.reader(ctx, name, true)
+	if err != nil {
+		return err
+	}
+	if reader.Tree.IsDir(inside) {
+		if narrow, within, err := r.reader(ctx, name, false); err == nil && !leansOutward(reader.Tree, inside) {
+			reader = narrow
+			inside = within
+		}
+		reader.Folder(ctx, inside)
+		return nil
+	}
+	if !reader.MayDeploy(inside) {
+		return r.file(ctx, reader, name, inside)
+	}
+	reader.Following(ctx, func(held *tree.Reader) { err = r.file(ctx, held, name, inside) })
+	return err
+}
+
+func (r *reading) file(ctx context.Context, reader *tree.Reader, name, inside string) error {
+	if reader.Part(ctx, inside) || !reader.First(inside) {
+		return nil
+	}
+	file, err := reader.Tree.FS.Open(inside)
+	if err != nil {
+		return missing{name, err}
+	}
+	defer file.Close()
+	return r.stream(ctx, reader.File(inside), file, reader.Sink)
+}
+
+// leansOutward reports whether a folder is an overlay or a chart's templates, whose other parts lie above it.
+func leansOutward(t repo.Tree, dir string) bool {
+	return kustomize.Find(t, dir) != "" || path.Base(dir) == "templates"
+}
+
+func (r *reading) pipe(ctx context.Context, name string) error {
+	switch {
+	case r.side.base:
+		return nil
+	case name == "-":
+		return r.stream(ctx, tree.File{Name: manifest.Stdin, Authored: r.Authored}, r.Stdin, r.sink)
+	}
+	file, err := os.Open(r.side.dir.Abs(name))
+	if err != nil {
+		return missing{name, err}
+	}
+	defer file.Close()
+	return r.stream(ctx, tree.File{Name: name, Authored: r.Authored}, file, r.sink)
+}
+
+func (r *reading) stream(ctx context.Context, file tree.File, in io.Reader, sink source.Sink) error {
+	buffered := bufio.NewReader(in)
+	if snapshot.Is(buffered) {
+		if r.saved != nil {
+			return errors.New("one run takes one snapshot")
+		}
+		var err error
+		r.saved, err = readSnapshot(file.Name, buffered)
+		return err
+	}
+	var faults []error
+	file.Named = !r.side.base
+	for _, broken := range tree.Stream(ctx, file, buffered, sink) {
+		faults = append(faults, broken)
+		if r.side.base {
+			sink.Gap(broken.Gap(func() []byte { return nil }))
+		}
+	}
+	if r.side.base {
+		return nil
+	}
+	const mostShown = 10
+	return errors.Join(faults[:min(len(faults), mostShown)]...)
+}
+
+func readSnapshot(name string, r io.Reader) (*model.Model, error) {
+	in, header, err := snapshot.Read(r)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	// A snapshot that was saved again says so already.
+	taken := " (snapshot of " + header.Time.UTC().Format(time.DateTime) + " UTC)"
+	in.Source = strings.TrimSuffix(in.Source, taken) + taken
+	return in, nil
+}
+
+// Snapshot opens a saved snapshot.
+func Snapshot(dir repo.WorkDir, name string) (*model.Model, error) {
+	file, err := os.Open(dir.Abs(name))
+	if err != nil {
+		return nil, missing{name, err}
+	}
+	defer file.Close()
+	return readSnapshot(name, file)
+}
+
+// readBase is read for a base, which may be a snapshot, or a folder that stands for standard input.
+func (f *Files) readBase(ctx context.Context, base *Side, into *clusters, rest bool) *reading {
+	if base.Snapshot != "" {
+		r := &reading{clusters: into}
+		r.saved, r.err = Snapshot(base.dir, base.Snapshot)
+		return r
+	}
+	if base.only == "-" {
+		whole := *f
+		whole.Paths = []string{base.folder}
+		return whole.read(ctx, WorkTree(base.dir, nil), into, false)
+	}
+	return f.read(ctx, base, into, rest)
+}

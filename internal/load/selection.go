@@ -1,0 +1,189 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"secret-audit/internal/collect"
+	"secret-audit/internal/model"
+	"secret-audit/internal/settings"
+	"secret-audit/internal/source/repo"
+)
+
+// Selection is the files that a run reads, as the settings split them into clusters.
+type Selection struct {
+	Files
+	Dir     repo.WorkDir
+	Targets []settings.Target
+	// Target, when set, is the only one that is read.
+	Target string
+	// AsOne takes the clusters that Flux and Argo CD tell apart for one.
+	AsOne bool
+}
+
+// One reads the files of a command that looks at one cluster.
+func (s *Selection) One(ctx context.Context, options collect.Options) (*model.Model, error) {
+	parts := s.parts()
+	if len(parts) > 1 {
+		return nil, errors.New("the settings split these files into targets: choose one with --target")
+	}
+	if parts[0].cluster == "" {
+		parts[0].asOne = true
+	}
+	pairs, err := parts[0].read(ctx, WorkTree(s.Dir, nil), nil, options)
+	if err != nil {
+		return nil, err
+	}
+	return pairs[0].Head, requireObjects(pairs[0].Head)
+}
+
+// Pairs reads each cluster's files, on both sides at once. base may be nil.
+func (s *Selection) Pairs(ctx context.Context, head, base *Side, options collect.Options) ([]model.Pair, error) {
+	parts := s.parts()
+	if len(parts) > 1 && base != nil && base.Snapshot != "" {
+		return nil, errors.New("a snapshot is one cluster: choose the target to compare it with, with --target")
+	}
+	shareDependencies(ctx, head, base)
+	var pairs []model.Pair
+	for _, p := range parts {
+		if p.cluster == "" && (s.AsOne || base != nil && base.Snapshot != "") {
+			p.asOne = true
+		}
+		more, err := p.read(ctx, head, base, options)
+		if err != nil {
+			return nil, err
+		}
+		pairs = append(pairs, more...)
+	}
+	var read []*model.Model
+	for _, pair := range pairs {
+		read = append(read, pair.Head)
+		if pair.Base != nil && len(pair.Head.Gaps) == 0 && base.Snapshot == "" {
+			read = append(read, pair.Base) // A change may delete the last manifest.
+		}
+	}
+	return pairs, requireObjects(read...)
+}
+
+func requireObjects(models ...*model.Model) error {
+	var sources []string
+	var gaps []error
+	for _, m := range models {
+		if m.Inventory.Objects > 0 {
+			return nil
+		}
+		if !slices.Contains(sources, m.Source) {
+			sources = append(sources, m.Source)
+		}
+		for _, gap := range m.Gaps {
+			line := fmt.Sprintf("  %s: %s", cmp.Or(gap.Location.String(), gap.What), gap.Why)
+			if gap.Hint != "" {
+				line += " (" + gap.Hint + ")"
+			}
+			gaps = append(gaps, errors.New(line))
+		}
+	}
+	return errors.Join(errors.New("there is no Kubernetes object in "+strings.Join(sources, ", ")), errors.Join(gaps...))
+}
+
+// part is the files of one cluster.
+type part struct {
+	name  string
+	files Files
+	// rest is set for what no target has.
+	rest bool
+	// asOne takes the clusters that the files tell apart for one.
+	asOne bool
+	// cluster, when set, is the only one of those that the files tell apart which is wanted.
+	cluster string
+}
+
+func (p *part) read(ctx context.Context, head, base *Side, options collect.Options) ([]model.Pair, error) {
+	now, before, err := p.models(ctx, head, base, options)
+	if err != nil {
+		return nil, err
+	}
+	pairs := pairUp(now, before, p.name)
+	if p.cluster == "" {
+		return pairs, nil
+	}
+	if pairs = slices.DeleteFunc(pairs, func(pair model.Pair) bool { return pair.Target != p.cluster }); len(pairs) > 0 {
+		return pairs, nil
+	}
+	return nil, fmt.Errorf("the settings have no target %s, nor do the files deploy to a cluster of that name", p.cluster)
+}
+
+// models reads both sides at once. before is nil where base is.
+func (p *part) models(ctx context.Context, head, base *Side, options collect.Options) (now, before models, err error) {
+	headFiles, baseFiles := p.files, p.files
+	if base == nil {
+		only := headFiles.read(ctx, head, newClusters(ctx, options, false), p.rest)
+		p.sort(only.clusters, nil)
+		now, err = only.finish(ctx)
+		return now, nil, err
+	}
+	var baseRead func()
+	baseFiles.Fetcher, headFiles.Fetcher, baseRead = p.files.Fetcher.Sides()
+	var earlier *reading
+	var reader sync.WaitGroup
+	reader.Go(func() {
+		defer baseRead()
+		earlier = baseFiles.readBase(ctx, base, newClusters(ctx, options, true), p.rest)
+	})
+	later := headFiles.read(ctx, head, newClusters(ctx, options, true), p.rest)
+	reader.Wait()
+	p.sort(later.clusters, earlier.clusters)
+	now, err = later.finish(ctx)
+	before, failure := earlier.finish(ctx)
+	return now, before, cmp.Or(err, failure)
+}
+
+// sort hands what is held to its models. base may be nil.
+func (p *part) sort(head, base *clusters) {
+	if !p.asOne {
+		sortApart(head, base)
+		return
+	}
+	head.sortTogether()
+	if base != nil {
+		base.sortTogether()
+	}
+}
+
+// parts splits the named folders by the settings' targets.
+func (s *Selection) parts() []part {
+	var parts []part
+	for _, target := range s.Targets {
+		if s.Target != target.Name && (s.Target != "" || !slices.ContainsFunc(target.Paths, s.inNamedFolder)) {
+			continue
+		}
+		files := s.Files
+		files.Paths = target.Paths
+		files.Kustomizations = nil
+		files.Charts = nil
+		files.Unconfigured = false
+		files.Values = slices.Concat(target.Values, files.Values)
+		files.Release.Namespace = cmp.Or(target.Namespace, files.Release.Namespace)
+		parts = append(parts, part{name: target.Name, files: files, asOne: true})
+	}
+	switch {
+	case s.Target == "":
+		return append(parts, part{files: s.Files, rest: len(parts) > 0})
+	case len(parts) == 0:
+		return []part{{files: s.Files, cluster: s.Target}}
+	}
+	return parts
+}
+
+// inNamedFolder reports whether a path lies below, and is not itself, a folder given to -f.
+func (s *Selection) inNamedFolder(name string) bool {
+	return slices.ContainsFunc(s.Paths, func(dir string) bool {
+		rel, within := repo.Within(s.Dir.Resolve(dir), s.Dir.Resolve(name))
+		return within && (rel != "." || name == ".")
+	})
+}

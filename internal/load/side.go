@@ -1,0 +1,255 @@
+package load
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"secret-audit/internal/model/snapshot"
+	"secret-audit/internal/source"
+	"secret-audit/internal/source/git"
+	"secret-audit/internal/source/repo"
+	"secret-audit/internal/source/sandbox"
+	"secret-audit/internal/source/tree"
+)
+
+// Side is a version of the user's files: the work tree, the index, a commit, or another folder. Every side shows files under the work tree's names.
+type Side struct {
+	// Name says what a base is, for reports.
+	Name string
+	// Snapshot is set for a base that is a snapshot, and so has no files.
+	Snapshot string
+
+	dir     repo.WorkDir
+	base    bool
+	tracker *git.Tracker
+	// commit holds the files of the repository at root, where they do not come from disk.
+	commit *git.Commit
+	root   string
+	folder string
+	// only is the input that a base folder stands for as a whole.
+	only string
+	// skip is a base folder that lies in the work tree.
+	skip  string
+	taken tree.Done
+	// withheld are the dependencies below root that the base cannot have, and notes says so.
+	withheld, notes []string
+	// memo is shared by the two sides of a gate.
+	memo *sandbox.Memo
+}
+
+func newSide(dir repo.WorkDir) *Side {
+	return &Side{dir: dir, tracker: git.NewTracker(dir), taken: tree.Done{}}
+}
+
+// WorkTree is the files as they are on disk. base may be nil.
+func WorkTree(dir repo.WorkDir, base *Side) *Side {
+	s := newSide(dir)
+	if base != nil {
+		s.memo = base.memo
+	}
+	if base != nil && base.folder != "" {
+		s.skip = dir.Resolve(base.folder)
+	}
+	return s
+}
+
+// Staged is the files as `git commit` would commit them now. base may be nil. Close it when done.
+func Staged(ctx context.Context, dir repo.WorkDir, base *Side, inputs []string) (*Side, error) {
+	s := WorkTree(dir, base)
+	first := append(withoutStdin(inputs), ".")[0]
+	root, inGit := repo.GitRoot(dir.Resolve(first))
+	if !inGit {
+		return nil, fmt.Errorf("--staged reads git's index, and %s is not in a git repository", first)
+	}
+	var err error
+	s.root = root
+	s.commit, err = git.OpenIndex(ctx, root)
+	return s, err
+}
+
+func withoutStdin(inputs []string) []string {
+	return slices.DeleteFunc(slices.Clone(inputs), func(name string) bool { return name == "-" })
+}
+
+// OpenBase finds what --base means: a git ref, a snapshot or a folder. Close it when done.
+func OpenBase(ctx context.Context, dir repo.WorkDir, base string, inputs []string) (*Side, error) {
+	s := newSide(dir)
+	s.Name = base
+	s.base = true
+	inputs = withoutStdin(inputs)
+	failure := s.openCommit(ctx, base, append(inputs, ".")[0])
+	_, absent := os.Stat(dir.Abs(base))
+	switch {
+	case failure == nil || absent != nil:
+		return s, failure
+	case isSnapshot(dir.Abs(base)):
+		s.Snapshot = base
+		return s, nil
+	}
+	s.folder = base
+	s.memo = &sandbox.Memo{}
+	if len(inputs) <= 1 {
+		s.only = append(inputs, "-")[0]
+	}
+	return s, nil
+}
+
+func isSnapshot(name string) bool {
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return snapshot.Is(bufio.NewReader(file))
+}
+
+func (s *Side) openCommit(ctx context.Context, ref, input string) error {
+	root, inGit := repo.GitRoot(s.dir.Resolve(input))
+	if !inGit {
+		return fmt.Errorf("%s is no folder or snapshot, and %s is not in a git repository", ref, input)
+	}
+	id, err := git.MergeBase(ctx, root, ref)
+	if err != nil {
+		return err
+	}
+	const shortID = 12
+	s.root = root
+	s.memo = &sandbox.Memo{}
+	s.Name = ref + " (" + id[:min(len(id), shortID)] + ")"
+	s.commit, err = git.Open(ctx, root, id)
+	return err
+}
+
+// LacksAll reports whether the side is a commit, and all that is named is standard input, of which a commit holds no version.
+func (s *Side) LacksAll(names []string) bool {
+	return s != nil && s.commit != nil && len(withoutStdin(names)) == 0
+}
+
+// Close ends the side's git processes.
+func (s *Side) Close() error {
+	if s.commit == nil {
+		return nil
+	}
+	return s.commit.Close()
+}
+
+func (s *Side) hidden(name string) bool {
+	return s.skip != "" && filepath.Base(name) == filepath.Base(s.skip) && s.dir.Resolve(name) == s.skip
+}
+
+func (s *Side) fromGit(t repo.Tree) bool { return s.commit != nil && t.Root == s.root }
+
+func (s *Side) open(name string, wide bool) (repo.Tree, string, error) {
+	if s.folder != "" {
+		return s.openInFolder(name, wide)
+	}
+	t, inside, err := s.dir.Open(name, name, wide)
+	// What lies outside the repository is no part of the change, and is the same on both sides.
+	if s.fromGit(t) {
+		t.FS = s.commit
+		t.Git = s.commit
+	}
+	if len(s.withheld) > 0 && t.Root == s.root {
+		t.FS = without{FS: t.FS, names: s.withheld}
+	}
+	return t, inside, err
+}
+
+func (s *Side) openInFolder(name string, wide bool) (repo.Tree, string, error) {
+	t, inside, err := s.dir.Open(s.twin(name), name, wide)
+	if err != nil {
+		return t, "", err
+	}
+	show, prefix := t.Show, filepath.ToSlash(filepath.Clean(s.folder))+"/"
+	t.Show = func(file string) string { return strings.TrimPrefix(show(file), prefix) }
+	return t, inside, nil
+}
+
+// twin is the path that a base folder has for one of the work tree. The folder is a copy either of the
+// working folder or of the only input.
+func (s *Side) twin(name string) string {
+	twin := name
+	rel, below := repo.Within(s.dir.Resolve("."), s.dir.Resolve(name))
+	if below {
+		twin = filepath.Join(s.folder, rel)
+	}
+	_, absent := os.Stat(s.dir.Abs(twin))
+	inner, within := repo.Within(s.only, name)
+	switch {
+	case below && absent == nil, s.only == "", !within:
+		return twin
+	case name == s.only && s.isDir(s.folder) && !s.isDir(name):
+		return filepath.Join(s.folder, filepath.Base(name))
+	}
+	return filepath.Join(s.folder, inner)
+}
+
+func (s *Side) isDir(name string) bool {
+	info, err := os.Stat(s.dir.Abs(name))
+	return err == nil && info.IsDir()
+}
+
+// ReadFile reads a file as text.
+func (s *Side) ReadFile(name string) ([]byte, error) {
+	if s.commit == nil && s.folder == "" {
+		raw, err := os.ReadFile(s.dir.Abs(name))
+		if err != nil {
+			return nil, err
+		}
+		return io.ReadAll(source.Text(bytes.NewReader(raw)))
+	}
+	t, inside, err := s.open(name, true)
+	if err != nil {
+		return nil, err
+	}
+	return source.ReadText(t.FS, inside)
+}
+
+// Folder opens a folder. It fails with fs.ErrNotExist where there is none.
+func (s *Side) Folder(name string) (fs.FS, error) {
+	t, inside, err := s.open(name, true)
+	if err != nil {
+		return nil, missing{name, err}
+	}
+	if !t.IsDir(inside) {
+		return nil, missing{name, fmt.Errorf("it is not a folder: %w", fs.ErrNotExist)}
+	}
+	return fs.Sub(t.FS, inside)
+}
+
+// Changed lists which of a settings file and the policies in some folders differ between two sides.
+func Changed(head, base *Side, settingsFile string, policies []string) ([]string, error) {
+	names := []string{settingsFile}
+	for _, dir := range policies {
+		for _, side := range []*Side{head, base} {
+			folder, err := side.Folder(dir)
+			if err == nil {
+				err = fs.WalkDir(folder, ".", func(name string, _ fs.DirEntry, err error) error {
+					if path.Ext(name) == ".rego" {
+						names = append(names, path.Join(filepath.ToSlash(dir), name))
+					}
+					return err
+				})
+			}
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return nil, err
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		now, _ := head.ReadFile(name) // A file that is not there is as good as an empty one.
+		before, _ := base.ReadFile(name)
+		return bytes.Equal(bytes.ReplaceAll(now, []byte("\r"), nil), bytes.ReplaceAll(before, []byte("\r"), nil))
+	}), nil
+}

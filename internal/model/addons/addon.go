@@ -1,0 +1,239 @@
+// Package addons says what each add-on does with Secrets. It is data: a file for each in data/, to which users add theirs
+// under `addons` in the settings. The YAML names here are therefore a stored format, which docs/addons.md explains.
+package addons
+
+import (
+	"strings"
+
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
+)
+
+// Addon is an add-on, or a platform that installs identities of its own.
+type Addon struct {
+	// Name is its id, and Title its name in a sentence.
+	Name  string `yaml:"name"`
+	Title string `yaml:"title"`
+	Docs  string `yaml:"docs"`
+	// Narrow names the chart values that take away some of its own reach.
+	Narrow string `yaml:"narrow"`
+	// InServer is set where the control plane does the work, so that serving the API is all there is to see of it.
+	InServer    bool               `yaml:"inServer"`
+	Controllers []Controller       `yaml:"controllers"`
+	Settings    map[string]Setting `yaml:"settings"`
+	Routes      []Route            `yaml:"routes"`
+	Copies      []Copy             `yaml:"copies"`
+	Warnings    []Warning          `yaml:"warnings"`
+	Stock       []Stock            `yaml:"stock"`
+	Secrets     Secrets            `yaml:"secrets"`
+
+	// Declared is set for an add-on of the user's, who would not describe one that is not there.
+	Declared bool `yaml:"-"`
+}
+
+// Controller says how to recognise one of an add-on's workloads. The first that fits is taken.
+type Controller struct {
+	Name string `yaml:"name"`
+	// Images are patterns for the end of the image's repository, since registries get mirrored.
+	Images []string `yaml:"images"`
+	// Command, when set, must be a word of the container's command line.
+	Command string `yaml:"command"`
+	// Workload is a name that tells the controller even when its image is someone's own build. That opens routes, and folds nothing.
+	Workload string `yaml:"workload"`
+}
+
+// Effect is what a route gives.
+type Effect string
+
+// The effects. Where one speaks of a namespace, it is the written object's unless the route's At names others.
+const (
+	// GivesController is the controller's own account or, where the input lacks the controller, every Secret.
+	GivesController Effect = "controller"
+	// GivesAccount is the account that the route's Account names or, where that is empty, the controller's.
+	GivesAccount Effect = "account"
+	// GivesAccounts is any account of the namespace.
+	GivesAccounts Effect = "accounts"
+	// GivesPods is a pod of one's own design in the namespace.
+	GivesPods Effect = "pods"
+	// GivesSecrets is the Secrets of the namespace, as far as the route's Account may read them.
+	GivesSecrets Effect = "secrets"
+	// GivesObject is the Secret that the route's Each stands for.
+	GivesObject Effect = "object"
+	// GivesCluster is every Secret.
+	GivesCluster Effect = "cluster"
+)
+
+// Case says where a route, a copy or a warning holds.
+type Case struct {
+	// Controller is the one that does the work.
+	Controller string `yaml:"controller"`
+	// Each, when set, makes it hold once for each object of that kind, with that object's settings.
+	Each Kind `yaml:"each"`
+	// When lists clauses, which must all hold. Reports point to where the first one's setting stands.
+	When []Clause `yaml:"when"`
+}
+
+// Route says what some right gives.
+type Route struct {
+	Case `yaml:",inline"`
+	// Group, with Kinds or Resources, is what is written. Verbs default to create, update and patch.
+	Group         string   `yaml:"group"`
+	Kinds         []string `yaml:"kinds"`
+	Resources     []string `yaml:"resources"`
+	Verbs         []string `yaml:"verbs"`
+	ClusterScoped bool     `yaml:"clusterScoped"`
+	// Only names the settings that say which one object must be written.
+	Only struct {
+		Kind string `yaml:"kind"`
+		Name string `yaml:"name"`
+	} `yaml:"only"`
+	// Who stands in place of a right, for an add-on with a login of its own. A {setting} in it makes a subject of each value,
+	// and {object} one of each object.
+	Who string `yaml:"who"`
+	// OnChange keeps the route for a comparison in which the object of Each was there before, with the route closed.
+	OnChange bool `yaml:"onChange"`
+	// Unless drops the route where the input holds an object of that kind, and of that name if there is one.
+	Unless struct {
+		Kind Kind   `yaml:"kind"`
+		Name string `yaml:"name"`
+	} `yaml:"unless"`
+
+	Gives Effect `yaml:"gives"`
+	// At, Account and AccountIn name settings. An account with no AccountIn is in the namespace of the route's Each.
+	At        string `yaml:"at"`
+	Account   string `yaml:"account"`
+	AccountIn string `yaml:"accountIn"`
+	// Needs is a right, "VERB RESOURCE" of the core group, without which the controller cannot do it.
+	Needs string `yaml:"needs"`
+	// Collects is set where the result is a Secret beside the written object, which the writer must also get at.
+	Collects bool `yaml:"collects"`
+	// If is a condition that no input shows. It makes the route conditional.
+	If string `yaml:"if"`
+
+	Words `yaml:",inline"`
+}
+
+// Words are what reports say of a route or a copy. In them, {object} is the object of Each.
+type Words struct {
+	// Does is the action of a route that has Who.
+	Does string `yaml:"does"`
+	// Opens is a clause that says which setting opens it.
+	Opens string `yaml:"opens"`
+	// Fix says how to close it. Routes with the same Fix have the same cause.
+	Fix string `yaml:"fix"`
+}
+
+// Copy says that one Secret holds the values of another. Its fields name settings.
+type Copy struct {
+	Case `yaml:",inline"`
+	// Join adds the settings of the object of a kind that a setting names, as NAME or NAMESPACE/NAME.
+	Join struct {
+		Kind Kind   `yaml:"kind"`
+		Name string `yaml:"name"`
+	} `yaml:"join"`
+	// Secret is the name of the copy, which lies beside the object. It defaults to the object's own.
+	Secret string `yaml:"secret"`
+	// From is the original, as NAME or NAMESPACE/NAME, and FromIn its namespace.
+	From   string `yaml:"from"`
+	FromIn string `yaml:"fromIn"`
+	// Pushed is set where the object is the original, and each namespace in which When holds gets a copy.
+	Pushed bool `yaml:"pushed"`
+	// Keys are entries of the store that Join names. Secrets that are made from the same entry are copies of each other.
+	Keys string `yaml:"keys"`
+
+	Words `yaml:",inline"`
+}
+
+// Warning is a note on a setting that opens a route to people whom the input does not show.
+type Warning struct {
+	Case `yaml:",inline"`
+	Says string `yaml:"says"`
+}
+
+// Stock describes some identities of a stock install. Its names are patterns.
+type Stock struct {
+	// Accounts are in a namespace where a controller runs. Subjects are written in full.
+	Accounts []string `yaml:"accounts"`
+	Subjects []string `yaml:"subjects"`
+	// Bindings maps a binding's name to its role's.
+	Bindings map[string]string `yaml:"bindings"`
+	// Local is set where their rights to Secrets hold in their own namespace alone.
+	Local bool `yaml:"local"`
+	// Images are other programs that run as these accounts, beside the controllers.
+	Images []string `yaml:"images"`
+}
+
+// Secrets describes the Secrets that an add-on reads or keeps with no object that names them.
+type Secrets struct {
+	// Names are patterns, for the namespaces where a controller runs.
+	Names []string `yaml:"names"`
+	// Marks are keys of labels or annotations.
+	Marks []string `yaml:"marks"`
+	// Rotate says how those with its marks get new values. It is also what a rotation says that has no words of its own.
+	Rotate    string     `yaml:"rotate"`
+	Rotations []Rotation `yaml:"rotations"`
+}
+
+// Rotation says how some Secrets get new values: those that the kinds in Of produce, or those of some Names.
+type Rotation struct {
+	Of    []Kind   `yaml:"of"`
+	Names []string `yaml:"names"`
+	Says  string   `yaml:"says"`
+	// OpensMore is set for a key that opens other Secrets, and so is rotated first.
+	OpensMore bool `yaml:"opensMore"`
+	// Command is a list of words. In them, {name} and {namespace} are the producer's, and {now} is the time in seconds.
+	Command []string `yaml:"command"`
+}
+
+// Kind is GROUP/KIND, or a built-in kind alone.
+type Kind string
+
+// KindOf is an object's Kind.
+func KindOf(o ident.Object) Kind { return Kind(strings.TrimPrefix(o.Group+"/"+o.Kind, "/")) }
+
+// Written is one resource of a route, with its kind where the route names that.
+type Written struct{ Kind, Resource string }
+
+// Written lists what the route's right is on.
+func (r *Route) Written() []Written {
+	var all []Written
+	for _, kind := range r.Kinds {
+		all = append(all, Written{Kind: kind, Resource: kinds.Type{Group: r.Group, Kind: kind}.GuessResource()})
+	}
+	for _, resource := range r.Resources {
+		all = append(all, Written{Resource: resource})
+	}
+	return all
+}
+
+// Clause is terms with | between them, of which one must hold.
+type Clause string
+
+// Term is a setting or one of the words below. With ! before it, it must not hold.
+type Term struct {
+	Name string
+	Not  bool
+	// AtHome, written as NAME@home, tries a list on the controller's namespace and not on the written object's.
+	AtHome bool
+}
+
+// The terms that are no settings.
+const (
+	// Home holds in the controller's namespace, and Beside in that of the object of Each.
+	Home   = "home"
+	Beside = "beside"
+	// Empty holds when none of the clause's settings has a value.
+	Empty = "empty"
+)
+
+// Terms takes the clause apart.
+func (c Clause) Terms() []Term {
+	var terms []Term
+	for text := range strings.SplitSeq(string(c), "|") {
+		var term Term
+		text, term.Not = strings.CutPrefix(strings.TrimSpace(text), "!")
+		term.Name, term.AtHome = strings.CutSuffix(text, "@"+Home)
+		terms = append(terms, term)
+	}
+	return terms
+}

@@ -1,0 +1,142 @@
+package addons
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/redact"
+)
+
+// Fault is a mistake in an add-on's description.
+type Fault struct {
+	// Path leads from the add-on to the entry that is wrong.
+	Path []string
+	Why  string
+}
+
+type checker struct {
+	*Addon
+	at     []string
+	faults []Fault
+}
+
+var namePattern = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+
+// Check lists what is wrong with the description. Only one without faults may be used.
+func (a *Addon) Check() []Fault {
+	c := &checker{Addon: a}
+	c.require(namePattern.MatchString(a.Name) && a.Title != "", "an add-on needs a name, in small letters and dashes, and a title")
+	each(c, "controllers", a.Controllers, func(controller *Controller) {
+		c.require(controller.Name != "" && len(controller.Images) > 0, "a controller needs a name and images")
+	})
+	for _, name := range slices.Sorted(maps.Keys(a.Settings)) {
+		c.at = []string{"settings", name}
+		c.setting(name, a.Settings[name])
+	}
+	each(c, "routes", a.Routes, c.route)
+	each(c, "copies", a.Copies, c.copy)
+	each(c, "warnings", a.Warnings, func(w *Warning) {
+		c.holds(&w.Case)
+		c.require(w.Says != "", "a warning needs says")
+	})
+	each(c, "stock", a.Stock, func(s *Stock) {
+		c.require(len(s.Accounts)+len(s.Subjects) > 0 && len(s.Bindings) > 0, "stock needs accounts or subjects, and bindings")
+	})
+	return c.faults
+}
+
+func each[T any](c *checker, section string, entries []T, check func(*T)) {
+	for i := range entries {
+		c.at = []string{section, fmt.Sprint(i)}
+		check(&entries[i])
+	}
+}
+
+func (c *checker) require(ok bool, why string) {
+	if !ok {
+		c.faults = append(c.faults, Fault{Path: c.at, Why: why})
+	}
+}
+
+// known checks the names of settings, where they are given.
+func (c *checker) known(names ...string) {
+	for _, name := range names {
+		_, ok := c.Settings[name]
+		c.require(ok || name == "", "the add-on has no setting "+redact.Name(name, redact.Withheld))
+	}
+}
+
+func (c *checker) setting(name string, s Setting) {
+	c.require(!slices.Contains([]string{Home, Beside, Empty}, name), "home, beside and empty cannot name a setting")
+	onObject := len(s.Fields) > 0 || s.Annotation+s.Label != ""
+	c.require(onObject == (len(s.Of) > 0), "of goes with fields, an annotation or a label")
+	c.require(onObject || s.OfController() || s.Default != "", "a setting needs a flag, env, key, before, fields, annotation, label or default")
+	c.require((s.Key != "") == (s.ConfigMap+s.ConfigMapFrom != ""), "key goes with configMap or configMapFrom")
+	c.require(slices.Contains([]Form{"", Globs, Regexes, WholeRegexes, Selectors, Names, Keys}, s.As), "as must be globs, regexes, whole-regexes, selectors, names or keys")
+	c.known(s.ConfigMapFrom, s.Otherwise)
+	for _, other := range []string{s.ConfigMapFrom, s.Otherwise} {
+		c.require(c.Settings[other].ConfigMapFrom+c.Settings[other].Otherwise == "", "a setting that another rests on cannot rest on a third")
+	}
+	for _, e := range slices.AppendSeq([]Expression{s.Is, s.Capture}, maps.Values(s.Where)) {
+		c.require(e.Compile() != nil, "this is not a valid regular expression")
+	}
+	capture := s.Capture.Compile()
+	c.require(s.Capture == "" || capture == nil || capture.NumSubexp() > 0, "capture needs a group")
+	for _, bound := range s.Before {
+		_, err := version.ParseGeneric(bound)
+		c.require(err == nil, "before must list versions such as 1.12.0")
+	}
+}
+
+func (c *checker) holds(in *Case) {
+	named := slices.ContainsFunc(c.Controllers, func(controller Controller) bool { return controller.Name == in.Controller })
+	c.require(named || in.Controller == "", "the add-on has no such controller")
+	c.require(in.Each == "" || c.Reads(in.Each), "each must be a kind that a setting is of")
+	for _, clause := range in.When {
+		for _, term := range clause.Terms() {
+			c.require(term.Name != "", "a clause has an empty term")
+			if !slices.Contains([]string{Home, Beside, Empty}, term.Name) {
+				c.known(term.Name)
+			}
+		}
+	}
+}
+
+func (c *checker) route(r *Route) {
+	c.holds(&r.Case)
+	c.known(r.Only.Kind, r.Only.Name, r.At, r.Account, r.AccountIn, r.WhoSetting())
+	c.require((len(r.Written()) > 0) != (r.Who != ""), "a route needs kinds or resources, or else who")
+	_, err := ident.ParseSubject(r.Who)
+	c.require(r.Who == "" || err == nil && r.Does != "", "who must be user:NAME or group:NAME, and goes with does")
+	effects := []Effect{GivesController, GivesAccount, GivesAccounts, GivesPods, GivesSecrets, GivesObject, GivesCluster}
+	c.require(slices.Contains(effects, r.Gives), "gives must be controller, account, accounts, pods, secrets, object or cluster")
+	c.require(!r.OnChange || r.Each != "", "onChange goes with each")
+	c.require(r.Gives != GivesObject || r.Each == kinds.Secret, "gives: object goes with each: Secret")
+	c.require(r.Gives != GivesAccount || r.Account != "", "gives: account goes with account")
+	c.require(r.Needs == "" || len(strings.Fields(r.Needs)) == 2, "needs must be a verb and a resource")
+	c.require(r.Unless.Kind == "" || c.Reads(r.Unless.Kind), "unless must be a kind that a setting is of")
+}
+
+func (c *checker) copy(k *Copy) {
+	c.holds(&k.Case)
+	c.known(k.Join.Name, k.Secret, k.From, k.FromIn, k.Keys)
+	c.require(k.Each != "", "a copy needs each")
+	c.require(k.From != "" || k.Pushed || k.Keys != "" && k.Join.Name != "", "a copy needs from, pushed, or keys with join")
+}
+
+// WhoSetting is the setting that Who names between braces, if any.
+func (r *Route) WhoSetting() string {
+	_, rest, _ := strings.Cut(r.Who, "{")
+	name, _, _ := strings.Cut(rest, "}")
+	if name == "object" {
+		return ""
+	}
+	return name
+}

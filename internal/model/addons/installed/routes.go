@@ -1,0 +1,250 @@
+package installed
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/addons"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
+)
+
+// Route is a route of a description, for one resource or one subject, with the places where it may be open.
+type Route struct {
+	*addons.Route
+	addons.Written
+	// Subject is set in place of a resource.
+	Subject ident.Subject
+	sites   []site
+}
+
+// Opening is where a route leads.
+type Opening struct {
+	Gives addons.Effect
+	// Namespace is that of the accounts, pods or Secrets, and is empty for all. Name is set for one Secret.
+	Namespace, Name string
+	// Account is the one that is given, or that must be able to read the Secrets. It may be empty for the latter.
+	Account ident.Subject
+	// Controller is the account that must have the route's Needs, where the input shows it.
+	Controller ident.Subject
+	// Written is the one object that must be written, where the route needs a certain one.
+	Written ident.Object
+	// Condition is empty where the input shows that the route is open.
+	Condition string
+	Through   *api.Through
+}
+
+// Routes lists the routes of the add-ons of which the input shows some sign. Otherwise every wildcard would match them all.
+// before is the cluster that this one is compared with, or nil.
+func (c *Cluster) Routes(before *Cluster) []*Route {
+	var all []*Route
+	for _, a := range c.addons {
+		for i := range a.Routes {
+			r := &a.Routes[i]
+			sites := slices.DeleteFunc(slices.Collect(a.sites(&r.Case)), func(s site) bool { return !s.signed(r) || s.ruledOut(r) })
+			if r.OnChange {
+				closed := before.closedFor(a.Name, r)
+				sites = slices.DeleteFunc(sites, func(s site) bool { return !closed[s.object.ID] })
+			}
+			for j := range sites {
+				sites[j].shown = sites[j].shown || a.InServer && slices.Contains(c.inv.APIGroups, r.Group)
+			}
+			for _, written := range r.Written() {
+				if len(sites) > 0 && c.mayServe(r.Group, written.Resource) {
+					all = append(all, &Route{Route: r, Written: written, sites: sites})
+				}
+			}
+			if r.Who != "" {
+				all = append(all, logins(r, sites)...)
+			}
+		}
+	}
+	return all
+}
+
+// closedFor holds the objects of a route for which it is closed. A nil Cluster has none.
+func (c *Cluster) closedFor(name string, r *addons.Route) map[ident.Object]bool {
+	if c == nil {
+		return nil
+	}
+	closed := map[ident.Object]bool{}
+	a := c.addons[slices.IndexFunc(c.addons, func(a *addon) bool { return a.Name == name })]
+	for s := range a.sites(&r.Case) {
+		closed[s.object.ID] = closed[s.object.ID] || s.holds("") == no
+	}
+	return closed
+}
+
+func (s *site) signed(r *addons.Route) bool {
+	custom := r.Who == "" && kinds.Type{Group: r.Group}.ShownGroup() != ""
+	return s.shown || s.object != nil || s.Declared && r.Who == "" || custom && s.cluster.named[r.Group]
+}
+
+func (s *site) ruledOut(r *addons.Route) bool {
+	return slices.ContainsFunc(s.objects[r.Unless.Kind], func(o *inventory.Reading) bool { return o.ID.Name == cmp.Or(r.Unless.Name, o.ID.Name) })
+}
+
+// mayServe is false for a resource that a server lacks although it has the group, which several add-ons may share.
+func (c *Cluster) mayServe(group, resource string) bool {
+	resource, _, _ = strings.Cut(resource, "/")
+	hasGroup := false
+	for _, served := range c.inv.Resources {
+		if served.Group == group && served.Resource == resource {
+			return true
+		}
+		hasGroup = hasGroup || served.Group == group
+	}
+	return !hasGroup || c.inv.Version == ""
+}
+
+// logins makes a route for each subject that an add-on's own login is seen to let in.
+func logins(r *addons.Route, sites []site) []*Route {
+	var all []*Route
+	for _, s := range sites {
+		names, setting := []string{""}, r.WhoSetting()
+		if setting != "" {
+			names = slices.DeleteFunc(slices.Clone(s.values(setting)), func(name string) bool { return name == addons.Unknown })
+		}
+		for _, name := range names {
+			subject, err := ident.ParseSubject(strings.NewReplacer("{"+setting+"}", name, "{object}", s.objectPath()).Replace(r.Who))
+			if err == nil && s.holds("") == yes {
+				all = append(all, &Route{Route: r, Subject: subject, sites: []site{s}})
+			}
+		}
+	}
+	return all
+}
+
+// objectPath names the site's object with no space, as a subject's name is easier to type.
+func (s *site) objectPath() string {
+	if s.object == nil {
+		return ""
+	}
+	return s.object.ID.Kind + "/" + s.object.ID.Path()
+}
+
+// Open lists where the route leads from a right in a namespace and to a name, either of which is empty for all.
+// namespaces are those of the cluster.
+func (r *Route) Open(namespace, name string, namespaces []string) []Opening {
+	var all []Opening
+	for i := range r.sites {
+		s := &r.sites[i]
+		if !s.writes(r, name) {
+			continue
+		}
+		surest := s.holds(namespace)
+		all = append(all, s.open(r, namespace, surest, namespaces)...)
+		if namespace != "" || surest == yes || r.ClusterScoped {
+			continue
+		}
+		local := r.At == "" && slices.Contains([]addons.Effect{addons.GivesAccounts, addons.GivesPods, addons.GivesSecrets}, r.Gives)
+		for _, ns := range namespaces {
+			got := s.holds(ns)
+			if got > surest {
+				all = append(all, s.open(r, ns, got, namespaces)...)
+			}
+			// Where every namespace leads to the same place, one is enough.
+			if !local {
+				surest = max(surest, got)
+			}
+		}
+	}
+	return all
+}
+
+// writes reports whether a right to a name covers the one object that the route may need.
+func (s *site) writes(r *Route, name string) bool {
+	if r.Only.Kind != "" && s.one(r.Only.Kind) != r.Kind {
+		return false
+	}
+	wanted := scopeOf(s.one(r.Only.Name), "").Name
+	return r.Only.Name == "" || wanted != "" && (name == "" || name == wanted)
+}
+
+func (s *site) open(r *Route, namespace string, holds answer, namespaces []string) []Opening {
+	if holds == no {
+		return nil
+	}
+	o := Opening{Gives: r.Gives, Namespace: namespace, Through: s.through(r.Words)}
+	o.Through.Kind = r.Kind
+	o.Through.ClusterScoped = r.ClusterScoped
+	o.Through.Pods = r.Gives == addons.GivesPods
+	if r.Only.Name != "" {
+		written := scopeOf(s.one(r.Only.Name), namespace)
+		o.Written = ident.Object{Group: kinds.Type{Group: r.Group}.ShownGroup(), Kind: r.Kind, Namespace: written.Namespace, Name: written.Name}
+	}
+	if s.controller != nil {
+		o.Controller = ident.Account(s.home, s.controller.Account)
+	}
+	var conditions []string
+	if !s.shown {
+		conditions = append(conditions, s.Title+" is installed")
+	}
+	if holds == unknown {
+		conditions = append(conditions, cmp.Or(o.Through.Opens, s.Title+" watches that namespace"))
+		o.Through.Opens = ""
+	}
+	if !s.aim(r, &o) {
+		conditions = append(conditions, "the ServiceAccount that "+s.Title+" uses for it may read them")
+	}
+	if r.If != "" {
+		conditions = append(conditions, s.say(r.If))
+	}
+	o.Condition = strings.Join(conditions, ", and ")
+	if r.At == "" {
+		return []Opening{o}
+	}
+	return s.spread(o, r.At, namespaces)
+}
+
+// aim fills in the account or Secret that an opening leads to, and reports whether the input shows it.
+func (s *site) aim(r *Route, o *Opening) bool {
+	name, namespace := s.one(r.Account), s.one(r.AccountIn)
+	if s.object != nil {
+		namespace = cmp.Or(namespace, s.object.ID.Namespace)
+	}
+	namespace = cmp.Or(namespace, o.Namespace)
+	known := name != addons.Unknown && namespace != addons.Unknown && namespace != ""
+	switch {
+	case r.Gives == addons.GivesObject:
+		o.Gives = addons.GivesSecrets
+		o.Namespace = s.object.ID.Namespace
+		o.Name = s.object.ID.Name
+	case name != "" && known:
+		o.Account = ident.Account(namespace, name)
+	case r.Gives == addons.GivesSecrets:
+		return r.Account == ""
+	case r.Gives == addons.GivesController, r.Gives == addons.GivesAccount:
+		o.Gives = addons.GivesAccount
+		o.Account = o.Controller
+		if s.controller == nil {
+			o.Gives = addons.GivesCluster
+		}
+		return name == ""
+	}
+	return true
+}
+
+// spread repeats an opening for each namespace that a setting lists.
+func (s *site) spread(o Opening, setting string, namespaces []string) []Opening {
+	form, items := s.Settings[setting].As, s.values(setting)
+	if everywhere := s.admits(form, items, ""); everywhere != no {
+		o.Namespace = ""
+		if everywhere == unknown {
+			o.Condition = strings.TrimPrefix(o.Condition+", and "+s.Title+" is set to take them from that namespace", ", and ")
+		}
+		return []Opening{o}
+	}
+	// A namespace that is named counts, though the input may hold nothing of it.
+	named := slices.DeleteFunc(slices.Clone(items), func(item string) bool { return strings.ContainsAny(item, "*!/") })
+	var all []Opening
+	for _, o.Namespace = range slices.Compact(slices.Sorted(slices.Values(slices.Concat(namespaces, named)))) {
+		if s.admits(form, items, o.Namespace) == yes {
+			all = append(all, o)
+		}
+	}
+	return all
+}

@@ -1,0 +1,206 @@
+package installed
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/addons"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
+)
+
+// answer is ordered so that min is "and", and max is "or".
+type answer uint8
+
+const (
+	no answer = iota
+	unknown
+	yes
+)
+
+func answerOf(holds bool) answer {
+	if holds {
+		return yes
+	}
+	return no
+}
+
+var notShown = []string{addons.Unknown}
+
+// values is a setting at this site. It holds addons.Unknown where the input does not show it.
+func (s *site) values(name string) []string {
+	setting, ok := s.Settings[name]
+	if !ok {
+		return nil
+	}
+	values, set := s.written(name, &setting)
+	switch {
+	case len(values) > 0, set && setting.Is != "":
+		return values
+	case setting.Otherwise != "":
+		return s.values(setting.Otherwise)
+	case strings.Contains(setting.Default, "{home}") && s.home == "":
+		return notShown
+	case setting.Default == "":
+		return nil
+	case setting.Is != "":
+		return setting.Keep(setting.Default)
+	}
+	filled := strings.ReplaceAll(setting.Default, "{home}", s.home)
+	if s.object != nil {
+		filled = strings.NewReplacer("{name}", s.object.ID.Name, "{namespace}", s.object.ID.Namespace).Replace(filled)
+	}
+	return []string{filled}
+}
+
+// written is a setting where one of its sources sets it, or may.
+func (s *site) written(name string, setting *addons.Setting) (values []string, set bool) {
+	configMap, exists := s.configMap(name)
+	for _, reading := range []*inventory.Reading{s.object, s.joined, s.controller, configMap} {
+		if reading == nil {
+			continue
+		}
+		if values, set := reading.Values[name]; set {
+			return values, true
+		}
+	}
+	if setting.OfController() && !s.shown || s.controller != nil && !exists || s.unseenSecret && slices.Contains(setting.Of, kinds.Secret) {
+		return notShown, true
+	}
+	return nil, false
+}
+
+// configMap is the reading of the ConfigMap that holds a setting. known is false where it may say anything.
+func (s *site) configMap(name string) (reading *inventory.Reading, known bool) {
+	setting := s.Settings[name]
+	if setting.Key == "" {
+		return nil, true
+	}
+	named := setting.ConfigMap
+	if given := s.values(setting.ConfigMapFrom); len(given) > 0 {
+		named = given[0]
+	}
+	if named == "" {
+		return nil, true
+	}
+	at := scopeOf(named, s.home)
+	id := ident.Object{Kind: kinds.ConfigMap, Namespace: at.Namespace, Name: at.Name}
+	for _, reading := range s.objects[kinds.ConfigMap] {
+		if reading.ID == id {
+			return reading, true
+		}
+	}
+	inv := s.cluster.inv
+	return nil, len(inventory.Find(inv.ConfigMaps, id)) > 0 || named != addons.Unknown && inv.Listed(id.Kind, id.Namespace)
+}
+
+// one is a setting that names one thing. It is empty where that is not set, and addons.Unknown where it is not shown.
+func (s *site) one(name string) string {
+	if values := s.values(name); len(values) > 0 {
+		return values[0]
+	}
+	return ""
+}
+
+// holds tries the case's clauses in a namespace. The empty one asks whether they hold in all.
+func (s *site) holds(namespace string) answer {
+	all := yes
+	for _, clause := range s.in.When {
+		terms, some := clause.Terms(), no
+		for _, term := range terms {
+			got := s.term(term, terms, namespace)
+			if term.Not {
+				got = yes - got
+			}
+			some = max(some, got)
+		}
+		if all = min(all, some); all == no {
+			break
+		}
+	}
+	return all
+}
+
+func (s *site) term(term addons.Term, clause []addons.Term, namespace string) answer {
+	switch term.Name {
+	case addons.Home:
+		if s.home == "" {
+			return unknown
+		}
+		return answerOf(namespace == s.home)
+	case addons.Beside:
+		return answerOf(s.object != nil && namespace == s.object.ID.Namespace)
+	case addons.Empty:
+		return answerOf(!slices.ContainsFunc(clause, func(t addons.Term) bool { return len(s.values(t.Name)) > 0 }))
+	}
+	setting, values := s.Settings[term.Name], s.values(term.Name)
+	switch {
+	case slices.Equal(values, notShown):
+		return unknown
+	case setting.Is != "", len(setting.Before) > 0, setting.As == addons.Names, setting.As == addons.Keys:
+		return answerOf(len(values) > 0)
+	case term.AtHome && s.home == "":
+		return s.admits(setting.As, values, "")
+	case term.AtHome:
+		return s.admits(setting.As, values, s.home)
+	case term.Not && namespace == "":
+		return answerOf(len(values) > 0) // What is left out of some namespaces does not hold in all.
+	}
+	return s.admits(setting.As, values, namespace)
+}
+
+// admits tries a list on a namespace, or on all.
+func (s *site) admits(form addons.Form, items []string, namespace string) answer {
+	best := no
+	for _, item := range items {
+		if excluded, ok := strings.CutPrefix(item, "!"); ok && form != addons.Selectors {
+			if namespace == "" || ident.Glob(excluded, namespace) {
+				return no
+			}
+			item = ident.Any
+		}
+		best = max(best, s.fits(form, item, namespace))
+	}
+	return best
+}
+
+func (s *site) fits(form addons.Form, item, namespace string) answer {
+	switch {
+	case item == addons.Unknown:
+		return unknown
+	case item == ident.Any, item == ".*":
+		return yes
+	case namespace == "":
+		return no
+	case form == addons.Selectors:
+		return s.selects(item, namespace)
+	case form == addons.Regexes:
+		return answerOf(addons.Expression(".*(?:" + item + ").*").Matches(namespace))
+	case form == addons.WholeRegexes:
+		return answerOf(addons.Expression(item).Matches(namespace))
+	case len(item) > 2 && strings.HasPrefix(item, "/") && strings.HasSuffix(item, "/"):
+		return s.fits(addons.Regexes, item[1:len(item)-1], namespace)
+	}
+	return answerOf(ident.Glob(item, namespace))
+}
+
+func (s *site) selects(text, namespace string) answer {
+	const nameLabel = "kubernetes.io/metadata.name"
+	selector, err := labels.Parse(text)
+	if err != nil {
+		return no
+	}
+	inv := s.cluster.inv
+	requirements, _ := selector.Requirements()
+	byLabel := slices.ContainsFunc(requirements, func(r labels.Requirement) bool { return r.Key() != nameLabel })
+	if byLabel && len(inventory.Find(inv.Namespaces, ident.Object{Kind: kinds.Namespace, Name: namespace})) == 0 {
+		return unknown
+	}
+	set := labels.Set{nameLabel: namespace}
+	maps.Copy(set, inv.NamespaceLabels(namespace))
+	return answerOf(selector.Matches(set))
+}

@@ -1,0 +1,64 @@
+package installed
+
+import (
+	"slices"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/addons"
+	"secret-audit/internal/model/inventory"
+)
+
+// Grant is a binding that starts a route for a subject.
+type Grant struct {
+	Binding, Role string
+	// Foreign is set when it surely gives a right to Secrets outside the subject's own namespace.
+	Foreign bool
+}
+
+// Stock names the add-on of which a subject is an identity, with no more than a stock install gives it.
+// Anyone can copy a name, so the running image, the account and every one of its grants must fit together.
+func (c *Cluster) Stock(subject ident.Subject, grants func() []Grant) (api.Addon, bool) {
+	for _, a := range c.addons {
+		for i := range a.Stock {
+			stock := &a.Stock[i]
+			if a.owns(stock, subject) && within(stock, grants()) {
+				return api.Addon{Name: a.Name, Title: a.Title, Narrow: a.Narrow}, true
+			}
+		}
+	}
+	return api.Addon{}, false
+}
+
+func (a *addon) owns(stock *addons.Stock, subject ident.Subject) bool {
+	if len(stock.Subjects) > 0 && addons.MatchesAny(stock.Subjects, subject.String()) {
+		return a.InServer || a.runsIn("")
+	}
+	return subject.Kind == ident.KindAccount && addons.MatchesAny(stock.Accounts, subject.Name) && a.runsIn(subject.Namespace) && a.aloneRunsAs(subject)
+}
+
+// aloneRunsAs reports whether every workload of an account is the add-on's, or is made by one that is.
+func (a *addon) aloneRunsAs(account ident.Subject) bool {
+	inv := a.cluster.inv
+	for i := range inv.Workloads {
+		w := &inv.Workloads[i]
+		if w.ID.Namespace != account.Namespace || w.Spec.Account != account.Name || w.Finished || len(inventory.Find(inv.Workloads, w.Owner)) > 0 {
+			continue
+		}
+		if !slices.ContainsFunc(a.workloads, func(own *inventory.Reading) bool { return own.ID == w.ID && !own.ByName }) {
+			return false
+		}
+	}
+	return true
+}
+
+func within(stock *addons.Stock, grants []Grant) bool {
+	return len(grants) > 0 && !slices.ContainsFunc(grants, func(grant Grant) bool {
+		for binding, role := range stock.Bindings {
+			if ident.Glob(binding, grant.Binding) && ident.Glob(role, grant.Role) {
+				return stock.Local && grant.Foreign
+			}
+		}
+		return true
+	})
+}

@@ -1,0 +1,82 @@
+package iam
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/english"
+)
+
+func (m *memberLists) groups() []inventory.Group {
+	var groups []inventory.Group
+	for _, name := range slices.Sorted(maps.Keys(m.byName)) {
+		entry := inventory.Entry{ID: ident.Object{Kind: inventory.MemberList, Name: name}, Location: m.byName[name].at}
+		groups = append(groups, inventory.Group{Entry: entry, Users: m.usersOf(name)})
+	}
+	return groups
+}
+
+// notes tell of what was not used. An identity provider has many groups that no cluster binds, so those are named only
+// where they look like one that is bound.
+func (m *memberLists) notes(inv *inventory.Inventory) []string {
+	const named = 3
+	bound, alike := boundGroups(inv), map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(bound)) {
+		if m.byName[name] == nil && !strings.HasPrefix(name, "system:") {
+			alike[bareName(name)] = name
+		}
+	}
+	var notes, near, unlisted []string
+	used := false
+	for _, name := range slices.Sorted(maps.Keys(m.byName)) {
+		used = used || bound[name]
+		if other, found := alike[bareName(name)]; found && !bound[name] {
+			near = append(near, name+" is not "+other)
+		}
+		for _, nested := range m.byName[name].nested {
+			if m.byName[nested] == nil && !slices.Contains(unlisted, nested) {
+				unlisted = append(unlisted, nested)
+			}
+		}
+	}
+	files := english.Some(m.files, named)
+	if len(near) > 0 {
+		notes = append(notes, "The groups of "+files+" must be spelt as bindings spell them: "+english.Some(near, named)+".")
+	} else if !used {
+		notes = append(notes, "No binding names a group of "+files+".")
+	}
+	if len(unlisted) > 0 {
+		notes = append(notes, "Some groups of "+files+" hold groups whose members are not listed: "+english.Some(unlisted, named)+".")
+	}
+	if len(m.groupless) > 0 {
+		notes = append(notes, "Left out for naming a member and no group: "+english.Count(len(m.groupless), "row")+", from "+m.groupless[0].String()+" on.")
+	}
+	return notes
+}
+
+// bareName is a group's name without its letter case and without the prefix that an API server may add, such as oidc:.
+func bareName(name string) string { return strings.ToLower(name[strings.LastIndex(name, ":")+1:]) }
+
+func boundGroups(inv *inventory.Inventory) map[string]bool {
+	bound := map[string]bool{ident.Masters.Name: true}
+	for i := range inv.Bindings {
+		for _, subject := range inv.Bindings[i].Identities() {
+			if subject.Kind == ident.KindGroup {
+				bound[subject.Name] = true
+			}
+		}
+	}
+	for _, login := range inv.LoginsInForce() {
+		if login.Principal.Kind == ident.KindGroup && len(login.Groups) > 0 {
+			id := string(login.Groups[0])
+			either := bound[id] || bound[login.Principal.Name]
+			if either {
+				bound[id], bound[login.Principal.Name] = true, true
+			}
+		}
+	}
+	return bound
+}

@@ -1,0 +1,236 @@
+// Package iam reads who is behind a group, and turns a cloud's grants into bindings and roles. It calls no cloud:
+// it takes aws-auth, and what the clouds' own commands print.
+package iam
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"secret-audit/internal/api/ident"
+)
+
+// MaxSize is the most that one file may hold.
+const MaxSize = 64 << 20
+
+// File is one file of --identities, as UTF-8 where it had a byte-order mark.
+type File struct {
+	Name string
+	Text []byte
+}
+
+// Exports is all that some files say.
+type Exports struct {
+	// provider is EKS, GKE or AKS, and is empty for lists of members alone. first is the file that showed it.
+	provider, first string
+
+	eks     eksExport
+	gke     gkeExport
+	aks     aksExport
+	awsAuth *awsAuthFile
+	members memberLists
+}
+
+// OfOneCluster reports whether the files hold a cloud's grants, which a list of members is not.
+func (e *Exports) OfOneCluster() bool { return e.provider != "" }
+
+// Read recognises each file by its shape.
+func Read(files []File) (*Exports, error) {
+	e := &Exports{}
+	for _, f := range files {
+		if err := e.readFile(f); err != nil {
+			return nil, err
+		}
+	}
+	return e, nil
+}
+
+const shapes = "--identities takes what aws, eksctl, gcloud or az print of a cluster's grants, or a CSV file whose header has the columns group and member"
+
+func (e *Exports) readFile(f File) error {
+	text := bytes.TrimSpace(f.Text)
+	switch {
+	case len(f.Text) > MaxSize:
+		return fmt.Errorf("%s: it is larger than the limit of %d MiB", f.Name, MaxSize>>20)
+	case len(text) == 0:
+		return fmt.Errorf("%s: it is empty, as it is when the export fails", f.Name)
+	case bytes.HasPrefix(text, []byte("PK\x03\x04")):
+		return fmt.Errorf("%s: it is a workbook or an archive: save the sheet as CSV", f.Name)
+	}
+	if isList, err := e.members.read(f); isList {
+		return err
+	}
+	split := yamlRecords
+	if text[0] == '{' || text[0] == '[' {
+		split = jsonRecords
+	}
+	records, err := split(f)
+	if err != nil {
+		return err
+	}
+	for _, r := range records {
+		if err := e.take(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// shape is what one command prints: a mapping with all of some keys.
+type shape struct {
+	provider string
+	keys     []string
+	take     func(*record) error
+}
+
+func (e *Exports) shapes() []shape {
+	return []shape{
+		{eks, []string{"accessEntries"}, e.eks.takeList},
+		{eks, []string{"accessEntry"}, e.eks.takeEntry},
+		{eks, []string{"associatedAccessPolicies"}, e.eks.takePolicies},
+		{eks, []string{"principalARN"}, e.eks.takeEksctl},
+		{eks, []string{"cluster"}, e.eks.takeCluster},
+		{eks, []string{"kind", "metadata", "data"}, e.takeAWSAuth},
+		{gke, []string{"id", "type", "policy"}, e.gke.takeAncestor},
+		{gke, []string{"bindings"}, e.gke.takePolicy},
+		{gke, []string{"name", "includedPermissions"}, e.gke.takeRole},
+		{gke, []string{"name", "etag"}, e.gke.takeRole},
+		{aks, []string{"principalId", "roleDefinitionId", "scope"}, e.aks.takeAssignment},
+		{aks, []string{"roleName", "permissions"}, e.aks.takeRole},
+		{aks, []string{"id", "agentPoolProfiles"}, e.aks.takeCluster},
+		{aks, []string{"id", "aadProfile"}, e.aks.takeCluster},
+	}
+}
+
+func (e *Exports) take(r *record) error {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(r.json, &fields) != nil {
+		return r.unknown()
+	}
+	for _, s := range e.shapes() {
+		if slices.ContainsFunc(s.keys, func(key string) bool { return fields[key] == nil }) {
+			continue
+		}
+		if e.provider == "" {
+			e.provider, e.first = s.provider, r.at.File
+		}
+		if e.provider != s.provider {
+			return fmt.Errorf("%s is an export of %s and %s one of %s, and a run is about one cluster", e.first, e.provider, r.at.File, s.provider)
+		}
+		return s.take(r)
+	}
+	return r.unknown()
+}
+
+// record is one mapping of a file: a whole document, or an item of a list.
+type record struct {
+	json []byte
+	at   ident.Location
+	// spelt is set where json is the file's own text, so that its lines are the file's.
+	spelt bool
+	// searched is how far find has got, and line the number of lines before that.
+	searched, line int
+}
+
+func (r *record) unknown() error {
+	return fmt.Errorf("%s: this is of no known shape. %s", r.at, shapes)
+}
+
+func (r *record) fault(text string) error { return fmt.Errorf("%s: %s", r.at, text) }
+
+// decode rewords the parser's error, which may quote the input.
+func (r *record) decode(into any) error {
+	err := json.Unmarshal(r.json, into)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return r.fault("the field " + mismatch.Field + " is not of the type that the cloud's command prints")
+	} else if err != nil {
+		return r.unknown()
+	}
+	return nil
+}
+
+// find gives the place of the next string with some text, or else that of the record.
+func (r *record) find(text string) ident.Location {
+	i := bytes.Index(r.json[r.searched:], []byte(`"`+text+`"`))
+	if i < 0 || !r.spelt {
+		return r.at
+	}
+	r.line += bytes.Count(r.json[r.searched:r.searched+i], []byte("\n"))
+	r.searched += i + 1
+	return ident.Location{File: r.at.File, Line: r.at.Line + r.line}
+}
+
+// jsonRecords takes one value after another, as a loop that appends to a file leaves them.
+func jsonRecords(f File) ([]*record, error) {
+	var records []*record
+	counted, line := 0, 1
+	lineAt := func(offset int) int {
+		offset = max(counted, min(offset, len(f.Text)))
+		line += bytes.Count(f.Text[counted:offset], []byte("\n"))
+		counted = offset
+		return line
+	}
+	add := func(value []byte, end int) {
+		records = append(records, &record{json: value, at: ident.Location{File: f.Name, Line: lineAt(end - len(value))}, spelt: true})
+	}
+	decoder := json.NewDecoder(bytes.NewReader(f.Text))
+	for {
+		var value json.RawMessage
+		err := decoder.Decode(&value)
+		if errors.Is(err, io.EOF) {
+			return records, nil
+		} else if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return nil, fmt.Errorf("%s:%d: this is not valid JSON", f.Name, lineAt(int(syntax.Offset)-1))
+		} else if err != nil {
+			return nil, fmt.Errorf("%s:%d: the JSON is cut short", f.Name, lineAt(len(f.Text)))
+		}
+		end := int(decoder.InputOffset())
+		if value[0] != '[' {
+			add(value, end)
+			continue
+		}
+		items := json.NewDecoder(bytes.NewReader(value))
+		_, _ = items.Token() // The list has just been parsed.
+		for items.More() {
+			var item json.RawMessage
+			_ = items.Decode(&item)
+			add(item, end-len(value)+int(items.InputOffset()))
+		}
+	}
+}
+
+// yamlRecords is for gcloud, which prints YAML unless it is told otherwise.
+func yamlRecords(f File) ([]*record, error) {
+	var records []*record
+	unknown := fmt.Errorf("%s: this is of no known shape. %s", f.Name, shapes)
+	decoder := yaml.NewDecoder(bytes.NewReader(f.Text))
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) && len(records) > 0 {
+			return records, nil
+		} else if err != nil || len(document.Content) == 0 {
+			return nil, unknown
+		}
+		items := document.Content
+		if items[0].Kind == yaml.SequenceNode {
+			items = items[0].Content
+		}
+		for _, item := range items {
+			if item.Tag == "!!null" {
+				continue
+			}
+			var value any
+			err := item.Decode(&value)
+			text, unfit := json.Marshal(value)
+			if err != nil || unfit != nil {
+				return nil, unknown
+			}
+			records = append(records, &record{json: text, at: ident.Location{File: f.Name, Line: item.Line}})
+		}
+	}
+}

@@ -1,0 +1,146 @@
+package inventory
+
+import (
+	"slices"
+	"strings"
+
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
+)
+
+// The kinds that stand for a cloud's grants among the bindings and roles. No API server has them.
+const (
+	AWSAuthMapping      = "AWSAuthMapping"
+	EKSAccessPolicy     = "EKSAccessPolicy"
+	GoogleIAMBinding    = "GoogleIAMBinding"
+	AzureRoleAssignment = "AzureRoleAssignment"
+	CloudRole           = "CloudRole"
+)
+
+// IsCloudKind reports whether a kind is one of those.
+func IsCloudKind(kind string) bool {
+	return kind == AWSAuthMapping || kind == EKSAccessPolicy || kind == GoogleIAMBinding || kind == AzureRoleAssignment || kind == CloudRole
+}
+
+// CustomGroups stands, in a cloud's role, for every API group that is not built into Kubernetes.
+const CustomGroups = "(custom)"
+
+// Cloud is what the exports of a cloud's IAM say of the cluster.
+type Cloud struct {
+	// IgnoresAWSAuth is set for an EKS cluster that takes access entries alone.
+	IgnoresAWSAuth bool    `json:"ignoresAWSAuth,omitzero"`
+	Logins         []Login `json:"logins,omitempty"`
+	Grants         []Grant `json:"grants,omitempty"`
+	Roles          []Role  `json:"roles,omitempty"`
+	// Notes say what the exports do not show.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Grant is a cloud's role as one principal holds it.
+type Grant struct {
+	// Binding has no namespace.
+	Binding Binding `json:"binding"`
+	// Namespaces are patterns with *. There are none for a grant on the whole cluster.
+	Namespaces []string `json:"namespaces,omitempty"`
+}
+
+// CloudGrant describes a binding that a cloud makes, in that cloud's words.
+type CloudGrant struct {
+	// Provider is EKS, GKE or AKS.
+	Provider string `json:"provider"`
+	Role     string `json:"role"`
+	Scope    string `json:"scope"`
+	// Condition finishes the sentence "it holds if …", and is empty for a grant that always does.
+	Condition string `json:"condition,omitempty"`
+	// Revoke is the cloud's command that takes the grant away.
+	Revoke string `json:"revoke,omitempty"`
+}
+
+// String is the role and where it holds. It is empty for nil, which a binding of the cluster's own has.
+func (g *CloudGrant) String() string {
+	if g == nil {
+		return ""
+	}
+	return g.Role + " on " + g.Scope
+}
+
+// cloudBindings is the bindings and roles that the logins and the cloud's grants come to in the namespaces of the inventory.
+func (inv *Inventory) cloudBindings() ([]Binding, []Role) {
+	var bindings []Binding
+	var roles []Role
+	for _, login := range inv.LoginsInForce() {
+		if login.Master != nil {
+			bindings = append(bindings, login.mastersBinding())
+		}
+	}
+	if len(bindings) > 0 {
+		everything := PolicyRule{Verbs: []string{ident.Any}, APIGroups: []string{ident.Any}, Resources: []string{ident.Any}}
+		roles = append(roles, Role{Entry: Entry{ID: mastersRole, Observed: true}, Rules: []Rule{{PolicyRule: everything}}})
+	}
+	if inv.Cloud == nil {
+		return bindings, roles
+	}
+	custom := slices.DeleteFunc(slices.Clone(inv.APIGroups), func(group string) bool { return kinds.Type{Group: group}.Builtin() })
+	for _, role := range inv.Cloud.Roles {
+		roles = append(roles, role.over(custom))
+	}
+	known := inv.NamespaceNames()
+	for _, grant := range inv.Cloud.Grants {
+		for _, namespace := range grant.places(known) {
+			grant.Binding.ID.Namespace = namespace
+			bindings = append(bindings, grant.Binding)
+		}
+	}
+	return bindings, roles
+}
+
+// over puts some groups in the place of CustomGroups.
+func (r Role) over(groups []string) Role {
+	var rules []Rule
+	for _, rule := range r.Rules {
+		if slices.Contains(rule.APIGroups, CustomGroups) {
+			rule.APIGroups = groups
+		}
+		if len(rule.APIGroups) > 0 {
+			rules = append(rules, rule)
+		}
+	}
+	r.Rules = rules
+	return r
+}
+
+// places lists the namespaces in which the grant holds, or "" alone for the whole cluster.
+func (g *Grant) places(known []string) []string {
+	if len(g.Namespaces) == 0 {
+		return []string{""}
+	}
+	var places []string
+	for _, pattern := range g.Namespaces {
+		if !strings.Contains(pattern, ident.Any) {
+			places = append(places, pattern)
+			continue
+		}
+		for _, namespace := range known {
+			if ident.Glob(pattern, namespace) {
+				places = append(places, namespace)
+			}
+		}
+	}
+	slices.Sort(places)
+	return slices.Compact(places)
+}
+
+// BindCloud makes the bindings and roles of Logins and Cloud anew. Whoever changes those, or adds a namespace, calls it
+// before Sort. It changes no slice in place, so it is safe on a shallow copy.
+func (inv *Inventory) BindCloud() {
+	if inv.Cloud == nil && len(inv.Logins) == 0 && !slices.ContainsFunc(inv.Roles, isCloudRole) {
+		return
+	}
+	inv.Bindings = slices.DeleteFunc(slices.Clone(inv.Bindings), func(b Binding) bool { return b.Cloud != nil })
+	inv.Roles = slices.DeleteFunc(slices.Clone(inv.Roles), isCloudRole)
+	bindings, roles := inv.cloudBindings()
+	inv.Bindings = append(inv.Bindings, bindings...)
+	inv.Roles = append(inv.Roles, roles...)
+}
+
+func isCloudRole(r Role) bool { return r.ID.Kind == CloudRole }

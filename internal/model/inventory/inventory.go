@@ -1,0 +1,139 @@
+// Package inventory is the value-free model of a cluster. It is what a snapshot
+// saves, so the JSON names here are a stored format: see docs/snapshots.md.
+package inventory
+
+import (
+	"slices"
+
+	"secret-audit/internal/api/ident"
+)
+
+// Inventory holds what the audit keeps of its input. Every slice is sorted. An
+// object that the input defines twice stands twice, and is audited in both forms.
+type Inventory struct {
+	// Version is the API server's, where one was asked.
+	Version string `json:"version,omitempty"`
+	// EmulatedVersion is the older version that the server behaves as, if it was started so.
+	EmulatedVersion string `json:"emulatedVersion,omitempty"`
+	// Platform is EKS, GKE or AKS, where the input shows it.
+	Platform string `json:"platform,omitempty"`
+	// Objects counts all that was read, whether or not it is kept here.
+	Objects int `json:"objects"`
+	// Listings says which kinds were read in full.
+	Listings []Listing `json:"listings,omitempty"`
+	// Unlisted says which of the kinds that an audit can do without were not.
+	Unlisted []Unlisted `json:"unlisted,omitempty"`
+	// Resources names the custom kinds that discovery or a CustomResourceDefinition has shown.
+	Resources []Resource `json:"resources,omitempty"`
+	// APIGroups lists the groups of the objects read.
+	APIGroups []string `json:"apiGroups,omitempty"`
+
+	Namespaces []Namespace `json:"namespaces,omitempty"`
+	Nodes      []Node      `json:"nodes,omitempty"`
+	Accounts   []Account   `json:"accounts,omitempty"`
+	Groups     []Group     `json:"groups,omitempty"`
+	Roles      []Role      `json:"roles,omitempty"`
+	Bindings   []Binding   `json:"bindings,omitempty"`
+	Secrets    []Store     `json:"secrets,omitempty"`
+	ConfigMaps []Store     `json:"configMaps,omitempty"`
+	Workloads  []Workload  `json:"workloads,omitempty"`
+	Volumes    []Volume    `json:"volumes,omitempty"`
+	Claims     []Claim     `json:"claims,omitempty"`
+	Links      []Link      `json:"links,omitempty"`
+	Readings   []Reading   `json:"readings,omitempty"`
+
+	// Logins are those of aws-auth.
+	Logins []Login `json:"logins,omitempty"`
+	// Cloud is nil without an export of the cloud's grants. BindCloud puts what both grant among the bindings and roles.
+	Cloud *Cloud `json:"cloud,omitempty"`
+}
+
+// Listing says that every object of a kind was read, in one namespace or, when that is empty, in all.
+type Listing struct {
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+}
+
+// Unlisted is a kind that was skipped or could not be listed, in one namespace or, when that is empty, in all.
+// The group is empty for a built-in kind, and "*" stands for every custom group or kind.
+type Unlisted struct {
+	Group     string `json:"group,omitempty"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+}
+
+// Resource is a custom kind, with the name by which roles speak of it.
+type Resource struct {
+	Group    string `json:"group"`
+	Kind     string `json:"kind"`
+	Resource string `json:"resource"`
+}
+
+func (l Listing) compare(m Listing) int {
+	return ident.Object{Kind: l.Kind, Namespace: l.Namespace}.Compare(ident.Object{Kind: m.Kind, Namespace: m.Namespace})
+}
+
+// Listed reports whether an object of that kind and namespace which is not here does not exist.
+func (inv *Inventory) Listed(kind, namespace string) bool {
+	_, all := slices.BinarySearchFunc(inv.Listings, Listing{Kind: kind}, Listing.compare)
+	_, one := slices.BinarySearchFunc(inv.Listings, Listing{Kind: kind, Namespace: namespace}, Listing.compare)
+	return all || one
+}
+
+// Entry is what every kept object has.
+type Entry struct {
+	ID       ident.Object   `json:"id"`
+	Location ident.Location `json:"location,omitzero"`
+	// Observed is set when an API server wrote the object.
+	Observed bool `json:"observed,omitzero"`
+}
+
+func (e *Entry) entry() *Entry { return e }
+
+// Namespace is a Namespace.
+type Namespace struct {
+	Entry `json:",embed"`
+	// Enforce is the Pod Security level that its label enforces.
+	Enforce string            `json:"enforce,omitempty"`
+	Labels  map[string]string `json:"labels,omitempty"`
+	// Annotations holds only those that may name its owner.
+	Annotations map[string]string `json:"annotations,omitempty"`
+}
+
+// Node is a Node.
+type Node struct {
+	Entry `json:",embed"`
+	// ControlPlane is set when its label says that it runs the control plane.
+	ControlPlane bool `json:"controlPlane,omitzero"`
+}
+
+// Volume is a PersistentVolume that a kubelet needs Secrets to mount.
+type Volume struct {
+	Entry `json:",embed"`
+	// Claim is the claim that it is bound to, or kept for.
+	Claim   ident.Object  `json:"claim,omitzero"`
+	Secrets []ident.Scope `json:"secrets"`
+}
+
+// Claim is a PersistentVolumeClaim that names its volume.
+type Claim struct {
+	Entry  `json:",embed"`
+	Volume string `json:"volume"`
+}
+
+// Account is a ServiceAccount.
+type Account struct {
+	Entry `json:",embed"`
+	// NoAutomount is set when its pods get no token unless they ask for one.
+	NoAutomount bool     `json:"noAutomount,omitzero"`
+	PullSecrets []string `json:"pullSecrets,omitempty"`
+}
+
+// MemberList is the kind of a Group that comes from a list of members.
+const MemberList = "MemberList"
+
+// Group is an OpenShift Group, or a group of a list of members.
+type Group struct {
+	Entry `json:",embed"`
+	Users []string `json:"users,omitempty"`
+}

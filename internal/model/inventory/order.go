@@ -1,0 +1,145 @@
+package inventory
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"sort"
+
+	"secret-audit/internal/api/ident"
+)
+
+// entered points at an item. Items are large, and are compared where they lie.
+type entered[T any] interface {
+	*T
+	entry() *Entry
+}
+
+// Compare orders entries by object and place.
+func (e Entry) Compare(f Entry) int {
+	if order := e.ID.Compare(f.ID); order != 0 {
+		return order
+	}
+	return e.Location.Compare(f.Location)
+}
+
+// section is one of an Inventory's slices, whatever the type of its items.
+type section interface {
+	sort()
+	each(yield func(Entry) bool) bool
+	// overlay replaces the section by a copy without the gone objects and with those of top.
+	overlay(top section, gone map[ident.Object]bool)
+}
+
+type slice[T any, P entered[T]] struct{ items *[]T }
+
+func sectionOf[T any, P entered[T]](items *[]T) section { return slice[T, P]{items} }
+
+func (s slice[T, P]) entry(i int) *Entry { return P(&(*s.items)[i]).entry() }
+
+func (s slice[T, P]) Len() int           { return len(*s.items) }
+func (s slice[T, P]) Less(i, j int) bool { return s.entry(i).Compare(*s.entry(j)) < 0 }
+func (s slice[T, P]) Swap(i, j int)      { (*s.items)[i], (*s.items)[j] = (*s.items)[j], (*s.items)[i] }
+
+// sort also gives back the room that appending left over.
+func (s slice[T, P]) sort() {
+	if cap(*s.items) > len(*s.items) {
+		*s.items = slices.Clip(slices.Clone(*s.items))
+	}
+	sort.Stable(s)
+}
+
+func (s slice[T, P]) each(yield func(Entry) bool) bool {
+	for i := range *s.items {
+		if !yield(*s.entry(i)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s slice[T, P]) overlay(top section, gone map[ident.Object]bool) {
+	added, _ := top.(slice[T, P])
+	kept := slices.DeleteFunc(slices.Clone(*s.items), func(item T) bool { return gone[P(&item).entry().ID] })
+	*s.items = slices.Concat(kept, *added.items)
+}
+
+func (inv *Inventory) sections() []section {
+	return []section{
+		sectionOf(&inv.Namespaces), sectionOf(&inv.Nodes), sectionOf(&inv.Accounts), sectionOf(&inv.Groups),
+		sectionOf(&inv.Roles), sectionOf(&inv.Bindings), sectionOf(&inv.Secrets), sectionOf(&inv.ConfigMaps),
+		sectionOf(&inv.Workloads), sectionOf(&inv.Volumes), sectionOf(&inv.Claims), sectionOf(&inv.Links),
+		sectionOf(&inv.Readings), sectionOf(&inv.Logins),
+	}
+}
+
+// Sort puts every slice in order.
+func (inv *Inventory) Sort() {
+	slices.SortFunc(inv.Listings, Listing.compare)
+	inv.Resources = slices.Compact(slices.SortedFunc(slices.Values(inv.Resources), func(a, b Resource) int {
+		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind))
+	}))
+	for _, s := range inv.sections() {
+		s.sort()
+	}
+}
+
+// SortIdentities is Sort for what a list of members or a cloud's export changes. It is safe on a shallow copy.
+func (inv *Inventory) SortIdentities() {
+	inv.Groups = slices.Clone(inv.Groups)
+	inv.Roles = slices.Clone(inv.Roles)
+	inv.Bindings = slices.Clone(inv.Bindings)
+	for _, s := range []section{sectionOf(&inv.Groups), sectionOf(&inv.Roles), sectionOf(&inv.Bindings)} {
+		s.sort()
+	}
+}
+
+// Entries yields every object that is kept.
+func (inv *Inventory) Entries() iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		for _, s := range inv.sections() {
+			if !s.each(yield) {
+				return
+			}
+		}
+	}
+}
+
+// Overlay is the cluster after top is applied to it, and the objects of removed that top lacks are deleted.
+// The pods of a workload that is replaced or deleted go with it.
+func (inv *Inventory) Overlay(top, removed *Inventory) *Inventory {
+	gone := map[ident.Object]bool{}
+	for _, side := range []*Inventory{top, removed} {
+		for e := range side.Entries() {
+			gone[e.ID] = true
+		}
+	}
+	owners := inv.Owners()
+	for i := range inv.Workloads {
+		if w := &inv.Workloads[i]; gone[owners.Top(w)] {
+			gone[w.ID] = true
+		}
+	}
+	merged := *inv
+	merged.Objects = top.Objects
+	merged.Platform = cmp.Or(inv.Platform, top.Platform)
+	merged.Resources = slices.Concat(inv.Resources, top.Resources)
+	merged.APIGroups = slices.Compact(slices.Sorted(slices.Values(slices.Concat(inv.APIGroups, top.APIGroups))))
+	for i, s := range merged.sections() {
+		s.overlay(top.sections()[i], gone)
+	}
+	merged.Cloud = cmp.Or(top.Cloud, inv.Cloud)
+	merged.BindCloud()
+	merged.Sort()
+	return &merged
+}
+
+// Find returns the forms of one object in a sorted slice of an Inventory.
+func Find[T any, P entered[T]](items []T, id ident.Object) []T {
+	first := sort.Search(len(items), func(i int) bool { return P(&items[i]).entry().ID.Compare(id) >= 0 })
+	end := first
+	for end < len(items) && P(&items[end]).entry().ID == id {
+		end++
+	}
+	return items[first:end]
+}

@@ -1,0 +1,121 @@
+// Package snapshot saves an audit's input, which holds no value, and reads it back. docs/snapshots.md has the format.
+package snapshot
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/model"
+	"secret-audit/internal/model/inventory"
+)
+
+// Version is the format that Write writes. Read opens every version up to it.
+const Version = 2
+
+const format = "secret-audit-snapshot"
+
+// MaxSize is the most that a snapshot may unpack to.
+const MaxSize = 1 << 30
+
+// Header is the first of a snapshot's two JSON values.
+type Header struct {
+	Format      string    `json:"format"`
+	Version     int       `json:"version"`
+	Time        time.Time `json:"time"`
+	ToolVersion string    `json:"toolVersion"`
+}
+
+// body is the second. A finding's key is no part of a report, but its fingerprint rests on it.
+type body struct {
+	model.Model `json:",embed"`
+	Keys        []string `json:"keys,omitempty"`
+}
+
+// Write saves an input.
+func Write(w io.Writer, in *model.Model, at time.Time, toolVersion string) error {
+	saved := body{Model: *in}
+	for i := range in.Findings {
+		saved.Keys = append(saved.Keys, in.Findings[i].Key)
+	}
+	packed := gzip.NewWriter(w)
+	encoder := jsontext.NewEncoder(packed, jsontext.AllowInvalidUTF8(true))
+	return errors.Join(
+		json.MarshalEncode(encoder, Header{Format: format, Version: Version, Time: at, ToolVersion: toolVersion}),
+		json.MarshalEncode(encoder, &saved, json.Deterministic(true)),
+		packed.Close(),
+	)
+}
+
+// Is reports whether a stream starts as a snapshot does.
+func Is(r *bufio.Reader) bool {
+	start, _ := r.Peek(2) // An error comes again with the next read.
+	return bytes.Equal(start, []byte{0x1f, 0x8b})
+}
+
+var (
+	errDamaged = errors.New("the snapshot is cut short or corrupt: take it again")
+	errForeign = errors.New("this is not a snapshot of kubectl secret-audit (a compressed manifest must be unpacked first)")
+)
+
+// Read opens a snapshot.
+func Read(r io.Reader) (*model.Model, Header, error) {
+	var header Header
+	unpacked, err := gzip.NewReader(r)
+	if errors.Is(err, gzip.ErrHeader) {
+		return nil, header, errForeign
+	} else if err != nil {
+		return nil, header, errDamaged
+	}
+	const longestHeader = 4096
+	bounded := &io.LimitedReader{R: unpacked, N: longestHeader}
+	decoder := jsontext.NewDecoder(bounded)
+	err = json.UnmarshalDecode(decoder, &header)
+	_, syntax := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case err != nil && bounded.N > 0 && (!syntax || errors.Is(err, io.ErrUnexpectedEOF)):
+		return nil, header, errDamaged
+	case err != nil || header.Format != format:
+		return nil, header, errForeign
+	case header.Version > Version:
+		return nil, header, fmt.Errorf("the snapshot has format version %d, and this release reads up to %d: upgrade kubectl secret-audit", header.Version, Version)
+	}
+	bounded.N = MaxSize
+	var saved body
+	err = json.UnmarshalDecode(decoder, &saved)
+	if bounded.N == 0 {
+		return nil, header, fmt.Errorf("the snapshot unpacks to more than the limit of %d GiB", MaxSize>>30)
+	}
+	// Only the end of the stream has gzip's checksum.
+	if _, end := decoder.ReadToken(); err != nil || !errors.Is(end, io.EOF) || errors.Is(end, io.ErrUnexpectedEOF) || !saved.sound() {
+		return nil, header, errDamaged
+	}
+	for i, key := range saved.Keys {
+		saved.Findings[i].Key = key
+	}
+	specs := inventory.Specs{}
+	for i := range saved.Inventory.Workloads {
+		w := &saved.Inventory.Workloads[i]
+		w.Spec = specs.Shared(w.Spec)
+	}
+	saved.Time = header.Time
+	if header.Version == 1 {
+		fromVersion1(&saved.Model)
+	}
+	return &saved.Model, header, nil
+}
+
+func (b *body) sound() bool {
+	return b.Inventory != nil && len(b.Keys) == len(b.Findings) &&
+		!slices.ContainsFunc(b.Inventory.Workloads, func(w inventory.Workload) bool { return w.Spec == nil }) &&
+		!slices.ContainsFunc(b.Findings, func(f api.Finding) bool { return f.Severity.Rank() < 0 || f.Status != api.New })
+}
