@@ -114,6 +114,9 @@ func (b *Builder) Add(o *decode.Object) {
 		keep(b, &b.lists.configMaps, storeOf(o, e, b.readers.byMark))
 	case o.Type.Core(kinds.Namespace):
 		keep(b, &b.lists.namespaces, namespaceOf(o, e, b.OwnerAnnotation))
+		if id, ok := clusterIDOf(o, e); ok {
+			keep(b, &b.lists.clusterIDs, id)
+		}
 	case o.Type.Core(kinds.Node):
 		keep(b, &b.lists.nodes, nodeOf(o, e))
 	case o.Group != nil:

@@ -7,6 +7,7 @@ import (
 
 // lists are those of an Inventory, while they grow.
 type lists struct {
+	clusterIDs slab.List[inventory.ClusterID]
 	listings   slab.List[inventory.Listing]
 	unlisted   slab.List[inventory.Unlisted]
 	links      slab.List[inventory.Link]
@@ -26,6 +27,7 @@ type lists struct {
 }
 
 func (l *lists) copyTo(inv *inventory.Inventory) {
+	inv.ClusterIDs = l.clusterIDs.Slice()
 	inv.Listings = l.listings.Slice()
 	inv.Unlisted = l.unlisted.Slice()
 	inv.Links = l.links.Slice()

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"regexp"
 	"strings"
 
 	"secret-audit/internal/collect/decode"
@@ -25,4 +26,18 @@ func namespaceOf(o *decode.Object, e inventory.Entry, ownerKey string) inventory
 		ns.Annotations[key] = value
 	}
 	return ns
+}
+
+var uuid = regexp.MustCompile(`^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$`)
+
+// clusterIDOf gives the uid of a kube-system Namespace that an API server wrote. A server makes a UUID, and a dump
+// that was made anonymous may have a short name instead. Any other text could be a credential, and is no uid.
+func clusterIDOf(o *decode.Object, e inventory.Entry) (inventory.ClusterID, bool) {
+	if o.ID.Name != "kube-system" || !e.Observed {
+		return inventory.ClusterID{}, false
+	}
+	const longestName = 16
+	uid := o.Meta.UID
+	isShortName := len(uid) <= longestName && redact.IsName(uid)
+	return inventory.ClusterID{UID: uid, Location: e.Location}, uuid.MatchString(uid) || isShortName
 }

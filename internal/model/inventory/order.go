@@ -75,6 +75,7 @@ func (inv *Inventory) sections() []section {
 
 // Sort puts every slice in order.
 func (inv *Inventory) Sort() {
+	inv.ClusterIDs = distinctClusters(inv.ClusterIDs)
 	slices.SortFunc(inv.Listings, Listing.compare)
 	inv.Resources = slices.Compact(slices.SortedFunc(slices.Values(inv.Resources), func(a, b Resource) int {
 		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind))
@@ -123,6 +124,7 @@ func (inv *Inventory) Overlay(top, removed *Inventory) *Inventory {
 	merged := *inv
 	merged.Objects = top.Objects
 	merged.Platform = cmp.Or(inv.Platform, top.Platform)
+	merged.ClusterIDs = slices.Concat(inv.ClusterIDs, top.ClusterIDs)
 	merged.Resources = slices.Concat(inv.Resources, top.Resources)
 	merged.APIGroups = slices.Compact(slices.Sorted(slices.Values(slices.Concat(inv.APIGroups, top.APIGroups))))
 	for i, s := range merged.sections() {
