@@ -36,7 +36,7 @@ func (r *Run) Fix(ctx context.Context, m *model.Model, q FixQuestion) (*remediat
 		Log:     r.Log,
 		Meant:   func(g *graph.Graph) remediation.Meant { return r.meant(g, excepted) },
 	})
-	h := Header("FixPlan", m, planner.Graph(), q.Question)
+	h := r.Header("FixPlan", m, planner.Graph(), q.Question, api.TopicAccess|api.TopicActivity)
 	var outcome *remediation.Outcome
 	if q.Cut {
 		outcome, err = planner.Cut()

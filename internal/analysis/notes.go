@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"fmt"
 	"slices"
 
 	"secret-audit/internal/api"
@@ -10,25 +9,8 @@ import (
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
-	"secret-audit/internal/model/rbac"
-	"secret-audit/internal/source"
 	"secret-audit/internal/util/english"
 )
-
-// unknownRoles remarks on the bindings whose roles the input neither holds nor rules out, other than those that are gaps.
-func unknownRoles(g *graph.Graph, gaps []api.Gap) []string {
-	bindings := slices.DeleteFunc(rbac.UnknownRoleBindings(g.Inventory(), g.Roles()), func(b *inventory.Binding) bool {
-		return slices.ContainsFunc(gaps, func(gap api.Gap) bool { return gap.Reason == source.UnknownRole && gap.What == b.Role.String() })
-	})
-	if len(bindings) == 0 {
-		return nil
-	}
-	note := fmt.Sprintf("%s names %s, which is not in the input, so what it grants is unknown.", bindings[0].ID, bindings[0].Role)
-	if len(bindings) > 1 {
-		note += fmt.Sprintf(" In all, %d bindings name such roles.", len(bindings))
-	}
-	return []string{note}
-}
 
 func encryptionNote(m *model.Model, report *api.Report) []string {
 	switch {

@@ -17,16 +17,14 @@ type Question struct {
 	Groups  []string
 }
 
-func Header(kind string, m *model.Model, g *graph.Graph, q Question) api.Header {
-	h := m.Header(kind)
-	h.Notes = slices.Concat(misspelt(g, q), h.Notes, unknownRoles(g, nil))
-	return h
-}
-
 // Access answers who-can or, for a question with a subject, access.
 func (r *Run) Access(m *model.Model, q Question) *api.AccessList {
 	g := r.Graph(m, q)
-	list := &api.AccessList{Header: Header("AccessList", m, g, q), Subject: q.Subject, Secrets: q.Secrets}
+	topics := api.TopicAccess
+	if q.Secrets.IsOne() {
+		topics |= api.TopicConsumers
+	}
+	list := &api.AccessList{Header: r.Header("AccessList", m, g, q, topics), Subject: q.Subject, Secrets: q.Secrets}
 	stock, meant := NewStock(g, &list.Header), r.Expected(g)
 	if q.Subject.Name == "" {
 		all := &readers{Run: r, graph: g, asked: q.Secrets, stock: stock, meant: meant}
@@ -49,7 +47,7 @@ func (r *Run) Access(m *model.Model, q Question) *api.AccessList {
 // Explain answers explain.
 func (r *Run) Explain(m *model.Model, q Question) *api.Explanation {
 	g := r.Graph(m, q)
-	doc := &api.Explanation{Header: Header("Explanation", m, g, q), Subject: q.Subject, Secrets: q.Secrets}
+	doc := &api.Explanation{Header: r.Header("Explanation", m, g, q, api.TopicAccess|api.TopicActivity), Subject: q.Subject, Secrets: q.Secrets}
 	doc.Notes = append(doc.Notes, KnownGroupsNote(g, q)...)
 	routes := g.Explain(q.Subject, q.Secrets, api.Conditional)
 	if !r.Conditional {

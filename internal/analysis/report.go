@@ -39,6 +39,7 @@ func (r *Run) Report(ctx context.Context, engine *rules.Engine, report *api.Repo
 // open gives a report what comes from the settings.
 func (r *Run) open(engine *rules.Engine, report *api.Report) (err error) {
 	report.Rules, err = r.Settings.Catalogue(engine.Catalogue())
+	report.NarrowedTo = r.Namespace
 	report.Exceptions = r.exceptions()
 	report.Expected = r.Expectations()
 	return err
@@ -98,8 +99,7 @@ func (c *cluster) addAccess(ctx context.Context) error {
 		options.Before = c.Base.Inventory
 	}
 	head := graph.Build(c.Head.Inventory, options)
-	header := c.Head.Header(c.report.Kind)
-	gaps := header.Gaps
+	gaps := api.GapsOf(c.Head.Gaps)
 	var base *graph.Graph
 	var gains map[ident.Subject]graph.Set
 	gainedBefore := len(c.report.Gained)
@@ -112,11 +112,11 @@ func (c *cluster) addAccess(ctx context.Context) error {
 		c.report.Expected[i].State = api.Applied
 	}
 	c.note(OwnerNotes(c.Settings.Owners, c.Head.Inventory, options.Before)...)
-	c.addGaps(gaps)
-	c.note(slices.Concat(header.Notes, unknownRoles(head, gaps), encryptionNote(c.Head, c.report))...)
+	c.recordSeen(gaps, head, base)
+	c.note(slices.Concat(c.Head.Header(c.report.Kind).Notes, encryptionNote(c.Head, c.report))...)
 	c.note(AddonWarnings(head, base)...)
 	if c.Base != nil {
-		c.report.BaseNotes = slices.Concat(c.report.BaseNotes, c.Base.Header(c.report.Kind).Notes, unknownRoles(base, nil))
+		c.report.BaseNotes = slices.Concat(c.report.BaseNotes, c.Base.Header(c.report.Kind).Notes)
 	}
 	c.count(head, meant)
 	if c.report.IsFleet() {
@@ -211,22 +211,6 @@ func (c *cluster) addFindings(judge func(*model.Model) ([]api.Finding, error)) e
 	}
 	c.report.Findings = findings
 	return nil
-}
-
-func (c *cluster) addGaps(gaps []api.Gap) {
-	for _, gap := range gaps {
-		same := func(g api.Gap) bool {
-			return g.What == gap.What && g.Why == gap.Why && g.Location == gap.Location
-		}
-		c.exceptGap(&gap)
-		// Targets may share a base, which a change can touch for one of them only.
-		if i := slices.IndexFunc(c.report.Gaps, same); i < 0 {
-			c.report.Gaps = append(c.report.Gaps, gap)
-		} else if c.report.Counts(&gap) {
-			c.report.Gaps[i] = gap
-		}
-		c.report.Complete = false
-	}
 }
 
 func (c *cluster) note(notes ...string) {

@@ -5,6 +5,7 @@ import (
 
 	"secret-audit/internal/analysis/audit"
 	"secret-audit/internal/auditlog"
+	"secret-audit/internal/source"
 	"secret-audit/internal/util/english"
 )
 
@@ -15,7 +16,7 @@ func (c *cluster) withLog(reach audit.Reach) audit.Reach {
 	}
 	reach.Record = auditlog.Match(reach.Graph, c.Log)
 	reach.Unexplained = reach.Record.Unexplained
-	if len(c.Head.Gaps) == 0 {
+	if !slices.ContainsFunc(c.Head.Gaps, mayHideGrants) {
 		return reach
 	}
 	// The binding may lie in what was not seen, unless the log itself names another authorizer.
@@ -27,6 +28,9 @@ func (c *cluster) withLog(reach audit.Reach) audit.Reach {
 	}
 	return reach
 }
+
+// mayHideGrants reports whether a binding or a role may lie in a gap. The optional kinds hold none.
+func mayHideGrants(gap source.Gap) bool { return !gap.Tolerated }
 
 // withLogForBase has no reads: a read is news whenever it is found, where a right can have been unused before.
 func (c *cluster) withLogForBase(reach audit.Reach) audit.Reach {

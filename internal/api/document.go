@@ -24,10 +24,8 @@ type Document interface {
 type Header struct {
 	APIVersion string `json:"apiVersion"`
 	Kind       string `json:"kind"`
-	// Complete is false when there is any gap, even an excepted one.
-	Complete bool  `json:"complete"`
-	Gaps     []Gap `json:"gaps"`
-	// Notes are remarks that do not make the answer incomplete.
+	Seen
+	// Notes are remarks on what cannot change the answer.
 	Notes []string `json:"notes,omitempty"`
 	// Source names the input: a kubeconfig context, or paths.
 	Source string `json:"source,omitempty"`
@@ -39,7 +37,9 @@ type Header struct {
 
 // NewHeader is the header of a document of that kind.
 func NewHeader(kind string, gaps []Gap) Header {
-	return Header{APIVersion: APIVersion, Kind: kind, Complete: len(gaps) == 0, Gaps: gaps}
+	h := Header{APIVersion: APIVersion, Kind: kind}
+	h.SetGaps(gaps)
+	return h
 }
 
 // Head implements Document.

@@ -135,6 +135,17 @@ type Gap struct {
 	// Status is set by gate, against a baseline, and wherever the gap is excepted.
 	Status    Status     `json:"status,omitempty"`
 	Exception *Exception `json:"exception,omitempty"`
+	// Spares holds the topics that the gap is known not to bear on.
+	Spares Topic `json:"-"`
+}
+
+// GapsOf gives gaps of the input as a document has them, with no status.
+func GapsOf(gaps []source.Gap) []Gap {
+	all := make([]Gap, len(gaps))
+	for i, gap := range gaps {
+		all[i].Gap = gap
+	}
+	return all
 }
 
 // Rule describes a rule of the catalogue.

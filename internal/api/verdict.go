@@ -25,13 +25,13 @@ func ParseGapPolicy(text string) (GapPolicy, error) {
 
 // Counts reports whether a gap keeps the run from passing. With nothing to compare with, every gap is a change.
 func (r *Report) Counts(g *Gap) bool {
-	return g.Status != Excepted && r.GapPolicy != NoGaps && (r.GapPolicy != ChangedGaps || g.Status != Existing)
+	return !g.Tolerated && g.Status != Excepted && r.GapPolicy != NoGaps && (r.GapPolicy != ChangedGaps || g.Status != Existing)
 }
 
 // HasNewGap reports whether something was not seen that the base has. Such a run makes no baseline: all that it
-// missed would seem new the next time.
+// missed would seem new the next time. A tolerated gap may stay for good, and so holds no baseline back.
 func (r *Report) HasNewGap() bool {
-	return slices.ContainsFunc(r.Gaps, func(g Gap) bool { return g.Status == New })
+	return slices.ContainsFunc(r.Gaps, func(g Gap) bool { return g.Status == New && !g.Tolerated })
 }
 
 // IsGate reports whether the report is a gate's.

@@ -13,7 +13,6 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/addons"
-	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source/live"
 )
@@ -88,30 +87,27 @@ func (c *Cluster) Read(ctx context.Context, need Need, options collect.Options) 
 	if awsAuthUnread {
 		l.withoutAWSAuth(m)
 	}
-	l.missed.addTo(m, l.content)
-	m.Notes = append(m.Notes, l.blindSpots(m.Inventory)...)
+	l.missed.addTo(m)
+	if l.Only == nil && l.namespace == "" && !m.Inventory.Listed(kinds.Namespace, "") {
+		// The lists that failed are gaps. This says how to see more.
+		m.Notes = append(m.Notes, "Namespaces could not be listed, so beside the whole cluster only "+l.Client.Namespace+" was tried. Name another with -n.")
+	}
 	return m, nil
 }
 
-// blindSpots says what an answer may lack for reasons that no gap gives.
-func (l *listing) blindSpots(inv *inventory.Inventory) []string {
-	if l.Only != nil {
-		return nil
+// skips reports whether --skip names a resource that the reading wants, and records that as a gap.
+func (l *listing) skips(resource string) bool {
+	skipped := slices.Contains(l.Skip, resource)
+	if skipped {
+		l.missed.skipped = append(l.missed.skipped, resource)
 	}
-	var notes []string
-	if l.namespace == "" && !inv.Listed(kinds.Namespace, "") {
-		notes = append(notes, "Namespaces could not be listed, so beside the whole cluster only "+l.Client.Namespace+" was tried. Name another with -n.")
-	}
-	if slices.Contains(l.Skip, live.Secrets.Resource) {
-		notes = append(notes, "Secrets were skipped, so the routes through existing token Secrets are unknown.")
-	}
-	return notes
+	return skipped
 }
 
 func (l *listing) read(ctx context.Context, wanted []live.Kind, namespaces ...string) error {
-	wanted = slices.DeleteFunc(slices.Clone(wanted), func(k live.Kind) bool { return k.Builtin() && slices.Contains(l.Skip, k.Resource) })
+	wanted = slices.DeleteFunc(slices.Clone(wanted), func(k live.Kind) bool { return k.Builtin() && l.skips(k.Resource) })
 	failed, err := l.Client.Read(ctx, l.collector, wanted, namespaces...)
-	l.missed.kinds = append(l.missed.kinds, failed...)
+	l.missed.failed = append(l.missed.failed, failed...)
 	return err
 }
 
@@ -173,10 +169,12 @@ func (l *listing) everywhere(ctx context.Context, focused bool) []live.Kind {
 func (l *listing) custom(ctx context.Context, all bool) []live.Kind {
 	found, catalogue := l.Client.Discover(ctx), addons.Catalogue(l.Graph.Addons)
 	l.missed.groups = found.Failed
-	l.missed.skipped = slices.Contains(l.Skip, live.CustomResources)
+	// Where the server has no custom kind, skipping them hides nothing.
+	hasOptional := slices.ContainsFunc(found.Kinds, func(k live.Kind) bool { return k.Optional })
+	skipped := hasOptional && l.skips(model.CustomResources)
 	return slices.DeleteFunc(found.Kinds, func(k live.Kind) bool {
 		l.collector.Served(k.Type, k.Resource)
-		if l.missed.skipped {
+		if skipped {
 			return k.Optional
 		}
 		return !all && k.Row().Body == "" && !addons.Reads(catalogue, addons.Kind(k.Group+"/"+k.Kind))

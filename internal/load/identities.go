@@ -110,11 +110,11 @@ func (l *listing) withoutAWSAuth(m *model.Model) {
 	switch {
 	case m.Inventory.Platform != "EKS":
 	case slices.Contains(l.Skip, live.ConfigMaps.Resource):
-		m.Notes = append(m.Notes, "ConfigMaps were skipped, so the IAM principals of aws-auth are unknown.")
+		m.AddGaps(model.SkippedGap(live.ConfigMaps.Resource))
 	default:
-		m.Gaps = model.SortGaps(append(m.Gaps, source.Gap{
+		m.AddGaps(source.Gap{
 			What: inventory.AWSAuth.String(), Reason: source.Unlisted, Kind: kinds.ConfigMap, Namespace: inventory.AWSAuth.Namespace,
 			Why: "it could not be listed, so the IAM principals that it lets in are unknown", Hint: "grant list on configmaps in kube-system, or give the ConfigMap to --identities",
-		}))
+		})
 	}
 }

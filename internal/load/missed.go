@@ -1,52 +1,38 @@
 package load
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/source/live"
+	"secret-audit/internal/source"
 )
 
-// missed is what a live reading did not list, of the kinds that an audit can do without.
-// It is a note and no gap, and the rules that argue from absence hold back.
+// missed is what a live reading wanted and did not list, of the kinds that an audit can do without.
+// Each is a tolerated gap, and the rules that argue from absence hold back.
 type missed struct {
-	kinds []live.Kind
+	// failed holds the gaps of the optional kinds whose lists failed.
+	failed []source.Gap
 	// groups could not be discovered.
 	groups []string
-	// skipped is set by --skip custom-resources, which needs no note.
-	skipped bool
+	// skipped holds the resources that --skip kept from being listed.
+	skipped []string
 }
 
-func (x *missed) addTo(m *model.Model, forRules bool) {
+func (x *missed) addTo(m *model.Model) {
 	inv := m.Inventory
-	var names []string
-	for _, k := range x.kinds {
-		inv.Unlisted = append(inv.Unlisted, inventory.Unlisted{Group: k.ShownGroup(), Kind: k.Kind})
-		names = append(names, k.Qualified())
+	for _, gap := range x.failed {
+		inv.Unlisted = append(inv.Unlisted, inventory.Unlisted{Group: gap.Group, Kind: gap.Kind})
 	}
+	m.AddGaps(x.failed...)
 	for _, group := range x.groups {
-		inv.Unlisted = append(inv.Unlisted, inventory.Unlisted{Group: group, Kind: ident.Any})
-		names = append(names, strings.Replace("the resources of "+group, ident.Any, "every custom group", 1))
+		unlisted := inventory.Unlisted{Group: group, Kind: ident.Any}
+		inv.Unlisted = append(inv.Unlisted, unlisted)
+		m.AddGaps(model.UnlistedGap(inv, unlisted))
 	}
-	if x.skipped {
-		inv.Unlisted = append(inv.Unlisted, inventory.Unlisted{Group: ident.Any, Kind: ident.Any})
+	for _, resource := range x.skipped {
+		if resource == model.CustomResources {
+			inv.Unlisted = append(inv.Unlisted, inventory.Unlisted{Group: ident.Any, Kind: ident.Any})
+		}
+		m.AddGaps(model.SkippedGap(resource))
 	}
-	if len(names) == 0 {
-		return
-	}
-	const named = 4
-	slices.Sort(names)
-	list := strings.Join(names[:min(len(names), named)], ", ")
-	if len(names) > named {
-		list += fmt.Sprintf(" and %d more kinds", len(names)-named)
-	}
-	note := "These could not be listed in the whole cluster: " + list + ". What they hold or name is unknown"
-	if forRules {
-		note += ", so no Secret is called unused"
-	}
-	m.Notes = append(m.Notes, note+".")
 }

@@ -2,8 +2,6 @@
 package model
 
 import (
-	"cmp"
-	"slices"
 	"time"
 
 	"secret-audit/internal/api"
@@ -30,20 +28,3 @@ type Model struct {
 
 // UnknownProvider is the Encryption of a server whose encryption configuration is not in the input.
 const UnknownProvider = "unknown"
-
-// SortGaps orders gaps, and makes one of those that differ only in their inputs.
-func SortGaps(gaps []source.Gap) []source.Gap {
-	order := func(a, b source.Gap) int {
-		return cmp.Or(cmp.Compare(a.What, b.What), a.Location.Compare(b.Location), cmp.Compare(a.Why, b.Why))
-	}
-	slices.SortFunc(gaps, order)
-	var distinct []source.Gap
-	for _, gap := range gaps {
-		if last := len(distinct) - 1; last >= 0 && order(distinct[last], gap) == 0 {
-			distinct[last].Inputs = slices.Concat(distinct[last].Inputs, gap.Inputs)
-		} else {
-			distinct = append(distinct, gap)
-		}
-	}
-	return distinct
-}

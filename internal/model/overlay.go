@@ -29,18 +29,12 @@ func (in *Model) Under(top, removed *Model) *Model {
 	}
 }
 
-// Header opens a document about the input.
+// Header opens a document about the whole input. It has every gap that is known without a graph.
 func (in *Model) Header(kind string) api.Header {
-	gaps := make([]api.Gap, len(in.Gaps))
-	for i, gap := range in.Gaps {
-		gaps[i].Gap = gap
-	}
-	header := api.NewHeader(kind, gaps)
+	header := api.NewHeader(kind, api.GapsOf(slices.Concat(in.Gaps, in.CloudGaps())))
 	header.Source, header.Notes = in.Source, slices.Clone(in.Notes)
 	if cloud := in.Inventory.Cloud; cloud != nil {
 		header.Notes = append(header.Notes, cloud.Notes...)
-	} else if platform := in.Inventory.Platform; platform != "" {
-		header.Notes = append(header.Notes, "On "+platform+", cloud IAM can grant more than RBAC shows. --identities takes an export of its grants.")
 	}
 	return header
 }

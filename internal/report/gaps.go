@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -37,16 +38,18 @@ func outside(namespaces []string) string {
 }
 
 // gapLines has a line for each gap, those that count first. Lists that are forbidden in the same places share one
-// and, unless all is set, so do the old gaps that a change does not touch and that do not count.
+// and, unless all is set, so do the tolerated gaps, and the old gaps that a change does not touch and that do not count.
 func gapLines(doc api.Document, all bool) []string {
 	r, isReport := doc.(*api.Report)
 	gaps := slices.Clone(doc.Head().Gaps)
 	urgency := map[api.Status]int{api.Existing: 1, api.Excepted: 2}
 	slices.SortStableFunc(gaps, func(a, b api.Gap) int { return urgency[a.Status] - urgency[b.Status] })
 	var lines, old []string
-	var forbidden []*api.Gap
+	var forbidden, tolerated []*api.Gap
 	for i := range gaps {
 		switch g := &gaps[i]; {
+		case !all && g.Tolerated:
+			tolerated = append(tolerated, g)
 		case isReport && !all && g.Status == api.Existing && !r.Counts(g):
 			old = append(old, g.What)
 		case !all && g.Reason == source.Forbidden && g.Status != api.Excepted && g.Cluster == "":
@@ -56,10 +59,36 @@ func gapLines(doc api.Document, all bool) []string {
 		}
 	}
 	lines = append(forbiddenLines(forbidden), lines...)
+	if len(tolerated) > 0 {
+		lines = append(lines, toleratedLine(tolerated))
+	}
 	if len(old) > 0 {
 		lines = append(lines, english.Count(len(old), "older gap")+" that this change does not touch: "+english.Some(old, 2))
 	}
 	return lines
+}
+
+// toleratedLine names some tolerated gaps of each reason.
+func toleratedLine(gaps []*api.Gap) string {
+	const named = 3
+	remarks := map[source.Reason]string{
+		source.Skipped:     "skipped",
+		source.Forbidden:   "forbidden",
+		source.Unlisted:    "not read",
+		source.UnknownRole: "granted, and not in the input",
+		source.Unexported:  "not in --identities",
+	}
+	byReason := map[source.Reason][]string{}
+	for _, g := range gaps {
+		if !slices.Contains(byReason[g.Reason], g.What) {
+			byReason[g.Reason] = append(byReason[g.Reason], g.What)
+		}
+	}
+	var parts []string
+	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
+		parts = append(parts, joined(" ", english.Some(byReason[reason], named), parenthesized(remarks[reason])))
+	}
+	return strings.Join(parts, "; ")
 }
 
 func forbiddenLines(gaps []*api.Gap) []string {

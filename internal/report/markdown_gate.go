@@ -55,7 +55,7 @@ func (p *page) changedGaps(r *api.Report, all bool) {
 		if g.Status == api.Existing || g.Status == api.Excepted {
 			continue
 		}
-		changed.Gaps = append(changed.Gaps, g)
+		changed.AddGaps(g)
 		if r.Counts(&g) {
 			exceptions = append(exceptions, g.ExceptionFor())
 		}
@@ -83,7 +83,7 @@ func leftOutOfGate(r *api.Report, showsExcepted bool) []string {
 		gaps[r.Gaps[i].Status]++
 	}
 	untouched := " that this change does not touch"
-	if r.Counts(&api.Gap{Status: api.Existing}) {
+	if slices.ContainsFunc(r.Gaps, func(g api.Gap) bool { return g.Status == api.Existing && r.Counts(&g) }) {
 		untouched += " (counted under `--gaps all`)"
 	}
 	add(gaps[api.Existing], "older gap", untouched)

@@ -74,7 +74,7 @@ func writePolicyReports(w io.Writer, r *api.Report, _ Options) error {
 		gap := base
 		gap.Policy, gap.Rule, gap.Result = api.GapRule, api.GapRule, "error"
 		gap.Message = clip("Not seen: " + Printable(gapText(&r.Gaps[i])))
-		if r.Gaps[i].Status == api.Excepted {
+		if r.Gaps[i].Status == api.Excepted || r.Gaps[i].Tolerated {
 			gap.Result = "skip"
 		}
 		results[""] = append(results[""], gap)

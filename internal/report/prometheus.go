@@ -79,7 +79,7 @@ func writePrometheus(w io.Writer, r *api.Report, _ Options) error {
 		}
 	}
 	for i := range r.Gaps {
-		if g := &r.Gaps[i]; g.Status != api.Excepted {
+		if g := &r.Gaps[i]; g.Status != api.Excepted && !g.Tolerated {
 			gaps.add(1, "cluster", g.Cluster)
 		}
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
@@ -118,11 +119,16 @@ func writeTable(wide bool) writer {
 func (s *screen) gaps(doc api.Document) {
 	const folded = 10
 	gaps, all := doc.Head().Gaps, s.All || s.wide
-	if len(gaps) > 0 {
-		s.blank()
-		s.say(yellow, "", "Not seen, so the answer is incomplete ("+english.Count(len(gaps), "gap")+"):")
+	if len(gaps) == 0 {
+		return
 	}
+	s.blank()
 	lines := gapLines(doc, all)
+	if allTolerated := !slices.ContainsFunc(gaps, func(g api.Gap) bool { return !g.Tolerated }); allTolerated && !all {
+		s.say(plain, "Not seen: ", lines[0]+".")
+		return
+	}
+	s.say(yellow, "", "Not seen, so the answer is incomplete ("+english.Count(len(gaps), "gap")+"):")
 	for i, line := range lines {
 		if i == folded && !all {
 			s.say(faint, gutter, fmt.Sprintf("… and %d more (-o wide lists them)", len(lines)-folded))

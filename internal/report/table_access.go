@@ -88,7 +88,7 @@ func (s *screen) accessList(list *api.AccessList) {
 		}
 		rows = append(rows, []cell{text(c.Object.String()), text(c.How), text(c.Container), text(c.Location.String())})
 	}
-	if len(rows) == 0 && list.Complete {
+	if len(rows) == 0 && list.SawAll(api.TopicConsumers) {
 		s.say(plain, "", "Nothing in the input uses it.")
 	} else if len(rows) == 0 {
 		s.say(plain, "", "What uses it is unknown: nothing that was seen does.")
@@ -109,16 +109,17 @@ func noAccess(list *api.AccessList) string {
 	if list.Secrets.IsOne() {
 		secrets = list.Secrets.Phrase()
 	}
+	sawAll := list.SawAll(api.TopicAccess)
 	switch ofSubject := list.Subject.Name != ""; {
-	case ofSubject && list.Complete:
+	case ofSubject && sawAll:
 		return list.Subject.String() + " can read no Secret" + where(list.Secrets) + "."
 	case ofSubject:
 		return "Whether " + list.Subject.String() + " can read " + secrets + " is unknown: nothing that was seen lets it."
-	case list.Complete && slices.ContainsFunc(list.Access, func(a api.Access) bool { return a.Addon != "" }):
+	case sawAll && slices.ContainsFunc(list.Access, func(a api.Access) bool { return a.Addon != "" }):
 		return "Only add-ons and Kubernetes itself can read " + secrets + "."
 	case slices.ContainsFunc(list.Access, func(a api.Access) bool { return a.Addon != "" }):
 		return "Who else can read " + secrets + " is unknown: what was seen has only add-ons and Kubernetes itself."
-	case list.Complete:
+	case sawAll:
 		return "No binding of yours lets anyone read " + secrets + "."
 	}
 	return "Who can read " + secrets + " is unknown: no reader is in what was seen."

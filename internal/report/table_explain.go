@@ -11,7 +11,7 @@ import (
 
 func (s *screen) explanation(e *api.Explanation) {
 	switch {
-	case len(e.Access) == 0 && e.Complete:
+	case len(e.Access) == 0 && e.SawAll(api.TopicAccess):
 		s.say(plain, "", "There is no route from "+e.Subject.String()+" to "+e.Secrets.Phrase()+".")
 	case len(e.Access) == 0:
 		s.say(plain, "", "Whether "+e.Subject.String()+" reaches "+e.Secrets.Phrase()+" is unknown: nothing that was seen leads there.")

@@ -142,12 +142,29 @@ func headline(r *api.Report) string { return headlineAbout(r, "") }
 // headlineWithSource is for a format that names the input nowhere else.
 func headlineWithSource(r *api.Report) string {
 	if r.Source == "." {
-		return headlineAbout(r, " in this folder")
+		return headlineAbout(r, "this folder")
 	}
-	return headlineAbout(r, " in "+r.Source)
+	return headlineAbout(r, r.Source)
 }
 
-func headlineAbout(r *api.Report, place string) string {
+// leftUnchecked reports whether a finding that the headline would count may lie in a gap.
+// In a gate, a gap that the change does not touch hides nothing new.
+func leftUnchecked(r *api.Report) bool {
+	if r.IsGate() {
+		return slices.ContainsFunc(r.Gaps, func(g api.Gap) bool { return g.Status != api.Existing })
+	}
+	return !r.SawAll(api.AllTopics)
+}
+
+func headlineAbout(r *api.Report, input string) string {
+	var place string
+	if r.NarrowedTo != "" {
+		place = " for namespace " + r.NarrowedTo
+	}
+	if input != "" {
+		place += " in " + input
+	}
+	const unseen = ", but part of the input was not seen"
 	blocking := 0
 	for i := range r.Findings {
 		if r.Blocks(&r.Findings[i]) {
@@ -162,14 +179,16 @@ func headlineAbout(r *api.Report, place string) string {
 	case api.Fail:
 		return fmt.Sprintf("Failed: %s at or above %s%s", english.Count(blocking, noun), r.FailOn, place)
 	case api.Incomplete:
-		return fmt.Sprintf("Incomplete: no %s at or above %s%s, but part of the input was not seen", noun, r.FailOn, place)
-	case api.Pass:
-		return fmt.Sprintf("Passed: no %s at or above %s%s", noun, r.FailOn, place)
+		return fmt.Sprintf("Incomplete: no %s at or above %s%s", noun, r.FailOn, place) + unseen
 	}
-	if !r.Complete {
-		return english.Capital(english.Count(r.Summary.New, noun)) + place + ", but part of the input was not seen"
+	text := english.Capital(english.Count(r.Summary.New, noun)) + place
+	if r.Verdict == api.Pass {
+		text = fmt.Sprintf("Passed: no %s at or above %s%s", noun, r.FailOn, place)
 	}
-	return english.Capital(english.Count(r.Summary.New, noun)) + place
+	if leftUnchecked(r) {
+		return text + unseen
+	}
+	return text
 }
 
 func severityCounts(s *api.Summary) []int {
@@ -202,7 +221,7 @@ func seenText(r *api.Report) string {
 	if s.Secrets > 0 {
 		text += ", with " + english.Count(s.Secrets, "Secret")
 	}
-	if !r.Complete {
+	if !r.SawAll(api.TopicContent) {
 		return "Saw " + text + "."
 	}
 	return text + "."
@@ -210,14 +229,15 @@ func seenText(r *api.Report) string {
 
 func readersText(r *api.Report) string {
 	s, subjects := &r.Summary, english.Count(r.Summary.Readers, "subject")
-	if !r.Complete {
+	sawAll := r.SawAll(api.TopicAccess)
+	if !sawAll {
 		subjects = "At least " + subjects
 	}
 	switch {
-	case s.Readers == 0 && !r.Complete:
+	case s.Readers == 0 && !sawAll:
 		return "Who can read Secrets is unknown: no reader is in what was seen."
 	case s.Readers == 0:
-		return "Only Kubernetes' own identities can read Secrets."
+		return "Only Kubernetes' own identities can read " + joined(" in ", "Secrets", r.NarrowedTo) + "."
 	case s.ClusterWideReaders == 0:
 		return subjects + " can read some of the Secrets."
 	case s.ClusterWideReaders == s.Readers:

@@ -7,7 +7,7 @@ import (
 	"secret-audit/internal/api/ident"
 )
 
-// Gap is a part of the input that was forbidden, unparsable or unrendered.
+// Gap is a part of the input that was not seen, and that could change an answer.
 // No field quotes the input's content, other than names that redact lets through.
 type Gap struct {
 	// What names the part, without a line number, so that it is the same after an edit nearby.
@@ -19,7 +19,12 @@ type Gap struct {
 	Why      string         `json:"why"`
 	Hint     string         `json:"hint,omitempty"`
 	Location ident.Location `json:"location,omitzero"`
-	// Kind and Namespace are set when a list of a live cluster failed. An empty Namespace means all.
+	// Tolerated is set on a gap that many sound setups have for good, such as a kind that the user skips.
+	// It makes an answer incomplete, but never changes an exit code or holds a baseline back.
+	Tolerated bool `json:"tolerated,omitzero"`
+	// Group, Kind and Namespace are set when a kind was not listed. Group is empty for a built-in kind,
+	// and "*" stands for every custom group or kind. An empty Namespace means all.
+	Group     string `json:"group,omitempty"`
 	Kind      string `json:"kind,omitempty"`
 	Namespace string `json:"namespace,omitempty"`
 	// ListedIn names the namespaces in which the kind could be listed all the same.
@@ -45,16 +50,18 @@ const (
 	Forbidden Reason = "forbidden"
 	// Unlisted is a list that failed in another way, or that is encrypted in a backup.
 	Unlisted Reason = "unlisted"
+	// Skipped is a kind that --skip names.
+	Skipped Reason = "skipped"
 	// Unrendered is something that would deploy objects which were not seen, of any kind.
 	Unrendered Reason = "unrendered"
 	// Unparsable is a broken file that shows no sign of an object, or a broken part of an object that was read.
 	Unparsable Reason = "unparsable"
-	// Unexported is a part of a cloud's grants that the other exports show to exist.
+	// Unexported is a part of a cloud's grants, or of a list of members, that no export holds.
 	Unexported Reason = "unexported"
-	// UnknownRole is a role that a change or a cloud binds, and that the input does not hold.
+	// UnknownRole is a role that something binds, and that the input does not hold.
 	UnknownRole Reason = "unknown-role"
 	// Unread is a cluster of a fleet that failed or is missing, or its baseline.
 	Unread Reason = "unread"
-	// Stale is a cluster of a fleet whose snapshot is old.
+	// Stale is a cluster of a fleet whose snapshot is old, or a cached download whose source may have a newer one.
 	Stale Reason = "stale"
 )

@@ -43,7 +43,7 @@ func Answer(ctx context.Context, r *analysis.Run, engine *rules.Engine, m *model
 			return nil, err
 		}
 	}
-	doc := &api.Impact{Header: analysis.Header("Impact", m, in.Graph, q), Target: in.Target.String(), Time: in.Now}
+	doc := &api.Impact{Header: r.Header("Impact", m, in.Graph, q, api.TopicAccess|api.TopicConsumers|api.TopicActivity), Target: in.Target.String(), Time: in.Now}
 	doc.Notes = slices.Concat(doc.Notes, analysis.PodsNote(m.Inventory, q.Subject), groupsNote(in.Graph, q))
 	in.Assess(doc)
 	return doc, nil

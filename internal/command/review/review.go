@@ -28,7 +28,7 @@ const namedNamespaces = 10
 func Answer(r *analysis.Run, head, base *model.Model, selector labels.Selector) (*api.Review, error) {
 	q := analysis.Question{Secrets: r.Asked()}
 	g := r.Graph(head, q)
-	doc := &api.Review{Header: analysis.Header("Review", head, g, q), Selector: selector.String(), Namespace: r.Namespace}
+	doc := &api.Review{Header: r.Header("Review", head, g, q, api.TopicAccess), Selector: selector.String(), Namespace: r.Namespace}
 	entries := g.WhoCan(graph.Question{Secrets: q.Secrets, Conditional: r.Conditional}).Access
 	v := &review{Run: r, doc: doc, selector: selector, graph: g}
 	if err := v.choose(head.Inventory, entries); err != nil {
@@ -94,7 +94,7 @@ func (v *review) choose(inv *inventory.Inventory, entries []api.Access) error {
 	switch {
 	case len(v.names) > 0 || v.Namespace == "" && v.selector.Empty():
 		return nil
-	case slices.ContainsFunc(v.doc.Gaps, func(g api.Gap) bool { return g.Kind == kinds.Namespace }):
+	case slices.ContainsFunc(v.doc.Gaps, func(g api.Gap) bool { return g.Group == "" && g.Kind == kinds.Namespace }):
 		return errors.New("-l needs the labels of Namespaces, which could not be listed: get the right to list them, or name one with -n alone")
 	case v.Namespace != "" && !slices.Contains(known, v.Namespace):
 		return errors.New("the input has no namespace " + v.Namespace + "." + analysis.DidYouMean(v.Namespace, known))

@@ -9,7 +9,7 @@
 #                   volume, claim or definition.
 #   podTemplate     Where a workload has its pod template.
 #   fixedTemplate   The pod's spec cannot be changed once the object exists.
-#   optional        A list of it that fails is a note, and no gap. That holds for custom kinds without saying.
+#   optional        A list of it that fails is a tolerated gap. That holds for custom kinds without saying.
 #   bulk            It is never listed: reports, endpoints, and views of other objects. The kind * is its whole group.
 #   secrets         The Secrets that it names, where the shapes in collect/extract/references.go miss them or mistake them:
 #     path            A field that holds a name, NAMESPACE/NAME, or a mapping with name and namespace. [] is each item.

@@ -111,6 +111,7 @@ func Read(r io.Reader) (*model.Model, Header, error) {
 	if header.Version == 1 {
 		fromVersion1(&saved.Model)
 	}
+	restoreGaps(&saved.Model)
 	return &saved.Model, header, nil
 }
 

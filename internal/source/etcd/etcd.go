@@ -196,14 +196,20 @@ func (b *backup) deliver(file string, sink Sink) {
 	}
 	if b.custom {
 		sink.Omitted(kinds.Type{Group: ident.Any, Kind: ident.Any})
-		sink.Note("The custom resources in " + file + " are not read. What they hold or name is unknown, so no Secret is called unused.")
+		sink.Gap(source.Gap{
+			What: "custom resources in " + file, Reason: source.Unlisted, Why: "they are not read from a backup", Hint: "audit the live cluster for these",
+			Location: ident.Location{File: file}, Group: ident.Any, Kind: ident.Any, Tolerated: true,
+		})
 	}
 	for _, kind := range slices.Sorted(maps.Values(kindIn)) {
 		switch {
 		case !unread[kind]:
 			sink.Listed(kind, "")
 		case kind == kinds.Secret:
-			sink.Note("Encrypted Secrets in " + file + " are known by name only.")
+			sink.Gap(source.Gap{
+				What: kind + " objects in " + file, Reason: source.Unlisted, Why: "the encrypted ones are known by name only", Hint: "audit the live cluster for these",
+				Location: ident.Location{File: file}, Kind: kind, Tolerated: true,
+			})
 		default:
 			sink.Omitted(kinds.Type{Kind: kind})
 			sink.Gap(source.Gap{

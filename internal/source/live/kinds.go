@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"secret-audit/internal/model"
 	"secret-audit/internal/model/kinds"
 )
 
@@ -15,7 +16,7 @@ type Kind struct {
 	Namespaced bool
 	// Selector, when set, is a field selector. The kind then does not count as listed in full.
 	Selector string
-	// Optional is set for a kind that an audit can do without. A failed list of it is no gap.
+	// Optional is set for a kind that an audit can do without. A failed list of it is a tolerated gap.
 	Optional bool
 
 	form form
@@ -71,11 +72,8 @@ var (
 	Secrets      = SecretValues.as(table)
 )
 
-// CustomResources is the word by which --skip names them all.
-const CustomResources = "custom-resources"
-
 // Skippable lists the resources that the graph can do without.
-var Skippable = []string{Secrets.Resource, ConfigMaps.Resource, named(kinds.Ingress).Resource, CustomResources}
+var Skippable = []string{Secrets.Resource, ConfigMaps.Resource, named(kinds.Ingress).Resource, model.CustomResources}
 
 func (k Kind) as(f form) Kind {
 	k.form = f

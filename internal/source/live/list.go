@@ -27,8 +27,8 @@ const (
 )
 
 // Read lists kinds in the whole cluster, or in some namespaces. Whatever fails is a gap, unless the whole
-// run is pointless. An optional kind that fails is returned instead.
-func (c *Client) Read(ctx context.Context, sink source.Sink, wanted []Kind, namespaces ...string) (missed []Kind, err error) {
+// run is pointless. The first gap of each optional kind is returned instead.
+func (c *Client) Read(ctx context.Context, sink source.Sink, wanted []Kind, namespaces ...string) (missed []source.Gap, err error) {
 	gaps := make([][]source.Gap, len(wanted))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(mostLists)
@@ -45,7 +45,7 @@ func (c *Client) Read(ctx context.Context, sink source.Sink, wanted []Kind, name
 	err = group.Wait()
 	for i, k := range wanted {
 		if k.Optional && len(gaps[i]) > 0 {
-			missed = append(missed, k)
+			missed = append(missed, gaps[i][0])
 			continue
 		}
 		for _, gap := range gaps[i] {
@@ -120,6 +120,11 @@ func (c *Client) readEach(ctx context.Context, sink source.Sink, k Kind, namespa
 
 func (k Kind) gap(namespace string, err error) source.Gap {
 	gap := source.Gap{What: k.Resource, Reason: source.Unlisted, Why: err.Error(), Hint: "run it again", Kind: k.Kind, Namespace: namespace}
+	gap.Group = k.ShownGroup()
+	gap.Tolerated = k.Optional
+	if k.Optional && !k.Builtin() {
+		gap.What = k.Qualified()
+	}
 	if namespace != "" {
 		gap.What += " in " + namespace
 	}

@@ -1,0 +1,191 @@
+package analysis
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/graph"
+	"secret-audit/internal/model"
+	"secret-audit/internal/model/addons"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/source"
+	"secret-audit/internal/util/english"
+)
+
+// Header opens the answer to a question. It has the gaps that bear on the topics which the answer makes claims about.
+func (r *Run) Header(kind string, m *model.Model, g *graph.Graph, q Question, topics api.Topic) api.Header {
+	h := m.Header(kind)
+	h.Notes = slices.Concat(misspelt(g, q), h.Notes)
+	h.NarrowedTo = r.Namespace
+	gaps := slices.Concat(h.Gaps, unknownRoleGaps(r.bindingsInReach(g, q)))
+	r.markSpared(gaps, g)
+	gaps = append(gaps, r.LogGaps()...)
+	h.SetGaps(slices.DeleteFunc(gaps, func(gap api.Gap) bool { return !gap.BearsOn(topics) }))
+	return h
+}
+
+// LogGaps are the parts of the audit logs that were not read or not kept.
+func (r *Run) LogGaps() []api.Gap {
+	if r.Log == nil {
+		return nil
+	}
+	var gaps []api.Gap
+	for _, gap := range r.Log.Gaps {
+		gaps = append(gaps, api.Gap{Gap: gap, Spares: api.ClusterTopics})
+	}
+	return gaps
+}
+
+// markSpared records in each gap of a cluster which topics it cannot bear on.
+func (r *Run) markSpared(gaps []api.Gap, g *graph.Graph) {
+	for i := range gaps {
+		gaps[i].Spares = api.AllTopics &^ r.topicsOf(&gaps[i].Gap, g)
+	}
+}
+
+// topicsOf is the topics that a gap of a cluster bears on. A gap that may hide any object bears on all of them.
+func (r *Run) topicsOf(gap *source.Gap, g *graph.Graph) api.Topic {
+	const referrer = api.TopicConsumers | api.TopicContent
+	switch {
+	case gap.Reason == source.UnknownRole, gap.Reason == source.Unexported:
+		return api.TopicAccess
+	case gap.Kind == "", gap.Kind == ident.Any:
+		return api.ClusterTopics
+	case gap.Group != "":
+		isDecoded := kinds.Type{Group: gap.Group, Kind: gap.Kind}.Row().Body != ""
+		holdsSettings := addons.Reads(addons.Catalogue(r.Settings.Addons), addons.Kind(gap.Group+"/"+gap.Kind))
+		if isDecoded || holdsSettings {
+			return api.ClusterTopics
+		}
+		return referrer
+	case gap.Kind == kinds.Secret:
+		// A token Secret leads to its ServiceAccount.
+		return api.TopicAccess | api.TopicContent
+	case gap.Kind == kinds.ConfigMap:
+		mayHoldAWSAuth := g.Inventory().Platform == "EKS"
+		holdsSettings := len(g.Addons().Homes(kinds.ConfigMap)) > 0
+		if mayHoldAWSAuth || holdsSettings {
+			return api.ClusterTopics
+		}
+		return api.TopicContent
+	case onlyNamesSecrets(gap.Kind):
+		return referrer
+	case slices.Contains([]string{kinds.Role, kinds.ClusterRole, kinds.RoleBinding, kinds.ClusterRoleBinding}, gap.Kind):
+		return api.TopicAccess | api.TopicContent
+	}
+	return api.ClusterTopics
+}
+
+// onlyNamesSecrets reports whether a built-in kind refers to Secrets and gives no route, as an Ingress does.
+func onlyNamesSecrets(kind string) bool {
+	for row := range kinds.Rows() {
+		if row.Builtin() && row.Kind == kind {
+			return row.Body == "" && len(row.Secrets) > 0
+		}
+	}
+	return false
+}
+
+// unknownRoleBindings lists the bindings that grant somebody a role which the input neither holds nor rules out.
+func unknownRoleBindings(g *graph.Graph) []*inventory.Binding {
+	bindings := rbac.UnknownRoleBindings(g.Inventory(), g.Roles())
+	return slices.DeleteFunc(bindings, func(b *inventory.Binding) bool { return len(b.Subjects) == 0 })
+}
+
+// bindingsInReach lists the bindings of unknown roles that could change the answer to a question.
+//
+// For a question about one subject, those are the bindings that it holds, or that an identity holds which it can act as.
+// To find them, each unknown role is given the right to get one made-up Secret, and the graph is asked who reaches that.
+func (r *Run) bindingsInReach(g *graph.Graph, q Question) []*inventory.Binding {
+	bindings := unknownRoleBindings(g)
+	if q.Subject.Name == "" || len(bindings) == 0 {
+		return bindings
+	}
+	probed := *g.Inventory()
+	probed.Roles = slices.Clone(probed.Roles)
+	probes := map[ident.Object]string{}
+	for _, b := range bindings {
+		if probes[b.Role] != "" {
+			continue
+		}
+		probes[b.Role] = "probe_" + strconv.Itoa(len(probes)) // No Secret's name has an underscore.
+		rule := inventory.PolicyRule{Verbs: []string{"get"}, APIGroups: []string{""}, Resources: []string{"secrets"}, ResourceNames: []string{probes[b.Role]}}
+		probed.Roles = append(probed.Roles, inventory.Role{Entry: inventory.Entry{ID: b.Role}, Rules: []inventory.Rule{{PolicyRule: rule}}})
+	}
+	slices.SortStableFunc(probed.Roles, func(a, b inventory.Role) int { return a.ID.Compare(b.ID) })
+	reach := graph.Build(&probed, r.GraphOptions(q)).Reach(q.Subject, api.Conditional)
+	return slices.DeleteFunc(bindings, func(b *inventory.Binding) bool {
+		return !reach.Has(ident.Scope{Namespace: cmp.Or(b.ID.Namespace, ident.Any), Name: probes[b.Role]})
+	})
+}
+
+// unknownRoleGaps has one gap for each role that the bindings name. A repository often binds roles that are installed
+// in another way, so these gaps are tolerated. Where a change grants such a role, diff.UnknownGrants has one that counts.
+func unknownRoleGaps(bindings []*inventory.Binding) []api.Gap {
+	byRole := map[ident.Object][]*inventory.Binding{}
+	for _, b := range bindings {
+		byRole[b.Role] = append(byRole[b.Role], b)
+	}
+	var gaps []api.Gap
+	for _, role := range slices.SortedFunc(maps.Keys(byRole), ident.Object.Compare) {
+		first := byRole[role][0]
+		gaps = append(gaps, api.Gap{Gap: source.Gap{
+			What:      role.String(),
+			Reason:    source.UnknownRole,
+			Why:       "the input does not say what it allows, and it is granted by " + english.AndMore([]string{first.ID.String()}, len(byRole[role])-1),
+			Hint:      "add the role to the input",
+			Location:  first.Location,
+			Tolerated: true,
+		}})
+	}
+	return gaps
+}
+
+// impliedGaps are the gaps that follow from what a cluster holds, and that its model does not store.
+func impliedGaps(m *model.Model, g *graph.Graph) []api.Gap {
+	return append(api.GapsOf(m.CloudGaps()), unknownRoleGaps(unknownRoleBindings(g))...)
+}
+
+// recordSeen adds to the report what was not seen of the cluster. gaps are the stored ones, with their statuses where
+// the report compares, and base is nil where it does not.
+func (c *cluster) recordSeen(gaps []api.Gap, head, base *graph.Graph) {
+	var before []api.Gap
+	if c.Base != nil {
+		before = impliedGaps(c.Base, base)
+	}
+	for _, gap := range impliedGaps(c.Head, head) {
+		sameName := func(other api.Gap) bool { return other.What == gap.What }
+		switch {
+		case slices.ContainsFunc(gaps, sameName):
+			continue
+		case slices.ContainsFunc(before, sameName):
+			gap.Status = api.Existing
+		case base != nil:
+			gap.Status = api.New
+		}
+		gaps = append(gaps, gap)
+	}
+	c.markSpared(gaps, head)
+	c.addGaps(append(gaps, c.LogGaps()...))
+}
+
+func (c *cluster) addGaps(gaps []api.Gap) {
+	for _, gap := range gaps {
+		same := func(g api.Gap) bool {
+			return g.What == gap.What && g.Why == gap.Why && g.Location == gap.Location
+		}
+		c.exceptGap(&gap)
+		// Targets may share a base, which a change can touch for one of them only.
+		if i := slices.IndexFunc(c.report.Gaps, same); i < 0 {
+			c.report.AddGaps(gap)
+		} else if c.report.Counts(&gap) {
+			c.report.Gaps[i] = gap
+		}
+	}
+}
