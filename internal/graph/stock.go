@@ -3,6 +3,7 @@ package graph
 import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/addons"
 	"secret-audit/internal/model/addons/installed"
 )
 
@@ -26,23 +27,49 @@ func (g *Graph) Stock(s ident.Subject) (api.Addon, bool) {
 	})
 }
 
-// grantsOf lists the subject's own bindings that one of its edges rests on.
+// grantsOf lists the subject's own bindings that one of its edges rests on, with the routes that their rules start.
 func (g *Graph) grantsOf(s ident.Subject, e *edge) []installed.Grant {
 	describe := func(held *grant, namespace string) installed.Grant {
 		reaches := e.level <= indirect && !g.reach(e.to, indirect).Empty()
 		return installed.Grant{Binding: held.binding.ID.Name, Role: held.binding.Role.Name, Foreign: reaches && namespace != s.Namespace}
 	}
 	if e.holds() {
-		return []installed.Grant{describe(e.grant, e.grant.namespace)}
+		described := describe(e.grant, e.grant.namespace)
+		for i := range e.to.edges {
+			if next := &e.to.edges[i]; !next.blocked(g.blocks) {
+				described.Rights = append(described.Rights, stockRight(s, next))
+			}
+		}
+		return []installed.Grant{described}
 	}
-	if len(e.rights()) == 0 {
+	rights := e.rights()
+	if len(rights) == 0 {
 		return []installed.Grant{{}} // No stock install has a login that needs no binding.
 	}
 	var grants []installed.Grant
-	for _, r := range e.rights() {
-		if r.grant.binding != nil && *r.grant.principal.subject == s {
-			grants = append(grants, describe(r.grant, e.rights()[0].namespace))
+	helpedByGroup := false
+	for _, r := range rights {
+		switch {
+		case r.grant.binding == nil:
+		case *r.grant.principal.subject == s:
+			grants = append(grants, describe(r.grant, rights[0].namespace))
+		case !r.grant.builtin:
+			helpedByGroup = true
 		}
 	}
+	// A route that needs a right which someone gave to a group says nothing of the account's own roles.
+	if len(grants) > 0 && !helpedByGroup {
+		grants[0].Rights = []addons.Right{stockRight(s, e)}
+	}
 	return grants
+}
+
+// stockRight describes the route that an edge starts. A route that needs several rights is local if one of them is.
+func stockRight(s ident.Subject, e *edge) addons.Right {
+	described := addons.Right{Route: e.use.route.name}
+	for _, r := range e.rights() {
+		described.Local = described.Local || r.namespace != "" && r.namespace == s.Namespace
+		described.Name = r.name
+	}
+	return described
 }

@@ -157,6 +157,13 @@ type Stock struct {
 	Subjects []string `yaml:"subjects"`
 	// Bindings maps a binding's name to its role's.
 	Bindings map[string]string `yaml:"bindings"`
+	// Routes are those that the rules of their roles may start. "*" is for a stock role that is as good as cluster-admin.
+	// Without Routes and LocalRoutes, the rules are not compared.
+	Routes []string `yaml:"routes"`
+	// LocalRoutes are further routes that the rules may start, in the account's own namespace alone.
+	LocalRoutes []string `yaml:"localRoutes"`
+	// SecretNames, when set, are the only Secrets to which the rules may give a direct right.
+	SecretNames []string `yaml:"secretNames"`
 	// Local is set where their rights to Secrets hold in their own namespace alone.
 	Local bool `yaml:"local"`
 	// Images are other programs that run as these accounts, beside the controllers.

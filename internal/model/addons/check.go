@@ -48,6 +48,9 @@ func (a *Addon) Check() []Fault {
 	})
 	each(c, "stock", a.Stock, func(s *Stock) {
 		c.require(len(s.Accounts)+len(s.Subjects) > 0 && len(s.Bindings) > 0, "stock needs accounts or subjects, and bindings")
+		for _, route := range slices.Concat(s.Routes, s.LocalRoutes) {
+			c.require(isStockRoute(route), "routes and localRoutes take * or the names of routes, such as read or pod-create")
+		}
 	})
 	return c.faults
 }

@@ -6,3 +6,4 @@ stock:
   # The bindings aks-cluster-admin-binding and its -aad twin are for the customer's own people, so they are not here.
   - subjects: ["user:aks-support"]
     bindings: {aks-service-rolebinding: aks-service}
+    routes: ["*"]

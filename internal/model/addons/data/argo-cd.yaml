@@ -134,12 +134,20 @@ warnings:
     when: ["!own-project", deploys-here, cluster-bindings | destinations@home]
     says: "{object} can bind any role, so whoever Argo CD lets deploy in that project can read every Secret."
 stock:
-  - accounts: ["*argocd-application-controller", "*argocd-server", "*argocd-applicationset-controller", "*argocd-notifications-controller"]
+  - accounts: ["*argocd-application-controller"]
     bindings: &bindings {"*argocd-*": "*argocd-*"}
+    routes: ["*"]
+  - accounts: ["*argocd-server"]
+    bindings: *bindings
+    routes: [pod-create, admission, node-proxy]
+  - accounts: ["*argocd-applicationset-controller", "*argocd-notifications-controller"]
+    bindings: *bindings
+    routes: [read, operator]
   - accounts: ["*argocd-dex-server", "*argocd-redis*", "*argocd-repo-server"]
+    bindings: *bindings
     images: [dexidp/dex, redis, haproxy]
     local: true
-    bindings: *bindings
+    routes: [read, token-secret]
 secrets:
   names: [argocd-secret, argocd-initial-admin-secret, argocd-redis, argocd-notifications-secret, argocd-server-tls]
   marks: [argocd.argoproj.io/secret-type]

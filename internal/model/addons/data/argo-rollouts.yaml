@@ -9,6 +9,8 @@ settings:
 routes:
   - {group: argoproj.io, kinds: [Rollout, Experiment, AnalysisRun], when: ["!namespaced | home"], gives: pods}
 stock:
-  - {accounts: ["*argo-rollouts"], bindings: {"*argo-rollouts": "*argo-rollouts"}}
+  - accounts: ["*argo-rollouts"]
+    bindings: {"*argo-rollouts": "*argo-rollouts"}
+    routes: [pod-create]
 secrets:
   names: [argo-rollouts-notification-secret]

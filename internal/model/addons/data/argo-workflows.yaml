@@ -37,5 +37,9 @@ routes:
     gives: pods
     if: a workflow runs that template
 stock:
-  - accounts: [argo, argo-server, "*workflow-controller", "*argo-workflows-server"]
-    bindings: {"*argo*": "*argo*"}
+  - accounts: [argo, "*workflow-controller"]
+    bindings: &bindings {"*argo*": "*argo*"}
+    routes: [pod-create]
+  - accounts: [argo-server, "*argo-workflows-server"]
+    bindings: *bindings
+    routes: [read, token-secret]

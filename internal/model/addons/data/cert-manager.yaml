@@ -18,9 +18,16 @@ routes:
     gives: secrets
     at: cluster-namespace
 stock:
-  - accounts: ["*cert-manager", "*cert-manager-cainjector"]
+  - accounts: ["*cert-manager"]
     bindings: &bindings {"*cert-manager*": "*cert-manager*"}
-  - {accounts: ["*cert-manager-webhook"], local: true, bindings: *bindings}
+    routes: [pod-create]
+  - accounts: ["*cert-manager-cainjector"]
+    bindings: *bindings
+    routes: [read, admission, operator]
+  - accounts: ["*cert-manager-webhook"]
+    bindings: *bindings
+    local: true
+    routes: [read, token-secret]
 secrets:
   names: ["*cert-manager-webhook-ca"]
   marks: [cert-manager.io/certificate-name, cert-manager.io/allow-direct-injection]

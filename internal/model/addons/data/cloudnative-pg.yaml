@@ -11,6 +11,7 @@ routes:
 stock:
   - accounts: ["*cloudnative-pg", cnpg-manager]
     bindings: {"*cloudnative-pg": "*cloudnative-pg", cnpg-manager-rolebinding: cnpg-manager}
+    routes: [pod-create, admission]
 secrets:
   names: [cnpg-ca-secret, cnpg-webhook-cert, cnpg-controller-manager-config]
   marks: [cnpg.io/cluster]

@@ -13,9 +13,15 @@ routes:
   - {<<: *any, group: apiextensions.crossplane.io, kinds: [Composition], if: a composite resource uses it}
   - {<<: *any, group: ops.crossplane.io, kinds: [Operation, CronOperation, WatchOperation]}
 stock:
-  - accounts: [crossplane, rbac-manager]
-    bindings: {crossplane: crossplane, crossplane-rbac-manager: crossplane-rbac-manager}
-  - {subjects: ["group:crossplane:masters"], bindings: {crossplane-admin: crossplane-admin}}
+  - accounts: [crossplane]
+    bindings: {crossplane: crossplane}
+    routes: [pod-create, admission, impersonate]
+  - accounts: [rbac-manager]
+    bindings: {crossplane-rbac-manager: crossplane-rbac-manager}
+    routes: ["*"]
+  - subjects: ["group:crossplane:masters"]
+    bindings: {crossplane-admin: crossplane-admin}
+    routes: [read, token-secret]
 secrets:
   names: [crossplane-root-ca, crossplane-tls-server, crossplane-tls-client]
   rotations:

@@ -6,4 +6,9 @@ controllers:
   - {name: cluster-agent, images: ["*datadog*/cluster-agent"]}
   - {name: agent, images: ["*datadog*/agent"]}
 stock:
-  - {accounts: ["*datadog", "*datadog-agent", "*datadog*-cluster-agent", "*datadog*-cluster-checks*"], bindings: {"*datadog*": "*datadog*"}}
+  - accounts: ["*datadog", "*datadog-agent", "*datadog*-cluster-checks*"]
+    bindings: &bindings {"*datadog*": "*datadog*"}
+    routes: [read, node-proxy, operator]
+  - accounts: ["*datadog*-cluster-agent"]
+    bindings: *bindings
+    routes: [workload-edit, admission]

@@ -98,8 +98,15 @@ copies:
     fix: Remove {object}, or give its namespace a Secret of its own.
   - {<<: *pulled, join: {kind: external-secrets.io/SecretStore, name: store}, when: ["!cluster-store", kubernetes, this-cluster, "!kubeconfig"]}
 stock:
-  - accounts: ["*external-secrets", "*external-secrets-cert-controller", "*external-secrets-webhook"]
-    bindings: {"*external-secrets-*": "*external-secrets-*"}
+  - accounts: ["*external-secrets"]
+    bindings: &bindings {"*external-secrets-*": "*external-secrets-*"}
+    routes: [read, token-request]
+  - accounts: ["*external-secrets-cert-controller"]
+    bindings: *bindings
+    routes: [read, token-secret, admission]
+  - accounts: ["*external-secrets-webhook"]
+    bindings: *bindings
+    localRoutes: [read]
 secrets:
   names: ["*external-secrets-webhook"]
   marks: [reconcile.external-secrets.io/managed, reconcile.external-secrets.io/data-hash]

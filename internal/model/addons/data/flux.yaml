@@ -100,5 +100,7 @@ routes:
 stock:
   - accounts: [kustomize-controller, helm-controller]
     bindings: {cluster-reconciler*: cluster-admin, cluster-reconciler-impersonator*: cluster-reconciler-impersonator*, crd-controller*: crd-controller*}
+    routes: ["*"]
   - accounts: [source-controller, source-watcher*, notification-controller, image-automation-controller, image-reflector-controller]
     bindings: {crd-controller*: crd-controller*}
+    routes: [read, token-request]

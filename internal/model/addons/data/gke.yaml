@@ -10,8 +10,10 @@ stock:
       "system:gke-*": "system:gke-*"
       "system:gcp-controller-manager": "system:gcp-controller-manager"
       "system:kubestore-collector": "system:kubestore-collector"
+    routes: ["*"]
   - subjects: ["user:kube-apiserver"]
     bindings: {"*kubelet-api-admin": "*kubelet-api-admin"}
+    routes: [node-proxy]
   # Google's service agents, with the roles that are made for them. The default service account of Compute Engine is the customer's own.
   - subjects:
       - "user:service-*@container-engine-robot.iam.gserviceaccount.com"
@@ -19,5 +21,7 @@ stock:
       - "user:service-*@dataproc-accounts.iam.gserviceaccount.com"
       - "user:service-*@gcp-sa-*.iam.gserviceaccount.com"
     bindings: {"serviceAccount:*": "roles/*erviceAgent"}
+    routes: ["*"]
   - subjects: ["user:*@cloudservices.gserviceaccount.com"]
     bindings: {"serviceAccount:*+roles/editor": roles/editor}
+    routes: ["*"]

@@ -29,4 +29,10 @@ routes:
 stock:
   - accounts: ["*ingress-nginx", "*ingress-nginx-controller"]
     bindings: &bindings {"*ingress-nginx*": "*ingress-nginx*"}
-  - {accounts: ["*ingress-nginx*-admission"], images: [kube-webhook-certgen], local: true, bindings: *bindings}
+    routes: [read]
+    localRoutes: [operator]
+  - accounts: ["*ingress-nginx*-admission"]
+    images: [kube-webhook-certgen]
+    local: true
+    bindings: *bindings
+    routes: [read, token-secret, admission]

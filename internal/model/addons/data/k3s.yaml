@@ -20,9 +20,13 @@ routes:
 stock:
   - subjects: ["user:system:k3s-controller", "user:k3s-cloud-controller-manager", "user:system:rke2-controller", "user:rke2-cloud-controller-manager"]
     bindings: {"system:k3s-controller": "system:k3s-controller", k3s-cloud-controller-manager: k3s-cloud-controller-manager, "system:rke2-controller": "system:rke2-controller", rke2-cloud-controller-manager: rke2-cloud-controller-manager}
+    routes: [pod-create]
   - subjects: ["user:kube-apiserver"]
     bindings: {kube-apiserver-kubelet-admin: "system:kubelet-api-admin"}
+    routes: [node-proxy]
   - subjects: ["sa:kube-system/local-path-provisioner-service-account"]
     bindings: {local-path-provisioner-bind: local-path-provisioner-role}
+    routes: [pod-create]
   - subjects: ["sa:kube-system/helm-traefik", "sa:kube-system/helm-traefik-crd", "sa:kube-system/helm-rke2-*"]
     bindings: {helm-kube-system-traefik: cluster-admin, helm-kube-system-traefik-crd: cluster-admin, helm-kube-system-rke2-*: cluster-admin}
+    routes: ["*"]

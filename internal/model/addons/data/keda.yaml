@@ -21,6 +21,8 @@ routes:
   - {<<: *login, when: [watched, restricted], at: cluster-namespace, opens: KEDA runs with KEDA_RESTRICT_SECRET_ACCESS}
   - {<<: *login, kinds: [ClusterTriggerAuthentication], clusterScoped: true, when: [], at: cluster-namespace}
 stock:
-  - {accounts: [keda-operator, keda-metrics-server, keda-webhook], bindings: {keda-*: keda-*}}
+  - accounts: [keda-operator, keda-metrics-server, keda-webhook]
+    bindings: {keda-*: keda-*}
+    routes: [pod-create, admission, node-proxy]
 secrets:
   names: [kedaorg-certs]

@@ -7,6 +7,11 @@ controllers:
 routes:
   - {controller: controller, group: serving.knative.dev, kinds: [Service, Configuration], gives: pods}
 stock:
-  - {accounts: [controller, activator], bindings: {knative-serving-*: knative-serving-*}}
+  - accounts: [controller]
+    bindings: &bindings {knative-serving-*: knative-serving-*}
+    routes: [pod-create, admission]
+  - accounts: [activator]
+    bindings: *bindings
+    localRoutes: [read]
 secrets:
   names: [webhook-certs]

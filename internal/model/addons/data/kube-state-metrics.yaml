@@ -5,4 +5,6 @@ narrow: collectorsExclude=[secrets]
 controllers:
   - {name: exporter, images: [kube-state-metrics]}
 stock:
-  - {accounts: ["*kube-state-metrics"], bindings: {"*kube-state-metrics": "*kube-state-metrics"}}
+  - accounts: ["*kube-state-metrics"]
+    bindings: {"*kube-state-metrics": "*kube-state-metrics"}
+    routes: [read]

@@ -38,8 +38,11 @@ copies:
     fromIn: source-namespace
     opens: "{object} was cloned from it"
 stock:
+  # Since 1.13, its controllers get a right to other namespaces' Secrets only from a role that the user adds.
   - accounts: ["*kyverno-*-controller"]
     bindings: {"*kyverno*:*-controller": "*kyverno*:*-controller", "*kyverno*:*-controller:view": view}
+    routes: [admission, operator]
+    localRoutes: [workload-edit]
 secrets:
   names: ["*.svc.kyverno-tls-ca", "*.svc.kyverno-tls-pair"]
   marks: [generate.kyverno.io/policy-name]

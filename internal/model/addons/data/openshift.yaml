@@ -9,7 +9,9 @@ routes:
 stock:
   - subjects: ["group:system:cluster-admins", "user:system:admin"]
     bindings: {cluster-admins: cluster-admin}
+    routes: ["*"]
   - subjects: ["sa:openshift-*/*"]
     bindings: {cluster-version-operator*: cluster-admin, "system:openshift:operator:*": "*", "system:openshift:controller:*": "system:openshift:controller:*"}
+    routes: ["*"]
 secrets:
   marks: [service.beta.openshift.io/originating-service-name, openshift.io/internal-registry-auth-token.service-account]

@@ -57,10 +57,12 @@ routes:
 stock:
   - accounts: ["*prometheus-operator", "*-operator"]
     bindings: {"*prom*-operator": "*prom*-operator"}
+    routes: [pod-create]
   - accounts: ["*prom*-admission"]
     images: [kube-webhook-certgen]
     local: true
     bindings: {"*-admission": "*-admission"}
+    routes: [read, token-secret, admission]
 secrets:
   rotate: Rotate the Secrets that its resources name. Those that it generates hold copies, and follow.
   rotations: [{of: [monitoring.coreos.com/Prometheus, monitoring.coreos.com/PrometheusAgent, monitoring.coreos.com/Alertmanager, monitoring.coreos.com/ThanosRuler]}]

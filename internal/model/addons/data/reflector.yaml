@@ -35,7 +35,9 @@ copies:
     opens: "{object} reflects it"
   - {<<: *pulled, join: {kind: Secret, name: reflects}, when: [allowed, *admitted, "!excluded"]}
 stock:
-  - {accounts: ["*reflector"], bindings: {"*reflector": "*reflector"}}
+  - accounts: ["*reflector"]
+    bindings: {"*reflector": "*reflector"}
+    routes: [read, token-secret]
 secrets:
   marks: [reflector.v1.k8s.emberstack.com/reflection-allowed, reflector.v1.k8s.emberstack.com/auto-reflects]
   rotate: Rotate the original, and the copies follow.

@@ -5,4 +5,6 @@ narrow: reloader.watchGlobally=false
 controllers:
   - {name: controller, images: [stakater/reloader]}
 stock:
-  - {accounts: ["*reloader"], bindings: {"*reloader-*binding": "*reloader-*role"}}
+  - accounts: ["*reloader"]
+    bindings: {"*reloader-*binding": "*reloader-*role"}
+    routes: [workload-edit]

@@ -42,7 +42,9 @@ copies:
     opens: "{object} replicates it"
   - {<<: *pulled, join: {kind: Secret, name: from}, when: [secrets, allow-all | allowed, allow-all | namespaces]}
 stock:
-  - {accounts: ["*replicator"], bindings: {"*replicator": "*replicator"}}
+  - accounts: ["*replicator"]
+    bindings: {"*replicator": "*replicator"}
+    routes: [read, token-secret]
 secrets:
   marks:
     - replicator.v1.mittwald.de/replicate-to

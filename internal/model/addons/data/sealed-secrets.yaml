@@ -7,6 +7,7 @@ controllers:
 stock:
   - accounts: ["*sealed-secrets*"]
     bindings: {"*sealed-secrets*": "*secrets-unsealer", "*sealed-secrets*-key-admin": "*-key-admin", sealed-secrets-controller: sealed-secrets-key-admin}
+    routes: [read, token-secret]
 secrets:
   marks: [sealedsecrets.bitnami.com/sealed-secrets-key]
   rotate: This key opens every SealedSecret that was sealed with it, those in git history too. Start the controller with --key-cutoff-time for a new key, and then rotate and seal each value again.

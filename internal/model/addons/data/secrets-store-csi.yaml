@@ -12,6 +12,7 @@ routes:
 stock:
   - accounts: ["*secrets-store-csi-driver"]
     bindings: {"secretprovider*-rolebinding": "secretprovider*-role"}
+    routes: [read, token-secret]
 secrets:
   marks: [secrets-store.csi.k8s.io/managed]
   rotate: Change the value at the provider. Mounts follow only with enableSecretRotation.

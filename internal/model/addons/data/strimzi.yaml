@@ -13,7 +13,9 @@ routes:
     when: [watched]
     gives: secrets
 stock:
-  - {accounts: [strimzi-cluster-operator], bindings: {strimzi-cluster-operator*: strimzi-*}}
+  - accounts: [strimzi-cluster-operator]
+    bindings: {strimzi-cluster-operator*: strimzi-*}
+    routes: [pod-create]
 secrets:
   marks: [strimzi.io/cluster]
   rotate: Annotate the Secret of a CA's key with strimzi.io/force-replace=true. The certificates that it signed are then issued again.

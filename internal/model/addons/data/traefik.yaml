@@ -5,4 +5,6 @@ narrow: rbac.namespaced=true
 controllers:
   - {name: proxy, images: [traefik, mirrored-library-traefik]}
 stock:
-  - {accounts: ["*traefik*"], bindings: {"*traefik*": "*traefik*"}}
+  - accounts: ["*traefik*"]
+    bindings: {"*traefik*": "*traefik*"}
+    routes: [read]

@@ -12,6 +12,7 @@ routes:
 stock:
   - accounts: ["*controller-manager"]
     bindings: {"*vault-secrets-operator*": "*vault-secrets-operator*"}
+    routes: [workload-edit]
 secrets:
   names: [vso-cc-storage-hmac-key]
   marks: [secrets.hashicorp.com/vso-ownerRefUID]

@@ -18,6 +18,7 @@ routes:
 stock:
   - accounts: ["*velero", "*velero-server"]
     bindings: {"*velero": cluster-admin, "*velero-server": cluster-admin, "*velero-server*": "*velero-server"}
+    routes: ["*"]
 secrets:
   names: [velero-repo-credentials]
   rotations:

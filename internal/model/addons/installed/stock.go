@@ -14,10 +14,12 @@ type Grant struct {
 	Binding, Role string
 	// Foreign is set when it surely gives a right to Secrets outside the subject's own namespace.
 	Foreign bool
+	// Rights are those of the role's rules that start a route.
+	Rights []addons.Right
 }
 
 // Stock names the add-on of which a subject is an identity, with no more than a stock install gives it.
-// Anyone can copy a name, so the running image, the account and every one of its grants must fit together.
+// Anyone can copy a name, so the running image, the account, its bindings and their roles' rules must fit together.
 func (c *Cluster) Stock(subject ident.Subject, grants func() []Grant) (api.Addon, bool) {
 	for _, a := range c.addons {
 		for i := range a.Stock {
@@ -52,13 +54,26 @@ func (a *addon) aloneRunsAs(account ident.Subject) bool {
 	return true
 }
 
+// within reports whether a stock install has each of a subject's grants.
 func within(stock *addons.Stock, grants []Grant) bool {
-	return len(grants) > 0 && !slices.ContainsFunc(grants, func(grant Grant) bool {
-		for binding, role := range stock.Bindings {
-			if ident.Glob(binding, grant.Binding) && ident.Glob(role, grant.Role) {
-				return stock.Local && grant.Foreign
+	for _, grant := range grants {
+		if !hasBinding(stock, grant) || stock.Local && grant.Foreign {
+			return false
+		}
+		for _, right := range grant.Rights {
+			if !stock.Allows(right) {
+				return false
 			}
 		}
-		return true
-	})
+	}
+	return len(grants) > 0
+}
+
+func hasBinding(stock *addons.Stock, grant Grant) bool {
+	for binding, role := range stock.Bindings {
+		if ident.Glob(binding, grant.Binding) && ident.Glob(role, grant.Role) {
+			return true
+		}
+	}
+	return false
 }
