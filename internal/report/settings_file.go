@@ -54,7 +54,7 @@ func (f *settingsFile) accepted(entries []api.Expectation) {
 		e := &entries[i]
 		switch {
 		case e.Addon != "" && i == 0:
-			f.comment(gutter, "Add-ons' own ServiceAccounts, for as long as they have only the bindings of a stock install.")
+			f.comment(gutter, "Add-ons' own ServiceAccounts, for as long as they have only the rights of a stock install.")
 		case e.Addon == "" && (i == 0 || entries[i-1].Addon != ""):
 			if i > 0 {
 				f.blank()

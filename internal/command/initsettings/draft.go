@@ -1,6 +1,6 @@
 // Package initsettings works out a cluster's first settings: who owns its namespaces, and which access is plainly meant.
 //
-// It accepts the add-ons, and each team in its own namespaces. No entry for a team names a Secret elsewhere, so what
+// It accepts the add-ons, and each team in its own namespaces, as far as they have that access today. No entry for a team names a Secret elsewhere, so what
 // a team reaches beyond those is still reported.
 package initsettings
 
@@ -36,8 +36,32 @@ type holding struct {
 	namespace string
 	// manages is set where it is bound with edit or admin.
 	manages bool
-	// names is nil unless it has rights to those Secrets alone.
+	// names is nil unless it reaches those Secrets alone. It is sorted.
 	names []string
+}
+
+// covers reports whether the holding has some Secrets of its namespace, where nil stands for all.
+func (h holding) covers(names []string) bool {
+	if h.names == nil || names == nil {
+		return h.names == nil
+	}
+	return !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(h.names, name) })
+}
+
+// patterns are the holding's Secrets, as an entry writes them.
+func (h holding) patterns() []string {
+	if h.names == nil {
+		return []string{h.namespace + "/" + ident.Any}
+	}
+	return secretsNamed(h.namespace, h.names)
+}
+
+func secretsNamed(namespace string, names []string) []string {
+	var patterns []string
+	for _, name := range names {
+		patterns = append(patterns, namespace+"/"+name)
+	}
+	return patterns
 }
 
 // Settings gives the owners and the entries of expected for the cluster of a graph.
@@ -57,6 +81,7 @@ func Settings(g *graph.Graph) (settings.Owners, []settings.Expectation) {
 func (c *cluster) survey() []api.Expectation {
 	type install struct{ addon, namespace string }
 	titles, placed := map[install]string{}, map[string]bool{}
+	subjects := map[install][]ident.Subject{}
 	for _, subject := range c.graph.Subjects() {
 		addon, isStock := c.graph.Stock(subject)
 		switch {
@@ -64,6 +89,7 @@ func (c *cluster) survey() []api.Expectation {
 			c.holdings = append(c.holdings, c.holdingsOf(subject)...)
 		case !c.graph.BoundReach(subject, api.Conditional).Empty():
 			titles[install{addon.Name, subject.Namespace}] = cmp.Or(addon.Title, addon.Name)
+			subjects[install{addon.Name, subject.Namespace}] = append(subjects[install{addon.Name, subject.Namespace}], subject)
 			c.addonHomes[subject.Namespace] = true
 			placed[addon.Name] = placed[addon.Name] || subject.Namespace != ""
 		}
@@ -75,10 +101,40 @@ func (c *cluster) survey() []api.Expectation {
 	for _, i := range slices.SortedFunc(maps.Keys(titles), order) {
 		// An entry with a namespace covers the add-on's users and groups too.
 		if i.namespace != "" || !placed[i.addon] {
-			entries = append(entries, api.Expectation{Addon: i.addon, Namespace: i.namespace, Reason: "stock install of " + titles[i]})
+			secrets := c.reachOf(slices.Concat(subjects[i], subjects[install{addon: i.addon}]))
+			entries = append(entries, api.Expectation{Addon: i.addon, Namespace: i.namespace, Secrets: secrets, Reason: "stock install of " + titles[i]})
 		}
 	}
 	return entries
+}
+
+// reachOf gives the patterns of what some subjects reach, or nil where that is every Secret.
+// So an add-on that is installed for a few namespaces is reported once it is given the whole cluster.
+func (c *cluster) reachOf(subjects []ident.Subject) []string {
+	reach := c.graph.None()
+	for _, subject := range subjects {
+		reach = reach.Union(c.graph.BoundReach(subject, api.Conditional))
+	}
+	if reach.Has(ident.Everything) {
+		return nil
+	}
+	var patterns []string
+	for scope := range reach.Scopes(ident.Everything) {
+		scope.Name = ident.StableName(scope.Name)
+		patterns = append(patterns, scope.String())
+	}
+	return slices.Compact(patterns)
+}
+
+// namesReached lists the Secrets of a namespace that a subject reaches. It gives nil and true where that is all of them.
+func (c *cluster) namesReached(subject ident.Subject, namespace string) (names []string, reachesAny bool) {
+	for scope := range c.graph.BoundReach(subject, api.Indirect).Scopes(ident.Scope{Namespace: namespace, Name: ident.Any}) {
+		if scope.Name == ident.Any {
+			return nil, true
+		}
+		names = append(names, ident.StableName(scope.Name))
+	}
+	return names, len(names) > 0
 }
 
 func (c *cluster) holdingsOf(subject ident.Subject) []holding {
@@ -102,10 +158,16 @@ func (c *cluster) holdingsOf(subject ident.Subject) []holding {
 		h := in[namespace]
 		h.subject = subject
 		h.namespace = namespace
+		// A right such as pods/exec names no Secret, and yet leads only to those that the pods have.
+		reachesAny := true
 		if whole[namespace] {
-			h.names = nil
+			h.names, reachesAny = c.namesReached(subject, namespace)
 		}
-		all = append(all, h)
+		slices.Sort(h.names)
+		h.names = slices.Compact(h.names)
+		if reachesAny {
+			all = append(all, h)
+		}
 	}
 	return all
 }

@@ -8,7 +8,11 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 )
 
-const systemNamespace = "kube-system"
+const (
+	systemNamespace = "kube-system"
+	// nameLabel is on every Namespace, and holds its name.
+	nameLabel = "kubernetes.io/metadata.name"
+)
 
 // selectorFor finds the selector of one label that takes some namespaces, and the fewest others that have a team.
 // So developers who edit only in staging are not expected in production.
@@ -28,12 +32,35 @@ func (c *cluster) selectorFor(held map[string]bool, teamOf func(namespace string
 			selected = taken
 		}
 	}
-	// The cluster's own credentials lie there, so a subject that happens to fit the pattern must not be accepted.
-	parsed, _ := labels.Parse(selector) // It was parsed above, or is empty.
-	if teamOf(systemNamespace) != "" && c.inv.Selects(parsed, systemNamespace) {
-		selector = strings.TrimPrefix(selector+",kubernetes.io/metadata.name!="+systemNamespace, ",")
-	}
 	return selector, selected
+}
+
+// onlyHeld narrows a selector so that, of today's namespaces, it takes only those in which the access exists.
+// It leaves the others out by name, which keeps it open to later namespaces, unless they are the greater part.
+func (c *cluster) onlyHeld(selector string, held map[string]bool, teamOf func(namespace string) string) string {
+	parsed, _ := labels.Parse(selector) // selectorFor has checked it.
+	// The cluster's own credentials lie in kube-system, which files seldom mention.
+	namespaces := append(c.inv.NamespaceNames(), systemNamespace)
+	slices.Sort(namespaces)
+	var lacking []string
+	for _, namespace := range slices.Compact(namespaces) {
+		if !held[namespace] && teamOf(namespace) != "" && c.inv.Selects(parsed, namespace) {
+			lacking = append(lacking, namespace)
+		}
+	}
+	const alwaysListed = 10
+	var byName string
+	switch {
+	case len(lacking) == 0:
+		return selector
+	case len(lacking) == 1:
+		byName = nameLabel + "!=" + lacking[0]
+	case len(lacking) <= max(len(held), alwaysListed):
+		byName = nameLabel + " notin (" + strings.Join(lacking, ",") + ")"
+	default:
+		byName = nameLabel + " in (" + strings.Join(slices.Sorted(maps.Keys(held)), ",") + ")"
+	}
+	return strings.TrimPrefix(selector+","+byName, ",")
 }
 
 // selectorOn is empty where the label is missing from one of the namespaces, or does not sort them into a few classes.

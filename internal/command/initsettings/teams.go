@@ -23,12 +23,14 @@ func (c *cluster) teams() []api.Expectation {
 	conventions := c.conventions()
 	for _, pattern := range slices.Sorted(maps.Keys(conventions)) {
 		holdings := conventions[pattern]
-		entry, isCommon := c.entryFor(pattern, holdings)
+		common, isCommon := c.entriesFor(pattern, holdings)
 		if !isCommon {
 			rest = append(rest, holdings...)
 			continue
 		}
-		entries = merged(entries, entry)
+		for _, entry := range common {
+			entries = merged(entries, entry)
+		}
 		for _, h := range holdings {
 			staffed[h.namespace] = staffed[h.namespace] || h.subject.Kind == ident.KindGroup
 			placed[h.subject] = true
@@ -74,49 +76,68 @@ func (c *cluster) conventions() map[string][]holding {
 	return conventions
 }
 
-// entryFor is false for a pattern that too few teams share. Two are enough for a group that is named for its team. A user
+// entriesFor is false for a pattern that too few teams share. Two are enough for a group that is named for its team. A user
 // or a ServiceAccount must be there for half of them, or the same mistake made twice would pass for a convention.
-func (c *cluster) entryFor(pattern string, holdings []holding) (entry api.Expectation, isCommon bool) {
+//
+// The pattern is for the Secrets that most of the holdings have. A holding that differs gets an entry of its own.
+func (c *cluster) entriesFor(pattern string, holdings []holding) (entries []api.Expectation, isCommon bool) {
 	teamOf := func(namespace string) string { return namespace }
 	if strings.Contains(pattern, settings.OwnerPlaceholder) {
 		teamOf = c.ownerOf
 	}
 	held, teams := map[string]bool{}, map[string]bool{}
-	var names []string
 	for _, h := range holdings {
 		held[h.namespace] = true
 		teams[teamOf(h.namespace)] = true
-		names = append(names, h.names...)
 	}
 	if pattern == "" || len(teams) < 2 {
-		return entry, false
+		return nil, false
 	}
 	selector, selected := c.selectorFor(held, teamOf)
 	all := map[string]bool{}
 	for _, namespace := range selected {
 		all[teamOf(namespace)] = true
 	}
-	entry = api.Expectation{Subjects: []string{pattern}, Namespaces: selector, Reason: teamReason}
-	if !slices.ContainsFunc(holdings, func(h holding) bool { return h.names == nil }) {
-		entry.Secrets = secretsNamed(names)
+	if holdings[0].subject.Kind != ident.KindGroup && 2*len(teams) < len(all) {
+		return nil, false
 	}
+	reason := teamReason
 	if strings.HasPrefix(pattern, "sa:"+settings.NamespacePlaceholder+"/") {
-		entry.Reason = "workloads read the Secrets of their own namespace"
+		reason = "workloads read the Secrets of their own namespace"
 	}
-	return entry, holdings[0].subject.Kind == ident.KindGroup || 2*len(teams) >= len(all)
+	names, isShared := usualNames(holdings)
+	covered := map[string]bool{}
+	for _, h := range holdings {
+		if isShared && h.covers(names) {
+			covered[h.namespace] = true
+		}
+		if !isShared || !slices.Equal(h.names, names) {
+			entries = append(entries, api.Expectation{Subjects: []string{h.subject.String()}, Secrets: h.patterns(), Reason: reason})
+		}
+	}
+	if !isShared {
+		return entries, true
+	}
+	shared := api.Expectation{
+		Subjects:   []string{pattern},
+		Secrets:    secretsNamed(ident.Any, names),
+		Namespaces: c.onlyHeld(selector, covered, teamOf),
+		Reason:     reason,
+	}
+	return append([]api.Expectation{shared}, entries...), true
 }
 
-// secretsNamed is nil, which stands for all, where the names are too many to be a convention themselves.
-func secretsNamed(names []string) []string {
-	const most = 3
-	var patterns []string
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		patterns = append(patterns, ident.Scope{Namespace: ident.Any, Name: name}.String())
+// usualNames gives the names that the most holdings have, where nil stands for all. It is false where no two are alike.
+func usualNames(holdings []holding) (names []string, isShared bool) {
+	counts, most := map[string]int{}, 1
+	for _, h := range holdings {
+		key := strings.Join(h.names, "/")
+		counts[key]++
+		if counts[key] > most {
+			names, most = h.names, counts[key]
+		}
 	}
-	if len(patterns) > most {
-		return nil
-	}
-	return patterns
+	return names, most > 1
 }
 
 // merged adds an entry's subjects to one that differs in nothing else, if there is one.
@@ -144,23 +165,24 @@ func (c *cluster) loneTeams(holdings []holding, staffed map[string]bool) []api.E
 			managers[h.namespace]++
 		}
 	}
-	own := map[ident.Subject][]string{}
+	own := map[ident.Subject][]holding{}
 	for _, h := range holdings {
 		alone := h.manages && managers[h.namespace] == 1 && !staffed[h.namespace] && !c.addonHomes[h.namespace]
 		if len(c.patternsOf(h)) > 0 || alone && !named[h.subject] {
-			own[h.subject] = append(own[h.subject], h.namespace)
+			own[h.subject] = append(own[h.subject], h)
 		}
 	}
 	var entries []api.Expectation
 	for _, subject := range slices.SortedFunc(maps.Keys(own), ident.Subject.Compare) {
-		namespaces := slices.Sorted(slices.Values(own[subject]))
+		held := own[subject]
+		slices.SortFunc(held, func(a, b holding) int { return cmp.Compare(a.namespace, b.namespace) })
 		// Which of two owners it belongs to is for a person to say.
-		if slices.ContainsFunc(namespaces, func(namespace string) bool { return c.ownerOf(namespace) != c.ownerOf(namespaces[0]) }) {
+		if slices.ContainsFunc(held, func(h holding) bool { return c.ownerOf(h.namespace) != c.ownerOf(held[0].namespace) }) {
 			continue
 		}
 		entry := api.Expectation{Subjects: []string{subject.String()}, Reason: "the team of these namespaces"}
-		for _, namespace := range namespaces {
-			entry.Secrets = append(entry.Secrets, namespace+"/"+ident.Any)
+		for _, h := range held {
+			entry.Secrets = append(entry.Secrets, h.patterns()...)
 		}
 		entries = append(entries, entry)
 	}
