@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -104,7 +105,11 @@ func TestFixingManyAddons(t *testing.T) {
 
 	fixes := filepath.Join(t.TempDir(), "fixes")
 	succeed(t, "fix", "--top=50", "--write", fixes, live, config)
-	kubectl("apply", "-R", "-f", fixes)
+	script := exec.CommandContext(t.Context(), "sh", filepath.Join(fixes, "apply.sh"), live)
+	script.Env = append(os.Environ(), "PATH="+filepath.Dir(testenv.Program("kubectl"))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	if out, err := script.CombinedOutput(); err != nil {
+		t.Fatalf("apply.sh: %v: %s", err, out)
+	}
 	// fix writes no manifest for an add-on's setting.
 	kubectl("delete", "clustersecretstore", "shared")
 	if left := reported(); len(left) > 0 {

@@ -2,6 +2,7 @@ package remediation
 
 import (
 	"cmp"
+	"maps"
 	"net/url"
 	"path"
 	"slices"
@@ -13,37 +14,40 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/shell"
 )
 
-// Outcome is a plan, with the objects as it leaves them.
+// Outcome is a plan, with the edits that make it up.
 type Outcome struct {
 	api.Plan
-	// inv is the inventory with the edits made. Its bindings from the index made on are new.
-	inv   *inventory.Inventory
-	edits []edit
-	made  int
+	// before is the inventory without the edits.
+	before *inventory.Inventory
+	edits  []edit
 }
 
-// Manifest is a whole object for kubectl apply.
+// Manifest is a file that fix --write makes.
 type Manifest struct {
 	// Name is a relative path, with slashes.
 	Name string
 	YAML []byte
 }
 
-// Empty lists are written out: kubectl apply leaves a field alone that a manifest does not have.
-type object struct {
+// objectChange is what a plan does to one object: a patch, or else a new binding.
+type objectChange struct {
+	target  ident.Object
+	patch   []patchOperation
+	created *bindingManifest
+}
+
+type bindingManifest struct {
 	APIVersion string `json:"apiVersion"`
 	Kind       string `json:"kind"`
 	Metadata   struct {
-		Name        string            `json:"name"`
-		Namespace   string            `json:"namespace,omitempty"`
-		Labels      map[string]string `json:"labels,omitempty"`
-		Annotations map[string]string `json:"annotations,omitempty"`
+		Name      string `json:"name"`
+		Namespace string `json:"namespace,omitempty"`
 	} `json:"metadata"`
-	Rules    []inventory.PolicyRule `json:"rules,omitzero"`
-	RoleRef  reference              `json:"roleRef,omitzero"`
-	Subjects []reference            `json:"subjects,omitzero"`
+	RoleRef  reference   `json:"roleRef"`
+	Subjects []reference `json:"subjects"`
 }
 
 type reference struct {
@@ -53,68 +57,97 @@ type reference struct {
 	Name      string `json:"name"`
 }
 
-// Manifests gives each object that the plan changes or makes. A cloud's grant has none, and neither has a setting, since
-// the input does not hold the whole of its object.
+const scriptHead = `#!/bin/sh
+# Makes the changes of a plan of kubectl secret-audit fix. Arguments go to kubectl: try --dry-run=server, or --context NAME.
+# A patch fails, and the script stops, if the subject or rule that it edits is no longer as it was read. Then run fix again.
+set -eu
+dir=$(dirname -- "$0")
+`
+
+// Manifests gives a patch for each object that the plan changes, a manifest for each that it makes, and last the script
+// that applies them. A cloud's grant has no file, and neither has an add-on's setting.
+//
+// An existing object is never written whole. The model lacks its annotations, which may hold credentials, and
+// kubectl apply would delete those from the cluster, along with any subject or rule that was added meanwhile.
 func (o *Outcome) Manifests() ([]Manifest, error) {
-	changed := map[ident.Object]func() object{}
+	var files []Manifest
+	script := scriptHead
+	for _, change := range o.objectChanges() {
+		var content any = change.patch
+		if change.created != nil {
+			content = change.created
+		}
+		text, err := yaml.Marshal(content)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, Manifest{Name: change.fileName(), YAML: text})
+		script += change.command() + "\n"
+	}
+	if len(files) == 0 {
+		return nil, nil
+	}
+	return append(files, Manifest{Name: api.ApplyScript, YAML: []byte(script)}), nil
+}
+
+// objectChanges has the new bindings first, so that nobody is without a right that the plan leaves them.
+func (o *Outcome) objectChanges() []objectChange {
+	after := apply(o.before, o.edits)
+	var changes []objectChange
+	for i := len(o.before.Bindings); i < len(after.Bindings); i++ {
+		changes = append(changes, objectChange{target: after.Bindings[i].ID, created: manifestOf(&after.Bindings[i])})
+	}
+	patches := map[ident.Object][]patchOperation{}
 	for _, e := range o.edits {
 		switch {
 		case e.action == revokeGrant:
 		case e.onBinding():
-			changed[o.inv.Bindings[e.object].ID] = func() object { return o.binding(e.object) }
+			binding := &o.before.Bindings[e.object]
+			patches[binding.ID] = subjectsPatch(binding.Subjects, after.Bindings[e.object].Subjects)
 		case e.onRole():
-			changed[o.inv.Roles[e.object].ID] = func() object { return o.role(e.object) }
+			role := &o.before.Roles[e.object]
+			patches[role.ID] = rulesPatch(role.Rules, after.Roles[e.object].Rules)
 		}
 	}
-	for i := o.made; i < len(o.inv.Bindings); i++ {
-		changed[o.inv.Bindings[i].ID] = func() object { return o.binding(i) }
+	for _, target := range slices.SortedFunc(maps.Keys(patches), ident.Object.Compare) {
+		changes = append(changes, objectChange{target: target, patch: patches[target]})
 	}
-	var manifests []Manifest
-	for target, whole := range changed {
-		text, err := yaml.Marshal(whole())
-		if err != nil {
-			return nil, err
-		}
-		name := strings.ToLower(target.Kind) + "-" + url.QueryEscape(target.Name) + ".yaml"
-		folder := strings.ReplaceAll(url.QueryEscape(cmp.Or(target.Namespace, "_cluster")), ".", "%2E")
-		manifests = append(manifests, Manifest{Name: path.Join(folder, name), YAML: text})
-	}
-	slices.SortFunc(manifests, func(a, b Manifest) int { return cmp.Compare(a.Name, b.Name) })
-	return manifests, nil
+	return changes
 }
 
-func newObject(id ident.Object, marks inventory.Marks) object {
-	o := object{APIVersion: kinds.RBACGroup + "/v1", Kind: id.Kind}
-	o.Metadata.Name = id.Name
-	o.Metadata.Namespace = id.Namespace
-	o.Metadata.Labels = marks.Labels
-	o.Metadata.Annotations = marks.Annotations
-	return o
-}
-
-func (o *Outcome) role(i int) object {
-	role := &o.inv.Roles[i]
-	whole := newObject(role.ID, role.Marks)
-	whole.Rules = []inventory.PolicyRule{}
-	for _, rule := range role.Rules {
-		if !isEmpty(rule) {
-			whole.Rules = append(whole.Rules, rule.PolicyRule)
-		}
+func (c objectChange) fileName() string {
+	extension := ".patch.yaml"
+	if c.created != nil {
+		extension = ".yaml"
 	}
-	return whole
+	folder := strings.ReplaceAll(url.QueryEscape(cmp.Or(c.target.Namespace, "_cluster")), ".", "%2E")
+	return path.Join(folder, strings.ToLower(c.target.Kind)+"-"+url.QueryEscape(c.target.Name)+extension)
 }
 
-func (o *Outcome) binding(i int) object {
-	binding := &o.inv.Bindings[i]
-	whole := newObject(binding.ID, binding.Marks)
-	whole.RoleRef = reference{APIGroup: kinds.RBACGroup, Kind: binding.Role.Kind, Name: binding.Role.Name}
-	whole.Subjects = []reference{}
+// command is the change's line of the script. It uses create, which unlike apply never takes over an object of that name.
+func (c objectChange) command() string {
+	file := `"$dir"/` + shell.Quote(c.fileName())
+	if c.created != nil {
+		return `kubectl create -f ` + file + ` "$@"`
+	}
+	words := []string{"kubectl", "patch", strings.ToLower(c.target.Kind) + "." + kinds.RBACGroup + "/" + c.target.Name}
+	if c.target.Namespace != "" {
+		words = append(words, "--namespace="+c.target.Namespace)
+	}
+	return shell.Command(words...) + ` --type=json --patch-file ` + file + ` "$@"`
+}
+
+func manifestOf(binding *inventory.Binding) *bindingManifest {
+	m := &bindingManifest{APIVersion: kinds.RBACGroup + "/v1", Kind: binding.ID.Kind}
+	m.Metadata.Name = binding.ID.Name
+	m.Metadata.Namespace = binding.ID.Namespace
+	m.RoleRef = reference{APIGroup: kinds.RBACGroup, Kind: binding.Role.Kind, Name: binding.Role.Name}
 	for _, s := range binding.Subjects {
 		subject := reference{Kind: s.Kind, Namespace: s.Namespace, Name: s.Name}
 		if s.Kind != ident.KindAccount {
 			subject.APIGroup = kinds.RBACGroup
 		}
-		whole.Subjects = append(whole.Subjects, subject)
+		m.Subjects = append(m.Subjects, subject)
 	}
-	return whole
+	return m
 }

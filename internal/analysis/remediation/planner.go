@@ -130,7 +130,7 @@ func (p *Planner) solve(search func() (api.Plan, []edit), share float64) (*Outco
 	}
 	plan.Addons = slices.SortedFunc(slices.Values(p.addons), func(a, b api.Addon) int { return strings.Compare(a.Name, b.Name) })
 	plan.Notes = p.listsNote(plan.Remaining)
-	return &Outcome{Plan: plan, inv: apply(p.inv, edits), edits: edits, made: len(p.inv.Bindings)}, p.ctx.Err()
+	return &Outcome{Plan: plan, before: p.inv, edits: edits}, p.ctx.Err()
 }
 
 const sharesEstimated = " The total is measured, and each change's share of it is an estimate."

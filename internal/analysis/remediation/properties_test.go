@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"pgregory.net/rapid"
@@ -34,7 +35,7 @@ type cluster map[ident.Object][]byte
 
 // put adds or replaces an object, as kubectl apply does.
 func (c cluster) put(t rapid.TB, text []byte) {
-	var o object
+	var o bindingManifest // Only its kind and metadata are read.
 	text, err := yaml.YAMLToJSON(text)
 	if err == nil {
 		err = yaml.Unmarshal(text, &o)
@@ -43,6 +44,22 @@ func (c cluster) put(t rapid.TB, text []byte) {
 		t.Fatal(err)
 	}
 	c[ident.Object{Group: o.APIVersion, Kind: o.Kind, Namespace: o.Metadata.Namespace, Name: o.Metadata.Name}] = text
+}
+
+// patch changes an object, as kubectl patch --type=json does.
+func (c cluster) patch(t rapid.TB, target ident.Object, text []byte) {
+	target.Group = kinds.RBACGroup + "/v1"
+	text, err := yaml.YAMLToJSON(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	patch, err := jsonpatch.DecodePatch(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c[target], err = patch.Apply(c[target]); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func clusterOf(t rapid.TB, objects ...synth.Object) cluster {
@@ -71,14 +88,18 @@ func (c cluster) inventory(t rapid.TB) *inventory.Inventory {
 
 // applied is the cluster after the manifests of a plan's first changes, read afresh.
 func (c cluster) applied(t rapid.TB, o *Outcome, changes int) *inventory.Inventory {
-	inv, edits := c.inventory(t), o.edits[:changes]
-	manifests, err := (&Outcome{inv: apply(inv, edits), edits: edits, made: len(inv.Bindings)}).Manifests()
+	outcome := &Outcome{before: c.inventory(t), edits: o.edits[:changes]}
+	files, err := outcome.Manifests()
 	if err != nil {
 		t.Fatal(err)
 	}
 	after := maps.Clone(c)
-	for _, m := range manifests {
-		after.put(t, m.YAML)
+	for i, change := range outcome.objectChanges() {
+		if change.created != nil {
+			after.put(t, files[i].YAML)
+		} else {
+			after.patch(t, change.target, files[i].YAML)
+		}
 	}
 	return after.inventory(t)
 }
