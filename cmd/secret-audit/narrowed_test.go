@@ -24,16 +24,20 @@ import (
 const sprawlSize = 56
 
 // sprawl draws a cluster whose grants cross namespaces, and are few enough that most subjects reach little.
-type sprawl struct{ round }
+type sprawl struct {
+	round
+	// size is the number of namespaces, and of nodes.
+	size int
+}
 
-func (s sprawl) namespace() string { return synth.Namespace(s.IntN(sprawlSize)) }
+func (s sprawl) namespace() string { return synth.Namespace(s.IntN(s.size)) }
 func (s sprawl) account() string   { return pick(s.round, "a", "b") }
 func (s sprawl) secret() string    { return pick(s.round, "one", "two", "token") }
-func (s sprawl) node() string      { return fmt.Sprint("node-", s.IntN(sprawlSize)) }
+func (s sprawl) node() string      { return fmt.Sprint("node-", s.IntN(s.size)) }
 
 func (s sprawl) objects() []synth.Object {
 	var objects []synth.Object
-	for i := range sprawlSize {
+	for i := range s.size {
 		ns := synth.Namespace(i)
 		objects = append(objects,
 			&corev1.Namespace{ObjectMeta: synth.Named("", ns)},
@@ -41,7 +45,7 @@ func (s sprawl) objects() []synth.Object {
 			&corev1.ServiceAccount{ObjectMeta: synth.Named(ns, "a")},
 			&corev1.ServiceAccount{ObjectMeta: synth.Named(ns, "b")})
 	}
-	for i := range sprawlSize {
+	for i := range s.size {
 		ns := synth.Namespace(i)
 		objects = slices.Concat(objects, s.secrets(ns), s.workloads(ns), s.grants(ns))
 	}
@@ -133,7 +137,7 @@ func readingOf(doc answer) reading {
 // TestNarrowedAnswersEqualTheFullOne asks each question of the server, which is then read in part, and of a snapshot of all of it.
 func TestNarrowedAnswersEqualTheFullOne(t *testing.T) {
 	p := testenv.New(t)
-	s := sprawl{round{Rand: rand.New(rand.NewPCG(1, 1))}} //nolint:gosec // It is meant to repeat.
+	s := sprawl{round{Rand: rand.New(rand.NewPCG(1, 1))}, sprawlSize} //nolint:gosec // It is meant to repeat.
 	must(t, p.Load(t.Context(), slices.Values(s.objects())))
 	must(t, p.Settle(t.Context()))
 	whole := filepath.Join(t.TempDir(), "whole.snapshot")

@@ -44,7 +44,7 @@ func (s sprawl) crossings() []synth.Object {
 // The page searches the graph with code of its own, so each of its answers is held against the command's.
 func TestThePageAnswersAsTheCommandsDo(t *testing.T) {
 	for seed := range uint64(3) {
-		s := sprawl{round{Rand: rand.New(rand.NewPCG(seed, 2))}} //nolint:gosec // It is meant to repeat.
+		s := sprawl{round{Rand: rand.New(rand.NewPCG(seed, 2))}, sprawlSize} //nolint:gosec // It is meant to repeat.
 		snapshot := filepath.Join(t.TempDir(), "cluster.snapshot")
 		succeed(t, "snapshot", snapshot, "-f", saveAll(t, s.objects(), s.crossings()))
 		p := open(t, "-f", snapshot)

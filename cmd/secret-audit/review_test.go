@@ -39,7 +39,7 @@ expected:
   - {subjects: ["user:auditor"], namespaces: tier=0, reason: audits these}
 `)
 	for seed := range uint64(3) {
-		s := sprawl{round{Rand: rand.New(rand.NewPCG(seed, 2))}} //nolint:gosec // It is meant to repeat.
+		s := sprawl{round{Rand: rand.New(rand.NewPCG(seed, 2))}, sprawlSize} //nolint:gosec // It is meant to repeat.
 		objects := s.reviewed()
 		input := []string{"-f", saveAll(t, objects), "--config", config}
 		access := func(args ...string) []api.Access { return ask(t, slices.Concat(args, input)...).Access }

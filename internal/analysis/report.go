@@ -143,6 +143,7 @@ func (c *cluster) compare(head *graph.Graph) (base *graph.Graph, gaps []api.Gap,
 	}
 	base = c.Graph(before, Question{})
 	gaps = diff.Gaps(c.Head.Gaps, before.Gaps)
+	c.markSpared(gaps, head)
 	unseen := diff.NewUnseen(c.Head, before, gaps)
 	if c.report.IsGate() {
 		gaps = append(gaps, diff.UnknownGrants(head, base)...)

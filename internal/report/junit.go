@@ -60,7 +60,7 @@ func writeJUnit(w io.Writer, r *api.Report, options Options) error {
 		suite.Cases = append(suite.Cases, junitCase{Class: "secret-audit", Name: english.Count(more, "milder finding") + " left out"})
 	}
 	if len(suite.Cases) == 0 {
-		suite.Cases = []junitCase{{Class: "secret-audit", Name: "no findings"}}
+		suite.Cases = []junitCase{{Class: "secret-audit", Name: joined(" for namespace ", "no findings", Printable(r.NarrowedTo))}}
 	}
 	suite.Tests = len(suite.Cases)
 	text, err := xml.MarshalIndent(struct {

@@ -206,8 +206,8 @@ func (p *page) report(r *api.Report, options *Options) {
 }
 
 func (p *page) improvements(r *api.Report) {
-	p.entries("### Who loses what\n\n", r.Lost, markdownLimit*4/5)
-	p.findings("### Resolved\n", r, outline(r, api.Resolved, false), markdownLimit*5/6)
+	p.entries("### Who loses what"+asSeen(r)+"\n\n", r.Lost, markdownLimit*4/5)
+	p.findings("### Resolved"+asSeen(r)+"\n", r, outline(r, api.Resolved, false), markdownLimit*5/6)
 }
 
 func (p *page) excepted(r *api.Report) {

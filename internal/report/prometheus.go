@@ -44,7 +44,7 @@ func writePrometheus(w io.Writer, r *api.Report, _ Options) error {
 	findings := declare("findings", "Findings that are new or existing.")
 	news := declare("new_findings", "Findings that the baseline did not have.")
 	excepted := declare("excepted_findings", "Findings that an exception accepts.")
-	gaps := declare("gaps", "Parts of the input that were not seen, and that no exception accepts.")
+	gaps := declare("gaps", "Parts of the input that were not seen, other than those that are tolerated or excepted.")
 	readers := declare("cluster_wide_readers", "Subjects that can read every Secret, apart from Kubernetes' own.")
 	ran := declare("last_run_timestamp_seconds", "When the audit last ran to its end.")
 	clusters := r.Clusters

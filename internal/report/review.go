@@ -150,7 +150,7 @@ func reviewParts(r *api.Review, rows []reviewRow) []*reviewPart {
 	}
 	for _, part := range parts {
 		part.Rows = withPeople(part.Rows)
-		part.Remark = partRemark(part, r.Complete)
+		part.Remark = partRemark(part, r.SawAll(api.TopicAccess))
 	}
 	return parts
 }

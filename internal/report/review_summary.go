@@ -47,7 +47,7 @@ func reviewSummary(r *api.Review, shown, folded []reviewRow) []string {
 		}
 		lines = append(lines, lead+".")
 	}
-	lines = append(lines, reviewReaders(len(rowSubjects(shown)), len(rowSubjects(folded)), r.Complete))
+	lines = append(lines, reviewReaders(len(rowSubjects(shown)), len(rowSubjects(folded)), r.SawAll(api.TopicAccess)))
 	if n := count(folded, func(row reviewRow) bool { return row.Unexpected() && !row.Builtin }); n > 0 {
 		lines = append(lines, "Among add-ons, the settings do not yet expect "+english.Count(n, "identity")+".")
 	}
@@ -88,7 +88,7 @@ func rowSubjects(rows []reviewRow) []ident.Subject {
 
 func reviewChangeLines(r *api.Review) []string {
 	lines := []string{english.Capital(english.Count(len(r.Gained), "entry")) + " gained, and " + english.Count(len(r.Lost), "entry") + " lost."}
-	if !r.Complete {
+	if !r.SawAll(api.TopicAccess) {
 		lines[0] += " Other changes may lie in what was not seen."
 	}
 	for _, c := range r.MemberChanges {

@@ -28,7 +28,7 @@ func (s *screen) report(r *api.Report) {
 	} else {
 		s.findings(r)
 	}
-	s.changed("Lost access", r.Lost)
+	s.changed("Lost access"+asSeen(r), r.Lost)
 	if len(r.Exceptions) > 0 {
 		s.blank()
 		s.say(bold, "", "Exceptions")

@@ -248,7 +248,15 @@ func readersText(r *api.Report) string {
 
 func changeLine(r *api.Report) string {
 	s := &r.Summary
-	return fmt.Sprintf("Against %s: %d new, %d resolved, %d existing.", r.Base, s.New, s.Resolved, s.Existing)
+	return fmt.Sprintf("Against %s%s: %d new, %d resolved, %d existing.", r.Base, asSeen(r), s.New, s.Resolved, s.Existing)
+}
+
+// asSeen follows a report's claim that something is absent or gone, and is empty where the claim needs no caveat.
+func asSeen(r *api.Report) string {
+	if leftUnchecked(r) {
+		return ", in what was seen"
+	}
+	return ""
 }
 
 func configLine(r *api.Report) string {

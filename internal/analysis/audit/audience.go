@@ -28,7 +28,7 @@ func (j *judgement) content(findings []api.Finding, g *graph.Graph) {
 			known[f.Object] = j.audience(g, f.Object)
 		}
 		f.ExposedTo = known[f.Object]
-		f.Message += leaksTo(f.ExposedTo, f.Object)
+		f.Message += j.leaksTo(f.ExposedTo, f.Object)
 	}
 }
 
@@ -49,7 +49,7 @@ func (j *judgement) audience(g *graph.Graph, o ident.Object) *api.Audience {
 	return &api.Audience{Count: len(subjects), Subjects: slices.Clone(subjects[:min(listed, len(subjects))])}
 }
 
-func leaksTo(audience *api.Audience, o ident.Object) string {
+func (j *judgement) leaksTo(audience *api.Audience, o ident.Object) string {
 	const named = 3
 	if audience.Count == 0 {
 		return ""
@@ -62,6 +62,9 @@ func leaksTo(audience *api.Audience, o ident.Object) string {
 	secrets := "no Secret of its namespace"
 	if o.Namespace == "" {
 		secrets = "no Secret"
+	}
+	if j.partial {
+		secrets += ", in what was seen"
 	}
 	return fmt.Sprintf(" It leaks to %s, who can read this %s but %s.", list, o.Kind, secrets)
 }

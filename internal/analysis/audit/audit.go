@@ -40,10 +40,12 @@ type judgement struct {
 	*Auditor
 	cluster  facts.Cluster
 	findings slab.List[api.Finding]
+	// partial is set where the model has gaps, so that a subject may reach more than the graph shows.
+	partial bool
 }
 
 func (a *Auditor) start(m *model.Model) *judgement {
-	return &judgement{Auditor: a, cluster: facts.Cluster{Inventory: m.Inventory, Namespace: a.Namespace}}
+	return &judgement{Auditor: a, cluster: facts.Cluster{Inventory: m.Inventory, Namespace: a.Namespace}, partial: len(m.Gaps) > 0}
 }
 
 // Reach is what a model's subjects reach, and are meant to.

@@ -17,6 +17,8 @@ type Unseen struct {
 	lists []inventory.Listing
 	// anywhere is set when the change touches a part that was not rendered, into which anything may have moved.
 	anywhere bool
+	// routes is set when a list that bears on access newly failed. Any access may then remain by a route that lies in it.
+	routes bool
 	// files are newly broken, and show no sign of an object.
 	files []string
 	// values is set when only the base looked for copies of Secrets' values.
@@ -30,11 +32,17 @@ type Unseen struct {
 func NewUnseen(head, base *model.Model, gaps []api.Gap) *Unseen {
 	u := &Unseen{head: head.Inventory, values: base.Compared && !head.Compared, cloud: base.Inventory.Cloud != nil && head.Inventory.Cloud == nil}
 	for _, gap := range gaps {
-		switch {
 		// A list that fails on both nights may have got further on one.
-		case gap.Status == api.Existing && gap.Reason != source.Unlisted:
-		case gap.Kind != "" && len(gap.ListedIn) > 0:
-			// The listings below say which namespaces these are.
+		mayDiffer := gap.Reason == source.Unlisted && !gap.Tolerated
+		if gap.Status == api.Existing && !mayDiffer {
+			continue
+		}
+		u.routes = u.routes || gap.Kind != "" && gap.BearsOn(api.TopicAccess)
+		switch {
+		case gap.Group != "", len(gap.ListedIn) > 0:
+			// The head's inventory says which custom kinds and which namespaces these are.
+		case gap.Reason == source.Unexported && gap.Tolerated:
+			u.cloud = true
 		case gap.Kind != "":
 			u.lists = append(u.lists, inventory.Listing{Kind: gap.Kind, Namespace: gap.Namespace})
 		case gap.Reason == source.Unparsable:
@@ -81,10 +89,10 @@ func (u *Unseen) object(o ident.Object, at ident.Location) bool {
 }
 
 // Chain reports whether the head could not have seen some access of the base: a part
-// of its chain is out of sight, or so are the bindings that could give it in another way.
+// of its chain is out of sight, or so is what could give it in another way.
 func (u *Unseen) Chain(path []api.Step, secrets ident.Scope) bool {
 	grants := []string{kinds.ClusterRoleBinding, kinds.ClusterRole, kinds.RoleBinding, kinds.Role}
-	if u.anywhere || u.lacks(secrets.Namespace, func(kind string) bool { return slices.Contains(grants, kind) }) {
+	if u.anywhere || u.routes || u.lacks(secrets.Namespace, func(kind string) bool { return slices.Contains(grants, kind) }) {
 		return true
 	}
 	return slices.ContainsFunc(path, func(step api.Step) bool {

@@ -33,10 +33,12 @@ func (v *review) compare(head, base *model.Model) {
 	graph.SortAccess(doc.Lost)
 	v.compareMembers(before)
 	v.compareNamespaces(base.Inventory)
-	if len(base.Gaps) > 0 {
-		doc.Notes = append(doc.Notes, "The baseline has "+english.Count(len(base.Gaps), "gap")+", so access that is shown as gained may be older.")
+	// What both sides leave out on purpose explains no gain.
+	closed := slices.DeleteFunc(diff.Gaps(base.Gaps, head.Gaps), func(gap api.Gap) bool { return gap.Tolerated && gap.Status == api.Existing })
+	if len(closed) > 0 {
+		doc.Notes = append(doc.Notes, "The baseline has "+english.Count(len(closed), "gap")+", so access that is shown as gained may be older.")
 	}
-	if !doc.Complete {
+	if !doc.SawAll(api.TopicAccess) {
 		doc.Notes = append(doc.Notes, "Access that may lie in what was not seen is not shown as lost.")
 	}
 	if base.Inventory.Listed(kinds.ServiceAccount, "") && !head.Inventory.Listed(kinds.ServiceAccount, "") {
@@ -58,13 +60,19 @@ func (v *review) compareMembers(before *graph.Graph) {
 			continue
 		}
 		change := api.MemberChange{Group: a.Subject, Joined: analysis.Without(a.Members, earlier[0].Members)}
-		if v.doc.Complete {
+		if !slices.ContainsFunc(v.doc.Gaps, mayHideMembers) {
 			change.Left = analysis.Without(earlier[0].Members, a.Members)
 		}
 		if len(change.Joined)+len(change.Left) > 0 {
 			v.doc.MemberChanges = append(v.doc.MemberChanges, change)
 		}
 	}
+}
+
+// mayHideMembers reports whether somebody may still be in a group by what lies in a gap.
+// Members come from exports, from OpenShift's Groups and from aws-auth, which is a ConfigMap.
+func mayHideMembers(gap api.Gap) bool {
+	return !gap.Tolerated || gap.Kind == inventory.MemberList || gap.Kind == kinds.ConfigMap
 }
 
 // compareNamespaces names those that have come under review or left it, which a change of label does with no change of access.

@@ -15,6 +15,7 @@ import (
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/source"
 	"secret-audit/internal/util/english"
 )
 
@@ -87,9 +88,13 @@ func (v *review) choose(inv *inventory.Inventory, entries []api.Access) error {
 	}
 	var unknown string
 	if len(unlabelled) > 0 {
-		note := "Not reviewed, since the input lacks the Namespace and so its labels: " + english.Some(unlabelled, namedNamespaces) + "."
-		v.doc.Notes = append(v.doc.Notes, note)
-		unknown = "\n" + note
+		names := english.Some(unlabelled, namedNamespaces)
+		// The review may lack a namespace. What it says of the others stands.
+		v.doc.AddGaps(api.Gap{Spares: api.AllTopics, Gap: source.Gap{
+			What: "the labels of " + names, Reason: source.Unlisted, Tolerated: true,
+			Why: "the input lacks the Namespace, so -l could not select it", Hint: "add the Namespace to the input",
+		}})
+		unknown = "\nNot reviewed, since the input lacks the Namespace and so its labels: " + names + "."
 	}
 	switch {
 	case len(v.names) > 0 || v.Namespace == "" && v.selector.Empty():

@@ -40,6 +40,8 @@ func (e *Exports) Apply(m *model.Model) (*model.Model, error) {
 	if len(e.members.files) > 0 {
 		own := slices.DeleteFunc(slices.Clone(inv.Groups), func(g inventory.Group) bool { return g.ID.Kind == inventory.MemberList })
 		inv.Groups = slices.Concat(own, e.members.groups())
+		applied.Gaps = slices.DeleteFunc(applied.Gaps, isOfMemberList)
+		applied.AddGaps(e.members.gaps()...)
 		applied.Notes = slices.Clone(applied.Notes)
 		for _, note := range e.members.notes(&inv) {
 			if !slices.Contains(applied.Notes, note) {
@@ -52,8 +54,10 @@ func (e *Exports) Apply(m *model.Model) (*model.Model, error) {
 }
 
 func isOfExport(gap source.Gap) bool {
-	return gap.Reason == source.UnknownRole || gap.Reason == source.Unexported
+	return gap.Reason == source.UnknownRole || gap.Reason == source.Unexported && !isOfMemberList(gap)
 }
+
+func isOfMemberList(gap source.Gap) bool { return gap.Kind == inventory.MemberList }
 
 // convert is nil where the files hold no grants. context names the cluster, as a kubeconfig or a snapshot does.
 func (e *Exports) convert(context string) (*conversion, error) {
@@ -129,6 +133,11 @@ func (c *conversion) unknownRole(role string, holder ident.Subject, at ident.Loc
 
 func (c *conversion) unexported(what, why, hint string, at ident.Location) {
 	c.gaps = append(c.gaps, source.Gap{What: what, Reason: source.Unexported, Why: why, Hint: hint, Location: at})
+}
+
+// omitted is unexported for a part that the export may well do without.
+func (c *conversion) omitted(what, why, hint string) {
+	c.gaps = append(c.gaps, source.Gap{What: what, Reason: source.Unexported, Why: why, Hint: hint, Tolerated: true})
 }
 
 func (c *conversion) note(text string) { c.Notes = append(c.Notes, text) }

@@ -219,10 +219,10 @@ func (x *eksExport) convert(out *conversion, context string) error {
 	}
 	const named = 3
 	if len(undescribed) > 0 {
-		out.note("No export has the username and groups of " + english.Some(undescribed, named) + ": add `aws eks describe-access-entry`.")
+		out.omitted("the groups of some access entries", "no export has the username and groups of "+english.Some(undescribed, named), "add what `aws eks describe-access-entry` prints")
 	}
 	if !x.listed {
-		out.note("No export lists the cluster's access entries, so there may be more: add `aws eks list-access-entries`.")
+		out.omitted("the list of access entries", "no export has it, so there may be more entries", "add what `aws eks list-access-entries` prints")
 	}
 	out.note("An export of EKS cannot show who may assume an IAM role or edit access entries, nor the cluster's creator where it has no entry.")
 	return nil

@@ -119,7 +119,7 @@ func (x *gkeExport) convert(out *conversion, context string) error {
 	if len(x.policies) == 0 {
 		out.unexported("the project's IAM policy", "the exports hold roles, and not who has them", "add what `gcloud projects get-ancestors-iam-policy` prints", ident.Location{})
 	} else if x.project == "" {
-		out.note("The export lacks what folders and the organization grant: `gcloud projects get-ancestors-iam-policy` prints that too.")
+		out.omitted("the IAM policies of folders and the organization", "the export lacks what they grant", "add what `gcloud projects get-ancestors-iam-policy` prints")
 	}
 	out.note("An export of GKE cannot show deny policies, nor who may act as a Google service account or edit the IAM policy.")
 	return nil

@@ -7,6 +7,7 @@ import (
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/source"
 	"secret-audit/internal/util/english"
 )
 
@@ -29,17 +30,12 @@ func (m *memberLists) notes(inv *inventory.Inventory) []string {
 			alike[bareName(name)] = name
 		}
 	}
-	var notes, near, unlisted []string
+	var notes, near []string
 	used := false
 	for _, name := range slices.Sorted(maps.Keys(m.byName)) {
 		used = used || bound[name]
 		if other, found := alike[bareName(name)]; found && !bound[name] {
 			near = append(near, name+" is not "+other)
-		}
-		for _, nested := range m.byName[name].nested {
-			if m.byName[nested] == nil && !slices.Contains(unlisted, nested) {
-				unlisted = append(unlisted, nested)
-			}
 		}
 	}
 	files := english.Some(m.files, named)
@@ -48,13 +44,31 @@ func (m *memberLists) notes(inv *inventory.Inventory) []string {
 	} else if !used {
 		notes = append(notes, "No binding names a group of "+files+".")
 	}
+	return notes
+}
+
+// gaps are the memberships that the lists show to exist, and do not spell out.
+func (m *memberLists) gaps() []source.Gap {
+	const named = 3
+	var gaps []source.Gap
+	add := func(what, why, hint string) {
+		gaps = append(gaps, source.Gap{What: what, Reason: source.Unexported, Why: why, Hint: hint, Kind: inventory.MemberList, Tolerated: true})
+	}
+	var unlisted []string
+	for _, name := range slices.Sorted(maps.Keys(m.byName)) {
+		for _, nested := range m.byName[name].nested {
+			if m.byName[nested] == nil && !slices.Contains(unlisted, nested) {
+				unlisted = append(unlisted, nested)
+			}
+		}
+	}
 	if len(unlisted) > 0 {
-		notes = append(notes, "Some groups of "+files+" hold groups whose members are not listed: "+english.Some(unlisted, named)+".")
+		add("nested groups of "+english.Some(m.files, named), "their members are not listed: "+english.Some(unlisted, named), "list their members too")
 	}
 	if len(m.groupless) > 0 {
-		notes = append(notes, "Left out for naming a member and no group: "+english.Count(len(m.groupless), "row")+", from "+m.groupless[0].String()+" on.")
+		add("members without a group", "left out for naming no group: "+english.Count(len(m.groupless), "row")+", from "+m.groupless[0].String()+" on", "name the group in each row")
 	}
-	return notes
+	return gaps
 }
 
 // bareName is a group's name without its letter case and without the prefix that an API server may add, such as oidc:.

@@ -2,6 +2,7 @@ package gitops
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"maps"
 	"regexp"
 	"slices"
@@ -74,7 +75,15 @@ func (q *Queue) substitute(o *object, p *postBuild, built *source.Batch) {
 		if text, err := substituted(target.JSON, variables); err == nil {
 			target.JSON = text
 		} else {
-			built.Note(target.Origin.Locate(nil, 0).String() + ": Flux could not substitute the variables of this object, so it was read as it is written.")
+			at := target.Origin.Locate(nil, 0)
+			built.Gap(source.Gap{
+				What:     "the variables of a " + target.Kind + " in " + at.File,
+				Reason:   source.Unrendered,
+				Why:      "they could not be substituted, so the object was read as it is written",
+				Hint:     "correct them, or write $${ for a literal ${",
+				Location: at,
+				Inputs:   []source.Digest{sha256.Sum256(target.JSON)},
+			})
 		}
 	}
 }

@@ -5,7 +5,7 @@ import { sentence } from "./drawing.js";
 import { findingList } from "./findings.js";
 import { paged } from "./lists.js";
 import { levelLegend, named, tag } from "./parts.js";
-import { raw } from "./rows.js";
+import { asSeen } from "./rows.js";
 
 /** @param {import("./data.js").Change[]} entries */
 export function changeTable(entries) {
@@ -40,10 +40,10 @@ export function changesView(selection) {
     access("gained", "Gained access, the widest first", gained),
     listing("lapsed", "Findings whose exception has ended", lapsed),
     listing("new", "New findings", fresh),
-    access("lost", "Lost access", lost),
-    listing("resolved", "Resolved findings", resolved),
+    access("lost", `Lost access${asSeen}`, lost),
+    listing("resolved", `Resolved findings${asSeen}`, resolved),
   ];
   return sections.some(Boolean)
     ? sections
-    : [section("Changes", el("p", raw.complete ? "Nothing changed." : "Nothing changed in what was seen."))];
+    : [section("Changes", el("p", `Nothing changed${asSeen}.`))];
 }

@@ -5,7 +5,7 @@ import { gained, isOpen } from "./data.js";
 import { el, make, section } from "./dom.js";
 import { fleetSections } from "./fleet.js";
 import { namespaceTable } from "./namespaces.js";
-import { raw } from "./rows.js";
+import { asSeen, raw } from "./rows.js";
 import { rankedSubjects, subjectTable } from "./subjects.js";
 import { count, severities } from "./words.js";
 
@@ -71,7 +71,7 @@ function leading(title, open, status) {
   const listed = to("findings", { status: raw.compared ? status : "" });
   return section(
     title,
-    all.length === 0 && el("p", raw.complete ? "There are none." : "There are none in what was seen."),
+    all.length === 0 && el("p", `There are none${asSeen}.`),
     shown.map(causeEntry),
     stock.length > 0 && stockEntry(stock),
     rest > 0 &&

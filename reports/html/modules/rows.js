@@ -11,6 +11,9 @@ import { byId } from "./dom.js";
  */
 export const raw = JSON.parse(byId("data").textContent ?? "");
 
+/** Follows a claim that the report has none of something, and says how far that claim goes. */
+export const asSeen = `${raw.namespace && ` for namespace ${raw.namespace}`}${raw.complete ? "" : " in what was seen"}`;
+
 /**
  * Gives the columns of some rows their names.
  * @template {string} Text

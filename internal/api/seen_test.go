@@ -1,0 +1,60 @@
+package api
+
+import (
+	"testing"
+
+	"secret-audit/internal/source"
+)
+
+func TestSeenBacksOnlyEarnedClaims(t *testing.T) {
+	record := func(narrowedTo string, gaps ...Gap) Seen {
+		seen := Seen{NarrowedTo: narrowedTo}
+		seen.SetGaps(gaps)
+		return seen
+	}
+	ofLogs := Gap{Spares: ClusterTopics}
+	for name, c := range map[string]struct {
+		seen Seen
+		// access is SawAll for TopicAccess. prod and cluster are SawAllIn for that namespace and for the whole cluster.
+		complete, access, prod, cluster bool
+	}{
+		"the zero value":              {Seen{}, false, false, false, false},
+		"no gap":                      {record(""), true, true, true, true},
+		"a gap of no known topic":     {record("", Gap{}), false, false, false, false},
+		"a tolerated gap":             {record("", Gap{Gap: source.Gap{Tolerated: true}}), false, false, false, false},
+		"an excepted gap":             {record("", Gap{Status: Excepted}), false, false, false, false},
+		"a gap of another topic":      {record("", ofLogs), false, true, true, true},
+		"narrowed to that namespace":  {record("prod"), true, true, true, false},
+		"narrowed to another":         {record("ci"), true, true, false, false},
+		"narrowed, and with some gap": {record("prod", ofLogs, Gap{}), false, false, false, false},
+	} {
+		got := [...]bool{c.seen.Complete, c.seen.SawAll(TopicAccess), c.seen.SawAllIn("prod", TopicAccess), c.seen.SawAllIn("", TopicAccess)}
+		if want := [...]bool{c.complete, c.access, c.prod, c.cluster}; got != want {
+			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestWhichGapsStopARun(t *testing.T) {
+	tolerated := source.Gap{Tolerated: true}
+	for name, c := range map[string]struct {
+		gap           Gap
+		policy        GapPolicy
+		verdict       Verdict
+		holdsBaseline bool
+	}{
+		"with no base":                {Gap{}, "", Incomplete, false},
+		"new":                         {Gap{Status: New}, ChangedGaps, Incomplete, true},
+		"existing":                    {Gap{Status: Existing}, ChangedGaps, Pass, false},
+		"existing, where all do":      {Gap{Status: Existing}, AllGaps, Incomplete, false},
+		"excepted":                    {Gap{Status: Excepted}, AllGaps, Pass, false},
+		"tolerated, with no base":     {Gap{Gap: tolerated}, "", Pass, false},
+		"tolerated, though it is new": {Gap{Gap: tolerated, Status: New}, AllGaps, Pass, false},
+	} {
+		report := &Report{Header: NewHeader("Report", []Gap{c.gap}), FailOn: High, GapPolicy: c.policy}
+		report.Conclude()
+		if report.Complete || report.Verdict != c.verdict || report.HasNewGap() != c.holdsBaseline {
+			t.Errorf("%s: complete is %t, the verdict %s, and HasNewGap %t", name, report.Complete, report.Verdict, report.HasNewGap())
+		}
+	}
+}
