@@ -30,12 +30,18 @@ func (r *Run) Access(m *model.Model, q Question) *api.AccessList {
 		all := &readers{Run: r, graph: g, asked: q.Secrets, stock: stock, meant: meant}
 		list.ConditionalOmitted = all.survey()
 		list.Readers = all.entries
+		if list.ConditionalOmitted > 0 && (q.Secrets.IsOne() || !all.anyCertain) {
+			list.Conditional = all.conditional()
+		}
 	} else {
-		answer := g.Entries(q.Subject, graph.Question{Secrets: q.Secrets, Conditional: r.Conditional})
-		list.Access = answer.Access
-		list.ConditionalOmitted = answer.Conditional
-		stock.MarkEntries(list.Access)
-		meant.Mark(list.Access, q.Secrets)
+		entries := g.Entries(q.Subject, graph.Question{Secrets: q.Secrets, Conditional: true}).Access
+		stock.MarkEntries(entries)
+		meant.Mark(entries, q.Secrets)
+		list.Access = entries
+		if !r.Conditional {
+			list.Access, list.Conditional = api.SplitConditional(entries)
+			list.ConditionalOmitted = len(list.Conditional)
+		}
 		list.Notes = append(list.Notes, slices.Concat(PodsNote(m.Inventory, q.Subject), KnownGroupsNote(g, q))...)
 	}
 	if q.Secrets.IsOne() {
@@ -50,11 +56,7 @@ func (r *Run) Explain(m *model.Model, q Question) *api.Explanation {
 	doc := &api.Explanation{Header: r.Header("Explanation", m, g, q, api.TopicAccess|api.TopicActivity), Subject: q.Subject, Secrets: q.Secrets}
 	doc.Notes = append(doc.Notes, KnownGroupsNote(g, q)...)
 	routes := g.Explain(q.Subject, q.Secrets, api.Conditional)
-	if !r.Conditional {
-		all := len(routes.Access)
-		routes = g.Explain(q.Subject, q.Secrets, api.Indirect)
-		doc.ConditionalOmitted = max(0, all-len(routes.Access))
-	}
+	doc.FoldConditional = !r.Conditional
 	doc.Access = routes.Access
 	r.Expected(g).Mark(doc.Access, q.Secrets)
 	doc.Cut = routes.Cut

@@ -17,6 +17,8 @@ type readers struct {
 	asked ident.Scope
 	stock *Stock
 	meant *allowlist.Access
+	// anyCertain is set by survey if a reader other than Kubernetes and the add-ons needs no condition.
+	anyCertain bool
 }
 
 // survey finds what a list states beside its entries: the add-ons in its header, and the count of conditional entries.
@@ -31,12 +33,24 @@ func (r *readers) survey() (conditional int) {
 				break
 			}
 			if !reader.IsBuiltin(scope) {
-				r.stock.AddonOf(reader.Subject)
+				isStock := r.stock.AddonOf(reader.Subject) != ""
+				r.anyCertain = r.anyCertain || !isStock
 				break
 			}
 		}
 	}
 	return conditional
+}
+
+// conditional lists the conditional entries that are left out of the list, other than Kubernetes' own and the add-ons'.
+func (r *readers) conditional() []api.Access {
+	var entries []api.Access
+	for reader := range r.graph.Readers(r.asked) {
+		if r.omits(reader) {
+			entries = append(entries, r.entriesOf(reader, api.Fold{Builtin: true, Addons: true})...)
+		}
+	}
+	return slices.DeleteFunc(entries, func(a api.Access) bool { return len(a.Path) == 0 })
 }
 
 func (r *readers) omits(reader graph.Reader) bool {

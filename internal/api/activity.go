@@ -45,6 +45,9 @@ type Deed struct {
 	PerhapsBy []ident.Subject `json:"perhapsBy,omitempty"`
 	// Pods names the first pods that the requests' tokens were bound to.
 	Pods []string `json:"pods,omitempty"`
+	// Addresses and Clients name the first source addresses, and the first products of the user agents.
+	Addresses []string `json:"addresses,omitempty"`
+	Clients   []string `json:"clients,omitempty"`
 	// Principals are the cloud identities behind the subject: ARNs, or the ids of Entra objects.
 	Principals []string `json:"principals,omitempty"`
 	// AllowedBy holds the reasons that the log gives: bindings, or other authorizers.
@@ -55,4 +58,20 @@ type Deed struct {
 	// Routine marks what Kubernetes and add-ons do all day, which a table folds.
 	Routine bool   `json:"routine"`
 	Addon   string `json:"addon,omitempty"`
+	// Unusual lists how the requests differ from the subject's others. It is set only for Kubernetes, add-ons and other controllers.
+	Unusual []Difference `json:"unusual,omitempty"`
 }
+
+// Difference is a way in which a request is unlike the others of its subject.
+type Difference string
+
+// The differences.
+const (
+	OtherAddress Difference = "address"
+	OtherClient  Difference = "client"
+	// OtherToken is a legacy token from a Secret that the subject does not otherwise use.
+	OtherToken   Difference = "token"
+	OtherRequest Difference = "request"
+	// UnknownOrigin is a request whose address and client were dropped at a bound on memory.
+	UnknownOrigin Difference = "unknown-origin"
+)

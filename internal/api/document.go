@@ -136,13 +136,28 @@ type AccessList struct {
 	Secrets ident.Scope `json:"secrets"`
 	// Access is sorted by level, subject and Secrets.
 	Access []Access `json:"access"`
-	// ConditionalOmitted counts the conditional entries that --conditional would add.
+	// ConditionalOmitted counts the conditional entries that --conditional would add to Access.
 	ConditionalOmitted int `json:"conditionalOmitted"`
+	// Conditional holds those entries for one subject, for one Secret, and where nobody but Kubernetes and add-ons is in
+	// Access. In who-can it leaves out the entries of Kubernetes and add-ons.
+	Conditional ConditionalAccess `json:"conditional,omitempty"`
 	// Consumers is set by who-can for one Secret.
 	Consumers []Consumer `json:"consumers,omitzero"`
 
 	// Readers is set by who-can in place of Access. It yields the same, a subject at a time, less what is folded.
 	Readers func(Fold) iter.Seq[[]Access] `json:"-"`
+}
+
+// ConditionalAccess is entries of the level conditional.
+type ConditionalAccess []Access
+
+// SplitConditional parts entries that are sorted by level into the certain ones and the conditional ones.
+func SplitConditional(entries []Access) (certain []Access, conditional ConditionalAccess) {
+	first := slices.IndexFunc(entries, func(a Access) bool { return a.Level == Conditional })
+	if first < 0 {
+		return entries, nil
+	}
+	return entries[:first:first], entries[first:]
 }
 
 // Fold says which entries a format only counts. Those need no chain.
@@ -169,8 +184,12 @@ type Explanation struct {
 	// Access has one entry for each route, strongest and shortest first.
 	Access []Access `json:"access"`
 	// Cut is set when there are more routes than those listed.
-	Cut                bool `json:"cut"`
-	ConditionalOmitted int  `json:"conditionalOmitted"`
+	Cut bool `json:"cut"`
+	// ConditionalOmitted is 0, since Access holds the conditional routes too.
+	ConditionalOmitted int `json:"conditionalOmitted"`
+
+	// FoldConditional has a table show one conditional route for each cause.
+	FoldConditional bool `json:"-"`
 }
 
 // Verification is the answer of verify. Its kind is "Verification".

@@ -16,14 +16,19 @@ type Impact struct {
 	Revoke []Task `json:"revoke"`
 	// Check lists the rights by which the access could have been made to last.
 	Check []Task `json:"check"`
-	// Secrets lists those to rotate, worst first.
+	// Secrets lists those to rotate, worst first. Those to which only a conditional route leads come last.
 	Secrets []Exposed `json:"secrets"`
 	// Unnamed lists what else is in reach, where the input does not hold every Secret.
 	Unnamed []ident.Scope `json:"unnamed,omitempty"`
+	// UnnamedConditional lists what conditional routes add to that.
+	UnnamedConditional []ident.Scope `json:"unnamedConditional,omitempty"`
 	// Consumers says what each object that uses one of the Secrets needs after the rotation.
 	Consumers []Restart `json:"consumers"`
-	// ConditionalOmitted counts the Secrets that --conditional would add.
+	// ConditionalOmitted is 0, since Secrets holds the conditional ones too.
 	ConditionalOmitted int `json:"conditionalOmitted"`
+
+	// FoldConditional has a table and a ticket list the conditional Secrets by their cause.
+	FoldConditional bool `json:"-"`
 }
 
 // Task is one thing to do.
@@ -59,7 +64,7 @@ type Exposed struct {
 	Consumers []ident.Object `json:"consumers"`
 	// Rotate says how it gets a new value.
 	Rotate Task `json:"rotate"`
-	// Read is there with --audit-log, and is true when the log shows that the target read it.
+	// Read is there with --audit-log, and is true when the log shows that the target read it. It is never false where the log has gaps.
 	Read *bool `json:"read,omitempty"`
 	// Evidence is read, held, possible or none. Only held needs no audit log. Because puts it into words.
 	Evidence Evidence `json:"evidence,omitempty"`
@@ -68,6 +73,11 @@ type Exposed struct {
 
 // Scope is the Secret's namespace and name.
 func (e *Exposed) Scope() ident.Scope { return ident.Scope{Namespace: e.Namespace, Name: e.Name} }
+
+// IsOnlyConditional reports whether only a conditional route leads to the Secret, and nothing shows that it was taken.
+func (e *Exposed) IsOnlyConditional() bool {
+	return e.Level == Conditional && (e.Evidence == "" || e.Evidence == NotSeen)
+}
 
 // Evidence says how sure it is that a Secret's value has left.
 type Evidence string
@@ -84,7 +94,7 @@ const (
 	NotSeen Evidence = "none"
 )
 
-// Evidences lists them all, worst first. The empty one is that of a run without a log.
+// Evidences lists them all, worst first. The empty one is that of a run without a log, or with one that has gaps.
 var Evidences = []Evidence{WasRead, WasHeld, MayBeRead, "", NotSeen}
 
 // Restart is an object that uses some of the Secrets.

@@ -49,7 +49,7 @@ const (
 	NotUsed Use = "unused"
 	// NarrowedToUse keeps the namespaces or names that were used.
 	NarrowedToUse Use = "narrowed"
-	// NotRecorded takes a right whose use the log would not show.
+	// NotRecorded takes a right whose use the log would not show, or may lack for a gap.
 	NotRecorded Use = "not-recorded"
 )
 

@@ -1,6 +1,7 @@
 package auditlog
 
 import (
+	"net/netip"
 	"slices"
 	"strings"
 	"time"
@@ -24,8 +25,19 @@ type Event struct {
 	Grant   Grant
 	// IssuedToken is the id, and no part, of the token that the request was given.
 	IssuedToken string
+	Origin      Origin
 	// Cluster is set by the platforms that name it.
 	Cluster string
+}
+
+// Origin is where a request came from. Each field is empty where the log does not say.
+type Origin struct {
+	// Address is that of the connection. Forwarded is the one that a proxy, or the client itself, says that it acts for.
+	Address, Forwarded netip.Addr
+	// Client is the product of the user agent. The caller chose it, so it is shown only through package redact.
+	Client string
+	// TokenSecret names the Secret, in the caller's namespace, that holds the legacy token which it came with.
+	TokenSecret string
 }
 
 // User is an identity as the API server authenticated it.

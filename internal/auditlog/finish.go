@@ -17,7 +17,8 @@ import (
 // their token become one Use.
 func (f *Folder) Log() *Log {
 	log := &Log{Coverage: f.coverage, Members: map[string][]string{}, Principals: map[ident.Subject][]Principal{}}
-	log.TracesTokens = len(f.issued) > 0
+	log.RecordsPods, log.RecordsAccounts = f.recordsPods, f.recordsAccounts
+	log.TracesTokens = len(f.issued) > 0 && !f.unknownTokens
 	f.timeline.describe(&log.Coverage)
 	if len(f.clusters) > 1 {
 		log.Coverage.Clusters = slices.Sorted(maps.Keys(f.clusters))
@@ -25,6 +26,8 @@ func (f *Folder) Log() *Log {
 	f.requests, f.numbers = nil, nil // The uses need their room.
 	f.addUses(log)
 	f.addUsers(log)
+	log.Coverage.Approximate = log.Coverage.Approximate || len(f.overflowed) > 0
+	log.Gaps = f.gaps(log)
 	return log
 }
 
@@ -42,8 +45,11 @@ func (f *Folder) addUses(log *Log) {
 			continue // Later stages of its requests said more.
 		}
 		log.Coverage.Requests += t.count
-		if asked.action == TokenRequest && ident.User(who.caller()).Kind != ident.KindNode && f.untraced[ident.Account(asked.request.Namespace, t.object).Username()] {
-			log.Coverage.Approximate = true
+		if asked.action == TokenRequest && ident.User(who.caller()).Kind != ident.KindNode {
+			// One of the dropped ids may be that of this token.
+			if account := ident.Account(asked.request.Namespace, t.object).Username(); f.untraced[account] {
+				f.overflowed[account] = true
+			}
 		}
 		behind := f.behind(who)
 		who.token = ""
@@ -71,6 +77,7 @@ func newUse(key useKey, groups []string, behind []api.Link) Use {
 	u := Use{
 		Subject: ident.User(who.username), Groups: groups, Behind: behind, Node: who.node,
 		Request: asked.request, Object: key.object, NamesDropped: key.namesDropped,
+		Origin: who.Origin, OriginDropped: key.originDropped,
 		Action: asked.action, Outcome: asked.outcome, Grant: asked.grant,
 	}
 	// The name of a new object is in the body, which the authorizer does not see.
@@ -95,6 +102,8 @@ func compareUses(a, b Use) int {
 		cmp.Compare(a.Object, b.Object),
 		cmp.Compare(a.Outcome, b.Outcome),
 		a.By().Compare(b.By()),
+		a.Origin.Address.Compare(b.Origin.Address),
+		cmp.Compare(a.Origin.Client, b.Origin.Client),
 	)
 }
 

@@ -10,9 +10,7 @@ import (
 )
 
 // Folder folds events, in any order, into a Log. Its memory follows who did what, and not how often.
-//
-// What could still grow with the log is bounded: objects' names and pods' tokens, which are new all the time. The
-// bounds keep the whole within about 150 MiB.
+// bounds.go limits what could still grow with the log.
 type Folder struct {
 	window   Window
 	limits   limits
@@ -21,39 +19,40 @@ type Folder struct {
 	clusters map[string]bool
 	users    map[seenUser]bool
 
+	recordsPods, recordsAccounts bool
+
 	requests *requests
 	tallies  []tally
 	numbers  map[useKey]int
-	// names and detailed count the tallies that have a name, or any detail, against the limits.
-	names    map[subjectRight]int
-	detailed map[Action]int
+	spent    map[budgetKey]*spending
+	// overflowed has the callers that passed a limit on a detail which bears on an answer.
+	overflowed map[string]bool
 
-	// issued has who requested each token, apart from kubelets.
-	issued map[string]unique.Handle[actor]
-	// podTokens counts the tallies that wait to learn who requested a pod's token. untraced has the callers that came too late.
-	podTokens int
-	untraced  map[string]bool
+	// issued has who requested each token, apart from kubelets. issuedTo counts them for each requester.
+	issued   map[string]unique.Handle[actor]
+	issuedTo map[string]int
+	// firstToken has one token of each requester, which stands for the others: they all lead back to the same actor.
+	firstToken map[unique.Handle[actor]]string
+	// untraced has the callers whose tokens' ids were dropped.
+	untraced map[string]bool
+	// unknownTokens is set when a token was issued, other than to a kubelet, whose id is not in issued.
+	unknownTokens bool
 }
-
-type limits struct {
-	// names is the most that one subject keeps for one right. A role with more names than that is no use to anyone.
-	// stepNames is the same for a right that has an Action. Secrets' names have no such limit.
-	names, stepNames int
-	// reads is the most tallies with any detail for Read, and others the most for each other Action, so that no flood
-	// of one kind hides another.
-	reads, others     int
-	issued, podTokens int
-}
-
-var defaultLimits = limits{names: 32, stepNames: 256, reads: 60_000, others: 15_000, issued: 50_000, podTokens: 10_000}
 
 // actor is who made a request.
 type actor struct {
 	username     string
 	groups       groupList
 	impersonator string
-	// token, pod and node are the caller's.
-	token, pod, node string
+	// token and origin are the caller's.
+	token string
+	origin
+}
+
+// origin is an event's Origin, with the pod and the node that its token is bound to.
+type origin struct {
+	Origin
+	pod, node string
 }
 
 func (a actor) caller() string {
@@ -72,15 +71,11 @@ type right struct {
 }
 
 type useKey struct {
-	actor        unique.Handle[actor]
-	right        unique.Handle[right]
-	object       string
-	namesDropped bool
-}
-
-type subjectRight struct {
-	username string
-	right    unique.Handle[right]
+	actor         unique.Handle[actor]
+	right         unique.Handle[right]
+	object        string
+	namesDropped  bool
+	originDropped bool
 }
 
 type tally struct {
@@ -98,18 +93,20 @@ type seenUser struct {
 // NewFolder folds the events within a window.
 func NewFolder(window Window) *Folder {
 	return &Folder{
-		window:   window,
-		limits:   defaultLimits,
-		coverage: api.Coverage{Since: window.Since, Until: window.Until},
-		timeline: timeline{},
-		clusters: map[string]bool{},
-		users:    map[seenUser]bool{},
-		requests: newRequests(),
-		numbers:  map[useKey]int{},
-		names:    map[subjectRight]int{},
-		detailed: map[Action]int{},
-		issued:   map[string]unique.Handle[actor]{},
-		untraced: map[string]bool{},
+		window:     window,
+		limits:     defaultLimits,
+		coverage:   api.Coverage{Since: window.Since, Until: window.Until},
+		timeline:   timeline{},
+		clusters:   map[string]bool{},
+		users:      map[seenUser]bool{},
+		requests:   newRequests(),
+		numbers:    map[useKey]int{},
+		spent:      map[budgetKey]*spending{},
+		overflowed: map[string]bool{},
+		issuedTo:   map[string]int{},
+		firstToken: map[unique.Handle[actor]]string{},
+		issued:     map[string]unique.Handle[actor]{},
+		untraced:   map[string]bool{},
 	}
 }
 
@@ -119,11 +116,13 @@ func (f *Folder) Coverage() *api.Coverage { return &f.coverage }
 // Add takes one event.
 func (f *Folder) Add(e *Event) {
 	action := actionOf(ident.User(e.acting().Name), e.Request)
-	// Both of these hold beyond the window: what a log records, and whose a token is.
+	// These hold beyond the window: what a log records, and whose a token is.
 	if (action == Read || action == Delivery) && e.Request.Verb != "watch" {
 		f.coverage.ShowsSecretReads = true
 	}
-	if e.IssuedToken != "" {
+	f.recordsPods = f.recordsPods || resourceOf(e.Request) == resource{name: "pods"}
+	f.recordsAccounts = f.recordsAccounts || resourceOf(e.Request) == resource{name: "serviceaccounts"}
+	if e.IssuedToken != "" || action == TokenRequest && e.Outcome == Succeeded {
 		f.addToken(e)
 	}
 	if !f.window.holds(e) {
@@ -154,21 +153,40 @@ func (f *Folder) Add(e *Event) {
 	}
 }
 
-func actorOf(e *Event) actor {
-	a := actor{username: e.acting().Name, groups: listOf(e.acting().Groups), token: e.Caller.Token, pod: e.Caller.Pod, node: e.Caller.Node}
+func (f *Folder) actorOf(e *Event) actor {
+	a := actor{
+		username: e.acting().Name,
+		groups:   listOf(e.acting().Groups),
+		token:    e.Caller.Token,
+		origin:   origin{Origin: e.Origin, pod: e.Caller.Pod, node: e.Caller.Node},
+	}
 	if e.Impersonated.Name != "" {
 		a.impersonator = e.Caller.Name
+	}
+	if requester, traced := f.issued[a.token]; traced {
+		a.token = f.firstToken[requester]
 	}
 	return a
 }
 
 func (f *Folder) addToken(e *Event) {
+	_, known := f.issued[e.IssuedToken]
 	switch {
-	case ident.User(e.Caller.Name).Kind == ident.KindNode:
-	case len(f.issued) < f.limits.issued:
-		f.issued[e.IssuedToken] = unique.Make(actorOf(e))
+	case known, ident.User(e.Caller.Name).Kind == ident.KindNode:
+	case e.IssuedToken == "":
+		f.unknownTokens = true
+	case f.issuedTo[e.Caller.Name] >= f.limits.issuedTokens:
+		f.unknownTokens = true
+		f.overflowed[e.Caller.Name] = true
 	default:
-		f.coverage.Approximate = true
+		who := f.actorOf(e)
+		who.origin = origin{}
+		requester := unique.Make(who)
+		f.issued[e.IssuedToken] = requester
+		f.issuedTo[e.Caller.Name]++
+		if f.firstToken[requester] == "" {
+			f.firstToken[requester] = e.IssuedToken
+		}
 	}
 }
 
@@ -178,7 +196,8 @@ func (f *Folder) count(e *Event, asked right) {
 	if slot == nil {
 		f.coverage.Approximate = true
 		if e.Outcome != Unanswered {
-			f.tallies[f.tallyOf(e, actorOf(e), asked)].count++
+			number := f.tallyOf(e, f.actorOf(e), asked)
+			f.tallies[number].count++
 		}
 		return
 	}
@@ -188,7 +207,7 @@ func (f *Folder) count(e *Event, asked right) {
 	if e.Outcome == Unanswered {
 		return
 	}
-	who := actorOf(e)
+	who := f.actorOf(e)
 	if slot.tally() == unanswered {
 		f.coverage.Unanswered--
 	} else {
@@ -218,7 +237,12 @@ func (f *Folder) tallyOf(e *Event, who actor, asked right) int {
 	object := asked.request.Name
 	asked.request.Name = ""
 	// The names in an impersonation of further attributes are their values, which the reader does not keep.
-	key := useKey{unique.Make(who), unique.Make(asked), object, strings.HasPrefix(asked.request.Resource, extrasPrefix)}
+	key := useKey{
+		actor:        unique.Make(who),
+		right:        unique.Make(asked),
+		object:       object,
+		namesDropped: strings.HasPrefix(asked.request.Resource, extrasPrefix),
+	}
 	number, known := f.numbers[key]
 	if !known {
 		number = f.open(key)
@@ -226,60 +250,4 @@ func (f *Folder) tallyOf(e *Event, who actor, asked right) int {
 	t := &f.tallies[number]
 	t.Span = widened(t.Span, api.Span{From: e.began(), To: e.began()})
 	return number
-}
-
-// open finds or makes the tally for a key that has none of its own yet.
-func (f *Folder) open(key useKey) int {
-	who, action := key.actor.Value(), key.right.Value().action
-	named := subjectRight{who.username, key.right}
-	_, traced := f.issued[who.token]
-	waits := who.pod != "" && who.token != "" && !traced
-	if waits && f.podTokens >= f.limits.podTokens {
-		f.untraced[who.caller()] = true
-		who.token = ""
-	}
-	full := f.detailed[action] >= f.limits.detailFor(action)
-	if full {
-		f.coverage.Approximate = f.coverage.Approximate || action == Read
-		who.token, who.pod, who.node = "", "", ""
-	}
-	key.actor = unique.Make(who)
-	if number, known := f.numbers[key]; known {
-		return number
-	}
-	if key.object != "" && (full || f.names[named] >= f.limits.namesFor(action)) {
-		key.object, key.namesDropped = "", true
-		if number, known := f.numbers[key]; known {
-			return number
-		}
-	}
-	if key.object != "" {
-		f.names[named]++
-	}
-	if key.object != "" || who.token != "" || who.pod != "" {
-		f.detailed[action]++
-	}
-	if waits && who.token != "" {
-		f.podTokens++
-	}
-	f.numbers[key] = len(f.tallies)
-	f.tallies = append(f.tallies, tally{useKey: key})
-	return len(f.tallies) - 1
-}
-
-func (l limits) detailFor(action Action) int {
-	if action == Read {
-		return l.reads
-	}
-	return l.others
-}
-
-func (l limits) namesFor(action Action) int {
-	switch action {
-	case "":
-		return l.names
-	case Read, Delivery, SecretWrite:
-		return l.reads
-	}
-	return l.stepNames
 }

@@ -28,6 +28,8 @@ type Record struct {
 	local map[*Use]bool
 	// recorded holds the resources, without their subresources, for which the logs have a request by anyone.
 	recorded map[resource]bool
+	// groupless holds those that a person asked for in a log which names no groups, as GKE's does not.
+	groupless map[resource]bool
 }
 
 type resource struct{ group, name string }
@@ -39,12 +41,15 @@ func resourceOf(r rbac.Request) resource {
 
 // Match lays logs over a graph.
 func Match(g *graph.Graph, log *Log) *Record {
-	r := &Record{Log: log, uses: map[graph.Holding][]*Use{}, local: map[*Use]bool{}, recorded: map[resource]bool{}}
+	r := &Record{Log: log, uses: map[graph.Holding][]*Use{}, local: map[*Use]bool{}, recorded: map[resource]bool{}, groupless: map[resource]bool{}}
 	for i := range log.Uses {
 		u := &log.Uses[i]
 		r.recorded[resourceOf(u.Request)] = true
 		if !u.Allowed() {
 			continue
+		}
+		if u.HasUnknownGroups() {
+			r.groupless[resourceOf(u.Request)] = true
 		}
 		explained := false
 		for holding := range g.Holdings(callerOf(g, log, u), u.Request, u.NamesDropped) {
@@ -111,10 +116,13 @@ func (r *Record) AllowedInNamespace(u *Use) bool { return r.local[u] }
 
 // Exercised says whether a right of a holding was used. The right stands for its like too: get for list and watch, and
 // create for update and patch. An audit policy may leave a resource out, so one that nobody asked for proves nothing.
+// Nor do logs of which a part is missing, or, for a group's right, logs that do not say who is in the group.
 func (r *Record) Exercised(h graph.Holding, right rbac.Request) graph.Exercise {
 	switch {
 	case slices.ContainsFunc(r.uses[h], func(u *Use) bool { return isUseOf(u, right) }):
 		return graph.Exercised
+	case !r.Log.HoldsEveryRequest(), h.Subject.Kind == ident.KindGroup && r.groupless[resourceOf(right)]:
+		return graph.NotRecorded
 	case !r.recorded[resourceOf(right)], right.Resource == "secrets" && !r.Log.Coverage.ShowsSecretReads:
 		return graph.NotRecorded
 	}

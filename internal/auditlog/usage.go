@@ -3,6 +3,7 @@
 package auditlog
 
 import (
+	"strings"
 	"time"
 
 	"secret-audit/internal/api"
@@ -23,8 +24,11 @@ type Log struct {
 	Members map[string][]string
 	// Principals has the cloud identities that were seen behind a subject.
 	Principals map[ident.Subject][]Principal
-	// TracesTokens is set if the logs give the id of a token that was issued, as Kubernetes does from 1.32 on.
+	// TracesTokens is set if the logs give the id of every token that was issued, as Kubernetes does from 1.32 on.
 	TracesTokens bool
+	// RecordsPods and RecordsAccounts are set if the logs hold any request for pods, and for ServiceAccounts, or for
+	// their subresources, at any time. Without one, the audit policy probably leaves them out.
+	RecordsPods, RecordsAccounts bool
 }
 
 // Principal is a caller as its cloud knows it.
@@ -58,8 +62,11 @@ type Use struct {
 	// so for that one, and so on. A kubelet that requests a pod's token is not listed.
 	Behind []api.Link
 	// Pod names the pod that the caller's token is bound to, and Node the node. The caller is the impersonator, if there is one.
-	Pod  ident.Object
-	Node string
+	Pod    ident.Object
+	Node   string
+	Origin Origin
+	// OriginDropped is set where the subject had too many origins to keep. Pod, Node and Origin are then empty.
+	OriginDropped bool
 	// Count counts each request once.
 	Count int
 
@@ -73,6 +80,11 @@ func (u *Use) By() ident.Subject {
 		return ident.Subject{}
 	}
 	return u.Behind[0].Subject
+}
+
+// HasUnknownGroups reports whether a person made the request, and the log does not say in which groups.
+func (u *Use) HasUnknownGroups() bool {
+	return u.Subject.Kind == ident.KindUser && len(u.Groups) == 0 && !strings.HasPrefix(u.Subject.Name, "system:")
 }
 
 // Allowed reports whether the authorizer let the request through, whatever came of it.

@@ -58,10 +58,14 @@ func activityHeadline(d *api.Activity) string {
 		}
 	}
 	switch {
+	case len(readers) > 0 && !d.SawAll(api.TopicActivity):
+		return "At least " + english.Count(len(readers), "subject") + " read " + secrets + " in the log's span."
 	case len(readers) > 0:
 		return english.Count(len(readers), "subject") + " read " + secrets + " in the log's span."
 	case d.AuditLog == nil || !d.AuditLog.ShowsSecretReads || d.AuditLog.Events == 0:
 		return "Who read " + secrets + " is unknown: the log cannot show it."
+	case !d.SawAll(api.TopicActivity):
+		return "Who read " + secrets + " is unknown: part of the log is missing, and the rest shows no read but routine ones."
 	case len(d.Reads) > 0:
 		return "The log shows only routine reads of " + secrets + " in its span."
 	}
@@ -95,7 +99,25 @@ func subjectNames(subjects []ident.Subject) []string {
 // originText says where the requests came from.
 func originText(d *api.Deed) string {
 	const named = 2
-	return joined(", ", joined(" ", ifSet(strings.Join(d.Pods, ""), "from pod"), english.Some(d.Pods, named)), english.Some(d.Principals, named))
+	return joined(", ", joined(" ", ifSet(strings.Join(d.Pods, ""), "from pod"), english.Some(d.Pods, named)), english.Some(d.Principals, named), unusualText(d))
+}
+
+// unusualText says how a subject's requests differ from its others, and where they came from.
+func unusualText(d *api.Deed) string {
+	const named = 2
+	if len(d.Unusual) == 0 {
+		return ""
+	}
+	var words []string
+	for _, difference := range d.Unusual {
+		if difference == api.UnknownOrigin {
+			return "its address and client were not kept"
+		}
+		words = append(words, string(difference))
+	}
+	addresses := english.Some(d.Addresses, named)
+	origin := joined(" ", english.Some(d.Clients, named), ifSet(addresses, "from"), addresses)
+	return joined(": ", "unusual "+english.List(words), origin)
 }
 
 func deedText(d *api.Deed) string {
@@ -140,6 +162,7 @@ func lastText(d *api.Deed) string {
 
 func (p *page) activity(d *api.Activity, all bool) {
 	p.line("## ", prose(activityHeadline(d)))
+	p.gaps(d, markdownLimit/8)
 	for _, list := range deedLists(d) {
 		shown, rest := list.fold(all)
 		head := "### " + list.title + "\n\n| Subject | Did | Times | First | Last |\n|---|---|--:|---|---|"

@@ -14,26 +14,30 @@ import (
 // This file has what the formats of impact share, and its CSV.
 
 const (
-	revokeTitle    = "Revoke first, or the new values are read too"
-	checkTitle     = "Check that no way back was left"
-	rotateTitle    = "Rotate"
-	restartTitle   = "Then restart"
-	automaticTitle = "These get the new values by themselves"
+	revokeTitle      = "Revoke first, or the new values are read too"
+	checkTitle       = "Check that no way back was left"
+	rotateTitle      = "Rotate"
+	conditionalTitle = "Rotate these too, unless you can rule out the condition (--conditional gives their work list)"
+	restartTitle     = "Then restart"
+	automaticTitle   = "These get the new values by themselves"
 )
 
 func impactHeadline(d *api.Impact) string {
-	count := english.Count(len(d.Secrets), "Secret")
+	certain, conditional := splitExposed(d)
+	count := english.Count(len(certain), "Secret")
 	switch {
-	case len(d.Secrets) == 0 && len(d.Unnamed) == 0 && d.Complete:
+	case len(certain) == 0 && len(conditional) > 0:
+		return d.Target + " may expose " + english.Count(len(conditional), "Secret") + ", on a condition that the input does not show."
+	case len(certain) == 0 && len(d.Unnamed)+len(d.UnnamedConditional) == 0 && d.SawAll(api.TopicAccess|api.TopicActivity):
 		return d.Target + " leads to no Secret."
-	case len(d.Secrets) == 0:
+	case len(certain) == 0:
 		return "Which Secrets " + d.Target + " leads to is unknown: none is named in what was seen."
-	case !d.Complete || len(d.Unnamed) > 0:
+	case !d.SawAll(api.TopicAccess|api.TopicActivity) || len(d.Unnamed) > 0:
 		count = "at least " + count
 	}
 	counts := map[api.Evidence]int{}
-	for i := range d.Secrets {
-		counts[d.Secrets[i].Evidence]++
+	for i := range certain {
+		counts[certain[i].Evidence]++
 	}
 	var parts []string
 	for _, evidence := range api.Evidences {
@@ -41,7 +45,28 @@ func impactHeadline(d *api.Impact) string {
 			parts = append(parts, fmt.Sprint(counts[evidence], " ", evidenceWords[evidence]))
 		}
 	}
-	return joined(": ", d.Target+" exposes "+count, english.List(parts)) + "."
+	headline := joined(": ", d.Target+" exposes "+count, english.List(parts)) + "."
+	if len(conditional) > 0 {
+		headline += " It may expose " + strconv.Itoa(len(conditional)) + " more, on a condition."
+	}
+	return headline
+}
+
+// splitExposed parts the Secrets that are listed one by one from the conditional ones, which come last and are folded.
+func splitExposed(d *api.Impact) (certain, conditional []api.Exposed) {
+	i := slices.IndexFunc(d.Secrets, func(e api.Exposed) bool { return e.IsOnlyConditional() })
+	if i < 0 || !d.FoldConditional {
+		i = len(d.Secrets)
+	}
+	return d.Secrets[:i], d.Secrets[i:]
+}
+
+func exposedCauses(secrets []api.Exposed) []conditionalCause {
+	entries := make([]api.Access, len(secrets))
+	for i := range secrets {
+		entries[i] = api.Access{Secrets: secrets[i].Scope(), Path: secrets[i].Path}
+	}
+	return foldByCondition(entries)
 }
 
 var evidenceWords = map[api.Evidence]string{
@@ -49,14 +74,25 @@ var evidenceWords = map[api.Evidence]string{
 }
 
 func unnamedText(d *api.Impact) string {
-	if len(d.Unnamed) == 0 {
+	var reaches []string
+	if len(d.Unnamed) > 0 {
+		reaches = append(reaches, "reaches "+scopePhrases(d.Unnamed))
+	}
+	if len(d.UnnamedConditional) > 0 {
+		reaches = append(reaches, "may on a condition reach "+scopePhrases(d.UnnamedConditional))
+	}
+	if len(reaches) == 0 {
 		return ""
 	}
-	var phrases []string
-	for _, scope := range d.Unnamed {
-		phrases = append(phrases, scope.Phrase())
+	return "It " + strings.Join(reaches, ", and ") + ", and the input may not name them all. Run this on the cluster, or on a snapshot of it."
+}
+
+func scopePhrases(scopes []ident.Scope) string {
+	phrases := make([]string, len(scopes))
+	for i, scope := range scopes {
+		phrases[i] = scope.Phrase()
 	}
-	return "It reaches " + english.Some(phrases, mostSubjects) + ", and the input may not name them all. Run this on the cluster, or on a snapshot of it."
+	return english.Some(phrases, mostSubjects)
 }
 
 // howText is the chain to a Secret, or to its original.

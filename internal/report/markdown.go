@@ -168,6 +168,9 @@ func (p *page) access(doc api.Document, options *Options) {
 	p.line("## Access to Secrets: ", english.Count(len(shown.entries), "entry"))
 	p.gaps(doc, markdownLimit/8)
 	write("", shown.entries, markdownLimit-4000)
+	if list, ok := doc.(*api.AccessList); ok {
+		p.conditionalAccess(list)
+	}
 	for _, left := range shown.leftOut {
 		p.line("\nLeft out: ", prose(left.what), ".")
 	}

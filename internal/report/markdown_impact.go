@@ -24,7 +24,8 @@ func (p *page) impact(d *api.Impact) {
 	}
 	step(revokeTitle, len(d.Revoke), func(i int) string { return taskItem(&d.Revoke[i]) })
 	step(checkTitle, len(d.Check), func(i int) string { return taskItem(&d.Check[i]) })
-	step(rotateTitle, len(d.Secrets), func(i int) string { return exposedItem(&d.Secrets[i]) })
+	certain, conditional := splitExposed(d)
+	step(rotateTitle, len(certain), func(i int) string { return exposedItem(&certain[i]) })
 	if text := unnamedText(d); text != "" {
 		p.line("\n", prose(text))
 	}
@@ -32,12 +33,11 @@ func (p *page) impact(d *api.Impact) {
 	step(restartTitle, len(restart), func(i int) string {
 		return checkbox + consumerItem(&restart[i]) + commandItems(restart[i].Commands)
 	})
+	causes := exposedCauses(conditional)
+	step(conditionalTitle, len(causes), func(i int) string { return checkbox + causes[i].markdown(secretsText, whole) })
 	p.list("### "+automaticTitle+"\n", len(automatic), whole, func(i int) string {
 		return "- " + consumerItem(&automatic[i]) + " " + prose(automatic[i].Text)
 	})
-	if d.ConditionalOmitted > 0 {
-		p.line("\nConditional routes could lead to ", english.Count(d.ConditionalOmitted, "more Secret"), ": `--conditional` lists them.")
-	}
 }
 
 func taskItem(t *api.Task) string {

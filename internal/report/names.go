@@ -38,7 +38,7 @@ func namesIn(doc api.Document) iter.Seq[string] {
 				}
 			}
 		case *api.AccessList:
-			entries = d.Access
+			entries = slices.Concat(d.Access, d.Conditional)
 			add(d.Subject.Name)
 			add(d.Groups...)
 		case *api.Review:

@@ -60,6 +60,8 @@ func (s *screen) accessList(list *api.AccessList) {
 	if len(readers.entries) == 0 {
 		s.say(plain, "", noAccess(list))
 	}
+	// Beside other readers, who-can has only one line for the conditional ones.
+	inFull := list.Subject.Name != "" || len(readers.entries) == 0 || s.wide
 	entries, shared := s.foldRoutes(unexpectedFirst(readers.entries))
 	s.entries("", entries, list.Subject.Name == "", !list.Secrets.IsOne() || s.wide)
 	for i, route := range shared {
@@ -72,10 +74,15 @@ func (s *screen) accessList(list *api.AccessList) {
 		s.say(faint, "", "-o wide shows the chain of each.")
 		s.blank()
 	}
+	if inFull && len(list.Conditional) > 0 {
+		s.conditionalAccess(list, len(entries) > 0 && len(shared) == 0)
+	}
 	for _, left := range readers.leftOut {
 		s.say(faint, "+ ", left.what+" ("+left.flag+" lists them)")
 	}
-	s.conditional(list.ConditionalOmitted, "conditional entry")
+	if line := conditionalFooter(list, inFull); line != "" {
+		s.say(faint, "+ ", line)
+	}
 	if list.Consumers == nil {
 		return
 	}
@@ -111,6 +118,10 @@ func noAccess(list *api.AccessList) string {
 	}
 	sawAll := list.SawAll(api.TopicAccess)
 	switch ofSubject := list.Subject.Name != ""; {
+	case ofSubject && len(list.Conditional) > 0:
+		return list.Subject.String() + " may be able to read " + secrets + ", on a condition that the input does not show."
+	case len(list.Conditional) > 0:
+		return "Who can read " + secrets + " rests on conditions that the input does not show."
 	case ofSubject && sawAll:
 		return list.Subject.String() + " can read no Secret" + where(list.Secrets) + "."
 	case ofSubject:
@@ -130,10 +141,4 @@ func where(scope ident.Scope) string {
 		return ""
 	}
 	return " in " + scope.Namespace
-}
-
-func (s *screen) conditional(n int, noun string) {
-	if n > 0 {
-		s.say(faint, "", "+ "+english.Count(n, noun)+" (--conditional lists them)")
-	}
 }

@@ -32,7 +32,7 @@ func (s *screen) deeds(deeds []api.Deed) {
 	}
 	header := []string{"SUBJECT", "DID", "TIMES", "WHEN"}
 	if s.wide {
-		header = append(header, "ALLOWED BY")
+		header = append(header, "ALLOWED BY", "FROM")
 	}
 	rows := make([][]cell, shown)
 	for i := range rows {
@@ -43,6 +43,7 @@ func (s *screen) deeds(deeds []api.Deed) {
 			text(strconv.Itoa(d.Count)),
 			text(narrate.Time(d.First), joined(" ", ifSet(lastText(d), "to"), lastText(d))),
 			text(strings.Join(d.AllowedBy, ", ")),
+			text(strings.Join(d.Addresses, ", "), parenthesized(strings.Join(d.Clients, ", "))),
 		}[:len(header)]
 	}
 	s.table(gutter, header, rows)

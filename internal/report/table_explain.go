@@ -10,19 +10,63 @@ import (
 )
 
 func (s *screen) explanation(e *api.Explanation) {
+	certain, conditional := api.SplitConditional(e.Access)
+	if !e.FoldConditional || s.wide {
+		certain, conditional = e.Access, nil
+	}
 	switch {
 	case len(e.Access) == 0 && e.SawAll(api.TopicAccess):
 		s.say(plain, "", "There is no route from "+e.Subject.String()+" to "+e.Secrets.Phrase()+".")
 	case len(e.Access) == 0:
 		s.say(plain, "", "Whether "+e.Subject.String()+" reaches "+e.Secrets.Phrase()+" is unknown: nothing that was seen leads there.")
+	case e.Access[0].Level == api.Conditional:
+		s.say(bold, "", e.Subject.String()+" may reach "+e.Secrets.Phrase()+" by "+english.Count(len(e.Access), "conditional route"))
+		s.branches("", grow(certain))
+		s.conditionalRoutes(conditional)
 	default:
-		s.say(bold, "", e.Subject.String()+" reaches "+e.Secrets.Phrase()+" by "+english.Count(len(e.Access), "route"))
-		s.branches("", grow(e.Access))
+		s.say(bold, "", e.Subject.String()+" reaches "+e.Secrets.Phrase()+" by "+english.Count(len(certain), "route"))
+		s.branches("", grow(certain))
+		if len(conditional) > 0 {
+			s.blank()
+			s.say(bold, "", "It may also by "+english.Count(len(conditional), "conditional route"))
+			s.briefRoutes(conditional)
+		}
 	}
 	if e.Cut {
 		s.say(yellow, "", "The list is cut: there are more routes than these.")
 	}
-	s.conditional(e.ConditionalOmitted, "conditional route")
+}
+
+// firstOfEachCause picks the conditional routes that are shown.
+func firstOfEachCause(routes []api.Access) []api.Access {
+	const mostCauses = 3
+	var shown []api.Access
+	for _, cause := range foldByCondition(routes) {
+		shown = append(shown, cause[0])
+	}
+	return shown[:min(len(shown), mostCauses)]
+}
+
+// conditionalRoutes shows the bindings and rules of each route, for an answer that has no certain one.
+func (s *screen) conditionalRoutes(routes []api.Access) {
+	shown := firstOfEachCause(routes)
+	s.branches("", grow(shown))
+	s.moreRoutes(len(routes) - len(shown))
+}
+
+// briefRoutes has a line for each route.
+func (s *screen) briefRoutes(routes []api.Access) {
+	shown := firstOfEachCause(routes)
+	for _, route := range shown {
+		s.say(cyan, bullet, chainText(route.Path))
+	}
+	s.moreRoutes(len(routes) - len(shown))
+}
+
+func (s *screen) moreRoutes(n int) {
+	if n > 0 {
+		s.say(faint, "+ ", english.Count(n, "more conditional route")+" (--conditional lists them)")
+	}
 }
 
 // branch is a step that some routes share.

@@ -25,8 +25,9 @@ func (s *screen) impact(d *api.Impact) {
 	s.tasks(d.Revoke)
 	step(checkTitle, len(d.Check))
 	s.tasks(d.Check)
-	step(rotateTitle, len(d.Secrets)+len(d.Unnamed))
-	s.exposed(d.Secrets)
+	certain, conditional := splitExposed(d)
+	step(rotateTitle, len(certain)+len(d.Unnamed)+len(d.UnnamedConditional))
+	s.exposed(certain)
 	if text := unnamedText(d); text != "" {
 		s.say(plain, bullet, text)
 	}
@@ -39,11 +40,9 @@ func (s *screen) impact(d *api.Impact) {
 		s.commands(gutter, r.Commands)
 	}
 	s.more(len(restart) - s.shown(len(restart)))
+	step(conditionalTitle, len(conditional))
+	s.conditionalCauses(exposedCauses(conditional), secretsText)
 	s.automatic(automatic)
-	if d.ConditionalOmitted > 0 {
-		s.blank()
-		s.say(faint, "", "Conditional routes could lead to "+english.Count(d.ConditionalOmitted, "more Secret")+": --conditional lists them.")
-	}
 }
 
 func (s *screen) shown(items int) int {

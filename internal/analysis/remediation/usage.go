@@ -104,6 +104,8 @@ func (p *Planner) useOf(e edit) api.Use {
 	switch {
 	case p.record == nil || e.action == changeSetting:
 		return ""
+	case !p.record.Log.HoldsEveryRequest():
+		return api.NotRecorded
 	case p.narrowsUse(e):
 		return api.NarrowedToUse
 	case p.unrecorded[e]:

@@ -22,6 +22,8 @@ func (d *decoder) gke(v *fastjson.Value) *auditlog.Event {
 		Impersonated: auditlog.User{Name: text(payload, "authenticationInfo", "authoritySelector")},
 		Request:      gkeRequest(text(payload, "methodName"), text(payload, "resourceName")),
 	}
+	e.Origin.Address = addressOf(payload.GetStringBytes("requestMetadata", "callerIp"))
+	e.Origin.Client = clientOf(payload.GetStringBytes("requestMetadata", "callerSuppliedUserAgent"))
 	e.Outcome = outcomeOf(d.annotate(e, v.Get("labels")), httpStatus(payload.GetInt("status", "code")))
 	return e
 }

@@ -65,9 +65,7 @@ var (
 
 // read takes a text line by line, which is fastest and lets a cut line spoil no other. A value that goes on beyond
 // its line, or is too long to hold, is streamed.
-func (d *decoder) read(name string, text io.Reader) error {
-	d.file = name
-	d.coverage.Files++
+func (d *decoder) read(text io.Reader) error {
 	d.lines.in.Reset(text)
 	d.lines = lines{in: d.lines.in, ends: true}
 	l := &d.lines
@@ -80,7 +78,7 @@ func (d *decoder) read(name string, text io.Reader) error {
 			d.stream()
 		case start < 0:
 			if l.ends && len(bytes.Trim(line, ",]}")) > 0 {
-				d.other()
+				d.unrecognised(line)
 			}
 			l.skipPiece()
 		case !l.ends || line[len(line)-1] != '}' && opensObject.Match(line[start:]):
@@ -91,11 +89,8 @@ func (d *decoder) read(name string, text io.Reader) error {
 			l.skipPiece()
 		}
 	}
-	switch {
-	case errors.Is(l.err, io.ErrUnexpectedEOF): // A gzip file that was copied while it was written.
-		d.cut()
-	case !errors.Is(l.err, io.EOF):
-		return l.err
+	if errors.Is(l.err, io.EOF) {
+		return nil
 	}
-	return nil
+	return l.err
 }

@@ -1,12 +1,10 @@
 // Package logfile reads the audit logs of an API server, as it writes them and as platforms and shippers export them.
 //
 // Logs hold values: in bodies, in an exec's command, in query strings and in the text of errors. So this package takes
-// out of each event only the fields that usage.Event names, and no error of it quotes its input.
+// out of each event only the fields that auditlog.Event names, and no error of it quotes its input.
 package logfile
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -16,10 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/auditlog"
 	"secret-audit/internal/source"
 )
@@ -64,7 +59,9 @@ func Read(ctx context.Context, in Input) (*auditlog.Log, error) {
 		return nil, fmt.Errorf("no audit event is in %s. --audit-log takes JSON: an API server's own log, or an export of EKS, GKE, AKS, OpenShift or a log shipper",
 			strings.Join(in.Paths, ", "))
 	}
-	return folder.Log(), nil
+	log := folder.Log()
+	log.Gaps = append(d.gaps, log.Gaps...)
+	return log, nil
 }
 
 func (in *Input) files() ([]file, error) {
@@ -77,6 +74,9 @@ func (in *Input) files() ([]file, error) {
 		found, err := filesAt(name, in.Abs(name))
 		if err != nil {
 			return nil, err
+		}
+		if len(found) == 0 {
+			return nil, fmt.Errorf("no audit event is in %s: the folder has no file", name)
 		}
 		files = append(files, found...)
 	}
@@ -132,35 +132,25 @@ func (in *Input) readFile(f file, m *meter, d *decoder) error {
 		defer opened.Close()
 		m.from = opened
 	}
+	d.file = fileRecord{name: f.name}
 	text, err := unpack(m)
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("the gzip file is cut short")
+	if err == nil {
+		err = d.read(text)
 	}
-	if err != nil {
+	var refused *refusedError
+	switch {
+	case m.err != nil:
+		return m.err
+	case errors.As(err, &refused):
 		return err
-	}
-	return d.read(f.name, text)
-}
-
-// unpack undoes gzip, of which Firehose adds a second layer to CloudWatch's, and gives UTF-8.
-func unpack(r io.Reader) (io.Reader, error) {
-	const mostLayers, bufferSize = 2, 256 << 10
-	for range mostLayers {
-		buffered := bufio.NewReaderSize(r, bufferSize)
-		r = buffered
-		magic, err := buffered.Peek(2)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return nil, err
-		}
-		if !bytes.Equal(magic, []byte{0x1f, 0x8b}) {
-			break
-		}
-		r, err = gzip.NewReader(buffered)
-		if err != nil {
-			return nil, err
+	case err != nil: // The file could be read, so its compression is at fault.
+		d.file.damaged = true
+		if d.lastCut.File != f.name {
+			d.coverage.Cut.Add(ident.Location{File: f.name})
 		}
 	}
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop)), nil
+	d.finishFile()
+	return nil
 }
 
 // meter reports progress, and ends the reading when its context does.
@@ -169,13 +159,19 @@ type meter struct {
 	from        io.Reader
 	done, total int64
 	progress    func(done, total int64)
+	// err is a failure to read, as opposed to a fault in what was read.
+	err error
 }
 
 func (m *meter) Read(p []byte) (int, error) {
 	if err := m.ctx.Err(); err != nil {
+		m.err = err
 		return 0, err
 	}
 	n, err := m.from.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		m.err = err
+	}
 	m.done += int64(n)
 	if m.progress != nil {
 		m.progress(m.done, m.total)

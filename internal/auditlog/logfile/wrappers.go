@@ -12,6 +12,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/auditlog"
+	"secret-audit/internal/source"
 )
 
 var (
@@ -30,8 +31,12 @@ type decoder struct {
 	coverage *api.Coverage
 	events   int
 
-	file  string
+	gaps []source.Gap
+
+	file  fileRecord
 	lines lines
+	// cluster is that of the wrapper which is being read.
+	cluster string
 	// lastCut keeps a line from counting twice when its file is cut too.
 	lastCut ident.Location
 	json    *jsontext.Decoder
@@ -52,14 +57,23 @@ func newDecoder(emit func(*auditlog.Event), coverage *api.Coverage) *decoder {
 	}
 }
 
-func (d *decoder) here() ident.Location { return ident.Location{File: d.file, Line: d.lines.number} }
+func (d *decoder) here() ident.Location {
+	return ident.Location{File: d.file.name, Line: d.lines.number}
+}
 
 func (d *decoder) other() { d.coverage.Other.Add(d.here()) }
 
+// cut counts a line once, however many of its pieces fail.
 func (d *decoder) cut() {
 	if d.lastCut != d.here() {
-		d.coverage.Cut.Add(d.here())
+		d.cutRecord()
 	}
+}
+
+// cutRecord counts one of the records of a line.
+func (d *decoder) cutRecord() {
+	d.coverage.Cut.Add(d.here())
+	d.file.cut.Add(d.here())
 	d.lastCut = d.here()
 }
 
@@ -67,7 +81,7 @@ func (d *decoder) cut() {
 func (d *decoder) text(text []byte, depth int) {
 	start := bytes.IndexByte(text, '{')
 	if start < 0 || depth == mostQuotings {
-		d.other()
+		d.unrecognised(text)
 		return
 	}
 	text = bytes.TrimSuffix(text[start:], []byte(","))
@@ -79,10 +93,9 @@ func (d *decoder) text(text []byte, depth int) {
 	switch {
 	case scanner.Error() == nil:
 	case bytes.HasPrefix(bytes.TrimSpace(text[1:]), []byte(`"`)):
-		d.coverage.Cut.Add(d.here())
-		d.lastCut = d.here()
+		d.cutRecord()
 	default: // Plain text with a brace in it.
-		d.other()
+		d.unrecognised(text)
 	}
 }
 
@@ -109,7 +122,24 @@ func (d *decoder) value(v *fastjson.Value, depth int) {
 	}
 }
 
+// wrapperCluster is the cluster that an Azure record or a CloudWatch subscription names around its events.
+func wrapperCluster(v *fastjson.Value) string {
+	if group, isEKS := strings.CutPrefix(text(v, "logGroup"), "/aws/eks/"); isEKS {
+		return strings.TrimSuffix(group, "/cluster")
+	}
+	for _, key := range []string{"resourceId", "ResourceId", "_ResourceId"} {
+		if _, name, isAKS := strings.Cut(strings.ToLower(text(v, key)), "/managedclusters/"); isAKS {
+			return name
+		}
+	}
+	return ""
+}
+
 func (d *decoder) unwrap(v *fastjson.Value, depth int) {
+	if cluster := wrapperCluster(v); cluster != "" {
+		d.cluster = cluster
+		defer func() { d.cluster = "" }()
+	}
 	for _, key := range slices.Concat(batchKeys, wrapperKeys) {
 		inner := v.Get(key)
 		if inner == nil {
@@ -121,22 +151,22 @@ func (d *decoder) unwrap(v *fastjson.Value, depth int) {
 		d.value(inner, depth)
 		return
 	}
-	d.other()
-}
-
-// checkWhole notes a batch that says that there is more: Logs Insights by its count, and the AWS CLI by the token that --max-items leaves.
-func (d *decoder) checkWhole(batch *fastjson.Value, length int) {
-	more := batch.GetFloat64("statistics", "recordsMatched") > float64(length) || len(batch.GetStringBytes("NextToken")) > 0
-	if more && !slices.Contains(d.coverage.Partial, d.file) {
-		d.coverage.Partial = append(d.coverage.Partial, d.file)
+	// Cloud Logging leaves the member out of a page that has no entries.
+	if v.Exists("nextPageToken") {
+		d.file.partial = paged
 	}
+	d.unrecognised(v.MarshalTo(nil))
 }
 
 func (d *decoder) event(e *auditlog.Event) {
 	if e.ID == "" || e.Logged.IsZero() || e.Request.Verb == "" {
-		d.coverage.Cut.Add(d.here())
+		d.cutRecord()
 		return
 	}
+	if e.Cluster == "" {
+		e.Cluster = d.cluster
+	}
 	d.events++
+	d.file.events++
 	d.emit(e)
 }

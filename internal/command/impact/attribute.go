@@ -13,27 +13,40 @@ import (
 
 // attribute sorts the logs' requests that succeeded into those that the target made and those that it may have made.
 //
-// It may have made those of a token that it could have kept: that of a pod which it entered, or one that it requested
-// where the log does not trace tokens, as before Kubernetes 1.32.
+// It may have made those of a token that it could have kept: one in a Secret that it read, that of a pod which it entered
+// or made, or one that it requested where the log does not trace tokens, as before Kubernetes 1.32. What such a token
+// gave counts in turn.
 func (a *assessment) attribute() (sure, maybe []*auditlog.Use) {
 	own := a.exposure.Identities()
-	for i := range a.Log.Uses {
-		if u := &a.Log.Uses[i]; u.Action != "" && u.Outcome == auditlog.Succeeded && a.madeByTarget(u, own) {
-			sure = append(sure, u)
-		}
-	}
-	gave := slices.DeleteFunc(slices.Clone(sure), func(u *auditlog.Use) bool { return u.Action != auditlog.Exec && u.Action != auditlog.TokenRequest })
+	taken := a.newLoot()
+	var others []*auditlog.Use
 	for i := range a.Log.Uses {
 		u := &a.Log.Uses[i]
-		if u.Action == "" || u.Outcome != auditlog.Succeeded || a.madeByTarget(u, own) {
-			continue
-		}
-		onNode := a.Incident.Target.Subject == ident.Node(u.Node) && u.Node != ""
-		if onNode || slices.ContainsFunc(gave, func(step *auditlog.Use) bool { return mayUseTokenOf(step, u) }) {
-			maybe = append(maybe, u)
+		switch {
+		case u.Action == "" || u.Outcome != auditlog.Succeeded:
+		case a.madeByTarget(u, own):
+			sure = append(sure, u)
+			a.take(taken, u)
+		default:
+			others = append(others, u)
 		}
 	}
-	return sure, maybe
+	for {
+		var rest []*auditlog.Use
+		for _, u := range others {
+			onNode := u.Node != "" && a.Incident.Target.Subject == ident.Node(u.Node)
+			if onNode || taken.mayHaveMade(u) {
+				maybe = append(maybe, u)
+				a.take(taken, u)
+			} else {
+				rest = append(rest, u)
+			}
+		}
+		if len(rest) == len(others) {
+			return sure, maybe
+		}
+		others = rest
+	}
 }
 
 // madeByTarget takes the identities that the target is, or holds a token of.
@@ -65,16 +78,6 @@ func (a *assessment) isPodOf(pod, workload ident.Object) bool {
 
 func namedFor(pod, workload ident.Object) bool {
 	return pod.Namespace == workload.Namespace && strings.HasPrefix(pod.Name, workload.Name+"-")
-}
-
-func mayUseTokenOf(step, u *auditlog.Use) bool {
-	switch {
-	case u.Last.Before(step.First), len(u.Behind) > 0:
-		return false
-	case step.Action == auditlog.Exec:
-		return u.Pod == entered(step)
-	}
-	return u.Pod.Name == "" && u.Subject == ident.Account(step.Request.Namespace, step.Object)
 }
 
 func entered(u *auditlog.Use) ident.Object {

@@ -16,10 +16,12 @@ func (a *assessment) addEvidence() {
 	var maybe []*auditlog.Use
 	a.done, maybe = a.attribute()
 	for _, u := range a.done {
-		switch u.Action {
-		case auditlog.Read:
+		switch {
+		case u.ForSecrets() && u.NamesDropped:
+			a.mark(u.Secrets(), api.MayBeRead, deed(u)+", with too many names to keep")
+		case u.Action == auditlog.Read:
 			a.mark(u.Secrets(), api.WasRead, deed(u))
-		case auditlog.Delivery:
+		case u.Action == auditlog.Delivery:
 			a.mark(u.Secrets(), api.WasHeld, "its kubelet fetched it for a pod"+when(u))
 		default:
 			for _, scope := range a.givenBy(u) {
@@ -28,10 +30,55 @@ func (a *assessment) addEvidence() {
 		}
 	}
 	for _, u := range maybe {
+		given := a.givenBy(u)
 		if u.Action == auditlog.Read {
-			a.mark(u.Secrets(), api.MayBeRead, deed(u)+", with a token that the target could have")
+			given = []ident.Scope{u.Secrets()}
+		}
+		for _, scope := range given {
+			a.mark(scope, api.MayBeRead, deed(u)+", with a token that the target could have")
 		}
 	}
+	a.markUnlogged()
+}
+
+// markUnlogged marks the Secrets whose chains leave the log's sight. Once the target is on a node, or has given an
+// operator its orders, it needs no request of its own.
+func (a *assessment) markUnlogged() {
+	own := a.exposure.Identities()
+	var writes []*auditlog.Use
+	for i := range a.Log.Uses {
+		u := &a.Log.Uses[i]
+		isRead := u.Action != auditlog.Exec && slices.Contains([]string{"get", "list", "watch"}, u.Request.Verb)
+		if !isRead && u.Outcome == auditlog.Succeeded && a.madeByTarget(u, own) {
+			writes = append(writes, u)
+		}
+	}
+	for i := range a.Secrets {
+		e := &a.Secrets[i]
+		last := slices.IndexFunc(e.Path, func(step api.Step) bool { return step.Route == api.HostAccess || step.Route == api.Operator })
+		if last < 0 || e.Evidence != "" {
+			continue
+		}
+		// The step is the last on the way there that takes a request.
+		for last >= 0 && e.Path[last].Verb == "" {
+			last--
+		}
+		if last < 0 {
+			e.Evidence = api.MayBeRead
+			e.Because = "its chain takes no request that an audit log would show"
+			continue
+		}
+		if made := slices.IndexFunc(writes, func(u *auditlog.Use) bool { return takesStep(u, &e.Path[last]) }); made >= 0 {
+			e.Evidence = api.MayBeRead
+			e.Because = deed(writes[made]) + ", after which its chain takes no request by the target"
+		}
+	}
+}
+
+func takesStep(u *auditlog.Use, step *api.Step) bool {
+	right := step.Request
+	sameResource := u.Request.Group == right.Group && u.Request.Resource == right.Resource
+	return sameResource && (right.Namespace == "" || u.Request.Namespace == right.Namespace)
 }
 
 // mark keeps the first of equally strong evidence, and the uses are in the order of time.
@@ -75,18 +122,48 @@ func (a *assessment) givenBy(u *auditlog.Use) []ident.Scope {
 	return given
 }
 
-// settleEvidence says "not read" only where the logs record reads at all.
+// settleEvidence says "not read" only where the logs would show every read, and every step of the Secret's chain.
 func (a *assessment) settleEvidence() {
-	if !a.Log.Coverage.ShowsSecretReads {
-		return
+	showsReads := a.Log.ShowsEveryRead()
+	if a.Incident.Target.Subject.Kind == ident.KindGroup && a.hasUnknownGroups() {
+		showsReads = false
+		a.Notes = append(a.Notes, "The audit log does not name people's groups, so it shows no Secret to be unread by this group. Ask about each member.")
 	}
+	unrecorded := 0
 	for i := range a.Secrets {
 		e := &a.Secrets[i]
-		e.Read = new(e.Evidence == api.WasRead)
-		if e.Evidence == "" {
+		switch {
+		case e.Evidence == api.WasRead:
+			e.Read = new(true)
+		case !showsReads:
+		case e.Evidence != "":
+			e.Read = new(false)
+		case slices.ContainsFunc(e.Path, a.isUnrecorded):
+			unrecorded++
+		default:
+			e.Read = new(false)
 			e.Evidence = api.NotSeen
 		}
 	}
+	if unrecorded > 0 {
+		a.Notes = append(a.Notes, "The audit log has no request for the pods or ServiceAccounts on the way to "+english.Count(unrecorded, "Secret")+
+			", so it cannot clear them. Its policy must log pods, pods/exec and serviceaccounts/token.")
+	}
+}
+
+func (a *assessment) hasUnknownGroups() bool {
+	return slices.ContainsFunc(a.Log.Uses, func(u auditlog.Use) bool { return u.Action != "" && u.Allowed() && u.HasUnknownGroups() })
+}
+
+// isUnrecorded reports whether the audit policy seems to leave out the request that a step takes.
+func (a *assessment) isUnrecorded(step api.Step) bool {
+	switch step.Route {
+	case api.PodCreate, api.WorkloadEdit, api.PodExec, api.PodEdit, api.PodAttach, api.EphemeralContainer:
+		return !a.Log.RecordsPods
+	case api.TokenRequest:
+		return !a.Log.RecordsAccounts
+	}
+	return false
 }
 
 // deed is a use in words, such as "get secrets prod/db by sa:ci/x with a token that user:ann requested, at …".
@@ -112,7 +189,7 @@ func deed(u *auditlog.Use) string {
 
 func when(u *auditlog.Use) string {
 	first, last := u.First.UTC().Format(time.RFC3339), u.Last.UTC().Format(time.RFC3339)
-	if first == last {
+	if first == last || u.Count == 0 { // Only the requests that have an Action are counted.
 		return " at " + first
 	}
 	return " " + english.Count(u.Count, "time") + " from " + first + " to " + last

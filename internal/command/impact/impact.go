@@ -23,7 +23,7 @@ type Incident struct {
 	Owners settings.Owners
 	// Findings are those of the rules on content, some of which show copies of values.
 	Findings []api.Finding
-	// Weakest is the weakest level of access that counts.
+	// Weakest is the weakest level of access that gives work beyond a Secret's entry: revocations, checks and restarts.
 	Weakest api.Level
 	// Reloaded holds the Secrets for which each workload asks Reloader to restart it.
 	Reloaded map[ident.Object][]string
@@ -65,6 +65,23 @@ func (in *Incident) Assess(doc *api.Impact) {
 	slices.SortStableFunc(a.Secrets, worstFirst)
 	a.addRevocations()
 	a.addChecks()
+	a.FoldConditional = a.Weakest != api.Conditional
+}
+
+// givesWork is false of a Secret to which only a condition leads, unless conditional routes were asked for.
+func (a *assessment) givesWork(e *api.Exposed) bool {
+	return a.Weakest == api.Conditional || !e.IsOnlyConditional()
+}
+
+// chainsThatGiveWork lists the chains whose identities and rights are to be revoked and checked.
+func (a *assessment) chainsThatGiveWork() [][]api.Step {
+	var chains [][]api.Step
+	for i := range a.Secrets {
+		if e := &a.Secrets[i]; len(e.Path) > 0 && a.givesWork(e) {
+			chains = append(chains, e.Path)
+		}
+	}
+	return chains
 }
 
 func (a *assessment) knownSecrets() []ident.Scope {
@@ -107,10 +124,6 @@ func (a *assessment) addReached() {
 			_, stronger := a.exposed[scope]
 			return stronger || !reach.Has(scope)
 		})
-		if level.Rank() > a.Weakest.Rank() {
-			a.ConditionalOmitted = len(scopes)
-			break
-		}
 		for i, path := range a.exposure.Chains(level, scopes) {
 			e := a.secret(scopes[i])
 			e.Level = level
@@ -124,13 +137,23 @@ func (a *assessment) addReached() {
 	for scope := range a.exposure.Reach(a.Weakest).Scopes(ident.Everything) {
 		a.addUnnamed(scope)
 	}
+	for scope := range a.exposure.Reach(api.Conditional).Scopes(ident.Everything) {
+		if a.isUnnamed(scope) {
+			a.UnnamedConditional = append(a.UnnamedConditional, scope)
+		}
+	}
 }
 
 func (a *assessment) addUnnamed(scope ident.Scope) {
-	said := slices.ContainsFunc(a.Unnamed, func(other ident.Scope) bool { return other.Covers(scope) })
-	if !scope.IsOne() && !said && !a.inv.Listed(kinds.Secret, namespaceOf(scope)) {
+	if a.isUnnamed(scope) {
 		a.Unnamed = append(a.Unnamed, scope)
 	}
+}
+
+// isUnnamed reports whether a scope may hold Secrets that the input lacks, and the answer does not say so yet.
+func (a *assessment) isUnnamed(scope ident.Scope) bool {
+	said := slices.ContainsFunc(a.Unnamed, func(other ident.Scope) bool { return other.Covers(scope) })
+	return !scope.IsOne() && !said && !a.inv.Listed(kinds.Secret, namespaceOf(scope))
 }
 
 // namespaceOf is empty for every namespace.
@@ -172,8 +195,14 @@ func worse(a, b api.Evidence) bool {
 	return slices.Index(api.Evidences, a) < slices.Index(api.Evidences, b)
 }
 
-// worstFirst goes by the evidence, with originals before copies, then by what a value opens, and then by how near it was and how much uses it.
+// worstFirst puts last what only a condition leads to. It goes by the evidence, with originals before copies, then by what a value opens, and then by how near it was and how much uses it.
 func worstFirst(a, b api.Exposed) int {
+	if a.IsOnlyConditional() != b.IsOnlyConditional() {
+		if a.IsOnlyConditional() {
+			return 1
+		}
+		return -1
+	}
 	return cmp.Or(
 		slices.Index(api.Evidences, a.Evidence)-slices.Index(api.Evidences, b.Evidence),
 		min(len(a.CopyOf.Name), 1)-min(len(b.CopyOf.Name), 1),

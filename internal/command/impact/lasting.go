@@ -77,8 +77,8 @@ var footholds = []foothold{
 // addChecks lists the footholds that the target, or an identity on its chains, had the right to.
 func (a *assessment) addChecks() {
 	identities := a.exposure.Identities()
-	for i := range a.Secrets {
-		for _, step := range a.Secrets[i].Path {
+	for _, chain := range a.chainsThatGiveWork() {
+		for _, step := range chain {
 			if step.Becomes.Name != "" && !slices.Contains(identities, step.Becomes) {
 				identities = append(identities, step.Becomes)
 			}

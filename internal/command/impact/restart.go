@@ -42,8 +42,15 @@ func (a *assessment) addConsumers() {
 		if _, exposed := a.exposed[scope]; !exposed || use.How == inventory.HowProduces {
 			continue
 		}
-		if e := a.secret(scope); !slices.Contains(e.Consumers, use.Object) {
+		e := a.secret(scope)
+		isNew := !slices.Contains(e.Consumers, use.Object)
+		if isNew {
 			e.Consumers = append(e.Consumers, use.Object)
+		}
+		if !a.givesWork(e) {
+			continue
+		}
+		if isNew {
 			secrets[use.Object] = append(secrets[use.Object], scope)
 		}
 		how := a.uptakeOf(scope, use)

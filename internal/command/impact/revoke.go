@@ -13,9 +13,13 @@ import (
 // addRevocations lists the target's own credentials, then long-lived tokens, and then the accounts passed on the way.
 func (a *assessment) addRevocations() {
 	a.revokeTarget()
+	toRotate := map[ident.Scope]bool{}
+	for i := range a.Secrets {
+		toRotate[a.Secrets[i].Scope()] = a.givesWork(&a.Secrets[i])
+	}
 	for i := range a.inv.Secrets {
 		secret := &a.inv.Secrets[i]
-		_, exposed := a.exposed[secret.Scope()]
+		exposed := toRotate[secret.Scope()]
 		account := ident.Account(secret.ID.Namespace, secret.TokenOf)
 		task := api.Task{Object: secret.ID, Commands: []string{a.kubectl("delete", "secret/"+secret.ID.Name, "-n", secret.ID.Namespace)}}
 		switch {
@@ -115,8 +119,8 @@ func accountID(account ident.Subject) ident.Object {
 // token ends with the pod, and a token Secret's with the Secret.
 func (a *assessment) passed() []ident.Subject {
 	var all []ident.Subject
-	for i := range a.Secrets {
-		for _, step := range a.Secrets[i].Path {
+	for _, chain := range a.chainsThatGiveWork() {
+		for _, step := range chain {
 			usesSecret := step.Route == api.TokenSecret && step.Parts.Variant == ""
 			if step.Becomes.Name != "" && step.Route != api.Impersonate && step.Route != api.Compromise && !usesSecret {
 				all = append(all, step.Becomes)

@@ -11,6 +11,7 @@ import (
 	"secret-audit/internal/auditlog"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/redact"
 )
 
 // Question is some logs, and what is known beside them.
@@ -71,20 +72,33 @@ type deedKey struct {
 	subject                                 ident.Subject
 	behind, verb, resource, namespace, name string
 	outcome                                 auditlog.Outcome
+	// unusual keeps a request that is unlike the subject's others out of their line.
+	unusual string
 }
 
 func (q *Question) deeds(uses []*auditlog.Use, usual *routine, tokens *tokens) []api.Deed {
-	const mostPods = 10
+	const mostOrigins = 10
 	var deeds []api.Deed
 	places := map[deedKey]int{}
 	for _, u := range uses {
-		key := deedKey{u.Subject, fmt.Sprint(u.Behind), verbOf(u), u.Request.Qualified(), u.Request.Namespace, u.Object, u.Outcome}
+		isRoutine, unusual := usual.judge(u)
+		key := deedKey{
+			subject:   u.Subject,
+			behind:    fmt.Sprint(u.Behind),
+			verb:      verbOf(u),
+			resource:  u.Request.Qualified(),
+			namespace: u.Request.Namespace,
+			name:      u.Object,
+			outcome:   u.Outcome,
+			unusual:   fmt.Sprint(unusual),
+		}
 		i, known := places[key]
 		if !known {
 			i = len(deeds)
 			places[key] = i
 			deeds = append(deeds, q.deed(u))
 			deeds[i].Routine = true
+			deeds[i].Unusual = unusual
 		}
 		d := &deeds[i]
 		d.Count += u.Count
@@ -94,16 +108,32 @@ func (q *Question) deeds(uses []*auditlog.Use, usual *routine, tokens *tokens) [
 		if u.Last.After(d.Last) {
 			d.Last = u.Last
 		}
-		if len(d.Pods) < mostPods {
+		if len(d.Pods) < mostOrigins {
 			d.Pods = with(d.Pods, u.Pod.Name)
+		}
+		if len(d.Addresses) < mostOrigins {
+			d.Addresses = with(d.Addresses, addressText(u.Origin))
+		}
+		if len(d.Clients) < mostOrigins && u.Origin.Client != "" {
+			d.Clients = with(d.Clients, redact.Name(u.Origin.Client, redact.Withheld))
 		}
 		d.AllowedBy = with(d.AllowedBy, cmp.Or(u.Grant.Binding.String(), string(u.Grant.Authorizer)))
 		suspects := tokens.suspects(u)
 		d.PerhapsBy = with(d.PerhapsBy, suspects...)
-		d.Routine = d.Routine && usual.has(u) && len(suspects) == 0
+		d.Routine = d.Routine && isRoutine && len(suspects) == 0
 	}
 	slices.SortStableFunc(deeds, func(a, b api.Deed) int { return cmp.Or(cmp.Compare(rank(&a), rank(&b)), a.First.Compare(b.First)) })
 	return deeds
+}
+
+func addressText(origin auditlog.Origin) string {
+	switch {
+	case !origin.Address.IsValid():
+		return ""
+	case origin.Forwarded.IsValid():
+		return origin.Forwarded.String() + " via " + origin.Address.String()
+	}
+	return origin.Address.String()
 }
 
 // verbOf gives an exec one verb. The log has get or create, by the client's protocol.
@@ -149,7 +179,7 @@ func rank(d *api.Deed) int {
 	switch {
 	case d.Routine:
 		return 3
-	case d.Subject.Kind == ident.KindUser, len(d.Behind)+len(d.PerhapsBy) > 0:
+	case d.Subject.Kind == ident.KindUser, len(d.Behind)+len(d.PerhapsBy)+len(d.Unusual) > 0:
 		return 0
 	case d.Addon == "":
 		return 1

@@ -12,30 +12,48 @@ import (
 // routine tells what Kubernetes and add-ons do all day.
 type routine struct {
 	*Question
-	// caches has the Secrets that each ServiceAccount watches, as a controller does to keep its cache.
-	caches map[cache]bool
-}
-
-type cache struct {
-	account ident.Subject
-	secrets ident.Scope
+	habits map[ident.Subject]*habits
 }
 
 func newRoutine(q *Question) *routine {
-	r := &routine{Question: q, caches: map[cache]bool{}}
+	own := map[ident.Subject][]*auditlog.Use{}
 	for i := range q.Log.Uses {
-		if u := &q.Log.Uses[i]; u.IsRead() && u.Request.Verb == "watch" && u.Subject.Kind == ident.KindAccount {
-			r.caches[cache{u.Subject, u.Secrets()}] = true
+		if u := &q.Log.Uses[i]; u.Action != "" && u.Allowed() && !u.OriginDropped && !isBorrowed(u) {
+			own[u.Subject] = append(own[u.Subject], u)
 		}
+	}
+	r := &routine{Question: q, habits: map[ident.Subject]*habits{}}
+	for subject, uses := range own {
+		r.habits[subject] = learnHabits(subject, uses)
 	}
 	return r
 }
 
-// has is never true of an exec, nor of what someone else did in such an identity's name. A get by an add-on is no
-// routine either: it says which Secret the add-on was made to fetch.
-func (r *routine) has(u *auditlog.Use) bool {
+// isBorrowed reports whether someone other than Kubernetes impersonated the subject or requested its token.
+func isBorrowed(u *auditlog.Use) bool {
+	return slices.ContainsFunc(u.Behind, func(l api.Link) bool { return !isKubernetes(l.Subject) })
+}
+
+// judge says whether a request is routine. Of a controller's request, it also says how it differs from that controller's others.
+func (r *routine) judge(u *auditlog.Use) (isRoutine bool, unusual []api.Difference) {
+	known := r.habits[u.Subject]
 	switch {
-	case u.Action == auditlog.Exec, slices.ContainsFunc(u.Behind, func(l api.Link) bool { return !isKubernetes(l.Subject) }):
+	case known == nil, isBorrowed(u):
+		return false, nil
+	case r.isEverydayWork(u, known):
+		unusual = known.differences(u)
+		return len(unusual) == 0, unusual
+	case u.Subject.Kind == ident.KindAccount && len(known.watched) > 0:
+		return false, known.originDifferences(u)
+	}
+	return false, nil
+}
+
+// isEverydayWork is never true of an exec, nor of a get by an add-on, which
+// says which Secret the add-on was made to fetch.
+func (r *routine) isEverydayWork(u *auditlog.Use, known *habits) bool {
+	switch {
+	case u.Action == auditlog.Exec:
 		return false
 	case u.Action == auditlog.Delivery:
 		return u.Allowed()
@@ -48,8 +66,8 @@ func (r *routine) has(u *auditlog.Use) bool {
 	case r.AddonOf != nil:
 		return u.Allowed() && r.AddonOf(u.Subject) != ""
 	}
-	// The log alone does not say who is an add-on.
-	return u.IsRead() && r.caches[cache{u.Subject, u.Secrets()}]
+	// The log alone does not say who is an add-on. A ServiceAccount that watches Secrets keeps a cache, as controllers do.
+	return u.IsRead() && u.Subject.Kind == ident.KindAccount && known.watched[u.Secrets()]
 }
 
 // apiServer is the name of the server's own requests to itself.

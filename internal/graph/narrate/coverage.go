@@ -11,23 +11,15 @@ import (
 // Time is a moment of an audit log, to the second, in the form that --since takes.
 func Time(t time.Time) string { return t.UTC().Format(time.RFC3339) }
 
-// Coverage says what audit logs can show: first their span, and then each thing that they lack.
+// Coverage says what audit logs can show: their span, and what is amiss in them without being a gap.
 func Coverage(c *api.Coverage) []string {
 	notes := []string{spanNote(c)}
-	add := func(holds bool, format string, args ...any) {
-		if holds {
-			notes = append(notes, fmt.Sprintf(format, args...))
-		}
+	if c.Other.Count > 0 {
+		notes = append(notes, fmt.Sprintf("The audit log has %s with no audit event, first at %s.", english.Count(c.Other.Count, "line"), c.Other.First))
 	}
-	add(!c.ShowsSecretReads, "The audit log cannot show Secret reads: it holds no get or list of any Secret. "+
-		"Check the audit policy and the export's filter. GKE needs Data Access logs, and AKS the category kube-audit.")
-	add(c.Cut.Count > 0, "The audit log has %s that could not be read, first at %s. A read may be among them.", english.Count(c.Cut.Count, "cut line"), c.Cut.First)
-	add(c.Other.Count > 0, "The audit log has %s with no audit event, first at %s.", english.Count(c.Other.Count, "line"), c.Other.First)
-	add(c.Unanswered > 0, "The audit log has no outcome for %s bearing on Secrets.", english.Count(c.Unanswered, "request"))
-	add(len(c.Partial) > 0, "The export in %s says that more events matched than it holds.", english.Some(c.Partial, namedInNote))
-	add(len(c.Clusters) > 0, "The audit log mixes the clusters %s. Export one at a time.", english.Some(c.Clusters, namedInNote))
-	add(c.Approximate, "The audit log has more requests than can be told apart in memory: counts may be too high, "+
-		"and names or who requested a token may be missing. Narrow it with --since and --until.")
+	if c.Approximate {
+		notes = append(notes, "The audit log has more requests than can be told apart in memory, so counts may be too high.")
+	}
 	return notes
 }
 
