@@ -17,7 +17,7 @@ type Unseen struct {
 	lists []inventory.Listing
 	// anywhere is set when the change touches a part that was not rendered, into which anything may have moved.
 	anywhere bool
-	// routes is set when a list that bears on access newly failed. Any access may then remain by a route that lies in it.
+	// routes is set when a list that bears on access newly failed. Indirect access may then remain by a route that lies in it.
 	routes bool
 	// files are newly broken, and show no sign of an object.
 	files []string
@@ -92,7 +92,9 @@ func (u *Unseen) object(o ident.Object, at ident.Location) bool {
 // of its chain is out of sight, or so is what could give it in another way.
 func (u *Unseen) Chain(path []api.Step, secrets ident.Scope) bool {
 	grants := []string{kinds.ClusterRoleBinding, kinds.ClusterRole, kinds.RoleBinding, kinds.Role}
-	if u.anywhere || u.routes || u.lacks(secrets.Namespace, func(kind string) bool { return slices.Contains(grants, kind) }) {
+	// Direct access rests on bindings and roles alone.
+	isIndirect := slices.ContainsFunc(path, func(step api.Step) bool { return step.Level != api.Direct })
+	if u.anywhere || u.routes && isIndirect || u.lacks(secrets.Namespace, func(kind string) bool { return slices.Contains(grants, kind) }) {
 		return true
 	}
 	return slices.ContainsFunc(path, func(step api.Step) bool {
