@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/util/english"
 )
@@ -78,15 +79,27 @@ func toleratedLine(gaps []*api.Gap) string {
 		source.UnknownRole: "granted, and not in the input",
 		source.Unexported:  "not in --identities",
 	}
-	byReason := map[source.Reason][]string{}
+	byReason := map[source.Reason][]*api.Gap{}
 	for _, g := range gaps {
-		if !slices.Contains(byReason[g.Reason], g.What) {
-			byReason[g.Reason] = append(byReason[g.Reason], g.What)
+		// The clusters of a fleet often share a gap.
+		if !slices.ContainsFunc(byReason[g.Reason], func(other *api.Gap) bool { return other.What == g.What }) {
+			byReason[g.Reason] = append(byReason[g.Reason], g)
 		}
 	}
 	var parts []string
 	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
-		parts = append(parts, joined(" ", english.Some(byReason[reason], named), parenthesized(remarks[reason])))
+		var names, customKinds []string
+		for _, g := range byReason[reason] {
+			if g.Group != "" && g.Kind != ident.Any {
+				customKinds = append(customKinds, g.What)
+			} else {
+				names = append(names, g.What)
+			}
+		}
+		if len(customKinds) > named {
+			customKinds = []string{english.Count(len(customKinds), "custom kind")}
+		}
+		parts = append(parts, joined(" ", english.Some(append(customKinds, names...), named), parenthesized(remarks[reason])))
 	}
 	return strings.Join(parts, "; ")
 }

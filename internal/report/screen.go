@@ -111,7 +111,7 @@ func writeTable(wide bool) writer {
 			s.say(plain, "", "kubectl secret-audit "+d.Version+" ("+d.GoVersion+", "+d.Platform+")")
 		}
 		s.gaps(doc)
-		s.notes(doc.Head())
+		s.notes(doc)
 		return s.err
 	}
 }
@@ -119,15 +119,11 @@ func writeTable(wide bool) writer {
 func (s *screen) gaps(doc api.Document) {
 	const folded = 10
 	gaps, all := doc.Head().Gaps, s.All || s.wide
-	if len(gaps) == 0 {
+	if len(gaps) == 0 || s.foldsGaps(doc) {
 		return
 	}
 	s.blank()
 	lines := gapLines(doc, all)
-	if allTolerated := !slices.ContainsFunc(gaps, func(g api.Gap) bool { return !g.Tolerated }); allTolerated && !all {
-		s.say(plain, "Not seen: ", lines[0]+".")
-		return
-	}
 	s.say(yellow, "", "Not seen, so the answer is incomplete ("+english.Count(len(gaps), "gap")+"):")
 	for i, line := range lines {
 		if i == folded && !all {
@@ -138,9 +134,19 @@ func (s *screen) gaps(doc api.Document) {
 	}
 }
 
-func (s *screen) notes(h *api.Header) {
-	if len(h.Notes) > 0 {
+// foldsGaps reports whether a document's gaps are all tolerated, and so take one line among its notes.
+func (s *screen) foldsGaps(doc api.Document) bool {
+	gaps := doc.Head().Gaps
+	return len(gaps) > 0 && !s.All && !s.wide && !slices.ContainsFunc(gaps, func(g api.Gap) bool { return !g.Tolerated })
+}
+
+func (s *screen) notes(doc api.Document) {
+	h := doc.Head()
+	if len(h.Notes) > 0 || s.foldsGaps(doc) {
 		s.blank()
+	}
+	if s.foldsGaps(doc) {
+		s.say(plain, "Not seen: ", gapLines(doc, false)[0]+".")
 	}
 	for _, note := range h.Notes {
 		s.say(plain, "Note: ", note)

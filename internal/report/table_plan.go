@@ -54,7 +54,7 @@ func cautionsOn(h *api.Header, c *api.Change, written bool) []string {
 
 func (s *screen) plan(p *api.Plan) {
 	switch {
-	case p.Exposure == 0 && !p.Complete:
+	case p.Exposure == 0 && !p.SawAll(api.TopicAccess):
 		s.say(yellow, "", "The exposure is unknown: there is none in what was seen.")
 	case p.Exposure == 0:
 		s.say(green, "", "There is no exposure to cut.")

@@ -51,7 +51,7 @@ func (s *screen) report(r *api.Report) {
 		s.blank()
 		s.say(faint, "", "Conditional routes could give more to "+english.Count(n, "subject")+": `"+s.command("who-can", "-A", "--conditional")+"` lists them.")
 	}
-	s.notes(&r.Header)
+	s.notes(r)
 }
 
 func (s *screen) summary(r *api.Report) {
