@@ -38,6 +38,13 @@ type entry struct{ subject, secrets, env string }
 func (e entry) expects(inv *inventory.Inventory, subject ident.Subject, secret ident.Scope) bool {
 	labels := inv.NamespaceLabels(secret.Namespace)
 	pattern := strings.NewReplacer("{owner}", labels["team"], "{namespace}", secret.Namespace).Replace(e.subject)
+	for _, ns := range inv.Namespaces {
+		rival := ns.Labels["team"]
+		isLonger := strings.Contains(e.subject, "{owner}") && rival != labels["team"] && strings.Contains(rival, labels["team"])
+		if isLonger && ident.Glob(strings.ReplaceAll(e.subject, "{owner}", rival), subject.String()) {
+			return false
+		}
+	}
 	return (labels["team"] != "" || !strings.Contains(e.subject, "{owner}")) &&
 		(e.env == "" || e.env == "env="+labels["env"]) &&
 		ident.Glob(pattern, subject.String()) && ident.Glob(e.secrets, secret.String())
@@ -69,7 +76,7 @@ func TestSetsAgreeWithTryingEachSecret(t *testing.T) {
 			for _, secret := range inv.Secrets {
 				scope := secret.Scope()
 				want := slices.ContainsFunc(entries, func(e entry) bool { return e.expects(inv, subject, scope) })
-				if access.Of(subject).Has(scope) != want || (access.Covering(subject, scope) != nil) != want {
+				if access.Accepted(subject).Has(scope) != want || (access.Covering(subject, scope) != nil) != want {
 					t.Fatalf("seed %d: %s on %s should be %t under\n%s", seed, subject, scope, want, text)
 				}
 				if want {

@@ -1,8 +1,11 @@
 package allowlist
 
 import (
+	"slices"
 	"strings"
 	"sync"
+
+	"k8s.io/apimachinery/pkg/labels"
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
@@ -10,33 +13,57 @@ import (
 	"secret-audit/internal/settings"
 )
 
-// patterns holds patterns of subjects, with their placeholders filled in, and the namespaces for which each holds.
-//
-// One pattern becomes thousands in a large cluster. They are kept under the text before their first *, so that a subject
-// is tried only against those that begin as its name does.
-type patterns map[string]map[string]graph.Set
-
-func (p patterns) add(pattern string, namespaces graph.Set) {
-	start, _, _ := strings.Cut(pattern, ident.Any)
-	if p[start] == nil {
-		p[start] = map[string]graph.Set{}
-	}
-	if earlier, known := p[start][pattern]; known {
-		namespaces = namespaces.Union(earlier)
-	}
-	p[start][pattern] = namespaces
+// subjectPattern is one of an entry's subjects, with its placeholders filled in.
+type subjectPattern struct {
+	entry *entry
+	// template is the pattern as the settings write it, and text is the pattern once it is filled in.
+	template, text string
+	filling        filling
+	// namespaces are those for which the pattern holds. With none, it only claims its subjects: see claims.
+	namespaces graph.Set
 }
 
-// match adds to a set the namespaces of each pattern that fits a name.
-func (p patterns) match(set graph.Set, name string, wildcards bool) graph.Set {
-	for length := 0; length <= len(name) && len(p) > 0; length++ {
-		for pattern, namespaces := range p[name[:length]] {
-			if pattern == name || wildcards && ident.Glob(pattern, name) {
-				set = set.Union(namespaces)
+// filling is what stands for a template's placeholders. A field is empty where the template lacks its placeholder.
+type filling struct{ owner, namespace string }
+
+// claims reports whether a pattern takes the subjects that both fit away from another of the same template.
+// The template {owner}-* fits data-science-devs for the owners data and data-science, and the longer name wins.
+func (p *subjectPattern) claims(other *subjectPattern) bool {
+	if p.entry != other.entry || p.template != other.template || p.text == other.text {
+		return false
+	}
+	return strings.Contains(p.filling.owner, other.filling.owner) && strings.Contains(p.filling.namespace, other.filling.namespace)
+}
+
+// subjectIndex holds the patterns of all entries. There are thousands in a large cluster, so they are kept under the
+// text before their first *, and a subject is tried only against those that begin as its name does.
+type subjectIndex map[string][]*subjectPattern
+
+func (index subjectIndex) add(p *subjectPattern) {
+	start, _, _ := strings.Cut(p.text, ident.Any)
+	index[start] = append(index[start], p)
+}
+
+// match lists the patterns that are for a subject.
+func (index subjectIndex) match(s ident.Subject) []*subjectPattern {
+	name := s.String()
+	var fitting []*subjectPattern
+	for length := 0; length <= len(name) && len(index) > 0; length++ {
+		for _, p := range index[name[:length]] {
+			if fitsSubject(p.text, name, s.IsEveryone()) {
+				fitting = append(fitting, p)
 			}
 		}
 	}
-	return set
+	return slices.DeleteFunc(slices.Clone(fitting), func(p *subjectPattern) bool {
+		isFilled := p.filling != filling{}
+		return isFilled && slices.ContainsFunc(fitting, func(rival *subjectPattern) bool { return rival.claims(p) })
+	})
+}
+
+// fitsSubject never lets a wildcard stand for a group that everyone is in.
+func fitsSubject(pattern, name string, isEveryone bool) bool {
+	return pattern == name || !isEveryone && ident.Glob(pattern, name)
 }
 
 // namespaces fills in the entries' selectors and placeholders.
@@ -44,54 +71,80 @@ type namespaces struct {
 	Options
 	graph *graph.Graph
 	names func() []string
+	// selections caches selectedBy under the selector's text.
+	selections map[string]graph.Set
 }
 
 func newNamespaces(g *graph.Graph, options Options) *namespaces {
-	return &namespaces{Options: options, graph: g, names: sync.OnceValue(g.Inventory().NamespaceNames)}
+	return &namespaces{Options: options, graph: g, names: sync.OnceValue(g.Inventory().NamespaceNames), selections: map[string]graph.Set{}}
 }
 
-// of gives the namespaces that an entry selects, and those of each of its subjects.
-func (n *namespaces) of(e *settings.Expectation) (selected graph.Set, subjects patterns) {
-	selected, subjects = n.graph.None(), patterns{}
+func (n *namespaces) selects(selector labels.Selector, name string) bool {
+	return n.graph.Inventory().Selects(selector, name) && (!n.existed(name) || n.Before.Selects(selector, name))
+}
+
+// selectedBy is the Secrets of the namespaces that a selector takes.
+func (n *namespaces) selectedBy(selector labels.Selector) graph.Set {
+	// An empty selector also matches namespaces that are created later, and only the wildcard set includes those.
+	if selector.Empty() {
+		return n.graph.Set(ident.Everything)
+	}
+	selected, known := n.selections[selector.String()]
+	if known {
+		return selected
+	}
+	selected = n.graph.None()
 	for _, name := range n.names() {
-		if !n.graph.Inventory().Selects(e.Selector, name) || n.existed(name) && !n.Before.Selects(e.Selector, name) {
-			continue
+		if n.selects(selector, name) {
+			selected = selected.Union(n.graph.Set(everyIn(name)))
 		}
-		set := n.graph.Set(ident.Scope{Namespace: name, Name: ident.Any})
-		selected = selected.Union(set)
-		for _, pattern := range e.Subjects {
-			if filled, ok := n.fill(pattern, name); ok && filled != pattern {
-				subjects.add(filled, set)
+	}
+	n.selections[selector.String()] = selected
+	return selected
+}
+
+// fill gives a pattern for each way in which the namespaces fill in a template.
+func (n *namespaces) fill(e *entry, template string) []*subjectPattern {
+	usesOwner := strings.Contains(template, settings.OwnerPlaceholder)
+	usesNamespace := strings.Contains(template, settings.NamespacePlaceholder)
+	if !usesOwner && !usesNamespace {
+		return []*subjectPattern{{entry: e, template: template, text: template, namespaces: e.selected}}
+	}
+	var patterns []*subjectPattern
+	byFilling := map[filling]*subjectPattern{}
+	for _, name := range n.names() {
+		var with filling
+		if usesNamespace {
+			with.namespace = name
+		}
+		if usesOwner {
+			with.owner = n.ownerIn(n.graph.Inventory(), name)
+			if with.owner == "" || strings.Contains(with.owner, ident.Any) {
+				continue
 			}
 		}
-	}
-	// Only that has the namespaces which are yet to come.
-	if e.Selector.Empty() {
-		selected = n.graph.Set(ident.Everything)
-	}
-	for _, pattern := range e.Subjects {
-		if !strings.Contains(pattern, settings.OwnerPlaceholder) && !strings.Contains(pattern, settings.NamespacePlaceholder) {
-			subjects.add(pattern, selected)
+		p := byFilling[with]
+		if p == nil {
+			text := strings.ReplaceAll(template, settings.NamespacePlaceholder, with.namespace)
+			text = strings.ReplaceAll(text, settings.OwnerPlaceholder, with.owner)
+			p = &subjectPattern{entry: e, template: template, text: text, filling: with, namespaces: n.graph.None()}
+			byFilling[with] = p
+			patterns = append(patterns, p)
+		}
+		changedHands := usesOwner && n.existed(name) && n.ownerIn(n.Before, name) != with.owner
+		if !changedHands && n.selects(e.Selector, name) {
+			p.namespaces = p.namespaces.Union(n.graph.Set(everyIn(name)))
 		}
 	}
-	return selected, subjects
+	return patterns
 }
 
 func (n *namespaces) existed(name string) bool {
 	return n.Before != nil && n.Before.Namespace(name) != nil
 }
 
-// fill is false for a pattern with {owner} where the namespace has none, or has just changed hands.
-func (n *namespaces) fill(pattern, namespace string) (filled string, ok bool) {
-	filled = strings.ReplaceAll(pattern, settings.NamespacePlaceholder, namespace)
-	if !strings.Contains(pattern, settings.OwnerPlaceholder) {
-		return filled, true
-	}
-	owner := n.ownerIn(n.graph.Inventory(), namespace)
-	changed := n.existed(namespace) && n.ownerIn(n.Before, namespace) != owner
-	return strings.ReplaceAll(filled, settings.OwnerPlaceholder, owner), owner != "" && !changed && !strings.Contains(owner, ident.Any)
-}
-
 func (n *namespaces) ownerIn(inv *inventory.Inventory, namespace string) string {
 	return n.Settings.Owners.Of(inv, namespace)
 }
+
+func everyIn(namespace string) ident.Scope { return ident.Scope{Namespace: namespace, Name: ident.Any} }

@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"secret-audit/internal/allowlist"
@@ -68,7 +69,7 @@ func (c *cluster) rank(atlas *api.Atlas, g *graph.Graph, meant *allowlist.Access
 		}
 		var reach graph.Set
 		identity.Standing, reach = standing(g, identity, c.Asked())
-		unexpected := reach.Minus(meant.Of(s))
+		unexpected := reach.Minus(meant.Accepted(s))
 		identity.Secrets = reach.Intersect(asked).Secrets()
 		identity.Unexpected = unexpected.Intersect(asked).Secrets()
 		identity.Weight = unexpected.Intersect(asked).Weight()
@@ -106,17 +107,26 @@ func standing(g *graph.Graph, identity *api.Identity, asked ident.Scope) (api.St
 
 func addExpected(atlas *api.Atlas, meant *allowlist.Access, asked ident.Scope) {
 	places := map[allowlist.Part]int{}
+	overruled := map[string]int{}
 	for i := range atlas.Identities {
 		identity := &atlas.Identities[i]
 		if identity.Vertex == api.NoVertex {
 			continue
 		}
-		for part := range meant.Parts(identity.Subject) {
+		for _, part := range meant.Parts(identity.Subject) {
 			if _, known := places[part]; !known {
 				places[part] = len(atlas.Expected)
 				atlas.Expected = append(atlas.Expected, api.ExpectedPart{Reason: part.Reason(), Secrets: slices.Collect(part.Secrets().Scopes(asked))})
 			}
 			identity.Expected = append(identity.Expected, places[part])
+		}
+		if patterns := meant.Overruled(identity.Subject); len(patterns) > 0 {
+			key := fmt.Sprint(patterns)
+			if _, known := overruled[key]; !known {
+				overruled[key] = len(atlas.Expected)
+				atlas.Expected = append(atlas.Expected, api.ExpectedPart{Secrets: patterns})
+			}
+			identity.Expected = append(identity.Expected, overruled[key])
 		}
 	}
 }

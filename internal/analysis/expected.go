@@ -5,38 +5,15 @@ import (
 	"slices"
 
 	"secret-audit/internal/allowlist"
-	"secret-audit/internal/api"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/settings"
 	"secret-audit/internal/util/english"
 )
 
-// Expected lays the settings' expected over a graph that is compared with none.
+// Expected lays the settings' allowlist over a graph that is compared with none.
 func (r *Run) Expected(g *graph.Graph) *allowlist.Access {
 	return allowlist.In(g, allowlist.Options{Settings: r.Settings, Today: r.Today})
-}
-
-// Expectations copies the entries of expected, each in the state that it has until it is used.
-func (r *Run) Expectations() []api.Expectation {
-	var all []api.Expectation
-	for _, e := range r.Settings.Expected {
-		e.State = api.Unused
-		if !e.InForce(r.Today) {
-			e.State = api.Expired
-		}
-		all = append(all, e.Expectation)
-	}
-	return all
-}
-
-// uncheck calls no entry unused where what it is for may lie in a part that was not seen.
-func uncheck(report *api.Report) {
-	for i := range report.Expected {
-		if e := &report.Expected[i]; e.State == api.Unused && (!report.Complete || report.Namespace != "") {
-			e.State = api.Unchecked
-		}
-	}
 }
 
 // OwnerNotes says when the settings' owners mark no namespace, and which namespaces a change gives to another owner.

@@ -3,6 +3,7 @@ package analysis
 import (
 	"slices"
 
+	"secret-audit/internal/allowlist"
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
@@ -25,7 +26,7 @@ func (r *Run) Access(m *model.Model, q Question) *api.AccessList {
 		topics |= api.TopicConsumers
 	}
 	list := &api.AccessList{Header: r.Header("AccessList", m, g, q, topics), Subject: q.Subject, Secrets: q.Secrets}
-	stock, meant := NewStock(g, &list.Header), r.Expected(g)
+	stock, meant := allowlist.NewStock(g, &list.Header), r.Expected(g)
 	if q.Subject.Name == "" {
 		all := &readers{Run: r, graph: g, asked: q.Secrets, stock: stock, meant: meant}
 		list.ConditionalOmitted = all.survey()

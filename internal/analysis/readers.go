@@ -15,7 +15,7 @@ type readers struct {
 	*Run
 	graph *graph.Graph
 	asked ident.Scope
-	stock *Stock
+	stock *allowlist.Stock
 	meant *allowlist.Access
 	// anyCertain is set by survey if a reader other than Kubernetes and the add-ons needs no condition.
 	anyCertain bool
@@ -110,9 +110,9 @@ const longestRun, keptOfRun = 12, 3
 
 // unexpectedFirst keeps a stray namespace from being folded away among the hundreds that are meant.
 func (r *readers) unexpectedFirst(subject ident.Subject, scopes []ident.Scope) {
-	meant, moved := r.meant.Of(subject), 0
+	moved := 0
 	for i := 0; i < len(scopes) && moved < keptOfRun; i++ {
-		if !meant.Has(scopes[i]) {
+		if r.meant.Covering(subject, scopes[i]) == nil {
 			scopes[moved], scopes[i] = scopes[i], scopes[moved]
 			moved++
 		}

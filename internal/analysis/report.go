@@ -32,7 +32,7 @@ func (r *Run) Report(ctx context.Context, engine *rules.Engine, report *api.Repo
 	}
 	api.Sort(report.Findings)
 	addCauses(report.Findings, ownCluster)
-	conclude(report)
+	r.conclude(report)
 	return nil
 }
 
@@ -40,16 +40,15 @@ func (r *Run) Report(ctx context.Context, engine *rules.Engine, report *api.Repo
 func (r *Run) open(engine *rules.Engine, report *api.Report) (err error) {
 	report.Rules, err = r.Settings.Catalogue(engine.Catalogue())
 	report.NarrowedTo = r.Namespace
-	report.Exceptions = r.exceptions()
-	report.Expected = r.Expectations()
+	allowlist.OpenStates(report, r.Settings, r.Today)
 	return err
 }
 
-func conclude(report *api.Report) {
+func (r *Run) conclude(report *api.Report) {
 	report.Notes = append(report.Notes, unknownRules(report)...)
 	sortChanges(report.Gained)
 	sortChanges(report.Lost)
-	uncheck(report)
+	allowlist.CloseStates(report, allowlist.Evidence{AuditLog: r.Log != nil, Base: report.Gained != nil})
 	report.Conclude()
 }
 
@@ -108,9 +107,7 @@ func (c *cluster) addAccess(ctx context.Context) error {
 	}
 	meant := allowlist.In(head, allowlist.Options{Settings: c.Settings, Today: c.Today, Before: options.Before})
 	meant.Mark(c.report.Gained[gainedBefore:], c.Asked())
-	for i := range meant.Used() {
-		c.report.Expected[i].State = api.Applied
-	}
+	meant.ApplyEntries(c.report)
 	c.note(OwnerNotes(c.Settings.Owners, c.Head.Inventory, options.Before)...)
 	c.recordSeen(gaps, head, base)
 	c.note(slices.Concat(c.Head.Header(c.report.Kind).Notes, encryptionNote(c.Head, c.report))...)
@@ -128,7 +125,7 @@ func (c *cluster) addAccess(ctx context.Context) error {
 	return c.addFindings(func(m *model.Model) ([]api.Finding, error) {
 		if m == c.Head {
 			findings, err := c.auditor.Access(ctx, m, c.withLog(audit.Reach{Graph: head, Expected: meant, Gained: gains}))
-			NewStock(head, &c.report.Header).markFindings(findings)
+			allowlist.NewStock(head, &c.report.Header).MarkFindings(findings)
 			return findings, err
 		}
 		return c.auditor.Access(ctx, m, c.withLogForBase(audit.Reach{Graph: base, Expected: allowlist.In(base, allowlist.Options{Settings: c.Settings, Today: c.baseDay()})}))
@@ -205,8 +202,8 @@ func (c *cluster) addFindings(judge func(*model.Model) ([]api.Finding, error)) e
 		findings = slices.DeleteFunc(findings, func(f api.Finding) bool { return f.Status == api.Existing && f.Location.File == "" })
 	}
 	findings = c.withoutRepeats(findings)
-	findings = exceptAndRank(findings, c.report)
-	renewLapsed(findings, c.baseDay())
+	findings = allowlist.Except(c.report, findings)
+	allowlist.RenewLapsed(findings, c.baseDay())
 	if len(c.report.Findings) > 0 { // The first are not copied, since the graph is still in memory.
 		findings = append(c.report.Findings, findings...)
 	}

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"strings"
 
+	"secret-audit/internal/allowlist"
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/auditlog"
@@ -46,11 +47,8 @@ func (r *Run) Weakest() api.Level {
 // GraphOptions are those of the graph that answers a question.
 func (r *Run) GraphOptions(q Question) graph.Options {
 	options := graph.Options{Version: r.KubeVersion, Addons: r.Settings.Addons, Asked: q.Subject, Seen: auditlog.Seen(r.Log)}
-	namespaces := []string{r.Namespace, q.Secrets.Namespace}
-	for _, p := range r.Settings.Protect {
-		namespaces = append(namespaces, p.Secrets.Namespace)
-	}
-	for _, namespace := range namespaces {
+	allowlist.Distinguish(r.Settings, &options)
+	for _, namespace := range []string{r.Namespace, q.Secrets.Namespace} {
 		if namespace != "" && !strings.Contains(namespace, ident.Any) {
 			options.Namespaces = append(options.Namespaces, namespace)
 		}

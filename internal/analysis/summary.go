@@ -28,7 +28,7 @@ func (c *cluster) count(g *graph.Graph, meant *allowlist.Access) {
 		reach := g.BoundReach(subject, api.Indirect)
 		if !reach.Intersect(asked).Empty() {
 			summary.Readers++
-			if reach.Intersect(asked).Minus(meant.Of(subject)).Empty() {
+			if reach.Intersect(asked).Minus(meant.Accepted(subject)).Empty() {
 				summary.ExpectedReaders++
 			}
 		}

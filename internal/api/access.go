@@ -36,7 +36,8 @@ type Access struct {
 	Path    []Step `json:"path"`
 	// Addon is set when the subject is an add-on's own account, or a platform's own identity, at its stock reach.
 	Addon string `json:"addon,omitempty"`
-	// Expected is set when the settings' expected cover all of it that was asked about, and Reason is then theirs.
+	// Expected is set when the settings' expected cover all of it that was asked about, and protect forbids none of it.
+	// Reason is that of their entry or, where protect overrules the entry, says so.
 	Expected bool   `json:"expected"`
 	Reason   string `json:"reason,omitempty"`
 	// Except is set on lost access to a wildcard, and lists what is kept of it.

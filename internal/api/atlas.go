@@ -143,6 +143,7 @@ type Identity struct {
 }
 
 // ExpectedPart is some Secrets that one entry of the settings expects a subject to reach.
+// A part with no reason holds instead the patterns of protect that overrule what is expected of the subject.
 type ExpectedPart struct {
 	Reason  string
 	Secrets []ident.Scope

@@ -20,11 +20,6 @@ type Expectation struct {
 	State    ExceptionState `json:"state,omitempty"`
 }
 
-// InForce reports whether the entry holds on a day, which is written as its Expires is.
-func (e *Expectation) InForce(today string) bool { return inForce(e.Expires, today) }
-
-func inForce(expires, today string) bool { return expires == "" || expires >= today }
-
 // What a change does to an entry.
 const (
 	Added   = "added"

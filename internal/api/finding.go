@@ -123,7 +123,7 @@ const (
 	Applied ExceptionState = "applied"
 	Expired ExceptionState = "expired"
 	Unused  ExceptionState = "unused"
-	// Unchecked is an entry of expected that matches nothing in an input which was seen only in part.
+	// Unchecked matches nothing in a run that did not look at everything which it could match.
 	Unchecked ExceptionState = "unchecked"
 )
 

@@ -20,7 +20,7 @@ func TestReleasedFormatOpensWhole(t *testing.T) {
 		t.Fatal(err)
 	}
 	for key, read := range map[string]bool{
-		"protect":    s.Protect[0].Covers(ident.Scope{Namespace: "prod", Name: "db-1"}) && s.Protect[0].Allows(ident.Group("dba")),
+		"protect":    s.Protect[0].Secrets == ident.Scope{Namespace: "prod", Name: "db-*"} && s.Protect[0].Allow[0] == "group:dba",
 		"exceptions": s.Exceptions[0].Expires == "2027-06-30" && s.Exceptions[0].Subject != "" && s.Exceptions[1].Object != "" && s.Exceptions[1].Field != "",
 		"rules":      s.Rules["secret-in-env"].Off && s.Rules["unused-secret"].Severity == api.Medium,
 		"operators":  s.Addons[0].Routes[0].Gives == "pods" && s.Addons[0].Routes[0].If != "",

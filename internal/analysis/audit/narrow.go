@@ -27,7 +27,7 @@ func (a *access) narrowed(ctx context.Context, whole verdict) (verdict, error) {
 			return rest, nil
 		}
 		by = append(by, e.Index)
-		excepted = excepted.Union(a.secretsOf(e))
+		excepted = excepted.Union(a.Expected.Secrets(e.Secrets))
 		f := a.facts.Without(whole.Subject, excepted)
 		said, err := a.Engine.Evaluate(ctx, rules.Subject, f)
 		if err != nil {
@@ -44,35 +44,18 @@ func (a *access) narrowed(ctx context.Context, whole verdict) (verdict, error) {
 	}
 }
 
-// nextException is one that accepts some of a finding's Secrets, and is not among those used. It is nil where none is left.
+// nextException asks the allowlist for an exception that accepts some of a verdict's Secrets, and is not among those used.
 func (a *access) nextException(v verdict, used []int) *api.Exception {
-	for i := range a.Settings.Exceptions {
-		e := &a.Settings.Exceptions[i]
-		if e.Secrets == nil || e.Rule != v.Rule || !v.view.Any || !e.InForce(a.Today) || slices.Contains(used, e.Index) {
-			continue
-		}
-		// The binding that an exception names is the one that leads to its own Secrets.
-		part, view := v, *v.view
-		view.Set = view.Set.Intersect(a.secretsOf(e))
-		view.Any, view.Gained = !view.Set.Empty(), false
-		part.view = &view
-		if e.Object != "" {
-			a.explain(&part)
-		}
-		if view.Any && e.Names(&part.Finding) {
-			return e
-		}
+	if !v.view.Any {
+		return nil
 	}
-	return nil
-}
-
-func (a *access) secretsOf(e *api.Exception) graph.Set {
-	set, known := a.exceptedSecrets[e.Index]
-	if !known {
-		set = a.Graph.Select(ident.Patterns(e.Secrets).Cover)
-		a.exceptedSecrets[e.Index] = set
+	findingOn := func(secrets graph.Set) *api.Finding {
+		part := v
+		part.view = &facts.View{Set: secrets, Any: true}
+		a.explain(&part)
+		return &part.Finding
 	}
-	return set
+	return a.Expected.NextNarrowing(&v.Finding, v.view.Set, used, findingOn)
 }
 
 // fewScopes are the patterns that would except a view and no more. It is nil where they are too many to read, or are all.

@@ -17,8 +17,6 @@ type access struct {
 	*judgement
 	Reach
 	facts *facts.Subjects
-	// exceptedSecrets holds the Secrets of each exception that names some, by its Index.
-	exceptedSecrets map[int]graph.Set
 }
 
 // verdict is what a rule said, with the Secrets that it is about.
@@ -30,8 +28,8 @@ type verdict struct {
 }
 
 func (j *judgement) subjects(ctx context.Context, reach Reach) error {
-	options := facts.SubjectOptions{Protect: j.Settings.Protect, Expected: reach.Expected, Gained: reach.Gained, Brief: j.Engine.Brief(rules.Subject)}
-	a := &access{judgement: j, Reach: reach, facts: j.cluster.Subjects(reach.Graph, options), exceptedSecrets: map[int]graph.Set{}}
+	options := facts.SubjectOptions{Expected: reach.Expected, Gained: reach.Gained, Brief: j.Engine.Brief(rules.Subject)}
+	a := &access{judgement: j, Reach: reach, facts: j.cluster.Subjects(reach.Graph, options)}
 	if reach.Record != nil {
 		if err := a.usage(ctx); err != nil {
 			return err
@@ -76,7 +74,7 @@ func (a *access) keepRanked(verdicts []verdict) {
 				covered = covered.Union(v.view.Set)
 			}
 			// Only an exception for the worst rule lets the others be seen.
-			outranked = outranked || place == 1 && !a.Settings.MayExcept(v.Rule, v.Subject)
+			outranked = outranked || place == 1 && !a.Expected.MayExcept(v.Rule, v.Subject)
 		}
 		if hidden && a.OnlyShown {
 			continue

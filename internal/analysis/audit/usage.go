@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"secret-audit/internal/analysis/facts"
-	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/rules"
@@ -24,7 +23,7 @@ func (a *access) usage(ctx context.Context) error {
 			if v.Object.Name == "" {
 				v.Object = ident.Object{Kind: kinds.Secret, Namespace: v.Secrets.Namespace, Name: v.Secrets.Name}
 			}
-			v.Narrowing = a.narrowingOf(&v, scopes)
+			v.Narrowing = a.Expected.NarrowingOf(&v, scopes)
 			a.keep(v)
 		}
 		return nil
@@ -41,16 +40,4 @@ func (a *access) secretsMeant(f *facts.Usage, binding ident.Object) []ident.Scop
 		scopes = append(scopes, read.Secrets)
 	}
 	return scopes
-}
-
-// narrowingOf lets the exceptions that name Secrets accept a finding when, together, they have all of its Secrets.
-func (a *access) narrowingOf(f *api.Finding, scopes []ident.Scope) api.Narrowing {
-	var n api.Narrowing
-	for i := range a.Settings.Exceptions {
-		if e := &a.Settings.Exceptions[i]; e.Names(f) && e.InForce(a.Today) && slices.ContainsFunc(scopes, ident.Patterns(e.Secrets).Cover) {
-			scopes = slices.DeleteFunc(scopes, ident.Patterns(e.Secrets).Cover)
-			n = api.Narrowing{By: append(n.By, e.Index), Whole: len(scopes) == 0}
-		}
-	}
-	return n
 }

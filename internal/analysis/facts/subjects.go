@@ -8,7 +8,6 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
-	"secret-audit/internal/settings"
 )
 
 // Subject is the input of a rule on subjects. It holds only what users' bindings give the
@@ -94,7 +93,6 @@ func (f *Subject) Through(name string) *View {
 
 // SubjectOptions are what subjects' facts depend on beside the graph.
 type SubjectOptions struct {
-	Protect  []settings.Protection
 	Expected *allowlist.Access
 	// Gained holds what each subject reaches and did not in the base.
 	Gained map[ident.Subject]graph.Set
@@ -109,9 +107,7 @@ const briefScopes = 4
 type Subjects struct {
 	Cluster
 	SubjectOptions
-	graph *graph.Graph
-	// protected has the Secrets of each entry of Protect.
-	protected     []graph.Set
+	graph         *graph.Graph
 	asked, system graph.Set
 	daemonSets    map[ident.Subject][]ident.Object
 }
@@ -120,11 +116,7 @@ var systemSecrets = ident.Scope{Namespace: "kube-system", Name: ident.Any}
 
 // Subjects prepares the facts of the subjects of a graph.
 func (c Cluster) Subjects(g *graph.Graph, options SubjectOptions) *Subjects {
-	s := &Subjects{Cluster: c, SubjectOptions: options, graph: g, asked: g.Set(c.Asked()), system: g.Set(systemSecrets), daemonSets: c.daemonSets()}
-	for _, p := range options.Protect {
-		s.protected = append(s.protected, g.Select(p.Covers))
-	}
-	return s
+	return &Subjects{Cluster: c, SubjectOptions: options, graph: g, asked: g.Set(c.Asked()), system: g.Set(systemSecrets), daemonSets: c.daemonSets()}
 }
 
 // All yields the facts of each subject that has a route which bears on the Secrets asked about.
@@ -174,14 +166,14 @@ func (s *Subjects) addViews(f *Subject, excepted graph.Set) {
 	if !compared {
 		gained = g.None()
 	}
-	meant := s.Expected.Of(subject)
-	accepted := meant.Union(excepted)
+	// What is expected and yet forbidden is in the view Protected alone, so that it makes one finding.
+	accepted := s.Expected.Expected(subject).Union(excepted)
 	view := func(set graph.Set) View {
 		v := s.view(set.Minus(accepted), gained)
 		v.Trimmed = v.Any && !set.Intersect(accepted).Empty()
 		return v
 	}
-	f.Expected = s.view(all.Intersect(meant), gained)
+	f.Expected = s.view(all.Intersect(s.Expected.Accepted(subject)), gained)
 	if !all.Union(conditional).Minus(accepted).Intersect(s.asked).Empty() {
 		f.Conditional = view(conditional)
 	}
@@ -189,7 +181,9 @@ func (s *Subjects) addViews(f *Subject, excepted graph.Set) {
 		return
 	}
 	// Only protect's own allow list lets a subject in, so this view keeps what is expected.
-	f.Protected = s.view(s.forbidden(f, all.Minus(excepted)), gained)
+	forbidden, protections := s.Expected.Forbidden(subject, all.Minus(excepted))
+	f.Protected = s.view(forbidden, gained)
+	f.Protections = protections
 	if all.Minus(accepted).Intersect(s.asked).Empty() {
 		return
 	}
@@ -204,22 +198,6 @@ func (s *Subjects) addViews(f *Subject, excepted graph.Set) {
 	if f.All.Any && f.All.Set.Has(systemSecrets) {
 		f.System = view(all.Intersect(s.system))
 	}
-}
-
-// forbidden is what a subject reaches against protect. It notes the patterns that the subject breaks.
-func (s *Subjects) forbidden(f *Subject, reach graph.Set) graph.Set {
-	forbidden := s.graph.None()
-	for i, p := range s.Protect {
-		reached := reach.Intersect(s.protected[i])
-		if !reached.Empty() {
-			reached = reached.Minus(s.Expected.Allowed(p, f.Subject))
-		}
-		if !reached.Empty() {
-			forbidden = forbidden.Union(reached)
-			f.Protections = append(f.Protections, p.Secrets.String())
-		}
-	}
-	return forbidden
 }
 
 func (s *Subjects) view(set, gained graph.Set) View {

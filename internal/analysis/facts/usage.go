@@ -71,7 +71,7 @@ func (s *Subjects) Usage(record *auditlog.Record, unexplained []*auditlog.Use) i
 	}
 	for _, subject := range s.graph.Subjects() {
 		for _, idle := range s.graph.IdleBindings(subject, record.Exercised) {
-			if reach := idle.Reach.Minus(s.Expected.Of(subject)); !reach.Intersect(s.asked).Empty() {
+			if reach := idle.Reach.Minus(s.Expected.Accepted(subject)); !reach.Intersect(s.asked).Empty() {
 				of(subject).Unused = append(of(subject).Unused, s.unused(idle, reach))
 			}
 		}

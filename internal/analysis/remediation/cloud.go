@@ -31,12 +31,6 @@ func (p *Planner) describeRevocation(c *api.Change, e edit) {
 	c.Command = grant.Revoke
 }
 
-// runsWorkloads holds for a cloud's counterparts of edit and admin.
-func runsWorkloads(b *inventory.Binding, roles rbac.Roles) bool {
-	role := roles[b.Role]
-	return b.Cloud != nil && role != nil && role.Allows(rbac.Request{Verb: "create", Group: "apps", Resource: "deployments"})
-}
-
 // isWayIn holds for a grant by which several people may administer the cluster: that of a group, or of an IAM role.
 func isWayIn(b *inventory.Binding, holder ident.Subject, roles rbac.Roles) bool {
 	role := roles[b.Role]

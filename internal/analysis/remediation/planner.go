@@ -24,7 +24,7 @@ import (
 )
 
 // Meant gives the Secrets that a subject is meant to reach, as a set of one graph.
-type Meant func(ident.Subject) graph.Set
+type Meant = func(ident.Subject) graph.Set
 
 // Question says which exposure is to go.
 type Question struct {
@@ -74,7 +74,7 @@ func New(ctx context.Context, inv *inventory.Inventory, q Question) *Planner {
 	q.Graph.Reaggregate = true
 	q.Graph.SureOnly = true
 	if q.Secrets.Name != ident.Any {
-		q.Graph.Secrets = []ident.Scope{q.Secrets}
+		q.Graph.Secrets = append(q.Graph.Secrets, q.Secrets)
 	}
 	p := &Planner{q: q, ctx: ctx, inv: inv, unrecorded: map[edit]bool{}}
 	p.start()

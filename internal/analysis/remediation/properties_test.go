@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
 
+	"secret-audit/internal/allowlist"
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/auditlog"
@@ -142,7 +143,7 @@ func drawQuestion(t *rapid.T) Question {
 	return Question{
 		Secrets: rapid.SampledFrom([]ident.Scope{{Namespace: "x", Name: "a"}, {Namespace: "y", Name: "b"}, ident.Everything}).Draw(t, "secrets"),
 		Subject: rapid.SampledFrom([]ident.Subject{{}, ident.User("ann"), ident.Account("y", "a")}).Draw(t, "subject"),
-		Meant:   Assume,
+		Meant:   allowlist.Assume,
 	}
 }
 
@@ -172,14 +173,14 @@ func checkPromises(t *rapid.T, c cluster, q Question, o *Outcome) {
 
 func TestARankingDoesWhatItPromisesAndTakesNothingMeant(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		c, q := drawCluster(t, 8), Question{Secrets: ident.Everything, Meant: Assume}
+		c, q := drawCluster(t, 8), Question{Secrets: ident.Everything, Meant: allowlist.Assume}
 		o, err := drawPlanner(t, c, q).Rank(100)
 		if err != nil {
 			t.Fatal(err)
 		}
 		checkPromises(t, c, q, o)
 		before, after := graph.Build(c.inventory(t), graph.Options{}), graph.Build(c.applied(t, o, len(o.Changes)), graph.Options{})
-		meant := Assume(before)
+		meant := allowlist.Assume(before)
 		for _, s := range before.Subjects() {
 			for scope := range before.BoundReach(s, api.Direct).Intersect(meant(s)).Scopes(ident.Everything) {
 				if !after.Reach(s, api.Direct).Has(scope) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"secret-audit/internal/allowlist"
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
@@ -102,7 +103,7 @@ func (p *Planner) meantNamespaces(at seat) []string {
 	wide := &p.inv.Bindings[at.binding]
 	served := map[string]bool{}
 	for _, i := range p.index.bySubject[at.subject] {
-		if b := &p.inv.Bindings[i]; b.Role == wide.Role || isEditor(b.Role) && (isEditor(wide.Role) || wide.Role == clusterAdmin) {
+		if b := &p.inv.Bindings[i]; b.Role == wide.Role || allowlist.IsEditor(b.Role) && (allowlist.IsEditor(wide.Role) || wide.Role == clusterAdmin) {
 			served[b.ID.Namespace] = true
 		}
 	}

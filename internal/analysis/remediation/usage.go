@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/auditlog"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
@@ -94,9 +95,23 @@ func (p *Planner) noteUse(e edit, l link) {
 		return
 	}
 	answer := p.record.Exercised(graph.Holding{Binding: l.Binding, Subject: l.holder}, l.Request)
-	if answer == graph.NotRecorded {
+	if answer == graph.NotRecorded || p.grantsRights(l.holder, l.Request.Namespace) {
 		p.unrecorded[e] = true
 	}
+}
+
+// grantsRights reports whether the log shows a subject writing a role or a binding that bears on a namespace, or on any.
+// The server lets it grant only rights that it holds, and does not log which of them the write needed.
+func (p *Planner) grantsRights(subject ident.Subject, namespace string) bool {
+	for _, binding := range p.index.bySubject[subject] {
+		for _, u := range p.record.Uses(p.holding(seat{binding, subject})) {
+			overlaps := namespace == "" || u.Request.Namespace == "" || u.Request.Namespace == namespace
+			if u.Action == auditlog.RBACWrite && overlaps {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // useOf says how an edit stands to the log, and is empty without one.

@@ -53,7 +53,7 @@ func addAll[T interface{ Described() *facts.About }](s *InputSample, kind rules.
 // Finish adds the inputs that need the whole model.
 func (s *InputSample) Finish(m *model.Model) *api.RuleInputs {
 	g, cluster := s.Graph(m, analysis.Question{}), facts.Cluster{Inventory: m.Inventory, Namespace: s.Namespace}
-	subjects := cluster.Subjects(g, facts.SubjectOptions{Protect: s.Settings.Protect, Expected: s.Expected(g)})
+	subjects := cluster.Subjects(g, facts.SubjectOptions{Expected: s.Expected(g)})
 	for f := range subjects.All {
 		s.add(rules.Subject, f.Name, ident.Glob(s.Name, f.Name), f)
 	}

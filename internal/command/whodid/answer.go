@@ -1,6 +1,7 @@
 package whodid
 
 import (
+	"secret-audit/internal/allowlist"
 	"secret-audit/internal/analysis"
 	"secret-audit/internal/api"
 	"secret-audit/internal/model"
@@ -15,7 +16,7 @@ func Answer(r *analysis.Run, m *model.Model, q analysis.Question) *api.Activity 
 	if m != nil {
 		doc.Source = m.Source
 		asked.Inventory = m.Inventory
-		asked.AddonOf = analysis.NewStock(r.Graph(m, q), &doc.Header).AddonOf
+		asked.AddonOf = allowlist.NewStock(r.Graph(m, q), &doc.Header).AddonOf
 	}
 	asked.Answer(doc)
 	return doc

@@ -1,7 +1,7 @@
 // Answers as who-can and access do. internal/graph/query.go and readers.go are the originals, and a browser test compares them.
 
 import { flag } from "./atlas.js";
-import { covers, halves, within } from "./scope.js";
+import { covers, halves, mayHold, within } from "./scope.js";
 import { conditional, explore, levelFrom, levelsTo, never, shortestPath, start } from "./search.js";
 import { stepsOf } from "./steps.js";
 
@@ -109,10 +109,11 @@ export class Question {
     const own = path.find((edge) => !(atlas.flags[edge] & flag.member)) ?? path[0];
     const holder = atlas.label(own).grant?.holder ?? "";
     const part = this.asked.length === 1 ? within(secrets, this.asked[0]) : secrets;
+    const forbidden = this.#overruled(subject, part) && (!atlas.bySubject.has(holder) || this.#overruled(holder, part));
     return {
       steps: stepsOf(atlas, subject, path),
       builtin: Boolean(atlas.flags[own] & flag.builtin),
-      expected: this.#expected(subject, part) ?? this.#expected(holder, part),
+      expected: forbidden ? undefined : (this.#expected(subject, part) ?? this.#expected(holder, part)),
     };
   }
 
@@ -121,8 +122,21 @@ export class Question {
    * @param {string} scope
    */
   #expected(subject, scope) {
-    const parts = this.atlas.bySubject.get(subject)?.rest.map((i) => this.atlas.expected[i]);
-    return parts?.find((part) => covers(scope).some((wider) => part.scopes.has(wider)));
+    return this.#parts(subject).find((part) => part.reason && covers(scope).some((wider) => part.scopes.has(wider)));
+  }
+
+  /**
+   * Tells whether protect forbids a subject some of a scope. The part that has no reason holds those patterns.
+   * @param {string} subject
+   * @param {string} scope
+   */
+  #overruled(subject, scope) {
+    return this.#parts(subject).some((part) => !part.reason && [...part.scopes].some((pattern) => mayHold(scope, pattern)));
+  }
+
+  /** @param {string} subject */
+  #parts(subject) {
+    return this.atlas.bySubject.get(subject)?.rest.map((i) => this.atlas.expected[i]) ?? [];
   }
 }
 

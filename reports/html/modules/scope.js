@@ -50,6 +50,22 @@ export function overlap(a, b) {
   return within(a, b) === within(b, a);
 }
 
+/**
+ * Tells whether a scope may hold a Secret that fits a pattern, with or without the suffix that Kustomize generates.
+ * mayHoldProtected in internal/allowlist is the original.
+ * @param {string} scope
+ * @param {string} pattern
+ */
+export function mayHold(scope, pattern) {
+  const [namespace, name] = halves(scope);
+  const [namespaces, names] = halves(pattern).map((half) => {
+    const literals = half.split("*").map((literal) => literal.replace(/\W/g, "\\$&"));
+    return new RegExp(`^${literals.join(".*")}$`);
+  });
+  const stableName = name.replace(/-[245-9bcdfghkmt]{10}$/, "");
+  return (namespace === "*" || namespaces.test(namespace)) && (name === "*" || names.test(name) || names.test(stableName));
+}
+
 /** @param {string} scope */
 export function phrase(scope) {
   const [namespace, name] = halves(scope);

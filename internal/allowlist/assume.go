@@ -1,16 +1,29 @@
-package remediation
+package allowlist
 
 import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
+	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/settings"
 )
 
 // Assumption says in words what Assume does.
 const Assumption = "The settings have no list of expected access, so this takes as meant: add-ons' stock rights, and a subject's rights in a namespace " +
 	"where it is bound with edit or admin, or by a RoleBinding that several teams have alike."
 
-func isEditor(role ident.Object) bool {
+// Assumes reports whether Assume stands in for the settings, which it does where they expect nothing.
+func Assumes(s *settings.Settings) bool { return len(s.Expected) == 0 }
+
+// runsWorkloads reports whether a cloud's grant is its equal of edit.
+func runsWorkloads(b *inventory.Binding, roles rbac.Roles) bool {
+	role := roles[b.Role]
+	return b.Cloud != nil && role != nil && role.Allows(rbac.Request{Verb: "create", Group: "apps", Resource: "deployments"})
+}
+
+// IsEditor reports whether a role is edit or admin, by which a team is given a namespace.
+func IsEditor(role ident.Object) bool {
 	return role.Kind == kinds.ClusterRole && (role.Name == "edit" || role.Name == "admin")
 }
 
@@ -18,7 +31,7 @@ func isEditor(role ident.Object) bool {
 //
 // Teams' namespaces are often made from one template, with roles of the platform's own such as oncall. A RoleBinding
 // with the same name and ClusterRole in several namespaces, for as many different subjects, is taken to come from it.
-func Assume(g *graph.Graph) Meant {
+func Assume(g *graph.Graph) func(ident.Subject) graph.Set {
 	const several = 3
 	type template struct {
 		name string
@@ -29,7 +42,7 @@ func Assume(g *graph.Graph) Meant {
 	firsts := map[template]map[ident.Subject]bool{}
 	for i := range bindings {
 		b := &bindings[i]
-		if b.ID.Namespace == "" || b.Role.Kind != kinds.ClusterRole || isEditor(b.Role) {
+		if b.ID.Namespace == "" || b.Role.Kind != kinds.ClusterRole || IsEditor(b.Role) {
 			continue
 		}
 		t := template{b.ID.Name, b.Role}
@@ -44,7 +57,7 @@ func Assume(g *graph.Graph) Meant {
 	homes := map[ident.Subject][]string{}
 	for i := range bindings {
 		b := &bindings[i]
-		if b.ID.Namespace == "" || !isEditor(b.Role) && !runsWorkloads(b, g.Roles()) && len(firsts[template{b.ID.Name, b.Role}]) < several {
+		if b.ID.Namespace == "" || !IsEditor(b.Role) && !runsWorkloads(b, g.Roles()) && len(firsts[template{b.ID.Name, b.Role}]) < several {
 			continue
 		}
 		for _, subject := range b.Identities() {

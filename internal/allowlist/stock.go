@@ -1,4 +1,4 @@
-package analysis
+package allowlist
 
 import (
 	"cmp"
@@ -16,10 +16,12 @@ type Stock struct {
 	known  map[ident.Subject]string
 }
 
+// NewStock answers for one graph.
 func NewStock(g *graph.Graph, header *api.Header) *Stock {
 	return &Stock{graph: g, header: header, known: map[ident.Subject]string{}}
 }
 
+// AddonOf names the add-on whose stock identity a subject is. It is empty for any other subject.
 func (s *Stock) AddonOf(subject ident.Subject) string {
 	if name, ok := s.known[subject]; ok {
 		return name
@@ -33,6 +35,13 @@ func (s *Stock) AddonOf(subject ident.Subject) string {
 	return addon.Name
 }
 
+// isOf reports whether a subject is a stock identity of an add-on whose name fits a pattern.
+func (s *Stock) isOf(subject ident.Subject, pattern string) bool {
+	name := s.AddonOf(subject)
+	return name != "" && ident.Glob(pattern, name)
+}
+
+// MarkEntries gives each entry its subject's add-on, unless Kubernetes itself gives that access.
 func (s *Stock) MarkEntries(entries []api.Access) {
 	for i := range entries {
 		if !entries[i].Builtin {
@@ -41,7 +50,8 @@ func (s *Stock) MarkEntries(entries []api.Access) {
 	}
 }
 
-func (s *Stock) markFindings(findings []api.Finding) {
+// MarkFindings gives each finding its subject's add-on.
+func (s *Stock) MarkFindings(findings []api.Finding) {
 	for i := range findings {
 		findings[i].Addon = s.AddonOf(findings[i].Subject)
 	}
