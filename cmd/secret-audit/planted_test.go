@@ -8,6 +8,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -23,10 +24,10 @@ import (
 func TestNoPlantedValueIsShown(t *testing.T) {
 	archive, err := txtar.ParseFile("testdata/planted.txtar")
 	must(t, err)
-	for seed, style := range []string{"generated", "chosen", "dashed"} {
+	for seed, style := range plantedStyles {
 		t.Run(style, func(t *testing.T) {
 			t.Chdir(t.TempDir())
-			p := planter{random: rand.New(rand.NewPCG(uint64(seed), 10)), style: style, traces: map[string]string{}} //nolint:gosec // It is meant to repeat.
+			p := planter{random: rand.New(rand.NewPCG(uint64(seed), 10)), style: style, traces: map[string]string{}, traceLength: 8} //nolint:gosec // It is meant to repeat.
 			for _, file := range archive.Files {
 				must(t, os.MkdirAll(filepath.Dir(file.Name), 0o700))
 				must(t, os.WriteFile(file.Name, []byte(p.fill(file.Name, string(file.Data))), 0o600))
@@ -47,10 +48,11 @@ type planter struct {
 	style  string
 	// traces maps each piece, as squeezed gives it, to the line that its value was planted in.
 	traces map[string]string
+	// traceLength is that of a piece. Shorter ones turn up in a report by chance, the sooner the more values there are.
+	traceLength int
 }
 
-// Shorter pieces turn up in a report by chance.
-const traceLength = 8
+var plantedStyles = []string{"generated", "chosen", "dashed"}
 
 var plantedSlot = regexp.MustCompile(`«\w+»`)
 
@@ -74,8 +76,8 @@ func (p *planter) plant(slot, where string) string {
 	for _, form := range forms {
 		// The word at the end is one that reports use too.
 		form = strings.TrimSuffix(squeezed(form), "password")
-		for i := 0; i+traceLength <= len(form); i++ {
-			p.traces[form[i:i+traceLength]] = where
+		for i := 0; i+p.traceLength <= len(form); i++ {
+			p.traces[form[i:i+p.traceLength]] = where
 		}
 	}
 	switch slot {
@@ -142,26 +144,29 @@ func (p *planter) check(t *testing.T, words []string) {
 		t.Errorf("%v: exit code %d: %s", words, o.code, o.err)
 	}
 	p.search(t, fmt.Sprint(words[1:]), o.out+o.err)
-	written, err := filepath.Glob("out/*")
-	must(t, err)
-	for _, name := range written {
-		content, err := os.ReadFile(name)
+	written := os.DirFS("out")
+	must(t, fs.WalkDir(written, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := fs.ReadFile(written, name)
 		must(t, err)
 		unpacked, err := gzip.NewReader(bytes.NewReader(content))
 		if err == nil {
 			content, err = io.ReadAll(unpacked)
 			must(t, err)
 		}
-		p.search(t, name, string(content))
-	}
+		p.search(t, words[1]+": "+name, string(content))
+		return nil
+	}))
 }
 
 func (p *planter) search(t *testing.T, what, text string) {
 	t.Helper()
 	text = squeezed(text)
 	told := map[string]bool{}
-	for i := 0; i+traceLength <= len(text); i++ {
-		where := p.traces[text[i:i+traceLength]]
+	for i := 0; i+p.traceLength <= len(text); i++ {
+		where := p.traces[text[i:i+p.traceLength]]
 		if where != "" && !told[where] {
 			told[where] = true
 			t.Errorf("%.60s shows the value of %s", what, where)

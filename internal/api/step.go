@@ -84,6 +84,7 @@ const (
 	PodPlacedOnNode
 	BindingExists
 	SecretNameFree
+	SecretMutable
 	TakesCommands
 	SecretWrittenAgain
 	SignsKubeletCertificates

@@ -21,7 +21,7 @@ const password = "Zq8" + "vLx2" + "Kd7mWp"
 // pods is a dump in which each pod takes four lines. unread is a field that changes nothing.
 func pods(count int, unread func(i int) string) string {
 	var dump strings.Builder
-	fmt.Fprintf(&dump, `{"apiVersion":"v1","kind":"Secret","metadata":{"name":"db","namespace":"shop","uid":"s"},"stringData":{"password":%q}}`, password)
+	fmt.Fprintf(&dump, `{"apiVersion":"v1","kind":"Secret","metadata":{"name":"db","namespace":"shop","resourceVersion":"1"},"stringData":{"password":%q}}`, password)
 	for i := range count {
 		fmt.Fprintf(&dump, `
 {"apiVersion":"v1","kind":"Pod","metadata":{"name":"web-%[1]d","namespace":"shop","resourceVersion":"1","labels":{"app":"web"},

@@ -46,7 +46,7 @@ type builder struct {
 	identities   []ident.Subject
 	accounts     map[string][]ident.Subject
 	workloads    workloads
-	tokenSecrets map[string][]ident.Object
+	tokenSecrets map[string][]*inventory.Store
 	addonRoutes  []addonRoute
 	hubs         map[hubKey]*vertex
 	roleHubs     map[roleKey]*vertex

@@ -15,6 +15,14 @@ var nodeRoute = &route{name: api.Node, level: indirect}
 // From this version a node gets a token only for a pod that mounts one. Before, any pod's account would do.
 const nodeTokensRestricted = 33
 
+// With one of these rights a node still gets a token for the API server for any of its pods. The resource is the token's
+// audience, which is empty for the server's own, and the name is the ServiceAccount's.
+var requestAudience = []*permission{
+	permissionTo("request-serviceaccounts-token-audience", "", ""),
+	permissionTo("request-serviceaccounts-token-audience", "", "https://kubernetes.default.svc"),
+	permissionTo("request-serviceaccounts-token-audience", "", "https://kubernetes.default.svc.cluster.local"),
+}
+
 // addNodes follows the node authorizer: a node may fetch what its pods name until they
 // are deleted, finished or not. It gets nothing for a mirror pod, which it writes itself.
 func (b *builder) addNodes() {
@@ -33,6 +41,7 @@ func (b *builder) addNodes() {
 			e.builtin = true
 			e.level = max(e.level, indirect)
 		}
+		audiences := who.all(requestAudience...)
 		for _, set := range b.workloads.onNode[node.Name] {
 			if set.Mirror {
 				continue
@@ -41,6 +50,28 @@ func (b *builder) addNodes() {
 			for _, secret := range mounted.secretsOn(node.Name, set) {
 				host(set, b.secrets(secret.Namespace, secret.Name))
 			}
+			b.requestUnmountedToken(who, set, audiences)
+		}
+	}
+}
+
+// requestUnmountedToken leads a node to the account of pods that mount no token, by its rights to request one anyway.
+func (b *builder) requestUnmountedToken(node *principal, set *podSet, audiences []right) {
+	if len(audiences) == 0 {
+		return
+	}
+	account := ident.Account(set.ID.Namespace, set.Spec.Account)
+	forms := inventory.Find(b.inv.Accounts, ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name})
+	if b.givesToken(set, asKubelet, forms) {
+		return
+	}
+	to := b.newVertex()
+	b.linkAccount(to, account)
+	taken := map[*grant]bool{} // A wildcard matches every audience, and is one route.
+	for _, r := range audiences {
+		if r.covers(account.Namespace, account.Name) && !taken[r.grant] {
+			taken[r.grant] = true
+			node.add(nodeRoute, r, to, set.detail)
 		}
 	}
 }

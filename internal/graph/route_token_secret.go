@@ -138,19 +138,29 @@ func (b *builder) repointable(namespace, name string) *vertex {
 			namespaces = slices.Sorted(maps.Keys(b.tokenSecrets))
 		}
 		for _, ns := range namespaces {
-			if i := slices.IndexFunc(b.tokenSecrets[ns], func(id ident.Object) bool { return name == "" || id.Name == name }); i >= 0 {
-				v.link(b.accountsIn(ns, "", true), &detail{object: b.tokenSecrets[ns][i]})
+			i := slices.IndexFunc(b.tokenSecrets[ns], func(s *inventory.Store) bool { return name == "" || s.ID.Name == name })
+			if i < 0 {
+				continue
 			}
+			secret := b.tokenSecrets[ns][i]
+			d := &detail{object: secret.ID}
+			if secret.MayBeImmutable {
+				d.condition = &api.Condition{On: api.SecretMutable, Object: secret.ID}
+			}
+			v.link(b.accountsIn(ns, "", true), d)
 		}
 	})
 }
 
-// indexTokenSecrets lists, by namespace, the token Secrets whose data can be changed.
-func indexTokenSecrets(inv *inventory.Inventory) map[string][]ident.Object {
-	index := map[string][]ident.Object{}
-	for i := range inv.Secrets {
-		if secret := &inv.Secrets[i]; secret.Type == kinds.AccountTokenType && !secret.Immutable {
-			index[secret.ID.Namespace] = append(index[secret.ID.Namespace], secret.ID)
+// indexTokenSecrets lists, by namespace, the token Secrets whose data can be changed, and then those that may be immutable.
+func indexTokenSecrets(inv *inventory.Inventory) map[string][]*inventory.Store {
+	index := map[string][]*inventory.Store{}
+	for _, doubtful := range []bool{false, true} {
+		for i := range inv.Secrets {
+			secret := &inv.Secrets[i]
+			if secret.Type == kinds.AccountTokenType && !secret.Immutable && secret.MayBeImmutable == doubtful {
+				index[secret.ID.Namespace] = append(index[secret.ID.Namespace], secret)
+			}
 		}
 	}
 	return index

@@ -107,6 +107,12 @@ type Stored struct {
 	Deleted bool `json:"deleted"`
 }
 
+// Dumped reports whether an object of a file, with that resourceVersion, is part of a cluster's dump. A uid is no sign of one,
+// since a server-side dry run gives a uid and stores nothing. Anyone can write a resourceVersion, so it counts in no authored file.
+func (o Origin) Dumped(resourceVersion string) bool {
+	return o.Via == File && !o.Authored && resourceVersion != ""
+}
+
 // Locate is Locator.Locate, or the zero Location for a live object.
 func (o Origin) Locate(path Path, line int) ident.Location {
 	if o.Locator == nil {

@@ -2,7 +2,6 @@ package credentials
 
 import (
 	"bytes"
-	"hash/maphash"
 	"io"
 	"slices"
 	"strings"
@@ -20,9 +19,8 @@ type Inspector struct {
 	// Copies, when set, is given every text and every Secret value.
 	Copies *Copies
 
-	// A workload's pods all have the same texts and labels.
+	// A workload's pods all have the same texts.
 	scanned cache.Results[[2]string, []text.Value]
-	labels  cache.Results[uint64, map[string]string]
 	specs   cache.Results[podSpec, specTexts]
 }
 
@@ -69,7 +67,7 @@ func (x *inspection) finished() *Facts {
 
 func (in *Inspector) inspect(o *decode.Object, shadow bool) *inspection {
 	x := &inspection{Inspector: in, object: o, shadow: shadow, facts: &Facts{
-		Object: o.ID, APIVersion: o.Source.APIVersion, Observed: o.Observed(), Labels: in.safeLabels(o.Meta.Labels), Annotations: shownKeys(o.Meta.Annotations),
+		Object: o.ID, APIVersion: o.Source.APIVersion, Observed: o.Observed(), Labels: o.Meta.Labels, Annotations: shownKeys(o.Meta.Annotations),
 	}}
 	switch {
 	case o.Type.Core(kinds.Secret):
@@ -157,15 +155,4 @@ func (x *inspection) keep(at spot, v text.Value) {
 
 func (in *Inspector) remembered(scan func() []text.Value, name, content string) []text.Value {
 	return in.scanned.Of([2]string{name, content}, scan)
-}
-
-func (in *Inspector) safeLabels(labels map[string]string) map[string]string {
-	if len(labels) == 0 {
-		return labels
-	}
-	var sum uint64
-	for key, value := range labels {
-		sum += maphash.Comparable(markSeed, [2]string{key, value})
-	}
-	return in.labels.Of(sum, func() map[string]string { return SafeLabels(labels) })
 }

@@ -51,20 +51,6 @@ func TestACopyHasTheMarkOfItsValue(t *testing.T) {
 	}
 }
 
-func TestSafeLabels(t *testing.T) {
-	got := SafeLabels(map[string]string{
-		"app": "shop", "cost-centre": "cc1234", "version": "1.2.3-rc1", "has-secret": "true",
-		"password": "tulip", "pod-template-hash": "5d4f8c7b9", "note": "a1B2c3D4e5F6g7",
-	})
-	want := map[string]string{
-		"app": "shop", "cost-centre": "cc1234", "version": "1.2.3-rc1", "has-secret": "true",
-		"password": "…", "pod-template-hash": "…", "note": "…",
-	}
-	if !maps.Equal(got, want) {
-		t.Error(got)
-	}
-}
-
 func TestChangedSince(t *testing.T) {
 	const (
 		writer = `{"time": "2", "fieldsV1": {"f:data": {"f:user": {}}, "f:metadata": {"f:annotations": {"f:was": {}}}}}`

@@ -1,11 +1,8 @@
 package credentials
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 
-	"secret-audit/internal/collect/credentials/text"
 	"secret-audit/internal/source"
 	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/redact"
@@ -59,46 +56,4 @@ func shownKeys(m map[string]string) []string {
 		keys[i] = shownAt(key, i)
 	}
 	return keys
-}
-
-// namesHash reports whether a key says that its value is a hash, as pod-template-hash and config-sha256 do.
-func namesHash(key string) bool {
-	key = strings.ToLower(key)
-	isInKey := func(word string) bool { return strings.Contains(key, word) }
-	return slices.ContainsFunc([]string{"hash", "checksum", "digest", "md5"}, isInKey) || strings.HasSuffix(strings.TrimRight(key, "0123456789"), "sha")
-}
-
-// Sixteen digits are the shortest that a hash of some data is cut to without its key saying so.
-var hexRun = regexp.MustCompile(`[\da-fA-F]{16}`)
-
-// SafeLabels gives labels without the values that are a credential or a hash. Rules compare labels with values
-// of their own, such as a cost centre's number, so a value need not be a name to be kept.
-func SafeLabels(labels map[string]string) map[string]string {
-	unsafe := false
-	for key, value := range labels {
-		unsafe = unsafe || text.IsRandom(key) || withholdsLabel(key, value)
-	}
-	if !unsafe {
-		return labels
-	}
-	safe := make(map[string]string, len(labels))
-	for i, key := range sortedKeys(labels) {
-		value := labels[key]
-		if withholdsLabel(key, value) {
-			value = redact.Withheld
-		}
-		if text.IsRandom(key) {
-			key = shownAt(key, i)
-		}
-		safe[key] = value
-	}
-	return safe
-}
-
-func withholdsLabel(key, value string) bool {
-	if text.NamesCredential(key) {
-		return text.KindOf(value).Literal()
-	}
-	mayBeHash := namesHash(key) || text.IsRandom(value) || hexRun.MatchString(value)
-	return mayBeHash && value != "" && !redact.IsName(value)
 }

@@ -1,5 +1,5 @@
 // Package decode decodes the few fields of Kubernetes objects that the audit reads.
-// What it returns still holds values: only leaks and inventory may see it.
+// What it returns still holds values: only credentials and extract may see it. Its labels hold none.
 package decode
 
 import (
@@ -10,6 +10,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/redact"
 )
 
 // Object is a decoded object. At most one of the bodies is set.
@@ -30,12 +31,10 @@ type Object struct {
 	Definition *Definition
 }
 
-// Observed reports whether an API server wrote the object: it is live, or from a dump of a cluster.
-// Anyone can write a uid, so that counts only in a file that the source allows to be a dump.
+// Observed reports whether an API server stored the object: it is live, or from a dump of a cluster.
 func (o *Object) Observed() bool {
 	origin := &o.Source.Origin
-	stamped := o.Meta.UID != "" || o.Meta.ResourceVersion != ""
-	return origin.Via == source.Live || origin.Via == source.Etcd || origin.Via == source.File && !origin.Authored && stamped
+	return origin.Via == source.Live || origin.Via == source.Etcd || origin.Dumped(o.Meta.ResourceVersion)
 }
 
 // Locate finds the line of a field, or of the object when no field is given.
@@ -57,7 +56,7 @@ func (o *Object) TokenOf() string {
 	if invalid || o.Data == nil || o.Data.Type != kinds.AccountTokenType {
 		return ""
 	}
-	return o.Meta.Annotations["kubernetes.io/service-account.name"]
+	return redact.ObjectName(o.Meta.Annotations["kubernetes.io/service-account.name"])
 }
 
 // Decode reads an object. One that names no namespace gets its origin's, or else defaultNamespace.
@@ -66,6 +65,8 @@ func Decode(raw source.Object, defaultNamespace string) (*Object, error) {
 	if err := o.decodeBody(); err != nil {
 		return nil, err
 	}
+	o.redactLabels()
+	o.redactNames()
 	row := o.Type.Row()
 	o.ID = ident.Object{Group: o.Type.ShownGroup(), Kind: raw.Kind, Name: cmp.Or(o.Meta.Name, o.Meta.GenerateName)}
 	if o.ID.Name == "" && row.Body != "" && row.Body != kinds.DefinitionBody {

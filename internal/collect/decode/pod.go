@@ -42,23 +42,42 @@ type Placed struct {
 	// List is "containers", "initContainers" or "ephemeralContainers".
 	List  string
 	index int
-	pod   source.Path
+	pod   *Pod
 }
 
 // Path leads from the object's root to a field of the container.
 func (p Placed) Path(field ...string) source.Path {
-	return slices.Concat(p.pod, source.Path{"spec", p.List, strconv.Itoa(p.index)}, field)
+	return slices.Concat(p.pod.Path, source.Path{"spec", p.List, strconv.Itoa(p.index)}, field)
 }
 
-// Lasts reports whether the container runs for as long as its pod does. An init container ends before the others start, unless it is a sidecar.
-func (p Placed) Lasts() bool { return p.List != "initContainers" || p.RestartPolicy == "Always" }
+// Lasts reports whether the container runs, or will for as long as its pod does. An init container ends before
+// the others start, unless it is a sidecar or the pod's status shows it still running.
+func (p Placed) Lasts() bool {
+	return p.List != "initContainers" || p.RestartPolicy == "Always" || p.pod.runsInit(p.Name)
+}
+
+func (p *Pod) runsInit(name string) bool {
+	return slices.ContainsFunc(p.Status.InitContainers, func(status ContainerStatus) bool {
+		return status.Name == name && status.State.Running.StartedAt != ""
+	})
+}
+
+// Initializing reports whether an init container that is no sidecar is still running.
+func (p *Pod) Initializing() bool {
+	for i := range p.Spec.InitContainers {
+		if c := &p.Spec.InitContainers[i]; c.RestartPolicy != "Always" && p.runsInit(c.Name) {
+			return true
+		}
+	}
+	return false
+}
 
 // AllContainers yields the pod's containers of every sort.
 func (p *Pod) AllContainers() iter.Seq[Placed] {
 	return func(yield func(Placed) bool) {
 		each := func(list string, containers []Container) bool {
 			for i := range containers {
-				if !yield(Placed{Container: &containers[i], List: list, index: i, pod: p.Path}) {
+				if !yield(Placed{Container: &containers[i], List: list, index: i, pod: p}) {
 					return false
 				}
 			}

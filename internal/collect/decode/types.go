@@ -18,7 +18,7 @@ type Meta struct {
 	UID               string            `json:"uid"`
 	ResourceVersion   string            `json:"resourceVersion"`
 	CreationTimestamp string            `json:"creationTimestamp"`
-	Labels            map[string]string `json:"labels"`
+	Labels            map[string]string `json:"labels"` // Objects share them: never change one.
 	Annotations       map[string]string `json:"annotations"`
 	OwnerReferences   []Owner           `json:"ownerReferences"`
 	ManagedFields     []ManagedFields   `json:"managedFields"`
@@ -45,7 +45,9 @@ type ManagedFields struct {
 		} `json:"f:data"`
 		StringData *struct{} `json:"f:stringData"`
 		BinaryData *struct{} `json:"f:binaryData"`
-		Meta       struct {
+		// Immutable is set when the manager wrote that field, whether as true or as false.
+		Immutable *struct{} `json:"f:immutable"`
+		Meta      struct {
 			Labels      map[string]struct{} `json:"f:labels"`
 			Annotations map[string]struct{} `json:"f:annotations"`
 		} `json:"f:metadata"`

@@ -209,7 +209,7 @@ func (b *Builder) sharedSpec(o *decode.Object) *inventory.Spec {
 		defer b.mu.Unlock()
 		return b.specs.Shared(spec)
 	}
-	if !o.Observed() || o.Pod.Spec.Digest == 0 {
+	if !o.Observed() || o.Pod.Spec.Digest == 0 || o.Pod.Initializing() {
 		return share()
 	}
 	return b.recentSpecs.Of(observedSpec{o.Pod.Spec.Digest, o.ID.Namespace, isAdmitted(o)}, share)

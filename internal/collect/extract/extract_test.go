@@ -2,12 +2,14 @@ package extract
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"sigs.k8s.io/yaml"
 
 	"secret-audit/internal/collect/decode"
+	"secret-audit/internal/model/addons"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/source"
 )
@@ -58,6 +60,7 @@ func TestClusterIDs(t *testing.T) {
 		"a server":              {fromServer, []string{system(first)}, []string{first}},
 		"an etcd backup":        {source.Origin{Via: source.Etcd}, []string{system(first)}, []string{first}},
 		"two clusters":          {fromFile, []string{system(second), system(first), system(second)}, []string{first, second}},
+		"a stripped dump":       {fromFile, []string{strings.Replace(system(first), "resourceVersion", "other", 1)}, []string{first}},
 		"a manifest":            {fromManifest, []string{system(first)}, nil},
 		"a chart":               {source.Origin{Via: source.Helm}, []string{system(first)}, nil},
 		"another namespace":     {fromFile, []string{namespace("default", first)}, nil},
@@ -78,5 +81,87 @@ func TestClusterIDs(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestWhatCountsAsADump(t *testing.T) {
+	for name, test := range map[string]struct {
+		origin   source.Origin
+		metadata string
+		observed bool
+	}{
+		"a stored object":             {fromFile, `uid: a, resourceVersion: "7"`, true},
+		"a server-side dry run":       {fromFile, `uid: a, creationTimestamp: "2026-03-02T09:00:00Z"`, false},
+		"a manifest with pasted text": {fromManifest, `uid: a, resourceVersion: "7"`, false},
+		"a live object":               {fromServer, `uid: a`, true},
+	} {
+		inv := inventoryOf(t, test.origin, `{apiVersion: v1, kind: Secret, metadata: {name: db, `+test.metadata+`}}`)
+		if got := inv.Secrets[0].Observed; got != test.observed {
+			t.Errorf("%s: observed is %t", name, got)
+		}
+	}
+}
+
+func TestImmutableTokens(t *testing.T) {
+	withoutValues := source.Origin{Via: source.Live, ValuesWithheld: true}
+	for name, test := range map[string]struct {
+		origin         source.Origin
+		managers, body string
+		sure, possible bool
+	}{
+		"listed with the field":    {withoutValues, `{fieldsV1: {"f:type": {}}}, {fieldsV1: {"f:immutable": {}}}`, "", false, true},
+		"listed without the field": {withoutValues, `{fieldsV1: {"f:type": {}}}`, "", false, false},
+		"listed without managers":  {withoutValues, ``, "", false, true},
+		"read, and immutable":      {fromServer, `{fieldsV1: {"f:immutable": {}}}`, "immutable: true", true, false},
+		"read, and mutable":        {fromServer, `{fieldsV1: {"f:immutable": {}}}`, "immutable: false", false, false},
+	} {
+		secret := inventoryOf(t, test.origin, `{apiVersion: v1, kind: Secret, type: kubernetes.io/service-account-token,
+  metadata: {name: token, managedFields: [`+test.managers+`]}, `+test.body+`}`).Secrets[0]
+		if secret.Immutable != test.sure || secret.MayBeImmutable != test.possible {
+			t.Errorf("%s: immutable is %t, and may be %t", name, secret.Immutable, secret.MayBeImmutable)
+		}
+	}
+}
+
+func TestAnInitContainerHoldsItsSecretsWhileItRuns(t *testing.T) {
+	pod := func(name, state string) string {
+		return `{apiVersion: v1, kind: Pod, metadata: {name: ` + name + `, resourceVersion: "7"},
+  spec: {containers: [{name: web}], initContainers: [{name: migrate, envFrom: [{secretRef: {name: db}}]}]},
+  status: {initContainerStatuses: [{name: migrate, state: ` + state + `}]}}`
+	}
+	// Replicas have one spec, and differ only in their status.
+	pods := []string{pod("a", `{terminated: {}}`), pod("b", `{running: {startedAt: "2026-03-02T09:00:00Z"}}`), pod("c", `{waiting: {}}`)}
+	for name, test := range map[string]struct {
+		origin source.Origin
+		want   []int
+	}{
+		"a cluster":                     {fromServer, []int{0, 1, 0}},
+		"a manifest, which has no pods": {fromManifest, []int{0, 0, 0}},
+	} {
+		var got []int
+		for _, w := range inventoryOf(t, test.origin, pods...).Workloads {
+			got = append(got, len(w.HeldSecrets()))
+		}
+		if diff := cmp.Diff(test.want, got); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
+func TestASettingThatRestsOnAWithheldLabelIsUnknown(t *testing.T) {
+	store := func(selector string) string {
+		return `{apiVersion: external-secrets.io/v1, kind: ClusterSecretStore, metadata: {name: a},
+  spec: {conditions: [{namespaceSelector: {matchLabels: ` + selector + `}}]}}`
+	}
+	for _, test := range []struct{ document, setting, want string }{
+		{store(`{team: payments}`), "selectors", "team=payments"},
+		{store(`{db-password: tulip-anvil}`), "selectors", addons.Unknown},
+		{`{apiVersion: v1, kind: Secret, metadata: {name: a, labels: {generate.kyverno.io/source-name: db}}}`, "source-name", "db"},
+		{`{apiVersion: v1, kind: Secret, metadata: {name: a, labels: {generate.kyverno.io/source-name: Zebra77horse}}}`, "source-name", addons.Unknown},
+	} {
+		got := inventoryOf(t, fromFile, test.document).Readings[0].Values[test.setting]
+		if diff := cmp.Diff([]string{test.want}, got); diff != "" {
+			t.Errorf("%s: %s", test.document, diff)
+		}
 	}
 }

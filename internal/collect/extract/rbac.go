@@ -9,16 +9,10 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-// Other annotations may hold anything, so they are not kept.
-var deployerAnnotations = []string{
-	"meta.helm.sh/release-name", "meta.helm.sh/release-namespace", "argocd.argoproj.io/tracking-id",
-	"rbac.authorization.kubernetes.io/autoupdate",
-}
-
 func marksOf(o *decode.Object) inventory.Marks {
 	marks := inventory.Marks{Labels: o.Meta.Labels}
 	marks.Owner, _ = o.Controller()
-	marks.Annotations = inventory.Pick(deployerAnnotations, o.Meta.Annotations)
+	marks.Annotations = inventory.DeployerAnnotations(o.Meta.Annotations)
 	return marks
 }
 

@@ -26,6 +26,7 @@ func storeOf(o *decode.Object, e inventory.Entry, keepers map[string]*addons.Add
 	if o.ID.Kind == kinds.Secret {
 		store.Deployer = marksOf(o).Deployer()
 	}
+	store.MayBeImmutable = o.Data.Type == kinds.AccountTokenType && mayBeImmutable(o)
 	store.TokenOf = o.TokenOf()
 	store.Bootstrap = bootstrapOf(o)
 	for _, marks := range []map[string]string{o.Meta.Labels, o.Meta.Annotations} {
@@ -39,6 +40,15 @@ func storeOf(o *decode.Object, e inventory.Entry, keepers map[string]*addons.Add
 		store.Keeper = o.Meta.OwnerReferences[0].Kind
 	}
 	return store
+}
+
+// mayBeImmutable is for a Secret that was listed without its body. Its managers show whether the field is set, but not to what.
+func mayBeImmutable(o *decode.Object) bool {
+	if !o.Source.Origin.ValuesWithheld {
+		return false
+	}
+	managers := o.Meta.ManagedFields
+	return len(managers) == 0 || slices.ContainsFunc(managers, func(m decode.ManagedFields) bool { return m.Fields.Immutable != nil })
 }
 
 // bootstrapOf is nil for any Secret but a bootstrap token that signs in.

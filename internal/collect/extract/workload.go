@@ -14,6 +14,7 @@ import (
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/redact"
 )
 
 const (
@@ -56,9 +57,9 @@ func claimsOf(o *decode.Object) []string {
 	var claims []string
 	for _, v := range o.Pod.Spec.Volumes {
 		if v.Claim != nil {
-			claims = append(claims, v.Claim.Name)
+			claims = append(claims, redact.ObjectName(v.Claim.Name))
 		} else if v.Ephemeral != nil {
-			claims = append(claims, o.ID.Name+"-"+v.Name)
+			claims = append(claims, o.ID.Name+"-"+redact.ObjectName(v.Name))
 		}
 	}
 	return claims
@@ -89,10 +90,10 @@ func unixTime(text string) int64 {
 
 // isAdmitted tells a stored pod, which admission has already given whatever token it gets.
 func isAdmitted(o *decode.Object) bool {
-	return o.Type.Core(kinds.Pod) && o.Observed() && (o.Meta.ResourceVersion != "" || o.Source.Origin.Via == source.Etcd)
+	return o.Type.Core(kinds.Pod) && o.Observed()
 }
 
-// observedSpec is all that the Spec of an observed object depends on.
+// observedSpec is all that the Spec of an observed object depends on, once its init containers have ended.
 type observedSpec struct {
 	digest    uint64
 	namespace string

@@ -55,7 +55,7 @@ type review struct {
 }
 
 func (v *review) takes(inv *inventory.Inventory, namespace string) bool {
-	return v.Within(namespace) && inv.Selects(v.selector, namespace)
+	return v.Within(namespace) && inv.MaySelect(v.selector, namespace)
 }
 
 func (v *review) has(namespace string) bool {

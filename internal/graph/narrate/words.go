@@ -89,6 +89,7 @@ var conditions = map[api.ConditionKind]string{
 	api.PodPlacedOnNode:          "the pod is placed on node {name}",
 	api.BindingExists:            "a binding of that role exists, to be edited",
 	api.SecretNameFree:           "{object} does not exist yet",
+	api.SecretMutable:            "{object} is not immutable",
 	api.TakesCommands:            "the process takes commands on its input",
 	api.SecretWrittenAgain:       "the Secret, or a pod beside it, is written again",
 	api.SignsKubeletCertificates: "the cluster signs kubelet client certificates",

@@ -103,7 +103,7 @@ func (s *Setting) Keep(texts ...string) []string {
 	for _, text := range texts {
 		text = strings.TrimSpace(text)
 		switch {
-		case text == Unknown, strings.Contains(text, "${"), strings.Contains(text, "$("):
+		case text == Unknown, text == redact.Withheld, strings.Contains(text, "${"), strings.Contains(text, "$("):
 			return []string{Unknown}
 		case s.Is == "":
 			kept = append(kept, s.items(text)...)
@@ -130,6 +130,8 @@ func (s *Setting) items(text string) []string {
 	for _, item := range items {
 		switch item = strings.TrimSpace(item); {
 		case item == "":
+		case s.As == Selectors && redact.WithholdsSelector(item):
+			kept = append(kept, Unknown)
 		case s.As == Keys || Plain(item):
 			kept = append(kept, item)
 		default:

@@ -33,6 +33,25 @@ func ReloaderSettings(annotations ...map[string]string) map[string]string {
 	return picked
 }
 
+var deployerAnnotations = []string{
+	"meta.helm.sh/release-name", "meta.helm.sh/release-namespace", "argocd.argoproj.io/tracking-id",
+	"rbac.authorization.kubernetes.io/autoupdate",
+}
+
+// DeployerAnnotations picks the annotations by which a deployer knows an object. Each holds names, which Argo CD joins
+// with colons, and each name is withheld as a label's value would be.
+func DeployerAnnotations(annotations map[string]string) map[string]string {
+	picked := Pick(deployerAnnotations, annotations)
+	for key, value := range picked {
+		names := strings.Split(value, ":")
+		for i, name := range names {
+			names[i] = redact.LabelValue("name", name)
+		}
+		picked[key] = strings.Join(names, ":")
+	}
+	return picked
+}
+
 // Pick gathers some keys from maps, of which the later win. It is nil where there are none.
 func Pick(keys []string, from ...map[string]string) map[string]string {
 	var picked map[string]string

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"secret-audit/internal/api/ident"
@@ -60,20 +59,6 @@ func (inv *Inventory) NamespaceLabels(name string) map[string]string {
 		return ns.Labels
 	}
 	return nil
-}
-
-// Selects reports whether a label selector takes a namespace. Of one whose Namespace the input lacks only the name is
-// known, so a selector on any other label, even env!=prod, does not take it.
-func (inv *Inventory) Selects(selector labels.Selector, namespace string) bool {
-	const nameLabel = "kubernetes.io/metadata.name" // The server adds it, and files seldom have it.
-	ns := inv.Namespace(namespace)
-	requirements, _ := selector.Requirements()
-	return !slices.ContainsFunc(requirements, func(r labels.Requirement) bool {
-		if r.Key() == nameLabel {
-			return !r.Matches(labels.Set{nameLabel: namespace})
-		}
-		return ns == nil || !r.Matches(labels.Set(ns.Labels))
-	})
 }
 
 // ResourceOf is the name by which roles speak of an object's kind.

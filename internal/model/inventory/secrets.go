@@ -13,6 +13,8 @@ type Store struct {
 	Entry     `json:",embed"`
 	Type      string `json:"type,omitempty"`
 	Immutable bool   `json:"immutable,omitzero"`
+	// MayBeImmutable is set where only its metadata was read, and that does not rule it out.
+	MayBeImmutable bool `json:"mayBeImmutable,omitzero"`
 	// Changed is when its data is last known to have been written, in Unix seconds, or 0 if that is unknown.
 	Changed int64 `json:"changed,omitzero"`
 	// TokenOf is the account whose valid token it holds.

@@ -71,7 +71,7 @@ type Use struct {
 	Name      string `json:"name"`
 	How       string `json:"how"`
 	Container string `json:"container,omitempty"`
-	// Init is set when the container ends before the others start.
+	// Init is set when the container ends before the others start, and was not seen running.
 	Init     bool `json:"init,omitzero"`
 	Optional bool `json:"optional,omitzero"`
 	// Mode holds every permission bit that some file of a volume has.

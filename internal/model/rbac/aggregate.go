@@ -4,9 +4,6 @@ import (
 	"reflect"
 	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
-
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 )
@@ -100,28 +97,11 @@ func (a *aggregator) selected(r *inventory.Role) []*inventory.Role {
 	if known || len(r.Selectors) == 0 {
 		return found
 	}
-	selectors := make([]labels.Selector, len(r.Selectors))
-	for i := range r.Selectors {
-		selectors[i] = Selector(&r.Selectors[i])
-	}
 	for _, other := range a.clusterRoles {
-		if other.ID != r.ID && slices.ContainsFunc(selectors, func(s labels.Selector) bool { return s.Matches(labels.Set(other.Labels)) }) {
+		if other.ID != r.ID && r.MayAggregate(other) {
 			found = append(found, other)
 		}
 	}
 	a.selections[r] = found
 	return found
-}
-
-// Selector compiles a label selector. One that a server would refuse selects nothing.
-func Selector(written *metav1.LabelSelector) labels.Selector {
-	selector, err := metav1.LabelSelectorAsSelector(written)
-	if err == nil {
-		return selector
-	}
-	// A ${VARIABLE} is no valid value, but stands for the same one in the selector and in the labels.
-	if len(written.MatchExpressions) == 0 {
-		return labels.SelectorFromValidatedSet(written.MatchLabels)
-	}
-	return labels.Nothing()
 }

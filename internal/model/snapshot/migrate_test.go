@@ -2,8 +2,11 @@ package snapshot
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"testing"
+
+	"secret-audit/internal/api"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -48,6 +51,52 @@ func TestVersion1LosesKeysThatAreNoNames(t *testing.T) {
 		got := in.Findings[0]
 		if got.Field != want || !got.Inexact || strings.Contains(got.Message, odd) {
 			t.Errorf("got %q with the message %q, want %q", got.Field, got.Message, want)
+		}
+	}
+}
+
+func TestAnInexactFindingStaysInexactWhenItIsSavedAgain(t *testing.T) {
+	in, header, err := Read(bytes.NewReader(v1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var again bytes.Buffer
+	if err := Write(&again, in, header.Time, header.ToolVersion); err != nil {
+		t.Fatal(err)
+	}
+	rewritten, _, err := Read(&again)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(in.Findings, rewritten.Findings); diff != "" || !slices.ContainsFunc(in.Findings, func(f api.Finding) bool { return f.Inexact }) {
+		t.Errorf("no finding is inexact, or they differ: %s", diff)
+	}
+}
+
+func TestEarlierSnapshotsLoseCredentialsInLabels(t *testing.T) {
+	const (
+		odd    = "Zebra77horse"
+		words  = "tulip-anvil"
+		labels = `{"env":"prod","db-password":"` + words + `","note":"` + odd + `","` + odd + `":"a"}`
+		marks  = `"labels":` + labels + `,"annotations":{"meta.helm.sh/release-name":"` + odd + `"}`
+		saved  = `{"inventory":{"namespaces":[{"labels":` + labels + `,"enforce":"` + odd + `"}],"bindings":[{` + marks + `}],
+			"roles":[{` + marks + `,"selectors":[{"matchLabels":` + labels + `,"matchExpressions":[{"key":"password","operator":"In","values":["` + words + `"]}]}]}],
+			"secrets":[{"deployer":"Flux HelmRelease ` + odd + `"}],"readings":[{"values":{"selectors":["db-password=` + words + `","team=payments"]}}]}}`
+	)
+	for _, version := range []string{"1", "2"} {
+		in, header, err := Read(pack([]byte(`{"format":"secret-audit-snapshot","version":` + version + `}` + saved)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var again bytes.Buffer
+		if err := Write(&again, in, header.Time, header.ToolVersion); err != nil {
+			t.Fatal(err)
+		}
+		text := string(unpack(t, again.Bytes()))
+		for part, want := range map[string]bool{odd: false, words: false, `"env":"prod"`: true, "team=payments": true, "Flux HelmRelease": true} {
+			if strings.Contains(text, part) != want {
+				t.Errorf("version %s: it is %t that %s is written again", version, !want, part)
+			}
 		}
 	}
 }

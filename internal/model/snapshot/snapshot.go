@@ -39,6 +39,8 @@ type Header struct {
 type body struct {
 	model.Model `json:",embed"`
 	Keys        []string `json:"keys,omitempty"`
+	// Inexact has the indexes of the findings that came from a file of version 1, and are matched by looser rules.
+	Inexact []int `json:"inexact,omitempty"`
 }
 
 // Write saves an input.
@@ -46,6 +48,9 @@ func Write(w io.Writer, in *model.Model, at time.Time, toolVersion string) error
 	saved := body{Model: *in}
 	for i := range in.Findings {
 		saved.Keys = append(saved.Keys, in.Findings[i].Key)
+		if in.Findings[i].Inexact {
+			saved.Inexact = append(saved.Inexact, i)
+		}
 	}
 	packed := gzip.NewWriter(w)
 	encoder := jsontext.NewEncoder(packed, jsontext.AllowInvalidUTF8(true))
@@ -102,6 +107,10 @@ func Read(r io.Reader) (*model.Model, Header, error) {
 	for i, key := range saved.Keys {
 		saved.Findings[i].Key = key
 	}
+	for _, i := range saved.Inexact {
+		saved.Findings[i].Inexact = true
+	}
+	redactLabels(saved.Inventory)
 	specs := inventory.Specs{}
 	for i := range saved.Inventory.Workloads {
 		w := &saved.Inventory.Workloads[i]
@@ -117,6 +126,7 @@ func Read(r io.Reader) (*model.Model, Header, error) {
 
 func (b *body) sound() bool {
 	return b.Inventory != nil && len(b.Keys) == len(b.Findings) &&
+		!slices.ContainsFunc(b.Inexact, func(i int) bool { return i < 0 || i >= len(b.Findings) }) &&
 		!slices.ContainsFunc(b.Inventory.Workloads, func(w inventory.Workload) bool { return w.Spec == nil }) &&
 		!slices.ContainsFunc(b.Findings, func(f api.Finding) bool { return f.Severity.Rank() < 0 || f.Status != api.New })
 }

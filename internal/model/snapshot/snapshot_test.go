@@ -22,6 +22,11 @@ var v1 []byte
 //go:embed testdata/v2.snapshot
 var v2 []byte
 
+// released was written by the first release, from those files and examples/shop. It has gaps, notes and labels too.
+//
+//go:embed testdata/v2-released.snapshot
+var released []byte
+
 func unpack(t *testing.T, packed []byte) []byte {
 	t.Helper()
 	r, err := gzip.NewReader(bytes.NewReader(packed))
@@ -45,7 +50,7 @@ func pack(text []byte) io.Reader {
 
 // Writing it again loses nothing, so every field of the sample was read.
 func TestEachVersionOpensWhole(t *testing.T) {
-	for name, sample := range map[string][]byte{"1": v1, "2": v2} {
+	for name, sample := range map[string][]byte{"1": v1, "2": v2, "2, as released": released} {
 		t.Run(name, func(t *testing.T) { opensWhole(t, sample) })
 	}
 }
@@ -60,13 +65,14 @@ func opensWhole(t *testing.T, sample []byte) {
 	if err := Write(&again, in, header.Time, header.ToolVersion); err != nil {
 		t.Fatal(err)
 	}
-	var bodies [2]any
+	var bodies [2]map[string]any
 	for i, packed := range [][]byte{sample, again.Bytes()} {
 		_, body, _ := bytes.Cut(unpack(t, packed), []byte("\n"))
 		if err := json.Unmarshal(body, &bodies[i]); err != nil {
 			t.Fatal(err)
 		}
 	}
+	delete(bodies[1], "inexact") // Reading version 1 adds it.
 	if diff := cmp.Diff(bodies[0], bodies[1]); diff != "" || len(in.Findings) == 0 {
 		t.Error(diff)
 	}

@@ -50,7 +50,9 @@ func (q *Queue) applicationSet(ctx context.Context, o *object) {
 			deliver(application, below{o.Origin, source.Path{"spec", "template"}}, o.Namespace, &made)
 		}
 	}
-	q.admit(o.scope, &made)
+	for _, application := range q.admit(o.scope, &made) {
+		application.copied = o.copied
+	}
 }
 
 // applications are those of one generator.

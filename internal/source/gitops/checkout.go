@@ -79,10 +79,12 @@ func (q *Queue) checkout(ctx context.Context, o *object, git gitSource) (root st
 
 // locate finds a path of a git source. Where it cannot, it says why, and the place may have a hint.
 func (q *Queue) locate(ctx context.Context, o *object, git gitSource, written string) (at place, why string) {
-	ours, sure := q.whose(git.URL)
+	ours, sure := q.whose(o, git.URL)
 	why = "its source is another repository, and nothing is fetched"
 	if ours {
 		at, why = q.locateHere(written)
+	} else if !sure {
+		why = "it was copied from a cluster, and no remote shows that its source is this repository"
 	}
 	isHere := why == ""
 	q.fetcherFor(git.by).Names(git.Git)

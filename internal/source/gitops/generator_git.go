@@ -29,7 +29,7 @@ type gitPattern struct {
 }
 
 func (s *set) gitRows(g *gitGenerator) ([]row, error) {
-	ours, sure := s.whose(g.RepoURL)
+	ours, sure := s.whose(s.object, g.RepoURL)
 	if !ours {
 		return nil, errors.New("its generator reads another repository, and nothing is fetched")
 	}

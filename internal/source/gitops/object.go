@@ -16,6 +16,7 @@ import (
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/kustomize"
+	"secret-audit/internal/util/redact"
 )
 
 const (
@@ -33,7 +34,7 @@ type reference struct {
 }
 
 func (r reference) String() string {
-	return r.Kind + " " + strings.TrimPrefix(r.Namespace+"/"+r.Name, "/")
+	return r.Kind + " " + strings.TrimPrefix(redact.ObjectName(r.Namespace)+"/"+redact.ObjectName(r.Name), "/")
 }
 
 // object is a deployer, or something that one may name.
@@ -46,6 +47,8 @@ type object struct {
 	Data  map[string]string
 	group string
 	scope *scope
+	// copied is set for an object of a file that has the resourceVersion which a cluster gave it.
+	copied bool
 	// pinned is set once its revision has been made a gap.
 	pinned bool
 }
@@ -67,11 +70,12 @@ func parse(raw source.Object, s *scope) *object {
 		Spec jsontext.Value `json:"spec"`
 		Data jsontext.Value `json:"data"`
 	}
-	dumped := json.Unmarshal(raw.JSON, &fields, lenient) == nil && fields.Metadata.ResourceVersion != ""
-	if fields.Metadata.Name == "" || dumped && raw.Origin.Via == source.File && !raw.Origin.Authored {
+	stored := json.Unmarshal(raw.JSON, &fields, lenient) == nil && fields.Metadata.ResourceVersion != ""
+	if fields.Metadata.Name == "" || stored && raw.Origin.Dumped(fields.Metadata.ResourceVersion) {
 		return nil
 	}
 	o := &object{JSON: raw.JSON, Origin: raw.Origin, Spec: fields.Spec, group: t.Group, scope: s}
+	o.copied = stored && raw.Origin.Via == source.File
 	o.reference = reference{Kind: raw.Kind, Namespace: cmp.Or(fields.Metadata.Namespace, raw.Origin.Namespace), Name: fields.Metadata.Name}
 	if t.Core(kinds.ConfigMap) {
 		_ = json.Unmarshal(fields.Data, &o.Data, lenient) // The audit reports data of another shape.

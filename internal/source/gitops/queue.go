@@ -43,6 +43,8 @@ type Queue struct {
 	// Release has the namespace and the Kubernetes version to assume.
 	Release helm.Release
 	Fetcher *fetch.Fetcher
+	// Authored is set in a gate, where no file is a dump.
+	Authored bool
 
 	scopes   []*scope
 	waiting  []*object
@@ -79,7 +81,11 @@ func (q *Queue) scope(entry, destination string) *scope {
 // Add takes what was read of an entry point or, where that is empty, of files that nothing deploys. It follows the
 // deployers among them as far as it can without the rest.
 func (q *Queue) Add(ctx context.Context, entry string, read *source.Batch) {
-	q.admit(q.scope(entry, ""), read)
+	deployers := q.admit(q.scope(entry, ""), read)
+	isCopied := func(o *object) bool { return o.copied }
+	if !q.Authored && slices.ContainsFunc(deployers, isCopied) && holdsDump(read.Objects) {
+		q.waiting = slices.DeleteFunc(q.waiting, func(o *object) bool { return o.copied && slices.Contains(deployers, o) })
+	}
 	q.Drain(ctx, ready)
 }
 
@@ -93,8 +99,8 @@ const (
 	All
 )
 
-// admit keeps a batch, and queues its deployers.
-func (q *Queue) admit(s *scope, read *source.Batch) {
+// admit keeps a batch, and queues and returns its deployers.
+func (q *Queue) admit(s *scope, read *source.Batch) (deployers []*object) {
 	read.Remarks(s)
 	var found []*object
 	for _, raw := range read.Objects {
@@ -117,9 +123,11 @@ func (q *Queue) admit(s *scope, read *source.Batch) {
 		if o.follower() != nil && !s.done[key] {
 			s.done[key] = true
 			s.syncs[o.reference] = o.Kind != helmRelease
-			q.waiting = append(q.waiting, o)
+			deployers = append(deployers, o)
 		}
 	}
+	q.waiting = append(q.waiting, deployers...)
+	return deployers
 }
 
 func canonical(text []byte) []byte {

@@ -22,10 +22,11 @@ func plainAddress(address string) string {
 	return strings.Trim(addressNoise.ReplaceAllString(address, "/"), "/")
 }
 
-// whose says whether a git address is this repository's. It is unsure where there is no address or no remote to compare.
-func (q *Queue) whose(address string) (ours, sure bool) {
+// whose says whether a git address is this repository's. It is unsure where there is no address or no remote to compare,
+// and then guesses that it is, unless the deployer was copied from a cluster.
+func (q *Queue) whose(by *object, address string) (ours, sure bool) {
 	if address == "" || len(q.Remotes()) == 0 || strings.ContainsAny(address, "${") {
-		return true, false
+		return !by.copied, false
 	}
 	return slices.ContainsFunc(q.Remotes(), func(remote string) bool { return plainAddress(remote) == plainAddress(address) }), true
 }

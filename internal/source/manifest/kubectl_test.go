@@ -51,7 +51,7 @@ var readings = []struct{ name, text, want string }{
 			"objects:\n- {" + binding + ", metadata: {name: '${NAME}'}, roleRef: {name: '${ROLE}in'}}",
 		"RoleBinding ${NAME}:6 admin; Template t:1",
 	},
-	{"a Template in a dump", "{apiVersion: template.openshift.io/v1, kind: Template, metadata: {name: t, uid: a}, objects: [{" + config + "}]}", "Template t:1"},
+	{"a Template in a dump", "{apiVersion: template.openshift.io/v1, kind: Template, metadata: {name: t, resourceVersion: '1'}, objects: [{" + config + "}]}", "Template t:1"},
 }
 
 type outcome struct {

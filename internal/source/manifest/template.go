@@ -16,7 +16,6 @@ func isTemplate(o source.Object) bool {
 
 type template struct {
 	Metadata struct {
-		UID             string `json:"uid"`
 		ResourceVersion string `json:"resourceVersion"`
 	} `json:"metadata"`
 	Parameters []struct {
@@ -40,7 +39,7 @@ var parameter = regexp.MustCompile(typedParameter + `|` + textParameter)
 func (r *Reader) process(o source.Object, depth int) source.Origin {
 	var t template
 	_ = json.Unmarshal(o.JSON, &t, tolerant) // A Template of another shape still has its objects read.
-	if !r.Authored && t.Metadata.UID+t.Metadata.ResourceVersion != "" {
+	if !r.Authored && t.Metadata.ResourceVersion != "" {
 		return o.Origin // One that a cluster stores is an offer in its catalogue, and deploys nothing.
 	}
 	defaults := map[string]string{}

@@ -149,6 +149,7 @@ const bootstrapFolder = "flux-system"
 func (r *Reader) queue() *gitops.Queue {
 	q := &gitops.Queue{Tree: r.Tree, Worker: r.Worker, Roots: r.Roots, Remotes: sync.OnceValue(r.Remotes)}
 	q.Fetcher = r.Fetcher
+	q.Authored = r.Authored
 	q.Renderer = &deployer{Reader: r.into(nil), built: map[string]*source.Batch{}}
 	q.Release = helm.Release{Namespace: r.Release.Namespace, KubeVersion: r.Release.KubeVersion}
 	return q

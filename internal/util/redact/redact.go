@@ -14,12 +14,35 @@ const Withheld = "…"
 // Position stands for the text at an index of a list, or of a mapping's sorted keys. It counts from 1.
 func Position(index int) string { return "#" + strconv.Itoa(index+1) }
 
+// IsPosition reports whether text is what Position gives.
+func IsPosition(text string) bool {
+	digits, found := strings.CutPrefix(text, "#")
+	const longest = 4
+	return found && digits != "" && len(digits) <= longest && run(digits, isDigit) == len(digits)
+}
+
 // Name is the text if that is plainly a name, and else the stand-in: Withheld or a Position.
 func Name(text, standIn string) string {
 	if IsName(text) {
 		return text
 	}
 	return standIn
+}
+
+// ObjectName is the name of an object or a kind, unless it has the marks of a password, which no API server accepts in
+// such a name: capitals, among random text or around a digit. A placeholder such as RELEASE-NAME-db is shown.
+func ObjectName(text string) string {
+	hasCapital := run(text, func(c byte) bool { return !isCapital(c) }) < len(text)
+	if !hasCapital {
+		return text
+	}
+	for word := range strings.FieldsFuncSeq(text, isLabelSeparator) {
+		mixesCase := word != strings.ToLower(word) && word != strings.ToUpper(word)
+		if mixesCase && (hasPasswordWord(word) || IsRandom(word) && !IsName(word)) {
+			return Withheld
+		}
+	}
+	return text
 }
 
 // Path is Name for each segment of a path with slashes.

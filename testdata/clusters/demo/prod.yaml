@@ -4,7 +4,7 @@ kind: Secret
 metadata:
   name: db
   namespace: prod
-  uid: 00000000-0000-4000-8000-000000000001
+  resourceVersion: "1"
   annotations:
     kubectl.kubernetes.io/last-applied-configuration: |
       {"apiVersion":"v1","kind":"Secret","metadata":{"name":"db","namespace":"prod"},"stringData":{"password":"made-up-0ld-4a7"}}
@@ -16,7 +16,7 @@ kind: Secret
 metadata:
   name: payments
   namespace: prod
-  uid: 00000000-0000-4000-8000-000000000002
+  resourceVersion: "2"
 data:
   api-key: bWFkZS11cC1wNHktNzFl
 ---

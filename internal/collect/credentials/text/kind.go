@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/redact"
 )
 
 // Kind is the shape of a value. It is all that a rule learns of one.
@@ -98,7 +99,7 @@ func KindOf(value string) Kind {
 	case isGenerated(value) && !digests.fits(value) && !IsCiphertext(value):
 		return Random
 	}
-	random, has := IsRandom(value), charactersOf(value)
+	random, has := redact.IsRandom(value), charactersOf(value)
 	for _, shape := range shapes {
 		// Base64 may start with a slash, and a token may have dots.
 		if random && (shape.kind == Setting || shape.kind == Path && !strings.ContainsAny(value, ".-_")) {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"secret-audit/internal/util/redact"
+
 	"github.com/betterleaks/betterleaks/config"
 	"github.com/betterleaks/betterleaks/detect"
 )
@@ -182,7 +184,7 @@ func randomParts(line string) []string {
 			length++
 		}
 		word := line[start : start+length]
-		if length >= shortestToken && IsRandom(word) && !strings.Contains(word, "sha256:") {
+		if length >= shortestToken && redact.IsRandom(word) && !strings.Contains(word, "sha256:") {
 			if start-lead > to {
 				if to > 0 {
 					parts = append(parts, line[from:to])
