@@ -111,7 +111,7 @@ func Chains(doc Document) iter.Seq[[]Step] {
 		findings = d.Findings
 		lists = [][]Access{d.Gained, d.Lost}
 	case *AccessList:
-		lists = [][]Access{d.Access}
+		lists = [][]Access{d.Access, d.Conditional}
 	case *Explanation:
 		lists = [][]Access{d.Access}
 	case *Draft:

@@ -17,9 +17,6 @@ func Document(doc api.Document) {
 	if list, ok := doc.(*api.AccessList); ok && list.Readers != nil {
 		list.Readers = narrating(list.Readers)
 	}
-	if list, ok := doc.(*api.AccessList); ok && len(list.Conditional) > 0 {
-		Document(&api.AccessList{Access: list.Conditional})
-	}
 	if r, ok := doc.(*api.Report); ok && r.AccessMap != nil {
 		for _, a := range r.AccessMap.Atlases {
 			atlas(a)
