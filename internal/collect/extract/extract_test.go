@@ -2,7 +2,6 @@ package extract
 
 import (
 	"encoding/json"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -60,7 +59,6 @@ func TestClusterIDs(t *testing.T) {
 		"a server":              {fromServer, []string{system(first)}, []string{first}},
 		"an etcd backup":        {source.Origin{Via: source.Etcd}, []string{system(first)}, []string{first}},
 		"two clusters":          {fromFile, []string{system(second), system(first), system(second)}, []string{first, second}},
-		"a stripped dump":       {fromFile, []string{strings.Replace(system(first), "resourceVersion", "other", 1)}, []string{first}},
 		"a manifest":            {fromManifest, []string{system(first)}, nil},
 		"a chart":               {source.Origin{Via: source.Helm}, []string{system(first)}, nil},
 		"another namespace":     {fromFile, []string{namespace("default", first)}, nil},

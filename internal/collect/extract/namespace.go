@@ -6,11 +6,10 @@ import (
 
 	"secret-audit/internal/collect/decode"
 	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/source"
 	"secret-audit/internal/util/redact"
 )
 
-// namespaceOf keeps the annotation that the settings take for the owner, and those that init might. An
+// namespaceOf keeps the annotation that the settings take for the owner, and those that init might. Unlike a label, an
 // annotation can hold anything, so its value is kept only where it is plainly a name or an e-mail address.
 func namespaceOf(o *decode.Object, e inventory.Entry, ownerKey string) inventory.Namespace {
 	ns := inventory.Namespace{Entry: e, Labels: o.Meta.Labels, Enforce: o.Meta.Labels["pod-security.kubernetes.io/enforce"]}
@@ -34,10 +33,7 @@ var uuid = regexp.MustCompile(`^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$`)
 // clusterIDOf gives the uid of a kube-system Namespace that an API server wrote. A server makes a UUID, and a dump
 // that was made anonymous may have a short name instead. Any other text could be a credential, and is no uid.
 func clusterIDOf(o *decode.Object, e inventory.Entry) (inventory.ClusterID, bool) {
-	// No dry run makes this Namespace, so its uid also counts in a dump whose resourceVersions were stripped.
-	origin := o.Source.Origin
-	mayBeDump := origin.Via == source.File && !origin.Authored
-	if o.ID.Name != "kube-system" || !e.Observed && !mayBeDump {
+	if o.ID.Name != "kube-system" || !e.Observed {
 		return inventory.ClusterID{}, false
 	}
 	const longestName = 16
