@@ -35,7 +35,7 @@ func (s *screen) report(r *api.Report) {
 	}
 	for i := range r.Exceptions {
 		e, st := &r.Exceptions[i], yellow
-		if e.State == api.Applied {
+		if e.State == api.Applied || e.State == api.Unchecked {
 			st = plain
 		}
 		s.say(st, "  - ", exceptionText(e))

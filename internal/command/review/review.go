@@ -37,7 +37,7 @@ func Answer(r *analysis.Run, head, base *model.Model, selector labels.Selector) 
 	}
 	doc.Access = v.assess(entries)
 	v.countConditional()
-	doc.Notes = slices.Concat(doc.Notes, analysis.AddonWarnings(g, nil), analysis.OwnerNotes(r.Settings.Owners, head.Inventory, nil), expectationNotes(r))
+	doc.Notes = slices.Concat(doc.Notes, analysis.AddonWarnings(g, nil), analysis.OwnerNotes(r.Settings.Owners, head.Inventory, nil), allowlist.EntryNotes(r.Settings, r.Today))
 	if base != nil {
 		v.compare(head, base)
 	}
@@ -151,7 +151,7 @@ func (v *review) assess(entries []api.Access) []api.Access {
 		// As in who-can, a wide entry is left out where the subject has all that is asked about in a surer way.
 		return a.Level != api.Direct && secrets.Minus(v.graph.Reach(a.Subject, api.Levels[a.Level.Rank()-1])).Empty()
 	})
-	analysis.NewStock(v.graph, &v.doc.Header).MarkEntries(entries)
+	allowlist.NewStock(v.graph, &v.doc.Header).MarkEntries(entries)
 	meant := v.Expected(v.graph)
 	meant.Mark(entries, v.Asked())
 	for i := range entries {
@@ -170,7 +170,7 @@ func (v *review) markedInEach(entry api.Access, meant *allowlist.Access, secrets
 		meant.Mark(one, everyIn(namespace))
 		return one[0]
 	}
-	for scope := range secrets.Minus(meant.Of(entry.Subject)).Scopes(ident.Everything) {
+	for scope := range secrets.Minus(meant.Accepted(entry.Subject)).Scopes(ident.Everything) {
 		if !markedIn(scope.Namespace).Expected {
 			return entry
 		}
@@ -189,18 +189,4 @@ func (v *review) countConditional() {
 			v.doc.ConditionalReaders++
 		}
 	}
-}
-
-// expectationNotes says why access may be marked as not expected though somebody means it.
-func expectationNotes(r *analysis.Run) []string {
-	if len(r.Settings.Expected) == 0 {
-		return []string{"The settings have no entry under `expected`, so no access is marked as expected."}
-	}
-	var notes []string
-	for _, e := range r.Expectations() {
-		if e.State == api.Expired {
-			notes = append(notes, fmt.Sprintf("The entry of `expected` at %s (%s) expired after %s, and no longer counts.", e.Location, e.Reason, e.Expires))
-		}
-	}
-	return notes
 }
