@@ -20,233 +20,183 @@ linters:
     - unparam
     - usetesting
   settings:
-    # The direction of imports, which docs/architecture.md draws. Only cli may import everything.
+    # The direction of imports, which docs/architecture.md draws. Tests and testutil may import anything.
     depguard:
       rules:
-        foundation: # Names and tables, which know nothing of the rest.
+        util: # Code that knows nothing of Kubernetes.
           list-mode: lax
-          files:
-            - "!$test"
-            - "**/internal/chunks/*.go"
-            - "**/internal/english/*.go"
-            - "**/internal/ident/*.go"
-            - "**/internal/kinds/*.go"
-            - "**/internal/recent/*.go"
-            - "**/internal/redact/*.go"
-            - "**/internal/shell/*.go"
-            - "**/internal/addons/*.go"
+          files: ["!$test", "**/internal/util/**"]
           deny: &ours [{pkg: secret-audit/internal, desc: see docs/architecture.md}]
           allow:
-            - secret-audit/internal/english
-            - secret-audit/internal/ident
-            - secret-audit/internal/kinds
-            - secret-audit/internal/redact
-            - secret-audit/internal/shell
-        source: # Sources give objects, and judge none.
+            - secret-audit/internal/util
+        api: # The released JSON.
           list-mode: lax
-          files:
-            - "!$test"
-            - "**/internal/source/*.go"
-            - "**/internal/source/**/*.go"
+          files: ["!$test", "**/internal/api/**"]
           deny: *ours
           allow:
-            - secret-audit/internal/english
-            - secret-audit/internal/ident
-            - secret-audit/internal/kinds
-            - secret-audit/internal/redact
-            - secret-audit/internal/shell
-            - secret-audit/internal/source
-        model: # What is kept of a cluster. It is free of values and of OPA.
-          list-mode: lax
-          files:
-            - "!$test"
-            - "**/internal/identity/*.go"
-            - "**/internal/inventory/*.go"
-            - "**/internal/model/*.go"
-            - "**/internal/rbac/*.go"
-            - "**/internal/result/*.go"
-            - "**/internal/snapshot/*.go"
-            - "**/internal/settings/*.go"
-            - "**/internal/addons/installed/*.go"
-            - "**/internal/usage/*.go"
-            - "**/internal/usage/**/*.go"
-          deny: *ours
-          allow:
-            - secret-audit/internal/addons
-            - secret-audit/internal/english
-            - secret-audit/internal/graph
-            - secret-audit/internal/ident
-            - secret-audit/internal/inventory
-            - secret-audit/internal/kinds
-            - secret-audit/internal/model
-            - secret-audit/internal/rbac
-            - secret-audit/internal/redact
-            - secret-audit/internal/result
-            - secret-audit/internal/shell
+            - secret-audit/internal/api
+            - secret-audit/internal/model/inventory
+            - secret-audit/internal/model/kinds
+            - secret-audit/internal/model/rbac
             - secret-audit/internal/source$
-            - secret-audit/internal/source/manifest
-            - secret-audit/internal/usage$
-        collect: # The only stage that sees values.
+            - secret-audit/internal/util
+        model: # A cluster without values.
           list-mode: lax
-          files:
-            - "!$test"
-            - "**/internal/kube/*.go"
-            - "**/internal/leaks/*.go"
-            - "**/internal/collect/*.go"
-            - "**/internal/leaks/**/*.go"
-            - "**/internal/collect/**/*.go"
+          files: ["!$test", "**/internal/model/**"]
           deny: *ours
           allow:
-            - secret-audit/internal/addons
-            - secret-audit/internal/chunks
+            - secret-audit/internal/api
+            - secret-audit/internal/model
+            - secret-audit/internal/source$
+            - secret-audit/internal/util
+        settings: # The settings file.
+          list-mode: lax
+          files: ["!$test", "**/internal/settings/**"]
+          deny: *ours
+          allow:
+            - secret-audit/internal/api
+            - secret-audit/internal/model
+            - secret-audit/internal/settings
+            - secret-audit/internal/source/manifest
+            - secret-audit/internal/util
+        source: # Objects with their origin.
+          list-mode: lax
+          files: ["!$test", "**/internal/source/**"]
+          deny: *ours
+          allow:
+            - secret-audit/internal/api
+            - secret-audit/internal/model
+            - secret-audit/internal/source
+            - secret-audit/internal/util
+        rules: # Evaluates Rego.
+          list-mode: lax
+          files: ["!$test", "**/internal/rules/**"]
+          deny: *ours
+          allow:
+            - secret-audit/internal/api
+            - secret-audit/internal/model
+            - secret-audit/internal/rules
+            - secret-audit/internal/source$
+            - secret-audit/internal/util
+        collect: # The only stage that interprets values.
+          list-mode: lax
+          files: ["!$test", "**/internal/collect/**"]
+          deny: *ours
+          allow:
+            - secret-audit/internal/api
             - secret-audit/internal/collect
-            - secret-audit/internal/identity
-            - secret-audit/internal/english
-            - secret-audit/internal/ident
-            - secret-audit/internal/inventory
-            - secret-audit/internal/kinds
-            - secret-audit/internal/kube
-            - secret-audit/internal/leaks
             - secret-audit/internal/model
-            - secret-audit/internal/rbac
-            - secret-audit/internal/recent
-            - secret-audit/internal/redact
-            - secret-audit/internal/result
             - secret-audit/internal/rules
-            - secret-audit/internal/shell
-            - secret-audit/internal/source$
-            - secret-audit/internal/source/manifest
-        graph: # No I/O and no English.
-          list-mode: lax
-          files:
-            - "!$test"
-            - "**/internal/graph/*.go"
-          deny: *ours
-          allow:
-            - secret-audit/internal/addons
-            - secret-audit/internal/chunks
-            - secret-audit/internal/ident
-            - secret-audit/internal/inventory
-            - secret-audit/internal/kinds
-            - secret-audit/internal/rbac
-            - secret-audit/internal/result
-        judge: # What judges a model never meets a source or a value.
-          list-mode: lax
-          files:
-            - "!$test"
-            - "**/internal/activity/*.go"
-            - "**/internal/exercise/*.go"
-            - "**/internal/expected/*.go"
-            - "**/internal/fleet/*.go"
-            - "**/internal/impact/*.go"
-            - "**/internal/draft/*.go"
-            - "**/internal/facts/*.go"
-            - "**/internal/rules/*.go"
-            - "**/internal/audit/*.go"
-            - "**/internal/diff/*.go"
-            - "**/internal/remedy/*.go"
-            - "**/internal/verify/*.go"
-          deny: *ours
-          allow:
-            - secret-audit/internal/addons
-            - secret-audit/internal/chunks
-            - secret-audit/internal/english
-            - secret-audit/internal/exercise
-            - secret-audit/internal/expected
-            - secret-audit/internal/facts
-            - secret-audit/internal/graph
-            - secret-audit/internal/ident
-            - secret-audit/internal/inventory
-            - secret-audit/internal/kinds
-            - secret-audit/internal/model
-            - secret-audit/internal/rbac
-            - secret-audit/internal/redact
-            - secret-audit/internal/result
-            - secret-audit/internal/rules
-            - secret-audit/internal/settings
-            - secret-audit/internal/shell
-            - secret-audit/internal/source$
-            - secret-audit/internal/usage$
-        run: # It puts judgements together, and neither reads nor prints.
-          list-mode: lax
-          files:
-            - "!$test"
-            - "**/internal/run/*.go"
-          deny: *ours
-          allow:
-            - secret-audit/internal/activity
-            - secret-audit/internal/addons
-            - secret-audit/internal/audit
-            - secret-audit/internal/diff
-            - secret-audit/internal/draft
-            - secret-audit/internal/fleet
-            - secret-audit/internal/impact
-            - secret-audit/internal/english
-            - secret-audit/internal/exercise
-            - secret-audit/internal/expected
-            - secret-audit/internal/facts
-            - secret-audit/internal/graph
-            - secret-audit/internal/ident
-            - secret-audit/internal/inventory
-            - secret-audit/internal/kinds
-            - secret-audit/internal/leaks$
-            - secret-audit/internal/model
-            - secret-audit/internal/rbac
-            - secret-audit/internal/redact
-            - secret-audit/internal/remedy
-            - secret-audit/internal/result
-            - secret-audit/internal/rules
-            - secret-audit/internal/settings
-            - secret-audit/internal/shell
-            - secret-audit/internal/source$
-            - secret-audit/internal/usage$
-        report: # Formats see documents only.
-          list-mode: lax
-          files:
-            - "!$test"
-            - "**/internal/report/*.go"
-            - "**/internal/narrate/*.go"
-          deny: *ours
-          allow:
-            - secret-audit/internal/english
-            - secret-audit/internal/ident
-            - secret-audit/internal/kinds
-            - secret-audit/internal/narrate
-            - secret-audit/internal/rbac
-            - secret-audit/internal/redact
-            - secret-audit/internal/result
-            - secret-audit/internal/shell
-            - secret-audit/internal/source$
-        input: # It chooses sources and gives models, and judges none.
-          list-mode: lax
-          files:
-            - "!$test"
-            - "**/internal/input/*.go"
-          deny: *ours
-          allow:
-            - secret-audit/internal/addons
-            - secret-audit/internal/collect$
-            - secret-audit/internal/history
-            - secret-audit/internal/identity
-            - secret-audit/internal/english
-            - secret-audit/internal/graph
-            - secret-audit/internal/ident
-            - secret-audit/internal/inventory
-            - secret-audit/internal/kinds
-            - secret-audit/internal/model
-            - secret-audit/internal/rbac
-            - secret-audit/internal/redact
-            - secret-audit/internal/result
-            - secret-audit/internal/settings
-            - secret-audit/internal/shell
-            - secret-audit/internal/snapshot
             - secret-audit/internal/source
+            - secret-audit/internal/util
+        graph: # Routes, reach and chains.
+          list-mode: lax
+          files: ["!$test", "**/internal/graph/**"]
+          deny: *ours
+          allow:
+            - secret-audit/internal/api
+            - secret-audit/internal/graph
+            - secret-audit/internal/model
+            - secret-audit/internal/util
+        allowlist: # Decides what is accepted.
+          list-mode: lax
+          files: ["!$test", "**/internal/allowlist/**"]
+          deny: *ours
+          allow:
+            - secret-audit/internal/allowlist
+            - secret-audit/internal/api
+            - secret-audit/internal/graph
+            - secret-audit/internal/model
+            - secret-audit/internal/settings
+            - secret-audit/internal/source$
+            - secret-audit/internal/util
+        auditlog: # Who used which permission.
+          list-mode: lax
+          files: ["!$test", "**/internal/auditlog/**"]
+          deny: *ours
+          allow:
+            - secret-audit/internal/api
+            - secret-audit/internal/auditlog
+            - secret-audit/internal/graph
+            - secret-audit/internal/model
+            - secret-audit/internal/source
+            - secret-audit/internal/util
+        load: # Turns flags into models.
+          list-mode: lax
+          files: ["!$test", "**/internal/load/**"]
+          deny: *ours
+          allow:
+            - secret-audit/internal/allowlist
+            - secret-audit/internal/api
+            - secret-audit/internal/auditlog
+            - secret-audit/internal/collect
+            - secret-audit/internal/graph
+            - secret-audit/internal/load
+            - secret-audit/internal/model
+            - secret-audit/internal/rules
+            - secret-audit/internal/settings
+            - secret-audit/internal/source
+            - secret-audit/internal/util
+        analysis: # Turns models into findings and a verdict.
+          list-mode: lax
+          files: ["!$test", "**/internal/analysis/**"]
+          deny: *ours
+          allow:
+            - secret-audit/internal/allowlist
+            - secret-audit/internal/analysis
+            - secret-audit/internal/api
+            - secret-audit/internal/auditlog$
+            - secret-audit/internal/graph
+            - secret-audit/internal/model
+            - secret-audit/internal/rules
+            - secret-audit/internal/settings
+            - secret-audit/internal/source$
+            - secret-audit/internal/util
+        report: # Writes documents.
+          list-mode: lax
+          files: ["!$test", "**/internal/report/**"]
+          deny: *ours
+          allow:
+            - secret-audit/internal/api
+            - secret-audit/internal/graph/narrate
+            - secret-audit/internal/model/kinds
+            - secret-audit/internal/report
+            - secret-audit/internal/source$
+            - secret-audit/internal/util
+        command: # A command imports no other command.
+          list-mode: lax
+          files: ["!$test", "**/internal/command/**"]
+          deny: *ours
+          allow:
+            - secret-audit/internal/allowlist
+            - secret-audit/internal/analysis
+            - secret-audit/internal/api
+            - secret-audit/internal/auditlog
+            - secret-audit/internal/collect
+            - secret-audit/internal/command$
+            - secret-audit/internal/graph
+            - secret-audit/internal/load
+            - secret-audit/internal/model
+            - secret-audit/internal/report
+            - secret-audit/internal/rules
+            - secret-audit/internal/settings
+            - secret-audit/internal/source
+            - secret-audit/internal/util
+        cli: # The root command and the exit codes.
+          list-mode: lax
+          files: ["!$test", "**/internal/cli/**"]
+          deny: *ours
+          allow:
+            - secret-audit/internal/api
+            - secret-audit/internal/command
+            - secret-audit/internal/report
+            - secret-audit/internal/util
         opa:
           files: ["!$test", "!**/internal/rules/*.go"]
           deny: [{pkg: github.com/open-policy-agent/opa, desc: only rules evaluates Rego}]
     errcheck:
       exclude-functions:
-        # Files that were only read. Writes go through safefile, which checks.
+        # Files that were only read. Writes go through atomicfile, which checks.
         - (*os.File).Close
         - (io.Closer).Close
         - (io/fs.File).Close

@@ -2,7 +2,7 @@
 export CGO_ENABLED := 0
 PREFIX ?= $(HOME)/.local
 VERSION ?= $(shell git describe --tags --match 'v*' --dirty 2>/dev/null || echo v0.0.0-g$$(git rev-parse --short HEAD 2>/dev/null))
-LDFLAGS := -s -w -X secret-audit/internal/cli.releaseVersion=$(VERSION)
+LDFLAGS := -s -w -X secret-audit/internal/command.releaseVersion=$(VERSION)
 WITH_TOOLS := sh hack/with-tools.sh
 
 .PHONY: build install test update lint bench dist bootstrap

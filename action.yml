@@ -14,7 +14,7 @@ inputs:
     description: Use the base's settings and policies, so that a change cannot except itself.
     default: "true"
   gaps:
-    description: Which gaps fail the step. With changed, only those that the pull request brings or touches. The others are all and none.
+    description: Which gaps fail the step. By default, or with changed, only those that the pull request brings or touches. The others are all and none.
     default: ""
   fetch:
     description: With true, download remote charts from the hosts that the base or its settings name, and keep them in the Actions cache.

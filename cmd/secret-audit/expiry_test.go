@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"secret-audit/internal/cli"
+	"secret-audit/internal/command"
 	"secret-audit/internal/testutil/synth"
 )
 
@@ -14,7 +14,7 @@ func TestAnExpirySinceTheBaselineIsNewOnce(t *testing.T) {
 	on := func(day string, args ...string) outcome {
 		now, err := time.Parse(time.DateOnly, day)
 		must(t, err)
-		return invokeIn(t, cli.Environment{Now: func() time.Time { return now }}, append(args, "-f", dir)...)
+		return invokeIn(t, command.Environment{Now: func() time.Time { return now }}, append(args, "-f", dir)...)
 	}
 	for _, settings := range []string{
 		"exceptions: [{rule: cluster-wide-secret-access, reason: on call, expires: 2031-03-10}]",
@@ -46,7 +46,7 @@ func TestAnExceptionHoldsThroughItsDayInUTC(t *testing.T) {
 	} {
 		now, err := time.Parse(time.RFC3339, moment)
 		must(t, err)
-		o := invokeIn(t, cli.Environment{Now: func() time.Time { return now }}, "-f", dir, "--config", config, "--fail-on", "high")
+		o := invokeIn(t, command.Environment{Now: func() time.Time { return now }}, "-f", dir, "--config", config, "--fail-on", "high")
 		if o.code != want {
 			t.Errorf("at %s: exit code %d, want %d: %s", moment, o.code, want, o.err)
 		}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"secret-audit/internal/cli"
+	"secret-audit/internal/command"
 	"secret-audit/internal/testutil/synth"
 )
 
@@ -25,11 +26,11 @@ type outcome struct {
 // invoke runs a command line in this process.
 func invoke(t *testing.T, args ...string) outcome {
 	t.Helper()
-	return invokeIn(t, cli.Environment{Now: time.Now}, args...)
+	return invokeIn(t, command.Environment{Now: time.Now}, args...)
 }
 
 // invokeIn is invoke with a clock and options of the test's own.
-func invokeIn(t *testing.T, env cli.Environment, args ...string) outcome {
+func invokeIn(t *testing.T, env command.Environment, args ...string) outcome {
 	t.Helper()
 	var out, err bytes.Buffer
 	dir, failure := os.Getwd()

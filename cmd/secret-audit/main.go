@@ -4,6 +4,7 @@ package main
 
 import (
 	"os"
+	"time"
 
 	"secret-audit/internal/cli"
 	"secret-audit/internal/source/tree"
@@ -11,5 +12,5 @@ import (
 
 func main() {
 	tree.ServeIfWorker(os.Args)
-	os.Exit(cli.Main())
+	os.Exit(cli.Main(time.Now))
 }

@@ -7,9 +7,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"secret-audit/internal/cli"
 	"secret-audit/internal/source/tree"
 	"secret-audit/internal/testutil/golden"
 	"secret-audit/internal/testutil/testenv"
@@ -19,7 +21,16 @@ const plugin = "kubectl-secret_audit"
 
 func TestMain(m *testing.M) {
 	tree.ServeIfWorker(os.Args)
-	testscript.Main(m, map[string]func(){plugin: main, "kubectl_complete-secret_audit": main})
+	testscript.Main(m, map[string]func(){plugin: mainByTestClock, "kubectl_complete-secret_audit": main})
+}
+
+// mainByTestClock is main, with a clock that a transcript can set: `env CLOCK=2026-12-25T00:00:00Z`.
+func mainByTestClock() {
+	set, err := time.Parse(time.RFC3339, os.Getenv("CLOCK"))
+	if err != nil {
+		main()
+	}
+	os.Exit(cli.Main(func() time.Time { return set }))
 }
 
 // TestTranscripts runs the command as a user would, on files and git repositories.

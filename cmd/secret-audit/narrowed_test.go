@@ -157,7 +157,7 @@ func TestNarrowedAnswersEqualTheFullOne(t *testing.T) {
 	for i := range sprawlSize / 2 {
 		ns := synth.Namespace(i)
 		secret := ns + "/" + s.secret()
-		entries := slices.DeleteFunc(same("who-can", secret).Access, func(a api.Access) bool { return a.Builtin })
+		entries := slices.DeleteFunc(same("who-can", secret, "--exact").Access, func(a api.Access) bool { return a.Builtin })
 		for _, entry := range entries {
 			for _, step := range entry.Path {
 				if step.Becomes.Kind == ident.KindAccount && step.Becomes.Namespace != ns {

@@ -13,7 +13,7 @@ import (
 	"github.com/prometheus/common/model"
 	"sigs.k8s.io/yaml"
 
-	"secret-audit/internal/cli"
+	"secret-audit/internal/command"
 	"secret-audit/internal/testutil/synth"
 )
 
@@ -41,7 +41,7 @@ func TestNightlyKeepsItsBaselineAndPrunesTheRest(t *testing.T) {
 	} {
 		now, err := time.Parse(time.DateTime, night.at)
 		must(t, err)
-		if o := invokeIn(t, cli.Environment{Now: func() time.Time { return now }}, "nightly", dir, "-f", night.input); o.code != night.code {
+		if o := invokeIn(t, command.Environment{Now: func() time.Time { return now }}, "nightly", dir, "-f", night.input); o.code != night.code {
 			t.Fatalf("%s: exit code %d, want %d\n%s%s", night.why, o.code, night.code, o.out, o.err)
 		}
 	}
@@ -55,6 +55,70 @@ func TestNightlyKeepsItsBaselineAndPrunesTheRest(t *testing.T) {
 	want := "2031-03-02T03-00-00Z_2031-03-02.snapshot " + last + ".html " + last + ".json " + last + ".snapshot notes.html"
 	if got := strings.Join(names, " "); got != want {
 		t.Errorf("the history holds %s, want %s", got, want)
+	}
+}
+
+func TestNightlyOutlivesAPassingFault(t *testing.T) {
+	cluster := func(uid string, readers ...string) string {
+		system := fmt.Sprintf("{apiVersion: v1, kind: Namespace, metadata: {name: kube-system, uid: %s}}", uid)
+		var objects [][]synth.Object
+		for _, name := range readers {
+			objects = append(objects, synth.Grant("", name, synth.Rule("get", "", "secrets"), synth.User(name)))
+		}
+		dir := saveAll(t, objects...)
+		must(t, os.WriteFile(filepath.Join(dir, "system.yaml"), []byte(system), 0o600))
+		return dir
+	}
+	// A build environment's fixed time must not date the files.
+	t.Setenv("SOURCE_DATE_EPOCH", "315532800")
+	dir := t.TempDir()
+	inHistory := func(pattern string) []string { return matching(t, filepath.Join(dir, "history", pattern)) }
+	damage := func(names ...string) func() {
+		return func() {
+			for _, name := range names {
+				must(t, os.WriteFile(matching(t, filepath.Join(dir, name))[0], make([]byte, 100), 0o600))
+			}
+		}
+	}
+	for _, night := range []struct {
+		why    string
+		day    int
+		before func()
+		input  string
+		code   int
+	}{
+		{why: "all is new at first", day: 1, input: cluster("prod", "ann"), code: 1},
+		{why: "an intruder is found", day: 2, input: cluster("prod", "ann", "intruder"), code: 1},
+		{why: "a run in the same second shows him gone", day: 2, input: cluster("prod", "ann"), code: 0},
+		{why: "nothing happens", day: 3, input: cluster("prod", "ann"), code: 0},
+		{why: "an older baseline stands in for a damaged one", day: 4, input: cluster("prod", "ann"), code: 3,
+			before: damage("history/*03-03.snapshot", "report.html", "last.snapshot")},
+		{why: "the next night is well", day: 5, input: cluster("prod", "ann"), code: 0},
+		{why: "a report cannot be written", day: 6, input: cluster("prod", "ann", "bob"), code: 2,
+			before: func() { must(t, os.Chmod(filepath.Join(dir, "metrics.prom"), 0o400)) }},
+		{why: "so bob is still new", day: 7, input: cluster("prod", "ann", "bob"), code: 1,
+			before: func() { must(t, os.Chmod(filepath.Join(dir, "metrics.prom"), 0o600)) }},
+		{why: "all is new in a rebuilt cluster", day: 8, input: cluster("rebuilt", "ann"), code: 1},
+		{why: "which has its own baseline from then on", day: 9, input: cluster("rebuilt", "ann"), code: 0},
+	} {
+		if night.before != nil {
+			night.before()
+		}
+		now := func() time.Time { return time.Date(2031, time.March, night.day, 3, 0, 0, 0, time.UTC) }
+		if o := invokeIn(t, command.Environment{Now: now}, "nightly", dir, "-f", night.input); o.code != night.code || o.out == "" {
+			t.Fatalf("%s: exit code %d, want %d and a report\n%s%s", night.why, o.code, night.code, o.out, o.err)
+		}
+	}
+	if attempts := inHistory("*_2031-03-02.json"); len(attempts) != 2 {
+		t.Errorf("the history has %d reports of the second night, want both", len(attempts))
+	}
+
+	// Old files go even on a night that cannot write, or a full volume would stay full.
+	must(t, os.Chmod(filepath.Join(dir, "report.html"), 0o400))
+	later := func() time.Time { return time.Date(2031, time.June, 1, 3, 0, 0, 0, time.UTC) }
+	invokeIn(t, command.Environment{Now: later}, "nightly", dir, "-f", cluster("rebuilt", "ann"))
+	if old := inHistory("2031-03-*"); len(old) != 1 || !strings.HasSuffix(old[0], "03-09.snapshot") {
+		t.Errorf("of the old files, %v are left, want the baseline alone", old)
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"secret-audit/internal/api"
-	"secret-audit/internal/cli"
+	"secret-audit/internal/command"
 )
 
 func builtinRules(t *testing.T) []api.Rule {
@@ -81,7 +81,7 @@ func hiddenByFilters(t *testing.T, args ...string) string {
 	t.Helper()
 	args = append(args, "--conditional", "-o", "json")
 	now := time.Now()
-	env := cli.Environment{Now: func() time.Time { return now }}
+	env := command.Environment{Now: func() time.Time { return now }}
 	filtered := invokeIn(t, env, args...)
 	env.Unfiltered = true
 	return cmp.Diff(filtered, invokeIn(t, env, args...), cmp.AllowUnexported(outcome{}))

@@ -23,7 +23,6 @@ jobs:
         with:
           # A push is compared with itself, so it reports and passes.
           base: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.sha }}
-          gaps: changed
           fetch: true # Remote charts are rendered too, and kept in the cache.
           comment: true
       # Leave this step out where code scanning is off.

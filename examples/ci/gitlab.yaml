@@ -12,7 +12,7 @@ secret-audit:
     - base="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"
     # The target branch is compared with itself, so it reports and passes.
     - if [ "$CI_PIPELINE_SOURCE" != merge_request_event ]; then base=HEAD; fi
-    - kubectl-secret_audit gate --base "$base" --config-from-base --gaps changed -o gitlab=secret-audit.json -o junit=secret-audit.xml
+    - kubectl-secret_audit gate --base "$base" --config-from-base -o gitlab=secret-audit.json -o junit=secret-audit.xml
   artifacts:
     when: always
     reports:

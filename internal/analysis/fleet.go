@@ -3,67 +3,84 @@ package analysis
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"secret-audit/internal/allowlist"
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
-	"secret-audit/internal/command/fleet"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/source"
 )
 
-// member makes one cluster's own report. Whatever keeps it from being read is a gap, so that the others go on.
-func (r *Run) member(ctx context.Context, engine *rules.Engine, report *api.Report, f *Fleet, name string) error {
+// Member is one cluster of a fleet.
+type Member struct {
+	model.Pair
+	// Unread says why the pair has no Head. It is nil where it has one.
+	Unread error
+	// Oldest is the time before which a snapshot is stale.
+	Oldest time.Time
+}
+
+// ReportFleet finishes a report whose command, threshold and base are set. join adds what its members' reports hold.
+func (r *Run) ReportFleet(engine *rules.Engine, report *api.Report, join func(*api.Report)) error {
 	if err := r.open(engine, report); err != nil {
 		return err
 	}
-	c := r.cluster(engine, report, model.Pair{Target: name})
-	summary := api.ClusterSummary{Name: name}
-	gap := func(reason source.Reason, why string) {
-		unseen := api.Gap{Gap: source.Gap{What: "cluster " + name, Reason: reason, Why: why}}
+	if report.Base != "" {
+		report.Gained, report.Lost = []api.Access{}, []api.Access{}
+	}
+	join(report)
+	api.Sort(report.Findings)
+	conclude(report)
+	return nil
+}
+
+// ReportMember makes one cluster's own report. Whatever kept it from being read is a gap, so that the others go on.
+// It returns the model that should be the cluster's next baseline, which is nil if there is none.
+func (r *Run) ReportMember(ctx context.Context, engine *rules.Engine, report *api.Report, m Member) (*model.Model, error) {
+	if err := r.open(engine, report); err != nil {
+		return nil, err
+	}
+	c := r.cluster(engine, report, m.Pair)
+	summary := api.ClusterSummary{Name: m.Target}
+	addGap := func(reason source.Reason, why string) {
+		unseen := api.Gap{Gap: source.Gap{What: "cluster " + m.Target, Reason: reason, Why: why}}
 		if report.Base != "" {
 			unseen.Status = api.New
 		}
 		c.addGaps([]api.Gap{unseen})
 	}
-	var err error
-	if c.Base, err = f.Base(ctx, name); err != nil {
-		gap(source.Unread, "its baseline cannot be read, so every finding is new: "+err.Error())
-	} else if c.Base == nil && report.Base != "" {
+	for _, gap := range m.BaselineGaps {
+		addGap(gap.Reason, gap.Why)
+	}
+	if m.Base == nil && len(m.BaselineGaps) == 0 && report.Base != "" {
 		c.note("The cluster is not in the baseline, so all its findings are new.")
 	}
-	next := c.Base
-	if c.Head, err = f.Head(ctx, name); err != nil {
-		gap(source.Unread, err.Error())
+	next := m.Base
+	if m.Unread != nil {
+		addGap(source.Unread, m.Unread.Error())
 	} else {
 		if err := c.add(ctx); err != nil {
-			return err
+			return nil, err
 		}
-		if c.Base == nil || !report.HasNewGap() {
-			next = c.Head
+		if m.Base == nil || !report.HasNewGap() {
+			next = m.Head
 		}
-		summary.Time = cmp.Or(c.Head.Time, report.Time)
+		summary.Time = cmp.Or(m.Head.Time, report.Time)
 		summary.Namespaces = c.namespaces()
-		if summary.Time.Before(f.Oldest) {
-			gap(source.Stale, "its snapshot is from "+summary.Time.UTC().Format(time.DateTime)+" UTC, so what changed since was not seen")
+		if taken := m.Head.Time; !taken.IsZero() && taken.Before(m.Oldest) {
+			addGap(source.Stale, "its snapshot is from "+taken.UTC().Format(time.DateTime)+" UTC, so what changed since was not seen")
 		}
 	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	markCluster(report, name)
+	markCluster(report, m.Target)
 	report.Conclude()
 	summary.Complete, summary.Summary = report.Complete, report.Summary
 	report.Clusters = []api.ClusterSummary{summary}
-	return f.Done(ctx, name, next)
+	return next, ctx.Err()
 }
 
 // markCluster gives causes that are the same in every cluster, since one edit of what they are made from clears them all.
@@ -121,45 +138,4 @@ func (c *cluster) addPeople(g *graph.Graph, meant *allowlist.Access) {
 			Expected:    reach.Minus(held[person].meant).Empty(),
 		}}})
 	}
-}
-
-// Fleet is the clusters to join. Each is read only when its turn comes, so that memory holds a few at a time.
-type Fleet struct {
-	Names []string
-	// Head reads a cluster as it is now. Base reads its baseline, and gives nil where it has none.
-	Head, Base func(ctx context.Context, name string) (*model.Model, error)
-	// Done is given each cluster's model that should be its next baseline, which is nil if there is none.
-	Done func(ctx context.Context, name string, baseline *model.Model) error
-	// Oldest is the time before which a snapshot is stale.
-	Oldest time.Time
-	AtOnce int
-}
-
-// Fleet audits each cluster, and joins them into a report whose command, threshold and base are set.
-func (r *Run) Fleet(ctx context.Context, engine *rules.Engine, report *api.Report, f Fleet) error {
-	blank := *report
-	blank.AccessMap, blank.Notes = nil, nil
-	var joined fleet.Fleet
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(f.AtOnce)
-	for _, name := range f.Names {
-		group.Go(func() error {
-			own := blank
-			if err := r.member(ctx, engine, &own, &f, name); err != nil {
-				return fmt.Errorf("%s: %w", name, err)
-			}
-			joined.Add(&own)
-			return nil
-		})
-	}
-	if err := cmp.Or(group.Wait(), r.open(engine, report)); err != nil {
-		return err
-	}
-	if report.Base != "" {
-		report.Gained, report.Lost = []api.Access{}, []api.Access{}
-	}
-	joined.Join(report)
-	api.Sort(report.Findings)
-	conclude(report)
-	return nil
 }

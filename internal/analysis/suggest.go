@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -66,25 +67,40 @@ func misspelt(g *graph.Graph, q Question) []string {
 
 // DidYouMean suggests the nearest of some names, after a space, or is empty when none is near.
 func DidYouMean(name string, known []string) string {
-	best, nearest := "", 2+len(name)/10+1
-	for _, candidate := range known {
-		if candidate == name {
-			continue
-		}
-		distance := nearest
-		if tail := name[strings.LastIndexAny(name, ":/")+1:]; candidate[strings.LastIndexAny(candidate, ":/")+1:] == tail && tail != "default" && tail != name {
-			distance = 2 // The right name, of another kind or in another namespace.
-		}
-		if max(len(name)-len(candidate), len(candidate)-len(name)) < nearest {
-			distance = min(distance, levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)))
-		}
-		if distance < nearest {
-			best = candidate
-			nearest = distance
-		}
+	if meant := nearest(name, known); meant != "" {
+		return " Did you mean " + meant + "?"
 	}
-	if best == "" {
-		return ""
-	}
-	return " Did you mean " + best + "?"
+	return ""
 }
+
+// nearest is the name among some that another is most likely a slip for, or empty when none is near.
+//
+// A name is near if it takes few edits, in any case of letters: one for a short name such as db, and more for a longer
+// one. So is the same name of another kind, in another namespace or behind a prefix such as oidc:, which comes last.
+func nearest(name string, known []string) string {
+	own := lastPart(name)
+	mostEdits := 1
+	if len(own) > 3 {
+		mostEdits = 2 + len(own)/12
+	}
+	best, fewest := "", math.MaxInt
+	for _, candidate := range known {
+		edits := math.MaxInt
+		if lastPart(candidate) == own && own != name && own != "default" {
+			edits = mostEdits + 1
+		}
+		if max(len(name)-len(candidate), len(candidate)-len(name)) <= mostEdits {
+			if distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); distance <= mostEdits {
+				edits = distance
+			}
+		}
+		isBetter := edits < fewest || edits == fewest && best != "" && candidate < best
+		if candidate != name && candidate != "" && isBetter {
+			best, fewest = candidate, edits
+		}
+	}
+	return best
+}
+
+// lastPart is a name without its kind, namespace or prefix.
+func lastPart(name string) string { return name[strings.LastIndexAny(name, ":/")+1:] }

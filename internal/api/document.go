@@ -29,6 +29,10 @@ type Header struct {
 	Notes []string `json:"notes,omitempty"`
 	// Source names the input: a kubeconfig context, or paths.
 	Source string `json:"source,omitempty"`
+	// ClusterUID is the uid of the kube-system Namespace, where the input is one cluster and shows it.
+	ClusterUID string `json:"clusterUID,omitempty"`
+	// Settings names the settings file that was used, if any.
+	Settings string `json:"settings,omitempty"`
 	// Addons describes the add-ons that findings and entries name in their field addon.
 	Addons []Addon `json:"addons,omitempty"`
 	// AuditLog is set with --audit-log, and says what the logs cover.

@@ -32,8 +32,6 @@ Commands:{{range .Commands}}{{if .IsAvailableCommand}}
 kubectl's own flags work too: -n, --namespace, --context, --kubeconfig, --as, --request-timeout and the rest.
 `
 
-const aboutGroup = "About the tool"
-
 type flagGroup struct {
 	title string
 	names []string
@@ -52,14 +50,6 @@ var flagGroups = []flagGroup{
 func init() {
 	cobra.EnableCommandSorting = false
 	cobra.AddTemplateFunc("flagLists", flagLists)
-}
-
-func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
-	root.AddGroup(&cobra.Group{ID: title, Title: title})
-	for _, cmd := range commands {
-		cmd.GroupID = title
-		root.AddCommand(cmd)
-	}
 }
 
 func flagLists(cmd *cobra.Command) string {

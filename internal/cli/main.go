@@ -1,4 +1,4 @@
-// Package cli holds the commands, their flags and the exit codes. It wires the other packages together.
+// Package cli holds the root command, which lists the others, and the exit codes.
 package cli
 
 import (
@@ -19,6 +19,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
+	"secret-audit/internal/command"
 	"secret-audit/internal/report"
 )
 
@@ -31,20 +32,8 @@ const (
 	exitInterrupted = 130
 )
 
-// Environment is all that a run takes from its process.
-type Environment struct {
-	In       io.Reader
-	Out, Err io.Writer
-	Getenv   func(name string) string
-	Now      func() time.Time
-	// Dir is the working folder.
-	Dir string
-	// Unfiltered runs every rule on every input. Tests show by it that the rules' METADATA hides no finding.
-	Unfiltered bool
-}
-
-// Main runs the process's command line.
-func Main() int {
+// Main runs the process's command line, by a clock.
+func Main(now func() time.Time) int {
 	// Libraries log what they read, which may be a credential.
 	slog.SetDefault(slog.New(slog.DiscardHandler))
 	log.SetOutput(io.Discard)
@@ -63,7 +52,7 @@ func Main() int {
 	defer stop()
 	done := make(chan int, 1)
 	dir, _ := os.Getwd() // Without one, only absolute paths lead anywhere.
-	env := Environment{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Getenv: os.Getenv, Now: time.Now, Dir: dir}
+	env := command.Environment{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Getenv: os.Getenv, Now: now, Dir: dir}
 	go func() { done <- Run(ctx, args, env) }()
 	select {
 	case code := <-done:
@@ -79,17 +68,21 @@ func Main() int {
 }
 
 // Run runs a command line, and returns its exit code.
-func Run(ctx context.Context, args []string, env Environment) int {
-	a := newApp(env)
-	root := a.root()
+func Run(ctx context.Context, args []string, env command.Environment) int {
+	common := command.NewCommon(env)
+	root := newRoot(common)
 	root.SetArgs(append([]string{}, args...))
 	err := root.ExecuteContext(ctx)
-	a.progress.clear()
+	common.Progress.Clear()
 	switch {
 	case ctx.Err() != nil:
 		return exitInterrupted
 	case err == nil:
-		return a.exit
+		return exitDone
+	case errors.Is(err, command.ErrFailed):
+		return exitFindings
+	case errors.Is(err, command.ErrIncomplete):
+		return exitIncomplete
 	case errors.Is(err, syscall.EPIPE):
 		return exitFailure
 	}

@@ -1,4 +1,3 @@
-// Package load turns what the command line names into a model.Model: it picks the source for each path, and the lists for each question.
 package load
 
 import (
@@ -287,8 +286,7 @@ func readSnapshot(name string, r io.Reader) (*model.Model, error) {
 	return in, nil
 }
 
-// Snapshot opens a saved snapshot.
-func Snapshot(dir repo.WorkDir, name string) (*model.Model, error) {
+func openSnapshot(dir repo.WorkDir, name string) (*model.Model, error) {
 	file, err := os.Open(dir.Abs(name))
 	if err != nil {
 		return nil, missing{name, err}
@@ -301,7 +299,7 @@ func Snapshot(dir repo.WorkDir, name string) (*model.Model, error) {
 func (f *Files) readBase(ctx context.Context, base *Side, into *clusters, rest bool) *reading {
 	if base.Snapshot != "" {
 		r := &reading{clusters: into}
-		r.saved, r.err = Snapshot(base.dir, base.Snapshot)
+		r.saved, r.err = openSnapshot(base.dir, base.Snapshot)
 		return r
 	}
 	if base.only == "-" {

@@ -1,93 +1,162 @@
 package load
 
 import (
+	"context"
+	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"secret-audit/internal/command/nightly"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model"
 	"secret-audit/internal/source"
-	"secret-audit/internal/source/repo"
+	"secret-audit/internal/source/live"
+	"secret-audit/internal/util/english"
 )
 
-// Snapshots has the path of each cluster's snapshot, by the cluster's name.
-type Snapshots map[string]string
-
-// SnapshotFile is the name under which a cluster is saved. A context's name may hold anything, as an ARN holds / and :.
-func SnapshotFile(cluster string) string {
-	return strings.ReplaceAll(url.PathEscape(cluster), ":", "%3A") + "." + nightly.Snapshot
+// Fleet says where the clusters of a fleet are.
+type Fleet struct {
+	// Snapshots are files and folders. Contexts are patterns of kubeconfig contexts.
+	Snapshots, Contexts []string
+	// Baseline is a folder of earlier snapshots. It need not exist yet.
+	Baseline string
 }
 
-var snapshotExtensions = []string{"." + nightly.Snapshot, ".snap", ".gz"}
-
-// clusterOf undoes SnapshotFile. The folder of nightly names the cluster whose last snapshot it holds.
-func clusterOf(path string) string {
-	name := filepath.Base(path)
-	if name == nightly.Last {
-		return filepath.Base(filepath.Dir(path))
-	}
-	name = strings.TrimSuffix(name, ".gz")
-	if ext := filepath.Ext(name); ext == ".json" || slices.Contains(snapshotExtensions, ext) {
-		name = strings.TrimSuffix(name, ext)
-	}
-	if plain, err := url.PathUnescape(name); err == nil {
-		return plain
-	}
-	return name
+// Member is one cluster of a fleet. It is read only when its turn comes, so that memory holds a few at a time.
+type Member struct {
+	Name string
+	// Read gives the cluster with its baseline. With an error there is no Head, but there may still be a Base.
+	Read func(context.Context) (model.Pair, error)
 }
 
-// FindSnapshots takes each file that is named, even one that is not there, and the snapshots below each folder.
-// others lists the files that it passed over.
-func FindSnapshots(dir repo.WorkDir, paths []string) (found Snapshots, others []string, err error) {
-	found = Snapshots{}
-	add := func(path string) error {
-		name := clusterOf(dir.Abs(path))
-		if earlier, taken := found[name]; taken && dir.Resolve(earlier) != dir.Resolve(path) {
-			return fmt.Errorf("%s and %s are both named for the cluster %s", earlier, path, name)
-		}
-		found[name] = path
-		return nil
+func (l *loader) findMembers() error {
+	fleet, in := l.plan.Fleet, l.input
+	snapshots, others, err := findSnapshots(l.Dir, fleet.Snapshots)
+	if err != nil {
+		return err
 	}
-	for _, path := range paths {
-		files := []string{path}
-		if info, failure := os.Stat(dir.Abs(path)); failure == nil && info.IsDir() {
-			var passed []string
-			if files, passed, err = snapshotsBelow(os.DirFS(dir.Abs(path)), path); err != nil {
-				return nil, nil, err
-			}
-			others = append(others, passed...)
-		}
-		for _, file := range files {
-			if err := add(file); err != nil {
-				return nil, nil, err
-			}
-		}
+	if len(others) > 0 {
+		const named = 3
+		in.Notes = append(in.Notes, "These files were passed over, since their names do not end in .snapshot: "+english.Some(others, named)+".")
 	}
-	return found, others, nil
+	contexts, err := l.contextsLike(fleet.Contexts)
+	if err != nil {
+		return err
+	}
+	baselines, err := l.findBaselines()
+	if err != nil {
+		return err
+	}
+	names := sets.New(contexts...).Union(sets.KeySet(snapshots)).Union(sets.KeySet(baselines))
+	switch {
+	case len(names) == 0:
+		return errors.New("there is no cluster: name snapshots, a folder of files that end in .snapshot, or --contexts")
+	case len(names) > 1 && l.identities.ofOneCluster():
+		return errors.New("an export of a cloud's grants is of one cluster, and the fleet has several: give it to that cluster's snapshot or nightly")
+	}
+	for _, name := range sets.List(names) {
+		at := memberPlace{name: name, snapshot: snapshots[name], baseline: baselines[name], isContext: slices.Contains(contexts, name)}
+		if at.isContext && at.snapshot != "" {
+			return fmt.Errorf("%s is the name of both a context and a snapshot", name)
+		}
+		in.Read = append(in.Read, at.snapshot)
+		in.Members = append(in.Members, Member{
+			Name: name,
+			Read: func(ctx context.Context) (model.Pair, error) { return l.readMember(ctx, at) },
+		})
+	}
+	return nil
 }
 
-func snapshotsBelow(folder fs.FS, name string) (files, others []string, err error) {
-	err = fs.WalkDir(folder, ".", func(below string, entry fs.DirEntry, err error) error {
-		path := filepath.Join(name, below)
-		switch {
-		case err != nil:
-			return fmt.Errorf("%s: %s", path, source.Cause(err))
-		case entry.IsDir():
-			// The rest of such a folder is reports, and the snapshots of earlier nights.
-			if _, err := fs.Stat(folder, filepath.ToSlash(filepath.Join(below, nightly.Last))); err == nil {
-				files = append(files, filepath.Join(path, nightly.Last))
-				return fs.SkipDir
-			}
-		case slices.Contains(snapshotExtensions, filepath.Ext(below)):
-			files = append(files, path)
-		default:
-			others = append(others, path)
+func (l *loader) findBaselines() (snapshotPaths, error) {
+	folder := l.plan.Fleet.Baseline
+	if folder == "" {
+		return nil, nil
+	}
+	var baselines snapshotPaths
+	if l.exists(folder) {
+		var err error
+		if baselines, _, err = findSnapshots(l.Dir, []string{folder}); err != nil {
+			return nil, err
 		}
-		return nil
-	})
-	return files, others, err
+	}
+	if len(baselines) == 0 {
+		l.input.Notes = append(l.input.Notes, "There is no baseline in "+folder+" yet, so every finding is new.")
+	} else {
+		l.input.Base = folder
+	}
+	return baselines, nil
+}
+
+func (r *Request) contextsLike(patterns []string) ([]string, error) {
+	if len(patterns) == 0 {
+		return nil, nil
+	}
+	raw, err := r.Kube.ToRawKubeConfigLoader().RawConfig()
+	if err != nil {
+		return nil, live.KubeconfigError(err)
+	}
+	var names []string
+	for _, pattern := range patterns {
+		before := len(names)
+		for name := range raw.Contexts {
+			if ident.Glob(pattern, name) {
+				names = append(names, name)
+			}
+		}
+		if len(names) == before {
+			return nil, fmt.Errorf("no context of the kubeconfig fits %s", pattern)
+		}
+	}
+	return names, nil
+}
+
+// memberPlace says where one cluster of a fleet is read from.
+type memberPlace struct {
+	name string
+	// snapshot and baseline are paths, and are empty where there is no such file.
+	snapshot, baseline string
+	isContext          bool
+}
+
+func (l *loader) readMember(ctx context.Context, at memberPlace) (model.Pair, error) {
+	pair := model.Pair{Target: at.name}
+	head, unread := l.readMemberHead(ctx, at)
+	if unread == nil {
+		pair.Head = head
+	}
+	if at.baseline == "" {
+		return pair, unread
+	}
+	var err error
+	if pair.Base, err = l.baselineOf(pair.Head, at.baseline); err != nil {
+		pair.BaselineGaps = []source.Gap{{
+			What:   "cluster " + at.name,
+			Reason: source.Unread,
+			Why:    "its baseline cannot be read, so every finding is new: " + err.Error(),
+		}}
+	}
+	return pair, unread
+}
+
+func (l *loader) readMemberHead(ctx context.Context, at memberPlace) (m *model.Model, err error) {
+	switch {
+	case at.snapshot != "":
+		m, err = openSnapshot(l.Dir, at.snapshot)
+	case at.isContext:
+		var cluster *Cluster
+		if cluster, err = l.connectTo(at.name); err == nil {
+			m, err = cluster.Read(ctx, Need{}, l.collectOptions())
+		}
+	default:
+		err = fmt.Errorf("it is in the baseline, and missing now. If it is gone for good, delete %s", at.baseline)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := requireObjects(m); err != nil {
+		return nil, err
+	}
+	return l.identities.apply(m)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +21,8 @@ type Selection struct {
 	Files
 	Dir     repo.WorkDir
 	Targets []settings.Target
+	// TargetsRoot is the folder from which the settings write the targets' paths.
+	TargetsRoot string
 	// Target, when set, is the only one that is read.
 	Target string
 	// AsOne takes the clusters that Flux and Argo CD tell apart for one.
@@ -180,10 +183,10 @@ func (s *Selection) parts() []part {
 	return parts
 }
 
-// inNamedFolder reports whether a path lies below, and is not itself, a folder given to -f.
+// inNamedFolder reports whether a target's path lies below a folder given to -f. The folder itself counts only where it is the whole repository.
 func (s *Selection) inNamedFolder(name string) bool {
 	return slices.ContainsFunc(s.Paths, func(dir string) bool {
 		rel, within := repo.Within(s.Dir.Resolve(dir), s.Dir.Resolve(name))
-		return within && (rel != "." || name == ".")
+		return within && (rel != "." || filepath.Clean(name) == s.TargetsRoot)
 	})
 }

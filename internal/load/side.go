@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,6 +42,8 @@ type Side struct {
 	taken tree.Done
 	// withheld are the dependencies below root that the base cannot have, and notes says so.
 	withheld, notes []string
+	// other is the other side of a comparison, and is nil where there is none.
+	other *Side
 	// memo is shared by the two sides of a gate.
 	memo *sandbox.Memo
 }
@@ -137,7 +138,7 @@ func (s *Side) LacksAll(names []string) bool {
 
 // Close ends the side's git processes.
 func (s *Side) Close() error {
-	if s.commit == nil {
+	if s == nil || s.commit == nil {
 		return nil
 	}
 	return s.commit.Close()
@@ -227,29 +228,34 @@ func (s *Side) Folder(name string) (fs.FS, error) {
 	return fs.Sub(t.FS, inside)
 }
 
-// Changed lists which of a settings file and the policies in some folders differ between two sides.
-func Changed(head, base *Side, settingsFile string, policies []string) ([]string, error) {
-	names := []string{settingsFile}
-	for _, dir := range policies {
-		for _, side := range []*Side{head, base} {
-			folder, err := side.Folder(dir)
-			if err == nil {
-				err = fs.WalkDir(folder, ".", func(name string, _ fs.DirEntry, err error) error {
-					if path.Ext(name) == ".rego" {
-						names = append(names, path.Join(filepath.ToSlash(dir), name))
-					}
-					return err
-				})
-			}
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return nil, err
-			}
-		}
+// has reports whether a file or folder is on this side.
+func (s *Side) has(name string) bool {
+	if s.commit == nil && s.folder == "" {
+		_, err := os.Stat(s.dir.Abs(name))
+		return err == nil
 	}
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		now, _ := head.ReadFile(name) // A file that is not there is as good as an empty one.
-		before, _ := base.ReadFile(name)
-		return bytes.Equal(bytes.ReplaceAll(now, []byte("\r"), nil), bytes.ReplaceAll(before, []byte("\r"), nil))
-	}), nil
+	t, inside, err := s.open(name, true)
+	return err == nil && t.Exists(inside)
+}
+
+// forConfig is the side from which to read a settings file or a policy. A base folder says nothing of the files outside
+// what it is a copy of, unless it holds them. Those are no part of the change, and are the same on both sides.
+func (s *Side) forConfig(name string) *Side {
+	if s.folder == "" || s.other == nil {
+		return s
+	}
+	copyOf := "."
+	if s.only != "" && s.twin(s.only) != filepath.Join(s.folder, s.only) || s.only == stdinName {
+		copyOf = s.only
+	}
+	_, within := repo.Within(s.dir.Resolve(copyOf), s.dir.Resolve(name))
+	if within || s.has(name) && s.other.has(name) {
+		return s
+	}
+	return s.other
+}
+
+// onlyOtherHas reports whether opening a settings file or a policy failed because the change adds or removes it.
+func (s *Side) onlyOtherHas(name string, opening error) bool {
+	return errors.Is(opening, fs.ErrNotExist) && s.other != nil && s.other.has(name)
 }

@@ -1,5 +1,7 @@
 package model
 
+import "secret-audit/internal/source"
+
 // Role says what a Pair stands for.
 type Role uint8
 
@@ -21,6 +23,8 @@ type Pair struct {
 	Head   *Model
 	// Base, when set, is what Head is compared with.
 	Base *Model
+	// BaselineGaps are the baselines that Head could not be compared with.
+	BaselineGaps []source.Gap
 	// Overlaid is set when both lie over a cluster, whose own findings are then left out.
 	Overlaid bool
 }

@@ -23,6 +23,8 @@ type Options struct {
 	InputFlags []string
 	// RepoPath turns a file's name into its path from the root of its repository.
 	RepoPath func(file string) string
+	// ToFile is set where the output is a file, which a later run must be able to recognise.
+	ToFile bool
 }
 
 // command is one of this tool, on the same input.
@@ -95,7 +97,11 @@ func Formats(doc api.Document) []string {
 func Write(w io.Writer, name string, doc api.Document, options Options) error {
 	for _, f := range formats {
 		if f.name == name && f.fits(doc) {
-			return f.write(w, gathered(doc, name, &options), options)
+			if err := f.write(w, gathered(doc, name, &options), options); err != nil || !options.ToFile {
+				return err
+			}
+			_, err := io.WriteString(w, signatures[name].trailer)
+			return err
 		}
 	}
 	return fmt.Errorf("the format must be one of %s", strings.Join(Formats(doc), ", "))

@@ -205,6 +205,9 @@ func scopeLine(r *api.Report) string {
 	if r.Namespace != "" {
 		line += " Narrowed to " + r.Namespace + "."
 	}
+	if r.Settings != "" {
+		line += " Settings: " + r.Settings + "."
+	}
 	return line
 }
 

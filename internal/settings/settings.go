@@ -12,7 +12,7 @@ import (
 	"secret-audit/internal/model/addons"
 )
 
-// DefaultFile is read from the current folder when no other is named.
+// DefaultFile is the name by which the settings are found when no file is named.
 const DefaultFile = ".secret-audit.yaml"
 
 // Settings is a checked settings file. The zero value is the default.
@@ -69,7 +69,7 @@ func (p Protection) Allows(subject ident.Subject) bool {
 	})
 }
 
-// Target is a part of a repository that serves one cluster. Its paths are relative to the current folder.
+// Target is a part of a repository that serves one cluster. Its paths are as the settings file writes them.
 type Target struct {
 	Name  string   `yaml:"name"`
 	Paths []string `yaml:"paths"`

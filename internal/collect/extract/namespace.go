@@ -30,10 +30,10 @@ func namespaceOf(o *decode.Object, e inventory.Entry, ownerKey string) inventory
 
 var uuid = regexp.MustCompile(`^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$`)
 
-// clusterIDOf gives the uid of a kube-system Namespace that an API server wrote. A server makes a UUID, and a dump
+// clusterIDOf gives the uid of a kube-system Namespace, in a dump that git tracks too. A server makes a UUID, and a dump
 // that was made anonymous may have a short name instead. Any other text could be a credential, and is no uid.
 func clusterIDOf(o *decode.Object, e inventory.Entry) (inventory.ClusterID, bool) {
-	if o.ID.Name != "kube-system" || !e.Observed {
+	if o.ID.Name != "kube-system" {
 		return inventory.ClusterID{}, false
 	}
 	const longestName = 16

@@ -1,12 +1,9 @@
-// Package nightly keeps the dated reports and snapshots of nightly runs in a folder.
-//
-// A run's files are named TIME_RUN.SUFFIX, as in 2026-03-02T03-17-00Z_secret-audit-29540357.html. RUN tells a retry from
-// the next night: a retry has the same, and so is compared with the same baseline as the attempt before it.
 package nightly
 
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,81 +11,93 @@ import (
 	"time"
 
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/atomicfile"
 )
 
-// Snapshot is the suffix of the file that a later run takes as its baseline.
-const Snapshot = "snapshot"
-
-// Last is the name of the latest snapshot, which lies beside the folder of the history.
-const Last = "last." + Snapshot
-
-// A colon is no part of a file's name on Windows.
-const timeLayout = "2006-01-02T15-04-05Z"
+// A run's files are named TIME_RUN.SUFFIX, as in 2026-03-02T03-17-00Z_secret-audit-29540357.html. TIME is by the real
+// clock, and has no colon, which Windows forbids. RUN tells a retry from the next night: a retry has the same, and so
+// is compared with the same baseline as the attempt before it.
+const (
+	timeLayout     = "2006-01-02T15-04-05Z"
+	runPattern     = `[A-Za-z0-9][\w.-]{0,99}`
+	snapshotSuffix = "snapshot"
+)
 
 var (
-	runName  = `[A-Za-z0-9][\w.-]{0,99}`
-	validRun = regexp.MustCompile(`^` + runName + `$`)
-	// No other file in the folder is ever read or removed.
-	ownFile = regexp.MustCompile(`^([\dT-]{19}Z)_(` + runName + `)\.(snapshot|html|json)$`)
+	validRun = regexp.MustCompile(`^` + runPattern + `$`)
+	// No file of another name is ever read or removed.
+	datedName = regexp.MustCompile(`^([\dT-]{19}Z)_(` + runPattern + `)\.(snapshot|html|json)$`)
 )
 
-// History is a folder as one run finds it.
-type History struct {
+// history is the folder of dated reports and snapshots, as one run finds it.
+type history struct {
 	dir string
-	run file
+	// current has the time and the name of this run.
+	current datedFile
 	// files are those of earlier runs and attempts, oldest first.
-	files []file
+	files []datedFile
 }
 
-type file struct {
+type datedFile struct {
 	time        time.Time
 	run, suffix string
 }
 
-func (f file) name() string { return f.time.UTC().Format(timeLayout) + "_" + f.run + "." + f.suffix }
-
-// Open makes the folder if need be.
-func Open(dir, run string, now time.Time) (*History, error) {
+// openHistory reads a folder, which need not exist yet.
+func openHistory(dir, run string, now time.Time) (*history, error) {
 	if !validRun.MatchString(run) {
 		return nil, errors.New("the name of a run takes letters, digits, dots and dashes")
 	}
-	const ownerAndGroup = 0o750
-	if err := os.MkdirAll(dir, ownerAndGroup); err != nil {
-		return nil, fmt.Errorf("cannot make %s: %s", dir, source.Cause(err))
-	}
 	entries, err := os.ReadDir(dir)
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("cannot read %s: %s", dir, source.Cause(err))
 	}
-	h := &History{dir: dir, run: file{time: now, run: run}}
+	h := &history{dir: dir, current: datedFile{time: now, run: run}}
 	for _, entry := range entries {
-		if parts := ownFile.FindStringSubmatch(entry.Name()); parts != nil {
-			if at, err := time.Parse(timeLayout, parts[1]); err == nil {
-				h.files = append(h.files, file{time: at, run: parts[2], suffix: parts[3]})
-			}
+		parts := datedName.FindStringSubmatch(entry.Name())
+		if parts == nil {
+			continue
 		}
+		if at, err := time.Parse(timeLayout, parts[1]); err == nil {
+			h.files = append(h.files, datedFile{time: at, run: parts[2], suffix: parts[3]})
+		}
+	}
+	// A run must not take the names, or the place in the order, of another in the same second.
+	for slices.ContainsFunc(h.files, func(f datedFile) bool { return f.time.Equal(h.current.time) }) {
+		h.current.time = h.current.time.Add(time.Second)
 	}
 	return h, nil
 }
 
-// Path is where this run's file of that suffix belongs.
-func (h *History) Path(suffix string) string {
-	f := h.run
+// create makes the folder if need be.
+func (h *history) create() error {
+	const ownerAndGroup = 0o750
+	if err := os.MkdirAll(h.dir, ownerAndGroup); err != nil {
+		return fmt.Errorf("cannot make %s: %s", h.dir, source.Cause(err))
+	}
+	return nil
+}
+
+// currentPath is where this run's file of that suffix belongs.
+func (h *history) currentPath(suffix string) string {
+	f := h.current
 	f.suffix = suffix
 	return h.path(f)
 }
 
-func (h *History) path(f file) string { return filepath.Join(h.dir, f.name()) }
+func (h *history) path(f datedFile) string {
+	return filepath.Join(h.dir, f.time.UTC().Format(timeLayout)+"_"+f.run+"."+f.suffix)
+}
 
-// Adopt moves a snapshot from elsewhere into a history that has none, so that it stays the baseline for a retry too.
-func (h *History) Adopt(name string) error {
+// adopt moves a snapshot from elsewhere into a history that has none, so that it stays the baseline for a retry too.
+func (h *history) adopt(name string) error {
 	info, err := os.Stat(name)
-	if err != nil || slices.ContainsFunc(h.files, func(f file) bool { return f.suffix == Snapshot }) {
+	if err != nil || slices.ContainsFunc(h.files, func(f datedFile) bool { return f.suffix == snapshotSuffix }) {
 		return nil //nolint:nilerr // There is nothing to adopt.
 	}
-	f := file{time: info.ModTime(), run: "earlier", suffix: Snapshot}
-	if !f.time.Before(h.run.time) {
-		f.time = h.run.time.Add(-time.Second)
+	f := datedFile{time: info.ModTime(), run: "earlier", suffix: snapshotSuffix}
+	if !f.time.Before(h.current.time) {
+		f.time = h.current.time.Add(-time.Second)
 	}
 	if err := os.Rename(name, h.path(f)); err != nil {
 		return fmt.Errorf("cannot move %s: %s", name, source.Cause(err))
@@ -97,26 +106,40 @@ func (h *History) Adopt(name string) error {
 	return nil
 }
 
-// Baseline is the path of the newest snapshot of another run. It is empty where there is none.
-func (h *History) Baseline() string {
+// baselines lists the snapshots of other runs, newest first.
+func (h *history) baselines() []string {
+	var paths []string
 	for _, f := range slices.Backward(h.files) {
-		if f.suffix == Snapshot && f.run != h.run.run {
-			return h.path(f)
+		if f.suffix == snapshotSuffix && f.run != h.current.run {
+			paths = append(paths, h.path(f))
 		}
 	}
-	return ""
+	return paths
 }
 
-// Prune removes the files that are older than a time, and those of this run's earlier attempts. It keeps the baseline.
-func (h *History) Prune(before time.Time) error {
-	var faults []error
-	baseline := h.Baseline()
+// prune removes the files that are older than a time, apart from the baselines to keep.
+// It also removes the temporary files that a killed run has left.
+func (h *history) prune(before time.Time, keep []string) error {
+	var stale []string
 	for _, f := range h.files {
-		stale := f.time.Before(before) || f.run == h.run.run
-		if name := h.path(f); stale && name != baseline && name != h.Path(f.suffix) {
-			if err := os.Remove(name); err != nil {
-				faults = append(faults, fmt.Errorf("cannot remove %s: %s", name, source.Cause(err)))
+		if f.time.Before(before) && !slices.Contains(keep, h.path(f)) {
+			stale = append(stale, h.path(f))
+		}
+	}
+	const longestRun = 24 * time.Hour
+	for _, dir := range []string{h.dir, filepath.Dir(h.dir)} {
+		leftovers, _ := fs.Glob(os.DirFS(dir), atomicfile.TempPattern) // The pattern is valid.
+		for _, name := range leftovers {
+			path := filepath.Join(dir, name)
+			if info, err := os.Stat(path); err == nil && h.current.time.Sub(info.ModTime()) > longestRun {
+				stale = append(stale, path)
 			}
+		}
+	}
+	var faults []error
+	for _, path := range stale {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			faults = append(faults, fmt.Errorf("cannot remove %s: %s", path, source.Cause(err)))
 		}
 	}
 	return errors.Join(faults...)

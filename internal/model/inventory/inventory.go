@@ -18,7 +18,7 @@ type Inventory struct {
 	// Platform is EKS, GKE or AKS, where the input shows it.
 	Platform string `json:"platform,omitempty"`
 	// ClusterIDs names each cluster that a dump, a server or an etcd backup in the input came from.
-	// It is empty for manifests, and where the kube-system Namespace was not read.
+	// It is empty where the uid of the kube-system Namespace was not read.
 	ClusterIDs []ClusterID `json:"clusterIDs,omitempty"`
 	// Objects counts all that was read, whether or not it is kept here.
 	Objects int `json:"objects"`

@@ -1,0 +1,170 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/auditlog"
+	"secret-audit/internal/model"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
+)
+
+// Mistake is a name in a question that the input lacks, and a similar one that the input has.
+type Mistake struct {
+	// What is "namespace", "Secret" or "subject".
+	What, Typed, Meant string
+}
+
+// Mistyped finds a name of a question that none of some models, nor the run's audit logs, has beside a similar one.
+// It is nil where there is none. A name with no similar one is no mistake: it may be made later.
+func (r *Run) Mistyped(q Question, models ...*model.Model) *Mistake {
+	known := knownNames{models: models, log: r.Log}
+	if mistake := known.mistypedSecret(q.Secrets); mistake != nil {
+		return mistake
+	}
+	// A person who is said to be in groups need not be named anywhere.
+	subjects := []ident.Subject{q.Subject}
+	if len(q.Groups) > 0 && q.Subject.Kind != ident.KindAccount {
+		subjects = nil
+	}
+	for _, group := range q.Groups {
+		subjects = append(subjects, ident.Group(group))
+	}
+	for _, subject := range subjects {
+		if subject.Name == "" || known.bindsOrHolds(subject) {
+			continue
+		}
+		if mistake := mistakeIn("subject", subject.String(), known.subjects(r)); mistake != nil {
+			return mistake
+		}
+	}
+	return nil
+}
+
+// MistypedNamespace is Mistyped for the namespace of -n, which may be empty.
+func MistypedNamespace(namespace string, known []string) *Mistake {
+	if namespace == "" || namespace == metav1.NamespaceDefault {
+		return nil
+	}
+	return mistakeIn("namespace", namespace, known)
+}
+
+func mistakeIn(what, typed string, known []string) *Mistake {
+	if slices.Contains(known, typed) {
+		return nil
+	}
+	if meant := nearest(typed, known); meant != "" {
+		return &Mistake{What: what, Typed: typed, Meant: meant}
+	}
+	return nil
+}
+
+// knownNames is where the names of a question are looked up. log may be nil.
+type knownNames struct {
+	models []*model.Model
+	log    *auditlog.Log
+}
+
+func (k knownNames) mistypedSecret(asked ident.Scope) *Mistake {
+	if asked == ident.Everything {
+		return nil
+	}
+	var namespaces, secrets []string
+	for _, m := range k.models {
+		namespaces = append(namespaces, m.Inventory.NamespaceNames()...)
+		if asked.Name != ident.Any {
+			secrets = append(secrets, SecretNames(m.Inventory)...)
+		}
+	}
+	for use := range k.uses {
+		namespaces = append(namespaces, use.Request.Namespace)
+		if use.ForSecrets() && use.Secrets().IsOne() {
+			secrets = append(secrets, use.Secrets().String())
+		}
+	}
+	if asked.Namespace == ident.Any {
+		for i, secret := range secrets {
+			_, secrets[i], _ = strings.Cut(secret, "/")
+		}
+		return mistakeIn("Secret", asked.Name, secrets)
+	}
+	if slices.Contains(secrets, asked.String()) {
+		return nil
+	}
+	if !slices.Contains(namespaces, asked.Namespace) {
+		// kubectl writes a Secret as secret/NAME.
+		if asked.IsOne() && (asked.Namespace == "secret" || asked.Namespace == "secrets") {
+			return &Mistake{What: "namespace", Typed: asked.Namespace, Meant: "NAMESPACE/" + asked.Name}
+		}
+		if mistake := MistypedNamespace(asked.Namespace, namespaces); mistake != nil && !k.mayHide(kinds.Namespace, "") {
+			return mistake
+		}
+	}
+	if asked.Name == ident.Any || k.mayHide(kinds.Secret, asked.Namespace) {
+		return nil
+	}
+	// Manifests and logs name only some Secrets, so there the same name in another namespace is no sign of a slip.
+	if !slices.ContainsFunc(k.models, holdsStoredSecrets) {
+		secrets = slices.DeleteFunc(secrets, func(name string) bool { return !strings.HasPrefix(name, asked.Namespace+"/") })
+	}
+	return mistakeIn("Secret", asked.String(), secrets)
+}
+
+func holdsStoredSecrets(m *model.Model) bool {
+	return slices.ContainsFunc(m.Inventory.Secrets, func(secret inventory.Store) bool { return secret.Observed })
+}
+
+// mayHide reports whether a name may be absent only because its kind was not listed.
+func (k knownNames) mayHide(kind, namespace string) bool {
+	return slices.ContainsFunc(k.models, func(m *model.Model) bool {
+		isLive := len(m.Inventory.Listings) > 0
+		return isLive && !m.Inventory.Listed(kind, namespace)
+	})
+}
+
+func (k knownNames) uses(yield func(*auditlog.Use) bool) {
+	for i := 0; k.log != nil && i < len(k.log.Uses); i++ {
+		if !yield(&k.log.Uses[i]) {
+			return
+		}
+	}
+}
+
+// bindsOrHolds finds most subjects without building a graph.
+func (k knownNames) bindsOrHolds(subject ident.Subject) bool {
+	account := ident.Object{Kind: kinds.ServiceAccount, Namespace: subject.Namespace, Name: subject.Name}
+	for _, m := range k.models {
+		// A controller puts the account default into every namespace.
+		isDefault := subject.Name == "default" && slices.Contains(m.Inventory.NamespaceNames(), subject.Namespace)
+		if subject.Kind == ident.KindAccount && (isDefault || len(inventory.Find(m.Inventory.Accounts, account)) > 0) {
+			return true
+		}
+		for i := range m.Inventory.Bindings {
+			for _, bound := range m.Inventory.Bindings[i].Identities() {
+				if bound == subject {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func (k knownNames) subjects(r *Run) []string {
+	names := sets.New[string]()
+	for _, m := range k.models {
+		names.Insert(SubjectNames(r.Graph(m, Question{}))...)
+	}
+	for use := range k.uses {
+		names.Insert(use.Subject.String())
+		for _, link := range use.Behind {
+			names.Insert(link.Subject.String())
+		}
+	}
+	return sets.List(names)
+}

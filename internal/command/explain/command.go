@@ -1,0 +1,33 @@
+// Package explain is the command that shows every route from a subject to a Secret.
+package explain
+
+import (
+	"github.com/spf13/cobra"
+
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/api"
+	"secret-audit/internal/command"
+)
+
+// NewCommand makes explain.
+func NewCommand(c *command.Common) *cobra.Command {
+	var groups []string
+	cmd := &cobra.Command{
+		Use:               "explain SUBJECT NAMESPACE/SECRET",
+		Short:             "Show every route from a subject to a Secret",
+		Example:           "  kubectl secret-audit explain user:alice prod/db",
+		Args:              command.Args(2, 2),
+		ValidArgsFunction: c.CompleteArgs(command.SubjectNames, command.SecretNames),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			q, err := c.Question(command.Words{Subject: args[0], Groups: groups, Secret: args[1]})
+			if err != nil {
+				return err
+			}
+			return command.Ask(cmd.Context(), c, q, (*analysis.Run).Explain)
+		},
+	}
+	c.AddQuestionFlags(cmd, &api.Explanation{})
+	c.AddExactFlag(cmd)
+	command.AddGroupFlag(cmd, &groups)
+	return cmd
+}

@@ -1,0 +1,116 @@
+// Package fix is the command that finds the fewest changes which cut the most exposure.
+package fix
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/analysis/remediation"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/command"
+	"secret-audit/internal/load"
+)
+
+type options struct {
+	question command.Words
+	folder   string
+	top      int
+}
+
+// NewCommand makes fix.
+func NewCommand(c *command.Common) *cobra.Command {
+	var o options
+	cmd := &cobra.Command{
+		Use:   "fix [NAMESPACE/SECRET]",
+		Short: "Find the fewest RBAC changes that cut the most exposure",
+		Long: `With no argument, ranks the changes that remove the most unexpected access, and takes none that is expected. With a
+Secret or --subject, finds a smallest set that cuts every route, and spares the readers that are meant. It applies nothing.`,
+		Example: `  kubectl secret-audit fix
+  kubectl secret-audit fix prod/db --subject user:alice --write fixes/
+  kubectl secret-audit fix --audit-log logs/ --since 90d   # keeps what was used`,
+		Args:              command.Args(0, 1),
+		ValidArgsFunction: c.CompleteArgs(command.SecretNames),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o.question.Secret = command.ArgOr(args, "")
+			return run(cmd.Context(), c, o)
+		},
+	}
+	c.AddInputFlags(cmd)
+	c.AddOutputFlag(cmd, &api.Plan{})
+	c.AddNamespaceFlags(cmd)
+	c.AddLogFlags(cmd)
+	command.AddGroupFlag(cmd, &o.question.Groups)
+	flags := cmd.Flags()
+	flags.StringVar(&o.question.Subject, "subject", "", "cut only this `subject`'s routes")
+	flags.StringVar(&o.folder, "write", "", "write the changes to this `folder` as patches, with a script that applies them")
+	flags.IntVar(&o.top, "top", remediation.Top, "rank this `number` of changes")
+	c.CompleteFlag(cmd, "subject", command.SubjectNames)
+	return cmd
+}
+
+func run(ctx context.Context, c *command.Common, o options) error {
+	if o.top < 1 {
+		return fmt.Errorf("--top needs a number above 0, not %d", o.top)
+	}
+	q, err := c.Question(o.question)
+	if err != nil {
+		return err
+	}
+	if o.folder != "" {
+		// What an earlier plan left there would be applied with this one.
+		if entries, _ := os.ReadDir(c.Request.Dir.Abs(o.folder)); len(entries) > 0 {
+			return fmt.Errorf("--write needs a new or empty folder, and %s is not empty", o.folder)
+		}
+	}
+	need := load.Need{Try: strings.Trim(q.Secrets.Namespace, ident.Any)}
+	in, audit, err := c.LoadFor(ctx, q, load.Plan{Need: func(*load.Input) load.Need { return need }})
+	if err != nil {
+		return err
+	}
+	outcome, err := audit.Fix(ctx, in.Model(), analysis.FixQuestion{
+		Question: q,
+		Cut:      o.question.Secret != "" || o.question.Subject != "",
+		Top:      o.top,
+		Engine:   in.Engine,
+	})
+	if err != nil {
+		return err
+	}
+	if o.folder != "" {
+		if outcome.Written, err = writeManifests(ctx, c, o.folder, outcome); err != nil {
+			return err
+		}
+	}
+	return c.Write(ctx, &outcome.Plan)
+}
+
+func writeManifests(ctx context.Context, c *command.Common, folder string, outcome *remediation.Outcome) ([]string, error) {
+	manifests, err := outcome.Manifests()
+	if err != nil {
+		return nil, err
+	}
+	var written []string
+	for _, manifest := range manifests {
+		name := filepath.Join(folder, manifest.Name)
+		if err := os.MkdirAll(filepath.Dir(c.Request.Dir.Abs(name)), 0o750); err != nil {
+			return nil, err
+		}
+		err := c.WriteFile(ctx, command.File{Name: name, Sort: "manifest"}, func(w io.Writer) error {
+			_, err := w.Write(manifest.YAML)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		written = append(written, name)
+	}
+	return written, nil
+}

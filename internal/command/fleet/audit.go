@@ -1,0 +1,77 @@
+package fleet
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/api"
+	"secret-audit/internal/command"
+	"secret-audit/internal/load"
+	"secret-audit/internal/model"
+)
+
+// fleetAudit is the work on one fleet.
+type fleetAudit struct {
+	common *command.Common
+	input  *load.Input
+	run    *analysis.Run
+	// oldest is the time before which a snapshot is stale.
+	oldest time.Time
+	next   *baselines
+
+	mu   sync.Mutex
+	done int
+	// namespaces are those of every cluster that was read.
+	namespaces sets.Set[string]
+}
+
+// auditAll audits each cluster, and joins them into a report whose command, threshold and base are set.
+func (f *fleetAudit) auditAll(ctx context.Context, report *api.Report, atOnce int) error {
+	engine, err := f.input.Engine()
+	if err != nil {
+		return err
+	}
+	f.namespaces = sets.New[string]()
+	blank := *report
+	blank.AccessMap = nil
+
+	var joined joiner
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(atOnce)
+	for _, member := range f.input.Members {
+		group.Go(func() error {
+			pair, unread := member.Read(groupCtx)
+			own := blank
+			baseline, err := f.run.ReportMember(groupCtx, engine, &own, analysis.Member{Pair: pair, Unread: unread, Oldest: f.oldest})
+			if err != nil {
+				return fmt.Errorf("%s: %w", member.Name, err)
+			}
+			joined.add(&own)
+			// The group's context ends with the last cluster, and the staged file must outlive that.
+			f.next.stage(ctx, member.Name, baseline)
+			f.count(pair.Head)
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return f.run.ReportFleet(engine, report, joined.joinInto)
+}
+
+// count records a cluster that is done. head is nil for one that could not be read.
+func (f *fleetAudit) count(head *model.Model) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if head != nil {
+		f.namespaces.Insert(head.Inventory.NamespaceNames()...)
+	}
+	f.done++
+	f.common.Progress.Show("Auditing the fleet: %d of %d clusters", f.done, len(f.input.Members))
+}

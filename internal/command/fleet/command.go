@@ -1,0 +1,104 @@
+// Package fleet is the command that joins the reports of many clusters into one.
+package fleet
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/api"
+	"secret-audit/internal/command"
+	"secret-audit/internal/load"
+	"secret-audit/internal/util/english"
+)
+
+type options struct {
+	threshold   *command.Threshold
+	fleet       load.Fleet
+	save, stale string
+}
+
+// NewCommand makes fleet.
+func NewCommand(c *command.Common) *cobra.Command {
+	var o options
+	cmd := &cobra.Command{
+		Use:   "fleet [SNAPSHOT|DIR]...",
+		Short: "Make one report of many clusters",
+		Long: "Joins the snapshots that each cluster's own job has left, or reads several kubeconfig contexts side by side.\n" +
+			"A cluster is named by its snapshot's file name. One that failed, is stale or has gone missing is a gap.",
+		Example: `  kubectl secret-audit fleet snapshots/ -o html=fleet.html
+  kubectl secret-audit fleet --contexts 'prod-*' --baseline last/ --save last/ --fail-on high`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o.fleet.Snapshots = args
+			return run(cmd.Context(), c, o)
+		},
+	}
+	c.AddLiveFlags(cmd)
+	c.AddReadValuesFlag(cmd)
+	o.threshold = c.AddReportFlags(cmd, command.NoThreshold)
+	flags := cmd.Flags()
+	flags.StringArrayVar(&o.fleet.Contexts, "contexts", nil, "read the kubeconfig contexts that fit this `pattern`, in which * stands for any text")
+	flags.StringVar(&o.fleet.Baseline, "baseline", "", "a `folder` of earlier snapshots to compare with; only new findings then count")
+	flags.StringVar(&o.save, "save", "", "a `folder` in which to save the next baseline")
+	flags.StringVar(&o.stale, "stale-after", "2d", "the `span` after which a snapshot is a gap")
+	return cmd
+}
+
+func run(ctx context.Context, c *command.Common, o options) error {
+	oldest, ok := load.ParseMoment(o.stale, c.RealTime(), 0)
+	if !ok {
+		return errors.New("--stale-after must be a span such as 2d or 12h")
+	}
+	if *c.Request.Kube.Context != "" {
+		return errors.New("--context chooses one cluster: name those of a fleet with --contexts")
+	}
+	report, err := c.NewReport("fleet", o.threshold)
+	if err != nil {
+		return err
+	}
+	// One command is advised for all the clusters that share a finding. It must not act on whichever context is current.
+	c.AdviseKubectl("--context", "CONTEXT")
+	in, audit, err := c.Load(ctx, load.Plan{Content: true, Fleet: &o.fleet})
+	if err != nil {
+		return err
+	}
+	next, err := newBaselines(c, o, in.Members)
+	if err != nil {
+		return err
+	}
+	defer next.discard()
+
+	command.DescribeInput(report, in)
+	report.Source = english.Count(len(in.Members), "cluster")
+	work := &fleetAudit{common: c, input: in, run: audit, oldest: oldest, next: next}
+	if err := work.auditAll(ctx, report, atOnce(&o.fleet)); err != nil {
+		return err
+	}
+	if err := c.RefuseMistyped(analysis.MistypedNamespace(c.Namespace(), work.namespaces.UnsortedList())); err != nil {
+		return err
+	}
+	// The baselines move on only once every report is written, or what is new now would never be seen.
+	if err := c.Write(ctx, report); err != nil {
+		return err
+	}
+	if err := next.commit(); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(report.Clusters, func(cluster api.ClusterSummary) bool { return !cluster.Time.IsZero() }) {
+		return errors.New("no cluster could be read")
+	}
+	return command.Outcome(report)
+}
+
+// atOnce bounds memory. A live cluster is mostly waited for, and a snapshot keeps a processor busy.
+func atOnce(fleet *load.Fleet) int {
+	const few = 4
+	if len(fleet.Contexts) > 0 {
+		return few
+	}
+	return min(few, runtime.GOMAXPROCS(0))
+}

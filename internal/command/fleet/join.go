@@ -1,0 +1,141 @@
+package fleet
+
+import (
+	"cmp"
+	"reflect"
+	"runtime/debug"
+	"slices"
+	"sync"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/util/english"
+)
+
+// joiner gathers reports, each of which has one entry in Clusters.
+type joiner struct {
+	mu      sync.Mutex
+	reports []*api.Report
+	first   map[api.Twin]*api.Finding
+}
+
+// add takes a cluster's report. It is safe for concurrent use, and the order does not show in the result.
+func (f *joiner) add(r *api.Report) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.first == nil {
+		f.first = map[api.Twin]*api.Finding{}
+	}
+	for i := range r.Findings {
+		finding := &r.Findings[i]
+		if twin := finding.Twin(); f.first[twin] == nil {
+			f.first[twin] = finding
+		} else {
+			share(finding, f.first[twin])
+		}
+	}
+	f.reports = append(f.reports, r)
+}
+
+// share lets a finding use its twin's memory. The clusters of a fleet are much alike, and texts and chains are most of a report.
+func share(f, twin *api.Finding) {
+	shareIfEqual(&f.Message, twin.Message)
+	shareIfEqual(&f.Fix, twin.Fix)
+	shareIfEqual(&f.Field, twin.Field)
+	shareIfEqual(&f.Object, twin.Object)
+	shareIfEqual(&f.Location, twin.Location)
+	if reflect.DeepEqual(f.Path, twin.Path) {
+		f.Path = twin.Path
+	}
+}
+
+func shareIfEqual[T comparable](field *T, other T) {
+	if *field == other {
+		*field = other
+	}
+}
+
+// joinInto moves what the clusters' reports hold into one that has its exceptions and its entries of expected already.
+func (f *joiner) joinInto(into *api.Report) {
+	f.first = nil
+	slices.SortFunc(f.reports, func(a, b *api.Report) int { return cmp.Compare(nameOf(a), nameOf(b)) })
+	into.Outliers = outliers(f.reports)
+	into.People = people(f.reports)
+	into.Notes = append(into.Notes, notes(f.reports)...)
+	findings := 0
+	for _, r := range f.reports {
+		findings += len(r.Findings)
+	}
+	into.Findings = make([]api.Finding, 0, findings)
+	const findingsPerRelease = 50_000
+	released := 0
+	for _, r := range f.reports {
+		// The findings are most of the memory, and would take it twice if the moved ones were not given back on the way.
+		if len(into.Findings)-released >= findingsPerRelease {
+			released = len(into.Findings)
+			debug.FreeOSMemory()
+		}
+		into.Findings = append(into.Findings, r.Findings...)
+		r.Findings = nil
+		join(into, r)
+	}
+	slices.SortFunc(into.Addons, func(a, b api.Addon) int { return cmp.Compare(a.Name, b.Name) })
+	into.Addons = slices.Compact(into.Addons)
+	slices.SortStableFunc(into.Clusters, worseFirst)
+}
+
+func nameOf(r *api.Report) string { return r.Clusters[0].Name }
+
+func join(into, r *api.Report) {
+	into.Clusters = append(into.Clusters, r.Clusters...)
+	into.Summary.AddInput(&r.Summary)
+	into.Addons = append(into.Addons, r.Addons...)
+	into.Gaps = append(into.Gaps, r.Gaps...)
+	into.Complete = into.Complete && r.Complete
+	if into.Gained != nil {
+		into.Gained = append(into.Gained, r.Gained...)
+		into.Lost = append(into.Lost, r.Lost...)
+	}
+	for i := range r.Exceptions {
+		if r.Exceptions[i].State == api.Applied {
+			into.Exceptions[i].State = api.Applied
+		}
+	}
+	for i := range r.Expected {
+		if r.Expected[i].State == api.Applied {
+			into.Expected[i].State = api.Applied
+		}
+	}
+}
+
+// worseFirst has the clusters that were not read at the top, since anything may be in them.
+func worseFirst(a, b api.ClusterSummary) int {
+	weight := func(c *api.ClusterSummary) []int {
+		unread := 0
+		if c.Time.IsZero() {
+			unread = 1
+		}
+		return []int{unread, c.Summary.Critical, c.Summary.High, c.Summary.Medium, c.Summary.Low}
+	}
+	return slices.Compare(weight(&b), weight(&a))
+}
+
+// notes gives each note once, and names its clusters unless all have it.
+func notes(reports []*api.Report) []string {
+	const named = 5
+	var texts []string
+	clusters := map[string][]string{}
+	for _, r := range reports {
+		for _, note := range r.Notes {
+			if clusters[note] == nil {
+				texts = append(texts, note)
+			}
+			clusters[note] = append(clusters[note], nameOf(r))
+		}
+	}
+	for i, note := range texts {
+		if len(clusters[note]) < len(reports) {
+			texts[i] = english.Some(clusters[note], named) + ": " + note
+		}
+	}
+	return texts
+}

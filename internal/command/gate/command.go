@@ -1,0 +1,67 @@
+// Package gate is the command that shows what a change adds, and whether it may merge.
+package gate
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/command"
+	"secret-audit/internal/load"
+)
+
+type options struct {
+	threshold *command.Threshold
+	change    load.Change
+}
+
+// NewCommand makes gate.
+func NewCommand(c *command.Common) *cobra.Command {
+	var o options
+	cmd := &cobra.Command{
+		Use:   "gate",
+		Short: "Show what a change adds, and whether it may merge",
+		Long:  "Compares files with their base, and fails on new findings alone. With no files named, it reads the current folder.",
+		Example: `  kubectl secret-audit gate --base origin/main -f .
+  kubectl secret-audit gate --base origin/main -k overlays/prod --cluster prod.snapshot -o markdown`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			o.change.RequireBaseConfig = o.change.ConfigFromBase && cmd.Flags().Changed("config-from-base")
+			return run(cmd.Context(), c, o)
+		},
+	}
+	c.AddFileFlags(cmd)
+	c.AddLiveFlags(cmd)
+	o.threshold = c.AddReportFlags(cmd, string(api.High))
+	flags := cmd.Flags()
+	flags.StringVar(&o.change.Base, "base", "", "what to compare with: a git `ref` (its merge base with HEAD), a folder or a snapshot")
+	flags.StringVar(&o.change.Cluster, "cluster", "", "a `snapshot`, or the word live, whose objects are added to both the base and the change")
+	flags.BoolVar(&o.change.ConfigFromBase, "config-from-base", true, "use the base's settings and policies, so that a change cannot except itself")
+	flags.BoolVar(&o.change.Staged, "staged", false, "read the files as git would commit them now, and not as they are on disk")
+	return cmd
+}
+
+func run(ctx context.Context, c *command.Common, o options) error {
+	if !c.Request.FromFiles() {
+		c.Request.Files.Paths = []string{"."}
+		c.Advise("-f", ".")
+	}
+	report, err := c.NewReport("gate", o.threshold)
+	if err != nil {
+		return err
+	}
+	in, err := c.Audit(ctx, report, load.Plan{Change: &o.change})
+	if err != nil {
+		return err
+	}
+	if err := c.Write(ctx, report); err != nil {
+		return err
+	}
+	// With no finding, no base could have changed the verdict.
+	if report.Verdict == api.Fail && in.BaseLacksInput {
+		return errors.New("a git ref holds no earlier version of what is piped, so these findings may not be new: render the base into a folder, and give that to --base")
+	}
+	return command.Outcome(report)
+}

@@ -1,0 +1,114 @@
+package command
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/load"
+	"secret-audit/internal/model"
+	"secret-audit/internal/util/redact"
+	"secret-audit/internal/util/shell"
+)
+
+// Words is a question as it was typed. Each part may be empty.
+type Words struct {
+	Subject string
+	Groups  []string
+	// Secret is [NAMESPACE/]NAME. Without it, the question is about the Secrets of -n, or all.
+	Secret string
+}
+
+// Question reads a question. A subject in a Secret's place, or the reverse, is an error that shows what was meant.
+func (c *Common) Question(words Words) (analysis.Question, error) {
+	q := analysis.Question{Secrets: c.Asked(), Groups: words.Groups}
+	var err error
+	if words.Subject != "" {
+		if q.Subject, err = parseSubject(words.Subject); err != nil {
+			return q, err
+		}
+	}
+	if words.Secret != "" {
+		namespace := ident.Any
+		if !c.allNamespaces {
+			namespace = c.Request.HomeNamespace()
+		}
+		q.Secrets, err = parseSecret(words.Secret, namespace)
+	}
+	return q, err
+}
+
+// secretPrefix is how impact writes a Secret. Every command that takes a Secret accepts it.
+const secretPrefix = "secret:"
+
+func parseSubject(text string) (ident.Subject, error) {
+	subject, err := ident.ParseSubject(text)
+	name := strings.TrimPrefix(text, secretPrefix)
+	if err != nil && strings.Contains(name, "/") && !strings.Contains(name, ":") {
+		err = fmt.Errorf("%w\nTo ask about a Secret, run `kubectl secret-audit who-can NAMESPACE/NAME`", err)
+	}
+	return subject, err
+}
+
+func parseSecret(text, namespace string) (ident.Scope, error) {
+	if _, err := ident.ParseSubject(text); err == nil {
+		return ident.Scope{}, fmt.Errorf("%s is a subject, and a Secret belongs here: write NAMESPACE/NAME\nTo ask about that subject, run `%s`, or fix with --subject",
+			text, shell.Command("kubectl", "secret-audit", "access", text))
+	}
+	scope, err := ident.ParseScope(strings.TrimPrefix(text, secretPrefix), namespace)
+	if err != nil {
+		return scope, err
+	}
+	for _, name := range []string{scope.Namespace, scope.Name} {
+		if name != ident.Any && strings.ContainsAny(name, ": *?") {
+			return scope, fmt.Errorf("%q is not a Secret: write NAMESPACE/NAME, in which * can stand only for a whole name", redact.Name(text, redact.Withheld))
+		}
+	}
+	return scope, nil
+}
+
+// Ask loads what a question about access needs, and writes its answer.
+func Ask[D api.Document](ctx context.Context, c *Common, q analysis.Question, answer func(*analysis.Run, *model.Model, analysis.Question) D) error {
+	in, run, err := c.LoadFor(ctx, q, load.Plan{Need: func(in *load.Input) load.Need { return c.Need(in, q) }})
+	if err != nil {
+		return err
+	}
+	return c.Write(ctx, answer(run, in.Model(), q))
+}
+
+// Need is what must be listed of a live cluster to answer a question about access.
+func (c *Common) Need(in *load.Input, q analysis.Question) load.Need {
+	return load.Need{
+		Secrets:     q.Secrets,
+		ReadersOnly: !c.conditional && q.Subject.Name == "",
+		Graph:       c.Analysis(in).GraphOptions(q),
+	}
+}
+
+// LoadFor is Load for a command that is asked about some names, be it only the namespace of -n.
+func (c *Common) LoadFor(ctx context.Context, q analysis.Question, plan load.Plan) (*load.Input, *analysis.Run, error) {
+	in, run, err := c.Load(ctx, plan)
+	if err != nil {
+		return nil, nil, err
+	}
+	var models []*model.Model
+	for _, pair := range in.Clusters {
+		models = append(models, pair.Head)
+		if pair.Base != nil {
+			models = append(models, pair.Base) // A change may remove the name.
+		}
+	}
+	return in, run, c.RefuseMistyped(run.Mistyped(q, models...))
+}
+
+// RefuseMistyped makes an error of a name that the input lacks beside a similar one, since the true answer for it
+// would read as an all-clear.
+func (c *Common) RefuseMistyped(mistake *analysis.Mistake) error {
+	if mistake == nil || c.exact {
+		return nil
+	}
+	return fmt.Errorf("the input has no %s %s. Did you mean %s?\nTo ask about it as you wrote it, add --exact", mistake.What, mistake.Typed, mistake.Meant)
+}

@@ -1,0 +1,65 @@
+// Package review is the command that writes a dated access review, by owner.
+package review
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/api"
+	"secret-audit/internal/command"
+	"secret-audit/internal/load"
+)
+
+type options struct{ selector, baseline string }
+
+// NewCommand makes review.
+func NewCommand(c *command.Common) *cobra.Command {
+	var o options
+	cmd := &cobra.Command{
+		Use:   "review",
+		Short: "Write a dated access review, by owner",
+		Example: `  kubectl secret-audit review -l env=prod -o html=review.html -o csv=review.csv
+  kubectl secret-audit snapshot q3.snapshot           # keep it for the next review
+  kubectl secret-audit review --baseline q3.snapshot  # with what has changed since`,
+		Args: command.Args(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), c, o) },
+	}
+	c.AddQuestionFlags(cmd, &api.Review{})
+	c.AddNamespaceFlags(cmd)
+	c.AddAddonsFlag(cmd)
+	cmd.Flags().StringVarP(&o.selector, "selector", "l", "", "a label `selector` for the namespaces to review (default: all)")
+	cmd.Flags().StringVar(&o.baseline, "baseline", "", "the `snapshot` of the last review, to show what has changed")
+	return cmd
+}
+
+func run(ctx context.Context, c *command.Common, o options) error {
+	selector, err := labels.Parse(o.selector)
+	if err != nil {
+		return fmt.Errorf("-l takes a label selector, such as env=prod or 'env in (prod,staging)': %w", err)
+	}
+	plan := load.Plan{
+		Need: func(in *load.Input) load.Need {
+			return load.Need{Secrets: c.Asked(), Graph: c.Analysis(in).GraphOptions(analysis.Question{})}
+		},
+		// Without its baseline, a review would lack its changes.
+		BaselineRequired: true,
+	}
+	if o.baseline != "" {
+		plan.Baselines = []string{o.baseline}
+	}
+	in, audit, err := c.LoadFor(ctx, analysis.Question{Secrets: c.Asked()}, plan)
+	if err != nil {
+		return err
+	}
+	doc, err := Answer(audit, in.Model(), in.Clusters[0].Base, selector)
+	if err != nil {
+		return err
+	}
+	doc.ToolVersion = command.ToolVersion()
+	doc.Time = c.StatedTime()
+	return c.Write(ctx, doc)
+}

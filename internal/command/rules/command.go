@@ -1,0 +1,102 @@
+// Package rules is the command that lists the rules, tests a user's own, and prints what they are given.
+package rules
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/api"
+	"secret-audit/internal/command"
+	"secret-audit/internal/load"
+	"secret-audit/internal/rules"
+)
+
+// NewCommand makes rules, with its subcommands.
+func NewCommand(c *command.Common) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "rules [ID]",
+		Short:   "List the rules, or describe one",
+		Example: "  kubectl secret-audit rules --policy policy/",
+		Args:    command.Args(0, 1),
+		ValidArgsFunction: func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+			all, _ := catalogue(cmd.Context(), c) // A shell has no place for an error.
+			return ruleIDs(all), cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(cmd *cobra.Command, args []string) error { return list(cmd.Context(), c, command.ArgOr(args, "")) },
+	}
+	c.AddOutputFlag(cmd, &api.Catalogue{})
+	c.AddConfigFlag(cmd)
+	c.AddPolicyFlag(cmd)
+	cmd.AddCommand(newTestCommand(c), newInputCommand(c))
+	return cmd
+}
+
+func list(ctx context.Context, c *command.Common, id string) error {
+	all, err := catalogue(ctx, c)
+	if err != nil {
+		return err
+	}
+	doc := &api.Catalogue{Header: api.NewHeader("RuleList", nil), Rules: all, Detailed: id != ""}
+	if doc.Detailed {
+		i := slices.Index(ruleIDs(all), id)
+		if i < 0 {
+			return fmt.Errorf("there is no rule %s.%s", id, analysis.DidYouMean(id, ruleIDs(all)))
+		}
+		doc.Rules = all[i : i+1]
+	}
+	return c.Write(ctx, doc)
+}
+
+func catalogue(ctx context.Context, c *command.Common) ([]api.Rule, error) {
+	config, err := load.ReadConfig(ctx, &c.Request)
+	if err != nil {
+		return nil, err
+	}
+	engine, err := config.Engine()
+	if err != nil {
+		return nil, err
+	}
+	return config.Settings.Catalogue(engine.Catalogue())
+}
+
+func ruleIDs(all []api.Rule) []string {
+	ids := make([]string, len(all))
+	for i := range all {
+		ids[i] = all[i].ID
+	}
+	return ids
+}
+
+func newTestCommand(c *command.Common) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "test FOLDER",
+		Short:   "Run the tests of your own Rego rules",
+		Example: "  kubectl secret-audit rules test policy/",
+		Args:    command.Args(1, 1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return runTests(cmd.Context(), c, args[0]) },
+	}
+	c.AddOutputFlag(cmd, &api.TestRun{})
+	return cmd
+}
+
+func runTests(ctx context.Context, c *command.Common, name string) error {
+	folder, err := load.WorkTree(c.Request.Dir, nil).Folder(name)
+	if err != nil {
+		return err
+	}
+	doc := &api.TestRun{Header: api.NewHeader("TestRun", nil)}
+	if doc.Tests, err = rules.Test(ctx, rules.Policy{Name: name, FS: folder}); err != nil {
+		return err
+	}
+	if err := c.Write(ctx, doc); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(doc.Tests, func(t api.Test) bool { return t.Failure != "" }) {
+		return command.ErrFailed
+	}
+	return nil
+}

@@ -1,0 +1,50 @@
+// Package snapshot is the command that saves the audit's input without its values.
+package snapshot
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/command"
+	"secret-audit/internal/load"
+)
+
+// NewCommand makes snapshot.
+func NewCommand(c *command.Common) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "snapshot FILE",
+		Short: "Save the audit's input, without values",
+		Long:  "Saves the inventory, the content findings and the gaps of the whole cluster. -f FILE reads it back, in any command.",
+		Example: `  kubectl secret-audit snapshot tonight.snapshot
+  kubectl secret-audit scan -f tonight.snapshot --baseline last-night.snapshot`,
+		Args: command.Args(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error { return run(cmd.Context(), c, args[0]) },
+	}
+	c.AddInputFlags(cmd)
+	c.AddReadValuesFlag(cmd)
+	c.AddPolicyFlag(cmd)
+	c.AddOutputFlag(cmd, &api.Saved{})
+	return cmd
+}
+
+func run(ctx context.Context, c *command.Common, name string) error {
+	if name == "-" {
+		return errors.New("a snapshot is written to a file, and not to standard output")
+	}
+	file := command.SnapshotFile(name)
+	if err := c.CheckOwnFile(file); err != nil {
+		return err
+	}
+	in, _, err := c.Load(ctx, load.Plan{Content: true})
+	if err != nil {
+		return err
+	}
+	m := in.Model()
+	if err := c.WriteFile(ctx, file, c.SnapshotOf(m)); err != nil {
+		return err
+	}
+	return c.Write(ctx, &api.Saved{Header: m.Header("Snapshot"), File: name, Objects: m.Inventory.Objects})
+}

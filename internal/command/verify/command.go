@@ -1,0 +1,62 @@
+package verify
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"secret-audit/internal/analysis"
+	"secret-audit/internal/api"
+	"secret-audit/internal/command"
+	"secret-audit/internal/load"
+)
+
+// NewCommand makes verify.
+func NewCommand(c *command.Common) *cobra.Command {
+	var options Options
+	cmd := &cobra.Command{
+		Use:   "verify",
+		Short: "Ask the API server to confirm the rights that the answers rest on",
+		Long: `Asks the live API server, by SubjectAccessReview, about each right that the reported chains rest on and about
+a sample of denied requests. A disagreement, which is exit 1, points to another authorizer.
+With files, it checks the graph of those files against the server.`,
+		Example: "  kubectl secret-audit verify -n prod",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), c, options) },
+	}
+	c.AddInputFlags(cmd)
+	c.AddNamespaceFlags(cmd)
+	c.AddOutputFlag(cmd, &api.Verification{})
+	cmd.Flags().IntVar(&options.Sample, "sample", 200, "how many denied requests to ask about")
+	cmd.Flags().Float64Var(&options.PerSecond, "qps", 100, "the most reviews to send in a second")
+	return cmd
+}
+
+func run(ctx context.Context, c *command.Common, options Options) error {
+	if options.PerSecond <= 0 {
+		return errors.New("--qps must be above 0")
+	}
+	in, audit, err := c.LoadFor(ctx, analysis.Question{Secrets: c.Asked()}, load.Plan{Server: true})
+	if err != nil {
+		return err
+	}
+	m := in.Model()
+	options.Secrets = c.Asked()
+	options.Namespaces = []string{c.Namespace()}
+	if c.Namespace() == "" {
+		options.Namespaces = m.Inventory.NamespaceNames()
+	}
+	options.Progress = func(done, total int) { c.Progress.Show("Asking the API server: %d of %d", done, total) }
+	doc := &api.Verification{Header: m.Header("Verification")}
+	if err := Run(ctx, audit.Graph(m, analysis.Question{}), in.Server, options, doc); err != nil {
+		return err
+	}
+	if err := c.Write(ctx, doc); err != nil {
+		return err
+	}
+	if len(doc.Disagreements) > 0 {
+		return command.ErrFailed
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+package load
+
+import (
+	"context"
+	"errors"
+
+	"secret-audit/internal/model"
+)
+
+// Change is what a gate compares.
+type Change struct {
+	// Base is a git ref, a folder or a snapshot. Without one, everything is new.
+	Base string
+	// Staged reads the files from git's index.
+	Staged bool
+	// Cluster is a snapshot, or LiveCluster, whose objects are added to both sides.
+	Cluster string
+	// ConfigFromBase takes the settings and policies from the base, where the base has files.
+	ConfigFromBase bool
+	// RequireBaseConfig refuses a base that has no files, and so no settings.
+	RequireBaseConfig bool
+}
+
+// LiveCluster stands for the current context as a Change's Cluster.
+const LiveCluster = "live"
+
+// openSides opens the versions of the user's files. base is nil where nothing is compared with other files.
+func (l *loader) openSides(ctx context.Context) (head, base *Side, err error) {
+	change := l.plan.Change
+	if change == nil {
+		return WorkTree(l.Dir, nil), nil, nil
+	}
+	if change.Base != "" {
+		if base, err = OpenBase(ctx, l.Dir, change.Base, l.Files.Names()); err != nil {
+			return nil, nil, err
+		}
+		l.input.Base = base.Name
+		l.input.BaseLacksInput = base.LacksAll(l.Files.Names())
+	}
+	l.input.Read = append(l.input.Read, change.Base, change.Cluster)
+	if !change.Staged {
+		return WorkTree(l.Dir, base), base, nil
+	}
+	if head, err = Staged(ctx, l.Dir, base, l.Files.Names()); err != nil {
+		return nil, nil, errors.Join(err, base.Close())
+	}
+	return head, base, nil
+}
+
+// readChange reads both sides, and lays them over the change's cluster if it has one.
+func (l *loader) readChange(ctx context.Context, selection *Selection, head, base *Side) ([]model.Pair, error) {
+	under := l.plan.Change.Cluster
+	selection.AsOne = under != ""
+	pairs, err := selection.Pairs(ctx, head, base, l.collectOptions())
+	if err != nil || under == "" {
+		return pairs, err
+	}
+	if len(pairs) > 1 {
+		return nil, errors.New("--cluster is one cluster: choose the target that belongs to it with --target")
+	}
+	cluster, err := l.clusterUnderChange(ctx, under)
+	if err != nil {
+		return nil, err
+	}
+	pairs[0].LayOver(cluster)
+	return pairs, requireObjects(cluster)
+}
+
+func (l *loader) clusterUnderChange(ctx context.Context, name string) (*model.Model, error) {
+	if name != LiveCluster {
+		return openSnapshot(l.Dir, name)
+	}
+	cluster, err := l.connect()
+	if err != nil {
+		return nil, err
+	}
+	return cluster.Read(ctx, Need{}, l.inventoryOptions())
+}

@@ -1,0 +1,59 @@
+package report
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"strings"
+	"testing"
+)
+
+func isEarlier(format, name string, content []byte) bool {
+	return IsEarlierOutput(format, name, io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))))
+}
+
+func TestEachExampleIsRecognisedInItsOwnFormatAlone(t *testing.T) {
+	examples := map[string]string{
+		"review.csv": "csv", "review.html": "html", "review.md": "markdown", "scan.csv": "csv", "scan.gitlab.json": "gitlab",
+		"scan.html": "html", "scan.json": "json", "scan.junit.xml": "junit", "scan.md": "markdown", "scan.prom": "prometheus",
+		"scan.policyreport.yaml": "policyreport", "scan.sarif": "sarif", "scan.yaml": "yaml",
+		"who-can.dot": "dot", "who-can.mermaid": "mermaid",
+	}
+	for name, own := range examples {
+		content, err := os.ReadFile("../../reports/examples/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, f := range formats {
+			if got := isEarlier(f.name, name, content); got != (f.name == own) {
+				t.Errorf("%s as %s: recognised is %t", name, f.name, got)
+			}
+		}
+	}
+}
+
+func TestEveryFormatHasASignature(t *testing.T) {
+	for _, f := range formats {
+		if sign := signatures[f.name]; sign.opening == nil && sign.trailer == "" {
+			t.Errorf("a file of %s could never be written again", f.name)
+		}
+	}
+}
+
+func TestUsersFilesAreNotRecognised(t *testing.T) {
+	for name, content := range map[string]string{
+		"notes.md":     "Call Ann",
+		"token.txt":    "opensesame\n",
+		"index.html":   "<!doctype html>\n<title>Our platform</title>",
+		"package.json": `{"name": "shop"}`,
+		"rbac.yaml":    "apiVersion: rbac.authorization.k8s.io/v1\nkind: Role\n",
+		"members.csv":  "group,member\n",
+		"long.html":    strings.Repeat("Words of a draft. ", 20),
+	} {
+		for _, f := range formats {
+			if isEarlier(f.name, name, []byte(content)) {
+				t.Errorf("%s is taken for %s", name, f.name)
+			}
+		}
+	}
+}
