@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/snapshot"
@@ -76,12 +77,12 @@ func TestEveryRowWithSecretsHasAFixture(t *testing.T) {
 	}
 }
 
-// unusedIn lists the Secrets that a scan calls unused, and gives its notes.
-func unusedIn(t *testing.T, input ...string) (unused []string, notes string) {
+// unusedIn lists the Secrets that a scan calls unused, and tells whether the scan is complete.
+func unusedIn(t *testing.T, input ...string) (unused []string, complete bool) {
 	t.Helper()
 	doc := ask(t, append([]string{"scan"}, input...)...)
-	if !doc.Complete {
-		t.Errorf("the scan has gaps: %v", doc.Gaps)
+	if slices.ContainsFunc(doc.Gaps, func(gap api.Gap) bool { return !gap.Tolerated }) {
+		t.Errorf("the scan has gaps that count: %v", doc.Gaps)
 	}
 	for _, f := range doc.Findings {
 		if f.Rule == "unused-secret" {
@@ -89,7 +90,7 @@ func unusedIn(t *testing.T, input ...string) (unused []string, notes string) {
 		}
 	}
 	slices.Sort(unused)
-	return unused, strings.Join(doc.Notes, "\n")
+	return unused, doc.Complete
 }
 
 func TestReferencesLive(t *testing.T) {
@@ -104,12 +105,11 @@ func TestReferencesLive(t *testing.T) {
 	live := "--kubeconfig=" + p.Kubeconfig
 
 	checkLinks(t, live)
-	if unused, _ := unusedIn(t, live); !slices.Equal(unused, []string{"other/forgotten"}) {
-		t.Errorf("called unused: %v", unused)
+	if unused, complete := unusedIn(t, live); !complete || !slices.Equal(unused, []string{"other/forgotten"}) {
+		t.Errorf("complete is %t, and called unused: %v", complete, unused)
 	}
-	unused, notes := unusedIn(t, live, "--as=ann")
-	if len(unused) > 0 || !strings.Contains(notes, "so no Secret is called unused") {
-		t.Errorf("with custom kinds forbidden, called unused: %v, with the notes: %s", unused, notes)
+	if unused, complete := unusedIn(t, live, "--as=ann"); complete || len(unused) > 0 {
+		t.Errorf("with custom kinds forbidden, complete is %t, and called unused: %v", complete, unused)
 	}
 	for secret, line := range map[string]string{"other/far-tls": "Gateway app/web", "other/shared": "Produced by ClusterSecret shared"} {
 		if out := succeed(t, "who-can", secret, live); !strings.Contains(out, line) {

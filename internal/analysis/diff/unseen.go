@@ -41,6 +41,8 @@ func NewUnseen(head, base *model.Model, gaps []api.Gap) *Unseen {
 		switch {
 		case gap.Group != "", len(gap.ListedIn) > 0:
 			// The head's inventory says which custom kinds and which namespaces these are.
+		case gap.Reason == source.Stale:
+			// A cached download was read whole.
 		case gap.Reason == source.Unexported && gap.Tolerated:
 			u.cloud = true
 		case gap.Kind != "":

@@ -9,6 +9,8 @@ import (
 	"testing/fstest"
 
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
+
+	"secret-audit/internal/source"
 )
 
 // Folder is where the chart lies among the files of an Archive.
@@ -36,8 +38,16 @@ type Archive struct {
 	MayBeStale bool
 }
 
-// StaleNote is what a report says where MayBeStale is set.
-const StaleNote = "A download that names a range of versions, a branch or a moving tag was taken from a cache, and its source may have a newer one."
+// StaleGap is the gap of an input that holds an Archive with MayBeStale set.
+func StaleGap() source.Gap {
+	return source.Gap{
+		What:      "newer versions of cached downloads",
+		Reason:    source.Stale,
+		Why:       "a range of versions, a branch or a moving tag was taken from a cache, and its source may have a newer one",
+		Hint:      "pass --fetch where the source can be reached, or pin the version",
+		Tolerated: true,
+	}
+}
 
 // Packed is the archive itself, which must not be changed.
 func (a *Archive) Packed() []byte { return a.packed }

@@ -72,7 +72,7 @@ func (q *Queue) checkout(ctx context.Context, o *object, git gitSource) (root st
 		return "", nil, failure
 	}
 	if archive.MayBeStale {
-		o.scope.Note(fetch.StaleNote)
+		o.scope.Gap(fetch.StaleGap())
 	}
 	return q.Tree.Mount(repo.Mount{Files: archive.Tree(), Sum: archive.Sum(), Title: archive.Title, NamedAt: at}), archive.Submodules, nil
 }

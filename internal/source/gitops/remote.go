@@ -74,7 +74,7 @@ func (q *Queue) fetch(ctx context.Context, o, from *object, chart fetch.Chart, f
 		return at, failure.Why, failure.Hint
 	}
 	if archive.MayBeStale {
-		o.scope.Note(fetch.StaleNote)
+		o.scope.Gap(fetch.StaleGap())
 	}
 	return place{root: fetch.Folder, dir: fetch.Folder, fetched: &fetched{files: files, sum: archive.Sum(), by: o, at: o.at(field...)}}, "", ""
 }

@@ -95,7 +95,7 @@ func (d *delivery) fetchAbsent(ctx context.Context, fetcher *fetch.Fetcher, prob
 			continue
 		}
 		if archive.MayBeStale {
-			d.sink.Note(fetch.StaleNote)
+			d.sink.Gap(fetch.StaleGap())
 		}
 		d.fetched = append(d.fetched, remoteDependency{Chart: wanted, Owner: p.Remote.Owner, Packed: archive.Packed()})
 	}

@@ -104,7 +104,7 @@ func (r *Repository) fetchPart(ctx context.Context, l *Layer, part remotePart, s
 		return failure
 	}
 	if archive.MayBeStale {
-		sink.Note(fetch.StaleNote)
+		sink.Gap(fetch.StaleGap())
 	}
 	root := r.tree.Mount(repo.Mount{Files: archive.Tree(), Sum: archive.Sum(), Title: archive.Title, NamedAt: at})
 	return part.add(&filter{Layer: l, repository: r}, path.Join(root, dir))
