@@ -33,6 +33,33 @@ func TestReleasedFormatOpensWhole(t *testing.T) {
 	}
 }
 
+// laterKeys has the keys that the format had gained by the first release. It is never edited.
+//
+//go:embed testdata/v1-released.yaml
+var laterKeys []byte
+
+func TestLaterKeysOfTheFormatOpenWhole(t *testing.T) {
+	s, err := Parse("v1-released.yaml", laterKeys)
+	if err != nil {
+		t.Fatal(err)
+	}
+	addon := s.Addons[0]
+	for key, read := range map[string]bool{
+		"owners":     s.Owners.Label == "team",
+		"expected":   s.Expected[0].Subjects[0] == "group:{owner}-devs",
+		"protect":    len(s.Protect[0].AllowAddons) == 1,
+		"exceptions": s.Exceptions[0].Subject == "sa:ci/search",
+		"addons":     len(addon.Controllers) == 1 && addon.Settings["watched"].Flag != "" && len(addon.Routes) == 1 && len(addon.Stock) == 1,
+		"gaps":       s.Gaps == "changed",
+		"fetch":      len(s.FetchHosts) == 1,
+		"parameters": s.Parameters["on_call"] != nil,
+	} {
+		if !read {
+			t.Errorf("%s was not read whole", key)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(released)
 	f.Fuzz(func(t *testing.T, text []byte) {
