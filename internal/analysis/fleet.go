@@ -35,7 +35,7 @@ func (r *Run) ReportFleet(engine *rules.Engine, report *api.Report, join func(*a
 	}
 	join(report)
 	api.Sort(report.Findings)
-	conclude(report)
+	r.conclude(report)
 	return nil
 }
 
@@ -109,9 +109,9 @@ func (c *cluster) addPeople(g *graph.Graph, meant *allowlist.Access) {
 	add := func(person, holder ident.Subject) {
 		h, known := held[person]
 		if !known {
-			h = holding{g.None(), meant.Of(person)}
+			h = holding{g.None(), meant.Accepted(person)}
 		}
-		held[person] = holding{h.reach.Union(g.BoundReach(holder, api.Indirect)), h.meant.Union(meant.Of(holder))}
+		held[person] = holding{h.reach.Union(g.BoundReach(holder, api.Indirect)), h.meant.Union(meant.Accepted(holder))}
 	}
 	for _, subject := range g.Subjects() {
 		if subject.Kind != ident.KindUser && subject.Kind != ident.KindGroup {

@@ -90,7 +90,7 @@ func (s *screen) plan(p *api.Plan) {
 	s.say(faint, "", p.Method)
 	if len(p.Written) > 0 {
 		s.blank()
-		s.say(plain, "", "Nothing was applied. Review these files, then run `kubectl apply -R -f` on their folder:")
+		s.say(plain, "", "Nothing was applied. Review these files, then run "+api.ApplyScript+" with `sh`:")
 	}
 	for _, name := range p.Written {
 		s.say(plain, gutter, name)

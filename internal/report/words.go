@@ -127,6 +127,8 @@ func exceptionText(e *api.Exception) string {
 		return text + " (expired on " + e.Expires + ")"
 	case e.State == api.Unused:
 		return text + " (matches nothing)"
+	case e.State == api.Unchecked:
+		return text + " (not checked in this run)"
 	case e.Expires != "":
 		return text + " (until " + e.Expires + ")"
 	}

@@ -53,22 +53,6 @@ type Protection struct {
 	AllowExpected bool
 }
 
-// Covers reports whether a scope may hold a protected Secret.
-func (p Protection) Covers(scope ident.Scope) bool {
-	return (scope.Namespace == ident.Any || ident.Glob(p.Secrets.Namespace, scope.Namespace)) &&
-		(scope.Name == ident.Any || ident.Glob(p.Secrets.Name, scope.Name) || ident.Glob(p.Secrets.Name, ident.StableName(scope.Name)))
-}
-
-// Allows reports whether a subject, or a group that the API server always puts it in, is listed.
-func (p Protection) Allows(subject ident.Subject) bool {
-	return slices.ContainsFunc(append(subject.ImpliedGroups(), subject), func(s ident.Subject) bool {
-		return slices.ContainsFunc(p.Allow, func(pattern string) bool {
-			// A wildcard is not meant to let in the groups that everyone is in.
-			return pattern == s.String() || s == subject && ident.Glob(pattern, s.String())
-		})
-	})
-}
-
 // Target is a part of a repository that serves one cluster. Its paths are as the settings file writes them.
 type Target struct {
 	Name  string   `yaml:"name"`
@@ -82,13 +66,6 @@ type Target struct {
 func (s *Settings) Excludes(name string) bool {
 	return slices.ContainsFunc(s.Exclude, func(pattern string) bool {
 		return doublestar.MatchUnvalidated(path.Clean(pattern), name) || doublestar.MatchUnvalidated(pattern, path.Base(name))
-	})
-}
-
-// MayExcept reports whether some exception is for a rule and a subject, whatever else narrows it.
-func (s *Settings) MayExcept(rule string, subject ident.Subject) bool {
-	return slices.ContainsFunc(s.Exceptions, func(e api.Exception) bool {
-		return e.Rule == rule && (e.Subject == "" || ident.Glob(e.Subject, subject.String()))
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"secret-audit/internal/allowlist"
 	"secret-audit/internal/api"
 	"secret-audit/internal/util/english"
 )
@@ -95,16 +96,7 @@ func join(into, r *api.Report) {
 		into.Gained = append(into.Gained, r.Gained...)
 		into.Lost = append(into.Lost, r.Lost...)
 	}
-	for i := range r.Exceptions {
-		if r.Exceptions[i].State == api.Applied {
-			into.Exceptions[i].State = api.Applied
-		}
-	}
-	for i := range r.Expected {
-		if r.Expected[i].State == api.Applied {
-			into.Expected[i].State = api.Applied
-		}
-	}
+	allowlist.JoinStates(into, r)
 }
 
 // worseFirst has the clusters that were not read at the top, since anything may be in them.
