@@ -144,6 +144,7 @@ func TestNarrowedAnswersEqualTheFullOne(t *testing.T) {
 	succeed(t, "snapshot", whole, "--kubeconfig", p.Kubeconfig)
 	same := func(args ...string) reading {
 		t.Helper()
+		args = append(args, "--exact") // A random name may be absent.
 		want := readingOf(ask(t, slices.Concat(args, []string{"-f", whole})...))
 		got := readingOf(ask(t, slices.Concat(args, []string{"--kubeconfig", p.Kubeconfig})...))
 		if diff := cmp.Diff(want, got); diff != "" {
@@ -157,7 +158,7 @@ func TestNarrowedAnswersEqualTheFullOne(t *testing.T) {
 	for i := range sprawlSize / 2 {
 		ns := synth.Namespace(i)
 		secret := ns + "/" + s.secret()
-		entries := slices.DeleteFunc(same("who-can", secret, "--exact").Access, func(a api.Access) bool { return a.Builtin })
+		entries := slices.DeleteFunc(same("who-can", secret).Access, func(a api.Access) bool { return a.Builtin })
 		for _, entry := range entries {
 			for _, step := range entry.Path {
 				if step.Becomes.Kind == ident.KindAccount && step.Becomes.Namespace != ns {
