@@ -21,7 +21,7 @@ type Question struct {
 // Access answers who-can or, for a question with a subject, access.
 func (r *Run) Access(m *model.Model, q Question) *api.AccessList {
 	g := r.Graph(m, q)
-	topics := api.TopicAccess
+	topics := api.TopicAccess | api.TopicActivity
 	if q.Secrets.IsOne() {
 		topics |= api.TopicConsumers
 	}

@@ -26,21 +26,21 @@ func (r *Run) Header(kind string, m *model.Model, g *graph.Graph, q Question, to
 	h.NarrowedTo = r.Namespace
 	gaps := slices.Concat(h.Gaps, unknownRoleGaps(r.bindingsInReach(g, q)))
 	r.markSpared(gaps, g)
-	gaps = append(gaps, r.LogGaps()...)
-	h.SetGaps(slices.DeleteFunc(gaps, func(gap api.Gap) bool { return !gap.BearsOn(topics) }))
+	h.SetGaps(gaps)
+	r.RecordLog(&h)
+	h.SetGaps(slices.DeleteFunc(h.Gaps, func(gap api.Gap) bool { return !gap.BearsOn(topics) }))
 	return h
 }
 
-// LogGaps are the parts of the audit logs that were not read or not kept.
-func (r *Run) LogGaps() []api.Gap {
+// RecordLog adds to a header what the run's audit logs cover, and the parts of them that were not read or not kept.
+func (r *Run) RecordLog(h *api.Header) {
 	if r.Log == nil {
-		return nil
+		return
 	}
-	var gaps []api.Gap
+	h.AuditLog = &r.Log.Coverage
 	for _, gap := range r.Log.Gaps {
-		gaps = append(gaps, api.Gap{Gap: gap, Spares: api.ClusterTopics})
+		h.AddGaps(api.Gap{Gap: gap, Spares: api.ClusterTopics})
 	}
-	return gaps
 }
 
 // markSpared records in each gap of a cluster which topics it cannot bear on.
@@ -173,7 +173,10 @@ func (c *cluster) recordSeen(gaps []api.Gap, head, base *graph.Graph) {
 		gaps = append(gaps, gap)
 	}
 	c.markSpared(gaps, head)
-	c.addGaps(append(gaps, c.LogGaps()...))
+	var logs api.Header
+	c.RecordLog(&logs)
+	c.report.AuditLog = logs.AuditLog
+	c.addGaps(append(gaps, logs.Gaps...))
 }
 
 func (c *cluster) addGaps(gaps []api.Gap) {

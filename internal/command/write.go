@@ -116,9 +116,8 @@ func (c *Common) describeInput(h *api.Header) (coverage []string) {
 	}
 	h.Settings = c.input.SettingsFile
 	h.ClusterUID = c.input.ClusterUID()
-	if log := c.input.Log; log != nil {
-		coverage = narrate.Coverage(&log.Coverage)
-		h.AuditLog = &log.Coverage
+	if h.AuditLog != nil {
+		coverage = narrate.Coverage(h.AuditLog)
 	}
 	h.Notes = slices.Concat(coverage, c.input.Notes, h.Notes)
 	return coverage

@@ -10,11 +10,10 @@ import (
 
 // outliers finds what one cluster has and its siblings lack, once for each cause.
 //
-// A sibling has the finding's namespace, or every application that runs in only one place would count. It was seen whole,
-// or it might have the finding after all.
+// A sibling has the finding's namespace, or every application that runs in only one place would count. None of its
+// gaps can hide the finding, or it might have the finding after all.
 func outliers(reports []*api.Report) []api.Outlier {
 	clusters := map[api.Twin]int{}
-	siblings := map[string]int{}
 	for _, r := range reports {
 		seen := map[api.Twin]bool{}
 		for i := range r.Findings {
@@ -23,25 +22,26 @@ func outliers(reports []*api.Report) []api.Outlier {
 				clusters[f.Twin()]++
 			}
 		}
-		if r.Complete {
-			siblings[""]++
-			for _, namespace := range r.Clusters[0].Namespaces {
-				siblings[namespace]++
-			}
-		}
 	}
 	var all []api.Outlier
 	for _, r := range reports {
 		causes := map[string]bool{}
+		ownGaps := map[string]bool{}
+		for i := range r.Gaps {
+			ownGaps[r.Gaps[i].What] = true
+		}
 		for i := range r.Findings {
 			f := &r.Findings[i]
 			if !f.Open() || !f.Severity.AtLeast(api.Medium) || f.Addon != "" || causes[f.Cause] || clusters[f.Twin()] > 1 {
 				continue
 			}
 			namespace := cmp.Or(f.Object.Namespace, f.Subject.Namespace)
-			others := siblings[namespace]
-			if _, has := slices.BinarySearch(r.Clusters[0].Namespaces, namespace); r.Complete && (has || namespace == "") {
-				others--
+			others := 0
+			for _, other := range reports {
+				_, hasNamespace := slices.BinarySearch(other.Clusters[0].Namespaces, namespace)
+				if other != r && (hasNamespace || namespace == "") && !mayHide(other.Gaps, f, ownGaps) {
+					others++
+				}
 			}
 			if others > 0 {
 				causes[f.Cause] = true
@@ -94,4 +94,18 @@ func weightOf(p api.Person) []int {
 		secrets += at.Secrets
 	}
 	return []int{unexpected, whole, secrets, len(p.Clusters)}
+}
+
+// mayHide reports whether a cluster with those gaps could have a finding of another cluster, unseen. shared names that
+// other cluster's gaps: the finding was made in spite of them, so the same tolerated gap does not hide it here.
+func mayHide(gaps []api.Gap, f *api.Finding, shared map[string]bool) bool {
+	for i := range gaps {
+		gap := &gaps[i]
+		hidesObject := gap.Kind == f.Object.Kind || gap.Kind == ident.Any && f.Object.Group != ""
+		hidesRoute := f.IsAccess() && gap.BearsOn(api.TopicAccess)
+		if !gap.Tolerated || (hidesObject || hidesRoute) && !shared[gap.What] {
+			return true
+		}
+	}
+	return false
 }

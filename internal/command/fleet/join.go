@@ -90,8 +90,7 @@ func join(into, r *api.Report) {
 	into.Clusters = append(into.Clusters, r.Clusters...)
 	into.Summary.AddInput(&r.Summary)
 	into.Addons = append(into.Addons, r.Addons...)
-	into.Gaps = append(into.Gaps, r.Gaps...)
-	into.Complete = into.Complete && r.Complete
+	into.AddGaps(r.Gaps...)
 	if into.Gained != nil {
 		into.Gained = append(into.Gained, r.Gained...)
 		into.Lost = append(into.Lost, r.Lost...)

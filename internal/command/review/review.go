@@ -29,7 +29,7 @@ const namedNamespaces = 10
 func Answer(r *analysis.Run, head, base *model.Model, selector labels.Selector) (*api.Review, error) {
 	q := analysis.Question{Secrets: r.Asked()}
 	g := r.Graph(head, q)
-	doc := &api.Review{Header: r.Header("Review", head, g, q, api.TopicAccess), Selector: selector.String(), Namespace: r.Namespace}
+	doc := &api.Review{Header: r.Header("Review", head, g, q, api.TopicAccess|api.TopicActivity), Selector: selector.String(), Namespace: r.Namespace}
 	entries := g.WhoCan(graph.Question{Secrets: q.Secrets, Conditional: r.Conditional}).Access
 	v := &review{Run: r, doc: doc, selector: selector, graph: g}
 	if err := v.choose(head.Inventory, entries); err != nil {

@@ -71,6 +71,7 @@ func (s *InputSample) Finish(m *model.Model) *api.RuleInputs {
 		return cmp.Or(cmp.Compare(a.Schema, b.Schema), cmp.Compare(a.Name, b.Name), slices.Compare(a.Input, b.Input))
 	})
 	doc := &api.RuleInputs{Header: m.Header("RuleInputList"), Inputs: s.inputs}
+	s.RecordLog(&doc.Header)
 	if len(s.inputs) == 0 && s.Name != "" {
 		doc.Notes = append(doc.Notes, "No input is named "+s.Name+". A subject is given to rules only if its own bindings open a route.")
 	}

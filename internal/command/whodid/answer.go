@@ -11,7 +11,7 @@ import (
 // gaps are not the answer's.
 func Answer(r *analysis.Run, m *model.Model, q analysis.Question) *api.Activity {
 	doc := &api.Activity{Header: api.NewHeader("Activity", nil), Secrets: q.Secrets}
-	doc.AddGaps(r.LogGaps()...)
+	r.RecordLog(&doc.Header)
 	asked := Question{Log: r.Log, Secrets: q.Secrets}
 	if m != nil {
 		doc.Source = m.Source

@@ -1,0 +1,36 @@
+package fleet
+
+import (
+	"testing"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/source"
+)
+
+func TestASiblingHasNoGapThatCouldHideTheOutlier(t *testing.T) {
+	cluster := func(gaps []source.Gap, findings ...api.Finding) *api.Report {
+		return &api.Report{Header: api.NewHeader("Report", api.GapsOf(gaps)), Findings: findings, Clusters: []api.ClusterSummary{{Namespaces: []string{"prod"}}}}
+	}
+	ofConfigMap := api.Finding{Severity: api.High, Status: api.New, Object: ident.Object{Kind: kinds.ConfigMap, Namespace: "prod", Name: "app"}}
+	ofAccess := api.Finding{Severity: api.High, Status: api.New, Object: ident.Object{Kind: kinds.RoleBinding, Namespace: "prod", Name: "ann"}, Subject: ident.User("ann")}
+	skipped := func(resource string) []source.Gap { return []source.Gap{model.SkippedGap(resource)} }
+	for name, c := range map[string]struct {
+		finding      api.Finding
+		own, sibling []source.Gap
+		want         int
+	}{
+		"no gap":                        {ofAccess, nil, nil, 1},
+		"a gap that counts":             {ofConfigMap, nil, []source.Gap{{What: "pods", Kind: kinds.Pod}}, 0},
+		"both skip Secrets":             {ofAccess, skipped("secrets"), skipped("secrets"), 1},
+		"only the sibling lacks routes": {ofAccess, nil, skipped("secrets"), 0},
+		"it skips another kind":         {ofConfigMap, nil, skipped("secrets"), 1},
+		"it skips the finding's kind":   {ofConfigMap, nil, skipped("configmaps"), 0},
+	} {
+		if got := outliers([]*api.Report{cluster(c.own, c.finding), cluster(c.sibling)}); len(got) != c.want {
+			t.Errorf("%s: got %d outliers, want %d", name, len(got), c.want)
+		}
+	}
+}
