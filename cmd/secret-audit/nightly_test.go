@@ -58,6 +58,23 @@ func TestNightlyKeepsItsBaselineAndPrunesTheRest(t *testing.T) {
 	}
 }
 
+// testdata/nightly-v1 is a folder of version 1, as commit a7c3234 wrote it on 2026-12-25. Never write it again.
+func TestNightlyGoesOnInAFolderOfVersion1(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS("testdata/nightly-v1")))
+	t.Chdir(dir)
+	nextNight := command.Environment{Now: func() time.Time { return time.Date(2026, time.December, 26, 3, 0, 0, 0, time.UTC) }}
+	if o := invokeIn(t, nextNight, "fleet", "reports"); o.code != 0 || !strings.Contains(o.out, "user:ann") {
+		t.Errorf("fleet: exit code %d, want 0 and the folder's finding\n%s%s", o.code, o.out, o.err)
+	}
+	if o := invokeIn(t, nextNight, "nightly", "reports", "-f", "cluster.yaml"); o.code != 0 || !strings.Contains(o.out, "1 existing") {
+		t.Errorf("nightly: exit code %d, want 0 and an existing finding\n%s%s", o.code, o.out, o.err)
+	}
+	if files := matching(t, "reports/history/*"); len(files) != 6 {
+		t.Errorf("the history holds %v, want three files of each night", files)
+	}
+}
+
 func TestNightlyOutlivesAPassingFault(t *testing.T) {
 	cluster := func(uid string, readers ...string) string {
 		system := fmt.Sprintf("{apiVersion: v1, kind: Namespace, metadata: {name: kube-system, uid: %s}}", uid)
