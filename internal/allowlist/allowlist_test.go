@@ -60,7 +60,7 @@ func TestProtectMeansTheSameToEveryCommand(t *testing.T) {
 		for input, secrets := range map[string]string{"held": "Secret prod/db\n", "absent": ""} {
 			t.Run(test.name+"/"+input, func(t *testing.T) {
 				g, access := layOver(t, secrets+fixture.Grant("devs", "prod", "get", "secrets"), expected+"protect: ["+test.protect+"]")
-				reach := g.BoundReach(devs, api.Indirect)
+				reach := g.ReachByOwnBindings(devs, api.Indirect)
 				forbidden, _ := access.Forbidden(devs, reach)
 				entries := []api.Access{{Subject: devs, Secrets: scopeOf("prod/*")}}
 				access.Mark(entries, ident.Everything)

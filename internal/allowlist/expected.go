@@ -133,7 +133,7 @@ func (a *Access) usedEntries() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for _, s := range a.graph.Subjects() {
 			for _, part := range a.Parts(s) {
-				reached := a.graph.BoundReach(s, api.Conditional).Intersect(part.Secrets())
+				reached := a.graph.ReachByOwnBindings(s, api.Conditional).Intersect(part.Secrets())
 				if !reached.Empty() && !yield(part.entry.index) {
 					return
 				}

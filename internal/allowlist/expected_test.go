@@ -24,7 +24,7 @@ func randomCluster(r *rand.Rand) *inventory.Inventory {
 		ns.ID = ident.Object{Kind: kinds.Namespace, Name: name}
 		inv.Namespaces = append(inv.Namespaces, ns)
 		for _, secret := range []string{"db", "db-old", "tls"} {
-			var store inventory.Store
+			var store inventory.DataObject
 			store.ID = ident.Object{Kind: kinds.Secret, Namespace: name, Name: secret}
 			inv.Secrets = append(inv.Secrets, store)
 		}

@@ -8,8 +8,8 @@ import (
 	"secret-audit/internal/model"
 )
 
-// place is a finding on a line of a file, whichever cluster that line is deployed to.
-type place struct {
+// findingSite is a finding on a line of a file, whichever cluster that line is deployed to.
+type findingSite struct {
 	rule, field, key string
 	subject          ident.Subject
 	object           ident.Object
@@ -18,8 +18,8 @@ type place struct {
 	target string
 }
 
-// saying is what has been reported of a place.
-type saying struct {
+// reported is what has been reported of a place.
+type reported struct {
 	role        model.Role
 	status      api.Status
 	fingerprint string
@@ -40,7 +40,7 @@ func (c *cluster) withoutRepeats(findings []api.Finding) []api.Finding {
 		}
 	}
 	return slices.DeleteFunc(findings, func(f api.Finding) bool {
-		at := place{rule: f.Rule, field: f.Field, key: f.Key, subject: f.Subject, object: f.Object, location: f.Location}
+		at := findingSite{rule: f.Rule, field: f.Field, key: f.Key, subject: f.Subject, object: f.Object, location: f.Location}
 		if c.Role == model.Given {
 			at.target = c.Target
 		}
@@ -50,7 +50,7 @@ func (c *cluster) withoutRepeats(findings []api.Finding) []api.Finding {
 			said = false
 		}
 		if !said || earlier.status == api.Resolved {
-			c.said[at] = saying{role: c.Role, status: f.Status, fingerprint: f.Fingerprint}
+			c.said[at] = reported{role: c.Role, status: f.Status, fingerprint: f.Fingerprint}
 		}
 		if c.Role == model.OtherValues {
 			return said && (earlier.status != api.Resolved || f.Status == api.Resolved)
@@ -64,7 +64,7 @@ func urgency(status api.Status) int {
 }
 
 // retract takes back what another values file has said.
-func (c *cluster) retract(earlier saying) {
+func (c *cluster) retract(earlier reported) {
 	c.report.Findings = slices.DeleteFunc(c.report.Findings, func(f api.Finding) bool {
 		return f.Target == c.Target && f.Fingerprint == earlier.fingerprint && f.Status == earlier.status
 	})

@@ -18,7 +18,7 @@ import (
 
 // Member is one cluster of a fleet.
 type Member struct {
-	model.Pair
+	model.Comparison
 	// Unread says why the pair has no Head. It is nil where it has one.
 	Unread error
 	// Oldest is the time before which a snapshot is stale.
@@ -45,7 +45,7 @@ func (r *Run) ReportMember(ctx context.Context, engine *rules.Engine, report *ap
 	if err := r.open(engine, report); err != nil {
 		return nil, err
 	}
-	c := r.cluster(engine, report, m.Pair)
+	c := r.cluster(engine, report, m.Comparison)
 	summary := api.ClusterSummary{Name: m.Target}
 	addGap := func(reason source.Reason, why string) {
 		unseen := api.Gap{Gap: source.Gap{What: "cluster " + m.Target, Reason: reason, Why: why}}
@@ -90,7 +90,7 @@ func markCluster(report *api.Report, name string) {
 		f := &report.Findings[i]
 		f.Cluster = name
 		if f.Cause == "" {
-			f.Cause = causeID(string(f.Twin()))
+			f.Cause = causeID(string(f.CrossClusterID()))
 		}
 	}
 	for i := range report.Gaps {
@@ -111,7 +111,7 @@ func (c *cluster) addPeople(g *graph.Graph, meant *allowlist.Access) {
 		if !known {
 			h = holding{g.None(), meant.Accepted(person)}
 		}
-		held[person] = holding{h.reach.Union(g.BoundReach(holder, api.Indirect)), h.meant.Union(meant.Accepted(holder))}
+		held[person] = holding{h.reach.Union(g.ReachByOwnBindings(holder, api.Indirect)), h.meant.Union(meant.Accepted(holder))}
 	}
 	for _, subject := range g.Subjects() {
 		if subject.Kind != ident.KindUser && subject.Kind != ident.KindGroup {
@@ -130,7 +130,7 @@ func (c *cluster) addPeople(g *graph.Graph, meant *allowlist.Access) {
 		if reach.Empty() {
 			continue
 		}
-		c.report.People = append(c.report.People, api.Person{Subject: person, Clusters: []api.Foothold{{
+		c.report.People = append(c.report.People, api.Person{Subject: person, Clusters: []api.ClusterAccess{{
 			Cluster:     c.Target,
 			EverySecret: held[person].reach.Has(ident.Everything),
 			Namespaces:  reach.Namespaces(),

@@ -116,7 +116,7 @@ func (k knownNames) mistypedSecret(asked ident.Scope) *Mistake {
 }
 
 func holdsStoredSecrets(m *model.Model) bool {
-	return slices.ContainsFunc(m.Inventory.Secrets, func(secret inventory.Store) bool { return secret.Observed })
+	return slices.ContainsFunc(m.Inventory.Secrets, func(secret inventory.DataObject) bool { return secret.Observed })
 }
 
 // mayHide reports whether a name may be absent only because its kind was not listed.
@@ -127,7 +127,7 @@ func (k knownNames) mayHide(kind, namespace string) bool {
 	})
 }
 
-func (k knownNames) uses(yield func(*auditlog.Use) bool) {
+func (k knownNames) uses(yield func(*auditlog.RequestGroup) bool) {
 	for i := 0; k.log != nil && i < len(k.log.Uses); i++ {
 		if !yield(&k.log.Uses[i]) {
 			return

@@ -35,7 +35,7 @@ func (r *Run) Access(m *model.Model, q Question) *api.AccessList {
 			list.Conditional = all.conditional()
 		}
 	} else {
-		entries := g.Entries(q.Subject, graph.Question{Secrets: q.Secrets, Conditional: true}).Access
+		entries := g.Entries(q.Subject, graph.EntryFilter{Secrets: q.Secrets, Conditional: true}).Access
 		stock.MarkEntries(entries)
 		meant.Mark(entries, q.Secrets)
 		list.Access = entries

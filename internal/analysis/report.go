@@ -17,11 +17,11 @@ import (
 )
 
 // Report audits each cluster into a report whose command, threshold and base are set, and gives the verdict.
-func (r *Run) Report(ctx context.Context, engine *rules.Engine, report *api.Report, pairs []model.Pair) error {
+func (r *Run) Report(ctx context.Context, engine *rules.Engine, report *api.Report, pairs []model.Comparison) error {
 	if err := r.open(engine, report); err != nil {
 		return err
 	}
-	said := map[place]saying{}
+	said := map[findingSite]reported{}
 	for _, pair := range pairs {
 		c := r.cluster(engine, report, pair)
 		c.said, c.split = said, len(pairs) > 1
@@ -52,15 +52,15 @@ func (r *Run) conclude(report *api.Report) {
 	report.Conclude()
 }
 
-func (r *Run) cluster(engine *rules.Engine, report *api.Report, pair model.Pair) *cluster {
+func (r *Run) cluster(engine *rules.Engine, report *api.Report, pair model.Comparison) *cluster {
 	auditor := &audit.Auditor{Engine: engine, Settings: r.Settings, Namespace: r.Namespace, Target: pair.Target, Today: r.Today}
-	return &cluster{Run: r, Pair: pair, report: report, auditor: auditor}
+	return &cluster{Run: r, Comparison: pair, report: report, auditor: auditor}
 }
 
 // cluster is the work on one Pair.
 type cluster struct {
 	*Run
-	model.Pair
+	model.Comparison
 	report  *api.Report
 	auditor *audit.Auditor
 	// statuses is set where there is a base.
@@ -70,7 +70,7 @@ type cluster struct {
 	plan *api.Plan
 	// split is set where the run has several clusters, which share said.
 	split bool
-	said  map[place]saying
+	said  map[findingSite]reported
 }
 
 func (c *cluster) add(ctx context.Context) error {
@@ -120,7 +120,7 @@ func (c *cluster) addAccess(ctx context.Context) error {
 		c.addPeople(head, meant)
 	}
 	if c.report.AccessMap != nil {
-		c.report.AccessMap.Atlases = append(c.report.AccessMap.Atlases, c.chart(head, meant))
+		c.report.AccessMap.Graphs = append(c.report.AccessMap.Graphs, c.chart(head, meant))
 	}
 	return c.addFindings(func(m *model.Model) ([]api.Finding, error) {
 		if m == c.Head {

@@ -25,7 +25,7 @@ func (c *cluster) count(g *graph.Graph, meant *allowlist.Access) {
 	}
 	asked := g.Set(c.Asked())
 	for _, subject := range g.Subjects() {
-		reach := g.BoundReach(subject, api.Indirect)
+		reach := g.ReachByOwnBindings(subject, api.Indirect)
 		if !reach.Intersect(asked).Empty() {
 			summary.Readers++
 			if reach.Intersect(asked).Minus(meant.Accepted(subject)).Empty() {

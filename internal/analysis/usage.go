@@ -20,7 +20,7 @@ func (c *cluster) withLog(reach audit.Reach) audit.Reach {
 		return reach
 	}
 	// The binding may lie in what was not seen, unless the log itself names another authorizer.
-	reach.Unexplained = slices.DeleteFunc(slices.Clone(reach.Unexplained), func(u *auditlog.Use) bool {
+	reach.Unexplained = slices.DeleteFunc(slices.Clone(reach.Unexplained), func(u *auditlog.RequestGroup) bool {
 		return u.Grant.Authorizer == auditlog.RBAC || u.Grant.Authorizer == ""
 	})
 	if unsure := len(reach.Record.Unexplained) - len(reach.Unexplained); unsure > 0 {

@@ -12,17 +12,17 @@ type Activity struct {
 	// Secrets is what was asked about.
 	Secrets ident.Scope `json:"secrets"`
 	// Reads are the gets, lists and watches that succeeded. A list has the name *.
-	Reads []Deed `json:"reads"`
+	Reads []LoggedAccess `json:"reads"`
 	// Steps are the requests that give a Secret without a read, such as an exec.
-	Steps []Deed `json:"steps"`
+	Steps []LoggedAccess `json:"steps"`
 	// Denied are the reads and steps that the authorizer refused.
-	Denied []Deed `json:"denied"`
+	Denied []LoggedAccess `json:"denied"`
 	// Deliveries are kubelets' requests for the Secrets of their pods.
-	Deliveries []Deed `json:"deliveries"`
+	Deliveries []LoggedAccess `json:"deliveries"`
 }
 
-// Deed is the requests of one subject that differ only in their time.
-type Deed struct {
+// LoggedAccess is the requests of one subject that differ only in their time.
+type LoggedAccess struct {
 	Subject ident.Subject `json:"subject"`
 	// Action is read, delivery, exec, ephemeral-container, pod-create, workload-write, secret-write, token-request or node-proxy.
 	Action string `json:"action"`

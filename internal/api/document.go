@@ -36,7 +36,7 @@ type Header struct {
 	// Addons describes the add-ons that findings and entries name in their field addon.
 	Addons []Addon `json:"addons,omitempty"`
 	// AuditLog is set with --audit-log, and says what the logs cover.
-	AuditLog *Coverage `json:"auditLog,omitempty"`
+	AuditLog *LogCoverage `json:"auditLog,omitempty"`
 }
 
 // NewHeader is the header of a document of that kind.

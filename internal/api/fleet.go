@@ -24,12 +24,12 @@ type ClusterSummary struct {
 
 // Person is a user or a group, with its reach in each cluster of a fleet where it has any.
 type Person struct {
-	Subject  ident.Subject `json:"subject"`
-	Clusters []Foothold    `json:"clusters"`
+	Subject  ident.Subject   `json:"subject"`
+	Clusters []ClusterAccess `json:"clusters"`
 }
 
-// Foothold is what a person reaches in one cluster, directly or indirectly.
-type Foothold struct {
+// ClusterAccess is what a person reaches in one cluster, directly or indirectly.
+type ClusterAccess struct {
 	Cluster     string `json:"cluster"`
 	EverySecret bool   `json:"everySecret"`
 	// Namespaces counts those in which it reaches every Secret, and Secrets those that it reaches in all.
@@ -51,13 +51,13 @@ type Outlier struct {
 	Siblings int `json:"siblings"`
 }
 
-// Twin is the same for a finding in every cluster that has it.
-type Twin string
+// CrossClusterID is the same for a finding in every cluster that has it.
+type CrossClusterID string
 
-// Twin is the finding's.
-func (f *Finding) Twin() Twin {
+// CrossClusterID is the finding's.
+func (f *Finding) CrossClusterID() CrossClusterID {
 	anywhere := Finding{Rule: f.Rule, Subject: f.Subject, Object: f.Object, Field: f.Field}
-	return Twin(string(anywhere.Place()) + "\x00" + f.Key)
+	return CrossClusterID(string(anywhere.Place()) + "\x00" + f.Key)
 }
 
 // AddInput adds what another report looked at. Conclude counts the findings.

@@ -41,16 +41,16 @@ type Alternative struct {
 // ChangeSetting is the action of a change to an add-on's setting, for which fix writes no manifest.
 const ChangeSetting = "change-setting"
 
-// Use is how a change stands to the audit log. No change denies a request that the log shows.
-type Use string
+// UseInLog is how a change stands to the audit log. No change denies a request that the log shows.
+type UseInLog string
 
 // The uses.
 const (
-	NotUsed Use = "unused"
+	NotUsed UseInLog = "unused"
 	// NarrowedToUse keeps the namespaces or names that were used.
-	NarrowedToUse Use = "narrowed"
+	NarrowedToUse UseInLog = "narrowed"
 	// NotRecorded takes a right whose use the log would not show, or may lack for a gap.
-	NotRecorded Use = "not-recorded"
+	NotRecorded UseInLog = "not-recorded"
 )
 
 // Change is one edit of one binding, role, setting of an add-on or grant of a cloud.
@@ -70,8 +70,8 @@ type Change struct {
 	Namespaces []string `json:"namespaces,omitempty"`
 	// Command is the cloud's own, for revoke-grant.
 	Command string `json:"command,omitempty"`
-	// Use says what the audit log shows of the rights that go.
-	Use Use `json:"use,omitempty"`
+	// UseInLog says what the audit log shows of the rights that go.
+	Use UseInLog `json:"use,omitempty"`
 	// Warning says why the change needs a second look: it may lock administrators out, or takes access that is meant.
 	Warning string `json:"warning,omitempty"`
 	// Advice names the chart values that narrow the add-on which the route goes through.

@@ -6,8 +6,8 @@ import (
 	"secret-audit/internal/api/ident"
 )
 
-// Coverage says what the audit logs behind an answer can show. What they do not show may have happened outside their span.
-type Coverage struct {
+// LogCoverage says what the audit logs behind an answer can show. What they do not show may have happened outside their span.
+type LogCoverage struct {
 	// From and To are the times of the first and the last event. They are absent when there is none.
 	From time.Time `json:"from,omitzero"`
 	To   time.Time `json:"to,omitzero"`

@@ -86,7 +86,7 @@ func TestAFloodCostsNoOtherSubjectItsDetail(t *testing.T) {
 				events = append(events, test.nth(fmt.Sprint(i)))
 			}
 			log := fold(append(events, theft()...))
-			got := slices.DeleteFunc(slices.Clone(log.Uses), func(u Use) bool {
+			got := slices.DeleteFunc(slices.Clone(log.Uses), func(u RequestGroup) bool {
 				return u.Subject.Name != "mallory" && u.Subject.Username() != deployer
 			})
 			if diff := cmp.Diff(want, got, cmpopts.EquateComparable(netip.Addr{})); diff != "" {

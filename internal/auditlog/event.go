@@ -22,7 +22,7 @@ type Event struct {
 	// Request has the object's name, even for a create. It has no resource where the request was for a path, such as /healthz.
 	Request rbac.Request
 	Outcome Outcome
-	Grant   Grant
+	Grant   AllowReason
 	// IssuedToken is the id, and no part, of the token that the request was given.
 	IssuedToken string
 	Origin      Origin

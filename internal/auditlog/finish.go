@@ -38,7 +38,7 @@ func (f *Folder) addUses(log *Log) {
 	}
 	merged := map[mergeKey]int{}
 	groups := map[groupList][]string{}
-	log.Uses = make([]Use, 0, len(f.tallies))
+	log.Uses = make([]RequestGroup, 0, len(f.tallies))
 	for _, t := range f.tallies {
 		who, asked := t.actor.Value(), t.right.Value()
 		if asked.action != "" && t.count == 0 {
@@ -72,9 +72,9 @@ func (f *Folder) addUses(log *Log) {
 	slices.SortFunc(log.Uses, compareUses)
 }
 
-func newUse(key useKey, groups []string, behind []api.Link) Use {
+func newUse(key useKey, groups []string, behind []api.Link) RequestGroup {
 	who, asked := key.actor.Value(), key.right.Value()
-	u := Use{
+	u := RequestGroup{
 		Subject: ident.User(who.username), Groups: groups, Behind: behind, Node: who.node,
 		Request: asked.request, Object: key.object, NamesDropped: key.namesDropped,
 		Origin: who.Origin, OriginDropped: key.originDropped,
@@ -90,7 +90,7 @@ func newUse(key useKey, groups []string, behind []api.Link) Use {
 	return u
 }
 
-func compareUses(a, b Use) int {
+func compareUses(a, b RequestGroup) int {
 	if order := a.First.Compare(b.First); order != 0 {
 		return order
 	}

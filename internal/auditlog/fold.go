@@ -14,7 +14,7 @@ import (
 type Folder struct {
 	window   Window
 	limits   limits
-	coverage api.Coverage
+	coverage api.LogCoverage
 	timeline timeline
 	clusters map[string]bool
 	users    map[seenUser]bool
@@ -67,7 +67,7 @@ type right struct {
 	request rbac.Request
 	action  Action
 	outcome Outcome
-	grant   Grant
+	grant   AllowReason
 }
 
 type useKey struct {
@@ -95,7 +95,7 @@ func NewFolder(window Window) *Folder {
 	return &Folder{
 		window:     window,
 		limits:     defaultLimits,
-		coverage:   api.Coverage{Since: window.Since, Until: window.Until},
+		coverage:   api.LogCoverage{Since: window.Since, Until: window.Until},
 		timeline:   timeline{},
 		clusters:   map[string]bool{},
 		users:      map[seenUser]bool{},
@@ -111,7 +111,7 @@ func NewFolder(window Window) *Folder {
 }
 
 // Coverage is where a reader counts its files, and the lines that gave no event.
-func (f *Folder) Coverage() *api.Coverage { return &f.coverage }
+func (f *Folder) Coverage() *api.LogCoverage { return &f.coverage }
 
 // Add takes one event.
 func (f *Folder) Add(e *Event) {

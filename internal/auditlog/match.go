@@ -21,11 +21,11 @@ import (
 type Record struct {
 	Log *Log
 	// Unexplained lists the reads of Secrets that no binding allows.
-	Unexplained []*Use
+	Unexplained []*RequestGroup
 
-	uses map[graph.Holding][]*Use
+	uses map[graph.SubjectBinding][]*RequestGroup
 	// local holds the requests that a binding of their own namespace allows.
-	local map[*Use]bool
+	local map[*RequestGroup]bool
 	// recorded holds the resources, without their subresources, for which the logs have a request by anyone.
 	recorded map[resource]bool
 	// groupless holds those that a person asked for in a log which names no groups, as GKE's does not.
@@ -41,7 +41,7 @@ func resourceOf(r rbac.Request) resource {
 
 // Match lays logs over a graph.
 func Match(g *graph.Graph, log *Log) *Record {
-	r := &Record{Log: log, uses: map[graph.Holding][]*Use{}, local: map[*Use]bool{}, recorded: map[resource]bool{}, groupless: map[resource]bool{}}
+	r := &Record{Log: log, uses: map[graph.SubjectBinding][]*RequestGroup{}, local: map[*RequestGroup]bool{}, recorded: map[resource]bool{}, groupless: map[resource]bool{}}
 	for i := range log.Uses {
 		u := &log.Uses[i]
 		r.recorded[resourceOf(u.Request)] = true
@@ -103,23 +103,23 @@ func Is(g *graph.Graph, log *Log, caller, subject ident.Subject) bool {
 	return slices.Contains(ids, subject.Name) || slices.Contains(g.PrincipalsOf(caller, ids), subject)
 }
 
-func callerOf(g *graph.Graph, log *Log, u *Use) graph.Caller {
+func callerOf(g *graph.Graph, log *Log, u *RequestGroup) graph.Caller {
 	impersonated := len(u.Behind) > 0 && u.Behind[0].How == api.ByImpersonation
 	return graph.Caller{Subject: u.Subject, Groups: u.Groups, Principals: g.PrincipalsOf(u.Subject, cloudIDs(log, u.Subject)), Impersonated: impersonated}
 }
 
 // Uses lists the requests that a holding allows.
-func (r *Record) Uses(h graph.Holding) []*Use { return r.uses[h] }
+func (r *Record) Uses(h graph.SubjectBinding) []*RequestGroup { return r.uses[h] }
 
 // AllowedInNamespace reports whether a binding of a request's own namespace allows it.
-func (r *Record) AllowedInNamespace(u *Use) bool { return r.local[u] }
+func (r *Record) AllowedInNamespace(u *RequestGroup) bool { return r.local[u] }
 
 // Exercised says whether a right of a holding was used. The right stands for its like too: get for list and watch, and
 // create for update and patch. An audit policy may leave a resource out, so one that nobody asked for proves nothing.
 // Nor do logs of which a part is missing, or, for a group's right, logs that do not say who is in the group.
-func (r *Record) Exercised(h graph.Holding, right rbac.Request) graph.Exercise {
+func (r *Record) Exercised(h graph.SubjectBinding, right rbac.Request) graph.UsageStatus {
 	switch {
-	case slices.ContainsFunc(r.uses[h], func(u *Use) bool { return isUseOf(u, right) }):
+	case slices.ContainsFunc(r.uses[h], func(u *RequestGroup) bool { return isUseOf(u, right) }):
 		return graph.Exercised
 	case !r.Log.HoldsEveryRequest(), h.Subject.Kind == ident.KindGroup && r.groupless[resourceOf(right)]:
 		return graph.NotRecorded
@@ -129,7 +129,7 @@ func (r *Record) Exercised(h graph.Holding, right rbac.Request) graph.Exercise {
 	return graph.NotExercised
 }
 
-func isUseOf(u *Use, right rbac.Request) bool {
+func isUseOf(u *RequestGroup, right rbac.Request) bool {
 	made := u.Request
 	switch {
 	case made.Group != right.Group, right.Namespace != "" && made.Namespace != right.Namespace:

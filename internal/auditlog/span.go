@@ -42,7 +42,7 @@ func widened(s, by api.Span) api.Span {
 	return s
 }
 
-func (t timeline) describe(c *api.Coverage) {
+func (t timeline) describe(c *api.LogCoverage) {
 	for i, stretch := range slices.Sorted(maps.Keys(t)) {
 		s := t[stretch]
 		if i == 0 {

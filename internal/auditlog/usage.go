@@ -16,10 +16,10 @@ import (
 type Log struct {
 	// Gaps are the parts of the logs that were not read or not kept.
 	Gaps     []source.Gap
-	Coverage api.Coverage
+	Coverage api.LogCoverage
 	// Uses holds every allowed request for a resource, and the denied ones that have an Action.
 	// They are sorted by their first time.
-	Uses []Use
+	Uses []RequestGroup
 	// Members has the sorted usernames that were seen in each group, apart from the groups that a username implies.
 	Members map[string][]string
 	// Principals has the cloud identities that were seen behind a subject.
@@ -39,8 +39,8 @@ type Principal struct {
 	ObjectID string
 }
 
-// Use is all the requests that differ in nothing but their time.
-type Use struct {
+// RequestGroup is all the requests that differ in nothing but their time.
+type RequestGroup struct {
 	// Subject is the identity that the request was authorized as: the impersonated one, if there is one.
 	Subject ident.Subject
 	// Groups are the subject's, sorted. They are nil where the log records none, as on GKE.
@@ -54,7 +54,7 @@ type Use struct {
 	NamesDropped bool
 	Action       Action
 	Outcome      Outcome
-	Grant        Grant
+	Grant        AllowReason
 
 	// The fields below, up to the times, are kept only for a use with an Action.
 
@@ -75,7 +75,7 @@ type Use struct {
 }
 
 // By is whoever impersonated the subject or requested its token, or the zero Subject.
-func (u *Use) By() ident.Subject {
+func (u *RequestGroup) By() ident.Subject {
 	if len(u.Behind) == 0 {
 		return ident.Subject{}
 	}
@@ -83,28 +83,28 @@ func (u *Use) By() ident.Subject {
 }
 
 // HasUnknownGroups reports whether a person made the request, and the log does not say in which groups.
-func (u *Use) HasUnknownGroups() bool {
+func (u *RequestGroup) HasUnknownGroups() bool {
 	return u.Subject.Kind == ident.KindUser && len(u.Groups) == 0 && !strings.HasPrefix(u.Subject.Name, "system:")
 }
 
 // Allowed reports whether the authorizer let the request through, whatever came of it.
-func (u *Use) Allowed() bool { return u.Outcome != Denied }
+func (u *RequestGroup) Allowed() bool { return u.Outcome != Denied }
 
 // IsRead reports whether Secrets were handed to the subject, other than to a kubelet for its pods.
-func (u *Use) IsRead() bool { return u.Action == Read && u.Outcome == Succeeded }
+func (u *RequestGroup) IsRead() bool { return u.Action == Read && u.Outcome == Succeeded }
 
 // ForSecrets reports whether the request was for Secrets themselves.
-func (u *Use) ForSecrets() bool {
+func (u *RequestGroup) ForSecrets() bool {
 	return u.Action == Read || u.Action == Delivery || u.Action == SecretWrite
 }
 
 // RepliesWithSecret is true of a write whose reply can hold values that the writer did not send.
-func (u *Use) RepliesWithSecret() bool {
+func (u *RequestGroup) RepliesWithSecret() bool {
 	return u.Action == SecretWrite && u.Request.Verb != "create" && u.Request.Verb != "update"
 }
 
 // Secrets is what a request for Secrets covers. A list has the name *, and so has a use whose names were dropped.
-func (u *Use) Secrets() ident.Scope {
+func (u *RequestGroup) Secrets() ident.Scope {
 	scope := ident.Everything
 	if u.Request.Namespace != "" {
 		scope.Namespace = u.Request.Namespace
@@ -131,8 +131,8 @@ const (
 	Succeeded
 )
 
-// Grant is what the log gives as the reason for allowing a request. It names one binding, though others may allow it too.
-type Grant struct {
+// AllowReason is what the log gives as the reason for allowing a request. It names one binding, though others may allow it too.
+type AllowReason struct {
 	Authorizer Authorizer
 	// Binding is set for RBAC.
 	Binding ident.Object

@@ -62,7 +62,7 @@ func (c *Common) offer(ctx context.Context, wanted Names, start string) []string
 	request.Logs = load.Logs{}
 	request.Files.Stdin = strings.NewReader("")
 	request.Files.Paths = slices.Compact(slices.Sorted(slices.Values(request.Files.Paths))) // cobra parses the flags twice.
-	in, err := load.Load(ctx, &request, load.Plan{Need: func(*load.Input) load.Need { return load.Need{Only: wanted.kinds} }})
+	in, err := load.Load(ctx, &request, load.Plan{Lists: func(*load.Input) load.ListPlan { return load.ListPlan{Only: wanted.kinds} }})
 	if err != nil {
 		return nil
 	}

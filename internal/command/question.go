@@ -72,16 +72,16 @@ func parseSecret(text, namespace string) (ident.Scope, error) {
 
 // Ask loads what a question about access needs, and writes its answer.
 func Ask[D api.Document](ctx context.Context, c *Common, q analysis.Question, answer func(*analysis.Run, *model.Model, analysis.Question) D) error {
-	in, run, err := c.LoadFor(ctx, q, load.Plan{Need: func(in *load.Input) load.Need { return c.Need(in, q) }})
+	in, run, err := c.LoadFor(ctx, q, load.Plan{Lists: func(in *load.Input) load.ListPlan { return c.ListsFor(in, q) }})
 	if err != nil {
 		return err
 	}
 	return c.Write(ctx, answer(run, in.Model(), q))
 }
 
-// Need is what must be listed of a live cluster to answer a question about access.
-func (c *Common) Need(in *load.Input, q analysis.Question) load.Need {
-	return load.Need{
+// ListsFor is what must be listed of a live cluster to answer a question about access.
+func (c *Common) ListsFor(in *load.Input, q analysis.Question) load.ListPlan {
+	return load.ListPlan{
 		Secrets:     q.Secrets,
 		ReadersOnly: !c.conditional && q.Subject.Name == "",
 		Graph:       c.Analysis(in).GraphOptions(q),

@@ -8,7 +8,7 @@ import (
 
 // labeller describes edges in an atlas, and says each thing once.
 type labeller struct {
-	atlas  *api.Atlas
+	atlas  *api.AccessGraph
 	labels map[api.Label]int32
 	moves  map[moveKey]int32
 	turns  map[turnKey]int32
@@ -34,10 +34,10 @@ type labelKey struct {
 	role  *role
 }
 
-func newLabeller(atlas *api.Atlas) *labeller {
+func newLabeller(atlas *api.AccessGraph) *labeller {
 	atlas.Moves = make([]api.Move, 1)
 	atlas.Turns = make([]api.Turn, 1)
-	atlas.Grants = make([]api.Grant, 1)
+	atlas.Grants = make([]api.HeldRole, 1)
 	return &labeller{
 		atlas:  atlas,
 		labels: map[api.Label]int32{},
@@ -126,13 +126,13 @@ func (l *labeller) grant(g *grant) int32 {
 			key.bound = g
 		}
 	}
-	return once(l.grants, &l.atlas.Grants, key, func() api.Grant {
+	return once(l.grants, &l.atlas.Grants, key, func() api.HeldRole {
 		switch {
 		case g == nil:
-			return api.Grant{Holder: ident.Masters}
+			return api.HeldRole{Holder: ident.Masters}
 		case g.binding == nil:
-			return api.Grant{Role: g.role.ID}
+			return api.HeldRole{Role: g.role.ID}
 		}
-		return api.Grant{Binding: g.binding.ID, Role: g.role.ID, Location: g.binding.Location, Holder: *g.principal.subject, Cloud: g.binding.Cloud}
+		return api.HeldRole{Binding: g.binding.ID, Role: g.role.ID, Location: g.binding.Location, Holder: *g.principal.subject, Cloud: g.binding.Cloud}
 	})
 }

@@ -46,7 +46,7 @@ type builder struct {
 	identities   []ident.Subject
 	accounts     map[string][]ident.Subject
 	workloads    workloads
-	tokenSecrets map[string][]*inventory.Store
+	tokenSecrets map[string][]*inventory.DataObject
 	addonRoutes  []addonRoute
 	hubs         map[hubKey]*vertex
 	roleHubs     map[roleKey]*vertex
@@ -222,7 +222,7 @@ func (b *builder) addBinding(binding *inventory.Binding) {
 		seen[s] = true
 		who := b.identity(s)
 		g := b.slabs.grants.Add(grant{
-			place: placeOf(binding), role: r, principal: who, binding: binding, subject: &binding.Subjects[i],
+			ruleScope: placeOf(binding), role: r, principal: who, binding: binding, subject: &binding.Subjects[i],
 			builtin: rbac.IsBootstrapGrant(binding, s), missing: missing,
 		})
 		who.grants, b.grants[g.namespace] = append(who.grants, g), append(b.grants[g.namespace], g)
@@ -248,7 +248,7 @@ func (b *builder) expand(who *principal) {
 			parts = []part{addedPart, bootstrapPart}
 		}
 		for _, p := range parts {
-			if v := b.roleHub(roleKey{g.role, g.place, p}); len(v.edges) > 0 {
+			if v := b.roleHub(roleKey{g.role, g.ruleScope, p}); len(v.edges) > 0 {
 				who.edges = append(who.edges, edge{to: v, level: g.level(), grant: g, builtin: p == bootstrapPart})
 			}
 		}
@@ -281,7 +281,7 @@ const (
 
 type roleKey struct {
 	role *role
-	place
+	ruleScope
 	part part
 }
 
@@ -289,7 +289,7 @@ func (b *builder) roleHub(key roleKey) *vertex {
 	if v := b.roleHubs[key]; v != nil {
 		return v
 	}
-	who := &principal{vertex: b.newVertex(), grants: []*grant{b.slabs.grants.Add(grant{place: key.place, role: key.role})}}
+	who := &principal{vertex: b.newVertex(), grants: []*grant{b.slabs.grants.Add(grant{ruleScope: key.ruleScope, role: key.role})}}
 	b.roleHubs[key] = who.vertex
 	if key.part != wholeRole {
 		who.narrow = func(r right) []right {

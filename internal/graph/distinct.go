@@ -13,7 +13,7 @@ func distinct(rights []right) []right {
 		permission            *permission
 		verb, namespace, name string
 		holder                *principal
-		at                    place
+		at                    ruleScope
 		almighty              bool
 	}
 	seen := map[likeness]bool{}
@@ -21,7 +21,7 @@ func distinct(rights []right) []right {
 		if !planned(r) {
 			return false
 		}
-		like := likeness{r.permission, r.verb, r.namespace, r.name, r.grant.principal, r.grant.place, r.grant.role.AllowsEverything()}
+		like := likeness{r.permission, r.verb, r.namespace, r.name, r.grant.principal, r.grant.ruleScope, r.grant.role.AllowsEverything()}
 		repeated := seen[like]
 		seen[like] = true
 		return repeated

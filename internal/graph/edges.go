@@ -59,8 +59,8 @@ func withNeeds(rights []right) []right {
 }
 
 // gain records that the principal can come to hold a role.
-func (b *builder) gain(who *principal, by *route, rights []right, r *role, at place, d *detail, also ...*grant) {
-	key := roleKey{role: r, place: at}
+func (b *builder) gain(who *principal, by *route, rights []right, r *role, at ruleScope, d *detail, also ...*grant) {
+	key := roleKey{role: r, ruleScope: at}
 	if !who.addTogether(by, rights, b.roleHub(key), d, also...) || d.condition != nil || who.gained[key] || at.cluster && r.AllowsEverything() {
 		return
 	}
@@ -68,5 +68,5 @@ func (b *builder) gain(who *principal, by *route, rights []right, r *role, at pl
 		who.gained = map[roleKey]bool{}
 	}
 	who.gained[key] = true
-	who.grants = append(who.grants, &grant{place: at, role: r, principal: who, needs: withNeeds(rights)})
+	who.grants = append(who.grants, &grant{ruleScope: at, role: r, principal: who, needs: withNeeds(rights)})
 }

@@ -9,21 +9,21 @@ import (
 	"secret-audit/internal/model/rbac"
 )
 
-// place is where a role's rules hold.
-type place struct {
+// ruleScope is where a role's rules hold.
+type ruleScope struct {
 	// namespace is empty for every namespace.
 	namespace string
 	// cluster is set when the rules also hold for cluster-scoped resources.
 	cluster bool
 }
 
-func placeOf(b *inventory.Binding) place {
-	return place{namespace: b.ID.Namespace, cluster: b.ID.Namespace == ""}
+func placeOf(b *inventory.Binding) ruleScope {
+	return ruleScope{namespace: b.ID.Namespace, cluster: b.ID.Namespace == ""}
 }
 
 // grant is a role that one subject holds.
 type grant struct {
-	place
+	ruleScope
 	role      *role
 	principal *principal
 	// binding and subject are nil for a role that the principal has yet to bind or rewrite; needs says how it would.

@@ -8,8 +8,8 @@ import (
 	"secret-audit/internal/api/ident"
 )
 
-// Question bounds the entries that are wanted.
-type Question struct {
+// EntryFilter bounds the entries that are wanted.
+type EntryFilter struct {
 	// Secrets is what an entry must overlap.
 	Secrets ident.Scope
 	// Conditional asks for conditional entries too. Without it they are only counted.
@@ -25,7 +25,7 @@ type Answer struct {
 }
 
 // WhoCan lists every subject's own entries. A group stands for its members.
-func (g *Graph) WhoCan(q Question) Answer {
+func (g *Graph) WhoCan(q EntryFilter) Answer {
 	var all Answer
 	for reader := range g.Readers(q.Secrets) {
 		scopes := slices.Collect(reader.Scopes())
@@ -39,12 +39,12 @@ func (g *Graph) WhoCan(q Question) Answer {
 }
 
 // EntriesWithoutGroups lists the entries of a subject that do not rest on its groups alone.
-func (g *Graph) EntriesWithoutGroups(s ident.Subject, q Question) Answer {
+func (g *Graph) EntriesWithoutGroups(s ident.Subject, q EntryFilter) Answer {
 	return g.answer(s, q, ownEdge)
 }
 
 // Entries lists all of a subject's entries.
-func (g *Graph) Entries(s ident.Subject, q Question) Answer { return g.answer(s, q, anyEdge) }
+func (g *Graph) Entries(s ident.Subject, q EntryFilter) Answer { return g.answer(s, q, anyEdge) }
 
 // SortAccess orders entries by level, subject and Secrets.
 func SortAccess(entries []api.Access) {
@@ -53,7 +53,7 @@ func SortAccess(entries []api.Access) {
 	})
 }
 
-func (g *Graph) answer(s ident.Subject, q Question, by starts) Answer {
+func (g *Graph) answer(s ident.Subject, q EntryFilter, by starts) Answer {
 	var answer Answer
 	stronger := g.None()
 	for l := direct; l < levels && !stronger.Has(q.Secrets); l++ {

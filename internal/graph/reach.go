@@ -146,7 +146,7 @@ func (g *Graph) reachBy(s ident.Subject, l level, by starts) Set {
 
 // ConditionalReach is the part of BoundReach that the subject has by conditional routes alone.
 func (g *Graph) ConditionalReach(s ident.Subject) Set {
-	bound := g.BoundReach(s, api.Conditional)
+	bound := g.ReachByOwnBindings(s, api.Conditional)
 	if bound.Empty() { // So it is for a node, whose own reach is costly.
 		return bound
 	}
@@ -158,8 +158,8 @@ func (g *Graph) Reach(s ident.Subject, l api.Level) Set {
 	return g.reach(g.principalOf(s).vertex, levelOf(l))
 }
 
-// BoundReach is what a subject reaches by rights that users' bindings give to the subject itself.
-func (g *Graph) BoundReach(s ident.Subject, l api.Level) Set {
+// ReachByOwnBindings is what a subject reaches by rights that users' bindings give to the subject itself.
+func (g *Graph) ReachByOwnBindings(s ident.Subject, l api.Level) Set {
 	return g.reachBy(s, levelOf(l), grantedEdge)
 }
 

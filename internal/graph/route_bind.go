@@ -39,7 +39,7 @@ func (b *builder) bind(who *principal) {
 	}
 	for _, w := range bindingWriters {
 		for p := range pairs(binds, slices.Concat(who.creates(w.create, w.patch), who.all(w.edit))) {
-			at := place{namespace: p.namespace, cluster: w.create.clusterScoped}
+			at := ruleScope{namespace: p.namespace, cluster: w.create.clusterScoped}
 			if at.cluster && (p.a.permission == bindRoles || !p.a.grant.cluster) {
 				continue
 			}
@@ -55,15 +55,15 @@ func (b *builder) bind(who *principal) {
 }
 
 // within narrows a place to a Role's own namespace.
-func within(at place, r *role) place {
+func within(at ruleScope, r *role) ruleScope {
 	if r.ID.Namespace != "" {
-		return place{namespace: r.ID.Namespace}
+		return ruleScope{namespace: r.ID.Namespace}
 	}
 	return at
 }
 
 // bindable lists the roles worth binding with a right.
-func (b *builder) bindable(bind right, at place) []*role {
+func (b *builder) bindable(bind right, at ruleScope) []*role {
 	switch {
 	case bind.permission == bindClusterRoles && bind.name == "":
 		if r := b.roles[clusterAdmin]; r != nil && r.AllowsEverything() {
@@ -106,7 +106,7 @@ func (b *builder) rolesOf(namespace string) []*role {
 }
 
 // joinBindings: a binding's role cannot change, so an editor can only join one that has a role it may bind.
-func (b *builder) joinBindings(who *principal, p pair, at place) {
+func (b *builder) joinBindings(who *principal, p pair, at ruleScope) {
 	namespaces := []string{at.namespace}
 	if at.namespace == "" && !at.cluster {
 		namespaces = b.namespaces
@@ -114,11 +114,11 @@ func (b *builder) joinBindings(who *principal, p pair, at place) {
 	joined := map[roleKey]bool{}
 	for _, namespace := range namespaces {
 		for _, g := range b.grants[namespace] {
-			key := roleKey{role: g.role, place: g.place}
+			key := roleKey{role: g.role, ruleScope: g.ruleScope}
 			if g.role.ID.Kind == p.a.permission.kind() && p.a.covers(namespace, g.role.ID.Name) && p.b.covers(namespace, g.binding.ID.Name) &&
 				!joined[key] && len(b.roleHub(key).edges) > 0 {
 				joined[key] = true
-				b.gain(who, bindRoute, []right{p.a, p.b}, g.role, g.place, &detail{object: g.role.ID})
+				b.gain(who, bindRoute, []right{p.a, p.b}, g.role, g.ruleScope, &detail{object: g.role.ID})
 			}
 		}
 	}

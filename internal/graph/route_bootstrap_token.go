@@ -25,7 +25,7 @@ func isBootstrapGroup(s ident.Subject) bool {
 }
 
 // bootstrapGroups leads to the groups of a token that exists.
-func (b *builder) bootstrapGroups(secret *inventory.Store) *vertex {
+func (b *builder) bootstrapGroups(secret *inventory.DataObject) *vertex {
 	v := b.newVertex()
 	for _, e := range b.everyone("bootstrappers", isBootstrapGroup).edges {
 		switch group := *e.to.subject; {

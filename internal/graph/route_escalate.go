@@ -33,7 +33,7 @@ func (b *builder) escalate(who *principal) {
 		for p := range pairs(escalates, slices.Concat(who.all(w.edit), who.creates(w.create, w.patch))) {
 			for _, g := range slices.Collect(who.held()) {
 				if rewrites(p, g) && !g.role.AllowsEverything() {
-					b.gain(who, escalateRoute, append([]right{p.a, p.b}, g.needs...), b.rewrite(g.role.ID), g.place, &detail{object: g.role.ID}, g)
+					b.gain(who, escalateRoute, append([]right{p.a, p.b}, g.needs...), b.rewrite(g.role.ID), g.ruleScope, &detail{object: g.role.ID}, g)
 				}
 			}
 			if p.b.verb != "create" {
@@ -86,7 +86,7 @@ func (b *builder) bindNewRole(who *principal, created pair, binds []pair) {
 		if !meets || !named || !created.a.covers(namespace, created.b.name) {
 			continue
 		}
-		at := place{namespace: namespace, cluster: p.b.permission.clusterScoped}
+		at := ruleScope{namespace: namespace, cluster: p.b.permission.clusterScoped}
 		id := ident.Object{Kind: p.a.permission.kind(), Name: cmp.Or(name, "of its own")}
 		b.gain(who, escalateRoute, []right{created.a, created.b, p.a, p.b}, b.rewrite(id), at, &detail{object: id})
 	}

@@ -80,15 +80,15 @@ func (b *builder) operatorAndCollect(who *principal) {
 		if len(writes) > 0 && collects == nil {
 			collects = collectingRights(who)
 		}
-		done := map[place]bool{}
+		done := map[ruleScope]bool{}
 		for p := range pairs(writes, collects) {
 			write, usable := usableWrite(p.a)
-			if !usable || done[place{namespace: p.namespace}] {
+			if !usable || done[ruleScope{namespace: p.namespace}] {
 				continue
 			}
 			write.namespace = p.namespace
 			if v := b.opened(through, p.namespace, write.name); len(v.edges) > 0 {
-				done[place{namespace: p.namespace}] = who.addTogether(operatorRoute, []right{write, p.b}, v, nil) && write.name == ""
+				done[ruleScope{namespace: p.namespace}] = who.addTogether(operatorRoute, []right{write, p.b}, v, nil) && write.name == ""
 			}
 		}
 	}
@@ -134,7 +134,7 @@ func (b *builder) opened(through addonRoute, namespace, name string) *vertex {
 }
 
 // controllerMay is false where the input binds the controller's account, and not to the right that a route needs.
-func (b *builder) controllerMay(o installed.Opening, needs string) bool {
+func (b *builder) controllerMay(o installed.RouteTarget, needs string) bool {
 	verb, resource, found := strings.Cut(needs, " ")
 	if who := b.principals[o.Controller]; !found || who == nil || len(who.grants) == 0 {
 		return true
@@ -142,7 +142,7 @@ func (b *builder) controllerMay(o installed.Opening, needs string) bool {
 	return b.Allows(o.Controller, rbac.Request{Verb: verb, Resource: resource, Namespace: o.Namespace})
 }
 
-func (b *builder) given(o installed.Opening) *vertex {
+func (b *builder) given(o installed.RouteTarget) *vertex {
 	switch o.Gives {
 	case addons.GivesAccount:
 		return b.identity(o.Account).vertex

@@ -138,7 +138,7 @@ func (b *builder) repointable(namespace, name string) *vertex {
 			namespaces = slices.Sorted(maps.Keys(b.tokenSecrets))
 		}
 		for _, ns := range namespaces {
-			i := slices.IndexFunc(b.tokenSecrets[ns], func(s *inventory.Store) bool { return name == "" || s.ID.Name == name })
+			i := slices.IndexFunc(b.tokenSecrets[ns], func(s *inventory.DataObject) bool { return name == "" || s.ID.Name == name })
 			if i < 0 {
 				continue
 			}
@@ -153,8 +153,8 @@ func (b *builder) repointable(namespace, name string) *vertex {
 }
 
 // indexTokenSecrets lists, by namespace, the token Secrets whose data can be changed, and then those that may be immutable.
-func indexTokenSecrets(inv *inventory.Inventory) map[string][]*inventory.Store {
-	index := map[string][]*inventory.Store{}
+func indexTokenSecrets(inv *inventory.Inventory) map[string][]*inventory.DataObject {
+	index := map[string][]*inventory.DataObject{}
 	for _, doubtful := range []bool{false, true} {
 		for i := range inv.Secrets {
 			secret := &inv.Secrets[i]

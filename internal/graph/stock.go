@@ -15,8 +15,8 @@ func (g *Graph) Stock(s ident.Subject) (api.Addon, bool) {
 	if g.principals[s] == nil {
 		return api.Addon{}, false
 	}
-	return g.addons.Stock(s, func() []installed.Grant {
-		var grants []installed.Grant
+	return g.addons.Stock(s, func() []installed.RouteBinding {
+		var grants []installed.RouteBinding
 		edges := g.principals[s].edges
 		for i := range edges {
 			if e := &edges[i]; grantedEdge(e) && !e.blocked(g.blocks) {
@@ -28,10 +28,10 @@ func (g *Graph) Stock(s ident.Subject) (api.Addon, bool) {
 }
 
 // grantsOf lists the subject's own bindings that one of its edges rests on, with the routes that their rules start.
-func (g *Graph) grantsOf(s ident.Subject, e *edge) []installed.Grant {
-	describe := func(held *grant, namespace string) installed.Grant {
+func (g *Graph) grantsOf(s ident.Subject, e *edge) []installed.RouteBinding {
+	describe := func(held *grant, namespace string) installed.RouteBinding {
 		reaches := e.level <= indirect && !g.reach(e.to, indirect).Empty()
-		return installed.Grant{Binding: held.binding.ID.Name, Role: held.binding.Role.Name, Foreign: reaches && namespace != s.Namespace}
+		return installed.RouteBinding{Binding: held.binding.ID.Name, Role: held.binding.Role.Name, Foreign: reaches && namespace != s.Namespace}
 	}
 	if e.holds() {
 		described := describe(e.grant, e.grant.namespace)
@@ -40,13 +40,13 @@ func (g *Graph) grantsOf(s ident.Subject, e *edge) []installed.Grant {
 				described.Rights = append(described.Rights, stockRight(s, next))
 			}
 		}
-		return []installed.Grant{described}
+		return []installed.RouteBinding{described}
 	}
 	rights := e.rights()
 	if len(rights) == 0 {
-		return []installed.Grant{{}} // No stock install has a login that needs no binding.
+		return []installed.RouteBinding{{}} // No stock install has a login that needs no binding.
 	}
-	var grants []installed.Grant
+	var grants []installed.RouteBinding
 	helpedByGroup := false
 	for _, r := range rights {
 		switch {

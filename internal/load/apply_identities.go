@@ -37,11 +37,11 @@ func (ids *identities) apply(m *model.Model) (*model.Model, error) {
 func (ids *identities) ofOneCluster() bool { return ids != nil && ids.exports.OfOneCluster() }
 
 // applyToPairs adds the identities to both sides of each cluster. base is the side that they were compared with, or nil.
-func (ids *identities) applyToPairs(pairs []model.Pair, base *Side) (err error) {
+func (ids *identities) applyToPairs(pairs []model.Comparison, base *Revision) (err error) {
 	if ids == nil {
 		return nil
 	}
-	clusters := slices.DeleteFunc(slices.Clone(pairs), func(p model.Pair) bool { return p.Role == model.OtherValues })
+	clusters := slices.DeleteFunc(slices.Clone(pairs), func(p model.Comparison) bool { return p.Role == model.OtherValues })
 	if len(clusters) > 1 && ids.ofOneCluster() {
 		return errors.New("an export of a cloud's grants is of one cluster, and the files hold several: choose its cluster with --target")
 	}

@@ -21,11 +21,11 @@ type Change struct {
 	RequireBaseConfig bool
 }
 
-// LiveCluster stands for the current context as a Change's Cluster.
-const LiveCluster = "live"
+// CurrentContext stands for the current context as a Change's Cluster.
+const CurrentContext = "live"
 
 // openSides opens the versions of the user's files. base is nil where nothing is compared with other files.
-func (l *loader) openSides(ctx context.Context) (head, base *Side, err error) {
+func (l *loader) openSides(ctx context.Context) (head, base *Revision, err error) {
 	change := l.plan.Change
 	if change == nil {
 		return WorkTree(l.Dir, nil), nil, nil
@@ -48,7 +48,7 @@ func (l *loader) openSides(ctx context.Context) (head, base *Side, err error) {
 }
 
 // readChange reads both sides, and lays them over the change's cluster if it has one.
-func (l *loader) readChange(ctx context.Context, selection *Selection, head, base *Side) ([]model.Pair, error) {
+func (l *loader) readChange(ctx context.Context, selection *Selection, head, base *Revision) ([]model.Comparison, error) {
 	under := l.plan.Change.Cluster
 	selection.AsOne = under != ""
 	pairs, err := selection.Pairs(ctx, head, base, l.collectOptions())
@@ -67,12 +67,12 @@ func (l *loader) readChange(ctx context.Context, selection *Selection, head, bas
 }
 
 func (l *loader) clusterUnderChange(ctx context.Context, name string) (*model.Model, error) {
-	if name != LiveCluster {
+	if name != CurrentContext {
 		return openSnapshot(l.Dir, name)
 	}
 	cluster, err := l.connect()
 	if err != nil {
 		return nil, err
 	}
-	return cluster.Read(ctx, Need{}, l.inventoryOptions())
+	return cluster.Read(ctx, ListPlan{}, l.inventoryOptions())
 }

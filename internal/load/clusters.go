@@ -130,12 +130,12 @@ func (c *clusters) finish(ctx context.Context, from string) (models, error) {
 }
 
 // pairUp matches the models of two sides by name. One that a side lacks is empty there. base is nil where there is none.
-func pairUp(head, base models, target string) []model.Pair {
+func pairUp(head, base models, target string) []model.Comparison {
 	names := slices.Concat(slices.Collect(maps.Keys(head)), slices.Collect(maps.Keys(base)))
 	slices.SortFunc(names, func(a, b modelName) int {
 		return cmp.Or(cmp.Compare(a.target, b.target), cmp.Compare(a.role, b.role), a.variant.Compare(b.variant))
 	})
-	var pairs []model.Pair
+	var pairs []model.Comparison
 	for _, name := range slices.Compact(names) {
 		orEmpty := func(side models) *model.Model {
 			if side == nil || side[name] != nil {
@@ -144,7 +144,7 @@ func pairUp(head, base models, target string) []model.Pair {
 			rest := side[modelName{}]
 			return &model.Model{Source: rest.Source, Inventory: &inventory.Inventory{}, Compared: rest.Compared}
 		}
-		pairs = append(pairs, model.Pair{Target: cmp.Or(name.target, target), Role: name.role, Head: orEmpty(head), Base: orEmpty(base)})
+		pairs = append(pairs, model.Comparison{Target: cmp.Or(name.target, target), Role: name.role, Head: orEmpty(head), Base: orEmpty(base)})
 	}
 	return pairs
 }

@@ -47,7 +47,7 @@ func ReadConfig(ctx context.Context, request *Request) (*Config, error) {
 //
 // The head's settings are checked either way, since they are the base's once the change is merged. Where the base's are
 // broken already, the head's are used: no change could mend them otherwise.
-func (l *loader) readConfig(ctx context.Context, head, base *Side) error {
+func (l *loader) readConfig(ctx context.Context, head, base *Revision) error {
 	in := l.input
 	baseHasFiles := base != nil && base.Snapshot == ""
 	if baseHasFiles {
@@ -85,7 +85,7 @@ func (l *loader) readConfig(ctx context.Context, head, base *Side) error {
 }
 
 // readConfigOf reads the settings and policies as one side has them.
-func (r *Request) readConfigOf(ctx context.Context, side *Side, config *Config) (err error) {
+func (r *Request) readConfigOf(ctx context.Context, side *Revision, config *Config) (err error) {
 	config.dir = r.Dir
 	config.root = "."
 	config.SettingsFile = r.SettingsFile
@@ -109,7 +109,7 @@ func (r *Request) readConfigOf(ctx context.Context, side *Side, config *Config) 
 	return nil
 }
 
-func (c *Config) readSettings(side *Side) error {
+func (c *Config) readSettings(side *Revision) error {
 	var text []byte
 	if c.SettingsFile != "" {
 		var err error
@@ -125,7 +125,7 @@ func (c *Config) readSettings(side *Side) error {
 	return err
 }
 
-func policiesOf(side *Side, folders []string) ([]rules.Policy, error) {
+func policiesOf(side *Revision, folders []string) ([]rules.Policy, error) {
 	var policies []rules.Policy
 	for _, name := range folders {
 		folder, err := side.forConfig(name).Folder(name)
@@ -173,10 +173,10 @@ func (c *Config) targets() []settings.Target {
 }
 
 // changedConfig lists which of some settings files, and of the policies in some folders, differ between two sides.
-func changedConfig(head, base *Side, settingsFiles, policies []string) ([]string, error) {
+func changedConfig(head, base *Revision, settingsFiles, policies []string) ([]string, error) {
 	names := slices.DeleteFunc(settingsFiles, func(name string) bool { return name == "" })
 	for _, dir := range policies {
-		for _, side := range []*Side{head, base} {
+		for _, side := range []*Revision{head, base} {
 			found, err := regoFiles(side.forConfig(dir), dir)
 			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return nil, err
@@ -184,7 +184,7 @@ func changedConfig(head, base *Side, settingsFiles, policies []string) ([]string
 			names = append(names, found...)
 		}
 	}
-	textOf := func(side *Side, name string) []byte {
+	textOf := func(side *Revision, name string) []byte {
 		text, _ := side.forConfig(name).ReadFile(name) // A file that is not there is as good as an empty one.
 		return bytes.ReplaceAll(text, []byte("\r"), nil)
 	}
@@ -194,7 +194,7 @@ func changedConfig(head, base *Side, settingsFiles, policies []string) ([]string
 	}), nil
 }
 
-func regoFiles(side *Side, dir string) ([]string, error) {
+func regoFiles(side *Revision, dir string) ([]string, error) {
 	folder, err := side.Folder(dir)
 	if err != nil {
 		return nil, err

@@ -19,11 +19,11 @@ var errNoInput = errors.New(`there is no cluster in your kubeconfig, and no file
   kubectl secret-audit -f FOLDER            manifests, kustomizations and charts`)
 
 // readLive lists the cluster of the current context. It gives no cluster where that fails and the plan can do without.
-func (l *loader) readLive(ctx context.Context) ([]model.Pair, error) {
+func (l *loader) readLive(ctx context.Context) ([]model.Comparison, error) {
 	m, err := l.listCurrent(ctx)
 	switch {
 	case err == nil:
-		return []model.Pair{{Head: m}}, nil
+		return []model.Comparison{{Head: m}}, nil
 	case !l.plan.ClusterOptional || ctx.Err() != nil:
 		return nil, err
 	case !errors.Is(err, errNoInput):
@@ -42,9 +42,9 @@ func (l *loader) listCurrent(ctx context.Context) (*model.Model, error) {
 			return nil, err
 		}
 	}
-	var need Need
-	if l.plan.Need != nil {
-		need = l.plan.Need(l.input)
+	var need ListPlan
+	if l.plan.Lists != nil {
+		need = l.plan.Lists(l.input)
 	}
 	m, err := cluster.Read(ctx, need, l.collectOptions())
 	switch {
@@ -69,7 +69,7 @@ func (l *loader) serverToAsk() (*live.Client, error) {
 }
 
 // connect opens the cluster that kubectl's flags choose.
-func (r *Request) connect() (*Cluster, error) {
+func (r *Request) connect() (*LiveSource, error) {
 	raw, err := r.Kube.ToRawKubeConfigLoader().RawConfig()
 	if err != nil {
 		return nil, live.KubeconfigError(err)
@@ -102,7 +102,7 @@ func (r *Request) restConfig(contextName string) (*rest.Config, error) {
 
 // connectTo opens one context of a fleet. The flags that name a server or a login are left out, since they would send
 // one cluster's credential to all.
-func (r *Request) connectTo(contextName string) (*Cluster, error) {
+func (r *Request) connectTo(contextName string) (*LiveSource, error) {
 	kube := genericclioptions.NewConfigFlags(true)
 	kube.Context = &contextName
 	kube.KubeConfig = r.Kube.KubeConfig
@@ -117,12 +117,12 @@ func (r *Request) connectTo(contextName string) (*Cluster, error) {
 	return r.clusterAt(config, contextName, namespace)
 }
 
-func (r *Request) clusterAt(config *rest.Config, name, namespace string) (*Cluster, error) {
+func (r *Request) clusterAt(config *rest.Config, name, namespace string) (*LiveSource, error) {
 	client, err := live.Connect(config)
 	if err != nil {
 		return nil, err
 	}
 	client.Progress = r.Progress.Objects
 	client.Namespace = namespace
-	return &Cluster{Client: client, Name: name, Skip: r.Skip, ReadValues: r.ReadValues}, nil
+	return &LiveSource{Client: client, Name: name, Skip: r.Skip, ReadValues: r.ReadValues}, nil
 }

@@ -13,7 +13,7 @@ import (
 
 // shareDependencies evens out what `helm dependency build` has left in the work tree. Git ignores it, so
 // no commit has it, and all that it grants would seem new. Either both sides get it or neither does.
-func shareDependencies(ctx context.Context, head, base *Side) {
+func shareDependencies(ctx context.Context, head, base *Revision) {
 	if base == nil || base.commit == nil || head.commit != nil {
 		return
 	}
@@ -23,7 +23,7 @@ func shareDependencies(ctx context.Context, head, base *Side) {
 	}
 }
 
-func shareOfChart(head, base *Side, disk repo.Tree, dir string) {
+func shareOfChart(head, base *Revision, disk repo.Tree, dir string) {
 	commit := repo.Tree{FS: base.commit}
 	entries, _ := fs.ReadDir(disk.FS, path.Join(dir, "charts")) // Most charts have none.
 	for _, entry := range entries {
@@ -52,7 +52,7 @@ func holdsDependency(commit repo.Tree, dir, dependency string) bool {
 	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return helm.DependencyName(e.Name()) == dependency })
 }
 
-func (s *Side) withhold(root, name string) {
+func (s *Revision) withhold(root, name string) {
 	s.root = root
 	s.withheld = append(s.withheld, name)
 }

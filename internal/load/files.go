@@ -60,7 +60,7 @@ func (f *Files) Names() []string {
 // reading is one pass over Files, on one side.
 type reading struct {
 	Files
-	side     *Side
+	side     *Revision
 	sink     etcd.Sink
 	clusters *clusters
 	// done holds what has been read.
@@ -72,7 +72,7 @@ type reading struct {
 
 // read reads the files as a side has them. Whatever an earlier reading of that side took is passed over when rest is set.
 // Call finish on the result, which also reports what went wrong.
-func (f *Files) read(ctx context.Context, side *Side, into *clusters, rest bool) *reading {
+func (f *Files) read(ctx context.Context, side *Revision, into *clusters, rest bool) *reading {
 	r := &reading{Files: *f, side: side, clusters: into, sink: into.rest(), done: tree.Done{}}
 	r.worker.Memo = side.memo
 	defer r.worker.Close()
@@ -296,7 +296,7 @@ func openSnapshot(dir repo.WorkDir, name string) (*model.Model, error) {
 }
 
 // readBase is read for a base, which may be a snapshot, or a folder that stands for standard input.
-func (f *Files) readBase(ctx context.Context, base *Side, into *clusters, rest bool) *reading {
+func (f *Files) readBase(ctx context.Context, base *Revision, into *clusters, rest bool) *reading {
 	if base.Snapshot != "" {
 		r := &reading{clusters: into}
 		r.saved, r.err = openSnapshot(base.dir, base.Snapshot)

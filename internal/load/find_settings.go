@@ -16,7 +16,7 @@ import (
 // It is the nearest one in or above each named path, so the working folder does not change the answer. An input that
 // has none, such as a live cluster or a dump in another folder, takes the one of the working folder. Where two files
 // could be meant, choosing either could drop what the other protects, so that is an error.
-func (r *Request) findSettings(side *Side) (string, error) {
+func (r *Request) findSettings(side *Revision) (string, error) {
 	var found []string
 	add := func(name string) {
 		sameFile := func(other string) bool { return r.Dir.Resolve(other) == r.Dir.Resolve(name) }
@@ -41,7 +41,7 @@ func (r *Request) findSettings(side *Side) (string, error) {
 
 // settingsAbove is the nearest settings file in or above a path. The search ends at the root of a git repository, and
 // before a folder such as /tmp, in which anyone could have put one.
-func (r *Request) settingsAbove(side *Side, name string) string {
+func (r *Request) settingsAbove(side *Revision, name string) string {
 	const anyoneMayWrite = 0o002
 	start := filepath.Clean(r.Dir.Abs(name))
 	gitRoot, inGit := repo.GitRoot(start)

@@ -27,7 +27,7 @@ type Fleet struct {
 type Member struct {
 	Name string
 	// Read gives the cluster with its baseline. With an error there is no Head, but there may still be a Base.
-	Read func(context.Context) (model.Pair, error)
+	Read func(context.Context) (model.Comparison, error)
 }
 
 func (l *loader) findMembers() error {
@@ -63,7 +63,7 @@ func (l *loader) findMembers() error {
 		in.Read = append(in.Read, at.snapshot)
 		in.Members = append(in.Members, Member{
 			Name: name,
-			Read: func(ctx context.Context) (model.Pair, error) { return l.readMember(ctx, at) },
+			Read: func(ctx context.Context) (model.Comparison, error) { return l.readMember(ctx, at) },
 		})
 	}
 	return nil
@@ -120,8 +120,8 @@ type memberPlace struct {
 	isContext          bool
 }
 
-func (l *loader) readMember(ctx context.Context, at memberPlace) (model.Pair, error) {
-	pair := model.Pair{Target: at.name}
+func (l *loader) readMember(ctx context.Context, at memberPlace) (model.Comparison, error) {
+	pair := model.Comparison{Target: at.name}
 	head, unread := l.readMemberHead(ctx, at)
 	if unread == nil {
 		pair.Head = head
@@ -145,9 +145,9 @@ func (l *loader) readMemberHead(ctx context.Context, at memberPlace) (m *model.M
 	case at.snapshot != "":
 		m, err = openSnapshot(l.Dir, at.snapshot)
 	case at.isContext:
-		var cluster *Cluster
+		var cluster *LiveSource
 		if cluster, err = l.connectTo(at.name); err == nil {
-			m, err = cluster.Read(ctx, Need{}, l.collectOptions())
+			m, err = cluster.Read(ctx, ListPlan{}, l.collectOptions())
 		}
 	default:
 		err = fmt.Errorf("it is in the baseline, and missing now. If it is gone for good, delete %s", at.baseline)

@@ -75,7 +75,7 @@ func readIdentityFile(dir repo.WorkDir, name string, from io.Reader) ([]byte, er
 }
 
 // Earlier gives files as a base has them. One that the base lacks is taken to be an export made for the run, which holds for both sides.
-func (s *Side) Earlier(files []iam.File) []iam.File {
+func (s *Revision) Earlier(files []iam.File) []iam.File {
 	files = slices.Clone(files)
 	for i, f := range files {
 		if s == nil || s.Snapshot != "" || f.Name == "-" {

@@ -27,7 +27,7 @@ type Input struct {
 	// Log is nil without --audit-log.
 	Log *auditlog.Log
 	// Clusters holds each cluster with what it is compared with. It is empty for a fleet, which has Members.
-	Clusters []model.Pair
+	Clusters []model.Comparison
 	Members  []Member
 	// Base names what the clusters are compared with, and is empty where that is nothing.
 	Base string
@@ -103,7 +103,7 @@ func Load(ctx context.Context, request *Request, plan Plan) (*Input, error) {
 	return l.input, nil
 }
 
-func (l *loader) readClusters(ctx context.Context, head, base *Side) (err error) {
+func (l *loader) readClusters(ctx context.Context, head, base *Revision) (err error) {
 	in := l.input
 	if l.plan.Server {
 		if in.Server, err = l.serverToAsk(); err != nil {
@@ -132,7 +132,7 @@ func (l *loader) readClusters(ctx context.Context, head, base *Side) (err error)
 	return l.addBaseline()
 }
 
-func (l *loader) readFiles(ctx context.Context, head, base *Side) ([]model.Pair, error) {
+func (l *loader) readFiles(ctx context.Context, head, base *Revision) ([]model.Comparison, error) {
 	selection := l.selection()
 	switch {
 	case l.plan.Change != nil:
@@ -141,7 +141,7 @@ func (l *loader) readFiles(ctx context.Context, head, base *Side) ([]model.Pair,
 		return selection.Pairs(ctx, head, nil, l.collectOptions())
 	}
 	m, err := selection.One(ctx, l.collectOptions())
-	return []model.Pair{{Head: m}}, err
+	return []model.Comparison{{Head: m}}, err
 }
 
 func (l *loader) exists(name string) bool {

@@ -68,8 +68,8 @@ type Plan struct {
 	// Content runs the rules on the content of objects. Observe, when set, is shown their input.
 	Content bool
 	Observe func(*credentials.Facts)
-	// Need, when set, narrows what is listed of a live cluster. It is given the settings and the logs.
-	Need func(*Input) Need
+	// Lists, when set, narrows what is listed of a live cluster. It is given the settings and the logs.
+	Lists func(*Input) ListPlan
 	// Several reads the clusters that files tell apart as several, where there is no baseline.
 	Several bool
 	// Baselines are snapshots to compare with. The first that is whole and of the same cluster is taken.

@@ -46,13 +46,13 @@ func (s *Selection) One(ctx context.Context, options collect.Options) (*model.Mo
 }
 
 // Pairs reads each cluster's files, on both sides at once. base may be nil.
-func (s *Selection) Pairs(ctx context.Context, head, base *Side, options collect.Options) ([]model.Pair, error) {
+func (s *Selection) Pairs(ctx context.Context, head, base *Revision, options collect.Options) ([]model.Comparison, error) {
 	parts := s.parts()
 	if len(parts) > 1 && base != nil && base.Snapshot != "" {
 		return nil, errors.New("a snapshot is one cluster: choose the target to compare it with, with --target")
 	}
 	shareDependencies(ctx, head, base)
-	var pairs []model.Pair
+	var pairs []model.Comparison
 	for _, p := range parts {
 		if p.cluster == "" && (s.AsOne || base != nil && base.Snapshot != "") {
 			p.asOne = true
@@ -106,7 +106,7 @@ type part struct {
 	cluster string
 }
 
-func (p *part) read(ctx context.Context, head, base *Side, options collect.Options) ([]model.Pair, error) {
+func (p *part) read(ctx context.Context, head, base *Revision, options collect.Options) ([]model.Comparison, error) {
 	now, before, err := p.models(ctx, head, base, options)
 	if err != nil {
 		return nil, err
@@ -115,14 +115,14 @@ func (p *part) read(ctx context.Context, head, base *Side, options collect.Optio
 	if p.cluster == "" {
 		return pairs, nil
 	}
-	if pairs = slices.DeleteFunc(pairs, func(pair model.Pair) bool { return pair.Target != p.cluster }); len(pairs) > 0 {
+	if pairs = slices.DeleteFunc(pairs, func(pair model.Comparison) bool { return pair.Target != p.cluster }); len(pairs) > 0 {
 		return pairs, nil
 	}
 	return nil, fmt.Errorf("the settings have no target %s, nor do the files deploy to a cluster of that name", p.cluster)
 }
 
 // models reads both sides at once. before is nil where base is.
-func (p *part) models(ctx context.Context, head, base *Side, options collect.Options) (now, before models, err error) {
+func (p *part) models(ctx context.Context, head, base *Revision, options collect.Options) (now, before models, err error) {
 	headFiles, baseFiles := p.files, p.files
 	if base == nil {
 		only := headFiles.read(ctx, head, newClusters(ctx, options, false), p.rest)

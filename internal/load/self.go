@@ -21,7 +21,7 @@ const ownRulesKind = "SelfSubjectRulesReview"
 const nowhere = "secret-audit.invalid"
 
 // AddOwnRules gives the caller, in a model whose roles or bindings could not all be listed, the rights that the server says it has.
-func (c *Cluster) AddOwnRules(ctx context.Context, m *model.Model, caller ident.Subject, asked ident.Scope) error {
+func (c *LiveSource) AddOwnRules(ctx context.Context, m *model.Model, caller ident.Subject, asked ident.Scope) error {
 	inv := m.Inventory
 	unlisted := func(kind string) bool { return !inv.Listed(kind, "") }
 	if !slices.ContainsFunc([]string{kinds.ClusterRole, kinds.ClusterRoleBinding, kinds.Role, kinds.RoleBinding}, unlisted) {

@@ -16,7 +16,7 @@ import (
 // deedList is one list of an Activity.
 type deedList struct {
 	name, title string
-	deeds       []api.Deed
+	deeds       []api.LoggedAccess
 	// routine names its routine deeds, where they are folded.
 	routine string
 }
@@ -31,8 +31,8 @@ func deedLists(d *api.Activity) []deedList {
 }
 
 // fold gives the deeds to show, and a line that counts the others.
-func (l *deedList) fold(all bool) (shown []api.Deed, rest string) {
-	first := slices.IndexFunc(l.deeds, func(d api.Deed) bool { return d.Routine })
+func (l *deedList) fold(all bool) (shown []api.LoggedAccess, rest string) {
+	first := slices.IndexFunc(l.deeds, func(d api.LoggedAccess) bool { return d.Routine })
 	if all || first < 0 {
 		return l.deeds, ""
 	}
@@ -73,7 +73,7 @@ func activityHeadline(d *api.Activity) string {
 }
 
 // behindText says who was really at work.
-func behindText(d *api.Deed) string {
+func behindText(d *api.LoggedAccess) string {
 	var parts []string
 	for _, link := range d.Behind {
 		if link.How == api.ByToken {
@@ -97,13 +97,13 @@ func subjectNames(subjects []ident.Subject) []string {
 }
 
 // originText says where the requests came from.
-func originText(d *api.Deed) string {
+func originText(d *api.LoggedAccess) string {
 	const named = 2
 	return joined(", ", joined(" ", ifSet(strings.Join(d.Pods, ""), "from pod"), english.Some(d.Pods, named)), english.Some(d.Principals, named), unusualText(d))
 }
 
 // unusualText says how a subject's requests differ from its others, and where they came from.
-func unusualText(d *api.Deed) string {
+func unusualText(d *api.LoggedAccess) string {
 	const named = 2
 	if len(d.Unusual) == 0 {
 		return ""
@@ -120,7 +120,7 @@ func unusualText(d *api.Deed) string {
 	return joined(": ", "unusual "+english.List(words), origin)
 }
 
-func deedText(d *api.Deed) string {
+func deedText(d *api.LoggedAccess) string {
 	target := d.Namespace + "/" + d.Name
 	switch {
 	case d.Name == "":
@@ -153,7 +153,7 @@ func deedText(d *api.Deed) string {
 }
 
 // lastText is empty for what happened within one second.
-func lastText(d *api.Deed) string {
+func lastText(d *api.LoggedAccess) string {
 	if narrate.Time(d.Last) == narrate.Time(d.First) {
 		return ""
 	}

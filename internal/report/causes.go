@@ -17,8 +17,8 @@ const (
 	mostOnPage   = 40
 )
 
-// place is what to edit.
-type place struct {
+// editSite is what to edit.
+type editSite struct {
 	// Addon is the title of the add-on whose setting it is.
 	Addon    string
 	Object   string
@@ -27,12 +27,12 @@ type place struct {
 	Owner    string
 }
 
-func placeOf(f *api.Finding) place {
-	return place{Object: joined(" ", objectText(f.Object), f.Field), Location: f.Location, Target: f.Target, Owner: f.Owner}
+func placeOf(f *api.Finding) editSite {
+	return editSite{Object: joined(" ", objectText(f.Object), f.Field), Location: f.Location, Target: f.Target, Owner: f.Owner}
 }
 
 // placeOf names every cluster in which one of the entry's findings stands.
-func (e entry) placeOf(f *api.Finding) place {
+func (e entry) placeOf(f *api.Finding) editSite {
 	at := placeOf(f)
 	if f.Cluster == "" {
 		return at
@@ -43,8 +43,8 @@ func (e entry) placeOf(f *api.Finding) place {
 	return at
 }
 
-// place is the add-on's setting where that is the cause of several findings. A lone finding keeps its binding, which may be the news.
-func (e entry) place() place {
+// editSite is the add-on's setting where that is the cause of several findings. A lone finding keeps its binding, which may be the news.
+func (e entry) place() editSite {
 	at := e.placeOf(e.lead())
 	through := api.OpenSetting(e.lead().Path)
 	if through == nil {
@@ -59,7 +59,7 @@ func (e entry) place() place {
 	return at
 }
 
-func (p place) String() string {
+func (p editSite) String() string {
 	text := joined("  ", p.Object, p.Location.String(), bracketed(p.Target), p.ownerText())
 	if p.Addon == "" {
 		return text
@@ -67,7 +67,7 @@ func (p place) String() string {
 	return joined(": ", "Through "+p.Addon, text)
 }
 
-func (p place) ownerText() string {
+func (p editSite) ownerText() string {
 	if p.Owner == "" {
 		return ""
 	}

@@ -131,7 +131,7 @@ func (p *page) fleet(r *api.Report, all bool) {
 func fleetLine(r *api.Report) string {
 	whole := 0
 	for _, p := range r.People {
-		if slices.ContainsFunc(p.Clusters, func(at api.Foothold) bool { return at.EverySecret }) {
+		if slices.ContainsFunc(p.Clusters, func(at api.ClusterAccess) bool { return at.EverySecret }) {
 			whole++
 		}
 	}

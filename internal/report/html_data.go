@@ -108,7 +108,7 @@ func dataOf(r *api.Report) *htmlData {
 	}
 	if r.AccessMap != nil {
 		d.Conditional = r.AccessMap.Conditional
-		for _, atlas := range r.AccessMap.Atlases {
+		for _, atlas := range r.AccessMap.Graphs {
 			d.Atlases = append(d.Atlases, d.atlas(atlas))
 		}
 	}
@@ -161,7 +161,7 @@ func (d *htmlData) addFindings(r *api.Report) {
 	}
 }
 
-func (d *htmlData) finding(r *api.Report, f *api.Finding, cause place) row {
+func (d *htmlData) finding(r *api.Report, f *api.Finding, cause editSite) row {
 	var exception, expired, setting string
 	if e := f.Exception; e != nil {
 		exception = exceptionText(e)

@@ -9,7 +9,7 @@ import (
 // htmlEntry is an entry of the outline, as the page shows it where scripts do not run.
 type htmlEntry struct {
 	*api.Finding
-	Place    place
+	Place    editSite
 	Settings []string
 	Sharers  []string
 }

@@ -24,18 +24,18 @@ func (e entry) distinct() entry {
 	if e.lead().Cluster == "" {
 		return e
 	}
-	seen := map[api.Twin]bool{}
+	seen := map[api.CrossClusterID]bool{}
 	return slices.DeleteFunc(slices.Clone(e), func(f *api.Finding) bool {
-		repeats := seen[f.Twin()]
-		seen[f.Twin()] = true
+		repeats := seen[f.CrossClusterID()]
+		seen[f.CrossClusterID()] = true
 		return repeats
 	})
 }
 
 // twins lists the entry's findings that are one of them in any cluster.
 func (e entry) twins(f *api.Finding) entry {
-	twin := f.Twin()
-	return slices.DeleteFunc(slices.Clone(e), func(other *api.Finding) bool { return other.Subject != f.Subject || other.Twin() != twin })
+	twin := f.CrossClusterID()
+	return slices.DeleteFunc(slices.Clone(e), func(other *api.Finding) bool { return other.Subject != f.Subject || other.CrossClusterID() != twin })
 }
 
 // hasExceptions reports whether some finding but the lead has an exception, whose reason a list of names would hide.

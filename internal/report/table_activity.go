@@ -24,7 +24,7 @@ func (s *screen) activity(d *api.Activity) {
 	}
 }
 
-func (s *screen) deeds(deeds []api.Deed) {
+func (s *screen) deeds(deeds []api.LoggedAccess) {
 	const mostRows = 40
 	shown := len(deeds)
 	if !s.All && !s.wide {

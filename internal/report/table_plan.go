@@ -8,7 +8,7 @@ import (
 	"secret-audit/internal/util/english"
 )
 
-var useText = map[api.Use]string{
+var useText = map[api.UseInLog]string{
 	api.NotUsed:       "The audit log shows no use of what this takes.",
 	api.NarrowedToUse: "This keeps what the audit log shows in use.",
 	api.NotRecorded:   "The audit log may not record the use of this right, so check that it is not needed.",

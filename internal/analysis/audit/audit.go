@@ -56,7 +56,7 @@ type Reach struct {
 	Gained map[ident.Subject]graph.Set
 	// Record is nil without audit logs. Unexplained holds those of its reads that are to be judged.
 	Record      *auditlog.Record
-	Unexplained []*auditlog.Use
+	Unexplained []*auditlog.RequestGroup
 }
 
 // Access gives the findings that need the model's graph: those on subjects, bindings and roles, and those on content,

@@ -73,7 +73,7 @@ func changedUse(now *inventory.Workload, before []inventory.Workload) ident.Loca
 		return now.Location
 	}
 	for _, use := range now.Spec.Uses {
-		if use.Kind == kinds.Secret && !slices.ContainsFunc(before[0].Spec.Uses, func(old inventory.Use) bool {
+		if use.Kind == kinds.Secret && !slices.ContainsFunc(before[0].Spec.Uses, func(old inventory.PodReference) bool {
 			return ident.StableName(old.Name) == ident.StableName(use.Name)
 		}) {
 			return use.Location

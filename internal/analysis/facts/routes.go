@@ -29,7 +29,7 @@ type Route struct {
 	Location ident.Location `json:"location"`
 }
 
-func (c Cluster) route(o graph.Opening) Route {
+func (c Cluster) route(o graph.FirstStep) Route {
 	return Route{
 		Route:           o.Route,
 		Level:           o.Level,
@@ -44,8 +44,8 @@ func (c Cluster) route(o graph.Opening) Route {
 	}
 }
 
-// Grant is a binding that names a subject.
-type Grant struct {
+// BindingOfSubject is a binding that names a subject.
+type BindingOfSubject struct {
 	Binding ident.Object `json:"binding"`
 	Role    ident.Object `json:"role"`
 	// Location is where the binding names the subject.

@@ -58,6 +58,9 @@ func TestOutputSchemaIsCurrent(t *testing.T) {
 		}
 		return nil
 	}
+	// Users refer to the definitions by their released names, whatever the Go types are called.
+	releasedNames := map[string]string{"LoggedAccess": "Deed", "ClusterAccess": "Foothold", "LogCoverage": "Coverage"}
+	r.Namer = func(t reflect.Type) string { return releasedNames[t.Name()] }
 	r.AllowAdditionalProperties = true // Later releases add fields.
 	all := &jsonschema.Schema{Version: jsonschema.Version, Title: "The JSON output of kubectl secret-audit", Definitions: jsonschema.Definitions{}}
 	for _, doc := range []struct {

@@ -52,7 +52,7 @@ type Subject struct {
 	// Routes lists each of its rights that starts a route, whether or not a Secret lies at the end today.
 	Routes []Route `json:"routes"`
 	// Bindings lists the bindings that name it.
-	Bindings []Grant `json:"bindings"`
+	Bindings []BindingOfSubject `json:"bindings"`
 }
 
 // View is a set of Secrets.
@@ -151,7 +151,7 @@ func homeOf(subject ident.Subject) string {
 
 // own is what a subject reaches by its own bindings and not already as a member of its groups.
 func (s *Subjects) own(subject ident.Subject, level api.Level) graph.Set {
-	return s.graph.BoundReach(subject, level).Minus(s.graph.GroupReach(subject, level))
+	return s.graph.ReachByOwnBindings(subject, level).Minus(s.graph.GroupReach(subject, level))
 }
 
 func (s *Subjects) addViews(f *Subject, excepted graph.Set) {
@@ -223,11 +223,11 @@ func (s *Subjects) view(set, gained graph.Set) View {
 }
 
 func (s *Subjects) addRights(f *Subject) {
-	openings := slices.DeleteFunc(s.graph.Openings(f.Subject), func(o graph.Opening) bool { return o.Namespace != "" && !s.Within(o.Namespace) })
+	openings := slices.DeleteFunc(s.graph.Openings(f.Subject), func(o graph.FirstStep) bool { return o.Namespace != "" && !s.Within(o.Namespace) })
 	for _, opening := range openings {
 		f.Routes = append(f.Routes, s.route(opening))
 	}
 	for binding, entry := range s.graph.Bindings(f.Subject) {
-		f.Bindings = append(f.Bindings, Grant{Binding: binding.ID, Role: binding.Role, Location: entry.Location})
+		f.Bindings = append(f.Bindings, BindingOfSubject{Binding: binding.ID, Role: binding.Role, Location: entry.Location})
 	}
 }

@@ -32,7 +32,7 @@ type Usage struct {
 
 // UnusedGrant is a binding with rights that the logs show no use of.
 type UnusedGrant struct {
-	Grant
+	BindingOfSubject
 	// Rights are written as "get secrets".
 	Rights []string `json:"rights"`
 	// Reach is what they lead to.
@@ -57,7 +57,7 @@ type LoggedRead struct {
 }
 
 // Usage yields the facts of each subject that has an unused right or one of some unexplained reads.
-func (s *Subjects) Usage(record *auditlog.Record, unexplained []*auditlog.Use) iter.Seq[*Usage] {
+func (s *Subjects) Usage(record *auditlog.Record, unexplained []*auditlog.RequestGroup) iter.Seq[*Usage] {
 	coverage, all := &record.Log.Coverage, map[ident.Subject]*Usage{}
 	of := func(subject ident.Subject) *Usage {
 		if all[subject] == nil {
@@ -70,7 +70,7 @@ func (s *Subjects) Usage(record *auditlog.Record, unexplained []*auditlog.Use) i
 		return all[subject]
 	}
 	for _, subject := range s.graph.Subjects() {
-		for _, idle := range s.graph.IdleBindings(subject, record.Exercised) {
+		for _, idle := range s.graph.UnusedBindings(subject, record.Exercised) {
 			if reach := idle.Reach.Minus(s.Expected.Accepted(subject)); !reach.Intersect(s.asked).Empty() {
 				of(subject).Unused = append(of(subject).Unused, s.unused(idle, reach))
 			}
@@ -84,8 +84,8 @@ func (s *Subjects) Usage(record *auditlog.Record, unexplained []*auditlog.Use) i
 	return slices.Values(slices.SortedFunc(maps.Values(all), func(a, b *Usage) int { return a.Subject.Compare(b.Subject) }))
 }
 
-func (s *Subjects) unused(idle graph.Idle, reach graph.Set) UnusedGrant {
-	unused := UnusedGrant{Grant: Grant{Binding: idle.Binding.ID, Role: idle.Binding.Role, Location: idle.Entry.Location}, Reach: s.view(reach, s.graph.None())}
+func (s *Subjects) unused(idle graph.UnusedBinding, reach graph.Set) UnusedGrant {
+	unused := UnusedGrant{BindingOfSubject: BindingOfSubject{Binding: idle.Binding.ID, Role: idle.Binding.Role, Location: idle.Entry.Location}, Reach: s.view(reach, s.graph.None())}
 	for _, right := range idle.Rights {
 		if text := rightText(right); !slices.Contains(unused.Rights, text) {
 			unused.Rights = append(unused.Rights, text)
@@ -96,7 +96,7 @@ func (s *Subjects) unused(idle graph.Idle, reach graph.Set) UnusedGrant {
 
 func rightText(r rbac.Request) string { return r.Verb + " " + r.Qualified() }
 
-func (s *Subjects) loggedRead(u *auditlog.Use) LoggedRead {
+func (s *Subjects) loggedRead(u *auditlog.RequestGroup) LoggedRead {
 	read := LoggedRead{
 		Secrets: u.Secrets(), Verb: u.Request.Verb, Count: u.Count, First: moment(u.First), Last: moment(u.Last),
 		Authorizer: string(u.Grant.Authorizer), Binding: u.Grant.Binding,

@@ -139,8 +139,8 @@ func (p *Planner) stockSeat(at seat) (api.Addon, bool) {
 	if addon, ok := g.Stock(at.subject); ok {
 		return addon, true
 	}
-	return g.Addons().Stock(at.subject, func() []installed.Grant {
-		return []installed.Grant{{Binding: b.ID.Name, Role: b.Role.Name, Foreign: b.ID.Namespace != at.subject.Namespace}}
+	return g.Addons().Stock(at.subject, func() []installed.RouteBinding {
+		return []installed.RouteBinding{{Binding: b.ID.Name, Role: b.Role.Name, Foreign: b.ID.Namespace != at.subject.Namespace}}
 	})
 }
 
@@ -186,7 +186,7 @@ func (p *Planner) losesMeant(e edit, before, after *state) bool {
 		return false
 	}
 	for _, at := range p.losers(e) {
-		had := before.graph.BoundReach(at.subject, api.Direct).Intersect(before.meant(at.subject))
+		had := before.graph.ReachByOwnBindings(at.subject, api.Direct).Intersect(before.meant(at.subject))
 		for scope := range had.Scopes(p.placeOf(at)) {
 			if !after.graph.Reach(at.subject, api.Direct).Has(scope.Within(p.placeOf(at))) {
 				return true

@@ -23,17 +23,17 @@ import (
 	"secret-audit/internal/model/inventory"
 )
 
-// Meant gives the Secrets that a subject is meant to reach, as a set of one graph.
-type Meant = func(ident.Subject) graph.Set
+// Accepted gives the Secrets that a subject is meant to reach, as a set of one graph.
+type Accepted = func(ident.Subject) graph.Set
 
-// Question says which exposure is to go.
-type Question struct {
+// Goal says which exposure is to go.
+type Goal struct {
 	// Secrets bounds what counts.
 	Secrets ident.Scope
 	// Subject, when set, is the only one whose reach counts. All of it does, meant or not.
 	Subject ident.Subject
-	// Meant is asked again for each edited cluster, as it would be by a run on that cluster.
-	Meant func(*graph.Graph) Meant
+	// Accepted is asked again for each edited cluster, as it would be by a run on that cluster.
+	Meant func(*graph.Graph) Accepted
 	Graph graph.Options
 	// Log, when set, holds requests that no change may deny.
 	Log *auditlog.Log
@@ -41,7 +41,7 @@ type Question struct {
 
 // Planner answers one question, by one call of Rank or Cut.
 type Planner struct {
-	q     Question
+	q     Goal
 	ctx   context.Context //nolint:containedctx // It lives for one call.
 	inv   *inventory.Inventory
 	index *index
@@ -70,7 +70,7 @@ type Planner struct {
 }
 
 // New builds the graph of the cluster as it is.
-func New(ctx context.Context, inv *inventory.Inventory, q Question) *Planner {
+func New(ctx context.Context, inv *inventory.Inventory, q Goal) *Planner {
 	q.Graph.Reaggregate = true
 	q.Graph.SureOnly = true
 	if q.Secrets.Name != ident.Any {

@@ -139,8 +139,8 @@ func drawCluster(t *rapid.T, most int) cluster {
 	return clusterOf(t, all...)
 }
 
-func drawQuestion(t *rapid.T) Question {
-	return Question{
+func drawQuestion(t *rapid.T) Goal {
+	return Goal{
 		Secrets: rapid.SampledFrom([]ident.Scope{{Namespace: "x", Name: "a"}, {Namespace: "y", Name: "b"}, ident.Everything}).Draw(t, "secrets"),
 		Subject: rapid.SampledFrom([]ident.Subject{{}, ident.User("ann"), ident.Account("y", "a")}).Draw(t, "subject"),
 		Meant:   allowlist.Assume,
@@ -148,13 +148,13 @@ func drawQuestion(t *rapid.T) Question {
 }
 
 // drawPlanner may search as for a large cluster.
-func drawPlanner(t *rapid.T, c cluster, q Question) *Planner {
+func drawPlanner(t *rapid.T, c cluster, q Goal) *Planner {
 	p := New(t.Context(), c.inventory(t), q)
 	p.overlays = rapid.Bool().Draw(t, "overlays")
 	return p
 }
 
-func checkPromises(t *rapid.T, c cluster, q Question, o *Outcome) {
+func checkPromises(t *rapid.T, c cluster, q Goal, o *Outcome) {
 	exposure := o.Exposure
 	for i, change := range o.Changes {
 		now := New(t.Context(), c.applied(t, o, i+1), q).basis.exposure
@@ -173,7 +173,7 @@ func checkPromises(t *rapid.T, c cluster, q Question, o *Outcome) {
 
 func TestARankingDoesWhatItPromisesAndTakesNothingMeant(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		c, q := drawCluster(t, 8), Question{Secrets: ident.Everything, Meant: allowlist.Assume}
+		c, q := drawCluster(t, 8), Goal{Secrets: ident.Everything, Meant: allowlist.Assume}
 		o, err := drawPlanner(t, c, q).Rank(100)
 		if err != nil {
 			t.Fatal(err)
@@ -182,7 +182,7 @@ func TestARankingDoesWhatItPromisesAndTakesNothingMeant(t *testing.T) {
 		before, after := graph.Build(c.inventory(t), graph.Options{}), graph.Build(c.applied(t, o, len(o.Changes)), graph.Options{})
 		meant := allowlist.Assume(before)
 		for _, s := range before.Subjects() {
-			for scope := range before.BoundReach(s, api.Direct).Intersect(meant(s)).Scopes(ident.Everything) {
+			for scope := range before.ReachByOwnBindings(s, api.Direct).Intersect(meant(s)).Scopes(ident.Everything) {
 				if !after.Reach(s, api.Direct).Has(scope) {
 					t.Fatalf("%s loses %s, which is meant", s, scope)
 				}
@@ -190,7 +190,7 @@ func TestARankingDoesWhatItPromisesAndTakesNothingMeant(t *testing.T) {
 		}
 		// Someone who is meant to reach nothing can always be unbound, however many bindings it has.
 		for _, s := range []ident.Subject{ident.User("ann"), ident.Group("devs")} {
-			if meant(s).Empty() && !after.BoundReach(s, api.Indirect).Empty() {
+			if meant(s).Empty() && !after.ReachByOwnBindings(s, api.Indirect).Empty() {
 				t.Fatalf("%s keeps access after %v", s, o.Changes)
 			}
 		}
@@ -268,9 +268,9 @@ func TestNoSmallerSetBeatsAnExactCut(t *testing.T) {
 
 // drawLog has requests by anyone, of which the cluster allows some.
 func drawLog(t *rapid.T) *auditlog.Log {
-	log := &auditlog.Log{Coverage: api.Coverage{ShowsSecretReads: true}}
+	log := &auditlog.Log{Coverage: api.LogCoverage{ShowsSecretReads: true}}
 	for range rapid.IntRange(1, 25).Draw(t, "requests") {
-		u := rapid.SampledFrom([]auditlog.Use{
+		u := rapid.SampledFrom([]auditlog.RequestGroup{
 			{Action: auditlog.Read, Request: rbac.Request{Verb: "get", Resource: "secrets", Name: "a"}},
 			{Action: auditlog.Read, Request: rbac.Request{Verb: "get", Resource: "secrets", Name: "b"}},
 			{Action: auditlog.Read, Request: rbac.Request{Verb: "list", Resource: "secrets"}},
@@ -289,7 +289,7 @@ func drawLog(t *rapid.T) *auditlog.Log {
 }
 
 func TestNoPlanDeniesALoggedRequest(t *testing.T) {
-	allows := func(g *graph.Graph, u auditlog.Use) bool {
+	allows := func(g *graph.Graph, u auditlog.RequestGroup) bool {
 		return len(slices.Collect(g.Holdings(graph.Caller{Subject: u.Subject, Groups: u.Groups}, u.Request, false))) > 0
 	}
 	rapid.Check(t, func(t *rapid.T) {

@@ -46,7 +46,7 @@ func (p *Planner) noteUsers(e edit, before, after *state) {
 		return
 	}
 	for _, subject := range before.graph.Subjects() {
-		if after.graph.BoundReach(subject, api.Indirect).Weight() < before.graph.BoundReach(subject, api.Indirect).Weight() {
+		if after.graph.ReachByOwnBindings(subject, api.Indirect).Weight() < before.graph.ReachByOwnBindings(subject, api.Indirect).Weight() {
 			p.settings[e.word].users[subject] = true
 		}
 	}

@@ -15,7 +15,7 @@ type state struct {
 	edits []edit
 	inv   *inventory.Inventory
 	graph *graph.Graph
-	meant Meant
+	meant Accepted
 	// readers are those with reach that counts, the widest first.
 	readers  []reader
 	exposure int
@@ -64,7 +64,7 @@ func (p *Planner) overlay(edits []edit) *state {
 	}
 	s := &state{edits: edits, inv: apply(p.inv, edits), graph: p.first.graph.Without(m)}
 	// An add-on's ServiceAccount that loses its other bindings is the add-on's again.
-	meant := sync.OnceValue(func() Meant { return remembered(p.q.Meant(s.graph)) })
+	meant := sync.OnceValue(func() Accepted { return remembered(p.q.Meant(s.graph)) })
 	s.meant = func(subject ident.Subject) graph.Set {
 		if unbound[subject] {
 			return meant()(subject)
@@ -100,7 +100,7 @@ func (p *Planner) reach(g *graph.Graph, subject ident.Subject) graph.Set {
 	if subject == p.q.Subject {
 		return g.Reach(subject, api.Indirect)
 	}
-	return g.BoundReach(subject, api.Indirect)
+	return g.ReachByOwnBindings(subject, api.Indirect)
 }
 
 func (s *state) reader(subject ident.Subject) (reader, bool) {
@@ -111,7 +111,7 @@ func (s *state) reader(subject ident.Subject) (reader, bool) {
 	return s.readers[i], true
 }
 
-func remembered(meant Meant) Meant {
+func remembered(meant Accepted) Accepted {
 	known := map[ident.Subject]graph.Set{}
 	return func(s ident.Subject) graph.Set {
 		set, ok := known[s]

@@ -60,8 +60,8 @@ func (m *mask) Right(rule *inventory.Rule, request rbac.Request) bool {
 
 func (m *mask) Setting(cause string) bool { return slices.Contains(m.causes, cause) }
 
-func (p *Planner) detour(s *state, subject ident.Subject, targets graph.Set, blocks graph.Blocks) graph.Detour {
-	return s.graph.Detour(subject, subject == p.q.Subject, targets, blocks)
+func (p *Planner) detour(s *state, subject ident.Subject, targets graph.Set, blocks graph.Blocks) graph.PathAvoiding {
+	return s.graph.PathAvoiding(subject, subject == p.q.Subject, targets, blocks)
 }
 
 // style picks one of a chain's edits, which come in the order of their harm and then of blame.

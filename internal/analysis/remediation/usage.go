@@ -15,12 +15,12 @@ import (
 // This file holds edits to what an audit log shows. Each edit leaves every binding, or the RoleBindings that stand in for
 // it, all the requests that it allowed. So no set of edits denies one, however they are combined.
 
-func (p *Planner) holding(at seat) graph.Holding {
-	return graph.Holding{Binding: p.inv.Bindings[at.binding].ID, Subject: at.subject}
+func (p *Planner) holding(at seat) graph.SubjectBinding {
+	return graph.SubjectBinding{Binding: p.inv.Bindings[at.binding].ID, Subject: at.subject}
 }
 
 // uses lists the logged requests that a seat must go on allowing. There are none without a log.
-func (p *Planner) uses(at seat) []*auditlog.Use {
+func (p *Planner) uses(at seat) []*auditlog.RequestGroup {
 	if p.record == nil {
 		return nil
 	}
@@ -35,14 +35,14 @@ func (p *Planner) uses(at seat) []*auditlog.Use {
 // keepsUses reports whether every logged request that an edit's seats allow is still allowed after it.
 func (p *Planner) keepsUses(e edit) bool {
 	for _, at := range p.losers(e) {
-		if slices.ContainsFunc(p.uses(at), func(u *auditlog.Use) bool { return p.denies(e, u) }) {
+		if slices.ContainsFunc(p.uses(at), func(u *auditlog.RequestGroup) bool { return p.denies(e, u) }) {
 			return false
 		}
 	}
 	return true
 }
 
-func (p *Planner) denies(e edit, u *auditlog.Use) bool {
+func (p *Planner) denies(e edit, u *auditlog.RequestGroup) bool {
 	switch {
 	case e.action == narrowBinding:
 		return !slices.Contains(e.words(), u.Request.Namespace)
@@ -63,7 +63,7 @@ func (p *Planner) denies(e edit, u *auditlog.Use) bool {
 	return !slices.ContainsFunc(e.rewrite([]inventory.Rule{rule}), func(r inventory.Rule) bool { return serves(r, u) })
 }
 
-func serves(rule inventory.Rule, u *auditlog.Use) bool {
+func serves(rule inventory.Rule, u *auditlog.RequestGroup) bool {
 	return rbac.Matches(&rule.PolicyRule, u.Request) || u.NamesDropped && rbac.MatchesAnyName(&rule.PolicyRule, u.Request)
 }
 
@@ -94,7 +94,7 @@ func (p *Planner) noteUse(e edit, l link) {
 	if p.record == nil || e.action == changeSetting {
 		return
 	}
-	answer := p.record.Exercised(graph.Holding{Binding: l.Binding, Subject: l.holder}, l.Request)
+	answer := p.record.Exercised(graph.SubjectBinding{Binding: l.Binding, Subject: l.holder}, l.Request)
 	if answer == graph.NotRecorded || p.grantsRights(l.holder, l.Request.Namespace) {
 		p.unrecorded[e] = true
 	}
@@ -115,7 +115,7 @@ func (p *Planner) grantsRights(subject ident.Subject, namespace string) bool {
 }
 
 // useOf says how an edit stands to the log, and is empty without one.
-func (p *Planner) useOf(e edit) api.Use {
+func (p *Planner) useOf(e edit) api.UseInLog {
 	switch {
 	case p.record == nil || e.action == changeSetting:
 		return ""
@@ -143,7 +143,7 @@ func (p *Planner) listsNote(remaining []api.Access) []string {
 	for i := range remaining {
 		subject := remaining[i].Subject
 		lists := slices.ContainsFunc(p.index.bySubject[subject], func(binding int) bool {
-			return slices.ContainsFunc(p.uses(seat{binding, subject}), func(u *auditlog.Use) bool {
+			return slices.ContainsFunc(p.uses(seat{binding, subject}), func(u *auditlog.RequestGroup) bool {
 				return u.Action == auditlog.Read && u.Request.Verb != "get" && u.Request.Name == ""
 			})
 		})

@@ -14,7 +14,7 @@ import (
 var rbacReason = regexp.MustCompile(`^RBAC: allowed by (RoleBinding|ClusterRoleBinding) ("(?:[^"\\]|\\.)*") of `)
 
 // grant remembers the reasons that it has read, since a log repeats a few of them without end.
-func (d *decoder) grant(reason []byte) auditlog.Grant {
+func (d *decoder) grant(reason []byte) auditlog.AllowReason {
 	const mostRemembered, longestRemembered = 10_000, 1000
 	grant, known := d.grants[string(reason)]
 	if known {
@@ -31,24 +31,24 @@ func (d *decoder) grant(reason []byte) auditlog.Grant {
 }
 
 // grantOf keeps none of a reason's text but a binding's name. A webhook may put anything there.
-func grantOf(reason string) auditlog.Grant {
+func grantOf(reason string) auditlog.AllowReason {
 	if match := rbacReason.FindStringSubmatch(reason); match != nil {
 		binding := ident.Object{Kind: match[1]}
 		binding.Name, _ = strconv.Unquote(match[2]) // The server wrote it with %q.
 		if binding.Kind == kinds.RoleBinding {
 			binding.Name, binding.Namespace, _ = strings.Cut(binding.Name, "/")
 		}
-		return auditlog.Grant{Authorizer: auditlog.RBAC, Binding: binding}
+		return auditlog.AllowReason{Authorizer: auditlog.RBAC, Binding: binding}
 	}
 	switch {
 	case reason == "":
-		return auditlog.Grant{}
+		return auditlog.AllowReason{}
 	case strings.HasPrefix(reason, "EKS Access Policy"):
-		return auditlog.Grant{Authorizer: auditlog.EKSAccessPolicy}
+		return auditlog.AllowReason{Authorizer: auditlog.EKSAccessPolicy}
 	case strings.HasPrefix(reason, "access granted by IAM"):
-		return auditlog.Grant{Authorizer: auditlog.GoogleIAM}
+		return auditlog.AllowReason{Authorizer: auditlog.GoogleIAM}
 	case strings.HasPrefix(reason, "Access allowed by Azure RBAC"):
-		return auditlog.Grant{Authorizer: auditlog.AzureRBAC}
+		return auditlog.AllowReason{Authorizer: auditlog.AzureRBAC}
 	}
-	return auditlog.Grant{Authorizer: auditlog.OtherAuthorizer}
+	return auditlog.AllowReason{Authorizer: auditlog.OtherAuthorizer}
 }

@@ -28,7 +28,7 @@ const mostQuotings = 4
 // decoder finds the events in texts.
 type decoder struct {
 	emit     func(*auditlog.Event)
-	coverage *api.Coverage
+	coverage *api.LogCoverage
 	events   int
 
 	gaps []source.Gap
@@ -44,16 +44,16 @@ type decoder struct {
 	scanners [mostQuotings]fastjson.Scanner
 	// cell parses what is used at once.
 	cell   fastjson.Parser
-	grants map[string]auditlog.Grant
+	grants map[string]auditlog.AllowReason
 }
 
-func newDecoder(emit func(*auditlog.Event), coverage *api.Coverage) *decoder {
+func newDecoder(emit func(*auditlog.Event), coverage *api.LogCoverage) *decoder {
 	return &decoder{
 		emit:     emit,
 		coverage: coverage,
 		lines:    lines{in: bufio.NewReaderSize(nil, longestPiece)},
 		json:     jsontext.NewDecoder(strings.NewReader("")),
-		grants:   map[string]auditlog.Grant{},
+		grants:   map[string]auditlog.AllowReason{},
 	}
 }
 

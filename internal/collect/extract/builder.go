@@ -164,7 +164,7 @@ func (b *Builder) addStorage(o *decode.Object, e inventory.Entry, links []invent
 }
 
 // confirmed is the guesses that name a Secret of the input.
-func confirmed(guessed []inventory.Link, secrets []inventory.Store) []inventory.Link {
+func confirmed(guessed []inventory.Link, secrets []inventory.DataObject) []inventory.Link {
 	if len(guessed) == 0 {
 		return nil
 	}
@@ -249,7 +249,7 @@ func (b *Builder) Finish() *inventory.Inventory {
 	for i := range inv.Workloads {
 		slices.SortFunc(inv.Workloads[i].Pods, func(a, b inventory.Pod) int { return cmp.Compare(a.Name, b.Name) })
 	}
-	slices.SortStableFunc(inv.Readings, func(a, b inventory.Reading) int { return a.Compare(b.Entry) })
+	slices.SortStableFunc(inv.Readings, func(a, b inventory.AddonFields) int { return a.Compare(b.Entry) })
 	inv.Readings = b.readers.withoutOddKeys(inv.Readings)
 	own := b.readers.ownSecrets(&inv)
 	slices.SortFunc(own, func(a, b inventory.Link) int { return a.Secret.Compare(b.Secret) })

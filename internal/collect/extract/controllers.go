@@ -48,7 +48,7 @@ func (p program) runs(command string) bool {
 }
 
 // controllers recognises a workload as some add-ons'. Its own pods and ReplicaSets need no reading.
-func (r *readers) controllers(o *decode.Object, e inventory.Entry) []inventory.Reading {
+func (r *readers) controllers(o *decode.Object, e inventory.Entry) []inventory.AddonFields {
 	if _, owned := o.Controller(); owned && (o.ID.Kind == kinds.Pod || o.ID.Kind == kinds.ReplicaSet) {
 		return nil
 	}
@@ -57,9 +57,9 @@ func (r *readers) controllers(o *decode.Object, e inventory.Entry) []inventory.R
 	for i := range spec.Containers {
 		programs[i] = programOf(&spec.Containers[i], o.ID.Namespace)
 	}
-	var readings []inventory.Reading
+	var readings []inventory.AddonFields
 	for _, a := range r.all {
-		reading := inventory.Reading{Entry: e, Addon: a.Name, Account: cmp.Or(spec.ServiceAccountName, spec.ServiceAccount, "default")}
+		reading := inventory.AddonFields{Entry: e, Addon: a.Name, Account: cmp.Or(spec.ServiceAccountName, spec.ServiceAccount, "default")}
 		if recognise(&reading, a, programs) {
 			readings = append(readings, reading)
 		}
@@ -67,7 +67,7 @@ func (r *readers) controllers(o *decode.Object, e inventory.Entry) []inventory.R
 	return readings
 }
 
-func recognise(reading *inventory.Reading, a *addons.Addon, programs []program) bool {
+func recognise(reading *inventory.AddonFields, a *addons.Addon, programs []program) bool {
 	for _, byName := range []bool{false, true} {
 		for _, controller := range a.Controllers {
 			for _, p := range programs {

@@ -60,16 +60,16 @@ func settingsByKind(a *addons.Addon) map[addons.Kind][]namedSetting {
 }
 
 // read gives what each add-on wants of an object.
-func (r *readers) read(o *decode.Object, e inventory.Entry) []inventory.Reading {
+func (r *readers) read(o *decode.Object, e inventory.Entry) []inventory.AddonFields {
 	if o.Pod != nil {
 		return r.controllers(o, e)
 	}
-	var readings []inventory.Reading
+	var readings []inventory.AddonFields
 	kind := addons.KindOf(o.ID)
 	for _, reader := range r.byKind[kind] {
 		// A custom resource matters by being there. Of ConfigMaps and Secrets there are too many for that.
 		if values := valuesOf(reader.settings, o, kind); values != nil || o.ID.Group != "" {
-			readings = append(readings, inventory.Reading{Entry: e, Addon: reader.addon, Values: values})
+			readings = append(readings, inventory.AddonFields{Entry: e, Addon: reader.addon, Values: values})
 		}
 	}
 	return readings
@@ -167,7 +167,7 @@ func selectorText(m mapping) string {
 
 // withoutOddKeys copies sorted readings. A store's key that is not plainly a name is only ever compared, so it is
 // replaced by where it first stands.
-func (r *readers) withoutOddKeys(readings []inventory.Reading) []inventory.Reading {
+func (r *readers) withoutOddKeys(readings []inventory.AddonFields) []inventory.AddonFields {
 	standIns := map[string]string{}
 	readings = slices.Clone(readings)
 	for i := range readings {

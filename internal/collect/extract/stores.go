@@ -14,8 +14,8 @@ import (
 )
 
 // storeOf takes keepers, which has the add-on that keeps or reads the Secrets with each label or annotation.
-func storeOf(o *decode.Object, e inventory.Entry, keepers map[string]*addons.Addon) inventory.Store {
-	store := inventory.Store{Entry: e, Type: redact.Name(o.Data.Type, ""), Immutable: o.Data.Immutable, Reloader: inventory.ReloaderSettings(o.Meta.Annotations)}
+func storeOf(o *decode.Object, e inventory.Entry, keepers map[string]*addons.Addon) inventory.DataObject {
+	store := inventory.DataObject{Entry: e, Type: redact.Name(o.Data.Type, ""), Immutable: o.Data.Immutable, Reloader: inventory.ReloaderSettings(o.Meta.Annotations)}
 	for _, manager := range o.Meta.ManagedFields {
 		if manager.OwnsOnlyData() {
 			store.Changed = max(store.Changed, unixTime(manager.Time))

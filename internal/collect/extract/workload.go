@@ -110,7 +110,7 @@ func specOf(o *decode.Object) *inventory.Spec {
 	r := specReader{object: o, Spec: &inventory.Spec{
 		Account: cmp.Or(spec.ServiceAccountName, spec.ServiceAccount, "default"), Host: spec.HostPID, ControlPlane: isControlPlane(o),
 	}}
-	mounts := map[string][]inventory.Use{}
+	mounts := map[string][]inventory.PodReference{}
 	tokenPathFree := len(spec.Containers) == 0
 	for c := range o.Pod.AllContainers() {
 		r.Host = r.Host || c.SecurityContext.Privileged && c.Lasts()
@@ -120,7 +120,7 @@ func specOf(o *decode.Object) *inventory.Spec {
 			if m.SubPath != "" || m.SubPathExpr != "" {
 				how = inventory.HowSubPath
 			}
-			mounts[m.Name] = append(mounts[m.Name], inventory.Use{How: how, Container: c.Name, Init: !c.Lasts()})
+			mounts[m.Name] = append(mounts[m.Name], inventory.PodReference{How: how, Container: c.Name, Init: !c.Lasts()})
 		}
 		tokenPathFree = tokenPathFree || !slices.ContainsFunc(c.VolumeMounts, func(m decode.Mount) bool { return m.MountPath == tokenPath })
 	}
@@ -134,7 +134,7 @@ func specOf(o *decode.Object) *inventory.Spec {
 		r.volume(&spec.Volumes[i], mounts[spec.Volumes[i].Name], r.pathTo("volumes", i))
 	}
 	for i, pull := range spec.ImagePullSecrets {
-		r.add(inventory.Use{Kind: kinds.Secret, Name: pull.Name, How: inventory.HowPull}, r.pathTo("imagePullSecrets", i))
+		r.add(inventory.PodReference{Kind: kinds.Secret, Name: pull.Name, How: inventory.HowPull}, r.pathTo("imagePullSecrets", i))
 	}
 	return r.Spec
 }
@@ -147,7 +147,7 @@ func (r specReader) pathTo(list string, i int) func() source.Path {
 func (r specReader) variables(c decode.Placed) {
 	add := func(kind string, ref *decode.Reference, how string, i int) {
 		if ref != nil {
-			r.add(inventory.Use{Kind: kind, Name: ref.Name, How: how, Container: cmp.Or(c.Name, "unnamed"), Init: !c.Lasts(), Optional: ref.Optional}, func() source.Path {
+			r.add(inventory.PodReference{Kind: kind, Name: ref.Name, How: how, Container: cmp.Or(c.Name, "unnamed"), Init: !c.Lasts(), Optional: ref.Optional}, func() source.Path {
 				return c.Path(how, strconv.Itoa(i))
 			})
 		}
@@ -162,10 +162,10 @@ func (r specReader) variables(c decode.Placed) {
 	}
 }
 
-func (r specReader) volume(v *decode.Volume, mounts []inventory.Use, at func() source.Path) {
-	mounted := slices.ContainsFunc(mounts, func(m inventory.Use) bool { return !m.Init })
+func (r specReader) volume(v *decode.Volume, mounts []inventory.PodReference, at func() source.Path) {
+	mounted := slices.ContainsFunc(mounts, func(m inventory.PodReference) bool { return !m.Init })
 	if len(mounts) == 0 {
-		mounts = []inventory.Use{{How: inventory.HowUnmounted}}
+		mounts = []inventory.PodReference{{How: inventory.HowUnmounted}}
 	}
 	files := func(kind string, ref *decode.Reference, volumeMode *int) {
 		if ref == nil {
@@ -197,7 +197,7 @@ func (r specReader) volume(v *decode.Volume, mounts []inventory.Use, at func() s
 		}
 	}
 	for _, name := range v.DriverSecrets() {
-		r.add(inventory.Use{Kind: kinds.Secret, Name: name, How: inventory.HowDriver}, at)
+		r.add(inventory.PodReference{Kind: kinds.Secret, Name: name, How: inventory.HowDriver}, at)
 	}
 }
 
@@ -217,7 +217,7 @@ func fileMode(ref *decode.Reference, volumeMode *int) int {
 	return mode
 }
 
-func (r specReader) add(use inventory.Use, at func() source.Path) {
+func (r specReader) add(use inventory.PodReference, at func() source.Path) {
 	// What is no name may be a password in the wrong field. The control plane publishes these two in every namespace, and puts them in every pod.
 	if !isObjectName(use.Name) || use.Kind == kinds.ConfigMap && (use.Name == "kube-root-ca.crt" || use.Name == "openshift-service-ca.crt") {
 		return

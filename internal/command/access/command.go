@@ -58,7 +58,7 @@ func runForCaller(ctx context.Context, c *command.Common, groups []string) error
 	typed := analysis.Question{Secrets: c.Asked(), Groups: groups}
 	in, run, err := c.LoadFor(ctx, typed, load.Plan{
 		Caller: true,
-		Need:   func(in *load.Input) load.Need { return c.Need(in, question(in)) },
+		Lists:  func(in *load.Input) load.ListPlan { return c.ListsFor(in, question(in)) },
 	})
 	if err != nil {
 		return err

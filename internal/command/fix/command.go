@@ -70,8 +70,8 @@ func run(ctx context.Context, c *command.Common, o options) error {
 			return fmt.Errorf("--write needs a new or empty folder, and %s is not empty", o.folder)
 		}
 	}
-	need := load.Need{Try: strings.Trim(q.Secrets.Namespace, ident.Any)}
-	in, audit, err := c.LoadFor(ctx, q, load.Plan{Need: func(*load.Input) load.Need { return need }})
+	need := load.ListPlan{Try: strings.Trim(q.Secrets.Namespace, ident.Any)}
+	in, audit, err := c.LoadFor(ctx, q, load.Plan{Lists: func(*load.Input) load.ListPlan { return need }})
 	if err != nil {
 		return err
 	}

@@ -48,7 +48,7 @@ func (f *fleetAudit) auditAll(ctx context.Context, report *api.Report, atOnce in
 		group.Go(func() error {
 			pair, unread := member.Read(groupCtx)
 			own := blank
-			baseline, err := f.run.ReportMember(groupCtx, engine, &own, analysis.Member{Pair: pair, Unread: unread, Oldest: f.oldest})
+			baseline, err := f.run.ReportMember(groupCtx, engine, &own, analysis.Member{Comparison: pair, Unread: unread, Oldest: f.oldest})
 			if err != nil {
 				return fmt.Errorf("%s: %w", member.Name, err)
 			}

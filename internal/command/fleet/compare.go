@@ -13,13 +13,13 @@ import (
 // A sibling has the finding's namespace, or every application that runs in only one place would count. None of its
 // gaps can hide the finding, or it might have the finding after all.
 func outliers(reports []*api.Report) []api.Outlier {
-	clusters := map[api.Twin]int{}
+	clusters := map[api.CrossClusterID]int{}
 	for _, r := range reports {
-		seen := map[api.Twin]bool{}
+		seen := map[api.CrossClusterID]bool{}
 		for i := range r.Findings {
-			if f := &r.Findings[i]; f.Status != api.Resolved && f.Severity.AtLeast(api.Medium) && !seen[f.Twin()] {
-				seen[f.Twin()] = true
-				clusters[f.Twin()]++
+			if f := &r.Findings[i]; f.Status != api.Resolved && f.Severity.AtLeast(api.Medium) && !seen[f.CrossClusterID()] {
+				seen[f.CrossClusterID()] = true
+				clusters[f.CrossClusterID()]++
 			}
 		}
 	}
@@ -32,7 +32,7 @@ func outliers(reports []*api.Report) []api.Outlier {
 		}
 		for i := range r.Findings {
 			f := &r.Findings[i]
-			if !f.Open() || !f.Severity.AtLeast(api.Medium) || f.Addon != "" || causes[f.Cause] || clusters[f.Twin()] > 1 {
+			if !f.Open() || !f.Severity.AtLeast(api.Medium) || f.Addon != "" || causes[f.Cause] || clusters[f.CrossClusterID()] > 1 {
 				continue
 			}
 			namespace := cmp.Or(f.Object.Namespace, f.Subject.Namespace)

@@ -16,7 +16,7 @@ import (
 type joiner struct {
 	mu      sync.Mutex
 	reports []*api.Report
-	first   map[api.Twin]*api.Finding
+	first   map[api.CrossClusterID]*api.Finding
 }
 
 // add takes a cluster's report. It is safe for concurrent use, and the order does not show in the result.
@@ -24,11 +24,11 @@ func (f *joiner) add(r *api.Report) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.first == nil {
-		f.first = map[api.Twin]*api.Finding{}
+		f.first = map[api.CrossClusterID]*api.Finding{}
 	}
 	for i := range r.Findings {
 		finding := &r.Findings[i]
-		if twin := finding.Twin(); f.first[twin] == nil {
+		if twin := finding.CrossClusterID(); f.first[twin] == nil {
 			f.first[twin] = finding
 		} else {
 			share(finding, f.first[twin])

@@ -16,10 +16,10 @@ import (
 // It may have made those of a token that it could have kept: one in a Secret that it read, that of a pod which it entered
 // or made, or one that it requested where the log does not trace tokens, as before Kubernetes 1.32. What such a token
 // gave counts in turn.
-func (a *assessment) attribute() (sure, maybe []*auditlog.Use) {
+func (a *assessment) attribute() (sure, maybe []*auditlog.RequestGroup) {
 	own := a.exposure.Identities()
 	taken := a.newLoot()
-	var others []*auditlog.Use
+	var others []*auditlog.RequestGroup
 	for i := range a.Log.Uses {
 		u := &a.Log.Uses[i]
 		switch {
@@ -32,7 +32,7 @@ func (a *assessment) attribute() (sure, maybe []*auditlog.Use) {
 		}
 	}
 	for {
-		var rest []*auditlog.Use
+		var rest []*auditlog.RequestGroup
 		for _, u := range others {
 			onNode := u.Node != "" && a.Incident.Target.Subject == ident.Node(u.Node)
 			if onNode || taken.mayHaveMade(u) {
@@ -50,7 +50,7 @@ func (a *assessment) attribute() (sure, maybe []*auditlog.Use) {
 }
 
 // madeByTarget takes the identities that the target is, or holds a token of.
-func (a *assessment) madeByTarget(u *auditlog.Use, own []ident.Subject) bool {
+func (a *assessment) madeByTarget(u *auditlog.RequestGroup, own []ident.Subject) bool {
 	target := a.Incident.Target
 	// The chain ends with whoever holds the credential that started it.
 	chain := append([]api.Link{{Subject: u.Subject}}, u.Behind...)
@@ -80,7 +80,7 @@ func namedFor(pod, workload ident.Object) bool {
 	return pod.Namespace == workload.Namespace && strings.HasPrefix(pod.Name, workload.Name+"-")
 }
 
-func entered(u *auditlog.Use) ident.Object {
+func entered(u *auditlog.RequestGroup) ident.Object {
 	return ident.Object{Kind: kinds.Pod, Namespace: u.Request.Namespace, Name: u.Object}
 }
 

@@ -55,7 +55,7 @@ func run(ctx context.Context, c *command.Common, written string, groups []string
 	in, audit, err := c.LoadFor(ctx, typed, load.Plan{
 		// The rules on content run only for the copies of values that they find.
 		Content: c.Request.FromFiles() || c.Request.ReadValues,
-		Need:    func(*load.Input) load.Need { return load.Need{Consumers: true} },
+		Lists:   func(*load.Input) load.ListPlan { return load.ListPlan{Consumers: true} },
 	})
 	if err != nil {
 		return err

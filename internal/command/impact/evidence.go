@@ -13,7 +13,7 @@ import (
 // addEvidence marks what the logs show of each Secret. It adds those that were read by a right which is gone by now,
 // as it often is once the response has begun.
 func (a *assessment) addEvidence() {
-	var maybe []*auditlog.Use
+	var maybe []*auditlog.RequestGroup
 	a.done, maybe = a.attribute()
 	for _, u := range a.done {
 		switch {
@@ -45,7 +45,7 @@ func (a *assessment) addEvidence() {
 // operator its orders, it needs no request of its own.
 func (a *assessment) markUnlogged() {
 	own := a.exposure.Identities()
-	var writes []*auditlog.Use
+	var writes []*auditlog.RequestGroup
 	for i := range a.Log.Uses {
 		u := &a.Log.Uses[i]
 		isRead := u.Action != auditlog.Exec && slices.Contains([]string{"get", "list", "watch"}, u.Request.Verb)
@@ -68,14 +68,14 @@ func (a *assessment) markUnlogged() {
 			e.Because = "its chain takes no request that an audit log would show"
 			continue
 		}
-		if made := slices.IndexFunc(writes, func(u *auditlog.Use) bool { return takesStep(u, &e.Path[last]) }); made >= 0 {
+		if made := slices.IndexFunc(writes, func(u *auditlog.RequestGroup) bool { return takesStep(u, &e.Path[last]) }); made >= 0 {
 			e.Evidence = api.MayBeRead
 			e.Because = deed(writes[made]) + ", after which its chain takes no request by the target"
 		}
 	}
 }
 
-func takesStep(u *auditlog.Use, step *api.Step) bool {
+func takesStep(u *auditlog.RequestGroup, step *api.Step) bool {
 	right := step.Request
 	sameResource := u.Request.Group == right.Group && u.Request.Resource == right.Resource
 	return sameResource && (right.Namespace == "" || u.Request.Namespace == right.Namespace)
@@ -97,7 +97,7 @@ func (a *assessment) mark(scope ident.Scope, evidence api.Evidence, because stri
 }
 
 // givenBy lists the Secrets that a step gives without a read.
-func (a *assessment) givenBy(u *auditlog.Use) []ident.Scope {
+func (a *assessment) givenBy(u *auditlog.RequestGroup) []ident.Scope {
 	namespace := []ident.Scope{{Namespace: u.Request.Namespace, Name: ident.Any}}
 	var given []ident.Scope
 	switch u.Action {
@@ -152,7 +152,7 @@ func (a *assessment) settleEvidence() {
 }
 
 func (a *assessment) hasUnknownGroups() bool {
-	return slices.ContainsFunc(a.Log.Uses, func(u auditlog.Use) bool { return u.Action != "" && u.Allowed() && u.HasUnknownGroups() })
+	return slices.ContainsFunc(a.Log.Uses, func(u auditlog.RequestGroup) bool { return u.Action != "" && u.Allowed() && u.HasUnknownGroups() })
 }
 
 // isUnrecorded reports whether the audit policy seems to leave out the request that a step takes.
@@ -167,7 +167,7 @@ func (a *assessment) isUnrecorded(step api.Step) bool {
 }
 
 // deed is a use in words, such as "get secrets prod/db by sa:ci/x with a token that user:ann requested, at …".
-func deed(u *auditlog.Use) string {
+func deed(u *auditlog.RequestGroup) string {
 	who := u.Subject.String()
 	for _, link := range u.Behind {
 		if link.How == api.ByToken {
@@ -187,7 +187,7 @@ func deed(u *auditlog.Use) string {
 	return what + " by " + who + "," + when(u)
 }
 
-func when(u *auditlog.Use) string {
+func when(u *auditlog.RequestGroup) string {
 	first, last := u.First.UTC().Format(time.RFC3339), u.Last.UTC().Format(time.RFC3339)
 	if first == last || u.Count == 0 { // Only the requests that have an Action are counted.
 		return " at " + first

@@ -45,7 +45,7 @@ type assessment struct {
 	// exposed holds the place of each Secret in the list, until that is sorted.
 	exposed map[ident.Scope]int
 	// done holds the requests that the logs show the target to have made.
-	done []*auditlog.Use
+	done []*auditlog.RequestGroup
 }
 
 // Assess fills in a document.
@@ -236,10 +236,10 @@ func (a *assessment) kubectl(words ...string) string {
 	return shell.Command(slices.Concat([]string{"kubectl"}, words, a.KubectlFlags)...)
 }
 
-func (a *assessment) store(scope ident.Scope) inventory.Store {
+func (a *assessment) store(scope ident.Scope) inventory.DataObject {
 	forms := inventory.Find(a.inv.Secrets, secretID(scope))
 	if len(forms) == 0 {
-		return inventory.Store{}
+		return inventory.DataObject{}
 	}
 	return forms[0]
 }

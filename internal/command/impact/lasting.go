@@ -86,7 +86,7 @@ func (a *assessment) addChecks() {
 	}
 	for i := range footholds {
 		f := &footholds[i]
-		used := slices.DeleteFunc(slices.Clone(a.done), func(u *auditlog.Use) bool { return !f.isUsedBy(u.Request) })
+		used := slices.DeleteFunc(slices.Clone(a.done), func(u *auditlog.RequestGroup) bool { return !f.isUsedBy(u.Request) })
 		namespaces := a.whereAllowed(f, identities, used)
 		if len(namespaces) == 0 {
 			continue
@@ -108,7 +108,7 @@ func seenFirst(t api.Task) int {
 	return 1
 }
 
-func deeds(uses []*auditlog.Use) string {
+func deeds(uses []*auditlog.RequestGroup) string {
 	const named = 3
 	var texts []string
 	for _, u := range uses[:min(len(uses), named)] {
@@ -125,7 +125,7 @@ func (f *foothold) isUsedBy(r rbac.Request) bool {
 }
 
 // whereAllowed lists, in order, the namespaces in which a foothold is allowed now or was used. The empty one stands for the whole cluster.
-func (a *assessment) whereAllowed(f *foothold, identities []ident.Subject, used []*auditlog.Use) []string {
+func (a *assessment) whereAllowed(f *foothold, identities []ident.Subject, used []*auditlog.RequestGroup) []string {
 	found := map[string]bool{}
 	for _, u := range used {
 		found[u.Request.Namespace] = true

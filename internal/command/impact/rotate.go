@@ -59,7 +59,7 @@ func (a *assessment) describeSecrets() {
 	}
 }
 
-func (a *assessment) rotation(e *api.Exposed, store *inventory.Store) api.Task {
+func (a *assessment) rotation(e *api.Exposed, store *inventory.DataObject) api.Task {
 	if e.CopyOf != (ident.Scope{}) {
 		return api.Task{Object: secretID(e.CopyOf), Text: "Rotate its original, and this copy follows."}
 	}

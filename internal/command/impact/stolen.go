@@ -59,7 +59,7 @@ func (a *assessment) newLoot() *loot {
 }
 
 // take adds what a request gave.
-func (a *assessment) take(l *loot, u *auditlog.Use) {
+func (a *assessment) take(l *loot, u *auditlog.RequestGroup) {
 	switch u.Action {
 	case auditlog.Read, auditlog.Delivery:
 		l.secrets.add(u.Secrets(), u.First)
@@ -79,7 +79,7 @@ func (a *assessment) take(l *loot, u *auditlog.Use) {
 }
 
 // mayHaveMade reports whether a request could have come with one of the tokens.
-func (l *loot) mayHaveMade(u *auditlog.Use) bool {
+func (l *loot) mayHaveMade(u *auditlog.RequestGroup) bool {
 	// The caller is the one whose token came with the request. A token that the log traces is its requester's.
 	caller := u.Subject
 	for _, link := range u.Behind {

@@ -17,7 +17,7 @@ func Answer(ctx context.Context, r *analysis.Run, engine *rules.Engine, m *model
 	fresh := analysis.Run{Settings: &settings.Settings{}, KubeVersion: r.KubeVersion, Today: r.Today}
 	scan := func() (*api.Report, error) {
 		report := &api.Report{Header: api.NewHeader("SettingsDraft", nil)}
-		return report, fresh.Report(ctx, engine, report, []model.Pair{{Head: m}})
+		return report, fresh.Report(ctx, engine, report, []model.Comparison{{Head: m}})
 	}
 	before, err := scan()
 	if err != nil {

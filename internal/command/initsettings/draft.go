@@ -87,7 +87,7 @@ func (c *cluster) survey() []api.Expectation {
 		switch {
 		case !isStock:
 			c.holdings = append(c.holdings, c.holdingsOf(subject)...)
-		case !c.graph.BoundReach(subject, api.Conditional).Empty():
+		case !c.graph.ReachByOwnBindings(subject, api.Conditional).Empty():
 			titles[install{addon.Name, subject.Namespace}] = cmp.Or(addon.Title, addon.Name)
 			subjects[install{addon.Name, subject.Namespace}] = append(subjects[install{addon.Name, subject.Namespace}], subject)
 			c.addonHomes[subject.Namespace] = true
@@ -113,7 +113,7 @@ func (c *cluster) survey() []api.Expectation {
 func (c *cluster) reachOf(subjects []ident.Subject) []string {
 	reach := c.graph.None()
 	for _, subject := range subjects {
-		reach = reach.Union(c.graph.BoundReach(subject, api.Conditional))
+		reach = reach.Union(c.graph.ReachByOwnBindings(subject, api.Conditional))
 	}
 	if reach.Has(ident.Everything) {
 		return nil
@@ -128,7 +128,7 @@ func (c *cluster) reachOf(subjects []ident.Subject) []string {
 
 // namesReached lists the Secrets of a namespace that a subject reaches. It gives nil and true where that is all of them.
 func (c *cluster) namesReached(subject ident.Subject, namespace string) (names []string, reachesAny bool) {
-	for scope := range c.graph.BoundReach(subject, api.Indirect).Scopes(ident.Scope{Namespace: namespace, Name: ident.Any}) {
+	for scope := range c.graph.ReachByOwnBindings(subject, api.Indirect).Scopes(ident.Scope{Namespace: namespace, Name: ident.Any}) {
 		if scope.Name == ident.Any {
 			return nil, true
 		}

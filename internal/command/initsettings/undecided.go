@@ -34,7 +34,7 @@ func Undecided(g *graph.Graph, owners settings.Owners, meant *allowlist.Access, 
 			continue
 		}
 		own := meant.Accepted(f.Subject)
-		rest := g.BoundReach(f.Subject, api.Indirect).Minus(g.GroupReach(f.Subject, api.Indirect)).Minus(own)
+		rest := g.ReachByOwnBindings(f.Subject, api.Indirect).Minus(g.GroupReach(f.Subject, api.Indirect)).Minus(own)
 		item := api.Undecided{Why: c.surprise(f, own, rest), Subjects: []string{f.Subject.String()}, Secrets: patternsFor(rest), Finding: *f}
 		if sharing[f.Cause] >= sharedFrom && !f.Subject.IsEveryone() {
 			item.Why = api.SurpriseSetting

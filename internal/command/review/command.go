@@ -42,8 +42,8 @@ func run(ctx context.Context, c *command.Common, o options) error {
 		return fmt.Errorf("-l takes a label selector, such as env=prod or 'env in (prod,staging)': %w", err)
 	}
 	plan := load.Plan{
-		Need: func(in *load.Input) load.Need {
-			return load.Need{Secrets: c.Asked(), Graph: c.Analysis(in).GraphOptions(analysis.Question{})}
+		Lists: func(in *load.Input) load.ListPlan {
+			return load.ListPlan{Secrets: c.Asked(), Graph: c.Analysis(in).GraphOptions(analysis.Question{})}
 		},
 		// Without its baseline, a review would lack its changes.
 		BaselineRequired: true,

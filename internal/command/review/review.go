@@ -30,7 +30,7 @@ func Answer(r *analysis.Run, head, base *model.Model, selector labels.Selector) 
 	q := analysis.Question{Secrets: r.Asked()}
 	g := r.Graph(head, q)
 	doc := &api.Review{Header: r.Header("Review", head, g, q, api.TopicAccess|api.TopicActivity), Selector: selector.String(), Namespace: r.Namespace}
-	entries := g.WhoCan(graph.Question{Secrets: q.Secrets, Conditional: r.Conditional}).Access
+	entries := g.WhoCan(graph.EntryFilter{Secrets: q.Secrets, Conditional: r.Conditional}).Access
 	v := &review{Run: r, doc: doc, selector: selector, graph: g}
 	if err := v.choose(head.Inventory, entries); err != nil {
 		return nil, err
@@ -184,7 +184,7 @@ func (v *review) countConditional() {
 	}
 	secrets := v.secrets()
 	for _, subject := range v.graph.Subjects() {
-		more := v.graph.BoundReach(subject, api.Conditional).Minus(v.graph.Reach(subject, api.Indirect))
+		more := v.graph.ReachByOwnBindings(subject, api.Conditional).Minus(v.graph.Reach(subject, api.Indirect))
 		if !more.Intersect(secrets).Empty() {
 			v.doc.ConditionalReaders++
 		}

@@ -55,7 +55,7 @@ func printInputs(ctx context.Context, c *command.Common, args []string) (err err
 	in, audit, err := c.LoadFor(ctx, analysis.Question{Secrets: c.Asked()}, load.Plan{
 		Content: true,
 		Observe: sample.Object,
-		Need:    func(*load.Input) load.Need { return load.Need{Secrets: c.Asked()} },
+		Lists:   func(*load.Input) load.ListPlan { return load.ListPlan{Secrets: c.Asked()} },
 	})
 	if err != nil {
 		return err

@@ -42,7 +42,7 @@ func run(ctx context.Context, c *command.Common, o options) error {
 	}
 	plan := load.Plan{
 		Several: true,
-		Need:    func(*load.Input) load.Need { return load.Need{Secrets: c.Asked()} },
+		Lists:   func(*load.Input) load.ListPlan { return load.ListPlan{Secrets: c.Asked()} },
 	}
 	if o.baseline != "" {
 		plan.Baselines = []string{o.baseline}

@@ -14,8 +14,8 @@ import (
 	"secret-audit/internal/util/redact"
 )
 
-// Question is some logs, and what is known beside them.
-type Question struct {
+// Inquiry is some logs, and what is known beside them.
+type Inquiry struct {
 	Log     *auditlog.Log
 	Secrets ident.Scope
 	// Inventory and AddonOf are nil where the log is all there is.
@@ -24,8 +24,8 @@ type Question struct {
 }
 
 // Answer fills in a document's lists.
-func (q *Question) Answer(doc *api.Activity) {
-	var reads, steps, denied, deliveries []*auditlog.Use
+func (q *Inquiry) Answer(doc *api.Activity) {
+	var reads, steps, denied, deliveries []*auditlog.RequestGroup
 	for i := range q.Log.Uses {
 		switch u := &q.Log.Uses[i]; {
 		case !q.bearsOn(u), u.Outcome == auditlog.DryRun:
@@ -53,7 +53,7 @@ func (q *Question) Answer(doc *api.Activity) {
 }
 
 // bearsOn reports whether a request could have given one of the Secrets.
-func (q *Question) bearsOn(u *auditlog.Use) bool {
+func (q *Inquiry) bearsOn(u *auditlog.RequestGroup) bool {
 	switch u.Action {
 	case auditlog.Read, auditlog.Delivery:
 		return u.Secrets().Overlaps(q.Secrets)
@@ -76,9 +76,9 @@ type deedKey struct {
 	unusual string
 }
 
-func (q *Question) deeds(uses []*auditlog.Use, usual *routine, tokens *tokens) []api.Deed {
+func (q *Inquiry) deeds(uses []*auditlog.RequestGroup, usual *routine, tokens *tokens) []api.LoggedAccess {
 	const mostOrigins = 10
-	var deeds []api.Deed
+	var deeds []api.LoggedAccess
 	places := map[deedKey]int{}
 	for _, u := range uses {
 		isRoutine, unusual := usual.judge(u)
@@ -122,7 +122,9 @@ func (q *Question) deeds(uses []*auditlog.Use, usual *routine, tokens *tokens) [
 		d.PerhapsBy = with(d.PerhapsBy, suspects...)
 		d.Routine = d.Routine && isRoutine && len(suspects) == 0
 	}
-	slices.SortStableFunc(deeds, func(a, b api.Deed) int { return cmp.Or(cmp.Compare(rank(&a), rank(&b)), a.First.Compare(b.First)) })
+	slices.SortStableFunc(deeds, func(a, b api.LoggedAccess) int {
+		return cmp.Or(cmp.Compare(rank(&a), rank(&b)), a.First.Compare(b.First))
+	})
 	return deeds
 }
 
@@ -137,15 +139,15 @@ func addressText(origin auditlog.Origin) string {
 }
 
 // verbOf gives an exec one verb. The log has get or create, by the client's protocol.
-func verbOf(u *auditlog.Use) string {
+func verbOf(u *auditlog.RequestGroup) string {
 	if u.Action == auditlog.Exec {
 		return "create"
 	}
 	return u.Request.Verb
 }
 
-func (q *Question) deed(u *auditlog.Use) api.Deed {
-	d := api.Deed{
+func (q *Inquiry) deed(u *auditlog.RequestGroup) api.LoggedAccess {
+	d := api.LoggedAccess{
 		Subject: u.Subject,
 		Action:  string(u.Action),
 		Verb:    verbOf(u),
@@ -175,7 +177,7 @@ func (q *Question) deed(u *auditlog.Use) api.Deed {
 }
 
 // rank puts first what a person did, in their own name or in another's.
-func rank(d *api.Deed) int {
+func rank(d *api.LoggedAccess) int {
 	switch {
 	case d.Routine:
 		return 3

@@ -12,7 +12,7 @@ import (
 func Answer(r *analysis.Run, m *model.Model, q analysis.Question) *api.Activity {
 	doc := &api.Activity{Header: api.NewHeader("Activity", nil), Secrets: q.Secrets}
 	r.RecordLog(&doc.Header)
-	asked := Question{Log: r.Log, Secrets: q.Secrets}
+	asked := Inquiry{Log: r.Log, Secrets: q.Secrets}
 	if m != nil {
 		doc.Source = m.Source
 		asked.Inventory = m.Inventory

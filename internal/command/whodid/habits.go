@@ -34,7 +34,7 @@ type readKind struct {
 }
 
 // learnHabits takes a subject's own requests, oldest first.
-func learnHabits(subject ident.Subject, uses []*auditlog.Use) *habits {
+func learnHabits(subject ident.Subject, uses []*auditlog.RequestGroup) *habits {
 	h := &habits{
 		podOrigins:   map[ident.Object]auditlog.Origin{},
 		watchers:     map[netip.Addr]bool{},
@@ -70,8 +70,8 @@ func learnHabits(subject ident.Subject, uses []*auditlog.Use) *habits {
 
 // usualOrigin is that of the first watch or, failing that, of the first request. Volume does not count, since a thief
 // can make any number of requests.
-func usualOrigin(uses []*auditlog.Use) auditlog.Origin {
-	var first *auditlog.Use
+func usualOrigin(uses []*auditlog.RequestGroup) auditlog.Origin {
+	var first *auditlog.RequestGroup
 	for _, u := range uses {
 		if isHandTool(u.Origin.Client) {
 			continue
@@ -90,7 +90,7 @@ func usualOrigin(uses []*auditlog.Use) auditlog.Origin {
 	return first.Origin
 }
 
-func isWatch(u *auditlog.Use) bool { return u.ForSecrets() && u.Request.Verb == "watch" }
+func isWatch(u *auditlog.RequestGroup) bool { return u.ForSecrets() && u.Request.Verb == "watch" }
 
 // isHandTool reports whether a client is one that people run, and no controller is.
 func isHandTool(client string) bool {
@@ -99,7 +99,7 @@ func isHandTool(client string) bool {
 }
 
 // differences lists the ways in which a request is unlike the subject's others.
-func (h *habits) differences(u *auditlog.Use) []api.Difference {
+func (h *habits) differences(u *auditlog.RequestGroup) []api.Difference {
 	found := h.originDifferences(u)
 	if u.Action == auditlog.Read && u.Allowed() && !h.isUsualRead(u) {
 		found = append(found, api.OtherRequest)
@@ -107,7 +107,7 @@ func (h *habits) differences(u *auditlog.Use) []api.Difference {
 	return found
 }
 
-func (h *habits) originDifferences(u *auditlog.Use) []api.Difference {
+func (h *habits) originDifferences(u *auditlog.RequestGroup) []api.Difference {
 	if u.OriginDropped {
 		return []api.Difference{api.UnknownOrigin}
 	}
@@ -125,7 +125,7 @@ func (h *habits) originDifferences(u *auditlog.Use) []api.Difference {
 }
 
 // isUsualAddress allows for pods that are replaced, and for replicas.
-func (h *habits) isUsualAddress(u *auditlog.Use) bool {
+func (h *habits) isUsualAddress(u *auditlog.RequestGroup) bool {
 	origin := u.Origin
 	if !sameNetwork(origin.Address, h.usual.Address) || !sameNetwork(origin.Forwarded, h.usual.Forwarded) {
 		return false
@@ -139,7 +139,7 @@ func (h *habits) isUsualAddress(u *auditlog.Use) bool {
 
 // isUsualRead holds for Secrets that the subject watches, and for a request that it repeats.
 // Kubernetes' controllers go wherever there is work, so for them the verb is enough.
-func (h *habits) isUsualRead(u *auditlog.Use) bool {
+func (h *habits) isUsualRead(u *auditlog.RequestGroup) bool {
 	if h.watched[u.Secrets()] || h.reads[readKind{u.Request.Verb, u.Secrets()}] > 1 {
 		return true
 	}

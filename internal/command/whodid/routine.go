@@ -11,18 +11,18 @@ import (
 
 // routine tells what Kubernetes and add-ons do all day.
 type routine struct {
-	*Question
+	*Inquiry
 	habits map[ident.Subject]*habits
 }
 
-func newRoutine(q *Question) *routine {
-	own := map[ident.Subject][]*auditlog.Use{}
+func newRoutine(q *Inquiry) *routine {
+	own := map[ident.Subject][]*auditlog.RequestGroup{}
 	for i := range q.Log.Uses {
 		if u := &q.Log.Uses[i]; u.Action != "" && u.Allowed() && !u.OriginDropped && !isBorrowed(u) {
 			own[u.Subject] = append(own[u.Subject], u)
 		}
 	}
-	r := &routine{Question: q, habits: map[ident.Subject]*habits{}}
+	r := &routine{Inquiry: q, habits: map[ident.Subject]*habits{}}
 	for subject, uses := range own {
 		r.habits[subject] = learnHabits(subject, uses)
 	}
@@ -30,12 +30,12 @@ func newRoutine(q *Question) *routine {
 }
 
 // isBorrowed reports whether someone other than Kubernetes impersonated the subject or requested its token.
-func isBorrowed(u *auditlog.Use) bool {
+func isBorrowed(u *auditlog.RequestGroup) bool {
 	return slices.ContainsFunc(u.Behind, func(l api.Link) bool { return !isKubernetes(l.Subject) })
 }
 
 // judge says whether a request is routine. Of a controller's request, it also says how it differs from that controller's others.
-func (r *routine) judge(u *auditlog.Use) (isRoutine bool, unusual []api.Difference) {
+func (r *routine) judge(u *auditlog.RequestGroup) (isRoutine bool, unusual []api.Difference) {
 	known := r.habits[u.Subject]
 	switch {
 	case known == nil, isBorrowed(u):
@@ -51,7 +51,7 @@ func (r *routine) judge(u *auditlog.Use) (isRoutine bool, unusual []api.Differen
 
 // isEverydayWork is never true of an exec, nor of a get by an add-on, which
 // says which Secret the add-on was made to fetch.
-func (r *routine) isEverydayWork(u *auditlog.Use, known *habits) bool {
+func (r *routine) isEverydayWork(u *auditlog.RequestGroup, known *habits) bool {
 	switch {
 	case u.Action == auditlog.Exec:
 		return false

@@ -18,9 +18,9 @@ type read struct {
 	times                                              int
 }
 
-func (r read) use(subject ident.Subject, hour int) auditlog.Use {
+func (r read) use(subject ident.Subject, hour int) auditlog.RequestGroup {
 	at := time.Date(2026, 3, 2, hour, 0, 0, 0, time.UTC)
-	return auditlog.Use{
+	return auditlog.RequestGroup{
 		Subject: subject,
 		Request: rbac.Request{Verb: r.verb, Resource: "secrets", Namespace: r.namespace},
 		Action:  auditlog.Read,
@@ -57,12 +57,12 @@ func TestAReadIsRoutineOnlyWhenItLooksLikeTheOthers(t *testing.T) {
 		{"the control plane's name from outside", controllers, read{verb: "list", address: "203.0.113.9", client: "kubectl"}, "[address client]"},
 	}
 	for _, test := range tests {
-		log := &auditlog.Log{Uses: []auditlog.Use{
+		log := &auditlog.Log{Uses: []auditlog.RequestGroup{
 			read{verb: "list", address: home, client: client, pod: pod}.use(test.subject, 9),
 			read{verb: "watch", address: home, client: client, pod: pod}.use(test.subject, 9),
 			test.read.use(test.subject, 10),
 		}}
-		usual := newRoutine(&Question{Log: log, AddonOf: func(ident.Subject) string { return "metrics" }})
+		usual := newRoutine(&Inquiry{Log: log, AddonOf: func(ident.Subject) string { return "metrics" }})
 		for i := range log.Uses {
 			want := "[]"
 			if i == len(log.Uses)-1 {
@@ -77,7 +77,7 @@ func TestAReadIsRoutineOnlyWhenItLooksLikeTheOthers(t *testing.T) {
 
 func TestAThiefWhoIsAloneInTheLogIsNotRoutine(t *testing.T) {
 	watch := read{verb: "watch", address: "203.0.113.9", client: "kubectl", times: 3}
-	q := Question{Log: &auditlog.Log{Uses: []auditlog.Use{watch.use(ident.Account("monitoring", "metrics"), 9)}}, Secrets: ident.Everything}
+	q := Inquiry{Log: &auditlog.Log{Uses: []auditlog.RequestGroup{watch.use(ident.Account("monitoring", "metrics"), 9)}}, Secrets: ident.Everything}
 	var doc api.Activity
 	q.Answer(&doc)
 	if len(doc.Reads) != 1 || doc.Reads[0].Routine {

@@ -9,14 +9,14 @@ import (
 
 // tokens has the tokens that anyone but Kubernetes was given, by their ServiceAccount.
 type tokens struct {
-	of    map[ident.Subject][]*auditlog.Use
+	of    map[ident.Subject][]*auditlog.RequestGroup
 	taken map[ident.Subject]bool
 	// traced is the log's TracesTokens.
 	traced bool
 }
 
 func tokenRequests(log *auditlog.Log) *tokens {
-	t := &tokens{of: map[ident.Subject][]*auditlog.Use{}, taken: map[ident.Subject]bool{}, traced: log.TracesTokens}
+	t := &tokens{of: map[ident.Subject][]*auditlog.RequestGroup{}, taken: map[ident.Subject]bool{}, traced: log.TracesTokens}
 	for i := range log.Uses {
 		u := &log.Uses[i]
 		if u.Action == auditlog.TokenRequest && u.Outcome == auditlog.Succeeded && u.Subject.Kind != ident.KindNode && !isKubernetes(u.Subject) {
@@ -28,7 +28,7 @@ func tokenRequests(log *auditlog.Log) *tokens {
 }
 
 // takeOutside gives, once, the requests for the token of an account that lies outside a namespace.
-func (t *tokens) takeOutside(account ident.Subject, namespace string) []*auditlog.Use {
+func (t *tokens) takeOutside(account ident.Subject, namespace string) []*auditlog.RequestGroup {
 	if namespace == ident.Any || namespace == account.Namespace || t.taken[account] {
 		return nil
 	}
@@ -37,7 +37,7 @@ func (t *tokens) takeOutside(account ident.Subject, namespace string) []*auditlo
 }
 
 // suspects lists who had a token of the caller by the time of a request, in a log that does not say whose token it was.
-func (t *tokens) suspects(u *auditlog.Use) []ident.Subject {
+func (t *tokens) suspects(u *auditlog.RequestGroup) []ident.Subject {
 	if t.traced || len(u.Behind) > 0 {
 		return nil
 	}

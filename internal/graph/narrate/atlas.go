@@ -8,7 +8,7 @@ import (
 )
 
 // atlas gives words to the pieces from which the HTML report puts steps together.
-func atlas(a *api.Atlas) {
+func atlas(a *api.AccessGraph) {
 	for i := 1; i < len(a.Moves); i++ {
 		move(&a.Moves[i])
 	}

@@ -12,7 +12,7 @@ import (
 func Time(t time.Time) string { return t.UTC().Format(time.RFC3339) }
 
 // Coverage says what audit logs can show: their span, and what is amiss in them without being a gap.
-func Coverage(c *api.Coverage) []string {
+func Coverage(c *api.LogCoverage) []string {
 	notes := []string{spanNote(c)}
 	if c.Other.Count > 0 {
 		notes = append(notes, fmt.Sprintf("The audit log has %s with no audit event, first at %s.", english.Count(c.Other.Count, "line"), c.Other.First))
@@ -25,7 +25,7 @@ func Coverage(c *api.Coverage) []string {
 
 const namedInNote = 3
 
-func spanNote(c *api.Coverage) string {
+func spanNote(c *api.LogCoverage) string {
 	if c.Events == 0 {
 		return "The audit log has no event in the time that --since and --until ask for, so it shows nothing."
 	}

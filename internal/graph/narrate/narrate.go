@@ -18,7 +18,7 @@ func Document(doc api.Document) {
 		list.Readers = narrating(list.Readers)
 	}
 	if r, ok := doc.(*api.Report); ok && r.AccessMap != nil {
-		for _, a := range r.AccessMap.Atlases {
+		for _, a := range r.AccessMap.Graphs {
 			atlas(a)
 		}
 	}

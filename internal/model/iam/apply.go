@@ -110,7 +110,7 @@ func (c *conversion) grant(g grant) {
 		c.Roles = append(c.Roles, made)
 	}
 	g.Provider = c.provider
-	c.Grants = append(c.Grants, inventory.Grant{Namespaces: g.namespaces, Binding: inventory.Binding{
+	c.Grants = append(c.Grants, inventory.CloudBinding{Namespaces: g.namespaces, Binding: inventory.Binding{
 		Entry:    inventory.Entry{ID: g.id, Location: g.at, Observed: true},
 		Role:     role,
 		Subjects: []inventory.Subject{{BindingSubject: inventory.BindingSubject{Kind: g.to.Kind, Name: cmp.Or(g.to.Username(), g.to.Name)}, Location: g.at}},

@@ -28,16 +28,16 @@ const CustomGroups = "(custom)"
 // Cloud is what the exports of a cloud's IAM say of the cluster.
 type Cloud struct {
 	// IgnoresAWSAuth is set for an EKS cluster that takes access entries alone.
-	IgnoresAWSAuth bool    `json:"ignoresAWSAuth,omitzero"`
-	Logins         []Login `json:"logins,omitempty"`
-	Grants         []Grant `json:"grants,omitempty"`
-	Roles          []Role  `json:"roles,omitempty"`
+	IgnoresAWSAuth bool           `json:"ignoresAWSAuth,omitzero"`
+	Logins         []Login        `json:"logins,omitempty"`
+	Grants         []CloudBinding `json:"grants,omitempty"`
+	Roles          []Role         `json:"roles,omitempty"`
 	// Notes say what the exports do not show.
 	Notes []string `json:"notes,omitempty"`
 }
 
-// Grant is a cloud's role as one principal holds it.
-type Grant struct {
+// CloudBinding is a cloud's role as one principal holds it.
+type CloudBinding struct {
 	// Binding has no namespace.
 	Binding Binding `json:"binding"`
 	// Namespaces are patterns with *. There are none for a grant on the whole cluster.
@@ -110,7 +110,7 @@ func (r Role) over(groups []string) Role {
 }
 
 // places lists the namespaces in which the grant holds, or "" alone for the whole cluster.
-func (g *Grant) places(known []string) []string {
+func (g *CloudBinding) places(known []string) []string {
 	if len(g.Namespaces) == 0 {
 		return []string{""}
 	}

@@ -31,19 +31,19 @@ type Inventory struct {
 	// APIGroups lists the groups of the objects read.
 	APIGroups []string `json:"apiGroups,omitempty"`
 
-	Namespaces []Namespace `json:"namespaces,omitempty"`
-	Nodes      []Node      `json:"nodes,omitempty"`
-	Accounts   []Account   `json:"accounts,omitempty"`
-	Groups     []Group     `json:"groups,omitempty"`
-	Roles      []Role      `json:"roles,omitempty"`
-	Bindings   []Binding   `json:"bindings,omitempty"`
-	Secrets    []Store     `json:"secrets,omitempty"`
-	ConfigMaps []Store     `json:"configMaps,omitempty"`
-	Workloads  []Workload  `json:"workloads,omitempty"`
-	Volumes    []Volume    `json:"volumes,omitempty"`
-	Claims     []Claim     `json:"claims,omitempty"`
-	Links      []Link      `json:"links,omitempty"`
-	Readings   []Reading   `json:"readings,omitempty"`
+	Namespaces []Namespace   `json:"namespaces,omitempty"`
+	Nodes      []Node        `json:"nodes,omitempty"`
+	Accounts   []Account     `json:"accounts,omitempty"`
+	Groups     []Group       `json:"groups,omitempty"`
+	Roles      []Role        `json:"roles,omitempty"`
+	Bindings   []Binding     `json:"bindings,omitempty"`
+	Secrets    []DataObject  `json:"secrets,omitempty"`
+	ConfigMaps []DataObject  `json:"configMaps,omitempty"`
+	Workloads  []Workload    `json:"workloads,omitempty"`
+	Volumes    []Volume      `json:"volumes,omitempty"`
+	Claims     []Claim       `json:"claims,omitempty"`
+	Links      []Link        `json:"links,omitempty"`
+	Readings   []AddonFields `json:"readings,omitempty"`
 
 	// Logins are those of aws-auth.
 	Logins []Login `json:"logins,omitempty"`

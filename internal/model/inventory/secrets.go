@@ -8,8 +8,8 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-// Store is a Secret or a ConfigMap.
-type Store struct {
+// DataObject is a Secret or a ConfigMap.
+type DataObject struct {
 	Entry     `json:",embed"`
 	Type      string `json:"type,omitempty"`
 	Immutable bool   `json:"immutable,omitzero"`
@@ -60,7 +60,9 @@ const (
 )
 
 // Scope is a Secret's namespace and name.
-func (s *Store) Scope() ident.Scope { return ident.Scope{Namespace: s.ID.Namespace, Name: s.ID.Name} }
+func (s *DataObject) Scope() ident.Scope {
+	return ident.Scope{Namespace: s.ID.Namespace, Name: s.ID.Name}
+}
 
 // Scopes is a set of scopes, some of which may have wildcards.
 type Scopes map[ident.Scope]bool

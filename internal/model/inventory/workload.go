@@ -61,12 +61,12 @@ type Spec struct {
 	// ControlPlane is set for the pods of the cluster's own etcd and API server.
 	ControlPlane bool `json:"controlPlane,omitzero"`
 	// Host is set when a running container is privileged, or sees the host's files or processes.
-	Host bool  `json:"host,omitzero"`
-	Uses []Use `json:"uses,omitempty"`
+	Host bool           `json:"host,omitzero"`
+	Uses []PodReference `json:"uses,omitempty"`
 }
 
-// Use is one mention of a Secret or ConfigMap in a pod's spec.
-type Use struct {
+// PodReference is one mention of a Secret or ConfigMap in a pod's spec.
+type PodReference struct {
 	Kind      string `json:"kind"`
 	Name      string `json:"name"`
 	How       string `json:"how"`
@@ -80,10 +80,10 @@ type Use struct {
 }
 
 // InContainer reports whether a process in the pod can read what is used.
-func (u Use) InContainer() bool { return u.Container != "" }
+func (u PodReference) InContainer() bool { return u.Container != "" }
 
 // Held reports whether a container that keeps running has it.
-func (u Use) Held() bool { return u.InContainer() && !u.Init }
+func (u PodReference) Held() bool { return u.InContainer() && !u.Init }
 
 // Owners finds the controllers of workloads.
 type Owners struct{ workloads []Workload }

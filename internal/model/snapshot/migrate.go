@@ -25,7 +25,7 @@ func fromVersion1(m *model.Model) {
 		addGroup(&w.ID)
 		addGroup(&w.Owner)
 	}
-	for _, stores := range [][]inventory.Store{inv.Secrets, inv.ConfigMaps} {
+	for _, stores := range [][]inventory.DataObject{inv.Secrets, inv.ConfigMaps} {
 		for i := range stores {
 			stores[i].Reloader = inventory.ReloaderSettings(stores[i].Reloader)
 			if stores[i].Type == kinds.BootstrapTokenType && stores[i].ID.Namespace == "kube-system" {

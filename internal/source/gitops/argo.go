@@ -171,7 +171,7 @@ func (a *app) changes(s *argoSource) kustomize.Changes {
 	return kustomize.Changes{Namespace: k.Namespace, NamePrefix: k.NamePrefix, NameSuffix: k.NameSuffix, Components: k.Components, Labels: k.Labels, Patches: patches}
 }
 
-func (a *app) chart(ctx context.Context, at place, s *argoSource) (why string) {
+func (a *app) chart(ctx context.Context, at sourceFolder, s *argoSource) (why string) {
 	release, why := a.release(ctx, at, s)
 	if why = cmp.Or(why, a.unrenderable(at, release)); why != "" {
 		return why
@@ -181,7 +181,7 @@ func (a *app) chart(ctx context.Context, at place, s *argoSource) (why string) {
 }
 
 // release gathers what values it can, from the lowest precedence to the highest.
-func (a *app) release(ctx context.Context, at place, s *argoSource) (release helm.Release, why string) {
+func (a *app) release(ctx context.Context, at sourceFolder, s *argoSource) (release helm.Release, why string) {
 	h := cmp.Or(s.Helm, &argoHelm{})
 	release = a.Release
 	release.Name = cmp.Or(h.ReleaseName, a.Name)
@@ -219,7 +219,7 @@ func (a *app) release(ctx context.Context, at place, s *argoSource) (release hel
 // asOneValue keeps --set from taking a text for a list, or for several assignments.
 var asOneValue = strings.NewReplacer(`\`, `\\`, ",", `\,`, "{", `\{`)
 
-func (a *app) parameterFile(ctx context.Context, chart place, written string) (text, why string) {
+func (a *app) parameterFile(ctx context.Context, chart sourceFolder, written string) (text, why string) {
 	from, name, why := a.valuesFile(ctx, chart, written)
 	if why != "" || from.dir == "" {
 		return "", why
@@ -240,7 +240,7 @@ func (h *argoHelm) inline() ([]byte, string) {
 }
 
 // valuesFile says where a name starts: at the chart or, for $REF/NAME, at the root of the source with that ref.
-func (a *app) valuesFile(ctx context.Context, chart place, written string) (from place, name, why string) {
+func (a *app) valuesFile(ctx context.Context, chart sourceFolder, written string) (from sourceFolder, name, why string) {
 	ref, rest, _ := strings.Cut(written, "/")
 	if !strings.HasPrefix(ref, "$") {
 		return chart, written, ""
@@ -265,7 +265,7 @@ func (a *app) unrendered(ctx context.Context, s *argoSource) *source.Inputs {
 			in.Exact(other.RepoURL + " " + other.Revision)
 		}
 	}
-	release, _ := a.release(ctx, place{}, s)
+	release, _ := a.release(ctx, sourceFolder{}, s)
 	in.Value(release.SetString)
 	for _, file := range release.Values[:len(release.Values)-1] {
 		in.Text(file.Text)

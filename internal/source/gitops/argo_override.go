@@ -20,7 +20,7 @@ func (a *app) written(s *argoSource) jsontext.Value {
 
 // overridden applies the files in a source's folder by which Argo CD lets a repository change how it is rendered.
 // Where one is broken, it gives the source as it was, and says why.
-func (a *app) overridden(s *argoSource, at place) (_ *argoSource, why string) {
+func (a *app) overridden(s *argoSource, at sourceFolder) (_ *argoSource, why string) {
 	written, changed := a.written(s), s
 	for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + a.Name + ".yaml"} {
 		patch, err := source.ReadText(a.treeOf(at).FS, path.Join(at.dir, name))

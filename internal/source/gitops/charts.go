@@ -19,7 +19,7 @@ import (
 )
 
 // valuesFiles adds files to a release's values, or says why it cannot. A name may be a pattern.
-func (q *Queue) valuesFiles(release *helm.Release, at place, from string, names []string, ignoreMissing bool) (why string) {
+func (q *Queue) valuesFiles(release *helm.Release, at sourceFolder, from string, names []string, ignoreMissing bool) (why string) {
 	for _, written := range names {
 		matches, _ := fs.Glob(q.treeOf(at).FS, at.file(from, written)) // A broken pattern matches nothing.
 		if strings.Contains(written, "://") || len(matches) == 0 && !ignoreMissing {
@@ -37,7 +37,7 @@ func (q *Queue) valuesFiles(release *helm.Release, at place, from string, names 
 }
 
 // unrenderable says why a release cannot be rendered from a folder, if there is a reason.
-func (q *Queue) unrenderable(at place, release helm.Release) string {
+func (q *Queue) unrenderable(at sourceFolder, release helm.Release) string {
 	switch {
 	case !helm.IsChart(q.treeOf(at), at.dir):
 		return "its folder holds no chart"

@@ -78,7 +78,7 @@ func (q *Queue) checkout(ctx context.Context, o *object, git gitSource) (root st
 }
 
 // locate finds a path of a git source. Where it cannot, it says why, and the place may have a hint.
-func (q *Queue) locate(ctx context.Context, o *object, git gitSource, written string) (at place, why string) {
+func (q *Queue) locate(ctx context.Context, o *object, git gitSource, written string) (at sourceFolder, why string) {
 	ours, sure := q.whose(o, git.URL)
 	why = "its source is another repository, and nothing is fetched"
 	if ours {
@@ -107,7 +107,7 @@ func (q *Queue) locate(ctx context.Context, o *object, git gitSource, written st
 	case failure == fetch.NotFetched:
 		at.hint = failure.Hint
 	case failure != nil:
-		return place{hint: failure.Hint}, failure.Why
+		return sourceFolder{hint: failure.Hint}, failure.Why
 	}
 	return at, why
 }
@@ -128,15 +128,15 @@ func (q *Queue) feeds(git gitSource, root string) (found bool) {
 	return found
 }
 
-func (q *Queue) locateFetched(o *object, git gitSource, root string, submodules []string, written string) (place, string) {
+func (q *Queue) locateFetched(o *object, git gitSource, root string, submodules []string, written string) (sourceFolder, string) {
 	dir := q.Tree.Real(path.Join(root, path.Clean("/"+written)))
 	if !q.Tree.IsDir(dir) {
-		return place{hint: "correct it, or except this gap"}, "its path " + redact.Path(written) + " is not in its repository at that revision"
+		return sourceFolder{hint: "correct it, or except this gap"}, "its path " + redact.Path(written) + " is not in its repository at that revision"
 	}
 	if git.includes || slices.ContainsFunc(submodules, func(name string) bool { return repo.Under(dir, path.Join(root, name)) }) {
 		o.gap("the submodules and included repositories of its source are not fetched", pipeHint, o.inputs(git.by))
 	}
-	return place{root: root, dir: dir}, ""
+	return sourceFolder{root: root, dir: dir}, ""
 }
 
 // checkRevision makes a gap of a source that follows this repository at another branch or tag than its trunk, and is read here.

@@ -95,7 +95,7 @@ func (q *Queue) sourceOf(o *object, ref reference) *object {
 }
 
 // locateInSource finds a path of a Flux source.
-func (q *Queue) locateInSource(ctx context.Context, o *object, ref reference, written string) (place, string) {
+func (q *Queue) locateInSource(ctx context.Context, o *object, ref reference, written string) (sourceFolder, string) {
 	from := q.sourceOf(o, ref)
 	switch {
 	case ref.Kind == "ExternalArtifact":
@@ -103,7 +103,7 @@ func (q *Queue) locateInSource(ctx context.Context, o *object, ref reference, wr
 	case from != nil && from.Kind == gitRepository:
 	case from != nil, ref.Kind != gitRepository && path.Clean("/"+written) == "/":
 		// Every repository has a root, so that path says nothing of whose it is.
-		return place{}, "its source is remote, and nothing is fetched"
+		return sourceFolder{}, "its source is remote, and nothing is fetched"
 	}
 	return q.locate(ctx, o, fluxGit(from), written)
 }
@@ -123,7 +123,7 @@ type artifactGenerator struct {
 }
 
 // locateInArtifact follows a path back through an ArtifactGenerator that copies whole folders.
-func (q *Queue) locateInArtifact(ctx context.Context, o *object, name, written string) (place, string) {
+func (q *Queue) locateInArtifact(ctx context.Context, o *object, name, written string) (sourceFolder, string) {
 	for _, generator := range o.scope.ofKind("ArtifactGenerator") {
 		var spec artifactGenerator
 		_ = json.Unmarshal(generator.Spec, &spec, lenient) // What cannot be read makes no artifact.
@@ -140,7 +140,7 @@ func (q *Queue) locateInArtifact(ctx context.Context, o *object, name, written s
 			}
 		}
 	}
-	return place{}, "its source is an artifact that is not a copy of a folder here"
+	return sourceFolder{}, "its source is an artifact that is not a copy of a folder here"
 }
 
 func (s *scope) ofKind(kind string) []*object {

@@ -67,7 +67,7 @@ func (q *Queue) helmRelease(ctx context.Context, o *object) {
 	release := q.Release
 	release.Name = releaseName(o, &spec)
 	release.Namespace = cmp.Or(spec.TargetNamespace, o.Namespace, release.Namespace)
-	var at place
+	var at sourceFolder
 	var why, hint string
 	if chart.SourceRef.Kind == gitRepository {
 		at, why = q.locateInSource(ctx, holder, chart.SourceRef, chart.Chart)

@@ -64,7 +64,7 @@ func (q *Queue) nameHost(o *object) {
 
 // fetch gives the place of a remote chart or, where it cannot, the reason and a hint.
 // from is the object that has its address, or nil.
-func (q *Queue) fetch(ctx context.Context, o, from *object, chart fetch.Chart, field ...string) (at place, why, hint string) {
+func (q *Queue) fetch(ctx context.Context, o, from *object, chart fetch.Chart, field ...string) (at sourceFolder, why, hint string) {
 	archive, failure := q.fetcherFor(from).Get(ctx, q.deployerName(o), chart)
 	if failure != nil {
 		return at, failure.Why, failure.Hint
@@ -76,10 +76,10 @@ func (q *Queue) fetch(ctx context.Context, o, from *object, chart fetch.Chart, f
 	if archive.MayBeStale {
 		o.scope.Gap(fetch.StaleGap())
 	}
-	return place{root: fetch.Folder, dir: fetch.Folder, fetched: &fetched{files: files, sum: archive.Sum(), by: o, at: o.at(field...)}}, "", ""
+	return sourceFolder{root: fetch.Folder, dir: fetch.Folder, fetched: &fetched{files: files, sum: archive.Sum(), by: o, at: o.at(field...)}}, "", ""
 }
 
-func (q *Queue) treeOf(at place) repo.Tree {
+func (q *Queue) treeOf(at sourceFolder) repo.Tree {
 	if at.fetched != nil {
 		return at.fetched.tree()
 	}
@@ -87,7 +87,7 @@ func (q *Queue) treeOf(at place) repo.Tree {
 }
 
 // renderChart renders a chart of the repository, or one that was fetched.
-func (q *Queue) renderChart(ctx context.Context, at place, release helm.Release, sink source.Sink) {
+func (q *Queue) renderChart(ctx context.Context, at sourceFolder, release helm.Release, sink source.Sink) {
 	f := at.fetched
 	if f == nil {
 		q.Renderer.Chart(ctx, at.dir, release, sink)
@@ -170,7 +170,7 @@ const (
 func (o *object) givesCharts() bool { return o.Kind == helmRepository || o.Kind == ociRepository }
 
 // fetchForFlux gets a release's chart from its source, which is nil where it is not defined.
-func (q *Queue) fetchForFlux(ctx context.Context, o, from *object, wanted chartSpec, byRef bool) (at place, why, hint string) {
+func (q *Queue) fetchForFlux(ctx context.Context, o, from *object, wanted chartSpec, byRef bool) (at sourceFolder, why, hint string) {
 	field := []string{"spec", "chart", "spec", "version"}
 	if byRef {
 		field = []string{"spec", "chartRef"}
@@ -197,7 +197,7 @@ func (a *app) fetchedChart(ctx context.Context, s *argoSource) (why string) {
 	if s.Plugin != nil || s.Chart == "" && path.Clean("/"+s.Path) != "/" {
 		return "its source is remote and not plainly a chart, so it is not fetched"
 	}
-	var at place
+	var at sourceFolder
 	at, why, s.hint = a.fetch(ctx, a.object, a.object, s.remoteChart(), s.at.To("targetRevision")...)
 	if why != "" {
 		return why

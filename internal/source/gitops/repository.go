@@ -31,8 +31,8 @@ func (q *Queue) whose(by *object, address string) (ours, sure bool) {
 	return slices.ContainsFunc(q.Remotes(), func(remote string) bool { return plainAddress(remote) == plainAddress(address) }), true
 }
 
-// place is a folder of the tree that a deployer names.
-type place struct {
+// sourceFolder is a folder of the tree that a deployer names.
+type sourceFolder struct {
 	root, dir string
 	// fetched is set where the folder is that of a remote chart instead.
 	fetched *fetched
@@ -41,18 +41,18 @@ type place struct {
 }
 
 // locateHere finds a path of this repository. Where it cannot, it says why.
-func (q *Queue) locateHere(written string) (at place, why string) {
+func (q *Queue) locateHere(written string) (at sourceFolder, why string) {
 	for _, root := range q.Roots {
 		dir := path.Join(root, path.Clean("/"+written))
 		if fs.ValidPath(dir) && q.Tree.IsDir(dir) {
-			return place{root: root, dir: q.Tree.Real(dir)}, ""
+			return sourceFolder{root: root, dir: q.Tree.Real(dir)}, ""
 		}
 	}
 	return at, "its path " + redact.Path(written) + " is not in this repository"
 }
 
 // file is the path of a file that a deployer names from a folder. It cannot lead above the repository's root.
-func (p place) file(from, written string) string {
+func (p sourceFolder) file(from, written string) string {
 	if path.IsAbs(written) {
 		from = p.root
 	}

@@ -24,7 +24,7 @@ type ignored struct {
 }
 
 // ignoredBy takes nil for a source that is not defined.
-func (q *Queue) ignoredBy(from *object, at place) *ignored {
+func (q *Queue) ignoredBy(from *object, at sourceFolder) *ignored {
 	var spec struct {
 		Ignore string `json:"ignore"`
 	}

@@ -69,8 +69,8 @@ func (r *renderer) drop(err error, shared source.Digest) {
 	delete(r.origins, name)
 }
 
-// sieve renders single templates of a chart, each with the helpers.
-type sieve struct {
+// templateProber renders single templates of a chart, each with the helpers.
+type templateProber struct {
 	*renderer
 	// carried are values that go from one template to the next, since one may set what a later one reads.
 	carried common.Values
@@ -82,7 +82,7 @@ type sieve struct {
 
 // sift drops the templates that fail by themselves.
 func (r *renderer) sift(shared source.Digest) {
-	s := &sieve{renderer: r, carried: r.freshValues(), helpers: map[*chart.Chart][]*common.File{}, holders: map[string]string{}}
+	s := &templateProber{renderer: r, carried: r.freshValues(), helpers: map[*chart.Chart][]*common.File{}, holders: map[string]string{}}
 	var names []string
 	for _, name := range slices.SortedFunc(maps.Keys(r.origins), helmOrder) {
 		t := r.origins[name]
@@ -114,7 +114,7 @@ func helmOrder(a, b string) int {
 }
 
 // try renders one template, with those that it turns out to include. It returns only an error of that template itself.
-func (s *sieve) try(name string) error {
+func (s *templateProber) try(name string) error {
 	for names := []string{name}; ; {
 		err := s.renderOnly(names)
 		if err == nil {
@@ -133,7 +133,7 @@ func (s *sieve) try(name string) error {
 	}
 }
 
-func (s *sieve) renderOnly(names []string) error {
+func (s *templateProber) renderOnly(names []string) error {
 	for c, helpers := range s.helpers {
 		defer func(all []*common.File) { c.Templates = all }(c.Templates)
 		c.Templates = slices.Clone(helpers)

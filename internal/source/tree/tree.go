@@ -147,7 +147,7 @@ func (r *Reader) Kustomization(ctx context.Context, dir string) {
 // Folder reads all that lies under a folder.
 func (r *Reader) Folder(ctx context.Context, dir string) {
 	found := &walk{Reader: r, visited: map[string]bool{}}
-	start := place{path: dir, alias: dir}
+	start := walkEntry{path: dir, alias: dir}
 	owner, inChart := r.chartAround(dir)
 	if inChart {
 		r.Chart(ctx, owner, r.Release)

@@ -25,15 +25,15 @@ type walk struct {
 	// values are the files that go by the name of Helm values.
 	values []string
 	// linked holds the folders behind links. They come last, so that a folder is met under its own name if it can be.
-	linked  []place
+	linked  []walkEntry
 	visited map[string]bool
 	// fixtures are the testdata folders, which get walks of their own. inFixtures is set in those.
-	fixtures   []place
+	fixtures   []walkEntry
 	inFixtures bool
 }
 
-// place is a file or folder, with what the way to it says of it.
-type place struct {
+// walkEntry is a file or folder, with what the way to it says of it.
+type walkEntry struct {
 	// path leads through no linked folder. alias is the way by which it was reached, which is what the settings exclude.
 	path, alias string
 	// chart is the folder of the innermost chart around it, or "".
@@ -42,7 +42,7 @@ type place struct {
 	foreign bool
 }
 
-func (p place) below(name string) place {
+func (p walkEntry) below(name string) walkEntry {
 	p.path = path.Join(p.path, name)
 	p.alias = path.Join(p.alias, name)
 	return p
@@ -67,14 +67,14 @@ func isManifest(name string) bool {
 }
 
 // all visits each folder once, however many links lead to it.
-func (w *walk) all(ctx context.Context, start place) {
-	w.linked = []place{start}
+func (w *walk) all(ctx context.Context, start walkEntry) {
+	w.linked = []walkEntry{start}
 	for i := 0; i < len(w.linked); i++ {
 		w.folder(ctx, w.linked[i])
 	}
 }
 
-func (w *walk) folder(ctx context.Context, dir place) {
+func (w *walk) folder(ctx context.Context, dir walkEntry) {
 	if w.visited[dir.path] {
 		return
 	}
@@ -119,14 +119,14 @@ func (w *walk) checkSubmodule(dir string) {
 }
 
 // withinChart is a path from the folder of its chart, or "" outside any.
-func (p place) withinChart() string {
+func (p walkEntry) withinChart() string {
 	if p.chart == "" || !repo.Under(p.chart, p.path) {
 		return ""
 	}
 	return strings.TrimPrefix(p.path, p.chart+"/")
 }
 
-func (w *walk) link(p place) {
+func (w *walk) link(p walkEntry) {
 	info, err := fs.Stat(w.Tree.FS, p.path)
 	switch {
 	case err == nil && info.Mode().IsRegular():
@@ -144,7 +144,7 @@ func (w *walk) link(p place) {
 	}
 }
 
-func (w *walk) file(p place) {
+func (w *walk) file(p walkEntry) {
 	inChart := p.withinChart()
 	f := file{
 		name:      p.path,

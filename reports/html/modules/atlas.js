@@ -4,7 +4,7 @@ import { parentOf } from "./subject.js";
 /** @typedef {import("./rows.js").Rows} Rows */
 
 /**
- * What internal/report/html_atlas.go writes. internal/api/atlas.go says what each part means.
+ * What internal/report/html_graph.go writes. internal/api/access_graph.go says what each part means.
  * @typedef {{
  *   target: string, secretsKnown: boolean, degrees: number[], edges: number[], labels: number[], moves: Move[],
  *   turns: Rows, grants: Rows, identities: Rows, aliases: Rows, members: Rows, scopes: Rows, namespaces: Rows, secrets: Rows,

@@ -40,12 +40,12 @@ var passwordOptions = []passwordOption{
 	{programs: programs(`htpasswd`), after: "-nb", distance: 2},
 }
 
-var anyProgram = func() sieved {
+var anyProgram = func() prefiltered {
 	var all []string
 	for _, option := range passwordOptions {
 		all = append(all, strings.Trim(option.programs.String(), "^$"))
 	}
-	return sieve(programs(strings.Join(all, "|")).String())
+	return prefilter(programs(strings.Join(all, "|")).String())
 }()
 
 // programIn finds a program of passwordOptions among some words.
@@ -60,7 +60,7 @@ func programIn(words []string) string {
 }
 
 // arguments scans the words of a command that no shell splits again. at is the place of a word.
-func (s *scanner) arguments(program string, words []string, at func(i int) place) {
+func (s *scanner) arguments(program string, words []string, at func(i int) scanPosition) {
 	s.options(program, words, at)
 	for i, word := range words {
 		key, value, assigns := strings.Cut(word, "=")
@@ -75,7 +75,7 @@ func (s *scanner) arguments(program string, words []string, at func(i int) place
 }
 
 // options finds the passwords that follow a flag, or that a known program takes in a way of its own.
-func (s *scanner) options(program string, words []string, at func(i int) place) {
+func (s *scanner) options(program string, words []string, at func(i int) scanPosition) {
 	first := 0
 	for i, word := range words {
 		next := ""

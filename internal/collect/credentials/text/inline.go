@@ -17,7 +17,7 @@ var (
 var calls = regexp.MustCompile(`\b(?:define|set\w*|put|getenv|environ\.get|fetch|env)\(\s*["']([\w.-]+)["']\s*,\s*["']([^"']*)["']`)
 
 // inline scans for credentials that stand anywhere in a line.
-func (s *scanner) inline(at place, line string) {
+func (s *scanner) inline(at scanPosition, line string) {
 	before, lower := len(s.found), strings.ToLower(line)
 	for _, idiom := range idioms {
 		if !strings.Contains(lower, idiom.need) || idiom.need == "://" && !strings.Contains(line, "@") {
@@ -40,7 +40,7 @@ func (s *scanner) inline(at place, line string) {
 	}
 	s.pairs(at, line)
 	if strings.Contains(line, " ") {
-		s.options("", shellWords(line), func(int) place { return at })
+		s.options("", shellWords(line), func(int) scanPosition { return at })
 	}
 	s.dropRepeats(before)
 }
@@ -63,7 +63,7 @@ func (s *scanner) dropRepeats(from int) {
 }
 
 // pairs finds key=value and "key": "value" in the middle of a line.
-func (s *scanner) pairs(at place, line string) {
+func (s *scanner) pairs(at scanPosition, line string) {
 	for i := 1; i < len(line)-1; i++ {
 		if line[i] != '=' && line[i] != ':' {
 			continue

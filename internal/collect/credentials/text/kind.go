@@ -64,10 +64,10 @@ var (
 	nouns  = set(`password passwords passwd pass pwd passphrase secret secrets token tokens key keys apikey credential credentials creds cred auth tls cert certs
 		regcred accesskey secretkey`)
 	nounEndings  = strings.Fields("secret secrets password token creds credentials")
-	variableName = sieve(`^[A-Z][A-Z\d]*(_+[A-Z\d]+)+$`)
-	tlsSecret    = sieve(`^([a-z]+\d?-)+(tls|certs?|certificates?|ca)$`)
-	joinedWords  = sieve(`^[a-z][a-z\d]*([_-][a-z\d]+)+$|^[A-Za-z][a-z]+([_-]?[A-Z][a-z]+|[A-Z]{2,4})+$`)
-	fillerRuns   = sieve(`^(?i:(x{3,}|y{3,}|z{3,})[_.-]?){2,}=*$`)
+	variableName = prefilter(`^[A-Z][A-Z\d]*(_+[A-Z\d]+)+$`)
+	tlsSecret    = prefilter(`^([a-z]+\d?-)+(tls|certs?|certificates?|ca)$`)
+	joinedWords  = prefilter(`^[a-z][a-z\d]*([_-][a-z\d]+)+$|^[A-Za-z][a-z]+([_-]?[A-Z][a-z]+|[A-Z]{2,4})+$`)
+	fillerRuns   = prefilter(`^(?i:(x{3,}|y{3,}|z{3,})[_.-]?){2,}=*$`)
 	plainPart    = regexp.MustCompile(`^([a-z]+\d{0,2}|\d{1,2}|20\d\d|k8s|[a-z]\d[a-z])$`)
 )
 

@@ -62,7 +62,7 @@ func TestKindDependsOnTheKey(t *testing.T) {
 		{"API_TOKEN", "example", Placeholder},
 		{"privateKey", "privateKey", Placeholder},
 	} {
-		got := kindUnder(place{keys: [...]string{3: c.key}, known: 1}, Assignment, c.value)
+		got := kindUnder(scanPosition{keys: [...]string{3: c.key}, known: 1}, Assignment, c.value)
 		if got != c.want {
 			t.Errorf("%s under %s is %s, want %s", c.value, c.key, got, c.want)
 		}

@@ -37,8 +37,8 @@ var (
 )
 
 // lines scans text a line at a time.
-func (s *scanner) lines(at place, text string) {
-	var blocks []place
+func (s *scanner) lines(at scanPosition, text string) {
+	var blocks []scanPosition
 	outer, number, program := at, -1, ""
 	for line := range strings.Lines(text) {
 		number++
@@ -80,7 +80,7 @@ func (s *scanner) lines(at place, text string) {
 	}
 }
 
-func (s *scanner) line(at place, line string) {
+func (s *scanner) line(at scanPosition, line string) {
 	at.folded = true
 	if at.commented {
 		line = remark.ReplaceAllString(line, "$1")
@@ -90,7 +90,7 @@ func (s *scanner) line(at place, line string) {
 	}
 }
 
-func (s *scanner) assignment(at place, line string) bool {
+func (s *scanner) assignment(at scanPosition, line string) bool {
 	if !strings.ContainsAny(line, "=:") {
 		return false
 	}
@@ -123,7 +123,7 @@ func (s *scanner) assignment(at place, line string) bool {
 	return true
 }
 
-func (s *scanner) directive(at place, line string) bool {
+func (s *scanner) directive(at scanPosition, line string) bool {
 	if len(line) > longestValue || !mayHint(line) || codeFiles[path.Ext(at.file)] {
 		return false
 	}
@@ -192,7 +192,7 @@ var loginFileNames = func() *search {
 	return searchFor(names...)
 }()
 
-func (s *scanner) loginFile(at place, text string) bool {
+func (s *scanner) loginFile(at scanPosition, text string) bool {
 	if !loginFileNames.in(at.file) {
 		return false
 	}

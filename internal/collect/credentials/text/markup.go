@@ -9,7 +9,7 @@ import (
 )
 
 type element struct {
-	at place
+	at scanPosition
 	// name is the setting that the element is about, as its name attribute or child gives it.
 	name string
 	// namesSecret is set once a child has named a Secret.
@@ -17,7 +17,7 @@ type element struct {
 }
 
 // markup scans XML, and is false for any other text.
-func (s *scanner) markup(at place, text string) bool {
+func (s *scanner) markup(at scanPosition, text string) bool {
 	trimmed := strings.TrimSpace(text)
 	if !strings.HasPrefix(trimmed, "<") || !strings.HasSuffix(trimmed, ">") {
 		return false
@@ -57,7 +57,7 @@ func (s *scanner) markup(at place, text string) bool {
 	}
 }
 
-func (s *scanner) start(at place, t xml.StartElement, about string) element {
+func (s *scanner) start(at scanPosition, t xml.StartElement, about string) element {
 	item := slices.IndexFunc(t.Attr, func(attr xml.Attr) bool { return slices.Contains(itemKeys, attr.Name.Local) && !hintedKey(attr.Value) })
 	if item >= 0 {
 		at = at.in(t.Attr[item].Value)

@@ -86,7 +86,7 @@ const shortestToken = 20
 
 // patterns finds what shows by its own form that it is a credential: private keys and providers' tokens.
 // The values found so far must all be from this text.
-func (s *scanner) patterns(at place, name, text string) {
+func (s *scanner) patterns(at scanPosition, name, text string) {
 	if len(text)+len(name) < shortestToken {
 		return
 	}
@@ -130,7 +130,7 @@ func (s *scanner) patterns(at place, name, text string) {
 }
 
 // patternsIn is patterns for one text of many. The values from an index on that were found at its place are its own.
-func (s *scanner) patternsIn(at place, text string, from int) {
+func (s *scanner) patternsIn(at scanPosition, text string, from int) {
 	if len(text) < shortestToken {
 		return
 	}

@@ -52,8 +52,8 @@ type Value struct {
 // Text nested deeper in other text than this is searched for patterns alone.
 const deepestText = 6
 
-// place is where a scanner stands.
-type place struct {
+// scanPosition is where a scanner stands.
+type scanPosition struct {
 	// keys holds the last of the keys that lead here, at its end. known counts them.
 	keys  [4]string
 	known int
@@ -76,12 +76,12 @@ type place struct {
 	inner  int
 }
 
-func (p place) under(key string) place {
+func (p scanPosition) under(key string) scanPosition {
 	switch {
 	case !isIdentifier(key) || isAttached(key):
 		key = redact.Withheld
 	case p.sealed:
-		key = veil(key)
+		key = maskKey(key)
 	}
 	p.keys = [...]string{p.keys[1], p.keys[2], p.keys[3], key}
 	p.known = min(p.known+1, len(p.keys))
@@ -91,28 +91,28 @@ func (p place) under(key string) place {
 }
 
 // in enters an entry of a list, which may have no name.
-func (p place) in(item string) place {
+func (p scanPosition) in(item string) scanPosition {
 	if item != "" && !p.sealed {
 		p.items = append(slices.Clip(p.items), item)
 	}
 	return p
 }
 
-func (p place) down(lines int) place {
+func (p scanPosition) down(lines int) scanPosition {
 	if !p.folded {
 		p.line += lines
 	}
 	return p
 }
 
-func (p *place) key() string { return p.keys[len(p.keys)-1] }
+func (p *scanPosition) key() string { return p.keys[len(p.keys)-1] }
 
-func (p *place) parent() string { return p.keys[len(p.keys)-2] }
+func (p *scanPosition) parent() string { return p.keys[len(p.keys)-2] }
 
-func (p *place) path() []string { return append([]string(nil), p.keys[len(p.keys)-p.known:]...) }
+func (p *scanPosition) path() []string { return append([]string(nil), p.keys[len(p.keys)-p.known:]...) }
 
 // hinted reports whether the last key, or the one above it, hints at a credential.
-func (p *place) hinted() bool { return hintedKey(p.key()) || hintedKey(p.parent()) }
+func (p *scanPosition) hinted() bool { return hintedKey(p.key()) || hintedKey(p.parent()) }
 
 func (v *Value) key() string {
 	if len(v.Path) == 0 {
@@ -123,7 +123,7 @@ func (v *Value) key() string {
 
 type scanner struct{ found []Value }
 
-func (s *scanner) add(at place, context Context, text string) {
+func (s *scanner) add(at scanPosition, context Context, text string) {
 	inner, rest, quoted := unquote(text)
 	if quoted && rest == "" {
 		text = inner
@@ -143,7 +143,7 @@ func SecretEntry(name, value string) []Value { return entry(name, value, isOneVa
 
 func entry(name, value string, sealed bool) []Value {
 	var s scanner
-	at := place{keys: [...]string{3: name}, known: 1, line: 1, file: strings.ToLower(name), sealed: sealed}
+	at := scanPosition{keys: [...]string{3: name}, known: 1, line: 1, file: strings.ToLower(name), sealed: sealed}
 	s.assign(at, Assignment, value)
 	s.patterns(at, name, value)
 	return s.finish()
@@ -158,15 +158,15 @@ func isOneValue(text string) bool {
 // Words scans a command line. program is what runs it, where the words do not say. A Value's Line is its word's number.
 func Words(program string, words []string) []Value {
 	var s scanner
-	s.arguments(program, words, func(i int) place { return place{line: i + 1, folded: true} })
+	s.arguments(program, words, func(i int) scanPosition { return scanPosition{line: i + 1, folded: true} })
 	for i, word := range words {
-		s.patternsIn(place{line: i + 1, folded: true}, word, 0)
+		s.patternsIn(scanPosition{line: i + 1, folded: true}, word, 0)
 	}
 	return s.finish()
 }
 
 // assign scans the value of a key, which is the last of the place's path.
-func (s *scanner) assign(at place, context Context, value string) {
+func (s *scanner) assign(at scanPosition, context Context, value string) {
 	before := len(s.found)
 	if !at.hinted() {
 		s.document(at, value)
@@ -190,7 +190,7 @@ func (s *scanner) assign(at place, context Context, value string) {
 }
 
 // addAssigned is add for the value of a key, which may have a scheme or a user before the credential.
-func (s *scanner) addAssigned(at place, context Context, value string) {
+func (s *scanner) addAssigned(at scanPosition, context Context, value string) {
 	scheme := authorization.FindStringSubmatch(value)
 	pair := userAndPassword.FindStringSubmatch(value)
 	switch {
@@ -204,7 +204,7 @@ func (s *scanner) addAssigned(at place, context Context, value string) {
 }
 
 // document scans text of any format.
-func (s *scanner) document(at place, text string) {
+func (s *scanner) document(at scanPosition, text string) {
 	at.depth++
 	if at.depth > deepestText || len(text) < len("a=b") {
 		return

@@ -13,13 +13,13 @@ type shape struct {
 	kind  Kind
 	forms []form
 	// compiled has an expression for each form.
-	compiled []sieved
+	compiled []prefiltered
 }
 
 func shapeOf(kind Kind, forms ...form) shape {
 	s := shape{kind: kind, forms: forms}
 	for _, f := range forms {
-		s.compiled = append(s.compiled, sieve(f.pattern))
+		s.compiled = append(s.compiled, prefilter(f.pattern))
 	}
 	return s
 }

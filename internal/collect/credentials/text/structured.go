@@ -30,7 +30,7 @@ func hasYAMLKey(text string) bool {
 var jsonParsers = sync.Pool{New: func() any { return new(manifest.JSONParser) }}
 
 // structured scans JSON or YAML, and is false for any other text.
-func (s *scanner) structured(at place, text string) bool {
+func (s *scanner) structured(at scanPosition, text string) bool {
 	trimmed := strings.TrimSpace(text)
 	if strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, "[") {
 		parser, _ := jsonParsers.Get().(*manifest.JSONParser)
@@ -70,7 +70,7 @@ func notYAML(root *yaml.Node) bool {
 }
 
 // node scans a parsed value. at stands at the first line of the document.
-func (s *scanner) node(at place, n *yaml.Node) {
+func (s *scanner) node(at scanPosition, n *yaml.Node) {
 	switch n.Kind {
 	case yaml.MappingNode:
 		s.mapping(at, n)
@@ -91,7 +91,7 @@ func (s *scanner) node(at place, n *yaml.Node) {
 	}
 }
 
-func inside(at place, scalar *yaml.Node) place {
+func inside(at scanPosition, scalar *yaml.Node) scanPosition {
 	if at.inTree {
 		at.inTree = false
 		at.inner = 0
@@ -111,7 +111,7 @@ var (
 	holdsCommand = set("command args cmd entrypoint arguments extraargs flags test")
 )
 
-func (s *scanner) mapping(at place, n *yaml.Node) {
+func (s *scanner) mapping(at scanPosition, n *yaml.Node) {
 	besideName, named := false, manifest.Text(n, "name")
 	// A selector, as in passwordSecret: {name: db, key: password}.
 	selector := named != ""
@@ -139,7 +139,7 @@ func (s *scanner) mapping(at place, n *yaml.Node) {
 	}
 }
 
-func (s *scanner) secretData(at place, data *yaml.Node, encoded bool) {
+func (s *scanner) secretData(at scanPosition, data *yaml.Node, encoded bool) {
 	for i := 0; i+1 < len(data.Content); i += 2 {
 		key, value := data.Content[i].Value, data.Content[i+1].Value
 		plain, ok := Base64(value)
@@ -161,7 +161,7 @@ func (s *scanner) secretData(at place, data *yaml.Node, encoded bool) {
 	}
 }
 
-func (s *scanner) sequence(at place, n *yaml.Node) {
+func (s *scanner) sequence(at scanPosition, n *yaml.Node) {
 	if !holdsCommand[strings.ToLower(at.key())] || slices.ContainsFunc(n.Content, func(item *yaml.Node) bool { return item.Kind != yaml.ScalarNode }) {
 		for i, item := range n.Content {
 			s.node(at.in(itemName(item)).along(strconv.Itoa(i), false), item)
@@ -173,7 +173,7 @@ func (s *scanner) sequence(at place, n *yaml.Node) {
 		words[i] = item.Value
 	}
 	before := len(s.found)
-	wordAt := func(i int) place { return inside(at.along(strconv.Itoa(i), false), n.Content[i]) }
+	wordAt := func(i int) scanPosition { return inside(at.along(strconv.Itoa(i), false), n.Content[i]) }
 	s.arguments("", words, wordAt)
 	for i := 0; at.inTree && i < len(words); i++ {
 		s.patternsIn(wordAt(i), words[i], before)
@@ -198,7 +198,7 @@ func itemName(item *yaml.Node) string {
 }
 
 // comments scans the lines that a parser passes over.
-func (s *scanner) comments(at place, text string) {
+func (s *scanner) comments(at scanPosition, text string) {
 	number := 0
 	for line := range strings.Lines(text) {
 		rest, ok := strings.CutPrefix(strings.TrimSpace(line), "#")

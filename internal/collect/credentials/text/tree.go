@@ -26,12 +26,12 @@ type trail struct {
 // Tree scans parsed fields, such as the body of a custom resource. Each Value has a Leaf, and its Line counts in that leaf's text.
 func Tree(root *yaml.Node) []Value {
 	var s scanner
-	s.node(place{inTree: true, line: 1}, root)
+	s.node(scanPosition{inTree: true, line: 1}, root)
 	return s.finish()
 }
 
 // along takes a step in the tree that is being scanned. Within a text it does nothing, since lines tell places apart there.
-func (p place) along(step string, keyed bool) place {
+func (p scanPosition) along(step string, keyed bool) scanPosition {
 	if !p.inTree {
 		return p
 	}
@@ -42,7 +42,7 @@ func (p place) along(step string, keyed bool) place {
 	return p
 }
 
-func (p *place) leaf() *Leaf {
+func (p *scanPosition) leaf() *Leaf {
 	if p.trail == nil {
 		return nil
 	}

@@ -13,7 +13,7 @@ var (
 )
 
 // kindUnder is KindOf for a value whose key, or whose syntax, is known.
-func kindUnder(at place, context Context, value string) Kind {
+func kindUnder(at scanPosition, context Context, value string) Kind {
 	key := at.key()
 	kind := KindOf(value)
 	isPassword := namesPassword(key) && (context != Directive || key[0] == '-') || context == URL || context == SQL || context == Command
@@ -57,7 +57,7 @@ const (
 )
 
 // dashedWords has a word in it, as s3cmd-config has and a1-b2 has not.
-var dashedWords = sieve(`^([a-z\d]+-+)+[a-z]{4,}(-+[a-z\d]+)*$`)
+var dashedWords = prefilter(`^([a-z\d]+-+)+[a-z]{4,}(-+[a-z\d]+)*$`)
 
 // SpellingOf is the spelling of a value of some kind, or "" if it has none of them.
 func SpellingOf(value string, kind Kind) Spelling {

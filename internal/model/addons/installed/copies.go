@@ -95,7 +95,7 @@ func (s *site) join(described *addons.Copy) ident.Object {
 	inv := s.cluster.inv
 	s.unseenSecret = kind == kinds.Secret && len(inventory.Find(inv.Secrets, id)) == 0 && !inv.Listed(kind, id.Namespace)
 	candidates := s.objects[described.Join.Kind]
-	if i, found := slices.BinarySearchFunc(candidates, id, func(o *inventory.Reading, id ident.Object) int { return o.ID.Compare(id) }); found {
+	if i, found := slices.BinarySearchFunc(candidates, id, func(o *inventory.AddonFields, id ident.Object) int { return o.ID.Compare(id) }); found {
 		s.joined = candidates[i]
 	}
 	return id

@@ -29,8 +29,8 @@ type addon struct {
 	*addons.Addon
 	cluster *Cluster
 	// workloads holds its controllers and their companions, and objects the rest, by kind.
-	workloads []*inventory.Reading
-	objects   map[addons.Kind][]*inventory.Reading
+	workloads []*inventory.AddonFields
+	objects   map[addons.Kind][]*inventory.AddonFields
 }
 
 // In finds the built-in add-ons, and a user's own, in an inventory.
@@ -38,7 +38,7 @@ func In(inv *inventory.Inventory, own []*addons.Addon) *Cluster {
 	c := &Cluster{inv: inv, named: map[string]bool{}}
 	byName := map[string]*addon{}
 	for _, description := range addons.Catalogue(own) {
-		a := &addon{Addon: description, cluster: c, objects: map[addons.Kind][]*inventory.Reading{}}
+		a := &addon{Addon: description, cluster: c, objects: map[addons.Kind][]*inventory.AddonFields{}}
 		c.addons = append(c.addons, a)
 		byName[a.Name] = a
 	}
@@ -70,10 +70,10 @@ func In(inv *inventory.Inventory, own []*addons.Addon) *Cluster {
 type site struct {
 	*addon
 	in         *addons.Case
-	controller *inventory.Reading
+	controller *inventory.AddonFields
 	// home is the controller's namespace, or empty where that is unknown.
 	home           string
-	object, joined *inventory.Reading
+	object, joined *inventory.AddonFields
 	// unseenSecret is set when a Secret is joined that the input lacks, and that may exist all the same.
 	unseenSecret bool
 	// shown is set when the input shows that the add-on is at work here.
@@ -82,7 +82,7 @@ type site struct {
 
 // sites yields each place where a case may hold.
 func (a *addon) sites(in *addons.Case) iter.Seq[site] {
-	objects := []*inventory.Reading{nil}
+	objects := []*inventory.AddonFields{nil}
 	if in.Each != "" {
 		objects = a.objects[in.Each]
 	}
@@ -152,7 +152,7 @@ func (s *site) through(words addons.Words) *api.Through {
 }
 
 // opener is what holds the case's first term, which by convention is the setting that opens it. It is nil where that is no setting.
-func (s *site) opener() *inventory.Reading {
+func (s *site) opener() *inventory.AddonFields {
 	if len(s.in.When) == 0 {
 		return nil
 	}

@@ -35,7 +35,7 @@ func (c *Cluster) Runs(name string) bool {
 
 // runsIn goes by the controller's image alone. The empty namespace stands for any.
 func (a *addon) runsIn(namespace string) bool {
-	return slices.ContainsFunc(a.workloads, func(w *inventory.Reading) bool {
+	return slices.ContainsFunc(a.workloads, func(w *inventory.AddonFields) bool {
 		return w.Controller != "" && !w.ByName && (namespace == "" || w.ID.Namespace == namespace)
 	})
 }

@@ -21,8 +21,8 @@ type Route struct {
 	sites   []site
 }
 
-// Opening is where a route leads.
-type Opening struct {
+// RouteTarget is where a route leads.
+type RouteTarget struct {
 	Gives addons.Effect
 	// Namespace is that of the accounts, pods or Secrets, and is empty for all. Name is set for one Secret.
 	Namespace, Name string
@@ -84,7 +84,7 @@ func (s *site) signed(r *addons.Route) bool {
 }
 
 func (s *site) ruledOut(r *addons.Route) bool {
-	return slices.ContainsFunc(s.objects[r.Unless.Kind], func(o *inventory.Reading) bool { return o.ID.Name == cmp.Or(r.Unless.Name, o.ID.Name) })
+	return slices.ContainsFunc(s.objects[r.Unless.Kind], func(o *inventory.AddonFields) bool { return o.ID.Name == cmp.Or(r.Unless.Name, o.ID.Name) })
 }
 
 // mayServe is false for a resource that a server lacks although it has the group, which several add-ons may share.
@@ -128,8 +128,8 @@ func (s *site) objectPath() string {
 
 // Open lists where the route leads from a right in a namespace and to a name, either of which is empty for all.
 // namespaces are those of the cluster.
-func (r *Route) Open(namespace, name string, namespaces []string) []Opening {
-	var all []Opening
+func (r *Route) Open(namespace, name string, namespaces []string) []RouteTarget {
+	var all []RouteTarget
 	for i := range r.sites {
 		s := &r.sites[i]
 		if !s.writes(r, name) {
@@ -164,11 +164,11 @@ func (s *site) writes(r *Route, name string) bool {
 	return r.Only.Name == "" || wanted != "" && (name == "" || name == wanted)
 }
 
-func (s *site) open(r *Route, namespace string, holds answer, namespaces []string) []Opening {
+func (s *site) open(r *Route, namespace string, holds answer, namespaces []string) []RouteTarget {
 	if holds == no {
 		return nil
 	}
-	o := Opening{Gives: r.Gives, Namespace: namespace, Through: s.through(r.Words)}
+	o := RouteTarget{Gives: r.Gives, Namespace: namespace, Through: s.through(r.Words)}
 	o.Through.Kind = r.Kind
 	o.Through.ClusterScoped = r.ClusterScoped
 	o.Through.Pods = r.Gives == addons.GivesPods
@@ -195,13 +195,13 @@ func (s *site) open(r *Route, namespace string, holds answer, namespaces []strin
 	}
 	o.Condition = strings.Join(conditions, ", and ")
 	if r.At == "" {
-		return []Opening{o}
+		return []RouteTarget{o}
 	}
 	return s.spread(o, r.At, namespaces)
 }
 
 // aim fills in the account or Secret that an opening leads to, and reports whether the input shows it.
-func (s *site) aim(r *Route, o *Opening) bool {
+func (s *site) aim(r *Route, o *RouteTarget) bool {
 	name, namespace := s.one(r.Account), s.one(r.AccountIn)
 	if s.object != nil {
 		namespace = cmp.Or(namespace, s.object.ID.Namespace)
@@ -229,18 +229,18 @@ func (s *site) aim(r *Route, o *Opening) bool {
 }
 
 // spread repeats an opening for each namespace that a setting lists.
-func (s *site) spread(o Opening, setting string, namespaces []string) []Opening {
+func (s *site) spread(o RouteTarget, setting string, namespaces []string) []RouteTarget {
 	form, items := s.Settings[setting].As, s.values(setting)
 	if everywhere := s.admits(form, items, ""); everywhere != no {
 		o.Namespace = ""
 		if everywhere == unknown {
 			o.Condition = strings.TrimPrefix(o.Condition+", and "+s.Title+" is set to take them from that namespace", ", and ")
 		}
-		return []Opening{o}
+		return []RouteTarget{o}
 	}
 	// A namespace that is named counts, though the input may hold nothing of it.
 	named := slices.DeleteFunc(slices.Clone(items), func(item string) bool { return strings.ContainsAny(item, "*!/") })
-	var all []Opening
+	var all []RouteTarget
 	for _, o.Namespace = range slices.Compact(slices.Sorted(slices.Values(slices.Concat(namespaces, named)))) {
 		if s.admits(form, items, o.Namespace) == yes {
 			all = append(all, o)

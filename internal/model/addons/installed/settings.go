@@ -60,7 +60,7 @@ func (s *site) values(name string) []string {
 // written is a setting where one of its sources sets it, or may.
 func (s *site) written(name string, setting *addons.Setting) (values []string, set bool) {
 	configMap, exists := s.configMap(name)
-	for _, reading := range []*inventory.Reading{s.object, s.joined, s.controller, configMap} {
+	for _, reading := range []*inventory.AddonFields{s.object, s.joined, s.controller, configMap} {
 		if reading == nil {
 			continue
 		}
@@ -75,7 +75,7 @@ func (s *site) written(name string, setting *addons.Setting) (values []string, s
 }
 
 // configMap is the reading of the ConfigMap that holds a setting. known is false where it may say anything.
-func (s *site) configMap(name string) (reading *inventory.Reading, known bool) {
+func (s *site) configMap(name string) (reading *inventory.AddonFields, known bool) {
 	setting := s.Settings[name]
 	if setting.Key == "" {
 		return nil, true

@@ -9,8 +9,8 @@ import (
 	"secret-audit/internal/model/inventory"
 )
 
-// Grant is a binding that starts a route for a subject.
-type Grant struct {
+// RouteBinding is a binding that starts a route for a subject.
+type RouteBinding struct {
 	Binding, Role string
 	// Foreign is set when it surely gives a right to Secrets outside the subject's own namespace.
 	Foreign bool
@@ -20,7 +20,7 @@ type Grant struct {
 
 // Stock names the add-on of which a subject is an identity, with no more than a stock install gives it.
 // Anyone can copy a name, so the running image, the account, its bindings and their roles' rules must fit together.
-func (c *Cluster) Stock(subject ident.Subject, grants func() []Grant) (api.Addon, bool) {
+func (c *Cluster) Stock(subject ident.Subject, grants func() []RouteBinding) (api.Addon, bool) {
 	for _, a := range c.addons {
 		for i := range a.Stock {
 			stock := &a.Stock[i]
@@ -47,7 +47,7 @@ func (a *addon) aloneRunsAs(account ident.Subject) bool {
 		if w.ID.Namespace != account.Namespace || w.Spec.Account != account.Name || w.Finished || len(inventory.Find(inv.Workloads, w.Owner)) > 0 {
 			continue
 		}
-		if !slices.ContainsFunc(a.workloads, func(own *inventory.Reading) bool { return own.ID == w.ID && !own.ByName }) {
+		if !slices.ContainsFunc(a.workloads, func(own *inventory.AddonFields) bool { return own.ID == w.ID && !own.ByName }) {
 			return false
 		}
 	}
@@ -55,7 +55,7 @@ func (a *addon) aloneRunsAs(account ident.Subject) bool {
 }
 
 // within reports whether a stock install has each of a subject's grants.
-func within(stock *addons.Stock, grants []Grant) bool {
+func within(stock *addons.Stock, grants []RouteBinding) bool {
 	for _, grant := range grants {
 		if !hasBinding(stock, grant) || stock.Local && grant.Foreign {
 			return false
@@ -69,7 +69,7 @@ func within(stock *addons.Stock, grants []Grant) bool {
 	return len(grants) > 0
 }
 
-func hasBinding(stock *addons.Stock, grant Grant) bool {
+func hasBinding(stock *addons.Stock, grant RouteBinding) bool {
 	for binding, role := range stock.Bindings {
 		if ident.Glob(binding, grant.Binding) && ident.Glob(role, grant.Role) {
 			return true

@@ -21,17 +21,17 @@ type Caller struct {
 	Impersonated bool
 }
 
-// Holding is a binding as one of its subjects has it. Its Binding is empty for membership of system:masters.
-type Holding struct {
+// SubjectBinding is a binding as one of its subjects has it. Its Binding is empty for membership of system:masters.
+type SubjectBinding struct {
 	Binding ident.Object
 	Subject ident.Subject
 }
 
 // Holdings yields each holding that allows a caller a request, and may repeat one. With anyName, resourceNames do not count.
-func (g *Graph) Holdings(c Caller, request rbac.Request, anyName bool) iter.Seq[Holding] {
-	return func(yield func(Holding) bool) {
+func (g *Graph) Holdings(c Caller, request rbac.Request, anyName bool) iter.Seq[SubjectBinding] {
+	return func(yield func(SubjectBinding) bool) {
 		who := g.principalOf(c.Subject)
-		if (c.Groups == nil && g.isMaster(who) || slices.Contains(c.Groups, ident.Masters.Name)) && !yield(Holding{Subject: ident.Masters}) {
+		if (c.Groups == nil && g.isMaster(who) || slices.Contains(c.Groups, ident.Masters.Name)) && !yield(SubjectBinding{Subject: ident.Masters}) {
 			return
 		}
 		matches := func(rule *rbac.Rule) bool {
@@ -76,23 +76,23 @@ func (g *Graph) grantsOfCaller(who *principal, c Caller, namespace string) []*gr
 	return grants
 }
 
-func (held *grant) holding() Holding {
-	return Holding{Binding: held.binding.ID, Subject: *held.principal.subject}
+func (held *grant) holding() SubjectBinding {
+	return SubjectBinding{Binding: held.binding.ID, Subject: *held.principal.subject}
 }
 
-// Exercise says whether a right was used.
-type Exercise uint8
+// UsageStatus says whether a right was used.
+type UsageStatus uint8
 
 // The answers. A route that needs several rights has the greatest of theirs.
 const (
-	Exercised Exercise = iota
+	Exercised UsageStatus = iota
 	// NotRecorded is a right whose use the logs would not show.
 	NotRecorded
 	NotExercised
 )
 
-// Idle is a binding of a subject, with those of its rights that start a route and were not used.
-type Idle struct {
+// UnusedBinding is a binding of a subject, with those of its rights that start a route and were not used.
+type UnusedBinding struct {
 	Binding *inventory.Binding
 	// Entry is where it names the subject.
 	Entry  *inventory.Subject
@@ -101,9 +101,9 @@ type Idle struct {
 	Reach Set
 }
 
-// IdleBindings lists a subject's own bindings that have such rights. exercised answers for a right of a holding.
-func (g *Graph) IdleBindings(s ident.Subject, exercised func(Holding, rbac.Request) Exercise) []Idle {
-	var all []Idle
+// UnusedBindings lists a subject's own bindings that have such rights. exercised answers for a right of a holding.
+func (g *Graph) UnusedBindings(s ident.Subject, exercised func(SubjectBinding, rbac.Request) UsageStatus) []UnusedBinding {
+	var all []UnusedBinding
 	needed := g.None()
 	visit := func(e *edge, held *grant) {
 		answer, owner, idle := exerciseOf(e.rights(), held, exercised)
@@ -112,10 +112,10 @@ func (g *Graph) IdleBindings(s ident.Subject, exercised func(Holding, rbac.Reque
 		case answer == Exercised:
 			needed = needed.Union(g.reach(e.to, indirect))
 		case answer == NotExercised && *owner.principal.subject == s:
-			i := slices.IndexFunc(all, func(other Idle) bool { return other.Binding == owner.binding })
+			i := slices.IndexFunc(all, func(other UnusedBinding) bool { return other.Binding == owner.binding })
 			if i < 0 {
 				i = len(all)
-				all = append(all, Idle{Binding: owner.binding, Entry: owner.subject, Reach: g.None()})
+				all = append(all, UnusedBinding{Binding: owner.binding, Entry: owner.subject, Reach: g.None()})
 			}
 			if reach := g.reach(e.to, indirect); !reach.Empty() && !slices.Contains(all[i].Rights, idle) {
 				all[i].Rights = append(all[i].Rights, idle)
@@ -137,12 +137,12 @@ func (g *Graph) IdleBindings(s ident.Subject, exercised func(Holding, rbac.Reque
 	for i := range all {
 		all[i].Reach = all[i].Reach.Minus(needed)
 	}
-	return slices.DeleteFunc(all, func(idle Idle) bool { return idle.Reach.Empty() })
+	return slices.DeleteFunc(all, func(idle UnusedBinding) bool { return idle.Reach.Empty() })
 }
 
 // exerciseOf answers for a route's rights, and gives the first that was not used with its grant. held is the grant that
 // led to their role, where they were found in the role alone.
-func exerciseOf(rights []right, held *grant, exercised func(Holding, rbac.Request) Exercise) (answer Exercise, owner *grant, idle rbac.Request) {
+func exerciseOf(rights []right, held *grant, exercised func(SubjectBinding, rbac.Request) UsageStatus) (answer UsageStatus, owner *grant, idle rbac.Request) {
 	if len(rights) == 0 {
 		return NotRecorded, nil, idle // It is a login of an add-on's own.
 	}

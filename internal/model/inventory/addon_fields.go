@@ -1,7 +1,7 @@
 package inventory
 
-// Reading is what one add-on's description asks to be kept of an object.
-type Reading struct {
+// AddonFields is what one add-on's description asks to be kept of an object.
+type AddonFields struct {
 	Entry `json:",embed"`
 	Addon string `json:"addon"`
 	// Controller is set on a workload that is one of the add-on's controllers, and ByName where its name says so and its image does not.

@@ -10,15 +10,15 @@ import (
 	"secret-audit/internal/model/rbac"
 )
 
-// Opening is a right that starts a route, wherever that leads.
-type Opening struct {
+// FirstStep is a right that starts a route, wherever that leads.
+type FirstStep struct {
 	Route api.Route
 	Level api.Level
 	api.Right
 }
 
-func opening(actor ident.Subject, held *grant, e *edge) Opening {
-	o := Opening{Route: e.use.route.name, Level: max(e.level, held.level()).public()}
+func opening(actor ident.Subject, held *grant, e *edge) FirstStep {
+	o := FirstStep{Route: e.use.route.name, Level: max(e.level, held.level()).public()}
 	if len(e.rights()) > 0 {
 		o.Right = e.rights()[0].public(actor, held)
 	}
@@ -30,8 +30,8 @@ func opening(actor ident.Subject, held *grant, e *edge) Opening {
 }
 
 // Openings lists the routes that users' bindings give to the subject itself.
-func (g *Graph) Openings(s ident.Subject) []Opening {
-	var all []Opening
+func (g *Graph) Openings(s ident.Subject) []FirstStep {
+	var all []FirstStep
 	edges := g.principals[s].edges
 	for i := range edges {
 		switch e := &edges[i]; {
@@ -59,18 +59,18 @@ func (g *Graph) Bindings(s ident.Subject) iter.Seq2[*inventory.Binding, *invento
 }
 
 // RoleOpenings returns the function that lists the routes which single rights of a role open, whether or not anyone holds it.
-func (g *Graph) RoleOpenings() func(*rbac.Role) []Opening {
+func (g *Graph) RoleOpenings() func(*rbac.Role) []FirstStep {
 	// The edges lead into a cluster that is empty, so this graph stays as it is.
 	b := newBuilder(&inventory.Inventory{}, Options{})
 	b.minor = g.minor
 	b.identity(ident.Masters)
-	return func(r *rbac.Role) []Opening {
-		held := &grant{place: place{namespace: r.ID.Namespace, cluster: r.ID.Namespace == ""}, role: &role{Role: r}}
+	return func(r *rbac.Role) []FirstStep {
+		held := &grant{ruleScope: ruleScope{namespace: r.ID.Namespace, cluster: r.ID.Namespace == ""}, role: &role{Role: r}}
 		who := &principal{vertex: &vertex{}, grants: []*grant{held}}
 		for _, add := range singleRightRoutes() {
 			add(b, who)
 		}
-		all := make([]Opening, len(who.edges))
+		all := make([]FirstStep, len(who.edges))
 		for i := range who.edges {
 			all[i] = opening(ident.Subject{}, nil, &who.edges[i])
 		}

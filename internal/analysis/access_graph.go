@@ -30,8 +30,8 @@ func (c *cluster) planFixes(ctx context.Context) error {
 }
 
 // chart gives the HTML report the graph to search, with the counts by which it ranks subjects and namespaces.
-func (c *cluster) chart(g *graph.Graph, meant *allowlist.Access) *api.Atlas {
-	atlas, inv := g.Atlas(c.Asked()), c.Head.Inventory
+func (c *cluster) chart(g *graph.Graph, meant *allowlist.Access) *api.AccessGraph {
+	atlas, inv := g.AccessGraph(c.Asked()), c.Head.Inventory
 	atlas.Target = c.Target
 	atlas.Plan = c.plan
 	atlas.SecretsKnown = len(inv.Listings) == 0 || inv.Listed(kinds.Secret, c.Namespace)
@@ -55,7 +55,7 @@ func (c *cluster) chart(g *graph.Graph, meant *allowlist.Access) *api.Atlas {
 	return atlas
 }
 
-func (c *cluster) rank(atlas *api.Atlas, g *graph.Graph, meant *allowlist.Access) {
+func (c *cluster) rank(atlas *api.AccessGraph, g *graph.Graph, meant *allowlist.Access) {
 	exposure := newExposure(g, c.Asked(), c.namespaces())
 	asked := g.Set(c.Asked())
 	for i := range atlas.Identities {
@@ -86,7 +86,7 @@ func (c *cluster) rank(atlas *api.Atlas, g *graph.Graph, meant *allowlist.Access
 // standing also gives the reach that it rests on.
 func standing(g *graph.Graph, identity *api.Identity, asked ident.Scope) (api.Standing, graph.Set) {
 	s := identity.Subject
-	bound := g.BoundReach(s, api.Indirect)
+	bound := g.ReachByOwnBindings(s, api.Indirect)
 	switch {
 	case !bound.Overlaps(asked):
 	case identity.Addon != "":
@@ -105,7 +105,7 @@ func standing(g *graph.Graph, identity *api.Identity, asked ident.Scope) (api.St
 	return "", g.None()
 }
 
-func addExpected(atlas *api.Atlas, meant *allowlist.Access, asked ident.Scope) {
+func addExpected(atlas *api.AccessGraph, meant *allowlist.Access, asked ident.Scope) {
 	places := map[allowlist.Part]int{}
 	overruled := map[string]int{}
 	for i := range atlas.Identities {

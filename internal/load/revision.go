@@ -21,8 +21,8 @@ import (
 	"secret-audit/internal/source/tree"
 )
 
-// Side is a version of the user's files: the work tree, the index, a commit, or another folder. Every side shows files under the work tree's names.
-type Side struct {
+// Revision is a version of the user's files: the work tree, the index, a commit, or another folder. Every side shows files under the work tree's names.
+type Revision struct {
 	// Name says what a base is, for reports.
 	Name string
 	// Snapshot is set for a base that is a snapshot, and so has no files.
@@ -43,17 +43,17 @@ type Side struct {
 	// withheld are the dependencies below root that the base cannot have, and notes says so.
 	withheld, notes []string
 	// other is the other side of a comparison, and is nil where there is none.
-	other *Side
+	other *Revision
 	// memo is shared by the two sides of a gate.
 	memo *sandbox.Memo
 }
 
-func newSide(dir repo.WorkDir) *Side {
-	return &Side{dir: dir, tracker: git.NewTracker(dir), taken: tree.Done{}}
+func newSide(dir repo.WorkDir) *Revision {
+	return &Revision{dir: dir, tracker: git.NewTracker(dir), taken: tree.Done{}}
 }
 
 // WorkTree is the files as they are on disk. base may be nil.
-func WorkTree(dir repo.WorkDir, base *Side) *Side {
+func WorkTree(dir repo.WorkDir, base *Revision) *Revision {
 	s := newSide(dir)
 	if base != nil {
 		s.memo = base.memo
@@ -65,7 +65,7 @@ func WorkTree(dir repo.WorkDir, base *Side) *Side {
 }
 
 // Staged is the files as `git commit` would commit them now. base may be nil. Close it when done.
-func Staged(ctx context.Context, dir repo.WorkDir, base *Side, inputs []string) (*Side, error) {
+func Staged(ctx context.Context, dir repo.WorkDir, base *Revision, inputs []string) (*Revision, error) {
 	s := WorkTree(dir, base)
 	first := append(withoutStdin(inputs), ".")[0]
 	root, inGit := repo.GitRoot(dir.Resolve(first))
@@ -83,7 +83,7 @@ func withoutStdin(inputs []string) []string {
 }
 
 // OpenBase finds what --base means: a git ref, a snapshot or a folder. Close it when done.
-func OpenBase(ctx context.Context, dir repo.WorkDir, base string, inputs []string) (*Side, error) {
+func OpenBase(ctx context.Context, dir repo.WorkDir, base string, inputs []string) (*Revision, error) {
 	s := newSide(dir)
 	s.Name = base
 	s.base = true
@@ -114,7 +114,7 @@ func isSnapshot(name string) bool {
 	return snapshot.Is(bufio.NewReader(file))
 }
 
-func (s *Side) openCommit(ctx context.Context, ref, input string) error {
+func (s *Revision) openCommit(ctx context.Context, ref, input string) error {
 	root, inGit := repo.GitRoot(s.dir.Resolve(input))
 	if !inGit {
 		return fmt.Errorf("%s is no folder or snapshot, and %s is not in a git repository", ref, input)
@@ -132,25 +132,25 @@ func (s *Side) openCommit(ctx context.Context, ref, input string) error {
 }
 
 // LacksAll reports whether the side is a commit, and all that is named is standard input, of which a commit holds no version.
-func (s *Side) LacksAll(names []string) bool {
+func (s *Revision) LacksAll(names []string) bool {
 	return s != nil && s.commit != nil && len(withoutStdin(names)) == 0
 }
 
 // Close ends the side's git processes.
-func (s *Side) Close() error {
+func (s *Revision) Close() error {
 	if s == nil || s.commit == nil {
 		return nil
 	}
 	return s.commit.Close()
 }
 
-func (s *Side) hidden(name string) bool {
+func (s *Revision) hidden(name string) bool {
 	return s.skip != "" && filepath.Base(name) == filepath.Base(s.skip) && s.dir.Resolve(name) == s.skip
 }
 
-func (s *Side) fromGit(t repo.Tree) bool { return s.commit != nil && t.Root == s.root }
+func (s *Revision) fromGit(t repo.Tree) bool { return s.commit != nil && t.Root == s.root }
 
-func (s *Side) open(name string, wide bool) (repo.Tree, string, error) {
+func (s *Revision) open(name string, wide bool) (repo.Tree, string, error) {
 	if s.folder != "" {
 		return s.openInFolder(name, wide)
 	}
@@ -166,7 +166,7 @@ func (s *Side) open(name string, wide bool) (repo.Tree, string, error) {
 	return t, inside, err
 }
 
-func (s *Side) openInFolder(name string, wide bool) (repo.Tree, string, error) {
+func (s *Revision) openInFolder(name string, wide bool) (repo.Tree, string, error) {
 	t, inside, err := s.dir.Open(s.twin(name), name, wide)
 	if err != nil {
 		return t, "", err
@@ -178,7 +178,7 @@ func (s *Side) openInFolder(name string, wide bool) (repo.Tree, string, error) {
 
 // twin is the path that a base folder has for one of the work tree. The folder is a copy either of the
 // working folder or of the only input.
-func (s *Side) twin(name string) string {
+func (s *Revision) twin(name string) string {
 	twin := name
 	rel, below := repo.Within(s.dir.Resolve("."), s.dir.Resolve(name))
 	if below {
@@ -195,13 +195,13 @@ func (s *Side) twin(name string) string {
 	return filepath.Join(s.folder, inner)
 }
 
-func (s *Side) isDir(name string) bool {
+func (s *Revision) isDir(name string) bool {
 	info, err := os.Stat(s.dir.Abs(name))
 	return err == nil && info.IsDir()
 }
 
 // ReadFile reads a file as text.
-func (s *Side) ReadFile(name string) ([]byte, error) {
+func (s *Revision) ReadFile(name string) ([]byte, error) {
 	if s.commit == nil && s.folder == "" {
 		raw, err := os.ReadFile(s.dir.Abs(name))
 		if err != nil {
@@ -217,7 +217,7 @@ func (s *Side) ReadFile(name string) ([]byte, error) {
 }
 
 // Folder opens a folder. It fails with fs.ErrNotExist where there is none.
-func (s *Side) Folder(name string) (fs.FS, error) {
+func (s *Revision) Folder(name string) (fs.FS, error) {
 	t, inside, err := s.open(name, true)
 	if err != nil {
 		return nil, missing{name, err}
@@ -229,7 +229,7 @@ func (s *Side) Folder(name string) (fs.FS, error) {
 }
 
 // has reports whether a file or folder is on this side.
-func (s *Side) has(name string) bool {
+func (s *Revision) has(name string) bool {
 	if s.commit == nil && s.folder == "" {
 		_, err := os.Stat(s.dir.Abs(name))
 		return err == nil
@@ -240,7 +240,7 @@ func (s *Side) has(name string) bool {
 
 // forConfig is the side from which to read a settings file or a policy. A base folder says nothing of the files outside
 // what it is a copy of, unless it holds them. Those are no part of the change, and are the same on both sides.
-func (s *Side) forConfig(name string) *Side {
+func (s *Revision) forConfig(name string) *Revision {
 	if s.folder == "" || s.other == nil {
 		return s
 	}
@@ -256,6 +256,6 @@ func (s *Side) forConfig(name string) *Side {
 }
 
 // onlyOtherHas reports whether opening a settings file or a policy failed because the change adds or removes it.
-func (s *Side) onlyOtherHas(name string, opening error) bool {
+func (s *Revision) onlyOtherHas(name string, opening error) bool {
 	return errors.Is(opening, fs.ErrNotExist) && s.other != nil && s.other.has(name)
 }

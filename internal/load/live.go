@@ -17,8 +17,8 @@ import (
 	"secret-audit/internal/source/live"
 )
 
-// Cluster is a live cluster.
-type Cluster struct {
+// LiveSource is a live cluster.
+type LiveSource struct {
 	Client *live.Client
 	// Name is the kubeconfig context.
 	Name string
@@ -27,8 +27,8 @@ type Cluster struct {
 	ReadValues bool
 }
 
-// Need says how much of a cluster an answer needs. Whatever is left out cannot change that answer.
-type Need struct {
+// ListPlan says how much of a cluster an answer needs. Whatever is left out cannot change that answer.
+type ListPlan struct {
 	// Secrets is what the answer is about.
 	Secrets ident.Scope
 	// ReadersOnly is set when it lists nothing but the direct and indirect readers of those Secrets.
@@ -48,8 +48,8 @@ const fewNamespaces = 50
 
 // listing is one reading of a cluster.
 type listing struct {
-	*Cluster
-	Need
+	*LiveSource
+	ListPlan
 	collector *collect.Collector
 	// content is set when the rules on content run.
 	content bool
@@ -63,13 +63,13 @@ type listing struct {
 }
 
 // Read lists the cluster.
-func (c *Cluster) Read(ctx context.Context, need Need, options collect.Options) (*model.Model, error) {
+func (c *LiveSource) Read(ctx context.Context, need ListPlan, options collect.Options) (*model.Model, error) {
 	version, err := c.Client.Version(ctx)
 	if err != nil {
 		return nil, err
 	}
 	need.Graph.Addons = options.Addons
-	l := &listing{Cluster: c, Need: need, collector: collect.Start(ctx, options), content: options.Engine != nil}
+	l := &listing{LiveSource: c, ListPlan: need, collector: collect.Start(ctx, options), content: options.Engine != nil}
 	if need.Secrets.Namespace != "" && need.Secrets.Namespace != ident.Any {
 		l.namespace = need.Secrets.Namespace
 	}

@@ -8,10 +8,10 @@ import (
 	"secret-audit/internal/api/ident"
 )
 
-// Atlas copies the part of the graph that leads to some Secrets. reports/html/modules/search.js searches it as witness.go
+// AccessGraph copies the part of the graph that leads to some Secrets. reports/html/modules/search.js searches it as witness.go
 // searches the graph, so edges keep their order.
-func (g *Graph) Atlas(asked ident.Scope) *api.Atlas {
-	atlas := &api.Atlas{}
+func (g *Graph) AccessGraph(asked ident.Scope) *api.AccessGraph {
+	atlas := &api.AccessGraph{}
 	numbers, kept := make([]int32, len(g.vertices)), int32(0)
 	for _, v := range g.vertices {
 		numbers[v.id] = api.NoVertex
@@ -28,7 +28,7 @@ func (g *Graph) Atlas(asked ident.Scope) *api.Atlas {
 		before := len(atlas.Edges)
 		for _, e := range unrepeated(v.edges) {
 			if to := numbers[e.to.id]; to != api.NoVertex {
-				atlas.Edges = append(atlas.Edges, api.AtlasEdge{To: to, Label: labels.of(e)})
+				atlas.Edges = append(atlas.Edges, api.GraphEdge{To: to, Label: labels.of(e)})
 			}
 		}
 		atlas.Degrees = append(atlas.Degrees, int32(len(atlas.Edges)-before)) //nolint:gosec // Memory ends long before 2³¹ edges.
@@ -36,10 +36,10 @@ func (g *Graph) Atlas(asked ident.Scope) *api.Atlas {
 			atlas.Aliases = append(atlas.Aliases, api.Identity{Subject: *v.subject, Vertex: numbers[v.id]})
 		}
 		if v.secrets != nil {
-			atlas.Scopes = append(atlas.Scopes, api.AtlasScope{Scope: *v.secrets, Vertex: numbers[v.id]})
+			atlas.Scopes = append(atlas.Scopes, api.GraphScope{Scope: *v.secrets, Vertex: numbers[v.id]})
 		}
 	}
-	slices.SortFunc(atlas.Scopes, func(a, b api.AtlasScope) int { return a.Compare(b.Scope) })
+	slices.SortFunc(atlas.Scopes, func(a, b api.GraphScope) int { return a.Compare(b.Scope) })
 	atlas.Identities = make([]api.Identity, 0, len(g.principals))
 	for _, s := range slices.SortedFunc(maps.Keys(g.principals), ident.Subject.Compare) {
 		identity := api.Identity{Subject: s, Vertex: numbers[g.principals[s].id], Missing: g.inv.AccountMissing(s), Members: g.members[s]}

@@ -7,30 +7,30 @@ import (
 
 // AccessMap is what the HTML report needs beyond the findings.
 type AccessMap struct {
-	// Atlases has one for each cluster of the input.
-	Atlases []*Atlas
+	// Graphs has one for each cluster of the input.
+	Graphs []*AccessGraph
 	// Conditional is set when conditional access was asked for.
 	Conditional bool
 }
 
-// Atlas is one cluster's access graph, for the HTML report to search. Answers would be subjects times Secrets, and the
+// AccessGraph is one cluster's access graph, for the HTML report to search. Answers would be subjects times Secrets, and the
 // graph grows only with the cluster. It has just the edges that lead to the Secrets of the report.
-type Atlas struct {
+type AccessGraph struct {
 	// Target names the cluster where the input has several.
 	Target string
 	// Degrees counts the edges of each vertex, which follow one another in Edges.
 	Degrees []int32
-	Edges   []AtlasEdge
+	Edges   []GraphEdge
 	// Labels are shared by edges. They point into the three lists below, whose first items stand for none.
 	Labels []Label
 	Moves  []Move
 	Turns  []Turn
-	Grants []Grant
+	Grants []HeldRole
 
 	Identities []Identity
 	// Aliases are further vertices of identities, which impersonation leads to: those have no person's groups.
 	Aliases    []Identity
-	Scopes     []AtlasScope
+	Scopes     []GraphScope
 	Namespaces []NamespaceExposure
 	// Secrets lists those that the input holds. SecretsKnown is false where a cluster's were not listed.
 	Secrets      []ident.Scope
@@ -45,8 +45,8 @@ type Atlas struct {
 // NoVertex is the vertex of an identity that leads to no Secret.
 const NoVertex = -1
 
-// AtlasEdge leads from whoever acts to what the action gives.
-type AtlasEdge struct{ To, Label int32 }
+// GraphEdge leads from whoever acts to what the action gives.
+type GraphEdge struct{ To, Label int32 }
 
 // Label says what an edge is.
 type Label struct {
@@ -58,7 +58,7 @@ type Label struct {
 	Namespace, Name string
 	// Turn adds to the step that is under way.
 	Turn int32
-	// Grant is the binding that leads to a role, or what gives a Move its right.
+	// HeldRole is the binding that leads to a role, or what gives a Move its right.
 	Grant int32
 }
 
@@ -97,16 +97,16 @@ type Turn struct {
 	If        string
 }
 
-// Grant is a role that is held. It has no Binding and no Holder where the role has yet to be bound.
-type Grant struct {
+// HeldRole is a role that is held. It has no Binding and no Holder where the role has yet to be bound.
+type HeldRole struct {
 	Binding, Role ident.Object
 	Location      ident.Location
 	Holder        ident.Subject
 	Cloud         *inventory.CloudGrant
 }
 
-// AtlasScope is the vertex of some Secrets.
-type AtlasScope struct {
+// GraphScope is the vertex of some Secrets.
+type GraphScope struct {
 	ident.Scope
 	Vertex int32
 }

@@ -11,9 +11,9 @@ import (
 var tellingWords = set(`password passwd pass pwd pw passphrase secret token key apikey credential credentials auth authorization
 	api access private public signing encryption client master license ssh cache existing`)
 
-// veil gives the stand-in of a key that is not shown. It keeps the telling words at the key's end, so that a password
+// maskKey gives the stand-in of a key that is not shown. It keeps the telling words at the key's end, so that a password
 // under X42C_API_TOKEN is still found: "… api token".
-func veil(key string) string {
+func maskKey(key string) string {
 	const mostKept = 3
 	words := Split(key)
 	first := len(words)
@@ -36,7 +36,7 @@ func Safe(key string) string {
 	if Veiled(key) || redact.IsName(key) {
 		return key
 	}
-	return veil(key)
+	return maskKey(key)
 }
 
 // wordsWithP start the flags of one dash that are names, as -password and -proxy-token are.

@@ -8,26 +8,26 @@ import (
 	"unicode"
 )
 
-// sieved is a regular expression that first asks whether a text has the characters that a match would need.
+// prefiltered is a regular expression that first asks whether a text has the characters that a match would need.
 // `\$\{.*\}` needs a $, a { and a }, and `^\d+$` needs digits alone. A value is held against a hundred expressions and has the characters of
 // few, and asking takes a few instructions where Go's matcher takes a microsecond. See BenchmarkShapes.
-type sieved struct {
+type prefiltered struct {
 	*regexp.Regexp
 	needs need
 }
 
-func sieve(pattern string) sieved {
+func prefilter(pattern string) prefiltered {
 	compiled := regexp.MustCompile(pattern)
 	tree, _ := syntax.Parse(pattern, syntax.Perl) // It has been compiled.
-	return sieved{Regexp: compiled, needs: needOf(tree)}
+	return prefiltered{Regexp: compiled, needs: needOf(tree)}
 }
 
 // matches is MatchString for a text that has these characters.
-func (s *sieved) matches(text string, has characters) bool {
+func (s *prefiltered) matches(text string, has characters) bool {
 	return s.needs.metBy(has) && s.MatchString(text)
 }
 
-func (s *sieved) fits(text string) bool { return s.matches(text, charactersOf(text)) }
+func (s *prefiltered) fits(text string) bool { return s.matches(text, charactersOf(text)) }
 
 // characters is a set of them, with a bit for each of ASCII. All others share the last bit.
 type characters struct{ low, high uint64 }

@@ -15,8 +15,8 @@ const (
 	OtherValues
 )
 
-// Pair is one cluster to report on.
-type Pair struct {
+// Comparison is one cluster to report on.
+type Comparison struct {
 	// Target names it in a report.
 	Target string
 	Role   Role
@@ -30,7 +30,7 @@ type Pair struct {
 }
 
 // LayOver puts both sides on a cluster. What the change deletes goes from the cluster too.
-func (p *Pair) LayOver(cluster *Model) {
+func (p *Comparison) LayOver(cluster *Model) {
 	bare := *cluster
 	bare.Findings = nil
 	base := &bare

@@ -31,8 +31,8 @@ func (g *Graph) Without(blocks Blocks) *Graph {
 	return &view
 }
 
-// Detour is what a subject still reaches around some blocks.
-type Detour struct {
+// PathAvoiding is what a subject still reaches around some blocks.
+type PathAvoiding struct {
 	Reached Set
 	// Chain leads to the widest part of Reached, unless that is empty.
 	Chain api.Access
@@ -40,10 +40,10 @@ type Detour struct {
 	Work int
 }
 
-// Detour searches for some Secrets around blocks. It estimates as Without does, for one subject, and gives a chain.
+// PathAvoiding searches for some Secrets around blocks. It estimates as Without does, for one subject, and gives a chain.
 // With nothing blocked it agrees with Reach or, without inherited rights, with BoundReach.
-func (g *Graph) Detour(s ident.Subject, inherited bool, targets Set, blocks Blocks) Detour {
-	d := Detour{Reached: g.None()}
+func (g *Graph) PathAvoiding(s ident.Subject, inherited bool, targets Set, blocks Blocks) PathAvoiding {
+	d := PathAvoiding{Reached: g.None()}
 	rest := targets
 	useful := func(e *edge) bool {
 		d.Work++
@@ -68,7 +68,7 @@ func (g *Graph) Detour(s ident.Subject, inherited bool, targets Set, blocks Bloc
 			mayGoBack = false
 			path := g.treeTo(targets.first(), indirect).pathFrom(from, indirect, first)
 			if len(path) > 0 && !slices.ContainsFunc(path, func(e *edge) bool { return !useful(e) }) {
-				return Detour{Reached: targets, Chain: g.entry(s, *path[len(path)-1].to.secrets, path, longestDetail), Work: d.Work}
+				return PathAvoiding{Reached: targets, Chain: g.entry(s, *path[len(path)-1].to.secrets, path, longestDetail), Work: d.Work}
 			}
 		}
 		if overlap(g.reach(v, indirect).root, rest.root) {

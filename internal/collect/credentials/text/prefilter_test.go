@@ -52,7 +52,7 @@ func TestSearchAgreesWithContains(t *testing.T) {
 
 func BenchmarkShapes(b *testing.B) {
 	const value = "Q-3fa85f64"
-	each := func(matches func(*sieved) bool) func(*testing.B) {
+	each := func(matches func(*prefiltered) bool) func(*testing.B) {
 		return func(b *testing.B) {
 			b.Helper()
 			for b.Loop() {
@@ -65,8 +65,8 @@ func BenchmarkShapes(b *testing.B) {
 		}
 	}
 	has := charactersOf(value)
-	b.Run("sieved", each(func(s *sieved) bool { return s.matches(value, has) }))
-	b.Run("plain", each(func(s *sieved) bool { return s.MatchString(value) }))
+	b.Run("sieved", each(func(s *prefiltered) bool { return s.matches(value, has) }))
+	b.Run("plain", each(func(s *prefiltered) bool { return s.MatchString(value) }))
 }
 
 func BenchmarkSearch(b *testing.B) {

@@ -49,7 +49,7 @@ func slotted(words string) []string {
 	return pieces
 }
 
-func (d *htmlData) atlas(a *api.Atlas) htmlAtlas {
+func (d *htmlData) atlas(a *api.AccessGraph) htmlAtlas {
 	out := htmlAtlas{Target: Printable(a.Target), SecretsKnown: a.SecretsKnown, Plan: planOf(a.Plan)}
 	d.addGraph(&out, a)
 	for i := range a.Identities {
@@ -83,7 +83,7 @@ func (d *htmlData) atlas(a *api.Atlas) htmlAtlas {
 	return out
 }
 
-func (d *htmlData) addGraph(out *htmlAtlas, a *api.Atlas) {
+func (d *htmlData) addGraph(out *htmlAtlas, a *api.AccessGraph) {
 	out.Degrees = a.Degrees
 	out.Edges = make([]int32, 0, 2*len(a.Edges))
 	for _, e := range a.Edges {
