@@ -10,9 +10,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 
 	"secret-audit/internal/api/ident"
 )
@@ -82,16 +79,11 @@ func headerOf(row []string) (c columns, ok bool) {
 
 // read takes a file if, with some separator, one of its first rows is a header.
 func (m *memberLists) read(f File) (isList bool, err error) {
-	text := f.Text
-	if !utf8.Valid(text) { // Excel's plain "CSV" on Windows.
-		text, _ = charmap.Windows1252.NewDecoder().Bytes(text) // It has a character for every byte.
-	}
-	if !bytes.Contains(text, []byte("\n")) {
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
-	}
 	for _, separator := range ",;\t|" {
-		reader := csv.NewReader(bytes.NewReader(text))
-		reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
+		reader := csv.NewReader(bytes.NewReader(f.Text))
+		reader.Comma = separator
+		reader.FieldsPerRecord = -1
+		reader.TrimLeadingSpace = separator != '\t'
 		for range mostRowsAbove {
 			row, _ := reader.Read() // A title need not be valid.
 			if c, ok := headerOf(row); ok {

@@ -4,11 +4,14 @@ package iam
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -62,12 +65,14 @@ func (e *Exports) readFile(f File) error {
 	case bytes.HasPrefix(text, []byte("PK\x03\x04")):
 		return fmt.Errorf("%s: it is a workbook or an archive: save the sheet as CSV", f.Name)
 	}
-	if isList, err := e.members.read(f); isList {
-		return err
+	isList, err := e.members.read(f)
+	split := jsonRecords
+	if isList || text[0] != '{' && text[0] != '[' {
+		split = yamlRecords
+		err = cmp.Or(checkText(f), err)
 	}
-	split := yamlRecords
-	if text[0] == '{' || text[0] == '[' {
-		split = jsonRecords
+	if isList || err != nil {
+		return err
 	}
 	records, err := split(f)
 	if err != nil {
@@ -76,6 +81,23 @@ func (e *Exports) readFile(f File) error {
 	for _, r := range records {
 		if err := e.take(r); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+var loneCarriageReturn = regexp.MustCompile(`\r[^\r\n]`)
+
+// checkText refuses the encodings and line ends in which names would be misread. UTF-16 without a byte-order mark shows by its NULs.
+func checkText(f File) error {
+	at := ident.Location{File: f.Name}
+	for line := range bytes.Lines(f.Text) {
+		at.Line++
+		switch {
+		case !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0:
+			return fmt.Errorf(`%s: this is not UTF-8: save the file as "CSV UTF-8", or as UTF-16 with a byte-order mark`, at)
+		case loneCarriageReturn.Match(line):
+			return fmt.Errorf("%s: a line ends with CR alone: save the file with LF or CRLF", at)
 		}
 	}
 	return nil
