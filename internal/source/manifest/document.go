@@ -86,7 +86,7 @@ func (p *pass) read(root *yaml.Node, in *list) {
 
 func (p *pass) items(items *yaml.Node, in *list) {
 	for _, item := range items.Content {
-		if p.spent > 8*MaxObjectSize {
+		if p.spent > 8*max(MaxObjectSize, len(p.doc.text)) {
 			p.fail(item.Line, errExpansion)
 			return
 		}
@@ -108,6 +108,9 @@ func (p *pass) checkTyped(n *yaml.Node) bool {
 
 func (p *pass) take(n *yaml.Node, in *list) {
 	o, err := p.convert(n)
+	if p.doc.unbounded && len(o.JSON) > MaxObjectSize {
+		err = errTooLarge
+	}
 	if err != nil {
 		p.fail(n.Line, err)
 		return

@@ -115,6 +115,19 @@ func TestListsOfAnyLength(t *testing.T) {
 	}
 }
 
+func TestEachItemOfAFlowListHasTheLimitOfOneObject(t *testing.T) {
+	item := func(name string, size int) string {
+		return "{" + config + ", metadata: {name: " + name + "}, data: {a: " + strings.Repeat("x", size) + "}},\n"
+	}
+	got := read(t, "{apiVersion: v1, kind: List, items: [\n"+item("a", 1)+item("large", manifest.MaxObjectSize)+item("b", 1)+"]}")
+	if len(got.objects) != 2 || len(got.broken) != 1 {
+		t.Fatalf("%d objects, and %v", len(got.objects), got.broken)
+	}
+	if broken := got.broken[0]; broken.Location.Line != 3 || !strings.Contains(broken.Why, "limit") {
+		t.Errorf("got %v, want the limit at line 3", broken)
+	}
+}
+
 // applied decodes a text with the code that `kubectl apply -f` uses, up to its first error.
 func applied(text string) (objects []*unstructured.Unstructured) {
 	var flatten func(runtime.Object) error

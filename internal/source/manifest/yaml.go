@@ -28,12 +28,15 @@ type document struct {
 	// items is where the entries of a top-level "items:" start in text, and dash is how each begins.
 	items int
 	dash  []byte
-	// searched is the length that text had at the last search for a List in flow style.
-	searched int
+	// unbounded is set once text has passed the limit of one object, and may be a List in flow style.
+	unbounded bool
 	// cut is set once items have been cut out, and unfinished while such a piece is read.
 	cut, unfinished bool
 	list            list
 }
+
+// A List in flow style, as `kubectl get -o kyaml` writes it, is parsed whole. The limit of size then holds for each item.
+var flowItems = regexp.MustCompile(`\bitems["']?\s*:\s*\[`)
 
 func (r *Reader) readYAML(ctx context.Context, in io.Reader, line int) error {
 	lines := bufio.NewReaderSize(in, 16<<10)
@@ -67,11 +70,11 @@ func (r *Reader) readYAML(ctx context.Context, in io.Reader, line int) error {
 			doc.text = append(doc.text, '\n')
 			line++
 		}
-		if doc.dash == nil && len(doc.text)-doc.searched > listPiece {
-			r.cutFlow(doc)
-		}
-		if len(doc.text) > MaxObjectSize {
-			return r.errorAt(doc.line, errTooLarge.Error())
+		if len(doc.text) > MaxObjectSize && !doc.unbounded {
+			if !flowItems.Match(doc.text) {
+				return r.errorAt(doc.line, errTooLarge.Error())
+			}
+			doc.unbounded = true
 		}
 	}
 }
@@ -89,7 +92,10 @@ func isMarker(line []byte) bool {
 
 func (r *Reader) finish(doc *document) {
 	r.begin(doc.text)
-	root := r.parse(doc.text, doc.line)
+	root, broken := parseWhole(doc.text, ident.Location{File: r.File, Line: doc.line})
+	if broken != nil {
+		r.fail(doc.line, broken)
+	}
 	if root != nil {
 		r.readNode(root, doc)
 	}
@@ -147,12 +153,4 @@ func parseWhole(text []byte, at ident.Location) (*yaml.Node, *Error) {
 		broken = &Error{Location: at, Why: "more text follows this document: separate documents by --- on a line of its own, and end lines with LF or CRLF"}
 	}
 	return root, broken
-}
-
-func (r *Reader) parse(text []byte, line int) *yaml.Node {
-	root, broken := parseWhole(text, ident.Location{File: r.File, Line: line})
-	if broken != nil {
-		r.fail(line, broken)
-	}
-	return root
 }
