@@ -1,7 +1,6 @@
 package allowlist
 
 import (
-	"fmt"
 	"slices"
 
 	"secret-audit/internal/api"
@@ -16,7 +15,7 @@ func coversGap(e *api.Exception, gap *api.Gap) bool {
 
 // ExceptGap applies a report's exceptions to a gap. base is nil where the run compares with nothing.
 // It returns the notes that tell a reviewer what the gap's status alone does not.
-func ExceptGap(report *api.Report, gap *api.Gap, base *model.Model) []string {
+func ExceptGap(report *api.Report, gap *api.Gap, base *model.Model) []api.Note {
 	brought := report.IsGate() && gap.Status == api.New
 	changed := report.IsGate() && gap.Status == api.Changed
 	refused := false
@@ -31,9 +30,9 @@ func ExceptGap(report *api.Report, gap *api.Gap, base *model.Model) []string {
 	}
 	switch excepted := gap.Status == api.Excepted; {
 	case excepted && changed:
-		return []string{"The inputs of an excepted gap have changed, and what they deploy was not seen: " + gap.What + "."}
+		return []api.Note{api.NewNote("The inputs of an excepted gap have changed, and what they deploy was not seen: %s.", gap.What)}
 	case !excepted && refused:
-		return []string{fmt.Sprintf("A new gap is excepted only by its full name, in an exception that is merged first: {rule: gap, object: %q}.", gap.Identity())}
+		return []api.Note{api.NewNote("A new gap is excepted only by its full name, in an exception that is merged first: {rule: gap, object: %q}.", gap.Identity())}
 	}
 	return nil
 }
@@ -44,7 +43,7 @@ func mergedAhead(report *api.Report, e *api.Exception, gap *api.Gap, base *model
 	fromBase := report.ConfigFromBase || len(report.ConfigChanges) == 0
 	inUse := false
 	for i := 0; base != nil && i < len(base.Gaps); i++ {
-		inUse = inUse || coversGap(e, &api.Gap{Gap: base.Gaps[i]})
+		inUse = inUse || coversGap(e, &base.Gaps[i])
 	}
 	return fromBase && !inUse && slices.Contains([]string{gap.Identity(), gap.What}, e.Object)
 }

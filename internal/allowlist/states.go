@@ -1,7 +1,6 @@
 package allowlist
 
 import (
-	"fmt"
 	"slices"
 
 	"secret-audit/internal/api"
@@ -95,14 +94,14 @@ func wasChecked(report *api.Report, id string, had Evidence) bool {
 }
 
 // EntryNotes says why access may be marked as not expected though somebody means it.
-func EntryNotes(s *settings.Settings, today string) []string {
+func EntryNotes(s *settings.Settings, today string) []api.Note {
 	if len(s.Expected) == 0 {
-		return []string{"The settings have no entry under `expected`, so no access is marked as expected."}
+		return []api.Note{api.NewNote("The settings have no entry under `expected`, so no access is marked as expected.")}
 	}
-	var notes []string
+	var notes []api.Note
 	for _, e := range s.Expected {
 		if !inForce(e.Expires, today) {
-			notes = append(notes, fmt.Sprintf("The entry of `expected` at %s (%s) expired after %s, and no longer counts.", e.Location, e.Reason, e.Expires))
+			notes = append(notes, api.NewNote("The entry of `expected` at %s (%s) expired after %s, and no longer counts.", e.Location, e.Reason, e.Expires))
 		}
 	}
 	return notes

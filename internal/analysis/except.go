@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -9,15 +8,15 @@ import (
 )
 
 // unknownRules warns of exceptions that can never apply. It is no error, since a user's own rule is known only with --policy.
-func unknownRules(report *api.Report) []string {
+func unknownRules(report *api.Report) []api.Note {
 	ids := []string{api.GapRule}
 	for _, rule := range report.Rules {
 		ids = append(ids, rule.ID)
 	}
-	var notes []string
+	var notes []api.Note
 	for _, e := range report.Exceptions {
 		if !slices.Contains(ids, e.Rule) {
-			notes = append(notes, fmt.Sprintf("%s: there is no rule %s, so this exception does nothing.%s", e.Location, e.Rule, DidYouMean(e.Rule, ids)))
+			notes = append(notes, api.NewNote("%s: there is no rule %s, so this exception does nothing.%s", e.Location, e.Rule, DidYouMean(e.Rule, ids)))
 		}
 	}
 	return notes

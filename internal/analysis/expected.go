@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"secret-audit/internal/allowlist"
+	"secret-audit/internal/api"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/settings"
@@ -17,7 +18,7 @@ func (r *Run) Expected(g *graph.Graph) *allowlist.Access {
 }
 
 // OwnerNotes says when the settings' owners mark no namespace, and which namespaces a change gives to another owner.
-func OwnerNotes(owners settings.Owners, head, before *inventory.Inventory) []string {
+func OwnerNotes(owners settings.Owners, head, before *inventory.Inventory) []api.Note {
 	if owners == (settings.Owners{}) || len(head.Namespaces) == 0 {
 		return nil
 	}
@@ -33,9 +34,10 @@ func OwnerNotes(owners settings.Owners, head, before *inventory.Inventory) []str
 	const named = 5
 	switch {
 	case len(moved) > 0:
-		return []string{"The owner changes for " + english.Some(slices.Compact(moved), named) + ". The new owner's access there is not yet taken as expected."}
+		return []api.Note{api.NewNote("The owner changes for %s. The new owner's access there is not yet taken as expected.",
+			english.Some(slices.Compact(moved), named))}
 	case !marked:
-		return []string{"No Namespace in the input has the " + owners.String() + " that the settings' owners name."}
+		return []api.Note{api.NewNote("No Namespace in the input has the %s that the settings' owners name.", owners.String())}
 	}
 	return nil
 }

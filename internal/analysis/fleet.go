@@ -13,7 +13,6 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
 	"secret-audit/internal/rules"
-	"secret-audit/internal/source"
 )
 
 // Member is one cluster of a fleet.
@@ -47,8 +46,8 @@ func (r *Run) ReportMember(ctx context.Context, engine *rules.Engine, report *ap
 	}
 	c := r.cluster(engine, report, m.Comparison)
 	summary := api.ClusterSummary{Name: m.Target}
-	addGap := func(reason source.Reason, why string) {
-		unseen := api.Gap{Gap: source.Gap{What: "cluster " + m.Target, Reason: reason, Why: why}}
+	addGap := func(reason api.GapReason, why string) {
+		unseen := api.Gap{What: "cluster " + m.Target, Reason: reason, Why: why}
 		if report.Base != "" {
 			unseen.Status = api.New
 		}
@@ -58,11 +57,11 @@ func (r *Run) ReportMember(ctx context.Context, engine *rules.Engine, report *ap
 		addGap(gap.Reason, gap.Why)
 	}
 	if m.Base == nil && len(m.BaselineGaps) == 0 && report.Base != "" {
-		c.note("The cluster is not in the baseline, so all its findings are new.")
+		c.note(api.NewNote("The cluster is not in the baseline, so all its findings are new."))
 	}
 	next := m.Base
 	if m.Unread != nil {
-		addGap(source.Unread, m.Unread.Error())
+		addGap(api.Unread, m.Unread.Error())
 	} else {
 		if err := c.add(ctx); err != nil {
 			return nil, err
@@ -73,7 +72,7 @@ func (r *Run) ReportMember(ctx context.Context, engine *rules.Engine, report *ap
 		summary.Time = cmp.Or(m.Head.Time, report.Time)
 		summary.Namespaces = c.namespaces()
 		if taken := m.Head.Time; !taken.IsZero() && taken.Before(m.Oldest) {
-			addGap(source.Stale, "its snapshot is from "+taken.UTC().Format(time.DateTime)+" UTC, so what changed since was not seen")
+			addGap(api.Stale, "its snapshot is from "+taken.UTC().Format(time.DateTime)+" UTC, so what changed since was not seen")
 		}
 	}
 	markCluster(report, m.Target)

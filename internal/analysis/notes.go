@@ -12,26 +12,26 @@ import (
 	"secret-audit/internal/util/english"
 )
 
-func encryptionNote(m *model.Model, report *api.Report) []string {
+func encryptionNote(m *model.Model, report *api.Report) []api.Note {
 	switch {
 	case report.IsGate():
 	case m.Encryption == model.UnknownProvider:
-		return []string{"The API server has an encryption configuration, which is not in the input. Pass it with -f, or an etcd backup with --etcd-snapshot, to check it."}
+		return []api.Note{api.NewNote("The API server has an encryption configuration, which is not in the input. Pass it with -f, or an etcd backup with --etcd-snapshot, to check it.")}
 	case m.Encryption == "" && m.Inventory.Listed(kinds.Pod, ""):
-		return []string{"The control plane is not visible, so whether etcd encrypts Secrets is unknown."}
+		return []api.Note{api.NewNote("The control plane is not visible, so whether etcd encrypts Secrets is unknown.")}
 	}
 	return nil
 }
 
-func AddonWarnings(head, base *graph.Graph) []string {
+func AddonWarnings(head, base *graph.Graph) []api.Note {
 	if base == nil {
-		return head.Addons().Warnings(nil)
+		return api.Remarks(head.Addons().Warnings(nil))
 	}
-	return head.Addons().Warnings(base.Addons())
+	return api.Remarks(head.Addons().Warnings(base.Addons()))
 }
 
 // repeatedNote explains a gain that no entry shows.
-func repeatedNote(subjects []ident.Subject) []string {
+func repeatedNote(subjects []ident.Subject) []api.Note {
 	if len(subjects) == 0 {
 		return nil
 	}
@@ -40,12 +40,12 @@ func repeatedNote(subjects []ident.Subject) []string {
 		names[i] = subject.String()
 	}
 	const named = 3
-	return []string{"The change grants " + english.Some(names, named) + " a role that another binding of the input grants already. " +
-		"That counts as new, since the two may be for different clusters. The settings' targets keep clusters apart."}
+	return []api.Note{api.NewNote("The change grants %s a role that another binding of the input grants already. That counts as new, since the two may be for different clusters. The settings' targets keep clusters apart.",
+		english.Some(names, named))}
 }
 
 // PodsNote tells that an account's pods may hold Secrets which its token does not open.
-func PodsNote(inv *inventory.Inventory, account ident.Subject) []string {
+func PodsNote(inv *inventory.Inventory, account ident.Subject) []api.Note {
 	if account.Kind != ident.KindAccount {
 		return nil
 	}
@@ -64,18 +64,18 @@ func PodsNote(inv *inventory.Inventory, account ident.Subject) []string {
 		return nil
 	}
 	const named = 3
-	return []string{"That is what its token opens. The pods that run as it hold " + english.Some(slices.Compact(slices.Sorted(slices.Values(secrets))), named) +
-		". If one of them was compromised, ask impact about " + english.Some(slices.Compact(slices.Sorted(slices.Values(targets))), named) + "."}
+	return []api.Note{api.NewNote("That is what its token opens. The pods that run as it hold %s. If one of them was compromised, ask impact about %s.",
+		english.Some(slices.Compact(slices.Sorted(slices.Values(secrets))), named), english.Some(slices.Compact(slices.Sorted(slices.Values(targets))), named))}
 }
 
 // KnownGroupsNote names the groups that the input puts a person in, beside those that the question names.
-func KnownGroupsNote(g *graph.Graph, q Question) []string {
+func KnownGroupsNote(g *graph.Graph, q Question) []api.Note {
 	const named = 8
 	known := Without(g.GroupsOf(q.Subject), q.Groups)
 	if len(known) == 0 || q.Subject.Kind != ident.KindUser {
 		return nil
 	}
-	return []string{q.Subject.String() + " is known to be in " + english.Some(known, named) + ". Name any other group with --group."}
+	return []api.Note{api.NewNote("%s is known to be in %s. Name any other group with --group.", q.Subject.String(), english.Some(known, named))}
 }
 
 // Without is the names that others lacks, sorted.

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"secret-audit/internal/allowlist"
@@ -28,6 +27,15 @@ func (r *Run) Report(ctx context.Context, engine *rules.Engine, report *api.Repo
 		c.auditor.OnlyShown = !c.split && pair.Base == nil && !report.IsGate()
 		if err := c.add(ctx); err != nil {
 			return err
+		}
+	}
+	for _, pair := range pairs {
+		if pair.Base == nil {
+			continue
+		}
+		before := pair.Base.Header(report.Kind).Notes
+		for i, note := range report.Notes {
+			report.Notes[i].Existing = note.Existing || slices.ContainsFunc(before, note.Equal)
 		}
 	}
 	api.Sort(report.Findings)
@@ -87,7 +95,7 @@ func (c *cluster) add(ctx context.Context) error {
 		return err
 	}
 	if c.unchecked > 0 {
-		c.note(fmt.Sprintf("Earlier findings that this run could not check are not counted as resolved: %d.", c.unchecked))
+		c.note(api.NewNote("Earlier findings that this run could not check are not counted as resolved: %d.", c.unchecked))
 	}
 	return nil
 }
@@ -98,7 +106,7 @@ func (c *cluster) addAccess(ctx context.Context) error {
 		options.Before = c.Base.Inventory
 	}
 	head := graph.Build(c.Head.Inventory, options)
-	gaps := api.GapsOf(c.Head.Gaps)
+	gaps := slices.Clone(c.Head.Gaps)
 	var base *graph.Graph
 	var gains map[ident.Subject]graph.Set
 	gainedBefore := len(c.report.Gained)
@@ -112,9 +120,6 @@ func (c *cluster) addAccess(ctx context.Context) error {
 	c.recordSeen(gaps, head, base)
 	c.note(slices.Concat(c.Head.Header(c.report.Kind).Notes, encryptionNote(c.Head, c.report))...)
 	c.note(AddonWarnings(head, base)...)
-	if c.Base != nil {
-		c.report.BaseNotes = slices.Concat(c.report.BaseNotes, c.Base.Header(c.report.Kind).Notes)
-	}
 	c.count(head, meant)
 	if c.report.IsFleet() {
 		c.addPeople(head, meant)
@@ -211,9 +216,9 @@ func (c *cluster) addFindings(judge func(*model.Model) ([]api.Finding, error)) e
 	return nil
 }
 
-func (c *cluster) note(notes ...string) {
+func (c *cluster) note(notes ...api.Note) {
 	for _, note := range notes {
-		if !slices.Contains(c.report.Notes, note) {
+		if !slices.ContainsFunc(c.report.Notes, note.Equal) {
 			c.report.Notes = append(c.report.Notes, note)
 		}
 	}

@@ -15,7 +15,6 @@ import (
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
-	"secret-audit/internal/source"
 	"secret-audit/internal/util/english"
 )
 
@@ -39,22 +38,23 @@ func (r *Run) RecordLog(h *api.Header) {
 	}
 	h.AuditLog = &r.Log.Coverage
 	for _, gap := range r.Log.Gaps {
-		h.AddGaps(api.Gap{Gap: gap, Spares: api.ClusterTopics})
+		gap.Spares = api.ClusterTopics
+		h.AddGaps(gap)
 	}
 }
 
 // markSpared records in each gap of a cluster which topics it cannot bear on.
 func (r *Run) markSpared(gaps []api.Gap, g *graph.Graph) {
 	for i := range gaps {
-		gaps[i].Spares = api.AllTopics &^ r.topicsOf(&gaps[i].Gap, g)
+		gaps[i].Spares = api.AllTopics &^ r.topicsOf(&gaps[i], g)
 	}
 }
 
 // topicsOf is the topics that a gap of a cluster bears on. A gap that may hide any object bears on all of them.
-func (r *Run) topicsOf(gap *source.Gap, g *graph.Graph) api.Topic {
+func (r *Run) topicsOf(gap *api.Gap, g *graph.Graph) api.Topic {
 	const referrer = api.TopicConsumers | api.TopicContent
 	switch {
-	case gap.Reason == source.UnknownRole, gap.Reason == source.Unexported:
+	case gap.Reason == api.UnknownRole, gap.Reason == api.Unexported:
 		return api.TopicAccess
 	case gap.Kind == "", gap.Kind == ident.Any:
 		return api.ClusterTopics
@@ -136,21 +136,21 @@ func unknownRoleGaps(bindings []*inventory.Binding) []api.Gap {
 	var gaps []api.Gap
 	for _, role := range slices.SortedFunc(maps.Keys(byRole), ident.Object.Compare) {
 		first := byRole[role][0]
-		gaps = append(gaps, api.Gap{Gap: source.Gap{
+		gaps = append(gaps, api.Gap{
 			What:      role.String(),
-			Reason:    source.UnknownRole,
+			Reason:    api.UnknownRole,
 			Why:       "the input does not say what it allows, and it is granted by " + english.AndMore([]string{first.ID.String()}, len(byRole[role])-1),
 			Hint:      "add the role to the input",
 			Location:  first.Location,
 			Tolerated: true,
-		}})
+		})
 	}
 	return gaps
 }
 
 // impliedGaps are the gaps that follow from what a cluster holds, and that its model does not store.
 func impliedGaps(m *model.Model, g *graph.Graph) []api.Gap {
-	return append(api.GapsOf(m.CloudGaps()), unknownRoleGaps(unknownRoleBindings(g))...)
+	return append(m.CloudGaps(), unknownRoleGaps(unknownRoleBindings(g))...)
 }
 
 // recordSeen adds to the report what was not seen of the cluster. gaps are the stored ones, with their statuses where

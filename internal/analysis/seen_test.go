@@ -11,7 +11,6 @@ import (
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/settings"
-	"secret-audit/internal/source"
 )
 
 func gapNames(r *Run, m *model.Model, q Question, topics api.Topic) []string {
@@ -25,26 +24,26 @@ func gapNames(r *Run, m *model.Model, q Question, topics api.Topic) []string {
 func TestAnAnswerHasTheGapsThatBearOnIt(t *testing.T) {
 	const referrer = api.TopicConsumers | api.TopicContent
 	for name, c := range map[string]struct {
-		gap      source.Gap
+		gap      api.Gap
 		platform string
 		want     api.Topic
 	}{
-		"a chart that was not rendered": {gap: source.Gap{Reason: source.Unrendered}, want: api.ClusterTopics},
+		"a chart that was not rendered": {gap: api.Gap{Reason: api.Unrendered}, want: api.ClusterTopics},
 		"Secrets":                       {gap: model.SkippedGap("secrets"), want: api.TopicAccess | api.TopicContent},
 		"ConfigMaps":                    {gap: model.SkippedGap("configmaps"), want: api.TopicContent},
 		"ConfigMaps on EKS":             {gap: model.SkippedGap("configmaps"), platform: "EKS", want: api.ClusterTopics},
 		"Ingresses":                     {gap: model.SkippedGap("ingresses"), want: referrer},
 		"every custom kind":             {gap: model.SkippedGap(model.CustomResources), want: api.ClusterTopics},
-		"an unknown custom kind":        {gap: source.Gap{Group: "example.com", Kind: "Widget"}, want: referrer},
-		"a custom kind named Role":      {gap: source.Gap{Group: "iam.example.com", Kind: kinds.Role}, want: referrer},
-		"a custom workload":             {gap: source.Gap{Group: "argoproj.io", Kind: "Rollout"}, want: api.ClusterTopics},
-		"a kind with settings":          {gap: source.Gap{Group: "external-secrets.io", Kind: "ClusterSecretStore"}, want: api.ClusterTopics},
-		"Nodes":                         {gap: source.Gap{Kind: kinds.Node}, want: api.ClusterTopics},
-		"RoleBindings":                  {gap: source.Gap{Kind: kinds.RoleBinding}, want: api.TopicAccess | api.TopicContent},
-		"a part of an export":           {gap: source.Gap{Reason: source.Unexported}, want: api.TopicAccess},
+		"an unknown custom kind":        {gap: api.Gap{Group: "example.com", Kind: "Widget"}, want: referrer},
+		"a custom kind named Role":      {gap: api.Gap{Group: "iam.example.com", Kind: kinds.Role}, want: referrer},
+		"a custom workload":             {gap: api.Gap{Group: "argoproj.io", Kind: "Rollout"}, want: api.ClusterTopics},
+		"a kind with settings":          {gap: api.Gap{Group: "external-secrets.io", Kind: "ClusterSecretStore"}, want: api.ClusterTopics},
+		"Nodes":                         {gap: api.Gap{Kind: kinds.Node}, want: api.ClusterTopics},
+		"RoleBindings":                  {gap: api.Gap{Kind: kinds.RoleBinding}, want: api.TopicAccess | api.TopicContent},
+		"a part of an export":           {gap: api.Gap{Reason: api.Unexported}, want: api.TopicAccess},
 	} {
 		c.gap.What = "it"
-		m := &model.Model{Inventory: &inventory.Inventory{Platform: c.platform}, Gaps: []source.Gap{c.gap}}
+		m := &model.Model{Inventory: &inventory.Inventory{Platform: c.platform}, Gaps: []api.Gap{c.gap}}
 		r := &Run{Settings: &settings.Settings{}}
 		var got api.Topic
 		for _, topic := range []api.Topic{api.TopicAccess, api.TopicConsumers, api.TopicContent, api.TopicActivity} {
@@ -60,7 +59,7 @@ func TestAnAnswerHasTheGapsThatBearOnIt(t *testing.T) {
 
 func TestAGapOfTheLogsBearsOnActivityAlone(t *testing.T) {
 	m := &model.Model{Inventory: &inventory.Inventory{}}
-	r := &Run{Settings: &settings.Settings{}, Log: &auditlog.Log{Gaps: []source.Gap{{What: "audit.log"}}}}
+	r := &Run{Settings: &settings.Settings{}, Log: &auditlog.Log{Gaps: []api.Gap{{What: "audit.log"}}}}
 	for topics, want := range map[api.Topic][]string{api.ClusterTopics: nil, api.TopicActivity: {"audit.log"}} {
 		if got := gapNames(r, m, Question{Secrets: ident.Everything}, topics); !slices.Equal(got, want) {
 			t.Errorf("the topics %04b have the gaps %v, want %v", topics, got, want)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
@@ -42,16 +43,17 @@ func SubjectNames(g *graph.Graph) []string {
 
 // misspelt remarks on a Secret, namespace or subject that was asked about and that the input does not know.
 // The answer stands all the same: it holds for one that is yet to be made.
-func misspelt(g *graph.Graph, q Question) []string {
+func misspelt(g *graph.Graph, q Question) []api.Note {
 	inv, secrets, subject := g.Inventory(), q.Secrets, q.Subject
-	var notes []string
+	var notes []api.Note
 	check := func(what, name string, known []string) {
 		if !slices.Contains(known, name) {
-			notes = append(notes, "The input does not name "+what+name+"."+DidYouMean(name, known))
+			notes = append(notes, api.NewNote("The input does not name %s%s.%s", what, name, DidYouMean(name, known)))
 		}
 	}
 	if inv.AccountMissing(subject) {
-		notes = append(notes, "ServiceAccount "+subject.Namespace+"/"+subject.Name+" does not exist, so this is what it would read once it is created, or when it is impersonated."+DidYouMean(subject.String(), SubjectNames(g)))
+		notes = append(notes, api.NewNote("ServiceAccount %s/%s does not exist, so this is what it would read once it is created, or when it is impersonated.%s",
+			subject.Namespace, subject.Name, DidYouMean(subject.String(), SubjectNames(g))))
 	} else if subject.Name != "" && len(q.Groups) == 0 {
 		check("", subject.String(), SubjectNames(g))
 	}

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"secret-audit/internal/analysis/audit"
+	"secret-audit/internal/api"
 	"secret-audit/internal/auditlog"
-	"secret-audit/internal/source"
 	"secret-audit/internal/util/english"
 )
 
@@ -24,13 +24,13 @@ func (c *cluster) withLog(reach audit.Reach) audit.Reach {
 		return u.Grant.Authorizer == auditlog.RBAC || u.Grant.Authorizer == ""
 	})
 	if unsure := len(reach.Record.Unexplained) - len(reach.Unexplained); unsure > 0 {
-		c.note("The audit log shows " + english.Count(unsure, "read") + " that nothing seen allows. The input has gaps, so that is not reported. who-did lists them.")
+		c.note(api.NewNote("The audit log shows %s that nothing seen allows. The input has gaps, so that is not reported. who-did lists them.", english.Count(unsure, "read")))
 	}
 	return reach
 }
 
 // mayHideGrants reports whether a binding or a role may lie in a gap. The optional kinds hold none.
-func mayHideGrants(gap source.Gap) bool { return !gap.Tolerated }
+func mayHideGrants(gap api.Gap) bool { return !gap.Tolerated }
 
 // withLogForBase has no reads: a read is news whenever it is found, where a right can have been unused before.
 func (c *cluster) withLogForBase(reach audit.Reach) audit.Reach {

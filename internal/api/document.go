@@ -26,7 +26,7 @@ type Header struct {
 	Kind       string `json:"kind"`
 	Seen
 	// Notes are remarks on what cannot change the answer.
-	Notes []string `json:"notes,omitempty"`
+	Notes []Note `json:"notes,omitempty"`
 	// Source names the input: a kubeconfig context, or paths.
 	Source string `json:"source,omitempty"`
 	// ClusterUID is the uid of the kube-system Namespace, where the input is one cluster and shows it.
@@ -97,8 +97,6 @@ type Report struct {
 
 	// Rules is the catalogue that the run used.
 	Rules []Rule `json:"-"`
-	// BaseNotes are the notes that hold for the base too.
-	BaseNotes []string `json:"-"`
 	// AccessMap is set only for the HTML report.
 	AccessMap *AccessMap `json:"-"`
 }

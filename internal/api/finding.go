@@ -1,9 +1,6 @@
 package api
 
-import (
-	"secret-audit/internal/api/ident"
-	"secret-audit/internal/source"
-)
+import "secret-audit/internal/api/ident"
 
 // Status places a finding against a base or baseline, and against the exceptions.
 type Status string
@@ -126,27 +123,6 @@ const (
 	// Unchecked matches nothing in a run that did not look at everything which it could match.
 	Unchecked ExceptionState = "unchecked"
 )
-
-// Gap is a part of the input that was not seen.
-type Gap struct {
-	source.Gap
-	// Cluster is set in a fleet.
-	Cluster string `json:"cluster,omitempty"`
-	// Status is set by gate, against a baseline, and wherever the gap is excepted.
-	Status    Status     `json:"status,omitempty"`
-	Exception *Exception `json:"exception,omitempty"`
-	// Spares holds the topics that the gap is known not to bear on.
-	Spares Topic `json:"-"`
-}
-
-// GapsOf gives gaps of the input as a document has them, with no status.
-func GapsOf(gaps []source.Gap) []Gap {
-	all := make([]Gap, len(gaps))
-	for i, gap := range gaps {
-		all[i].Gap = gap
-	}
-	return all
-}
 
 // Rule describes a rule of the catalogue.
 type Rule struct {

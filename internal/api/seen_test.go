@@ -1,10 +1,6 @@
 package api
 
-import (
-	"testing"
-
-	"secret-audit/internal/source"
-)
+import "testing"
 
 func TestSeenBacksOnlyEarnedClaims(t *testing.T) {
 	record := func(narrowedTo string, gaps ...Gap) Seen {
@@ -21,7 +17,7 @@ func TestSeenBacksOnlyEarnedClaims(t *testing.T) {
 		"the zero value":              {Seen{}, false, false, false, false},
 		"no gap":                      {record(""), true, true, true, true},
 		"a gap of no known topic":     {record("", Gap{}), false, false, false, false},
-		"a tolerated gap":             {record("", Gap{Gap: source.Gap{Tolerated: true}}), false, false, false, false},
+		"a tolerated gap":             {record("", Gap{Tolerated: true}), false, false, false, false},
 		"an excepted gap":             {record("", Gap{Status: Excepted}), false, false, false, false},
 		"a gap of another topic":      {record("", ofLogs), false, true, true, true},
 		"narrowed to that namespace":  {record("prod"), true, true, true, false},
@@ -36,7 +32,6 @@ func TestSeenBacksOnlyEarnedClaims(t *testing.T) {
 }
 
 func TestWhichGapsStopARun(t *testing.T) {
-	tolerated := source.Gap{Tolerated: true}
 	for name, c := range map[string]struct {
 		gap           Gap
 		policy        GapPolicy
@@ -48,8 +43,8 @@ func TestWhichGapsStopARun(t *testing.T) {
 		"existing":                    {Gap{Status: Existing}, ChangedGaps, Pass, false},
 		"existing, where all do":      {Gap{Status: Existing}, AllGaps, Incomplete, false},
 		"excepted":                    {Gap{Status: Excepted}, AllGaps, Pass, false},
-		"tolerated, with no base":     {Gap{Gap: tolerated}, "", Pass, false},
-		"tolerated, though it is new": {Gap{Gap: tolerated, Status: New}, AllGaps, Pass, false},
+		"tolerated, with no base":     {Gap{Tolerated: true}, "", Pass, false},
+		"tolerated, though it is new": {Gap{Tolerated: true, Status: New}, AllGaps, Pass, false},
 	} {
 		report := &Report{Header: NewHeader("Report", []Gap{c.gap}), FailOn: High, GapPolicy: c.policy}
 		report.Conclude()

@@ -10,8 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/model/rbac"
-	"secret-audit/internal/source"
 )
 
 const (
@@ -92,7 +92,7 @@ func TestAFloodCostsNoOtherSubjectItsDetail(t *testing.T) {
 			if diff := cmp.Diff(want, got, cmpopts.EquateComparable(netip.Addr{})); diff != "" {
 				t.Errorf("the theft differs after the flood:\n%s", diff)
 			}
-			overflowed := len(log.Gaps) == 1 && log.Gaps[0].Reason == source.LogOverflow && log.Gaps[0].What == "details of the requests of sa:ci/helm"
+			overflowed := len(log.Gaps) == 1 && log.Gaps[0].Reason == api.LogOverflow && log.Gaps[0].What == "details of the requests of sa:ci/helm"
 			if overflowed != test.overflow || log.ShowsEveryRead() == test.overflow || !log.HoldsEveryRequest() {
 				t.Errorf("got the gaps %+v", log.Gaps)
 			}
@@ -127,17 +127,17 @@ func TestGapsOfTheWholeLog(t *testing.T) {
 	tests := []struct {
 		name         string
 		events       []*Event
-		want         []source.Reason
+		want         []api.GapReason
 		everyRequest bool
 	}{
 		{"one cluster", []*Event{inCluster("prod"), inCluster("prod")}, nil, true},
-		{"two clusters", []*Event{inCluster("prod"), inCluster("test")}, []source.Reason{source.MixedLogs}, false},
-		{"no outcome", []*Event{read(func(e *Event) { e.Outcome = Unanswered })}, []source.Reason{source.PartialLog}, false},
-		{"no read", []*Event{event("ann", "create", "pods", "x")}, []source.Reason{source.UnloggedReads}, true},
+		{"two clusters", []*Event{inCluster("prod"), inCluster("test")}, []api.GapReason{api.MixedLogs}, false},
+		{"no outcome", []*Event{read(func(e *Event) { e.Outcome = Unanswered })}, []api.GapReason{api.PartialLog}, false},
+		{"no read", []*Event{event("ann", "create", "pods", "x")}, []api.GapReason{api.UnloggedReads}, true},
 	}
 	for _, test := range tests {
 		log := fold(test.events)
-		var got []source.Reason
+		var got []api.GapReason
 		for _, gap := range log.Gaps {
 			got = append(got, gap.Reason)
 		}

@@ -9,13 +9,12 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/rbac"
-	"secret-audit/internal/source"
 )
 
 // Log is what some audit logs show within a span.
 type Log struct {
 	// Gaps are the parts of the logs that were not read or not kept.
-	Gaps     []source.Gap
+	Gaps     []api.Gap
 	Coverage api.LogCoverage
 	// Uses holds every allowed request for a resource, and the denied ones that have an Action.
 	// They are sorted by their first time.

@@ -99,11 +99,11 @@ func (c *Collector) Object(o source.Object) {
 }
 
 // Gap implements source.Sink.
-func (c *Collector) Gap(gap source.Gap) {
+func (c *Collector) Gap(gap api.Gap) {
 	c.locked(func() { c.input.Gaps = append(c.input.Gaps, gap) })
 }
 
-func (c *Collector) gapIn(o source.Object, gap source.Gap) {
+func (c *Collector) gapIn(o source.Object, gap api.Gap) {
 	if !o.Origin.Fixture {
 		c.Gap(gap)
 	}
@@ -135,9 +135,9 @@ func (c *Collector) take(ctx context.Context, raw source.Object) error {
 	}
 	o, err := decode.Decode(raw, c.options.DefaultNamespace)
 	if fault, ok := errors.AsType[*decode.FieldError](err); ok && !raw.Origin.Named {
-		c.gapIn(raw, source.Gap{
+		c.gapIn(raw, api.Gap{
 			What:     cmp.Or(fault.Location.File, "a "+raw.Kind),
-			Reason:   source.Unrendered,
+			Reason:   api.Unrendered,
 			Why:      fault.Error(),
 			Hint:     "correct that field",
 			Location: fault.Location,

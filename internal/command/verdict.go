@@ -74,7 +74,7 @@ func (c *Common) Audit(ctx context.Context, r *api.Report, plan load.Plan) (*loa
 	if len(in.Clusters) > 1 {
 		r.Source = strings.Join(c.Request.Files.Names(), ", ")
 	}
-	r.AddGaps(api.GapsOf(in.Clusters[0].BaselineGaps)...)
+	r.AddGaps(in.Clusters[0].BaselineGaps...)
 	return in, run.Report(ctx, engine, r, in.Clusters)
 }
 

@@ -119,7 +119,7 @@ func (c *Common) describeInput(h *api.Header) (coverage []string) {
 	if h.AuditLog != nil {
 		coverage = narrate.Coverage(h.AuditLog)
 	}
-	h.Notes = slices.Concat(coverage, c.input.Notes, h.Notes)
+	h.Notes = slices.Concat(api.Remarks(coverage), api.Remarks(c.input.Notes), h.Notes)
 	return coverage
 }
 

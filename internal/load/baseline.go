@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/model"
-	"secret-audit/internal/source"
 )
 
 // addBaseline gives the only cluster the first of the plan's baselines that it can be compared with.
@@ -28,9 +28,9 @@ func (l *loader) addBaseline() error {
 		case errors.Is(err, fs.ErrNotExist):
 			l.input.Notes = append(l.input.Notes, "There is no baseline at "+name+" yet, so every finding is new.")
 		default:
-			pair.BaselineGaps = append(pair.BaselineGaps, source.Gap{
+			pair.BaselineGaps = append(pair.BaselineGaps, api.Gap{
 				What:   "baseline " + filepath.Base(name),
-				Reason: source.Unread,
+				Reason: api.Unread,
 				Why:    "it was not compared with: " + strings.TrimPrefix(err.Error(), name+": "),
 			})
 		}

@@ -8,9 +8,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model"
-	"secret-audit/internal/source"
 	"secret-audit/internal/source/live"
 	"secret-audit/internal/util/english"
 )
@@ -131,9 +131,9 @@ func (l *loader) readMember(ctx context.Context, at memberPlace) (model.Comparis
 	}
 	var err error
 	if pair.Base, err = l.baselineOf(pair.Head, at.baseline); err != nil {
-		pair.BaselineGaps = []source.Gap{{
+		pair.BaselineGaps = []api.Gap{{
 			What:   "cluster " + at.name,
-			Reason: source.Unread,
+			Reason: api.Unread,
 			Why:    "its baseline cannot be read, so every finding is new: " + err.Error(),
 		}}
 	}

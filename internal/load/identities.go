@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/iam"
 	"secret-audit/internal/model/inventory"
@@ -112,8 +113,8 @@ func (l *listing) withoutAWSAuth(m *model.Model) {
 	case slices.Contains(l.Skip, live.ConfigMaps.Resource):
 		m.AddGaps(model.SkippedGap(live.ConfigMaps.Resource))
 	default:
-		m.AddGaps(source.Gap{
-			What: inventory.AWSAuth.String(), Reason: source.Unlisted, Kind: kinds.ConfigMap, Namespace: inventory.AWSAuth.Namespace,
+		m.AddGaps(api.Gap{
+			What: inventory.AWSAuth.String(), Reason: api.Unlisted, Kind: kinds.ConfigMap, Namespace: inventory.AWSAuth.Namespace,
 			Why: "it could not be listed, so the IAM principals that it lets in are unknown", Hint: "grant list on configmaps in kube-system, or give the ConfigMap to --identities",
 		})
 	}

@@ -1,17 +1,17 @@
 package load
 
 import (
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/source"
 )
 
 // missed is what a live reading wanted and did not list, of the kinds that an audit can do without.
 // Each is a tolerated gap, and the rules that argue from absence hold back.
 type missed struct {
 	// failed holds the gaps of the optional kinds whose lists failed.
-	failed []source.Gap
+	failed []api.Gap
 	// groups could not be discovered.
 	groups []string
 	// skipped holds the resources that --skip kept from being listed.

@@ -1,6 +1,6 @@
 package model
 
-import "secret-audit/internal/source"
+import "secret-audit/internal/api"
 
 // Role says what a Pair stands for.
 type Role uint8
@@ -24,7 +24,7 @@ type Comparison struct {
 	// Base, when set, is what Head is compared with.
 	Base *Model
 	// BaselineGaps are the baselines that Head could not be compared with.
-	BaselineGaps []source.Gap
+	BaselineGaps []api.Gap
 	// Overlaid is set when both lie over a cluster, whose own findings are then left out.
 	Overlaid bool
 }

@@ -4,25 +4,25 @@ import (
 	"cmp"
 	"slices"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
-	"secret-audit/internal/source"
 )
 
 // CustomResources is the word by which --skip and a gap name every custom kind.
 const CustomResources = "custom-resources"
 
 // AddGaps adds gaps to the model, and leaves any copy of the model as it is.
-func (in *Model) AddGaps(gaps ...source.Gap) { in.Gaps = SortGaps(slices.Concat(in.Gaps, gaps)) }
+func (in *Model) AddGaps(gaps ...api.Gap) { in.Gaps = SortGaps(slices.Concat(in.Gaps, gaps)) }
 
 // SortGaps orders gaps, and makes one of those that differ only in their inputs.
-func SortGaps(gaps []source.Gap) []source.Gap {
-	order := func(a, b source.Gap) int {
+func SortGaps(gaps []api.Gap) []api.Gap {
+	order := func(a, b api.Gap) int {
 		return cmp.Or(cmp.Compare(a.What, b.What), a.Location.Compare(b.Location), cmp.Compare(a.Why, b.Why))
 	}
 	slices.SortFunc(gaps, order)
-	var distinct []source.Gap
+	var distinct []api.Gap
 	for _, gap := range gaps {
 		if last := len(distinct) - 1; last >= 0 && order(distinct[last], gap) == 0 {
 			distinct[last].Inputs = slices.Concat(distinct[last].Inputs, gap.Inputs)
@@ -34,8 +34,8 @@ func SortGaps(gaps []source.Gap) []source.Gap {
 }
 
 // SkippedGap is the gap of a built-in resource that --skip names, or of CustomResources.
-func SkippedGap(resource string) source.Gap {
-	gap := source.Gap{What: resource, Reason: source.Skipped, Why: "skipped", Hint: "run without --skip " + resource, Tolerated: true}
+func SkippedGap(resource string) api.Gap {
+	gap := api.Gap{What: resource, Reason: api.Skipped, Why: "skipped", Hint: "run without --skip " + resource, Tolerated: true}
 	if resource == CustomResources {
 		gap.Group, gap.Kind = ident.Any, ident.Any
 		return gap
@@ -49,9 +49,9 @@ func SkippedGap(resource string) source.Gap {
 }
 
 // UnlistedGap is the gap of an optional kind or an API group that was not listed, where the cause is not known.
-func UnlistedGap(inv *inventory.Inventory, unlisted inventory.Unlisted) source.Gap {
-	gap := source.Gap{
-		Reason: source.Unlisted, Why: "could not be listed", Tolerated: true,
+func UnlistedGap(inv *inventory.Inventory, unlisted inventory.Unlisted) api.Gap {
+	gap := api.Gap{
+		Reason: api.Unlisted, Why: "could not be listed", Tolerated: true,
 		Group: unlisted.Group, Kind: unlisted.Kind, Namespace: unlisted.Namespace,
 	}
 	switch {
@@ -69,13 +69,13 @@ func UnlistedGap(inv *inventory.Inventory, unlisted inventory.Unlisted) source.G
 
 // CloudGaps has the gap of a managed cluster whose cloud grants were not exported. It is not stored, since --identities
 // can give the export with a snapshot.
-func (in *Model) CloudGaps() []source.Gap {
+func (in *Model) CloudGaps() []api.Gap {
 	platform := in.Inventory.Platform
 	if platform == "" || in.Inventory.Cloud != nil {
 		return nil
 	}
-	return []source.Gap{{
-		What: platform + "'s cloud IAM", Reason: source.Unexported, Tolerated: true,
+	return []api.Gap{{
+		What: platform + "'s cloud IAM", Reason: api.Unexported, Tolerated: true,
 		Why: "it can grant more than RBAC shows", Hint: "give an export of its grants to --identities",
 	}}
 }

@@ -6,7 +6,6 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/source"
 )
 
 // Model is all that is kept of what was read. It holds no value, and is what a snapshot saves.
@@ -16,7 +15,7 @@ type Model struct {
 	Inventory *inventory.Inventory `json:"inventory"`
 	// Findings are those of the content rules, before any settings apply.
 	Findings []api.Finding `json:"findings,omitempty"`
-	Gaps     []source.Gap  `json:"gaps,omitempty"`
+	Gaps     []api.Gap     `json:"gaps,omitempty"`
 	Notes    []string      `json:"notes,omitempty"`
 	// Time is when its snapshot was taken. It is zero for what was just read.
 	Time time.Time `json:"-"`

@@ -31,10 +31,10 @@ func (in *Model) Under(top, removed *Model) *Model {
 
 // Header opens a document about the whole input. It has every gap that is known without a graph.
 func (in *Model) Header(kind string) api.Header {
-	header := api.NewHeader(kind, api.GapsOf(slices.Concat(in.Gaps, in.CloudGaps())))
-	header.Source, header.Notes = in.Source, slices.Clone(in.Notes)
+	header := api.NewHeader(kind, slices.Concat(in.Gaps, in.CloudGaps()))
+	header.Source, header.Notes = in.Source, api.Remarks(in.Notes)
 	if cloud := in.Inventory.Cloud; cloud != nil {
-		header.Notes = append(header.Notes, cloud.Notes...)
+		header.Notes = append(header.Notes, api.Remarks(cloud.Notes)...)
 	}
 	return header
 }

@@ -8,7 +8,6 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
-	"secret-audit/internal/source"
 	"secret-audit/internal/util/english"
 )
 
@@ -19,7 +18,7 @@ func gapText(g *api.Gap) string {
 	} else if at.Line > 0 {
 		text += " (" + at.String() + ")"
 	}
-	if g.Reason != source.Unread && g.Reason != source.Stale { // Those name their cluster themselves.
+	if g.Reason != api.Unread && g.Reason != api.Stale { // Those name their cluster themselves.
 		text = joined(" ", bracketed(g.Cluster), text)
 	}
 	switch {
@@ -53,7 +52,7 @@ func gapLines(doc api.Document, all bool) []string {
 			tolerated = append(tolerated, g)
 		case isReport && !all && g.Status == api.Existing && !r.Counts(g):
 			old = append(old, g.What)
-		case !all && g.Reason == source.Forbidden && g.Status != api.Excepted && g.Cluster == "":
+		case !all && g.Reason == api.Forbidden && g.Status != api.Excepted && g.Cluster == "":
 			forbidden = append(forbidden, g)
 		default:
 			lines = append(lines, gapText(g))
@@ -72,14 +71,14 @@ func gapLines(doc api.Document, all bool) []string {
 // toleratedLine names some tolerated gaps of each reason.
 func toleratedLine(gaps []*api.Gap) string {
 	const named = 3
-	remarks := map[source.Reason]string{
-		source.Skipped:     "skipped",
-		source.Forbidden:   "forbidden",
-		source.Unlisted:    "not read",
-		source.UnknownRole: "granted, and not in the input",
-		source.Unexported:  "not in --identities",
+	remarks := map[api.GapReason]string{
+		api.Skipped:     "skipped",
+		api.Forbidden:   "forbidden",
+		api.Unlisted:    "not read",
+		api.UnknownRole: "granted, and not in the input",
+		api.Unexported:  "not in --identities",
 	}
-	byReason := map[source.Reason][]*api.Gap{}
+	byReason := map[api.GapReason][]*api.Gap{}
 	for _, g := range gaps {
 		// The clusters of a fleet often share a gap.
 		if !slices.ContainsFunc(byReason[g.Reason], func(other *api.Gap) bool { return other.What == g.What }) {

@@ -152,7 +152,7 @@ func writeMarkdown(w io.Writer, doc api.Document, options Options) error {
 	default:
 		p.access(doc, &options)
 	}
-	p.list("### Notes\n", len(notes), markdownLimit, func(i int) string { return "- Note: " + prose(notes[i]) })
+	p.list("### Notes\n", len(notes), markdownLimit, func(i int) string { return "- Note: " + prose(notes[i].String()) })
 	_, err := io.WriteString(w, p.String())
 	return err
 }

@@ -105,6 +105,6 @@ func leftOutOfGate(r *api.Report, showsExcepted bool) []string {
 	return left
 }
 
-func newNotes(r *api.Report) []string {
-	return slices.DeleteFunc(slices.Clone(r.Notes), func(note string) bool { return slices.Contains(r.BaseNotes, note) })
+func newNotes(r *api.Report) []api.Note {
+	return slices.DeleteFunc(slices.Clone(r.Notes), func(note api.Note) bool { return note.Existing })
 }

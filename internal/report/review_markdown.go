@@ -20,7 +20,7 @@ func (p *page) review(r *api.Review, options *Options) {
 		p.cells(prose(part.Title), strconv.Itoa(len(part.Rows)), strconv.Itoa(part.Unexpected))
 	}
 	p.bullets("Not seen", gapLines(r, true), advice)
-	p.bullets("Notes", r.Notes, advice)
+	p.bullets("Notes", api.NoteTexts(r.Notes), advice)
 	p.bullets("Changes since the baseline", l.ChangeLines, prose)
 	p.reviewRows(l.Changes)
 	for _, part := range l.Parts {

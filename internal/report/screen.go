@@ -149,6 +149,6 @@ func (s *screen) notes(doc api.Document) {
 		s.say(plain, "Not seen: ", gapLines(doc, false)[0]+".")
 	}
 	for _, note := range h.Notes {
-		s.say(plain, "Note: ", note)
+		s.say(plain, "Note: ", note.String())
 	}
 }

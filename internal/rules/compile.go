@@ -12,8 +12,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/topdown"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
-	"secret-audit/internal/source"
 	"secret-audit/policies"
 )
 
@@ -113,7 +114,11 @@ func parse(policy Policy, caps *ast.Capabilities, withTests bool) ([]*ast.Module
 		if entry.IsDir() || path.Ext(name) != ".rego" || !withTests && (strings.HasSuffix(name, "_test.rego") || name == fixtures) {
 			return nil
 		}
-		text, err := source.ReadText(policy.FS, name)
+		text, err := fs.ReadFile(policy.FS, name)
+		if err == nil {
+			// Editors on Windows write a byte-order mark, or UTF-16.
+			text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+		}
 		if err != nil {
 			return fmt.Errorf("policies in %s: %w", policy.Name, err)
 		}

@@ -1,12 +1,16 @@
 package source
 
-import "sync"
+import (
+	"sync"
+
+	"secret-audit/internal/api"
+)
 
 // Batch is a Sink that holds what it gets, for a reader that must look at objects before it hands them on.
 type Batch struct {
 	mu      sync.Mutex
 	Objects []Object
-	Gaps    []Gap
+	Gaps    []api.Gap
 	Notes   []string
 }
 
@@ -20,7 +24,7 @@ func hold[T any](b *Batch, list *[]T, item T) {
 func (b *Batch) Object(o Object) { hold(b, &b.Objects, o) }
 
 // Gap implements Sink.
-func (b *Batch) Gap(gap Gap) { hold(b, &b.Gaps, gap) }
+func (b *Batch) Gap(gap api.Gap) { hold(b, &b.Gaps, gap) }
 
 // Note implements Sink.
 func (b *Batch) Note(text string) { hold(b, &b.Notes, text) }

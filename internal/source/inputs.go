@@ -10,6 +10,9 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
+// Digest stands for some content, in memory only.
+type Digest = [sha256.Size]byte
+
 // Inputs gathers what decides the unseen part behind a gap. The zero value is empty.
 //
 // A gate lets an old gap pass while its digest stays the same. So two edits that are made every day and

@@ -5,6 +5,7 @@ package source
 import (
 	"cmp"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 )
 
@@ -13,7 +14,7 @@ type Sink interface {
 	// Object takes one object, and owns its JSON from then on. It blocks while the audit is busy.
 	Object(Object)
 	// Gap records something that should have been read and was not.
-	Gap(Gap)
+	Gap(api.Gap)
 	// Note records a remark that does not make the result incomplete.
 	Note(text string)
 	// Listed records that every object of a kind was delivered, from one

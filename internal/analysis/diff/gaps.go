@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"crypto/sha256"
 	"slices"
 
 	"secret-audit/internal/api"
@@ -8,7 +9,6 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/rbac"
-	"secret-audit/internal/source"
 )
 
 // Gaps gives each gap of the head its status, by the first row that fits:
@@ -20,29 +20,29 @@ import (
 //	none of these                                              new
 //
 // A name holds no version. A snapshot holds no inputs, so against one a gap that has any is changed.
-func Gaps(head, base []source.Gap) []api.Gap {
-	gaps := make([]api.Gap, len(head))
+func Gaps(head, base []api.Gap) []api.Gap {
+	gaps := slices.Clone(head)
 	names := map[string]bool{}
 	for i, gap := range head {
-		gaps[i] = api.Gap{Gap: gap, Status: api.New}
+		gaps[i].Status = api.New
 		names[gap.Identity()] = true
 	}
 	open := slices.Clone(base)
 	for _, row := range []struct {
 		status api.Status
-		fits   func(now, was *source.Gap) bool
+		fits   func(now, was *api.Gap) bool
 	}{
-		{api.Existing, func(now, was *source.Gap) bool { return now.Identity() == was.Identity() && sameInputs(now, was) }},
-		{api.Existing, func(now, was *source.Gap) bool {
+		{api.Existing, func(now, was *api.Gap) bool { return now.Identity() == was.Identity() && sameInputs(now, was) }},
+		{api.Existing, func(now, was *api.Gap) bool {
 			return !names[was.Identity()] && len(now.Inputs) > 0 && sameInputs(now, was)
 		}},
-		{api.Changed, func(now, was *source.Gap) bool { return now.Identity() == was.Identity() }},
+		{api.Changed, func(now, was *api.Gap) bool { return now.Identity() == was.Identity() }},
 	} {
 		for i := range gaps {
 			if gaps[i].Status != api.New {
 				continue
 			}
-			if at := slices.IndexFunc(open, func(was source.Gap) bool { return row.fits(&head[i], &was) }); at >= 0 {
+			if at := slices.IndexFunc(open, func(was api.Gap) bool { return row.fits(&head[i], &was) }); at >= 0 {
 				gaps[i].Status = row.status
 				open = slices.Delete(open, at, at+1)
 			}
@@ -52,8 +52,8 @@ func Gaps(head, base []source.Gap) []api.Gap {
 }
 
 // sameInputs allows the head to deploy the unseen part fewer times than the base did, and no more.
-func sameInputs(now, was *source.Gap) bool {
-	count := map[source.Digest]int{}
+func sameInputs(now, was *api.Gap) bool {
+	count := map[[sha256.Size]byte]int{}
 	for _, digest := range was.Inputs {
 		count[digest]++
 	}
@@ -93,11 +93,12 @@ func UnknownGrants(head, base *graph.Graph) []api.Gap {
 }
 
 func unknownGrant(b *inventory.Binding, to *inventory.Subject) api.Gap {
-	return api.Gap{Status: api.New, Gap: source.Gap{
+	return api.Gap{
+		Status:   api.New,
 		What:     b.Role.String(),
-		Reason:   source.UnknownRole,
+		Reason:   api.UnknownRole,
 		Why:      b.ID.String() + " grants it, and the input does not say what it allows",
 		Hint:     "add the role to the input, lay the change over its cluster with --cluster, or first merge an exception for this gap",
 		Location: to.Location,
-	}}
+	}
 }

@@ -1,25 +1,25 @@
 package diff
 
 import (
+	"crypto/sha256"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"secret-audit/internal/api"
-	"secret-audit/internal/source"
 )
 
-func gap(name, version string, inputs ...byte) source.Gap {
-	g := source.Gap{What: name + version, Name: name}
+func gap(name, version string, inputs ...byte) api.Gap {
+	g := api.Gap{What: name + version, Name: name}
 	for _, input := range inputs {
-		g.Inputs = append(g.Inputs, source.Digest{input})
+		g.Inputs = append(g.Inputs, [sha256.Size]byte{input})
 	}
 	return g
 }
 
 func TestStatusesOfGaps(t *testing.T) {
 	type (
-		gaps     = []source.Gap
+		gaps     = []api.Gap
 		statuses = []api.Status
 	)
 	mesh := gap("mesh", "@1", 1)

@@ -9,7 +9,6 @@ import (
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/rules"
-	"secret-audit/internal/source"
 )
 
 // Unseen is what the base saw and the head did not. What lies there is neither resolved nor lost, only out of sight.
@@ -33,7 +32,7 @@ func NewUnseen(head, base *model.Model, gaps []api.Gap) *Unseen {
 	u := &Unseen{head: head.Inventory, values: base.Compared && !head.Compared, cloud: base.Inventory.Cloud != nil && head.Inventory.Cloud == nil}
 	for _, gap := range gaps {
 		// A list that fails on both nights may have got further on one.
-		mayDiffer := gap.Reason == source.Unlisted && !gap.Tolerated
+		mayDiffer := gap.Reason == api.Unlisted && !gap.Tolerated
 		if gap.Status == api.Existing && !mayDiffer {
 			continue
 		}
@@ -41,13 +40,13 @@ func NewUnseen(head, base *model.Model, gaps []api.Gap) *Unseen {
 		switch {
 		case gap.Group != "", len(gap.ListedIn) > 0:
 			// The head's inventory says which custom kinds and which namespaces these are.
-		case gap.Reason == source.Stale:
+		case gap.Reason == api.Stale:
 			// A cached download was read whole.
-		case gap.Reason == source.Unexported && gap.Tolerated:
+		case gap.Reason == api.Unexported && gap.Tolerated:
 			u.cloud = true
 		case gap.Kind != "":
 			u.lists = append(u.lists, inventory.Listing{Kind: gap.Kind, Namespace: gap.Namespace})
-		case gap.Reason == source.Unparsable:
+		case gap.Reason == api.Unparsable:
 			u.files = append(u.files, gap.Location.File)
 		default:
 			u.anywhere = true

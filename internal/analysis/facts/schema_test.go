@@ -53,8 +53,11 @@ func TestInputSchemasAreCurrent(t *testing.T) {
 func TestOutputSchemaIsCurrent(t *testing.T) {
 	r := reflector(t)
 	r.Mapper = func(t reflect.Type) *jsonschema.Schema {
-		if t == reflect.TypeFor[jsontext.Value]() {
+		switch t {
+		case reflect.TypeFor[jsontext.Value]():
 			return &jsonschema.Schema{Type: "object"}
+		case reflect.TypeFor[api.Note]():
+			return &jsonschema.Schema{Type: "string"}
 		}
 		return nil
 	}

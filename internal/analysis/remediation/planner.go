@@ -129,7 +129,7 @@ func (p *Planner) solve(search func() (api.Plan, []edit), share float64) (*Outco
 		p.confirm(&plan, end)
 	}
 	plan.Addons = slices.SortedFunc(slices.Values(p.addons), func(a, b api.Addon) int { return strings.Compare(a.Name, b.Name) })
-	plan.Notes = p.listsNote(plan.Remaining)
+	plan.Notes = api.Remarks(p.listsNote(plan.Remaining))
 	return &Outcome{Plan: plan, before: p.inv, edits: edits}, p.ctx.Err()
 }
 

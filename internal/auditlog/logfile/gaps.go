@@ -8,7 +8,6 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
-	"secret-audit/internal/source"
 	"secret-audit/internal/util/english"
 )
 
@@ -82,14 +81,14 @@ func (d *decoder) unrecognised(text []byte) {
 }
 
 // gap gives the worst that is wrong with the file, if anything is.
-func (f *fileRecord) gap() (source.Gap, bool) {
-	gap := source.Gap{What: "audit log " + f.name, Reason: source.UnreadLog, Location: ident.Location{File: f.name}}
+func (f *fileRecord) gap() (api.Gap, bool) {
+	gap := api.Gap{What: "audit log " + f.name, Reason: api.UnreadLog, Location: ident.Location{File: f.name}}
 	switch {
 	case f.damaged:
 		gap.Why = "the packed file is cut short or damaged, so its end was not read"
 		gap.Hint = "Copy it again."
 	case f.partial != nil:
-		gap.Reason, gap.Why, gap.Hint = source.PartialLog, f.partial.why, f.partial.hint
+		gap.Reason, gap.Why, gap.Hint = api.PartialLog, f.partial.why, f.partial.hint
 	case f.events == 0:
 		gap.Why = "no audit event was read from it"
 		gap.Hint = "Export it again as JSON, or leave it out if it is no log."
@@ -97,7 +96,7 @@ func (f *fileRecord) gap() (source.Gap, bool) {
 		gap.Why = english.Count(f.cut.Count, "record") + " could not be read, and a read may be among them"
 		gap.Location = f.cut.First
 	default:
-		return source.Gap{}, false
+		return api.Gap{}, false
 	}
 	return gap, true
 }

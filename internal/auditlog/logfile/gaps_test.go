@@ -15,8 +15,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/auditlog"
-	"secret-audit/internal/source"
 )
 
 var oneRead = request{id: "whole", user: "ann", verb: "get", resource: "secrets", name: "db", code: http.StatusOK, at: start}
@@ -95,25 +95,25 @@ func TestWhatAFileLacksIsAGap(t *testing.T) {
 	tests := []struct {
 		name string
 		file any
-		want source.Reason
+		want api.GapReason
 	}{
 		{"a whole export", object{"events": records, "nextToken": nil}, ""},
 		{"a complete query", object{"results": records, "status": "Complete", "statistics": object{"recordsMatched": 1}}, ""},
 		{"a remark among events", "starting\n" + oneRead.quoted(), ""},
-		{"the AWS CLI's page", object{"events": records, "NextToken": "a"}, source.PartialLog},
-		{"CloudWatch's page", object{"events": records, "nextToken": "a"}, source.PartialLog},
-		{"a stream's page", object{"events": records, "nextForwardToken": "f/1"}, source.PartialLog},
-		{"Cloud Logging's page", object{"entries": []any{oneRead.gke()}, "nextPageToken": "a"}, source.PartialLog},
-		{"its page with no entries", object{"nextPageToken": "a"}, source.PartialLog},
-		{"a list that continues", object{"items": []any{oneRead.native()}, "metadata": object{"continue": "a"}}, source.PartialLog},
-		{"a running query", object{"results": records, "status": "Running"}, source.PartialLog},
-		{"a query that timed out", object{"results": records, "status": "Timeout"}, source.PartialLog},
-		{"a limited query", object{"results": records, "statistics": object{"recordsMatched": 2}}, source.PartialLog},
-		{"an empty file", "", source.UnreadLog},
-		{"an error's text", "AccessDenied\n", source.UnreadLog},
-		{"a cut line", oneRead.quoted() + "\n" + oneRead.quoted()[:40], source.UnreadLog},
-		{"binary data among events", oneRead.quoted() + "\n\xff\xfe\x01\n", source.UnreadLog},
-		{"an unknown wrapper among events", oneRead.quoted() + "\n" + encode(object{"_source": oneRead.native()}), source.UnreadLog},
+		{"the AWS CLI's page", object{"events": records, "NextToken": "a"}, api.PartialLog},
+		{"CloudWatch's page", object{"events": records, "nextToken": "a"}, api.PartialLog},
+		{"a stream's page", object{"events": records, "nextForwardToken": "f/1"}, api.PartialLog},
+		{"Cloud Logging's page", object{"entries": []any{oneRead.gke()}, "nextPageToken": "a"}, api.PartialLog},
+		{"its page with no entries", object{"nextPageToken": "a"}, api.PartialLog},
+		{"a list that continues", object{"items": []any{oneRead.native()}, "metadata": object{"continue": "a"}}, api.PartialLog},
+		{"a running query", object{"results": records, "status": "Running"}, api.PartialLog},
+		{"a query that timed out", object{"results": records, "status": "Timeout"}, api.PartialLog},
+		{"a limited query", object{"results": records, "statistics": object{"recordsMatched": 2}}, api.PartialLog},
+		{"an empty file", "", api.UnreadLog},
+		{"an error's text", "AccessDenied\n", api.UnreadLog},
+		{"a cut line", oneRead.quoted() + "\n" + oneRead.quoted()[:40], api.UnreadLog},
+		{"binary data among events", oneRead.quoted() + "\n\xff\xfe\x01\n", api.UnreadLog},
+		{"an unknown wrapper among events", oneRead.quoted() + "\n" + encode(object{"_source": oneRead.native()}), api.UnreadLog},
 	}
 	for _, test := range tests {
 		texts := []string{encode(test.file), pretty(test.file)}
@@ -123,7 +123,7 @@ func TestWhatAFileLacksIsAGap(t *testing.T) {
 		for _, text := range texts {
 			log, err := readTexts(t, oneRead.quoted(), text)
 			check(t, err)
-			var got source.Reason
+			var got api.GapReason
 			for _, gap := range log.Gaps {
 				got += gap.Reason
 			}

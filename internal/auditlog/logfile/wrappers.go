@@ -12,7 +12,6 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/auditlog"
-	"secret-audit/internal/source"
 )
 
 var (
@@ -31,7 +30,7 @@ type decoder struct {
 	coverage *api.LogCoverage
 	events   int
 
-	gaps []source.Gap
+	gaps []api.Gap
 
 	file  fileRecord
 	lines lines

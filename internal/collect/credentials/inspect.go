@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/collect/credentials/text"
 	"secret-audit/internal/collect/decode"
 	"secret-audit/internal/model/kinds"
@@ -29,14 +30,14 @@ type inspection struct {
 	*Inspector
 	object *decode.Object
 	facts  *Facts
-	gaps   []source.Gap
+	gaps   []api.Gap
 	held   []entryText
 	// shadow is set for a reading of an object that no server would store.
 	shadow bool
 }
 
 // Inspect returns an object's facts, and the parts of it that could not be read.
-func (in *Inspector) Inspect(o *decode.Object) (*Facts, []source.Gap) {
+func (in *Inspector) Inspect(o *decode.Object) (*Facts, []api.Gap) {
 	x := in.inspect(o, false)
 	for _, raw := range o.Source.Origin.Shadowed {
 		other, err := decode.Decode(raw, o.ID.Namespace)

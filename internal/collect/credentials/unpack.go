@@ -12,8 +12,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/collect/credentials/text"
-	"secret-audit/internal/source"
 )
 
 // MaxUnpacked is the most that one compressed value may grow to.
@@ -45,7 +45,7 @@ func (x *inspection) unpack(at spot, raw []byte) []byte {
 		why = err.Error()
 		out.Reset()
 	}
-	x.gaps = append(x.gaps, source.Gap{
+	x.gaps = append(x.gaps, api.Gap{
 		What: x.object.ID.String() + " " + at.field, Why: why, Hint: "look into it by hand, or remove it", Location: x.object.Locate(at.path...),
 	})
 	return out.Bytes()

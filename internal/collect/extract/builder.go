@@ -8,13 +8,13 @@ import (
 	"strings"
 	"sync"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/collect/decode"
 	"secret-audit/internal/model/addons"
 	"secret-audit/internal/model/iam"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
-	"secret-audit/internal/source"
 	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/slab"
 )
@@ -127,7 +127,7 @@ func (b *Builder) Add(o *decode.Object) {
 }
 
 // AddLogins keeps the IAM principals of aws-auth, and gives a gap for each that cannot be read.
-func (b *Builder) AddLogins(o *decode.Object) []source.Gap {
+func (b *Builder) AddLogins(o *decode.Object) []api.Gap {
 	if o.ID != inventory.AWSAuth || o.Data == nil {
 		return nil
 	}

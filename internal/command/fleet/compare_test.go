@@ -7,23 +7,22 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/kinds"
-	"secret-audit/internal/source"
 )
 
 func TestASiblingHasNoGapThatCouldHideTheOutlier(t *testing.T) {
-	cluster := func(gaps []source.Gap, findings ...api.Finding) *api.Report {
-		return &api.Report{Header: api.NewHeader("Report", api.GapsOf(gaps)), Findings: findings, Clusters: []api.ClusterSummary{{Namespaces: []string{"prod"}}}}
+	cluster := func(gaps []api.Gap, findings ...api.Finding) *api.Report {
+		return &api.Report{Header: api.NewHeader("Report", gaps), Findings: findings, Clusters: []api.ClusterSummary{{Namespaces: []string{"prod"}}}}
 	}
 	ofConfigMap := api.Finding{Severity: api.High, Status: api.New, Object: ident.Object{Kind: kinds.ConfigMap, Namespace: "prod", Name: "app"}}
 	ofAccess := api.Finding{Severity: api.High, Status: api.New, Object: ident.Object{Kind: kinds.RoleBinding, Namespace: "prod", Name: "ann"}, Subject: ident.User("ann")}
-	skipped := func(resource string) []source.Gap { return []source.Gap{model.SkippedGap(resource)} }
+	skipped := func(resource string) []api.Gap { return []api.Gap{model.SkippedGap(resource)} }
 	for name, c := range map[string]struct {
 		finding      api.Finding
-		own, sibling []source.Gap
+		own, sibling []api.Gap
 		want         int
 	}{
 		"no gap":                        {ofAccess, nil, nil, 1},
-		"a gap that counts":             {ofConfigMap, nil, []source.Gap{{What: "pods", Kind: kinds.Pod}}, 0},
+		"a gap that counts":             {ofConfigMap, nil, []api.Gap{{What: "pods", Kind: kinds.Pod}}, 0},
 		"both skip Secrets":             {ofAccess, skipped("secrets"), skipped("secrets"), 1},
 		"only the sibling lacks routes": {ofAccess, nil, skipped("secrets"), 0},
 		"it skips another kind":         {ofConfigMap, nil, skipped("secrets"), 1},

@@ -111,22 +111,24 @@ func worseFirst(a, b api.ClusterSummary) int {
 }
 
 // notes gives each note once, and names its clusters unless all have it.
-func notes(reports []*api.Report) []string {
+func notes(reports []*api.Report) []api.Note {
 	const named = 5
-	var texts []string
-	clusters := map[string][]string{}
+	var distinct []api.Note
+	var clusters [][]string
 	for _, r := range reports {
 		for _, note := range r.Notes {
-			if clusters[note] == nil {
-				texts = append(texts, note)
+			i := slices.IndexFunc(distinct, note.Equal)
+			if i < 0 {
+				i = len(distinct)
+				distinct, clusters = append(distinct, note), append(clusters, nil)
 			}
-			clusters[note] = append(clusters[note], nameOf(r))
+			clusters[i] = append(clusters[i], nameOf(r))
 		}
 	}
-	for i, note := range texts {
-		if len(clusters[note]) < len(reports) {
-			texts[i] = english.Some(clusters[note], named) + ": " + note
+	for i, note := range distinct {
+		if len(clusters[i]) < len(reports) {
+			distinct[i] = api.NewNote("%s: %s", english.Some(clusters[i], named), note.String())
 		}
 	}
-	return texts
+	return distinct
 }

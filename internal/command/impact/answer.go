@@ -72,12 +72,12 @@ func unknownWorkload(m *model.Model, target Target) error {
 }
 
 // groupsNote says in which groups a person was taken to be.
-func groupsNote(g *graph.Graph, q analysis.Question) []string {
+func groupsNote(g *graph.Graph, q analysis.Question) []api.Note {
 	if q.Subject.Kind != ident.KindUser {
 		return nil
 	}
 	if notes := analysis.KnownGroupsNote(g, q); len(notes) > 0 || len(q.Groups) > 0 || g.IsMappedARN(q.Subject) {
 		return notes
 	}
-	return []string{"A cluster does not know a person's groups, and most access comes through them. Name each with --group, or give a list of members to --identities."}
+	return []api.Note{api.NewNote("A cluster does not know a person's groups, and most access comes through them. Name each with --group, or give a list of members to --identities.")}
 }

@@ -127,7 +127,7 @@ func (a *assessment) settleEvidence() {
 	showsReads := a.Log.ShowsEveryRead()
 	if a.Incident.Target.Subject.Kind == ident.KindGroup && a.hasUnknownGroups() {
 		showsReads = false
-		a.Notes = append(a.Notes, "The audit log does not name people's groups, so it shows no Secret to be unread by this group. Ask about each member.")
+		a.AddNote("The audit log does not name people's groups, so it shows no Secret to be unread by this group. Ask about each member.")
 	}
 	unrecorded := 0
 	for i := range a.Secrets {
@@ -146,8 +146,8 @@ func (a *assessment) settleEvidence() {
 		}
 	}
 	if unrecorded > 0 {
-		a.Notes = append(a.Notes, "The audit log has no request for the pods or ServiceAccounts on the way to "+english.Count(unrecorded, "Secret")+
-			", so it cannot clear them. Its policy must log pods, pods/exec and serviceaccounts/token.")
+		a.AddNote("The audit log has no request for the pods or ServiceAccounts on the way to %s, so it cannot clear them. Its policy must log pods, pods/exec and serviceaccounts/token.",
+			english.Count(unrecorded, "Secret"))
 	}
 }
 

@@ -74,7 +74,7 @@ func run(ctx context.Context, c *command.Common, o options) error {
 	// The cluster is read once, so that no change can fall between the report and the next baseline.
 	baselines := past.baselines()
 	if len(baselines) == 0 {
-		report.Notes = append(report.Notes, "There is no baseline yet, so every finding is new.")
+		report.AddNote("There is no baseline yet, so every finding is new.")
 	}
 	in, err := c.Audit(ctx, report, load.Plan{Baselines: baselines})
 	if err != nil {

@@ -36,13 +36,13 @@ func (v *review) compare(head, base *model.Model) {
 	// What both sides leave out on purpose explains no gain.
 	closed := slices.DeleteFunc(diff.Gaps(base.Gaps, head.Gaps), func(gap api.Gap) bool { return gap.Tolerated && gap.Status == api.Existing })
 	if len(closed) > 0 {
-		doc.Notes = append(doc.Notes, "The baseline has "+english.Count(len(closed), "gap")+", so access that is shown as gained may be older.")
+		doc.AddNote("The baseline has %s, so access that is shown as gained may be older.", english.Count(len(closed), "gap"))
 	}
 	if !doc.SawAll(api.TopicAccess) {
-		doc.Notes = append(doc.Notes, "Access that may lie in what was not seen is not shown as lost.")
+		doc.AddNote("Access that may lie in what was not seen is not shown as lost.")
 	}
 	if base.Inventory.Listed(kinds.ServiceAccount, "") && !head.Inventory.Listed(kinds.ServiceAccount, "") {
-		doc.Notes = append(doc.Notes, "ServiceAccounts were not listed this time, so an old binding to one that does not exist is shown as gained.")
+		doc.AddNote("ServiceAccounts were not listed this time, so an old binding to one that does not exist is shown as gained.")
 	}
 }
 
@@ -80,9 +80,9 @@ func (v *review) compareNamespaces(base *inventory.Inventory) {
 	earlier := slices.DeleteFunc(base.NamespaceNames(), func(name string) bool { return !v.takes(base, name) })
 	now := slices.DeleteFunc(v.graph.Inventory().NamespaceNames(), func(name string) bool { return !v.has(name) })
 	if added := analysis.Without(now, earlier); len(added) > 0 {
-		v.doc.Notes = append(v.doc.Notes, "Under review now, and not in the baseline: "+english.Some(added, namedNamespaces)+".")
+		v.doc.AddNote("Under review now, and not in the baseline: %s.", english.Some(added, namedNamespaces))
 	}
 	if dropped := analysis.Without(earlier, now); len(dropped) > 0 {
-		v.doc.Notes = append(v.doc.Notes, "Under review in the baseline, and not now: "+english.Some(dropped, namedNamespaces)+".")
+		v.doc.AddNote("Under review in the baseline, and not now: %s.", english.Some(dropped, namedNamespaces))
 	}
 }

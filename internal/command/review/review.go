@@ -15,7 +15,6 @@ import (
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
-	"secret-audit/internal/source"
 	"secret-audit/internal/util/english"
 )
 
@@ -90,10 +89,11 @@ func (v *review) choose(inv *inventory.Inventory, entries []api.Access) error {
 	if len(unlabelled) > 0 {
 		names := english.Some(unlabelled, namedNamespaces)
 		// The review may lack a namespace. What it says of the others stands.
-		v.doc.AddGaps(api.Gap{Spares: api.AllTopics, Gap: source.Gap{
-			What: "the labels of " + names, Reason: source.Unlisted, Tolerated: true,
+		v.doc.AddGaps(api.Gap{
+			Spares: api.AllTopics,
+			What:   "the labels of " + names, Reason: api.Unlisted, Tolerated: true,
 			Why: "the input lacks the Namespace, so -l could not select it", Hint: "add the Namespace to the input",
-		}})
+		})
 		unknown = "\nNot reviewed, since the input lacks the Namespace and so its labels: " + names + "."
 	}
 	switch {

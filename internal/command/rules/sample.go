@@ -73,7 +73,7 @@ func (s *InputSample) Finish(m *model.Model) *api.RuleInputs {
 	doc := &api.RuleInputs{Header: m.Header("RuleInputList"), Inputs: s.inputs}
 	s.RecordLog(&doc.Header)
 	if len(s.inputs) == 0 && s.Name != "" {
-		doc.Notes = append(doc.Notes, "No input is named "+s.Name+". A subject is given to rules only if its own bindings open a route.")
+		doc.AddNote("No input is named %s. A subject is given to rules only if its own bindings open a route.", s.Name)
 	}
 	return doc
 }

@@ -55,7 +55,8 @@ type questionKey struct {
 func Run(ctx context.Context, g *graph.Graph, server Reviewer, options Options, v *api.Verification) error {
 	questions, ofCloud := held(g, options.Secrets)
 	if v.LeftOut = ofCloud; ofCloud > 0 {
-		v.Notes = append(v.Notes, "Left out: "+english.Count(ofCloud, "right")+" from the cloud's own grants, which an access review does not show.")
+		v.AddNote("Left out: %s from the cloud's own grants, which an access review does not show.",
+			english.Count(ofCloud, "right"))
 	}
 	v.Allowed = len(questions)
 	questions = append(questions, withheld(g, options)...)

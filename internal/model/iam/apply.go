@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/source"
 )
 
 // The providers, as Inventory.Platform names them.
@@ -53,11 +53,11 @@ func (e *Exports) Apply(m *model.Model) (*model.Model, error) {
 	return &applied, nil
 }
 
-func isOfExport(gap source.Gap) bool {
-	return gap.Reason == source.UnknownRole || gap.Reason == source.Unexported && !isOfMemberList(gap)
+func isOfExport(gap api.Gap) bool {
+	return gap.Reason == api.UnknownRole || gap.Reason == api.Unexported && !isOfMemberList(gap)
 }
 
-func isOfMemberList(gap source.Gap) bool { return gap.Kind == inventory.MemberList }
+func isOfMemberList(gap api.Gap) bool { return gap.Kind == inventory.MemberList }
 
 // convert is nil where the files hold no grants. context names the cluster, as a kubeconfig or a snapshot does.
 func (e *Exports) convert(context string) (*conversion, error) {
@@ -77,7 +77,7 @@ func (e *Exports) convert(context string) (*conversion, error) {
 type conversion struct {
 	inventory.Cloud
 	provider       string
-	gaps           []source.Gap
+	gaps           []api.Gap
 	roles, granted map[string]bool
 }
 
@@ -124,20 +124,20 @@ func (c *conversion) unknownRole(role string, holder ident.Subject, at ident.Loc
 	if c.provider == eks {
 		what = "EKS access policy " + role
 	}
-	if !slices.ContainsFunc(c.gaps, func(gap source.Gap) bool { return gap.What == what }) {
-		c.gaps = append(c.gaps, source.Gap{
-			What: what, Reason: source.UnknownRole, Why: holder.String() + " holds it, and what it allows is unknown", Hint: hint, Location: at,
+	if !slices.ContainsFunc(c.gaps, func(gap api.Gap) bool { return gap.What == what }) {
+		c.gaps = append(c.gaps, api.Gap{
+			What: what, Reason: api.UnknownRole, Why: holder.String() + " holds it, and what it allows is unknown", Hint: hint, Location: at,
 		})
 	}
 }
 
 func (c *conversion) unexported(what, why, hint string, at ident.Location) {
-	c.gaps = append(c.gaps, source.Gap{What: what, Reason: source.Unexported, Why: why, Hint: hint, Location: at})
+	c.gaps = append(c.gaps, api.Gap{What: what, Reason: api.Unexported, Why: why, Hint: hint, Location: at})
 }
 
 // omitted is unexported for a part that the export may well do without.
 func (c *conversion) omitted(what, why, hint string) {
-	c.gaps = append(c.gaps, source.Gap{What: what, Reason: source.Unexported, Why: why, Hint: hint, Tolerated: true})
+	c.gaps = append(c.gaps, api.Gap{What: what, Reason: api.Unexported, Why: why, Hint: hint, Tolerated: true})
 }
 
 func (c *conversion) note(text string) { c.Notes = append(c.Notes, text) }

@@ -7,10 +7,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
-	"secret-audit/internal/source"
 	"secret-audit/internal/util/redact"
 	"secret-audit/internal/util/shell"
 )
@@ -21,13 +21,13 @@ var (
 )
 
 // AWSAuth reads the data of the ConfigMap aws-auth. locate gives the place of a line, counted from 1, of a key's text.
-func AWSAuth(data map[string]string, e inventory.Entry, locate func(key string, line int) ident.Location) ([]inventory.Login, []source.Gap) {
+func AWSAuth(data map[string]string, e inventory.Entry, locate func(key string, line int) ident.Location) ([]inventory.Login, []api.Gap) {
 	var logins []inventory.Login
-	var gaps []source.Gap
+	var gaps []api.Gap
 	for _, key := range []string{"mapRoles", "mapUsers", "mapAccounts"} {
 		fail := func(line int, why string) {
-			gaps = append(gaps, source.Gap{
-				What: inventory.AWSAuth.String() + " " + key, Reason: source.Unparsable, Location: locate(key, line),
+			gaps = append(gaps, api.Gap{
+				What: inventory.AWSAuth.String() + " " + key, Reason: api.Unparsable, Location: locate(key, line),
 				Why: why + ", so whom it lets in is unknown", Hint: "correct it",
 			})
 		}
@@ -111,7 +111,7 @@ func WithoutOddNames(inv *inventory.Inventory) []inventory.Login {
 // awsAuthFile is the ConfigMap as a file of --identities.
 type awsAuthFile struct {
 	logins []inventory.Login
-	gaps   []source.Gap
+	gaps   []api.Gap
 }
 
 func (e *Exports) takeAWSAuth(r *record) error {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/source"
 	"secret-audit/internal/util/english"
 )
 
@@ -48,11 +48,11 @@ func (m *memberLists) notes(inv *inventory.Inventory) []string {
 }
 
 // gaps are the memberships that the lists show to exist, and do not spell out.
-func (m *memberLists) gaps() []source.Gap {
+func (m *memberLists) gaps() []api.Gap {
 	const named = 3
-	var gaps []source.Gap
+	var gaps []api.Gap
 	add := func(what, why, hint string) {
-		gaps = append(gaps, source.Gap{What: what, Reason: source.Unexported, Why: why, Hint: hint, Kind: inventory.MemberList, Tolerated: true})
+		gaps = append(gaps, api.Gap{What: what, Reason: api.Unexported, Why: why, Hint: hint, Kind: inventory.MemberList, Tolerated: true})
 	}
 	var unlisted []string
 	for _, name := range slices.Sorted(maps.Keys(m.byName)) {

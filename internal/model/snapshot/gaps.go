@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
-	"secret-audit/internal/source"
 )
 
 // restoreGaps gives a stored model the gaps that its writer recorded only as a note, as an entry of unlisted, or by
@@ -20,7 +20,7 @@ func restoreGaps(m *model.Model) {
 		inv.Cloud.Notes = gapsFromNotes(m, inv.Cloud.Notes)
 	}
 	hasGap := func(group, kind string) bool {
-		return slices.ContainsFunc(m.Gaps, func(g source.Gap) bool { return g.Group == group && g.Kind == kind })
+		return slices.ContainsFunc(m.Gaps, func(g api.Gap) bool { return g.Group == group && g.Kind == kind })
 	}
 	for _, unlisted := range inv.Unlisted {
 		if !hasGap(unlisted.Group, unlisted.Kind) {
@@ -44,16 +44,16 @@ var restatedNote = regexp.MustCompile(`^(These could not be listed in the whole 
 // storedNotes are the other stored notes that stand for a gap. $1 in What is the pattern's group.
 var storedNotes = []struct {
 	pattern *regexp.Regexp
-	gap     source.Gap
+	gap     api.Gap
 }{
-	{regexp.MustCompile(`^Encrypted Secrets in (.*) are known by name only`), source.Gap{What: "Secret objects in $1", Reason: source.Unlisted, Kind: kinds.Secret}},
-	{regexp.MustCompile(`^(.*): Flux could not substitute`), source.Gap{What: "$1", Reason: source.Unrendered}},
-	{regexp.MustCompile(`^A download that names a range`), source.Gap{What: "newer versions of cached downloads", Reason: source.Stale}},
-	{regexp.MustCompile(`^No export has the username and groups of`), source.Gap{What: "the groups of some access entries", Reason: source.Unexported}},
-	{regexp.MustCompile(`^No export lists the cluster's access entries`), source.Gap{What: "the list of access entries", Reason: source.Unexported}},
-	{regexp.MustCompile(`^The export lacks what folders`), source.Gap{What: "the IAM policies of folders and the organization", Reason: source.Unexported}},
-	{regexp.MustCompile(`^Some groups of (.*) hold groups whose members`), source.Gap{What: "nested groups of $1", Reason: source.Unexported, Kind: inventory.MemberList}},
-	{regexp.MustCompile(`^Left out for naming a member and no group`), source.Gap{What: "members without a group", Reason: source.Unexported, Kind: inventory.MemberList}},
+	{regexp.MustCompile(`^Encrypted Secrets in (.*) are known by name only`), api.Gap{What: "Secret objects in $1", Reason: api.Unlisted, Kind: kinds.Secret}},
+	{regexp.MustCompile(`^(.*): Flux could not substitute`), api.Gap{What: "$1", Reason: api.Unrendered}},
+	{regexp.MustCompile(`^A download that names a range`), api.Gap{What: "newer versions of cached downloads", Reason: api.Stale}},
+	{regexp.MustCompile(`^No export has the username and groups of`), api.Gap{What: "the groups of some access entries", Reason: api.Unexported}},
+	{regexp.MustCompile(`^No export lists the cluster's access entries`), api.Gap{What: "the list of access entries", Reason: api.Unexported}},
+	{regexp.MustCompile(`^The export lacks what folders`), api.Gap{What: "the IAM policies of folders and the organization", Reason: api.Unexported}},
+	{regexp.MustCompile(`^Some groups of (.*) hold groups whose members`), api.Gap{What: "nested groups of $1", Reason: api.Unexported, Kind: inventory.MemberList}},
+	{regexp.MustCompile(`^Left out for naming a member and no group`), api.Gap{What: "members without a group", Reason: api.Unexported, Kind: inventory.MemberList}},
 }
 
 // gapsFromNotes adds the gaps that some notes stand for, and returns the notes that remain.

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"testing"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
-	"secret-audit/internal/source"
 )
 
 func TestWhatAnOlderSnapshotDidNotSeeIsAGap(t *testing.T) {
@@ -29,7 +29,7 @@ func TestWhatAnOlderSnapshotDidNotSeeIsAGap(t *testing.T) {
 			gaps:   []string{"ingresses", "secrets"},
 		},
 		"forbidden, which is a gap already": {
-			stored: model.Model{Inventory: live(kinds.ConfigMap, kinds.Ingress), Gaps: []source.Gap{{What: "secrets in prod", Kind: kinds.Secret, Tolerated: true}}},
+			stored: model.Model{Inventory: live(kinds.ConfigMap, kinds.Ingress), Gaps: []api.Gap{{What: "secrets in prod", Kind: kinds.Secret, Tolerated: true}}},
 			gaps:   []string{"secrets in prod"},
 		},
 		"unlisted": {
@@ -60,7 +60,7 @@ func TestWhatAnOlderSnapshotDidNotSeeIsAGap(t *testing.T) {
 					t.Errorf("%s: %s would change an exit code", name, gap.What)
 				}
 			}
-			if notes := c.stored.Header("Test").Notes; !slices.Equal(gaps, c.gaps) || !slices.Equal(notes, c.notes) {
+			if notes := api.NoteTexts(c.stored.Header("Test").Notes); !slices.Equal(gaps, c.gaps) || !slices.Equal(notes, c.notes) {
 				t.Errorf("%s: got the gaps %q and the notes %q", name, gaps, notes)
 			}
 		}

@@ -9,7 +9,6 @@ import (
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
-	"secret-audit/internal/source"
 	"secret-audit/internal/util/redact"
 )
 
@@ -98,12 +97,12 @@ var version1Groups = map[string]string{
 func addGroup(o *ident.Object) { o.Group = version1Groups[o.Kind] }
 
 // reasonOf reads version 1's words, which are all that it has.
-func reasonOf(gap *source.Gap) source.Reason {
+func reasonOf(gap *api.Gap) api.GapReason {
 	switch {
 	case gap.Kind == "":
-		return source.Unrendered
+		return api.Unrendered
 	case gap.Why == "forbidden":
-		return source.Forbidden
+		return api.Forbidden
 	}
-	return source.Unlisted
+	return api.Unlisted
 }

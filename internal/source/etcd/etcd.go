@@ -21,6 +21,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes/scheme"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
@@ -196,8 +197,8 @@ func (b *backup) deliver(file string, sink Sink) {
 	}
 	if b.custom {
 		sink.Omitted(kinds.Type{Group: ident.Any, Kind: ident.Any})
-		sink.Gap(source.Gap{
-			What: "custom resources in " + file, Reason: source.Unlisted, Why: "they are not read from a backup", Hint: "audit the live cluster for these",
+		sink.Gap(api.Gap{
+			What: "custom resources in " + file, Reason: api.Unlisted, Why: "they are not read from a backup", Hint: "audit the live cluster for these",
 			Location: ident.Location{File: file}, Group: ident.Any, Kind: ident.Any, Tolerated: true,
 		})
 	}
@@ -206,14 +207,14 @@ func (b *backup) deliver(file string, sink Sink) {
 		case !unread[kind]:
 			sink.Listed(kind, "")
 		case kind == kinds.Secret:
-			sink.Gap(source.Gap{
-				What: kind + " objects in " + file, Reason: source.Unlisted, Why: "the encrypted ones are known by name only", Hint: "audit the live cluster for these",
+			sink.Gap(api.Gap{
+				What: kind + " objects in " + file, Reason: api.Unlisted, Why: "the encrypted ones are known by name only", Hint: "audit the live cluster for these",
 				Location: ident.Location{File: file}, Kind: kind, Tolerated: true,
 			})
 		default:
 			sink.Omitted(kinds.Type{Kind: kind})
-			sink.Gap(source.Gap{
-				What: kind + " objects in " + file, Reason: source.Unlisted, Why: "they are encrypted", Hint: "audit the live cluster for these",
+			sink.Gap(api.Gap{
+				What: kind + " objects in " + file, Reason: api.Unlisted, Why: "they are encrypted", Hint: "audit the live cluster for these",
 				Location: ident.Location{File: file}, Kind: kind,
 			})
 		}

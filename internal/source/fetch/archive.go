@@ -10,7 +10,7 @@ import (
 
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
 
-	"secret-audit/internal/source"
+	"secret-audit/internal/api"
 )
 
 // Folder is where the chart lies among the files of an Archive.
@@ -39,10 +39,10 @@ type Archive struct {
 }
 
 // StaleGap is the gap of an input that holds an Archive with MayBeStale set.
-func StaleGap() source.Gap {
-	return source.Gap{
+func StaleGap() api.Gap {
+	return api.Gap{
 		What:      "newer versions of cached downloads",
-		Reason:    source.Stale,
+		Reason:    api.Stale,
 		Why:       "a range of versions, a branch or a moving tag was taken from a cache, and its source may have a newer one",
 		Hint:      "pass --fetch where the source can be reached, or pin the version",
 		Tolerated: true,

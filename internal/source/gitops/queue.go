@@ -14,6 +14,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
@@ -233,7 +234,7 @@ func shownDestination(destination string, index int) string {
 }
 
 func (o *object) gap(why, hint string, in *source.Inputs) {
-	o.scope.Gap(source.Gap{What: o.String(), Reason: source.Unrendered, Why: why, Hint: hint, Location: o.at(), Inputs: in.Digests()})
+	o.scope.Gap(api.Gap{What: o.String(), Reason: api.Unrendered, Why: why, Hint: hint, Location: o.at(), Inputs: in.Digests()})
 }
 
 func (o *object) at(path ...string) ident.Location { return o.Origin.Locate(path, 0) }

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"sigs.k8s.io/yaml"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
 )
@@ -76,9 +77,9 @@ func (q *Queue) substitute(o *object, p *postBuild, built *source.Batch) {
 			target.JSON = text
 		} else {
 			at := target.Origin.Locate(nil, 0)
-			built.Gap(source.Gap{
+			built.Gap(api.Gap{
 				What:     "the variables of a " + target.Kind + " in " + at.File,
-				Reason:   source.Unrendered,
+				Reason:   api.Unrendered,
 				Why:      "they could not be substituted, so the object was read as it is written",
 				Hint:     "correct them, or write $${ for a literal ${",
 				Location: at,

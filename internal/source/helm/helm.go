@@ -13,6 +13,7 @@ import (
 
 	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
@@ -124,8 +125,8 @@ func (d *delivery) inputsOf(read []string) source.Digest {
 }
 
 func (d *delivery) gap(p problem) {
-	gap := source.Gap{
-		What: p.Part + "chart " + d.tree.Show(d.dir), Reason: source.Unrendered, Why: p.Why, Hint: p.Hint,
+	gap := api.Gap{
+		What: p.Part + "chart " + d.tree.Show(d.dir), Reason: api.Unrendered, Why: p.Why, Hint: p.Hint,
 		Location: ident.Location{File: d.tree.Show(path.Join(d.dir, "Chart.yaml"))}, Inputs: []source.Digest{p.Inputs},
 	}
 	if p.Template != "" {

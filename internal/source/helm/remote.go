@@ -13,6 +13,7 @@ import (
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
@@ -158,7 +159,7 @@ func (d declared) Object(o source.Object) {
 }
 
 // Gap implements source.Sink.
-func (d declared) Gap(gap source.Gap) {
+func (d declared) Gap(gap api.Gap) {
 	gap.What = d.what
 	gap.Location = d.at
 	d.Sink.Gap(gap)

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/types"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
@@ -134,7 +135,7 @@ func (r *Repository) Unbuilt(ctx context.Context, l *Layer, sink source.Sink) {
 }
 
 // unbuilt is the gap of a build that failed. Where its parts are not read either, they are among its inputs.
-func (r *Repository) unbuilt(stack []*Layer, withParts bool, why, hint string) source.Gap {
+func (r *Repository) unbuilt(stack []*Layer, withParts bool, why, hint string) api.Gap {
 	var in source.Inputs
 	in.Add(changesOf(stack)...)
 	for _, l := range stack {
@@ -143,7 +144,7 @@ func (r *Repository) unbuilt(stack []*Layer, withParts bool, why, hint string) s
 		}
 	}
 	file := r.tree.Show(stack[0].File)
-	return source.Gap{What: file, Reason: source.Unrendered, Why: why, Hint: hint, Location: ident.Location{File: file}, Inputs: in.Digests()}
+	return api.Gap{What: file, Reason: api.Unrendered, Why: why, Hint: hint, Location: ident.Location{File: file}, Inputs: in.Digests()}
 }
 
 // deliver reads the output as kubectl would, since that may find more objects in one.

@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/repo"
@@ -63,12 +64,12 @@ func (f *filter) all() {
 }
 
 // gap records a part that is left out, given the value by which the file names it.
-func (f *filter) gap(value, part, why, hint string) *source.Gap {
+func (f *filter) gap(value, part, why, hint string) *api.Gap {
 	var in source.Inputs
 	in.Exact(value)
 	file := f.tree.Show(f.File)
-	f.gaps = append(f.gaps, source.Gap{
-		What: part + " in " + file, Reason: source.Unrendered, Why: why, Hint: hint,
+	f.gaps = append(f.gaps, api.Gap{
+		What: part + " in " + file, Reason: api.Unrendered, Why: why, Hint: hint,
 		Location: ident.Location{File: file, Line: lineOf(f.root, value)}, Inputs: in.Digests(),
 	})
 	return &f.gaps[len(f.gaps)-1]
@@ -161,7 +162,7 @@ func (f *filter) source(entry, file string) bool {
 	if ok {
 		f.Sources = append(f.Sources, name)
 	} else {
-		f.gaps[len(f.gaps)-1].Reason = source.Unparsable // It holds values of an object that is read.
+		f.gaps[len(f.gaps)-1].Reason = api.Unparsable // It holds values of an object that is read.
 	}
 	return ok
 }

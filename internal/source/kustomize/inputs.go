@@ -6,6 +6,7 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/source"
 )
 
@@ -17,7 +18,7 @@ func (r *Repository) report(l *Layer, stack []*Layer, sink source.Sink) {
 	}
 	changes := changesOf(r.above(l, stack))
 	for _, gap := range l.gaps {
-		if gap.Reason == source.Unrendered {
+		if gap.Reason == api.Unrendered {
 			var in source.Inputs
 			in.Add(gap.Inputs...)
 			in.Add(changes...)

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	kyaml "sigs.k8s.io/yaml"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
@@ -40,7 +41,7 @@ type Layer struct {
 	tree repo.Tree
 	// spec is the file as Kustomize reads it, without what cannot be had. gaps says what that is.
 	spec types.Kustomization
-	gaps []source.Gap
+	gaps []api.Gap
 	// valuesFiles are those of its helmCharts.
 	valuesFiles []string
 	// charts are those of them that lie in the repository.
@@ -152,7 +153,7 @@ func readLayer(tree repo.Tree, dir, file string) *Layer {
 	switch {
 	case broken != nil:
 		gap := broken.Gap(func() []byte { return text })
-		gap.Reason = source.Unrendered
+		gap.Reason = api.Unrendered
 		l.gaps = append(l.gaps, gap)
 		return l
 	case root == nil || root.Kind != yaml.MappingNode:
@@ -183,8 +184,8 @@ func (l *Layer) noteFurtherObjects(text []byte) {
 		var in source.Inputs
 		object, _ := manifest.JSON(doc.Root) // As much as could be written will do.
 		in.Text(object)
-		l.gaps = append(l.gaps, source.Gap{
-			What: doc.File, Reason: source.Unrendered, Why: "an object follows the kustomization in the same file", Hint: "move it to a file of its own",
+		l.gaps = append(l.gaps, api.Gap{
+			What: doc.File, Reason: api.Unrendered, Why: "an object follows the kustomization in the same file", Hint: "move it to a file of its own",
 			Location: doc.Locate(nil, 0), Inputs: in.Digests(),
 		})
 	}

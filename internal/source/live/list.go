@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/source"
 )
 
@@ -28,8 +29,8 @@ const (
 
 // Read lists kinds in the whole cluster, or in some namespaces. Whatever fails is a gap, unless the whole
 // run is pointless. The first gap of each optional kind is returned instead.
-func (c *Client) Read(ctx context.Context, sink source.Sink, wanted []Kind, namespaces ...string) (missed []source.Gap, err error) {
-	gaps := make([][]source.Gap, len(wanted))
+func (c *Client) Read(ctx context.Context, sink source.Sink, wanted []Kind, namespaces ...string) (missed []api.Gap, err error) {
+	gaps := make([][]api.Gap, len(wanted))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(mostLists)
 	for i, k := range wanted {
@@ -60,13 +61,13 @@ func fatal(ctx context.Context, err error) bool {
 }
 
 // readAll lists a kind in the whole cluster or, where that is forbidden, wherever it can.
-func (c *Client) readAll(ctx context.Context, sink source.Sink, k Kind) ([]source.Gap, error) {
+func (c *Client) readAll(ctx context.Context, sink source.Sink, k Kind) ([]api.Gap, error) {
 	delivered, err := c.list(ctx, k, "", sink)
 	switch {
 	case err == nil || fatal(ctx, err):
 		return nil, err
 	case statusOf(err) != http.StatusForbidden || !k.Namespaced || delivered > 0:
-		return []source.Gap{k.gap("", err)}, nil
+		return []api.Gap{k.gap("", err)}, nil
 	}
 	// Trying a hundred custom kinds in each namespace would take longer than all the rest.
 	if !k.Optional {
@@ -77,11 +78,11 @@ func (c *Client) readAll(ctx context.Context, sink source.Sink, k Kind) ([]sourc
 	}
 	gap := k.gap("", err)
 	_, gap.ListedIn, err = c.readEach(ctx, sink, k, []string{c.Namespace})
-	return []source.Gap{gap}, err
+	return []api.Gap{gap}, err
 }
 
 // readEach lists a kind in each of some namespaces, and tells in which it could.
-func (c *Client) readEach(ctx context.Context, sink source.Sink, k Kind, namespaces []string) (gaps []source.Gap, listed []string, err error) {
+func (c *Client) readEach(ctx context.Context, sink source.Sink, k Kind, namespaces []string) (gaps []api.Gap, listed []string, err error) {
 	failures := make([]error, len(namespaces))
 	var group errgroup.Group
 	group.SetLimit(cap(c.slots))
@@ -113,13 +114,13 @@ func (c *Client) readEach(ctx context.Context, sink source.Sink, k Kind, namespa
 			one.Name = one.What
 			one.What += fmt.Sprintf(" in %d of %d namespaces", n, len(namespaces))
 		}
-		gaps = []source.Gap{one}
+		gaps = []api.Gap{one}
 	}
 	return gaps, listed, nil
 }
 
-func (k Kind) gap(namespace string, err error) source.Gap {
-	gap := source.Gap{What: k.Resource, Reason: source.Unlisted, Why: err.Error(), Hint: "run it again", Kind: k.Kind, Namespace: namespace}
+func (k Kind) gap(namespace string, err error) api.Gap {
+	gap := api.Gap{What: k.Resource, Reason: api.Unlisted, Why: err.Error(), Hint: "run it again", Kind: k.Kind, Namespace: namespace}
 	gap.Group = k.ShownGroup()
 	gap.Tolerated = k.Optional
 	if k.Optional && !k.Builtin() {
@@ -129,7 +130,7 @@ func (k Kind) gap(namespace string, err error) source.Gap {
 		gap.What += " in " + namespace
 	}
 	if statusOf(err) == http.StatusForbidden {
-		gap.Reason = source.Forbidden
+		gap.Reason = api.Forbidden
 		gap.Why = "forbidden"
 		gap.Hint = "grant list on " + k.Qualified()
 		if slices.Contains(Skippable, k.Resource) {
@@ -250,7 +251,7 @@ func (c *Client) Names(ctx context.Context, k Kind, namespace string) (Names, er
 func (n *Names) Object(o source.Object) { *n = append(*n, strings.TrimPrefix(keyOf(o.JSON), "/")) }
 
 // Gap implements source.Sink.
-func (*Names) Gap(source.Gap) {}
+func (*Names) Gap(api.Gap) {}
 
 // Note implements source.Sink.
 func (*Names) Note(string) {}

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
@@ -68,23 +69,23 @@ func LooksLikeObject(text []byte) bool {
 func (e *Error) IsLFSPointer() bool { return e.Why == errLFSPointer.Error() }
 
 // Gap is the fault as a gap in a file. rest reads the whole file, for a fault that ended the reading.
-func (e *Error) Gap(rest func() []byte) source.Gap {
+func (e *Error) Gap(rest func() []byte) api.Gap {
 	text := e.Document
 	if text == nil {
 		text = rest()
 	}
 	var inputs source.Inputs
 	inputs.Text(bytes.TrimSpace(text))
-	gap := source.Gap{
-		What: e.Location.File, Reason: source.Unparsable, Why: e.Why, Location: e.Location, Inputs: inputs.Digests(),
+	gap := api.Gap{
+		What: e.Location.File, Reason: api.Unparsable, Why: e.Why, Location: e.Location, Inputs: inputs.Digests(),
 		Hint: "correct the file, or list it under exclude in the settings",
 	}
 	switch {
 	case e.IsLFSPointer():
-		gap.Reason = source.Unrendered
+		gap.Reason = api.Unrendered
 		gap.Hint = "run `git lfs pull`, or list it under exclude in the settings"
 	case ShowsKind(text):
-		gap.Reason = source.Unrendered
+		gap.Reason = api.Unrendered
 	}
 	return gap
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 )
@@ -46,7 +47,7 @@ func (p pointing) Object(o source.Object) {
 	p.Sink.Object(o)
 }
 
-func (p pointing) Gap(gap source.Gap) {
+func (p pointing) Gap(gap api.Gap) {
 	for _, text := range []*string{&gap.What, &gap.Name, &gap.Why, &gap.Hint} {
 		*text = p.tree.Plain(*text)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
@@ -123,8 +124,8 @@ const excludeHint = "list it under exclude in the settings"
 // gap records a file or folder that may deploy what is not seen.
 func (r *Reader) gap(name, why, hint string, in *source.Inputs) {
 	shown := r.Tree.Show(name)
-	r.Sink.Gap(source.Gap{
-		What: shown, Reason: source.Unrendered, Why: why, Hint: hint + ", or " + excludeHint,
+	r.Sink.Gap(api.Gap{
+		What: shown, Reason: api.Unrendered, Why: why, Hint: hint + ", or " + excludeHint,
 		Location: ident.Location{File: shown}, Inputs: in.Digests(),
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/source"
 )
 
@@ -42,6 +43,6 @@ func (s gapless) Object(o source.Object) {
 	s.Sink.Object(o)
 }
 
-func (s gapless) Gap(source.Gap) {
+func (s gapless) Gap(api.Gap) {
 	s.Note("Parts of " + s.folder + " could not be read. They are taken for the inputs of tests, and are no gap.")
 }

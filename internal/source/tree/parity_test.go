@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
@@ -38,9 +39,9 @@ func (r *rendered) Object(o source.Object) {
 	must(r.t, err)
 	r.objects = append(r.objects, string(text))
 }
-func (r *rendered) Gap(gap source.Gap) { r.t.Errorf("gap: %v", gap) }
-func (*rendered) Note(string)          {}
-func (*rendered) Listed(_, _ string)   {}
+func (r *rendered) Gap(gap api.Gap)  { r.t.Errorf("gap: %v", gap) }
+func (*rendered) Note(string)        {}
+func (*rendered) Listed(_, _ string) {}
 
 // equals compares the objects with those that a real program prints.
 func (r *rendered) equals(program string, args ...string) {

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/manifest"
@@ -33,7 +34,7 @@ func (f files) with(more files) files {
 type seen struct {
 	mu      sync.Mutex
 	objects []string
-	gaps    []source.Gap
+	gaps    []api.Gap
 }
 
 func (s *seen) Object(o source.Object) {
@@ -47,7 +48,7 @@ func (s *seen) Object(o source.Object) {
 	s.objects = append(s.objects, fmt.Sprint(name, "@", o.Origin.Locate(nil, 0)))
 }
 
-func (s *seen) Gap(gap source.Gap) {
+func (s *seen) Gap(gap api.Gap) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.gaps = append(s.gaps, gap)

@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/helm"
 )
@@ -106,7 +107,7 @@ func (d *distinct) Object(o source.Object) {
 }
 
 // Gap keeps each set of inputs once. The model joins those of gaps that are otherwise equal.
-func (d *distinct) Gap(gap source.Gap) {
+func (d *distinct) Gap(gap api.Gap) {
 	if d.first(fmt.Appendf(nil, "%q %q %x", gap.What, gap.Why, gap.Inputs)) {
 		d.Sink.Gap(gap)
 	}

@@ -1,4 +1,4 @@
-package source
+package api
 
 import (
 	"cmp"
@@ -15,7 +15,7 @@ type Gap struct {
 	// Name is What without the version or commit in it, and is set only where that differs.
 	Name string `json:"name,omitempty"`
 	// Reason is the kind of gap, for programs. Why says it to people.
-	Reason   Reason         `json:"reason,omitempty"`
+	Reason   GapReason      `json:"reason,omitempty"`
 	Why      string         `json:"why"`
 	Hint     string         `json:"hint,omitempty"`
 	Location ident.Location `json:"location,omitzero"`
@@ -29,39 +29,57 @@ type Gap struct {
 	Namespace string `json:"namespace,omitempty"`
 	// ListedIn names the namespaces in which the kind could be listed all the same.
 	ListedIn []string `json:"listedIn,omitempty"`
+	// Cluster is set in a fleet.
+	Cluster string `json:"cluster,omitempty"`
+	// Status is set by gate, against a baseline, and wherever the gap is excepted.
+	Status    Status     `json:"status,omitempty"`
+	Exception *Exception `json:"exception,omitempty"`
 
 	// Inputs holds a digest of all that decides what the unseen part deploys, with images' tags and digests left
 	// out; one for each time that it is deployed. A gate compares them. They may cover a credential, so they are never written.
-	Inputs []Digest `json:"-"`
+	Inputs [][sha256.Size]byte `json:"-"`
+	// Spares holds the topics that the gap is known not to bear on.
+	Spares Topic `json:"-"`
 }
-
-// Digest stands for some content, in memory only.
-type Digest [sha256.Size]byte
 
 // Identity is the name that stays when the gap's version changes.
 func (g *Gap) Identity() string { return cmp.Or(g.Name, g.What) }
 
-// Reason is the kind of a gap.
-type Reason string
+// GapReason is the kind of a gap.
+type GapReason string
 
 // The reasons.
 const (
 	// Forbidden is a list that the API server refused.
-	Forbidden Reason = "forbidden"
+	Forbidden GapReason = "forbidden"
 	// Unlisted is a list that failed in another way, or that is encrypted in a backup.
-	Unlisted Reason = "unlisted"
+	Unlisted GapReason = "unlisted"
 	// Skipped is a kind that --skip names.
-	Skipped Reason = "skipped"
+	Skipped GapReason = "skipped"
 	// Unrendered is something that would deploy objects which were not seen, of any kind.
-	Unrendered Reason = "unrendered"
+	Unrendered GapReason = "unrendered"
 	// Unparsable is a broken file that shows no sign of an object, or a broken part of an object that was read.
-	Unparsable Reason = "unparsable"
+	Unparsable GapReason = "unparsable"
 	// Unexported is a part of a cloud's grants, or of a list of members, that no export holds.
-	Unexported Reason = "unexported"
+	Unexported GapReason = "unexported"
 	// UnknownRole is a role that something binds, and that the input does not hold.
-	UnknownRole Reason = "unknown-role"
+	UnknownRole GapReason = "unknown-role"
 	// Unread is a cluster of a fleet that failed or is missing, or its baseline.
-	Unread Reason = "unread"
+	Unread GapReason = "unread"
 	// Stale is a cluster of a fleet whose snapshot is old, or a cached download whose source may have a newer one.
-	Stale Reason = "stale"
+	Stale GapReason = "stale"
+)
+
+// The reasons for a gap in audit logs.
+const (
+	// UnreadLog is a log file that gave no event, is damaged, or has records that could not be read.
+	UnreadLog GapReason = "unread-log"
+	// PartialLog is an export that is paged, unfinished or limited, or a log that lacks the span or the outcomes of requests.
+	PartialLog GapReason = "partial-log"
+	// MixedLogs are logs of several clusters.
+	MixedLogs GapReason = "mixed-logs"
+	// UnloggedReads is a log that holds no read of any Secret.
+	UnloggedReads GapReason = "unlogged-reads"
+	// LogOverflow is a subject whose requests were counted without all their details, at a bound on memory.
+	LogOverflow GapReason = "log-overflow"
 )
