@@ -73,6 +73,7 @@ func Dumped(objects iter.Seq[Object]) iter.Seq[Object] {
 		for o := range objects {
 			n++
 			o.SetUID(types.UID(fmt.Sprintf("00000000-0000-4000-8000-%012d", n)))
+			o.SetResourceVersion(fmt.Sprint(n))
 			o.SetCreationTimestamp(metav1.Date(2025, time.January, 1, 0, 0, 0, 0, time.UTC))
 			if !yield(o) {
 				return
