@@ -20,6 +20,7 @@ test:
 	$(WITH_TOOLS) go test -timeout 40m $(TESTFLAGS) ./...
 
 update:
+	UPDATE=1 go test -count=1 ./reports # The examples embed its bundles.
 	UPDATE=1 $(WITH_TOOLS) go test -count=1 -timeout 40m ./...
 
 lint:

@@ -30,9 +30,8 @@ func TestThePageKeepsItsStateInTheAddress(t *testing.T) {
 	evaluate[bool](p, `history.go(-2), true`)
 	p.shows("Name a Secret or a namespace")
 
-	// The first release wrote such links.
 	first := ask(t, "-f", demo).Findings[0]
-	p.visit("finding=" + first.Fingerprint)
+	p.visit("view=finding&finding=" + first.Fingerprint)
 	p.shows(first.Message)
 }
 

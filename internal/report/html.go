@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -43,14 +44,9 @@ func writeHTML(w io.Writer, r *api.Report, _ Options) error {
 	if err != nil {
 		return err
 	}
-	style, err := joinStyles(reports.Parts, "html/styles")
-	if err != nil {
-		return err
-	}
-	script, err := joinModules(reports.Parts, "html/modules", "main")
-	if err != nil {
-		return err
-	}
+	// A browser hashes a text with its line ends as LF, whatever a checkout has made of them.
+	style := strings.ReplaceAll(reports.Style, "\r", "")
+	script := strings.ReplaceAll(reports.Script, "\r", "")
 	page := htmlPage{
 		Report:        r,
 		Headline:      headline(r),

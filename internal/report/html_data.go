@@ -24,7 +24,7 @@ type htmlData struct {
 	Findings []row       `json:"findings"`
 	Gained   []row       `json:"gained"`
 	Lost     []row       `json:"lost"`
-	Atlases  []htmlAtlas `json:"atlases"`
+	Graphs   []htmlGraph `json:"graphs"`
 	Texts    []string    `json:"texts"`
 	// Clusters and Tables are those of a fleet.
 	Clusters []string    `json:"clusters"`
@@ -108,8 +108,8 @@ func dataOf(r *api.Report) *htmlData {
 	}
 	if r.AccessMap != nil {
 		d.Conditional = r.AccessMap.Conditional
-		for _, atlas := range r.AccessMap.Graphs {
-			d.Atlases = append(d.Atlases, d.atlas(atlas))
+		for _, graph := range r.AccessMap.Graphs {
+			d.Graphs = append(d.Graphs, d.graph(graph))
 		}
 	}
 	return d

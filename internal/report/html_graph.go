@@ -6,8 +6,8 @@ import (
 	"secret-audit/internal/api"
 )
 
-// htmlAtlas is a result.Atlas in rows. reports/html/modules/atlas.js names the columns.
-type htmlAtlas struct {
+// htmlGraph is an api.AccessGraph in rows. reports/html/modules/graph.js names the columns.
+type htmlGraph struct {
 	Target       string  `json:"target"`
 	SecretsKnown bool    `json:"secretsKnown"`
 	Degrees      []int32 `json:"degrees"`
@@ -49,8 +49,8 @@ func slotted(words string) []string {
 	return pieces
 }
 
-func (d *htmlData) atlas(a *api.AccessGraph) htmlAtlas {
-	out := htmlAtlas{Target: Printable(a.Target), SecretsKnown: a.SecretsKnown, Plan: planOf(a.Plan)}
+func (d *htmlData) graph(a *api.AccessGraph) htmlGraph {
+	out := htmlGraph{Target: Printable(a.Target), SecretsKnown: a.SecretsKnown, Plan: planOf(a.Plan)}
 	d.addGraph(&out, a)
 	for i := range a.Identities {
 		s := &a.Identities[i]
@@ -83,7 +83,7 @@ func (d *htmlData) atlas(a *api.AccessGraph) htmlAtlas {
 	return out
 }
 
-func (d *htmlData) addGraph(out *htmlAtlas, a *api.AccessGraph) {
+func (d *htmlData) addGraph(out *htmlGraph, a *api.AccessGraph) {
 	out.Degrees = a.Degrees
 	out.Edges = make([]int32, 0, 2*len(a.Edges))
 	for _, e := range a.Edges {

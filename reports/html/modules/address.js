@@ -12,11 +12,9 @@ export function get(key) {
   return current().get(key) ?? "";
 }
 
-/** The view that the address names, or implies as the links of earlier releases do. */
+/** The view that the address names. */
 export function viewName() {
-  const implied = { finding: "finding", severity: "findings", unseen: "coverage" };
-  const address = current();
-  return address.get("view") ?? Object.entries(implied).find(([key]) => address.has(key))?.[1] ?? "overview";
+  return get("view") || "overview";
 }
 
 /**

@@ -1,9 +1,9 @@
 // Findings as the terminal leads with them: one entry for each cause, and add-ons' own ServiceAccounts in one.
 
-import { atlases } from "./atlas.js";
-import { chainOf, narrowings, ruleTitles } from "./data.js";
+import { chainOf, chartValues, ruleTitles } from "./data.js";
 import { advice, el, make, separated } from "./dom.js";
 import { sentence } from "./drawing.js";
+import { graphs } from "./graph.js";
 import { fold } from "./lists.js";
 import { findingAddress, muted, named, someNamed, tag } from "./parts.js";
 import { raw } from "./rows.js";
@@ -24,7 +24,7 @@ export function isStock(f) {
  * @param {Finding} f
  */
 export function linkerOf(f) {
-  return (/** @type {string} */ name) => (atlases.size > 0 ? named(name, f.cluster) : el("span.name", name));
+  return (/** @type {string} */ name) => (graphs.size > 0 ? named(name, f.cluster) : el("span.name", name));
 }
 
 /** @param {Finding} f */
@@ -63,7 +63,7 @@ export function causeEntry(same) {
   const subjectsOf = (/** @type {Finding[]} */ part) =>
     new Set(part.map((f) => f.subject).filter((s) => s && s !== lead.subject));
   const others = [...subjectsOf(same.filter((f) => f.level !== "conditional"))];
-  const unsure = subjectsOf(same).size - others.length;
+  const conditionalEntries = subjectsOf(same).size - others.length;
   const clusters = [...new Set(same.map((f) => f.cluster))].sort();
   const [title, location] = lead.through ? [`Through ${lead.through}`, lead.setting] : [placeOf(lead), lead.location];
   return el(
@@ -74,7 +74,7 @@ export function causeEntry(same) {
     steps.map((step) => step.setting && el("p", "Opened by: ", advice(step.setting))),
     others.length > 0 &&
       el("p", `The same cause lets in ${count(others.length, "more subject")}: `, someNamed(others, 10, linkerOf(lead))),
-    unsure > 0 && el("p", `It gives conditional access to ${count(unsure, "more subject")}.`),
+    conditionalEntries > 0 && el("p", `It gives conditional access to ${count(conditionalEntries, "more subject")}.`),
     lead.expired && el("p", `Its exception ended on ${lead.expired}.`),
     el("p.muted", "Fix: ", advice(lead.fix)),
   );
@@ -86,7 +86,7 @@ export function stockEntry(stock) {
   const label = `${count(stock.length, "finding")} about the ServiceAccounts of ${count(byAddon.length, "add-on")}, which have only their stock rights`;
   return fold("stock", label, () =>
     byAddon.map(([addon, own]) => {
-      const narrow = narrowings.get(addon);
+      const narrow = chartValues.get(addon);
       const links = own.map((f) => make("a.name", { href: findingAddress(f) }, f.subject || f.object));
       return el(
         "div.item",

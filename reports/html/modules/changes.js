@@ -1,8 +1,8 @@
-import { atlases } from "./atlas.js";
 import { chainOf, gained, isOpen, lost } from "./data.js";
 import { el, section, table } from "./dom.js";
 import { sentence } from "./drawing.js";
 import { findingList } from "./findings.js";
+import { graphs } from "./graph.js";
 import { paged } from "./lists.js";
 import { levelLegend, named, tag } from "./parts.js";
 import { asSeen } from "./rows.js";
@@ -11,7 +11,7 @@ import { asSeen } from "./rows.js";
 export function changeTable(entries) {
   const rows = entries.map((entry) => [
     [
-      atlases.size > 0 ? named(entry.subject, entry.cluster) : el("span.name", entry.subject),
+      graphs.size > 0 ? named(entry.subject, entry.cluster) : el("span.name", entry.subject),
       entry.members && el("small", `Members: ${entry.members}`),
       entry.cluster && el("small", `in ${entry.cluster}`),
     ],
@@ -43,7 +43,5 @@ export function changesView(selection) {
     access("lost", `Lost access${asSeen}`, lost),
     listing("resolved", `Resolved findings${asSeen}`, resolved),
   ];
-  return sections.some(Boolean)
-    ? sections
-    : [section("Changes", el("p", `Nothing changed${asSeen}.`))];
+  return sections.some(Boolean) ? sections : [section("Changes", el("p", `Nothing changed${asSeen}.`))];
 }

@@ -48,7 +48,7 @@ export function show(selection) {
     fieldOf(key).parentElement?.toggleAttribute("hidden", names.length === 0);
   }
   for (const key of fields) if (fieldOf(key).value !== get(key)) fieldOf(key).value = get(key);
-  const suggested = selection.atlas && get("lookup") ? namesWith(selection.atlas, get("lookup")).slice(0, 20) : [];
+  const suggested = selection.graph && get("lookup") ? namesWith(selection.graph, get("lookup")).slice(0, 20) : [];
   byId("names").replaceChildren(...suggested.map((value) => make("option", { value })));
 }
 

@@ -50,4 +50,4 @@ export const lost = changes(raw.lost);
 export const ruleTitles = new Map(records(raw.rules, ["id", "title"]).map((rule) => [rule.id, rule.title]));
 
 /** The chart values that narrow each add-on, by its title. */
-export const narrowings = new Map(records(raw.addons, ["title", "narrow"]).map((addon) => [addon.title, addon.narrow]));
+export const chartValues = new Map(records(raw.addons, ["title", "narrow"]).map((addon) => [addon.title, addon.narrow]));

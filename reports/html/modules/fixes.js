@@ -16,11 +16,11 @@ import { count } from "./words.js";
 
 /**
  * @param {import("./selection.js").Selection} selection
- * @param {import("./atlas.js").Atlas} atlas
+ * @param {import("./graph.js").AccessGraph} graph
  */
-export function fixesView(selection, atlas) {
-  const { plan } = atlas.source;
-  const reaches = (/** @type {string} */ subject) => selection.question(atlas).level(subject, start.own) < conditional;
+export function fixesView(selection, graph) {
+  const { plan } = graph.source;
+  const reaches = (/** @type {string} */ subject) => selection.question(graph).level(subject, start.own) < conditional;
   const bears = (/** @type {Fix} */ fix) => !selection.narrows || selection.has(fix.namespace) || fix.affects.some(reaches);
   const hidden = plan.fixes.filter((fix) => !bears(fix)).length;
   return [

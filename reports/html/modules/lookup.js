@@ -8,15 +8,15 @@ import { readersOf } from "./readers.js";
 
 /**
  * @param {import("./selection.js").Selection} selection
- * @param {import("./atlas.js").Atlas} atlas
+ * @param {import("./graph.js").AccessGraph} graph
  */
-export function lookupView(selection, atlas) {
+export function lookupView(selection, graph) {
   const text = get("lookup").trim();
   if (!text)
     return [
       section("Look-up", el("p", "Name a Secret or a namespace to see who can read it, or a subject to see what it can read.")),
     ];
-  const [meant, ...others] = meaningsOf(atlas, text);
+  const [meant, ...others] = meaningsOf(graph, text);
   if (!meant) {
     const list = (/** @type {string[]} */ names) =>
       el(
@@ -24,7 +24,7 @@ export function lookupView(selection, atlas) {
         names.map((name) => el("li", named(name))),
       );
     return [
-      section(`Names with “${text}”`, paged("names", namesWith(atlas, text), 25, list) || el("p", "This report has none.")),
+      section(`Names with “${text}”`, paged("names", namesWith(graph, text), 25, list) || el("p", "This report has none.")),
     ];
   }
   const links = others.map(({ kind, name }) =>
@@ -36,6 +36,6 @@ export function lookupView(selection, atlas) {
   );
   return [
     links.length > 0 && el("p.muted", "That could also mean ", separated(links), "."),
-    ...(meant.kind === "scope" ? readersOf(atlas, meant.name) : reachOf(selection, atlas, meant.name)),
+    ...(meant.kind === "scope" ? readersOf(graph, meant.name) : reachOf(selection, graph, meant.name)),
   ];
 }

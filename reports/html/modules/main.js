@@ -1,13 +1,13 @@
 // Draws the view that the address names, whenever that changes.
 
 import { to, viewName } from "./address.js";
-import { atlases } from "./atlas.js";
 import { changesView } from "./changes.js";
 import { filtersInWords, listen, show } from "./controls.js";
 import { byId, el, make } from "./dom.js";
 import { findingsView, findingView } from "./findings.js";
 import { fixesView } from "./fixes.js";
 import { fleetSections } from "./fleet.js";
+import { graphs } from "./graph.js";
 import { medium } from "./lists.js";
 import { lookupView } from "./lookup.js";
 import { mapView } from "./map.js";
@@ -26,21 +26,21 @@ import { subjectsView } from "./subjects.js";
  * Makes a view of one cluster's access graph.
  * @param {string} name
  * @param {string} tab
- * @param {(selection: Selection, atlas: import("./atlas.js").Atlas) => Drawn} draw
+ * @param {(selection: Selection, graph: import("./graph.js").AccessGraph) => Drawn} draw
  * @returns {View}
  */
-function ofAtlas(name, tab, draw) {
+function ofGraph(name, tab, draw) {
   /** @type {View["draw"]} */
-  const withAtlas = (selection) => {
-    const { atlas, cluster } = selection;
-    if (!atlas) return [];
-    const isUnchosen = atlases.size > 1 && cluster !== atlas.source.target;
+  const withGraph = (selection) => {
+    const { graph, cluster } = selection;
+    if (!graph) return [];
+    const isUnchosen = graphs.size > 1 && cluster !== graph.source.target;
     return [
-      isUnchosen && el("p.banner", `This view shows one cluster at a time: ${atlas.source.target}.`),
-      ...draw(selection, atlas),
+      isUnchosen && el("p.banner", `This view shows one cluster at a time: ${graph.source.target}.`),
+      ...draw(selection, graph),
     ];
   };
-  return { name, tab, absent: atlases.size === 0, draw: withAtlas };
+  return { name, tab, absent: graphs.size === 0, draw: withGraph };
 }
 
 /** @type {View[]} */
@@ -50,11 +50,11 @@ const all = [
   { name: "findings", tab: "Findings", draw: findingsView },
   { name: "finding", tab: "", draw: findingView },
   { name: "fleet", tab: "Clusters and people", absent: raw.tables.length === 0, draw: fleetSections },
-  ofAtlas("namespaces", "Namespaces", namespacesView),
-  ofAtlas("subjects", "Subjects", subjectsView),
-  ofAtlas("map", "Map", mapView),
-  ofAtlas("lookup", "Look-up", lookupView),
-  ofAtlas("fixes", "Fixes", fixesView),
+  ofGraph("namespaces", "Namespaces", namespacesView),
+  ofGraph("subjects", "Subjects", subjectsView),
+  ofGraph("map", "Map", mapView),
+  ofGraph("lookup", "Look-up", lookupView),
+  ofGraph("fixes", "Fixes", fixesView),
   { name: "coverage", tab: "Gaps and settings", draw: () => [] },
 ];
 const views = all.filter((view) => !view.absent);
@@ -74,7 +74,7 @@ function draw() {
   show(selection);
   byId("selection").textContent = filtersInWords();
   byId("view").replaceChildren(el("div", view.draw(selection)));
-  byId("said").textContent = byId("view").querySelector("h2")?.textContent ?? "";
+  byId("announcement").textContent = byId("view").querySelector("h2")?.textContent ?? "";
 }
 
 /** Follows a link. A link that the new view has too keeps the keyboard's focus, and a pager keeps its list in view. */

@@ -6,14 +6,14 @@ import { fold, isUnfolded, medium, paged } from "./lists.js";
 import { named } from "./parts.js";
 import { ask } from "./question.js";
 import { raw } from "./rows.js";
-import { halves } from "./scope.js";
+import { splitScope } from "./scope.js";
 import { conditional, start } from "./search.js";
 import { folded, rankedSubjects } from "./subjects.js";
 import { levels, meanings } from "./words.js";
 
 /**
  * @typedef {import("./selection.js").Selection} Selection
- * @typedef {import("./atlas.js").Atlas} Atlas
+ * @typedef {import("./graph.js").AccessGraph} AccessGraph
  */
 
 /** How many columns fit beside the names, so that the map never scrolls sideways. */
@@ -25,15 +25,15 @@ function columnsThatFit() {
 
 /**
  * @param {Selection} selection
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  */
-export function mapView(selection, atlas) {
-  const everyone = Map.groupBy(rankedSubjects(selection, atlas), (identity) => identity.standing);
-  const names = selection.namespaces(atlas).map((ns) => ns.name);
+export function mapView(selection, graph) {
+  const everyone = Map.groupBy(rankedSubjects(selection, graph), (identity) => identity.category);
+  const names = selection.namespaces(graph).map((ns) => ns.name);
   const fit = columnsThatFit();
   const sheets = (/** @type {string[]} */ columns) =>
     Array.from({ length: Math.ceil(columns.length / fit) }, (_, i) =>
-      sheet(selection, atlas, columns.slice(i * fit, (i + 1) * fit)),
+      sheet(selection, graph, columns.slice(i * fit, (i + 1) * fit)),
     );
   const legend = levels.map((level, i) => el("span", el(`span.mark.${level}`, letter(i, true)), ` ${level}: ${meanings[level]}`));
   return [
@@ -44,9 +44,9 @@ export function mapView(selection, atlas) {
         legend,
         el("span", el("span.mark.direct.some", "d"), " A small letter stands for some of the namespace's Secrets."),
       ),
-      Object.entries(folded).map(([standing, label]) => {
-        const n = everyone.get(standing)?.length;
-        return n ? fold(standing, label(n)) : "";
+      Object.entries(folded).map(([category, label]) => {
+        const n = everyone.get(category)?.length;
+        return n ? fold(category, label(n)) : "";
       }),
       paged("columns", names, fit, sheets, "Namespaces") || el("p", "This report has no such namespace."),
     ),
@@ -64,14 +64,14 @@ function letter(level, whole) {
 /**
  * Draws the subjects that reach some namespaces.
  * @param {Selection} selection
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  * @param {string[]} columns
  */
-function sheet(selection, atlas, columns) {
+function sheet(selection, graph, columns) {
   const scopes = columns.map((name) => `${name}/*`);
-  const question = ask(atlas, scopes);
+  const question = ask(graph, scopes);
   const weakest = raw.conditional || isUnfolded("conditional") ? conditional : conditional - 1;
-  const subjects = rankedSubjects(selection, atlas, question).filter((s) => s.standing === "narrow" || isUnfolded(s.standing));
+  const subjects = rankedSubjects(selection, graph, question).filter((s) => s.category === "narrow" || isUnfolded(s.category));
   const head = columns.map((name, i) =>
     make("th", { scope: "col" }, make("a", { href: to("lookup", { lookup: scopes[i] }) }, name)),
   );
@@ -94,8 +94,8 @@ function sheet(selection, atlas, columns) {
  * @param {import("./question.js").Entry[]} entries the strongest first
  */
 function mark(subject, namespace, entries) {
-  const there = entries.filter((entry) => [namespace, "*"].includes(halves(entry.secrets)[0]));
-  const isWhole = (/** @type {typeof there[number]} */ entry) => halves(entry.secrets)[1] === "*";
+  const there = entries.filter((entry) => [namespace, "*"].includes(splitScope(entry.secrets)[0]));
+  const isWhole = (/** @type {typeof there[number]} */ entry) => splitScope(entry.secrets)[1] === "*";
   const entry = there.find((one) => isWhole(one) && one.level < conditional) ?? there[0];
   if (!entry) return "";
   const title = `${subject}: ${levels[entry.level]} access to ${isWhole(entry) ? "all" : "some"} Secrets of ${namespace}`;

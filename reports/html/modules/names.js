@@ -1,17 +1,17 @@
 // Finds what someone means by the text in the look-up.
 
-import { halves } from "./scope.js";
+import { splitScope } from "./scope.js";
 import { parseSubject, partsOf } from "./subject.js";
 
-/** @typedef {import("./atlas.js").Atlas} Atlas */
+/** @typedef {import("./graph.js").AccessGraph} AccessGraph */
 
 /**
  * Lists the subjects and scopes that a text can stand for, the likeliest first. A scope is told by its kind.
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  * @param {string} text
  * @returns {{ kind: "subject" | "scope", name: string }[]}
  */
-export function meaningsOf(atlas, text) {
+export function meaningsOf(graph, text) {
   const subject = (/** @type {string} */ name) => /** @type {const} */ ({ kind: "subject", name });
   const scope = (/** @type {string} */ name) => /** @type {const} */ ({ kind: "scope", name });
   const written = parseSubject(text);
@@ -22,14 +22,14 @@ export function meaningsOf(atlas, text) {
   // An identity provider's prefix, such as oidc:, is easily left out.
   const lower = text.toLowerCase();
   const isCalled = (/** @type {string} */ name) => name === lower || (name.endsWith(`:${lower}`) && !name.startsWith("system:"));
-  const subjects = atlas.identities
+  const subjects = graph.identities
     .filter((identity) => isCalled(partsOf(identity.subject)[1].toLowerCase()))
     .map((one) => subject(one.subject));
   if (/^[^/:@\s]+\/[^/\s]+$/.test(text)) {
-    const isHeld = atlas.secrets().has(text) || halves(text).includes("*");
+    const isHeld = graph.secrets().has(text) || splitScope(text).includes("*");
     return isHeld ? [scope(text), ...subjects] : [...subjects, scope(text)];
   }
-  const all = [...(atlas.owners.has(text) ? [scope(`${text}/*`)] : []), ...subjects];
+  const all = [...(graph.owners.has(text) ? [scope(`${text}/*`)] : []), ...subjects];
   if (all.length > 0) return all;
   if (text.startsWith("system:serviceaccounts")) return [subject(`group:${text}`)];
   return /^\S+@\S+\.\S+$/.test(text) ? [subject(`user:${text}`)] : [];
@@ -37,15 +37,15 @@ export function meaningsOf(atlas, text) {
 
 /**
  * Lists the names that have some text in them.
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  * @param {string} text
  */
-export function namesWith(atlas, text) {
+export function namesWith(graph, text) {
   const lower = text.toLowerCase();
   const all = [
-    ...atlas.namespaces.map((ns) => `${ns.name}/*`),
-    ...atlas.secrets(),
-    ...atlas.identities.map((one) => one.subject),
+    ...graph.namespaces.map((ns) => `${ns.name}/*`),
+    ...graph.secrets(),
+    ...graph.identities.map((one) => one.subject),
   ];
   return all.filter((name) => name.toLowerCase().includes(lower));
 }

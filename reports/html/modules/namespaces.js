@@ -2,9 +2,9 @@ import { to } from "./address.js";
 import { el, make, section, table } from "./dom.js";
 import { paged } from "./lists.js";
 
-/** @typedef {import("./atlas.js").Atlas} Atlas */
+/** @typedef {import("./graph.js").AccessGraph} AccessGraph */
 
-/** @param {Atlas["namespaces"]} namespaces */
+/** @param {AccessGraph["namespaces"]} namespaces */
 export function namespaceTable(namespaces) {
   const owned = namespaces.some((ns) => ns.owner);
   const rows = namespaces.map((ns) => [
@@ -28,9 +28,9 @@ export function namespaceTable(namespaces) {
 
 /**
  * @param {import("./selection.js").Selection} selection
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  */
-export function namespacesView(selection, atlas) {
-  const list = paged("namespaces", selection.namespaces(atlas), 50, namespaceTable);
+export function namespacesView(selection, graph) {
+  const list = paged("namespaces", selection.namespaces(graph), 50, namespaceTable);
   return [section("Namespaces, the most exposed first", list || el("p", "This report has no such namespace."))];
 }

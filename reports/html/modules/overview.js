@@ -81,17 +81,17 @@ function leading(title, open, status) {
 
 /** @param {Selection} selection */
 function rankings(selection) {
-  const { atlas } = selection;
-  if (!atlas) return [];
-  const namespaces = selection.namespaces(atlas).filter((ns) => ns.exposure > 0);
-  const subjects = rankedSubjects(selection, atlas).filter((s) => s.standing === "narrow" && s.weight > 0);
+  const { graph } = selection;
+  if (!graph) return [];
+  const namespaces = selection.namespaces(graph).filter((ns) => ns.exposure > 0);
+  const subjects = rankedSubjects(selection, graph).filter((s) => s.category === "narrow" && s.weight > 0);
   return [
     namespaces.length > 0 &&
       section("The most exposed namespaces", namespaceTable(namespaces.slice(0, few)), more("namespaces", "All namespaces")),
     subjects.length > 0 &&
       section(
         "The widest readers, short of the whole cluster",
-        subjectTable(selection, atlas, subjects.slice(0, few)),
+        subjectTable(selection, graph, subjects.slice(0, few)),
         more("subjects", "All subjects"),
       ),
   ];

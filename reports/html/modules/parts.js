@@ -40,13 +40,13 @@ export function someNamed(names, most, link = (name) => named(name)) {
 
 /**
  * Shows a subject, with the people who are known to be in it.
- * @param {import("./atlas.js").Atlas} atlas
+ * @param {import("./graph.js").AccessGraph} graph
  * @param {string} subject
  * @param {number} most
  */
-export function subjectWithMembers(atlas, subject, most) {
-  const members = atlas.members.get(subject);
-  const addon = atlas.bySubject.get(subject)?.addon;
+export function subjectWithMembers(graph, subject, most) {
+  const members = graph.members.get(subject);
+  const addon = graph.bySubject.get(subject)?.addon;
   return [named(subject), addon && el("small", addon), members && el("small", `Members: ${some(members, most)}`)];
 }
 

@@ -1,12 +1,12 @@
 // Answers as who-can and access do. internal/graph/query.go and readers.go are the originals, and a browser test compares them.
 
-import { flag } from "./atlas.js";
-import { covers, halves, mayHold, within } from "./scope.js";
+import { flag } from "./graph.js";
+import { covers, mayHold, splitScope, within } from "./scope.js";
 import { conditional, explore, levelFrom, levelsTo, never, shortestPath, start } from "./search.js";
 import { stepsOf } from "./steps.js";
 
 /**
- * @typedef {import("./atlas.js").Atlas} Atlas
+ * @typedef {import("./graph.js").AccessGraph} AccessGraph
  * @typedef {import("./search.js").Start} Start
  * @typedef {{ subject: string, secrets: string, level: number, by: Start }} Entry
  */
@@ -14,15 +14,15 @@ import { stepsOf } from "./steps.js";
 /** A question about the Secrets of some scopes. Those are one scope, or the namespaces that a filter selects. */
 export class Question {
   /**
-   * @param {Atlas} atlas
+   * @param {AccessGraph} graph
    * @param {string[]} asked
    */
-  constructor(atlas, asked) {
-    this.atlas = atlas;
+  constructor(graph, asked) {
+    this.graph = graph;
     this.asked = asked;
-    const namespaces = new Set(asked.map((scope) => halves(scope)[0]));
-    const name = asked.length === 1 ? halves(asked[0])[1] : "*";
-    const overlapping = atlas.scopes.filter(
+    const namespaces = new Set(asked.map((scope) => splitScope(scope)[0]));
+    const name = asked.length === 1 ? splitScope(asked[0])[1] : "*";
+    const overlapping = graph.scopes.filter(
       (s) =>
         asked.length > 0 &&
         (s.namespace === "*" || namespaces.has("*") || namespaces.has(s.namespace)) &&
@@ -30,11 +30,11 @@ export class Question {
     );
     this.ends = new Set(overlapping.map((s) => s.vertex));
     /** By vertex, the level at which it reaches any of what is asked. */
-    this.any = levelsTo(atlas, [...this.ends]);
+    this.any = levelsTo(graph, [...this.ends]);
     /** The same for each scope that covers all of it, widest first. Whoever reaches one of those needs no search. */
     this.whole = covers(asked.length === 1 ? asked[0] : "*/*").flatMap((scope) => {
-      const vertex = atlas.vertexOf.get(scope);
-      return vertex === undefined ? [] : [{ scope, levels: levelsTo(atlas, [vertex]) }];
+      const vertex = graph.vertexOf.get(scope);
+      return vertex === undefined ? [] : [{ scope, levels: levelsTo(graph, [vertex]) }];
     });
   }
 
@@ -44,10 +44,10 @@ export class Question {
    * @param {Start} by
    */
   level(subject, by) {
-    const vertex = this.atlas.start(subject);
-    return vertex < 0 || (by !== start.any && !this.atlas.bySubject.has(subject))
+    const vertex = this.graph.start(subject);
+    return vertex < 0 || (by !== start.any && !this.graph.bySubject.has(subject))
       ? never
-      : levelFrom(this.atlas, vertex, by, this.any);
+      : levelFrom(this.graph, vertex, by, this.any);
   }
 
   /**
@@ -57,12 +57,12 @@ export class Question {
    * @param {number} weakest
    */
   entries(subject, by, weakest = conditional) {
-    const from = this.atlas.start(subject);
+    const from = this.graph.start(subject);
     /** @type {Entry[]} */
     const entries = [];
     for (let level = this.level(subject, by); level <= weakest; level++) {
       if (this.whole.some(({ levels }) => levels[from] < level)) break;
-      const widest = this.whole.find(({ levels }) => levelFrom(this.atlas, from, by, levels) <= level);
+      const widest = this.whole.find(({ levels }) => levelFrom(this.graph, from, by, levels) <= level);
       for (const secrets of widest ? [widest.scope] : this.#added(from, level, by)) entries.push({ subject, secrets, level, by });
     }
     return entries;
@@ -87,8 +87,8 @@ export class Question {
    * @param {Start} by
    */
   #reached(from, level, by) {
-    const { trails } = explore(this.atlas, { from, level, by, toward: this.any });
-    const found = [...trails.keys()].flatMap((vertex) => (this.ends.has(vertex) && this.atlas.scopeAt.get(vertex)) || []);
+    const { cameBy } = explore(this.graph, { from, level, by, toward: this.any });
+    const found = [...cameBy.keys()].flatMap((vertex) => (this.ends.has(vertex) && this.graph.scopeAt.get(vertex)) || []);
     return new Set(found.sort((a, b) => a.place - b.place).map((s) => s.scope));
   }
 
@@ -97,22 +97,22 @@ export class Question {
    * @param {Entry} entry
    */
   explain({ subject, secrets, level, by }) {
-    const { atlas } = this;
+    const { graph } = this;
     const search = {
-      from: atlas.start(subject),
+      from: graph.start(subject),
       level,
       toward: this.any,
-      until: new Set(covers(secrets).map((scope) => atlas.vertexOf.get(scope))),
+      until: new Set(covers(secrets).map((scope) => graph.vertexOf.get(scope))),
     };
-    const granted = this.level(subject, start.granted) <= level ? shortestPath(atlas, { ...search, by: start.granted }) : [];
-    const path = granted.length > 0 ? granted : shortestPath(atlas, { ...search, by });
-    const own = path.find((edge) => !(atlas.flags[edge] & flag.member)) ?? path[0];
-    const holder = atlas.label(own).grant?.holder ?? "";
+    const granted = this.level(subject, start.granted) <= level ? shortestPath(graph, { ...search, by: start.granted }) : [];
+    const path = granted.length > 0 ? granted : shortestPath(graph, { ...search, by });
+    const own = path.find((edge) => !(graph.flags[edge] & flag.member)) ?? path[0];
+    const holder = graph.label(own).grant?.holder ?? "";
     const part = this.asked.length === 1 ? within(secrets, this.asked[0]) : secrets;
-    const forbidden = this.#overruled(subject, part) && (!atlas.bySubject.has(holder) || this.#overruled(holder, part));
+    const forbidden = this.#overruled(subject, part) && (!graph.bySubject.has(holder) || this.#overruled(holder, part));
     return {
-      steps: stepsOf(atlas, subject, path),
-      builtin: Boolean(atlas.flags[own] & flag.builtin),
+      steps: stepsOf(graph, subject, path),
+      builtin: Boolean(graph.flags[own] & flag.builtin),
       expected: forbidden ? undefined : (this.#expected(subject, part) ?? this.#expected(holder, part)),
     };
   }
@@ -136,24 +136,24 @@ export class Question {
 
   /** @param {string} subject */
   #parts(subject) {
-    return this.atlas.bySubject.get(subject)?.rest.map((i) => this.atlas.expected[i]) ?? [];
+    return this.graph.bySubject.get(subject)?.rest.map((i) => this.graph.expected[i]) ?? [];
   }
 }
 
-/** @type {{ atlas: Atlas, key: string, question: Question }[]} */
+/** @type {{ graph: AccessGraph, key: string, question: Question }[]} */
 const recent = [];
 
 /**
  * Gives the question about some scopes. The last few are kept, since every key that is typed asks them again.
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  * @param {string[]} asked
  */
-export function ask(atlas, asked) {
+export function ask(graph, asked) {
   const key = asked.join("\n");
-  const known = recent.find((one) => one.atlas === atlas && one.key === key);
+  const known = recent.find((one) => one.graph === graph && one.key === key);
   if (known) return known.question;
-  const question = new Question(atlas, asked);
-  recent.unshift({ atlas, key, question });
+  const question = new Question(graph, asked);
+  recent.unshift({ graph, key, question });
   recent.length = Math.min(recent.length, 4);
   return question;
 }

@@ -9,18 +9,18 @@ import { conditional, start } from "./search.js";
 import { partsOf, userNamed } from "./subject.js";
 import { count, levels } from "./words.js";
 
-/** @typedef {import("./atlas.js").Atlas} Atlas */
+/** @typedef {import("./graph.js").AccessGraph} AccessGraph */
 
 /**
  * @param {import("./selection.js").Selection} selection
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  * @param {string} subject
  */
-export function reachOf(selection, atlas, subject) {
-  const question = selection.question(atlas);
+export function reachOf(selection, graph, subject) {
+  const question = selection.question(graph);
   const entries = question.entries(subject, start.any);
   const listed = entries.filter((entry) => raw.conditional || entry.level < conditional);
-  const unsure = entries.slice(listed.length);
+  const conditionalEntries = entries.slice(listed.length);
   const draw = (/** @type {typeof entries} */ page) =>
     page.map((entry) => {
       const { steps, expected } = question.explain(entry);
@@ -38,24 +38,26 @@ export function reachOf(selection, atlas, subject) {
   return [
     section(
       `What ${subject} can read${where}`,
-      remarks(atlas, subject).map((remark) => remark && el("p", remark)),
+      remarks(graph, subject).map((remark) => remark && el("p", remark)),
       entries.length > 0 && levelLegend(),
-      paged("reach", listed, 10, draw) || el("p.lead", unsure.length > 0 ? "It has only conditional access." : none),
-      unsure.length > 0 &&
-        fold("conditional", count(unsure.length, "conditional entry"), () => paged("unsure", unsure, 10, draw)),
+      paged("reach", listed, 10, draw) || el("p.lead", conditionalEntries.length > 0 ? "It has only conditional access." : none),
+      conditionalEntries.length > 0 &&
+        fold("conditional", count(conditionalEntries.length, "conditional entry"), () =>
+          paged("unsure", conditionalEntries, 10, draw),
+        ),
     ),
   ];
 }
 
 /**
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  * @param {string} subject
  */
-function remarks(atlas, subject) {
-  const identity = atlas.bySubject.get(subject);
+function remarks(graph, subject) {
+  const identity = graph.bySubject.get(subject);
   const [kind, name] = partsOf(subject);
-  const members = atlas.members.get(subject)?.map(userNamed);
-  const groups = [...atlas.members].filter(([, names]) => names.includes(name)).map(([group]) => group);
+  const members = graph.members.get(subject)?.map(userNamed);
+  const groups = [...graph.members].filter(([, names]) => names.includes(name)).map(([group]) => group);
   return [
     raw.namespace && `This report covers only the namespace ${raw.namespace}. The subject may reach more elsewhere.`,
     !identity && "The input does not name it, so it has what all of its kind have.",

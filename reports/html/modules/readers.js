@@ -7,46 +7,46 @@ import { fold, medium, paged } from "./lists.js";
 import { levelLegend, subjectWithMembers, tag } from "./parts.js";
 import { ask } from "./question.js";
 import { raw } from "./rows.js";
-import { halves, isOne, overlap, phrase } from "./scope.js";
+import { isOne, overlap, phrase, splitScope } from "./scope.js";
 import { conditional, never, start } from "./search.js";
 import { folded } from "./subjects.js";
 import { count, levels, list } from "./words.js";
 
 /**
- * @typedef {import("./atlas.js").Atlas} Atlas
+ * @typedef {import("./graph.js").AccessGraph} AccessGraph
  * @typedef {import("./question.js").Question} Question
  */
 
 /**
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  * @param {string} scope
  */
-export function readersOf(atlas, scope) {
-  const [namespace, name] = halves(scope);
+export function readersOf(graph, scope) {
+  const [namespace, name] = splitScope(scope);
   const title = `Who can read ${name === "*" ? phrase(scope).replace("every", "a") : phrase(scope)}`;
   if (raw.namespace && namespace !== raw.namespace) {
     return [section(title, el("p.banner", `This report covers only the namespace ${raw.namespace}, so it cannot say.`))];
   }
-  const question = ask(atlas, [scope]);
-  const subjects = atlas.readers.filter(({ subject }) => question.level(subject, start.own) < never);
-  const byStanding = Map.groupBy(subjects, (identity) => standingOf(question, identity));
-  const namesOf = (/** @type {string} */ standing) =>
-    (byStanding.get(standing) ?? [])
+  const question = ask(graph, [scope]);
+  const subjects = graph.readers.filter(({ subject }) => question.level(subject, start.own) < never);
+  const byCategory = Map.groupBy(subjects, (identity) => categoryOf(question, identity));
+  const namesOf = (/** @type {string} */ category) =>
+    (byCategory.get(category) ?? [])
       .map(({ subject }) => subject)
       .sort((a, b) => question.level(a, start.own) - question.level(b, start.own));
-  const listOf = (/** @type {string} */ standing) =>
-    paged(standing, namesOf(standing), 25, (page) => readerTable(question, page));
-  const others = ["addon", "conditional", "builtin"].flatMap((standing) => {
-    const n = byStanding.get(standing)?.length;
-    return n ? { standing, label: folded[standing](n) } : [];
+  const listOf = (/** @type {string} */ category) =>
+    paged(category, namesOf(category), 25, (page) => readerTable(question, page));
+  const others = ["addon", "conditional", "builtin"].flatMap((category) => {
+    const n = byCategory.get(category)?.length;
+    return n ? { category, label: folded[category](n) } : [];
   });
   const listed = namesOf("listed");
   const can =
     listed.length > 0
       ? `${raw.complete ? "" : "At least "}${count(listed.length, "subject")} can`
       : "No subject of yours is seen to";
-  const isProduced = atlas.uses().some((use) => use.how === "produces" && `${use.namespace}/${use.name}` === scope);
-  const isAbsent = isOne(scope) && atlas.source.secretsKnown && !atlas.secrets().has(scope) && !isProduced;
+  const isProduced = graph.uses().some((use) => use.how === "produces" && `${use.namespace}/${use.name}` === scope);
+  const isAbsent = isOne(scope) && graph.source.secretsKnown && !graph.secrets().has(scope) && !isProduced;
   return [
     section(
       title,
@@ -55,18 +55,18 @@ export function readersOf(atlas, scope) {
       isOne(scope) && listed.length > 0 && graphOf(question, listed, scope),
       levelLegend(),
       listOf("listed"),
-      others.map(({ standing, label }) => fold(standing, label, () => listOf(standing))),
+      others.map(({ category, label }) => fold(category, label, () => listOf(category))),
     ),
-    isOne(scope) && consumers(atlas, scope),
+    isOne(scope) && consumers(graph, scope),
   ];
 }
 
 /**
  * @param {Question} question
- * @param {import("./atlas.js").Identity} identity
+ * @param {import("./graph.js").Identity} identity
  * @returns {string}
  */
-function standingOf(question, { subject, addon }) {
+function categoryOf(question, { subject, addon }) {
   const granted = question.level(subject, start.granted);
   if (granted > question.level(subject, start.own) && granted >= conditional) return "builtin";
   if (granted === conditional && !raw.conditional) return "conditional";
@@ -102,7 +102,7 @@ function readerTable(question, subjects) {
       const { steps, expected } = question.explain(entry);
       const rest = i === shown.length - 1 ? entries.length - shown.length : 0;
       return [
-        subjectWithMembers(question.atlas, subject, medium.paper ? Number.POSITIVE_INFINITY : 8),
+        subjectWithMembers(question.graph, subject, medium.paper ? Number.POSITIVE_INFINITY : 8),
         [
           el("code", entry.secrets),
           rest > 0 && el("small", make("a", { href: to("lookup", { lookup: subject }) }, `and ${rest} more`)),
@@ -116,11 +116,11 @@ function readerTable(question, subjects) {
 }
 
 /**
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  * @param {string} scope
  */
-function consumers(atlas, scope) {
-  const uses = atlas.uses().filter((use) => overlap(`${use.namespace}/${use.name}`, scope));
+function consumers(graph, scope) {
+  const uses = graph.uses().filter((use) => overlap(`${use.namespace}/${use.name}`, scope));
   const draw = (/** @type {typeof uses} */ page) =>
     table(
       ["Object", "How", "Where"],

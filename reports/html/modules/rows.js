@@ -6,7 +6,7 @@ import { byId } from "./dom.js";
  * @type {{
  *   compared: boolean, gate: boolean, complete: boolean, conditional: boolean, expects: boolean, namespace: string,
  *   texts: string[], rules: Rows, addons: Rows, steps: Rows, findings: Rows, gained: Rows, lost: Rows,
- *   atlases: import("./atlas.js").RawAtlas[], clusters: string[], tables: { title: string, header: string[], rows: string[][] }[],
+ *   graphs: import("./graph.js").RawGraph[], clusters: string[], tables: { title: string, header: string[], rows: string[][] }[],
  * }}
  */
 export const raw = JSON.parse(byId("data").textContent ?? "");

@@ -6,19 +6,19 @@ export const everything = "*/*";
  * @param {string} scope
  * @returns {[namespace: string, name: string]}
  */
-export function halves(scope) {
+export function splitScope(scope) {
   const slash = scope.indexOf("/");
   return [scope.slice(0, slash), scope.slice(slash + 1)];
 }
 
 /** @param {string} scope */
 export function namespaceOf(scope) {
-  return halves(scope)[0];
+  return splitScope(scope)[0];
 }
 
 /** @param {string} scope */
 export function isOne(scope) {
-  return !halves(scope).includes("*");
+  return !splitScope(scope).includes("*");
 }
 
 /**
@@ -26,7 +26,7 @@ export function isOne(scope) {
  * @param {string} scope
  */
 export function covers(scope) {
-  const [namespace, name] = halves(scope);
+  const [namespace, name] = splitScope(scope);
   return [...new Set([everything, `${namespace}/*`, `*/${name}`, scope])];
 }
 
@@ -36,8 +36,8 @@ export function covers(scope) {
  * @param {string} other
  */
 export function within(scope, other) {
-  const wide = halves(other);
-  return halves(scope)
+  const wide = splitScope(other);
+  return splitScope(scope)
     .map((half, i) => (half === "*" ? wide[i] : half))
     .join("/");
 }
@@ -57,8 +57,8 @@ export function overlap(a, b) {
  * @param {string} pattern
  */
 export function mayHold(scope, pattern) {
-  const [namespace, name] = halves(scope);
-  const [namespaces, names] = halves(pattern).map((half) => {
+  const [namespace, name] = splitScope(scope);
+  const [namespaces, names] = splitScope(pattern).map((half) => {
     const literals = half.split("*").map((literal) => literal.replace(/\W/g, "\\$&"));
     return new RegExp(`^${literals.join(".*")}$`);
   });
@@ -68,7 +68,7 @@ export function mayHold(scope, pattern) {
 
 /** @param {string} scope */
 export function phrase(scope) {
-  const [namespace, name] = halves(scope);
+  const [namespace, name] = splitScope(scope);
   if (scope === everything) return "every Secret in the cluster";
   if (name === "*") return `every Secret in ${namespace}`;
   return namespace === "*" ? `Secret ${name} in every namespace` : `Secret ${scope}`;

@@ -1,7 +1,7 @@
-import { flag } from "./atlas.js";
+import { flag } from "./graph.js";
 
 /**
- * @typedef {import("./atlas.js").Atlas} Atlas
+ * @typedef {import("./graph.js").AccessGraph} AccessGraph
  * @typedef {number} Start the flags that a chain's first edge must not have
  */
 
@@ -15,20 +15,20 @@ export const never = 3;
 
 /**
  * Searches backward, and gives for each vertex the strongest level at which it leads to one of some ends.
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  * @param {number[]} ends
  */
-export function levelsTo(atlas, ends) {
-  const { first, edges } = atlas.arrivals();
-  const levels = new Uint8Array(atlas.size).fill(never);
+export function levelsTo(graph, ends) {
+  const { first, edges } = graph.incomingEdges();
+  const levels = new Uint8Array(graph.size).fill(never);
   const queues = [[...ends], [], []];
   for (const [level, queue] of queues.entries()) {
     for (const to of queue) {
       if (levels[to] !== never) continue;
       levels[to] = level;
       for (let i = first[to]; i < first[to + 1]; i++) {
-        const from = atlas.from[edges[i]];
-        if (levels[from] === never) queues[Math.max(level, atlas.flags[edges[i]] & flag.level)].push(from);
+        const from = graph.from[edges[i]];
+        if (levels[from] === never) queues[Math.max(level, graph.flags[edges[i]] & flag.level)].push(from);
       }
     }
   }
@@ -37,16 +37,16 @@ export function levelsTo(atlas, ends) {
 
 /**
  * Gives the strongest level at which some of a vertex's edges lead to the ends of a search backward.
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  * @param {number} vertex
  * @param {Start} by
  * @param {Uint8Array} levels
  */
-export function levelFrom(atlas, vertex, by, levels) {
+export function levelFrom(graph, vertex, by, levels) {
   let best = never;
-  for (let edge = atlas.first[vertex]; edge < atlas.first[vertex + 1]; edge++) {
-    const flags = atlas.flags[edge];
-    if (!(flags & by)) best = Math.min(best, Math.max(flags & flag.level, levels[atlas.to[edge]]));
+  for (let edge = graph.first[vertex]; edge < graph.first[vertex + 1]; edge++) {
+    const flags = graph.flags[edge];
+    if (!(flags & by)) best = Math.min(best, Math.max(flags & flag.level, levels[graph.to[edge]]));
   }
   return best;
 }
@@ -54,23 +54,23 @@ export function levelFrom(atlas, vertex, by, levels) {
 /**
  * Searches forward, fewest steps first, and breaks ties as internal/graph/witness.go does.
  * It gives the edge by which it came to each vertex, in the order of the visits.
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  * @param {{ from: number, level: number, by: Start, toward: Uint8Array, until?: Set<number | undefined> }} search
  *   toward is a search backward, and keeps this one to the vertices that matter. It ends early at any vertex of until.
  */
-export function explore(atlas, { from, level, by, toward, until }) {
+export function explore(graph, { from, level, by, toward, until }) {
   /** @type {Map<number, number>} */
-  const trails = new Map();
+  const cameBy = new Map();
   /** @type {number[]} */
   let near = [];
   /** @type {number[]} */
   let later = [];
   /** @type {(vertex: number, barred: Start) => void} */
   const leave = (vertex, barred) => {
-    for (let edge = atlas.first[vertex]; edge < atlas.first[vertex + 1]; edge++) {
-      const flags = atlas.flags[edge];
-      const to = atlas.to[edge];
-      if (toward[to] > level || (flags & flag.level) > level || flags & barred || trails.has(to)) continue;
+    for (let edge = graph.first[vertex]; edge < graph.first[vertex + 1]; edge++) {
+      const flags = graph.flags[edge];
+      const to = graph.to[edge];
+      if (toward[to] > level || (flags & flag.level) > level || flags & barred || cameBy.has(to)) continue;
       (flags & flag.step ? later : near).push(edge);
     }
   };
@@ -78,32 +78,32 @@ export function explore(atlas, { from, level, by, toward, until }) {
   const firstEdges = new Set([...near, ...later]);
   while (near.length + later.length > 0) {
     for (const edge of near) {
-      const at = atlas.to[edge];
-      if (trails.has(at)) continue;
-      trails.set(at, edge);
-      if (until?.has(at)) return { trails, firstEdges };
+      const at = graph.to[edge];
+      if (cameBy.has(at)) continue;
+      cameBy.set(at, edge);
+      if (until?.has(at)) return { cameBy, firstEdges };
       leave(at, start.any);
     }
-    near = later.sort((a, b) => (atlas.flags[a] & flag.level) - (atlas.flags[b] & flag.level));
+    near = later.sort((a, b) => (graph.flags[a] & flag.level) - (graph.flags[b] & flag.level));
     later = [];
   }
-  return { trails, firstEdges };
+  return { cameBy, firstEdges };
 }
 
 /**
  * Gives the edges of a chain with the fewest steps from a vertex to one of some ends, or none where there is no chain.
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  * @param {Parameters<typeof explore>[1] & { until: Set<number | undefined> }} search
  */
-export function shortestPath(atlas, search) {
-  const { trails, firstEdges } = explore(atlas, search);
-  const end = [...search.until].find((vertex) => vertex !== undefined && trails.has(vertex));
+export function shortestPath(graph, search) {
+  const { cameBy, firstEdges } = explore(graph, search);
+  const end = [...search.until].find((vertex) => vertex !== undefined && cameBy.has(vertex));
   const path = [];
   // A chain may come back through its own subject, so it is known to have begun only by its first edge.
-  let edge = end === undefined ? undefined : trails.get(end);
+  let edge = end === undefined ? undefined : cameBy.get(end);
   while (edge !== undefined) {
     path.push(edge);
-    edge = firstEdges.has(edge) ? undefined : trails.get(atlas.from[edge]);
+    edge = firstEdges.has(edge) ? undefined : cameBy.get(graph.from[edge]);
   }
   return path.reverse();
 }

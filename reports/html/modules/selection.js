@@ -1,16 +1,16 @@
 // What the filters for cluster, namespace and owner select, in every view.
 
 import { get } from "./address.js";
-import { atlases } from "./atlas.js";
 import { findings } from "./data.js";
+import { graphs } from "./graph.js";
 import { ask } from "./question.js";
 import { raw } from "./rows.js";
 import { everything, namespaceOf } from "./scope.js";
 import { conditional, start } from "./search.js";
-import { homeOf } from "./subject.js";
+import { accountNamespace } from "./subject.js";
 import { levels } from "./words.js";
 
-/** @typedef {import("./atlas.js").Atlas} Atlas */
+/** @typedef {import("./graph.js").AccessGraph} AccessGraph */
 
 /** @param {string[]} names */
 const choices = (names) => [...new Set(names)].filter((name) => name && name !== "*").sort();
@@ -20,8 +20,8 @@ export class Selection {
   namespace = get("namespace");
   owner = get("owner");
   /** That of the chosen cluster, or else of the first. A fleet has none. */
-  atlas = (atlases.get(this.cluster) ?? atlases.values().next().value)?.();
-  /** @type {Map<Atlas, import("./question.js").Question>} */
+  graph = (graphs.get(this.cluster) ?? graphs.values().next().value)?.();
+  /** @type {Map<AccessGraph, import("./question.js").Question>} */
   #questions = new Map();
 
   get narrows() {
@@ -30,9 +30,9 @@ export class Selection {
 
   /** What each filter can be set to. */
   options() {
-    const namespaces = this.atlas?.namespaces ?? [];
+    const namespaces = this.graph?.namespaces ?? [];
     return {
-      cluster: choices([...atlases.keys(), ...raw.clusters, ...findings.map((f) => f.cluster)]),
+      cluster: choices([...graphs.keys(), ...raw.clusters, ...findings.map((f) => f.cluster)]),
       namespace: choices([...namespaces.map((ns) => ns.name), ...findings.map((f) => f.namespace)]),
       owner: choices([...namespaces.map((ns) => ns.owner), ...findings.map((f) => f.owner)]),
     };
@@ -40,29 +40,29 @@ export class Selection {
 
   /**
    * @param {string} namespace
-   * @param {string} owner stands in where no atlas knows the namespace
+   * @param {string} owner stands in where no graph knows the namespace
    */
-  has(namespace, owner = "", atlas = this.atlas) {
-    const isOwners = !this.owner || (atlas?.owners.get(namespace) ?? owner) === this.owner;
+  has(namespace, owner = "", graph = this.graph) {
+    const isOwners = !this.owner || (graph?.owners.get(namespace) ?? owner) === this.owner;
     return Boolean(namespace) && isOwners && (!this.namespace || namespace === this.namespace);
   }
 
   /**
    * Lists the selected namespaces, the most exposed first.
-   * @param {Atlas} atlas
+   * @param {AccessGraph} graph
    */
-  namespaces(atlas) {
-    return atlas.namespaces.filter((ns) => this.has(ns.name, "", atlas));
+  namespaces(graph) {
+    return graph.namespaces.filter((ns) => this.has(ns.name, "", graph));
   }
 
   /**
    * Gives the question about the selected Secrets.
-   * @param {Atlas} atlas
+   * @param {AccessGraph} graph
    */
-  question(atlas) {
-    const scopes = () => (this.narrows ? this.namespaces(atlas).map((ns) => `${ns.name}/*`) : [`${raw.namespace || "*"}/*`]);
-    const question = this.#questions.get(atlas) ?? ask(atlas, scopes());
-    this.#questions.set(atlas, question);
+  question(graph) {
+    const scopes = () => (this.narrows ? this.namespaces(graph).map((ns) => `${ns.name}/*`) : [`${raw.namespace || "*"}/*`]);
+    const question = this.#questions.get(graph) ?? ask(graph, scopes());
+    this.#questions.set(graph, question);
     return question;
   }
 
@@ -73,20 +73,20 @@ export class Selection {
   hasAccess({ subject, secrets, cluster, owner }) {
     if (this.cluster && cluster !== this.cluster) return false;
     if (!this.narrows || (secrets && namespaceOf(secrets) === namespaceOf(everything))) return true;
-    const atlas = atlases.get(cluster)?.();
-    return this.has(secrets && namespaceOf(secrets), owner, atlas) || this.has(homeOf(subject), owner, atlas);
+    const graph = graphs.get(cluster)?.();
+    return this.has(secrets && namespaceOf(secrets), owner, graph) || this.has(accountNamespace(subject), owner, graph);
   }
 
   /** @param {import("./data.js").Finding} finding */
   hasFinding(finding) {
     if (this.hasAccess(finding)) return true;
     if (this.cluster && finding.cluster !== this.cluster) return false;
-    const atlas = atlases.get(finding.cluster)?.();
-    if (this.has(finding.namespace, finding.owner, atlas)) return true;
+    const graph = graphs.get(finding.cluster)?.();
+    if (this.has(finding.namespace, finding.owner, graph)) return true;
     // A finding names one place that its subject reaches, and there may be many.
-    if (!atlas || !finding.secrets || !finding.subject) return false;
+    if (!graph || !finding.secrets || !finding.subject) return false;
     const weakest = levels.indexOf(finding.level) === conditional ? conditional : conditional - 1;
-    return this.question(atlas).level(finding.subject, start.own) <= weakest;
+    return this.question(graph).level(finding.subject, start.own) <= weakest;
   }
 
   findings() {

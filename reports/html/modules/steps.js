@@ -1,24 +1,24 @@
-// Puts a path through an atlas into words, from the pieces that internal/graph/narrate has prepared.
+// Puts a path through an access graph into words, from the phrases that the routes in internal/graph declare.
 
-import { flag } from "./atlas.js";
+import { flag } from "./graph.js";
 import { phrase } from "./scope.js";
-import { partsOf, spoken } from "./subject.js";
+import { partsOf, subjectInWords } from "./subject.js";
 import { levels } from "./words.js";
 
 /**
- * @typedef {import("./atlas.js").Atlas} Atlas
- * @typedef {ReturnType<Atlas["label"]>} Label
+ * @typedef {import("./graph.js").AccessGraph} AccessGraph
+ * @typedef {ReturnType<AccessGraph["label"]>} Label
  * @typedef {import("./data.js").Step} Step
  */
 
 /**
  * A step runs from an edge that uses a right up to the next identity, or to the next such edge.
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  * @param {string} subject
  * @param {number[]} path
  */
-export function stepsOf(atlas, subject, path) {
-  const startsStep = (/** @type {number} */ i) => atlas.flags[path[i]] & flag.step;
+export function stepsOf(graph, subject, path) {
+  const startsStep = (/** @type {number} */ i) => graph.flags[path[i]] & flag.step;
   /** @type {Step[]} */
   const steps = [];
   let actor = subject;
@@ -30,8 +30,8 @@ export function stepsOf(atlas, subject, path) {
       continue;
     }
     let end = i;
-    while (end + 1 < path.length && !atlas.subjectAt.has(atlas.to[path[end]]) && !startsStep(end + 1)) end++;
-    const step = describe(atlas, actor, held, path.slice(i, end + 1));
+    while (end + 1 < path.length && !graph.subjectAt.has(graph.to[path[end]]) && !startsStep(end + 1)) end++;
+    const step = describe(graph, actor, held, path.slice(i, end + 1));
     steps.push(step);
     actor = step.becomes || actor;
     held = undefined;
@@ -41,30 +41,32 @@ export function stepsOf(atlas, subject, path) {
 }
 
 /**
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  * @param {string} actor
  * @param {number | undefined} held the edge of the binding that led to the role whose right is used
  * @param {number[]} edges
  * @returns {Step}
  */
-function describe(atlas, actor, held, edges) {
-  const labels = edges.map((edge) => atlas.label(edge));
+function describe(graph, actor, held, edges) {
+  const labels = edges.map((edge) => graph.label(edge));
   const [first] = labels;
-  const binding = held === undefined ? undefined : atlas.label(held);
+  const binding = held === undefined ? undefined : graph.label(held);
   const grant = binding?.grant ?? first.grant;
   // A cloud's grant may have a condition.
   const turns = [...(binding?.grant ? [binding] : []), ...labels].map((label) => label.turn);
-  const end = atlas.to[edges[edges.length - 1]];
-  const becomes = atlas.subjectAt.get(end) ?? "";
-  const secrets = atlas.scopeAt.get(end)?.scope;
+  const end = graph.to[edges[edges.length - 1]];
+  const becomes = graph.subjectAt.get(end) ?? "";
+  const secrets = graph.scopeAt.get(end)?.scope;
   const words = turns.findLast((turn) => turn.reads || turn.becomes) ?? first.move;
-  const outcome = becomes ? `${words.becomes} ${spoken(becomes)}` : secrets && words.reads && `${words.reads} ${phrase(secrets)}`;
-  const deed = action(first, turns.findLast((turn) => turn.object)?.object ?? "");
+  const outcome = becomes
+    ? `${words.becomes} ${subjectInWords(becomes)}`
+    : secrets && words.reads && `${words.reads} ${phrase(secrets)}`;
+  const actionText = action(first, turns.findLast((turn) => turn.object)?.object ?? "");
   return {
-    text: [grant?.cloud ? `${deed} (by ${grant.cloud})` : deed, outcome].filter(Boolean).join(" → "),
+    text: [grant?.cloud ? `${actionText} (by ${grant.cloud})` : actionText, outcome].filter(Boolean).join(" → "),
     grant: grantText(grant, first.move.from, actor),
     condition: turns.flatMap((turn) => turn.condition || []).join(", and "),
-    level: levels[Math.max(...[held ?? edges[0], ...edges].map((edge) => atlas.flags[edge] & flag.level))],
+    level: levels[Math.max(...[held ?? edges[0], ...edges].map((edge) => graph.flags[edge] & flag.level))],
     setting: turns.findLast((turn) => turn.setting)?.setting ?? "",
     becomes,
     omitted: 0,

@@ -13,7 +13,7 @@ export function partsOf(subject) {
  * Gives the namespace of a ServiceAccount, and nothing for any other subject.
  * @param {string} subject
  */
-export function homeOf(subject) {
+export function accountNamespace(subject) {
   return subject.startsWith("sa:") ? subject.slice(3, subject.indexOf("/")) : "";
 }
 
@@ -56,7 +56,7 @@ export function parseSubject(text) {
 export function parentOf(subject) {
   if (subject === "group:system:authenticated" || subject === "group:system:unauthenticated") return "";
   if (subject === "user:system:anonymous") return "group:system:unauthenticated";
-  if (subject.startsWith("sa:")) return `group:system:serviceaccounts:${homeOf(subject)}`;
+  if (subject.startsWith("sa:")) return `group:system:serviceaccounts:${accountNamespace(subject)}`;
   if (subject.startsWith("node:")) return "group:system:nodes";
   if (subject.startsWith("group:system:serviceaccounts:")) return "group:system:serviceaccounts";
   return "group:system:authenticated";
@@ -66,7 +66,7 @@ export function parentOf(subject) {
  * Names a subject in a step.
  * @param {string} subject
  */
-export function spoken(subject) {
+export function subjectInWords(subject) {
   const [kind, name] = partsOf(subject);
   if (subject === "node:*") return "a node";
   return kind === "sa" ? name : `${kind} ${name}`;

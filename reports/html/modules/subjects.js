@@ -8,12 +8,12 @@ import { count, levels } from "./words.js";
 
 /**
  * @typedef {import("./selection.js").Selection} Selection
- * @typedef {import("./atlas.js").Atlas} Atlas
- * @typedef {import("./atlas.js").Identity} Identity
+ * @typedef {import("./graph.js").AccessGraph} AccessGraph
+ * @typedef {import("./graph.js").Identity} Identity
  */
 
 /**
- * The subjects that are folded, by their standing.
+ * The subjects that are folded, by their category.
  * @type {Record<string, (n: number) => string>}
  */
 export const folded = {
@@ -24,29 +24,29 @@ export const folded = {
 };
 
 /**
- * Lists those who reach the selected Secrets, the widest first. One that reaches them only conditionally has that standing.
+ * Lists those who reach the selected Secrets, the widest first. One that reaches them only conditionally has that category.
  * @param {Selection} selection
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  */
-export function rankedSubjects(selection, atlas, question = selection.question(atlas)) {
+export function rankedSubjects(selection, graph, question = selection.question(graph)) {
   const text = get("subject").trim().toLowerCase();
   const hasText = (/** @type {string} */ name) => name.toLowerCase().includes(text);
-  return atlas.readers
+  return graph.readers
     .flatMap((identity) => {
       const level = question.level(identity.subject, start.own);
-      if (level === never || !(hasText(identity.subject) || atlas.members.get(identity.subject)?.some(hasText))) return [];
-      return level === conditional && identity.standing === "narrow" ? { ...identity, standing: "conditional" } : identity;
+      if (level === never || !(hasText(identity.subject) || graph.members.get(identity.subject)?.some(hasText))) return [];
+      return level === conditional && identity.category === "narrow" ? { ...identity, category: "conditional" } : identity;
     })
     .sort((a, b) => b.weight - a.weight || b.secrets - a.secrets);
 }
 
 /**
  * @param {Selection} selection
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  * @param {Identity[]} subjects
  */
-export function subjectTable(selection, atlas, subjects) {
-  const question = selection.question(atlas);
+export function subjectTable(selection, graph, subjects) {
+  const question = selection.question(graph);
   const rows = subjects.map(({ subject, secrets, unexpected }) => {
     const strongest = question.level(subject, start.own);
     const entries = question.entries(subject, start.own, Math.max(strongest, conditional - 1));
@@ -54,22 +54,22 @@ export function subjectTable(selection, atlas, subjects) {
       const scopes = same.map((entry) => entry.secrets);
       return el("div", tag(levels[level]), " ", someNamed(scopes, medium.paper ? scopes.length : 4));
     });
-    return [subjectWithMembers(atlas, subject, 5), secrets, ...(raw.expects ? [unexpected] : []), reach];
+    return [subjectWithMembers(graph, subject, 5), secrets, ...(raw.expects ? [unexpected] : []), reach];
   });
   return table(["Subject", "#Secrets", ...(raw.expects ? ["#Not expected"] : []), "Reach"], rows);
 }
 
 /**
  * @param {Selection} selection
- * @param {Atlas} atlas
+ * @param {AccessGraph} graph
  */
-export function subjectsView(selection, atlas) {
-  const byStanding = Map.groupBy(rankedSubjects(selection, atlas), (identity) => identity.standing);
-  const list = (/** @type {string} */ standing) =>
-    paged(standing, byStanding.get(standing) ?? [], 25, (page) => subjectTable(selection, atlas, page));
-  const folds = Object.entries(folded).map(([standing, label]) => {
-    const n = byStanding.get(standing)?.length;
-    return n ? fold(standing, label(n), () => list(standing)) : "";
+export function subjectsView(selection, graph) {
+  const byCategory = Map.groupBy(rankedSubjects(selection, graph), (identity) => identity.category);
+  const list = (/** @type {string} */ category) =>
+    paged(category, byCategory.get(category) ?? [], 25, (page) => subjectTable(selection, graph, page));
+  const folds = Object.entries(folded).map(([category, label]) => {
+    const n = byCategory.get(category)?.length;
+    return n ? fold(category, label(n), () => list(category)) : "";
   });
   return [
     section(

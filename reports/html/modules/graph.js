@@ -9,9 +9,9 @@ import { parentOf } from "./subject.js";
  *   target: string, secretsKnown: boolean, degrees: number[], edges: number[], labels: number[], moves: Move[],
  *   turns: Rows, grants: Rows, identities: Rows, aliases: Rows, members: Rows, scopes: Rows, namespaces: Rows, secrets: Rows,
  *   uses: Rows, expected: Rows, plan: import("./fixes.js").Plan,
- * }} RawAtlas
+ * }} RawGraph
  * @typedef {{ action: string[], onObject: string[], objectKind: string, reads: string, becomes: string, from: string }} Move
- * @typedef {Atlas["identities"][number]} Identity
+ * @typedef {AccessGraph["identities"][number]} Identity
  */
 
 /** The bits of an edge's flags. The lowest two hold its level. */
@@ -20,8 +20,8 @@ export const flag = { level: 3, member: 4, builtin: 8, step: 16 };
 const labelColumns = 6;
 
 /** One cluster's access graph. Edges are numbered, and those of vertex v run from first[v] up to first[v + 1]. */
-export class Atlas {
-  /** @param {RawAtlas} source */
+export class AccessGraph {
+  /** @param {RawGraph} source */
   constructor(source) {
     this.source = source;
     this.size = source.degrees.length;
@@ -36,18 +36,18 @@ export class Atlas {
       this.first[v + 1] = this.first[v] + source.degrees[v];
       this.from.fill(v, this.first[v], this.first[v + 1]);
     }
-    this.arrivals = lazy(() => arrivalsOf(this.to, this.size));
+    this.incomingEdges = lazy(() => incomingEdgesOf(this.to, this.size));
 
     this.identities = records(
       source.identities,
-      ["subject", "standing", "addon"],
+      ["subject", "category", "addon"],
       ["vertex", "missing", "secrets", "unexpected", "weight"],
     );
     this.bySubject = new Map(this.identities.map((identity) => [identity.subject, identity]));
     const aliases = records(source.aliases, ["subject"], ["vertex"]);
     this.subjectAt = new Map([...this.identities, ...aliases].map((identity) => [identity.vertex, identity.subject]));
     /** Those whom who-can may list. */
-    this.readers = this.identities.filter((identity) => identity.standing);
+    this.readers = this.identities.filter((identity) => identity.category);
     this.members = new Map(records(source.members, ["group"]).map((row) => [row.group, textsAt(row.rest)]));
     this.expected = records(source.expected, ["reason"]).map((row) => ({
       reason: row.reason,
@@ -104,7 +104,7 @@ function textsAt(indexes) {
  * @param {Int32Array} ends
  * @param {number} size
  */
-function arrivalsOf(ends, size) {
+function incomingEdgesOf(ends, size) {
   const first = new Int32Array(size + 1);
   for (const to of ends) first[to + 1]++;
   for (let v = 0; v < size; v++) first[v + 1] += first[v];
@@ -115,4 +115,4 @@ function arrivalsOf(ends, size) {
 }
 
 /** There is one for each cluster of the input, by its name, and none in the report of a fleet. */
-export const atlases = new Map(raw.atlases.map((source) => [source.target, lazy(() => new Atlas(source))]));
+export const graphs = new Map(raw.graphs.map((source) => [source.target, lazy(() => new AccessGraph(source))]));
