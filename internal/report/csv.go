@@ -9,6 +9,13 @@ import (
 	"secret-audit/internal/api"
 )
 
+var csvFormat = format{
+	name:    "csv",
+	write:   writeCSV,
+	fits:    oneOf(is[*api.Report], hasChains, is[*api.Review], is[*api.Impact], is[*api.Activity]),
+	opening: `severity,rule,status,|subject,namespace,secret,|owner,namespace,secret,|step,kind,namespace,|list,subject,by,`,
+}
+
 func writeCSV(w io.Writer, doc api.Document, _ Options) error {
 	out := csv.NewWriter(w)
 	row := func(cells ...string) {

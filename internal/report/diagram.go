@@ -10,6 +10,20 @@ import (
 	"secret-audit/internal/util/english"
 )
 
+var dotFormat = format{
+	name:    "dot",
+	write:   writeDot,
+	fits:    hasChains,
+	opening: `digraph access \{\s*rankdir=LR;`,
+}
+
+var mermaidFormat = format{
+	name:    "mermaid",
+	write:   writeMermaid,
+	fits:    hasChains,
+	opening: `flowchart LR\s*(n0\W|$)`,
+}
+
 // diagram is the chains of a document, with each identity and each set of Secrets drawn once.
 type diagram struct {
 	boxes  []box
@@ -28,6 +42,7 @@ type arrow struct {
 }
 
 func draw(doc api.Document, options Options) *diagram {
+	doc = gathered(doc, api.Fold{Builtin: !options.Builtin})
 	entries, target := entriesOf(doc), ident.Scope{}
 	if list, ok := doc.(*api.AccessList); !ok {
 		explanation, _ := doc.(*api.Explanation)

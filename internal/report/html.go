@@ -37,7 +37,7 @@ func digest(text string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-func writeHTML(w io.Writer, r *api.Report, _ Options) error {
+func writeInteractivePage(w io.Writer, r *api.Report) error {
 	layout, err := template.New("report").Funcs(template.FuncMap{
 		"text": Printable, "chain": chainText, "gap": gapText, "exception": exceptionText, "spans": spans,
 	}).Parse(reports.Page)

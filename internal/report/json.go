@@ -13,6 +13,14 @@ import (
 	"secret-audit/internal/api"
 )
 
+var jsonFormat = format{
+	name:      "json",
+	write:     writeJSON,
+	fits:      anything,
+	opening:   `\{\s*"apiVersion":\s*"secret-audit/`,
+	extension: ".json",
+}
+
 func writeJSON(w io.Writer, doc api.Document, _ Options) error {
 	list, ok := doc.(*api.AccessList)
 	if !ok {

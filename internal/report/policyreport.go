@@ -1,20 +1,27 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"io"
 	"maps"
 	"slices"
 	"strconv"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 )
+
+var policyReportFormat = format{
+	name:    "policyreport",
+	write:   onReport(writePolicyReports),
+	fits:    is[*api.Report],
+	opening: `apiVersion: wgpolicyk8s.io/(?s:.*)managed-by: secret-audit`,
+}
 
 const toolName = "secret-audit"
 
@@ -137,15 +144,14 @@ func referenceTo(o ident.Object) objectReference {
 // splitBySize gives one part, which is empty, for no results.
 func splitBySize(results []policyResult) ([][]policyResult, error) {
 	parts, size := [][]policyResult{nil}, 0
-	var text bytes.Buffer
 	for _, r := range results {
-		text.Reset()
 		// kubectl writes < and > as six characters each, and so must this measure.
-		if err := json.NewEncoder(&text).Encode(r); err != nil {
+		text, err := json.Marshal(r, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true))
+		if err != nil {
 			return nil, err
 		}
-		if size += text.Len(); size > policyReportSize {
-			parts, size = append(parts, nil), text.Len()
+		if size += len(text) + len(","); size > policyReportSize {
+			parts, size = append(parts, nil), len(text)
 		}
 		parts[len(parts)-1] = append(parts[len(parts)-1], r)
 	}

@@ -10,6 +10,13 @@ import (
 	"secret-audit/internal/api"
 )
 
+var prometheusFormat = format{
+	name:    "prometheus",
+	write:   onReport(writePrometheus),
+	fits:    is[*api.Report],
+	opening: `# HELP secret_audit_`,
+}
+
 // gauge is one metric, with a value for each set of labels as it is written.
 type gauge struct {
 	name, help string

@@ -4,6 +4,8 @@ package report
 import (
 	"fmt"
 	"io"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,10 +36,85 @@ func (o *Options) command(words ...string) string {
 
 type writer func(io.Writer, api.Document, Options) error
 
+// format is one value of -o.
 type format struct {
 	name  string
 	write writer
-	fits  func(api.Document) bool
+	// fits tells the documents that the format makes sense for.
+	fits func(api.Document) bool
+
+	// The other fields tell a file in this format that this tool wrote from any other file, which must not be replaced.
+
+	// opening is a regular expression for the start of such a file.
+	opening string
+	// trailer is added to the end of a file, in a format whose documents have no opening in common.
+	trailer string
+	// extension is set for a format in which a line of plain words is no document. Such a line in a file of that
+	// extension is a placeholder, as pipelines leave one for a step that may fail.
+	extension string
+}
+
+var formats = []format{
+	tableFormat,
+	wideFormat,
+	jsonFormat,
+	yamlFormat,
+	csvFormat,
+	markdownFormat,
+	htmlFormat,
+	sarifFormat,
+	junitFormat,
+	gitlabFormat,
+	policyReportFormat,
+	prometheusFormat,
+	dotFormat,
+	mermaidFormat,
+}
+
+// Formats names the formats that make sense for a document of that type.
+func Formats(doc api.Document) []string {
+	var names []string
+	for _, f := range formats {
+		if f.fits(doc) {
+			names = append(names, f.name)
+		}
+	}
+	return names
+}
+
+// Write writes a document.
+func Write(w io.Writer, name string, doc api.Document, options Options) error {
+	for _, f := range formats {
+		if f.name == name && f.fits(doc) {
+			if err := f.write(w, doc, options); err != nil || !options.ToFile {
+				return err
+			}
+			_, err := io.WriteString(w, f.trailer)
+			return err
+		}
+	}
+	return fmt.Errorf("the format must be one of %s", strings.Join(Formats(doc), ", "))
+}
+
+var placeholder = regexp.MustCompile(`^[A-Za-z .]{0,80}\r?\n?$`)
+
+// IsEarlierOutput reports whether a file is one that this tool wrote in a format, so that a run may replace it.
+func IsEarlierOutput(formatName, fileName string, content *io.SectionReader) bool {
+	const longestOpening = 16 << 10
+	i := slices.IndexFunc(formats, func(f format) bool { return f.name == formatName })
+	if i < 0 {
+		return false
+	}
+	f := formats[i]
+	// A file that cannot be read matches nothing.
+	start, _ := io.ReadAll(io.LimitReader(content, longestOpening))
+	trailerSize := int64(len(f.trailer))
+	end, _ := io.ReadAll(io.NewSectionReader(content, max(0, content.Size()-trailerSize), trailerSize))
+
+	hasOpening := f.opening != "" && regexp.MustCompile(`^(?:`+f.opening+`)`).Match(start)
+	hasTrailer := f.trailer != "" && string(end) == f.trailer
+	isPlaceholder := f.extension != "" && filepath.Ext(fileName) == f.extension && len(start) > 0 && placeholder.Match(start)
+	return hasOpening || hasTrailer || isPlaceholder
 }
 
 func anything(api.Document) bool { return true }
@@ -64,47 +141,16 @@ func onReport(write func(io.Writer, *api.Report, Options) error) writer {
 	}
 }
 
-var formats = []format{
-	{"table", writeTable(false), anything},
-	{"wide", writeTable(true), anything},
-	{"json", writeJSON, anything},
-	{"yaml", writeYAML, anything},
-	{"csv", writeCSV, oneOf(is[*api.Report], hasChains, is[*api.Review], is[*api.Impact], is[*api.Activity])},
-	{"markdown", writeMarkdown, oneOf(is[*api.Report], hasChains, is[*api.Review], is[*api.Impact], is[*api.Activity], is[*api.Catalogue])},
-	{"html", onReport(writeHTML), is[*api.Report]},
-	{"html", writeReviewHTML, is[*api.Review]},
-	{"sarif", onReport(writeSARIF), is[*api.Report]},
-	{"junit", onReport(writeJUnit), is[*api.Report]},
-	{"gitlab", onReport(writeGitLab), is[*api.Report]},
-	{"policyreport", onReport(writePolicyReports), is[*api.Report]},
-	{"prometheus", onReport(writePrometheus), is[*api.Report]},
-	{"dot", writeDot, hasChains},
-	{"mermaid", writeMermaid, hasChains},
-}
-
-// Formats names the formats that make sense for a document of that type.
-func Formats(doc api.Document) []string {
-	var names []string
-	for _, f := range formats {
-		if f.fits(doc) {
-			names = append(names, f.name)
-		}
+// gathered puts into who-can's list the entries that a format shows. JSON and CSV take all, and stream them instead.
+func gathered(doc api.Document, fold api.Fold) api.Document {
+	list, ok := doc.(*api.AccessList)
+	if !ok {
+		return doc
 	}
-	return names
-}
-
-// Write writes a document.
-func Write(w io.Writer, name string, doc api.Document, options Options) error {
-	for _, f := range formats {
-		if f.name == name && f.fits(doc) {
-			if err := f.write(w, gathered(doc, name, &options), options); err != nil || !options.ToFile {
-				return err
-			}
-			_, err := io.WriteString(w, signatures[name].trailer)
-			return err
-		}
-	}
-	return fmt.Errorf("the format must be one of %s", strings.Join(Formats(doc), ", "))
+	whole := *list
+	whole.Access = slices.Concat(slices.Collect(list.Entries(fold))...)
+	whole.Readers = nil
+	return &whole
 }
 
 func entriesOf(doc api.Document) []api.Access {

@@ -12,7 +12,16 @@ import (
 	"secret-audit/internal/api"
 )
 
-func writeYAML(w io.Writer, doc api.Document, _ Options) error { return writeYAMLDocuments(w, doc) }
+var yamlFormat = format{
+	name:    "yaml",
+	write:   writeYAML,
+	fits:    anything,
+	opening: `apiVersion: secret-audit/`,
+}
+
+func writeYAML(w io.Writer, doc api.Document, _ Options) error {
+	return writeYAMLDocument(w, gathered(doc, api.Fold{}))
+}
 
 func writeYAMLDocuments(w io.Writer, docs ...any) error {
 	for i, doc := range docs {

@@ -34,7 +34,7 @@ func TestEachExampleIsRecognisedInItsOwnFormatAlone(t *testing.T) {
 
 func TestEveryFormatHasASignature(t *testing.T) {
 	for _, f := range formats {
-		if sign := signatures[f.name]; sign.opening == nil && sign.trailer == "" {
+		if f.opening == "" && f.trailer == "" {
 			t.Errorf("a file of %s could never be written again", f.name)
 		}
 	}
