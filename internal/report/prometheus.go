@@ -1,11 +1,12 @@
 package report
 
 import (
-	"fmt"
 	"io"
 	"maps"
 	"slices"
-	"strings"
+
+	dto "github.com/prometheus/client_model/go"
+	"github.com/prometheus/common/expfmt"
 
 	"secret-audit/internal/api"
 )
@@ -17,35 +18,43 @@ var prometheusFormat = format{
 	opening: `# HELP secret_audit_`,
 }
 
-// gauge is one metric, with a value for each set of labels as it is written.
+// gauge is one metric, with a series for each set of labels.
 type gauge struct {
 	name, help string
-	series     map[string]int64
+	series     map[string]*dto.Metric
 }
-
-// Printable has left no line break to escape.
-var labelEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 
 // add takes names and values in turn. It leaves out an empty value, which Prometheus takes for an absent label anyway.
 func (g *gauge) add(n int64, labels ...string) {
-	var written []string
+	var pairs []*dto.LabelPair
+	key := ""
 	for pair := range slices.Chunk(labels, 2) {
-		if pair[1] != "" {
-			written = append(written, pair[0]+`="`+labelEscapes.Replace(Printable(pair[1]))+`"`)
+		if name, value := pair[0], Printable(pair[1]); value != "" {
+			pairs = append(pairs, &dto.LabelPair{Name: &name, Value: &value})
+			key += name + "\n" + value + "\n"
 		}
 	}
-	if len(written) == 0 {
-		g.series[""] += n
-		return
+	sum := g.series[key].GetGauge().GetValue() + float64(n)
+	g.series[key] = &dto.Metric{Label: pairs, Gauge: &dto.Gauge{Value: &sum}}
+}
+
+func (g *gauge) write(w io.Writer) error {
+	family := &dto.MetricFamily{Name: &g.name, Help: &g.help, Type: dto.MetricType_GAUGE.Enum()}
+	for _, key := range slices.Sorted(maps.Keys(g.series)) {
+		family.Metric = append(family.Metric, g.series[key])
 	}
-	g.series["{"+strings.Join(written, ",")+"}"] += n
+	if len(family.Metric) == 0 {
+		return nil
+	}
+	_, err := expfmt.MetricFamilyToText(w, family)
+	return err
 }
 
 // writePrometheus writes the text format. It has no timestamps, which the textfile collector and the Pushgateway refuse.
 func writePrometheus(w io.Writer, r *api.Report, _ Options) error {
 	var all []*gauge
 	declare := func(name, help string) *gauge {
-		all = append(all, &gauge{name: "secret_audit_" + name, help: help, series: map[string]int64{}})
+		all = append(all, &gauge{name: "secret_audit_" + name, help: help, series: map[string]*dto.Metric{}})
 		return all[len(all)-1]
 	}
 	findings := declare("findings", "Findings that are new or existing.")
@@ -92,13 +101,10 @@ func writePrometheus(w io.Writer, r *api.Report, _ Options) error {
 	}
 	ran.add(r.Time.Unix())
 
-	var text strings.Builder
 	for _, g := range all {
-		fmt.Fprintf(&text, "# HELP %s %s\n# TYPE %s gauge\n", g.name, g.help, g.name)
-		for _, labels := range slices.Sorted(maps.Keys(g.series)) {
-			fmt.Fprintf(&text, "%s%s %d\n", g.name, labels, g.series[labels])
+		if err := g.write(w); err != nil {
+			return err
 		}
 	}
-	_, err := io.WriteString(w, text.String())
-	return err
+	return nil
 }
