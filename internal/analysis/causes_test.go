@@ -17,7 +17,7 @@ func chain(steps ...api.Step) api.Finding {
 }
 
 func through(step api.Step) api.Step {
-	step.Parts.Through = &api.Through{Cause: "open", Fix: "Close it.", Object: ident.Object{Kind: "Deployment", Namespace: "ops", Name: "operator"}}
+	step.Through = &api.Through{Cause: "open", Fix: "Close it.", Object: ident.Object{Kind: "Deployment", Namespace: "ops", Name: "operator"}}
 	return step
 }
 

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"secret-audit/internal/api/ident"
-	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/model/rbac"
 	"secret-audit/internal/util/english"
 )
 
@@ -75,14 +73,21 @@ type Step struct {
 	// Omitted counts the steps that follow this one and are left out of a very long chain.
 	Omitted int `json:"omitted,omitzero"`
 
-	Parts StepParts `json:"-"`
+	// The fields below are not in the JSON.
+
+	// Object is the workload entered, the role bound, or the Secret whose token or copy is used.
+	Object ident.Object `json:"-"`
+	// Secrets is where the step ends, unless it ends at an identity.
+	Secrets ident.Scope `json:"-"`
+	// ConditionKind is the same for conditions that differ only in the objects that they are about.
+	ConditionKind string `json:"-"`
+	// Through is set on a step through an add-on.
+	Through *Through `json:"-"`
 }
 
 // Right is a request that is allowed, with the grant that allows it.
 type Right struct {
-	// Request is what Verb, Resource, Namespace and Name write out.
-	Request rbac.Request `json:"-"`
-	Verb    string       `json:"verb,omitempty"`
+	Verb string `json:"verb,omitempty"`
 	// Resource is written as kubectl writes it: "secrets", "deployments.apps", "pods/exec".
 	Resource string `json:"resource,omitempty"`
 	// Namespace is empty for a right that holds in the whole cluster.
@@ -102,15 +107,30 @@ type Right struct {
 	// User is the actor's other name that the binding has: the username of a cloud's principal, or the reverse.
 	User string `json:"user,omitempty"`
 	// Cloud is set where the binding and the role stand for a cloud's grant.
-	Cloud *inventory.CloudGrant `json:"cloud,omitempty"`
-	Rule  *RoleRule             `json:"rule,omitempty"`
+	Cloud *CloudGrant `json:"cloud,omitempty"`
+	Rule  *RoleRule   `json:"rule,omitempty"`
 	// Check is the kubectl command that confirms the right. Only explain sets it.
 	Check string `json:"check,omitempty"`
 }
 
-// RightTo is the right to make a request, with no grant yet.
-func RightTo(request rbac.Request) Right {
-	return Right{Request: request, Verb: request.Verb, Resource: request.Qualified(), Namespace: request.Namespace, Name: request.Name}
+// CloudGrant describes a binding that a cloud makes, in that cloud's words.
+type CloudGrant struct {
+	// Provider is EKS, GKE or AKS.
+	Provider string `json:"provider"`
+	Role     string `json:"role"`
+	Scope    string `json:"scope"`
+	// Condition finishes the sentence "it holds if …", and is empty for a grant that always does.
+	Condition string `json:"condition,omitempty"`
+	// Revoke is the cloud's command that takes the grant away.
+	Revoke string `json:"revoke,omitempty"`
+}
+
+// String is the role and where it holds. It is empty for nil, which a binding of the cluster's own has.
+func (g *CloudGrant) String() string {
+	if g == nil {
+		return ""
+	}
+	return g.Role + " on " + g.Scope
 }
 
 // Checkable reports whether a server would allow the actor this right today, in a review or an impersonation.
@@ -172,5 +192,8 @@ type Consumer struct {
 	Location  ident.Location `json:"location,omitzero"`
 }
 
+// HowProduces is the How of an object that has a controller write the Secret.
+const HowProduces = "produces"
+
 // Produces reports whether the object has a controller write the Secret, rather than use it.
-func (c Consumer) Produces() bool { return c.How == inventory.HowProduces }
+func (c Consumer) Produces() bool { return c.How == HowProduces }

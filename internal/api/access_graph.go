@@ -1,9 +1,6 @@
 package api
 
-import (
-	"secret-audit/internal/api/ident"
-	"secret-audit/internal/model/inventory"
-)
+import "secret-audit/internal/api/ident"
 
 // AccessMap is what the HTML report needs beyond the findings.
 type AccessMap struct {
@@ -58,7 +55,7 @@ type Label struct {
 	Namespace, Name string
 	// Turn adds to the step that is under way.
 	Turn int32
-	// HeldRole is the binding that leads to a role, or what gives a Move its right.
+	// Grant is the binding that leads to a role, or what gives a Move its right.
 	Grant int32
 }
 
@@ -70,9 +67,8 @@ const (
 	ObjectSlot    = SlotMark + "object" + SlotMark
 )
 
-// Move is the start of a step, wherever it is taken: its right has slots for a namespace and a name.
+// Move is the start of a step, wherever it is taken: its words have slots for a namespace and a name.
 type Move struct {
-	Step Step
 	// From is the ClusterRole that the rule is written in, when aggregation brought it.
 	From string
 	// Action is the first half of the step's words. OnObject replaces it in a step that turns out to have an
@@ -86,15 +82,12 @@ type Outcome struct{ Reads, Becomes string }
 
 // Turn is what an edge adds to a step.
 type Turn struct {
-	// Route and Through, when set, are what the step turns out to be. Outcome then replaces the Move's.
-	Route   Route
-	Variant Variant
-	Through *Through
+	// Outcome, when set, replaces the Move's: the step turns out to take another route, or to go through an add-on.
 	Outcome
 	Object ident.Object
-	// If is Condition in words.
-	Condition *Condition
-	If        string
+	// If is a Step's Condition.
+	If      string
+	Through *Through
 }
 
 // HeldRole is a role that is held. It has no Binding and no Holder where the role has yet to be bound.
@@ -102,7 +95,7 @@ type HeldRole struct {
 	Binding, Role ident.Object
 	Location      ident.Location
 	Holder        ident.Subject
-	Cloud         *inventory.CloudGrant
+	Cloud         *CloudGrant
 }
 
 // GraphScope is the vertex of some Secrets.
@@ -138,7 +131,7 @@ type Identity struct {
 	Secrets, Unexpected int
 	// Weight orders identities. It counts each namespace's future Secrets as one more, and nothing that is expected.
 	Weight int
-	// Expected points into the Atlas's.
+	// Expected points into the AccessGraph's.
 	Expected []int
 }
 

@@ -5,7 +5,7 @@ import "strings"
 // OpenSetting is the first add-on of a chain whose route one setting would close, or nil.
 func OpenSetting(path []Step) *Through {
 	for i := range path {
-		if through := path[i].Parts.Through; through != nil && through.Cause != "" {
+		if through := path[i].Through; through != nil && through.Cause != "" {
 			return through
 		}
 	}

@@ -40,6 +40,9 @@ type LogCoverage struct {
 // ten minutes, so even a log of Secrets alone is never silent for longer.
 const LongestSilence = 15 * time.Minute
 
+// LogTime is a moment of an audit log, to the second, in the form that --since takes.
+func LogTime(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
 // Span is a stretch of time.
 type Span struct {
 	From time.Time `json:"from"`

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"secret-audit/internal/api"
-	"secret-audit/internal/graph/narrate"
+	"secret-audit/internal/auditlog"
 	"secret-audit/internal/report"
 	"secret-audit/internal/source/repo"
 	"secret-audit/internal/util/atomicfile"
@@ -78,7 +78,6 @@ func (c *Common) writes(format string) bool {
 // unless it has a format of its own. A file that fails keeps no other from being written.
 func (c *Common) Write(ctx context.Context, doc api.Document) error {
 	c.Progress.Clear()
-	narrate.Document(doc)
 	coverage := c.describeInput(doc.Head())
 
 	options := c.Display
@@ -117,7 +116,7 @@ func (c *Common) describeInput(h *api.Header) (coverage []string) {
 	h.Settings = c.input.SettingsFile
 	h.ClusterUID = c.input.ClusterUID()
 	if h.AuditLog != nil {
-		coverage = narrate.Coverage(h.AuditLog)
+		coverage = auditlog.CoverageNotes(h.AuditLog)
 	}
 	h.Notes = slices.Concat(api.Remarks(coverage), api.Remarks(c.input.Notes), h.Notes)
 	return coverage

@@ -11,7 +11,7 @@ import (
 // AccessGraph copies the part of the graph that leads to some Secrets. reports/html/modules/search.js searches it as witness.go
 // searches the graph, so edges keep their order.
 func (g *Graph) AccessGraph(asked ident.Scope) *api.AccessGraph {
-	atlas := &api.AccessGraph{}
+	out := &api.AccessGraph{}
 	numbers, kept := make([]int32, len(g.vertices)), int32(0)
 	for _, v := range g.vertices {
 		numbers[v.id] = api.NoVertex
@@ -20,37 +20,32 @@ func (g *Graph) AccessGraph(asked ident.Scope) *api.AccessGraph {
 			kept++
 		}
 	}
-	labels := newLabeller(atlas)
+	labels := newLabeller(out)
 	for _, v := range g.vertices {
 		if numbers[v.id] == api.NoVertex {
 			continue
 		}
-		before := len(atlas.Edges)
+		before := len(out.Edges)
 		for _, e := range unrepeated(v.edges) {
 			if to := numbers[e.to.id]; to != api.NoVertex {
-				atlas.Edges = append(atlas.Edges, api.GraphEdge{To: to, Label: labels.of(e)})
+				out.Edges = append(out.Edges, api.GraphEdge{To: to, Label: labels.of(e)})
 			}
 		}
-		atlas.Degrees = append(atlas.Degrees, int32(len(atlas.Edges)-before)) //nolint:gosec // Memory ends long before 2³¹ edges.
+		out.Degrees = append(out.Degrees, int32(len(out.Edges)-before)) //nolint:gosec // Memory ends long before 2³¹ edges.
 		if v.subject != nil && g.principals[*v.subject].vertex != v {
-			atlas.Aliases = append(atlas.Aliases, api.Identity{Subject: *v.subject, Vertex: numbers[v.id]})
+			out.Aliases = append(out.Aliases, api.Identity{Subject: *v.subject, Vertex: numbers[v.id]})
 		}
 		if v.secrets != nil {
-			atlas.Scopes = append(atlas.Scopes, api.GraphScope{Scope: *v.secrets, Vertex: numbers[v.id]})
+			out.Scopes = append(out.Scopes, api.GraphScope{Scope: *v.secrets, Vertex: numbers[v.id]})
 		}
 	}
-	slices.SortFunc(atlas.Scopes, func(a, b api.GraphScope) int { return a.Compare(b.Scope) })
-	atlas.Identities = make([]api.Identity, 0, len(g.principals))
+	slices.SortFunc(out.Scopes, func(a, b api.GraphScope) int { return a.Compare(b.Scope) })
+	out.Identities = make([]api.Identity, 0, len(g.principals))
 	for _, s := range slices.SortedFunc(maps.Keys(g.principals), ident.Subject.Compare) {
 		identity := api.Identity{Subject: s, Vertex: numbers[g.principals[s].id], Missing: g.inv.AccountMissing(s), Members: g.members[s]}
-		atlas.Identities = append(atlas.Identities, identity)
+		out.Identities = append(out.Identities, identity)
 	}
-	return atlas
-}
-
-// OwnReach is what a subject reaches by its own rights, those that Kubernetes gives it included.
-func (g *Graph) OwnReach(s ident.Subject, l api.Level) Set {
-	return g.reachBy(s, levelOf(l), ownEdge)
+	return out
 }
 
 func (g *Graph) leadsTo(v *vertex, asked ident.Scope) bool {
@@ -62,14 +57,6 @@ func (g *Graph) leadsTo(v *vertex, asked ident.Scope) bool {
 		return !reach.Empty()
 	}
 	return reach.Overlaps(asked)
-}
-
-// Overlaps reports whether the set has any Secret of a scope.
-func (s Set) Overlaps(scope ident.Scope) bool {
-	for range s.Scopes(scope) {
-		return true
-	}
-	return false
 }
 
 // unrepeated leaves out the edges that no search would take, since an earlier one does as much.

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/addons/installed"
 	"secret-audit/internal/model/inventory"
@@ -13,33 +12,11 @@ import (
 	"secret-audit/internal/util/slab"
 )
 
-// route is one way of reaching Secrets or another identity. Each has a file named route_NAME.go.
-type route struct {
-	name    api.Route
-	variant api.Variant
-	level   level
-}
-
-// singleRightRoutes add the edges that one right gives, and run once for each role in each place.
-// multiRightRoutes add those that need several, and run for each identity.
-func singleRightRoutes() []func(*builder, *principal) {
-	return []func(*builder, *principal){
-		(*builder).read, (*builder).writeResponse, (*builder).podCreate, (*builder).workloadEdit, (*builder).podExec,
-		(*builder).podEdit, (*builder).ephemeralContainer, (*builder).tokenRequest, (*builder).impersonate,
-		(*builder).nodeProxy, (*builder).podAttach, (*builder).admissionWebhook, (*builder).operator, (*builder).createBootstrapToken,
-	}
-}
-
-func multiRightRoutes() []func(*builder, *principal) {
-	return []func(*builder, *principal){
-		(*builder).podApply, (*builder).mintTokenSecret, (*builder).repointTokenSecret, (*builder).impersonateGroup, (*builder).impersonateConstrained,
-		(*builder).bind, (*builder).escalate, (*builder).certificate, (*builder).nodeCertificate, (*builder).hostAccess, (*builder).admissionPolicy,
-		(*builder).operatorAndCollect,
-	}
-}
-
 type builder struct {
 	*Graph
+	// routes is the list of that name. A route cannot refer to the list that holds it, and some add the edges of whole roles.
+	routes       []*Route
+	compromised  ident.Object
 	closed       []string
 	sureOnly     bool
 	namespaces   []string
@@ -55,8 +32,8 @@ type builder struct {
 	pack         *packer
 	rolesIn      map[string][]*role
 	rewritten    map[ident.Object]*role
-	// bare holds what byName has made, and unexpanded those of them that have no edges yet.
-	bare       map[ident.Subject]*principal
+	// nameOnly holds what byName has made, and unexpanded those of them that have no edges yet.
+	nameOnly   map[ident.Subject]*principal
 	unexpanded []*principal
 	slabs      struct {
 		vertices   slab.Slab[vertex]
@@ -70,8 +47,10 @@ type builder struct {
 func newBuilder(inv *inventory.Inventory, opts Options) *builder {
 	resolved := rbac.Resolve(inv, opts.Reaggregate)
 	b := &builder{
-		closed:   opts.Closed,
-		sureOnly: opts.SureOnly,
+		routes:      routes,
+		compromised: opts.Compromised,
+		closed:      opts.Closed,
+		sureOnly:    opts.SureOnly,
 		Graph: &Graph{
 			inv:         inv,
 			principals:  map[ident.Subject]*principal{},
@@ -81,7 +60,7 @@ func newBuilder(inv *inventory.Inventory, opts Options) *builder {
 			assumedFree: map[string]bool{},
 			members:     map[ident.Subject][]string{},
 		},
-		bare:         map[ident.Subject]*principal{},
+		nameOnly:     map[ident.Subject]*principal{},
 		namespaces:   inv.NamespaceNames(),
 		accounts:     map[string][]ident.Subject{},
 		workloads:    indexWorkloads(inv),
@@ -112,18 +91,22 @@ func (b *builder) addEdges(opts Options) {
 	}
 	b.addonRoutes = addonRoutes(b.addons.Routes(before))
 	b.addIdentities(opts)
-	b.addMasters()
-	b.addNodes()
-	b.addLogins()
+	for _, route := range b.routes {
+		if route.EdgesFirst != nil {
+			route.EdgesFirst(b, route)
+		}
+	}
 	for _, subject := range b.identities {
 		b.expand(b.principals[subject])
 	}
 	for i := 0; i < len(b.unexpanded); i++ { // The list grows meanwhile.
 		b.expand(b.unexpanded[i])
 	}
-	b.addIntruder(opts.Compromised)
-	b.addCopies()
-	b.useTokenSecrets()
+	for _, route := range b.routes {
+		if route.EdgesLast != nil {
+			route.EdgesLast(b, route)
+		}
+	}
 }
 
 func (b *builder) finish(opts Options) *Graph {
@@ -222,7 +205,7 @@ func (b *builder) addBinding(binding *inventory.Binding) {
 		seen[s] = true
 		who := b.identity(s)
 		g := b.slabs.grants.Add(grant{
-			ruleScope: placeOf(binding), role: r, principal: who, binding: binding, subject: &binding.Subjects[i],
+			ruleScope: ruleScopeOf(binding.ID), role: r, principal: who, binding: binding, subject: &binding.Subjects[i],
 			builtin: rbac.IsBootstrapGrant(binding, s), missing: missing,
 		})
 		who.grants, b.grants[g.namespace] = append(who.grants, g), append(b.grants[g.namespace], g)
@@ -253,21 +236,7 @@ func (b *builder) expand(who *principal) {
 			}
 		}
 	}
-	b.addMultiRightRoutes(who)
-}
-
-// addMultiRightRoutes runs to a fixpoint, because a route can give the principal a role whose rights complete another.
-// Say ann may bind the role "approver", and may create CSRs. The first round finds bind, and adds "approver" to her grants.
-// The second then finds certificate. Each round drops the edges of the one before, and the rounds end when no grant
-// is added. They do end, since gain adds each role in each place once.
-func (b *builder) addMultiRightRoutes(who *principal) {
-	for fixed, grants := len(who.edges), -1; grants != len(who.grants); {
-		grants = len(who.grants)
-		who.edges = who.edges[:fixed]
-		for _, add := range multiRightRoutes() {
-			add(b, who)
-		}
-	}
+	b.addIdentityEdges(who)
 }
 
 // part tells the rights that a bootstrap role is born with from those that someone has added to it.
@@ -300,9 +269,7 @@ func (b *builder) roleHub(key roleKey) *vertex {
 		}
 	}
 	b.pack.fill(who.vertex, func() {
-		for _, add := range singleRightRoutes() {
-			add(b, who)
-		}
+		b.addRoleEdges(who)
 		if key.namespace != "" && key.role.matched != nil {
 			b.shareUses(who.vertex, who.grants[0])
 		}
@@ -312,7 +279,7 @@ func (b *builder) roleHub(key roleKey) *vertex {
 
 // sharedUse is a use of one right, in whichever namespace.
 type sharedUse struct {
-	route *route
+	route *Route
 	right right
 }
 

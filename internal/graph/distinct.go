@@ -14,7 +14,7 @@ func distinct(rights []right) []right {
 		verb, namespace, name string
 		holder                *principal
 		at                    ruleScope
-		almighty              bool
+		everything            bool
 	}
 	seen := map[likeness]bool{}
 	return slices.DeleteFunc(slices.Clone(rights), func(r right) bool {

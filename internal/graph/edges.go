@@ -3,30 +3,30 @@ package graph
 import "slices"
 
 // add records that one right leads to a vertex.
-func (who *principal) add(by *route, r right, to *vertex, d *detail) {
+func (who *principal) add(route *Route, r right, to *vertex, d *detail) {
 	who.link(to, d)
 	e := &who.edges[len(who.edges)-1]
-	e.use = &use{route: by, taken: []right{r}}
-	e.level = max(e.level, by.level, r.grant.level())
+	e.use = &use{route: route, taken: []right{r}}
+	e.level = max(e.level, route.Level, r.grant.level())
 }
 
 // addTogether records that some rights together lead to a vertex, and reports whether they are new to the principal.
-func (who *principal) addTogether(by *route, rights []right, to *vertex, d *detail, also ...*grant) bool {
+func (who *principal) addTogether(route *Route, rights []right, to *vertex, d *detail, also ...*grant) bool {
 	rights = withNeeds(rights)
-	planned, lvl := false, by.level
+	planned, weakest := false, route.Level
 	for _, r := range rights {
 		also = append(also, r.grant)
 		planned = planned || r.grant.binding == nil
-		lvl = max(lvl, r.grant.level())
+		weakest = max(weakest, r.grant.level())
 	}
 	if d != nil && d.condition != nil {
-		lvl = conditional
+		weakest = conditional
 	}
 	// A role that has yet to be bound is worth showing only for what the principal cannot do already.
-	if !who.brings(also) || planned && slices.ContainsFunc(who.edges, func(e edge) bool { return e.to == to && e.level <= lvl }) {
+	if !who.brings(also) || planned && slices.ContainsFunc(who.edges, func(e edge) bool { return e.to == to && e.level <= weakest }) {
 		return false
 	}
-	who.edges = append(who.edges, edge{to: to, level: lvl, builtin: who.bornWith(rights), detail: d, use: &use{route: by, taken: rights}})
+	who.edges = append(who.edges, edge{to: to, level: weakest, builtin: who.bornWith(rights), detail: d, use: &use{route: route, taken: rights}})
 	return true
 }
 
@@ -59,9 +59,9 @@ func withNeeds(rights []right) []right {
 }
 
 // gain records that the principal can come to hold a role.
-func (b *builder) gain(who *principal, by *route, rights []right, r *role, at ruleScope, d *detail, also ...*grant) {
+func (b *builder) gain(who *principal, route *Route, rights []right, r *role, at ruleScope, d *detail, also ...*grant) {
 	key := roleKey{role: r, ruleScope: at}
-	if !who.addTogether(by, rights, b.roleHub(key), d, also...) || d.condition != nil || who.gained[key] || at.cluster && r.AllowsEverything() {
+	if !who.addTogether(route, rights, b.roleHub(key), d, also...) || d.condition != nil || who.gained[key] || at.cluster && r.AllowsEverything() {
 		return
 	}
 	if who.gained == nil {

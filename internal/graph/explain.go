@@ -28,7 +28,7 @@ type Routes struct {
 // A chain that gets to an identity which reads every Secret directly ends with that read. All else that the identity
 // can do would make hundreds of routes, none of them independent of that one.
 func (g *Graph) Explain(s ident.Subject, scope ident.Scope, weakest api.Level) Routes {
-	var routes Routes
+	var found Routes
 	from := g.principalOf(s).vertex
 	shown := map[*edge]bool{}
 	readsAll := func(v *vertex) bool {
@@ -36,40 +36,44 @@ func (g *Graph) Explain(s ident.Subject, scope ident.Scope, weakest api.Level) R
 	}
 	reads := g.treeTo(scope, direct)
 	for l := direct; l <= levelOf(weakest); l++ {
-		back := g.treeTo(scope, l)
-		forth, detours := crossings(from, back, l, readsAll)
-		for attempt, d := range detours {
-			if shown[d.edge] {
+		backward := g.treeTo(scope, l)
+		forward, candidates := crossings(from, backward, l, readsAll)
+		for attempt, c := range candidates {
+			if shown[c.edge] {
 				continue
 			}
-			path := back.extend(forth.pathTo(d.from), d.edge)
+			path := backward.extend(forward.pathTo(c.from), c.edge)
 			if i := slices.IndexFunc(path, func(e *edge) bool { return !e.member && readsAll(e.to) }); i >= 0 {
 				path = reads.extend(path[:i], path[i])
 			}
 			if loops(from, path) && attempt < mostAttempts {
 				continue
 			}
-			routes.Cut = len(routes.Access) == mostRoutes || attempt >= mostAttempts
-			if routes.Cut {
-				return routes
+			found.Cut = len(found.Access) == mostRoutes || attempt >= mostAttempts
+			if found.Cut {
+				return found
 			}
 			for _, e := range path {
 				shown[e] = true
 			}
 			entry := g.entry(s, *path[len(path)-1].to.secrets, path, longestDetail)
-			if !slices.ContainsFunc(routes.Access, func(listed api.Access) bool { return surerForm(&listed, &entry) }) {
-				routes.Access = append(routes.Access, entry)
+			if !slices.ContainsFunc(found.Access, func(listed api.Access) bool { return surerForm(&listed, &entry) }) {
+				for i := range entry.Path {
+					addChecks(&entry.Path[i])
+				}
+				found.Access = append(found.Access, entry)
 			}
 		}
 	}
-	return routes
+	return found
 }
 
 // surerForm reports whether one chain takes the same steps as another, with a right more that settles the other's condition.
 func surerForm(sure, unsure *api.Access) bool {
 	return sure.Level.Rank() < unsure.Level.Rank() && slices.EqualFunc(sure.Path, unsure.Path, func(a, b api.Step) bool {
-		return a.Route == b.Route && a.Request == b.Request && a.Binding == b.Binding && a.Becomes == b.Becomes && a.Parts.Secrets == b.Parts.Secrets &&
-			a.Workload == b.Workload
+		sameStart := a.Route == b.Route && RequestOf(&a.Right) == RequestOf(&b.Right) && a.Binding == b.Binding
+		sameEnd := a.Workload == b.Workload && a.Becomes == b.Becomes && a.Secrets == b.Secrets
+		return sameStart && sameEnd
 	})
 }
 
@@ -81,15 +85,15 @@ type crossing struct {
 
 // crossings lists the edges that lie between a vertex and a tree's Secrets, those of the shortest chains first.
 // It does not go on from an identity that a step has led to, and at which the search is to stop.
-func crossings(from *vertex, back tree, l level, stopAt func(*vertex) bool) (*search, []crossing) {
+func crossings(from *vertex, backward tree, l level, stopAt func(*vertex) bool) (*search, []crossing) {
 	var found []crossing
-	forth := &search{trails: map[*vertex]trail{}}
+	forward := &search{trails: map[*vertex]trail{}}
 	depth := map[*vertex]int32{}
-	forth.push(from, trail{})
-	for v := forth.pop(); v != nil; v = forth.pop() {
-		via := forth.trails[v]
+	forward.push(from, trail{})
+	for v := forward.pop(); v != nil; v = forward.pop() {
+		via := forward.trails[v]
 		depth[v] = depth[via.other] + length(via.edge)
-		if !back[v.id].leads || back[v.id].index < 0 {
+		if !backward[v.id].leads || backward[v.id].index < 0 {
 			continue // It is the Secret, or does not lead there.
 		}
 		if depth[v] > 0 && stopAt(v) {
@@ -97,14 +101,14 @@ func crossings(from *vertex, back tree, l level, stopAt func(*vertex) bool) (*se
 		}
 		for i := range v.edges {
 			e := &v.edges[i]
-			if rest := back[e.to.id]; rest.leads && e.level <= l {
-				forth.push(e.to, trail{edge: e, other: v})
+			if rest := backward[e.to.id]; rest.leads && e.level <= l {
+				forward.push(e.to, trail{edge: e, other: v})
 				found = append(found, crossing{v, e, depth[v] + length(e) + rest.steps})
 			}
 		}
 	}
 	slices.SortStableFunc(found, func(a, b crossing) int { return int(a.steps - b.steps) })
-	return forth, found
+	return forward, found
 }
 
 func loops(from *vertex, path []*edge) bool {

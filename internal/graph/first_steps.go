@@ -17,34 +17,48 @@ type FirstStep struct {
 	api.Right
 }
 
-func opening(actor ident.Subject, held *grant, e *edge) FirstStep {
-	o := FirstStep{Route: e.use.route.name, Level: max(e.level, held.level()).public()}
-	if len(e.rights()) > 0 {
-		o.Right = e.rights()[0].public(actor, held)
+// firstStep describes an edge that starts a step. held is the grant that led to its role, if one did.
+func firstStep(actor ident.Subject, held *grant, e *edge) FirstStep {
+	first := FirstStep{Route: e.use.route.Name, Level: max(e.level, held.level()).public()}
+	if rights := e.rights(); len(rights) > 0 {
+		first.Right = rights[0].public(actor, held)
 	}
 	// How sure a route through an add-on is shows only on the way out of its hub.
-	if e.use.route == operatorRoute && !slices.ContainsFunc(e.to.edges, func(next edge) bool { return next.level < conditional }) {
-		o.Level = api.Conditional
+	if e.use.route == operator && !slices.ContainsFunc(e.to.edges, func(next edge) bool { return next.level < conditional }) {
+		first.Level = api.Conditional
 	}
-	return o
+	return first
 }
 
 // Openings lists the routes that users' bindings give to the subject itself.
 func (g *Graph) Openings(s ident.Subject) []FirstStep {
 	var all []FirstStep
-	edges := g.principals[s].edges
-	for i := range edges {
-		switch e := &edges[i]; {
-		case !grantedEdge(e):
-		case e.grant == nil:
-			all = append(all, opening(s, nil, e))
-		default:
-			for j := range e.to.edges {
-				all = append(all, opening(s, e.grant, &e.to.edges[j]))
+	for e, held := range g.principals[s].grantedSteps() {
+		all = append(all, firstStep(s, held, e))
+	}
+	return all
+}
+
+// grantedSteps yields the edges that start a step by the bindings which users have given to the principal itself.
+// An edge of a role comes with the grant that leads to that role, and any other with nil.
+func (who *principal) grantedSteps() iter.Seq2[*edge, *grant] {
+	return func(yield func(*edge, *grant) bool) {
+		for i := range who.edges {
+			e := &who.edges[i]
+			if !grantedEdge(e) {
+				continue
+			}
+			steps := who.edges[i : i+1]
+			if e.grant != nil {
+				steps = e.to.edges
+			}
+			for j := range steps {
+				if !yield(&steps[j], e.grant) {
+					return
+				}
 			}
 		}
 	}
-	return all
 }
 
 // Bindings yields the bindings of users that name the subject itself, each with the entry that does.
@@ -65,14 +79,12 @@ func (g *Graph) RoleOpenings() func(*rbac.Role) []FirstStep {
 	b.minor = g.minor
 	b.identity(ident.Masters)
 	return func(r *rbac.Role) []FirstStep {
-		held := &grant{ruleScope: ruleScope{namespace: r.ID.Namespace, cluster: r.ID.Namespace == ""}, role: &role{Role: r}}
+		held := &grant{ruleScope: ruleScopeOf(r.ID), role: &role{Role: r}}
 		who := &principal{vertex: &vertex{}, grants: []*grant{held}}
-		for _, add := range singleRightRoutes() {
-			add(b, who)
-		}
+		b.addRoleEdges(who)
 		all := make([]FirstStep, len(who.edges))
 		for i := range who.edges {
-			all[i] = opening(ident.Subject{}, nil, &who.edges[i])
+			all[i] = firstStep(ident.Subject{}, nil, &who.edges[i])
 		}
 		return all
 	}

@@ -64,8 +64,9 @@ type Graph struct {
 	// grants holds every binding's grants by namespace, and the cluster-wide ones under "".
 	grants  map[string][]*grant
 	members map[ident.Subject][]string
-	// twins pairs an Entra group's name with its object ID, both ways. byCloudID has each principal by its canonical ARN or object ID.
-	twins     map[ident.Subject]ident.Subject
+	// groupAliases pairs an Entra group's name with its object ID, both ways.
+	groupAliases map[ident.Subject]ident.Subject
+	// byCloudID has each of the cloud's principals by its canonical ARN or object ID.
 	byCloudID map[string]ident.Subject
 	// assumedFree holds the namespaces that NamesAssumedFree lists.
 	assumedFree map[string]bool
@@ -117,14 +118,13 @@ type edge struct {
 	// grant is set on the edge from an identity to a role that it holds, and beside a use that is shared.
 	grant *grant
 	// use is set on the edge that starts a step.
-	use *use
-	// detail adds to the step that is under way.
+	use    *use
 	detail *detail
 }
 
 // use is a route taken with certain rights.
 type use struct {
-	route *route
+	route *Route
 	// taken holds the rights. Read them through edge.rights.
 	taken []right
 }
@@ -144,22 +144,20 @@ func (e *edge) rights() []right {
 // holds reports whether the edge leads from an identity to a role that it holds.
 func (e *edge) holds() bool { return e.grant != nil && e.use == nil }
 
+// detail is what an edge adds to the step that is under way.
 type detail struct {
 	// condition makes the edge conditional, and says on what.
-	condition *api.Condition
+	condition *condition
 	// route, when set, is what the step turns out to be.
-	route *route
-	// object is the workload entered, or the Secret whose token is used.
-	object ident.Object
+	route *Route
+	// object is the workload entered, the role bound, or the Secret whose token is used.
+	object     ident.Object
+	isWorkload bool
 	// through is the add-on that does the work.
 	through *api.Through
 }
 
-func when(on api.ConditionKind) *detail { return whenAbout(on, ident.Object{}) }
-
-func whenAbout(on api.ConditionKind, about ident.Object) *detail {
-	return &detail{condition: &api.Condition{On: on, Object: about}}
-}
+func entering(workload ident.Object) *detail { return &detail{object: workload, isWorkload: true} }
 
 func (v *vertex) link(to *vertex, d *detail) {
 	e := edge{to: to, detail: d}

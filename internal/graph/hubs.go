@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 )
@@ -39,7 +38,7 @@ func (b *builder) secrets(namespace, name string) *vertex {
 func (b *builder) linkAccount(v *vertex, account ident.Subject) {
 	var d *detail
 	if b.inv.AccountMissing(account) {
-		d = whenAbout(api.AccountCreated, ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name})
+		d = whenAbout("{object} is created", ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name})
 	}
 	v.link(b.identity(account).vertex, d)
 }

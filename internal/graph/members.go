@@ -43,20 +43,20 @@ func (b *builder) join(member, of ident.Subject, outside bool) {
 	if member.Kind == ident.KindGroup {
 		return
 	}
-	if twin, known := b.twins[of]; known {
-		b.join(member, twin, outside)
+	if alias, known := b.groupAliases[of]; known {
+		b.join(member, alias, outside)
 	}
 }
 
-// admit is join for a member that is shown under its group.
-func (b *builder) admit(member, of ident.Subject, outside bool) {
+// listMember is join for a member that is shown under its group.
+func (b *builder) listMember(member, of ident.Subject, outside bool) {
 	b.join(member, of, outside)
 	if member == of || of.Kind == ident.KindNode {
 		return
 	}
 	b.members[of] = append(b.members[of], member.Username())
-	if twin, known := b.twins[of]; known {
-		b.members[twin] = append(b.members[twin], member.Username())
+	if alias, known := b.groupAliases[of]; known {
+		b.members[alias] = append(b.members[alias], member.Username())
 	}
 }
 
@@ -65,14 +65,14 @@ func (b *builder) addMembers(opts Options) {
 	b.indexLogins(logins)
 	for _, group := range b.inv.Groups {
 		for _, user := range group.Users {
-			b.admit(ident.User(user), ident.Group(group.ID.Name), group.ID.Kind != kinds.Group)
+			b.listMember(ident.User(user), ident.Group(group.ID.Name), group.ID.Kind != kinds.Group)
 		}
 	}
 	b.addLoginMembers(logins, opts.Before)
 	for _, group := range slices.Sorted(maps.Keys(opts.Seen.Members)) {
 		for _, name := range opts.Seen.Members[group] {
 			if user := ident.User(name); isUser(user) {
-				b.admit(user, ident.Group(group), true)
+				b.listMember(user, ident.Group(group), true)
 			}
 		}
 	}
@@ -93,12 +93,13 @@ func (b *builder) indexLogins(logins []inventory.Login) {
 	if len(logins) == 0 {
 		return
 	}
-	b.twins, b.byCloudID = map[ident.Subject]ident.Subject{}, map[string]ident.Subject{}
+	b.groupAliases = map[ident.Subject]ident.Subject{}
+	b.byCloudID = map[string]ident.Subject{}
 	for _, login := range logins {
 		switch {
 		case login.Principal.Kind == ident.KindGroup && len(login.Groups) > 0:
 			id := ident.Group(string(login.Groups[0]))
-			b.twins[id], b.twins[login.Principal] = login.Principal, id
+			b.groupAliases[id], b.groupAliases[login.Principal] = login.Principal, id
 		case strings.HasPrefix(login.Principal.Name, "arn:"):
 			b.byCloudID[inventory.CanonicalARN(login.Principal.Name)] = login.Principal
 		default:
@@ -121,21 +122,21 @@ func (b *builder) addLoginMembers(logins []inventory.Login, before *inventory.In
 	for i := range logins {
 		login := &logins[i]
 		b.identity(login.Principal)
-		for _, of := range takenFor(login, named) {
+		for _, of := range identitiesOf(login, named) {
 			if login.Principal.Kind == ident.KindGroup {
 				b.join(login.Principal, of, true)
 				continue
 			}
-			b.admit(login.Principal, of, true)
+			b.listMember(login.Principal, of, true)
 			if before != nil && isNewMapping(login, of, earlier) {
-				b.answerFor(login, of)
+				b.lendGrants(login, of)
 			}
 		}
 	}
 }
 
-// takenFor lists the users, nodes and groups that a login is or may be.
-func takenFor(login *inventory.Login, named []ident.Subject) []ident.Subject {
+// identitiesOf lists the users, nodes and groups that a login is or may be.
+func identitiesOf(login *inventory.Login, named []ident.Subject) []ident.Subject {
 	var all []ident.Subject
 	add := func(t inventory.Template, subject func(string) ident.Subject, nameOf func(ident.Subject) string) {
 		switch {
@@ -170,16 +171,16 @@ func isNewMapping(login *inventory.Login, of ident.Subject, earlier []inventory.
 	}
 	arn := inventory.CanonicalARN(login.Principal.Name)
 	return !slices.ContainsFunc(earlier, func(was inventory.Login) bool {
-		return inventory.CanonicalARN(was.Principal.Name) == arn && slices.Contains(takenFor(&was, []ident.Subject{of}), of)
+		return inventory.CanonicalARN(was.Principal.Name) == arn && slices.Contains(identitiesOf(&was, []ident.Subject{of}), of)
 	})
 }
 
-// answerFor gives a principal, as its own, the bindings of a group that a change puts it in. A group stands for its
+// lendGrants gives a principal, as its own, the bindings of a group that a change puts it in. A group stands for its
 // members, so without this the change would gain nothing.
-func (b *builder) answerFor(login *inventory.Login, of ident.Subject) {
+func (b *builder) lendGrants(login *inventory.Login, of ident.Subject) {
 	who := b.principals[login.Principal]
 	for _, held := range b.principals[of].grants {
-		if held.builtin || held.ofCloud() || held.borrowed() {
+		if held.builtin || held.personal() {
 			continue
 		}
 		own := *held
@@ -232,7 +233,7 @@ func (b *builder) addDomains(asked ident.Subject) {
 	for _, s := range append(slices.SortedFunc(maps.Keys(b.principals), ident.Subject.Compare), asked) {
 		_, domain, _ := strings.Cut(s.Name, "@")
 		if group := ident.Group(domainPrefix + strings.ToLower(domain)); isUser(s) && b.principals[group] != nil {
-			b.admit(s, group, true)
+			b.listMember(s, group, true)
 		}
 	}
 }
@@ -241,27 +242,28 @@ func (b *builder) addDomains(asked ident.Subject) {
 // and neither the groups of that person nor a cloud's grants.
 func (b *builder) byName(s ident.Subject) *principal {
 	who := b.identity(s)
-	personal := func(held *grant) bool { return held.ofCloud() || held.borrowed() }
 	hasGroups := slices.ContainsFunc(who.edges, func(e edge) bool { return e.outside || isUser(s) && e.member && e.to != who.parent.vertex })
-	if who.parent == nil || !hasGroups && (b.inv.Cloud == nil && len(b.inv.Logins) == 0 || !slices.ContainsFunc(who.grants, personal)) {
+	hasLogins := b.inv.Cloud != nil || len(b.inv.Logins) > 0
+	hasPersonalGrants := hasLogins && slices.ContainsFunc(who.grants, (*grant).personal)
+	if who.parent == nil || !hasGroups && !hasPersonalGrants {
 		return who
 	}
-	if bare := b.bare[s]; bare != nil {
-		return bare
+	if nameOnly := b.nameOnly[s]; nameOnly != nil {
+		return nameOnly
 	}
-	bare := b.slabs.principals.Add(principal{vertex: b.newVertex(), parent: who.parent})
-	bare.subject = who.subject
-	bare.edges = append(bare.edges, edge{to: who.parent.vertex, member: true})
+	nameOnly := b.slabs.principals.Add(principal{vertex: b.newVertex(), parent: who.parent})
+	nameOnly.subject = who.subject
+	nameOnly.edges = append(nameOnly.edges, edge{to: who.parent.vertex, member: true})
 	for _, held := range who.grants {
-		if held.binding != nil && !personal(held) {
+		if held.binding != nil && !held.personal() {
 			own := *held
-			own.principal = bare
-			bare.grants = append(bare.grants, b.slabs.grants.Add(own))
+			own.principal = nameOnly
+			nameOnly.grants = append(nameOnly.grants, b.slabs.grants.Add(own))
 		}
 	}
-	b.bare[s] = bare
-	b.unexpanded = append(b.unexpanded, bare)
-	return bare
+	b.nameOnly[s] = nameOnly
+	b.unexpanded = append(b.unexpanded, nameOnly)
+	return nameOnly
 }
 
 // GroupsOf lists the groups that a subject is known to be in, other than those that its name implies.

@@ -1,9 +1,6 @@
 package graph
 
-import (
-	"secret-audit/internal/api"
-	"secret-audit/internal/util/slab"
-)
+import "secret-audit/internal/util/slab"
 
 // packer moves what is finished out of the builder's garbage. See BenchmarkPack.
 type packer struct {
@@ -11,7 +8,7 @@ type packer struct {
 	uses       slab.Slab[use]
 	rights     slab.Slab[right]
 	details    slab.Slab[detail]
-	conditions slab.Slab[api.Condition]
+	conditions slab.Slab[condition]
 	moved      map[*detail]*detail
 	// conditional holds one of all that are equal, since every namespace has the same few.
 	conditional map[conditionalDetail]*detail
@@ -22,7 +19,7 @@ type packer struct {
 // conditionalDetail is a detail with its condition by value.
 type conditionalDetail struct {
 	rest      detail
-	condition api.Condition
+	condition condition
 }
 
 func newPacker() *packer {

@@ -20,7 +20,7 @@ type Blocks interface {
 }
 
 // Without is the graph as if edits were made, at a small part of the cost of building theirs. The two share their Sets.
-// Only Reach, BoundReach, Stock and Detour heed the blocks.
+// Only Reach, ReachByOwnBindings, Stock and PathAvoiding heed the blocks.
 //
 // It is an estimate, and never too high. Of several ways to complete a route that needs two rights, the graph may hold
 // only one, and it holds nothing that an edit adds.
@@ -41,22 +41,22 @@ type PathAvoiding struct {
 }
 
 // PathAvoiding searches for some Secrets around blocks. It estimates as Without does, for one subject, and gives a chain.
-// With nothing blocked it agrees with Reach or, without inherited rights, with BoundReach.
+// With nothing blocked it agrees with Reach or, without inherited rights, with ReachByOwnBindings.
 func (g *Graph) PathAvoiding(s ident.Subject, inherited bool, targets Set, blocks Blocks) PathAvoiding {
-	d := PathAvoiding{Reached: g.None()}
+	found := PathAvoiding{Reached: g.None()}
 	rest := targets
 	useful := func(e *edge) bool {
-		d.Work++
+		found.Work++
 		return overlap(g.reach(e.to, indirect).root, rest.root) && !e.blocked(blocks) && !e.blocked(g.blocks)
 	}
 	from, first := g.principalOf(s).vertex, func(e *edge) bool { return (inherited || grantedEdge(e)) && useful(e) }
-	forth := search{trails: map[*vertex]trail{}}
-	forth.pushEdges(from, nil, indirect, first)
+	forward := search{trails: map[*vertex]trail{}}
+	forward.pushEdges(from, nil, indirect, first)
 	// As for a witness, one search backward serves every subject whose search forward grows large.
 	mayGoBack := targets.Weight() == 1
 	var widest *vertex
 	width := 0
-	for v := forth.pop(); v != nil && !rest.Empty(); v = forth.pop() {
+	for v := forward.pop(); v != nil && !rest.Empty(); v = forward.pop() {
 		if v.secrets != nil {
 			hit := g.reach(v, direct).Intersect(targets)
 			if hit.Weight() > width {
@@ -64,22 +64,22 @@ func (g *Graph) PathAvoiding(s ident.Subject, inherited bool, targets Set, block
 			}
 			rest = rest.Minus(hit)
 		}
-		if mayGoBack && !rest.Empty() && d.Work+len(v.edges) > shortSearch {
+		if mayGoBack && !rest.Empty() && found.Work+len(v.edges) > shortSearch {
 			mayGoBack = false
 			path := g.treeTo(targets.first(), indirect).pathFrom(from, indirect, first)
 			if len(path) > 0 && !slices.ContainsFunc(path, func(e *edge) bool { return !useful(e) }) {
-				return PathAvoiding{Reached: targets, Chain: g.entry(s, *path[len(path)-1].to.secrets, path, longestDetail), Work: d.Work}
+				return PathAvoiding{Reached: targets, Chain: g.entry(s, *path[len(path)-1].to.secrets, path, longestDetail), Work: found.Work}
 			}
 		}
 		if overlap(g.reach(v, indirect).root, rest.root) {
-			forth.pushEdges(v, v, indirect, useful)
+			forward.pushEdges(v, v, indirect, useful)
 		}
 	}
 	if widest != nil {
-		d.Reached = targets.Minus(rest)
-		d.Chain = g.entry(s, *widest.secrets, forth.pathTo(widest), longestDetail)
+		found.Reached = targets.Minus(rest)
+		found.Chain = g.entry(s, *widest.secrets, forward.pathTo(widest), longestDetail)
 	}
-	return d
+	return found
 }
 
 func (e *edge) blocked(blocks Blocks) bool { return blocks != nil && e.restsOn(blocks) }

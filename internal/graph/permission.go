@@ -16,7 +16,11 @@ type permission struct {
 	resource string
 	// clusterScoped is set where a RoleBinding grants nothing.
 	clusterScoped bool
+	// fromMinor and beforeMinor, when set, bound the versions of Kubernetes in which the permission starts its route.
+	fromMinor, beforeMinor uint
 }
+
+const writeVerbs = "create update patch"
 
 func permissionTo(verbs, group, resource string) *permission {
 	return &permission{verbs: strings.Fields(verbs), group: group, resource: resource}
@@ -34,6 +38,17 @@ func (p *permission) withVerbs(verbs string) *permission {
 	other := *p
 	other.verbs = strings.Fields(verbs)
 	return &other
+}
+
+// appliesIn takes an unknown version, which is 0, for the oldest.
+func (p *permission) appliesIn(minor uint) bool {
+	return minor >= p.fromMinor && (p.beforeMinor == 0 || minor < p.beforeMinor)
+}
+
+// includes reports whether a logged request is a use of the permission. A verb or a resource of * stands for any.
+func (p *permission) includes(r rbac.Request) bool {
+	isResource := p.group == r.Group && (p.resource == r.Resource || p.resource == "*")
+	return isResource && (slices.Contains(p.verbs, r.Verb) || p.verbs[0] == "*")
 }
 
 // match is a rule that gives a permission, for one name or, where that is empty, for all.
@@ -107,4 +122,11 @@ func narrower(a, b string) (string, bool) {
 		return b, true
 	}
 	return a, b == "" || a == b
+}
+
+// writer holds the permissions for writing one kind.
+type writer struct{ create, patch, edit *permission }
+
+func writing(create *permission) writer {
+	return writer{create: create, patch: create.withVerbs("patch"), edit: create.withVerbs("update patch")}
 }

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
@@ -65,9 +64,9 @@ func indexWorkloads(inv *inventory.Inventory) workloads {
 				continue
 			}
 		}
-		set := &podSet{Workload: w, detail: &detail{object: top}, nodes: nodesOf(w)}
+		set := &podSet{Workload: w, detail: entering(top), nodes: nodesOf(w)}
 		if len(w.Pods) == 0 && w.Observed && inv.Listed(kinds.Pod, w.ID.Namespace) {
-			set.detail.condition = &api.Condition{On: api.WorkloadRuns, Object: w.ID}
+			set.detail.condition = &condition{"{object} has a pod running", w.ID}
 		}
 		index.in[w.ID.Namespace] = append(index.in[w.ID.Namespace], set)
 		for _, node := range set.nodes {
@@ -116,6 +115,13 @@ func (w workloads) addController(kind string, id ident.Object) {
 	}
 }
 
+func (p *podSet) account() ident.Subject { return ident.Account(p.ID.Namespace, p.Spec.Account) }
+
+// accountForms lists each definition that the input has of the pods' ServiceAccount.
+func (b *builder) accountForms(set *podSet) []inventory.Account {
+	return inventory.Find(b.inv.Accounts, ident.Object{Kind: kinds.ServiceAccount, Namespace: set.ID.Namespace, Name: set.Spec.Account})
+}
+
 // named reports whether one of the set's pods has that name. A StatefulSet's are known before they exist.
 func (p *podSet) named(name string) bool {
 	if ordinal, ok := strings.CutPrefix(name, p.ID.Name+"-"); ok && p.ID.Kind == kinds.StatefulSet {
@@ -145,7 +151,7 @@ func (b *builder) pods(namespace, name string, how entry) *vertex {
 			held = len(b.workloads.in) > 0
 		}
 		if !held {
-			v.link(b.contents(namespace), whenAbout(api.PodHoldsIt, ident.Object{Kind: kinds.Pod, Name: name}))
+			v.link(b.contents(namespace), whenAbout("a pod {name} runs there, and holds it", ident.Object{Kind: kinds.Pod, Name: name}))
 		}
 	})
 }
@@ -154,8 +160,7 @@ func (b *builder) enter(set *podSet, how entry) *vertex {
 	if set.entered[how] != nil {
 		return set.entered[how]
 	}
-	account := ident.Account(set.ID.Namespace, set.Spec.Account)
-	forms := inventory.Find(b.inv.Accounts, ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name})
+	forms := b.accountForms(set)
 	names := set.secretNames(how, forms)
 	token := b.givesToken(set, how, forms)
 	// For most pods a kubelet gets just what a process does, and one vertex serves both.
@@ -174,7 +179,7 @@ func (b *builder) enter(set *podSet, how entry) *vertex {
 		v.link(b.secrets(set.ID.Namespace, name), nil)
 	}
 	if token {
-		b.linkAccount(v, account)
+		b.linkAccount(v, set.account())
 	}
 	if set.Spec.ControlPlane && how != asKubelet {
 		v.link(b.secrets("", ""), controlPlaneEntered)

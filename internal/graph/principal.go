@@ -17,8 +17,9 @@ type ruleScope struct {
 	cluster bool
 }
 
-func placeOf(b *inventory.Binding) ruleScope {
-	return ruleScope{namespace: b.ID.Namespace, cluster: b.ID.Namespace == ""}
+// ruleScopeOf is where the rules of a binding hold, or those of a role that is looked at by itself.
+func ruleScopeOf(id ident.Object) ruleScope {
+	return ruleScope{namespace: id.Namespace, cluster: id.Namespace == ""}
 }
 
 // grant is a role that one subject holds.
@@ -46,6 +47,14 @@ func (g *grant) borrowed() bool {
 	return named != *g.principal.subject
 }
 
+// personal reports whether the grant comes with a person's sign-in, and not with the username alone.
+func (g *grant) personal() bool { return g.ofCloud() || g.borrowed() }
+
+// appliesIn reports whether a binding that exists gives the grant for requests in a namespace.
+func (g *grant) appliesIn(namespace string) bool {
+	return g.binding != nil && (g.namespace == "" || g.namespace == namespace)
+}
+
 // level is conditional for a cloud's grant that has a condition. The grant may be nil.
 func (g *grant) level() level {
 	if g != nil && g.ofCloud() && g.binding.Cloud.Condition != "" {
@@ -69,16 +78,16 @@ type principal struct {
 	inherited map[*permission][]right
 }
 
-// own lists the wanted rights that the principal's own grants give.
+// own lists the rights to some permissions that the principal's own grants give.
 func (who *principal) own(permissions ...*permission) []right {
 	var found []right
-	for _, w := range permissions {
+	for _, p := range permissions {
 		for _, g := range who.grants {
-			if w.clusterScoped && !g.cluster {
+			if p.clusterScoped && !g.cluster {
 				continue
 			}
-			for _, m := range g.role.matches(w) {
-				found = who.appendRight(found, right{permission: w, namespace: g.namespace, name: m.name, grant: g, rule: m.rule}, m.verbs)
+			for _, m := range g.role.matches(p) {
+				found = who.appendRight(found, right{permission: p, namespace: g.namespace, name: m.name, grant: g, rule: m.rule}, m.verbs)
 			}
 		}
 	}
@@ -100,15 +109,15 @@ func (who *principal) appendRight(found []right, r right, verbs []string) []righ
 	return found
 }
 
-// all lists the wanted rights that the principal has, its own first and then its groups'.
+// all lists the rights to some permissions that the principal has, its own first and then its groups'.
 func (who *principal) all(permissions ...*permission) []right {
 	found := who.own(permissions...)
 	for group := range who.ancestors() {
-		for _, w := range permissions {
-			rights, ok := group.inherited[w]
+		for _, p := range permissions {
+			rights, ok := group.inherited[p]
 			if !ok {
-				rights = group.own(w)
-				group.inherited[w] = rights
+				rights = group.own(p)
+				group.inherited[p] = rights
 			}
 			found = append(found, rights...)
 		}
@@ -161,15 +170,15 @@ func (who *principal) brings(grants []*grant) bool {
 
 // creates lists the rights by which the principal can create objects. A request to
 // create has no name, so a right to certain names works only by server-side apply, which needs patch too.
-func (who *principal) creates(create, patch *permission) []right {
-	found := who.all(create)
+func (who *principal) creates(w writer) []right {
+	found := who.all(w.create)
 	isNamed := func(r right) bool { return r.name != "" }
 	if !slices.ContainsFunc(found, isNamed) {
 		return found
 	}
 	named := slices.DeleteFunc(slices.Clone(found), func(r right) bool { return !isNamed(r) })
 	found = slices.DeleteFunc(found, isNamed)
-	for p := range pairs(named, who.all(patch)) {
+	for p := range pairs(named, who.all(w.patch)) {
 		if p.b.name == "" || p.b.name == p.a.name {
 			p.a.with = &p.b
 			p.a.namespace = p.namespace
@@ -218,7 +227,7 @@ func (g *Graph) Allows(subject ident.Subject, request rbac.Request) bool {
 		return true
 	}
 	for held := range who.held() {
-		if held.binding != nil && (held.namespace == "" || held.namespace == request.Namespace) && held.role.Allows(request) {
+		if held.appliesIn(request.Namespace) && held.role.Allows(request) {
 			return true
 		}
 	}

@@ -53,7 +53,7 @@ func SortAccess(entries []api.Access) {
 	})
 }
 
-func (g *Graph) answer(s ident.Subject, q EntryFilter, by starts) Answer {
+func (g *Graph) answer(s ident.Subject, q EntryFilter, by edgeFilter) Answer {
 	var answer Answer
 	stronger := g.None()
 	for l := direct; l < levels && !stronger.Has(q.Secrets); l++ {
@@ -73,7 +73,7 @@ func (g *Graph) answer(s ident.Subject, q EntryFilter, by starts) Answer {
 }
 
 // entries gives each scope a chain, and prefers one that starts with a user's binding.
-func (g *Graph) entries(s ident.Subject, l level, by starts, scopes []ident.Scope) []api.Access {
+func (g *Graph) entries(s ident.Subject, l level, by edgeFilter, scopes []ident.Scope) []api.Access {
 	if len(scopes) == 0 {
 		return nil
 	}
@@ -113,7 +113,7 @@ func levelOfPath(path []*edge) level {
 	return weakest
 }
 
-// Witness is the strongest chain by which a subject's own rights reach a scope that BoundReach has.
+// Witness is the strongest chain by which a subject's own rights reach a scope that ReachByOwnBindings has.
 func (g *Graph) Witness(s ident.Subject, scope ident.Scope) api.Access {
 	l := direct
 	for l < conditional && !g.reachBy(s, l, grantedEdge).Has(scope) {

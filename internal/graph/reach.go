@@ -120,15 +120,15 @@ func (c *closure) gather(v *vertex) *node {
 	return c.space.merge(c.sets, c.atoms)
 }
 
-// starts selects among an identity's edges those that a chain may begin with.
-type starts func(*edge) bool
+// edgeFilter selects among an identity's edges those that a chain may begin with.
+type edgeFilter func(*edge) bool
 
 func anyEdge(*edge) bool       { return true }
 func ownEdge(e *edge) bool     { return !e.member }
 func grantedEdge(e *edge) bool { return !e.member && !e.builtin }
 func memberEdge(e *edge) bool  { return e.member && !e.outside }
 
-func (g *Graph) reachBy(s ident.Subject, l level, by starts) Set {
+func (g *Graph) reachBy(s ident.Subject, l level, by edgeFilter) Set {
 	set, who := g.None(), g.principalOf(s)
 	if *who.subject != s { // A stranger has its group's reach, and none of its own.
 		if by(&edge{member: true}) {
@@ -144,7 +144,7 @@ func (g *Graph) reachBy(s ident.Subject, l level, by starts) Set {
 	return set
 }
 
-// ConditionalReach is the part of BoundReach that the subject has by conditional routes alone.
+// ConditionalReach is the part of ReachByOwnBindings that the subject has by conditional routes alone.
 func (g *Graph) ConditionalReach(s ident.Subject) Set {
 	bound := g.ReachByOwnBindings(s, api.Conditional)
 	if bound.Empty() { // So it is for a node, whose own reach is costly.
@@ -161,6 +161,11 @@ func (g *Graph) Reach(s ident.Subject, l api.Level) Set {
 // ReachByOwnBindings is what a subject reaches by rights that users' bindings give to the subject itself.
 func (g *Graph) ReachByOwnBindings(s ident.Subject, l api.Level) Set {
 	return g.reachBy(s, levelOf(l), grantedEdge)
+}
+
+// OwnReach is what a subject reaches by its own rights, those that Kubernetes gives it included.
+func (g *Graph) OwnReach(s ident.Subject, l api.Level) Set {
+	return g.reachBy(s, levelOf(l), ownEdge)
 }
 
 // GroupReach is what a subject reaches as a member of its groups.
@@ -189,7 +194,7 @@ func (g *Graph) gettable(v *vertex) Set {
 	}
 	set = g.None()
 	for _, e := range v.edges {
-		if e.use != nil && e.use.route == readRoute && e.use.taken[0].verb == "get" {
+		if e.use != nil && e.use.route == read && e.use.taken[0].verb == "get" {
 			set = set.Union(g.reach(e.to, direct))
 		}
 	}

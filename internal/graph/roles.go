@@ -36,8 +36,8 @@ func indexRoles(resolved rbac.Roles) map[ident.Object]*role {
 	return roles
 }
 
-// almighty is a role after its holder has rewritten it.
-func almighty(id ident.Object) *role {
+// roleWithEveryRight is a role after its holder has rewritten it.
+func roleWithEveryRight(id ident.Object) *role {
 	everything := &inventory.Rule{PolicyRule: inventory.PolicyRule{Verbs: []string{"*"}, APIGroups: []string{"*"}, Resources: []string{"*"}}}
 	return &role{Role: &rbac.Role{ID: id, Rules: []*rbac.Rule{{Rule: everything, From: id}}}, matched: map[*permission][]match{}}
 }

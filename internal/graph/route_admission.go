@@ -7,16 +7,24 @@ import (
 
 const admissionGroup = "admissionregistration.k8s.io"
 
+var admission = &Route{
+	Name:          api.Admission,
+	Level:         conditional,
+	Permissions:   writeWebhooks,
+	Phrases:       Phrases{Action: "{request}", Reads: "intercepts"},
+	RoleEdges:     addWebhookEdges,
+	IdentityEdges: addPolicyEdges,
+}
+
 var (
-	admissionRoute = &route{name: api.Admission, level: conditional}
-	nextWrite      = when(api.SecretWrittenAgain)
+	nextWrite = when("the Secret, or a pod beside it, is written again")
 
 	writeWebhooks = []*permission{
-		permissionTo("create update patch", admissionGroup, "mutatingwebhookconfigurations").onCluster(),
-		permissionTo("create update patch", admissionGroup, "validatingwebhookconfigurations").onCluster(),
+		permissionTo(writeVerbs, admissionGroup, "mutatingwebhookconfigurations").onCluster(),
+		permissionTo(writeVerbs, admissionGroup, "validatingwebhookconfigurations").onCluster(),
 	}
-	writePolicies       = permissionTo("create update patch", admissionGroup, "mutatingadmissionpolicies").onCluster()
-	writePolicyBindings = permissionTo("create update patch", admissionGroup, "mutatingadmissionpolicybindings").onCluster()
+	writePolicies       = permissionTo(writeVerbs, admissionGroup, "mutatingadmissionpolicies").onCluster()
+	writePolicyBindings = permissionTo(writeVerbs, admissionGroup, "mutatingadmissionpolicybindings").onCluster()
 )
 
 // usableWrite drops a right to create certain names, which by itself allows nothing.
@@ -33,16 +41,16 @@ func usableWrite(r right) (right, bool) {
 	return r, false
 }
 
-func (b *builder) admissionWebhook(who *principal) {
-	for _, r := range who.own(writeWebhooks...) {
+func addWebhookEdges(b *builder, route *Route, who *principal) {
+	for _, r := range who.own(route.Permissions...) {
 		if r, ok := usableWrite(r); ok {
-			who.add(admissionRoute, r, b.secrets("", ""), nextWrite)
+			who.add(route, r, b.secrets("", ""), nextWrite)
 		}
 	}
 }
 
-// admissionPolicy: mutating policies are on by default from 1.36, and do nothing until they are bound.
-func (b *builder) admissionPolicy(who *principal) {
+// addPolicyEdges is for mutating policies, which are on by default from 1.36, and do nothing until they are bound.
+func addPolicyEdges(b *builder, route *Route, who *principal) {
 	if !b.since(36) {
 		return
 	}
@@ -50,7 +58,7 @@ func (b *builder) admissionPolicy(who *principal) {
 		policy, writes := usableWrite(p.a)
 		binding, binds := usableWrite(p.b)
 		if writes && binds {
-			who.addTogether(admissionRoute, []right{policy, binding}, b.secrets("", ""), nextWrite)
+			who.addTogether(route, []right{policy, binding}, b.secrets("", ""), nextWrite)
 		}
 	}
 }

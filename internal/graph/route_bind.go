@@ -11,8 +11,18 @@ import (
 	"secret-audit/internal/model/rbac"
 )
 
+var bind = &Route{
+	Name:          api.Bind,
+	Level:         indirect,
+	Phrases:       Phrases{Action: "binds {object} to itself"},
+	Log:           rbacWrite,
+	IdentityEdges: addBindEdges,
+}
+
+// The server checks bind and escalate while it handles a write of a binding or a role, and logs only the write.
+var rbacWrite = &LogAction{Name: "rbac-write", Requests: []*permission{permissionTo(writeVerbs, kinds.RBACGroup, "*")}}
+
 var (
-	bindRoute = &route{name: api.Bind, level: indirect}
 	bindRoles = permissionTo("bind", kinds.RBACGroup, "roles")
 	// The right to bind is checked in the new binding's namespace, so a RoleBinding can give it for a ClusterRole.
 	bindClusterRoles = permissionTo("bind", kinds.RBACGroup, "clusterroles")
@@ -24,31 +34,24 @@ var (
 	clusterAdmin = ident.Object{Kind: kinds.ClusterRole, Name: "cluster-admin"}
 )
 
-// writer holds the permissions for writing one kind.
-type writer struct{ create, patch, edit *permission }
-
-func writing(create *permission) writer {
-	return writer{create: create, patch: create.withVerbs("patch"), edit: create.withVerbs("update patch")}
-}
-
-func (b *builder) bind(who *principal) {
+func addBindEdges(b *builder, route *Route, who *principal) {
 	// Whoever may do anything there gains nothing by binding.
 	binds := slices.DeleteFunc(who.all(bindClusterRoles, bindRoles), func(r right) bool { return r.grant.role.AllowsEverything() })
 	if len(binds) == 0 {
 		return
 	}
 	for _, w := range bindingWriters {
-		for p := range pairs(binds, slices.Concat(who.creates(w.create, w.patch), who.all(w.edit))) {
+		for p := range pairs(binds, slices.Concat(who.creates(w), who.all(w.edit))) {
 			at := ruleScope{namespace: p.namespace, cluster: w.create.clusterScoped}
 			if at.cluster && (p.a.permission == bindRoles || !p.a.grant.cluster) {
 				continue
 			}
 			if p.b.verb != "create" {
-				b.joinBindings(who, p, at)
+				b.joinBindings(route, who, p, at)
 				continue
 			}
 			for _, r := range b.bindable(p.a, at) {
-				b.gain(who, bindRoute, []right{p.a, p.b}, r, within(at, r), &detail{object: r.ID})
+				b.gain(who, route, []right{p.a, p.b}, r, within(at, r), &detail{object: r.ID})
 			}
 		}
 	}
@@ -63,19 +66,19 @@ func within(at ruleScope, r *role) ruleScope {
 }
 
 // bindable lists the roles worth binding with a right.
-func (b *builder) bindable(bind right, at ruleScope) []*role {
+func (b *builder) bindable(toBind right, at ruleScope) []*role {
 	switch {
-	case bind.permission == bindClusterRoles && bind.name == "":
+	case toBind.permission == bindClusterRoles && toBind.name == "":
 		if r := b.roles[clusterAdmin]; r != nil && r.AllowsEverything() {
 			return []*role{r}
 		}
 		return b.rolesOf("")
-	case bind.permission == bindClusterRoles:
-		if r := b.roles[ident.Object{Kind: kinds.ClusterRole, Name: bind.name}]; r != nil {
+	case toBind.permission == bindClusterRoles:
+		if r := b.roles[ident.Object{Kind: kinds.ClusterRole, Name: toBind.name}]; r != nil {
 			return []*role{r}
 		}
 		return nil
-	case bind.name == "" && rbac.Matches(&bind.rule.PolicyRule, rbac.Request{Verb: "bind", Group: kinds.RBACGroup, Resource: "clusterroles"}):
+	case toBind.name == "" && rbac.Matches(&toBind.rule.PolicyRule, rbac.Request{Verb: "bind", Group: kinds.RBACGroup, Resource: "clusterroles"}):
 		return nil // The same rule lets it bind cluster-admin.
 	}
 	namespaces := []string{at.namespace}
@@ -85,7 +88,7 @@ func (b *builder) bindable(bind right, at ruleScope) []*role {
 	var found []*role
 	for _, namespace := range namespaces {
 		for _, r := range b.rolesOf(namespace) {
-			if bind.covers(namespace, r.ID.Name) {
+			if toBind.covers(namespace, r.ID.Name) {
 				found = append(found, r)
 			}
 		}
@@ -105,8 +108,9 @@ func (b *builder) rolesOf(namespace string) []*role {
 	return b.rolesIn[namespace]
 }
 
-// joinBindings: a binding's role cannot change, so an editor can only join one that has a role it may bind.
-func (b *builder) joinBindings(who *principal, p pair, at ruleScope) {
+// joinBindings adds the edges of a right to edit bindings. A binding's role cannot change,
+// so an editor can only join a binding whose role it may bind.
+func (b *builder) joinBindings(route *Route, who *principal, p pair, at ruleScope) {
 	namespaces := []string{at.namespace}
 	if at.namespace == "" && !at.cluster {
 		namespaces = b.namespaces
@@ -115,10 +119,10 @@ func (b *builder) joinBindings(who *principal, p pair, at ruleScope) {
 	for _, namespace := range namespaces {
 		for _, g := range b.grants[namespace] {
 			key := roleKey{role: g.role, ruleScope: g.ruleScope}
-			if g.role.ID.Kind == p.a.permission.kind() && p.a.covers(namespace, g.role.ID.Name) && p.b.covers(namespace, g.binding.ID.Name) &&
-				!joined[key] && len(b.roleHub(key).edges) > 0 {
+			mayBind := g.role.ID.Kind == p.a.permission.kind() && p.a.covers(namespace, g.role.ID.Name)
+			if mayBind && p.b.covers(namespace, g.binding.ID.Name) && !joined[key] && len(b.roleHub(key).edges) > 0 {
 				joined[key] = true
-				b.gain(who, bindRoute, []right{p.a, p.b}, g.role, g.ruleScope, &detail{object: g.role.ID})
+				b.gain(who, route, []right{p.a, p.b}, g.role, g.ruleScope, &detail{object: g.role.ID})
 			}
 		}
 	}
@@ -126,6 +130,6 @@ func (b *builder) joinBindings(who *principal, p pair, at ruleScope) {
 		return
 	}
 	for _, r := range b.bindable(p.a, at) {
-		b.gain(who, bindRoute, []right{p.a, p.b}, r, within(at, r), &detail{object: r.ID, condition: &api.Condition{On: api.BindingExists}})
+		b.gain(who, route, []right{p.a, p.b}, r, within(at, r), &detail{object: r.ID, condition: &condition{phrase: "a binding of that role exists, to be edited"}})
 	}
 }

@@ -14,10 +14,17 @@ import (
 
 const bootstrapNamespace = "kube-system"
 
+// Whoever writes a token, new or over an old one, chooses its value and its groups, and so needs to read nothing.
+var bootstrapToken = &Route{
+	Name:      api.TokenSecret,
+	Level:     conditional,
+	Phrases:   Phrases{Action: "writes a bootstrap token in kube-system", Becomes: "acts as"},
+	RoleEdges: addBootstrapTokenEdges,
+}
+
 var (
-	bootstrapTokenRoute = &route{name: api.TokenSecret, variant: api.BootstrapToken, level: conditional}
-	acceptsTokens       = when(api.AcceptsBootstrapTokens)
-	tokenHasGroup       = when(api.TokenHasGroup)
+	acceptsTokens = when("the API server accepts bootstrap tokens")
+	tokenHasGroup = when("the token names that group in auth-extra-groups")
 )
 
 func isBootstrapGroup(s ident.Subject) bool {
@@ -38,14 +45,13 @@ func (b *builder) bootstrapGroups(secret *inventory.DataObject) *vertex {
 	return v
 }
 
-// createBootstrapToken: whoever writes one, new or over an old one, chooses the token and the groups, and so needs to read nothing.
-func (b *builder) createBootstrapToken(who *principal) {
-	creates := slices.DeleteFunc(who.own(createSecrets), func(r right) bool { return !r.covers(bootstrapNamespace, "") })
-	rewrites := slices.DeleteFunc(who.own(patchSecrets, updateSecrets), func(r right) bool { return !b.coversBootstrapToken(r) })
+func addBootstrapTokenEdges(b *builder, route *Route, who *principal) {
+	creates := slices.DeleteFunc(who.own(secretWriter.create), func(r right) bool { return !r.covers(bootstrapNamespace, "") })
+	rewrites := slices.DeleteFunc(who.own(secretWriter.patch, updateSecrets), func(r right) bool { return !b.coversBootstrapToken(r) })
 	for _, r := range slices.Concat(creates, rewrites) {
 		if groups := b.everyone("bootstrappers", isBootstrapGroup); len(groups.edges) > 0 {
 			r.namespace = bootstrapNamespace
-			who.add(bootstrapTokenRoute, r, groups, acceptsTokens)
+			who.add(route, r, groups, acceptsTokens)
 		}
 	}
 }

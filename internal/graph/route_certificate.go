@@ -12,16 +12,26 @@ const (
 	clientSigner      = "kubernetes.io/kube-apiserver-client"
 )
 
+var certificate = &Route{
+	Name:    api.Certificate,
+	Level:   indirect,
+	Phrases: Phrases{Action: "requests and approves a client certificate", Becomes: "signs in as"},
+	Log: &LogAction{
+		Name:     "certificate-request",
+		Requests: []*permission{requestWriter.create.withVerbs(writeVerbs), approveRequests.withVerbs(writeVerbs)},
+	},
+	IdentityEdges: addCertificateEdges,
+}
+
 var (
-	certificateRoute = &route{name: api.Certificate, level: indirect}
-	requestWriter    = writing(permissionTo("create", certificatesGroup, "certificatesigningrequests").onCluster())
-	approveRequests  = permissionTo("update patch", certificatesGroup, "certificatesigningrequests/approval").onCluster()
-	approveSigners   = permissionTo("approve", certificatesGroup, "signers").onCluster()
-	kubeletSigner    = when(api.SignsKubeletCertificates)
+	requestWriter   = writing(permissionTo("create", certificatesGroup, "certificatesigningrequests").onCluster())
+	approveRequests = permissionTo("update patch", certificatesGroup, "certificatesigningrequests/approval").onCluster()
+	approveSigners  = permissionTo("approve", certificatesGroup, "signers").onCluster()
+	kubeletSigner   = when("the cluster signs kubelet client certificates")
 )
 
-// certificate: admission refuses a request for system:masters, and for no other name.
-func (b *builder) certificate(who *principal) {
+// addCertificateEdges leaves out system:masters, which is the one name that admission refuses in a request.
+func addCertificateEdges(b *builder, route *Route, who *principal) {
 	for _, signer := range who.all(approveSigners) {
 		var to *vertex
 		var d *detail
@@ -34,27 +44,31 @@ func (b *builder) certificate(who *principal) {
 		default:
 			continue
 		}
-		for p := range pairs(who.creates(requestWriter.create, requestWriter.patch), who.all(approveRequests)) {
+		for p := range pairs(who.creates(requestWriter), who.all(approveRequests)) {
 			if _, same := narrower(p.a.name, p.b.name); same {
-				who.addTogether(certificateRoute, []right{p.a, p.b, signer}, to, d)
+				who.addTogether(route, []right{p.a, p.b, signer}, to, d)
 			}
 		}
 	}
 }
 
-var (
-	nodeCertificateRoute = &route{name: api.Certificate, variant: api.NodeCertificate, level: indirect}
-	autoApproval         = permissionTo("create", certificatesGroup, "certificatesigningrequests/nodeclient").onCluster()
-)
+// The controller manager approves a kubelet's request, for any node's name, if its sender has autoApproval.
+var nodeCertificate = &Route{
+	Name:          api.Certificate,
+	Level:         indirect,
+	Phrases:       Phrases{Action: "requests a node's certificate, which the cluster approves by itself", Becomes: "signs in as"},
+	IdentityEdges: addNodeCertificateEdges,
+}
 
-// nodeCertificate: the controller manager approves a kubelet's request, for any node's name, if its sender has this subresource.
-func (b *builder) nodeCertificate(who *principal) {
-	// Its access review has no name, and whoever may do anything needs no certificate.
+var autoApproval = permissionTo("create", certificatesGroup, "certificatesigningrequests/nodeclient").onCluster()
+
+func addNodeCertificateEdges(b *builder, route *Route, who *principal) {
+	// The controller's access review has no name, and whoever may do anything needs no certificate.
 	approved := slices.DeleteFunc(who.all(autoApproval), func(r right) bool { return r.name != "" || r.grant.role.AllowsEverything() })
 	if len(approved) == 0 {
 		return
 	}
-	for p := range pairs(who.creates(requestWriter.create, requestWriter.patch), approved) {
-		who.addTogether(nodeCertificateRoute, []right{p.a, p.b}, b.allNodes(), nil)
+	for p := range pairs(who.creates(requestWriter), approved) {
+		who.addTogether(route, []right{p.a, p.b}, b.allNodes(), nil)
 	}
 }

@@ -9,10 +9,16 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-var readCopy = &use{route: &route{name: api.Operator, variant: api.ReadCopy, level: indirect}}
+// Whoever reads a Secret that an add-on has copied has the values of its original.
+var secretCopy = &Route{
+	Name:      api.Operator,
+	Level:     indirect,
+	Phrases:   Phrases{Action: "reads the copy in {object}", Reads: "has the values of"},
+	EdgesLast: addCopyEdges,
+}
 
-// addCopies leads from each Secret that an add-on has copied to its original.
-func (b *builder) addCopies() {
+func addCopyEdges(b *builder, route *Route) {
+	reading := &use{route: route}
 	copies := b.addons.Copies(b.namespaces)
 	originals := make([][]*vertex, len(copies))
 	holders := map[installed.Entry]*vertex{}
@@ -46,17 +52,17 @@ func (b *builder) addCopies() {
 			return v.secrets == nil && !slices.ContainsFunc(v.edges, func(e edge) bool { return *e.to.secrets != made.Secret })
 		})
 		for _, to := range others {
-			b.linkCopy(made, to)
+			b.linkCopy(reading, made, to)
 		}
 	}
 }
 
-func (b *builder) linkCopy(made installed.Copy, to *vertex) {
-	e := edge{to: to, level: indirect, use: readCopy}
-	e.detail = &detail{through: made.Through, object: ident.Object{Kind: kinds.Secret, Namespace: made.Secret.Namespace, Name: made.Secret.Name}}
+func (b *builder) linkCopy(reading *use, made installed.Copy, to *vertex) {
+	e := edge{to: to, level: indirect, use: reading}
+	e.detail = &detail{route: reading.route, through: made.Through, object: ident.Object{Kind: kinds.Secret, Namespace: made.Secret.Namespace, Name: made.Secret.Name}}
 	if made.Condition != "" {
 		e.level = conditional
-		e.detail.condition = &api.Condition{On: api.AddonSays, Text: made.Condition}
+		e.detail.condition = &condition{phrase: made.Condition}
 	}
 	b.copies = append(b.copies, copyEdge{made.Secret.Namespace, to})
 	for _, scope := range covers(made.Secret) {

@@ -2,14 +2,20 @@ package graph
 
 import "secret-audit/internal/api"
 
-var (
-	ephemeralRoute = &route{name: api.EphemeralContainer, level: indirect}
-	addContainers  = permissionTo("update patch", "", "pods/ephemeralcontainers")
-)
+var addContainers = permissionTo("update patch", "", "pods/ephemeralcontainers")
 
-// ephemeralContainer: the new container's env may name any Secret of the namespace.
-func (b *builder) ephemeralContainer(who *principal) {
-	for _, r := range who.own(addContainers) {
-		who.add(ephemeralRoute, r, b.pods(r.namespace, r.name, asDebugger), nil)
-	}
+// The new container's env may name any Secret of the namespace.
+var ephemeralContainer = &Route{
+	Name:        api.EphemeralContainer,
+	Level:       indirect,
+	Permissions: []*permission{addContainers},
+	Phrases:     Phrases{Action: "adds a container to {pod}", Reads: "loads", Becomes: "takes the token of"},
+	Log: &LogAction{
+		Name:     "ephemeral-container",
+		Requests: []*permission{addContainers.withVerbs(writeVerbs)},
+		Gives:    GivesContainer,
+		Phrase:   "add an ephemeral container to pod",
+	},
+	LoggedWith: LoggedPods,
+	LeadsTo:    func(b *builder, r right) *vertex { return b.pods(r.namespace, r.name, asDebugger) },
 }

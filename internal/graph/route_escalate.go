@@ -9,40 +9,42 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-var (
-	escalateRoute = &route{name: api.Escalate, level: indirect}
-	roleWriters   = []struct {
-		writer
-		escalate *permission
-	}{
-		{writing(permissionTo("create", kinds.RBACGroup, "roles")), permissionTo("escalate", kinds.RBACGroup, "roles")},
-		{
-			writing(permissionTo("create", kinds.RBACGroup, "clusterroles").onCluster()),
-			permissionTo("escalate", kinds.RBACGroup, "clusterroles").onCluster(),
-		},
-	}
-)
+var escalate = &Route{
+	Name:          api.Escalate,
+	Level:         indirect,
+	Phrases:       Phrases{Action: "writes any rule into {object}"},
+	Log:           rbacWrite,
+	IdentityEdges: addEscalateEdges,
+}
 
-func (b *builder) escalate(who *principal) {
-	for _, w := range roleWriters {
-		escalates := slices.DeleteFunc(who.all(w.escalate), func(r right) bool { return r.grant.role.AllowsEverything() })
+var roleWriters = []writer{
+	writing(permissionTo("create", kinds.RBACGroup, "roles")),
+	writing(permissionTo("create", kinds.RBACGroup, "clusterroles").onCluster()),
+}
+
+// escalateRoles has the permission that goes with each of roleWriters.
+var escalateRoles = []*permission{roleWriters[0].create.withVerbs("escalate"), roleWriters[1].create.withVerbs("escalate")}
+
+func addEscalateEdges(b *builder, route *Route, who *principal) {
+	for i, w := range roleWriters {
+		escalates := slices.DeleteFunc(who.all(escalateRoles[i]), func(r right) bool { return r.grant.role.AllowsEverything() })
 		if len(escalates) == 0 {
 			continue
 		}
 		var binds []pair
-		for p := range pairs(escalates, slices.Concat(who.all(w.edit), who.creates(w.create, w.patch))) {
+		for p := range pairs(escalates, slices.Concat(who.all(w.edit), who.creates(w))) {
 			for _, g := range slices.Collect(who.held()) {
 				if rewrites(p, g) && !g.role.AllowsEverything() {
-					b.gain(who, escalateRoute, append([]right{p.a, p.b}, g.needs...), b.rewrite(g.role.ID), g.ruleScope, &detail{object: g.role.ID}, g)
+					b.gain(who, route, append([]right{p.a, p.b}, g.needs...), b.rewrite(g.role.ID), g.ruleScope, &detail{object: g.role.ID}, g)
 				}
 			}
 			if p.b.verb != "create" {
 				continue
 			}
 			if binds == nil {
-				binds = newRoleBinds(who, w.escalate.clusterScoped)
+				binds = newRoleBinds(who, w.create.clusterScoped)
 			}
-			b.bindNewRole(who, p, binds)
+			b.bindNewRole(route, who, p, binds)
 		}
 	}
 }
@@ -69,7 +71,7 @@ func newRoleBinds(who *principal, clusterRoles bool) []pair {
 	}
 	binds := []pair{}
 	for _, w := range bindingWriters {
-		for p := range pairs(who.all(bindPermission), who.creates(w.create, w.patch)) {
+		for p := range pairs(who.all(bindPermission), who.creates(w)) {
 			if !w.create.clusterScoped || clusterRoles && p.a.grant.cluster {
 				binds = append(binds, p)
 			}
@@ -78,8 +80,8 @@ func newRoleBinds(who *principal, clusterRoles bool) []pair {
 	return binds
 }
 
-// bindNewRole: whoever may create any role, and may bind it, needs to hold none beforehand.
-func (b *builder) bindNewRole(who *principal, created pair, binds []pair) {
+// bindNewRole adds the edges of whoever may create any role and may bind it, and so needs to hold none beforehand.
+func (b *builder) bindNewRole(route *Route, who *principal, created pair, binds []pair) {
 	for _, p := range binds {
 		namespace, meets := narrower(p.namespace, created.namespace)
 		name, named := narrower(p.a.name, created.b.name)
@@ -88,13 +90,13 @@ func (b *builder) bindNewRole(who *principal, created pair, binds []pair) {
 		}
 		at := ruleScope{namespace: namespace, cluster: p.b.permission.clusterScoped}
 		id := ident.Object{Kind: p.a.permission.kind(), Name: cmp.Or(name, "of its own")}
-		b.gain(who, escalateRoute, []right{created.a, created.b, p.a, p.b}, b.rewrite(id), at, &detail{object: id})
+		b.gain(who, route, []right{created.a, created.b, p.a, p.b}, b.rewrite(id), at, &detail{object: id})
 	}
 }
 
 func (b *builder) rewrite(id ident.Object) *role {
 	if b.rewritten[id] == nil {
-		b.rewritten[id] = almighty(id)
+		b.rewritten[id] = roleWithEveryRight(id)
 	}
 	return b.rewritten[id]
 }

@@ -9,14 +9,25 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-var (
-	hostAccessRoute = &route{name: api.HostAccess, level: conditional}
+// Most steps of this route start as another: a pod that is created or entered turns out to reach its host.
+var hostAccess = &Route{
+	Name:          api.HostAccess,
+	Level:         conditional,
+	Phrases:       Phrases{Action: "{request}", Reads: "takes over the control plane, which holds", Becomes: "takes over"},
+	LeavesLog:     true,
+	IdentityEdges: addHostAccessEdges,
+}
 
-	privilegedPod       = &detail{route: hostAccessRoute, condition: &api.Condition{On: api.PrivilegedPodAdmitted}}
-	escapes             = &detail{route: hostAccessRoute, condition: &api.Condition{On: api.HostGivesKubelet}}
-	controlPlaneEntered = &detail{route: hostAccessRoute, condition: &api.Condition{On: api.ControlPlaneEntered}}
-	relabelled          = when(api.NamespaceRelabelled)
-	hostVolume          = when(api.HostVolumeMounted)
+func hostAccessIf(phrase string) *detail {
+	return &detail{route: hostAccess, condition: &condition{phrase: phrase}}
+}
+
+var (
+	privilegedPod       = hostAccessIf("no admission control refuses a privileged pod")
+	escapes             = hostAccessIf("the pod's access to its host reaches the kubelet's credentials")
+	controlPlaneEntered = hostAccessIf("it can run a program beside etcd's data or the API server's keys")
+	relabelled          = when("it removes the namespace's Pod Security label, and no other admission control refuses a privileged pod")
+	hostVolume          = when("a pod mounts its claim on a hostPath volume")
 
 	// A RoleBinding gives rights on its own Namespace object.
 	editNamespaces = permissionTo("update patch", "", "namespaces")
@@ -59,13 +70,13 @@ func (b *builder) allHosts() *vertex {
 	})
 }
 
-func (b *builder) hostAccess(who *principal) {
+func addHostAccessEdges(b *builder, route *Route, who *principal) {
 	if b.sureOnly {
 		return
 	}
-	if volumes := who.creates(volumeWriter.create, volumeWriter.patch); len(volumes) > 0 {
-		for p := range pairs(volumes, who.creates(claimWriter.create, claimWriter.patch)) {
-			who.addTogether(hostAccessRoute, []right{p.a, p.b}, b.allHosts(), hostVolume)
+	if volumes := who.creates(volumeWriter); len(volumes) > 0 {
+		for p := range pairs(volumes, who.creates(claimWriter)) {
+			who.addTogether(route, []right{p.a, p.b}, b.allHosts(), hostVolume)
 		}
 	}
 	relabels := who.all(editNamespaces, editNamespaceStatus, finalizeNamespaces)
@@ -73,10 +84,10 @@ func (b *builder) hostAccess(who *principal) {
 		return
 	}
 	var starts []right
-	for _, maker := range podMakers {
-		starts = append(starts, who.creates(maker.create, maker.patch)...)
-		if maker.edit != nil {
-			starts = append(starts, who.all(maker.edit)...)
+	for _, w := range podWriters {
+		starts = append(starts, who.creates(w)...)
+		if w.edit != nil {
+			starts = append(starts, who.all(w.edit)...)
 		}
 	}
 	seen := map[[2]*grant]bool{}
@@ -85,7 +96,7 @@ func (b *builder) hostAccess(who *principal) {
 		if key := [2]*grant{p.a.grant, p.b.grant}; same && b.enforced(namespace) && !seen[key] {
 			seen[key] = true
 			p.b.namespace, p.b.name = namespace, namespace
-			who.addTogether(hostAccessRoute, []right{p.a, p.b}, b.allHosts(), relabelled)
+			who.addTogether(route, []right{p.a, p.b}, b.allHosts(), relabelled)
 		}
 	}
 }

@@ -7,8 +7,17 @@ import (
 	"secret-audit/internal/api/ident"
 )
 
+var impersonate = &Route{
+	Name:          api.Impersonate,
+	Level:         indirect,
+	Permissions:   []*permission{impersonateAccounts, impersonateUsers},
+	Phrases:       Phrases{Becomes: "impersonates"},
+	KeepsNoToken:  true,
+	LeadsTo:       namedIdentities,
+	IdentityEdges: addGroupImpersonation,
+}
+
 var (
-	impersonateRoute    = &route{name: api.Impersonate, level: indirect}
 	impersonateAccounts = permissionTo("impersonate", "", "serviceaccounts")
 	impersonateUsers    = permissionTo("impersonate", "", "users").onCluster()
 	impersonateGroups   = permissionTo("impersonate", "", "groups").onCluster()
@@ -16,23 +25,21 @@ var (
 
 func isUser(s ident.Subject) bool { return s.Kind == ident.KindUser }
 
-// impersonate: an account's user name is checked as serviceaccounts, never as users.
-func (b *builder) impersonate(who *principal) {
-	for _, r := range who.own(impersonateAccounts) {
-		who.add(impersonateRoute, r, b.accountsIn(r.namespace, r.name, false), nil)
+func namedIdentities(b *builder, r right) *vertex {
+	switch user := ident.User(r.name); {
+	case r.permission == impersonateAccounts:
+		return b.accountsIn(r.namespace, r.name, false)
+	case r.name == "":
+		return b.everyone("users", isUser)
+	case isUser(user):
+		return b.byName(user).vertex
 	}
-	for _, r := range who.own(impersonateUsers) {
-		if user := ident.User(r.name); r.name == "" {
-			who.add(impersonateRoute, r, b.everyone("users", isUser), nil)
-		} else if isUser(user) {
-			who.add(impersonateRoute, r, b.byName(user).vertex, nil)
-		}
-	}
+	return nil // A ServiceAccount's username is checked as serviceaccounts, never as users.
 }
 
-// impersonateGroup: the server accepts a group only beside a user name that it also allows.
-// A node is such a pair: its own name, and the group system:nodes.
-func (b *builder) impersonateGroup(who *principal) {
+// addGroupImpersonation pairs each group with a username, since the server accepts a group only beside a name that it
+// also allows. A node is such a pair: its own name, and the group system:nodes.
+func addGroupImpersonation(b *builder, route *Route, who *principal) {
 	groups := who.all(impersonateGroups)
 	if len(groups) == 0 {
 		return
@@ -47,15 +54,15 @@ func (b *builder) impersonateGroup(who *principal) {
 		}
 		for i, name := range names {
 			if i == 0 || name.grant != names[i-1].grant {
-				who.addTogether(impersonateRoute, []right{group, name}, to, nil)
+				who.addTogether(route, []right{group, name}, to, nil)
 			}
 			if group.name != ident.AllNodes.Name || name.permission != impersonateUsers {
 				continue
 			}
 			if node := ident.User(name.name); name.name == "" {
-				who.addTogether(impersonateRoute, []right{name, group}, b.allNodes(), nil)
+				who.addTogether(route, []right{name, group}, b.allNodes(), nil)
 			} else if node.Kind == ident.KindNode {
-				who.addTogether(impersonateRoute, []right{name, group}, b.identity(node).vertex, nil)
+				who.addTogether(route, []right{name, group}, b.identity(node).vertex, nil)
 			}
 		}
 	}

@@ -3,14 +3,19 @@ package graph
 import (
 	"slices"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
-	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
 )
 
 // From 1.36, a pair of rights also impersonates: impersonate:MODE on the identity,
 // and impersonate-on:MODE:VERB on what is then requested. It gives only what both sides may do.
+var impersonateConstrained = &Route{
+	Name:          api.Impersonate,
+	Level:         indirect,
+	Phrases:       impersonate.Phrases,
+	IdentityEdges: addConstrainedImpersonation,
+}
 
 const authenticationGroup = "authentication.k8s.io"
 
@@ -22,7 +27,7 @@ var (
 	asAssociatedNode = permissionTo("impersonate:associated-node", authenticationGroup, "nodes").onCluster()
 )
 
-func (b *builder) impersonateConstrained(who *principal) {
+func addConstrainedImpersonation(b *builder, route *Route, who *principal) {
 	if !b.since(36) || who.narrow != nil {
 		return
 	}
@@ -41,11 +46,11 @@ func (b *builder) impersonateConstrained(who *principal) {
 		}
 		for _, target := range b.impersonated(r) {
 			if v := b.constrained(who, target, r.verb); len(v.edges) > 0 {
-				who.addTogether(impersonateRoute, rights, v, nil, permitsOf(v)...)
+				who.addTogether(route, rights, v, nil, permitsOf(v)...)
 			}
 		}
 	}
-	b.impersonateNodes(who)
+	b.impersonateNodes(route, who)
 }
 
 func permitsOf(v *vertex) []*grant {
@@ -105,25 +110,26 @@ func (b *builder) constrained(actor *principal, target ident.Subject, mode strin
 		}
 		return usable
 	}
-	for _, add := range singleRightRoutes() {
-		add(b, shadow)
-	}
-	b.addMultiRightRoutes(shadow)
+	b.addRoleEdges(shadow)
+	b.addIdentityEdges(shadow)
 	return shadow.vertex
 }
 
-func (b *builder) impersonateNodes(who *principal) {
+func (b *builder) impersonateNodes(route *Route, who *principal) {
 	for _, r := range who.all(asNode, asAssociatedNode) {
 		if r.grant.role.AllowsEverything() {
 			continue
 		}
 		allowed := permits(who, r.verb, readSecrets, "get")
 		for _, node := range b.identities {
-			if len(allowed) == 0 || node.Kind != ident.KindNode || !r.covers("", node.Name) || r.permission == asAssociatedNode && !b.runsOn(*who.subject, node) {
+			if len(allowed) == 0 || node.Kind != ident.KindNode || !r.covers("", node.Name) {
+				continue
+			}
+			if r.permission == asAssociatedNode && !b.runsOn(*who.subject, node) {
 				continue
 			}
 			if v := b.constrainedNode(node, allowed); len(v.edges) > 0 {
-				who.addTogether(impersonateRoute, []right{r}, v, nil, permitsOf(v)...)
+				who.addTogether(route, []right{r}, v, nil, permitsOf(v)...)
 			}
 		}
 	}
@@ -131,7 +137,7 @@ func (b *builder) impersonateNodes(who *principal) {
 
 func (b *builder) runsOn(account, node ident.Subject) bool {
 	return slices.ContainsFunc(b.workloads.onNode[node.Name], func(set *podSet) bool {
-		return ident.Account(set.ID.Namespace, set.Spec.Account) == account
+		return set.account() == account
 	})
 }
 
@@ -140,11 +146,10 @@ func (b *builder) constrainedNode(node ident.Subject, allowed []right) *vertex {
 	shadow.subject = &node
 	for _, set := range b.workloads.onNode[node.Name] {
 		ns := set.ID.Namespace
-		accounts := inventory.Find(b.inv.Accounts, ident.Object{Kind: kinds.ServiceAccount, Namespace: ns, Name: set.Spec.Account})
-		for _, name := range set.secretNames(asKubelet, accounts) {
+		for _, name := range set.secretNames(asKubelet, b.accountForms(set)) {
 			if i := slices.IndexFunc(allowed, func(r right) bool { return r.covers(ns, name) }); i >= 0 && !set.Mirror {
 				get := right{permission: readSecrets, verb: "get", namespace: ns, name: name, permit: &allowed[i]}
-				shadow.add(nodeRoute, get, b.secrets(ns, name), set.detail)
+				shadow.add(nodeAuthorizer, get, b.secrets(ns, name), set.detail)
 			}
 		}
 	}

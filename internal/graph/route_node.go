@@ -8,9 +8,18 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/model/rbac"
 )
 
-var nodeRoute = &route{name: api.Node, level: indirect}
+// A node may fetch what its pods name until they are deleted, finished or not.
+// It gets nothing for a mirror pod, which it writes itself.
+var nodeAuthorizer = &Route{
+	Name:           api.Node,
+	Level:          indirect,
+	Phrases:        Phrases{Action: "hosts {pod}", Reads: "fetches", Becomes: "requests the token of"},
+	NeedsNoRequest: true,
+	EdgesFirst:     addNodeEdges,
+}
 
 // From this version a node gets a token only for a pod that mounts one. Before, any pod's account would do.
 const nodeTokensRestricted = 33
@@ -23,10 +32,8 @@ var requestAudience = []*permission{
 	permissionTo("request-serviceaccounts-token-audience", "", "https://kubernetes.default.svc.cluster.local"),
 }
 
-// addNodes follows the node authorizer: a node may fetch what its pods name until they
-// are deleted, finished or not. It gets nothing for a mirror pod, which it writes itself.
-func (b *builder) addNodes() {
-	hosting := &use{route: nodeRoute}
+func addNodeEdges(b *builder, route *Route) {
+	hosting := &use{route: route}
 	mounted := indexVolumes(b.inv)
 	for _, node := range b.identities {
 		if node.Kind != ident.KindNode {
@@ -50,30 +57,34 @@ func (b *builder) addNodes() {
 			for _, secret := range mounted.secretsOn(node.Name, set) {
 				host(set, b.secrets(secret.Namespace, secret.Name))
 			}
-			b.requestUnmountedToken(who, set, audiences)
+			b.requestUnmountedToken(route, who, set, audiences)
 		}
 	}
 }
 
 // requestUnmountedToken leads a node to the account of pods that mount no token, by its rights to request one anyway.
-func (b *builder) requestUnmountedToken(node *principal, set *podSet, audiences []right) {
-	if len(audiences) == 0 {
+func (b *builder) requestUnmountedToken(route *Route, node *principal, set *podSet, audiences []right) {
+	if len(audiences) == 0 || b.givesToken(set, asKubelet, b.accountForms(set)) {
 		return
 	}
-	account := ident.Account(set.ID.Namespace, set.Spec.Account)
-	forms := inventory.Find(b.inv.Accounts, ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name})
-	if b.givesToken(set, asKubelet, forms) {
-		return
-	}
+	account := set.account()
 	to := b.newVertex()
 	b.linkAccount(to, account)
 	taken := map[*grant]bool{} // A wildcard matches every audience, and is one route.
 	for _, r := range audiences {
 		if r.covers(account.Namespace, account.Name) && !taken[r.grant] {
 			taken[r.grant] = true
-			node.add(nodeRoute, r, to, set.detail)
+			node.add(route, r, to, set.detail)
 		}
 	}
+}
+
+// nodeRequest is the request by which a node gets what its pod names.
+func nodeRequest(end *vertex) rbac.Request {
+	if end.secrets != nil {
+		return rbac.Request{Verb: "get", Resource: "secrets", Namespace: end.secrets.Namespace, Name: end.secrets.Name}
+	}
+	return rbac.Request{Verb: "create", Resource: requestTokens.resource, Namespace: end.subject.Namespace, Name: end.subject.Name}
 }
 
 // volumes holds, for each claim, the Secrets that a kubelet needs to mount its PersistentVolume.

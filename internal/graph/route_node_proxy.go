@@ -6,20 +6,21 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-var (
-	nodeProxyRoute = &route{name: api.NodeProxy, level: indirect}
-	// The kubelet authorizes a WebSocket exec as a get, in every version.
-	proxyNodes = permissionTo("get create", "", "nodes/proxy").onCluster()
-)
+// The kubelet authorizes a WebSocket exec as a get, in every version.
+var proxyNodes = permissionTo("get create", "", "nodes/proxy").onCluster()
 
-func (b *builder) nodeProxy(who *principal) {
-	for _, r := range who.own(proxyNodes) {
+var nodeProxy = &Route{
+	Name:        api.NodeProxy,
+	Level:       indirect,
+	Permissions: []*permission{proxyNodes},
+	Phrases:     enteringPod("has a kubelet run commands in {pod}"),
+	Log:         &LogAction{Name: "node-proxy", Requests: []*permission{proxyNodes.withVerbs("*")}, Gives: GivesNode},
+	LeadsTo: func(b *builder, r right) *vertex {
 		if r.name == "" {
-			who.add(nodeProxyRoute, r, b.pods("", "", asProcess), nil)
-		} else {
-			who.add(nodeProxyRoute, r, b.podsOn(r.name), nil)
+			return b.pods("", "", asProcess)
 		}
-	}
+		return b.podsOn(r.name)
+	},
 }
 
 func (b *builder) podsOn(node string) *vertex {
@@ -30,7 +31,7 @@ func (b *builder) podsOn(node string) *vertex {
 			}
 		}
 		if node != ident.AnyNode.Name {
-			v.link(b.podsOn(ident.AnyNode.Name), whenAbout(api.PodPlacedOnNode, ident.Object{Kind: kinds.Node, Name: node}))
+			v.link(b.podsOn(ident.AnyNode.Name), whenAbout("the pod is placed on node {name}", ident.Object{Kind: kinds.Node, Name: node}))
 		}
 	})
 }

@@ -13,11 +13,29 @@ import (
 	"secret-audit/internal/model/rbac"
 )
 
+// The add-ons' data files say which permissions start this route, and what each gives.
+var operator = &Route{
+	Name:          api.Operator,
+	Level:         indirect,
+	Phrases:       Phrases{Action: "{request}", Reads: "has the operator read", Becomes: "acts as", ThroughAddon: addonOutcome},
+	LeavesLog:     true,
+	RoleEdges:     addOperatorEdges,
+	IdentityEdges: addCollectingEdges,
+	EdgesFirst:    addLoginEdges,
+}
+
+func addonOutcome(through *api.Through) api.Outcome {
+	has := "has " + through.Title
+	if through.Pods {
+		return api.Outcome{Reads: has + " mount", Becomes: has + " run a pod as"}
+	}
+	return api.Outcome{Reads: has + " read", Becomes: has + " act as"}
+}
+
 var (
-	operatorRoute  = &route{name: api.Operator, level: indirect}
 	editConfigMaps = permissionTo("update patch", "", "configmaps")
-	mapsIAM        = when(api.MapsIAM)
-	collectsResult = when(api.CollectsResult)
+	mapsIAM        = when("the cluster is on EKS and maps IAM identities through aws-auth")
+	collectsResult = when("the writer can read the Secret that the values are copied to")
 )
 
 // addonRoute is a route of an add-on's description, with the right that starts it. That is nil for a login of the add-on's own.
@@ -33,7 +51,7 @@ func addonRoutes(routes []*installed.Route) []addonRoute {
 	for i, r := range routes {
 		one := addonRoute{Route: r, id: "add-on " + strconv.Itoa(i)}
 		if r.Resource != "" {
-			one.permission = permissionTo(cmp.Or(strings.Join(r.Verbs, " "), "create update patch"), r.Group, r.Resource)
+			one.permission = permissionTo(cmp.Or(strings.Join(r.Verbs, " "), writeVerbs), r.Group, r.Resource)
 			one.permission.clusterScoped = r.ClusterScoped
 		}
 		all = append(all, one)
@@ -41,7 +59,7 @@ func addonRoutes(routes []*installed.Route) []addonRoute {
 	return all
 }
 
-func (b *builder) operator(who *principal) {
+func addOperatorEdges(b *builder, route *Route, who *principal) {
 	for _, through := range b.addonRoutes {
 		if through.permission == nil {
 			continue
@@ -55,8 +73,8 @@ func (b *builder) operator(who *principal) {
 			if !usable {
 				continue
 			}
-			if v := b.opened(through, r.namespace, r.name); len(v.edges) > 0 {
-				who.add(operatorRoute, r, v, d)
+			if v := b.opened(route, through, r.namespace, r.name); len(v.edges) > 0 {
+				who.add(route, r, v, d)
 			}
 		}
 	}
@@ -64,13 +82,13 @@ func (b *builder) operator(who *principal) {
 		if r.covers("kube-system", "aws-auth") && (b.inv.Platform == "EKS" || r.name != "" && b.inv.Version == "") {
 			r.namespace = "kube-system"
 			r.name = "aws-auth"
-			who.add(operatorRoute, r, b.principals[ident.Masters].vertex, mapsIAM)
+			who.add(route, r, b.principals[ident.Masters].vertex, mapsIAM)
 		}
 	}
 }
 
-// operatorAndCollect is for the routes that put their result in a Secret, which the writer then reads or mounts.
-func (b *builder) operatorAndCollect(who *principal) {
+// addCollectingEdges is for the routes that put their result in a Secret, which the writer then reads or mounts.
+func addCollectingEdges(b *builder, route *Route, who *principal) {
 	var collects []right
 	for _, through := range b.addonRoutes {
 		if !through.Collects || through.permission == nil {
@@ -80,15 +98,15 @@ func (b *builder) operatorAndCollect(who *principal) {
 		if len(writes) > 0 && collects == nil {
 			collects = collectingRights(who)
 		}
-		done := map[ruleScope]bool{}
+		done := map[string]bool{}
 		for p := range pairs(writes, collects) {
 			write, usable := usableWrite(p.a)
-			if !usable || done[ruleScope{namespace: p.namespace}] {
+			if !usable || done[p.namespace] {
 				continue
 			}
 			write.namespace = p.namespace
-			if v := b.opened(through, p.namespace, write.name); len(v.edges) > 0 {
-				done[ruleScope{namespace: p.namespace}] = who.addTogether(operatorRoute, []right{write, p.b}, v, nil) && write.name == ""
+			if v := b.opened(route, through, p.namespace, write.name); len(v.edges) > 0 {
+				done[p.namespace] = who.addTogether(route, []right{write, p.b}, v, nil) && write.name == ""
 			}
 		}
 	}
@@ -96,35 +114,35 @@ func (b *builder) operatorAndCollect(who *principal) {
 
 func collectingRights(who *principal) []right {
 	rights := who.all(readSecrets)
-	for _, maker := range podMakers {
-		rights = append(rights, who.all(maker.create)...)
+	for _, create := range createPods {
+		rights = append(rights, who.all(create)...)
 	}
 	return slices.DeleteFunc(rights, func(r right) bool { return r.name != "" })
 }
 
-// addLogins gives the subjects that an add-on's own login lets in what it does for them.
-func (b *builder) addLogins() {
+// addLoginEdges gives the subjects that an add-on's own login lets in what it does for them.
+func addLoginEdges(b *builder, route *Route) {
 	for _, through := range b.addonRoutes {
 		if through.permission != nil {
 			continue
 		}
-		if v := b.opened(through, "", ""); len(v.edges) > 0 {
+		if v := b.opened(route, through, "", ""); len(v.edges) > 0 {
 			who := b.principals[through.Subject]
-			who.edges = append(who.edges, edge{to: v, level: indirect, use: &use{route: operatorRoute}})
+			who.edges = append(who.edges, edge{to: v, level: indirect, use: &use{route: route}})
 		}
 	}
 }
 
 // opened leads to what a route gives a right in a namespace and to a name. It has no edges where the route is closed.
-func (b *builder) opened(through addonRoute, namespace, name string) *vertex {
+func (b *builder) opened(route *Route, through addonRoute, namespace, name string) *vertex {
 	return b.hub(hubKey{through.id, namespace, name}, func(v *vertex) {
 		for _, o := range through.Open(namespace, name, b.namespaces) {
 			if !b.controllerMay(o, through.Needs) || slices.Contains(b.closed, o.Through.Cause) {
 				continue
 			}
-			d := &detail{through: o.Through, object: o.Written}
+			d := &detail{route: route, through: o.Through, object: o.Written}
 			if o.Condition != "" {
-				d.condition = &api.Condition{On: api.AddonSays, Text: o.Condition}
+				d.condition = &condition{phrase: o.Condition}
 			}
 			if to := b.given(o); to != nil {
 				v.link(to, d)
@@ -169,7 +187,7 @@ func (b *builder) readBy(account ident.Subject, namespace string) *vertex {
 			}
 		}
 		if len(who.grants) == 0 && len(v.edges) == 0 && b.inv.Version == "" {
-			v.link(b.secrets(namespace, ""), whenAbout(api.AccountMayRead, ident.Object{Name: account.Namespace + "/" + account.Name}))
+			v.link(b.secrets(namespace, ""), whenAbout("ServiceAccount {name} may read them", ident.Object{Name: account.Namespace + "/" + account.Name}))
 		}
 	})
 	if len(v.edges) == 0 {

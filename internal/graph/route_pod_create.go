@@ -5,29 +5,40 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-var podCreateRoute = &route{name: api.PodCreate, level: indirect}
-
-// podMaker is a kind whose objects are or become pods.
-type podMaker struct {
-	create, patch *permission
-	// edit is nil where the pod's spec cannot be changed later.
-	edit *permission
+var podCreate = &Route{
+	Name:        api.PodCreate,
+	Level:       indirect,
+	Permissions: createPods,
+	Phrases:     Phrases{Action: "{request}", Reads: "mounts", Becomes: "runs as"},
+	// A workload that is created counts as the action of workloadEdit.
+	Log:        &LogAction{Name: "pod-create", Requests: []*permission{permissionTo("create", "", "pods")}, Gives: GivesNewPod},
+	LoggedWith: LoggedPods,
+	LeadsTo: func(b *builder, r right) *vertex {
+		if r.name != "" {
+			return nil // A request to create has no name. See applyNamedPods.
+		}
+		return b.newPods(r.namespace)
+	},
+	IdentityEdges: applyNamedPods,
 }
 
-var podMakers = func() []podMaker {
-	var makers []podMaker
+// podWriters holds a writer for each built-in kind whose objects are or become pods. Its edit is nil where the pod's
+// spec cannot be changed later. createPods and editWorkloads list the same permissions by their use.
+var podWriters, createPods, editWorkloads = func() (writers []writer, creates, edits []*permission) {
 	for row := range kinds.Rows() {
 		if !row.HasPods() || !row.Builtin() {
 			continue
 		}
-		create := permissionTo("create", row.Group, row.Resource)
-		maker := podMaker{create: create, patch: create.withVerbs("patch")}
-		if !row.FixedTemplate {
-			maker.edit = create.withVerbs("update patch")
+		w := writing(permissionTo("create", row.Group, row.Resource))
+		creates = append(creates, w.create)
+		if row.FixedTemplate {
+			w.edit = nil
+		} else {
+			edits = append(edits, w.edit)
 		}
-		makers = append(makers, maker)
+		writers = append(writers, w)
 	}
-	return makers
+	return writers, creates, edits
 }()
 
 // newPods leads to what a pod of one's own design gives in a namespace.
@@ -40,22 +51,12 @@ func (b *builder) newPods(namespace string) *vertex {
 	})
 }
 
-func (b *builder) podCreate(who *principal) {
-	for _, maker := range podMakers {
-		for _, r := range who.own(maker.create) {
-			if r.name == "" {
-				who.add(podCreateRoute, r, b.newPods(r.namespace), nil)
-			}
-		}
-	}
-}
-
-// podApply is pod-create for a right to certain names.
-func (b *builder) podApply(who *principal) {
-	for _, maker := range podMakers {
-		for _, r := range who.creates(maker.create, maker.patch) {
+// applyNamedPods adds the edges of rights to create certain names, which work only by server-side apply.
+func applyNamedPods(b *builder, route *Route, who *principal) {
+	for _, w := range podWriters {
+		for _, r := range who.creates(w) {
 			if r.name != "" {
-				who.addTogether(podCreateRoute, []right{r}, b.newPods(r.namespace), nil)
+				who.addTogether(route, []right{r}, b.newPods(r.namespace), nil)
 			}
 		}
 	}

@@ -2,19 +2,23 @@ package graph
 
 import "secret-audit/internal/api"
 
-var (
-	podExecRoute = &route{name: api.PodExec, level: indirect}
-	execByCreate = permissionTo("create", "", "pods/exec")
-	execByEither = execByCreate.withVerbs("create get")
-)
+var podExec = &Route{
+	Name:        api.PodExec,
+	Level:       indirect,
+	Permissions: streamPermissions("pods/exec"),
+	Phrases:     enteringPod("execs into {pod}"),
+	Log:         &LogAction{Name: "exec", Requests: []*permission{permissionTo("*", "", "pods/exec")}, Gives: GivesPod, Phrase: "exec into pod"},
+	LoggedWith:  LoggedPods,
+	LeadsTo:     namedPods,
+}
 
-// podExec: before 1.35, a WebSocket exec is authorized as a get and nothing more.
-func (b *builder) podExec(who *principal) {
-	w := execByEither
-	if b.minor >= 35 {
-		w = execByCreate
-	}
-	for _, r := range who.own(w) {
-		who.add(podExecRoute, r, b.pods(r.namespace, r.name, asProcess), nil)
+// streamPermissions open a stream to a pod. Before 1.35, a WebSocket is authorized as a get and nothing more.
+func streamPermissions(resource string) []*permission {
+	const createRequired = 35
+	return []*permission{
+		{verbs: []string{"create", "get"}, resource: resource, beforeMinor: createRequired},
+		{verbs: []string{"create"}, resource: resource, fromMinor: createRequired},
 	}
 }
+
+func namedPods(b *builder, r right) *vertex { return b.pods(r.namespace, r.name, asProcess) }

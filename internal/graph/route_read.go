@@ -5,21 +5,24 @@ import (
 	"secret-audit/internal/api/ident"
 )
 
-var (
-	readRoute   = &route{name: api.Read, level: direct}
-	readSecrets = permissionTo("get list watch", "", "secrets")
-)
+var readSecrets = permissionTo("get list watch", "", "secrets")
 
-// read: a name narrows list and watch too, since a field selector on the name is authorized under it.
-func (b *builder) read(who *principal) {
-	for _, r := range who.own(readSecrets) {
-		who.add(readRoute, r, b.secrets(r.namespace, r.name), nil)
-	}
+// A name narrows list and watch too, since a field selector on the name is authorized under it.
+var read = &Route{
+	Name:        api.Read,
+	Level:       direct,
+	Permissions: []*permission{readSecrets},
+	Phrases:     Phrases{Action: "{request}"},
+	Log:         &LogAction{Name: "read", Gives: GivesSecrets},
+	LeadsTo:     namedSecrets,
+	EdgesFirst:  addMasters,
 }
 
+func namedSecrets(b *builder, r right) *vertex { return b.secrets(r.namespace, r.name) }
+
 // addMasters gives system:masters what the server allows it before RBAC is asked.
-func (b *builder) addMasters() {
+func addMasters(b *builder, route *Route) {
 	masters := b.principals[ident.Masters]
-	masters.add(readRoute, right{permission: readSecrets, verb: "get"}, b.secrets("", ""), nil)
+	masters.add(route, right{permission: readSecrets, verb: "get"}, b.secrets("", ""), nil)
 	masters.edges[len(masters.edges)-1].builtin = true
 }

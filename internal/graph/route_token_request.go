@@ -2,13 +2,19 @@ package graph
 
 import "secret-audit/internal/api"
 
-var (
-	tokenRequestRoute = &route{name: api.TokenRequest, level: indirect}
-	requestTokens     = permissionTo("create", "", "serviceaccounts/token")
-)
+var requestTokens = permissionTo("create", "", "serviceaccounts/token")
 
-func (b *builder) tokenRequest(who *principal) {
-	for _, r := range who.own(requestTokens) {
-		who.add(tokenRequestRoute, r, b.accountsIn(r.namespace, r.name, true), nil)
-	}
+var tokenRequest = &Route{
+	Name:        api.TokenRequest,
+	Level:       indirect,
+	Permissions: []*permission{requestTokens},
+	Phrases:     Phrases{Action: "requests a token {where}", Becomes: "acts as"},
+	Log: &LogAction{
+		Name:     "token-request",
+		Requests: []*permission{requestTokens.withVerbs(writeVerbs)},
+		Gives:    GivesToken,
+		Phrase:   "request a token of",
+	},
+	LoggedWith: LoggedAccounts,
+	LeadsTo:    func(b *builder, r right) *vertex { return b.accountsIn(r.namespace, r.name, true) },
 }

@@ -10,20 +10,39 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-var (
-	tokenSecretRoute  = &route{name: api.TokenSecret, level: indirect}
-	mintTokenRoute    = &route{name: api.TokenSecret, variant: api.MintToken, level: indirect}
-	repointTokenRoute = &route{name: api.TokenSecret, variant: api.RepointToken, level: indirect}
+// Whoever reads a Secret that holds a token acts as the token's identity.
+var useTokenSecret = &Route{
+	Name:      api.TokenSecret,
+	Level:     indirect,
+	Phrases:   Phrases{Action: "uses the token in {object}", Becomes: "acts as"},
+	EdgesLast: addTokenUses,
+}
 
-	createSecrets = permissionTo("create", "", "secrets")
-	patchSecrets  = createSecrets.withVerbs("patch")
-	updateSecrets = createSecrets.withVerbs("update")
-	deleteSecrets = createSecrets.withVerbs("delete")
+// The token controller fills a new Secret with the token of whichever account it names.
+var mintTokenSecret = &Route{
+	Name:          api.TokenSecret,
+	Level:         indirect,
+	Phrases:       Phrases{Action: "creates a token Secret {where} and reads it", Becomes: "acts as"},
+	IdentityEdges: addTokenMinting,
+}
+
+// Once a token Secret names another account and has lost its token, the controller issues that account's.
+var repointTokenSecret = &Route{
+	Name:          api.TokenSecret,
+	Level:         indirect,
+	Phrases:       Phrases{Action: "points {object} at another ServiceAccount and reads its new token", Becomes: "acts as"},
+	IdentityEdges: addTokenRepointing,
+}
+
+var (
+	secretWriter  = writing(permissionTo("create", "", "secrets"))
+	updateSecrets = permissionTo("update", "", "secrets")
+	deleteSecrets = permissionTo("delete", "", "secrets")
 )
 
-// useTokenSecrets leads on from every set of Secrets that holds a token.
-func (b *builder) useTokenSecrets() {
-	taking := &use{route: tokenSecretRoute}
+// addTokenUses leads on from every set of Secrets that holds a token.
+func addTokenUses(b *builder, route *Route) {
+	taking := &use{route: route}
 	for i := range b.inv.Secrets {
 		secret := &b.inv.Secrets[i]
 		var to *vertex
@@ -44,9 +63,8 @@ func (b *builder) useTokenSecrets() {
 	}
 }
 
-// mintTokenSecret: the token controller fills a new Secret with the token of whichever account it names.
-func (b *builder) mintTokenSecret(who *principal) {
-	creates := who.creates(createSecrets, patchSecrets)
+func addTokenMinting(b *builder, route *Route, who *principal) {
+	creates := who.creates(secretWriter)
 	if len(creates) == 0 {
 		return
 	}
@@ -65,7 +83,7 @@ func (b *builder) mintTokenSecret(who *principal) {
 		key := attempt{p.a.grant, p.b.grant, p.namespace, d == nil}
 		if ok && !made[key] {
 			made[key] = true
-			who.addTogether(mintTokenRoute, append([]right{p.a, p.b}, freeing...), b.accountsIn(p.namespace, "", true), d)
+			who.addTogether(route, append([]right{p.a, p.b}, freeing...), b.accountsIn(p.namespace, "", true), d)
 		}
 	}
 }
@@ -84,7 +102,7 @@ func (b *builder) waysToRead(who *principal) []right {
 
 // freeName tells whether a new Secret can have a name, and with what further right or on what condition.
 // A Secret's type cannot change, so a name that is taken must first be freed.
-func (b *builder) freeName(who *principal, secret ident.Object) (with []right, condition *detail, ok bool) {
+func (b *builder) freeName(who *principal, secret ident.Object) (with []right, d *detail, ok bool) {
 	taken := len(inventory.Find(b.inv.Secrets, secret)) > 0
 	// Files seldom hold a cluster's Secrets, and there a name is taken to be free. A cluster can be asked.
 	unknown := secret.Name != "" && secret.Namespace != "" && len(b.inv.Listings) > 0 && !b.inv.Listed(kinds.Secret, secret.Namespace)
@@ -99,24 +117,23 @@ func (b *builder) freeName(who *principal, secret ident.Object) (with []right, c
 			return []right{r}, nil, true
 		}
 	}
-	return nil, whenAbout(api.SecretNameFree, secret), !taken
+	return nil, whenAbout("{object} does not exist yet", secret), !taken
 }
 
 // NamesAssumedFree lists the namespaces whose Secrets were not listed, and in which a route turns on whether a Secret exists.
 func (g *Graph) NamesAssumedFree() []string { return slices.Sorted(maps.Keys(g.assumedFree)) }
 
-// repointTokenSecret: once a token Secret names another account and has lost its token, the controller issues that account's.
-// A patch can read the result by itself, and an update cannot.
-func (b *builder) repointTokenSecret(who *principal) {
+// addTokenRepointing pairs an update with a read. A patch reads the result by itself.
+func addTokenRepointing(b *builder, route *Route, who *principal) {
 	if len(b.tokenSecrets) == 0 {
 		return
 	}
 	repoint := func(namespace, name string, rights ...right) {
 		if v := b.repointable(namespace, name); len(v.edges) > 0 {
-			who.addTogether(repointTokenRoute, rights, v, nil)
+			who.addTogether(route, rights, v, nil)
 		}
 	}
-	patches := who.all(patchSecrets)
+	patches := who.all(secretWriter.patch)
 	for _, r := range patches {
 		repoint(r.namespace, r.name, r)
 	}
@@ -145,7 +162,7 @@ func (b *builder) repointable(namespace, name string) *vertex {
 			secret := b.tokenSecrets[ns][i]
 			d := &detail{object: secret.ID}
 			if secret.MayBeImmutable {
-				d.condition = &api.Condition{On: api.SecretMutable, Object: secret.ID}
+				d.condition = &condition{"{object} is not immutable", secret.ID}
 			}
 			v.link(b.accountsIn(ns, "", true), d)
 		}

@@ -4,19 +4,28 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 )
 
-var workloadEditRoute = &route{name: api.WorkloadEdit, level: indirect}
+var workloadEdit = &Route{
+	Name:        api.WorkloadEdit,
+	Level:       indirect,
+	Permissions: editWorkloads,
+	Phrases:     Phrases{Action: "{request}", Reads: "mounts", Becomes: "runs as"},
+	Log:         &LogAction{Name: "workload-write", Requests: workloadWrites(), Gives: GivesWorkload},
+	LoggedWith:  LoggedPods,
+	LeadsTo:     func(b *builder, r right) *vertex { return b.editable(r.permission.kind(), r.namespace, r.name) },
+}
 
-func (b *builder) workloadEdit(who *principal) {
-	for _, maker := range podMakers {
-		if maker.edit == nil {
-			continue
-		}
-		for _, r := range who.own(maker.edit) {
-			who.add(workloadEditRoute, r, b.editable(maker.edit.kind(), r.namespace, r.name), nil)
+// workloadWrites make or change anything that has a pod template, custom resources included.
+func workloadWrites() []*permission {
+	var writes []*permission
+	for row := range kinds.Rows() {
+		if row.HasPods() && row.Resource != "" && !row.Core(kinds.Pod) {
+			writes = append(writes, permissionTo(writeVerbs, row.Group, row.Resource))
 		}
 	}
+	return writes
 }
 
 // editable leads to the namespaces that hold such a controller.
@@ -28,11 +37,11 @@ func (b *builder) editable(kind, namespace, name string) *vertex {
 		}
 		for _, ns := range namespaces {
 			if id, ok := b.controller(kind, ns, name); ok {
-				v.link(b.newPods(ns), &detail{object: id})
+				v.link(b.newPods(ns), entering(id))
 			}
 		}
 		if namespace == "" || len(v.edges) == 0 {
-			v.link(b.newPods(namespace), whenAbout(api.WorkloadExists, ident.Object{Kind: kind, Name: name}))
+			v.link(b.newPods(namespace), whenAbout("a {object} exists there", ident.Object{Kind: kind, Name: name}))
 		}
 	})
 }

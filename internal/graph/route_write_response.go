@@ -2,15 +2,16 @@ package graph
 
 import "secret-audit/internal/api"
 
-var (
-	writeResponseRoute = &route{name: api.WriteResponse, level: direct}
-	// An update must send the values, and a create chooses them, so neither reveals any.
-	answeredWrites = permissionTo("patch delete deletecollection", "", "secrets")
-)
+// An update must send the values, and a create chooses them, so neither reveals any.
+var answeredWrites = permissionTo("patch delete deletecollection", "", "secrets")
 
-// writeResponse: the reply to these requests holds the whole object, even in a dry run.
-func (b *builder) writeResponse(who *principal) {
-	for _, r := range who.own(answeredWrites) {
-		who.add(writeResponseRoute, r, b.secrets(r.namespace, r.name), nil)
-	}
+// The reply to these requests holds the whole object, even in a dry run.
+var writeResponse = &Route{
+	Name:        api.WriteResponse,
+	Level:       direct,
+	Permissions: []*permission{answeredWrites},
+	Phrases:     Phrases{Action: "{request} and reads the reply"},
+	// Every write counts, since a log without bodies does not tell a token's Secret from another.
+	Log:     &LogAction{Name: "secret-write", Requests: []*permission{answeredWrites.withVerbs("*")}, Gives: GivesSecrets},
+	LeadsTo: namedSecrets,
 }

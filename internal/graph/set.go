@@ -89,6 +89,14 @@ func (s Set) Has(scope ident.Scope) bool {
 	return slices.ContainsFunc(covers(scope), s.hasAtom)
 }
 
+// Overlaps reports whether the set has any Secret of a scope.
+func (s Set) Overlaps(scope ident.Scope) bool {
+	for range s.Scopes(scope) {
+		return true
+	}
+	return false
+}
+
 // Scopes yields the widest scopes of the set that overlap within, in order.
 func (s Set) Scopes(within ident.Scope) iter.Seq[ident.Scope] {
 	return func(yield func(ident.Scope) bool) {
@@ -101,7 +109,7 @@ func (s Set) Scopes(within ident.Scope) iter.Seq[ident.Scope] {
 		}
 		sp := s.space
 		first := s.root.next(0)
-		// Those come first, and few sets have any.
+		// Atoms for one name in every namespace come first, and few sets have any.
 		namesEverywhere := sp.atoms[first].Namespace == ident.Any
 		for i := first; i >= 0; i = s.root.next(i) {
 			atom := sp.atoms[i]

@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
@@ -38,7 +39,7 @@ func steps(actor ident.Subject, path []*edge, limit int) []api.Step {
 			}
 			chain = append(chain, step(actor, held, path[i:end+1]))
 			// A node's IAM role has what the node authorizer gives under the node's name.
-			if i > 0 && path[i-1].member && e.use.route == nodeRoute {
+			if i > 0 && path[i-1].member && e.use.route == nodeAuthorizer {
 				chain[len(chain)-1].User = path[i-1].to.subject.Username()
 			}
 		} else {
@@ -62,14 +63,16 @@ func firstPermit(rights []right) *right {
 
 // step describes the edges from one that uses a route up to the next identity, or to the Secrets.
 func step(actor ident.Subject, held *grant, edges []*edge) api.Step {
-	u, end := edges[0].use, edges[len(edges)-1].to
-	s := api.Step{Actor: actor, Route: u.route.name, Level: levelOfPath(edges).public()}
-	s.Parts = api.StepParts{Began: u.route.name, Variant: u.route.variant}
+	route, end := edges[0].use.route, edges[len(edges)-1].to
+	s := api.Step{Actor: actor, Level: levelOfPath(edges).public()}
+	turnsInto := route
 	for _, e := range edges {
 		if e.detail != nil {
 			e.detail.addTo(&s)
+			turnsInto = cmp.Or(e.detail.route, turnsInto)
 		}
 	}
+	s.Route = turnsInto.Name
 	for i, r := range edges[0].rights() {
 		if right := r.public(actor, held); i == 0 {
 			s.Right = right
@@ -78,63 +81,77 @@ func step(actor ident.Subject, held *grant, edges []*edge) api.Step {
 		}
 	}
 	addCloudConditions(&s)
-	if !slices.Contains([]api.Route{api.Bind, api.Escalate, api.TokenSecret, api.Operator}, u.route.name) {
-		s.Workload = s.Parts.Object
-	}
 	if end.subject != nil {
 		s.Becomes = *end.subject
 	} else if end.secrets != nil {
-		s.Parts.Secrets = *end.secrets
+		s.Secrets = *end.secrets
 	}
-	if u.route == nodeRoute {
-		s.Right = api.RightTo(nodeRequest(end))
+	if route == nodeAuthorizer {
+		s.Right = RightTo(nodeRequest(end))
 	}
+	s.Text = stepText(&s, route, turnsInto)
 	return s
 }
 
 // addCloudConditions makes a step conditional where one of its grants is.
 func addCloudConditions(s *api.Step) {
-	add := func(r *api.Right) {
-		if r.Cloud == nil || r.Cloud.Condition == "" {
-			return
-		}
-		s.Level = api.Conditional
-		if c := (api.Condition{On: api.CloudSays, Text: r.Cloud.Condition}); !slices.Contains(s.Parts.Conditions, c) {
-			s.Parts.Conditions = append(s.Parts.Conditions, c)
+	var added []string
+	add := func(grant *api.CloudGrant) {
+		if grant != nil && grant.Condition != "" && !slices.Contains(added, grant.Condition) {
+			added = append(added, grant.Condition)
+			s.Level = api.Conditional
+			addCondition(s, &condition{phrase: grant.Condition})
 		}
 	}
-	add(&s.Right)
+	add(s.Cloud)
 	for i := range s.With {
-		add(&s.With[i])
+		add(s.With[i].Cloud)
 	}
+}
+
+func addCondition(s *api.Step, c *condition) {
+	if s.Condition != "" {
+		s.Condition += ", and "
+		s.ConditionKind += ", and "
+	}
+	s.Condition += c.text()
+	s.ConditionKind += c.phrase
 }
 
 func (d *detail) addTo(s *api.Step) {
-	if d.route != nil {
-		s.Route = d.route.name
-	}
 	if d.through != nil {
 		s.Addon = d.through.Addon
 		s.Setting = d.through.Opens
-		s.Parts.Through = d.through
+		s.Through = d.through
 	}
-	s.Parts.Object = cmp.Or(d.object, s.Parts.Object)
+	s.Object = cmp.Or(d.object, s.Object)
+	if d.isWorkload {
+		s.Workload = d.object
+	}
 	if d.condition != nil {
-		s.Parts.Conditions = append(s.Parts.Conditions, *d.condition)
+		addCondition(s, d.condition)
 	}
 }
 
-// nodeRequest is the request by which a node gets what its pod names.
-func nodeRequest(end *vertex) rbac.Request {
-	if end.secrets != nil {
-		return rbac.Request{Verb: "get", Resource: "secrets", Namespace: end.secrets.Namespace, Name: end.secrets.Name}
+// RightTo is the right to make a request, with no grant yet.
+func RightTo(request rbac.Request) api.Right {
+	return api.Right{Verb: request.Verb, Resource: request.Qualified(), Namespace: request.Namespace, Name: request.Name}
+}
+
+// RequestOf is the request that a right allows.
+func RequestOf(r *api.Right) rbac.Request {
+	request := rbac.Request{Verb: r.Verb, Resource: r.Resource, Namespace: r.Namespace, Name: r.Name}
+	qualified, _, _ := strings.Cut(r.Resource, "/")
+	if resource, group, found := strings.Cut(qualified, "."); found {
+		request.Group = group
+		request.Resource = resource + r.Resource[len(qualified):]
 	}
-	return rbac.Request{Verb: "create", Resource: requestTokens.resource, Namespace: end.subject.Namespace, Name: end.subject.Name}
+	return request
 }
 
 // public describes the right. held is the grant that led to its role, where the right was found in the role alone.
 func (r right) public(actor ident.Subject, held *grant) api.Right {
-	out := api.RightTo(r.request())
+	out := RightTo(r.request())
 	g := cmp.Or(held, r.grant)
 	if g == nil {
 		if actor != ident.Masters && actor.Kind != ident.KindNode {
@@ -154,7 +171,9 @@ func (r right) public(actor ident.Subject, held *grant) api.Right {
 		out.Rule.From = r.rule.From.Name
 	}
 	if g.binding != nil {
-		out.Binding, out.Location, out.SubjectLocation = g.binding.ID, g.binding.Location, g.subject.Location
+		out.Binding = g.binding.ID
+		out.Location = g.binding.Location
+		out.SubjectLocation = g.subject.Location
 		out.Cloud = g.binding.Cloud
 		switch named, _ := g.binding.Identity(*g.subject); {
 		case named == actor:

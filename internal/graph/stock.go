@@ -66,7 +66,7 @@ func (g *Graph) grantsOf(s ident.Subject, e *edge) []installed.RouteBinding {
 
 // stockRight describes the route that an edge starts. A route that needs several rights is local if one of them is.
 func stockRight(s ident.Subject, e *edge) addons.Right {
-	described := addons.Right{Route: e.use.route.name}
+	described := addons.Right{Route: e.use.route.Name}
 	for _, r := range e.rights() {
 		described.Local = described.Local || r.namespace != "" && r.namespace == s.Namespace
 		described.Name = r.name

@@ -3,9 +3,9 @@ package graph
 import "secret-audit/internal/api/ident"
 
 // tree holds, by vertex, the way to some Secrets that has the fewest steps. It is a search backward from them.
-type tree []branchOff
+type tree []nextHop
 
-type branchOff struct {
+type nextHop struct {
 	// index is that of the edge to take. It is -1 at the Secrets themselves.
 	index, steps int32
 	leads        bool
@@ -14,7 +14,7 @@ type branchOff struct {
 }
 
 // beats is the order of the search forward: fewer steps, and then the stronger last step.
-func (b branchOff) beats(other branchOff) bool {
+func (b nextHop) beats(other nextHop) bool {
 	return !other.leads || b.steps < other.steps || b.steps == other.steps && b.last < other.last
 }
 
@@ -65,7 +65,7 @@ func (g *Graph) treeTo(scope ident.Scope, l level) tree {
 	// queues holds the vertices at this many steps, and those at one more.
 	var queues [2][]int32
 	for _, v := range g.covering(scope) {
-		t[v.id] = branchOff{index: -1, leads: true}
+		t[v.id] = nextHop{index: -1, leads: true}
 		queues[0] = append(queues[0], v.id)
 	}
 	for steps := int32(0); len(queues[0]) > 0; steps++ {
@@ -74,7 +74,7 @@ func (g *Graph) treeTo(scope ident.Scope, l level) tree {
 			for _, in := range g.incoming.edges[g.incoming.first[to]:g.incoming.first[to+1]] {
 				from, e := &t[in.from], &g.vertices[in.from].edges[in.index]
 				more := length(e)
-				way := branchOff{index: in.index, steps: steps + more, leads: true, last: t[to].last}
+				way := nextHop{index: in.index, steps: steps + more, leads: true, last: t[to].last}
 				if steps == 0 && more == 1 {
 					way.last = e.level
 				}
@@ -105,7 +105,7 @@ func length(e *edge) int32 {
 	return 0
 }
 
-func (t tree) pathFrom(from *vertex, l level, by starts) []*edge {
+func (t tree) pathFrom(from *vertex, l level, by edgeFilter) []*edge {
 	var first *edge
 	for i := range from.edges {
 		e := &from.edges[i]

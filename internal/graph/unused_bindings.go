@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -9,7 +10,7 @@ import (
 	"secret-audit/internal/model/rbac"
 )
 
-// This file lays requests that were really made over the graph.
+// This file matches the requests of audit logs to the bindings that allow them.
 
 // Caller is who made a request, as an audit log has it.
 type Caller struct {
@@ -27,19 +28,20 @@ type SubjectBinding struct {
 	Subject ident.Subject
 }
 
-// Holdings yields each holding that allows a caller a request, and may repeat one. With anyName, resourceNames do not count.
+// Holdings yields each binding that allows a caller a request, and may repeat one. With anyName, resourceNames do not count.
 func (g *Graph) Holdings(c Caller, request rbac.Request, anyName bool) iter.Seq[SubjectBinding] {
 	return func(yield func(SubjectBinding) bool) {
 		who := g.principalOf(c.Subject)
-		if (c.Groups == nil && g.isMaster(who) || slices.Contains(c.Groups, ident.Masters.Name)) && !yield(SubjectBinding{Subject: ident.Masters}) {
+		isMaster := c.Groups == nil && g.isMaster(who) || slices.Contains(c.Groups, ident.Masters.Name)
+		if isMaster && !yield(SubjectBinding{Subject: ident.Masters}) {
 			return
 		}
 		matches := func(rule *rbac.Rule) bool {
 			return rbac.Matches(&rule.PolicyRule, request) || anyName && rbac.MatchesAnyName(&rule.PolicyRule, request)
 		}
 		for _, held := range g.grantsOfCaller(who, c, request.Namespace) {
-			applies := held.binding != nil && (held.namespace == "" || held.namespace == request.Namespace) && (held.binding.Cloud == nil || !c.Impersonated)
-			if applies && slices.ContainsFunc(held.role.Rules, matches) && !yield(held.holding()) {
+			applies := held.appliesIn(request.Namespace) && (!held.ofCloud() || !c.Impersonated)
+			if applies && slices.ContainsFunc(held.role.Rules, matches) && !yield(held.subjectBinding()) {
 				return
 			}
 		}
@@ -53,17 +55,25 @@ func (g *Graph) grantsOfCaller(who *principal, c Caller, namespace string) []*gr
 	}
 	// A log knows better than any list which groups a caller had at the time, but not those that only a cloud's IAM sees.
 	for _, group := range who.groups {
-		grants = append(grants, slices.DeleteFunc(slices.Clone(group.grants), func(held *grant) bool { return c.Groups != nil && !held.ofCloud() })...)
+		for _, held := range group.grants {
+			if c.Groups == nil || held.ofCloud() {
+				grants = append(grants, held)
+			}
+		}
 	}
 	for _, name := range c.Groups {
-		for _, group := range []ident.Subject{ident.Group(name), g.twins[ident.Group(name)]} {
+		for _, group := range []ident.Subject{ident.Group(name), g.groupAliases[ident.Group(name)]} {
 			if who := g.principals[group]; who != nil {
 				grants = append(grants, who.grants...)
 			}
 		}
 	}
 	for _, principal := range c.Principals {
-		grants = append(grants, slices.DeleteFunc(slices.Clone(g.principals[principal].grants), func(held *grant) bool { return !held.ofCloud() && !held.borrowed() })...)
+		for _, held := range g.principals[principal].grants {
+			if held.personal() {
+				grants = append(grants, held)
+			}
+		}
 	}
 	if c.Groups == nil && c.Subject.Kind == ident.KindUser {
 		for _, held := range slices.Concat(g.grants[""], g.grants[namespace]) {
@@ -76,14 +86,14 @@ func (g *Graph) grantsOfCaller(who *principal, c Caller, namespace string) []*gr
 	return grants
 }
 
-func (held *grant) holding() SubjectBinding {
+func (held *grant) subjectBinding() SubjectBinding {
 	return SubjectBinding{Binding: held.binding.ID, Subject: *held.principal.subject}
 }
 
 // UsageStatus says whether a right was used.
 type UsageStatus uint8
 
-// The answers. A route that needs several rights has the greatest of theirs.
+// The statuses. A route that needs several rights has the greatest of theirs.
 const (
 	Exercised UsageStatus = iota
 	// NotRecorded is a right whose use the logs would not show.
@@ -101,62 +111,55 @@ type UnusedBinding struct {
 	Reach Set
 }
 
-// UnusedBindings lists a subject's own bindings that have such rights. exercised answers for a right of a holding.
-func (g *Graph) UnusedBindings(s ident.Subject, exercised func(SubjectBinding, rbac.Request) UsageStatus) []UnusedBinding {
+// UsageLookup says whether a subject has used a right that a binding gives it.
+type UsageLookup func(SubjectBinding, rbac.Request) UsageStatus
+
+// UnusedBindings lists a subject's own bindings that have rights which start a route and were not used.
+func (g *Graph) UnusedBindings(s ident.Subject, usage UsageLookup) []UnusedBinding {
 	var all []UnusedBinding
 	needed := g.None()
-	visit := func(e *edge, held *grant) {
-		answer, owner, idle := exerciseOf(e.rights(), held, exercised)
-		switch {
-		case e.level > indirect:
-		case answer == Exercised:
+	for e, held := range g.principals[s].grantedSteps() {
+		if e.level > indirect {
+			continue
+		}
+		status, owner, unused := usageOf(e.rights(), held, usage)
+		if status == Exercised {
 			needed = needed.Union(g.reach(e.to, indirect))
-		case answer == NotExercised && *owner.principal.subject == s:
-			i := slices.IndexFunc(all, func(other UnusedBinding) bool { return other.Binding == owner.binding })
-			if i < 0 {
-				i = len(all)
-				all = append(all, UnusedBinding{Binding: owner.binding, Entry: owner.subject, Reach: g.None()})
-			}
-			if reach := g.reach(e.to, indirect); !reach.Empty() && !slices.Contains(all[i].Rights, idle) {
-				all[i].Rights = append(all[i].Rights, idle)
-			}
-			all[i].Reach = all[i].Reach.Union(g.reach(e.to, indirect))
 		}
-	}
-	for _, e := range g.principals[s].edges {
-		switch {
-		case !grantedEdge(&e):
-		case e.grant == nil:
-			visit(&e, nil)
-		default:
-			for i := range e.to.edges {
-				visit(&e.to.edges[i], e.grant)
-			}
+		if status != NotExercised || *owner.principal.subject != s {
+			continue
 		}
+		i := slices.IndexFunc(all, func(other UnusedBinding) bool { return other.Binding == owner.binding })
+		if i < 0 {
+			i = len(all)
+			all = append(all, UnusedBinding{Binding: owner.binding, Entry: owner.subject, Reach: g.None()})
+		}
+		reach := g.reach(e.to, indirect)
+		if !reach.Empty() && !slices.Contains(all[i].Rights, unused) {
+			all[i].Rights = append(all[i].Rights, unused)
+		}
+		all[i].Reach = all[i].Reach.Union(reach)
 	}
 	for i := range all {
 		all[i].Reach = all[i].Reach.Minus(needed)
 	}
-	return slices.DeleteFunc(all, func(idle UnusedBinding) bool { return idle.Reach.Empty() })
+	return slices.DeleteFunc(all, func(binding UnusedBinding) bool { return binding.Reach.Empty() })
 }
 
-// exerciseOf answers for a route's rights, and gives the first that was not used with its grant. held is the grant that
-// led to their role, where they were found in the role alone.
-func exerciseOf(rights []right, held *grant, exercised func(SubjectBinding, rbac.Request) UsageStatus) (answer UsageStatus, owner *grant, idle rbac.Request) {
+// usageOf gives the status of a step's rights, and the first right that was not used with its grant.
+// held is the grant that led to their role, where the rights were found in the role alone.
+func usageOf(rights []right, held *grant, usage UsageLookup) (status UsageStatus, owner *grant, unused rbac.Request) {
 	if len(rights) == 0 {
-		return NotRecorded, nil, idle // It is a login of an add-on's own.
+		return NotRecorded, nil, unused // The step is a login of an add-on's own.
 	}
 	for _, r := range rights {
-		from := held
-		if from == nil {
-			from = r.grant
-		}
+		from := cmp.Or(held, r.grant)
 		if from.binding == nil {
-			continue // It is yet to be bound, by the rights that are listed beside it.
+			continue // The role is yet to be bound, by the rights that are listed beside this one.
 		}
-		if one := exercised(from.holding(), r.request()); one > answer {
-			answer, owner, idle = one, from, r.request()
+		if one := usage(from.subjectBinding(), r.request()); one > status {
+			status, owner, unused = one, from, r.request()
 		}
 	}
-	return answer, owner, idle
+	return status, owner, unused
 }

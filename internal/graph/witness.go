@@ -60,7 +60,7 @@ func (s *search) pop() *vertex {
 	return nil
 }
 
-func (s *search) pushEdges(from, other *vertex, l level, by starts) {
+func (s *search) pushEdges(from, other *vertex, l level, by edgeFilter) {
 	for i := range from.edges {
 		if e := &from.edges[i]; e.level <= l && by(e) {
 			s.push(e.to, trail{edge: e, other: other})
@@ -79,7 +79,7 @@ func (s *search) pathTo(v *vertex) []*edge {
 }
 
 // witnesses finds a chain to each scope, or nil where there is none.
-func (g *Graph) witnesses(from *vertex, l level, by starts, scopes []ident.Scope) [][]*edge {
+func (g *Graph) witnesses(from *vertex, l level, by edgeFilter, scopes []ident.Scope) [][]*edge {
 	paths := make([][]*edge, len(scopes))
 	wanted := map[*vertex][]int{}
 	for i, scope := range scopes {

@@ -7,7 +7,6 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
-	"secret-audit/internal/graph/narrate"
 	"secret-audit/internal/util/english"
 )
 
@@ -154,10 +153,10 @@ func deedText(d *api.LoggedAccess) string {
 
 // lastText is empty for what happened within one second.
 func lastText(d *api.LoggedAccess) string {
-	if narrate.Time(d.Last) == narrate.Time(d.First) {
+	if api.LogTime(d.Last) == api.LogTime(d.First) {
 		return ""
 	}
-	return narrate.Time(d.Last)
+	return api.LogTime(d.Last)
 }
 
 func (p *page) activity(d *api.Activity, all bool) {
@@ -169,7 +168,7 @@ func (p *page) activity(d *api.Activity, all bool) {
 		p.list(head, len(shown), markdownLimit-longestItem, func(i int) string {
 			deed := &shown[i]
 			who := joined(" ", code(deed.Subject.String()), prose(joined(", ", behindText(deed), originText(deed))))
-			return "| " + strings.Join([]string{who, prose(deedText(deed)), strconv.Itoa(deed.Count), narrate.Time(deed.First), lastText(deed)}, " | ") + " |"
+			return "| " + strings.Join([]string{who, prose(deedText(deed)), strconv.Itoa(deed.Count), api.LogTime(deed.First), lastText(deed)}, " | ") + " |"
 		})
 		if rest != "" && len(shown) == 0 {
 			p.line("\n### ", list.title)
@@ -192,7 +191,7 @@ func activityCSV(d *api.Activity, row func(cells ...string)) {
 				by = deed.By.String()
 			}
 			row(list.name, deed.Subject.String(), by, deed.Action, deed.Verb, deed.Resource, deed.Namespace, deed.Name, strconv.Itoa(deed.Count),
-				narrate.Time(deed.First), narrate.Time(deed.Last), strconv.FormatBool(deed.Failed), strconv.FormatBool(deed.Routine), strings.Join(deed.AllowedBy, "; "))
+				api.LogTime(deed.First), api.LogTime(deed.Last), strconv.FormatBool(deed.Failed), strconv.FormatBool(deed.Routine), strings.Join(deed.AllowedBy, "; "))
 		}
 	}
 }

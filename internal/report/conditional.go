@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 
 	"secret-audit/internal/api"
@@ -28,10 +27,7 @@ func foldByCondition(entries []api.Access) []conditionalCause {
 	places := map[string]int{}
 	for _, entry := range entries {
 		step := firstConditionalStep(entry.Path)
-		key := step.Addon
-		for _, condition := range step.Parts.Conditions {
-			key += fmt.Sprintf(" %d %q", condition.On, condition.Text)
-		}
+		key := step.Addon + " " + step.ConditionKind
 		if _, known := places[key]; !known {
 			places[key] = len(causes)
 			causes = append(causes, nil)

@@ -100,7 +100,7 @@ func howText(e *api.Exposed) string {
 	if len(e.Path) == 0 {
 		return "nothing in the input allows it now"
 	}
-	if e.CopyOf != (ident.Scope{}) && e.Path[len(e.Path)-1].Parts.Secrets == e.CopyOf {
+	if e.CopyOf != (ident.Scope{}) && e.Path[len(e.Path)-1].Secrets == e.CopyOf {
 		return chainText(e.Path) + ", of which this is a copy"
 	}
 	return chainText(e.Path)

@@ -75,7 +75,7 @@ func TestAddonsTextStaysText(t *testing.T) {
 		f := reading(ident.User(name+markup), "a", "b")
 		f.Cause = "open"
 		f.Path[0].Setting = markup
-		f.Path[0].Parts.Through = &api.Through{Title: markup, Cause: "open"}
+		f.Path[0].Through = &api.Through{Title: markup, Cause: "open"}
 		report.Findings = append(report.Findings, f)
 		list.Access = append(list.Access, api.Access{Subject: f.Subject, Path: f.Path})
 	}

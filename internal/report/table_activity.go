@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"secret-audit/internal/api"
-	"secret-audit/internal/graph/narrate"
 )
 
 func (s *screen) activity(d *api.Activity) {
@@ -41,7 +40,7 @@ func (s *screen) deeds(deeds []api.LoggedAccess) {
 			text(d.Subject.String(), parenthesized(joined(", ", behindText(d), originText(d)))),
 			text(deedText(d)),
 			text(strconv.Itoa(d.Count)),
-			text(narrate.Time(d.First), joined(" ", ifSet(lastText(d), "to"), lastText(d))),
+			text(api.LogTime(d.First), joined(" ", ifSet(lastText(d), "to"), lastText(d))),
 			text(strings.Join(d.AllowedBy, ", ")),
 			text(strings.Join(d.Addresses, ", "), parenthesized(strings.Join(d.Clients, ", "))),
 		}[:len(header)]

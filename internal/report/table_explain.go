@@ -194,8 +194,8 @@ func stepLines(step *api.Step) []string {
 }
 
 func settingPlace(step *api.Step) string {
-	if step.Parts.Through == nil {
+	if step.Through == nil {
 		return ""
 	}
-	return step.Parts.Through.Location.String()
+	return step.Through.Location.String()
 }

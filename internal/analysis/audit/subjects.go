@@ -132,7 +132,7 @@ func addChain(f *api.Finding, access api.Access) {
 	f.Object = cmp.Or(first.Binding, first.Role)
 	f.Location = cmp.Or(first.SubjectLocation, first.Location)
 	// An add-on's own login needs no binding: its setting is what to change.
-	if through := f.Path[0].Parts.Through; through != nil && f.Object.Name == "" {
+	if through := f.Path[0].Through; through != nil && f.Object.Name == "" {
 		f.Object = through.Object
 		f.Location = through.Location
 	}

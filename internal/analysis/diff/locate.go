@@ -6,6 +6,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
@@ -58,7 +59,7 @@ func changedLine(actor ident.Subject, right *api.Right, head, base *inventory.In
 	if right.Rule.From != "" {
 		role = ident.Object{Kind: kinds.ClusterRole, Name: right.Rule.From}
 	}
-	request, now := right.Request, inventory.Find(head.Roles, role)
+	request, now := graph.RequestOf(right), inventory.Find(head.Roles, role)
 	for _, old := range inventory.Find(base.Roles, role) {
 		if slices.ContainsFunc(old.Rules, func(rule inventory.Rule) bool { return rbac.Matches(&rule.PolicyRule, request) }) &&
 			(right.Rule.From == "" || len(now) == 0 || maps.Equal(old.Labels, now[0].Labels)) {

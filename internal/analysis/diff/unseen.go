@@ -99,7 +99,7 @@ func (u *Unseen) Chain(path []api.Step, secrets ident.Scope) bool {
 		return true
 	}
 	return slices.ContainsFunc(path, func(step api.Step) bool {
-		return u.object(step.Parts.Object, ident.Location{}) || slices.ContainsFunc(step.Rights(), func(r api.Right) bool {
+		return u.object(step.Object, ident.Location{}) || slices.ContainsFunc(step.Rights(), func(r api.Right) bool {
 			return u.object(r.Binding, r.Location) || r.Rule != nil && u.object(r.Role, r.Rule.Location)
 		})
 	})

@@ -7,6 +7,7 @@ import (
 	"secret-audit/internal/allowlist"
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
@@ -49,7 +50,7 @@ func (p *Planner) editsOf(s *state, chain *api.Access) []edit {
 		}
 		slices.SortStableFunc(proposed, func(a, b edit) int { return p.cost(a).breadth - p.cost(b).breadth })
 		for _, e := range proposed {
-			if through := step.Parts.Through; through != nil && through.Cause == "" && through.Narrow != "" {
+			if through := step.Through; through != nil && through.Cause == "" && through.Narrow != "" {
 				p.via[e] = through
 			}
 			if p.permits(e) && !slices.ContainsFunc(edits, func(other edit) bool { return e.sameAs(other, p.inv) }) {
@@ -132,8 +133,8 @@ func (p *Planner) roleEdits(l link) []edit {
 		}
 		// A rule that an edit has added is left as it is, so that no edit depends on another.
 		for j := range p.inv.Roles[i].Rules {
-			if rbac.Matches(&role.Rules[j].PolicyRule, l.Request) {
-				edits = append(edits, p.ruleEdits(role, edit{object: i, rule: j}, l.Request)...)
+			if rbac.Matches(&role.Rules[j].PolicyRule, graph.RequestOf(l.Right)) {
+				edits = append(edits, p.ruleEdits(role, edit{object: i, rule: j}, graph.RequestOf(l.Right))...)
 			}
 		}
 	}

@@ -18,7 +18,7 @@ type setting struct {
 
 // settingEdits proposes the setting that opens a step, and remembers whom it lets in.
 func (p *Planner) settingEdits(subject ident.Subject, step *api.Step) []edit {
-	through := step.Parts.Through
+	through := step.Through
 	if through == nil || through.Cause == "" {
 		return nil
 	}

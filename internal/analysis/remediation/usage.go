@@ -94,8 +94,8 @@ func (p *Planner) noteUse(e edit, l link) {
 	if p.record == nil || e.action == changeSetting {
 		return
 	}
-	answer := p.record.Exercised(graph.SubjectBinding{Binding: l.Binding, Subject: l.holder}, l.Request)
-	if answer == graph.NotRecorded || p.grantsRights(l.holder, l.Request.Namespace) {
+	answer := p.record.Exercised(graph.SubjectBinding{Binding: l.Binding, Subject: l.holder}, graph.RequestOf(l.Right))
+	if answer == graph.NotRecorded || p.grantsRights(l.holder, l.Namespace) {
 		p.unrecorded[e] = true
 	}
 }

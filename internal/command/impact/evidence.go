@@ -7,6 +7,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/auditlog"
+	"secret-audit/internal/graph"
 	"secret-audit/internal/util/english"
 )
 
@@ -76,7 +77,7 @@ func (a *assessment) markUnlogged() {
 }
 
 func takesStep(u *auditlog.RequestGroup, step *api.Step) bool {
-	right := step.Request
+	right := graph.RequestOf(&step.Right)
 	sameResource := u.Request.Group == right.Group && u.Request.Resource == right.Resource
 	return sameResource && (right.Namespace == "" || u.Request.Namespace == right.Namespace)
 }

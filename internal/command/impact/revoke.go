@@ -121,7 +121,7 @@ func (a *assessment) passed() []ident.Subject {
 	var all []ident.Subject
 	for _, chain := range a.chainsThatGiveWork() {
 		for _, step := range chain {
-			usesSecret := step.Route == api.TokenSecret && step.Parts.Variant == ""
+			usesSecret := step.Route == api.TokenSecret && step.Verb == ""
 			if step.Becomes.Name != "" && step.Route != api.Impersonate && step.Route != api.Compromise && !usesSecret {
 				all = append(all, step.Becomes)
 			}

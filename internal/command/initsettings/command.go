@@ -12,7 +12,6 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/command"
-	"secret-audit/internal/graph/narrate"
 	"secret-audit/internal/load"
 	"secret-audit/internal/report"
 	"secret-audit/internal/settings"
@@ -62,7 +61,6 @@ func run(ctx context.Context, c *command.Common, name string) error {
 		return err
 	}
 	draft.File = name
-	narrate.Document(draft)
 	fill := func(w io.Writer) error { return report.WriteSettings(w, draft) }
 	if toStdout {
 		c.Progress.Clear()

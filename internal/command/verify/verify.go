@@ -100,7 +100,7 @@ func held(g *graph.Graph, secrets ident.Scope) (questions []question, ofCloud in
 			for i := range entry.Path {
 				actor := entry.Path[i].Actor
 				for _, right := range entry.Path[i].Rights() {
-					key := questionKey{right.Holder(actor), right.Group, right.Request}
+					key := questionKey{right.Holder(actor), right.Group, graph.RequestOf(&right)}
 					switch {
 					case right.Cloud != nil:
 						left[key] = true
@@ -136,14 +136,14 @@ func withheld(g *graph.Graph, options Options) []question {
 		request.Namespace = options.Namespaces[random.IntN(len(options.Namespaces))]
 		if key := (questionKey{subject: subject, request: request}); !seen[key] && !g.Allows(subject, key.request) {
 			seen[key] = true
-			questions = append(questions, question{subject, api.RightTo(request), false})
+			questions = append(questions, question{subject, graph.RightTo(request), false})
 		}
 	}
 	return questions
 }
 
 func (q *question) review() authorizationv1.SubjectAccessReviewSpec {
-	request := q.right.Request
+	request := graph.RequestOf(&q.right)
 	resource, subresource, _ := strings.Cut(request.Resource, "/")
 	spec := authorizationv1.SubjectAccessReviewSpec{User: q.subject.Username(), ResourceAttributes: &authorizationv1.ResourceAttributes{
 		Verb: request.Verb, Group: request.Group, Resource: resource, Subresource: subresource, Namespace: request.Namespace, Name: request.Name,

@@ -83,7 +83,7 @@ type conversion struct {
 
 // grant is one role of one principal.
 type grant struct {
-	inventory.CloudGrant
+	api.CloudGrant
 	id         ident.Object
 	to         ident.Subject
 	at         ident.Location

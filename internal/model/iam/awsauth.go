@@ -77,7 +77,7 @@ func loginOf(item *yaml.Node, key string) (login inventory.Login, ok bool) {
 	login.Principal = ident.User(arn)
 	if i := slices.Index(login.Groups, inventory.Template(ident.Masters.Name)); i >= 0 {
 		login.Groups = slices.DeleteFunc(login.Groups, func(g inventory.Template) bool { return string(g) == ident.Masters.Name })
-		login.Master = &inventory.CloudGrant{
+		login.Master = &api.CloudGrant{
 			Provider: eks, Role: ident.Masters.Name, Scope: "the cluster, in aws-auth",
 			Revoke: shell.Command("eksctl", "delete", "iamidentitymapping", "--cluster", unnamedCluster, "--arn", arn),
 		}

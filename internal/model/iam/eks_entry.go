@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/util/english"
@@ -20,7 +21,7 @@ func (e *accessEntry) convert(out *conversion, cluster []string) {
 	login := inventory.Login{Entry: inventory.Entry{Location: e.at}, Principal: principal, Username: e.signsInAs()}
 	for _, group := range e.groups {
 		if group == ident.Masters.Name {
-			login.Master = &inventory.CloudGrant{Provider: eks, Role: group, Scope: "the cluster, in its access entry", Revoke: aws("delete-access-entry")}
+			login.Master = &api.CloudGrant{Provider: eks, Role: group, Scope: "the cluster, in its access entry", Revoke: aws("delete-access-entry")}
 		} else {
 			login.Groups = append(login.Groups, inventory.Template(group))
 		}

@@ -44,26 +44,6 @@ type CloudBinding struct {
 	Namespaces []string `json:"namespaces,omitempty"`
 }
 
-// CloudGrant describes a binding that a cloud makes, in that cloud's words.
-type CloudGrant struct {
-	// Provider is EKS, GKE or AKS.
-	Provider string `json:"provider"`
-	Role     string `json:"role"`
-	Scope    string `json:"scope"`
-	// Condition finishes the sentence "it holds if …", and is empty for a grant that always does.
-	Condition string `json:"condition,omitempty"`
-	// Revoke is the cloud's command that takes the grant away.
-	Revoke string `json:"revoke,omitempty"`
-}
-
-// String is the role and where it holds. It is empty for nil, which a binding of the cluster's own has.
-func (g *CloudGrant) String() string {
-	if g == nil {
-		return ""
-	}
-	return g.Role + " on " + g.Scope
-}
-
 // cloudBindings is the bindings and roles that the logins and the cloud's grants come to in the namespaces of the inventory.
 func (inv *Inventory) cloudBindings() ([]Binding, []Role) {
 	var bindings []Binding

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 )
@@ -21,7 +22,7 @@ type Login struct {
 	Groups   []Template `json:"groups,omitempty"`
 	// Master is set, in the place of the group, for a principal in system:masters. No binding names that group, so the
 	// mapping itself is the grant.
-	Master *CloudGrant `json:"master,omitempty"`
+	Master *api.CloudGrant `json:"master,omitempty"`
 }
 
 var mastersRole = ident.Object{Kind: CloudRole, Name: ident.Masters.Name}

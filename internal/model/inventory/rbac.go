@@ -7,6 +7,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 )
 
@@ -39,7 +40,7 @@ type Binding struct {
 	Role     ident.Object `json:"role"`
 	Subjects []Subject    `json:"subjects,omitempty"`
 	// Cloud is set for a binding that stands for a cloud's grant.
-	Cloud *CloudGrant `json:"cloud,omitempty"`
+	Cloud *api.CloudGrant `json:"cloud,omitempty"`
 }
 
 // Subject is a subject as its binding spells it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 )
@@ -56,7 +57,7 @@ const (
 	HowTLS       = "tls"
 	HowToken     = "token"
 	HowReference = "reference"
-	HowProduces  = "produces"
+	HowProduces  = api.HowProduces
 )
 
 // Scope is a Secret's namespace and name.

@@ -1,4 +1,4 @@
-package narrate
+package graph
 
 import (
 	"cmp"
@@ -11,23 +11,24 @@ import (
 	"secret-audit/internal/util/shell"
 )
 
+// addChecks gives each right of a step the command that confirms it.
 func addChecks(s *api.Step) {
-	s.Check = check(s.Actor, &s.Right)
+	s.Check = checkCommand(s.Actor, &s.Right)
 	for i := range s.With {
-		s.With[i].Check = check(s.Actor, &s.With[i])
+		s.With[i].Check = checkCommand(s.Actor, &s.With[i])
 	}
 }
 
-// check is the command that asks the server about a right.
-func check(actor ident.Subject, r *api.Right) string {
+// checkCommand is the command that asks the server about a right.
+func checkCommand(actor ident.Subject, r *api.Right) string {
 	if !r.Checkable(actor) {
 		return ""
 	}
-	words := slices.Concat([]string{"kubectl", "auth", "can-i"}, question(r.Request), asker(r.Holder(actor), r.Group))
+	words := slices.Concat([]string{"kubectl", "auth", "can-i"}, canIArguments(RequestOf(r)), impersonationFlags(r.Holder(actor), r.Group))
 	return shell.Command(words...)
 }
 
-func question(request rbac.Request) []string {
+func canIArguments(request rbac.Request) []string {
 	resource, sub, _ := strings.Cut(request.Resource, "/")
 	target := rbac.Request{Group: request.Group, Resource: resource}.Qualified()
 	if request.Name != "" {
@@ -49,8 +50,8 @@ func question(request rbac.Request) []string {
 	return words
 }
 
-// asker is the flags that impersonate an actor which has a right through a group, or else by itself.
-func asker(actor ident.Subject, group string) []string {
+// impersonationFlags is the flags that impersonate an actor which has a right through a group, or else by itself.
+func impersonationFlags(actor ident.Subject, group string) []string {
 	words := []string{"--as=" + cmp.Or(actor.Username(), "any-member")}
 	switch {
 	case group != "" && (actor.Kind == ident.KindGroup || !slices.Contains(actor.ImpliedGroups(), ident.Group(group))):

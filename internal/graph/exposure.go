@@ -1,65 +1,13 @@
 package graph
 
 import (
-	"cmp"
 	"iter"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
 )
-
-var (
-	insideWorkload  = &use{route: &route{name: api.Compromise, level: direct}}
-	hasSecret       = &use{route: &route{name: api.Compromise, variant: api.HasSecret, level: direct}}
-	hasControlPlane = &use{route: &route{name: api.Compromise, variant: api.HasControlPlane, level: direct}}
-)
-
-// addIntruder adds a vertex for whoever has taken over an object.
-func (b *builder) addIntruder(id ident.Object) {
-	if id == (ident.Object{}) {
-		return
-	}
-	v := b.newVertex()
-	b.intruder = v
-	switch id.Kind {
-	case kinds.Secret:
-		v.edges = append(v.edges, edge{to: b.secrets(id.Namespace, id.Name), use: hasSecret})
-	case kinds.Node:
-		v.edges = append(v.edges, edge{to: b.principalOf(ident.Node(id.Name)).vertex, member: true})
-		if b.workloads.controlPlane[id.Name] {
-			v.edges = append(v.edges, edge{to: b.secrets("", ""), use: hasControlPlane})
-		}
-	default:
-		for _, w := range b.inv.PodsOf(id) {
-			b.intrude(w, &detail{object: id})
-		}
-	}
-}
-
-// intrude gives more than an exec does. It is not known which container was taken, so those that have ended count too.
-func (b *builder) intrude(w *inventory.Workload, d *detail) {
-	set := &podSet{Workload: w, detail: d, nodes: []string{cmp.Or(w.Node, ident.AnyNode.Name)}}
-	if len(w.Pods) > 0 {
-		set.nodes = nil
-	}
-	for _, pod := range w.Pods {
-		if d.object.Kind != kinds.Pod || d.object.Name == pod.Name {
-			set.nodes = append(set.nodes, cmp.Or(pod.Node, ident.AnyNode.Name))
-		}
-	}
-	targets := []*vertex{b.enter(set, asProcess)}
-	for _, u := range w.Spec.Uses {
-		if u.Kind == kinds.Secret && u.Name != ident.Any && u.InContainer() {
-			targets = append(targets, b.secrets(w.ID.Namespace, u.Name))
-		}
-	}
-	for _, to := range targets {
-		b.intruder.edges = append(b.intruder.edges, edge{to: to, use: insideWorkload, detail: d})
-	}
-}
 
 // Exposure answers for a subject or, where the graph has one, for whoever has its Compromised object.
 type Exposure struct {

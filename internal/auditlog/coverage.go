@@ -1,18 +1,14 @@
-package narrate
+package auditlog
 
 import (
 	"fmt"
-	"time"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/util/english"
 )
 
-// Time is a moment of an audit log, to the second, in the form that --since takes.
-func Time(t time.Time) string { return t.UTC().Format(time.RFC3339) }
-
-// Coverage says what audit logs can show: their span, and what is amiss in them without being a gap.
-func Coverage(c *api.LogCoverage) []string {
+// CoverageNotes says what audit logs can show: their span, and what is amiss in them without being a gap.
+func CoverageNotes(c *api.LogCoverage) []string {
 	notes := []string{spanNote(c)}
 	if c.Other.Count > 0 {
 		notes = append(notes, fmt.Sprintf("The audit log has %s with no audit event, first at %s.", english.Count(c.Other.Count, "line"), c.Other.First))
@@ -29,13 +25,13 @@ func spanNote(c *api.LogCoverage) string {
 	if c.Events == 0 {
 		return "The audit log has no event in the time that --since and --until ask for, so it shows nothing."
 	}
-	note := "The audit log covers " + span(api.Span{From: c.From, To: c.To})
+	note := "The audit log covers " + spanText(api.Span{From: c.From, To: c.To})
 	if len(c.Holes) == 0 {
 		note += ", with no holes."
 	} else {
 		holes := make([]string, len(c.Holes))
 		for i, hole := range c.Holes {
-			holes[i] = span(hole)
+			holes[i] = spanText(hole)
 		}
 		note += ", with " + english.Count(len(holes), "hole") + ": " + english.Some(holes, namedInNote) + "."
 	}
@@ -48,4 +44,4 @@ func spanNote(c *api.LogCoverage) string {
 	return note + " It says nothing of any other time."
 }
 
-func span(s api.Span) string { return Time(s.From) + " to " + Time(s.To) }
+func spanText(s api.Span) string { return api.LogTime(s.From) + " to " + api.LogTime(s.To) }

@@ -1,49 +1,46 @@
 package graph
 
 import (
+	"cmp"
+	"strings"
+
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/rbac"
 )
 
-// labeller describes edges in an atlas, and says each thing once.
+// labeller describes edges in an access graph, and says each thing once.
 type labeller struct {
-	atlas  *api.AccessGraph
+	out    *api.AccessGraph
 	labels map[api.Label]int32
 	moves  map[moveKey]int32
-	turns  map[turnKey]int32
-	grants map[labelKey]int32
+	turns  map[*detail]int32
+	grants map[heldRoleKey]int32
 }
 
 type moveKey struct {
-	route   *route
+	route   *Route
 	request rbac.Request
 	from    string
 	through *api.Through
 }
 
-// turnKey tells a copy apart, since edges with equal details may share one.
-type turnKey struct {
-	detail *detail
-	ofCopy bool
-}
-
-// labelKey has only a role where no binding gives it, and nothing for the rights of system:masters.
-type labelKey struct {
+// heldRoleKey has only a role where no binding gives it, and nothing for the rights of system:masters.
+type heldRoleKey struct {
 	bound *grant
 	role  *role
 }
 
-func newLabeller(atlas *api.AccessGraph) *labeller {
-	atlas.Moves = make([]api.Move, 1)
-	atlas.Turns = make([]api.Turn, 1)
-	atlas.Grants = make([]api.HeldRole, 1)
+func newLabeller(out *api.AccessGraph) *labeller {
+	out.Moves = make([]api.Move, 1)
+	out.Turns = make([]api.Turn, 1)
+	out.Grants = make([]api.HeldRole, 1)
 	return &labeller{
-		atlas:  atlas,
+		out:    out,
 		labels: map[api.Label]int32{},
 		moves:  map[moveKey]int32{},
-		turns:  map[turnKey]int32{{}: 0},
-		grants: map[labelKey]int32{},
+		turns:  map[*detail]int32{nil: 0},
+		grants: map[heldRoleKey]int32{},
 	}
 }
 
@@ -59,7 +56,7 @@ func once[K comparable, T any](places map[K]int32, list *[]T, key K, describe fu
 }
 
 func (l *labeller) of(e *edge) int32 {
-	label := api.Label{Level: e.level.public(), Member: e.member, Builtin: e.builtin, Turn: l.turn(e)}
+	label := api.Label{Level: e.level.public(), Member: e.member, Builtin: e.builtin, Turn: l.turn(e.detail)}
 	if e.holds() {
 		label.Grant = l.grant(e.grant)
 	}
@@ -72,7 +69,7 @@ func (l *labeller) of(e *edge) int32 {
 			label.Grant = l.grant(r.grant)
 		}
 	}
-	return once(l.labels, &l.atlas.Labels, label, func() api.Label { return label })
+	return once(l.labels, &l.out.Labels, label, func() api.Label { return label })
 }
 
 func (l *labeller) move(e *edge) int32 {
@@ -91,42 +88,52 @@ func (l *labeller) move(e *edge) int32 {
 		}
 	}
 	// An add-on's route leads to a hub of its own, whose edges all name the kind that is written.
-	if key.route == operatorRoute && e.to.subject == nil && e.to.edges[0].detail != nil {
+	if key.route == operator && e.to.subject == nil && e.to.edges[0].detail != nil {
 		key.through = e.to.edges[0].detail.through
 	} else if e.detail != nil {
 		key.through = e.detail.through
 	}
-	return once(l.moves, &l.atlas.Moves, key, func() api.Move {
-		step := api.Step{Route: key.route.name, Right: api.RightTo(key.request)}
-		step.Parts = api.StepParts{Began: key.route.name, Variant: key.route.variant, Through: key.through}
-		return api.Move{Step: step, From: key.from}
-	})
+	return once(l.moves, &l.out.Moves, key, key.describe)
 }
 
-func (l *labeller) turn(e *edge) int32 {
-	d := e.detail
-	key := turnKey{detail: d, ofCopy: d != nil && e.use == readCopy}
-	return once(l.turns, &l.atlas.Turns, key, func() api.Turn {
-		turn := api.Turn{Through: d.through, Object: d.object, Condition: d.condition}
-		if d.route != nil {
-			turn.Route = d.route.name
+// describe finds out how the action names an object by trying it on one: first of any kind, then of the request's own.
+func (key moveKey) describe() api.Move {
+	a := action{request: key.request, through: key.through}
+	move := api.Move{From: key.from, Action: a.text(key.route), Outcome: key.route.Phrases.outcome(key.through)}
+	requested, _ := a.nouns()
+	for _, kind := range []string{"", requested} {
+		a.object = ident.Object{Kind: cmp.Or(kind, "Object"), Name: api.ObjectSlot}
+		if text := a.text(key.route); strings.Contains(text, api.ObjectSlot) {
+			move.OnObject = strings.Replace(text, a.object.String(), api.ObjectSlot, 1)
+			move.ObjectKind = kind
+			break
 		}
-		if key.ofCopy {
-			turn.Variant = api.ReadCopy
+	}
+	return move
+}
+
+func (l *labeller) turn(d *detail) int32 {
+	return once(l.turns, &l.out.Turns, d, func() api.Turn {
+		turn := api.Turn{Object: d.object, Through: d.through}
+		if d.route != nil {
+			turn.Outcome = d.route.Phrases.outcome(d.through)
+		}
+		if d.condition != nil {
+			turn.If = d.condition.text()
 		}
 		return turn
 	})
 }
 
 func (l *labeller) grant(g *grant) int32 {
-	var key labelKey
+	var key heldRoleKey
 	if g != nil {
 		key.role = g.role
 		if g.binding != nil {
 			key.bound = g
 		}
 	}
-	return once(l.grants, &l.atlas.Grants, key, func() api.HeldRole {
+	return once(l.grants, &l.out.Grants, key, func() api.HeldRole {
 		switch {
 		case g == nil:
 			return api.HeldRole{Holder: ident.Masters}

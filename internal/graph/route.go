@@ -1,0 +1,179 @@
+package graph
+
+import (
+	"slices"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/model/rbac"
+)
+
+// routes lists every route. Of two chains that are equally short and sure, the one whose route comes first is shown.
+var routes = []*Route{
+	read,
+	writeResponse,
+	podCreate,
+	workloadEdit,
+	podExec,
+	podEdit,
+	ephemeralContainer,
+	tokenRequest,
+	mintTokenSecret,
+	repointTokenSecret,
+	impersonate,
+	impersonateConstrained,
+	bind,
+	escalate,
+	certificate,
+	nodeCertificate,
+	nodeProxy,
+	nodeAuthorizer,
+	podAttach,
+	hostAccess,
+	admission,
+	operator,
+	bootstrapToken,
+	compromise,
+	secretCopy,
+	useTokenSecret,
+}
+
+// Route is one way of reaching Secrets or another identity. Each is declared in a file named route_NAME.go.
+// Several may share a Name, where docs/routes.md describes them as forms of one route.
+type Route struct {
+	Name api.Route
+	// Level is that of a step which rests on no condition.
+	Level level
+	// Permissions each start the route by themselves. A route that needs none, or several together, lists none.
+	Permissions []*permission
+	Phrases     Phrases
+	// Log is what an audit log shows of the route. It is nil if who-did and impact have no use for that.
+	Log *LogAction
+	// LoggedWith says which requests an audit log must hold before impact takes its silence on this route as evidence.
+	LoggedWith LoggedResource
+	// LeavesLog is set if, after this step, a chain needs no further request by its subject.
+	LeavesLog bool
+	// NeedsNoRequest is set if the Secrets at the end of the step are in the actor's hands already.
+	NeedsNoRequest bool
+	// KeepsNoToken is set if the actor gets no lasting credential of the identity that it becomes.
+	KeepsNoToken bool
+
+	// The fields below make the route's edges. Most routes set only LeadsTo.
+
+	// LeadsTo is what a right to one of the Permissions gives, or nil for nothing.
+	LeadsTo func(*builder, right) *vertex
+	// If is the condition of the edges to what LeadsTo gives.
+	If *detail
+	// RoleEdges replaces LeadsTo where a role's edges take more work. It runs once for each role in each namespace.
+	RoleEdges func(*builder, *Route, *principal)
+	// IdentityEdges adds the edges that need several rights, which may come from several roles. It runs for each identity.
+	IdentityEdges func(*builder, *Route, *principal)
+	// EdgesFirst adds edges that need no binding. It runs once, before any role has its edges.
+	EdgesFirst func(*builder, *Route)
+	// EdgesLast runs once, after every role has its edges. Edges that lead on from Secrets are added then.
+	EdgesLast func(*builder, *Route)
+}
+
+// RouteOf is the route that a step takes, or the first of its forms.
+func RouteOf(step *api.Step) *Route {
+	return routes[slices.IndexFunc(routes, func(route *Route) bool { return route.Name == step.Route })]
+}
+
+// addRoleEdges adds the edges that single rights give.
+func (b *builder) addRoleEdges(who *principal) {
+	for _, route := range b.routes {
+		if route.RoleEdges != nil {
+			route.RoleEdges(b, route, who)
+		}
+		if route.LeadsTo == nil {
+			continue
+		}
+		for _, r := range who.own(route.Permissions...) {
+			if !r.permission.appliesIn(b.minor) {
+				continue
+			}
+			if to := route.LeadsTo(b, r); to != nil {
+				who.add(route, r, to, route.If)
+			}
+		}
+	}
+}
+
+// addIdentityEdges runs to a fixpoint, because a route can give the principal a role whose rights complete another.
+// Say ann may bind the role "approver", and may create CSRs. The first round finds bind, and adds "approver" to her grants.
+// The second then finds certificate. Each round drops the edges of the one before, and the rounds end when no grant
+// is added. They do end, since gain adds each role in each place once.
+func (b *builder) addIdentityEdges(who *principal) {
+	roleEdges := len(who.edges)
+	for {
+		grants := len(who.grants)
+		who.edges = who.edges[:roleEdges]
+		for _, route := range b.routes {
+			if route.IdentityEdges != nil {
+				route.IdentityEdges(b, route, who)
+			}
+		}
+		if len(who.grants) == grants {
+			return
+		}
+	}
+}
+
+// LogAction is a sort of request that bears on Secrets.
+type LogAction struct {
+	// Name is the field action of who-did.
+	Name string
+	// Requests are those that count as the action. They are the route's Permissions unless this is set.
+	Requests []*permission
+	Gives    Gain
+	// Phrase comes before the object's name in who-did, as in "exec into pod". Without one, the verb and the resource do.
+	Phrase string
+}
+
+// Gain is what a logged request gives its caller.
+type Gain uint8
+
+// The gains.
+const (
+	// GivesNoSecret is the gain of a request that gives at most further rights.
+	GivesNoSecret Gain = iota
+	// GivesSecrets is the Secrets that the request is for.
+	GivesSecrets
+	// GivesPod is the Secrets and the token that the named pod holds.
+	GivesPod
+	// GivesContainer is the named pod's token, and any Secret of its namespace.
+	GivesContainer
+	// GivesNewPod is the same, for a pod that the request makes.
+	GivesNewPod
+	// GivesWorkload is the tokens of the named workload's pods, and any Secret of its namespace.
+	GivesWorkload
+	// GivesToken is a token of the named ServiceAccount.
+	GivesToken
+	// GivesNode is all that the named node reaches.
+	GivesNode
+)
+
+// LoggedResource is a resource, with its subresources, that audit policies often leave out.
+type LoggedResource string
+
+// The resources that a log is checked for.
+const (
+	LoggedPods     LoggedResource = "pods"
+	LoggedAccounts LoggedResource = "serviceaccounts"
+)
+
+// LogActionOf is the action of the first route that a request takes. It is nil if there is none.
+func LogActionOf(request rbac.Request) *LogAction {
+	for _, route := range routes {
+		if route.Log == nil {
+			continue
+		}
+		requests := route.Log.Requests
+		if requests == nil {
+			requests = route.Permissions
+		}
+		if slices.ContainsFunc(requests, func(p *permission) bool { return p.includes(request) }) {
+			return route.Log
+		}
+	}
+	return nil
+}
