@@ -72,14 +72,14 @@ func literalAreas(candidates []Candidate) Areas {
 }
 
 func shownKey(key string) string {
-	if text.Veiled(key) {
+	if text.IsMasked(key) {
 		return redact.Withheld
 	}
 	return key
 }
 
 func wordsOf(key string) []string {
-	if text.Veiled(key) {
+	if text.IsMasked(key) {
 		return strings.Fields(key)
 	}
 	return text.Split(key)

@@ -30,14 +30,18 @@ func TestOwnCases(t *testing.T) {
 	check(t, cases, err, "env-services#9")
 }
 
-func TestOutsideCases(t *testing.T) {
-	if testenv.Shared() == "" {
-		t.Skip("SECRET_AUDIT_SHARED is not set")
+// A user's corpus comes in JSON Lines. Where the shared folder has one, that is scored too.
+func TestCasesInJSONLines(t *testing.T) {
+	files := []string{filepath.Join("testdata", "cases.jsonl")}
+	if shared := testenv.Shared(); shared != "" {
+		files = append(files, filepath.Join(shared, "credentials", "cases.jsonl"))
 	}
-	text, err := os.ReadFile(filepath.Join(testenv.Shared(), "credentials", "cases.jsonl"))
-	if err != nil {
-		t.Fatal(err)
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		cases, err := Parse(text)
+		check(t, cases, err)
 	}
-	cases, err := Parse(text)
-	check(t, cases, err)
 }

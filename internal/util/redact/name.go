@@ -2,6 +2,7 @@ package redact
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -16,8 +17,8 @@ const (
 	// An abbreviation such as "smtp" or "tsdb" follows no rule.
 	longestAbbreviation = 5
 	// Nor does a product's name such as "slurmctld".
-	longestScrap = 10
-	separators   = "_.-/:$[] "
+	longestUnpronounceable = 10
+	separators             = "_.-/:$[] "
 )
 
 // IsName reports whether text is plainly a name: words that people can say, with a few abbreviations and numbers,
@@ -28,32 +29,32 @@ const (
 //
 //	Zebra77horse      fails, for digits inside a part,
 //	Summer2024        for a long number after a word,
-//	xKfQpaLw          for a part that is mostly scraps, and
+//	xKfQpaLw          for a part that is mostly unpronounceable, and
 //	qzvk-wjxp-hgfd    for having nothing that can be said.
 func IsName(text string) bool {
 	if text == "" || len(text) > longestName || strings.Count(text, " ") > mostSpaces {
 		return false
 	}
-	var whole tally
+	var whole charCounts
 	alone := !strings.ContainsFunc(strings.TrimFunc(text, isSeparator), isSeparator)
 	for part := range strings.FieldsFuncSeq(text, isSeparator) {
-		counted, ok := tallyOf(part, alone)
+		counted, ok := countPart(part, alone)
 		if !ok {
 			return false
 		}
-		whole.said += counted.said
-		whole.scraps += counted.scraps
+		whole.pronounceable += counted.pronounceable
+		whole.unpronounceable += counted.unpronounceable
 		whole.digits += counted.digits
 	}
 	// "ssl.crt" is all abbreviations. Past that length, words must carry them.
-	const scrapsAlone = 7
-	return whole.digits <= mostDigits && whole.scraps <= max(scrapsAlone, whole.said+2)
+	const unpronounceableAlone = 7
+	return whole.digits <= mostDigits && whole.unpronounceable <= max(unpronounceableAlone, whole.pronounceable+2)
 }
 
 func isSeparator(r rune) bool { return strings.ContainsRune(separators, r) }
 
-// tally counts characters: those of words that can be said, those of other words, and digits.
-type tally struct{ said, scraps, digits int }
+// charCounts counts the characters of a name by the sort of word that they stand in.
+type charCounts struct{ pronounceable, unpronounceable, digits int }
 
 // numbered holds the trade's words that have digits in them. One stands before any that it starts with.
 var numbered = byInitial(`k0s k3s k8s k14s s3 ec2 log4j2 log4j neo4j2 neo4j slf4j2 slf4j resilience4j2 resilience4j i18n l10n e2e p2p
@@ -71,8 +72,8 @@ func knownTerm(part string) string {
 	return part[:numbered.lengthAt(part)]
 }
 
-// run counts the characters of one class at the start of text.
-func run(text string, inClass func(byte) bool) int {
+// prefixLength counts the characters of one class at the start of text.
+func prefixLength(text string, inClass func(byte) bool) int {
 	n := 0
 	for n < len(text) && inClass(text[n]) {
 		n++
@@ -88,21 +89,21 @@ func nextWord(part string) (word string, known bool) {
 			return term, true
 		}
 	}
-	capitals := run(part, isCapital)
-	small := run(part[capitals:], isSmall)
+	capitals := prefixLength(part, isCapital)
+	small := prefixLength(part[capitals:], isSmall)
 	switch {
 	case capitals+small == 0:
-		return part[:run(part, isDigit)], false
+		return part[:prefixLength(part, isDigit)], false
 	case capitals <= 1 || small == 0 || part[capitals:capitals+small] == "s": // As in db, Password, TLS and URLs.
 		return part[:capitals+small], false
 	}
 	return part[:capitals-1], false // In TLSConfig, the C starts the next word.
 }
 
-// tallyOf counts one part, and is false for one that is not words. alone is set when the part is the whole text.
-func tallyOf(part string, alone bool) (tally, bool) {
-	var t tally
-	words, scrapWords := 0, 0
+// countPart counts one part, and is false for one that is not words. alone is set when the part is the whole text.
+func countPart(part string, alone bool) (charCounts, bool) {
+	var t charCounts
+	words, unpronounceableWords := 0, 0
 	for rest := part; rest != ""; words++ {
 		word, known := nextWord(rest)
 		before := part[:len(part)-len(rest)]
@@ -111,20 +112,20 @@ func tallyOf(part string, alone bool) (tally, bool) {
 		case word == "" || len(word) > longestWord:
 			return t, false
 		case known:
-			// It proves nothing either way: "s3" and "v2" turn up in random text too.
+			// A known term proves nothing either way: "s3" and "v2" turn up in random text too.
 		case isDigit(word[0]):
 			if !numberFits(before, word, rest, alone) {
 				return t, false
 			}
 			t.digits += len(word)
-		case sayable(word):
-			t.said += len(word)
-		case shortWords[strings.ToLower(word)] && (words == 0 || isCapital(word[0])):
-		case len(word) > longestScrap:
+		case isPronounceable(word):
+			t.pronounceable += len(word)
+		case slices.Contains(shortWords, strings.ToLower(word)) && (words == 0 || isCapital(word[0])):
+		case len(word) > longestUnpronounceable:
 			return t, false
 		default:
-			t.scraps += len(word)
-			scrapWords++
+			t.unpronounceable += len(word)
+			unpronounceableWords++
 		}
 	}
 	if words <= 1 || words == 2 && t.digits > 0 {
@@ -133,7 +134,7 @@ func tallyOf(part string, alone bool) (tally, bool) {
 	// Random letters in both cases fall into many short words, of which few can be said.
 	const lettersPerWord = 3
 	long := len(part) >= lettersPerWord*words || words == 2
-	return t, long && t.scraps <= t.said/2+3 && scrapWords <= 1+t.said/12
+	return t, long && t.unpronounceable <= t.pronounceable/2+3 && unpronounceableWords <= 1+t.pronounceable/12
 }
 
 // numberFits reports whether digits stand where names have them: alone, or briefly at the end of a word.
@@ -160,5 +161,5 @@ func isSmall(c byte) bool   { return 'a' <= c && c <= 'z' }
 func isCapital(c byte) bool { return 'A' <= c && c <= 'Z' }
 
 func hasDigit(text string) bool {
-	return run(text, func(c byte) bool { return !isDigit(c) }) < len(text)
+	return prefixLength(text, func(c byte) bool { return !isDigit(c) }) < len(text)
 }

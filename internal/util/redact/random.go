@@ -9,37 +9,34 @@ var uuid = regexp.MustCompile(`(?i)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}`)
 
 // IsRandom reports whether text has a run that no person would type: one that keeps changing between digits, capitals and small letters.
 func IsRandom(text string) bool {
-	const shortestRun = 12
-	run, changes, digits, before := 0, 0, 0, byte(0)
-	for i := 0; i <= len(text); i++ {
-		class := byte(0)
-		if i < len(text) {
-			class = classOf(text[i])
+	for rest := text; rest != ""; {
+		length := prefixLength(rest, func(c byte) bool { return ClassOf(c) != 0 })
+		if keepsChanging(rest[:length]) {
+			return true
 		}
-		if class == 0 {
-			if run >= shortestRun && (digits > 0 && changes >= 4 && changes*5 > run || changes*7 > run*2) {
-				return true
-			}
-			run = 0
-			changes = 0
-			digits = 0
-			before = 0
-			continue
-		}
-		if before != 0 && class != before && (before != 'A' || class != 'a') {
-			changes++
-		}
-		if class == '0' {
-			digits++
-		}
-		run++
-		before = class
+		rest = rest[min(length+1, len(rest)):]
 	}
 	return strings.Count(text, "-") >= 4 && uuid.MatchString(text)
 }
 
-// classOf is 'a' for a small letter, 'A' for a capital, '0' for a digit, and 0 for any other byte.
-func classOf(c byte) byte {
+// keepsChanging takes letters and digits. A capital before a small letter starts a word, and is no change.
+func keepsChanging(word string) bool {
+	const shortest = 12
+	if len(word) < shortest {
+		return false
+	}
+	changes := 0
+	for i := 1; i < len(word); i++ {
+		before, class := ClassOf(word[i-1]), ClassOf(word[i])
+		if class != before && (before != 'A' || class != 'a') {
+			changes++
+		}
+	}
+	return hasDigit(word) && changes >= 4 && changes*5 > len(word) || changes*7 > len(word)*2
+}
+
+// ClassOf is 'a' for a small letter, 'A' for a capital, '0' for a digit, and 0 for any other byte.
+func ClassOf(c byte) byte {
 	switch {
 	case isSmall(c):
 		return 'a'

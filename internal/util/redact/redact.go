@@ -18,7 +18,7 @@ func Position(index int) string { return "#" + strconv.Itoa(index+1) }
 func IsPosition(text string) bool {
 	digits, found := strings.CutPrefix(text, "#")
 	const longest = 4
-	return found && digits != "" && len(digits) <= longest && run(digits, isDigit) == len(digits)
+	return found && digits != "" && len(digits) <= longest && prefixLength(digits, isDigit) == len(digits)
 }
 
 // Name is the text if that is plainly a name, and else the stand-in: Withheld or a Position.
@@ -32,8 +32,7 @@ func Name(text, standIn string) string {
 // ObjectName is the name of an object or a kind, unless it has the marks of a password, which no API server accepts in
 // such a name: capitals, among random text or around a digit. A placeholder such as RELEASE-NAME-db is shown.
 func ObjectName(text string) string {
-	hasCapital := run(text, func(c byte) bool { return !isCapital(c) }) < len(text)
-	if !hasCapital {
+	if !strings.ContainsFunc(text, func(r rune) bool { return 'A' <= r && r <= 'Z' }) {
 		return text
 	}
 	for word := range strings.FieldsFuncSeq(text, isLabelSeparator) {

@@ -41,16 +41,10 @@ func (l *lexicon) lengthAt(text string) int {
 }
 
 // shortWords are too short to tell from chance. They neither count for a name nor against it.
-var shortWords = func() map[string]bool {
-	words := map[string]bool{}
-	for word := range strings.FieldsSeq("io id ca db ip to on no in as is of up vm ha dn by my gc ui pg fs ns at os if lb mq pw or tz") {
-		words[word] = true
-	}
-	return words
-}()
+var shortWords = strings.Fields("io id ca db ip to on no in as is of up vm ha dn by my gc ui pg fs ns at os if lb mq pw or tz")
 
-// sayable reports whether a word of letters reads as language.
-func sayable(word string) bool {
+// isPronounceable reports whether a word of letters reads as language.
+func isPronounceable(word string) bool {
 	const shortest = 3
 	if len(word) < shortest {
 		return false

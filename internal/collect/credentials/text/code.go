@@ -27,7 +27,7 @@ var bareName = regexp.MustCompile(`^[A-Za-z_][A-Za-z_.]*\d?[,;)}\]]*$`)
 // isVariable reports whether a value without quotes is, where it stands, a variable or a keyword of a program.
 // Scripts mix languages, so PGPASSWORD=word and --password=word keep the shell's meaning.
 func (p scanPosition) isVariable(key, value string) bool {
-	if codeFiles[path.Ext(p.file)] {
+	if codeFiles.Has(path.Ext(p.file)) {
 		return true
 	}
 	ofShell := strings.ToUpper(key) == key || strings.HasPrefix(key, "-")

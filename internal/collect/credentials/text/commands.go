@@ -69,7 +69,7 @@ func (s *scanner) arguments(program string, words []string, at func(i int) scanP
 			continue
 		}
 		here := at(i)
-		here.sealed = here.sealed || i > 0 && takesCredential(words[i-1]) && NamesCredential(words[i-1])
+		here.inValue = here.inValue || i > 0 && takesCredential(words[i-1]) && NamesCredential(words[i-1])
 		s.document(here, word)
 	}
 }

@@ -25,7 +25,7 @@ func defaultOf(value string) string {
 		return value
 	}
 	m := shellDefault.FindStringSubmatch(value)
-	if m != nil && !lookups[strings.ToLower(m[1])] && (m[2] != "-" || strings.ToUpper(m[1]) == m[1]) {
+	if m != nil && !lookups.Has(strings.ToLower(m[1])) && (m[2] != "-" || strings.ToUpper(m[1]) == m[1]) {
 		return defaultOf(strings.Trim(m[3], `"'`))
 	}
 	other := otherDefaults.formOf(value, charactersOf(value))

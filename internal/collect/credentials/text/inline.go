@@ -3,6 +3,8 @@ package text
 import (
 	"regexp"
 	"strings"
+
+	"secret-audit/internal/util/redact"
 )
 
 var authorization = regexp.MustCompile(`^(?i:Bearer|Basic|Token|ApiKey|Api-Key|Splunk|Bot|SSWS|GenieKey)\s+(\S{8,})$`)
@@ -47,16 +49,16 @@ func (s *scanner) inline(at scanPosition, line string) {
 
 // dropRepeats keeps the first of the values that several syntaxes found in one line.
 func (s *scanner) dropRepeats(from int) {
-	type sighting struct{ text, key string }
-	kept, seen := s.found[:from], map[sighting]bool{}
+	type repeatKey struct{ text, key string }
+	kept, seen := s.found[:from], map[repeatKey]bool{}
 	for _, v := range s.found[from:] {
-		own := sighting{v.Text, v.key()}
-		if !seen[own] && !seen[sighting{text: v.Text}] {
+		own := repeatKey{v.Text, v.key()}
+		if !seen[own] && !seen[repeatKey{text: v.Text}] {
 			kept = append(kept, v)
 		}
 		seen[own] = true
 		if v.Context != Assignment {
-			seen[sighting{text: v.Text}] = true
+			seen[repeatKey{text: v.Text}] = true
 		}
 	}
 	s.found = kept
@@ -130,7 +132,7 @@ func keyBefore(text string) (key string, start int) {
 		end--
 	}
 	const longestKey = 120
-	for start = end; start > 0 && end-start < longestKey && (classOf(text[start-1]) != 0 || strings.IndexByte("_.-", text[start-1]) >= 0); {
+	for start = end; start > 0 && end-start < longestKey && (redact.ClassOf(text[start-1]) != 0 || strings.IndexByte("_.-", text[start-1]) >= 0); {
 		start--
 	}
 	return text[start:end], start

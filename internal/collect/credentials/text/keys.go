@@ -5,6 +5,10 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"secret-audit/internal/util/redact"
 )
 
 // hints are the parts of a key that make its value worth a rule's look.
@@ -20,13 +24,13 @@ var harmless = strings.NewReplacer(
 )
 
 var (
-	anyHint       = searchFor(hints...)
+	hintWords     = searchFor(hints...)
 	hintsAndInfo  = searchFor(append([]string{"info"}, hints...)...)
 	hintsAndSigns = searchFor(slices.Concat(hints, signs)...)
 )
 
-// promising is the quick test that spares most text from being parsed.
-func promising(text string) bool {
+// mayHoldCredential is the quick test that spares most text from being parsed.
+func mayHoldCredential(text string) bool {
 	if hasPrefixFold(text, `{"apiVersion"`) {
 		text = harmless.Replace(strings.ToLower(text))
 	}
@@ -34,7 +38,7 @@ func promising(text string) bool {
 }
 
 func hintedKey(key string) bool {
-	return anyHint.in(key) || hasSuffixFold(key, "info") && strings.Contains(strings.ToLower(key), "user")
+	return hintWords.in(key) || hasSuffixFold(key, "info") && strings.Contains(strings.ToLower(key), "user")
 }
 
 // mayHint reports whether text may have a key in it that hintedKey takes.
@@ -44,7 +48,7 @@ func mayHint(text string) bool { return hintsAndInfo.in(text) }
 func isIdentifier(key string) bool {
 	const longest, mostSpaces = 120, 2
 	for i := range len(key) {
-		anywhere := classOf(key[i]) != 0 || strings.IndexByte("_.$-", key[i]) >= 0
+		anywhere := redact.ClassOf(key[i]) != 0 || strings.IndexByte("_.$-", key[i]) >= 0
 		if !anywhere && (i == 0 || strings.IndexByte("/:[] ", key[i]) < 0) {
 			return false
 		}
@@ -93,10 +97,4 @@ func startsWord(before, here rune, rest string) bool {
 	return unicode.IsUpper(here) && (unicode.IsLower(before) || unicode.IsLower(next))
 }
 
-func set(words string) map[string]bool {
-	members := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		members[word] = true
-	}
-	return members
-}
+func set(words string) sets.Set[string] { return sets.New(strings.Fields(words)...) }

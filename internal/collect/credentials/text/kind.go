@@ -90,9 +90,9 @@ func KindOf(value string) Kind {
 	value = value[:min(len(value), longestValue)]
 	lower := strings.ToLower(value)
 	switch {
-	case settings[lower] || smallWords[lower]:
+	case settings.Has(lower) || smallWords.Has(lower):
 		return Setting
-	case labels[lower]:
+	case labels.Has(lower):
 		return Prose
 	case isFiller(value):
 		return Placeholder
@@ -127,7 +127,7 @@ func isFiller(value string) bool {
 	if len(value) < len("changeme") {
 		return false
 	}
-	return strings.Trim(value, value[:1]) == "" && classOf(value[0]) != '0' || fillerRuns.fits(value)
+	return strings.Trim(value, value[:1]) == "" && redact.ClassOf(value[0]) != '0' || fillerRuns.fits(value)
 }
 
 func encodesPlaceholder(value string) bool {
@@ -141,7 +141,7 @@ func kindOfWords(words []string) Kind {
 	plain := true
 	for _, word := range words {
 		lower := strings.ToLower(word)
-		if smallWords[lower] || nouns[strings.Trim(lower, ".,:;!?")] && len(words) < shortestPhrase {
+		if smallWords.Has(lower) || nouns.Has(strings.Trim(lower, ".,:;!?")) && len(words) < shortestPhrase {
 			return Prose
 		}
 		plain = plain && !strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' })
@@ -159,7 +159,7 @@ func isMixed(word string) bool {
 func kindOfToken(value string) Kind {
 	name := ident.StableName(value)
 	words := Split(name)
-	isTerm := slices.ContainsFunc(words, func(w string) bool { return nouns[w] }) || hasSuffixFold(name, nounEndings...)
+	isTerm := slices.ContainsFunc(words, func(w string) bool { return nouns.Has(w) }) || hasSuffixFold(name, nounEndings...)
 	switch {
 	case !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsDigit(r) }):
 		return Number

@@ -9,7 +9,7 @@ import (
 )
 
 func TestEachFormMatchesItsExample(t *testing.T) {
-	for _, s := range append(slices.Clone(shapes), codeLines, deliberate, otherDefaults, unwanted) {
+	for _, s := range append(slices.Clone(shapes), codeLines, deliberate, otherDefaults, unwantedRules) {
 		for _, f := range s.forms {
 			if !regexp.MustCompile(f.pattern).MatchString(f.example) {
 				t.Errorf("%s does not match %s", f.pattern, f.example)

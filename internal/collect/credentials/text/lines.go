@@ -54,7 +54,7 @@ func (s *scanner) lines(at scanPosition, text string) {
 			}
 		}
 		switch {
-		case here.commented && !promising(line):
+		case here.commented && !mayHoldCredential(line):
 		case here.commented:
 			s.line(here, line)
 		case strings.HasPrefix(line, "[") && section.MatchString(line):
@@ -67,7 +67,7 @@ func (s *scanner) lines(at scanPosition, text string) {
 		default:
 			var continued bool
 			line, continued = strings.CutSuffix(line, `\`)
-			if promising(" " + line) {
+			if mayHoldCredential(" " + line) {
 				s.line(here, strings.TrimSpace(program+" "+line))
 			}
 			// A command's options may follow on further lines.
@@ -116,7 +116,7 @@ func (s *scanner) assignment(at scanPosition, line string) bool {
 			return false // The quotes go on in a further line, or have others in them.
 		}
 	}
-	if proseFiles[path.Ext(at.file)] {
+	if proseFiles.Has(path.Ext(at.file)) {
 		at.commented = true
 	}
 	s.assign(at.under(key), Assignment, value)
@@ -124,7 +124,7 @@ func (s *scanner) assignment(at scanPosition, line string) bool {
 }
 
 func (s *scanner) directive(at scanPosition, line string) bool {
-	if len(line) > longestValue || !mayHint(line) || codeFiles[path.Ext(at.file)] {
+	if len(line) > longestValue || !mayHint(line) || codeFiles.Has(path.Ext(at.file)) {
 		return false
 	}
 	m := directive.FindStringSubmatch(line)
@@ -132,7 +132,7 @@ func (s *scanner) directive(at scanPosition, line string) bool {
 		return false
 	}
 	// Two words on the only line of a value are more often a label than a file.
-	if at.depth > 1 && at.line == 1 && !strings.Contains(at.file, ".") || proseFiles[path.Ext(at.file)] {
+	if at.depth > 1 && at.line == 1 && !strings.Contains(at.file, ".") || proseFiles.Has(path.Ext(at.file)) {
 		at.commented = true
 	}
 	value, _, quoted := unquote(m[2])
@@ -184,18 +184,7 @@ var loginFiles = []struct {
 	{"users.txt", pair}, {"passwords.txt", pair}, {"tokens.csv", tokenRow}, {"token.csv", tokenRow},
 }
 
-var loginFileNames = func() *search {
-	var names []string
-	for _, format := range loginFiles {
-		names = append(names, format.name)
-	}
-	return searchFor(names...)
-}()
-
 func (s *scanner) loginFile(at scanPosition, text string) bool {
-	if !loginFileNames.in(at.file) {
-		return false
-	}
 	for _, format := range loginFiles {
 		if !strings.Contains(at.file, format.name) {
 			continue

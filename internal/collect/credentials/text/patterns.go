@@ -9,10 +9,10 @@ import (
 	"strings"
 	"sync"
 
-	"secret-audit/internal/util/redact"
-
 	"github.com/betterleaks/betterleaks/config"
 	"github.com/betterleaks/betterleaks/detect"
+
+	"secret-audit/internal/util/redact"
 )
 
 // Base64 decodes standard base64, padded or not, across lines.
@@ -52,8 +52,8 @@ func privateKeys(text string) [][]int {
 	return spans
 }
 
-// unwanted matches the ids of the library's rules that guess from a key's name, or find what is public.
-var unwanted = shapeOf("",
+// unwantedRules matches the ids of the library's rules that guess from a key's name, or find what is public.
+var unwantedRules = shapeOf("",
 	form{"generic-api-key", `^(generic|curl|kubernetes|hashicorp-tf-password|nuget-config|mongodb-connection)`},
 	form{"private-key", `^(private-key|pkcs12|jwt-base64)`},
 	form{"mapbox-api-token", `^(aws-access-token|mapbox|posthog-project|configcat|devcycle-(client|mobile)|new-relic-browser)`},
@@ -67,13 +67,7 @@ var detector = sync.OnceValue(func() *detect.Detector {
 		panic("text: the embedded token patterns: " + err.Error())
 	}
 	for keyword, ids := range rules.KeywordToRules {
-		var kept []string
-		for _, id := range ids {
-			if !unwanted.fits(id) {
-				kept = append(kept, id)
-			}
-		}
-		rules.KeywordToRules[keyword] = kept
+		rules.KeywordToRules[keyword] = slices.DeleteFunc(slices.Clone(ids), unwantedRules.fits)
 	}
 	rules.NoKeywordRules = nil
 	d := detect.NewDetectorContext(context.Background(), rules, detect.ValidationOptions{})

@@ -10,7 +10,7 @@ import (
 
 // prefiltered is a regular expression that first asks whether a text has the characters that a match would need.
 // `\$\{.*\}` needs a $, a { and a }, and `^\d+$` needs digits alone. A value is held against a hundred expressions and has the characters of
-// few, and asking takes a few instructions where Go's matcher takes a microsecond. See BenchmarkShapes.
+// few, and asking takes a few instructions where Go's matcher takes a microsecond. See docs/performance.md.
 type prefiltered struct {
 	*regexp.Regexp
 	needs need
@@ -29,7 +29,7 @@ func (s *prefiltered) matches(text string, has characters) bool {
 
 func (s *prefiltered) fits(text string) bool { return s.matches(text, charactersOf(text)) }
 
-// characters is a set of them, with a bit for each of ASCII. All others share the last bit.
+// characters is a set of characters, with a bit for each of ASCII. All others share the last bit.
 type characters struct{ low, high uint64 }
 
 func (c *characters) add(r rune) {
@@ -58,11 +58,11 @@ func charactersOf(text string) (has characters) {
 
 // need is what a text must be like for an expression to match.
 type need struct {
-	// It has all of these characters, and none of those.
+	// The text has every character of all, and no character of none.
 	all, none characters
-	// It has one of each class.
+	// The text has a character of each class.
 	classes []characters
-	// It meets one branch of each choice.
+	// The text meets one branch of each choice.
 	choices [][]need
 }
 

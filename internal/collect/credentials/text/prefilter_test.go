@@ -19,9 +19,9 @@ func mutated(text string, random *rand.Rand) string {
 	return string(runes)
 }
 
-func TestTheSieveLosesNoMatch(t *testing.T) {
+func TestThePrefilterLosesNoMatch(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // It is meant to repeat.
-	for _, s := range append(slices.Clone(shapes), codeLines, deliberate, otherDefaults, unwanted) {
+	for _, s := range append(slices.Clone(shapes), codeLines, deliberate, otherDefaults, unwantedRules) {
 		for i, f := range s.forms {
 			for range 200 {
 				text := mutated(f.example, random)
@@ -47,39 +47,5 @@ func TestSearchAgreesWithContains(t *testing.T) {
 				t.Fatalf("they differ on %q", text)
 			}
 		}
-	}
-}
-
-func BenchmarkShapes(b *testing.B) {
-	const value = "Q-3fa85f64"
-	each := func(matches func(*prefiltered) bool) func(*testing.B) {
-		return func(b *testing.B) {
-			b.Helper()
-			for b.Loop() {
-				for _, s := range shapes {
-					for i := range s.compiled {
-						matches(&s.compiled[i])
-					}
-				}
-			}
-		}
-	}
-	has := charactersOf(value)
-	b.Run("sieved", each(func(s *prefiltered) bool { return s.matches(value, has) }))
-	b.Run("plain", each(func(s *prefiltered) bool { return s.MatchString(value) }))
-}
-
-func BenchmarkSearch(b *testing.B) {
-	for name, text := range map[string]string{"key": "legendformat", "file": strings.Repeat("server.connection-timeout: 30s\n", 100)} {
-		b.Run(name+"/once", func(b *testing.B) {
-			for b.Loop() {
-				hintsAndSigns.in(text)
-			}
-		})
-		b.Run(name+"/each", func(b *testing.B) {
-			for b.Loop() {
-				containsAny(text, hintsAndSigns.words)
-			}
-		})
 	}
 }

@@ -2,19 +2,9 @@ package text
 
 import (
 	"strings"
+
+	"secret-audit/internal/util/redact"
 )
-
-// classOf is 'a' for a small letter, 'A' for a capital, '0' for a digit, and 0 for any other byte.
-func classOf(c byte) byte { return classes[c] }
-
-var classes = func() (table [256]byte) {
-	for _, bounds := range []string{"az", "AZ", "09"} {
-		for c := bounds[0]; c <= bounds[1]; c++ {
-			table[c] = bounds[0]
-		}
-	}
-	return table
-}()
 
 // deliberate is what a generator of passwords next to never makes by chance.
 var deliberate = shapeOf("",
@@ -42,7 +32,7 @@ func isGenerated(text string) bool {
 			continue
 		}
 		pairs++
-		if classOf(text[i]) != classOf(text[i-1]) {
+		if redact.ClassOf(text[i]) != redact.ClassOf(text[i-1]) {
 			changes++
 		}
 	}

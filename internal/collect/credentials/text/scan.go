@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/util/redact"
-
 	"github.com/go-json-experiment/json/jsontext"
+
+	"secret-audit/internal/util/redact"
 )
 
 // Context is the syntax in which a value stands.
@@ -61,8 +61,8 @@ type scanPosition struct {
 	line  int
 	// code is set in text that holds a program.
 	code bool
-	// sealed is set within what is, by its own key, one value. What looks like a key there may be a piece of it.
-	sealed bool
+	// inValue is set within text that its key shows to be one value. What looks like a key there may be a piece of that value.
+	inValue bool
 	// folded is set where the text's own lines are not lines of the outermost text.
 	folded     bool
 	depth      int
@@ -72,7 +72,7 @@ type scanPosition struct {
 	file string
 	// inTree is set among the fields of a Tree, until one of its texts is entered. inner counts the keys since then.
 	inTree bool
-	trail  *trail
+	step   *treeStep
 	inner  int
 }
 
@@ -80,7 +80,7 @@ func (p scanPosition) under(key string) scanPosition {
 	switch {
 	case !isIdentifier(key) || isAttached(key):
 		key = redact.Withheld
-	case p.sealed:
+	case p.inValue:
 		key = maskKey(key)
 	}
 	p.keys = [...]string{p.keys[1], p.keys[2], p.keys[3], key}
@@ -92,7 +92,7 @@ func (p scanPosition) under(key string) scanPosition {
 
 // in enters an entry of a list, which may have no name.
 func (p scanPosition) in(item string) scanPosition {
-	if item != "" && !p.sealed {
+	if item != "" && !p.inValue {
 		p.items = append(slices.Clip(p.items), item)
 	}
 	return p
@@ -130,7 +130,8 @@ func (s *scanner) add(at scanPosition, context Context, text string) {
 	}
 	text = defaultOf(text)
 	s.found = append(s.found, Value{
-		Path: at.path(), Items: at.items, Leaf: at.leaf(), Text: text, Kind: kindUnder(at, context, text), Context: context, Line: at.line, Commented: at.commented, BesideName: at.besideName,
+		Path: at.path(), Items: at.items, Leaf: at.leaf(), Line: at.line,
+		Text: text, Kind: kindUnder(at, context, text), Context: context, Commented: at.commented, BesideName: at.besideName,
 	})
 }
 
@@ -141,9 +142,9 @@ func Entry(name, value string) []Value { return entry(name, value, false) }
 // SecretEntry is Entry for a Secret's value. One that is a single line is a value from end to end, whatever its name.
 func SecretEntry(name, value string) []Value { return entry(name, value, isOneValue(value)) }
 
-func entry(name, value string, sealed bool) []Value {
+func entry(name, value string, inValue bool) []Value {
 	var s scanner
-	at := scanPosition{keys: [...]string{3: name}, known: 1, line: 1, file: strings.ToLower(name), sealed: sealed}
+	at := scanPosition{keys: [...]string{3: name}, known: 1, line: 1, file: strings.ToLower(name), inValue: inValue}
 	s.assign(at, Assignment, value)
 	s.patterns(at, name, value)
 	return s.finish()
@@ -165,7 +166,7 @@ func Words(program string, words []string) []Value {
 	return s.finish()
 }
 
-// assign scans the value of a key, which is the last of the place's path.
+// assign scans the value of a key, which is the last of the position's path.
 func (s *scanner) assign(at scanPosition, context Context, value string) {
 	before := len(s.found)
 	if !at.hinted() {
@@ -174,7 +175,7 @@ func (s *scanner) assign(at scanPosition, context Context, value string) {
 	}
 	inner := at
 	whole := NamesCredential(at.key()) && isOneValue(value)
-	inner.sealed = at.sealed || whole
+	inner.inValue = at.inValue || whole
 	s.document(inner, value)
 	value = strings.TrimSpace(value)
 	if strings.Contains(value, "\n") {
@@ -215,7 +216,7 @@ func (s *scanner) document(at scanPosition, text string) {
 	if described && strings.Contains(text, "```") {
 		return // It is a manual with examples. Providers' tokens are still found in it.
 	}
-	if s.loginFile(at, text) || !promising(text) || !strings.ContainsAny(text, "=: \t<@") {
+	if s.loginFile(at, text) || !mayHoldCredential(text) || !strings.ContainsAny(text, "=: \t<@") {
 		return
 	}
 	if !s.markup(at, text) && !s.structured(at, text) {

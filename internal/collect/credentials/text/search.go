@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// search looks for up to 32 short words in one pass, whatever the case of their letters. All text of a cluster goes through it: see BenchmarkSearch.
+// search looks for up to 32 short words in one pass, whatever the case of their letters. All text of a cluster goes through it.
 type search struct {
 	words []string
 	// allowing has, for each of a word's first three places and each byte, a bit for every word that allows that byte there.

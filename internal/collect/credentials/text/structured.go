@@ -107,7 +107,7 @@ func inside(at scanPosition, scalar *yaml.Node) scanPosition {
 
 var (
 	namesSecret  = regexp.MustCompile(`(?i)secret_?(name|ref)$|^existing\w*secret$|^secret$|^remoteRef$`)
-	saysSecret   = searchFor("secret")
+	secretWord   = searchFor("secret")
 	holdsCommand = set("command args cmd entrypoint arguments extraargs flags test")
 )
 
@@ -117,7 +117,7 @@ func (s *scanner) mapping(at scanPosition, n *yaml.Node) {
 	selector := named != ""
 	for i := 0; i+1 < len(n.Content); i += 2 {
 		key := n.Content[i].Value
-		besideName = besideName || len(key) < longestValue && saysSecret.in(key) && namesSecret.MatchString(key) && n.Content[i+1].Value != "" || key == "remoteRef"
+		besideName = besideName || len(key) < longestValue && secretWord.in(key) && namesSecret.MatchString(key) && n.Content[i+1].Value != "" || key == "remoteRef"
 		if key == "key" || key == "Name" || key == "ParameterKey" {
 			named = n.Content[i+1].Value
 		}
@@ -152,7 +152,7 @@ func (s *scanner) secretData(at scanPosition, data *yaml.Node, encoded bool) {
 		}
 		inner.folded, inner.file = true, strings.ToLower(key)
 		before := len(s.found)
-		inner.sealed = isOneValue(value)
+		inner.inValue = isOneValue(value)
 		inner.items = nil
 		s.document(inner, value)
 		if !slices.ContainsFunc(s.found[before:], func(v Value) bool { return v.Kind.Literal() }) {
@@ -162,7 +162,7 @@ func (s *scanner) secretData(at scanPosition, data *yaml.Node, encoded bool) {
 }
 
 func (s *scanner) sequence(at scanPosition, n *yaml.Node) {
-	if !holdsCommand[strings.ToLower(at.key())] || slices.ContainsFunc(n.Content, func(item *yaml.Node) bool { return item.Kind != yaml.ScalarNode }) {
+	if !holdsCommand.Has(strings.ToLower(at.key())) || slices.ContainsFunc(n.Content, func(item *yaml.Node) bool { return item.Kind != yaml.ScalarNode }) {
 		for i, item := range n.Content {
 			s.node(at.in(itemName(item)).along(strconv.Itoa(i), false), item)
 		}
@@ -202,7 +202,7 @@ func (s *scanner) comments(at scanPosition, text string) {
 	number := 0
 	for line := range strings.Lines(text) {
 		rest, ok := strings.CutPrefix(strings.TrimSpace(line), "#")
-		if ok && promising(rest) {
+		if ok && mayHoldCredential(rest) {
 			here := at.down(number)
 			here.commented = true
 			s.line(here, strings.TrimLeft(rest, "# -"))

@@ -16,9 +16,9 @@ type Leaf struct {
 	Inner int
 }
 
-// trail is the way down a tree, from its end. Most places lead to no value, so they share what lies above them.
-type trail struct {
-	above *trail
+// treeStep is the last step of a path in a tree. Most paths lead to no value, so they share the steps above them.
+type treeStep struct {
+	above *treeStep
 	// step is a key or an index, and key what it adds to a Leaf's Keys, if anything.
 	step, key string
 }
@@ -35,19 +35,19 @@ func (p scanPosition) along(step string, keyed bool) scanPosition {
 	if !p.inTree {
 		return p
 	}
-	p.trail = &trail{above: p.trail, step: step}
+	p.step = &treeStep{above: p.step, step: step}
 	if keyed {
-		p.trail.key = p.key()
+		p.step.key = p.key()
 	}
 	return p
 }
 
 func (p *scanPosition) leaf() *Leaf {
-	if p.trail == nil {
+	if p.step == nil {
 		return nil
 	}
 	leaf := &Leaf{Inner: min(p.inner, p.known)}
-	for t := p.trail; t != nil; t = t.above {
+	for t := p.step; t != nil; t = t.above {
 		leaf.Steps = append(leaf.Steps, t.step)
 		if t.key != "" {
 			leaf.Keys = append(leaf.Keys, Safe(t.key))

@@ -26,7 +26,7 @@ func kindUnder(at scanPosition, context Context, value string) Kind {
 		return Placeholder // Every Java trust store comes with it.
 	case kind.Literal() || !isPassword || kind == Reference || kind == Path:
 		return kind
-	case ordinaryWords[value]:
+	case ordinaryWords.Has(value):
 		return Word
 	case (kind == Setting || kind == Address) && ordinaryForms.MatchString(value) && !hintedKey(value) && strings.Count(value, ".") <= 2:
 		return Mixed
@@ -37,7 +37,7 @@ func kindUnder(at scanPosition, context Context, value string) Kind {
 // mapsToKey reports whether a variable is mapped to the key of a Secret that is its own name respelt, as in
 // envSecrets: {DB_PASS: db-pass}.
 func mapsToKey(parent, key, value string) bool {
-	if !variableName.MatchString(key) || !saysSecret.in(parent) {
+	if !variableName.MatchString(key) || !secretWord.in(parent) {
 		return false
 	}
 	return strings.ToLower(strings.ReplaceAll(key, "_", "-")) == value
@@ -63,7 +63,7 @@ var dashedWords = prefilter(`^([a-z\d]+-+)+[a-z]{4,}(-+[a-z\d]+)*$`)
 func SpellingOf(value string, kind Kind) Spelling {
 	wordy := kind == Term || kind == Name
 	switch {
-	case wordy && nouns[strings.ToLower(value)]:
+	case wordy && nouns.Has(strings.ToLower(value)):
 		return Noun
 	case wordy && strings.Contains(value, "_"):
 		return Joined
