@@ -1,6 +1,7 @@
 package allowlist_test
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
+	"secret-audit/internal/model"
 	"secret-audit/internal/settings"
 	"secret-audit/internal/testutil/fixture"
 )
@@ -123,37 +125,33 @@ exceptions:
   - {rule: on-gains, reason: idle}
   - {rule: not-loaded, reason: idle}
 `
-	rules := []api.Rule{
-		{ID: "on-access", Input: "subject"},
-		{ID: "on-content", Input: "object"},
-		{ID: "on-usage", Input: "usage"},
-		{ID: "on-gains", Input: "subject", Needs: []string{"gained.any"}},
-	}
-	all := allowlist.Evidence{AuditLog: true, Base: true}
+	plain := map[string]api.Topic{"on-access": api.TopicAccess, "on-content": api.ClusterTopics}
+	all := map[string]api.Topic{"on-usage": api.TopicAccess | api.TopicActivity, "on-gains": api.TopicAccess}
+	maps.Copy(all, plain)
 	tests := []struct {
 		name, narrowedTo string
 		gaps             []api.Gap
-		had              allowlist.Evidence
+		judged           map[string]api.Topic
 		want             string
 	}{
 		{"everything", "", nil, all, "unused expired applied unused unused unused unused unchecked"},
-		{"no log and no base", "", nil, allowlist.Evidence{}, "unused expired applied unused unused unchecked unchecked unchecked"},
+		{"no log and no base", "", nil, plain, "unused expired applied unused unused unchecked unchecked unchecked"},
 		{"one namespace", "prod", nil, all, "unchecked expired applied unchecked unchecked unchecked unchecked unchecked"},
 		{"a broken file", "", []api.Gap{{}}, all, "unchecked expired applied unchecked unchecked unchecked unchecked unchecked"},
 		{"a gap that hides no access", "", []api.Gap{{Spares: api.TopicAccess | api.TopicActivity}}, all, "unused expired applied unused unchecked unused unused unchecked"},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			report := &api.Report{Header: api.NewHeader("Report", test.gaps), Rules: rules}
-			report.NarrowedTo = test.narrowedTo
-			allowlist.OpenStates(report, parse(t, text), today)
-			findings := allowlist.Except(report, []api.Finding{{Rule: "on-access", Subject: ident.Group("devs")}})
-			allowlist.CloseStates(report, test.had)
+			header := api.NewHeader("Report", test.gaps)
+			header.NarrowedTo = test.narrowedTo
+			states := allowlist.NewStates(parse(t, text), today, nil)
+			findings := states.Except([]*model.Finding{{Finding: api.Finding{Rule: "on-access", Subject: ident.Group("devs")}}}, today)
+			states.Close(&header.Seen, test.judged)
 			var got []string
-			for _, e := range report.Expected {
+			for _, e := range states.Expected {
 				got = append(got, string(e.State))
 			}
-			for _, e := range report.Exceptions {
+			for _, e := range states.Exceptions {
 				got = append(got, string(e.State))
 			}
 			if !slices.Equal(got, strings.Fields(test.want)) || findings[0].Status != api.Excepted {

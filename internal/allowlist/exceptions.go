@@ -8,42 +8,46 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
+	"secret-audit/internal/model"
 	"secret-audit/internal/model/kinds"
 )
 
 // exceptionIndex finds the exceptions that may be for a finding, so that each is not tried against thousands.
-type exceptionIndex map[exceptionKey][]*api.Exception
+// It holds their indexes in the settings.
+type exceptionIndex struct {
+	all   []api.Exception
+	byKey map[exceptionKey][]int
+}
 
 // exceptionKey has a subject only for the exceptions that name one without a wildcard.
 type exceptionKey struct{ rule, subject string }
 
 func indexExceptions(exceptions []api.Exception) exceptionIndex {
-	index := exceptionIndex{}
-	for i := range exceptions {
-		e := &exceptions[i]
+	byKey := map[exceptionKey][]int{}
+	for i, e := range exceptions {
 		key := exceptionKey{rule: e.Rule}
 		if !strings.Contains(e.Subject, ident.Any) {
 			key.subject = e.Subject
 		}
-		index[key] = append(index[key], e)
+		byKey[key] = append(byKey[key], i)
 	}
-	return index
+	return exceptionIndex{all: exceptions, byKey: byKey}
 }
 
 // candidates lists the exceptions for a rule and a subject, whatever else narrows them, in the order of the settings.
 // The subject is empty for a finding that is not on access.
-func (index exceptionIndex) candidates(rule string, s ident.Subject) []*api.Exception {
-	var found []*api.Exception
+func (index exceptionIndex) candidates(rule string, s ident.Subject) []int {
+	var found []int
 	hasSubject := s.Name != ""
-	for _, e := range index[exceptionKey{rule: rule}] {
-		if e.Subject == "" || hasSubject && ident.Glob(e.Subject, s.String()) {
-			found = append(found, e)
+	for _, i := range index.byKey[exceptionKey{rule: rule}] {
+		if pattern := index.all[i].Subject; pattern == "" || hasSubject && ident.Glob(pattern, s.String()) {
+			found = append(found, i)
 		}
 	}
-	if hasSubject && len(index) > 0 {
-		found = append(found, index[exceptionKey{rule, s.String()}]...)
+	if hasSubject && len(index.all) > 0 {
+		found = append(found, index.byKey[exceptionKey{rule, s.String()}]...)
 	}
-	slices.SortFunc(found, func(a, b *api.Exception) int { return cmp.Compare(a.Index, b.Index) })
+	slices.Sort(found)
 	return found
 }
 
@@ -53,16 +57,26 @@ func fitsFinding(e *api.Exception, f *api.Finding) bool {
 	return fitsField && (e.Object == "" || api.Names(e.Object, f.Object))
 }
 
-// coversFinding reports whether a candidate accepts the whole of a finding, or would if it had not expired.
-func coversFinding(e *api.Exception, f *api.Finding) bool {
-	switch {
-	case e.Secrets == nil, f.IsAccess() && e.State == api.Expired:
-		return fitsFinding(e, f)
-	case f.IsAccess():
-		return f.Narrowing.Whole && slices.Contains(f.Narrowing.By, e.Index)
+// covering lists the exceptions that accept the whole of a finding, or would if they had not expired.
+func (index exceptionIndex) covering(f *model.Finding) []*api.Exception {
+	var found []*api.Exception
+	for _, i := range index.candidates(f.Rule, f.Subject) {
+		e := &index.all[i]
+		var covers bool
+		switch {
+		case e.Secrets == nil, f.IsAccess() && e.State == api.Expired:
+			covers = fitsFinding(e, &f.Finding)
+		case f.IsAccess():
+			covers = f.NarrowedAway && slices.Contains(f.NarrowedBy, i)
+		default:
+			secret := ident.Scope{Namespace: f.Object.Namespace, Name: f.Object.Name}
+			covers = fitsFinding(e, &f.Finding) && f.Object.Kind == kinds.Secret && ident.Patterns(e.Secrets).Cover(secret)
+		}
+		if covers {
+			found = append(found, e)
+		}
 	}
-	secret := ident.Scope{Namespace: f.Object.Namespace, Name: f.Object.Name}
-	return fitsFinding(e, f) && f.Object.Kind == kinds.Secret && ident.Patterns(e.Secrets).Cover(secret)
+	return found
 }
 
 // apply records that an exception matches a finding or a gap, and excepts that unless the exception has expired.
@@ -81,11 +95,13 @@ func (a *Access) MayExcept(rule string, s ident.Subject) bool {
 	return len(a.exceptions.candidates(rule, s)) > 0
 }
 
-// NextNarrowing is an exception in force that names some of an access finding's Secrets, and is not among those used.
-// It is nil where none is left. An exception's object is the binding that leads to its own Secrets, which findingOn gives.
-func (a *Access) NextNarrowing(f *api.Finding, secrets graph.Set, used []int, findingOn func(part graph.Set) *api.Finding) *api.Exception {
-	for _, e := range a.exceptions.candidates(f.Rule, f.Subject) {
-		if e.Secrets == nil || !inForce(e.Expires, a.options.Today) || slices.Contains(used, e.Index) {
+// NextNarrowing finds an exception in force that names some of an access finding's Secrets, and is not among those used.
+// It returns the exception's index in the settings, or -1 where none is left.
+// An exception's object is the binding that leads to the exception's own Secrets, which findingOn gives.
+func (a *Access) NextNarrowing(f *api.Finding, secrets graph.Set, used []int, findingOn func(part graph.Set) *api.Finding) int {
+	for _, i := range a.exceptions.candidates(f.Rule, f.Subject) {
+		e := &a.exceptions.all[i]
+		if e.Secrets == nil || !inForce(e.Expires, a.options.Today) || slices.Contains(used, i) {
 			continue
 		}
 		part := secrets.Intersect(a.Secrets(e.Secrets))
@@ -97,83 +113,91 @@ func (a *Access) NextNarrowing(f *api.Finding, secrets graph.Set, used []int, fi
 			judged = findingOn(part)
 		}
 		if fitsFinding(e, judged) {
-			return e
+			return i
 		}
 	}
-	return nil
+	return -1
 }
 
-// NarrowingOf lets the exceptions that name Secrets accept a finding when, together, they have all of its scopes.
-func (a *Access) NarrowingOf(f *api.Finding, scopes []ident.Scope) api.Narrowing {
-	var narrowing api.Narrowing
-	for _, e := range a.exceptions.candidates(f.Rule, f.Subject) {
+// Narrow lets the exceptions that name Secrets accept a finding when, together, they have all of its scopes.
+func (a *Access) Narrow(f *model.Finding, scopes []ident.Scope) {
+	for _, i := range a.exceptions.candidates(f.Rule, f.Subject) {
+		e := &a.exceptions.all[i]
 		covers := ident.Patterns(e.Secrets).Cover
-		if fitsFinding(e, f) && inForce(e.Expires, a.options.Today) && slices.ContainsFunc(scopes, covers) {
+		if fitsFinding(e, &f.Finding) && inForce(e.Expires, a.options.Today) && slices.ContainsFunc(scopes, covers) {
 			scopes = slices.DeleteFunc(scopes, covers)
-			narrowing = api.Narrowing{By: append(narrowing.By, e.Index), Whole: len(scopes) == 0}
+			f.NarrowedBy = append(f.NarrowedBy, i)
+			f.NarrowedAway = len(scopes) == 0
 		}
 	}
-	return narrowing
 }
 
-// Except applies a report's exceptions, and keeps of each subject's ranked findings the worst that is not excepted.
+// Except applies the exceptions to findings, and keeps of each subject's ranked findings the worst that is not excepted.
+// A finding becomes new if its exception has expired since baseDay.
 //
 // So an accepted reader of prod/db who is made cluster-admin is reported. An accepted cluster-wide reader is not
 // reported again for reading across namespaces: a milder finding on Secrets that the exception has accepted is dropped.
-func Except(report *api.Report, findings []api.Finding) []api.Finding {
-	index := indexExceptions(report.Exceptions)
-	except := func(f *api.Finding) {
-		for _, i := range f.Narrowing.By {
-			report.Exceptions[i].State = api.Applied
-		}
-		for _, e := range index.candidates(f.Rule, f.Subject) {
-			if coversFinding(e, f) {
-				apply(e, &f.Status, &f.Exception)
-			}
-		}
-	}
-	var ranked []*api.Finding
-	for i := range findings {
-		switch f := &findings[i]; {
+func (s *States) Except(findings []*model.Finding, baseDay string) []*model.Finding {
+	var kept, ranked []*model.Finding
+	for _, f := range findings {
+		switch {
 		case f.Status == api.Resolved:
-		case f.Ranking.Place > 0:
+			kept = append(kept, f)
+		case f.Rank > 0:
 			ranked = append(ranked, f)
 		default:
-			except(f)
+			kept = append(kept, s.except(f, baseDay))
 		}
 	}
-	slices.SortStableFunc(ranked, func(a, b *api.Finding) int { return cmp.Compare(a.Ranking.Place, b.Ranking.Place) })
-	reported := map[ident.Subject]*api.Finding{}
+	slices.SortStableFunc(ranked, func(a, b *model.Finding) int { return cmp.Compare(a.Rank, b.Rank) })
+	isInForce := func(e *api.Exception) bool { return e.State != api.Expired }
+	reported := map[ident.Subject]*model.Finding{}
 	for _, f := range ranked {
-		accepted := f.Ranking.Place > 1 && f.Ranking.Covered && !f.Severity.AtLeast(api.High)
-		worse := reported[f.Subject]
-		f.Ranking.Dropped = worse != nil || accepted
-		switch {
-		case accepted:
+		switch worse := reported[f.Subject]; {
+		case f.Rank > 1 && f.CoveredByWorse && !f.Severity.AtLeast(api.High):
 		case worse == nil:
-			except(f)
+			kept = append(kept, s.except(f, baseDay))
 			if f.Status != api.Excepted {
 				reported[f.Subject] = f
 			}
-		case report.IsGate() && report.Blocks(f) && !index.wouldExcept(f):
-			worse.Ranking.Beneath = append(worse.Ranking.Beneath, f.ExceptionFor())
+		case s.failsGate(f) && !slices.ContainsFunc(s.index.covering(f), isInForce):
+			// This finding would fail the gate once the worse one is excepted.
+			worse.Accepting = append(worse.Accepting, exceptionFor(f))
 		}
 	}
-	return slices.DeleteFunc(findings, func(f api.Finding) bool { return f.Ranking.Dropped })
+	return kept
 }
 
-// wouldExcept leaves the exceptions' states as they are.
-func (index exceptionIndex) wouldExcept(f *api.Finding) bool {
-	return slices.ContainsFunc(index.candidates(f.Rule, f.Subject), func(e *api.Exception) bool {
-		return e.State != api.Expired && coversFinding(e, f)
-	})
-}
-
-// RenewLapsed makes new the findings whose exception has expired since a day.
-func RenewLapsed(findings []api.Finding, since string) {
-	for i := range findings {
-		if f := &findings[i]; f.Status == api.Existing && f.Exception != nil && inForce(f.Exception.Expires, since) {
-			f.Status = api.New
-		}
+func (s *States) except(f *model.Finding, baseDay string) *model.Finding {
+	for _, i := range f.NarrowedBy {
+		s.Exceptions[i].State = api.Applied
 	}
+	for _, e := range s.index.covering(f) {
+		apply(e, &f.Status, &f.Exception)
+	}
+	if f.Status == api.Existing && f.Exception != nil && inForce(f.Exception.Expires, baseDay) {
+		f.Status = api.New
+	}
+	if s.failsGate(f) {
+		f.Accepting = []api.Exception{exceptionFor(f)}
+	}
+	return f
+}
+
+func (s *States) failsGate(f *model.Finding) bool { return s.gate != nil && f.Fails(s.gate.FailOn) }
+
+// exceptionFor is the narrowest exception that covers a finding. It has no reason yet.
+func exceptionFor(f *model.Finding) api.Exception {
+	e := api.Exception{Rule: f.Rule, Field: f.Field}
+	if f.IsAccess() {
+		e.Subject = f.Subject.String()
+		e.Secrets = f.FewSecrets
+	}
+	// A generator's suffix changes with the content, and the exception should outlive that.
+	object := f.Object
+	object.Name = ident.StableName(object.Name)
+	if api.Names(object.String(), f.Object) {
+		e.Object = object.String()
+	}
+	return e
 }

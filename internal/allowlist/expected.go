@@ -2,7 +2,6 @@ package allowlist
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 
@@ -126,18 +125,4 @@ func (a *Access) expecting(s ident.Subject, scope ident.Scope) *api.Expectation 
 		return nil
 	}
 	return first
-}
-
-// usedEntries yields the place in the settings of each entry that covers some of what a subject reaches. It may repeat one.
-func (a *Access) usedEntries() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for _, s := range a.graph.Subjects() {
-			for _, part := range a.Parts(s) {
-				reached := a.graph.ReachByOwnBindings(s, api.Conditional).Intersect(part.Secrets())
-				if !reached.Empty() && !yield(part.entry.index) {
-					return
-				}
-			}
-		}
-	}
 }

@@ -13,16 +13,16 @@ func coversGap(e *api.Exception, gap *api.Gap) bool {
 	return e.Rule == api.GapRule && (ident.Glob(e.Object, gap.What) || ident.Glob(e.Object, gap.Identity()) || ident.Glob(e.Object, gap.Location.File))
 }
 
-// ExceptGap applies a report's exceptions to a gap. base is nil where the run compares with nothing.
+// ExceptGap applies the exceptions to a gap. base is nil where the run compares with nothing.
 // It returns the notes that tell a reviewer what the gap's status alone does not.
-func ExceptGap(report *api.Report, gap *api.Gap, base *model.Model) []api.Note {
-	brought := report.IsGate() && gap.Status == api.New
-	changed := report.IsGate() && gap.Status == api.Changed
+func (s *States) ExceptGap(gap *api.Gap, base *model.Model) []api.Note {
+	brought := s.gate != nil && gap.Status == api.New
+	changed := s.gate != nil && gap.Status == api.Changed
 	refused := false
-	for i := range report.Exceptions {
-		switch e := &report.Exceptions[i]; {
+	for i := range s.Exceptions {
+		switch e := &s.Exceptions[i]; {
 		case !coversGap(e, gap):
-		case brought && !mergedAhead(report, e, gap, base):
+		case brought && !s.mergedAhead(e, gap, base):
 			refused = true
 		default:
 			apply(e, &gap.Status, &gap.Exception)
@@ -39,11 +39,7 @@ func ExceptGap(report *api.Report, gap *api.Gap, base *model.Model) []api.Note {
 
 // mergedAhead reports whether an exception was merged for a gap that was yet to come. A change may not bring its own
 // blind spot, so the exception must be the base's, name the gap in full, and not be there for an older gap of that name.
-func mergedAhead(report *api.Report, e *api.Exception, gap *api.Gap, base *model.Model) bool {
-	fromBase := report.ConfigFromBase || len(report.ConfigChanges) == 0
-	inUse := false
-	for i := 0; base != nil && i < len(base.Gaps); i++ {
-		inUse = inUse || coversGap(e, &base.Gaps[i])
-	}
-	return fromBase && !inUse && slices.Contains([]string{gap.Identity(), gap.What}, e.Object)
+func (s *States) mergedAhead(e *api.Exception, gap *api.Gap, base *model.Model) bool {
+	inUse := base != nil && slices.ContainsFunc(base.Gaps, func(old api.Gap) bool { return coversGap(e, &old) })
+	return s.gate.SettingsAreMerged && !inUse && slices.Contains([]string{gap.Identity(), gap.What}, e.Object)
 }

@@ -6,6 +6,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
+	"secret-audit/internal/model"
 )
 
 // protectRule is the rule that reports a reader whom protect forbids.
@@ -23,22 +24,21 @@ type exceptedReach struct {
 }
 
 // ExceptedIn applies the exceptions to a scan's findings on access, since an exception that matches none accepts nothing.
-func (a *Access) ExceptedIn(findings []api.Finding) Excepted {
-	report := &api.Report{}
-	OpenStates(report, a.options.Settings, a.options.Today)
-	findings = slices.DeleteFunc(findings, func(f api.Finding) bool { return f.Ranking.Place == 0 || f.Level == api.Conditional })
+func (a *Access) ExceptedIn(findings []*model.Finding) Excepted {
+	states := NewStates(a.options.Settings, a.options.Today, nil)
+	findings = slices.DeleteFunc(findings, func(f *model.Finding) bool { return f.Rank == 0 || f.Level == api.Conditional })
 	excepted := Excepted{}
 	reported := map[ident.Subject]bool{}
-	for _, f := range Except(report, findings) {
+	for _, f := range states.Except(findings, a.options.Today) {
 		reach := excepted[f.Subject]
 		var secrets []string
-		for _, i := range f.Narrowing.By {
-			secrets = append(secrets, report.Exceptions[i].Secrets...)
+		for _, i := range f.NarrowedBy {
+			secrets = append(secrets, states.Exceptions[i].Secrets...)
 		}
 		switch {
 		case f.Status != api.Excepted:
 			reported[f.Subject] = true
-		case len(f.Narrowing.By) == 0:
+		case len(f.NarrowedBy) == 0:
 			reach.whole = true
 			secrets = append(secrets, f.Secrets.String())
 		}

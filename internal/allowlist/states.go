@@ -18,79 +18,75 @@ func firstState(expires, today string) api.ExceptionState {
 	return api.Expired
 }
 
-// OpenStates gives a report the settings' entries of expected and their exceptions, of which none is applied yet.
-func OpenStates(report *api.Report, s *settings.Settings, today string) {
-	report.Exceptions = slices.Clone(s.Exceptions)
-	for i := range report.Exceptions {
-		report.Exceptions[i].State = firstState(report.Exceptions[i].Expires, today)
+// States tracks what becomes of the settings' exceptions and entries of expected in one run.
+type States struct {
+	Exceptions []api.Exception
+	Expected   []api.Expectation
+	index      exceptionIndex
+	gate       *Gate
+}
+
+// Gate is what exceptions depend on in a gate.
+type Gate struct {
+	FailOn api.Severity
+	// SettingsAreMerged is set when the settings in use are the base's, so that the change cannot have written them.
+	SettingsAreMerged bool
+}
+
+// NewStates starts with nothing applied. gate is nil in any other run than a gate.
+func NewStates(config *settings.Settings, today string, gate *Gate) *States {
+	s := &States{Exceptions: slices.Clone(config.Exceptions), gate: gate}
+	for i := range s.Exceptions {
+		s.Exceptions[i].State = firstState(s.Exceptions[i].Expires, today)
 	}
-	report.Expected = nil
-	for _, e := range s.Expected {
+	s.index = indexExceptions(s.Exceptions)
+	for _, e := range config.Expected {
 		e.State = firstState(e.Expires, today)
-		report.Expected = append(report.Expected, e.Expectation)
+		s.Expected = append(s.Expected, e.Expectation)
 	}
+	return s
 }
 
-// ApplyEntries records in a report which entries of expected cover some access in the graph.
-func (a *Access) ApplyEntries(report *api.Report) {
-	for i := range a.usedEntries() {
-		report.Expected[i].State = api.Applied
-	}
-}
-
-// JoinStates records in a fleet's report what was applied in one of its clusters.
-func JoinStates(fleet, cluster *api.Report) {
-	for i := range cluster.Exceptions {
-		if cluster.Exceptions[i].State == api.Applied {
-			fleet.Exceptions[i].State = api.Applied
-		}
-	}
-	for i := range cluster.Expected {
-		if cluster.Expected[i].State == api.Applied {
-			fleet.Expected[i].State = api.Applied
+// ApplyEntries records which entries of expected cover some of what a subject reaches in a graph.
+func (s *States) ApplyEntries(a *Access) {
+	for _, subject := range a.graph.Subjects() {
+		for _, part := range a.Parts(subject) {
+			if !a.graph.ReachByOwnBindings(subject, api.Conditional).Intersect(part.Secrets()).Empty() {
+				s.Expected[part.entry.index].State = api.Applied
+			}
 		}
 	}
 }
 
-// Evidence says what a run had beside its cluster. Some rules cannot fire without it.
-type Evidence struct {
-	AuditLog bool
-	// Base is set where the run compares with a base or a baseline.
-	Base bool
+// Join records for a fleet what was applied in one of its clusters.
+func (s *States) Join(cluster *States) {
+	for i, e := range cluster.Exceptions {
+		if e.State == api.Applied {
+			s.Exceptions[i].State = api.Applied
+		}
+	}
+	for i, e := range cluster.Expected {
+		if e.State == api.Applied {
+			s.Expected[i].State = api.Applied
+		}
+	}
 }
 
-// CloseStates leaves unused only what is sure to match nothing. People delete an entry on that word, so one whose
-// match may lie in what the run did not look at is unchecked.
-func CloseStates(report *api.Report, had Evidence) {
-	for i := range report.Expected {
-		if e := &report.Expected[i]; e.State == api.Unused && !report.SawAllIn("", api.TopicAccess) {
+// Close leaves unused only what is sure to match nothing. People delete an entry on that word, so one whose match may
+// lie in what the run did not look at is unchecked. judged has the topics of each rule that could fire in the run.
+func (s *States) Close(seen *api.Seen, judged map[string]api.Topic) {
+	for i := range s.Expected {
+		if e := &s.Expected[i]; e.State == api.Unused && !seen.SawAllIn("", api.TopicAccess) {
 			e.State = api.Unchecked
 		}
 	}
-	for i := range report.Exceptions {
-		if e := &report.Exceptions[i]; e.State == api.Unused && !wasChecked(report, e.Rule, had) {
+	for i := range s.Exceptions {
+		e := &s.Exceptions[i]
+		topics, couldFire := judged[e.Rule]
+		if e.State == api.Unused && (!couldFire || !seen.SawAllIn("", topics)) {
 			e.State = api.Unchecked
 		}
 	}
-}
-
-// wasChecked reports whether a run saw everything on which a rule may fire.
-func wasChecked(report *api.Report, id string, had Evidence) bool {
-	i := slices.IndexFunc(report.Rules, func(rule api.Rule) bool { return rule.ID == id })
-	if i < 0 {
-		// A user's own rule is known only with --policy.
-		return id == api.GapRule && report.SawAllIn("", api.AllTopics)
-	}
-	rule := &report.Rules[i]
-	switch {
-	case slices.Equal(rule.Needs, []string{"gained.any"}) && !had.Base:
-		return false
-	case rule.Input == "usage":
-		return had.AuditLog && report.SawAllIn("", api.TopicAccess|api.TopicActivity)
-	case rule.Input == "subject":
-		return report.SawAllIn("", api.TopicAccess)
-	}
-	return report.SawAllIn("", api.ClusterTopics)
 }
 
 // EntryNotes says why access may be marked as not expected though somebody means it.

@@ -49,10 +49,3 @@ func (s *Stock) MarkEntries(entries []api.Access) {
 		}
 	}
 }
-
-// MarkFindings gives each finding its subject's add-on.
-func (s *Stock) MarkFindings(findings []api.Finding) {
-	for i := range findings {
-		findings[i].Addon = s.AddonOf(findings[i].Subject)
-	}
-}

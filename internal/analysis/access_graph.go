@@ -15,25 +15,23 @@ import (
 	"secret-audit/internal/rules"
 )
 
-// planFixes finds the best changes, if the report is one that shows them.
-func (c *cluster) planFixes(ctx context.Context) error {
+// planFixes finds the best changes. It returns nil unless the report is one that shows them.
+func (c *cluster) planFixes(ctx context.Context) (plan *api.Plan, err error) {
 	if c.report.AccessMap == nil {
-		return nil
+		return plan, nil
 	}
-	engine := func() (*rules.Engine, error) { return c.auditor.Engine, nil }
+	engine := func() (*rules.Engine, error) { return c.engine, nil }
 	top, err := c.Fix(ctx, c.Head, FixQuestion{Question: Question{Secrets: c.Asked()}, Top: remediation.Top, Engine: engine})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	c.plan = new(top.Plan) // A copy, which lets go of the search's graphs.
-	return nil
+	return new(top.Plan), nil // A copy lets go of the search's graphs.
 }
 
 // chart gives the HTML report the graph to search, with the counts by which it ranks subjects and namespaces.
 func (c *cluster) chart(g *graph.Graph, meant *allowlist.Access) *api.AccessGraph {
 	atlas, inv := g.AccessGraph(c.Asked()), c.Head.Inventory
 	atlas.Target = c.Target
-	atlas.Plan = c.plan
 	atlas.SecretsKnown = len(inv.Listings) == 0 || inv.Listed(kinds.Secret, c.Namespace)
 	for i := range inv.Secrets {
 		if secret := inv.Secrets[i].Scope(); c.Within(secret.Namespace) {

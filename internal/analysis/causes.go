@@ -9,6 +9,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/rbac"
 )
@@ -23,15 +24,14 @@ import (
 //
 // A finding with no chain has no cause. One password in two fields takes two edits, and to pair them would tell of the value.
 // Findings share a cause only where they have the same realm.
-func addCauses(findings []api.Finding, realm func(*api.Finding) string) {
+func addCauses(findings []*model.Finding, realm func(*model.Finding) string) {
 	stock := map[account]bool{}
-	for i := range findings {
-		if f := &findings[i]; f.Addon != "" {
+	for _, f := range findings {
+		if f.Addon != "" {
 			stock[account{f.Target, f.Subject}] = true
 		}
 	}
-	for i := range findings {
-		f := &findings[i]
+	for _, f := range findings {
 		if through := api.OpenSetting(f.Path); through != nil {
 			f.Cause = causeID(realm(f), "setting", through.Cause)
 			f.Fix = cmp.Or(through.Advice(), f.Fix)
@@ -41,8 +41,8 @@ func addCauses(findings []api.Finding, realm func(*api.Finding) string) {
 	}
 }
 
-func ownCluster(f *api.Finding) string { return f.Target }
-func anyCluster(*api.Finding) string   { return "" }
+func ownCluster(f *model.Finding) string { return f.Target }
+func anyCluster(*model.Finding) string   { return "" }
 
 // account is a subject of one target's cluster.
 type account struct {
@@ -52,7 +52,7 @@ type account struct {
 
 // lastBinding passes over the bindings that come with Kubernetes or with an add-on. When a person can enter a
 // controller's pod, the mistake is that right and not the controller's.
-func lastBinding(f *api.Finding, stock map[account]bool) ident.Object {
+func lastBinding(f *model.Finding, stock map[account]bool) ident.Object {
 	for _, step := range slices.Backward(f.Path) {
 		if step.Actor != f.Subject && stock[account{f.Target, step.Actor}] {
 			continue

@@ -5,6 +5,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model"
 )
 
 func by(actor ident.Subject, binding string) api.Step {
@@ -12,8 +13,8 @@ func by(actor ident.Subject, binding string) api.Step {
 	return api.Step{Actor: actor, Right: api.Right{Verb: "get", Binding: ident.Object{Kind: "ClusterRoleBinding", Name: binding}, Role: role}}
 }
 
-func chain(steps ...api.Step) api.Finding {
-	return api.Finding{Subject: steps[0].Actor, Path: steps, Fix: "The rule's."}
+func chain(steps ...api.Step) *model.Finding {
+	return &model.Finding{Finding: api.Finding{Subject: steps[0].Actor, Path: steps, Fix: "The rule's."}}
 }
 
 func through(step api.Step) api.Step {
@@ -28,7 +29,7 @@ func TestCauses(t *testing.T) {
 	elsewhere := chain(by(ci, "ci"))
 	elsewhere.Target = "staging"
 	for name, c := range map[string]struct {
-		a, b   api.Finding
+		a, b   *model.Finding
 		shared bool
 	}{
 		"one binding":                  {chain(by(ann, "x")), chain(by(bo, "x")), true},
@@ -39,7 +40,7 @@ func TestCauses(t *testing.T) {
 		"two ways into an add-on":      {chain(by(ann, "x"), by(operator, "operator")), chain(by(bo, "y"), by(operator, "operator")), false},
 		"two ways into system:masters": {chain(by(ann, "x"), by(ident.Masters, "cluster-admin")), chain(by(bo, "y"), by(ident.Masters, "cluster-admin")), false},
 	} {
-		findings := []api.Finding{c.a, c.b, stock}
+		findings := []*model.Finding{c.a, c.b, stock}
 		addCauses(findings, ownCluster)
 		if a, b := findings[0].Cause, findings[1].Cause; a == "" || b == "" || (a == b) != c.shared {
 			t.Errorf("%s: the causes are %q and %q", name, a, b)
@@ -48,7 +49,7 @@ func TestCauses(t *testing.T) {
 }
 
 func TestASettingGivesItsFix(t *testing.T) {
-	findings := []api.Finding{chain(through(by(ident.User("ann"), "x"))), {Fix: "The rule's."}}
+	findings := []*model.Finding{chain(through(by(ident.User("ann"), "x"))), {Finding: api.Finding{Fix: "The rule's."}}}
 	addCauses(findings, ownCluster)
 	if got, want := findings[0].Fix, "Close it. The setting belongs in Deployment ops/operator."; got != want {
 		t.Errorf("got %q, want %q", got, want)

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"secret-audit/internal/analysis/diff"
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
+	"secret-audit/internal/model"
+	"secret-audit/internal/model/inventory"
 )
 
 // sortChanges puts the gains or losses that matter most first, since reports show only the first of a long list.
@@ -40,4 +43,54 @@ func gravity(a *api.Access) int {
 		return 3
 	}
 	return 2
+}
+
+// compare records who gains and loses access. A gate with no base compares with an empty cluster.
+func (c *cluster) compare(head *graph.Graph) (base *graph.Graph, gaps []api.Gap, gains map[ident.Subject]graph.Set) {
+	before := c.Base
+	if before == nil {
+		before = &model.Model{Inventory: &inventory.Inventory{}}
+	}
+	base = c.Graph(before, Question{})
+	gaps = diff.Gaps(c.Head.Gaps, before.Gaps)
+	c.markSpared(gaps, head)
+	unseen := diff.NewUnseen(c.Head, before, gaps)
+	if c.report.IsGate() {
+		gaps = append(gaps, diff.UnknownGrants(head, base)...)
+	}
+	changes := diff.Access(head, base, c.Weakest(), unseen)
+	c.note(repeatedNote(changes.Repeated)...)
+	c.report.Gained = c.appendAsked(c.report.Gained, changes.Gained)
+	c.report.Lost = c.appendAsked(c.report.Lost, changes.Lost)
+	if c.Base == nil {
+		// Every finding is new as it is, and none needs a second one that says so.
+		return base, gaps, nil
+	}
+	gaining := map[ident.Subject]bool{}
+	for subject := range changes.Gains {
+		gaining[subject] = true
+	}
+	c.statuses = diff.Findings{
+		Gains:  func(s ident.Subject) bool { return gaining[s] },
+		Unseen: func(f *model.Finding) bool { return unseen.Finding(f, c.engine.Rule(f.Rule)) },
+	}
+	return base, gaps, changes.Gains
+}
+
+// appendAsked never returns nil, since a list that is there and empty says that the run compared.
+func (c *cluster) appendAsked(list, entries []api.Access) []api.Access {
+	list = append([]api.Access{}, list...)
+	for _, entry := range entries {
+		repeats := func(a api.Access) bool {
+			return (a.Target == "" || a.Target == c.Target && a.Level == entry.Level) && a.Subject == entry.Subject && a.Secrets == entry.Secrets
+		}
+		if c.Role == model.OtherValues && slices.ContainsFunc(list, repeats) {
+			continue
+		}
+		entry.Target = c.Target
+		if c.Within(entry.Secrets.Namespace) || entry.Secrets.Namespace == ident.Any {
+			list = append(list, entry)
+		}
+	}
+	return list
 }

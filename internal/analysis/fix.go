@@ -70,7 +70,7 @@ func (r *Run) exceptedAccess(ctx context.Context, m *model.Model, q FixQuestion)
 	g := r.Graph(m, Question{})
 	auditor := &audit.Auditor{Engine: engine, Settings: r.Settings, Namespace: r.Namespace, Today: r.Today}
 	access := r.Expected(g)
-	findings, err := auditor.Access(ctx, m, audit.Reach{Graph: g, Expected: access})
+	findings, err := auditor.Access(ctx, m, audit.Reach{Graph: g, Allowlist: access})
 	if err != nil {
 		return nil, err
 	}

@@ -1,225 +1,164 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"secret-audit/internal/allowlist"
-	"secret-audit/internal/analysis/audit"
-	"secret-audit/internal/analysis/diff"
 	"secret-audit/internal/api"
-	"secret-audit/internal/api/ident"
-	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
-	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/rules"
 )
 
-// Report audits each cluster into a report whose command, threshold and base are set, and gives the verdict.
-func (r *Run) Report(ctx context.Context, engine *rules.Engine, report *api.Report, pairs []model.Comparison) error {
-	if err := r.open(engine, report); err != nil {
-		return err
+// ReportOptions are the fields of a report that the command decides. api.Report describes them.
+type ReportOptions struct {
+	Command, ToolVersion string
+	Time                 time.Time
+	Source, Base         string
+	FailOn               api.Severity
+	GapPolicy            api.GapPolicy
+	ConfigChanges        []string
+	ExpectedChanges      []api.ExpectedChange
+	ConfigFromBase       bool
+	// AccessMap asks for what the HTML report needs beyond the findings.
+	AccessMap bool
+	// Notes are the command's own, and come before those on the clusters.
+	Notes []api.Note
+}
+
+// Report answers scan and gate. cluster.audit shows what is done for each cluster.
+func (r *Run) Report(ctx context.Context, engine *rules.Engine, options ReportOptions, clusters []model.Comparison) (*api.Report, error) {
+	s, err := r.newScan(engine, options)
+	if err != nil {
+		return nil, err
 	}
-	said := map[findingSite]reported{}
-	for _, pair := range pairs {
-		c := r.cluster(engine, report, pair)
-		c.said, c.split = said, len(pairs) > 1
-		c.auditor.OnlyShown = !c.split && pair.Base == nil && !report.IsGate()
-		if err := c.add(ctx); err != nil {
-			return err
+	if len(clusters) > 1 {
+		s.sites = map[findingSite]reported{}
+	}
+	var baseNotes []api.Note
+	for _, comparison := range clusters {
+		s.report.AddGaps(comparison.BaselineGaps...)
+		c := s.newCluster(comparison)
+		c.auditor.OnlyShown = len(clusters) == 1 && c.Base == nil && !s.report.IsGate()
+		if err := c.audit(ctx); err != nil {
+			return nil, err
+		}
+		if c.Base != nil {
+			baseNotes = append(baseNotes, c.Base.AllNotes()...)
 		}
 	}
-	for _, pair := range pairs {
-		if pair.Base == nil {
-			continue
-		}
-		before := pair.Base.Header(report.Kind).Notes
-		for i, note := range report.Notes {
-			report.Notes[i].Existing = note.Existing || slices.ContainsFunc(before, note.Equal)
-		}
+	for i, note := range s.report.Notes {
+		s.report.Notes[i].Existing = slices.ContainsFunc(baseNotes, note.Equal)
 	}
-	api.Sort(report.Findings)
-	addCauses(report.Findings, ownCluster)
-	r.conclude(report)
-	return nil
+	slices.SortFunc(s.findings, (*model.Finding).Compare)
+	addCauses(s.findings, ownCluster)
+	return s.finish(), nil
 }
 
-// open gives a report what comes from the settings.
-func (r *Run) open(engine *rules.Engine, report *api.Report) (err error) {
-	report.Rules, err = r.Settings.Catalogue(engine.Catalogue())
-	report.NarrowedTo = r.Namespace
-	allowlist.OpenStates(report, r.Settings, r.Today)
-	return err
-}
-
-func (r *Run) conclude(report *api.Report) {
-	report.Notes = append(report.Notes, unknownRules(report)...)
-	sortChanges(report.Gained)
-	sortChanges(report.Lost)
-	allowlist.CloseStates(report, allowlist.Evidence{AuditLog: r.Log != nil, Base: report.Gained != nil})
-	report.Conclude()
-}
-
-func (r *Run) cluster(engine *rules.Engine, report *api.Report, pair model.Comparison) *cluster {
-	auditor := &audit.Auditor{Engine: engine, Settings: r.Settings, Namespace: r.Namespace, Target: pair.Target, Today: r.Today}
-	return &cluster{Run: r, Comparison: pair, report: report, auditor: auditor}
-}
-
-// cluster is the work on one Pair.
-type cluster struct {
+// scan is the work on one report.
+type scan struct {
 	*Run
-	model.Comparison
-	report  *api.Report
-	auditor *audit.Auditor
-	// statuses is set where there is a base.
-	statuses  diff.Findings
-	unchecked int
-	// plan is set for an HTML report.
-	plan *api.Plan
-	// split is set where the run has several clusters, which share said.
-	split bool
-	said  map[findingSite]reported
+	engine *rules.Engine
+	// report lacks its findings, its exceptions and its verdict until finish.
+	report   *api.Report
+	findings []*model.Finding
+	states   *allowlist.States
+	// sites holds what has been reported at each line of a repository. It is nil unless the report has several clusters.
+	sites map[findingSite]reported
 }
 
-func (c *cluster) add(ctx context.Context) error {
-	// The search for fixes has graphs of its own, which are gone before any finding takes up memory.
-	if err := c.planFixes(ctx); err != nil {
-		return err
-	}
-	if err := c.addAccess(ctx); err != nil {
-		return err
-	}
-	// The graphs are gone by now.
-	err := c.addFindings(func(m *model.Model) ([]api.Finding, error) { return c.auditor.Use(ctx, m) })
+func (r *Run) newScan(engine *rules.Engine, o ReportOptions) (*scan, error) {
+	catalogue, err := r.Settings.Catalogue(engine.Catalogue())
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if c.unchecked > 0 {
-		c.note(api.NewNote("Earlier findings that this run could not check are not counted as resolved: %d.", c.unchecked))
+	report := &api.Report{
+		Header:          api.NewHeader("Report", nil),
+		Command:         o.Command,
+		ToolVersion:     o.ToolVersion,
+		Time:            o.Time,
+		Namespace:       r.Namespace,
+		Base:            o.Base,
+		FailOn:          o.FailOn,
+		GapPolicy:       cmp.Or(o.GapPolicy, r.Settings.Gaps),
+		ConfigChanges:   o.ConfigChanges,
+		ExpectedChanges: o.ExpectedChanges,
+		ConfigFromBase:  o.ConfigFromBase,
+		Rules:           catalogue,
 	}
-	return nil
+	report.Source = o.Source
+	report.NarrowedTo = r.Namespace
+	report.Notes = append(report.Notes, o.Notes...)
+	if o.AccessMap {
+		report.AccessMap = &api.AccessMap{Conditional: r.Conditional}
+	}
+	var gate *allowlist.Gate
+	if report.IsGate() {
+		report.GapPolicy = cmp.Or(report.GapPolicy, api.ChangedGaps)
+		gate = &allowlist.Gate{FailOn: o.FailOn, SettingsAreMerged: o.ConfigFromBase || len(o.ConfigChanges) == 0}
+	}
+	return &scan{Run: r, engine: engine, report: report, states: allowlist.NewStates(r.Settings, r.Today, gate)}, nil
 }
 
-func (c *cluster) addAccess(ctx context.Context) error {
-	options := c.GraphOptions(Question{})
-	if c.Base != nil {
-		options.Before = c.Base.Inventory
-	}
-	head := graph.Build(c.Head.Inventory, options)
-	gaps := slices.Clone(c.Head.Gaps)
-	var base *graph.Graph
-	var gains map[ident.Subject]graph.Set
-	gainedBefore := len(c.report.Gained)
-	if c.Base != nil || c.report.IsGate() {
-		base, gaps, gains = c.compare(head)
-	}
-	meant := allowlist.In(head, allowlist.Options{Settings: c.Settings, Today: c.Today, Before: options.Before})
-	meant.Mark(c.report.Gained[gainedBefore:], c.Asked())
-	meant.ApplyEntries(c.report)
-	c.note(OwnerNotes(c.Settings.Owners, c.Head.Inventory, options.Before)...)
-	c.recordSeen(gaps, head, base)
-	c.note(slices.Concat(c.Head.Header(c.report.Kind).Notes, encryptionNote(c.Head, c.report))...)
-	c.note(AddonWarnings(head, base)...)
-	c.count(head, meant)
-	if c.report.IsFleet() {
-		c.addPeople(head, meant)
-	}
-	if c.report.AccessMap != nil {
-		c.report.AccessMap.Graphs = append(c.report.AccessMap.Graphs, c.chart(head, meant))
-	}
-	return c.addFindings(func(m *model.Model) ([]api.Finding, error) {
-		if m == c.Head {
-			findings, err := c.auditor.Access(ctx, m, c.withLog(audit.Reach{Graph: head, Expected: meant, Gained: gains}))
-			allowlist.NewStock(head, &c.report.Header).MarkFindings(findings)
-			return findings, err
-		}
-		return c.auditor.Access(ctx, m, c.withLogForBase(audit.Reach{Graph: base, Expected: allowlist.In(base, allowlist.Options{Settings: c.Settings, Today: c.baseDay()})}))
-	})
+// finish gives the report its verdict. The findings are in their order by now.
+func (s *scan) finish() *api.Report {
+	s.noteUnknownRules()
+	sortChanges(s.report.Gained)
+	sortChanges(s.report.Lost)
+	s.states.Close(&s.report.Seen, s.judgedTopics())
+	s.report.Exceptions = s.states.Exceptions
+	s.report.Expected = s.states.Expected
+	s.conclude()
+	return s.report
 }
 
-// compare records who gains and loses access. A gate with no base compares with an empty cluster.
-func (c *cluster) compare(head *graph.Graph) (base *graph.Graph, gaps []api.Gap, gains map[ident.Subject]graph.Set) {
-	before := c.Base
-	if before == nil {
-		before = &model.Model{Inventory: &inventory.Inventory{}}
+func (s *scan) conclude() {
+	s.report.Findings = make([]*api.Finding, len(s.findings))
+	for i, f := range s.findings {
+		s.report.Findings[i] = &f.Finding
 	}
-	base = c.Graph(before, Question{})
-	gaps = diff.Gaps(c.Head.Gaps, before.Gaps)
-	c.markSpared(gaps, head)
-	unseen := diff.NewUnseen(c.Head, before, gaps)
-	if c.report.IsGate() {
-		gaps = append(gaps, diff.UnknownGrants(head, base)...)
-	}
-	changes := diff.Access(head, base, c.Weakest(), unseen)
-	c.note(repeatedNote(changes.Repeated)...)
-	c.report.Gained = c.appendAsked(c.report.Gained, changes.Gained)
-	c.report.Lost = c.appendAsked(c.report.Lost, changes.Lost)
-	if c.Base == nil {
-		// Every finding is new as it is, and none needs a second one that says so.
-		return base, gaps, nil
-	}
-	gaining := map[ident.Subject]bool{}
-	for subject := range changes.Gains {
-		gaining[subject] = true
-	}
-	c.statuses = diff.Findings{
-		Gains:  func(s ident.Subject) bool { return gaining[s] },
-		Unseen: func(f *api.Finding) bool { return unseen.Finding(f, c.auditor.Engine.Rule(f.Rule)) },
-	}
-	return base, gaps, changes.Gains
+	s.report.Conclude()
 }
 
-// appendAsked never returns nil, since a list that is there and empty says that the run compared.
-func (c *cluster) appendAsked(list, entries []api.Access) []api.Access {
-	list = append([]api.Access{}, list...)
-	for _, entry := range entries {
-		repeats := func(a api.Access) bool {
-			return (a.Target == "" || a.Target == c.Target && a.Level == entry.Level) && a.Subject == entry.Subject && a.Secrets == entry.Secrets
-		}
-		if c.Role == model.OtherValues && slices.ContainsFunc(list, repeats) {
-			continue
-		}
-		entry.Target = c.Target
-		if c.Within(entry.Secrets.Namespace) || entry.Secrets.Namespace == ident.Any {
-			list = append(list, entry)
+// judgedTopics has the topics of each rule that could fire in this run. Some cannot without an audit log or a base.
+func (s *scan) judgedTopics() map[string]api.Topic {
+	judged := map[string]api.Topic{api.GapRule: api.AllTopics}
+	compares := s.report.Gained != nil
+	for _, rule := range s.report.Rules {
+		needsBase := slices.Equal(s.engine.Rule(rule.ID).Needs, []string{"gained.any"})
+		switch input := rules.Input(rule.Input); {
+		case needsBase && !compares, input == rules.Usage && s.Log == nil:
+		case input == rules.Usage:
+			judged[rule.ID] = api.TopicAccess | api.TopicActivity
+		case input == rules.Subject:
+			judged[rule.ID] = api.TopicAccess
+		default:
+			judged[rule.ID] = api.ClusterTopics
 		}
 	}
-	return list
+	return judged
 }
 
-// addFindings judges each side, and takes the findings from their statuses to the worst rule of each subject.
-func (c *cluster) addFindings(judge func(*model.Model) ([]api.Finding, error)) error {
-	findings, err := judge(c.Head)
-	if err != nil {
-		return err
+// noteUnknownRules warns of exceptions that can never apply. That is no error, since a user's own rule is known only with --policy.
+func (s *scan) noteUnknownRules() {
+	ids := []string{api.GapRule}
+	for _, rule := range s.report.Rules {
+		ids = append(ids, rule.ID)
 	}
-	if c.Base != nil {
-		earlier, err := judge(c.Base)
-		if err != nil {
-			return err
+	for _, e := range s.Settings.Exceptions {
+		if !slices.Contains(ids, e.Rule) {
+			s.report.AddNote("%s: there is no rule %s, so this exception does nothing.%s", e.Location, e.Rule, DidYouMean(e.Rule, ids))
 		}
-		var unchecked int
-		findings, unchecked = c.statuses.Compare(findings, earlier)
-		c.unchecked += unchecked
-		diff.PointAtChanges(findings, c.Head.Inventory, c.Base.Inventory)
 	}
-	if c.Overlaid {
-		findings = slices.DeleteFunc(findings, func(f api.Finding) bool { return f.Status == api.Existing && f.Location.File == "" })
-	}
-	findings = c.withoutRepeats(findings)
-	findings = allowlist.Except(c.report, findings)
-	allowlist.RenewLapsed(findings, c.baseDay())
-	if len(c.report.Findings) > 0 { // The first are not copied, since the graph is still in memory.
-		findings = append(c.report.Findings, findings...)
-	}
-	c.report.Findings = findings
-	return nil
 }
 
-func (c *cluster) note(notes ...api.Note) {
+// note adds the notes that the report does not have yet.
+func (s *scan) note(notes ...api.Note) {
 	for _, note := range notes {
-		if !slices.ContainsFunc(c.report.Notes, note.Equal) {
-			c.report.Notes = append(c.report.Notes, note)
+		if !slices.ContainsFunc(s.report.Notes, note.Equal) {
+			s.report.Notes = append(s.report.Notes, note)
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"secret-audit/internal/allowlist"
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
@@ -184,7 +183,7 @@ func (c *cluster) addGaps(gaps []api.Gap) {
 		same := func(g api.Gap) bool {
 			return g.What == gap.What && g.Why == gap.Why && g.Location == gap.Location
 		}
-		c.note(allowlist.ExceptGap(c.report, &gap, c.Base)...)
+		c.note(c.states.ExceptGap(&gap, c.Base)...)
 		// Targets may share a base, which a change can touch for one of them only.
 		if i := slices.IndexFunc(c.report.Gaps, same); i < 0 {
 			c.report.AddGaps(gap)

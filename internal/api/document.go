@@ -83,7 +83,7 @@ type Report struct {
 	ConfigFromBase bool    `json:"configFromBase,omitzero"`
 	Summary        Summary `json:"summary"`
 	// Findings are sorted worst first, and by rule within a severity.
-	Findings []Finding `json:"findings"`
+	Findings []*Finding `json:"findings"`
 	// Gained and Lost are nil unless the command compares.
 	Gained     []Access    `json:"gained,omitzero"`
 	Lost       []Access    `json:"lost,omitzero"`

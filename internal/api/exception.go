@@ -9,22 +9,6 @@ import (
 // GapRule is the rule by which an exception names a gap.
 const GapRule = "gap"
 
-// ExceptionFor is the narrowest exception that covers the finding. It has no reason yet.
-func (f *Finding) ExceptionFor() Exception {
-	e := Exception{Rule: f.Rule, Field: f.Field}
-	if f.IsAccess() {
-		e.Subject = f.Subject.String()
-		e.Secrets = f.Narrowing.Secrets
-	}
-	// A generator's suffix changes with the content, and the exception should outlive that.
-	object := f.Object
-	object.Name = ident.StableName(object.Name)
-	if Names(object.String(), f.Object) {
-		e.Object = object.String()
-	}
-	return e
-}
-
 // ExceptionFor names the gap in full, as a new one must be, and without its version. It has no reason yet.
 func (g *Gap) ExceptionFor() Exception { return Exception{Rule: GapRule, Object: g.Identity()} }
 

@@ -1,6 +1,11 @@
 package api
 
-import "secret-audit/internal/api/ident"
+import (
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"secret-audit/internal/api/ident"
+)
 
 // Status places a finding against a base or baseline, and against the exceptions.
 type Status string
@@ -52,40 +57,32 @@ type Finding struct {
 	Exception *Exception `json:"exception,omitempty"`
 	// Target names the entry of the settings' targets that the finding belongs to.
 	Target string `json:"target,omitempty"`
-	// Cluster is set, and Target with it, in a fleet, and where a repository's deployers tell its clusters apart.
-	Cluster string `json:"cluster,omitempty"`
-
-	// Key tells apart findings of one rule on the same object and field. It goes into the fingerprint.
-	Key string `json:"-"`
-	// Widened marks an access finding as new although its subject had it before.
-	Widened bool `json:"-"`
-	// Inexact marks a finding from a snapshot of version 1, which spelt fields by other rules than today's.
-	Inexact bool `json:"-"`
-	// Marks stand, in memory only, for the values that it rests on.
-	Marks     []uint64  `json:"-"`
-	Ranking   Ranking   `json:"-"`
-	Narrowing Narrowing `json:"-"`
+	// IsCluster is set where Target names a cluster: in a fleet, and where a repository's deployers tell its clusters apart.
+	IsCluster bool `json:"-"`
+	// CrossClusterID is set where a report has several clusters, and is the same for a finding in each one that has it.
+	CrossClusterID uint64 `json:"-"`
+	// Accepting is set on a finding that fails a gate, and holds the exceptions that would let it pass. They have no reason yet.
+	Accepting []Exception `json:"-"`
 }
 
-// Narrowing says what the exceptions that have secrets make of an access finding.
-type Narrowing struct {
-	// By holds the Index of each that accepts some of its Secrets.
-	By []int
-	// Whole is set when they accept all. Otherwise the finding tells of the rest alone.
-	Whole bool
-	// Secrets are what one more would have to name, where those are few.
-	Secrets []string
+// IsAccess reports whether the finding is about a subject's reach.
+func (f *Finding) IsAccess() bool { return f.Subject != ident.Subject{} }
+
+// Cluster is Target where that names a cluster, and otherwise empty.
+func (f *Finding) Cluster() string {
+	if f.IsCluster {
+		return f.Target
+	}
+	return ""
 }
 
-// Ranking places a finding among those of its subject that compete, of which only the worst is shown.
-type Ranking struct {
-	// Place is 1 for the worst, and 0 for a finding that does not compete.
-	Place int
-	// Covered is set when the worse ones are about all of its Secrets.
-	Covered bool
-	Dropped bool
-	// Beneath is set in a gate. It accepts the subject's milder findings, which would fail it once this one is excepted.
-	Beneath []Exception
+// MarshalJSONTo writes a cluster's name both as target and as cluster.
+func (f *Finding) MarshalJSONTo(encoder *jsontext.Encoder) error {
+	type fields Finding
+	return json.MarshalEncode(encoder, &struct {
+		*fields
+		Cluster string `json:"cluster,omitempty"`
+	}{(*fields)(f), f.Cluster()})
 }
 
 // Audience is who can read an object but none of its namespace's Secrets.
@@ -108,8 +105,6 @@ type Exception struct {
 	Expires  string         `json:"expires,omitempty"`
 	Location ident.Location `json:"location,omitzero"`
 	State    ExceptionState `json:"state"`
-	// Index is its place among the settings' exceptions.
-	Index int `json:"-"`
 }
 
 // ExceptionState says what became of an exception, or of an entry of expected, in a run.
@@ -137,9 +132,4 @@ type Rule struct {
 	Enabled bool   `json:"enabled"`
 	// Location is set for a user's rule.
 	Location ident.Location `json:"location,omitzero"`
-
-	// Needs lists the fields of its input of which one must be set for it to fire.
-	Needs []string `json:"-"`
-	// NoAudience is set for a rule whose findings are not about who can read their object.
-	NoAudience bool `json:"-"`
 }

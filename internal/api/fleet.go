@@ -17,9 +17,6 @@ type ClusterSummary struct {
 	// Time is when it was read. It is absent for a cluster that failed or is missing, whose Summary is all zeros.
 	Time    time.Time `json:"time,omitzero"`
 	Summary Summary   `json:"summary"`
-
-	// Namespaces is sorted.
-	Namespaces []string `json:"-"`
 }
 
 // Person is a user or a group, with its reach in each cluster of a fleet where it has any.
@@ -49,15 +46,6 @@ type Outlier struct {
 	Message     string       `json:"message"`
 	// Siblings counts the other clusters that were seen whole and have the finding's namespace.
 	Siblings int `json:"siblings"`
-}
-
-// CrossClusterID is the same for a finding in every cluster that has it.
-type CrossClusterID string
-
-// CrossClusterID is the finding's.
-func (f *Finding) CrossClusterID() CrossClusterID {
-	anywhere := Finding{Rule: f.Rule, Subject: f.Subject, Object: f.Object, Field: f.Field}
-	return CrossClusterID(string(anywhere.Place()) + "\x00" + f.Key)
 }
 
 // AddInput adds what another report looked at. Conclude counts the findings.

@@ -32,7 +32,7 @@ const (
 
 // Chains yields every chain of a document.
 func Chains(doc Document) iter.Seq[[]Step] {
-	var findings []Finding
+	var findings []*Finding
 	var lists [][]Access
 	switch d := doc.(type) {
 	case *Report:
@@ -44,7 +44,7 @@ func Chains(doc Document) iter.Seq[[]Step] {
 		lists = [][]Access{d.Access}
 	case *Draft:
 		for i := range d.Undecided {
-			findings = append(findings, d.Undecided[i].Finding)
+			findings = append(findings, &d.Undecided[i].Finding)
 		}
 	case *Review:
 		lists = [][]Access{d.Access, d.Gained, d.Lost}

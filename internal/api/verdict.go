@@ -48,8 +48,7 @@ func (r *Report) Conclude() {
 			verdict = Incomplete
 		}
 	}
-	for i := range r.Findings {
-		f := &r.Findings[i]
+	for _, f := range r.Findings {
 		*byStatus[f.Status]++
 		if f.Open() {
 			*bySeverity[f.Severity]++
@@ -67,4 +66,7 @@ func (r *Report) Conclude() {
 func (f *Finding) Open() bool { return f.Status == New || f.Status == Existing }
 
 // Blocks reports whether a finding counts against the threshold.
-func (r *Report) Blocks(f *Finding) bool { return f.Status == New && f.Severity.AtLeast(r.FailOn) }
+func (r *Report) Blocks(f *Finding) bool { return f.Fails(r.FailOn) }
+
+// Fails reports whether the finding is new, and at least as severe as a threshold.
+func (f *Finding) Fails(failOn Severity) bool { return f.Status == New && f.Severity.AtLeast(failOn) }

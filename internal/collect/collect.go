@@ -57,7 +57,7 @@ type Collector struct {
 
 // owned is a content finding with its object's controller.
 type owned struct {
-	api.Finding
+	model.Finding
 	owner ident.Object
 	// chart is that of its source.Origin.
 	chart string
@@ -237,7 +237,7 @@ func (c *Collector) Finish(ctx context.Context) (*model.Model, error) {
 	}
 	in := &model.Model{Inventory: c.Inventory(), Compared: c.input.Compared, Encryption: c.encryption.provider()}
 	found := slices.DeleteFunc(c.found.Take(), func(f owned) bool { return c.encryption.outdated(&f.Finding) })
-	in.Findings = api.SortAndFingerprint(fold(traceToValues(found), in.Inventory.Owners()))
+	in.Findings = model.SortAndFingerprint(fold(traceToValues(found), in.Inventory.Owners()))
 	in.Gaps = model.SortGaps(c.input.Gaps)
 	in.Notes = slices.Compact(slices.Sorted(slices.Values(c.input.Notes)))
 	return in, nil

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/collect/credentials"
+	"secret-audit/internal/model"
 	"secret-audit/internal/model/kinds"
 )
 
@@ -50,6 +50,6 @@ func (e *encryption) provider() string {
 
 // outdated reports whether a finding rests on kubeadm's record although the server's own flags
 // are at hand. The record is not updated when the server's manifest is edited.
-func (e *encryption) outdated(f *api.Finding) bool {
+func (e *encryption) outdated(f *model.Finding) bool {
 	return e.providers[credentials.FromFlags] != "" && slices.Contains(e.records, record{f.Object, f.Field})
 }

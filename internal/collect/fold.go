@@ -4,20 +4,20 @@ import (
 	"cmp"
 	"slices"
 
-	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 )
 
 // fold moves the findings of pods and ReplicaSets to the workload that made them, where one is enough.
-func fold(found []owned, owners inventory.Owners) []api.Finding {
+func fold(found []owned, owners inventory.Owners) []*model.Finding {
 	type cause struct {
 		top         ident.Object
 		rule, field string
 	}
 	slices.SortFunc(found, func(a, b owned) int { return a.Object.Compare(b.Object) })
-	findings := make([]api.Finding, 0, len(found))
+	findings := make([]*model.Finding, 0, len(found))
 	var inherited []owned
 	holder := map[cause]ident.Object{}
 	for _, f := range found {
@@ -26,7 +26,7 @@ func fold(found []owned, owners inventory.Owners) []api.Finding {
 			top = owners.Editable(f.Object, cmp.Or(owner, f.owner))
 		}
 		if top == f.Object {
-			findings = append(findings, f.Finding)
+			findings = append(findings, new(f.Finding))
 			holder[cause{top, f.Rule, f.Field}] = top
 			continue
 		}
@@ -38,7 +38,7 @@ func fold(found []owned, owners inventory.Owners) []api.Finding {
 			holder[key] = below
 			f.Object = f.owner
 			f.Message += " It stands in " + below.String() + ", which this " + f.Object.Kind + " made."
-			findings = append(findings, f.Finding)
+			findings = append(findings, new(f.Finding))
 		}
 	}
 	return findings

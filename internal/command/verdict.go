@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -34,60 +33,42 @@ func (c *Common) AddReportFlags(cmd *cobra.Command, failOn string) *Threshold {
 	return threshold
 }
 
-// NewReport starts the report of a command. It checks the threshold, so call it before Load.
-func (c *Common) NewReport(command string, threshold *Threshold) (*api.Report, error) {
-	r := &api.Report{
-		Header:      api.NewHeader("Report", nil),
-		Command:     command,
-		ToolVersion: ToolVersion(),
-		Time:        c.StatedTime(),
-		Namespace:   c.Namespace(),
-	}
-	if c.writes("html") {
-		r.AccessMap = &api.AccessMap{Conditional: c.conditional}
-	}
+// ReportOptions are those of a command's report, as far as its flags decide them. It checks the threshold, so call it before Load.
+func (c *Common) ReportOptions(command string, threshold *Threshold) (analysis.ReportOptions, error) {
+	options := analysis.ReportOptions{Command: command, ToolVersion: ToolVersion(), Time: c.StatedTime(), AccessMap: c.writes("html")}
 	var err error
 	if threshold.gaps != "" {
-		if r.GapPolicy, err = api.ParseGapPolicy(threshold.gaps); err != nil {
-			return nil, fmt.Errorf("--%w", err)
+		if options.GapPolicy, err = api.ParseGapPolicy(threshold.gaps); err != nil {
+			return options, fmt.Errorf("--%w", err)
 		}
 	}
 	if threshold.failOn != NoThreshold && threshold.failOn != "" {
-		r.FailOn, err = api.ParseSeverity(threshold.failOn)
+		options.FailOn, err = api.ParseSeverity(threshold.failOn)
 	}
-	return r, err
+	return options, err
 }
 
-// Audit loads the clusters of a plan, and judges them into a report.
-func (c *Common) Audit(ctx context.Context, r *api.Report, plan load.Plan) (*load.Input, error) {
+// Audit loads the clusters of a plan, and returns their report.
+func (c *Common) Audit(ctx context.Context, options analysis.ReportOptions, plan load.Plan) (*api.Report, *load.Input, error) {
 	plan.Content = true
 	in, run, err := c.LoadFor(ctx, analysis.Question{Secrets: c.Asked()}, plan)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	engine, err := in.Engine()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	DescribeInput(r, in)
-	r.Source = in.Model().Source
+	options.Source = in.Model().Source
 	if len(in.Clusters) > 1 {
-		r.Source = strings.Join(c.Request.Files.Names(), ", ")
+		options.Source = strings.Join(c.Request.Files.Names(), ", ")
 	}
-	r.AddGaps(in.Clusters[0].BaselineGaps...)
-	return in, run.Report(ctx, engine, r, in.Clusters)
-}
-
-// DescribeInput gives a report what the loading has settled, before anything is judged.
-func DescribeInput(r *api.Report, in *load.Input) {
-	r.Base = in.Base
-	r.ConfigChanges = in.Edits.Files
-	r.ExpectedChanges = in.Edits.Expected
-	r.ConfigFromBase = in.Edits.FromBase
-	r.GapPolicy = cmp.Or(r.GapPolicy, in.Settings.Gaps)
-	if r.IsGate() {
-		r.GapPolicy = cmp.Or(r.GapPolicy, api.ChangedGaps)
-	}
+	options.Base = in.Base
+	options.ConfigChanges = in.Edits.Files
+	options.ExpectedChanges = in.Edits.Expected
+	options.ConfigFromBase = in.Edits.FromBase
+	report, err := run.Report(ctx, engine, options, in.Clusters)
+	return report, in, err
 }
 
 // Outcome is what a command returns once it has written a report.

@@ -2,6 +2,7 @@
 package model
 
 import (
+	"slices"
 	"time"
 
 	"secret-audit/internal/api"
@@ -14,9 +15,9 @@ type Model struct {
 	Source    string               `json:"source,omitempty"`
 	Inventory *inventory.Inventory `json:"inventory"`
 	// Findings are those of the content rules, before any settings apply.
-	Findings []api.Finding `json:"findings,omitempty"`
-	Gaps     []api.Gap     `json:"gaps,omitempty"`
-	Notes    []string      `json:"notes,omitempty"`
+	Findings []*Finding `json:"findings,omitempty"`
+	Gaps     []api.Gap  `json:"gaps,omitempty"`
+	Notes    []string   `json:"notes,omitempty"`
 	// Time is when its snapshot was taken. It is zero for what was just read.
 	Time time.Time `json:"-"`
 	// Compared is set when Secrets' values were at hand to look for copies.
@@ -27,3 +28,19 @@ type Model struct {
 
 // UnknownProvider is the Encryption of a server whose encryption configuration is not in the input.
 const UnknownProvider = "unknown"
+
+// Header opens a document about the whole input. It has every gap that is known without a graph.
+func (in *Model) Header(kind string) api.Header {
+	header := api.NewHeader(kind, slices.Concat(in.Gaps, in.CloudGaps()))
+	header.Source = in.Source
+	header.Notes = in.AllNotes()
+	return header
+}
+
+// AllNotes are the notes on the input, and on the export of its cloud's grants.
+func (in *Model) AllNotes() []api.Note {
+	if cloud := in.Inventory.Cloud; cloud != nil {
+		return api.Remarks(slices.Concat(in.Notes, cloud.Notes))
+	}
+	return api.Remarks(in.Notes)
+}

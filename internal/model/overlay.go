@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 )
@@ -21,20 +20,10 @@ func (in *Model) Under(top, removed *Model) *Model {
 			replaced[e.ID] = true
 		}
 	}
-	kept := slices.DeleteFunc(slices.Clone(in.Findings), func(f api.Finding) bool { return replaced[f.Object] })
+	kept := slices.DeleteFunc(slices.Clone(in.Findings), func(f *Finding) bool { return replaced[f.Object] })
 	return &Model{
 		Source: top.Source, Inventory: in.Inventory.Overlay(top.Inventory, gone), Findings: slices.Concat(kept, top.Findings),
 		Gaps: SortGaps(slices.Concat(in.Gaps, top.Gaps)), Notes: slices.Concat(in.Notes, top.Notes),
 		Compared: top.Compared, Encryption: cmp.Or(top.Encryption, in.Encryption),
 	}
-}
-
-// Header opens a document about the whole input. It has every gap that is known without a graph.
-func (in *Model) Header(kind string) api.Header {
-	header := api.NewHeader(kind, slices.Concat(in.Gaps, in.CloudGaps()))
-	header.Source, header.Notes = in.Source, api.Remarks(in.Notes)
-	if cloud := in.Inventory.Cloud; cloud != nil {
-		header.Notes = append(header.Notes, api.Remarks(cloud.Notes)...)
-	}
-	return header
 }

@@ -34,7 +34,7 @@ func placeOf(f *api.Finding) editSite {
 // placeOf names every cluster in which one of the entry's findings stands.
 func (e entry) placeOf(f *api.Finding) editSite {
 	at := placeOf(f)
-	if f.Cluster == "" {
+	if f.Cluster() == "" {
 		return at
 	}
 	if clusters := clustersOf(e.twins(f)); len(clusters) > 1 {

@@ -32,7 +32,7 @@ func writeCSV(w io.Writer, doc api.Document, _ Options) error {
 	case *api.Report:
 		row("severity", "rule", "status", "kind", "namespace", "name", "field", "subject", "location", "message", "chain", "fix", "fingerprint", "target", "owner")
 		for i := range r.Findings {
-			f, subject := &r.Findings[i], ""
+			f, subject := r.Findings[i], ""
 			if f.IsAccess() {
 				subject = f.Subject.String()
 			}

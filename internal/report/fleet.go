@@ -145,8 +145,8 @@ func fleetLine(r *api.Report) string {
 func clustersOf(findings []*api.Finding) []string {
 	var names []string
 	for _, f := range findings {
-		if f.Cluster != "" {
-			names = append(names, f.Cluster)
+		if f.Cluster() != "" {
+			names = append(names, f.Cluster())
 		}
 	}
 	slices.Sort(names)

@@ -43,8 +43,8 @@ func writeGitLab(w io.Writer, r *api.Report, options Options) error {
 		issue.Location.Path, issue.Location.Lines.Begin = pathOf(at, o, options)
 		issues = append(issues, issue)
 	}
-	for i := range r.Findings {
-		if f := &r.Findings[i]; f.Open() {
+	for _, f := range r.Findings {
+		if f.Open() {
 			add(gitlabIssue{Description: findingText(f), Check: f.Rule, Fingerprint: f.Fingerprint, Severity: gitlabSeverities[f.Severity]}, f.Location, f.Object)
 		}
 	}

@@ -177,7 +177,7 @@ func (d *htmlData) finding(r *api.Report, f *api.Finding, cause editSite) row {
 		objectText(f.Object), f.Object.Namespace, f.Field, f.Location.String(),
 		f.Message, f.Fix, subjectName(f.Subject), scopeName(f.Secrets), string(f.Level),
 		f.Cause, cause.Addon, setting, addonOf(&r.Header, f.Addon).Title,
-		f.Owner, cmp.Or(f.Target, f.Cluster), exception, expired,
+		f.Owner, f.Target, exception, expired,
 	)
 }
 

@@ -62,7 +62,7 @@ func writeJUnit(w io.Writer, r *api.Report, options Options) error {
 		suite.Cases = append(suite.Cases, c)
 	}
 	for i := range r.Findings[:min(len(r.Findings), mostCases)] {
-		suite.add(r, &r.Findings[i], options)
+		suite.add(r, r.Findings[i], options)
 	}
 	if more := len(r.Findings) - mostCases; more > 0 {
 		suite.Cases = append(suite.Cases, junitCase{Class: "secret-audit", Name: english.Count(more, "milder finding") + " left out"})

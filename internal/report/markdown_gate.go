@@ -88,7 +88,7 @@ func leftOutOfGate(r *api.Report, showsExcepted bool) []string {
 	}
 	add(gaps[api.Existing], "older gap", untouched)
 	add(gaps[api.Excepted], "excepted gap", "")
-	if i := slices.IndexFunc(r.Findings, func(f api.Finding) bool { return f.Status == api.Existing }); i >= 0 {
+	if i := slices.IndexFunc(r.Findings, func(f *api.Finding) bool { return f.Status == api.Existing }); i >= 0 {
 		add(r.Summary.Existing, "existing finding", fmt.Sprintf(" (at worst %s)", r.Findings[i].Severity))
 	}
 	if !showsExcepted {

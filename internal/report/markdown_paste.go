@@ -17,8 +17,7 @@ func exceptionsFor(r *api.Report, e entry) []api.Exception {
 	var all []api.Exception
 	for _, f := range e {
 		if r.Blocks(f) {
-			all = append(all, f.ExceptionFor())
-			all = append(all, f.Ranking.Beneath...)
+			all = append(all, f.Accepting...)
 		}
 	}
 	return all

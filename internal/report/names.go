@@ -28,8 +28,7 @@ func namesIn(doc api.Document) iter.Seq[string] {
 		switch d := doc.(type) {
 		case *api.Report:
 			entries = slices.Concat(d.Gained, d.Lost)
-			for i := range d.Findings {
-				f := &d.Findings[i]
+			for _, f := range d.Findings {
 				add(f.Subject.Name, f.Object.Name, f.Location.File)
 				if f.ExposedTo != nil {
 					for _, subject := range f.ExposedTo.Subjects {

@@ -21,21 +21,21 @@ func (e entry) lead() *api.Finding { return e[0] }
 
 // distinct leaves out the findings that repeat an earlier one in another cluster.
 func (e entry) distinct() entry {
-	if e.lead().Cluster == "" {
+	if e.lead().Cluster() == "" {
 		return e
 	}
-	seen := map[api.CrossClusterID]bool{}
+	seen := map[uint64]bool{}
 	return slices.DeleteFunc(slices.Clone(e), func(f *api.Finding) bool {
-		repeats := seen[f.CrossClusterID()]
-		seen[f.CrossClusterID()] = true
+		repeats := seen[f.CrossClusterID]
+		seen[f.CrossClusterID] = true
 		return repeats
 	})
 }
 
 // twins lists the entry's findings that are one of them in any cluster.
 func (e entry) twins(f *api.Finding) entry {
-	twin := f.CrossClusterID()
-	return slices.DeleteFunc(slices.Clone(e), func(other *api.Finding) bool { return other.Subject != f.Subject || other.CrossClusterID() != twin })
+	twin := f.CrossClusterID
+	return slices.DeleteFunc(slices.Clone(e), func(other *api.Finding) bool { return other.Subject != f.Subject || other.CrossClusterID != twin })
 }
 
 // hasExceptions reports whether some finding but the lead has an exception, whose reason a list of names would hide.
@@ -62,8 +62,8 @@ func outline(r *api.Report, status api.Status, fold bool) []section {
 	news := status == api.New && (compares(r) || r.IsGate())
 	isStock := func(f *api.Finding) bool { return f.Addon != "" && !news }
 	var listed, folded []*api.Finding
-	for i := range r.Findings {
-		switch f := &r.Findings[i]; {
+	for _, f := range r.Findings {
+		switch {
 		case f.Status != status:
 		case fold && isStock(f):
 			folded = append(folded, f)

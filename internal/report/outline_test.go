@@ -10,14 +10,14 @@ import (
 )
 
 // reading is a finding whose subject has a right in one namespace, or in the cluster, and reaches the Secrets of another.
-func reading(subject ident.Subject, from, to string) api.Finding {
-	return api.Finding{
+func reading(subject ident.Subject, from, to string) *api.Finding {
+	return &api.Finding{
 		Rule: "some-rule", Severity: api.High, Status: api.New, Subject: subject, Cause: subject.String(),
 		Secrets: ident.Scope{Namespace: to, Name: ident.Any}, Path: []api.Step{{Right: api.Right{Namespace: from}}},
 	}
 }
 
-func stockFinding() api.Finding {
+func stockFinding() *api.Finding {
 	f := reading(ident.Account("ops", "operator"), "", ident.Any)
 	f.Addon = "operator"
 	return f
@@ -26,7 +26,7 @@ func stockFinding() api.Finding {
 func TestTheSurprisingLeads(t *testing.T) {
 	mild := reading(ident.Anonymous, "a", "a")
 	mild.Severity = api.Low
-	want := []api.Finding{
+	want := []*api.Finding{
 		reading(ident.Authenticated, "a", "a"),
 		reading(ident.User("ann"), "a", "a"),
 		reading(ident.Group("crossing"), "a", "b"),
@@ -59,7 +59,7 @@ func TestWhatIsNewToAComparisonIsNotFolded(t *testing.T) {
 		"a scan with a baseline": {api.Report{Command: "scan", Base: "yesterday"}, false},
 		"a gate":                 {api.Report{Command: "gate"}, false},
 	} {
-		c.report.Findings = []api.Finding{stockFinding()}
+		c.report.Findings = []*api.Finding{stockFinding()}
 		if sections := outline(&c.report, api.New, true); len(sections) != 1 || sections[0].folded != c.folded {
 			t.Errorf("%s: got %+v", name, sections)
 		}
@@ -68,7 +68,7 @@ func TestWhatIsNewToAComparisonIsNotFolded(t *testing.T) {
 
 func TestAddonsTextStaysText(t *testing.T) {
 	const markup = "<img src=x>[a](b)\x1b[31m"
-	report := &api.Report{Findings: []api.Finding{stockFinding()}, AccessMap: &api.AccessMap{}}
+	report := &api.Report{Findings: []*api.Finding{stockFinding()}, AccessMap: &api.AccessMap{}}
 	report.Addons = []api.Addon{{Name: "operator", Title: markup, Narrow: markup}}
 	list := &api.AccessList{Header: report.Header, Access: []api.Access{{Addon: "operator"}}}
 	for _, name := range []string{"a", "b", "c"} {

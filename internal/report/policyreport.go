@@ -72,8 +72,8 @@ type objectReference struct {
 func writePolicyReports(w io.Writer, r *api.Report, _ Options) error {
 	results := map[string][]policyResult{"": nil}
 	base := policyResult{Source: toolName, Category: "Secrets", Timestamp: policyTime{Seconds: r.Time.Unix()}}
-	for i := range r.Findings {
-		if f := &r.Findings[i]; f.Status != api.Resolved {
+	for _, f := range r.Findings {
+		if f.Status != api.Resolved {
 			results[reportNamespace(f)] = append(results[reportNamespace(f)], findingResult(base, f))
 		}
 	}
@@ -101,7 +101,7 @@ func writePolicyReports(w io.Writer, r *api.Report, _ Options) error {
 
 // reportNamespace is empty for a finding whose namespace cannot be in the cluster that takes the reports.
 func reportNamespace(f *api.Finding) string {
-	if f.Cluster != "" || len(validation.IsDNS1123Label(f.Object.Namespace)) > 0 {
+	if f.Cluster() != "" || len(validation.IsDNS1123Label(f.Object.Namespace)) > 0 {
 		return ""
 	}
 	return f.Object.Namespace
@@ -119,7 +119,7 @@ func findingResult(r policyResult, f *api.Finding) policyResult {
 	default:
 		r.Result = "warn"
 	}
-	r.Properties = map[string]string{"status": string(f.Status), "fix": f.Fix, "field": f.Field, "owner": f.Owner, "cluster": f.Cluster, "fingerprint": f.Fingerprint}
+	r.Properties = map[string]string{"status": string(f.Status), "fix": f.Fix, "field": f.Field, "owner": f.Owner, "cluster": f.Cluster(), "fingerprint": f.Fingerprint}
 	if f.IsAccess() {
 		r.Properties["subject"] = f.Subject.String()
 	}

@@ -81,9 +81,8 @@ func writePrometheus(w io.Writer, r *api.Report, _ Options) error {
 			read.add(max(0, c.Time.Unix()), "cluster", c.Name)
 		}
 	}
-	for i := range r.Findings {
-		f := &r.Findings[i]
-		labels := []string{"cluster", f.Cluster, "owner", f.Owner, "rule", f.Rule, "severity", string(f.Severity)}
+	for _, f := range r.Findings {
+		labels := []string{"cluster", f.Cluster(), "owner", f.Owner, "rule", f.Rule, "severity", string(f.Severity)}
 		switch {
 		case f.Open():
 			findings.add(1, labels...)
@@ -91,7 +90,7 @@ func writePrometheus(w io.Writer, r *api.Report, _ Options) error {
 			excepted.add(1, labels...)
 		}
 		if f.Status == api.New {
-			news.add(1, "cluster", f.Cluster, "severity", string(f.Severity))
+			news.add(1, "cluster", f.Cluster(), "severity", string(f.Severity))
 		}
 	}
 	for i := range r.Gaps {

@@ -125,8 +125,7 @@ func writeSARIF(w io.Writer, r *api.Report, options Options) error {
 		notify(level, "Not seen: "+gapText(&r.Gaps[i]))
 	}
 	indexes, left := map[string]int{}, 0
-	for i := range r.Findings {
-		f := &r.Findings[i]
+	for _, f := range r.Findings {
 		// GitHub ignores suppressions, and would open an alert for an excepted finding.
 		if !f.Open() {
 			continue

@@ -110,8 +110,7 @@ func bracketed(word string) string {
 // flat writes one row for each finding.
 func (s *screen) flat(r *api.Report) {
 	var rows [][]cell
-	for i := range r.Findings {
-		f := &r.Findings[i]
+	for _, f := range r.Findings {
 		message := f.Message
 		if len(f.Path) > 0 {
 			message = findingText(f)

@@ -115,9 +115,9 @@ func firstGrant(path []api.Step) (text string, at ident.Location) {
 // findingText is a finding's message, with its chain.
 func findingText(f *api.Finding) string {
 	if len(f.Path) == 0 {
-		return joined(": ", joined(" ", bracketed(f.Cluster), objectText(f.Object), f.Field), f.Message)
+		return joined(": ", joined(" ", bracketed(f.Cluster()), objectText(f.Object), f.Field), f.Message)
 	}
-	return joined(" ", bracketed(f.Cluster), f.Message, "How:", chainText(f.Path)+".")
+	return joined(" ", bracketed(f.Cluster()), f.Message, "How:", chainText(f.Path)+".")
 }
 
 func exceptionText(e *api.Exception) string {
@@ -169,7 +169,7 @@ func headlineAbout(r *api.Report, input string) string {
 	const unseen = ", but part of the input was not seen"
 	blocking := 0
 	for i := range r.Findings {
-		if r.Blocks(&r.Findings[i]) {
+		if r.Blocks(r.Findings[i]) {
 			blocking++
 		}
 	}

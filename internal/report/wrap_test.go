@@ -34,7 +34,7 @@ func randomDocuments(random *rand.Rand) (docs []api.Document, names []string) {
 		step.Verb = "bind"
 		step.Binding = binding
 		path := []api.Step{step}
-		report.Findings = append(report.Findings, api.Finding{
+		report.Findings = append(report.Findings, &api.Finding{
 			Rule: "some-rule", Severity: api.High, Status: api.New, Subject: subject, Object: binding, Path: path,
 			Message: subject.String() + " can read them.", Fix: "Run `kubectl secret-audit fix` now.",
 		})

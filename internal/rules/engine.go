@@ -110,7 +110,7 @@ func Load(ctx context.Context, options Options) (*Engine, error) {
 func (e *Engine) Catalogue() []api.Rule {
 	list := make([]api.Rule, len(e.rules))
 	for i, r := range e.rules {
-		list[i] = r.Rule
+		list[i] = r.Rule.Rule
 	}
 	slices.SortFunc(list, func(a, b api.Rule) int {
 		return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), cmp.Compare(a.ID, b.ID))
@@ -119,13 +119,13 @@ func (e *Engine) Catalogue() []api.Rule {
 }
 
 // Rule describes the rule of that id. It is empty for one that is not loaded, such as a snapshot's finding may have.
-func (e *Engine) Rule(id string) api.Rule {
+func (e *Engine) Rule(id string) Rule {
 	for _, r := range e.rules {
 		if r.ID == id {
 			return r.Rule
 		}
 	}
-	return api.Rule{}
+	return Rule{}
 }
 
 // Evaluate runs the rules of one kind of input against facts, a struct with JSON tags.

@@ -15,9 +15,18 @@ import (
 	"secret-audit/internal/api/ident"
 )
 
+// Rule is a rule of the catalogue, with what its METADATA tells the analysis.
+type Rule struct {
+	api.Rule
+	// Needs lists the fields of its input of which one must be set for it to fire.
+	Needs []string
+	// NoAudience is set for a rule whose findings are not about who can read their object.
+	NoAudience bool
+}
+
 // rule is a package under data.rules, with its METADATA.
 type rule struct {
-	api.Rule
+	Rule
 	findings ast.Ref
 	at       ident.Location
 	rank     int
@@ -92,17 +101,17 @@ func ruleOf(module *ast.Module) (*rule, error) {
 	}
 	rank, _ := meta.Custom["rank"].(int)
 	name, _ := pkg[len(pkg)-1].Value.(ast.String)
+	described := api.Rule{
+		ID: strings.ReplaceAll(string(name), "_", "-"), Severity: severity, Input: string(input), Enabled: true,
+		Title: meta.Title, Description: strings.TrimSpace(cmp.Or(meta.Description, meta.Title)), Fix: strings.TrimSpace(fix),
+	}
 	return &rule{
 		findings: pkg.Append(ast.StringTerm("findings")),
 		rank:     rank,
 		needs:    pathsOf(needs),
 		reads:    reads,
 		brief:    meta.Custom["brief"] == true,
-		Rule: api.Rule{
-			ID: strings.ReplaceAll(string(name), "_", "-"), Severity: severity, Input: string(input), Enabled: true,
-			Title: meta.Title, Description: strings.TrimSpace(cmp.Or(meta.Description, meta.Title)), Fix: strings.TrimSpace(fix),
-			Needs: needs, NoAudience: meta.Custom["audience"] == false,
-		},
+		Rule:     Rule{Rule: described, Needs: needs, NoAudience: meta.Custom["audience"] == false},
 	}, nil
 }
 

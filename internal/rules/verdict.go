@@ -8,6 +8,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model"
 )
 
 // Verdict is what a rule says of a finding. Its fields are those of result.Finding, and two more.
@@ -28,11 +29,11 @@ type Verdict struct {
 }
 
 // Finding is the verdict as a new finding.
-func (v *Verdict) Finding() api.Finding {
-	return api.Finding{
-		Rule: v.Rule, Severity: v.Severity, Status: api.New, Object: v.Object, Field: v.Field, Key: v.Key,
-		Location: v.Location, Message: v.Message, Fix: v.Fix, Widened: v.Widened,
+func (v *Verdict) Finding() model.Finding {
+	found := api.Finding{
+		Rule: v.Rule, Severity: v.Severity, Status: api.New, Object: v.Object, Field: v.Field, Location: v.Location, Message: v.Message, Fix: v.Fix,
 	}
+	return model.Finding{Finding: found, Key: v.Key, Widened: v.Widened}
 }
 
 // verdict reads one member of a rule's findings: a message, or an object that has one.

@@ -149,7 +149,7 @@ func (p *parser) exceptions(entries []ExceptionEntry) {
 		}
 		p.Exceptions = append(p.Exceptions, api.Exception{
 			Rule: e.Rule, Object: e.Object, Field: e.Field, Subject: e.Subject, Reason: strings.TrimSpace(e.Reason), Expires: e.Expires, Location: at,
-			Secrets: e.Secrets, Index: i,
+			Secrets: e.Secrets,
 		})
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
+	"secret-audit/internal/model"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
 	"secret-audit/internal/util/english"
@@ -14,14 +15,18 @@ import (
 
 // content keeps the findings on content. For each in a ConfigMap or a custom resource, it tells who can read that
 // and none of its namespace's Secrets.
-func (j *judgement) content(findings []api.Finding, g *graph.Graph) {
+func (j *judgement) content(findings []*model.Finding, g *graph.Graph) {
 	known := map[ident.Object]*api.Audience{}
 	for _, found := range findings {
 		if !j.cluster.Within(found.Object.Namespace) {
 			continue
 		}
-		f := j.keep(found)
-		if f == nil || f.Object.Kind != kinds.ConfigMap && f.Object.Group == "" || j.Engine.Rule(f.Rule).NoAudience {
+		f := j.keep(*found)
+		if f == nil {
+			continue // The settings switch this rule off.
+		}
+		isConfigMapOrCustom := f.Object.Kind == kinds.ConfigMap || f.Object.Group != ""
+		if !isConfigMapOrCustom || j.Engine.Rule(f.Rule).NoAudience {
 			continue
 		}
 		if known[f.Object] == nil {

@@ -16,7 +16,6 @@ import (
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/settings"
-	"secret-audit/internal/util/slab"
 )
 
 // Auditor holds what a judgement depends on beside the model.
@@ -39,7 +38,7 @@ type Auditor struct {
 type judgement struct {
 	*Auditor
 	cluster  facts.Cluster
-	findings slab.List[api.Finding]
+	findings []*model.Finding
 	// partial is set where the model has gaps, so that a subject may reach more than the graph shows.
 	partial bool
 }
@@ -50,8 +49,8 @@ func (a *Auditor) start(m *model.Model) *judgement {
 
 // Reach is what a model's subjects reach, and are meant to.
 type Reach struct {
-	Graph    *graph.Graph
-	Expected *allowlist.Access
+	Graph     *graph.Graph
+	Allowlist *allowlist.Access
 	// Gained holds what each subject reaches and did not in a base.
 	Gained map[ident.Subject]graph.Set
 	// Record is nil without audit logs. Unexplained holds those of its reads that are to be judged.
@@ -62,7 +61,7 @@ type Reach struct {
 // Access gives the findings that need the model's graph: those on subjects, bindings and roles, and those on content,
 // which say who can read it.
 // A subject gets a finding from every rule that fires, of which the caller shows the worst.
-func (a *Auditor) Access(ctx context.Context, m *model.Model, reach Reach) ([]api.Finding, error) {
+func (a *Auditor) Access(ctx context.Context, m *model.Model, reach Reach) ([]*model.Finding, error) {
 	j, g := a.start(m), reach.Graph
 	if err := judgeObjects(ctx, j, rules.Binding, j.cluster.Bindings(g.Roles())); err != nil {
 		return nil, err
@@ -75,13 +74,12 @@ func (a *Auditor) Access(ctx context.Context, m *model.Model, reach Reach) ([]ap
 		return nil, err
 	}
 	j.content(m.Findings, g)
-	findings := j.findings.Take()
-	j.addChains(findings, g)
-	return api.SortAndFingerprint(findings), nil
+	j.addChains(g)
+	return model.SortAndFingerprint(j.findings), nil
 }
 
 // Use gives the findings on how workloads take Secrets, and on which Secrets are used.
-func (a *Auditor) Use(ctx context.Context, m *model.Model) ([]api.Finding, error) {
+func (a *Auditor) Use(ctx context.Context, m *model.Model) ([]*model.Finding, error) {
 	j := a.start(m)
 	if err := judgeObjects(ctx, j, rules.Workload, j.cluster.Workloads()); err != nil {
 		return nil, err
@@ -89,17 +87,18 @@ func (a *Auditor) Use(ctx context.Context, m *model.Model) ([]api.Finding, error
 	if err := judgeObjects(ctx, j, rules.Secret, j.cluster.Secrets()); err != nil {
 		return nil, err
 	}
-	return api.SortAndFingerprint(j.findings.Take()), nil
+	return model.SortAndFingerprint(j.findings), nil
 }
 
 // keep gives the finding that it has kept, or nil where its rule is off.
-func (j *judgement) keep(f api.Finding) *api.Finding {
+func (j *judgement) keep(f model.Finding) *model.Finding {
 	f.Target = j.Target
-	f.Owner = j.ownerOf(&f)
-	if !j.Settings.Apply(&f) {
+	f.Owner = j.ownerOf(&f.Finding)
+	if !j.Settings.Apply(&f.Finding) {
 		return nil
 	}
-	return j.findings.Add(f)
+	j.findings = append(j.findings, &f)
+	return &f
 }
 
 // ownerOf is the owner of the first namespace of a finding that has one: where its object is, its Secrets, or its subject.

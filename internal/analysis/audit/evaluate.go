@@ -23,11 +23,15 @@ func evaluate[T any](ctx context.Context, engine *rules.Engine, input rules.Inpu
 			_ = b.work.Wait() // Only an error leaves any.
 		}
 	}()
-	takeUntil := func(left int) (err error) {
-		for ; len(running) > left && err == nil; running = slices.Delete(running, 0, 1) {
-			err = running[0].finish(take)
+	takeUntil := func(limit int) error {
+		for len(running) > limit {
+			oldest := running[0]
+			running = slices.Delete(running, 0, 1)
+			if err := oldest.finish(take); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	}
 	var next []T
 	for facts := range all {

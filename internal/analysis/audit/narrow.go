@@ -19,15 +19,15 @@ func (a *access) narrowed(ctx context.Context, whole verdict) (verdict, error) {
 	var by []int
 	excepted := a.Graph.None()
 	for rest := whole; ; {
-		e := a.nextException(rest, by)
-		if e == nil {
-			rest.Narrowing.By = by
+		next := a.nextException(rest, by)
+		if next < 0 {
+			rest.NarrowedBy = by
 			// The base's finding may have been accepted whole, and this one must not pass for it.
 			rest.Widened = rest.Widened || len(by) > 0 && rest.view.Gained
 			return rest, nil
 		}
-		by = append(by, e.Index)
-		excepted = excepted.Union(a.Expected.Secrets(e.Secrets))
+		by = append(by, next)
+		excepted = excepted.Union(a.Allowlist.Secrets(a.Settings.Exceptions[next].Secrets))
 		f := a.facts.Without(whole.Subject, excepted)
 		said, err := a.Engine.Evaluate(ctx, rules.Subject, f)
 		if err != nil {
@@ -37,7 +37,8 @@ func (a *access) narrowed(ctx context.Context, whole verdict) (verdict, error) {
 		i := slices.IndexFunc(again, func(v verdict) bool { return v.Rule == whole.Rule && v.Key == whole.Key })
 		if i < 0 {
 			a.explain(&whole)
-			whole.Narrowing = api.Narrowing{By: by, Whole: true}
+			whole.NarrowedBy = by
+			whole.NarrowedAway = true
 			return whole, nil
 		}
 		rest = again[i]
@@ -45,17 +46,17 @@ func (a *access) narrowed(ctx context.Context, whole verdict) (verdict, error) {
 }
 
 // nextException asks the allowlist for an exception that accepts some of a verdict's Secrets, and is not among those used.
-func (a *access) nextException(v verdict, used []int) *api.Exception {
+func (a *access) nextException(v verdict, used []int) int {
 	if !v.view.Any {
-		return nil
+		return -1
 	}
 	findingOn := func(secrets graph.Set) *api.Finding {
 		part := v
 		part.view = &facts.View{Set: secrets, Any: true}
 		a.explain(&part)
-		return &part.Finding
+		return &part.Finding.Finding
 	}
-	return a.Expected.NextNarrowing(&v.Finding, v.view.Set, used, findingOn)
+	return a.Allowlist.NextNarrowing(&v.Finding.Finding, v.view.Set, used, findingOn)
 }
 
 // fewScopes are the patterns that would except a view and no more. It is nil where they are too many to read, or are all.

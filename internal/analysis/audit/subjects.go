@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
+	"secret-audit/internal/model"
 	"secret-audit/internal/rules"
 )
 
@@ -21,14 +22,14 @@ type access struct {
 
 // verdict is what a rule said, with the Secrets that it is about.
 type verdict struct {
-	api.Finding
-	// rank is the Rank of its rules.Verdict.
-	rank int
-	view *facts.View
+	model.Finding
+	// ruleRank is the Rank of its rules.Verdict.
+	ruleRank int
+	view     *facts.View
 }
 
 func (j *judgement) subjects(ctx context.Context, reach Reach) error {
-	options := facts.SubjectOptions{Expected: reach.Expected, Gained: reach.Gained, Brief: j.Engine.Brief(rules.Subject)}
+	options := facts.SubjectOptions{Expected: reach.Allowlist, Gained: reach.Gained, Brief: j.Engine.Brief(rules.Subject)}
 	a := &access{judgement: j, Reach: reach, facts: j.cluster.Subjects(reach.Graph, options)}
 	if reach.Record != nil {
 		if err := a.usage(ctx); err != nil {
@@ -53,7 +54,7 @@ func (a *access) verdicts(f *facts.Subject, said []rules.Verdict) []verdict {
 	for _, v := range said {
 		finding := v.Finding()
 		finding.Subject = f.Subject
-		if a.Settings.Apply(&finding) {
+		if a.Settings.Apply(&finding.Finding) {
 			kept = append(kept, verdict{finding, v.Rank, f.Through(v.Through)})
 		}
 	}
@@ -62,24 +63,24 @@ func (a *access) verdicts(f *facts.Subject, said []rules.Verdict) []verdict {
 
 // keepRanked numbers a subject's ranked findings from the worst, and says where the chain of each that may be shown is to end.
 func (a *access) keepRanked(verdicts []verdict) {
-	slices.SortStableFunc(verdicts, func(v, w verdict) int { return cmp.Or(v.Severity.Rank()-w.Severity.Rank(), v.rank-w.rank) })
-	place, outranked, covered := 0, false, a.Graph.None()
+	slices.SortStableFunc(verdicts, func(v, w verdict) int { return cmp.Or(v.Severity.Rank()-w.Severity.Rank(), v.ruleRank-w.ruleRank) })
+	place, outranked, covered := int32(0), false, a.Graph.None()
 	for _, v := range verdicts {
-		hidden := outranked && v.rank > 0
-		if v.rank > 0 {
+		hidden := outranked && v.ruleRank > 0
+		if v.ruleRank > 0 {
 			place++
-			v.Ranking = api.Ranking{Place: place}
+			v.Rank = place
 			if v.view.Any {
-				v.Ranking.Covered = v.view.Set.Minus(covered).Empty()
+				v.CoveredByWorse = v.view.Set.Minus(covered).Empty()
 				covered = covered.Union(v.view.Set)
 			}
 			// Only an exception for the worst rule lets the others be seen.
-			outranked = outranked || place == 1 && !a.Expected.MayExcept(v.Rule, v.Subject)
+			outranked = outranked || place == 1 && !a.Allowlist.MayExcept(v.Rule, v.Subject)
 		}
 		if hidden && a.OnlyShown {
 			continue
 		}
-		v.Narrowing.Secrets = fewScopes(v.view)
+		v.FewSecrets = fewScopes(v.view)
 		if !hidden && v.needsChain() {
 			v.Secrets = a.endOf(&v)
 		}
@@ -108,17 +109,17 @@ func (a *access) explain(v *verdict) {
 
 // addChains gives the findings the chains that keepRanked has asked for. They are large, so they come once the rules
 // have run: with them in memory, the garbage collector would have to run far more often.
-func (j *judgement) addChains(findings []api.Finding, g *graph.Graph) {
-	for i := range findings {
-		if f := &findings[i]; f.IsAccess() && f.Object.Name == "" && f.Path == nil && f.Secrets != (ident.Scope{}) {
+func (j *judgement) addChains(g *graph.Graph) {
+	for _, f := range j.findings {
+		if f.IsAccess() && f.Object.Name == "" && f.Path == nil && f.Secrets != (ident.Scope{}) {
 			addChain(f, g.Witness(f.Subject, f.Secrets))
-			f.Owner = j.ownerOf(f)
+			f.Owner = j.ownerOf(&f.Finding)
 		}
 	}
 }
 
 // addChain also points the finding at the binding that starts the chain.
-func addChain(f *api.Finding, access api.Access) {
+func addChain(f *model.Finding, access api.Access) {
 	f.Secrets = access.Secrets
 	f.Level = access.Level
 	f.Path = access.Path

@@ -23,7 +23,7 @@ func (a *access) usage(ctx context.Context) error {
 			if v.Object.Name == "" {
 				v.Object = ident.Object{Kind: kinds.Secret, Namespace: v.Secrets.Namespace, Name: v.Secrets.Name}
 			}
-			v.Narrowing = a.Expected.NarrowingOf(&v, scopes)
+			a.Allowlist.Narrow(&v, scopes)
 			a.keep(v)
 		}
 		return nil

@@ -20,6 +20,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model"
 )
 
 // Findings is what two sides' findings are compared by.
@@ -27,19 +28,19 @@ type Findings struct {
 	// Gains reports whether a subject reaches anything in the head that it did not in the base.
 	Gains func(ident.Subject) bool
 	// Unseen reports whether the head could not have found what the base did.
-	Unseen func(*api.Finding) bool
+	Unseen func(*model.Finding) bool
 }
 
 // Compare sets the status of the head's findings, and appends those that are resolved.
 // It counts the base's findings that could not be checked. Both lists are sorted, worst first.
-func (c Findings) Compare(head, base []api.Finding) (all []api.Finding, unchecked int) {
+func (c Findings) Compare(head, base []*model.Finding) (all []*model.Finding, unchecked int) {
 	partners, taken := pair(head, base)
 	worstBefore, worstNow := worstBySubject(base), worstBySubject(head)
-	for i := range head {
-		f, was := &head[i], partners[i]
+	for i, f := range head {
+		was := partners[i]
 		same := was != nil && was.Severity.AtLeast(f.Severity) && !f.Widened && !newValue(f, was)
 		before, had := worstBefore[f.Subject]
-		narrowed := had && before.AtLeast(f.Severity) && f.Ranking.Place > 0 && !c.Gains(f.Subject)
+		narrowed := had && before.AtLeast(f.Severity) && f.Rank > 0 && !c.Gains(f.Subject)
 		if same || narrowed {
 			f.Status = api.Existing
 		}
@@ -48,8 +49,8 @@ func (c Findings) Compare(head, base []api.Finding) (all []api.Finding, unchecke
 		now, has := worstNow[f.Subject]
 		overtaken := has && now.AtLeast(f.Severity) && c.Gains(f.Subject)
 		switch {
-		case taken[i], overtaken, f.Ranking.Place > 1:
-		case c.Unseen(&f):
+		case taken[i], overtaken, f.Rank > 1:
+		case c.Unseen(f):
 			unchecked++
 		default:
 			f.Status = api.Resolved
@@ -59,10 +60,10 @@ func (c Findings) Compare(head, base []api.Finding) (all []api.Finding, unchecke
 	return head, unchecked
 }
 
-func worstBySubject(findings []api.Finding) map[ident.Subject]api.Severity {
+func worstBySubject(findings []*model.Finding) map[ident.Subject]api.Severity {
 	worst := map[ident.Subject]api.Severity{}
-	for i := range findings {
-		if f := &findings[i]; f.IsAccess() && worst[f.Subject] == "" {
+	for _, f := range findings {
+		if f.IsAccess() && worst[f.Subject] == "" {
 			worst[f.Subject] = f.Severity
 		}
 	}
@@ -70,30 +71,30 @@ func worstBySubject(findings []api.Finding) map[ident.Subject]api.Severity {
 }
 
 // knowsValues is false for a finding from a snapshot, and for one that rests on no value.
-func knowsValues(a, b *api.Finding) bool { return len(a.Marks) > 0 && len(b.Marks) > 0 }
+func knowsValues(a, b *model.Finding) bool { return len(a.Marks) > 0 && len(b.Marks) > 0 }
 
-func newValue(now, was *api.Finding) bool {
+func newValue(now, was *model.Finding) bool {
 	return knowsValues(now, was) && slices.ContainsFunc(now.Marks, func(mark uint64) bool { return !slices.Contains(was.Marks, mark) })
 }
 
 // likenesses pair the findings at one place, such as the passwords of a list of users, the surest first.
-var likenesses = []func(now, was *api.Finding) bool{
-	func(now, was *api.Finding) bool { return now.Key == was.Key && !newValue(now, was) },
+var likenesses = []func(now, was *model.Finding) bool{
+	func(now, was *model.Finding) bool { return now.Key == was.Key && !newValue(now, was) },
 	// Its sibling was renamed.
-	func(now, was *api.Finding) bool { return knowsValues(now, was) && !newValue(now, was) },
+	func(now, was *model.Finding) bool { return knowsValues(now, was) && !newValue(now, was) },
 	// Its value was replaced.
-	func(now, was *api.Finding) bool { return now.Key == was.Key },
+	func(now, was *model.Finding) bool { return now.Key == was.Key },
 	// An item that is alone in its list has no key, and in a snapshot of version 1 none has.
-	func(now, was *api.Finding) bool {
+	func(now, was *model.Finding) bool {
 		return (was.Key == "" || now.Key == "") && len(was.Marks) == 0 && !now.IsAccess()
 	},
 }
 
 // pair finds, for each finding of the head, the base's finding that it is, if any. taken marks those.
-func pair(head, base []api.Finding) (partners []*api.Finding, taken []bool) {
-	partners = make([]*api.Finding, len(head))
+func pair(head, base []*model.Finding) (partners []*model.Finding, taken []bool) {
+	partners = make([]*model.Finding, len(head))
 	taken = make([]bool, len(base))
-	open := map[api.Place][]int{}
+	open := map[model.Place][]int{}
 	for i := range base {
 		open[base[i].Place()] = append(open[base[i].Place()], i)
 	}
@@ -104,8 +105,8 @@ func pair(head, base []api.Finding) (partners []*api.Finding, taken []bool) {
 			}
 			place := head[i].Place()
 			candidates := open[place]
-			if at := slices.IndexFunc(candidates, func(j int) bool { return alike(&head[i], &base[j]) }); at >= 0 {
-				partners[i] = &base[candidates[at]]
+			if at := slices.IndexFunc(candidates, func(j int) bool { return alike(head[i], base[j]) }); at >= 0 {
+				partners[i] = base[candidates[at]]
 				taken[candidates[at]] = true
 				open[place] = slices.Delete(candidates, at, at+1)
 			}

@@ -2,32 +2,26 @@ package diff
 
 import (
 	"fmt"
-	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model"
 )
 
-type findings = []api.Finding
+type findings = []model.Finding
 
 // credential is a finding in one field. key tells apart the items of a list, and marks stand for values.
-func credential(severity api.Severity, key string, marks ...uint64) api.Finding {
-	return api.Finding{
-		Rule:     "content",
-		Severity: severity,
-		Status:   api.New,
-		Object:   ident.Object{Kind: "ConfigMap", Namespace: "prod", Name: "app"},
-		Key:      key,
-		Marks:    marks,
-	}
+func credential(severity api.Severity, key string, marks ...uint64) model.Finding {
+	object := ident.Object{Kind: "ConfigMap", Namespace: "prod", Name: "app"}
+	return model.Finding{Finding: api.Finding{Rule: "content", Severity: severity, Status: api.New, Object: object}, Key: key, Marks: marks}
 }
 
 // access is a finding on one subject, at some place among that subject's.
-func access(rule string, severity api.Severity, place int) api.Finding {
-	return api.Finding{Rule: rule, Severity: severity, Status: api.New, Subject: ident.User("ann"), Ranking: api.Ranking{Place: place}}
+func access(rule string, severity api.Severity, place int32) model.Finding {
+	return model.Finding{Finding: api.Finding{Rule: rule, Severity: severity, Status: api.New, Subject: ident.User("ann")}, Rank: place}
 }
 
 func TestStatusesOfFindings(t *testing.T) {
@@ -81,9 +75,9 @@ func TestStatusesOfFindings(t *testing.T) {
 	} {
 		statuses := Findings{
 			Gains:  func(ident.Subject) bool { return c.gains },
-			Unseen: func(*api.Finding) bool { return c.unseen },
+			Unseen: func(*model.Finding) bool { return c.unseen },
 		}
-		all, unchecked := statuses.Compare(slices.Clone(c.head), c.base)
+		all, unchecked := statuses.Compare(pointers(c.head), pointers(c.base))
 		var got []string
 		for _, f := range all {
 			got = append(got, fmt.Sprintf("%s %s %s", f.Status, f.Rule, f.Key))
@@ -95,4 +89,11 @@ func TestStatusesOfFindings(t *testing.T) {
 			t.Errorf("%s: %d unchecked, want %d", c.name, unchecked, c.unchecked)
 		}
 	}
+}
+
+func pointers(list findings) (all []*model.Finding) {
+	for _, f := range list {
+		all = append(all, &f)
+	}
+	return all
 }

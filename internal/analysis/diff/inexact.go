@@ -5,30 +5,31 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/api"
+	"secret-audit/internal/model"
 	"secret-audit/internal/util/redact"
 )
 
 // holderOf is a finding's place without its field.
-func holderOf(f api.Finding) api.Place {
-	f.Field = ""
-	return f.Place()
+func holderOf(f *model.Finding) model.Place {
+	whole := *f
+	whole.Field = ""
+	return whole.Place()
 }
 
 // respellings pair a finding of a version 1 snapshot with one whose field is spelt otherwise today, the surest first.
-var respellings = []func(now, was *api.Finding) bool{
-	func(now, was *api.Finding) bool { return now.Location == was.Location && fits(now.Field, was.Field) },
+var respellings = []func(now, was *model.Finding) bool{
+	func(now, was *model.Finding) bool { return now.Location == was.Location && fits(now.Field, was.Field) },
 	// Version 1 took the start of a password such as abc=def for one more key.
-	func(now, was *api.Finding) bool {
+	func(now, was *model.Finding) bool {
 		rest, ok := strings.CutPrefix(was.Field, now.Field)
 		return now.Location == was.Location && ok && strings.IndexAny(rest, " .") == 0
 	},
-	func(now, was *api.Finding) bool { return fits(now.Field, was.Field) },
+	func(now, was *model.Finding) bool { return fits(now.Field, was.Field) },
 }
 
 // pairInexact goes on where pair has stopped, with the base's findings whose fields are not exact.
-func pairInexact(head, base []api.Finding, partners []*api.Finding, taken []bool) {
-	open := map[api.Place][]int{}
+func pairInexact(head, base []*model.Finding, partners []*model.Finding, taken []bool) {
+	open := map[model.Place][]int{}
 	for i := range base {
 		if base[i].Inexact && !taken[i] {
 			open[holderOf(base[i])] = append(open[holderOf(base[i])], i)
@@ -43,8 +44,8 @@ func pairInexact(head, base []api.Finding, partners []*api.Finding, taken []bool
 				continue
 			}
 			for _, j := range open[holderOf(head[i])] {
-				if !taken[j] && alike(&head[i], &base[j]) {
-					partners[i] = &base[j]
+				if !taken[j] && alike(head[i], base[j]) {
+					partners[i] = base[j]
 					taken[j] = true
 					break
 				}

@@ -7,16 +7,17 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model"
 )
 
 func TestFindingsOfVersion1MatchThoughSpeltOtherwise(t *testing.T) {
-	at := func(field string, line int) api.Finding {
+	at := func(field string, line int) model.Finding {
 		f := credential(api.High, "")
 		f.Field = field
 		f.Location = ident.Location{File: "app.yaml", Line: line}
 		return f
 	}
-	old := func(field string, line int) api.Finding {
+	old := func(field string, line int) model.Finding {
 		f := at(field, line)
 		f.Inexact = true
 		return f
@@ -25,7 +26,7 @@ func TestFindingsOfVersion1MatchThoughSpeltOtherwise(t *testing.T) {
 	other := []api.Status{api.New, api.Resolved}
 	for _, c := range []struct {
 		name string
-		now  api.Finding
+		now  model.Finding
 		base findings
 		want []api.Status
 	}{
@@ -41,9 +42,9 @@ func TestFindingsOfVersion1MatchThoughSpeltOtherwise(t *testing.T) {
 	} {
 		statuses := Findings{
 			Gains:  func(ident.Subject) bool { return false },
-			Unseen: func(*api.Finding) bool { return false },
+			Unseen: func(*model.Finding) bool { return false },
 		}
-		all, _ := statuses.Compare(findings{c.now}, c.base)
+		all, _ := statuses.Compare(pointers(findings{c.now}), pointers(c.base))
 		var got []api.Status
 		for _, f := range all {
 			got = append(got, f.Status)

@@ -7,21 +7,22 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
+	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
 )
 
 // PointAtChanges moves each new access finding to the first line of its chain that the base lacks: a review shows changed lines only.
-func PointAtChanges(findings []api.Finding, head, base *inventory.Inventory) {
-	for i := range findings {
-		if findings[i].Status == api.New {
-			pointAtChange(&findings[i], head, base)
+func PointAtChanges(findings []*model.Finding, head, base *inventory.Inventory) {
+	for _, f := range findings {
+		if f.Status == api.New {
+			pointAtChange(f, head, base)
 		}
 	}
 }
 
-func pointAtChange(f *api.Finding, head, base *inventory.Inventory) {
+func pointAtChange(f *model.Finding, head, base *inventory.Inventory) {
 	for i := range f.Path {
 		step := &f.Path[i]
 		for _, right := range step.Rights() {

@@ -106,7 +106,7 @@ func (u *Unseen) Chain(path []api.Step, secrets ident.Scope) bool {
 }
 
 // Finding reports whether the head could not have found what a rule found in the base.
-func (u *Unseen) Finding(f *api.Finding, rule api.Rule) bool {
+func (u *Unseen) Finding(f *model.Finding, rule rules.Rule) bool {
 	oneOf := func(names ...string) func(string) bool {
 		return func(kind string) bool { return slices.Contains(names, kind) }
 	}

@@ -95,6 +95,10 @@ func TestOutputSchemaIsCurrent(t *testing.T) {
 		}
 		all.OneOf = append(all.OneOf, &jsonschema.Schema{Ref: schema.Ref})
 	}
+	all.Definitions["Finding"].Properties.Set("cluster", &jsonschema.Schema{
+		Type:        "string",
+		Description: "Cluster is set, and Target with it, in a fleet, and where a repository's deployers tell its clusters apart.",
+	})
 	checkSchema(t, "reports/schema.json", all)
 }
 

@@ -31,28 +31,26 @@ type fleetAudit struct {
 	namespaces sets.Set[string]
 }
 
-// auditAll audits each cluster, and joins them into a report whose command, threshold and base are set.
-func (f *fleetAudit) auditAll(ctx context.Context, report *api.Report, atOnce int) error {
+// auditAll audits each cluster, and joins them into one report.
+func (f *fleetAudit) auditAll(ctx context.Context, options analysis.ReportOptions, atOnce int) (*api.Report, error) {
 	engine, err := f.input.Engine()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	f.namespaces = sets.New[string]()
-	blank := *report
-	blank.AccessMap = nil
-
-	var joined joiner
+	fleet, err := f.run.NewFleet(engine, options)
+	if err != nil {
+		return nil, err
+	}
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(atOnce)
 	for _, member := range f.input.Members {
 		group.Go(func() error {
 			pair, unread := member.Read(groupCtx)
-			own := blank
-			baseline, err := f.run.ReportMember(groupCtx, engine, &own, analysis.Member{Comparison: pair, Unread: unread, Oldest: f.oldest})
+			baseline, err := fleet.Add(groupCtx, analysis.Member{Comparison: pair, Unread: unread, Oldest: f.oldest})
 			if err != nil {
 				return fmt.Errorf("%s: %w", member.Name, err)
 			}
-			joined.add(&own)
 			// The group's context ends with the last cluster, and the staged file must outlive that.
 			f.next.stage(ctx, member.Name, baseline)
 			f.count(pair.Head)
@@ -60,9 +58,9 @@ func (f *fleetAudit) auditAll(ctx context.Context, report *api.Report, atOnce in
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return err
+		return nil, err
 	}
-	return f.run.ReportFleet(engine, report, joined.joinInto)
+	return fleet.Report(), nil
 }
 
 // count records a cluster that is done. head is nil for one that could not be read.

@@ -56,7 +56,7 @@ func run(ctx context.Context, c *command.Common, o options) error {
 	if *c.Request.Kube.Context != "" {
 		return errors.New("--context chooses one cluster: name those of a fleet with --contexts")
 	}
-	report, err := c.NewReport("fleet", o.threshold)
+	reportOptions, err := c.ReportOptions("fleet", o.threshold)
 	if err != nil {
 		return err
 	}
@@ -72,10 +72,11 @@ func run(ctx context.Context, c *command.Common, o options) error {
 	}
 	defer next.discard()
 
-	command.DescribeInput(report, in)
-	report.Source = english.Count(len(in.Members), "cluster")
+	reportOptions.Base = in.Base
+	reportOptions.Source = english.Count(len(in.Members), "cluster")
 	work := &fleetAudit{common: c, input: in, run: audit, oldest: oldest, next: next}
-	if err := work.auditAll(ctx, report, atOnce(&o.fleet)); err != nil {
+	report, err := work.auditAll(ctx, reportOptions, atOnce(&o.fleet))
+	if err != nil {
 		return err
 	}
 	if err := c.RefuseMistyped(analysis.MistypedNamespace(c.Namespace(), work.namespaces.UnsortedList())); err != nil {

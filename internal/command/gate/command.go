@@ -48,11 +48,11 @@ func run(ctx context.Context, c *command.Common, o options) error {
 		c.Request.Files.Paths = []string{"."}
 		c.Advise("-f", ".")
 	}
-	report, err := c.NewReport("gate", o.threshold)
+	reportOptions, err := c.ReportOptions("gate", o.threshold)
 	if err != nil {
 		return err
 	}
-	in, err := c.Audit(ctx, report, load.Plan{Change: &o.change})
+	report, in, err := c.Audit(ctx, reportOptions, load.Plan{Change: &o.change})
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/auditlog"
 	"secret-audit/internal/graph"
+	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/settings"
@@ -22,7 +23,7 @@ type Incident struct {
 	Graph  *graph.Graph
 	Owners settings.Owners
 	// Findings are those of the rules on content, some of which show copies of values.
-	Findings []api.Finding
+	Findings []*model.Finding
 	// Weakest is the weakest level of access that gives work beyond a Secret's entry: revocations, checks and restarts.
 	Weakest api.Level
 	// Reloaded holds the Secrets for which each workload asks Reloader to restart it.

@@ -49,8 +49,7 @@ func (a *assessment) describeSecrets() {
 		e.OpensMore = store.TokenOf != "" || store.Bootstrap != nil
 		e.Rotate = a.rotation(e, &store)
 	}
-	for i := range a.Findings {
-		f := &a.Findings[i]
+	for _, f := range a.Findings {
 		for _, scope := range f.CopyOf {
 			if _, exposed := a.exposed[scope]; exposed && !slices.Contains(a.secret(scope).Copies, f.Object) {
 				a.secret(scope).Copies = append(a.secret(scope).Copies, f.Object)

@@ -16,8 +16,7 @@ func Answer(ctx context.Context, r *analysis.Run, engine *rules.Engine, m *model
 	// The file will hold nothing of the present settings, so they must not count.
 	fresh := analysis.Run{Settings: &settings.Settings{}, KubeVersion: r.KubeVersion, Today: r.Today}
 	scan := func() (*api.Report, error) {
-		report := &api.Report{Header: api.NewHeader("SettingsDraft", nil)}
-		return report, fresh.Report(ctx, engine, report, []model.Comparison{{Head: m}})
+		return fresh.Report(ctx, engine, analysis.ReportOptions{Source: m.Source}, []model.Comparison{{Head: m}})
 	}
 	before, err := scan()
 	if err != nil {
@@ -39,7 +38,7 @@ func Answer(ctx context.Context, r *analysis.Run, engine *rules.Engine, m *model
 		FindingsAfter:   accessFindings(after),
 		Summary:         after.Summary,
 	}
-	doc.Source = m.Source
+	doc.Kind = "SettingsDraft"
 	for _, e := range entries {
 		doc.Expected = append(doc.Expected, e.Expectation)
 	}
@@ -54,8 +53,8 @@ func Answer(ctx context.Context, r *analysis.Run, engine *rules.Engine, m *model
 
 func accessFindings(report *api.Report) int {
 	count := 0
-	for i := range report.Findings {
-		if report.Findings[i].IsAccess() {
+	for _, f := range report.Findings {
+		if f.IsAccess() {
 			count++
 		}
 	}

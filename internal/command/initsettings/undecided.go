@@ -12,7 +12,7 @@ import (
 
 // Undecided has an item for each subject that a scan with the draft still reports, or for the subjects that one setting lets in.
 // The findings are that scan's, worst first.
-func Undecided(g *graph.Graph, owners settings.Owners, meant *allowlist.Access, findings []api.Finding) []api.Undecided {
+func Undecided(g *graph.Graph, owners settings.Owners, meant *allowlist.Access, findings []*api.Finding) []api.Undecided {
 	// Two may have asked for it. For more, the setting is the mistake, and nobody should accept them one by one.
 	const sharedFrom = 3
 	c := &cluster{graph: g, inv: g.Inventory(), owners: owners}
@@ -51,11 +51,11 @@ func Undecided(g *graph.Graph, owners settings.Owners, meant *allowlist.Access, 
 
 // worstOfEach gives one finding for each subject that matters. Short chains come first, so that a subject comes before
 // those that reach their Secrets by becoming it.
-func worstOfEach(findings []api.Finding) []*api.Finding {
+func worstOfEach(findings []*api.Finding) []*api.Finding {
 	var worst []*api.Finding
 	seen := map[ident.Subject]bool{}
-	for i := range findings {
-		if f := &findings[i]; f.IsAccess() && f.Severity.AtLeast(api.Medium) && len(f.Path) > 0 && !seen[f.Subject] {
+	for _, f := range findings {
+		if f.IsAccess() && f.Severity.AtLeast(api.Medium) && len(f.Path) > 0 && !seen[f.Subject] {
 			seen[f.Subject] = true
 			worst = append(worst, f)
 		}

@@ -65,7 +65,7 @@ func run(ctx context.Context, c *command.Common, o options) error {
 	if err != nil {
 		return err
 	}
-	report, err := c.NewReport("scan", o.threshold)
+	reportOptions, err := c.ReportOptions("scan", o.threshold)
 	if err != nil {
 		return err
 	}
@@ -74,9 +74,9 @@ func run(ctx context.Context, c *command.Common, o options) error {
 	// The cluster is read once, so that no change can fall between the report and the next baseline.
 	baselines := past.baselines()
 	if len(baselines) == 0 {
-		report.AddNote("There is no baseline yet, so every finding is new.")
+		reportOptions.Notes = []api.Note{api.NewNote("There is no baseline yet, so every finding is new.")}
 	}
-	in, err := c.Audit(ctx, report, load.Plan{Baselines: baselines})
+	report, in, err := c.Audit(ctx, reportOptions, load.Plan{Baselines: baselines})
 	if err != nil {
 		return errors.Join(err, folderFault)
 	}

@@ -36,7 +36,7 @@ func NewCommand(c *command.Common) *cobra.Command {
 }
 
 func run(ctx context.Context, c *command.Common, o options) error {
-	report, err := c.NewReport("scan", o.threshold)
+	reportOptions, err := c.ReportOptions("scan", o.threshold)
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,8 @@ func run(ctx context.Context, c *command.Common, o options) error {
 	if o.baseline != "" {
 		plan.Baselines = []string{o.baseline}
 	}
-	if _, err := c.Audit(ctx, report, plan); err != nil {
+	report, _, err := c.Audit(ctx, reportOptions, plan)
+	if err != nil {
 		return err
 	}
 	if err := c.Write(ctx, report); err != nil {

@@ -35,8 +35,8 @@ func fromVersion1(m *model.Model) {
 	for i := range inv.Links {
 		addGroup(&inv.Links[i].ID)
 	}
-	for i := range m.Findings {
-		withholdKeys(&m.Findings[i])
+	for _, f := range m.Findings {
+		withholdKeys(f)
 	}
 	for i := range m.Gaps {
 		m.Gaps[i].Reason = reasonOf(&m.Gaps[i])
@@ -51,7 +51,7 @@ var (
 )
 
 // withholdKeys takes from a finding the keys that are not plainly names. Version 1 showed them all.
-func withholdKeys(f *api.Finding) {
+func withholdKeys(f *model.Finding) {
 	parts := entryAndKeys.FindStringSubmatch(f.Field)
 	if f.Field == "" || parts == nil {
 		return

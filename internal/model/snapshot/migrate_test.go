@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"secret-audit/internal/api"
-
 	"github.com/google/go-cmp/cmp"
+
+	"secret-audit/internal/model"
 )
 
 func TestVersion1LosesReloadersHash(t *testing.T) {
@@ -68,7 +68,7 @@ func TestAnInexactFindingStaysInexactWhenItIsSavedAgain(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(in.Findings, rewritten.Findings); diff != "" || !slices.ContainsFunc(in.Findings, func(f api.Finding) bool { return f.Inexact }) {
+	if diff := cmp.Diff(in.Findings, rewritten.Findings); diff != "" || !slices.ContainsFunc(in.Findings, func(f *model.Finding) bool { return f.Inexact }) {
 		t.Errorf("no finding is inexact, or they differ: %s", diff)
 	}
 }

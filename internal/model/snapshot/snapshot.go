@@ -129,5 +129,5 @@ func (b *body) sound() bool {
 		!slices.ContainsFunc(b.Inexact, func(i int) bool { return i < 0 || i >= len(b.Findings) }) &&
 		!slices.ContainsFunc(b.Inventory.Workloads, func(w inventory.Workload) bool { return w.Spec == nil }) &&
 		!slices.ContainsFunc(b.Gaps, func(g api.Gap) bool { return g.Status != "" || g.Exception != nil }) &&
-		!slices.ContainsFunc(b.Findings, func(f api.Finding) bool { return f.Severity.Rank() < 0 || f.Status != api.New })
+		!slices.ContainsFunc(b.Findings, func(f *model.Finding) bool { return f == nil || f.Severity.Rank() < 0 || f.Status != api.New })
 }

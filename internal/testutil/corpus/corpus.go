@@ -11,8 +11,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"secret-audit/internal/api"
 	"secret-audit/internal/collect"
+	"secret-audit/internal/model"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/source"
 )
@@ -70,7 +70,7 @@ func Measure(ctx context.Context, cases []Case) (Score, error) {
 		if err != nil {
 			return score, fmt.Errorf("case %s: %w", c.ID, err)
 		}
-		flagged := slices.ContainsFunc(in.Findings, func(f api.Finding) bool {
+		flagged := slices.ContainsFunc(in.Findings, func(f *model.Finding) bool {
 			return strings.HasSuffix(f.Rule, "-credential")
 		})
 		switch {

@@ -1,4 +1,4 @@
-package fleet
+package analysis
 
 import (
 	"testing"
@@ -10,8 +10,9 @@ import (
 )
 
 func TestASiblingHasNoGapThatCouldHideTheOutlier(t *testing.T) {
-	cluster := func(gaps []api.Gap, findings ...api.Finding) *api.Report {
-		return &api.Report{Header: api.NewHeader("Report", gaps), Findings: findings, Clusters: []api.ClusterSummary{{Namespaces: []string{"prod"}}}}
+	cluster := func(gaps []api.Gap, findings ...*model.Finding) *auditedMember {
+		report := &api.Report{Header: api.NewHeader("Report", gaps)}
+		return &auditedMember{scan: &scan{report: report, findings: findings}, namespaces: []string{"prod"}}
 	}
 	ofConfigMap := api.Finding{Severity: api.High, Status: api.New, Object: ident.Object{Kind: kinds.ConfigMap, Namespace: "prod", Name: "app"}}
 	ofAccess := api.Finding{Severity: api.High, Status: api.New, Object: ident.Object{Kind: kinds.RoleBinding, Namespace: "prod", Name: "ann"}, Subject: ident.User("ann")}
@@ -28,7 +29,7 @@ func TestASiblingHasNoGapThatCouldHideTheOutlier(t *testing.T) {
 		"it skips another kind":         {ofConfigMap, nil, skipped("secrets"), 1},
 		"it skips the finding's kind":   {ofConfigMap, nil, skipped("configmaps"), 0},
 	} {
-		if got := outliers([]*api.Report{cluster(c.own, c.finding), cluster(c.sibling)}); len(got) != c.want {
+		if got := outliers([]*auditedMember{cluster(c.own, &model.Finding{Finding: c.finding}), cluster(c.sibling)}); len(got) != c.want {
 			t.Errorf("%s: got %d outliers, want %d", name, len(got), c.want)
 		}
 	}
