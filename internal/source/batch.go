@@ -3,6 +3,8 @@ package source
 import (
 	"sync"
 
+	jsonv1 "github.com/go-json-experiment/json/v1"
+
 	"secret-audit/internal/api"
 )
 
@@ -48,4 +50,22 @@ func (b *Batch) To(sink Sink) {
 		sink.Object(o)
 	}
 	b.Remarks(sink)
+}
+
+// Batches keeps what renders gave, since the clusters of one repository mostly deploy the same. The zero value is empty.
+type Batches struct{ known map[string]*Batch }
+
+// Once gives what render gives, and calls it only for a new key. The key is plain data that holds all that decides the render.
+func (b *Batches) Once(key any, render func(Sink)) *Batch {
+	text, _ := jsonv1.Marshal(key) // It may hold Kustomize's types, whose tags are written for this encoder.
+	batch := b.known[string(text)]
+	if batch == nil {
+		batch = &Batch{}
+		render(batch)
+		if b.known == nil {
+			b.known = map[string]*Batch{}
+		}
+		b.known[string(text)] = batch
+	}
+	return batch
 }

@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"sigs.k8s.io/yaml"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 )
 
 // Digest stands for some content, in memory only.
@@ -20,23 +23,24 @@ type Digest = [sha256.Size]byte
 type Inputs struct{ parts []byte }
 
 // Add adds other digests, in any order.
-func (in *Inputs) Add(digests ...Digest) {
+func (in *Inputs) Add(digests ...Digest) *Inputs {
 	sorted := slices.SortedFunc(slices.Values(digests), func(a, b Digest) int { return bytes.Compare(a[:], b[:]) })
 	for _, digest := range sorted {
 		in.parts = append(in.parts, digest[:]...)
 	}
+	return in
 }
 
 // Exact adds text of which every byte counts, such as a version or a path.
-func (in *Inputs) Exact(text string) { in.Add(sha256.Sum256([]byte(text))) }
+func (in *Inputs) Exact(text string) *Inputs { return in.Add(sha256.Sum256([]byte(text))) }
 
 // Text adds the content of a file or document.
-func (in *Inputs) Text(text []byte) { in.Exact(withoutImageVersions(string(text))) }
+func (in *Inputs) Text(text []byte) *Inputs { return in.Exact(withoutImageVersions(string(text))) }
 
 // Value adds parsed data, so that comments and the order of keys do not count.
-func (in *Inputs) Value(value any) {
+func (in *Inputs) Value(value any) *Inputs {
 	text, _ := yaml.Marshal(value) // It was decoded from YAML or JSON.
-	in.Text(text)
+	return in.Text(text)
 }
 
 // Digest stands for all that was added.
@@ -44,6 +48,11 @@ func (in *Inputs) Digest() Digest { return sha256.Sum256(in.parts) }
 
 // Digests is Digest as a Gap holds it.
 func (in *Inputs) Digests() []Digest { return []Digest{in.Digest()} }
+
+// Unrendered is the gap of something that would deploy objects which were not seen.
+func Unrendered(what string, at ident.Location, why, hint string, in *Inputs) api.Gap {
+	return api.Gap{What: what, Reason: api.Unrendered, Why: why, Hint: hint, Location: at, Inputs: in.Digests()}
+}
 
 const (
 	// Such as `: "`, between a key and its value.

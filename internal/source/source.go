@@ -62,6 +62,23 @@ type Locator interface {
 	Locate(path Path, line int) ident.Location
 }
 
+// At locates every field of an object at one place.
+type At ident.Location
+
+// Locate implements Locator.
+func (a At) Locate(Path, int) ident.Location { return ident.Location(a) }
+
+// Below locates the fields of an object that lies at a field of another.
+type Below struct {
+	Outer Locator
+	Field Path
+}
+
+// Locate implements Locator.
+func (b Below) Locate(path Path, line int) ident.Location {
+	return b.Outer.Locate(b.Field.To(path...), line)
+}
+
 // Origin says where an object came from.
 type Origin struct {
 	Via Via
@@ -120,6 +137,15 @@ func (o Origin) Locate(path Path, line int) ident.Location {
 		return ident.Location{}
 	}
 	return o.Locator.Locate(path, line)
+}
+
+// FetchedFor is the origin of an object that a downloaded chart has rendered. Nobody here can edit that chart,
+// so the origin points at the line that picks it.
+func (o Origin) FetchedFor(pickedAt ident.Location) Origin {
+	o.Locator = At(pickedAt)
+	o.Fetched = true
+	o.Shadowed = nil // What a duplicate key hides is neither deployed nor in this repository.
+	return o
 }
 
 // Cluster is where a repository's deployers send some objects. It is zero for those that nothing deploys.

@@ -4,7 +4,6 @@ package etcd
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	jsonv1 "github.com/go-json-experiment/json/v1"
 	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 	"google.golang.org/protobuf/encoding/protowire"
@@ -25,7 +25,6 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
-	"secret-audit/internal/source/manifest"
 )
 
 // The fields of etcd's record of a revision.
@@ -177,19 +176,19 @@ func (b *backup) deliver(file string, sink Sink) {
 	for _, key := range slices.Sorted(maps.Keys(b.histories)) {
 		h := b.histories[key]
 		kind, meta := b.prefixes.parse(key)
-		o := source.Object{APIVersion: "v1", Kind: kind, Origin: source.Origin{Via: source.Etcd, Locator: manifest.At{File: file}}}
+		o := source.Object{APIVersion: "v1", Kind: kind, Origin: source.Origin{Via: source.Etcd, Locator: source.At{File: file}}}
 		if kind == kinds.Secret {
 			o.Origin.Stored = &h.Stored
 		}
 		decoded, gvk, err := scheme.Codecs.UniversalDeserializer().Decode(h.latest, nil, nil)
 		if err == nil {
 			o.APIVersion = gvk.GroupVersion().String()
-			o.JSON, err = json.Marshal(decoded)
+			o.JSON, err = jsonv1.Marshal(decoded)
 		}
 		unread[kind] = unread[kind] || err != nil && !h.Deleted
 		if err != nil && kind == kinds.Secret {
 			o.Origin.ValuesWithheld = true
-			o.JSON, err = json.Marshal(metav1.PartialObjectMetadata{ObjectMeta: meta})
+			o.JSON, err = jsonv1.Marshal(metav1.PartialObjectMetadata{ObjectMeta: meta})
 		}
 		if err == nil {
 			sink.Object(o)

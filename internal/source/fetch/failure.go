@@ -79,7 +79,7 @@ func faultOf(err error) fault {
 	return "its answer cannot be read"
 }
 
-func describe(wanted item, host string, err error) *Failure {
+func describe(wanted Item, host string, err error) *Failure {
 	cause := faultOf(err)
 	try, logIn := "try `helm pull` on it", "log in with `helm repo add` or `helm registry login`"
 	if _, isChart := wanted.(Chart); !isChart {

@@ -15,6 +15,10 @@ import (
 	"sync"
 	"time"
 
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/source"
+	"secret-audit/internal/source/repo"
 	"secret-audit/internal/util/redact"
 )
 
@@ -61,8 +65,8 @@ type store struct {
 	named, relayed map[string]bool
 }
 
-// item names something remote. Each type of it is comparable.
-type item interface {
+// Item names something remote: a Chart, a Git commit or a file. Each type of it is comparable.
+type Item interface {
 	address() (*url.URL, *Failure)
 	// noun is what messages call it.
 	noun() string
@@ -83,7 +87,7 @@ type search interface {
 }
 
 type question struct {
-	item
+	Item
 	mayAsk, publicOnly bool
 }
 
@@ -127,13 +131,24 @@ func (f *Fetcher) Secondhand(is bool) *Fetcher {
 	return &other
 }
 
-// Get gives a chart, or says why it cannot. deployer names what deploys it, in the same way on both sides of a gate.
-func (f *Fetcher) Get(ctx context.Context, deployer string, chart Chart) (*Archive, *Failure) {
-	return f.first(ctx, deployer, chart)
+// Client is what asks for a download: a deployer's object, a kustomization or a chart.
+type Client struct {
+	// Name is the same on both sides of a gate.
+	Name string
+	// Sink gets a gap where a cache has answered for a range of versions, a branch or a moving tag.
+	Sink source.Sink
 }
 
-// first gives the first of some readings of one address that can be had, or else the failure of the last.
-func (f *Fetcher) first(ctx context.Context, deployer string, readings ...item) (*Archive, *Failure) {
+var staleGap = api.Gap{
+	What:      "newer versions of cached downloads",
+	Reason:    api.Stale,
+	Why:       "a range of versions, a branch or a moving tag was taken from a cache, and its source may have a newer one",
+	Hint:      "pass --fetch where the source can be reached, or pin the version",
+	Tolerated: true,
+}
+
+// Get gives the first of some readings of one address that can be had, or else the failure of the last.
+func (f *Fetcher) Get(ctx context.Context, client Client, readings ...Item) (*Archive, *Failure) {
 	if f == nil {
 		return nil, NotFetched
 	}
@@ -146,10 +161,34 @@ func (f *Fetcher) first(ctx context.Context, deployer string, readings ...item) 
 			break
 		}
 	}
-	return f.compared(ctx, deployment{deployer, readings[0]}, got)
+	archive, failure := f.compared(ctx, deployment{client.Name, readings[0]}, got)
+	if failure == nil && archive.mayBeStale {
+		client.Sink.Gap(staleGap)
+	}
+	return archive, failure
 }
 
-func (f *Fetcher) answer(ctx context.Context, wanted item) answer {
+// Mounted is a download that has become a folder of a tree.
+type Mounted struct {
+	*Archive
+	Root string
+}
+
+// Mount is Get, and adds the download to a tree. What is read from it then points at the line namedAt.
+func (f *Fetcher) Mount(ctx context.Context, client Client, tree repo.Tree, namedAt ident.Location, readings ...Item) (Mounted, *Failure) {
+	if !tree.HasRoom(namedAt) {
+		const why = "downloads name further ones past the limit of 10 levels, or of 5,000 in all"
+		return Mounted{}, &Failure{Why: why, Hint: "look for a base or a repository that includes itself"}
+	}
+	archive, failure := f.Get(ctx, client, readings...)
+	if failure != nil {
+		return Mounted{}, failure
+	}
+	root := tree.Mount(repo.Mount{Files: archive.content(), Sum: archive.Sum(), Title: archive.title, NamedAt: namedAt})
+	return Mounted{Archive: archive, Root: root}, nil
+}
+
+func (f *Fetcher) answer(ctx context.Context, wanted Item) answer {
 	at, failure := wanted.address()
 	if failure != nil {
 		return answer{failure: failure}
@@ -159,16 +198,16 @@ func (f *Fetcher) answer(ctx context.Context, wanted item) answer {
 	host := hostOf(at)
 	f.name(host)
 	trusted := f.named[host] || f.allows(host)
-	q := question{item: wanted, mayAsk: f.Online && (trusted || f.secondhand && f.relayed[host]), publicOnly: !trusted}
+	q := question{Item: wanted, mayAsk: f.Online && (trusted || f.secondhand && f.relayed[host]), publicOnly: !trusted}
 	// The base may have come upon a host in a download first. What it got then holds for both sides.
-	if earlier := f.answers[question{item: wanted, mayAsk: true, publicOnly: true}]; q.mayAsk && earlier.archive != nil {
+	if earlier := f.answers[question{Item: wanted, mayAsk: true, publicOnly: true}]; q.mayAsk && earlier.archive != nil {
 		return earlier
 	}
 	got, known := f.answers[q]
 	if !known {
 		got.archive, got.failure = f.find(ctx, q, &call{store: f.store, at: at, publicOnly: q.publicOnly})
 		if got.archive != nil {
-			got.archive.Title = host + "/" + redact.Path(strings.TrimPrefix(path.Join("/", at.Path), "/"))
+			got.archive.title = host + "/" + redact.Path(strings.TrimPrefix(path.Join("/", at.Path), "/"))
 		}
 		f.answers[q] = got
 	}
@@ -181,7 +220,7 @@ func (s *store) find(ctx context.Context, q question, c *call) (*Archive, *Failu
 	r, host := q.search(c), hostOf(c.at)
 	if q.pinned() || !q.mayAsk {
 		if archive, err := r.open(r.kept()); err == nil {
-			archive.MayBeStale = !q.pinned()
+			archive.mayBeStale = !q.pinned()
 			return archive, nil
 		}
 	}
@@ -191,7 +230,7 @@ func (s *store) find(ctx context.Context, q question, c *call) (*Archive, *Failu
 	case !q.mayAsk:
 		return nil, &Failure{Why: "its " + q.noun() + " is on " + host + ", a host that the base does not name", Hint: "add the host to fetch.hosts in the settings"}
 	case s.silent[c.route()]:
-		return nil, describe(q.item, host, errSilent)
+		return nil, describe(q.Item, host, errSilent)
 	}
 	s.say("Fetching the " + q.noun() + " " + redact.Path(r.title()) + " from " + host)
 	ctx, cancel := context.WithTimeout(ctx, longestFetch)
@@ -205,7 +244,7 @@ func (s *store) find(ctx context.Context, q question, c *call) (*Archive, *Failu
 		err = errRelayed
 	}
 	if err != nil {
-		return nil, describe(q.item, host, err)
+		return nil, describe(q.Item, host, err)
 	}
 	if s.cache.keep(packed, append(c.otherKeys, r.key())...) != nil {
 		s.say("The " + q.noun() + " could not be written to the cache.")

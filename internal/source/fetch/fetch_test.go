@@ -24,6 +24,7 @@ import (
 	"sync"
 	"testing"
 
+	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
 )
 
@@ -143,15 +144,14 @@ func (w *world) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 // expect checks the version that was got, or else the end of the reason why none was.
 func expect(t *testing.T, f *fetch.Fetcher, chart fetch.Chart, want string) {
 	t.Helper()
-	archive, failure := f.Get(t.Context(), "release", chart)
+	archive, failure := f.Get(t.Context(), fetch.Client{Name: "release", Sink: &source.Batch{}}, chart)
 	if failure != nil {
 		if !strings.HasSuffix(failure.Why, want) || strings.Contains(failure.Why+failure.Hint, password) {
 			t.Errorf("got %q, want %q", failure.Why, want)
 		}
 		return
 	}
-	files, _ := archive.Files()
-	if got, _ := fs.ReadFile(files, fetch.Folder+"/Chart.yaml"); string(got) != want {
+	if got, _ := fs.ReadFile(archive.Files(), fetch.ChartFolder+"/Chart.yaml"); string(got) != want {
 		t.Errorf("got version %q, want %q", got, want)
 	}
 }

@@ -25,11 +25,6 @@ type Git struct {
 	Revision string
 }
 
-// Repository gives the files of a commit, or says why it cannot. deployer is that of Get.
-func (f *Fetcher) Repository(ctx context.Context, deployer string, git Git) (*Archive, *Failure) {
-	return f.first(ctx, deployer, git)
-}
-
 func (Git) noun() string { return "repository" }
 
 var (

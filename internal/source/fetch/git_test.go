@@ -26,7 +26,7 @@ func advertise(w *world) {
 
 func refused(t *testing.T, w *world, address, want string) {
 	t.Helper()
-	_, failure := fetch.New(w.options).Repository(t.Context(), "app", fetch.Git{URL: address, Revision: "main"})
+	_, failure := fetch.New(w.options).Get(t.Context(), fetch.Client{Name: "app"}, fetch.Git{URL: address, Revision: "main"})
 	if failure == nil || !strings.Contains(failure.Why, want) || strings.Contains(failure.Why+failure.Hint, password) {
 		t.Errorf("%s: got %v, want %q", address, failure, want)
 	}

@@ -3,7 +3,6 @@ package fetch
 import (
 	"cmp"
 	"encoding/base64"
-	"encoding/json"
 	"maps"
 	"net/url"
 	"os"
@@ -13,6 +12,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	"helm.sh/helm/v4/pkg/helmpath"
+
+	"secret-audit/internal/util/laxjson"
 )
 
 // Home says where the user's Helm, Docker and git keep their files, which are only read. The zero value has none.
@@ -85,7 +86,7 @@ func (h Home) registryLogin(at *url.URL) login {
 				Auth string `json:"auth"`
 			} `json:"auths"`
 		}
-		_ = json.Unmarshal(readFile(name, largestConfig), &file) // A broken file has no logins.
+		_ = laxjson.Unmarshal(readFile(name, largestConfig), &file) // A broken file has no logins.
 		for _, key := range slices.Sorted(maps.Keys(file.Auths)) {
 			entry := file.Auths[key]
 			if pair, err := base64.StdEncoding.DecodeString(entry.Auth); err == nil && len(pair) > 0 {

@@ -2,12 +2,14 @@ package fetch
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"net/url"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
+
+	"secret-audit/internal/util/laxjson"
 )
 
 // index is what matters of a repository's index.yaml.
@@ -31,8 +33,8 @@ type indexAnswer struct {
 
 func parseIndex(text []byte) (*index, error) {
 	unmarshal := yaml.Unmarshal
-	if json.Valid(text) {
-		unmarshal = json.Unmarshal
+	if jsontext.Value(text).IsValid(laxjson.Options) {
+		unmarshal = laxjson.Unmarshal
 	}
 	var parsed index
 	if unmarshal(text, &parsed) != nil || parsed.Entries == nil {

@@ -6,13 +6,14 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	"github.com/go-git/go-git/v5/storage/memory"
+
+	"secret-audit/internal/source/repo"
 )
 
 const (
@@ -33,7 +34,7 @@ func openCommit(packed []byte) (*Archive, error) {
 	if err := checkSize(pack); err != nil {
 		return nil, err
 	}
-	c := &checkout{objects: memory.NewStorage(), files: snapshot{}}
+	c := &checkout{objects: memory.NewStorage(), files: repo.NewFiles(), links: map[string]*[]byte{}}
 	if err := packfile.UpdateObjectStorage(c.objects, bytes.NewReader(pack)); err != nil {
 		return nil, err
 	}
@@ -45,7 +46,7 @@ func openCommit(packed []byte) (*Archive, error) {
 	if err := c.folder(".", plumbing.NewHash(strings.TrimPrefix(first, "tree "))); err != nil {
 		return nil, err
 	}
-	c.files.confineLinks()
+	c.confineLinks()
 	return &Archive{tree: c.files, commit: id, Submodules: c.submodules}, nil
 }
 
@@ -85,8 +86,10 @@ func checkSize(pack []byte) error {
 
 // checkout turns git's trees into files.
 type checkout struct {
-	objects    *memory.Storage
-	files      snapshot
+	objects *memory.Storage
+	files   *repo.Files
+	// links holds the target of each link.
+	links      map[string]*[]byte
 	submodules []string
 	// A tree may name one object many times, so these count what is checked out.
 	entries, size int
@@ -110,24 +113,19 @@ func (c *checkout) read(kind plumbing.ObjectType, id plumbing.Hash) ([]byte, err
 // folder reads a tree, whose entries have the form MODE SPACE NAME NUL ID.
 func (c *checkout) folder(dir string, id plumbing.Hash) error {
 	rest, err := c.read(plumbing.TreeObject, id)
-	folder := &node{name: path.Base(dir), mode: fs.ModeDir}
-	c.files[dir] = folder
 	for err == nil && len(rest) > 0 {
 		head, tail, _ := bytes.Cut(rest, []byte{0})
 		mode, base, _ := strings.Cut(string(head), " ")
 		name := path.Join(dir, base)
-		if len(tail) < idBytes || !fs.ValidPath(base) || strings.Contains(base, "/") || c.files[name] != nil {
+		if len(tail) < idBytes || !fs.ValidPath(base) || strings.Contains(base, "/") || base == "." {
 			return errNoGit
 		}
 		if c.entries++; c.entries > mostGitObjects || len(name) > longestPath {
 			return errLargeCommit
 		}
-		if err = c.entry(name, mode, plumbing.Hash(tail[:idBytes])); err == nil {
-			folder.entries = append(folder.entries, fs.FileInfoToDirEntry(c.files[name]))
-		}
+		err = c.entry(name, mode, plumbing.Hash(tail[:idBytes]))
 		rest = tail[idBytes:]
 	}
-	slices.SortFunc(folder.entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return err
 }
 
@@ -136,19 +134,39 @@ func (c *checkout) entry(name, written string, id plumbing.Hash) error {
 	if err != nil {
 		return err
 	}
-	file := &node{name: path.Base(name)}
+	var data []byte
+	var fileType fs.FileMode
+	switch mode {
+	case filemode.Dir, filemode.Submodule:
+		fileType = fs.ModeDir
+	case filemode.Symlink:
+		fileType = fs.ModeSymlink
+		c.links[name] = &data
+	}
+	if !c.files.Add(name, fileType, func() ([]byte, error) { return data, nil }) {
+		return errNoGit
+	}
 	switch mode {
 	case filemode.Dir:
-		return c.folder(name, id)
+		err = c.folder(name, id)
 	case filemode.Submodule:
-		file.mode = fs.ModeDir
 		c.submodules = append(c.submodules, name)
-	case filemode.Symlink:
-		file.mode = fs.ModeSymlink
-		fallthrough
 	default:
-		file.data, err = c.read(plumbing.BlobObject, id)
+		data, err = c.read(plumbing.BlobObject, id)
 	}
-	c.files[name] = file
 	return err
+}
+
+// confineLinks makes each link that leads out of the commit, or round in a loop, an absolute one, which nothing follows.
+// Once the commit is mounted, such a link would lead into the repository around it.
+func (c *checkout) confineLinks() {
+	var loose []*[]byte
+	for name, target := range c.links {
+		if (repo.Tree{FS: c.files}).Real(name) == name {
+			loose = append(loose, target)
+		}
+	}
+	for _, target := range loose {
+		*target = []byte("/")
+	}
 }

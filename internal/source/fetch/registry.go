@@ -3,7 +3,6 @@ package fetch
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"net/url"
 	"regexp"
 	"slices"
@@ -14,6 +13,8 @@ import (
 	"oras.land/oras-go/v2/content"
 	"oras.land/oras-go/v2/registry/remote"
 	"oras.land/oras-go/v2/registry/remote/auth"
+
+	"secret-audit/internal/util/laxjson"
 )
 
 const (
@@ -107,7 +108,7 @@ func (r *request) pull(ctx context.Context, repository *remote.Repository, refer
 		return nil, err
 	}
 	var manifest oci.Manifest
-	if json.Unmarshal(text, &manifest) != nil || len(manifest.Layers) == 0 {
+	if laxjson.Unmarshal(text, &manifest) != nil || len(manifest.Layers) == 0 {
 		return nil, errNoChart
 	}
 	i := slices.IndexFunc(manifest.Layers, func(l oci.Descriptor) bool { return l.MediaType == cmp.Or(r.Layer, chartLayer) })

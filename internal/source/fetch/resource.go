@@ -8,6 +8,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"testing/fstest"
 
 	"secret-audit/internal/source/manifest"
 )
@@ -27,13 +28,13 @@ var (
 	releaseInPath = regexp.MustCompile(`[/_-]v?\d+\.\d+\.\d+[/_.-]|/[0-9a-f]{40}/`)
 )
 
-// Resource gives what an entry of a kustomization names, and the folder of its kustomization within that.
+// ParseResource gives the readings of a kustomization's remote entry, and the folder that it names if it is a repository.
 // As in Kustomize, an HTTP address that may be either a file or a repository is tried as a file first.
-func (f *Fetcher) Resource(ctx context.Context, deployer, entry string) (*Archive, string, *Failure) {
+func ParseResource(entry string) (readings []Item, dir string) {
 	address, query, _ := strings.Cut(strings.TrimPrefix(entry, "git::"), "?")
 	parameters, _ := url.ParseQuery(query) // It gives those that can be read.
 	git := Git{Revision: cmp.Or(parameters.Get("ref"), parameters.Get("version"))}
-	dir, host := "", hostPart.FindString(address)
+	host := hostPart.FindString(address)
 	for _, end := range repositoryEnds {
 		if found := end.FindStringSubmatch(address[len(host):]); found != nil {
 			git.URL = host + found[1]
@@ -41,7 +42,7 @@ func (f *Fetcher) Resource(ctx context.Context, deployer, entry string) (*Archiv
 			break
 		}
 	}
-	readings := []item{file(entry), git}
+	readings = []Item{file(entry), git}
 	switch {
 	case parseAddress(entry, "http", "https") == nil:
 		readings = readings[1:]
@@ -50,11 +51,7 @@ func (f *Fetcher) Resource(ctx context.Context, deployer, entry string) (*Archiv
 	case git.Revision != "" || strings.HasSuffix(git.URL, ".git") || strings.Contains(address[len(host):], "//"):
 		readings = readings[1:]
 	}
-	archive, failure := f.first(ctx, deployer, readings...)
-	if failure != nil || archive.commit == "" {
-		return archive, ".", failure
-	}
-	return archive, "." + path.Clean("/"+dir), nil
+	return readings, path.Clean("/" + dir)
 }
 
 // file is the address of a file of objects.
@@ -87,7 +84,7 @@ func (fileSearch) open(text []byte) (*Archive, error) {
 	if !manifest.LooksLikeObject(text) || strings.HasPrefix(http.DetectContentType(text), "text/html") {
 		return nil, errNoObjects
 	}
-	return &Archive{packed: text, tree: Files{
+	return &Archive{packed: text, tree: fstest.MapFS{
 		"kustomization.yaml": {Data: []byte("resources: [objects.yaml]")},
 		"objects.yaml":       {Data: text},
 	}}, nil

@@ -11,7 +11,7 @@ type baseRecord struct {
 
 type deployment struct {
 	deployer string
-	item
+	Item
 }
 
 // Sides gives a fetcher to each side of a gate. They may be read at once: where the head needs to know what the base
@@ -27,7 +27,7 @@ func (f *Fetcher) Sides() (base, head *Fetcher, baseRead func()) {
 }
 
 // Names notes that this side defines a source, whether or not anything uses it.
-func (f *Fetcher) Names(source item) {
+func (f *Fetcher) Names(source Item) {
 	at, failure := source.address()
 	if f == nil || failure != nil {
 		return

@@ -1,20 +1,23 @@
 package git
 
 import (
+	"io"
 	"io/fs"
 	"os"
-	"path"
 	"slices"
+
+	"secret-audit/internal/source/repo"
 )
 
 // Named lists the commit's files of one base name.
 func (c *Commit) Named(base string) []string {
 	var names []string
-	for name := range c.entries {
-		if path.Base(name) == base {
+	repo.Tree{FS: c}.Walk(".", func(name string, entry fs.DirEntry) bool {
+		if entry.Name() == base {
 			names = append(names, name)
 		}
-	}
+		return true
+	})
 	slices.Sort(names)
 	return names
 }
@@ -28,26 +31,18 @@ func (c *Commit) Borrow(name string) {
 	}
 	defer root.Close() //nolint:errcheck // It was only read.
 	_ = fs.WalkDir(root.FS(), name, func(file string, found fs.DirEntry, err error) error {
-		if err == nil && found.Type().IsRegular() && c.entries[file] == nil {
-			c.add(file, &entry{id: file, from: onDisk(c.root)})
+		if err == nil && found.Type().IsRegular() {
+			c.Add(file, 0, func() ([]byte, error) { return c.readFromDisk(file) })
 		}
 		return nil
 	})
 }
 
-// contents gives a file's bytes by its id.
-type contents interface {
-	read(id string) ([]byte, error)
-}
-
-// onDisk is a work tree, in which a file's id is its path.
-type onDisk string
-
-func (d onDisk) read(name string) ([]byte, error) {
-	root, err := os.OpenRoot(string(d))
+func (c *Commit) readFromDisk(name string) ([]byte, error) {
+	file, err := os.OpenInRoot(c.root, name)
 	if err != nil {
 		return nil, err
 	}
-	defer root.Close() //nolint:errcheck // It was only read.
-	return root.ReadFile(name)
+	defer file.Close()
+	return io.ReadAll(file)
 }

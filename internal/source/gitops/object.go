@@ -1,130 +1,134 @@
 package gitops
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"regexp"
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/yaml"
 
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
+	"secret-audit/internal/source/fetch"
 	"secret-audit/internal/source/kustomize"
+	"secret-audit/internal/util/laxjson"
 	"secret-audit/internal/util/redact"
 )
 
-const (
-	kustomization  = "Kustomization"
-	helmRelease    = "HelmRelease"
-	application    = "Application"
-	applicationSet = "ApplicationSet"
-)
-
-// reference names an object.
-type reference struct {
+// Reference names an object.
+type Reference struct {
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
 }
 
-func (r reference) String() string {
+func (r Reference) String() string {
 	return r.Kind + " " + strings.TrimPrefix(redact.ObjectName(r.Namespace)+"/"+redact.ObjectName(r.Name), "/")
 }
 
-// object is a deployer, or something that one may name.
-type object struct {
-	reference
+// Object is an object of a deployer's kind, a ConfigMap or a Secret.
+type Object struct {
+	Reference
+	*Repository
 	JSON   []byte
 	Origin source.Origin
 	Spec   jsontext.Value
 	// Data is set for a ConfigMap.
-	Data  map[string]string
-	group string
+	Data map[string]string
+
+	kind  registeredKind
 	scope *scope
-	// copied is set for an object of a file that has the resourceVersion which a cluster gave it.
+	// copied is set for an object of a file that has the resourceVersion which a cluster gave it. Its paths belong to its
+	// own repository, so it is followed only where a remote shows that to be this one.
 	copied bool
-	// pinned is set once its revision has been made a gap.
-	pinned bool
+	// hasRevisionGap is set once the git revision that it names has been made a gap.
+	hasRevisionGap bool
 }
 
-var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+type objectFields struct {
+	Metadata struct {
+		Name            string `json:"name"`
+		Namespace       string `json:"namespace"`
+		ResourceVersion string `json:"resourceVersion"`
+	} `json:"metadata"`
+	Spec jsontext.Value `json:"spec"`
+	Data jsontext.Value `json:"data"`
+}
 
-// parse is nil for an object that no deployer is or names, and for one of a cluster's dump, which has been deployed already.
-func parse(raw source.Object, s *scope) *object {
+// fieldsOf also reports whether an API server has stored the object.
+func fieldsOf(raw source.Object) (fields objectFields, stored bool) {
+	err := laxjson.Unmarshal(raw.JSON, &fields)
+	return fields, err == nil && fields.Metadata.ResourceVersion != ""
+}
+
+// parse is nil for an object that no deployer acts on or names, and for one of a cluster's dump, which has been deployed already.
+func parse(raw source.Object, s *scope) *Object {
 	t := kinds.TypeOf(raw.APIVersion, raw.Kind)
-	if !t.Core(kinds.ConfigMap) && !t.Core(kinds.Secret) && !strings.HasSuffix(t.Group, "fluxcd.io") && t.Group != "argoproj.io" && t.Group != fluxOperator {
+	kind, isRegistered := s.queue.Deployers.kinds[t]
+	if !isRegistered && !t.Core(kinds.ConfigMap) && !t.Core(kinds.Secret) {
 		return nil
 	}
-	var fields struct {
-		Metadata struct {
-			Name            string `json:"name"`
-			Namespace       string `json:"namespace"`
-			ResourceVersion string `json:"resourceVersion"`
-		} `json:"metadata"`
-		Spec jsontext.Value `json:"spec"`
-		Data jsontext.Value `json:"data"`
-	}
-	stored := json.Unmarshal(raw.JSON, &fields, lenient) == nil && fields.Metadata.ResourceVersion != ""
+	fields, stored := fieldsOf(raw)
 	if fields.Metadata.Name == "" || stored && raw.Origin.Dumped(fields.Metadata.ResourceVersion) {
 		return nil
 	}
-	o := &object{JSON: raw.JSON, Origin: raw.Origin, Spec: fields.Spec, group: t.Group, scope: s}
-	o.copied = stored && raw.Origin.Via == source.File
-	o.reference = reference{Kind: raw.Kind, Namespace: cmp.Or(fields.Metadata.Namespace, raw.Origin.Namespace), Name: fields.Metadata.Name}
+	o := &Object{
+		Reference:  Reference{Kind: raw.Kind, Namespace: cmp.Or(fields.Metadata.Namespace, raw.Origin.Namespace), Name: fields.Metadata.Name},
+		Repository: &s.queue.Repository,
+		JSON:       raw.JSON,
+		Origin:     raw.Origin,
+		Spec:       fields.Spec,
+		kind:       kind,
+		scope:      s,
+		copied:     stored && raw.Origin.Via == source.File,
+	}
 	if t.Core(kinds.ConfigMap) {
-		_ = json.Unmarshal(fields.Data, &o.Data, lenient) // The audit reports data of another shape.
+		_ = laxjson.Unmarshal(fields.Data, &o.Data) // The audit reports data of another shape.
 	}
 	return o
 }
 
-const fluxOperator = "fluxcd.controlplane.io"
-
-// follower is nil for an object that deploys nothing.
-func (o *object) follower() func(*Queue, context.Context, *object) {
-	switch o.group + "/" + o.Kind {
-	case "kustomize.toolkit.fluxcd.io/" + kustomization:
-		return (*Queue).kustomization
-	case "helm.toolkit.fluxcd.io/" + helmRelease:
-		return (*Queue).helmRelease
-	case "argoproj.io/" + application:
-		return (*Queue).application
-	case "argoproj.io/" + applicationSet:
-		return (*Queue).applicationSet
-	case fluxOperator + "/ResourceSet":
-		return func(_ *Queue, _ context.Context, o *object) {
-			o.gap("its templates are not rendered", pipeHint, o.inputs())
-		}
+// isMadeByCluster reports whether an object of a file is a stored one, of a kind that a cluster makes by itself.
+// Such an object shows that the files are a dump, also where git tracks them.
+func isMadeByCluster(raw source.Object) bool {
+	t := kinds.TypeOf(raw.APIVersion, raw.Kind)
+	isOfKind := t.Core(kinds.Pod) || t.Core(kinds.Node) || raw.Kind == kinds.ReplicaSet
+	if !isOfKind || raw.Origin.Via != source.File {
+		return false
 	}
-	return nil
+	_, stored := fieldsOf(raw)
+	return stored
 }
+
+// At is the place of one of the object's fields.
+func (o *Object) At(field ...string) ident.Location { return o.Origin.Locate(field, 0) }
+
+// Failure says why something is not rendered. Without a Hint, its gap advises to render it by hand.
+type Failure = fetch.Failure
 
 const pipeHint = "render it where that is safe and pipe the output to `-f -`, or except this gap"
 
-// decode reads the spec, and makes a gap of one that has the wrong shape.
-func (o *object) decode(spec any) bool {
-	if json.Unmarshal(o.Spec, spec, lenient) != nil {
-		o.gap("its spec is missing, or a field of it has the wrong type", "correct it", o.inputs())
+// Gap records that the object deploys something which was not seen.
+func (o *Object) Gap(failure *Failure, in *source.Inputs) {
+	o.scope.Gap(source.Unrendered(o.String(), o.At(), failure.Why, cmp.Or(failure.Hint, pipeHint), in))
+}
+
+// Decode reads the spec, and makes a gap of one that has the wrong shape.
+func (o *Object) Decode(spec any) bool {
+	if laxjson.Unmarshal(o.Spec, spec) != nil {
+		o.Gap(&Failure{Why: "its spec is missing, or a field of it has the wrong type", Hint: "correct it"}, o.Inputs())
 		return false
 	}
 	return true
 }
 
-// These say when and how patiently something is deployed, and never what.
-var timingFields = []string{
-	"interval", "retryInterval", "timeout", "suspend", "wait", "prune", "dependsOn", "healthChecks", "healthCheckExprs", "maxHistory",
-	"driftDetection", "rollback", "syncPolicy", "ignoreDifferences", "revisionHistoryLimit", "info",
-}
-
-// inputs stands for what decides the deployment: the spec, and the objects that it names.
-func (o *object) inputs(named ...*object) *source.Inputs {
+// Inputs stands for what decides the deployment: the object's spec, and the objects that it names, which may be nil.
+func (o *Object) Inputs(named ...*Object) *source.Inputs {
 	in := &source.Inputs{}
-	for _, one := range append([]*object{o}, named...) {
+	for _, one := range append([]*Object{o}, named...) {
 		if one == nil {
 			continue
 		}
@@ -133,10 +137,10 @@ func (o *object) inputs(named ...*object) *source.Inputs {
 			Data       any            `json:"data"`
 			StringData any            `json:"stringData"`
 		}
-		if json.Unmarshal(one.JSON, &fields, lenient) != nil {
+		if laxjson.Unmarshal(one.JSON, &fields) != nil {
 			in.Text(one.JSON)
 		}
-		for _, name := range timingFields {
+		for _, name := range one.kind.timingFields {
 			delete(fields.Spec, name)
 		}
 		in.Value(fields)
@@ -144,42 +148,21 @@ func (o *object) inputs(named ...*object) *source.Inputs {
 	return in
 }
 
-// inlinePatch is an entry of patches, as both deployers write it.
-type inlinePatch struct {
+// InlinePatch is a Kustomize patch that is written in an object.
+type InlinePatch struct {
 	Patch   string          `json:"patch"`
 	Target  jsontext.Value  `json:"target"`
 	Options map[string]bool `json:"options"`
 }
 
-func (o *object) patches(written []inlinePatch, at ...string) []kustomize.Patch {
+// Patches converts the list of patches that the object has at a field.
+func (o *Object) Patches(written []InlinePatch, field ...string) []kustomize.Patch {
 	patches := make([]kustomize.Patch, len(written))
 	for i, p := range written {
-		patches[i].Patch = types.Patch{Patch: p.Patch, Options: &types.PatchArgs{AllowNameChange: p.Options["allowNameChange"], AllowKindChange: p.Options["allowKindChange"]}}
-		patches[i].At = o.Origin.Locate(source.Path(at).To(strconv.Itoa(i), "patch"), 1)
+		options := &types.PatchArgs{AllowNameChange: p.Options["allowNameChange"], AllowKindChange: p.Options["allowKindChange"]}
+		patches[i].Patch = types.Patch{Patch: p.Patch, Options: options}
+		patches[i].At = o.Origin.Locate(source.Path(field).To(strconv.Itoa(i), "patch"), 1)
 		_ = yaml.Unmarshal(p.Target, &patches[i].Target) // Without a target, Kustomize asks the patch to name its object.
 	}
 	return patches
-}
-
-var entryKind = regexp.MustCompile(`kind["']?\s*:\s*["']?(Kustomization|Application|ApplicationSet)\b`)
-
-// Mentions reports whether a text may hold a deployer, and whether that may be one which deploys others.
-func Mentions(text []byte) (deployer, entry bool) {
-	flux := bytes.Contains(text, []byte("kustomize.toolkit.fluxcd.io/v"))
-	entry = (flux || bytes.Contains(text, []byte("argoproj.io/v"))) && entryKind.Match(text)
-	return entry || bytes.Contains(text, []byte("helm.toolkit.fluxcd.io/v")) || bytes.Contains(text, []byte(fluxOperator+"/v")), entry
-}
-
-var writtenPath = regexp.MustCompile(`(?m)(?:^|[\s{,"])path["']?\s*:\s*["']?([\w./*-]+)`)
-
-// Paths guesses which folders the deployers in a text deploy. It only decides which are followed first.
-func Paths(text []byte) []string {
-	var paths []string
-	for _, match := range writtenPath.FindAllSubmatch(text, -1) {
-		written, _, _ := strings.Cut(string(match[1]), "*")
-		if !strings.HasPrefix(written, "/") && written != "" {
-			paths = append(paths, written)
-		}
-	}
-	return paths
 }

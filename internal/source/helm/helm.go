@@ -4,6 +4,7 @@ package helm
 
 import (
 	"context"
+	"crypto/sha256"
 	"maps"
 	"path"
 	"regexp"
@@ -53,28 +54,24 @@ type Parts struct {
 	AsksCluster bool
 }
 
+// Renderer renders the charts of a tree.
+type Renderer struct {
+	Tree   repo.Tree
+	Worker *sandbox.Worker
+	// Fetcher, if set, gives the dependencies that are not vendored.
+	Fetcher *fetch.Fetcher
+	// Parsed, if set, lets several renders of one chart, into one namespace, parse and hold once what they have in common.
+	Parsed *source.Batches
+}
+
 // Render hands on the objects of a chart, its hooks and crds included. What cannot be rendered is a gap.
-func Render(ctx context.Context, worker *sandbox.Worker, tree repo.Tree, dir string, release Release, sink source.Sink) Parts {
-	return RenderFetching(ctx, worker, nil, tree, dir, release, sink)
-}
-
-// RenderFetching is Render with the remote dependencies that a fetcher can give. Only a first render tells which are switched on.
-func RenderFetching(ctx context.Context, worker *sandbox.Worker, fetcher *fetch.Fetcher, tree repo.Tree, dir string, release Release, sink source.Sink) Parts {
-	return Readings(nil).Render(ctx, worker, fetcher, tree, dir, release, sink)
-}
-
-// Render is RenderFetching, for one of several renders of a chart.
-func (r Readings) Render(ctx context.Context, worker *sandbox.Worker, fetcher *fetch.Fetcher, tree repo.Tree, dir string, release Release, sink source.Sink) Parts {
-	d := &delivery{tree: tree, dir: dir, release: release, sink: sink}
-	rendered, read, err := Job.Run(ctx, worker, tree.FS, request{Dir: dir, Release: release})
-	var failures map[fetch.Chart]*fetch.Failure
-	if fetcher != nil {
-		fetcher = fetcher.Secondhand(repo.MountOf(dir) != "")
-		d.nameHosts(fetcher)
-		failures = d.fetchAbsent(ctx, fetcher, rendered.Problems)
-	}
+func (r Renderer) Render(ctx context.Context, dir string, release Release, sink source.Sink) Parts {
+	d := delivery{Renderer: r, dir: dir, release: release, sink: sink}
+	rendered, read, err := Job.Run(ctx, r.Worker, r.Tree.FS, request{Dir: dir, Release: release})
+	// Only a first render tells which dependencies are switched on.
+	failures := d.fetchAbsent(ctx, rendered.Problems)
 	if len(d.fetched) > 0 {
-		rendered, read, err = Job.Run(ctx, worker, tree.FS, request{Dir: dir, Release: release, Fetched: d.fetched})
+		rendered, read, err = Job.Run(ctx, r.Worker, r.Tree.FS, request{Dir: dir, Release: release, Fetched: d.fetched})
 	}
 	if err != nil {
 		rendered.Failure = &problem{Why: err.Error(), Hint: "look for a loop in its templates or values, or " + pipeHint}
@@ -91,7 +88,7 @@ func (r Readings) Render(ctx context.Context, worker *sandbox.Worker, fetcher *f
 		d.from(p.Template).gap(p)
 	}
 	for _, out := range rendered.Outputs {
-		r.deliver(ctx, d.from(out.Template), out)
+		d.from(out.Template).deliverOnce(ctx, out)
 	}
 	return rendered.Parts
 }
@@ -102,7 +99,7 @@ const pipeHint = "pipe the output of `helm template` to `-f -`"
 
 // delivery turns what the sandbox has rendered into objects and gaps.
 type delivery struct {
-	tree    repo.Tree
+	Renderer
 	dir     string
 	release Release
 	sink    source.Sink
@@ -111,14 +108,12 @@ type delivery struct {
 
 // inputsOf stands for a chart of which nothing is known but the files that were read.
 func (d *delivery) inputsOf(read []string) source.Digest {
-	var in source.Inputs
 	supplied, _ := d.release.values() // Values that cannot be parsed count as none.
-	in.Value(supplied)
-	in.Exact(d.release.Name + "/" + d.release.Namespace)
+	in := d.release.inputs().Value(supplied)
 	for _, name := range slices.Sorted(slices.Values(read)) {
 		if !repo.IsProse(name) {
 			in.Exact(within(d.dir, name))
-			d.tree.AddTo(&in, name)
+			d.Tree.AddTo(in, name)
 		}
 	}
 	return in.Digest()
@@ -126,27 +121,36 @@ func (d *delivery) inputsOf(read []string) source.Digest {
 
 func (d *delivery) gap(p problem) {
 	gap := api.Gap{
-		What: p.Part + "chart " + d.tree.Show(d.dir), Reason: api.Unrendered, Why: p.Why, Hint: p.Hint,
-		Location: ident.Location{File: d.tree.Show(path.Join(d.dir, "Chart.yaml"))}, Inputs: []source.Digest{p.Inputs},
+		What: p.Part + "chart " + d.Tree.Show(d.dir), Reason: api.Unrendered, Why: p.Why, Hint: p.Hint,
+		Location: ident.Location{File: d.Tree.Show(path.Join(d.dir, "Chart.yaml"))}, Inputs: []source.Digest{p.Inputs},
 	}
 	if p.Template != "" {
-		gap.What = d.tree.Show(p.Template)
+		gap.What = d.Tree.Show(p.Template)
 		gap.Location = ident.Location{File: gap.What, Line: p.Line}
 	}
 	d.sink.Gap(gap)
 }
 
-func (d *delivery) deliver(ctx context.Context, out output) {
+func (d *delivery) deliverOnce(ctx context.Context, out output) {
+	if d.Parsed == nil {
+		d.deliver(ctx, out, d.sink)
+		return
+	}
+	key := []any{out.Template, sha256.Sum256([]byte(out.Text)), sha256.Sum256([]byte(out.Other))}
+	d.Parsed.Once(key, func(batch source.Sink) { d.deliver(ctx, out, batch) }).To(d.sink)
+}
+
+func (d *delivery) deliver(ctx context.Context, out output, sink source.Sink) {
 	var others []*manifest.Tree
 	readSplit(ctx, manifest.Reader{Authored: true, Object: func(o source.Object) { others = append(others, treeOf(o)) }}, out.Other)
 	lines, count := align(out.Source, out.Text), 0
-	reader := manifest.Reader{File: d.tree.Show(out.Template), Authored: true, Object: func(o source.Object) {
+	reader := manifest.Reader{File: d.Tree.Show(out.Template), Authored: true, Object: func(o source.Object) {
 		if count < len(others) {
 			o.Origin.Generated = differs(treeOf(o), others[count])
 		}
 		count++
 		o.Origin.Via = source.Helm
-		o.Origin.Chart = d.tree.Show(d.dir)
+		o.Origin.Chart = d.Tree.Show(d.dir)
 		o.Origin.Namespace = d.release.Namespace
 		o.Origin.Locator = locator{rendered: o.Origin.Locator, lines: lines}
 		for i := range o.Origin.Shadowed {
@@ -155,14 +159,14 @@ func (d *delivery) deliver(ctx context.Context, out output) {
 			shadow.Namespace = o.Origin.Namespace
 			shadow.Generated = o.Origin.Generated
 		}
-		d.sink.Object(o)
+		sink.Object(o)
 	}}
 	for _, broken := range readSplit(ctx, reader, out.Text) {
 		gap := broken.Gap(func() []byte { return []byte(out.Text) })
 		gap.Why = "what it renders cannot be read: " + broken.Why
 		gap.Hint = "run `helm template --debug` on the chart to see what it renders"
 		gap.Location = lines.place(broken.Location)
-		d.sink.Gap(gap)
+		sink.Gap(gap)
 	}
 }
 
@@ -192,18 +196,4 @@ func readSplit(ctx context.Context, reader manifest.Reader, text string) []*mani
 func treeOf(o source.Object) *manifest.Tree {
 	root, _ := manifest.ParseJSON(o.JSON, 1)
 	return manifest.NewTree("", root)
-}
-
-// LocalDependencies lists the folders of the charts that a chart takes from elsewhere in the repository.
-func LocalDependencies(tree repo.Tree, dir string) []string {
-	var dirs []string
-	for _, file := range []string{"Chart.yaml", "requirements.yaml"} {
-		for _, d := range manifest.Items(metadata(tree, dir, file), "dependencies") {
-			local, isLocal := strings.CutPrefix(manifest.Text(d, "repository"), "file://")
-			if isLocal && path.Join(dir, local) != dir {
-				dirs = append(dirs, tree.Real(path.Join(dir, local)))
-			}
-		}
-	}
-	return dirs
 }

@@ -32,12 +32,11 @@ func (r *renderer) reportAbsent(c *chart.Chart, values map[string]any) {
 		if !isAbsent || slices.ContainsFunc(c.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == d.Name }) {
 			continue
 		}
-		var in source.Inputs
-		in.Exact(r.Release.Name + "/" + r.Release.Namespace)
-		addDependency(&in, c, d, declared.Name)
+		in := r.Release.inputs()
+		addDependency(in, c, d, declared.Name)
 		in.Value(values[d.Name])
 		in.Value(values["global"])
-		addOverrides(&in, c)
+		addOverrides(in, c)
 		declared.Version = d.Version // Another chart may declare the same dependency.
 		r.Problems = append(r.Problems, problem{
 			Remote: remoteOf(c, r.owners[c.Raw[0]], declared),
@@ -77,11 +76,10 @@ func addOverrides(in *source.Inputs, c *chart.Chart) {
 
 // sharedInputs stands for what any template can use: the values, the helpers and the dependencies that hold more of them.
 func (r *renderer) sharedInputs() source.Digest {
-	var in source.Inputs
-	in.Exact(r.Release.Name + "/" + r.Release.Namespace)
+	in := r.Release.inputs()
 	in.Value(r.values["Values"])
 	for _, d := range r.chart.Metadata.Dependencies {
-		addDependency(&in, r.chart, d, r.absent[[2]string{d.Name, d.Repository}].Name)
+		addDependency(in, r.chart, d, r.absent[[2]string{d.Name, d.Repository}].Name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.origins)) {
 		text := r.origins[name].file.Data
@@ -93,9 +91,7 @@ func (r *renderer) sharedInputs() source.Digest {
 }
 
 func (r *renderer) templateInputs(t *template, shared source.Digest) source.Digest {
-	var in source.Inputs
-	in.Add(shared)
-	in.Text(t.file.Data)
+	in := new(source.Inputs).Add(shared).Text(t.file.Data)
 	for _, file := range t.chart.Files {
 		isRead := bytes.Contains(t.file.Data, []byte(".Files")) || slices.Contains(r.Parts.Included, r.places[file])
 		if isRead && !repo.IsProse(file.Name) {

@@ -26,8 +26,7 @@ import (
 const mostLocalDependencies = 256
 
 func (r *renderer) load(dir string) (*chart.Chart, error) {
-	text, _ := source.ReadText(r.tree.FS, path.Join(dir, ignore.HelmIgnore)) // Most charts have none.
-	rules, err := ignore.Parse(bytes.NewReader(text))
+	rules, err := ignore.Parse(bytes.NewReader(r.tree.Text(path.Join(dir, ignore.HelmIgnore))))
 	if err != nil {
 		return nil, errors.New("its .helmignore cannot be parsed")
 	}
@@ -99,9 +98,7 @@ func (f *folder) unreadable(name string, err error) {
 	if repo.IsProse(name) {
 		return
 	}
-	var in source.Inputs
-	target, _ := fs.ReadLink(f.tree.FS, path.Join(f.dir, name)) // It may be no link.
-	in.Exact(target)
+	in := f.tree.LinkInputs(path.Join(f.dir, name))
 	f.Problems = append(f.Problems, problem{
 		Part: name + " of ", Why: fmt.Sprintf("%s: %s", name, source.Cause(err)), Inputs: in.Digest(),
 		Hint: "put the file itself into the chart, or list it in .helmignore",
@@ -136,7 +133,9 @@ func (r *renderer) place(c *chart.Chart, dir string) {
 func (r *renderer) addLocal(c *chart.Chart, dir string, d *chart.Dependency) bool {
 	local, isLocal := strings.CutPrefix(d.Repository, "file://")
 	at := path.Join(dir, local)
-	if !isLocal || path.IsAbs(local) || repo.MountOf(at) != repo.MountOf(dir) || !IsChart(r.tree, at) || repo.Under(at, r.Dir) || r.nested >= mostLocalDependencies {
+	isInTree := isLocal && !path.IsAbs(local) && repo.MountOf(at) == repo.MountOf(dir) && IsChart(r.tree, at)
+	isLoop := repo.Under(at, r.Dir) || r.nested >= mostLocalDependencies
+	if !isInTree || isLoop {
 		return false
 	}
 	sub, err := r.load(at)
@@ -178,7 +177,7 @@ func (r *renderer) vendored(dir string, sub *chart.Chart) string {
 		return path.Dir(dir) // It lies in an archive.
 	}
 	for _, entry := range entries {
-		text, _ := source.ReadText(r.tree.FS, path.Join(dir, entry.Name(), "Chart.yaml")) // An archive has none.
+		text := r.tree.Text(path.Join(dir, entry.Name(), "Chart.yaml"))
 		isIt := slices.ContainsFunc(sub.Raw, func(f *common.File) bool { return f.Name == "Chart.yaml" && bytes.Equal(f.Data, text) })
 		if isIt && !strings.ContainsAny(entry.Name()[:1], "_.") {
 			return path.Join(dir, entry.Name())

@@ -8,18 +8,43 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"secret-audit/internal/api/ident"
-	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
 	"secret-audit/internal/source/repo"
 	"secret-audit/internal/util/redact"
 )
 
-// metadata parses a file such as Chart.yaml, or gives nil. Render reports what is wrong with it.
-func metadata(tree repo.Tree, dir, file string) *yaml.Node {
-	text, _ := source.ReadText(tree.FS, path.Join(dir, file))
-	root, _ := manifest.Parse(text, ident.Location{Line: 1})
-	return root
+// dependency is an entry of the dependencies in one of a chart's files.
+type dependency struct {
+	file  string
+	entry *yaml.Node
+}
+
+func (d dependency) field(name string) string { return manifest.Text(d.entry, name) }
+
+var declaringFiles = []string{"Chart.yaml", "requirements.yaml"}
+
+// dependencies lists the entries in some of a chart's files. Render reports a file that cannot be read.
+func dependencies(tree repo.Tree, dir string, files ...string) []dependency {
+	var found []dependency
+	for _, name := range files {
+		file := path.Join(dir, name)
+		for _, entry := range manifest.Items(manifest.ParseTree(file, tree.Text(file)).Root, "dependencies") {
+			found = append(found, dependency{file: file, entry: entry})
+		}
+	}
+	return found
+}
+
+// LocalDependencies lists the folders of the charts that a chart takes from elsewhere in the repository.
+func LocalDependencies(tree repo.Tree, dir string) []string {
+	var dirs []string
+	for _, d := range dependencies(tree, dir, declaringFiles...) {
+		local, isLocal := strings.CutPrefix(d.field("repository"), "file://")
+		if isLocal && path.Join(dir, local) != dir {
+			dirs = append(dirs, tree.Real(path.Join(dir, local)))
+		}
+	}
+	return dirs
 }
 
 var notInNamespace = regexp.MustCompile(`[^a-z0-9]+`)
@@ -27,7 +52,8 @@ var notInNamespace = regexp.MustCompile(`[^a-z0-9]+`)
 // OwnNamespace is a namespace for a chart that is given none. Its prefix keeps it apart from those that exist.
 func OwnNamespace(tree repo.Tree, dir string) string {
 	const longest = 50
-	name := redact.Name(manifest.Text(metadata(tree, dir, "Chart.yaml"), "name"), "")
+	metadata := manifest.ParseTree("", tree.Text(path.Join(dir, "Chart.yaml")))
+	name := redact.Name(manifest.Text(metadata.Root, "name"), "")
 	name = notInNamespace.ReplaceAllString(strings.ToLower(name), "-")
 	return "chart-" + cmp.Or(strings.Trim(name[:min(len(name), longest)], "-"), "unnamed")
 }
@@ -49,21 +75,16 @@ type Pin struct {
 // Pins lists a chart's dependencies by name.
 func Pins(tree repo.Tree, dir string) map[string]Pin {
 	pins := map[string]Pin{}
-	for _, file := range []string{"Chart.yaml", "requirements.yaml", "Chart.lock", "requirements.lock"} {
-		for _, d := range manifest.Items(metadata(tree, dir, file), "dependencies") {
-			name, repository := manifest.Text(d, "name"), manifest.Text(d, "repository")
-			pin, declared := pins[name]
-			entry := repository + " " + manifest.Text(d, "version") + "\n"
-			switch {
-			case path.Ext(file) != ".lock":
-				pin.Declared += entry
-				pin.Local = strings.HasPrefix(repository, "file://")
-			case declared:
-				pin.Locked += entry
-			default:
-				continue
-			}
-			pins[name] = pin
+	for _, d := range dependencies(tree, dir, declaringFiles...) {
+		pin := pins[d.field("name")]
+		pin.Declared += d.field("repository") + " " + d.field("version") + "\n"
+		pin.Local = strings.HasPrefix(d.field("repository"), "file://")
+		pins[d.field("name")] = pin
+	}
+	for _, d := range dependencies(tree, dir, "Chart.lock", "requirements.lock") {
+		if pin, declared := pins[d.field("name")]; declared {
+			pin.Locked += d.field("repository") + " " + d.field("version") + "\n"
+			pins[d.field("name")] = pin
 		}
 	}
 	return pins

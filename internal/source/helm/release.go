@@ -9,6 +9,7 @@ import (
 	"helm.sh/helm/v4/pkg/strvals"
 
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
 )
 
@@ -42,6 +43,9 @@ func (r Release) Check() error {
 	_, err := r.values()
 	return err
 }
+
+// inputs starts the inputs of a gap in the release.
+func (r Release) inputs() *source.Inputs { return new(source.Inputs).Exact(r.Name + "/" + r.Namespace) }
 
 func (r Release) values() (map[string]any, error) {
 	values := map[string]any{}

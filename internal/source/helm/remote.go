@@ -18,6 +18,7 @@ import (
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
 	"secret-audit/internal/source/manifest"
+	"secret-audit/internal/source/repo"
 	"secret-audit/internal/util/redact"
 )
 
@@ -69,34 +70,30 @@ func (r *renderer) addFetched(c *chart.Chart, dir string) {
 	}
 }
 
-// nameHosts tells the fetcher the repositories of all dependencies, since a change may switch one on.
-func (d *delivery) nameHosts(fetcher *fetch.Fetcher) {
-	for _, dir := range append(LocalDependencies(d.tree, d.dir), d.dir) {
-		for _, file := range dependencyFiles {
-			for _, item := range manifest.Items(metadata(d.tree, dir, file), "dependencies") {
-				fetcher.Names(fetch.Chart{Repository: manifest.Text(item, "repository")})
-			}
+// fetchAbsent gets the dependencies that a first render has missed, and says why of each that it cannot.
+func (d *delivery) fetchAbsent(ctx context.Context, problems []problem) map[fetch.Chart]*fetch.Failure {
+	if d.Fetcher == nil {
+		return nil
+	}
+	fetcher := d.Fetcher.Secondhand(repo.MountOf(d.dir) != "")
+	// The fetcher learns the repositories of all dependencies, since a change may switch one on.
+	for _, dir := range append(LocalDependencies(d.Tree, d.dir), d.dir) {
+		for _, declared := range dependencies(d.Tree, dir, declaringFiles...) {
+			fetcher.Names(fetch.Chart{Repository: declared.field("repository")})
 		}
 	}
-}
-
-var dependencyFiles = []string{"Chart.yaml", "requirements.yaml"}
-
-// fetchAbsent gets the dependencies that a first render has missed, and says why of each that it cannot.
-func (d *delivery) fetchAbsent(ctx context.Context, fetcher *fetch.Fetcher, problems []problem) map[fetch.Chart]*fetch.Failure {
 	failures := map[fetch.Chart]*fetch.Failure{}
 	for _, p := range problems {
-		if p.Remote == nil || slices.ContainsFunc(d.fetched, func(had remoteDependency) bool { return had.Chart == p.Remote.Chart && had.Owner == p.Remote.Owner }) {
+		isSame := func(had remoteDependency) bool { return had.Chart == p.Remote.Chart && had.Owner == p.Remote.Owner }
+		if p.Remote == nil || slices.ContainsFunc(d.fetched, isSame) {
 			continue
 		}
 		wanted := p.Remote.Chart
-		archive, failure := fetcher.Get(ctx, d.tree.Plain(d.tree.Show(d.dir))+" "+wanted.Name, wanted)
+		client := fetch.Client{Name: d.Tree.Plain(d.Tree.Show(d.dir)) + " " + wanted.Name, Sink: d.sink}
+		archive, failure := fetcher.Get(ctx, client, wanted)
 		if failure != nil {
 			failures[wanted] = failure
 			continue
-		}
-		if archive.MayBeStale {
-			d.sink.Gap(fetch.StaleGap())
 		}
 		d.fetched = append(d.fetched, remoteDependency{Chart: wanted, Owner: p.Remote.Owner, Packed: archive.Packed()})
 	}
@@ -119,59 +116,43 @@ func (p *problem) explain(failure *fetch.Failure) {
 	}
 }
 
-// declaration is the line that picks the fetched dependency at a place. It is false for a place of the tree.
-func (d *delivery) declaration(place string) (name string, at ident.Location, isFetched bool) {
-	for i, remote := range d.fetched {
-		if place != fetchedPlace(remote.Owner, i) {
-			continue
-		}
-		at = ident.Location{File: d.tree.Show(path.Join(remote.Owner, "Chart.yaml"))}
-		for _, file := range dependencyFiles {
-			root := metadata(d.tree, remote.Owner, file)
-			for j, item := range manifest.Items(root, "dependencies") {
-				if manifest.Text(item, "name") == remote.Chart.Name {
-					shown := d.tree.Show(path.Join(remote.Owner, file))
-					return remote.Chart.Name, manifest.NewTree(shown, root).Locate(source.Path{"dependencies", strconv.Itoa(j), "version"}, 0), true
-				}
-			}
-		}
-		return remote.Chart.Name, at, true
-	}
-	return "", at, false
-}
-
-// declared points all that a fetched dependency gives at its declaration, since nobody can edit the dependency itself.
-type declared struct {
-	source.Sink
-	what string
-	at   ident.Location
-}
-
-// Locate implements source.Locator.
-func (d declared) Locate(source.Path, int) ident.Location { return d.at }
-
-// Object implements source.Sink.
-func (d declared) Object(o source.Object) {
-	o.Origin.Locator = d
-	o.Origin.Fetched = true
-	o.Origin.Shadowed = nil
-	d.Sink.Object(o)
-}
-
-// Gap implements source.Sink.
-func (d declared) Gap(gap api.Gap) {
-	gap.What = d.what
-	gap.Location = d.at
-	d.Sink.Gap(gap)
-}
-
-// from is the delivery for what comes from a place.
+// from is the delivery for what comes from a place: a template of the tree, or a fetched dependency.
 func (d *delivery) from(place string) *delivery {
-	name, at, isFetched := d.declaration(place)
-	if !isFetched {
-		return d
+	for i, remote := range d.fetched {
+		if place == fetchedPlace(remote.Owner, i) {
+			what := "dependency " + redact.Name(remote.Chart.Name, redact.Withheld) + " of chart " + d.Tree.Show(d.dir)
+			other := *d
+			other.sink = dependencySink{Sink: d.sink, what: what, declaredAt: d.declaration(remote)}
+			return &other
+		}
 	}
-	other := *d
-	other.sink = declared{Sink: d.sink, what: "dependency " + redact.Name(name, redact.Withheld) + " of chart " + d.tree.Show(d.dir), at: at}
-	return &other
+	return d
+}
+
+// declaration is the line that picks a dependency's version.
+func (d *delivery) declaration(remote remoteDependency) ident.Location {
+	for _, declared := range dependencies(d.Tree, remote.Owner, declaringFiles...) {
+		if declared.field("name") == remote.Chart.Name {
+			return manifest.NewTree(d.Tree.Show(declared.file), declared.entry).Locate(source.Path{"version"}, 0)
+		}
+	}
+	return ident.Location{File: d.Tree.Show(path.Join(remote.Owner, "Chart.yaml"))}
+}
+
+// dependencySink points all that a fetched dependency gives at its declaration.
+type dependencySink struct {
+	source.Sink
+	what       string
+	declaredAt ident.Location
+}
+
+func (s dependencySink) Object(o source.Object) {
+	o.Origin = o.Origin.FetchedFor(s.declaredAt)
+	s.Sink.Object(o)
+}
+
+func (s dependencySink) Gap(gap api.Gap) {
+	gap.What = s.what
+	gap.Location = s.declaredAt
+	s.Sink.Gap(gap)
 }

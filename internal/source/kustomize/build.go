@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"maps"
 	"path/filepath"
 	"slices"
 
+	jsonv1 "github.com/go-json-experiment/json/v1"
 	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/types"
 
@@ -101,7 +101,7 @@ func (r *Repository) Build(ctx context.Context, top *Layer, sink source.Sink) Ou
 func encode(spec types.Kustomization) []byte {
 	spec.BuildMetadata = nil
 	spec.MetaData = &types.ObjectMeta{}
-	text, _ := json.Marshal(spec) // It was decoded from JSON.
+	text, _ := jsonv1.Marshal(spec) // It was decoded from JSON.
 	return text
 }
 
@@ -136,15 +136,14 @@ func (r *Repository) Unbuilt(ctx context.Context, l *Layer, sink source.Sink) {
 
 // unbuilt is the gap of a build that failed. Where its parts are not read either, they are among its inputs.
 func (r *Repository) unbuilt(stack []*Layer, withParts bool, why, hint string) api.Gap {
-	var in source.Inputs
-	in.Add(changesOf(stack)...)
+	in := new(source.Inputs).Add(changesOf(stack)...)
 	for _, l := range stack {
 		if withParts {
 			in.Add(l.contents())
 		}
 	}
 	file := r.tree.Show(stack[0].File)
-	return api.Gap{What: file, Reason: api.Unrendered, Why: why, Hint: hint, Location: ident.Location{File: file}, Inputs: in.Digests()}
+	return source.Unrendered(file, ident.Location{File: file}, why, hint, in)
 }
 
 // deliver reads the output as kubectl would, since that may find more objects in one.
@@ -158,7 +157,7 @@ func (b *build) deliver(ctx context.Context, objects []built, sink source.Sink) 
 			o.Origin.Via = source.Kustomize
 			o.Origin.Locator = at
 			if len(o.JSON) != len(bytes.TrimSpace(object.JSON)) {
-				o.Origin.Locator = manifest.At(at.Locate(nil, 0))
+				o.Origin.Locator = source.At(at.Locate(nil, 0))
 			}
 			if was, isHeld := b.held[object.File]; isHeld {
 				o.Origin = was.Origin

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/types"
@@ -41,7 +42,7 @@ func (r *Repository) Changed(dir string, changes Changes) *Layer {
 		l.Resources = slices.Clone(l.Resources)
 		l.gaps = slices.Clone(l.gaps)
 	}
-	l.changes = onceChanges(l)
+	l.changes = sync.OnceValue(l.digestChanges)
 	l.outside = changes.Patches
 	f, k := &filter{Layer: l, repository: r}, &l.spec
 	k.Namespace = cmp.Or(changes.Namespace, k.Namespace)

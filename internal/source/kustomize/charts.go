@@ -3,7 +3,6 @@ package kustomize
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"path"
 
 	"sigs.k8s.io/kustomize/api/konfig"
@@ -12,6 +11,7 @@ import (
 
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/helm"
+	"secret-audit/internal/util/laxjson"
 	"secret-audit/internal/util/redact"
 )
 
@@ -23,15 +23,13 @@ type vendoredChart struct {
 
 // chart keeps an entry of helmCharts to be rendered, or makes a gap of it.
 func (f *filter) chart(index int, chart types.HelmChart) {
-	var in source.Inputs
-	in.Value(chart)
-	in.Value(f.spec.HelmGlobals)
+	in := new(source.Inputs).Value(chart).Value(f.spec.HelmGlobals)
 	for _, reference := range append([]string{chart.ValuesFile}, chart.AdditionalValuesFiles...) {
 		name := path.Join(f.Dir, reference)
 		if f.tree.IsFile(name) {
 			f.Inputs = append(f.Inputs, name)
 			f.valuesFiles = append(f.valuesFiles, name)
-			f.tree.AddTo(&in, name)
+			f.tree.AddTo(in, name)
 		}
 	}
 	home := "charts"
@@ -65,7 +63,7 @@ func (b *build) renderCharts(ctx context.Context, sink source.Sink) {
 				continue
 			}
 			var rendered source.Batch
-			parts := helm.Render(ctx, b.worker, b.tree, chart.dir, release, &rendered)
+			parts := helm.Renderer{Tree: b.tree, Worker: b.worker}.Render(ctx, chart.dir, release, &rendered)
 			b.ChartFiles = append(b.ChartFiles, parts.Owned...)
 			for i := range rendered.Objects {
 				markAsHelms(&rendered.Objects[i])
@@ -104,8 +102,7 @@ func (b *build) releaseOf(l *Layer, chart vendoredChart) (helm.Release, error) {
 		}
 		files = append(files, file)
 	}
-	inline := helm.ValuesFile{Name: b.tree.Show(l.File)}
-	inline.Text, _ = json.Marshal(chart.ValuesInline) // It was decoded from JSON.
+	inline := helm.ValuesFile{Name: b.tree.Show(l.File), Text: laxjson.Marshal(chart.ValuesInline)}
 	switch chart.ValuesMerge {
 	case "merge":
 		release.Values = []helm.ValuesFile{inline, files[0]}

@@ -7,7 +7,6 @@ import (
 	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/types"
 
-	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
 )
 
@@ -49,8 +48,7 @@ func (r *Repository) documentsOf(file string) []document {
 	defer r.mu.Unlock()
 	docs, known := r.parsed[file]
 	if !known {
-		text, _ := source.ReadText(r.tree.FS, file) // Kustomize reports one that cannot be read.
-		docs = documents(r.tree.Show(file), text)
+		docs = documents(r.tree.Show(file), r.tree.Text(file))
 		r.parsed[file] = docs
 	}
 	return docs

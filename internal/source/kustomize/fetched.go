@@ -19,10 +19,11 @@ import (
 type remotePart struct {
 	// gap is its index among the layer's gaps, and line the one that picks its version.
 	gap, line int
-	// get gives the download, and the folder within it.
-	get func(ctx context.Context, f *fetch.Fetcher, deployer string) (*fetch.Archive, string, *fetch.Failure)
-	// add puts that folder into the layer, or says why it cannot.
-	add func(f *filter, dir string) *fetch.Failure
+	// name tells the part from the layer's others, in the same way on both sides of a gate.
+	name     string
+	readings []fetch.Item
+	// add puts the download into the layer, or says why it cannot.
+	add func(f *filter, download fetch.Mounted) *fetch.Failure
 }
 
 func (l *Layer) resources() *[]string  { return &l.spec.Resources }
@@ -43,13 +44,14 @@ func (f *filter) parts(entries []string, field func(*Layer) *[]string) []string 
 }
 
 func (f *filter) awaitBase(address string, field func(*Layer) *[]string, position int) {
+	readings, within := fetch.ParseResource(address)
 	f.awaited = append(f.awaited, remotePart{
-		gap: len(f.gaps) - 1, line: lineOf(f.root, address),
-		get: func(ctx context.Context, fetcher *fetch.Fetcher, deployer string) (*fetch.Archive, string, *fetch.Failure) {
-			return fetcher.Resource(ctx, deployer, address)
-		},
-		add: func(f *filter, dir string) *fetch.Failure {
-			dir = f.tree.Real(dir)
+		gap: len(f.gaps) - 1, line: lineOf(f.root, address), readings: readings,
+		add: func(f *filter, download fetch.Mounted) *fetch.Failure {
+			dir := download.Root
+			if download.IsCommit() {
+				dir = f.tree.Real(path.Join(dir, within))
+			}
 			if f.repository.Layer(dir) == nil {
 				return &fetch.Failure{Why: "its repository has no kustomization at that path", Hint: "correct the entry"}
 			}
@@ -67,13 +69,10 @@ func (f *filter) awaitChart(index int, chart types.HelmChart) {
 		line = cmp.Or(manifest.Field(entries[index], "version"), entries[index]).Line
 	}
 	f.awaited = append(f.awaited, remotePart{
-		gap: len(f.gaps) - 1, line: line,
-		get: func(ctx context.Context, fetcher *fetch.Fetcher, deployer string) (*fetch.Archive, string, *fetch.Failure) {
-			archive, failure := fetcher.Get(ctx, deployer+" "+chart.Name, fetch.Chart{Repository: chart.Repo, Name: chart.Name, Version: chart.Version})
-			return archive, ".", failure
-		},
-		add: func(f *filter, dir string) *fetch.Failure {
-			f.charts = append(slices.Clip(f.charts), vendoredChart{HelmChart: chart, dir: dir})
+		gap: len(f.gaps) - 1, line: line, name: " " + chart.Name,
+		readings: []fetch.Item{fetch.Chart{Repository: chart.Repo, Name: chart.Name, Version: chart.Version}},
+		add: func(f *filter, download fetch.Mounted) *fetch.Failure {
+			f.charts = append(slices.Clip(f.charts), vendoredChart{HelmChart: chart, dir: download.Root})
 			return nil
 		},
 	})
@@ -96,18 +95,12 @@ func (r *Repository) fetchParts(ctx context.Context, top *Layer, sink source.Sin
 
 func (r *Repository) fetchPart(ctx context.Context, l *Layer, part remotePart, sink source.Sink) *fetch.Failure {
 	at := ident.Location{File: r.tree.Show(l.File), Line: part.line}
-	if !r.tree.HasRoom(at) {
-		return &fetch.Failure{Why: repo.NoRoom, Hint: "look for a base that includes itself"}
-	}
-	archive, dir, failure := part.get(ctx, r.Fetcher.Secondhand(repo.MountOf(l.Dir) != ""), r.tree.Plain(at.File))
+	client := fetch.Client{Name: r.tree.Plain(at.File) + part.name, Sink: sink}
+	download, failure := r.Fetcher.Secondhand(repo.MountOf(l.Dir) != "").Mount(ctx, client, r.tree, at, part.readings...)
 	if failure != nil {
 		return failure
 	}
-	if archive.MayBeStale {
-		sink.Gap(fetch.StaleGap())
-	}
-	root := r.tree.Mount(repo.Mount{Files: archive.Tree(), Sum: archive.Sum(), Title: archive.Title, NamedAt: at})
-	return part.add(&filter{Layer: l, repository: r}, path.Join(root, dir))
+	return part.add(&filter{Layer: l, repository: r}, download)
 }
 
 // settle drops the gap of a part that was fetched, or has it say why the part was not.

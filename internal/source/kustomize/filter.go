@@ -65,13 +65,8 @@ func (f *filter) all() {
 
 // gap records a part that is left out, given the value by which the file names it.
 func (f *filter) gap(value, part, why, hint string) *api.Gap {
-	var in source.Inputs
-	in.Exact(value)
-	file := f.tree.Show(f.File)
-	f.gaps = append(f.gaps, api.Gap{
-		What: part + " in " + file, Reason: api.Unrendered, Why: why, Hint: hint,
-		Location: ident.Location{File: file, Line: lineOf(f.root, value)}, Inputs: in.Digests(),
-	})
+	at := ident.Location{File: f.tree.Show(f.File), Line: lineOf(f.root, value)}
+	f.gaps = append(f.gaps, source.Unrendered(part+" in "+at.File, at, why, hint, new(source.Inputs).Exact(value)))
 	return &f.gaps[len(f.gaps)-1]
 }
 

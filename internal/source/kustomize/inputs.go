@@ -19,10 +19,7 @@ func (r *Repository) report(l *Layer, stack []*Layer, sink source.Sink) {
 	changes := changesOf(r.above(l, stack))
 	for _, gap := range l.gaps {
 		if gap.Reason == api.Unrendered {
-			var in source.Inputs
-			in.Add(gap.Inputs...)
-			in.Add(changes...)
-			gap.Inputs = in.Digests()
+			gap.Inputs = new(source.Inputs).Add(gap.Inputs...).Add(changes...).Digests()
 		}
 		sink.Gap(gap)
 	}

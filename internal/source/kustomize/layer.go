@@ -4,12 +4,12 @@
 package kustomize
 
 import (
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 
+	jsonv1 "github.com/go-json-experiment/json/v1"
 	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
@@ -60,12 +60,7 @@ type Layer struct {
 
 // HelmCharts is the field helmCharts as it is written, or nil, and the values files that it names.
 func (l *Layer) HelmCharts() (charts *yaml.Node, files []string) {
-	for i := 0; l.root != nil && i+1 < len(l.root.Content); i += 2 {
-		if strings.EqualFold(l.root.Content[i].Value, "helmCharts") {
-			charts = l.root.Content[i+1]
-		}
-	}
-	return charts, l.valuesFiles
+	return l.field("helmCharts"), l.valuesFiles
 }
 
 // Find is the kustomization file of a folder, or "".
@@ -142,13 +137,11 @@ func (r *Repository) StackOf(top *Layer) []*Layer {
 	return stack
 }
 
-func onceChanges(l *Layer) func() *source.Digest { return sync.OnceValue(l.digestChanges) }
-
 // readLayer decodes with Kustomize's own type, which takes keys in any letter case and has its own way with
 // merges and aliases. Kustomize then gets that value written out, so it cannot see an entry that we have not.
 func readLayer(tree repo.Tree, dir, file string) *Layer {
 	l := &Layer{Dir: dir, File: file, tree: tree}
-	l.changes = onceChanges(l)
+	l.changes = sync.OnceValue(l.digestChanges)
 	text, root, broken := parseFile(tree, file)
 	switch {
 	case broken != nil:
@@ -163,7 +156,7 @@ func readLayer(tree repo.Tree, dir, file string) *Layer {
 	if err := l.spec.Unmarshal(text); err != nil {
 		l.invalid = reason(err)
 		lenient, _ := kyaml.YAMLToJSON(text)
-		_ = json.Unmarshal(lenient, &l.spec) // It keeps the fields that fit.
+		_ = jsonv1.Unmarshal(lenient, &l.spec) // It keeps the fields that fit.
 	}
 	isOwnKind := slices.Contains([]string{"", types.KustomizationKind, types.ComponentKind}, l.spec.Kind)
 	if strings.Contains(l.spec.APIVersion, "fluxcd.io") || !isOwnKind && l.invalid != "" {
@@ -181,13 +174,9 @@ func (l *Layer) noteFurtherObjects(text []byte) {
 		if doc.Root.Line == l.root.Line || doc.kind == "" {
 			continue
 		}
-		var in source.Inputs
+		const why, hint = "an object follows the kustomization in the same file", "move it to a file of its own"
 		object, _ := manifest.JSON(doc.Root) // As much as could be written will do.
-		in.Text(object)
-		l.gaps = append(l.gaps, api.Gap{
-			What: doc.File, Reason: api.Unrendered, Why: "an object follows the kustomization in the same file", Hint: "move it to a file of its own",
-			Location: doc.Locate(nil, 0), Inputs: in.Digests(),
-		})
+		l.gaps = append(l.gaps, source.Unrendered(doc.File, doc.Locate(nil, 0), why, hint, new(source.Inputs).Text(object)))
 	}
 }
 
@@ -208,15 +197,17 @@ func parseFile(tree repo.Tree, file string) ([]byte, *yaml.Node, *manifest.Error
 	return text, root, nil
 }
 
-// entries is the list that the file has under a key, in any letter case.
-func (l *Layer) entries(field string) []*yaml.Node {
+// field is what the file has under a key, or nil. As in Kustomize, the key may be in any letter case, and the last one wins.
+func (l *Layer) field(name string) *yaml.Node {
 	for i := 0; l.root != nil && i < len(l.root.Content); i += 2 {
-		if strings.EqualFold(l.root.Content[i].Value, field) {
-			return manifest.Items(l.root, l.root.Content[i].Value)
+		if key := l.root.Content[i].Value; strings.EqualFold(key, name) {
+			name = key
 		}
 	}
-	return manifest.Items(l.root, field)
+	return manifest.Field(l.root, name)
 }
+
+func (l *Layer) entries(field string) []*yaml.Node { return manifest.Items(l.field(field)) }
 
 // lineOf finds where the file has a value, since Kustomize's type keeps no lines. It is 0 if it has not.
 func lineOf(n *yaml.Node, value string) int {

@@ -214,8 +214,7 @@ func (l *locator) sourceOf(g generator, key string, line int) (ident.Location, b
 	}
 	for _, entry := range append(slices.Clone(manifest.Items(g.entry, "envs")), manifest.Field(g.entry, "env")) {
 		file := path.Join(g.layer.Dir, manifest.Text(entry))
-		text, _ := source.ReadText(l.tree.FS, file) // No entry names the folder, which reads as nothing.
-		for i, assignment := range bytes.Split(text, []byte("\n")) {
+		for i, assignment := range bytes.Split(l.tree.Text(file), []byte("\n")) {
 			if bytes.HasPrefix(bytes.TrimSpace(assignment), []byte(key+"=")) {
 				return ident.Location{File: l.tree.Show(file), Line: i + 1}, true
 			}

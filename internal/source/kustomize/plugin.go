@@ -1,11 +1,11 @@
 package kustomize
 
 import (
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
 
+	jsonv1 "github.com/go-json-experiment/json/v1"
 	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/types"
 
@@ -77,7 +77,7 @@ func (f *filter) pluginFiles(name string) []string {
 func (f *filter) builtin(root *yaml.Node) bool {
 	text, err := manifest.JSON(root)
 	var config pluginConfig
-	_ = json.Unmarshal(text, &config) // Kustomize fails on a field of another type.
+	_ = jsonv1.Unmarshal(text, &config) // Kustomize fails on a field of another type.
 	if err != nil || config.APIVersion != "builtin" || strings.HasPrefix(config.Kind, "Helm") {
 		return false
 	}

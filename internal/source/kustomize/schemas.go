@@ -7,7 +7,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
 )
 
@@ -44,8 +43,7 @@ func (b *build) namesSchema(l *Layer) bool {
 func (r *Repository) fileNamesSchema(name string) bool {
 	names, known := r.namingSchema[name]
 	if !known {
-		text, _ := source.ReadText(r.tree.FS, name) // Kustomize reports one that cannot be read.
-		names = bytes.Contains(text, []byte(schemaField))
+		names = bytes.Contains(r.tree.Text(name), []byte(schemaField))
 		r.namingSchema[name] = names
 	}
 	return names

@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"secret-audit/internal/util/laxjson"
 )
 
 // page is one reply to a list request.
@@ -32,14 +33,12 @@ type page struct {
 	first bool
 }
 
-var trusting = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-
 func (p *page) decode(body []byte) error {
 	*p = (page{})
 	if bytes.HasPrefix(body, []byte(protobufMagic)) {
 		return p.decodeProtobuf(body)
 	}
-	if err := json.Unmarshal(body, p, trusting); err != nil {
+	if err := laxjson.Unmarshal(body, p); err != nil {
 		return err
 	}
 	if p.Kind != "Table" && !strings.HasSuffix(p.Kind, "List") {
@@ -84,6 +83,6 @@ type identified struct {
 // keyOf is what the server sorts a list by.
 func keyOf(item []byte) string {
 	var id identified
-	_ = json.Unmarshal(item, &id, trusting) // The page has been checked.
+	_ = laxjson.Unmarshal(item, &id) // The page has been checked.
 	return id.Meta.Namespace + "/" + id.Meta.Name
 }

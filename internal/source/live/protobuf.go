@@ -1,9 +1,9 @@
 package live
 
 import (
-	jsonv1 "encoding/json"
 	"strings"
 
+	jsonv1 "github.com/go-json-experiment/json/v1"
 	"google.golang.org/protobuf/encoding/protowire"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"

@@ -2,22 +2,22 @@ package live
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 
+	jsonv1 "github.com/go-json-experiment/json/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
 )
 
 // create sends a review, and fills it in from the reply. A server stores none of them.
 func (c *Client) create(ctx context.Context, path string, review any) error {
-	body, err := json.Marshal(review)
+	body, err := jsonv1.Marshal(review)
 	if err != nil {
 		return err
 	}
-	return c.fetch(ctx, request{path: path, accept: whole, body: body}, func(reply []byte) error { return json.Unmarshal(reply, review) })
+	return c.fetch(ctx, request{path: path, accept: whole, body: body}, func(reply []byte) error { return jsonv1.Unmarshal(reply, review) })
 }
 
 const authorizationRoot = "/apis/authorization.k8s.io/v1/"

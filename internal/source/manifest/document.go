@@ -119,7 +119,7 @@ func (p *pass) take(n *yaml.Node, in *list) {
 		return
 	}
 	if p.doc.template != "" {
-		o.Origin.Locator = At{File: p.doc.template}
+		o.Origin.Locator = source.At{File: p.doc.template}
 	}
 	p.item(o, in)
 }

@@ -12,9 +12,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/laxjson"
 )
-
-var tolerant = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 // tape remembers what has been read since the start of the object in hand, and so bounds its size and knows its line.
 type tape struct {
@@ -54,7 +53,7 @@ type jsonReader struct {
 
 func (r *Reader) readJSON(ctx context.Context, in io.Reader) error {
 	j := jsonReader{Reader: r, last: &opening{}, tape: &tape{in: in, line: max(r.Line, 1)}}
-	j.dec = jsontext.NewDecoder(j.tape, tolerant)
+	j.dec = jsontext.NewDecoder(j.tape, laxjson.Options)
 	for {
 		var err error
 		switch j.dec.PeekKind() {

@@ -12,6 +12,7 @@ import (
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/laxjson"
 )
 
 // jsonTree locates the fields of a JSON object, which it parses only if it is asked about one.
@@ -63,7 +64,7 @@ type JSONParser struct {
 
 // Parse gives a tree that is valid until the next call.
 func (p *JSONParser) Parse(text string, line int) (*yaml.Node, bool) {
-	p.dec.Reset(strings.NewReader(text), tolerant)
+	p.dec.Reset(strings.NewReader(text), laxjson.Options)
 	p.nodes = p.nodes[:0]
 	p.contents = p.contents[:0]
 	p.waiting = p.waiting[:0]

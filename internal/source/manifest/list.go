@@ -7,12 +7,11 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/laxjson"
 )
 
 // Each level is copied once more, and nothing honest has more than two.
@@ -44,7 +43,7 @@ type outline struct {
 }
 
 func outlineOf(object []byte) (o outline) {
-	_ = json.Unmarshal(object, &o, tolerant) // What is no mapping has none of the fields.
+	_ = laxjson.Unmarshal(object, &o) // What is no mapping has none of the fields.
 	return o
 }
 
@@ -144,27 +143,16 @@ func (r *Reader) children(parent source.Object, field string, in *list) {
 func entriesOf(parent source.Object, field string) []source.Object {
 	var fields map[string]jsontext.Value
 	var values []jsontext.Value
-	_ = json.Unmarshal(parent.JSON, &fields, tolerant)   // It has been read once already.
-	_ = json.Unmarshal(fields[field], &values, tolerant) // What is no list has no entries.
+	_ = laxjson.Unmarshal(parent.JSON, &fields)   // It has been read once already.
+	_ = laxjson.Unmarshal(fields[field], &values) // What is no list has no entries.
 	entries := make([]source.Object, len(values))
 	for i, value := range values {
 		entry := &entries[i]
 		entry.JSON = value
 		entry.APIVersion, entry.Kind = typeOf(value)
-		entry.Origin.Locator = below{parent: parent.Origin.Locator, path: source.Path{field, strconv.Itoa(i)}}
+		entry.Origin.Locator = source.Below{Outer: parent.Origin.Locator, Field: source.Path{field, strconv.Itoa(i)}}
 	}
 	return entries
-}
-
-// below locates the fields of an object that lies in another.
-type below struct {
-	parent source.Locator
-	path   source.Path
-}
-
-// Locate implements source.Locator.
-func (b below) Locate(path source.Path, line int) ident.Location {
-	return b.parent.Locate(b.path.To(path...), line)
 }
 
 // isVariable is false for rbac.authorization.k8s.io/v1 and RoleBinding, and true for ${API} or __KIND__.

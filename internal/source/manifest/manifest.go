@@ -74,18 +74,13 @@ func (e *Error) Gap(rest func() []byte) api.Gap {
 	if text == nil {
 		text = rest()
 	}
-	var inputs source.Inputs
-	inputs.Text(bytes.TrimSpace(text))
-	gap := api.Gap{
-		What: e.Location.File, Reason: api.Unparsable, Why: e.Why, Location: e.Location, Inputs: inputs.Digests(),
-		Hint: "correct the file, or list it under exclude in the settings",
-	}
+	in := new(source.Inputs).Text(bytes.TrimSpace(text))
+	gap := source.Unrendered(e.Location.File, e.Location, e.Why, "correct the file, or list it under exclude in the settings", in)
 	switch {
 	case e.IsLFSPointer():
-		gap.Reason = api.Unrendered
 		gap.Hint = "run `git lfs pull`, or list it under exclude in the settings"
-	case ShowsKind(text):
-		gap.Reason = api.Unrendered
+	case !ShowsKind(text):
+		gap.Reason = api.Unparsable
 	}
 	return gap
 }

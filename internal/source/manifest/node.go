@@ -158,6 +158,12 @@ func NewTree(file string, root *yaml.Node) *Tree {
 	return &Tree{File: file, Root: root, reading: asStandard}
 }
 
+// ParseTree is the locator of a file's first document. Its Root is nil where the file is empty or cannot be parsed.
+func ParseTree(file string, text []byte) *Tree {
+	root, _ := Parse(text, ident.Location{File: file, Line: 1})
+	return NewTree(file, root)
+}
+
 // Locate implements source.Locator.
 func (t *Tree) Locate(path source.Path, line int) ident.Location {
 	value, at, depth := descend(t.Root, path, t.reading)
@@ -174,9 +180,3 @@ func LineIn(scalar *yaml.Node, line int) int {
 	}
 	return scalar.Line
 }
-
-// At locates every field of an object at one place.
-type At ident.Location
-
-// Locate implements source.Locator.
-func (a At) Locate(source.Path, int) ident.Location { return ident.Location(a) }

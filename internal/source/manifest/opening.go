@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"secret-audit/internal/util/laxjson"
 )
 
 var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
@@ -27,7 +29,7 @@ func (o *opening) typeOf(object []byte) (apiVersion, kind string) {
 	}
 	dec, _ := decoders.Get().(*jsontext.Decoder)
 	defer decoders.Put(dec)
-	dec.Reset(bytes.NewBuffer(object), tolerant)
+	dec.Reset(bytes.NewBuffer(object), laxjson.Options)
 	_, err := dec.ReadToken()
 	for err == nil && (apiVersion == "" || kind == "") && dec.PeekKind() == '"' {
 		token, _ := dec.ReadToken()

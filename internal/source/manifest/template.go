@@ -3,10 +3,10 @@ package manifest
 import (
 	"regexp"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/laxjson"
 )
 
 // isTemplate reports whether an object is an OpenShift Template. Old ones have no group.
@@ -38,14 +38,14 @@ var parameter = regexp.MustCompile(typedParameter + `|` + textParameter)
 // It returns the Template's origin, which says whether that was done.
 func (r *Reader) process(o source.Object, depth int) source.Origin {
 	var t template
-	_ = json.Unmarshal(o.JSON, &t, tolerant) // A Template of another shape still has its objects read.
+	_ = laxjson.Unmarshal(o.JSON, &t) // A Template of another shape still has its objects read.
 	if !r.Authored && t.Metadata.ResourceVersion != "" {
 		return o.Origin // One that a cluster stores is an offer in its catalogue, and deploys nothing.
 	}
 	defaults := map[string]string{}
 	for _, p := range t.Parameters {
 		var text string
-		if json.Unmarshal(p.Value, &text, tolerant) != nil {
+		if laxjson.Unmarshal(p.Value, &text) != nil {
 			text = string(p.Value)
 		}
 		defaults[p.Name] = text

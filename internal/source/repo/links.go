@@ -10,8 +10,8 @@ import (
 	"secret-audit/internal/source"
 )
 
-// MostLinks is the number of links that one path may lead through, as on Linux.
-const MostLinks = 40
+// mostLinks is the number of links that one path may lead through, as on Linux.
+const mostLinks = 40
 
 // The ways in which a link leads nowhere.
 var (
@@ -32,7 +32,7 @@ func (t Tree) Real(name string) string {
 		rest = rest[1:]
 		target, err := fs.ReadLink(t.FS, next)
 		switch {
-		case !fs.ValidPath(next) || filepath.IsAbs(target) || links > MostLinks:
+		case !fs.ValidPath(next) || filepath.IsAbs(target) || links > mostLinks:
 			return name
 		case err != nil:
 			at = next
@@ -53,12 +53,16 @@ func (t Tree) AddTo(in *source.Inputs, name string) {
 		case entry.Name() == ".git" && entry.IsDir():
 			return fs.SkipDir
 		case t.IsFile(file) && (file == name || !IsProse(file)):
-			text, _ := source.ReadText(t.FS, file) // What cannot be read counts as empty.
-			in.Exact(strings.TrimPrefix(file, name))
-			in.Text(text)
+			in.Exact(strings.TrimPrefix(file, name)).Text(t.Text(file))
 		}
 		return nil
 	})
+}
+
+// LinkInputs stands for a path that cannot be read: where it leads, if it is a link.
+func (t Tree) LinkInputs(name string) *source.Inputs {
+	target, _ := fs.ReadLink(t.FS, name)
+	return new(source.Inputs).Exact(target)
 }
 
 // IsProse reports whether a file is written for people, such as a README. In a chart's templates, no file is.

@@ -60,9 +60,6 @@ func MountOf(name string) string {
 	return name[:len(mountPrefix)+idLength]
 }
 
-// NoRoom is the reason of a gap where HasRoom is false.
-const NoRoom = "downloads name further ones past the limit of 10 levels, or of 5,000 in all"
-
 // HasRoom reports whether the tree can take a download that a line names.
 func (t Tree) HasRoom(namedAt ident.Location) bool {
 	if t.mounts == nil {

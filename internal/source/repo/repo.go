@@ -8,6 +8,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"secret-audit/internal/source"
 )
 
 // Tree is a repository. Its paths are relative to its root, with slashes.
@@ -139,6 +141,23 @@ func (t Tree) IsDir(name string) bool {
 func (t Tree) IsFile(name string) bool {
 	info, err := fs.Stat(t.FS, name)
 	return err == nil && info.Mode().IsRegular()
+}
+
+// Text is a file's content as UTF-8, or as much of it as can be read. It is for a file that is optional, or whose faults another reader reports.
+func (t Tree) Text(name string) []byte {
+	text, _ := source.ReadText(t.FS, name)
+	return text
+}
+
+// Walk visits what lies below a folder, and enters each folder for which visit is true. It passes over what cannot be read.
+func (t Tree) Walk(dir string, visit func(name string, entry fs.DirEntry) (enter bool)) {
+	entries, _ := fs.ReadDir(t.FS, dir)
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		if entry.Name() != ".git" && visit(name, entry) && entry.IsDir() {
+			t.Walk(name, visit)
+		}
+	}
 }
 
 // Under reports whether a path of a tree is a folder or lies in it.

@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/gob"
 	"errors"
@@ -9,9 +8,9 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"time"
 
 	"secret-audit/internal/source"
+	"secret-audit/internal/source/repo"
 )
 
 type operation int
@@ -33,13 +32,13 @@ type answer struct {
 	Absent  bool
 	Data    []byte
 	// Entries has one for opStat.
-	Entries []entry
+	Entries []repo.Info
 }
 
 func (a answer) digest() digest {
 	head := fmt.Appendf(nil, "%q %t %x", a.Failure, a.Absent, sha256.Sum256(a.Data))
 	for _, e := range a.Entries {
-		head = fmt.Appendf(head, " %q %d", e.Base, e.Bits)
+		head = fmt.Appendf(head, " %q %d", e.Base, e.Type)
 	}
 	return sha256.Sum256(head)
 }
@@ -81,7 +80,7 @@ func (s *fileServer) look(q question) (answer, error) {
 		var a answer
 		entries, err := fs.ReadDir(s.files, q.Name)
 		for _, e := range entries {
-			a.Entries = append(a.Entries, entry{Base: e.Name(), Bits: e.Type()})
+			a.Entries = append(a.Entries, repo.Info{Base: e.Name(), Type: e.Type()})
 		}
 		return a, err
 	}
@@ -90,7 +89,7 @@ func (s *fileServer) look(q question) (answer, error) {
 	case err != nil:
 		return answer{}, err
 	case q.Operation == opStat:
-		return answer{Entries: []entry{{Base: path.Base(q.Name), Bits: info.Mode().Type()}}}, nil
+		return answer{Entries: []repo.Info{{Base: path.Base(q.Name), Type: info.Mode().Type()}}}, nil
 	case !info.Mode().IsRegular():
 		return answer{}, errors.New("it is not a regular file") // Opening a pipe would block.
 	}
@@ -149,7 +148,7 @@ func (r *remoteFiles) Open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return file{ReadCloser: io.NopCloser(bytes.NewReader(a.Data)), entry: entry{Base: path.Base(name)}}, nil
+	return repo.Info{Base: path.Base(name)}.Open(a.Data), nil
 }
 
 // Stat implements fs.StatFS.
@@ -185,23 +184,3 @@ func (r *remoteFiles) ReadLink(name string) (string, error) {
 
 // Lstat is a part of fs.ReadLinkFS that no job needs.
 func (*remoteFiles) Lstat(string) (fs.FileInfo, error) { return nil, errors.ErrUnsupported }
-
-type file struct {
-	io.ReadCloser
-	entry entry
-}
-
-func (f file) Stat() (fs.FileInfo, error) { return f.entry, nil }
-
-// entry implements fs.FileInfo, with only a name and a type.
-type entry struct {
-	Base string
-	Bits fs.FileMode
-}
-
-func (e entry) Name() string       { return e.Base }
-func (e entry) Size() int64        { return 0 }
-func (e entry) Mode() fs.FileMode  { return e.Bits }
-func (e entry) ModTime() time.Time { return time.Time{} }
-func (e entry) IsDir() bool        { return e.Bits.IsDir() }
-func (e entry) Sys() any           { return nil }

@@ -3,7 +3,6 @@ package tree
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"io/fs"
 	"path"
 	"slices"
@@ -12,12 +11,16 @@ import (
 
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/gitops"
+	"secret-audit/internal/source/gitops/argocd"
+	"secret-audit/internal/source/gitops/flux"
 	"secret-audit/internal/source/helm"
-	"secret-audit/internal/source/kustomize"
 	"secret-audit/internal/source/repo"
 )
 
-// survey says which files may hold objects of Flux or Argo CD.
+// deployers are the tools whose objects are followed.
+var deployers = gitops.NewRegistry(flux.Deployer, argocd.Deployer)
+
+// survey says which files may hold objects of a deployer.
 type survey struct {
 	any bool
 	// entries maps each file that may deploy others to the folders that it seems to name.
@@ -37,9 +40,9 @@ func (r *Reader) glance(name string) []byte {
 	return text
 }
 
-// MayDeploy reports whether a file may hold an object of Flux or Argo CD.
+// MayDeploy reports whether a file may hold an object of a deployer.
 func (r *Reader) MayDeploy(name string) bool {
-	deployer, _ := gitops.Mentions(r.glance(name))
+	deployer, _ := deployers.Mentions(r.glance(name))
 	return deployer
 }
 
@@ -53,7 +56,7 @@ func (r *Reader) survey(found *walk) survey {
 			budget -= len(text)
 			found.files[i].text = text
 		}
-		deployer, entry := gitops.Mentions(text)
+		deployer, entry := deployers.Mentions(text)
 		s.any = s.any || deployer
 		if entry {
 			s.entries[f.name] = gitops.Paths(text)
@@ -132,7 +135,7 @@ func (r *Reader) entryPointsFirst(units []unit) []unit {
 				return 2
 			}
 		}
-		if path.Base(u.dir) == bootstrapFolder {
+		if deployers.IsBootstrapFolder(path.Base(u.dir)) {
 			return 0
 		}
 		return 1
@@ -143,45 +146,53 @@ func (r *Reader) entryPointsFirst(units []unit) []unit {
 	return units
 }
 
-// `flux bootstrap` writes this folder into that of each cluster.
-const bootstrapFolder = "flux-system"
+// entryPoint is the folder of the cluster that a unit is read for. A bootstrap folder lies within that.
+func (u unit) entryPoint() string {
+	if above := path.Dir(u.dir); above != "." && deployers.IsBootstrapFolder(path.Base(u.dir)) {
+		return above
+	}
+	return u.dir
+}
 
 func (r *Reader) queue() *gitops.Queue {
-	q := &gitops.Queue{Tree: r.Tree, Worker: r.Worker, Roots: r.Roots, Remotes: sync.OnceValue(r.Remotes)}
-	q.Fetcher = r.Fetcher
-	q.Authored = r.Authored
-	q.Renderer = &deployer{Reader: r.into(nil), built: map[string]*source.Batch{}}
-	q.Release = helm.Release{Namespace: r.Release.Namespace, KubeVersion: r.Release.KubeVersion}
-	return q
+	return &gitops.Queue{Deployers: deployers, Authored: r.Authored, Repository: gitops.Repository{
+		Tree:     r.Tree,
+		Renderer: &renderer{Reader: r.into(nil)},
+		Worker:   r.Worker,
+		Fetcher:  r.Fetcher,
+		Roots:    r.Roots,
+		Remotes:  sync.OnceValue(r.Remotes),
+		Defaults: helm.Release{Namespace: r.Release.Namespace, KubeVersion: r.Release.KubeVersion},
+	}}
+}
+
+// collect holds what a reading gives.
+func (r *Reader) collect(reading func(*Reader)) *source.Batch {
+	batch := &source.Batch{}
+	reading(r.into(batch))
+	return batch
 }
 
 // Following reads a part that the user has named, and what the deployers in it deploy.
 func (r *Reader) Following(ctx context.Context, reading func(*Reader)) {
-	var batch source.Batch
-	reading(r.into(&batch))
 	q := r.queue()
-	q.Add(ctx, "", &batch)
+	q.Add(ctx, "", r.collect(reading))
 	q.Drain(ctx, gitops.All)
 	q.Deliver(r.Cluster)
 }
 
-// deployed reads a folder as Flux and Argo CD would deploy it, and then whatever they leave.
+// deployed reads a folder as its deployers would deploy it, and then whatever they leave.
 func (r *Reader) deployed(ctx context.Context, found *walk, tops []string, s survey) {
 	q := r.queue()
-	add := func(entry string, reading func(*Reader)) {
-		var batch source.Batch
-		reading(r.into(&batch))
-		q.Add(ctx, entry, &batch)
-	}
 	for _, u := range r.units(ctx, found, tops, s) {
 		if !r.was(read, u.mark) {
-			add(strings.TrimSuffix(u.dir, "/"+bootstrapFolder), u.read)
+			q.Add(ctx, u.entryPoint(), r.collect(u.read))
 		}
 	}
 	q.Drain(ctx, gitops.ExceptReleases)
-	add("", func(r *Reader) { r.outsideCharts(ctx, found, tops) })
+	q.Add(ctx, "", r.collect(func(r *Reader) { r.outsideCharts(ctx, found, tops) }))
 	q.Drain(ctx, gitops.All)
-	add("", func(r *Reader) { r.chartsAndRest(ctx, found) })
+	q.Add(ctx, "", r.collect(func(r *Reader) { r.chartsAndRest(ctx, found) }))
 	q.Drain(ctx, gitops.All)
 	q.Deliver(r.Cluster)
 }
@@ -192,62 +203,4 @@ func (r *Reader) into(sink source.Sink) *Reader {
 	other.layers = r.kustomizations()
 	other.Sink = sink
 	return &other
-}
-
-// deployer implements gitops.Renderer. Unlike a Reader, it renders a part as often as it is asked to.
-type deployer struct {
-	*Reader
-	// built holds each build, since the clusters of one repository mostly deploy the same.
-	built map[string]*source.Batch
-}
-
-func (d *deployer) once(key any, sink source.Sink, render func(*Reader)) {
-	text, _ := json.Marshal(key) // It is plain data.
-	batch := d.built[string(text)]
-	if batch == nil {
-		batch = &source.Batch{}
-		render(d.into(batch))
-		d.built[string(text)] = batch
-	}
-	batch.To(sink)
-}
-
-func (d *deployer) Chart(ctx context.Context, dir string, release helm.Release, sink source.Sink) {
-	d.once([]any{dir, release}, sink, func(r *Reader) {
-		r.mark(read, path.Join(dir, "Chart.yaml"))
-		r.render(ctx, dir, release)
-		// The deployer's own values are searched where it holds them.
-		r.chartValues(dir, helm.Release{Values: slices.DeleteFunc(slices.Clone(release.Values), func(f helm.ValuesFile) bool { return f.Inline })})
-	})
-}
-
-func (d *deployer) Kustomization(ctx context.Context, dir string, changes kustomize.Changes, sink source.Sink) {
-	d.once([]any{dir, changes}, sink, func(r *Reader) {
-		top := r.layers.Changed(dir, changes)
-		stack := r.layers.StackOf(top)
-		for _, l := range stack {
-			r.claim(l)
-			r.layerValues(l)
-			r.mark(read, append([]string{l.File}, l.Resources...)...)
-		}
-		if r.build(ctx, top) {
-			return
-		}
-		for _, l := range r.layers.StackOf(top) { // The build has added what it fetched.
-			r.layers.Unbuilt(ctx, l, r.Sink)
-			d.Files(ctx, l.Resources, r.Sink)
-		}
-	})
-}
-
-func (d *deployer) Patched(ctx context.Context, objects []source.Object, changes kustomize.Changes, sink source.Sink) bool {
-	return d.kustomizations().Patched(ctx, objects, changes, sink)
-}
-
-func (d *deployer) Files(ctx context.Context, names []string, sink source.Sink) {
-	r := d.into(sink)
-	for _, name := range names {
-		r.mark(read, name)
-		r.file(ctx, file{name: name})
-	}
 }

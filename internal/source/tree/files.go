@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"io/fs"
 	"runtime"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
-	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
@@ -88,7 +86,7 @@ func (r *Reader) file(ctx context.Context, f file) {
 	if f.doubtful {
 		sink = namedOnly{sink}
 	}
-	whole := sync.OnceValue(func() []byte { return r.text(f.name) })
+	whole := sync.OnceValue(func() []byte { return r.Tree.Text(f.name) })
 	for _, broken := range Stream(ctx, r.File(f.name), in, sink) {
 		text := broken.Document
 		if text == nil {
@@ -113,30 +111,17 @@ func (s namedOnly) Object(o source.Object) {
 
 func (namedOnly) Note(string) {}
 
-// text is a file's content, or as much of it as can be read.
-func (r *Reader) text(name string) []byte {
-	text, _ := source.ReadText(r.Tree.FS, name)
-	return text
-}
-
-const excludeHint = "list it under exclude in the settings"
-
 // gap records a file or folder that may deploy what is not seen.
 func (r *Reader) gap(name, why, hint string, in *source.Inputs) {
 	shown := r.Tree.Show(name)
-	r.Sink.Gap(api.Gap{
-		What: shown, Reason: api.Unrendered, Why: why, Hint: hint + ", or " + excludeHint,
-		Location: ident.Location{File: shown}, Inputs: in.Digests(),
-	})
+	r.Sink.Gap(source.Unrendered(shown, ident.Location{File: shown}, why, hint+", or list it under exclude in the settings", in))
 }
 
 func (r *Reader) unreadable(name string, err error) {
-	var in source.Inputs
-	target, _ := fs.ReadLink(r.Tree.FS, name) // It may be no link.
-	in.Exact(target)
+	in := r.Tree.LinkInputs(name)
 	if repo.Escapes(err) {
-		r.gap(name, "the link leads out of the repository", "put what it leads to in its place", &in)
+		r.gap(name, "the link leads out of the repository", "put what it leads to in its place", in)
 	} else {
-		r.gap(name, source.Cause(err), "make it readable", &in)
+		r.gap(name, source.Cause(err), "make it readable", in)
 	}
 }

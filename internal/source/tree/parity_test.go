@@ -120,7 +120,7 @@ func TestHelmParity(t *testing.T) {
 		files, inside, err := repo.WorkDir(dir).Open(chart, chart, false)
 		must(t, err)
 		got := &rendered{t: t}
-		helm.Render(t.Context(), worker(t), files, inside, helm.Release{
+		helm.Renderer{Tree: files, Worker: worker(t)}.Render(t.Context(), inside, helm.Release{
 			Name: "web", Namespace: "shop", KubeVersion: "1.33.0", Values: []helm.ValuesFile{{Name: values, Text: text}}, Set: []string{"verbs={get,list}"},
 		}, got)
 		got.equals("helm", append(strings.Fields("template -n shop --kube-version 1.33.0 --set verbs={get,list} web"), chart, "-f", values)...)

@@ -44,7 +44,7 @@ func (r *Reader) programs(names []string) {
 	named := &references{Reader: r, known: map[string][]string{}, ignored: map[string]bool{}}
 	for _, name := range names {
 		r.mark(noted, name)
-		text := r.text(name)
+		text := r.Tree.Text(name)
 		switch {
 		case isHelmfile(name) && helmfileKey.Match(text):
 			r.gap(name, "it is a helmfile, and nothing is run", "pipe the output of `helmfile template` to `-f -`", named.inputs(name))
@@ -53,15 +53,13 @@ func (r *Reader) programs(names []string) {
 				r.gap(name, "it is jsonnet, and nothing is run", "pipe what it renders to `-f -`", named.inputs(name))
 			}
 		case templateFile.MatchString(name) && manifest.LooksLikeObject(text):
-			var in source.Inputs
-			in.Text(text)
-			r.gap(name, "it is a template of a manifest, and nothing is run", "pipe what it renders to `-f -`", &in)
+			r.gap(name, "it is a template of a manifest, and nothing is run", "pipe what it renders to `-f -`", new(source.Inputs).Text(text))
 		}
 	}
 }
 
 func (r *Reader) showsKubernetes(name string) bool {
-	text := r.text(name)
+	text := r.Tree.Text(name)
 	return !strings.HasPrefix(path.Base(name), "jsonnetfile.") && (bytes.Contains(text, []byte("apiVersion")) || kubernetesLibrary.Match(text))
 }
 
@@ -135,7 +133,7 @@ func (n *references) imports(name string) []string {
 			}
 		}
 	}
-	for _, match := range jsonnetImport.FindAllSubmatch(n.text(name), -1) {
+	for _, match := range jsonnetImport.FindAllSubmatch(n.Tree.Text(name), -1) {
 		at := slices.IndexFunc(search, func(dir string) bool { return n.Tree.IsFile(path.Join(dir, string(match[1]))) })
 		if at >= 0 {
 			found = append(found, n.Tree.Real(path.Join(search[at], string(match[1]))))
@@ -155,7 +153,7 @@ func (n *references) ignores(dir string) bool {
 
 // paths finds the values files and local charts of a helmfile. An action in a path may stand for anything: values/{{ .Environment.Name }}.yaml.
 func (n *references) paths(name string) []string {
-	text := n.text(name)
+	text := n.Tree.Text(name)
 	words := slices.Concat(pathLike.FindAll(text, -1), pathLike.FindAll(action.ReplaceAll(text, []byte("*")), -1))
 	var found []string
 	for _, word := range words {

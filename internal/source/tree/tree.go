@@ -11,7 +11,6 @@ import (
 
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
-	"secret-audit/internal/source/gitops"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
 	"secret-audit/internal/source/repo"
@@ -22,7 +21,7 @@ import (
 // Every program that reads charts or kustomizations calls it first: in main, or in TestMain.
 func ServeIfWorker(args []string) {
 	if len(args) == 2 && args[1] == sandbox.Argument {
-		os.Exit(sandbox.Serve(helm.Job, kustomize.Job, gitops.Job))
+		os.Exit(sandbox.Serve(append(deployers.Jobs(), helm.Job, kustomize.Job)...))
 	}
 }
 
@@ -52,8 +51,8 @@ type Reader struct {
 	Done Done
 
 	layers *kustomize.Repository
-	// readings is set while one chart is rendered in several ways.
-	readings helm.Readings
+	// parsed is set while one chart is rendered in several ways.
+	parsed *source.Batches
 }
 
 // Done says what has become of files. They go by their paths on disk: outside git, two trees with different roots may hold the same one.
@@ -104,12 +103,12 @@ func (r *Reader) kustomizations() *kustomize.Repository {
 func (r *Reader) Chart(ctx context.Context, dir string, release helm.Release) {
 	if ctx.Err() == nil && r.First(path.Join(dir, "Chart.yaml")) {
 		r.render(ctx, dir, release)
-		r.chartValues(dir, release)
+		r.chartValues(dir, release.Values)
 	}
 }
 
 func (r *Reader) render(ctx context.Context, dir string, release helm.Release) helm.Parts {
-	parts := r.readings.Render(ctx, r.Worker, r.Fetcher, r.Tree, dir, release, r.Sink)
+	parts := helm.Renderer{Tree: r.Tree, Worker: r.Worker, Fetcher: r.Fetcher, Parsed: r.parsed}.Render(ctx, dir, release, r.Sink)
 	r.mark(claimed, parts.Owned...)
 	r.mark(embedded, parts.Included...)
 	return parts

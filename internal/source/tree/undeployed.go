@@ -39,7 +39,7 @@ func (r *Reader) undeployed(ctx context.Context, dir, namespace string) {
 		return
 	}
 	r = r.into(r.Sink)
-	r.readings = helm.Readings{}
+	r.parsed = &source.Batches{}
 	release := r.Release
 	release.Namespace = namespace
 	sink := &distinct{Sink: r.Sink, seen: map[source.Digest]bool{}}
@@ -52,19 +52,17 @@ func (r *Reader) undeployed(ctx context.Context, dir, namespace string) {
 		if ctx.Err() != nil || r.Excluded(r.Tree.Show(name)) {
 			continue
 		}
-		text := r.text(name)
+		text := r.Tree.Text(name)
 		release.Values = []helm.ValuesFile{{Name: r.Tree.Show(name), Text: text}}
 		if release.Check() != nil {
-			var in source.Inputs
-			in.Text(text)
-			r.gap(name, "it lies beside a chart, and Helm cannot read it as values", "make it a YAML mapping", &in)
+			r.gap(name, "it lies beside a chart, and Helm cannot read it as values", "make it a YAML mapping", new(source.Inputs).Text(text))
 			continue
 		}
 		other := objectsTo{Sink: sink, objects: []source.Sink{variant(strings.TrimPrefix(name, dir+"/"))}}
 		r.bothBranches(ctx, dir, release, other)
 		r.into(other).valuesFile(name, r.Tree.Show(dir))
 	}
-	r.chartValues(dir, r.Release)
+	r.chartValues(dir, r.Release.Values)
 }
 
 // bothBranches renders a chart as an install and, where its templates ask, as an upgrade on a cluster with more APIs.

@@ -7,7 +7,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
@@ -18,9 +17,9 @@ import (
 var valuesName = regexp.MustCompile(`^(.*[._-])?values([._-].*)?\.ya?ml$`)
 
 // chartValues hands on the values that a chart is rendered with, and those that lie beside them.
-func (r *Reader) chartValues(dir string, release helm.Release) {
+func (r *Reader) chartValues(dir string, given []helm.ValuesFile) {
 	chart := r.Tree.Show(dir)
-	for _, file := range release.Values {
+	for _, file := range given {
 		r.valuesText(file.Name, file.Text, chart)
 	}
 	r.valuesFile(path.Join(dir, "values.yaml"), chart)
@@ -64,11 +63,11 @@ func (r *Reader) valuesFile(name, chart string) {
 		return
 	}
 	r.mark(searched, name)
-	r.valuesText(shown, r.text(name), chart)
+	r.valuesText(shown, r.Tree.Text(name), chart)
 }
 
 func (r *Reader) valuesText(shown string, text []byte, chart string) {
-	root, _ := manifest.Parse(text, ident.Location{File: shown, Line: 1}) // Whatever reads it as values or as a manifest reports that.
+	root := manifest.ParseTree(shown, text).Root // Whatever reads it as values or as a manifest reports a fault.
 	isObject := manifest.Text(root, "apiVersion") != "" && manifest.Text(root, "kind") != "" && manifest.Field(root, "metadata") != nil
 	if root != nil && root.Kind == yaml.MappingNode && !isObject {
 		r.values(shown, root, chart)

@@ -112,9 +112,7 @@ func (w *walk) folder(ctx context.Context, dir walkEntry) {
 func (w *walk) checkSubmodule(dir string) {
 	commit, isSubmodule := w.Tree.Git.Submodule(dir)
 	if isSubmodule {
-		var in source.Inputs
-		in.Exact(commit)
-		w.gap(dir, "it is a submodule whose commit is not checked out", "run `git submodule update --init`", &in)
+		w.gap(dir, "it is a submodule whose commit is not checked out", "run `git submodule update --init`", new(source.Inputs).Exact(commit))
 	}
 }
 

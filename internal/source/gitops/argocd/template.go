@@ -1,4 +1,4 @@
-package gitops
+package argocd
 
 import (
 	"fmt"
@@ -9,37 +9,37 @@ import (
 	gotemplate "text/template"
 
 	"github.com/Masterminds/sprig/v3"
-	"github.com/go-json-experiment/json"
 	"sigs.k8s.io/yaml"
 
 	"secret-audit/internal/source/sandbox"
+	"secret-audit/internal/util/laxjson"
 )
 
-// Job fills an ApplicationSet's template in the sandbox, since a template can loop for ever.
-var Job = sandbox.Job[fillRequest, fillReply]{Name: "applicationset", Do: fill}
+// templateJob fills an ApplicationSet's template in the sandbox, since a template can loop for ever.
+var templateJob = sandbox.Job[templateRequest, templateReply]{Name: "applicationset", Do: fill}
 
-// fillRequest and fillReply hold JSON.
-type fillRequest struct {
+// templateRequest and templateReply hold JSON.
+type templateRequest struct {
 	Template, Rows []byte
 	GoTemplate     bool
 }
 
-type fillReply struct {
+type templateReply struct {
 	Filled []byte
 	Failed bool
 }
 
-func fill(_ fs.FS, request fillRequest) fillReply {
+func fill(_ fs.FS, request templateRequest) templateReply {
 	var template any
 	var rows []row
-	if json.Unmarshal(request.Template, &template) != nil || json.Unmarshal(request.Rows, &rows) != nil {
-		return fillReply{Failed: true}
+	if laxjson.Unmarshal(request.Template, &template) != nil || laxjson.Unmarshal(request.Rows, &rows) != nil {
+		return templateReply{Failed: true}
 	}
-	var reply fillReply
+	var reply templateReply
 	functions := goFunctions()
 	filled := make([]any, len(rows))
 	for i, one := range rows {
-		parameters := flat(one)
+		parameters := flatParameters(one)
 		filled[i] = eachText(template, func(text string) string {
 			if !request.GoTemplate {
 				return fillPlainly(text, parameters)
@@ -50,7 +50,7 @@ func fill(_ fs.FS, request fillRequest) fillReply {
 			return out.String()
 		})
 	}
-	reply.Filled, _ = json.Marshal(filled, lenient) // It has the shape of what was decoded.
+	reply.Filled = laxjson.Marshal(filled)
 	return reply
 }
 
@@ -89,7 +89,7 @@ func fillPlainly(text string, flat map[string]string) string {
 	})
 }
 
-func flat(one row) map[string]string {
+func flatParameters(one row) map[string]string {
 	parameters := map[string]string{}
 	flatten(parameters, "", one)
 	return parameters

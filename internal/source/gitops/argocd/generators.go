@@ -1,4 +1,4 @@
-package gitops
+package argocd
 
 import (
 	"context"
@@ -6,13 +6,15 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	"sigs.k8s.io/yaml"
+
+	"secret-audit/internal/source/gitops"
+	"secret-audit/internal/util/laxjson"
 )
 
-// generator has the kinds of generator that a repository alone can compute.
+// generator has the kinds of generator that a repository alone can compute. A further kind is a field here, and a case in generate.
 type generator struct {
 	List *struct {
 		Elements     []row    `json:"elements"`
@@ -37,18 +39,18 @@ var errNotComputed = errors.New("one of its generators needs a cluster or a serv
 // Argo CD lets a combination hold another, and that one no further.
 const deepestCombination = 2
 
-// rows computes a generator, and gives its own template if it has one.
-func (s *set) rows(ctx context.Context, written jsontext.Value, depth int) (rows []row, own template, err error) {
+// generate computes a generator's rows, and gives its own template if it has one. depth counts the combinations around it.
+func (s *applicationSet) generate(ctx context.Context, written jsontext.Value, depth int) (rows []row, own template, err error) {
 	var g generator
 	switch {
-	case json.Unmarshal(written, &g, lenient) != nil:
+	case laxjson.Unmarshal(written, &g) != nil:
 		err = errors.New("a field of one of its generators has the wrong type")
 	case g.List != nil:
 		own = g.List.Template
 		if yaml.Unmarshal([]byte(g.List.ElementsYAML), &rows) != nil {
 			err = errors.New("its elementsYaml is not a YAML list")
 		}
-		rows = slices.DeleteFunc(append(g.List.Elements, rows...), func(one row) bool { return one == nil })
+		rows = slices.DeleteFunc(append(g.List.Elements, rows...), isNull)
 	case g.Git != nil:
 		own = g.Git.Template
 		rows, err = s.gitRows(g.Git)
@@ -61,12 +63,14 @@ func (s *set) rows(ctx context.Context, written jsontext.Value, depth int) (rows
 	default:
 		err = errNotComputed
 	}
-	return slices.DeleteFunc(rows, func(one row) bool { return !g.Selector.matches(flat(one)) }), own, err
+	return slices.DeleteFunc(rows, func(one row) bool { return !g.Selector.matches(flatParameters(one)) }), own, err
 }
 
+func isNull(one row) bool { return one == nil }
+
 // matrix fills the second generator with each row of the first, whose parameters win.
-func (s *set) matrix(ctx context.Context, pair []jsontext.Value, depth int) ([]row, error) {
-	firsts, _, err := s.rows(ctx, pair[0], depth)
+func (s *applicationSet) matrix(ctx context.Context, pair []jsontext.Value, depth int) ([]row, error) {
+	firsts, _, err := s.generate(ctx, pair[0], depth)
 	if err != nil {
 		return nil, err
 	}
@@ -76,14 +80,14 @@ func (s *set) matrix(ctx context.Context, pair []jsontext.Value, depth int) ([]r
 	}
 	var all []row
 	for i, second := range seconds {
-		rows, _, err := s.rows(ctx, second, depth)
+		rows, _, err := s.generate(ctx, second, depth)
 		if err != nil {
 			return nil, err
 		}
 		for _, one := range rows {
 			all = append(all, loader.MergeMaps(one, firsts[i]))
 		}
-		if len(all) > mostFollowed {
+		if len(all) > gitops.MostFollowed {
 			return nil, errors.New("its matrix passes the limit of 20,000 rows")
 		}
 	}
@@ -91,10 +95,10 @@ func (s *set) matrix(ctx context.Context, pair []jsontext.Value, depth int) ([]r
 }
 
 // merge gives the rows of the first generator, each overridden by the later ones' rows that have the same merge keys.
-func (s *set) merge(ctx context.Context, c *combination, depth int) ([]row, error) {
+func (s *applicationSet) merge(ctx context.Context, c *combination, depth int) ([]row, error) {
 	merged := map[string]row{}
 	for i, written := range c.Generators {
-		rows, _, err := s.rows(ctx, written, depth)
+		rows, _, err := s.generate(ctx, written, depth)
 		if err != nil {
 			return nil, err
 		}
@@ -118,13 +122,12 @@ func (s *set) merge(ctx context.Context, c *combination, depth int) ([]row, erro
 }
 
 func keyOf(one row, names []string) string {
-	parameters := flat(one)
+	parameters := flatParameters(one)
 	var key []string
 	for _, name := range names {
 		key = append(key, parameters[name])
 	}
-	text, _ := json.Marshal(key, lenient) // It is a list of texts.
-	return string(text)
+	return string(laxjson.Marshal(key))
 }
 
 // rowSelector is a label selector on a row's parameters. Kubernetes' own would refuse values such as a cluster's address.
@@ -146,7 +149,8 @@ func (s *rowSelector) matches(parameters map[string]string) bool {
 	for _, e := range s.Expressions {
 		value, has := parameters[e.Key]
 		listed := has && slices.Contains(e.Values, value)
-		if e.Operator == "In" && !listed || e.Operator == "NotIn" && listed || e.Operator == "Exists" && !has || e.Operator == "DoesNotExist" && has {
+		failsFor := map[string]bool{"In": !listed, "NotIn": listed, "Exists": !has, "DoesNotExist": has}
+		if failsFor[e.Operator] {
 			return false
 		}
 	}

@@ -1,4 +1,4 @@
-package gitops
+package argocd
 
 import (
 	"errors"
@@ -10,8 +10,6 @@ import (
 
 	"github.com/gobwas/glob"
 	"sigs.k8s.io/yaml"
-
-	"secret-audit/internal/source"
 )
 
 type gitGenerator struct {
@@ -28,8 +26,8 @@ type gitPattern struct {
 	Exclude bool   `json:"exclude"`
 }
 
-func (s *set) gitRows(g *gitGenerator) ([]row, error) {
-	ours, sure := s.whose(s.object, g.RepoURL)
+func (s *applicationSet) gitRows(g *gitGenerator) ([]row, error) {
+	ours, sure := s.IsThisRepository(g.RepoURL)
 	if !ours {
 		return nil, errors.New("its generator reads another repository, and nothing is fetched")
 	}
@@ -41,18 +39,18 @@ func (s *set) gitRows(g *gitGenerator) ([]row, error) {
 	return nil, errors.New("its generator matches nothing in this repository")
 }
 
-func (s *set) walkRows(root string, g *gitGenerator) []row {
+func (s *applicationSet) walkRows(root string, g *gitGenerator) []row {
 	var rows []row
-	s.walk(root, func(name string, entry fs.DirEntry) bool {
+	s.Tree.Walk(root, func(name string, entry fs.DirEntry) bool {
 		within := strings.TrimPrefix(name, root+"/")
 		switch {
 		case entry.IsDir() && strings.HasPrefix(entry.Name(), "."):
 			return false
 		case entry.IsDir() && matches(g.Directories, within, '/'):
-			rows = append(rows, s.withPath(row{}, g, within, ""))
+			rows = append(rows, g.withPath(row{}, within, ""))
 		case !entry.IsDir() && matches(g.Files, within):
-			for _, one := range s.fileRows(name) {
-				rows = append(rows, s.withPath(one, g, path.Dir(within), entry.Name()))
+			for _, one := range fileRows(s.Tree.Text(name)) {
+				rows = append(rows, g.withPath(one, path.Dir(within), entry.Name()))
 			}
 		}
 		return true
@@ -74,11 +72,10 @@ func matches(patterns []gitPattern, name string, separators ...rune) bool {
 	return found
 }
 
-func (s *set) fileRows(name string) []row {
-	text, _ := source.ReadText(s.Tree.FS, name) // The walk of the repository reports that.
+func fileRows(text []byte) []row {
 	var list []row
 	if yaml.Unmarshal(text, &list) == nil && len(list) > 0 {
-		return slices.DeleteFunc(list, func(one row) bool { return one == nil })
+		return slices.DeleteFunc(list, isNull)
 	}
 	one := row{}
 	if yaml.Unmarshal(text, &one) != nil || one == nil {
@@ -93,7 +90,7 @@ func normalize(name string) string {
 	return strings.Trim(notInName.ReplaceAllString(strings.ToLower(name), "-"), "-.")
 }
 
-func (s *set) withPath(one row, g *gitGenerator, dir, file string) row {
+func (g *gitGenerator) withPath(one row, dir, file string) row {
 	parameters := row{"path": dir, "basename": path.Base(dir), "basenameNormalized": normalize(path.Base(dir)), "segments": strings.Split(dir, "/")}
 	if file != "" {
 		parameters["filename"] = file

@@ -1,0 +1,174 @@
+package argocd
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"secret-audit/internal/source"
+	"secret-audit/internal/source/fetch"
+	"secret-audit/internal/source/gitops"
+	"secret-audit/internal/source/helm"
+	"secret-audit/internal/source/manifest"
+	"secret-audit/internal/util/redact"
+)
+
+type helmOptions struct {
+	ReleaseName   string         `json:"releaseName"`
+	Namespace     string         `json:"namespace"`
+	ValueFiles    []string       `json:"valueFiles"`
+	IgnoreMissing bool           `json:"ignoreMissingValueFiles"`
+	Values        string         `json:"values"`
+	ValuesObject  jsontext.Value `json:"valuesObject"`
+	Parameters    []struct {
+		Name        string `json:"name"`
+		Value       string `json:"value"`
+		ForceString bool   `json:"forceString"`
+	} `json:"parameters"`
+	FileParameters []struct {
+		Name string `json:"name"`
+		Path string `json:"path"`
+	} `json:"fileParameters"`
+}
+
+// inlineValues is the values that the Application holds, with their field. valuesObject replaces values.
+func (h *helmOptions) inlineValues() (text []byte, field string) {
+	if h.ValuesObject.Kind() == '{' {
+		return h.ValuesObject, "valuesObject"
+	}
+	return []byte(h.Values), "values"
+}
+
+// remoteChart reads an address with no scheme as a registry's, and an oci one as the chart's own, as Argo CD does.
+func (s *applicationSource) remoteChart() fetch.Chart {
+	chart := fetch.Chart{Repository: s.RepoURL, Name: s.Chart, Version: s.Revision}
+	switch {
+	case strings.HasPrefix(s.RepoURL, "oci://"):
+		chart.Name = ""
+	case !strings.Contains(s.RepoURL, "://"):
+		chart.Repository = "oci://" + s.RepoURL
+	}
+	if strings.HasPrefix(s.Revision, "sha256:") {
+		chart.Digest = s.Revision
+	}
+	return chart
+}
+
+func (a *application) renderRemoteChart(ctx context.Context, s *applicationSource) *gitops.Failure {
+	if s.Plugin != nil || s.Chart == "" && path.Clean("/"+s.Path) != "/" {
+		return &gitops.Failure{Why: "its source is remote and not plainly a chart, so it is not fetched"}
+	}
+	folder, failure := a.FetchChart(ctx, a.Object, s.remoteChart(), s.field.To("targetRevision")...)
+	if failure != nil {
+		return failure
+	}
+	return a.renderChart(ctx, s, folder)
+}
+
+func (a *application) renderChart(ctx context.Context, s *applicationSource, folder gitops.Folder) *gitops.Failure {
+	release, failure := a.release(ctx, cmp.Or(s.Helm, &helmOptions{}), folder)
+	if failure != nil {
+		return failure
+	}
+	return a.RenderChart(ctx, folder, release, &a.rendered)
+}
+
+// release gathers what values it can, from the lowest precedence to the highest, and gives the first failure.
+// chart is zero where the chart's own files are unknown.
+func (a *application) release(ctx context.Context, options *helmOptions, chart gitops.Folder) (release helm.Release, first *gitops.Failure) {
+	release = a.Defaults
+	release.Name = cmp.Or(options.ReleaseName, a.Name)
+	release.Namespace = cmp.Or(options.Namespace, a.spec.Destination.Namespace, release.Namespace)
+	expand := strings.NewReplacer("$ARGOCD_APP_NAMESPACE", a.spec.Destination.Namespace, "$ARGOCD_APP_NAME", a.Name).Replace
+	for _, written := range options.ValueFiles {
+		folder, name, failure := a.resolveFile(ctx, chart, expand(written))
+		if folder.Dir != "" {
+			failure = folder.AddValues(&release, name, options.IgnoreMissing)
+		}
+		first = cmp.Or(first, failure)
+	}
+	text, _ := options.inlineValues()
+	release.Values = append(slices.Clip(release.Values), helm.ValuesFile{Name: a.At().File, Text: text, Inline: true})
+	for _, p := range options.Parameters {
+		value := expand(p.Value)
+		isList := strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}")
+		if !isList {
+			value = escapeCommas.Replace(value)
+		}
+		if p.ForceString {
+			release.SetString = append(release.SetString, p.Name+"="+value)
+		} else {
+			release.Set = append(release.Set, p.Name+"="+value)
+		}
+	}
+	for _, p := range options.FileParameters {
+		text, failure := a.parameterFile(ctx, chart, expand(p.Path))
+		first = cmp.Or(first, failure)
+		release.SetString = append(release.SetString, p.Name+"="+asOneValue.Replace(text))
+	}
+	return release, first
+}
+
+var (
+	escapeCommas = strings.NewReplacer(`\,`, `\,`, ",", `\,`)
+	// asOneValue keeps --set from taking a text for a list, or for several assignments.
+	asOneValue = strings.NewReplacer(`\`, `\\`, ",", `\,`, "{", `\{`)
+)
+
+func (a *application) parameterFile(ctx context.Context, chart gitops.Folder, written string) (string, *gitops.Failure) {
+	folder, name, failure := a.resolveFile(ctx, chart, written)
+	if folder.Dir == "" {
+		return "", failure
+	}
+	text, err := source.ReadText(folder.Tree.FS, folder.File(name))
+	if err != nil {
+		return "", &gitops.Failure{Why: "the file " + redact.Path(written) + " of its fileParameters cannot be read"}
+	}
+	return string(text), nil
+}
+
+// resolveFile says which folder a file is named from: the chart's or, for $REF/NAME, one of the source with that ref.
+func (a *application) resolveFile(ctx context.Context, chart gitops.Folder, written string) (gitops.Folder, string, *gitops.Failure) {
+	ref, rest, _ := strings.Cut(written, "/")
+	if !strings.HasPrefix(ref, "$") {
+		return chart, written, nil
+	}
+	i := slices.IndexFunc(a.spec.Sources, func(s applicationSource) bool { return "$"+s.Ref == ref })
+	if i < 0 {
+		return gitops.Folder{}, "", &gitops.Failure{Why: "it has no source with the ref " + redact.Name(ref, redact.Withheld)}
+	}
+	folder, failure := a.checkout(ctx, &a.spec.Sources[i], path.Dir(rest))
+	return folder, path.Base(rest), failure
+}
+
+// reportUnrendered makes a gap of a source, and hands on the whole objects among its Helm values.
+func (a *application) reportUnrendered(ctx context.Context, s *applicationSource, failure *gitops.Failure) {
+	in := new(source.Inputs).Value([]any{a.asWritten(s), a.spec.Destination, a.spec.Project, a.Name})
+	if s.Helm == nil {
+		a.Gap(failure, in)
+		return
+	}
+	for _, other := range a.spec.Sources {
+		if other.Ref != "" {
+			in.Exact(other.RepoURL + " " + other.Revision)
+		}
+	}
+	release, _ := a.release(ctx, s.Helm, gitops.Folder{})
+	in.Value(release.SetString)
+	for _, file := range release.Values {
+		embedded := gitops.Embedded{Outer: a.Origin, Namespace: release.Namespace, Sink: &a.rendered}
+		if file.Inline {
+			_, field := s.Helm.inlineValues()
+			embedded.InValues(ctx, file.Text, s.field.To("helm", field)...)
+			continue
+		}
+		in.Text(file.Text)
+		embedded.Outer = source.Origin{Locator: manifest.ParseTree(file.Name, file.Text)}
+		embedded.InValues(ctx, file.Text)
+	}
+	a.Gap(failure, in)
+}

@@ -1,0 +1,135 @@
+package flux
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"secret-audit/internal/source"
+	"secret-audit/internal/source/fetch"
+	"secret-audit/internal/source/gitops"
+	"secret-audit/internal/util/laxjson"
+)
+
+// folderInSource finds a path of the source that an object names.
+func folderInSource(ctx context.Context, o *gitops.Object, ref gitops.Reference, written string) (gitops.Folder, *gitops.Failure) {
+	from := o.Find(ref)
+	// A source that is not defined may be made from this repository. Every repository has a root, so that path is no sign of it.
+	isRemote := from != nil || path.Clean("/"+written) == "/"
+	switch {
+	case ref.Kind == externalArtifact:
+		return folderInArtifact(ctx, o, ref.Name, written)
+	case ref.Kind != gitRepository && isRemote:
+		return gitops.Folder{}, &gitops.Failure{Why: "its source is remote, and nothing is fetched"}
+	case from == nil:
+		return o.Checkout(ctx, gitops.GitSource{}, written)
+	}
+	return o.Checkout(ctx, gitSource(from), written)
+}
+
+// refFields are the fields of a GitRepository's ref, from the lowest precedence to the highest.
+var refFields = []struct{ name, prefix string }{{"branch", "refs/heads/"}, {"tag", "refs/tags/"}, {"semver", ""}, {"name", ""}, {"commit", ""}}
+
+// gitSource reads a GitRepository.
+func gitSource(repository *gitops.Object) gitops.GitSource {
+	var spec struct {
+		URL     string            `json:"url"`
+		Ref     map[string]string `json:"ref"`
+		Include []struct{}        `json:"include"`
+	}
+	_ = laxjson.Unmarshal(repository.Spec, &spec) // With no address, it is as good as undefined.
+	git := gitops.GitSource{
+		Git:       fetch.Git{URL: spec.URL, Revision: "refs/heads/master"},
+		DefinedBy: repository,
+		Field:     source.Path{"spec", "url"},
+		Includes:  len(spec.Include) > 0,
+	}
+	for _, field := range refFields {
+		if value := spec.Ref[field.name]; value != "" {
+			git.Revision = field.prefix + value
+			git.Field = source.Path{"spec", "ref", field.name}
+		}
+	}
+	return git
+}
+
+// remoteChart is the chart that a HelmRepository or an OCIRepository gives. It has no address for any other source, or for nil.
+func remoteChart(from *gitops.Object, wanted chartSpec) fetch.Chart {
+	var spec struct {
+		URL      string `json:"url"`
+		Insecure bool   `json:"insecure"`
+		Ref      struct {
+			Digest       string `json:"digest"`
+			SemVer       string `json:"semver"`
+			SemverFilter string `json:"semverFilter"`
+			Tag          string `json:"tag"`
+		} `json:"ref"`
+		LayerSelector struct {
+			MediaType string `json:"mediaType"`
+		} `json:"layerSelector"`
+	}
+	givesCharts := from != nil && (from.Kind == helmRepository || from.Kind == ociRepository)
+	if !givesCharts || laxjson.Unmarshal(from.Spec, &spec) != nil {
+		return fetch.Chart{}
+	}
+	if from.Kind == helmRepository {
+		return fetch.Chart{Repository: spec.URL, PlainHTTP: spec.Insecure, Name: wanted.Chart, Version: wanted.Version}
+	}
+	chart := fetch.Chart{Repository: spec.URL, PlainHTTP: spec.Insecure, Layer: cmp.Or(spec.LayerSelector.MediaType, fetch.FirstLayer)}
+	switch {
+	case spec.Ref.Digest != "":
+		chart.Digest = spec.Ref.Digest
+	case spec.Ref.SemVer != "":
+		chart.Version = spec.Ref.SemVer
+		chart.TagFilter = spec.Ref.SemverFilter
+	default:
+		chart.Tag = cmp.Or(spec.Ref.Tag, "latest")
+	}
+	return chart
+}
+
+type artifactGeneratorSpec struct {
+	Sources []struct {
+		gitops.Reference `json:",embed"`
+		Alias            string `json:"alias"`
+	} `json:"sources"`
+	Artifacts []struct {
+		Name string          `json:"name"`
+		Copy []copyOperation `json:"copy"`
+	} `json:"artifacts"`
+}
+
+type copyOperation struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// original is the path in a source that the operation copies to a path of the artifact, if it copies a whole folder.
+func (c copyOperation) original(alias, written string) (string, bool) {
+	to := strings.TrimSuffix(path.Clean("/"+strings.TrimPrefix(c.To, "@artifact")), "/")
+	rest, isBelow := strings.CutPrefix(path.Clean("/"+written)+"/", to+"/")
+	pattern, isOfSource := strings.CutPrefix(c.From, "@"+alias+"/")
+	folder, isWhole := strings.CutSuffix(pattern, "**")
+	return path.Join(folder, rest), isBelow && isOfSource && isWhole
+}
+
+// folderInArtifact follows a path back through an ArtifactGenerator that copies whole folders.
+func folderInArtifact(ctx context.Context, o *gitops.Object, name, written string) (gitops.Folder, *gitops.Failure) {
+	for _, generator := range o.FindAll(artifactGenerator) {
+		var spec artifactGeneratorSpec
+		_ = laxjson.Unmarshal(generator.Spec, &spec) // What cannot be read makes no artifact.
+		for _, artifact := range spec.Artifacts {
+			for _, operation := range slices.Backward(artifact.Copy) {
+				for _, from := range spec.Sources {
+					original, isCopied := operation.original(from.Alias, written)
+					if artifact.Name == name && isCopied && from.Kind != externalArtifact {
+						return folderInSource(ctx, generator, from.Reference, original)
+					}
+				}
+			}
+		}
+	}
+	return gitops.Folder{}, &gitops.Failure{Why: "its source is an artifact that is not a copy of a folder here"}
+}
