@@ -69,12 +69,19 @@ func (r *Repository) Changed(dir string, changes Changes) *Layer {
 func (r *Repository) Patched(ctx context.Context, objects []source.Object, changes Changes, sink source.Sink) bool {
 	l := r.Changed(heldFolder, changes)
 	b := newBuild(r, []*Layer{l})
-	b.hold(l, objects)
+	isValues := func(o source.Object) bool { return o.Origin.Via == source.Values }
+	b.hold(l, slices.DeleteFunc(slices.Clone(objects), isValues))
 	out, err := b.run(ctx)
 	if err != nil || out.Failure != "" {
 		return false
 	}
 	b.deliver(ctx, out.Objects, sink)
+	// A chart's values are no objects, and Kustomize would refuse them. They are only searched for credentials.
+	for _, o := range objects {
+		if isValues(o) {
+			sink.Object(o)
+		}
+	}
 	return true
 }
 
