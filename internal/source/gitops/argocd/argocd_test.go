@@ -1,0 +1,93 @@
+package argocd_test
+
+import (
+	"testing"
+
+	"secret-audit/internal/testutil/repotest"
+)
+
+func TestMain(m *testing.M) { repotest.Main(m) }
+
+const here = "repoURL: '" + repotest.Remote + "', "
+
+var files = "-- plain/a.yaml --\n" + repotest.Account("a") +
+	"-- plain/deep/b.yaml --\n" + repotest.Account("b") +
+	"-- plain/skipped.yaml --\n# +argocd:skip-file-rendering\n" + repotest.Account("skipped") +
+	"-- overlay/kustomization.yaml --\nresources: [../plain/a.yaml]\n" +
+	"-- chart/templates/a.yaml --\n" + repotest.Account("{{ .Release.Name }}-{{ .Values.team }}") + `-- chart/Chart.yaml --
+{apiVersion: v2, name: web, version: 1.0.0}
+-- chart/values.yaml --
+team: own
+-- env/prod.yaml --
+team: prod
+-- env/team.txt --
+from,file
+-- teams/red/config.json --
+{"owner": {"name": "ann"}}
+-- teams/Blue_2/config.json --
+[{"owner": {"name": "bob"}}, {"owner": {"name": "cy"}}]
+`
+
+func read(t *testing.T, kind, spec, moreFiles string) repotest.Result {
+	t.Helper()
+	object := "{apiVersion: argoproj.io/v1alpha1, kind: " + kind + ", metadata: {name: web}, spec: {" + spec + "}}\n"
+	return repotest.Read(t, "-- cluster/app.yaml --\n"+object+files+moreFiles, "cluster", nil)
+}
+
+func TestApplications(t *testing.T) {
+	from := func(fields string) string { return "source: {" + here + fields + "}" }
+	chart := func(options string) string { return from("path: chart, helm: {" + options + "}") }
+	const extra = "{extra: {apiVersion: v1, kind: ServiceAccount, metadata: {name: extra}}}"
+	for name, c := range map[string]struct{ spec, files, accounts, gap string }{
+		"a directory":          {spec: from("path: plain"), accounts: "a"},
+		"recurse":              {spec: from("path: plain, directory: {recurse: true}"), accounts: "a b"},
+		"exclude":              {spec: from("path: plain, directory: {recurse: true, exclude: a.yaml}"), accounts: "b"},
+		"a namespace":          {spec: from("path: plain") + ", destination: {namespace: shop, server: 'https://kubernetes.default.svc'}", accounts: "shop/a"},
+		"another cluster":      {spec: from("path: plain") + ", destination: {server: 'https://Edge.example.com:6443'}", accounts: "edge.example.com/a"},
+		"Kustomize":            {spec: from("path: overlay, kustomize: {namePrefix: x-}"), accounts: "x-a"},
+		"a plugin":             {spec: from("path: overlay, plugin: {}"), accounts: "a", gap: "a plugin renders it"},
+		"a chart":              {spec: from("path: chart"), accounts: "web-own"},
+		"valueFiles":           {spec: chart("releaseName: r, valueFiles: [../env/prod.yaml]"), accounts: "r-prod"},
+		"absent valueFiles":    {spec: chart("valueFiles: [none.yaml]"), gap: "none.yaml is not in this repository"},
+		"valuesObject":         {spec: chart("valueFiles: [/env/prod.yaml], values: 'team: text', valuesObject: {team: object}"), accounts: "web-object"},
+		"parameters":           {spec: chart("values: 'team: text', parameters: [{name: team, value: '$ARGOCD_APP_NAME,a\\,b'}]"), accounts: "web-web,a,b"},
+		"fileParameters":       {spec: chart("fileParameters: [{name: team, path: ../env/team.txt}]"), accounts: "web-from,file"},
+		"values of a ref":      {spec: "sources: [{" + here + "path: chart, helm: {valueFiles: [$v/env/prod.yaml]}}, {" + here + "ref: v}]", accounts: "web-prod"},
+		"an unknown ref":       {spec: chart("valueFiles: [$v/env/prod.yaml]"), gap: "no source with the ref"},
+		"an override":          {spec: from("path: chart"), files: "-- chart/.argocd-source-web.yaml --\nhelm: {releaseName: r}\n", accounts: "r-own"},
+		"a broken override":    {spec: from("path: chart"), files: "-- chart/.argocd-source.yaml --\nhelm: [\n", accounts: "web-own", gap: ".argocd-source"},
+		"a remote chart":       {spec: "source: {repoURL: charts.example.com, chart: web, helm: {valuesObject: " + extra + "}}", accounts: "extra", gap: "nothing is fetched"},
+		"another repository":   {spec: "source: {repoURL: 'https://git.example.com/other', path: plain}", gap: "another repository"},
+		"the source hydrator":  {spec: "sourceHydrator: {}", gap: "sourceHydrator"},
+		"a revision elsewhere": {spec: from("path: plain, targetRevision: v1.0.0"), accounts: "a", gap: "another branch, tag or commit"},
+	} {
+		t.Run(name, func(t *testing.T) { read(t, "Application", c.spec, c.files).Expect(t, c.accounts, c.gap) })
+	}
+}
+
+func TestApplicationSets(t *testing.T) {
+	const (
+		list   = "{list: {elements: [{team: red, tier: a}, {team: blue}]}}"
+		goFill = ", goTemplate: true"
+	)
+	// Each Application deploys the ServiceAccount a into the namespace that the case's template gives.
+	for name, c := range map[string]struct{ generator, namespace, more, accounts, gap string }{
+		"a list":         {generator: list, namespace: "{{ team }}", accounts: "blue/a red/a"},
+		"a Go template":  {generator: list, namespace: "{{ upper .team }}", more: goFill, accounts: "BLUE/a RED/a"},
+		"a selector":     {generator: "{selector: {matchExpressions: [{key: tier, operator: Exists}]}, " + list[1:], namespace: "{{team}}", accounts: "red/a"},
+		"directories":    {generator: "{git: {" + here + "directories: [{path: 'teams/*'}]}}", namespace: "{{path.basenameNormalized}}", accounts: "blue-2/a red/a"},
+		"an exclusion":   {generator: "{git: {" + here + "directories: [{path: '*/red', exclude: true}, {path: 'teams/*'}]}}", namespace: "{{path[1]}}", accounts: "Blue_2/a"},
+		"files":          {generator: "{git: {" + here + "files: [{path: 'teams/*.json'}]}}", namespace: "{{owner.name}}", accounts: "ann/a bob/a cy/a"},
+		"a matrix":       {generator: "{matrix: {generators: [" + list + ", {list: {elements: [{env: '{{team}}-1'}]}}]}}", namespace: "{{env}}", accounts: "blue-1/a red-1/a"},
+		"a merge":        {generator: "{merge: {mergeKeys: [team], generators: [" + list + ", {list: {elements: [{team: blue, tier: b}, {team: none}]}}]}}", namespace: "{{tier}}", accounts: "a/a b/a"},
+		"a patch":        {generator: list, namespace: "{{.team}}", more: goFill + ", templatePatch: 'spec: {destination: {namespace: x-{{.team}} }}'", accounts: "x-blue/a x-red/a"},
+		"a broken patch": {generator: list, namespace: "{{team}}", more: ", templatePatch: '['", accounts: "blue/a red/a", gap: "templatePatch fails"},
+		"no environment": {generator: list, namespace: `{{ env "HOME" }}`, more: goFill, gap: "its template fails"},
+		"clusters":       {generator: "{clusters: {}}", namespace: "{{name}}", gap: "needs a cluster or a service"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			template := "{metadata: {name: made}, spec: {source: {" + here + "path: plain}, destination: {namespace: '" + c.namespace + "'}}}"
+			read(t, "ApplicationSet", "generators: ["+c.generator+"], template: "+template+c.more, "").Expect(t, c.accounts, c.gap)
+		})
+	}
+}

@@ -1,0 +1,166 @@
+package flux_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"helm.sh/helm/v4/pkg/chart/common"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/source/fetch"
+	"secret-audit/internal/testutil/repotest"
+)
+
+func TestMain(m *testing.M) { repotest.Main(m) }
+
+var account = repotest.Account
+
+func object(apiVersion, kind, name, rest string) string {
+	return "---\n{apiVersion: " + apiVersion + ", kind: " + kind + ", metadata: {name: " + name + ", namespace: flux}, " + rest + "}\n"
+}
+
+func sourceOf(kind, name, spec string) string {
+	return object("source.toolkit.fluxcd.io/v1", kind, name, "spec: {"+spec+"}")
+}
+
+func kustomization(name, spec string) string {
+	return object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", name, "spec: {"+spec+"}")
+}
+
+func helmRelease(spec string) string {
+	return object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "web", "spec: {"+spec+"}")
+}
+
+// read reads the folder cluster, which holds some objects and the GitRepository here.
+func read(t *testing.T, objects, files string, fetcher *fetch.Fetcher) repotest.Result {
+	t.Helper()
+	here := sourceOf("GitRepository", "here", "url: '"+repotest.Remote+"'")
+	return repotest.Read(t, "-- cluster/sync.yaml --\n"+here+objects+files, "cluster", fetcher)
+}
+
+const app = "path: app, sourceRef: {kind: GitRepository, name: here}, "
+
+func TestKustomizations(t *testing.T) {
+	web := "-- app/web.yaml --\n" + account("web")
+	variable := "-- app/web.yaml --\n" + account("web-${TEAM}")
+	const fromVariables = app + "postBuild: {substituteFrom: [{kind: ConfigMap, name: vars}]}"
+	for name, c := range map[string]struct{ objects, files, accounts, gap string }{
+		"changes":           {kustomization("a", app+"targetNamespace: shop, namePrefix: a-"), web, "shop/a-web", ""},
+		"another cluster":   {kustomization("a", app+"kubeConfig: {secretRef: {name: edge}}"), web, "kubeconfig edge/web", ""},
+		"a .sourceignore":   {kustomization("a", app), web + "-- app/old.yaml --\n" + account("old") + "-- .sourceignore --\nold.yaml\n", "web", ""},
+		"an absent part":    {kustomization("a", app+"components: [none]"), web, "web", "it does not exist"},
+		"an optional part":  {kustomization("a", app+"components: [none], ignoreMissingComponents: true"), web, "web", ""},
+		"a variable":        {kustomization("a", app+"postBuild: {substitute: {TEAM: 7}}"), variable, "web-7", ""},
+		"an unset variable": {kustomization("a", app+"postBuild: {substitute: {OTHER: a}}"), variable, "web-${TEAM}", ""},
+		"variables that a later one deploys": {
+			kustomization("a", fromVariables) + kustomization("b", "path: vars, sourceRef: {kind: GitRepository, name: here}"),
+			variable + "-- vars/vars.yaml --\n" + object("v1", "ConfigMap", "vars", "data: {TEAM: shop}"), "web-shop", "",
+		},
+		"variables of a Secret": {
+			kustomization("a", strings.Replace(fromVariables, "ConfigMap", "Secret", 1)) + object("v1", "Secret", "vars", "data: {TEAM: c2hvcA==}"),
+			variable, "web-${TEAM}", "",
+		},
+		"an artifact": {
+			kustomization("a", "path: copy, sourceRef: {kind: ExternalArtifact, name: made}") + object("source.extensions.fluxcd.io/v1beta1", "ArtifactGenerator", "g",
+				"spec: {sources: [{alias: git, kind: GitRepository, name: here}], artifacts: [{name: made, copy: [{from: '@git/app/**', to: '@artifact/copy/'}]}]}"),
+			web, "web", "",
+		},
+		"a bucket":            {kustomization("a", "path: app, sourceRef: {kind: Bucket, name: b}") + sourceOf("Bucket", "b", ""), web, "", "its source is remote"},
+		"a spec of bad shape": {kustomization("a", "path: [app]"), web, "", "wrong type"},
+		"a ResourceSet":       {object("fluxcd.controlplane.io/v1", "ResourceSet", "a", "spec: {}"), "", "", "its templates are not rendered"},
+	} {
+		t.Run(name, func(t *testing.T) { read(t, c.objects, c.files, nil).Expect(t, c.accounts, c.gap) })
+	}
+}
+
+func TestAFailedSubstitutionIsAGapThatCounts(t *testing.T) {
+	got := read(t, kustomization("a", app+"postBuild: {substitute: {TEAM: shop}}"), "-- app/web.yaml --\n"+account("web-${TEAM"), nil)
+	got.Expect(t, "web-${TEAM", "could not be substituted")
+	for _, gap := range got.Gaps {
+		if gap.Tolerated || gap.Reason != api.Unrendered || gap.Location.File != "app/web.yaml" || len(gap.Inputs) == 0 {
+			t.Errorf("got %+v", gap)
+		}
+	}
+}
+
+var chartTemplate = account("{{ .Release.Name }}-{{ .Values.team }}")
+
+func TestHelmReleases(t *testing.T) {
+	const (
+		chartSpec = "chart: web, sourceRef: {kind: GitRepository, name: here}"
+		local     = "chart: {spec: {" + chartSpec + "}}, "
+		rename    = `postRenderers: [{kustomize: {patches: [{target: {kind: ServiceAccount}, patch: '[{"op": "OP", "path": "/metadata/name", "value": "new"}]'}]}}]`
+	)
+	files := "-- web/Chart.yaml --\n{apiVersion: v2, name: web, version: 1.0.0}\n-- web/values.yaml --\nteam: own\n" +
+		"-- web/templates/a.yaml --\n" + chartTemplate + "-- prod.yaml --\nteam: prod\n"
+	values := object("v1", "ConfigMap", "values", "data: {values.yaml: 'team: map', one: key}")
+	for name, c := range map[string]struct{ objects, accounts, gap string }{
+		"defaults":           {helmRelease(local), "flux/web-own", ""},
+		"a target namespace": {helmRelease(local + "targetNamespace: shop"), "shop/shop-web-own", ""},
+		"a long name":        {helmRelease(local + "releaseName: " + strings.Repeat("a", 54)), "flux/" + strings.Repeat("a", 40) + "-a3f01b693925-own", ""},
+		"a HelmChart":        {helmRelease("chartRef: {kind: HelmChart, name: c}") + sourceOf("HelmChart", "c", chartSpec), "flux/web-own", ""},
+		"valuesFiles":        {helmRelease("chart: {spec: {valuesFiles: [prod.yaml], " + chartSpec + "}}"), "flux/web-prod", ""},
+		"absent valuesFiles": {helmRelease("chart: {spec: {valuesFiles: [none.yaml], " + chartSpec + "}}"), "", "none.yaml is not in this repository"},
+		"valuesFrom":         {helmRelease(local+"valuesFrom: [{kind: ConfigMap, name: values}]") + values, "flux/web-map", ""},
+		"values over those":  {helmRelease(local+"values: {team: inline}, valuesFrom: [{kind: ConfigMap, name: values}]") + values, "flux/web-inline", ""},
+		"a targetPath":       {helmRelease(local+"valuesFrom: [{kind: ConfigMap, name: values, valuesKey: one, targetPath: team}]") + values, "flux/web-key", ""},
+		"optional values":    {helmRelease(local + "valuesFrom: [{kind: ConfigMap, name: none, optional: true}]"), "flux/web-own", ""},
+		"a Secret's values":  {helmRelease(local + "valuesFrom: [{kind: Secret, name: values}]"), "flux/web-own", "without the values"},
+		"a Secret's field":   {helmRelease(local + "valuesFrom: [{kind: Secret, name: values, targetPath: password}]"), "flux/web-own", ""},
+		"a post-renderer":    {helmRelease(local + strings.Replace(rename, "OP", "replace", 1)), "flux/new", ""},
+		"one that fails":     {helmRelease(local + strings.Replace(rename, "OP", "test", 1)), "flux/web-own", "do not apply"},
+		"objects among the values of a remote chart": {
+			helmRelease("chartRef: {kind: OCIRepository, name: o}, values: {extra: [{apiVersion: v1, kind: ServiceAccount, metadata: {name: extra}}]}") +
+				sourceOf("OCIRepository", "o", "url: 'oci://charts.example.com/web'"),
+			"flux/extra", "nothing is fetched",
+		},
+	} {
+		t.Run(name, func(t *testing.T) { read(t, c.objects, files, nil).Expect(t, c.accounts, c.gap) })
+	}
+}
+
+// serveChart serves a repository with version 1.0.0 of the chart web, and gives its address.
+func serveChart(t *testing.T) string {
+	t.Helper()
+	dir := t.TempDir()
+	_, err := chartutil.Save(&chart.Chart{
+		Metadata:  &chart.Metadata{APIVersion: "v2", Name: "web", Version: "1.0.0"},
+		Templates: []*common.File{{Name: "templates/a.yaml", Data: []byte(chartTemplate)}},
+	}, dir)
+	if err == nil {
+		err = os.WriteFile(filepath.Join(dir, "index.yaml"), []byte("entries: {web: [{version: 1.0.0, urls: [web-1.0.0.tgz]}]}"), 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	server := httptest.NewServer(http.FileServer(http.Dir(dir)))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func TestAStaleCachedDownloadIsAToleratedGap(t *testing.T) {
+	repository := sourceOf("HelmRepository", "charts", "url: '"+serveChart(t)+"'")
+	for version, whyGap := range map[string]string{"1.x": "may have a newer one", "1.0.0": ""} {
+		t.Run(version, func(t *testing.T) {
+			objects := repository + helmRelease("values: {team: a}, chart: {spec: {chart: web, version: "+version+", sourceRef: {kind: HelmRepository, name: charts}}}")
+			cache := t.TempDir()
+			read(t, objects, "", fetch.New(fetch.Options{Cache: cache, Online: true})).Expect(t, "flux/web-a", "")
+			offline := read(t, objects, "", fetch.New(fetch.Options{Cache: cache}))
+			offline.Expect(t, "flux/web-a", whyGap)
+			for _, gap := range offline.Gaps {
+				if !gap.Tolerated || gap.Reason != api.Stale {
+					t.Errorf("got %+v", gap)
+				}
+			}
+			if at := offline.Objects["web-a"].Origin.Locate(nil, 0).String(); at != "cluster/sync.yaml:6" {
+				t.Errorf("the chart's object is at %s, and not at its HelmRelease", at)
+			}
+		})
+	}
+}
