@@ -14,17 +14,26 @@ import (
 	"secret-audit/internal/testutil/testenv"
 )
 
-// TestManyAddons restores the dump of a cluster with 17 add-ons to a real server.
-func TestManyAddons(t *testing.T) {
-	if testenv.Shared() == "" {
-		t.Skip("SECRET_AUDIT_SHARED is not set")
+// forEachCompany runs a test on the folder of the project's small company, and on the dump of one with 17 real add-ons
+// where SECRET_AUDIT_SHARED has that. Both have the same planted mistakes.
+func forEachCompany(t *testing.T, test func(t *testing.T, dump string)) {
+	t.Helper()
+	t.Run("own", func(t *testing.T) { test(t, "../../testdata/company") })
+	if shared := testenv.Shared(); shared != "" {
+		t.Run("shared", func(t *testing.T) { test(t, filepath.Join(shared, "real", "company")) })
 	}
-	dump := filepath.Join(testenv.Shared(), "real", "company")
+}
+
+func TestManyAddons(t *testing.T) { forEachCompany(t, checkFilesEqualTheServer) }
+
+// checkFilesEqualTheServer restores a company to a real server.
+func checkFilesEqualTheServer(t *testing.T, dump string) {
+	t.Helper()
 	p := testenv.New(t)
-	must(t, p.Restore(t.Context(), objectsIn(t, filepath.Join(dump, "*.json"))))
+	must(t, p.Restore(t.Context(), objectsIn(t, filepath.Join(dump, "*.*"))))
 	live := "--kubeconfig=" + p.Kubeconfig
 
-	// A Helm release made this one, and nothing in the cluster names it.
+	// Nothing in the cluster names this Secret.
 	if unused, _ := unusedIn(t, live); !slices.Equal(unused, []string{"payments-prod/billing"}) {
 		t.Errorf("called unused: %v", unused)
 	}
@@ -51,13 +60,13 @@ func comparableFindings(t *testing.T, input ...string) []string {
 	return lines
 }
 
-// TestFixingManyAddons follows init and fix on that cluster, and applies the changes to a real server.
-func TestFixingManyAddons(t *testing.T) {
-	if testenv.Shared() == "" {
-		t.Skip("SECRET_AUDIT_SHARED is not set")
-	}
+func TestFixingManyAddons(t *testing.T) { forEachCompany(t, checkInitAndFix) }
+
+// checkInitAndFix follows init and fix on a company, and applies the changes to a real server.
+func checkInitAndFix(t *testing.T, dump string) {
+	t.Helper()
 	p := testenv.New(t)
-	must(t, p.Restore(t.Context(), objectsIn(t, filepath.Join(testenv.Shared(), "real", "company", "*.json"))))
+	must(t, p.Restore(t.Context(), objectsIn(t, filepath.Join(dump, "*.*"))))
 	live := "--kubeconfig=" + p.Kubeconfig
 	kubectl := func(args ...string) {
 		t.Helper()

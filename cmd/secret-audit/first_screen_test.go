@@ -7,18 +7,18 @@ import (
 	"testing"
 
 	"secret-audit/internal/api"
-	"secret-audit/internal/testutil/testenv"
 )
 
-// TestFirstScreenOfACompany reads a cluster with 17 add-ons and some planted mistakes. first-screen.txtar has a small one.
-func TestFirstScreenOfACompany(t *testing.T) {
-	if testenv.Shared() == "" {
-		t.Skip("SECRET_AUDIT_SHARED is not set")
-	}
-	t.Chdir(filepath.Join(testenv.Shared(), "real"))
+func TestFirstScreenOfACompany(t *testing.T) { forEachCompany(t, checkFirstScreen) }
+
+// checkFirstScreen wants the planted mistakes on the first screen, and no add-on's own account.
+func checkFirstScreen(t *testing.T, dump string) {
+	t.Helper()
+	t.Chdir(filepath.Dir(dump))
 	t.Setenv("COLUMNS", "120")
 	const height = 45
-	screen := strings.Join(strings.SplitAfterN(succeed(t, "scan", "-f", "company"), "\n", height+1)[:height], "")
+	lines := strings.SplitAfter(succeed(t, "scan", "-f", "company"), "\n")
+	screen := strings.Join(lines[:min(height, len(lines))], "")
 	for _, want := range []string{"Through Flux", "--default-service-account", "user:oidc:bob@example.com can read", "sa:ci/jenkins can read"} {
 		if !strings.Contains(screen, want) {
 			t.Errorf("the first screen lacks %q:\n%s", want, screen)

@@ -15,7 +15,6 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/testutil/synth"
-	"secret-audit/internal/testutil/testenv"
 )
 
 // crossings adds what a sprawl lacks: groups, rights in the whole cluster, and rights over RBAC itself.
@@ -61,12 +60,12 @@ func TestThePageAnswersAsTheCommandsDo(t *testing.T) {
 	}
 }
 
-func TestThePageAnswersOnManyAddons(t *testing.T) {
-	if testenv.Shared() == "" {
-		t.Skip("SECRET_AUDIT_SHARED is not set")
-	}
+func TestThePageAnswersOnManyAddons(t *testing.T) { forEachCompany(t, checkPageAnswers) }
+
+func checkPageAnswers(t *testing.T, dump string) {
+	t.Helper()
 	snapshot := filepath.Join(t.TempDir(), "company.snapshot")
-	succeed(t, "snapshot", snapshot, "-f", filepath.Join(testenv.Shared(), "real", "company"))
+	succeed(t, "snapshot", snapshot, "-f", dump)
 	p := open(t, "-f", snapshot)
 	p.checkReaders("ci/*", "-f", snapshot)
 	for some := range slices.Chunk(p.checkReaders("payments-prod/db", "-f", snapshot), 3) {
