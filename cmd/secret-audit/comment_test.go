@@ -59,7 +59,7 @@ subjects: [{kind: User, name: %[1]q}]
 func TestCommentIsAboutTheChange(t *testing.T) {
 	gate := []string{"gate", "--base", oldRepository(t, "web:1"), "--gaps", "changed", "-o", "markdown"}
 	t.Chdir(oldRepository(t, "web:2"))
-	const folded = "\nLeft out: 100 older gaps that this change does not touch, 100 existing findings (at worst high), 100 excepted findings and 100 unused exceptions."
+	const folded = "\nLeft out: 100 older gaps that this change does not touch, 100 existing findings (at worst high) and 100 excepted findings."
 	if harmless := succeed(t, gate...); strings.Count(harmless, "\n") > 6 || !strings.Contains(harmless, folded) {
 		t.Errorf("an image bump gets:\n%s", harmless)
 	}

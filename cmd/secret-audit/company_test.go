@@ -128,7 +128,7 @@ func checkInitAndFix(t *testing.T, dump string) {
 		t.Errorf("expected access (-before +after):\n%s", diff)
 	}
 
-	kubectl("-n", "payments-prod", "create", "rolebinding", "stray", "--clusterrole=edit", "--serviceaccount=ci:search-deployer")
+	kubectl("-n", "payments-prod", "create", "rolebinding", "stray", "--clusterrole=cluster-admin", "--serviceaccount=ci:search-deployer")
 	if found := reported(); !slices.Contains(found, "sa:ci/search-deployer") {
 		t.Errorf("the stray binding is not among %v", found)
 	}

@@ -142,7 +142,7 @@ func TestDirectAccessEqualsRealRequests(t *testing.T) {
 	seen := map[bool]int{}
 	for _, r := range rounds {
 		for i, user := range r.users() {
-			config, args := rest.CopyConfig(p.Config), []string{"access", "user:" + user}
+			config, args := rest.CopyConfig(p.Config), []string{"access", "user:" + user, "--exact"}
 			config.Impersonate.UserName = user
 			if i == 0 {
 				config.Impersonate.Groups = []string{r.id + "-dev"}

@@ -73,9 +73,9 @@ func (s *Selection) Pairs(ctx context.Context, head, base *Revision, options col
 	return pairs, requireObjects(read...)
 }
 
+// requireObjects fails a run that read nothing, since it could only say that it found nothing. The error gives the reasons.
 func requireObjects(models ...*model.Model) error {
-	var sources []string
-	var gaps []error
+	var sources, reasons, notes []string
 	for _, m := range models {
 		if m.Inventory.Objects > 0 {
 			return nil
@@ -88,10 +88,19 @@ func requireObjects(models ...*model.Model) error {
 			if gap.Hint != "" {
 				line += " (" + gap.Hint + ")"
 			}
-			gaps = append(gaps, errors.New(line))
+			reasons = append(reasons, line)
 		}
+		notes = append(notes, m.Notes...)
 	}
-	return errors.Join(errors.New("there is no Kubernetes object in "+strings.Join(sources, ", ")), errors.Join(gaps...))
+	const mostReasons = 8
+	if more := len(reasons) - mostReasons; more > 0 {
+		reasons = append(reasons[:mostReasons], fmt.Sprintf("  … and %d more", more))
+	}
+	headline := "there is no Kubernetes object in " + strings.Join(sources, ", ")
+	if len(reasons) > 0 {
+		headline += " that could be read:"
+	}
+	return errors.New(strings.Join(slices.Concat([]string{headline}, reasons, slices.Compact(notes)), "\n"))
 }
 
 // part is the files of one cluster.
