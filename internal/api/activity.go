@@ -26,6 +26,8 @@ type LoggedAccess struct {
 	Subject ident.Subject `json:"subject"`
 	// Action is read, delivery, exec, ephemeral-container, pod-create, workload-write, secret-write, token-request or node-proxy.
 	Action string `json:"action"`
+	// Phrase is the action in words, such as "exec into pod". Where it is empty, the verb and the resource say enough.
+	Phrase string `json:"-"`
 	Verb   string `json:"verb"`
 	// Secrets is set for a request for Secrets. Resource, Namespace and Name are set for any other.
 	Secrets   ident.Scope `json:"secrets,omitzero"`

@@ -1,6 +1,10 @@
 package auditlog
 
-import "unique"
+import (
+	"unique"
+
+	"secret-audit/internal/graph"
+)
 
 // This file bounds what could grow with a log: objects' names, tokens and pods, which are new all the time.
 //
@@ -35,7 +39,7 @@ var defaultLimits = limits{
 // budgetKey names one subject's share of the memory for one sort of request.
 type budgetKey struct {
 	caller string
-	action Action
+	action string
 	verb   string
 	// right is set in place of action and verb for a request that has no Action.
 	right unique.Handle[right]
@@ -46,13 +50,14 @@ type spending struct {
 	names, origins, podTokens, otherTokens int
 }
 
-func (f *Folder) spendingOf(key useKey) *spending {
+func (f *Folder) spendingOf(key tallyKey) *spending {
 	// The caller pays, so that whoever impersonates cannot use up another's share.
 	budget := budgetKey{caller: key.actor.Value().caller()}
-	if asked := key.right.Value(); asked.action == "" {
+	if asked := key.right.Value(); asked.action == nil {
 		budget.right = key.right
 	} else {
-		budget.action, budget.verb = asked.action, asked.request.Verb
+		budget.action = asked.action.Name
+		budget.verb = asked.request.Verb
 	}
 	if f.spent[budget] == nil {
 		f.spent[budget] = &spending{}
@@ -61,7 +66,7 @@ func (f *Folder) spendingOf(key useKey) *spending {
 }
 
 // open finds or makes the tally for a key that has none of its own yet, with as much detail as the limits leave.
-func (f *Folder) open(key useKey) int {
+func (f *Folder) open(key tallyKey) int {
 	who, asked := key.actor.Value(), key.right.Value()
 	spent := f.spendingOf(key)
 
@@ -111,13 +116,13 @@ func (f *Folder) open(key useKey) int {
 		*waiting++
 	}
 	f.numbers[key] = len(f.tallies)
-	f.tallies = append(f.tallies, tally{useKey: key})
+	f.tallies = append(f.tallies, tally{tallyKey: key})
 	return len(f.tallies) - 1
 }
 
-func (l limits) namesFor(action Action) int {
+func (l limits) namesFor(action *graph.LogAction) int {
 	switch {
-	case action == "":
+	case action == nil:
 		return l.otherNames
 	case nameMatters(action):
 		return l.names
@@ -126,10 +131,7 @@ func (l limits) namesFor(action Action) int {
 }
 
 // nameMatters reports whether the object's name says which Secrets a request gave.
-func nameMatters(action Action) bool {
-	switch action {
-	case Read, Delivery, SecretWrite, Exec, EphemeralContainer, TokenRequest, NodeProxy:
-		return true
-	}
-	return false
+func nameMatters(action *graph.LogAction) bool {
+	gain := gainOf(action)
+	return gain != graph.GivesNoSecret && gain != graph.GivesNewPod && gain != graph.GivesWorkload
 }

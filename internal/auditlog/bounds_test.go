@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/graph"
 	"secret-audit/internal/model/rbac"
 )
 
@@ -89,7 +90,7 @@ func TestAFloodCostsNoOtherSubjectItsDetail(t *testing.T) {
 			got := slices.DeleteFunc(slices.Clone(log.Uses), func(u RequestGroup) bool {
 				return u.Subject.Name != "mallory" && u.Subject.Username() != deployer
 			})
-			if diff := cmp.Diff(want, got, cmpopts.EquateComparable(netip.Addr{})); diff != "" {
+			if diff := cmp.Diff(want, got, cmpopts.EquateComparable(netip.Addr{}), cmp.Comparer(func(a, b *graph.LogAction) bool { return a == b })); diff != "" {
 				t.Errorf("the theft differs after the flood:\n%s", diff)
 			}
 			overflowed := len(log.Gaps) == 1 && log.Gaps[0].Reason == api.LogOverflow && log.Gaps[0].What == "details of the requests of sa:ci/helm"

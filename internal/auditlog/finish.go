@@ -10,30 +10,31 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/graph"
 	"secret-audit/internal/model/kinds"
 )
 
 // Log ends the folding. Only now is it known who requested each token, so the tallies that differ in no more than
-// their token become one Use.
+// their token become one RequestGroup.
 func (f *Folder) Log() *Log {
 	log := &Log{Coverage: f.coverage, Members: map[string][]string{}, Principals: map[ident.Subject][]Principal{}}
-	log.RecordsPods, log.RecordsAccounts = f.recordsPods, f.recordsAccounts
+	log.Records = f.records
 	log.TracesTokens = len(f.issued) > 0 && !f.unknownTokens
 	f.timeline.describe(&log.Coverage)
 	if len(f.clusters) > 1 {
 		log.Coverage.Clusters = slices.Sorted(maps.Keys(f.clusters))
 	}
-	f.requests, f.numbers = nil, nil // The uses need their room.
-	f.addUses(log)
+	f.requests, f.numbers = nil, nil // The groups need the memory of these two.
+	f.addRequestGroups(log)
 	f.addUsers(log)
 	log.Coverage.Approximate = log.Coverage.Approximate || len(f.overflowed) > 0
 	log.Gaps = f.gaps(log)
 	return log
 }
 
-func (f *Folder) addUses(log *Log) {
+func (f *Folder) addRequestGroups(log *Log) {
 	type mergeKey struct {
-		useKey
+		tallyKey
 		behind string
 	}
 	merged := map[mergeKey]int{}
@@ -41,11 +42,11 @@ func (f *Folder) addUses(log *Log) {
 	log.Uses = make([]RequestGroup, 0, len(f.tallies))
 	for _, t := range f.tallies {
 		who, asked := t.actor.Value(), t.right.Value()
-		if asked.action != "" && t.count == 0 {
+		if asked.action != nil && t.count == 0 {
 			continue // Later stages of its requests said more.
 		}
 		log.Coverage.Requests += t.count
-		if asked.action == TokenRequest && ident.User(who.caller()).Kind != ident.KindNode {
+		if gainOf(asked.action) == graph.GivesToken && ident.User(who.caller()).Kind != ident.KindNode {
 			// One of the dropped ids may be that of this token.
 			if account := ident.Account(asked.request.Namespace, t.object).Username(); f.untraced[account] {
 				f.overflowed[account] = true
@@ -54,7 +55,7 @@ func (f *Folder) addUses(log *Log) {
 		behind := f.behind(who)
 		who.token = ""
 		t.actor = unique.Make(who)
-		key := mergeKey{t.useKey, fmt.Sprint(behind)}
+		key := mergeKey{t.tallyKey, fmt.Sprint(behind)}
 		i, known := merged[key]
 		if !known {
 			if groups[who.groups] == nil {
@@ -62,17 +63,17 @@ func (f *Folder) addUses(log *Log) {
 			}
 			i = len(log.Uses)
 			merged[key] = i
-			log.Uses = append(log.Uses, newUse(t.useKey, groups[who.groups], behind))
+			log.Uses = append(log.Uses, newRequestGroup(t.tallyKey, groups[who.groups], behind))
 		}
 		u := &log.Uses[i]
 		span := widened(api.Span{From: u.First, To: u.Last}, t.Span)
 		u.First, u.Last = span.From, span.To
 		u.Count += t.count
 	}
-	slices.SortFunc(log.Uses, compareUses)
+	slices.SortFunc(log.Uses, compareRequestGroups)
 }
 
-func newUse(key useKey, groups []string, behind []api.Link) RequestGroup {
+func newRequestGroup(key tallyKey, groups []string, behind []api.Link) RequestGroup {
 	who, asked := key.actor.Value(), key.right.Value()
 	u := RequestGroup{
 		Subject: ident.User(who.username), Groups: groups, Behind: behind, Node: who.node,
@@ -90,7 +91,7 @@ func newUse(key useKey, groups []string, behind []api.Link) RequestGroup {
 	return u
 }
 
-func compareUses(a, b RequestGroup) int {
+func compareRequestGroups(a, b RequestGroup) int {
 	if order := a.First.Compare(b.First); order != 0 {
 		return order
 	}

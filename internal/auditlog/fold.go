@@ -6,6 +6,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/graph"
 	"secret-audit/internal/model/rbac"
 )
 
@@ -19,11 +20,11 @@ type Folder struct {
 	clusters map[string]bool
 	users    map[seenUser]bool
 
-	recordsPods, recordsAccounts bool
+	records map[graph.LoggedResource]bool
 
 	requests *requests
 	tallies  []tally
-	numbers  map[useKey]int
+	numbers  map[tallyKey]int
 	spent    map[budgetKey]*spending
 	// overflowed has the callers that passed a limit on a detail which bears on an answer.
 	overflowed map[string]bool
@@ -65,12 +66,12 @@ func (a actor) caller() string {
 // right is what was asked for, without the object's name, and what came of it.
 type right struct {
 	request rbac.Request
-	action  Action
+	action  *graph.LogAction
 	outcome Outcome
 	grant   AllowReason
 }
 
-type useKey struct {
+type tallyKey struct {
 	actor         unique.Handle[actor]
 	right         unique.Handle[right]
 	object        string
@@ -79,7 +80,7 @@ type useKey struct {
 }
 
 type tally struct {
-	useKey
+	tallyKey
 	api.Span
 	count int
 }
@@ -97,10 +98,11 @@ func NewFolder(window Window) *Folder {
 		limits:     defaultLimits,
 		coverage:   api.LogCoverage{Since: window.Since, Until: window.Until},
 		timeline:   timeline{},
+		records:    map[graph.LoggedResource]bool{},
 		clusters:   map[string]bool{},
 		users:      map[seenUser]bool{},
 		requests:   newRequests(),
-		numbers:    map[useKey]int{},
+		numbers:    map[tallyKey]int{},
 		spent:      map[budgetKey]*spending{},
 		overflowed: map[string]bool{},
 		issuedTo:   map[string]int{},
@@ -116,13 +118,14 @@ func (f *Folder) Coverage() *api.LogCoverage { return &f.coverage }
 // Add takes one event.
 func (f *Folder) Add(e *Event) {
 	action := actionOf(ident.User(e.acting().Name), e.Request)
-	// These hold beyond the window: what a log records, and whose a token is.
+	// What a log records, and who requested a token, count outside the window too.
 	if (action == Read || action == Delivery) && e.Request.Verb != "watch" {
 		f.coverage.ShowsSecretReads = true
 	}
-	f.recordsPods = f.recordsPods || resourceOf(e.Request) == resource{name: "pods"}
-	f.recordsAccounts = f.recordsAccounts || resourceOf(e.Request) == resource{name: "serviceaccounts"}
-	if e.IssuedToken != "" || action == TokenRequest && e.Outcome == Succeeded {
+	if name := graph.LoggedResource(resourceOf(e.Request).name); e.Request.Group == "" && (name == graph.LoggedPods || name == graph.LoggedAccounts) {
+		f.records[name] = true
+	}
+	if e.IssuedToken != "" || gainOf(action) == graph.GivesToken && e.Outcome == Succeeded {
 		f.addToken(e)
 	}
 	if !f.window.holds(e) {
@@ -146,7 +149,7 @@ func (f *Folder) Add(e *Event) {
 	}
 	asked := right{request: e.Request, action: action, outcome: e.Outcome, grant: e.Grant}
 	switch {
-	case action != "":
+	case action != nil:
 		f.count(e, asked)
 	case e.Request.Resource != "" && e.Outcome != Unanswered && e.Outcome != Denied:
 		f.tallyOf(e, actor{username: e.acting().Name, groups: listOf(e.acting().Groups)}, asked)
@@ -237,7 +240,7 @@ func (f *Folder) tallyOf(e *Event, who actor, asked right) int {
 	object := asked.request.Name
 	asked.request.Name = ""
 	// The names in an impersonation of further attributes are their values, which the reader does not keep.
-	key := useKey{
+	key := tallyKey{
 		actor:        unique.Make(who),
 		right:        unique.Make(asked),
 		object:       object,

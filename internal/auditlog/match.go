@@ -17,7 +17,7 @@ import (
 	"secret-audit/internal/model/rbac"
 )
 
-// Record is some logs laid over one graph.
+// Record is the requests of some logs, matched to the bindings of one graph.
 type Record struct {
 	Log *Log
 	// Unexplained lists the reads of Secrets that no binding allows.
@@ -28,7 +28,7 @@ type Record struct {
 	local map[*RequestGroup]bool
 	// recorded holds the resources, without their subresources, for which the logs have a request by anyone.
 	recorded map[resource]bool
-	// groupless holds those that a person asked for in a log which names no groups, as GKE's does not.
+	// groupless holds the resources that a person asked for in a log which names no groups, as GKE's does not.
 	groupless map[resource]bool
 }
 
@@ -39,9 +39,15 @@ func resourceOf(r rbac.Request) resource {
 	return resource{r.Group, name}
 }
 
-// Match lays logs over a graph.
+// Match finds the bindings that allow each request.
 func Match(g *graph.Graph, log *Log) *Record {
-	r := &Record{Log: log, uses: map[graph.SubjectBinding][]*RequestGroup{}, local: map[*RequestGroup]bool{}, recorded: map[resource]bool{}, groupless: map[resource]bool{}}
+	r := &Record{
+		Log:       log,
+		uses:      map[graph.SubjectBinding][]*RequestGroup{},
+		local:     map[*RequestGroup]bool{},
+		recorded:  map[resource]bool{},
+		groupless: map[resource]bool{},
+	}
 	for i := range log.Uses {
 		u := &log.Uses[i]
 		r.recorded[resourceOf(u.Request)] = true
@@ -52,13 +58,13 @@ func Match(g *graph.Graph, log *Log) *Record {
 			r.groupless[resourceOf(u.Request)] = true
 		}
 		explained := false
-		for holding := range g.Holdings(callerOf(g, log, u), u.Request, u.NamesDropped) {
+		for binding := range g.Holdings(callerOf(g, log, u), u.Request, u.NamesDropped) {
 			explained = true
-			if holding.Binding.Namespace != "" {
+			if binding.Binding.Namespace != "" {
 				r.local[u] = true
 			}
-			if earlier := r.uses[holding]; len(earlier) == 0 || earlier[len(earlier)-1] != u {
-				r.uses[holding] = append(earlier, u)
+			if earlier := r.uses[binding]; len(earlier) == 0 || earlier[len(earlier)-1] != u {
+				r.uses[binding] = append(earlier, u)
 			}
 		}
 		// The node authorizer answers for a node.
@@ -76,14 +82,15 @@ func Seen(log *Log) graph.Seen {
 	}
 	seen := graph.Seen{Members: log.Members, Principals: map[ident.Subject][]string{}}
 	for subject := range log.Principals {
-		seen.Principals[subject] = cloudIDs(log, subject)
+		seen.Principals[subject] = log.CloudIDs(subject)
 	}
 	return seen
 }
 
-func cloudIDs(log *Log, caller ident.Subject) []string {
+// CloudIDs lists the ARNs or object IDs that were seen behind a caller.
+func (l *Log) CloudIDs(caller ident.Subject) []string {
 	var ids []string
-	for _, p := range log.Principals[caller] {
+	for _, p := range l.Principals[caller] {
 		ids = append(ids, cmp.Or(p.ARN, p.ObjectID))
 	}
 	return ids
@@ -95,7 +102,7 @@ func Is(g *graph.Graph, log *Log, caller, subject ident.Subject) bool {
 		return caller == subject
 	}
 	wanted := inventory.CanonicalARN(subject.Name)
-	ids := cloudIDs(log, caller)
+	ids := log.CloudIDs(caller)
 	// A session's ARN stands for that session alone.
 	if strings.HasPrefix(wanted, "arn:") && !strings.Contains(subject.Name, ":assumed-role/") {
 		return slices.ContainsFunc(append(ids, caller.Name), func(id string) bool { return inventory.CanonicalARN(id) == wanted })
@@ -105,16 +112,16 @@ func Is(g *graph.Graph, log *Log, caller, subject ident.Subject) bool {
 
 func callerOf(g *graph.Graph, log *Log, u *RequestGroup) graph.Caller {
 	impersonated := len(u.Behind) > 0 && u.Behind[0].How == api.ByImpersonation
-	return graph.Caller{Subject: u.Subject, Groups: u.Groups, Principals: g.PrincipalsOf(u.Subject, cloudIDs(log, u.Subject)), Impersonated: impersonated}
+	return graph.Caller{Subject: u.Subject, Groups: u.Groups, Principals: g.PrincipalsOf(u.Subject, log.CloudIDs(u.Subject)), Impersonated: impersonated}
 }
 
-// Uses lists the requests that a holding allows.
+// Uses lists the requests that a binding allows to one of its subjects.
 func (r *Record) Uses(h graph.SubjectBinding) []*RequestGroup { return r.uses[h] }
 
 // AllowedInNamespace reports whether a binding of a request's own namespace allows it.
 func (r *Record) AllowedInNamespace(u *RequestGroup) bool { return r.local[u] }
 
-// Exercised says whether a right of a holding was used. The right stands for its like too: get for list and watch, and
+// Exercised says whether a right of a binding was used. The right stands for its like too: get for list and watch, and
 // create for update and patch. An audit policy may leave a resource out, so one that nobody asked for proves nothing.
 // Nor do logs of which a part is missing, or, for a group's right, logs that do not say who is in the group.
 func (r *Record) Exercised(h graph.SubjectBinding, right rbac.Request) graph.UsageStatus {
@@ -141,7 +148,8 @@ func isUseOf(u *RequestGroup, right rbac.Request) bool {
 		return false
 	}
 	// An exec is a get or a create, by the client's protocol.
-	return made.Resource == right.Resource && (strings.Contains(right.Resource, "/") || reads(made.Verb) == reads(right.Verb))
+	return made.Resource == right.Resource && (strings.Contains(right.Resource, "/") || IsReadVerb(made.Verb) == IsReadVerb(right.Verb))
 }
 
-func reads(verb string) bool { return verb == "get" || verb == "list" || verb == "watch" }
+// IsReadVerb reports whether a verb is get, list or watch.
+func IsReadVerb(verb string) bool { return verb == "get" || verb == "list" || verb == "watch" }

@@ -16,7 +16,7 @@ func (w Window) holds(e *Event) bool {
 	return !e.Logged.Before(w.Since) && (w.Until.IsZero() || !e.began().After(w.Until))
 }
 
-// timeline has the first and last event of each stretch of result.LongestSilence, within which there can be no hole.
+// timeline has the first and last event of each stretch of api.LongestSilence, within which there can be no hole.
 type timeline map[int64]api.Span
 
 // add takes a long request at the time when it was logged: the end of a watch says nothing of the log when that began.

@@ -8,6 +8,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/graph"
 	"secret-audit/internal/model/rbac"
 )
 
@@ -25,9 +26,9 @@ type Log struct {
 	Principals map[ident.Subject][]Principal
 	// TracesTokens is set if the logs give the id of every token that was issued, as Kubernetes does from 1.32 on.
 	TracesTokens bool
-	// RecordsPods and RecordsAccounts are set if the logs hold any request for pods, and for ServiceAccounts, or for
-	// their subresources, at any time. Without one, the audit policy probably leaves them out.
-	RecordsPods, RecordsAccounts bool
+	// Records holds the resources for which the logs have any request, at any time.
+	// The audit policy probably leaves out one that is missing.
+	Records map[graph.LoggedResource]bool
 }
 
 // Principal is a caller as its cloud knows it.
@@ -45,17 +46,18 @@ type RequestGroup struct {
 	// Groups are the subject's, sorted. They are nil where the log records none, as on GKE.
 	Groups []string
 	// Request is what the authorizer was asked. So it has no name for a create, other than of a subresource.
-	// An impersonation is a Use of its own too, with the verb impersonate.
+	// An impersonation is a RequestGroup of its own too, with the verb impersonate.
 	Request rbac.Request
 	// Object is the name of the object, which the log gives for a create too.
 	Object string
 	// NamesDropped is set where the requests named objects, but too many to keep. Request.Name and Object are then empty.
 	NamesDropped bool
-	Action       Action
-	Outcome      Outcome
-	Grant        AllowReason
+	// Action is nil for a request that has no bearing on Secrets.
+	Action  *graph.LogAction
+	Outcome Outcome
+	Grant   AllowReason
 
-	// The fields below, up to the times, are kept only for a use with an Action.
+	// The fields below, up to the times, are kept only for requests with an Action.
 
 	// Behind lists who acted through the subject, nearest first: who impersonated it or requested its token, who did
 	// so for that one, and so on. A kubelet that requests a pod's token is not listed.
@@ -92,17 +94,18 @@ func (u *RequestGroup) Allowed() bool { return u.Outcome != Denied }
 // IsRead reports whether Secrets were handed to the subject, other than to a kubelet for its pods.
 func (u *RequestGroup) IsRead() bool { return u.Action == Read && u.Outcome == Succeeded }
 
+// Gives is what the request gives its caller, if it succeeds.
+func (u *RequestGroup) Gives() graph.Gain { return gainOf(u.Action) }
+
 // ForSecrets reports whether the request was for Secrets themselves.
-func (u *RequestGroup) ForSecrets() bool {
-	return u.Action == Read || u.Action == Delivery || u.Action == SecretWrite
+func (u *RequestGroup) ForSecrets() bool { return u.Gives() == graph.GivesSecrets }
+
+// RepliesWithSecrets is true of a read, and of a write whose reply can hold values that the writer did not send.
+func (u *RequestGroup) RepliesWithSecrets() bool {
+	return u.ForSecrets() && u.Request.Verb != "create" && u.Request.Verb != "update"
 }
 
-// RepliesWithSecret is true of a write whose reply can hold values that the writer did not send.
-func (u *RequestGroup) RepliesWithSecret() bool {
-	return u.Action == SecretWrite && u.Request.Verb != "create" && u.Request.Verb != "update"
-}
-
-// Secrets is what a request for Secrets covers. A list has the name *, and so has a use whose names were dropped.
+// Secrets is what a request for Secrets covers. A list has the name *, and so has a group whose names were dropped.
 func (u *RequestGroup) Secrets() ident.Scope {
 	scope := ident.Everything
 	if u.Request.Namespace != "" {
@@ -119,7 +122,7 @@ type Outcome uint8
 
 // The outcomes.
 const (
-	// Unanswered is that of an event which was logged before the server had decided. No Use has it.
+	// Unanswered is that of an event which was logged before the server had decided. No RequestGroup has it.
 	Unanswered Outcome = iota
 	// Denied requests were not authorized.
 	Denied

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -127,20 +128,9 @@ func deedText(d *api.LoggedAccess) string {
 	case d.Namespace == "":
 		target = d.Name
 	}
-	var did string
-	switch d.Resource {
-	case "":
+	did := joined(" ", cmp.Or(d.Phrase, d.Verb+" "+d.Resource), target)
+	if d.Resource == "" {
 		did = d.Verb + " " + d.Secrets.String()
-	case "pods/exec":
-		did = "exec into pod " + target
-	case "pods/attach":
-		did = "attach to pod " + target
-	case "pods/ephemeralcontainers":
-		did = "add an ephemeral container to pod " + target
-	case "serviceaccounts/token":
-		did = "request a token of " + target
-	default:
-		did = joined(" ", d.Verb, d.Resource, target)
 	}
 	if len(d.Holds) > 0 {
 		did += ", which holds " + english.Some(scopeNames(d.Holds), mostSubjects)

@@ -155,7 +155,7 @@ func TestSharedSamples(t *testing.T) {
 		var got []string
 		for _, u := range log.Uses {
 			for range u.Count {
-				got = append(got, fmt.Sprint(u.Action, " ", u.Outcome == auditlog.Succeeded))
+				got = append(got, fmt.Sprint(u.Action.Name, " ", u.Outcome == auditlog.Succeeded))
 			}
 		}
 		if slices.Sort(got); !slices.Equal(got, want) || log.Coverage.Cut.Count > 0 {

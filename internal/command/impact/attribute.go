@@ -23,7 +23,7 @@ func (a *assessment) attribute() (sure, maybe []*auditlog.RequestGroup) {
 	for i := range a.Log.Uses {
 		u := &a.Log.Uses[i]
 		switch {
-		case u.Action == "" || u.Outcome != auditlog.Succeeded:
+		case u.Action == nil || u.Outcome != auditlog.Succeeded:
 		case a.madeByTarget(u, own):
 			sure = append(sure, u)
 			a.take(taken, u)

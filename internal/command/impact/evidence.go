@@ -2,7 +2,6 @@ package impact
 
 import (
 	"slices"
-	"time"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
@@ -31,11 +30,10 @@ func (a *assessment) addEvidence() {
 		}
 	}
 	for _, u := range maybe {
-		given := a.givenBy(u)
-		if u.Action == auditlog.Read {
-			given = []ident.Scope{u.Secrets()}
+		if u.Action == auditlog.Delivery {
+			continue // The Secret went to a pod, and not to the holder of a token.
 		}
-		for _, scope := range given {
+		for _, scope := range a.givenBy(u) {
 			a.mark(scope, api.MayBeRead, deed(u)+", with a token that the target could have")
 		}
 	}
@@ -49,18 +47,18 @@ func (a *assessment) markUnlogged() {
 	var writes []*auditlog.RequestGroup
 	for i := range a.Log.Uses {
 		u := &a.Log.Uses[i]
-		isRead := u.Action != auditlog.Exec && slices.Contains([]string{"get", "list", "watch"}, u.Request.Verb)
+		isRead := u.Gives() != graph.GivesPod && auditlog.IsReadVerb(u.Request.Verb)
 		if !isRead && u.Outcome == auditlog.Succeeded && a.madeByTarget(u, own) {
 			writes = append(writes, u)
 		}
 	}
 	for i := range a.Secrets {
 		e := &a.Secrets[i]
-		last := slices.IndexFunc(e.Path, func(step api.Step) bool { return step.Route == api.HostAccess || step.Route == api.Operator })
+		last := slices.IndexFunc(e.Path, func(step api.Step) bool { return graph.RouteOf(&step).LeavesLog })
 		if last < 0 || e.Evidence != "" {
 			continue
 		}
-		// The step is the last on the way there that takes a request.
+		// Go back to the last step that takes a request.
 		for last >= 0 && e.Path[last].Verb == "" {
 			last--
 		}
@@ -82,7 +80,7 @@ func takesStep(u *auditlog.RequestGroup, step *api.Step) bool {
 	return sameResource && (right.Namespace == "" || u.Request.Namespace == right.Namespace)
 }
 
-// mark keeps the first of equally strong evidence, and the uses are in the order of time.
+// mark keeps the first of equally strong evidence, and the requests are in the order of time.
 func (a *assessment) mark(scope ident.Scope, evidence api.Evidence, because string) {
 	secrets := []ident.Scope{scope}
 	if !scope.IsOne() {
@@ -97,18 +95,18 @@ func (a *assessment) mark(scope ident.Scope, evidence api.Evidence, because stri
 	}
 }
 
-// givenBy lists the Secrets that a step gives without a read.
+// givenBy lists the Secrets that a request gives.
 func (a *assessment) givenBy(u *auditlog.RequestGroup) []ident.Scope {
 	namespace := []ident.Scope{{Namespace: u.Request.Namespace, Name: ident.Any}}
 	var given []ident.Scope
-	switch u.Action {
-	case auditlog.PodCreate, auditlog.WorkloadWrite, auditlog.EphemeralContainer:
-		return namespace // The log does not say which Secrets it names.
-	case auditlog.SecretWrite:
-		if u.RepliesWithSecret() {
+	switch u.Gives() {
+	case graph.GivesNewPod, graph.GivesWorkload, graph.GivesContainer:
+		return namespace // The log does not say which Secrets the pod names.
+	case graph.GivesSecrets:
+		if u.RepliesWithSecrets() {
 			given = append(given, u.Secrets())
 		}
-	case auditlog.Exec:
+	case graph.GivesPod:
 		sets := a.specsOf(entered(u))
 		if len(sets) == 0 {
 			return namespace
@@ -116,7 +114,7 @@ func (a *assessment) givenBy(u *auditlog.RequestGroup) []ident.Scope {
 		for _, w := range sets {
 			given = append(given, w.HeldSecrets()...)
 		}
-	case auditlog.NodeProxy:
+	case graph.GivesNode:
 		reach := a.Graph.Reach(ident.Node(u.Object), api.Indirect)
 		given = slices.DeleteFunc(slices.Clone(a.known), func(scope ident.Scope) bool { return !reach.Has(scope) })
 	}
@@ -153,21 +151,16 @@ func (a *assessment) settleEvidence() {
 }
 
 func (a *assessment) hasUnknownGroups() bool {
-	return slices.ContainsFunc(a.Log.Uses, func(u auditlog.RequestGroup) bool { return u.Action != "" && u.Allowed() && u.HasUnknownGroups() })
+	return slices.ContainsFunc(a.Log.Uses, func(u auditlog.RequestGroup) bool { return u.Action != nil && u.Allowed() && u.HasUnknownGroups() })
 }
 
 // isUnrecorded reports whether the audit policy seems to leave out the request that a step takes.
 func (a *assessment) isUnrecorded(step api.Step) bool {
-	switch step.Route {
-	case api.PodCreate, api.WorkloadEdit, api.PodExec, api.PodEdit, api.PodAttach, api.EphemeralContainer:
-		return !a.Log.RecordsPods
-	case api.TokenRequest:
-		return !a.Log.RecordsAccounts
-	}
-	return false
+	resource := graph.RouteOf(&step).LoggedWith
+	return resource != "" && !a.Log.Records[resource]
 }
 
-// deed is a use in words, such as "get secrets prod/db by sa:ci/x with a token that user:ann requested, at …".
+// requestText is a request in words, such as "get secrets prod/db by sa:ci/x with a token that user:ann requested, at …".
 func deed(u *auditlog.RequestGroup) string {
 	who := u.Subject.String()
 	for _, link := range u.Behind {
@@ -182,14 +175,14 @@ func deed(u *auditlog.RequestGroup) string {
 		what = u.Request.Qualified() + " in " + u.Request.Namespace
 	}
 	// An exec is logged as get or as create, by the client's protocol.
-	if u.Action != auditlog.Exec {
+	if u.Gives() != graph.GivesPod {
 		what = u.Request.Verb + " " + what
 	}
 	return what + " by " + who + "," + when(u)
 }
 
 func when(u *auditlog.RequestGroup) string {
-	first, last := u.First.UTC().Format(time.RFC3339), u.Last.UTC().Format(time.RFC3339)
+	first, last := api.LogTime(u.First), api.LogTime(u.Last)
 	if first == last || u.Count == 0 { // Only the requests that have an Action are counted.
 		return " at " + first
 	}

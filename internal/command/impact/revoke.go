@@ -5,7 +5,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
-	"secret-audit/internal/auditlog"
+	"secret-audit/internal/graph"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/util/english"
 )
@@ -34,7 +34,7 @@ func (a *assessment) addRevocations() {
 	}
 	for _, u := range a.done {
 		account := ident.Account(u.Request.Namespace, u.Object)
-		if u.Action == auditlog.TokenRequest && u.Subject.Kind != ident.KindNode && u.Object != "" && !a.revokes(accountID(account)) {
+		if u.Gives() == graph.GivesToken && u.Subject.Kind != ident.KindNode && u.Object != "" && !a.revokes(accountID(account)) {
 			task := a.endTokens(account, "The log shows a request for its token: "+deed(u)+".")
 			task.Seen = true
 			a.Revoke = append(a.Revoke, task)
@@ -102,7 +102,7 @@ func (a *assessment) signOut(subject ident.Subject) api.Task {
 	return task
 }
 
-// endTokens uses that every token names its account's UID, which a new account of the same name does not have.
+// endTokens rests on this: every token names its account's UID, which a new account of the same name does not have.
 func (a *assessment) endTokens(account ident.Subject, why string) api.Task {
 	return api.Task{
 		Object:   accountID(account),
@@ -122,7 +122,7 @@ func (a *assessment) passed() []ident.Subject {
 	for _, chain := range a.chainsThatGiveWork() {
 		for _, step := range chain {
 			usesSecret := step.Route == api.TokenSecret && step.Verb == ""
-			if step.Becomes.Name != "" && step.Route != api.Impersonate && step.Route != api.Compromise && !usesSecret {
+			if step.Becomes.Name != "" && !graph.RouteOf(&step).KeepsNoToken && !usesSecret {
 				all = append(all, step.Becomes)
 			}
 		}

@@ -1,11 +1,13 @@
 package impact
 
 import (
+	"slices"
 	"time"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/auditlog"
+	"secret-audit/internal/graph"
 	"secret-audit/internal/model/kinds"
 )
 
@@ -15,8 +17,8 @@ type loot struct {
 	secrets takenSince[ident.Scope]
 	// pods has the pods that it entered or made, and workloads those whose pods it changed.
 	pods, workloads takenSince[ident.Object]
-	// accounts has the ServiceAccounts of which it requested a token, and podAccounts those of the pods.
-	accounts, podAccounts takenSince[ident.Subject]
+	// accounts has the ServiceAccounts of which it requested a token, and those of the pods.
+	accounts takenSince[ident.Subject]
 	// tokenSecrets has the input's token Secrets of each ServiceAccount.
 	tokenSecrets map[ident.Subject][]string
 }
@@ -41,7 +43,6 @@ func (a *assessment) newLoot() *loot {
 		pods:         takenSince[ident.Object]{},
 		workloads:    takenSince[ident.Object]{},
 		accounts:     takenSince[ident.Subject]{},
-		podAccounts:  takenSince[ident.Subject]{},
 		tokenSecrets: map[ident.Subject][]string{},
 	}
 	for i := range a.inv.Secrets {
@@ -60,17 +61,15 @@ func (a *assessment) newLoot() *loot {
 
 // take adds what a request gave.
 func (a *assessment) take(l *loot, u *auditlog.RequestGroup) {
-	switch u.Action {
-	case auditlog.Read, auditlog.Delivery:
-		l.secrets.add(u.Secrets(), u.First)
-	case auditlog.TokenRequest:
+	switch u.Gives() {
+	case graph.GivesToken:
 		l.accounts.add(ident.Account(u.Request.Namespace, u.Object), u.First)
-	case auditlog.Exec, auditlog.EphemeralContainer, auditlog.PodCreate:
+	case graph.GivesPod, graph.GivesContainer, graph.GivesNewPod:
 		l.pods.add(entered(u), u.First)
 		for _, w := range a.specsOf(entered(u)) {
-			l.podAccounts.add(ident.Account(w.ID.Namespace, w.Spec.Account), u.First)
+			l.accounts.add(ident.Account(w.ID.Namespace, w.Spec.Account), u.First)
 		}
-	case auditlog.WorkloadWrite:
+	case graph.GivesWorkload:
 		l.workloads.add(ident.Object{Namespace: u.Request.Namespace, Name: u.Object}, u.First)
 	}
 	for _, scope := range a.givenBy(u) {
@@ -101,16 +100,8 @@ func (l *loot) mayHaveMade(u *auditlog.RequestGroup) bool {
 }
 
 func (l *loot) hasAnyTokenOf(account ident.Subject, at time.Time) bool {
-	return l.accounts.by(account, at) || l.podAccounts.by(account, at) || l.hasTokenSecretOf(account, at)
-}
-
-func (l *loot) hasTokenSecretOf(account ident.Subject, at time.Time) bool {
-	for _, name := range l.tokenSecrets[account] {
-		if l.hasSecret(account.Namespace, name, at) {
-			return true
-		}
-	}
-	return false
+	hasSecret := func(name string) bool { return l.hasSecret(account.Namespace, name, at) }
+	return l.accounts.by(account, at) || slices.ContainsFunc(l.tokenSecrets[account], hasSecret)
 }
 
 func (l *loot) hasSecret(namespace, name string, at time.Time) bool {

@@ -7,18 +7,19 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/auditlog"
+	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
-	"secret-audit/internal/model/rbac"
 )
 
 func TestWhichRequestsATakenTokenMayHaveMade(t *testing.T) {
 	taken := time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
 	deployer := ident.Account("ci", "deployer")
-	step := func(action auditlog.Action, verb, namespace, name string) auditlog.RequestGroup {
-		return auditlog.RequestGroup{Action: action, Request: rbac.Request{Verb: verb, Namespace: namespace}, Object: name, First: taken}
+	step := func(resource, verb, namespace, name string) auditlog.RequestGroup {
+		request := graph.RequestOf(&api.Right{Verb: verb, Resource: resource, Namespace: namespace})
+		return auditlog.RequestGroup{Action: graph.LogActionOf(request), Request: request, Object: name, First: taken}
 	}
-	readToken := step(auditlog.Read, "get", "ci", "deployer-token")
+	readToken := step("secrets", "get", "ci", "deployer-token")
 	withSecret := func(name string) auditlog.RequestGroup {
 		return auditlog.RequestGroup{Subject: deployer, Origin: auditlog.Origin{TokenSecret: name}}
 	}
@@ -32,21 +33,21 @@ func TestWhichRequestsATakenTokenMayHaveMade(t *testing.T) {
 		want        bool
 	}{
 		{"the token Secret that it got", readToken, withSecret("deployer-token"), true},
-		{"one that the input lacks", step(auditlog.Read, "get", "ci", "gone"), withSecret("gone"), true},
-		{"one that it listed", step(auditlog.Read, "list", "", ""), withSecret("deployer-token"), true},
-		{"one that it patched", step(auditlog.SecretWrite, "patch", "ci", "deployer-token"), withSecret("deployer-token"), true},
+		{"one that the input lacks", step("secrets", "get", "ci", "gone"), withSecret("gone"), true},
+		{"one that it listed", step("secrets", "list", "", ""), withSecret("deployer-token"), true},
+		{"one that it patched", step("secrets", "patch", "ci", "deployer-token"), withSecret("deployer-token"), true},
 		{"a log that names no Secret", readToken, auditlog.RequestGroup{Subject: deployer}, true},
 		{"a token that was requested with it", readToken, behind(deployer, api.ByToken), true},
 		{"an impersonation with it", readToken, behind(deployer, api.ByImpersonation), true},
-		{"the pod that it entered", step(auditlog.Exec, "create", "ci", "runner-abc"), fromPod, true},
-		{"the pod that it made", step(auditlog.PodCreate, "create", "ci", "runner-abc"), fromPod, true},
-		{"the workload that it changed", step(auditlog.WorkloadWrite, "patch", "ci", "runner"), fromPod, true},
-		{"the token that it requested", step(auditlog.TokenRequest, "create", "ci", "deployer"), auditlog.RequestGroup{Subject: deployer}, true},
+		{"the pod that it entered", step("pods/exec", "create", "ci", "runner-abc"), fromPod, true},
+		{"the pod that it made", step("pods", "create", "ci", "runner-abc"), fromPod, true},
+		{"the workload that it changed", step("deployments.apps", "patch", "ci", "runner"), fromPod, true},
+		{"the token that it requested", step("serviceaccounts/token", "create", "ci", "deployer"), auditlog.RequestGroup{Subject: deployer}, true},
 		{"another token Secret", readToken, withSecret("other-token"), false},
-		{"a Secret of another namespace", step(auditlog.Read, "list", "prod", ""), withSecret("deployer-token"), false},
+		{"a Secret of another namespace", step("secrets", "list", "prod", ""), withSecret("deployer-token"), false},
 		{"a pod's token", readToken, fromPod, false},
 		{"another's token", readToken, behind(ident.User("bo"), api.ByToken), false},
-		{"another pod", step(auditlog.Exec, "create", "ci", "web"), fromPod, false},
+		{"another pod", step("pods/exec", "create", "ci", "web"), fromPod, false},
 	}
 	for _, test := range tests {
 		tokenSecret := inventory.DataObject{TokenOf: "deployer"}

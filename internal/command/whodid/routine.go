@@ -6,23 +6,24 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/auditlog"
+	"secret-audit/internal/graph"
 	"secret-audit/internal/model/rbac"
 )
 
 // routine tells what Kubernetes and add-ons do all day.
 type routine struct {
-	*Inquiry
+	*inquiry
 	habits map[ident.Subject]*habits
 }
 
-func newRoutine(q *Inquiry) *routine {
+func newRoutine(q *inquiry) *routine {
 	own := map[ident.Subject][]*auditlog.RequestGroup{}
 	for i := range q.Log.Uses {
-		if u := &q.Log.Uses[i]; u.Action != "" && u.Allowed() && !u.OriginDropped && !isBorrowed(u) {
+		if u := &q.Log.Uses[i]; u.Action != nil && u.Allowed() && !u.OriginDropped && !isBorrowed(u) {
 			own[u.Subject] = append(own[u.Subject], u)
 		}
 	}
-	r := &routine{Inquiry: q, habits: map[ident.Subject]*habits{}}
+	r := &routine{inquiry: q, habits: map[ident.Subject]*habits{}}
 	for subject, uses := range own {
 		r.habits[subject] = learnHabits(subject, uses)
 	}
@@ -53,7 +54,7 @@ func (r *routine) judge(u *auditlog.RequestGroup) (isRoutine bool, unusual []api
 // says which Secret the add-on was made to fetch.
 func (r *routine) isEverydayWork(u *auditlog.RequestGroup, known *habits) bool {
 	switch {
-	case u.Action == auditlog.Exec:
+	case u.Gives() == graph.GivesPod:
 		return false
 	case u.Action == auditlog.Delivery:
 		return u.Allowed()

@@ -62,7 +62,7 @@ func TestAReadIsRoutineOnlyWhenItLooksLikeTheOthers(t *testing.T) {
 			read{verb: "watch", address: home, client: client, pod: pod}.use(test.subject, 9),
 			test.read.use(test.subject, 10),
 		}}
-		usual := newRoutine(&Inquiry{Log: log, AddonOf: func(ident.Subject) string { return "metrics" }})
+		usual := newRoutine(&inquiry{Log: log, AddonOf: func(ident.Subject) string { return "metrics" }})
 		for i := range log.Uses {
 			want := "[]"
 			if i == len(log.Uses)-1 {
@@ -77,9 +77,9 @@ func TestAReadIsRoutineOnlyWhenItLooksLikeTheOthers(t *testing.T) {
 
 func TestAThiefWhoIsAloneInTheLogIsNotRoutine(t *testing.T) {
 	watch := read{verb: "watch", address: "203.0.113.9", client: "kubectl", times: 3}
-	q := Inquiry{Log: &auditlog.Log{Uses: []auditlog.RequestGroup{watch.use(ident.Account("monitoring", "metrics"), 9)}}, Secrets: ident.Everything}
+	q := inquiry{Log: &auditlog.Log{Uses: []auditlog.RequestGroup{watch.use(ident.Account("monitoring", "metrics"), 9)}}, Secrets: ident.Everything}
 	var doc api.Activity
-	q.Answer(&doc)
+	q.fill(&doc)
 	if len(doc.Reads) != 1 || doc.Reads[0].Routine {
 		t.Errorf("got %+v", doc.Reads)
 	}

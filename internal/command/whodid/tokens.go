@@ -5,6 +5,7 @@ import (
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/auditlog"
+	"secret-audit/internal/graph"
 )
 
 // tokens has the tokens that anyone but Kubernetes was given, by their ServiceAccount.
@@ -19,7 +20,7 @@ func tokenRequests(log *auditlog.Log) *tokens {
 	t := &tokens{of: map[ident.Subject][]*auditlog.RequestGroup{}, taken: map[ident.Subject]bool{}, traced: log.TracesTokens}
 	for i := range log.Uses {
 		u := &log.Uses[i]
-		if u.Action == auditlog.TokenRequest && u.Outcome == auditlog.Succeeded && u.Subject.Kind != ident.KindNode && !isKubernetes(u.Subject) {
+		if u.Gives() == graph.GivesToken && u.Outcome == auditlog.Succeeded && u.Subject.Kind != ident.KindNode && !isKubernetes(u.Subject) {
 			account := ident.Account(u.Request.Namespace, u.Object)
 			t.of[account] = append(t.of[account], u)
 		}
