@@ -14,7 +14,7 @@ type labeller struct {
 	out    *api.AccessGraph
 	labels map[api.Label]int32
 	moves  map[moveKey]int32
-	turns  map[*detail]int32
+	turns  map[api.Turn]int32
 	grants map[heldRoleKey]int32
 }
 
@@ -39,7 +39,7 @@ func newLabeller(out *api.AccessGraph) *labeller {
 		out:    out,
 		labels: map[api.Label]int32{},
 		moves:  map[moveKey]int32{},
-		turns:  map[*detail]int32{nil: 0},
+		turns:  map[api.Turn]int32{{}: 0},
 		grants: map[heldRoleKey]int32{},
 	}
 }
@@ -113,16 +113,17 @@ func (key moveKey) describe() api.Move {
 }
 
 func (l *labeller) turn(d *detail) int32 {
-	return once(l.turns, &l.out.Turns, d, func() api.Turn {
-		turn := api.Turn{Object: d.object, Through: d.through}
-		if d.route != nil {
-			turn.Outcome = d.route.Phrases.outcome(d.through)
-		}
-		if d.condition != nil {
-			turn.If = d.condition.text()
-		}
-		return turn
-	})
+	if d == nil {
+		return 0
+	}
+	turn := api.Turn{Object: d.object, Through: d.through}
+	if d.route != nil {
+		turn.Outcome = d.route.Phrases.outcome(d.through)
+	}
+	if d.condition != nil {
+		turn.If = d.condition.text()
+	}
+	return once(l.turns, &l.out.Turns, turn, func() api.Turn { return turn })
 }
 
 func (l *labeller) grant(g *grant) int32 {

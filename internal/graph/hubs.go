@@ -17,7 +17,8 @@ func (b *builder) hub(key hubKey, fill func(v *vertex)) *vertex {
 	if v == nil {
 		v = b.newVertex()
 		b.hubs[key] = v
-		b.pack.fill(v, func() { fill(v) })
+		fill(v)
+		v.trim()
 	}
 	return v
 }
@@ -28,7 +29,7 @@ func (b *builder) secrets(namespace, name string) *vertex {
 	v := b.scopes[scope]
 	if v == nil {
 		v = b.newVertex()
-		v.secrets = b.slabs.scopes.Add(scope)
+		v.secrets = new(scope)
 		b.scopes[scope] = v
 	}
 	return v
