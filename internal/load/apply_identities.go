@@ -36,12 +36,12 @@ func (ids *identities) apply(m *model.Model) (*model.Model, error) {
 // ofOneCluster reports whether the identities hold a cloud's grants, which cannot be true of several clusters.
 func (ids *identities) ofOneCluster() bool { return ids != nil && ids.exports.OfOneCluster() }
 
-// applyToPairs adds the identities to both sides of each cluster. base is the side that they were compared with, or nil.
-func (ids *identities) applyToPairs(pairs []model.Comparison, base *Revision) (err error) {
+// applyToAll adds the identities to both sides of each cluster. base is the side that they were compared with, or nil.
+func (ids *identities) applyToAll(comparisons []model.Comparison, base *Revision) (err error) {
 	if ids == nil {
 		return nil
 	}
-	clusters := slices.DeleteFunc(slices.Clone(pairs), func(p model.Comparison) bool { return p.Role == model.OtherValues })
+	clusters := slices.DeleteFunc(slices.Clone(comparisons), func(p model.Comparison) bool { return p.Role == model.OtherValues })
 	if len(clusters) > 1 && ids.ofOneCluster() {
 		return errors.New("an export of a cloud's grants is of one cluster, and the files hold several: choose its cluster with --target")
 	}
@@ -50,16 +50,16 @@ func (ids *identities) applyToPairs(pairs []model.Comparison, base *Revision) (e
 		before = ids.exports // The change mends the file.
 	}
 	baseIsSnapshot := base != nil && base.Snapshot != ""
-	for i := range pairs {
-		pair := &pairs[i]
-		if pair.Head, err = ids.apply(pair.Head); err != nil {
+	for i := range comparisons {
+		comparison := &comparisons[i]
+		if comparison.Head, err = ids.apply(comparison.Head); err != nil {
 			return err
 		}
 		// A snapshot that has the grants of its day keeps them.
-		if pair.Base == nil || baseIsSnapshot && pair.Base.Inventory.Cloud != nil {
+		if comparison.Base == nil || baseIsSnapshot && comparison.Base.Inventory.Cloud != nil {
 			continue
 		}
-		if pair.Base, err = before.Apply(pair.Base); err != nil {
+		if comparison.Base, err = before.Apply(comparison.Base); err != nil {
 			return err
 		}
 	}

@@ -15,12 +15,12 @@ import (
 // One that is damaged, too new or of another cluster is a gap, so that it never stops the runs that come after it.
 func (l *loader) addBaseline() error {
 	for _, name := range l.plan.Baselines {
-		pair := &l.input.Clusters[0]
+		comparison := &l.input.Clusters[0]
 		l.input.Read = append(l.input.Read, name)
-		base, err := l.baselineOf(pair.Head, name)
+		base, err := l.baselineOf(comparison.Head, name)
 		switch {
 		case err == nil:
-			pair.Base = base
+			comparison.Base = base
 			l.input.Base = base.Source
 			return nil
 		case l.plan.BaselineRequired:
@@ -28,7 +28,7 @@ func (l *loader) addBaseline() error {
 		case errors.Is(err, fs.ErrNotExist):
 			l.input.Notes = append(l.input.Notes, "There is no baseline at "+name+" yet, so every finding is new.")
 		default:
-			pair.BaselineGaps = append(pair.BaselineGaps, api.Gap{
+			comparison.BaselineGaps = append(comparison.BaselineGaps, api.Gap{
 				What:   "baseline " + filepath.Base(name),
 				Reason: api.Unread,
 				Why:    "it was not compared with: " + strings.TrimPrefix(err.Error(), name+": "),

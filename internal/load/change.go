@@ -24,8 +24,8 @@ type Change struct {
 // CurrentContext stands for the current context as a Change's Cluster.
 const CurrentContext = "live"
 
-// openSides opens the versions of the user's files. base is nil where nothing is compared with other files.
-func (l *loader) openSides(ctx context.Context) (head, base *Revision, err error) {
+// openRevisions opens the versions of the user's files. base is nil where nothing is compared with other files.
+func (l *loader) openRevisions(ctx context.Context) (head, base *Revision, err error) {
 	change := l.plan.Change
 	if change == nil {
 		return WorkTree(l.Dir, nil), nil, nil
@@ -51,19 +51,19 @@ func (l *loader) openSides(ctx context.Context) (head, base *Revision, err error
 func (l *loader) readChange(ctx context.Context, selection *Selection, head, base *Revision) ([]model.Comparison, error) {
 	under := l.plan.Change.Cluster
 	selection.AsOne = under != ""
-	pairs, err := selection.Pairs(ctx, head, base, l.collectOptions())
+	comparisons, err := selection.Comparisons(ctx, head, base, l.collectOptions())
 	if err != nil || under == "" {
-		return pairs, err
+		return comparisons, err
 	}
-	if len(pairs) > 1 {
+	if len(comparisons) > 1 {
 		return nil, errors.New("--cluster is one cluster: choose the target that belongs to it with --target")
 	}
 	cluster, err := l.clusterUnderChange(ctx, under)
 	if err != nil {
 		return nil, err
 	}
-	pairs[0].LayOver(cluster)
-	return pairs, requireObjects(cluster)
+	comparisons[0].LayOver(cluster)
+	return comparisons, requireObjects(cluster)
 }
 
 func (l *loader) clusterUnderChange(ctx context.Context, name string) (*model.Model, error) {

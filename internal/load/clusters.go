@@ -58,17 +58,17 @@ func (c *clusters) sink(cluster source.Cluster) source.Sink {
 	if cluster.Name == "" {
 		return c.rest()
 	}
-	return held(c.deployed, cluster)
+	return batchOf(c.deployed, cluster)
 }
 
 func (c *clusters) variantSink(v source.Variant) source.Sink {
 	if v.Values == "" && !c.compared {
 		return &source.Batch{} // The defaults only stand in for a file that the other side has.
 	}
-	return held(c.variants, v)
+	return batchOf(c.variants, v)
 }
 
-func held[K comparable](batches map[K]*source.Batch, key K) *source.Batch {
+func batchOf[K comparable](batches map[K]*source.Batch, key K) *source.Batch {
 	if batches[key] == nil {
 		batches[key] = &source.Batch{}
 	}
@@ -129,22 +129,22 @@ func (c *clusters) finish(ctx context.Context, from string) (models, error) {
 	return read, errors.Join(failures...)
 }
 
-// pairUp matches the models of two sides by name. One that a side lacks is empty there. base is nil where there is none.
-func pairUp(head, base models, target string) []model.Comparison {
+// matchModels matches the models of two sides by name. One that a side lacks is empty there. base is nil where there is none.
+func matchModels(head, base models, target string) []model.Comparison {
 	names := slices.Concat(slices.Collect(maps.Keys(head)), slices.Collect(maps.Keys(base)))
 	slices.SortFunc(names, func(a, b modelName) int {
 		return cmp.Or(cmp.Compare(a.target, b.target), cmp.Compare(a.role, b.role), a.variant.Compare(b.variant))
 	})
-	var pairs []model.Comparison
+	var comparisons []model.Comparison
 	for _, name := range slices.Compact(names) {
-		orEmpty := func(side models) *model.Model {
-			if side == nil || side[name] != nil {
-				return side[name]
+		orEmpty := func(revision models) *model.Model {
+			if revision == nil || revision[name] != nil {
+				return revision[name]
 			}
-			rest := side[modelName{}]
+			rest := revision[modelName{}]
 			return &model.Model{Source: rest.Source, Inventory: &inventory.Inventory{}, Compared: rest.Compared}
 		}
-		pairs = append(pairs, model.Comparison{Target: cmp.Or(name.target, target), Role: name.role, Head: orEmpty(head), Base: orEmpty(base)})
+		comparisons = append(comparisons, model.Comparison{Target: cmp.Or(name.target, target), Role: name.role, Head: orEmpty(head), Base: orEmpty(base)})
 	}
-	return pairs
+	return comparisons
 }

@@ -85,36 +85,36 @@ func (l *loader) readConfig(ctx context.Context, head, base *Revision) error {
 }
 
 // readConfigOf reads the settings and policies as one side has them.
-func (r *Request) readConfigOf(ctx context.Context, side *Revision, config *Config) (err error) {
+func (r *Request) readConfigOf(ctx context.Context, revision *Revision, config *Config) (err error) {
 	config.dir = r.Dir
 	config.root = "."
 	config.SettingsFile = r.SettingsFile
 	if config.SettingsFile == "" {
-		if config.SettingsFile, err = r.findSettings(side); err != nil {
+		if config.SettingsFile, err = r.findSettings(revision); err != nil {
 			return err
 		}
 		config.root = filepath.Dir(config.SettingsFile)
 	}
-	if err := config.readSettings(side); err != nil {
+	if err := config.readSettings(revision); err != nil {
 		return err
 	}
 	options := rules.Options{
 		Data:       rules.Data{Parameters: config.Settings.Parameters, Run: r.Advice},
 		Unfiltered: r.Unfiltered,
 	}
-	if options.Policies, err = policiesOf(side, r.Policies); err != nil {
+	if options.Policies, err = policiesOf(revision, r.Policies); err != nil {
 		return err
 	}
 	config.Engine = sync.OnceValues(func() (*rules.Engine, error) { return rules.Load(ctx, options) })
 	return nil
 }
 
-func (c *Config) readSettings(side *Revision) error {
+func (c *Config) readSettings(revision *Revision) error {
 	var text []byte
 	if c.SettingsFile != "" {
 		var err error
-		text, err = side.forConfig(c.SettingsFile).ReadFile(c.SettingsFile)
-		if side.onlyOtherHas(c.SettingsFile, err) {
+		text, err = revision.forConfig(c.SettingsFile).ReadFile(c.SettingsFile)
+		if revision.onlyOtherHas(c.SettingsFile, err) {
 			c.SettingsFile = ""
 		} else if err != nil {
 			return missing{c.SettingsFile, err}
@@ -125,11 +125,11 @@ func (c *Config) readSettings(side *Revision) error {
 	return err
 }
 
-func policiesOf(side *Revision, folders []string) ([]rules.Policy, error) {
+func policiesOf(revision *Revision, folders []string) ([]rules.Policy, error) {
 	var policies []rules.Policy
 	for _, name := range folders {
-		folder, err := side.forConfig(name).Folder(name)
-		if side.onlyOtherHas(name, err) {
+		folder, err := revision.forConfig(name).Folder(name)
+		if revision.onlyOtherHas(name, err) {
 			continue
 		}
 		if err != nil {
@@ -176,16 +176,16 @@ func (c *Config) targets() []settings.Target {
 func changedConfig(head, base *Revision, settingsFiles, policies []string) ([]string, error) {
 	names := slices.DeleteFunc(settingsFiles, func(name string) bool { return name == "" })
 	for _, dir := range policies {
-		for _, side := range []*Revision{head, base} {
-			found, err := regoFiles(side.forConfig(dir), dir)
+		for _, revision := range []*Revision{head, base} {
+			found, err := regoFiles(revision.forConfig(dir), dir)
 			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return nil, err
 			}
 			names = append(names, found...)
 		}
 	}
-	textOf := func(side *Revision, name string) []byte {
-		text, _ := side.forConfig(name).ReadFile(name) // A file that is not there is as good as an empty one.
+	textOf := func(revision *Revision, name string) []byte {
+		text, _ := revision.forConfig(name).ReadFile(name) // A file that is not there is as good as an empty one.
 		return bytes.ReplaceAll(text, []byte("\r"), nil)
 	}
 	slices.Sort(names)
@@ -194,8 +194,8 @@ func changedConfig(head, base *Revision, settingsFiles, policies []string) ([]st
 	}), nil
 }
 
-func regoFiles(side *Revision, dir string) ([]string, error) {
-	folder, err := side.Folder(dir)
+func regoFiles(revision *Revision, dir string) ([]string, error) {
+	folder, err := revision.Folder(dir)
 	if err != nil {
 		return nil, err
 	}

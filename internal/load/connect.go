@@ -42,17 +42,17 @@ func (l *loader) listCurrent(ctx context.Context) (*model.Model, error) {
 			return nil, err
 		}
 	}
-	var need ListPlan
+	var lists ListPlan
 	if l.plan.Lists != nil {
-		need = l.plan.Lists(l.input)
+		lists = l.plan.Lists(l.input)
 	}
-	m, err := cluster.Read(ctx, need, l.collectOptions())
+	m, err := cluster.Read(ctx, lists, l.collectOptions())
 	switch {
 	case err != nil:
 		return nil, err
 	case l.plan.Caller:
 		// The server tells even those who may list nothing what their own rights are.
-		return m, cluster.AddOwnRules(ctx, m, ident.User(l.input.Caller.Username), need.Secrets)
+		return m, cluster.AddOwnRules(ctx, m, ident.User(l.input.Caller.Username), lists.Secrets)
 	}
 	return m, requireObjects(m)
 }

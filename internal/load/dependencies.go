@@ -36,11 +36,11 @@ func shareOfChart(head, base *Revision, disk repo.Tree, dir string) {
 		switch {
 		case now.Local && was.Local:
 			// Both sides render it from its source, which the change may edit.
-			head.withhold(base.root, name)
+			head.hideDependency(base.root, name)
 		case now == was:
 			base.commit.Borrow(name)
 		case declared:
-			head.withhold(base.root, name)
+			head.hideDependency(base.root, name)
 			head.notes = append(head.notes, "Git ignores "+name+", and the base asks for another version, so neither side was rendered with it.")
 		}
 	}
@@ -52,28 +52,28 @@ func holdsDependency(commit repo.Tree, dir, dependency string) bool {
 	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return helm.DependencyName(e.Name()) == dependency })
 }
 
-func (s *Revision) withhold(root, name string) {
+func (s *Revision) hideDependency(root, name string) {
 	s.root = root
-	s.withheld = append(s.withheld, name)
+	s.hiddenDependencies = append(s.hiddenDependencies, name)
 }
 
-// without is a tree on disk whose folders do not list some paths.
-type without struct {
+// filteredFS is a tree on disk whose folders do not list some paths.
+type filteredFS struct {
 	fs.FS
 	names []string
 }
 
 // ReadDir implements fs.ReadDirFS.
-func (w without) ReadDir(dir string) ([]fs.DirEntry, error) {
+func (w filteredFS) ReadDir(dir string) ([]fs.DirEntry, error) {
 	entries, err := fs.ReadDir(w.FS, dir)
 	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return slices.Contains(w.names, path.Join(dir, e.Name())) }), err
 }
 
 // Stat implements fs.StatFS. Without it, a pipe would be opened.
-func (w without) Stat(name string) (fs.FileInfo, error) { return fs.Stat(w.FS, name) }
+func (w filteredFS) Stat(name string) (fs.FileInfo, error) { return fs.Stat(w.FS, name) }
 
 // Lstat implements fs.ReadLinkFS.
-func (w without) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(w.FS, name) }
+func (w filteredFS) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(w.FS, name) }
 
 // ReadLink implements fs.ReadLinkFS.
-func (w without) ReadLink(name string) (string, error) { return fs.ReadLink(w.FS, name) }
+func (w filteredFS) ReadLink(name string) (string, error) { return fs.ReadLink(w.FS, name) }

@@ -60,7 +60,7 @@ func (f *Files) Names() []string {
 // reading is one pass over Files, on one side.
 type reading struct {
 	Files
-	side     *Revision
+	revision *Revision
 	sink     etcd.Sink
 	clusters *clusters
 	// done holds what has been read.
@@ -72,19 +72,19 @@ type reading struct {
 
 // read reads the files as a side has them. Whatever an earlier reading of that side took is passed over when rest is set.
 // Call finish on the result, which also reports what went wrong.
-func (f *Files) read(ctx context.Context, side *Revision, into *clusters, rest bool) *reading {
-	r := &reading{Files: *f, side: side, clusters: into, sink: into.rest(), done: tree.Done{}}
-	r.worker.Memo = side.memo
+func (f *Files) read(ctx context.Context, revision *Revision, into *clusters, rest bool) *reading {
+	r := &reading{Files: *f, revision: revision, clusters: into, sink: into.rest(), done: tree.Done{}}
+	r.worker.Memo = revision.memo
 	defer r.worker.Close()
 	if rest {
-		r.done = maps.Clone(side.taken)
+		r.done = maps.Clone(revision.alreadyRead)
 	}
-	for _, note := range side.notes {
+	for _, note := range revision.notes {
 		r.sink.Note(note)
 	}
 	r.err = r.all(ctx)
 	if !rest {
-		maps.Copy(side.taken, r.done)
+		maps.Copy(revision.alreadyRead, r.done)
 	}
 	return r
 }
@@ -110,13 +110,13 @@ func (r *reading) finish(ctx context.Context) (models, error) {
 func (r *reading) all(ctx context.Context) error {
 	r.Release.Values = nil
 	for _, name := range r.Values {
-		text, err := r.side.ReadFile(name)
-		if err != nil && (!r.side.base || !errors.Is(err, fs.ErrNotExist)) {
+		text, err := r.revision.ReadFile(name)
+		if err != nil && (!r.revision.base || !errors.Is(err, fs.ErrNotExist)) {
 			return fmt.Errorf("%s: %s", name, source.Cause(err))
 		}
 		r.Release.Values = append(r.Release.Values, helm.ValuesFile{Name: name, Text: text})
 	}
-	if err := r.Release.Check(); err != nil && !r.side.base {
+	if err := r.Release.Check(); err != nil && !r.revision.base {
 		return err
 	}
 	for _, each := range []struct {
@@ -125,35 +125,35 @@ func (r *reading) all(ctx context.Context) error {
 	}{{r.Charts, r.chart}, {r.Kustomizations, r.kustomization}, {r.Paths, r.path}} {
 		for _, name := range each.names {
 			// What a change adds is not in its base.
-			if err := each.read(ctx, name); err != nil && (!r.side.base || !errors.Is(err, fs.ErrNotExist)) {
+			if err := each.read(ctx, name); err != nil && (!r.revision.base || !errors.Is(err, fs.ErrNotExist)) {
 				return err
 			}
 		}
 	}
-	if r.EtcdSnapshot != "" && !r.side.base {
-		return etcd.Read(ctx, r.side.dir.Abs(r.EtcdSnapshot), r.EtcdSnapshot, r.sink)
+	if r.EtcdSnapshot != "" && !r.revision.base {
+		return etcd.Read(ctx, r.revision.dir.Abs(r.EtcdSnapshot), r.EtcdSnapshot, r.sink)
 	}
 	return nil
 }
 
 func (r *reading) reader(ctx context.Context, name string, wide bool) (*tree.Reader, string, error) {
-	t, inside, err := r.side.open(name, wide)
+	t, inside, err := r.revision.open(name, wide)
 	if err == nil {
 		_, err = fs.Stat(t.FS, inside)
 	}
 	if err != nil {
 		return nil, "", missing{name, err}
 	}
-	if !r.side.fromGit(t) {
-		t.Git = r.side.tracker.In(ctx, t.Root)
+	if !r.revision.fromGit(t) {
+		t.Git = r.revision.tracker.In(ctx, t.Root)
 	}
-	excluded := func(name string) bool { return r.Excluded(name) || r.side.hidden(name) }
+	excluded := func(name string) bool { return r.Excluded(name) || r.revision.hidden(name) }
 	reader := &tree.Reader{Tree: t, Sink: r.sink, Worker: &r.worker, Release: r.Release, Excluded: excluded, Authored: r.Authored, Done: r.done}
 	reader.Unconfigured = r.Unconfigured
 	reader.Cluster = r.clusters.sink
 	reader.Variant = r.clusters.variantSink
 	reader.Fetching(r.Fetcher)
-	reader.Remotes = func() []string { return git.Remotes(ctx, r.side.dir.Resolve(name)) }
+	reader.Remotes = func() []string { return git.Remotes(ctx, r.revision.dir.Resolve(name)) }
 	// The folder that was named may be a copy of a repository. Above it, a whole volume is none.
 	reader.Roots = []string{inside}
 	if t.Root != filepath.Dir(t.Root) && inside != "." {
@@ -195,7 +195,7 @@ func (r *reading) kustomization(ctx context.Context, dir string) error {
 }
 
 func (r *reading) path(ctx context.Context, name string) error {
-	info, err := os.Stat(r.side.dir.Abs(name))
+	info, err := os.Stat(r.revision.dir.Abs(name))
 	if name == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular() {
 		return r.pipe(ctx, name)
 	}
@@ -204,7 +204,7 @@ func (r *reading) path(ctx context.Context, name string) error {
 		return err
 	}
 	if reader.Tree.IsDir(inside) {
-		if narrow, within, err := r.reader(ctx, name, false); err == nil && !leansOutward(reader.Tree, inside) {
+		if narrow, within, err := r.reader(ctx, name, false); err == nil && !hasPartsAbove(reader.Tree, inside) {
 			reader = narrow
 			inside = within
 		}
@@ -230,19 +230,19 @@ func (r *reading) file(ctx context.Context, reader *tree.Reader, name, inside st
 	return r.stream(ctx, reader.File(inside), file, reader.Sink)
 }
 
-// leansOutward reports whether a folder is an overlay or a chart's templates, whose other parts lie above it.
-func leansOutward(t repo.Tree, dir string) bool {
+// hasPartsAbove reports whether a folder is an overlay or a chart's templates, whose other parts lie above it.
+func hasPartsAbove(t repo.Tree, dir string) bool {
 	return kustomize.Find(t, dir) != "" || path.Base(dir) == "templates"
 }
 
 func (r *reading) pipe(ctx context.Context, name string) error {
 	switch {
-	case r.side.base:
+	case r.revision.base:
 		return nil
 	case name == "-":
 		return r.stream(ctx, tree.File{Name: manifest.Stdin, Authored: r.Authored}, r.Stdin, r.sink)
 	}
-	file, err := os.Open(r.side.dir.Abs(name))
+	file, err := os.Open(r.revision.dir.Abs(name))
 	if err != nil {
 		return missing{name, err}
 	}
@@ -261,14 +261,14 @@ func (r *reading) stream(ctx context.Context, file tree.File, in io.Reader, sink
 		return err
 	}
 	var faults []error
-	file.Named = !r.side.base
+	file.Named = !r.revision.base
 	for _, broken := range tree.Stream(ctx, file, buffered, sink) {
 		faults = append(faults, broken)
-		if r.side.base {
+		if r.revision.base {
 			sink.Gap(broken.Gap(func() []byte { return nil }))
 		}
 	}
-	if r.side.base {
+	if r.revision.base {
 		return nil
 	}
 	const mostShown = 10

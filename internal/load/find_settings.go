@@ -16,7 +16,7 @@ import (
 // It is the nearest one in or above each named path, so the working folder does not change the answer. An input that
 // has none, such as a live cluster or a dump in another folder, takes the one of the working folder. Where two files
 // could be meant, choosing either could drop what the other protects, so that is an error.
-func (r *Request) findSettings(side *Revision) (string, error) {
+func (r *Request) findSettings(revision *Revision) (string, error) {
 	var found []string
 	add := func(name string) {
 		sameFile := func(other string) bool { return r.Dir.Resolve(other) == r.Dir.Resolve(name) }
@@ -24,15 +24,15 @@ func (r *Request) findSettings(side *Revision) (string, error) {
 			found = append(found, name)
 		}
 	}
-	if side.forConfig(settings.DefaultFile).has(settings.DefaultFile) {
+	if revision.forConfig(settings.DefaultFile).has(settings.DefaultFile) {
 		add(settings.DefaultFile)
 	}
 	for _, name := range withoutStdin(r.Files.Names()) {
-		add(r.settingsAbove(side, name))
+		add(r.settingsAbove(revision, name))
 	}
 	switch len(found) {
 	case 0:
-		return r.settingsAbove(side, "."), nil
+		return r.settingsAbove(revision, "."), nil
 	case 1:
 		return found[0], nil
 	}
@@ -41,7 +41,7 @@ func (r *Request) findSettings(side *Revision) (string, error) {
 
 // settingsAbove is the nearest settings file in or above a path. The search ends at the root of a git repository, and
 // before a folder such as /tmp, in which anyone could have put one.
-func (r *Request) settingsAbove(side *Revision, name string) string {
+func (r *Request) settingsAbove(revision *Revision, name string) string {
 	const anyoneMayWrite = 0o002
 	start := filepath.Clean(r.Dir.Abs(name))
 	gitRoot, inGit := repo.GitRoot(start)
@@ -54,7 +54,7 @@ func (r *Request) settingsAbove(side *Revision, name string) string {
 				return ""
 			}
 			file := r.nameLike(name, filepath.Join(dir, settings.DefaultFile))
-			if side.forConfig(file).has(file) {
+			if revision.forConfig(file).has(file) {
 				return file
 			}
 		}

@@ -121,23 +121,23 @@ type memberPlace struct {
 }
 
 func (l *loader) readMember(ctx context.Context, at memberPlace) (model.Comparison, error) {
-	pair := model.Comparison{Target: at.name}
+	comparison := model.Comparison{Target: at.name}
 	head, unread := l.readMemberHead(ctx, at)
 	if unread == nil {
-		pair.Head = head
+		comparison.Head = head
 	}
 	if at.baseline == "" {
-		return pair, unread
+		return comparison, unread
 	}
 	var err error
-	if pair.Base, err = l.baselineOf(pair.Head, at.baseline); err != nil {
-		pair.BaselineGaps = []api.Gap{{
+	if comparison.Base, err = l.baselineOf(comparison.Head, at.baseline); err != nil {
+		comparison.BaselineGaps = []api.Gap{{
 			What:   "cluster " + at.name,
 			Reason: api.Unread,
 			Why:    "its baseline cannot be read, so every finding is new: " + err.Error(),
 		}}
 	}
-	return pair, unread
+	return comparison, unread
 }
 
 func (l *loader) readMemberHead(ctx context.Context, at memberPlace) (m *model.Model, err error) {

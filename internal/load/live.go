@@ -63,17 +63,17 @@ type listing struct {
 }
 
 // Read lists the cluster.
-func (c *LiveSource) Read(ctx context.Context, need ListPlan, options collect.Options) (*model.Model, error) {
+func (c *LiveSource) Read(ctx context.Context, lists ListPlan, options collect.Options) (*model.Model, error) {
 	version, err := c.Client.Version(ctx)
 	if err != nil {
 		return nil, err
 	}
-	need.Graph.Addons = options.Addons
-	l := &listing{LiveSource: c, ListPlan: need, collector: collect.Start(ctx, options), content: options.Engine != nil}
-	if need.Secrets.Namespace != "" && need.Secrets.Namespace != ident.Any {
-		l.namespace = need.Secrets.Namespace
+	lists.Graph.Addons = options.Addons
+	l := &listing{LiveSource: c, ListPlan: lists, collector: collect.Start(ctx, options), content: options.Engine != nil}
+	if lists.Secrets.Namespace != "" && lists.Secrets.Namespace != ident.Any {
+		l.namespace = lists.Secrets.Namespace
 	}
-	c.Client.Namespace = cmp.Or(l.namespace, need.Try, c.Client.Namespace)
+	c.Client.Namespace = cmp.Or(l.namespace, lists.Try, c.Client.Namespace)
 	l.collector.Server(version.Git, version.Emulated)
 	var awsAuthUnread bool
 	if err = l.all(ctx); err == nil {

@@ -75,7 +75,7 @@ func Load(ctx context.Context, request *Request, plan Plan) (*Input, error) {
 		return nil, err
 	}
 	l := &loader{Request: request, plan: plan, input: &Input{}}
-	head, base, err := l.openSides(ctx)
+	head, base, err := l.openRevisions(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +126,7 @@ func (l *loader) readClusters(ctx context.Context, head, base *Revision) (err er
 			return err
 		}
 	}
-	if err := l.identities.applyToPairs(in.Clusters, base); err != nil {
+	if err := l.identities.applyToAll(in.Clusters, base); err != nil {
 		return err
 	}
 	return l.addBaseline()
@@ -138,7 +138,7 @@ func (l *loader) readFiles(ctx context.Context, head, base *Revision) ([]model.C
 	case l.plan.Change != nil:
 		return l.readChange(ctx, selection, head, base)
 	case l.plan.Several && !slices.ContainsFunc(l.plan.Baselines, l.exists):
-		return selection.Pairs(ctx, head, nil, l.collectOptions())
+		return selection.Comparisons(ctx, head, nil, l.collectOptions())
 	}
 	m, err := selection.One(ctx, l.collectOptions())
 	return []model.Comparison{{Head: m}}, err

@@ -21,7 +21,8 @@ import (
 	"secret-audit/internal/source/tree"
 )
 
-// Revision is a version of the user's files: the work tree, the index, a commit, or another folder. Every side shows files under the work tree's names.
+// Revision is a version of the user's files: the work tree, the index, a commit, or another folder. In a gate, the head and the base are its two sides.
+// Every revision shows files under the work tree's names.
 type Revision struct {
 	// Name says what a base is, for reports.
 	Name string
@@ -35,26 +36,26 @@ type Revision struct {
 	commit *git.Commit
 	root   string
 	folder string
-	// only is the input that a base folder stands for as a whole.
+	// only is the single input, where a base folder may be a copy of that input and not of the working folder.
 	only string
 	// skip is a base folder that lies in the work tree.
-	skip  string
-	taken tree.Done
-	// withheld are the dependencies below root that the base cannot have, and notes says so.
-	withheld, notes []string
+	skip        string
+	alreadyRead tree.Done
+	// hiddenDependencies are the charts below root that the base cannot have, so that neither side renders them. notes tells the user.
+	hiddenDependencies, notes []string
 	// other is the other side of a comparison, and is nil where there is none.
 	other *Revision
 	// memo is shared by the two sides of a gate.
 	memo *sandbox.Memo
 }
 
-func newSide(dir repo.WorkDir) *Revision {
-	return &Revision{dir: dir, tracker: git.NewTracker(dir), taken: tree.Done{}}
+func newRevision(dir repo.WorkDir) *Revision {
+	return &Revision{dir: dir, tracker: git.NewTracker(dir), alreadyRead: tree.Done{}}
 }
 
 // WorkTree is the files as they are on disk. base may be nil.
 func WorkTree(dir repo.WorkDir, base *Revision) *Revision {
-	s := newSide(dir)
+	s := newRevision(dir)
 	if base != nil {
 		s.memo = base.memo
 	}
@@ -84,7 +85,7 @@ func withoutStdin(inputs []string) []string {
 
 // OpenBase finds what --base means: a git ref, a snapshot or a folder. Close it when done.
 func OpenBase(ctx context.Context, dir repo.WorkDir, base string, inputs []string) (*Revision, error) {
-	s := newSide(dir)
+	s := newRevision(dir)
 	s.Name = base
 	s.base = true
 	inputs = withoutStdin(inputs)
@@ -160,14 +161,14 @@ func (s *Revision) open(name string, wide bool) (repo.Tree, string, error) {
 		t.FS = s.commit
 		t.Git = s.commit
 	}
-	if len(s.withheld) > 0 && t.Root == s.root {
-		t.FS = without{FS: t.FS, names: s.withheld}
+	if len(s.hiddenDependencies) > 0 && t.Root == s.root {
+		t.FS = filteredFS{FS: t.FS, names: s.hiddenDependencies}
 	}
 	return t, inside, err
 }
 
 func (s *Revision) openInFolder(name string, wide bool) (repo.Tree, string, error) {
-	t, inside, err := s.dir.Open(s.twin(name), name, wide)
+	t, inside, err := s.dir.Open(s.pathInFolder(name), name, wide)
 	if err != nil {
 		return t, "", err
 	}
@@ -176,19 +177,19 @@ func (s *Revision) openInFolder(name string, wide bool) (repo.Tree, string, erro
 	return t, inside, nil
 }
 
-// twin is the path that a base folder has for one of the work tree. The folder is a copy either of the
+// pathInFolder is the path that a base folder has for one of the work tree. The folder is a copy either of the
 // working folder or of the only input.
-func (s *Revision) twin(name string) string {
-	twin := name
+func (s *Revision) pathInFolder(name string) string {
+	inFolder := name
 	rel, below := repo.Within(s.dir.Resolve("."), s.dir.Resolve(name))
 	if below {
-		twin = filepath.Join(s.folder, rel)
+		inFolder = filepath.Join(s.folder, rel)
 	}
-	_, absent := os.Stat(s.dir.Abs(twin))
+	_, absent := os.Stat(s.dir.Abs(inFolder))
 	inner, within := repo.Within(s.only, name)
 	switch {
 	case below && absent == nil, s.only == "", !within:
-		return twin
+		return inFolder
 	case name == s.only && s.isDir(s.folder) && !s.isDir(name):
 		return filepath.Join(s.folder, filepath.Base(name))
 	}
@@ -245,7 +246,7 @@ func (s *Revision) forConfig(name string) *Revision {
 		return s
 	}
 	copyOf := "."
-	if s.only != "" && s.twin(s.only) != filepath.Join(s.folder, s.only) || s.only == stdinName {
+	if s.only != "" && s.pathInFolder(s.only) != filepath.Join(s.folder, s.only) || s.only == stdinName {
 		copyOf = s.only
 	}
 	_, within := repo.Within(s.dir.Resolve(copyOf), s.dir.Resolve(name))

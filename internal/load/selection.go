@@ -38,21 +38,21 @@ func (s *Selection) One(ctx context.Context, options collect.Options) (*model.Mo
 	if parts[0].cluster == "" {
 		parts[0].asOne = true
 	}
-	pairs, err := parts[0].read(ctx, WorkTree(s.Dir, nil), nil, options)
+	comparisons, err := parts[0].read(ctx, WorkTree(s.Dir, nil), nil, options)
 	if err != nil {
 		return nil, err
 	}
-	return pairs[0].Head, requireObjects(pairs[0].Head)
+	return comparisons[0].Head, requireObjects(comparisons[0].Head)
 }
 
-// Pairs reads each cluster's files, on both sides at once. base may be nil.
-func (s *Selection) Pairs(ctx context.Context, head, base *Revision, options collect.Options) ([]model.Comparison, error) {
+// Comparisons reads each cluster's files, on both sides at once. base may be nil.
+func (s *Selection) Comparisons(ctx context.Context, head, base *Revision, options collect.Options) ([]model.Comparison, error) {
 	parts := s.parts()
 	if len(parts) > 1 && base != nil && base.Snapshot != "" {
 		return nil, errors.New("a snapshot is one cluster: choose the target to compare it with, with --target")
 	}
 	shareDependencies(ctx, head, base)
-	var pairs []model.Comparison
+	var comparisons []model.Comparison
 	for _, p := range parts {
 		if p.cluster == "" && (s.AsOne || base != nil && base.Snapshot != "") {
 			p.asOne = true
@@ -61,16 +61,16 @@ func (s *Selection) Pairs(ctx context.Context, head, base *Revision, options col
 		if err != nil {
 			return nil, err
 		}
-		pairs = append(pairs, more...)
+		comparisons = append(comparisons, more...)
 	}
 	var read []*model.Model
-	for _, pair := range pairs {
-		read = append(read, pair.Head)
-		if pair.Base != nil && len(pair.Head.Gaps) == 0 && base.Snapshot == "" {
-			read = append(read, pair.Base) // A change may delete the last manifest.
+	for _, comparison := range comparisons {
+		read = append(read, comparison.Head)
+		if comparison.Base != nil && len(comparison.Head.Gaps) == 0 && base.Snapshot == "" {
+			read = append(read, comparison.Base) // A change may delete the last manifest.
 		}
 	}
-	return pairs, requireObjects(read...)
+	return comparisons, requireObjects(read...)
 }
 
 // requireObjects fails a run that read nothing, since it could only say that it found nothing. The error gives the reasons.
@@ -103,8 +103,8 @@ func requireObjects(models ...*model.Model) error {
 	return errors.New(strings.Join(slices.Concat([]string{headline}, reasons, slices.Compact(notes)), "\n"))
 }
 
-// part is the files of one cluster.
-type part struct {
+// targetFiles is the files of one cluster.
+type targetFiles struct {
 	name  string
 	files Files
 	// rest is set for what no target has.
@@ -115,23 +115,23 @@ type part struct {
 	cluster string
 }
 
-func (p *part) read(ctx context.Context, head, base *Revision, options collect.Options) ([]model.Comparison, error) {
+func (p *targetFiles) read(ctx context.Context, head, base *Revision, options collect.Options) ([]model.Comparison, error) {
 	now, before, err := p.models(ctx, head, base, options)
 	if err != nil {
 		return nil, err
 	}
-	pairs := pairUp(now, before, p.name)
+	comparisons := matchModels(now, before, p.name)
 	if p.cluster == "" {
-		return pairs, nil
+		return comparisons, nil
 	}
-	if pairs = slices.DeleteFunc(pairs, func(pair model.Comparison) bool { return pair.Target != p.cluster }); len(pairs) > 0 {
-		return pairs, nil
+	if comparisons = slices.DeleteFunc(comparisons, func(comparison model.Comparison) bool { return comparison.Target != p.cluster }); len(comparisons) > 0 {
+		return comparisons, nil
 	}
 	return nil, fmt.Errorf("the settings have no target %s, nor do the files deploy to a cluster of that name", p.cluster)
 }
 
 // models reads both sides at once. before is nil where base is.
-func (p *part) models(ctx context.Context, head, base *Revision, options collect.Options) (now, before models, err error) {
+func (p *targetFiles) models(ctx context.Context, head, base *Revision, options collect.Options) (now, before models, err error) {
 	headFiles, baseFiles := p.files, p.files
 	if base == nil {
 		only := headFiles.read(ctx, head, newClusters(ctx, options, false), p.rest)
@@ -156,7 +156,7 @@ func (p *part) models(ctx context.Context, head, base *Revision, options collect
 }
 
 // sort hands what is held to its models. base may be nil.
-func (p *part) sort(head, base *clusters) {
+func (p *targetFiles) sort(head, base *clusters) {
 	if !p.asOne {
 		sortApart(head, base)
 		return
@@ -168,8 +168,8 @@ func (p *part) sort(head, base *clusters) {
 }
 
 // parts splits the named folders by the settings' targets.
-func (s *Selection) parts() []part {
-	var parts []part
+func (s *Selection) parts() []targetFiles {
+	var parts []targetFiles
 	for _, target := range s.Targets {
 		if s.Target != target.Name && (s.Target != "" || !slices.ContainsFunc(target.Paths, s.inNamedFolder)) {
 			continue
@@ -181,13 +181,13 @@ func (s *Selection) parts() []part {
 		files.Unconfigured = false
 		files.Values = slices.Concat(target.Values, files.Values)
 		files.Release.Namespace = cmp.Or(target.Namespace, files.Release.Namespace)
-		parts = append(parts, part{name: target.Name, files: files, asOne: true})
+		parts = append(parts, targetFiles{name: target.Name, files: files, asOne: true})
 	}
 	switch {
 	case s.Target == "":
-		return append(parts, part{files: s.Files, rest: len(parts) > 0})
+		return append(parts, targetFiles{files: s.Files, rest: len(parts) > 0})
 	case len(parts) == 0:
-		return []part{{files: s.Files, cluster: s.Target}}
+		return []targetFiles{{files: s.Files, cluster: s.Target}}
 	}
 	return parts
 }
