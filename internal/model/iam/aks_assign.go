@@ -46,8 +46,8 @@ func newAssigner(x *aksExport, out *conversion, id string) *assigner {
 	return c
 }
 
-// place says where in the cluster an assignment holds, and on what condition.
-func (c *assigner) place(a *assignment) (namespaces, conditions []string, holds bool) {
+// extent says where in the cluster an assignment holds, and on what condition.
+func (c *assigner) extent(a *assignment) (namespaces, conditions []string, holds bool) {
 	scope := strings.TrimSuffix(strings.ToLower(a.Scope), "/")
 	if a.Condition != "" {
 		conditions = append(conditions, conditionText("", a.Condition))
@@ -67,7 +67,7 @@ func (c *assigner) place(a *assignment) (namespaces, conditions []string, holds 
 }
 
 func (c *assigner) assign(a *assignment) {
-	namespaces, conditions, holds := c.place(a)
+	namespaces, conditions, holds := c.extent(a)
 	if !holds {
 		return
 	}

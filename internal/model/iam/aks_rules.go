@@ -87,8 +87,8 @@ func (r *azureRole) rules() []inventory.PolicyRule {
 			rules = append(rules, inventory.PolicyRule{APIGroups: []string{group}, Resources: resources, Verbs: verbs})
 		}
 	}
-	for _, written := range slices.Sorted(maps.Keys(known().Resources)) {
-		for resource := range strings.FieldsSeq(known().Resources[written]) {
+	for _, written := range slices.Sorted(maps.Keys(vendorRoles().Resources)) {
+		for resource := range strings.FieldsSeq(vendorRoles().Resources[written]) {
 			group := apiGroup(written)
 			add(group, path.Join(group, resource), append([]string{resource}, azureSubresources[resource]...)...)
 		}
@@ -109,12 +109,12 @@ func (r *azureRole) rules() []inventory.PolicyRule {
 
 // builtinAzureRole is nil for a role that is unknown.
 func builtinAzureRole(id string) *azureRole {
-	for _, entry := range known().AKS {
+	for _, entry := range vendorRoles().AKS {
 		if name, found := entry.Roles[id]; found {
 			return &azureRole{name: name, blocks: []azurePermission{entry.Permissions}, prefix: managedClusters}
 		}
 	}
-	if known().harmless[id] {
+	if vendorRoles().harmless[id] {
 		return &azureRole{}
 	}
 	return nil

@@ -131,6 +131,7 @@ func (c *conversion) unknownRole(role string, holder ident.Subject, at ident.Loc
 	}
 }
 
+// unexported makes a gap of a part of the grants that no file holds.
 func (c *conversion) unexported(what, why, hint string, at ident.Location) {
 	c.gaps = append(c.gaps, api.Gap{What: what, Reason: api.Unexported, Why: why, Hint: hint, Location: at})
 }

@@ -36,14 +36,14 @@ type catalogue struct {
 	harmless map[string]bool
 }
 
-var known = sync.OnceValue(func() *catalogue {
+var vendorRoles = sync.OnceValue(func() *catalogue {
 	c := &catalogue{harmless: map[string]bool{}}
 	for _, name := range []string{"eks.yaml", "gke.yaml", "aks.yaml", "resources.yaml"} {
 		text, err := files.ReadFile("data/" + name)
 		decoder := yaml.NewDecoder(bytes.NewReader(text))
 		decoder.KnownFields(true)
 		if err = errors.Join(err, decoder.Decode(c)); err != nil {
-			panic("identity: " + name + ": " + err.Error())
+			panic("iam: " + name + ": " + err.Error())
 		}
 	}
 	for _, name := range []string{"gke-other-roles.txt", "aks-other-roles.txt"} {

@@ -15,21 +15,22 @@ const unnamedCluster = "CLUSTER"
 
 type eksExport struct {
 	given bool
-	// cluster is the name that the files give, and clusterFile the first to give it. Region and account come from ARNs.
-	cluster, clusterFile, region, account string
-	onlyEntries                           bool
-	entries                               []*accessEntry
-	byARN                                 map[string]*accessEntry
-	// cut has the places of lists that end with a token for their next page.
-	cut    []ident.Location
-	listed bool
+	// cluster is what the files say of their cluster, and clusterFile the first to name it.
+	cluster     eksCluster
+	clusterFile string
+	onlyEntries bool
+	entries     []*accessEntry
+	byARN       map[string]*accessEntry
+	// truncated has the places of lists that end with a token for their next page.
+	truncated []ident.Location
+	listed    bool
 }
 
 type accessEntry struct {
-	arn, username, sort string
-	groups              []string
-	policies            []accessPolicy
-	at                  ident.Location
+	arn, username, entryType string
+	groups                   []string
+	policies                 []accessPolicy
+	at                       ident.Location
 	// described and policiesListed say which of aws' two commands were run for it. eksctl's one stands for both.
 	described, policiesListed bool
 }
@@ -61,32 +62,43 @@ func (x *eksExport) entry(r *record, arn string) (*accessEntry, error) {
 
 var eksARN = regexp.MustCompile(`^arn:aws[a-z-]*:eks:([a-z0-9-]+):(\d{12}):(?:cluster|access-entry)/([\w-]+)`)
 
-// isOf notes the cluster that a record is of, by its name and by any ARN of EKS.
-func (x *eksExport) isOf(r *record, name, arn string) error {
-	var region, account string
-	if match := eksARN.FindStringSubmatch(arn); match != nil {
-		region, account = match[1], match[2]
+// eksCluster identifies a cluster. A part that is not known is empty.
+type eksCluster struct{ name, region, account string }
+
+// parseEKSARN reads the ARN of a cluster or of an access entry. It is zero for any other text.
+func parseEKSARN(arn string) eksCluster {
+	match := eksARN.FindStringSubmatch(arn)
+	if match == nil {
+		return eksCluster{}
 	}
-	if !x.fits(name, region, account) {
-		return otherCluster(r.at.File, "the EKS cluster "+clusterText(name, region, account), x.clusterFile+" for "+clusterText(x.cluster, x.region, x.account))
+	return eksCluster{region: match[1], account: match[2], name: match[3]}
+}
+
+// merge fills the unknown parts from another, and is false if the two differ in a part that both know.
+func (c eksCluster) merge(other eksCluster) (eksCluster, bool) {
+	fill := func(a, b eksCluster) eksCluster {
+		return eksCluster{name: cmp.Or(a.name, b.name), region: cmp.Or(a.region, b.region), account: cmp.Or(a.account, b.account)}
+	}
+	return fill(c, other), fill(c, other) == fill(other, c)
+}
+
+func (c eksCluster) String() string {
+	return strings.TrimSuffix(c.name+" ("+strings.TrimSpace(c.account+" "+c.region)+")", " ()")
+}
+
+// noteCluster notes the cluster that a record is of, by its name and by any ARN of EKS.
+func (x *eksExport) noteCluster(r *record, name, arn string) error {
+	named := parseEKSARN(arn)
+	named.name = name
+	merged, isSame := x.cluster.merge(named)
+	if !isSame {
+		return otherCluster(r.at.File, "the EKS cluster "+named.String(), x.clusterFile+" for "+x.cluster.String())
 	}
 	if name != "" {
 		x.clusterFile = cmp.Or(x.clusterFile, r.at.File)
 	}
-	x.cluster, x.region, x.account = cmp.Or(x.cluster, name), cmp.Or(x.region, region), cmp.Or(x.account, account)
+	x.cluster = merged
 	return nil
-}
-
-func (x *eksExport) fits(name, region, account string) bool {
-	same := func(a, b string) bool { return a == "" || b == "" || a == b }
-	return same(name, x.cluster) && same(region, x.region) && same(account, x.account)
-}
-
-func clusterText(name, region, account string) string {
-	if where := strings.TrimSpace(account + " " + region); where != "" {
-		return name + " (" + where + ")"
-	}
-	return name
 }
 
 func (x *eksExport) takeList(r *record) error {
@@ -99,7 +111,7 @@ func (x *eksExport) takeList(r *record) error {
 	}
 	x.given, x.listed = true, true
 	if list.NextToken != "" {
-		x.cut = append(x.cut, r.at)
+		x.truncated = append(x.truncated, r.at)
 	}
 	for _, arn := range list.AccessEntries {
 		if _, err := x.entry(r, arn); err != nil {
@@ -124,8 +136,8 @@ func (x *eksExport) takeEntry(r *record) error {
 	if err != nil {
 		return err
 	}
-	e.username, e.sort, e.groups, e.described = d.Username, d.Type, d.KubernetesGroups, true
-	return x.isOf(r, d.ClusterName, d.AccessEntryARN)
+	e.username, e.entryType, e.groups, e.described = d.Username, d.Type, d.KubernetesGroups, true
+	return x.noteCluster(r, d.ClusterName, d.AccessEntryARN)
 }
 
 func (x *eksExport) takePolicies(r *record) error {
@@ -137,10 +149,10 @@ func (x *eksExport) takePolicies(r *record) error {
 		return err
 	}
 	if list.NextToken != "" {
-		x.cut = append(x.cut, r.at)
+		x.truncated = append(x.truncated, r.at)
 	}
 	_, err := x.addPolicies(r, list.PrincipalARN, list.AssociatedAccessPolicies)
-	return cmp.Or(err, x.isOf(r, list.ClusterName, ""))
+	return cmp.Or(err, x.noteCluster(r, list.ClusterName, ""))
 }
 
 func (x *eksExport) takeEksctl(r *record) error {
@@ -187,24 +199,23 @@ func (x *eksExport) takeCluster(r *record) error {
 	mode := described.Cluster.AccessConfig.AuthenticationMode
 	x.given, x.onlyEntries = true, mode == "API"
 	x.listed = x.listed || mode == "CONFIG_MAP" // It has no entries to list.
-	return x.isOf(r, described.Cluster.Name, described.Cluster.ARN)
+	return x.noteCluster(r, described.Cluster.Name, described.Cluster.ARN)
 }
 
 var eksctlContext = regexp.MustCompile(`@([\w-]+)\.([a-z0-9-]+)\.eksctl\.io$`)
 
 func (x *eksExport) convert(out *conversion, context string) error {
-	var name, region, account string
-	if match := eksARN.FindStringSubmatch(context); match != nil {
-		region, account, name = match[1], match[2], match[3]
-	} else if match := eksctlContext.FindStringSubmatch(context); match != nil {
-		name, region = match[1], match[2]
+	input := parseEKSARN(context)
+	if match := eksctlContext.FindStringSubmatch(context); match != nil {
+		input = eksCluster{name: match[1], region: match[2]}
 	}
-	if !x.fits(name, region, account) {
-		return otherCluster(x.clusterFile, "the EKS cluster "+clusterText(x.cluster, x.region, x.account), "the input is "+context)
+	merged, isSame := x.cluster.merge(input)
+	if !isSame {
+		return otherCluster(x.clusterFile, "the EKS cluster "+x.cluster.String(), "the input is "+context)
 	}
-	cluster := []string{"--cluster-name", cmp.Or(x.cluster, name, unnamedCluster)}
-	if region = cmp.Or(x.region, region); region != "" {
-		cluster = append(cluster, "--region", region)
+	cluster := []string{"--cluster-name", cmp.Or(merged.name, unnamedCluster)}
+	if merged.region != "" {
+		cluster = append(cluster, "--region", merged.region)
 	}
 	out.IgnoresAWSAuth = x.onlyEntries
 	var undescribed []string
@@ -214,12 +225,11 @@ func (x *eksExport) convert(out *conversion, context string) error {
 			undescribed = append(undescribed, e.arn)
 		}
 	}
-	for _, at := range x.cut {
+	for _, at := range x.truncated {
 		out.unexported("the next page of "+at.File, "the list ends with a nextToken", "export it without --max-items and --no-paginate", at)
 	}
-	const named = 3
 	if len(undescribed) > 0 {
-		out.omitted("the groups of some access entries", "no export has the username and groups of "+english.Some(undescribed, named), "add what `aws eks describe-access-entry` prints")
+		out.omitted("the groups of some access entries", "no export has the username and groups of "+english.Some(undescribed, mostNamed), "add what `aws eks describe-access-entry` prints")
 	}
 	if !x.listed {
 		out.omitted("the list of access entries", "no export has it, so there may be more entries", "add what `aws eks list-access-entries` prints")

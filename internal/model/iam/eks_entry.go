@@ -28,7 +28,7 @@ func (e *accessEntry) convert(out *conversion, cluster []string) {
 	}
 	out.Logins = append(out.Logins, login)
 	// The entry of a node takes no policy of the customer's choice.
-	if !e.policiesListed && (e.sort == "" || e.sort == "STANDARD") {
+	if !e.policiesListed && (e.entryType == "" || e.entryType == "STANDARD") {
 		out.unexported("the access policies of "+e.arn, "it has an access entry, and no export lists its policies", "add what `"+aws("list-associated-access-policies")+"` prints", e.at)
 	}
 	var unpublished []string
@@ -55,11 +55,10 @@ func (e *accessEntry) convert(out *conversion, cluster []string) {
 }
 
 func namespacesText(names []string) string {
-	const named = 3
 	if len(names) == 1 {
 		return "namespace " + names[0]
 	}
-	return "namespaces " + english.Some(names, named)
+	return "namespaces " + english.Some(names, mostNamed)
 }
 
 // isOfEKS goes by a path that IAM lets no customer use.
@@ -82,7 +81,7 @@ func (e *accessEntry) signsInAs() inventory.Template {
 }
 
 func eksRules(policy string) (rules []inventory.PolicyRule, found bool) {
-	for _, entry := range known().EKS {
+	for _, entry := range vendorRoles().EKS {
 		if !slices.Contains(entry.Policies, policy) {
 			continue
 		}

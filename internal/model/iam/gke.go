@@ -26,9 +26,9 @@ type iamPolicy struct {
 		Members   []string
 		Condition *struct{ Title, Description, Expression string }
 	}
-	// sort is project, folder or organization. id is empty for a policy that was exported by itself.
-	sort, id string
-	record   *record
+	// resourceType is project, folder or organization. id is empty for a policy that was exported by itself.
+	resourceType, id string
+	record           *record
 	// places has the place of each member of each binding.
 	places [][]ident.Location
 }
@@ -50,7 +50,7 @@ func (x *gkeExport) add(r *record, p *iamPolicy) error {
 }
 
 func (x *gkeExport) takePolicy(r *record) error {
-	p := &iamPolicy{sort: "project"}
+	p := &iamPolicy{resourceType: "project"}
 	return cmp.Or(r.decode(p), x.add(r, p))
 }
 
@@ -68,7 +68,7 @@ func (x *gkeExport) takeAncestor(r *record) error {
 		}
 		x.project, x.projectFile = ancestor.ID, r.at.File
 	}
-	ancestor.Policy.sort, ancestor.Policy.id = ancestor.Type, ancestor.ID
+	ancestor.Policy.resourceType, ancestor.Policy.id = ancestor.Type, ancestor.ID
 	return x.add(r, &ancestor.Policy)
 }
 
@@ -149,12 +149,12 @@ func (x *gkeExport) convertPolicy(out *conversion, p *iamPolicy, project string,
 				out.unknownRole(role, g.to, g.at, "add what `"+describeRole(role)+"` prints")
 			}
 			g.id = ident.Object{Kind: inventory.GoogleIAMBinding, Name: member + "+" + b.Role}
-			g.Role, g.Scope = role, p.sort+" "+id
+			g.Role, g.Scope = role, p.resourceType+" "+id
 			if id == "" {
 				g.Scope = "the project"
 			}
-			if p.sort != "project" {
-				g.id.Name += "+" + p.sort + "s/" + id
+			if p.resourceType != "project" {
+				g.id.Name += "+" + p.resourceType + "s/" + id
 			}
 			condition := "--condition=None"
 			if c := b.Condition; c != nil {
@@ -163,18 +163,18 @@ func (x *gkeExport) convertPolicy(out *conversion, p *iamPolicy, project string,
 			} else if hidden {
 				g.Condition, condition = conditionText("", ""), "--all"
 			}
-			g.Revoke = shell.Command(append(gcloudGroup(p.sort), "remove-iam-policy-binding", cmp.Or(id, "PROJECT"), "--member="+member, "--role="+role, condition)...)
+			g.Revoke = shell.Command(append(gcloudGroup(p.resourceType), "remove-iam-policy-binding", cmp.Or(id, "PROJECT"), "--member="+member, "--role="+role, condition)...)
 			out.grant(g)
 		}
 	}
 	return nil
 }
 
-func gcloudGroup(sort string) []string {
-	if sort == "folder" {
+func gcloudGroup(resourceType string) []string {
+	if resourceType == "folder" {
 		return []string{"gcloud", "resource-manager", "folders"}
 	}
-	return []string{"gcloud", sort + "s"}
+	return []string{"gcloud", resourceType + "s"}
 }
 
 func describeRole(role string) string {
@@ -187,7 +187,7 @@ func describeRole(role string) string {
 
 // googleSubject is false for a principal that has been deleted.
 func googleSubject(member string) (ident.Subject, bool) {
-	switch sort, name, _ := strings.Cut(member, ":"); sort {
+	switch memberType, name, _ := strings.Cut(member, ":"); memberType {
 	case "deleted", "":
 		return ident.Subject{}, false
 	case "allUsers", "allAuthenticatedUsers":
@@ -208,7 +208,7 @@ func (x *gkeExport) permissionsOf(role string) ([]string, bool) {
 	if permissions, described := x.roles[role]; described {
 		return permissions, true
 	}
-	for _, entry := range known().GKE {
+	for _, entry := range vendorRoles().GKE {
 		if !slices.Contains(entry.Roles, role) {
 			continue
 		}
@@ -220,5 +220,5 @@ func (x *gkeExport) permissionsOf(role string) ([]string, bool) {
 		}
 		return permissions, true
 	}
-	return nil, known().harmless[role]
+	return nil, vendorRoles().harmless[role]
 }

@@ -30,7 +30,7 @@ var googleSpecial = map[string][]inventory.PolicyRule{
 // googleRules gives a rule for each resource of some permissions, which are written container.RESOURCE.VERB.
 func googleRules(permissions []string) []inventory.PolicyRule {
 	groups := map[string]string{}
-	for group, resources := range known().Resources {
+	for group, resources := range vendorRoles().Resources {
 		for resource := range strings.FieldsSeq(resources) {
 			groups[resource] = apiGroup(group)
 		}

@@ -41,7 +41,7 @@ type memberList struct {
 }
 
 type columns struct {
-	group, member, sort int
+	group, member, memberType int
 	// manyGroups and manyMembers are set where the header is a plural, so that a cell may hold a list.
 	manyGroups, manyMembers bool
 }
@@ -68,7 +68,7 @@ func headerOf(row []string) (c columns, ok bool) {
 		}
 		return -1
 	}
-	c = columns{group: find(groupHeaders), member: find(memberHeaders), sort: find(typeHeaders)}
+	c = columns{group: find(groupHeaders), member: find(memberHeaders), memberType: find(typeHeaders)}
 	if c.group < 0 || c.member < 0 {
 		return c, false
 	}
@@ -115,7 +115,7 @@ func (m *memberLists) readRows(file string, reader *csv.Reader, c columns) error
 		if len(groups) == 0 && len(members) > 0 {
 			m.groupless = append(m.groupless, at)
 		}
-		ofGroups := c.sort >= 0 && c.sort < len(row) && strings.EqualFold(strings.TrimSpace(row[c.sort]), "group")
+		ofGroups := c.memberType >= 0 && c.memberType < len(row) && strings.EqualFold(strings.TrimSpace(row[c.memberType]), "group")
 		for _, group := range groups {
 			m.add(strings.TrimPrefix(group, "group:"), members, ofGroups, at)
 		}

@@ -23,7 +23,6 @@ func (m *memberLists) groups() []inventory.Group {
 // notes tell of what was not used. An identity provider has many groups that no cluster binds, so those are named only
 // where they look like one that is bound.
 func (m *memberLists) notes(inv *inventory.Inventory) []string {
-	const named = 3
 	bound, alike := boundGroups(inv), map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(bound)) {
 		if m.byName[name] == nil && !strings.HasPrefix(name, "system:") {
@@ -38,9 +37,9 @@ func (m *memberLists) notes(inv *inventory.Inventory) []string {
 			near = append(near, name+" is not "+other)
 		}
 	}
-	files := english.Some(m.files, named)
+	files := english.Some(m.files, mostNamed)
 	if len(near) > 0 {
-		notes = append(notes, "The groups of "+files+" must be spelt as bindings spell them: "+english.Some(near, named)+".")
+		notes = append(notes, "The groups of "+files+" must be spelt as bindings spell them: "+english.Some(near, mostNamed)+".")
 	} else if !used {
 		notes = append(notes, "No binding names a group of "+files+".")
 	}
@@ -49,7 +48,6 @@ func (m *memberLists) notes(inv *inventory.Inventory) []string {
 
 // gaps are the memberships that the lists show to exist, and do not spell out.
 func (m *memberLists) gaps() []api.Gap {
-	const named = 3
 	var gaps []api.Gap
 	add := func(what, why, hint string) {
 		gaps = append(gaps, api.Gap{What: what, Reason: api.Unexported, Why: why, Hint: hint, Kind: inventory.MemberList, Tolerated: true})
@@ -63,7 +61,7 @@ func (m *memberLists) gaps() []api.Gap {
 		}
 	}
 	if len(unlisted) > 0 {
-		add("nested groups of "+english.Some(m.files, named), "their members are not listed: "+english.Some(unlisted, named), "list their members too")
+		add("nested groups of "+english.Some(m.files, mostNamed), "their members are not listed: "+english.Some(unlisted, mostNamed), "list their members too")
 	}
 	if len(m.groupless) > 0 {
 		add("members without a group", "left out for naming no group: "+english.Count(len(m.groupless), "row")+", from "+m.groupless[0].String()+" on", "name the group in each row")

@@ -5,18 +5,24 @@ package iam
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/laxjson"
 )
+
+// mostNamed is how many items of a list a message names.
+const mostNamed = 3
 
 // MaxSize is the most that one file may hold.
 const MaxSize = 64 << 20
@@ -130,8 +136,8 @@ func (e *Exports) shapes() []shape {
 }
 
 func (e *Exports) take(r *record) error {
-	var fields map[string]json.RawMessage
-	if json.Unmarshal(r.json, &fields) != nil {
+	var fields map[string]jsontext.Value
+	if laxjson.Unmarshal(r.json, &fields) != nil {
 		return r.unknown()
 	}
 	for _, s := range e.shapes() {
@@ -139,7 +145,8 @@ func (e *Exports) take(r *record) error {
 			continue
 		}
 		if e.provider == "" {
-			e.provider, e.first = s.provider, r.at.File
+			e.provider = s.provider
+			e.first = r.at.File
 		}
 		if e.provider != s.provider {
 			return fmt.Errorf("%s is an export of %s and %s one of %s, and a run is about one cluster", e.first, e.provider, r.at.File, s.provider)
@@ -153,8 +160,8 @@ func (e *Exports) take(r *record) error {
 type record struct {
 	json []byte
 	at   ident.Location
-	// spelt is set where json is the file's own text, so that its lines are the file's.
-	spelt bool
+	// verbatim is set where json is the file's own text, so that its lines are the file's.
+	verbatim bool
 	// searched is how far find has got, and line the number of lines before that.
 	searched, line int
 }
@@ -167,9 +174,10 @@ func (r *record) fault(text string) error { return fmt.Errorf("%s: %s", r.at, te
 
 // decode rewords the parser's error, which may quote the input.
 func (r *record) decode(into any) error {
-	err := json.Unmarshal(r.json, into)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return r.fault("the field " + mismatch.Field + " is not of the type that the cloud's command prints")
+	err := json.Unmarshal(r.json, into, laxjson.Options, json.MatchCaseInsensitiveNames(true))
+	if mismatch, ok := errors.AsType[*json.SemanticError](err); ok {
+		field := strings.Join(slices.Collect(mismatch.JSONPointer.Tokens()), ".")
+		return r.fault("the field " + field + " is not of the type that the cloud's command prints")
 	} else if err != nil {
 		return r.unknown()
 	}
@@ -179,7 +187,7 @@ func (r *record) decode(into any) error {
 // find gives the place of the next string with some text, or else that of the record.
 func (r *record) find(text string) ident.Location {
 	i := bytes.Index(r.json[r.searched:], []byte(`"`+text+`"`))
-	if i < 0 || !r.spelt {
+	if i < 0 || !r.verbatim {
 		return r.at
 	}
 	r.line += bytes.Count(r.json[r.searched:r.searched+i], []byte("\n"))
@@ -197,31 +205,26 @@ func jsonRecords(f File) ([]*record, error) {
 		counted = offset
 		return line
 	}
-	add := func(value []byte, end int) {
-		records = append(records, &record{json: value, at: ident.Location{File: f.Name, Line: lineAt(end - len(value))}, spelt: true})
-	}
-	decoder := json.NewDecoder(bytes.NewReader(f.Text))
+	decoder := jsontext.NewDecoder(bytes.NewReader(f.Text), laxjson.Options)
 	for {
-		var value json.RawMessage
-		err := decoder.Decode(&value)
-		if errors.Is(err, io.EOF) {
-			return records, nil
-		} else if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return nil, fmt.Errorf("%s:%d: this is not valid JSON", f.Name, lineAt(int(syntax.Offset)-1))
-		} else if err != nil {
+		var value jsontext.Value
+		var err error
+		if next := decoder.PeekKind(); next == '[' && decoder.StackDepth() == 0 || next == ']' {
+			_, err = decoder.ReadToken() // The items of a list are the records.
+		} else if value, err = decoder.ReadValue(); err == nil {
+			at := ident.Location{File: f.Name, Line: lineAt(int(decoder.InputOffset()) - len(value))}
+			records = append(records, &record{json: value.Clone(), at: at, verbatim: true})
+		}
+		syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
+		switch {
+		case errors.Is(err, io.ErrUnexpectedEOF):
 			return nil, fmt.Errorf("%s:%d: the JSON is cut short", f.Name, lineAt(len(f.Text)))
-		}
-		end := int(decoder.InputOffset())
-		if value[0] != '[' {
-			add(value, end)
-			continue
-		}
-		items := json.NewDecoder(bytes.NewReader(value))
-		_, _ = items.Token() // The list has just been parsed.
-		for items.More() {
-			var item json.RawMessage
-			_ = items.Decode(&item)
-			add(item, end-len(value)+int(items.InputOffset()))
+		case isSyntax:
+			return nil, fmt.Errorf("%s:%d: this is not valid JSON", f.Name, lineAt(int(syntax.ByteOffset)))
+		case errors.Is(err, io.EOF):
+			return records, nil
+		case err != nil:
+			return nil, fmt.Errorf("%s: this is not valid JSON", f.Name)
 		}
 	}
 }
@@ -248,7 +251,7 @@ func yamlRecords(f File) ([]*record, error) {
 			}
 			var value any
 			err := item.Decode(&value)
-			text, unfit := json.Marshal(value)
+			text, unfit := json.Marshal(value, laxjson.Options)
 			if err != nil || unfit != nil {
 				return nil, unknown
 			}

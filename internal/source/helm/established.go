@@ -14,14 +14,14 @@ var (
 	askedAPI = regexp.MustCompile("APIVersions\\.Has\\s+[\"`]([^\"`]+)")
 )
 
-// questions finds what the templates of a chart and its dependencies ask that only a cluster can answer.
-type questions struct {
+// clusterQueries finds what the templates of a chart and its dependencies ask that only a cluster can answer.
+type clusterQueries struct {
 	state bool
 	// apis are those that Helm does not assume by itself.
 	apis []string
 }
 
-func (q *questions) gather(c *chart.Chart) {
+func (q *clusterQueries) gather(c *chart.Chart) {
 	for _, file := range c.Templates {
 		q.state = q.state || releaseState.Match(file.Data)
 		for _, match := range askedAPI.FindAllSubmatch(file.Data, -1) {
@@ -35,9 +35,9 @@ func (q *questions) gather(c *chart.Chart) {
 	}
 }
 
-// establish notes whether the chart asks about its cluster, and gives the other answers where the release wants them.
-func (r *renderer) establish(options *common.ReleaseOptions, capabilities *common.Capabilities) {
-	var asked questions
+// answerClusterQueries notes whether the chart asks about its cluster, and gives the other answers where the release wants them.
+func (r *renderer) answerClusterQueries(options *common.ReleaseOptions, capabilities *common.Capabilities) {
+	var asked clusterQueries
 	asked.gather(r.chart)
 	r.Parts.AsksCluster = asked.state || len(asked.apis) > 0
 	if r.Release.Established {

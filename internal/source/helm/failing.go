@@ -23,7 +23,7 @@ var (
 
 // Helm stops at the first template that fails, so each failure costs a render of the whole chart.
 // After this many, the templates are tried one by one.
-const failuresBeforeSifting = 8
+const failuresBeforeProbing = 8
 
 // renderWhatWorks drops each template that fails, with a gap, and renders the rest.
 func (r *renderer) renderWhatWorks(random *fixedRandom) (map[string]string, bool) {
@@ -33,19 +33,19 @@ func (r *renderer) renderWhatWorks(random *fixedRandom) (map[string]string, bool
 		if err == nil {
 			return rendered, true
 		}
-		if name, _ := placeOf(err); r.origins[name] == nil {
+		if name, _ := failedTemplate(err); r.origins[name] == nil {
 			r.fail("Helm cannot render it", "run `helm template` on it to see the error")
 			return nil, false
 		}
 		r.drop(err, shared())
-		if failures%failuresBeforeSifting == 0 {
-			r.sift(shared())
+		if failures%failuresBeforeProbing == 0 {
+			r.dropFailing(shared())
 		}
 	}
 }
 
-// placeOf is the template and the line at which an error arose. The name is empty if it does not say.
-func placeOf(err error) (name string, line int) {
+// failedTemplate is the template and the line at which an error arose. The name is empty if it does not say.
+func failedTemplate(err error) (name string, line int) {
 	place := failedAt.FindStringSubmatch(err.Error())
 	if place == nil {
 		return "", 0
@@ -56,7 +56,7 @@ func placeOf(err error) (name string, line int) {
 
 // drop makes a gap of the template at which an error arose.
 func (r *renderer) drop(err error, shared source.Digest) {
-	name, line := placeOf(err)
+	name, line := failedTemplate(err)
 	t := r.origins[name]
 	// Notes deploy nothing, and on an upgrade they often insist on the passwords of the install.
 	if !r.Release.Established || !strings.HasSuffix(name, "NOTES.txt") {
@@ -80,29 +80,29 @@ type templateProber struct {
 	holders map[string]string
 }
 
-// sift drops the templates that fail by themselves.
-func (r *renderer) sift(shared source.Digest) {
-	s := &templateProber{renderer: r, carried: r.freshValues(), helpers: map[*chart.Chart][]*common.File{}, holders: map[string]string{}}
+// dropFailing drops the templates that fail by themselves.
+func (r *renderer) dropFailing(shared source.Digest) {
+	p := &templateProber{renderer: r, carried: r.freshValues(), helpers: map[*chart.Chart][]*common.File{}, holders: map[string]string{}}
 	var names []string
 	for _, name := range slices.SortedFunc(maps.Keys(r.origins), helmOrder) {
 		t := r.origins[name]
 		switch {
 		case !slices.Contains(t.chart.Templates, t.file):
 		case strings.HasPrefix(path.Base(name), "_"):
-			s.helpers[t.chart] = append(s.helpers[t.chart], t.file)
+			p.helpers[t.chart] = append(p.helpers[t.chart], t.file)
 		default:
 			names = append(names, name)
-			if s.helpers[t.chart] == nil {
-				s.helpers[t.chart] = []*common.File{}
+			if p.helpers[t.chart] == nil {
+				p.helpers[t.chart] = []*common.File{}
 			}
-			s.holders[name] = name
+			p.holders[name] = name
 			for _, defined := range definition.FindAllSubmatch(t.file.Data, -1) {
-				s.holders[string(defined[1])] = name
+				p.holders[string(defined[1])] = name
 			}
 		}
 	}
 	for _, name := range names {
-		if err := s.try(name); err != nil {
+		if err := p.try(name); err != nil {
 			r.drop(err, shared)
 		}
 	}
@@ -114,35 +114,35 @@ func helmOrder(a, b string) int {
 }
 
 // try renders one template, with those that it turns out to include. It returns only an error of that template itself.
-func (s *templateProber) try(name string) error {
+func (p *templateProber) try(name string) error {
 	for names := []string{name}; ; {
-		err := s.renderOnly(names)
+		err := p.renderOnly(names)
 		if err == nil {
 			return nil
 		}
 		if missing := missingHelper.FindStringSubmatch(err.Error()); missing != nil {
-			if holder := s.holders[missing[1]]; s.origins[holder] != nil && !slices.Contains(names, holder) {
+			if holder := p.holders[missing[1]]; p.origins[holder] != nil && !slices.Contains(names, holder) {
 				names = append(names, holder)
 				continue
 			}
 		}
-		if failed, _ := placeOf(err); failed != name {
+		if failed, _ := failedTemplate(err); failed != name {
 			return nil
 		}
 		return err
 	}
 }
 
-func (s *templateProber) renderOnly(names []string) error {
-	for c, helpers := range s.helpers {
+func (p *templateProber) renderOnly(names []string) error {
+	for c, helpers := range p.helpers {
 		defer func(all []*common.File) { c.Templates = all }(c.Templates)
 		c.Templates = slices.Clone(helpers)
 	}
 	for _, name := range names {
-		t := s.origins[name]
+		t := p.origins[name]
 		t.chart.Templates = append(t.chart.Templates, t.file)
 	}
-	_, err := s.runWith(&fixedRandom{}, s.carried)
+	_, err := p.runWith(&fixedRandom{}, p.carried)
 	return err
 }
 

@@ -23,7 +23,7 @@ func failingChart(n int, more map[string]string) fstest.MapFS {
 }
 
 func TestTemplatesThatWorkSurviveManyThatFail(t *testing.T) {
-	const failing = 5 * failuresBeforeSifting
+	const failing = 5 * failuresBeforeProbing
 	// Helm runs them backwards by name, so those with an a come after the failures.
 	working := map[string]string{
 		"_helpers.tpl":    `{{ define "helper" }}1{{ end }}`,

@@ -106,9 +106,9 @@ func (f *folder) unreadable(name string, err error) {
 	f.Parts.Owned = append(f.Parts.Owned, path.Join(f.dir, name))
 }
 
-// place finds where each file of a chart lies, given its folder or archive. On the way it adds the
+// locateFiles finds where each file of a chart lies, given its folder or archive. On the way it adds the
 // dependencies that lie elsewhere in the repository, and records those that are nowhere in it.
-func (r *renderer) place(c *chart.Chart, dir string) {
+func (r *renderer) locateFiles(c *chart.Chart, dir string) {
 	unpacked := r.tree.IsDir(dir)
 	for _, file := range slices.Concat(c.Templates, c.Files) {
 		r.places[file] = dir
@@ -120,7 +120,7 @@ func (r *renderer) place(c *chart.Chart, dir string) {
 		r.claim(c, r.tree.Real(dir))
 	}
 	for _, sub := range c.Dependencies() {
-		r.place(sub, cmp.Or(r.fetchedPlaces[sub], r.vendored(dir, sub)))
+		r.locateFiles(sub, cmp.Or(r.fetchedPlaces[sub], r.vendored(dir, sub)))
 	}
 	for _, d := range c.Metadata.Dependencies {
 		isThere := slices.ContainsFunc(c.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == d.Name })
@@ -145,7 +145,7 @@ func (r *renderer) addLocal(c *chart.Chart, dir string, d *chart.Dependency) boo
 	r.nested++
 	c.AddDependency(sub)
 	r.addFetched(sub, at)
-	r.place(sub, at)
+	r.locateFiles(sub, at)
 	return true
 }
 

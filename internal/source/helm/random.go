@@ -10,31 +10,31 @@ import (
 	"secret-audit/internal/source/manifest"
 )
 
-// fixedRandom replaces the template functions whose result changes from run to run. Each side gives
-// fixed results of its own, so equal charts render equally, and the two sides differ wherever chance had a part.
+// fixedRandom replaces the template functions whose result changes from run to run. Each seed gives
+// fixed results of its own, so equal charts render equally, and the two seeds differ wherever chance had a part.
 type fixedRandom struct {
-	side   int
-	thrown bool
+	seed int
+	used bool
 }
 
 type certificate struct{ Cert, Key string }
 
-func (d *fixedRandom) text(alphabet string, n int) string {
-	d.thrown = true
-	return strings.Repeat(alphabet[d.side:], n/2+1)[:max(n, 0)]
+func (r *fixedRandom) text(alphabet string, n int) string {
+	r.used = true
+	return strings.Repeat(alphabet[r.seed:], n/2+1)[:max(n, 0)]
 }
 
-func (d *fixedRandom) functions() gotemplate.FuncMap {
-	letters := func(n int) string { return d.text("qwrtzpsd", n) }
+func (r *fixedRandom) functions() gotemplate.FuncMap {
+	letters := func(n int) string { return r.text("qwrtzpsd", n) }
 	pair := func(...any) certificate { return certificate{Cert: letters(48), Key: letters(64)} }
 	functions := gotemplate.FuncMap{
 		"randAlphaNum": letters, "randAlpha": letters, "randAscii": letters,
-		"randNumeric": func(n int) string { return d.text("73915", n) },
+		"randNumeric": func(n int) string { return r.text("73915", n) },
 		"randBytes":   func(n int) string { return base64.StdEncoding.EncodeToString([]byte(letters(n))) },
-		"randInt":     func(low, _ int) int { return low + len(d.text("123", d.side)) },
-		"uuidv4":      func() string { return d.text("abcdef", 8) + "-0000-4000-8000-000000000000" },
+		"randInt":     func(low, _ int) int { return low + len(r.text("123", r.seed)) },
+		"uuidv4":      func() string { return r.text("abcdef", 8) + "-0000-4000-8000-000000000000" },
 		"shuffle":     func(s string) string { return letters(len(s)) },
-		"now":         func() time.Time { return time.Unix(int64(len(d.text("123", d.side)))*40_000_000, 0).UTC() },
+		"now":         func() time.Time { return time.Unix(int64(len(r.text("123", r.seed)))*40_000_000, 0).UTC() },
 	}
 	for _, name := range []string{"genCA", "genCAWithKey", "genSelfSignedCert", "genSelfSignedCertWithKey", "genSignedCert", "genSignedCertWithKey"} {
 		functions[name] = pair

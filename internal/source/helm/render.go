@@ -110,7 +110,7 @@ func (r *renderer) prepare() bool {
 		r.chart.Values = map[string]any{}
 	}
 	r.addFetched(r.chart, r.Dir)
-	r.place(r.chart, r.Dir)
+	r.locateFiles(r.chart, r.Dir)
 	supplied, err := r.Release.values()
 	if err != nil || r.chart.Metadata.Type == "library" {
 		return false // The caller has checked the values.
@@ -122,7 +122,7 @@ func (r *renderer) prepare() bool {
 	}
 	options := common.ReleaseOptions{Name: cmp.Or(r.Release.Name, r.chart.Name()), Namespace: r.Release.Namespace, Revision: 1, IsInstall: true}
 	err = chartutil.ProcessDependencies(r.chart, supplied)
-	r.establish(&options, capabilities)
+	r.answerClusterQueries(&options, capabilities)
 	if err == nil {
 		// A values schema may refer to others by URL, so it is not checked.
 		r.values, err = util.ToRenderValuesWithSchemaValidation(r.chart, supplied, options, capabilities, true)
@@ -143,9 +143,9 @@ func (r *renderer) outputs() {
 		return
 	}
 	var other map[string]string
-	if first.thrown {
+	if first.used {
 		// A second render with other random values shows which text is made anew each time.
-		other, _ = r.run(&fixedRandom{side: 1})
+		other, _ = r.run(&fixedRandom{seed: 1})
 	}
 	for _, crd := range r.chart.CRDObjects() {
 		rendered[crd.Filename] = string(crd.File.Data)

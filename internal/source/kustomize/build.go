@@ -79,7 +79,7 @@ func (r *Repository) Build(ctx context.Context, top *Layer, sink source.Sink) Ou
 		out, err = b.run(ctx)
 	}
 	if partial && (out.Failure == unmatchedPatch || out.Failure == ambiguousPatch) {
-		b.aimPatches()
+		b.targetPatches()
 		out, err = b.run(ctx)
 	}
 	b.Done = out.Failure == ""

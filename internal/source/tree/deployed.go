@@ -27,8 +27,8 @@ type survey struct {
 	entries map[string][]string
 }
 
-// glance is the text of a file, or nil for a large one that may be a dump.
-func (r *Reader) glance(name string) []byte {
+// textIfSmall is the text of a file, or nil for a large one that may be a dump.
+func (r *Reader) textIfSmall(name string) []byte {
 	const largest = 8 << 20
 	if info, err := fs.Stat(r.Tree.FS, name); err != nil || info.Size() > largest && !r.File(name).Authored {
 		return nil
@@ -42,7 +42,7 @@ func (r *Reader) glance(name string) []byte {
 
 // MayDeploy reports whether a file may hold an object of a deployer.
 func (r *Reader) MayDeploy(name string) bool {
-	deployer, _ := deployers.Mentions(r.glance(name))
+	deployer, _ := deployers.Mentions(r.textIfSmall(name))
 	return deployer
 }
 
@@ -51,7 +51,7 @@ func (r *Reader) survey(found *walk) survey {
 	s := survey{entries: map[string][]string{}}
 	budget := 16 << 20
 	for i, f := range found.files {
-		text := r.glance(f.name)
+		text := r.textIfSmall(f.name)
 		if len(text) <= budget {
 			budget -= len(text)
 			found.files[i].text = text

@@ -10,11 +10,11 @@ import (
 	"secret-audit/internal/source/manifest"
 )
 
-// aimPatches gives a target to each patch that names its object itself. Kustomize fails on such a patch when the object
+// targetPatches gives a target to each patch that names its object itself. Kustomize fails on such a patch when the object
 // is not there, and passes over one with a target. So a patch for an unseen base no longer costs the whole build.
 //
 //nolint:staticcheck // Kustomize still reads its deprecated fields.
-func (b *build) aimPatches() {
+func (b *build) targetPatches() {
 	for l, spec := range b.specs {
 		var patches []types.Patch
 		for _, entry := range spec.PatchesStrategicMerge {
@@ -22,10 +22,10 @@ func (b *build) aimPatches() {
 			if isInline(p.Path) {
 				p = types.Patch{Patch: p.Path}
 			}
-			patches = append(patches, b.aimed(l, p)...)
+			patches = append(patches, b.withTarget(l, p)...)
 		}
 		for _, p := range spec.Patches {
-			patches = append(patches, b.aimed(l, p)...)
+			patches = append(patches, b.withTarget(l, p)...)
 		}
 		spec.PatchesStrategicMerge = nil
 		spec.Patches = patches
@@ -33,7 +33,7 @@ func (b *build) aimPatches() {
 	}
 }
 
-func (b *build) aimed(l *Layer, p types.Patch) []types.Patch {
+func (b *build) withTarget(l *Layer, p types.Patch) []types.Patch {
 	docs := documents("", []byte(p.Patch))
 	if p.Path != "" {
 		docs = b.documentsOf(path.Join(l.Dir, p.Path))
