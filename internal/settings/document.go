@@ -18,8 +18,6 @@ type Document struct {
 	Exceptions []ExceptionEntry `yaml:"exceptions"`
 	// Rules maps a rule's id to off, critical, high, medium, low or info.
 	Rules map[string]string `yaml:"rules"`
-	// Operators are add-ons in short, each with one conditional route.
-	Operators []addons.Operator `yaml:"operators"`
 	// Addons describe your own add-ons, in the format of the built-in ones.
 	Addons []addons.Addon `yaml:"addons"`
 	// Targets split a repository that serves several clusters.

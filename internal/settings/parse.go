@@ -32,7 +32,7 @@ func Parse(file string, text []byte) (*Settings, error) {
 	if broken != nil {
 		return nil, broken
 	}
-	var doc Document
+	var doc storedDocument
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&doc); err != nil && !errors.Is(err, io.EOF) {
@@ -50,12 +50,12 @@ func Parse(file string, text []byte) (*Settings, error) {
 	p.exceptions(doc.Exceptions)
 	p.rules(doc.Rules)
 	p.gaps(doc.Gaps)
-	p.operators(doc.Operators)
+	p.migrateOperators(doc.Operators)
 	p.addons(doc.Addons)
 	p.fetchHosts(doc.Fetch.Hosts)
 	p.owners(doc.Owners)
 	p.expected(doc.Expected)
-	p.protect(&doc)
+	p.protect(doc.Protect)
 	p.check()
 	return &p.Settings, errors.Join(p.faults...)
 }
@@ -114,8 +114,8 @@ func (p *parser) patterns(secrets []string, at ident.Location) {
 	}
 }
 
-func (p *parser) protect(doc *Document) {
-	for i, entry := range doc.Protect {
+func (p *parser) protect(entries []ProtectEntry) {
+	for i, entry := range entries {
 		at := p.at("protect", i)
 		scope, err := ident.ParseScope(entry.Secrets, "")
 		p.require(err == nil, at, "secrets must be NAMESPACE/NAME, in which * stands for anything")
@@ -174,15 +174,6 @@ func (p *parser) gaps(text string) {
 	var err error
 	p.Gaps, err = api.ParseGapPolicy(text)
 	p.require(err == nil, p.tree.Locate([]string{"gaps"}, 0), "gaps must be changed, all or none")
-}
-
-func (p *parser) operators(entries []addons.Operator) {
-	for i, o := range entries {
-		at := p.at("operators", i)
-		p.require(o.Name != "" && o.Group != "" && len(o.Resources) > 0, at, "an operator needs a name, a group and resources")
-		p.require(slices.Contains([]addons.Effect{addons.GivesSecrets, addons.GivesPods, addons.GivesCluster}, o.Gives), at, "gives must be secrets, pods or cluster")
-		p.Addons = append(p.Addons, o.Addon())
-	}
 }
 
 func (p *parser) addons(entries []addons.Addon) {

@@ -10,14 +10,14 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// An editor must flag what the parser refuses for its shape, and nothing that the manual or an old release allows.
+// An editor must flag what the parser refuses for its shape, and nothing that the manual allows.
 func TestSchemaAgreesWithParser(t *testing.T) {
 	schema, err := jsonschema.NewCompiler().Compile("../../docs/settings.schema.json")
 	if err != nil {
 		t.Fatal(err)
 	}
 	valid := map[string]bool{
-		string(released):                      true,
+		string(laterKeys):                     true,
 		"expected: [{subjects: 'group:a'}]":   false,
 		"expected: [{reason: r, subject: a}]": false,
 		"expected:":                           true,

@@ -23,7 +23,7 @@ type Settings struct {
 	Exceptions []api.Exception
 	// Rules maps a rule's id to what the settings make of it.
 	Rules map[string]Override
-	// Addons holds the entries of addons, and those of operators in the same form.
+	// Addons are the user's own.
 	Addons  []*addons.Addon
 	Targets []Target
 	// Exclude holds patterns of files and folders that a walk leaves out.

@@ -38,21 +38,6 @@ func Catalogue(own []*Addon) []*Addon {
 	return append(kept, own...)
 }
 
-// Operator is an entry of the settings' `operators`: the short form of an add-on, with one conditional route.
-type Operator struct {
-	Name      string   `yaml:"name"`
-	Group     string   `yaml:"group"`
-	Resources []string `yaml:"resources"`
-	Gives     Effect   `yaml:"gives"`
-	// Condition finishes the sentence "it works if …".
-	Condition string `yaml:"condition"`
-}
-
-// Addon is the long form. It has no name, so it adds to a built-in add-on and never replaces one.
-func (o *Operator) Addon() *Addon {
-	return &Addon{Title: o.Name, Declared: true, Routes: []Route{{Group: o.Group, Resources: o.Resources, Gives: o.Gives, If: o.Condition}}}
-}
-
 // Reads reports whether one of some add-ons has a use for the objects of a kind.
 func Reads(all []*Addon, kind Kind) bool {
 	return slices.ContainsFunc(all, func(a *Addon) bool { return a.Reads(kind) })
