@@ -29,7 +29,7 @@ rules:
   - apiGroups: [user.openshift.io]
     resources: [groups]
     verbs: [list]
-  # Custom resources name Secrets. Add your other groups by name: "*" would include Secrets themselves.
+  # `make update` writes these groups, from the kinds and add-ons that are built in.
   - apiGroups:
       - apiextensions.crossplane.io
       - apps.openshift.io
@@ -37,16 +37,11 @@ rules:
       - bitnami.com
       - build.openshift.io
       - cert-manager.io
-      - core.strimzi.io
-      - eventing.keda.sh
-      - extensions.istio.io
       - external-secrets.io
       - gateway.networking.k8s.io
       - generators.external-secrets.io
       - helm.cattle.io
       - helm.toolkit.fluxcd.io
-      - hub.traefik.io
-      - image.toolkit.fluxcd.io
       - kafka.strimzi.io
       - keda.sh
       - kustomize.toolkit.fluxcd.io
@@ -59,16 +54,25 @@ rules:
       - pkg.crossplane.io
       - policies.kyverno.io
       - postgresql.cnpg.io
-      - protection.crossplane.io
       - secrets-store.csi.x-k8s.io
       - secrets.hashicorp.com
-      - security.istio.io
       - serving.knative.dev
       - source.toolkit.fluxcd.io
       - tekton.dev
-      - telemetry.istio.io
       - traefik.io
       - velero.io
+    resources: ["*"]
+    verbs: [list]
+  # Other custom resources name Secrets too. Add your groups by name: "*" would include Secrets themselves.
+  - apiGroups:
+      - core.strimzi.io
+      - eventing.keda.sh
+      - extensions.istio.io
+      - hub.traefik.io
+      - image.toolkit.fluxcd.io
+      - protection.crossplane.io
+      - security.istio.io
+      - telemetry.istio.io
     resources: ["*"]
     verbs: [list]
 ---
