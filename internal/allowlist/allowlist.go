@@ -2,7 +2,7 @@
 //
 //	expected.go    which Secrets the entries of expected give a subject, by way of the index in patterns.go
 //	protect.go     which Secrets protect forbids it, whatever is expected
-//	meant.go       what fix leaves alone, and assume.go what it takes as meant where nothing is expected
+//	fix.go         what fix leaves alone, and assume.go what it takes as meant where nothing is expected
 //	stock.go       which subjects are add-ons' own identities with the rights of a stock install
 //	exceptions.go  which findings the exceptions accept, and gaps.go which gaps
 //	states.go      whether each entry and exception is applied, expired, unused or unchecked

@@ -62,7 +62,7 @@ func Assume(g *graph.Graph) func(ident.Subject) graph.Set {
 		}
 		for _, subject := range b.Identities() {
 			// Nobody means to give everyone a namespace.
-			if !subject.IsEveryone() && subject != ident.AllAccounts {
+			if !subject.IsEveryone() {
 				homes[subject] = append(homes[subject], b.ID.Namespace)
 			}
 		}

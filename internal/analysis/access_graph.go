@@ -28,36 +28,36 @@ func (c *cluster) planFixes(ctx context.Context) (plan *api.Plan, err error) {
 	return new(top.Plan), nil // A copy lets go of the search's graphs.
 }
 
-// chart gives the HTML report the graph to search, with the counts by which it ranks subjects and namespaces.
-func (c *cluster) chart(g *graph.Graph, meant *allowlist.Access) *api.AccessGraph {
-	atlas, inv := g.AccessGraph(c.Asked()), c.Head.Inventory
-	atlas.Target = c.Target
-	atlas.SecretsKnown = len(inv.Listings) == 0 || inv.Listed(kinds.Secret, c.Namespace)
+// accessGraph gives the HTML report the graph to search, with the counts by which it ranks subjects and namespaces.
+func (c *cluster) accessGraph(g *graph.Graph, allowed *allowlist.Access) *api.AccessGraph {
+	page, inv := g.AccessGraph(c.Asked()), c.Head.Inventory
+	page.Target = c.Target
+	page.SecretsKnown = !inv.Unseen(kinds.Secret, c.Namespace)
 	for i := range inv.Secrets {
 		if secret := inv.Secrets[i].Scope(); c.Within(secret.Namespace) {
-			atlas.Secrets = append(atlas.Secrets, secret)
+			page.Secrets = append(page.Secrets, secret)
 		}
 	}
-	atlas.Secrets = slices.Compact(atlas.Secrets)
+	page.Secrets = slices.Compact(page.Secrets)
 	seen := map[api.SecretUse]bool{}
 	for secret, by := range inv.Consumers() {
 		use := api.SecretUse{Secret: secret, Consumer: api.Consumer{Object: by.Object, How: by.How, Container: by.Container}}
 		if !seen[use] && (c.Within(secret.Namespace) || secret.Namespace == ident.Any) {
 			seen[use] = true
 			use.Location = by.Location
-			atlas.Uses = append(atlas.Uses, use)
+			page.Uses = append(page.Uses, use)
 		}
 	}
-	c.rank(atlas, g, meant)
-	addExpected(atlas, meant, c.Asked())
-	return atlas
+	c.rank(page, g, allowed)
+	addExpected(page, allowed, c.Asked())
+	return page
 }
 
-func (c *cluster) rank(atlas *api.AccessGraph, g *graph.Graph, meant *allowlist.Access) {
+func (c *cluster) rank(page *api.AccessGraph, g *graph.Graph, allowed *allowlist.Access) {
 	exposure := newExposure(g, c.Asked(), c.namespaces())
 	asked := g.Set(c.Asked())
-	for i := range atlas.Identities {
-		identity := &atlas.Identities[i]
+	for i := range page.Identities {
+		identity := &page.Identities[i]
 		s := identity.Subject
 		if addon, isStock := g.Stock(s); isStock {
 			identity.Addon = cmp.Or(addon.Title, addon.Name)
@@ -67,7 +67,7 @@ func (c *cluster) rank(atlas *api.AccessGraph, g *graph.Graph, meant *allowlist.
 		}
 		var reach graph.Set
 		identity.Standing, reach = standing(g, identity, c.Asked())
-		unexpected := reach.Minus(meant.Accepted(s))
+		unexpected := reach.Minus(allowed.Accepted(s))
 		identity.Secrets = reach.Intersect(asked).Secrets()
 		identity.Unexpected = unexpected.Intersect(asked).Secrets()
 		identity.Weight = unexpected.Intersect(asked).Weight()
@@ -75,9 +75,9 @@ func (c *cluster) rank(atlas *api.AccessGraph, g *graph.Graph, meant *allowlist.
 			exposure.add(s, reach, unexpected)
 		}
 	}
-	atlas.Namespaces = exposure.ranked()
-	for i := range atlas.Namespaces {
-		atlas.Namespaces[i].Owner = c.Settings.Owners.Of(c.Head.Inventory, atlas.Namespaces[i].Name)
+	page.Namespaces = exposure.ranked()
+	for i := range page.Namespaces {
+		page.Namespaces[i].Owner = c.Settings.Owners.Of(c.Head.Inventory, page.Namespaces[i].Name)
 	}
 }
 
@@ -103,26 +103,26 @@ func standing(g *graph.Graph, identity *api.Identity, asked ident.Scope) (api.St
 	return "", g.None()
 }
 
-func addExpected(atlas *api.AccessGraph, meant *allowlist.Access, asked ident.Scope) {
+func addExpected(page *api.AccessGraph, allowed *allowlist.Access, asked ident.Scope) {
 	places := map[allowlist.Part]int{}
 	overruled := map[string]int{}
-	for i := range atlas.Identities {
-		identity := &atlas.Identities[i]
+	for i := range page.Identities {
+		identity := &page.Identities[i]
 		if identity.Vertex == api.NoVertex {
 			continue
 		}
-		for _, part := range meant.Parts(identity.Subject) {
+		for _, part := range allowed.Parts(identity.Subject) {
 			if _, known := places[part]; !known {
-				places[part] = len(atlas.Expected)
-				atlas.Expected = append(atlas.Expected, api.ExpectedPart{Reason: part.Reason(), Secrets: slices.Collect(part.Secrets().Scopes(asked))})
+				places[part] = len(page.Expected)
+				page.Expected = append(page.Expected, api.ExpectedPart{Reason: part.Reason(), Secrets: slices.Collect(part.Secrets().Scopes(asked))})
 			}
 			identity.Expected = append(identity.Expected, places[part])
 		}
-		if patterns := meant.Overruled(identity.Subject); len(patterns) > 0 {
+		if patterns := allowed.Overruled(identity.Subject); len(patterns) > 0 {
 			key := fmt.Sprint(patterns)
 			if _, known := overruled[key]; !known {
-				overruled[key] = len(atlas.Expected)
-				atlas.Expected = append(atlas.Expected, api.ExpectedPart{Secrets: patterns})
+				overruled[key] = len(page.Expected)
+				page.Expected = append(page.Expected, api.ExpectedPart{Secrets: patterns})
 			}
 			identity.Expected = append(identity.Expected, overruled[key])
 		}

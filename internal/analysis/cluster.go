@@ -27,7 +27,7 @@ type cluster struct {
 }
 
 func (s *scan) newCluster(comparison model.Comparison) *cluster {
-	auditor := &audit.Auditor{Engine: s.engine, Settings: s.Settings, Namespace: s.Namespace, Target: comparison.Target, Today: s.Today}
+	auditor := &audit.Auditor{Engine: s.engine, Settings: s.Settings, Namespace: s.Namespace, Target: comparison.Target}
 	return &cluster{scan: s, Comparison: comparison, auditor: auditor}
 }
 
@@ -77,9 +77,9 @@ func (c *cluster) auditAccess(ctx context.Context, fixes *api.Plan) error {
 		c.addPeople(head.Graph, head.Allowlist)
 	}
 	if c.report.AccessMap != nil {
-		chart := c.chart(head.Graph, head.Allowlist)
-		chart.Plan = fixes
-		c.report.AccessMap.Graphs = append(c.report.AccessMap.Graphs, chart)
+		accessGraph := c.accessGraph(head.Graph, head.Allowlist)
+		accessGraph.Plan = fixes
+		c.report.AccessMap.Graphs = append(c.report.AccessMap.Graphs, accessGraph)
 	}
 
 	if c.Log != nil {

@@ -14,7 +14,7 @@ import (
 // Member is one cluster of a fleet.
 type Member struct {
 	model.Comparison
-	// Unread says why the pair has no Head. It is nil where it has one.
+	// Unread says why the Comparison has no Head. It is nil where it has one.
 	Unread error
 	// Oldest is the time before which a snapshot is stale.
 	Oldest time.Time

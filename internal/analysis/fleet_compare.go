@@ -114,16 +114,16 @@ func mayHide(gaps []api.Gap, f *model.Finding, own []api.Gap) bool {
 
 // addPeople notes what each user and group reaches, apart from the identities of Kubernetes and of the platform.
 // A person who is known to be in a group has that group's reach too.
-func (c *cluster) addPeople(g *graph.Graph, meant *allowlist.Access) {
+func (c *cluster) addPeople(g *graph.Graph, allowed *allowlist.Access) {
 	asked := g.Set(c.Asked())
-	type holding struct{ reach, meant graph.Set }
+	type holding struct{ reach, allowed graph.Set }
 	held := map[ident.Subject]holding{}
 	add := func(person, holder ident.Subject) {
 		h, known := held[person]
 		if !known {
-			h = holding{g.None(), meant.Accepted(person)}
+			h = holding{g.None(), allowed.Accepted(person)}
 		}
-		held[person] = holding{h.reach.Union(g.ReachByOwnBindings(holder, api.Indirect)), h.meant.Union(meant.Accepted(holder))}
+		held[person] = holding{h.reach.Union(g.ReachByOwnBindings(holder, api.Indirect)), h.allowed.Union(allowed.Accepted(holder))}
 	}
 	for _, subject := range g.Subjects() {
 		if subject.Kind != ident.KindUser && subject.Kind != ident.KindGroup {
@@ -147,7 +147,7 @@ func (c *cluster) addPeople(g *graph.Graph, meant *allowlist.Access) {
 			EverySecret: held[person].reach.Has(ident.Everything),
 			Namespaces:  reach.Namespaces(),
 			Secrets:     reach.Secrets(),
-			Expected:    reach.Minus(held[person].meant).Empty(),
+			Expected:    reach.Minus(held[person].allowed).Empty(),
 		}}})
 	}
 }

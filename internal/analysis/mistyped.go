@@ -7,8 +7,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/auditlog"
+	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
@@ -23,7 +25,10 @@ type Mistake struct {
 // Mistyped finds a name of a question that none of some models, nor the run's audit logs, has beside a similar one.
 // It is nil where there is none. A name with no similar one is no mistake: it may be made later.
 func (r *Run) Mistyped(q Question, models ...*model.Model) *Mistake {
-	known := knownNames{models: models, log: r.Log}
+	known := knownNames{models: models}
+	if r.Log != nil {
+		known.requests = r.Log.Uses
+	}
 	if mistake := known.mistypedSecret(q.Secrets); mistake != nil {
 		return mistake
 	}
@@ -46,6 +51,32 @@ func (r *Run) Mistyped(q Question, models ...*model.Model) *Mistake {
 	return nil
 }
 
+// unknownNameNotes remark on a subject, namespace or Secret that a question names and the input does not, where Mistyped
+// has not refused it. The answer stands all the same: it holds for one that is yet to be made.
+func unknownNameNotes(g *graph.Graph, q Question) []api.Note {
+	inv, secrets, subject := g.Inventory(), q.Secrets, q.Subject
+	var notes []api.Note
+	check := func(what, name string, known []string) {
+		if !slices.Contains(known, name) {
+			notes = append(notes, api.NewNote("The input does not name %s%s.%s", what, name, DidYouMean(name, known)))
+		}
+	}
+	if inv.AccountMissing(subject) {
+		notes = append(notes, api.NewNote("ServiceAccount %s/%s does not exist, so this is what it would read once it is created, or when it is impersonated.%s",
+			subject.Namespace, subject.Name, DidYouMean(subject.String(), SubjectNames(g))))
+	} else if subject.Name != "" && len(q.Groups) == 0 {
+		check("", subject.String(), SubjectNames(g))
+	}
+	switch namespaces := inv.NamespaceNames(); {
+	case secrets.Namespace == ident.Any:
+	case secrets.Name == ident.Any, !slices.Contains(namespaces, secrets.Namespace):
+		check("namespace ", secrets.Namespace, namespaces)
+	case !inv.Unseen(kinds.Secret, secrets.Namespace):
+		check("Secret ", secrets.String(), SecretNames(inv))
+	}
+	return notes
+}
+
 // MistypedNamespace is Mistyped for the namespace of -n, which may be empty.
 func MistypedNamespace(namespace string, known []string) *Mistake {
 	if namespace == "" || namespace == metav1.NamespaceDefault {
@@ -64,10 +95,10 @@ func mistakeIn(what, typed string, known []string) *Mistake {
 	return nil
 }
 
-// knownNames is where the names of a question are looked up. log may be nil.
+// knownNames is where the names of a question are looked up.
 type knownNames struct {
-	models []*model.Model
-	log    *auditlog.Log
+	models   []*model.Model
+	requests []auditlog.RequestGroup
 }
 
 func (k knownNames) mistypedSecret(asked ident.Scope) *Mistake {
@@ -81,7 +112,7 @@ func (k knownNames) mistypedSecret(asked ident.Scope) *Mistake {
 			secrets = append(secrets, SecretNames(m.Inventory)...)
 		}
 	}
-	for use := range k.uses {
+	for _, use := range k.requests {
 		namespaces = append(namespaces, use.Request.Namespace)
 		if use.ForSecrets() && use.Secrets().IsOne() {
 			secrets = append(secrets, use.Secrets().String())
@@ -121,18 +152,7 @@ func holdsStoredSecrets(m *model.Model) bool {
 
 // mayHide reports whether a name may be absent only because its kind was not listed.
 func (k knownNames) mayHide(kind, namespace string) bool {
-	return slices.ContainsFunc(k.models, func(m *model.Model) bool {
-		isLive := len(m.Inventory.Listings) > 0
-		return isLive && !m.Inventory.Listed(kind, namespace)
-	})
-}
-
-func (k knownNames) uses(yield func(*auditlog.RequestGroup) bool) {
-	for i := 0; k.log != nil && i < len(k.log.Uses); i++ {
-		if !yield(&k.log.Uses[i]) {
-			return
-		}
-	}
+	return slices.ContainsFunc(k.models, func(m *model.Model) bool { return m.Inventory.Unseen(kind, namespace) })
 }
 
 // bindsOrHolds finds most subjects without building a graph.
@@ -160,7 +180,7 @@ func (k knownNames) subjects(r *Run) []string {
 	for _, m := range k.models {
 		names.Insert(SubjectNames(r.Graph(m, Question{}))...)
 	}
-	for use := range k.uses {
+	for _, use := range k.requests {
 		names.Insert(use.Subject.String())
 		for _, link := range use.Behind {
 			names.Insert(link.Subject.String())

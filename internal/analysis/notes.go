@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"fmt"
 	"slices"
 
 	"secret-audit/internal/api"
@@ -9,6 +10,7 @@ import (
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/settings"
 	"secret-audit/internal/util/english"
 )
 
@@ -23,6 +25,7 @@ func encryptionNote(m *model.Model, report *api.Report) []api.Note {
 	return nil
 }
 
+// AddonWarnings are those that the add-ons' descriptions give. Where base is not nil, they are those that the change brings.
 func AddonWarnings(head, base *graph.Graph) []api.Note {
 	if base == nil {
 		return api.Remarks(head.Addons().Warnings(nil))
@@ -40,7 +43,8 @@ func repeatedNote(subjects []ident.Subject) []api.Note {
 		names[i] = subject.String()
 	}
 	const named = 3
-	return []api.Note{api.NewNote("The change grants %s a role that another binding of the input grants already. That counts as new, since the two may be for different clusters. The settings' targets keep clusters apart.",
+	return []api.Note{api.NewNote("The change grants %s a role that another binding of the input grants already. "+
+		"That counts as new, since the two may be for different clusters. The settings' targets keep clusters apart.",
 		english.Some(names, named))}
 }
 
@@ -85,4 +89,29 @@ func Without(names, others []string) []string {
 		_, found := slices.BinarySearch(others, name)
 		return found
 	})
+}
+
+// OwnerNotes says when the settings' owners mark no namespace, and which namespaces a change gives to another owner.
+func OwnerNotes(owners settings.Owners, head, before *inventory.Inventory) []api.Note {
+	if owners == (settings.Owners{}) || len(head.Namespaces) == 0 {
+		return nil
+	}
+	var moved []string
+	marked := false
+	for _, ns := range head.Namespaces {
+		name := ns.ID.Name
+		marked = marked || owners.Of(head, name) != ""
+		if before != nil && before.Namespace(name) != nil && owners.Of(before, name) != owners.Of(head, name) {
+			moved = append(moved, fmt.Sprintf("%s (from %q to %q)", name, owners.Of(before, name), owners.Of(head, name)))
+		}
+	}
+	const named = 5
+	switch {
+	case len(moved) > 0:
+		return []api.Note{api.NewNote("The owner changes for %s. The new owner's access there is not yet taken as expected.",
+			english.Some(slices.Compact(moved), named))}
+	case !marked:
+		return []api.Note{api.NewNote("No Namespace in the input has the %s that the settings' owners name.", owners.String())}
+	}
+	return nil
 }

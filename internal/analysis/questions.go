@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 
 	"secret-audit/internal/allowlist"
@@ -8,6 +9,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
+	"secret-audit/internal/model/inventory"
 )
 
 // Question is what who-can, access, explain and fix are asked.
@@ -26,9 +28,9 @@ func (r *Run) Access(m *model.Model, q Question) *api.AccessList {
 		topics |= api.TopicConsumers
 	}
 	list := &api.AccessList{Header: r.Header("AccessList", m, g, q, topics), Subject: q.Subject, Secrets: q.Secrets}
-	stock, meant := allowlist.NewStock(g, &list.Header), r.Expected(g)
+	stock, allowed := allowlist.NewStock(g, &list.Header), r.Expected(g)
 	if q.Subject.Name == "" {
-		all := &readers{Run: r, graph: g, asked: q.Secrets, stock: stock, meant: meant}
+		all := &readers{Run: r, graph: g, asked: q.Secrets, stock: stock, allowed: allowed}
 		list.ConditionalOmitted = all.survey()
 		list.Readers = all.entries
 		if list.ConditionalOmitted > 0 && (q.Secrets.IsOne() || !all.anyCertain) {
@@ -37,7 +39,7 @@ func (r *Run) Access(m *model.Model, q Question) *api.AccessList {
 	} else {
 		entries := g.Entries(q.Subject, graph.EntryFilter{Secrets: q.Secrets, Conditional: true}).Access
 		stock.MarkEntries(entries)
-		meant.Mark(entries, q.Secrets)
+		allowed.Mark(entries, q.Secrets)
 		list.Access = entries
 		if !r.Conditional {
 			list.Access, list.Conditional = api.SplitConditional(entries)
@@ -62,4 +64,19 @@ func (r *Run) Explain(m *model.Model, q Question) *api.Explanation {
 	r.Expected(g).Mark(doc.Access, q.Secrets)
 	doc.Cut = routes.Cut
 	return doc
+}
+
+// consumers lists what uses or produces a Secret. A workload stands for its pods.
+func consumers(inv *inventory.Inventory, secret ident.Scope) []api.Consumer {
+	found := []api.Consumer{}
+	for used, c := range inv.Consumers() {
+		if used.Name == secret.Name && used.Covers(secret) {
+			found = append(found, api.Consumer{Object: c.Object, How: c.How, Container: c.Container, Location: c.Location})
+		}
+	}
+	order := func(a, b api.Consumer) int {
+		return cmp.Or(a.Object.Compare(b.Object), cmp.Compare(a.Container, b.Container), cmp.Compare(a.How, b.How))
+	}
+	slices.SortStableFunc(found, order)
+	return slices.CompactFunc(found, func(a, b api.Consumer) bool { return order(a, b) == 0 })
 }

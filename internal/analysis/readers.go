@@ -13,10 +13,10 @@ import (
 // readers makes the entries of who-can as a format asks for them. There may be one for each subject in each namespace.
 type readers struct {
 	*Run
-	graph *graph.Graph
-	asked ident.Scope
-	stock *allowlist.Stock
-	meant *allowlist.Access
+	graph   *graph.Graph
+	asked   ident.Scope
+	stock   *allowlist.Stock
+	allowed *allowlist.Access
 	// anyCertain is set by survey if a reader other than Kubernetes and the add-ons needs no condition.
 	anyCertain bool
 }
@@ -98,7 +98,7 @@ func (r *readers) entriesOf(reader graph.Reader, fold api.Fold) []api.Access {
 	}
 	entries := reader.Entries(scopes)
 	r.stock.MarkEntries(entries)
-	r.meant.Mark(entries, r.asked)
+	r.allowed.Mark(entries, r.asked)
 	if more > 0 {
 		entries[len(entries)-1].More = more
 	}
@@ -112,7 +112,7 @@ const longestRun, keptOfRun = 12, 3
 func (r *readers) unexpectedFirst(subject ident.Subject, scopes []ident.Scope) {
 	moved := 0
 	for i := 0; i < len(scopes) && moved < keptOfRun; i++ {
-		if r.meant.Covering(subject, scopes[i]) == nil {
+		if r.allowed.Covering(subject, scopes[i]) == nil {
 			scopes[moved], scopes[i] = scopes[i], scopes[moved]
 			moved++
 		}

@@ -75,7 +75,7 @@ func (r *Run) newScan(engine *rules.Engine, o ReportOptions) (*scan, error) {
 		return nil, err
 	}
 	report := &api.Report{
-		Header:          api.NewHeader("Report", nil),
+		Header:          r.NewHeader("Report"),
 		Command:         o.Command,
 		ToolVersion:     o.ToolVersion,
 		Time:            o.Time,
@@ -88,6 +88,7 @@ func (r *Run) newScan(engine *rules.Engine, o ReportOptions) (*scan, error) {
 		ConfigFromBase:  o.ConfigFromBase,
 		Rules:           catalogue,
 	}
+	report.SetGaps(nil) // The audit logs' gaps are added with a cluster's, where exceptions apply to them.
 	report.Source = o.Source
 	report.NarrowedTo = r.Namespace
 	report.Notes = append(report.Notes, o.Notes...)

@@ -1,6 +1,7 @@
-// Package analysis answers a command from the models that were read. For a report, the order is:
+// Package analysis answers a command from the models that were read. A document is finished when it is returned.
+// Run.Report and cluster.audit show a whole scan, whose order is:
 //
-//	judge each side ─▶ statuses ─▶ exceptions ─▶ each subject's worst rule ─▶ verdict
+//	graph ─▶ allowlist ─▶ rules on head and base ─▶ statuses ─▶ exceptions ─▶ each subject's worst rule ─▶ verdict
 package analysis
 
 import (
@@ -28,6 +29,14 @@ type Run struct {
 	Today string
 	// Log is nil without --audit-log.
 	Log *auditlog.Log
+	// Origin is what every header says of the loading.
+	Origin Origin
+}
+
+// Origin is the fields of api.Header that only the loading knows.
+type Origin struct {
+	Settings, ClusterUID string
+	Notes                []string
 }
 
 // Asked is the Secrets of the run's namespace, or all.
@@ -35,8 +44,10 @@ func (r *Run) Asked() ident.Scope {
 	return ident.Scope{Namespace: cmp.Or(r.Namespace, ident.Any), Name: ident.Any}
 }
 
+// Within reports whether the answer covers a namespace.
 func (r *Run) Within(namespace string) bool { return r.Namespace == "" || r.Namespace == namespace }
 
+// Weakest is the weakest level of access that the answer lists.
 func (r *Run) Weakest() api.Level {
 	if r.Conditional {
 		return api.Conditional
@@ -62,4 +73,9 @@ func (r *Run) GraphOptions(q Question) graph.Options {
 // Graph builds the graph that answers a question.
 func (r *Run) Graph(m *model.Model, q Question) *graph.Graph {
 	return graph.Build(m.Inventory, r.GraphOptions(q))
+}
+
+// Expected lays the settings' allowlist over a graph that is compared with none.
+func (r *Run) Expected(g *graph.Graph) *allowlist.Access {
+	return allowlist.In(g, allowlist.Options{Settings: r.Settings, Today: r.Today})
 }

@@ -8,6 +8,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/auditlog"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/addons"
@@ -17,29 +18,50 @@ import (
 	"secret-audit/internal/util/english"
 )
 
-// Header opens the answer to a question. It has the gaps that bear on the topics which the answer makes claims about.
-func (r *Run) Header(kind string, m *model.Model, g *graph.Graph, q Question, topics api.Topic) api.Header {
-	h := m.Header(kind)
-	h.Notes = slices.Concat(misspelt(g, q), h.Notes)
-	h.NarrowedTo = r.Namespace
-	gaps := slices.Concat(h.Gaps, unknownRoleGaps(r.bindingsInReach(g, q)))
-	r.markSpared(gaps, g)
-	h.SetGaps(gaps)
-	r.RecordLog(&h)
-	h.SetGaps(slices.DeleteFunc(h.Gaps, func(gap api.Gap) bool { return !gap.BearsOn(topics) }))
+// NewHeader opens a document with what the loading found, and with what the audit logs cover and lack.
+func (r *Run) NewHeader(kind string) api.Header {
+	h := api.NewHeader(kind, r.logGaps())
+	h.Settings = r.Origin.Settings
+	h.ClusterUID = r.Origin.ClusterUID
+	if r.Log != nil {
+		h.AuditLog = &r.Log.Coverage
+		h.Notes = api.Remarks(auditlog.CoverageNotes(h.AuditLog))
+	}
+	h.Notes = append(h.Notes, api.Remarks(r.Origin.Notes)...)
 	return h
 }
 
-// RecordLog adds to a header what the run's audit logs cover, and the parts of them that were not read or not kept.
-func (r *Run) RecordLog(h *api.Header) {
+// InputHeader opens a document about a whole model. It has every gap that is known without a graph.
+func (r *Run) InputHeader(kind string, m *model.Model) api.Header {
+	h := r.NewHeader(kind)
+	h.Source = m.Source
+	h.Notes = append(h.Notes, m.AllNotes()...)
+	h.SetGaps(slices.Concat(m.Gaps, m.CloudGaps(), h.Gaps))
+	return h
+}
+
+// Header opens the answer to a question. It has the gaps that bear on the topics which the answer makes claims about.
+func (r *Run) Header(kind string, m *model.Model, g *graph.Graph, q Question, topics api.Topic) api.Header {
+	h := r.NewHeader(kind)
+	h.Source = m.Source
+	h.NarrowedTo = r.Namespace
+	h.Notes = slices.Concat(h.Notes, unknownNameNotes(g, q), m.AllNotes())
+	gaps := slices.Concat(m.Gaps, m.CloudGaps(), unknownRoleGaps(r.bindingsInReach(g, q)))
+	r.markSpared(gaps, g)
+	h.SetGaps(slices.DeleteFunc(append(gaps, h.Gaps...), func(gap api.Gap) bool { return !gap.BearsOn(topics) }))
+	return h
+}
+
+// logGaps are the parts of the audit logs that were not read or not kept.
+func (r *Run) logGaps() []api.Gap {
 	if r.Log == nil {
-		return
+		return nil
 	}
-	h.AuditLog = &r.Log.Coverage
-	for _, gap := range r.Log.Gaps {
-		gap.Spares = api.ClusterTopics
-		h.AddGaps(gap)
+	gaps := slices.Clone(r.Log.Gaps)
+	for i := range gaps {
+		gaps[i].Spares = api.ClusterTopics
 	}
+	return gaps
 }
 
 // markSpared records in each gap of a cluster which topics it cannot bear on.
@@ -52,7 +74,7 @@ func (r *Run) markSpared(gaps []api.Gap, g *graph.Graph) {
 // topicsOf is the topics that a gap of a cluster bears on. A gap that may hide any object bears on all of them.
 func (r *Run) topicsOf(gap *api.Gap, g *graph.Graph) api.Topic {
 	const referrer = api.TopicConsumers | api.TopicContent
-	switch {
+	switch row := kinds.BuiltinRow(gap.Kind); {
 	case gap.Reason == api.UnknownRole, gap.Reason == api.Unexported:
 		return api.TopicAccess
 	case gap.Kind == "", gap.Kind == ident.Any:
@@ -74,22 +96,13 @@ func (r *Run) topicsOf(gap *api.Gap, g *graph.Graph) api.Topic {
 			return api.ClusterTopics
 		}
 		return api.TopicContent
-	case onlyNamesSecrets(gap.Kind):
+	case row.Body == "" && len(row.Secrets) > 0:
+		// The kind refers to Secrets and gives no route, as an Ingress does.
 		return referrer
 	case slices.Contains([]string{kinds.Role, kinds.ClusterRole, kinds.RoleBinding, kinds.ClusterRoleBinding}, gap.Kind):
 		return api.TopicAccess | api.TopicContent
 	}
 	return api.ClusterTopics
-}
-
-// onlyNamesSecrets reports whether a built-in kind refers to Secrets and gives no route, as an Ingress does.
-func onlyNamesSecrets(kind string) bool {
-	for row := range kinds.Rows() {
-		if row.Builtin() && row.Kind == kind {
-			return row.Body == "" && len(row.Secrets) > 0
-		}
-	}
-	return false
 }
 
 // unknownRoleBindings lists the bindings that grant somebody a role which the input neither holds nor rules out.
@@ -172,10 +185,7 @@ func (c *cluster) recordSeen(gaps []api.Gap, head, base *graph.Graph) {
 		gaps = append(gaps, gap)
 	}
 	c.markSpared(gaps, head)
-	var logs api.Header
-	c.RecordLog(&logs)
-	c.report.AuditLog = logs.AuditLog
-	c.addGaps(append(gaps, logs.Gaps...))
+	c.addGaps(append(gaps, c.logGaps()...))
 }
 
 func (c *cluster) addGaps(gaps []api.Gap) {

@@ -7,11 +7,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"secret-audit/internal/api"
-	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/model/kinds"
 )
 
 // SecretNames lists, as NAMESPACE/NAME, the Secrets that the input holds or names.
@@ -39,32 +36,6 @@ func SubjectNames(g *graph.Graph) []string {
 		names = append(names, subject.String())
 	}
 	return names
-}
-
-// misspelt remarks on a Secret, namespace or subject that was asked about and that the input does not know.
-// The answer stands all the same: it holds for one that is yet to be made.
-func misspelt(g *graph.Graph, q Question) []api.Note {
-	inv, secrets, subject := g.Inventory(), q.Secrets, q.Subject
-	var notes []api.Note
-	check := func(what, name string, known []string) {
-		if !slices.Contains(known, name) {
-			notes = append(notes, api.NewNote("The input does not name %s%s.%s", what, name, DidYouMean(name, known)))
-		}
-	}
-	if inv.AccountMissing(subject) {
-		notes = append(notes, api.NewNote("ServiceAccount %s/%s does not exist, so this is what it would read once it is created, or when it is impersonated.%s",
-			subject.Namespace, subject.Name, DidYouMean(subject.String(), SubjectNames(g))))
-	} else if subject.Name != "" && len(q.Groups) == 0 {
-		check("", subject.String(), SubjectNames(g))
-	}
-	switch namespaces := inv.NamespaceNames(); {
-	case secrets.Namespace == ident.Any:
-	case secrets.Name == ident.Any, !slices.Contains(namespaces, secrets.Namespace):
-		check("namespace ", secrets.Namespace, namespaces)
-	case len(inv.Listings) == 0 || inv.Listed(kinds.Secret, secrets.Namespace):
-		check("Secret ", secrets.String(), SecretNames(inv))
-	}
-	return notes
 }
 
 // DidYouMean suggests the nearest of some names, after a space, or is empty when none is near.

@@ -14,7 +14,7 @@ func (c *cluster) namespaces() []string {
 }
 
 // count adds the cluster to the report's summary.
-func (c *cluster) count(g *graph.Graph, meant *allowlist.Access) {
+func (c *cluster) count(g *graph.Graph, allowed *allowlist.Access) {
 	inv, summary := c.Head.Inventory, &c.report.Summary
 	summary.Objects += inv.Objects
 	summary.Namespaces += len(c.namespaces())
@@ -28,7 +28,7 @@ func (c *cluster) count(g *graph.Graph, meant *allowlist.Access) {
 		reach := g.ReachByOwnBindings(subject, api.Indirect)
 		if !reach.Intersect(asked).Empty() {
 			summary.Readers++
-			if reach.Intersect(asked).Minus(meant.Accepted(subject)).Empty() {
+			if reach.Intersect(asked).Minus(allowed.Accepted(subject)).Empty() {
 				summary.ExpectedReaders++
 			}
 		}

@@ -1,6 +1,10 @@
 package api
 
-import "secret-audit/internal/api/ident"
+import (
+	"strings"
+
+	"secret-audit/internal/api/ident"
+)
 
 // Addon is an add-on or a platform, of which an answer holds some accounts at their stock reach.
 type Addon struct {
@@ -32,4 +36,26 @@ type Through struct {
 	// Object and Location are where the setting stands, or would.
 	Object   ident.Object
 	Location ident.Location
+}
+
+// OpenSetting is the first add-on of a chain whose route one setting would close, or nil.
+func OpenSetting(path []Step) *Through {
+	for i := range path {
+		if through := path[i].Through; through != nil && through.Cause != "" {
+			return through
+		}
+	}
+	return nil
+}
+
+// Advice is Fix, with where the setting stands.
+func (t *Through) Advice() string {
+	if t.Fix == "" || t.Object.Name == "" {
+		return t.Fix
+	}
+	place := t.Object.String()
+	if t.Location.File != "" {
+		place += " (" + t.Location.String() + ")"
+	}
+	return strings.TrimSuffix(t.Fix, ".") + ". The setting belongs in " + place + "."
 }

@@ -25,3 +25,30 @@ func Names(pattern string, o ident.Object) bool {
 	}
 	return fits(pattern) || strings.EqualFold(kind, o.Kind) && fits(rest)
 }
+
+// Exception is an entry of the settings that accepts findings or a gap.
+type Exception struct {
+	Rule    string `json:"rule"`
+	Object  string `json:"object,omitempty"`
+	Field   string `json:"field,omitempty"`
+	Subject string `json:"subject,omitempty"`
+	// Secrets are patterns. With them, it accepts only that part of a subject's reach.
+	Secrets []string `json:"secrets,omitempty"`
+	Reason  string   `json:"reason"`
+	// Expires is the last day on which it holds, as YYYY-MM-DD in UTC.
+	Expires  string         `json:"expires,omitempty"`
+	Location ident.Location `json:"location,omitzero"`
+	State    ExceptionState `json:"state"`
+}
+
+// ExceptionState says what became of an exception, or of an entry of expected, in a run.
+type ExceptionState string
+
+// The states of an exception.
+const (
+	Applied ExceptionState = "applied"
+	Expired ExceptionState = "expired"
+	Unused  ExceptionState = "unused"
+	// Unchecked matches nothing in a run that did not look at everything which it could match.
+	Unchecked ExceptionState = "unchecked"
+)

@@ -86,3 +86,6 @@ type Change struct {
 	// Owner names the Helm release or GitOps application that would undo an edit made by hand.
 	Owner string `json:"owner,omitempty"`
 }
+
+// ApplyScript is the file, in the folder of fix --write, that applies the others.
+const ApplyScript = "apply.sh"

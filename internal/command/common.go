@@ -82,7 +82,9 @@ func (c *Common) Load(ctx context.Context, plan load.Plan) (*load.Input, *analys
 		return nil, nil, err
 	}
 	c.input = in
-	return in, c.Analysis(in), nil
+	run := c.Analysis(in)
+	run.Origin = analysis.Origin{Settings: in.SettingsFile, ClusterUID: in.ClusterUID(), Notes: in.Notes}
+	return in, run, nil
 }
 
 // Analysis is what every answer depends on beside the clusters.

@@ -78,7 +78,6 @@ func (c *Common) writes(format string) bool {
 // unless it has a format of its own. A file that fails keeps no other from being written.
 func (c *Common) Write(ctx context.Context, doc api.Document) error {
 	c.Progress.Clear()
-	coverage := c.describeInput(doc.Head())
 
 	options := c.Display
 	options.InputFlags = c.Request.Advice.Audit
@@ -98,28 +97,16 @@ func (c *Common) Write(ctx context.Context, doc api.Document) error {
 	faults = append(faults, atomicfile.Buffered(c.Out, func(w io.Writer) error { return report.Write(w, onStdout, doc, options) }))
 
 	if hasNoNotes := slices.Contains([]string{"csv", "dot", "mermaid"}, onStdout); hasNoNotes {
-		for _, note := range coverage {
-			c.Progress.Say("note: " + report.Printable(note))
+		if coverage := doc.Head().AuditLog; coverage != nil {
+			for _, note := range auditlog.CoverageNotes(coverage) {
+				c.Progress.Say("note: " + report.Printable(note))
+			}
 		}
 		if gaps := len(doc.Head().Gaps); gaps > 0 {
 			c.Progress.Say(fmt.Sprintf("warning: the answer is incomplete: -o table lists its gaps (%d)", gaps))
 		}
 	}
 	return errors.Join(faults...)
-}
-
-// describeInput says in a header what the loading found. It returns the notes on what the audit logs cover.
-func (c *Common) describeInput(h *api.Header) (coverage []string) {
-	if c.input == nil {
-		return nil
-	}
-	h.Settings = c.input.SettingsFile
-	h.ClusterUID = c.input.ClusterUID()
-	if h.AuditLog != nil {
-		coverage = auditlog.CoverageNotes(h.AuditLog)
-	}
-	h.Notes = slices.Concat(api.Remarks(coverage), api.Remarks(c.input.Notes), h.Notes)
-	return coverage
 }
 
 // terminal says how standard output shows a table. A width of 0 leaves lines unwrapped.

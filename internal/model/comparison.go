@@ -2,7 +2,7 @@ package model
 
 import "secret-audit/internal/api"
 
-// Role says what a Pair stands for.
+// Role says what a Comparison stands for.
 type Role uint8
 
 // The roles.
@@ -11,7 +11,7 @@ const (
 	Given Role = iota
 	// Deployed is a cluster to which Flux or Argo CD deploys.
 	Deployed
-	// OtherValues is what charts that nothing deploys render with values files beside them. Several pairs may share its name.
+	// OtherValues is what charts that nothing deploys render with values files beside them. Several comparisons may share its name.
 	OtherValues
 )
 
@@ -29,15 +29,15 @@ type Comparison struct {
 	Overlaid bool
 }
 
-// LayOver puts both sides on a cluster. What the change deletes goes from the cluster too.
-func (p *Comparison) LayOver(cluster *Model) {
+// LayOver puts the head and the base on a cluster. What the change deletes goes from the cluster too.
+func (c *Comparison) LayOver(cluster *Model) {
 	bare := *cluster
 	bare.Findings = nil
 	base := &bare
-	if p.Base != nil {
-		base = bare.Under(p.Base, nil)
+	if c.Base != nil {
+		base = bare.Under(c.Base, nil)
 	}
-	p.Head = bare.Under(p.Head, p.Base)
-	p.Base = base
-	p.Overlaid = true
+	c.Head = bare.Under(c.Head, c.Base)
+	c.Base = base
+	c.Overlaid = true
 }

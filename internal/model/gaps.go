@@ -14,7 +14,7 @@ import (
 const CustomResources = "custom-resources"
 
 // AddGaps adds gaps to the model, and leaves any copy of the model as it is.
-func (in *Model) AddGaps(gaps ...api.Gap) { in.Gaps = SortGaps(slices.Concat(in.Gaps, gaps)) }
+func (m *Model) AddGaps(gaps ...api.Gap) { m.Gaps = SortGaps(slices.Concat(m.Gaps, gaps)) }
 
 // SortGaps orders gaps, and makes one of those that differ only in their inputs.
 func SortGaps(gaps []api.Gap) []api.Gap {
@@ -69,9 +69,9 @@ func UnlistedGap(inv *inventory.Inventory, unlisted inventory.Unlisted) api.Gap 
 
 // CloudGaps has the gap of a managed cluster whose cloud grants were not exported. It is not stored, since --identities
 // can give the export with a snapshot.
-func (in *Model) CloudGaps() []api.Gap {
-	platform := in.Inventory.Platform
-	if platform == "" || in.Inventory.Cloud != nil {
+func (m *Model) CloudGaps() []api.Gap {
+	platform := m.Inventory.Platform
+	if platform == "" || m.Inventory.Cloud != nil {
 		return nil
 	}
 	return []api.Gap{{

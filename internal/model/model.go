@@ -29,18 +29,10 @@ type Model struct {
 // UnknownProvider is the Encryption of a server whose encryption configuration is not in the input.
 const UnknownProvider = "unknown"
 
-// Header opens a document about the whole input. It has every gap that is known without a graph.
-func (in *Model) Header(kind string) api.Header {
-	header := api.NewHeader(kind, slices.Concat(in.Gaps, in.CloudGaps()))
-	header.Source = in.Source
-	header.Notes = in.AllNotes()
-	return header
-}
-
 // AllNotes are the notes on the input, and on the export of its cloud's grants.
-func (in *Model) AllNotes() []api.Note {
-	if cloud := in.Inventory.Cloud; cloud != nil {
-		return api.Remarks(slices.Concat(in.Notes, cloud.Notes))
+func (m *Model) AllNotes() []api.Note {
+	if cloud := m.Inventory.Cloud; cloud != nil {
+		return api.Remarks(slices.Concat(m.Notes, cloud.Notes))
 	}
-	return api.Remarks(in.Notes)
+	return api.Remarks(m.Notes)
 }

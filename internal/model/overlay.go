@@ -9,7 +9,7 @@ import (
 )
 
 // Under is the input after top has been applied to it, and the objects of removed that top lacks deleted. removed may be nil.
-func (in *Model) Under(top, removed *Model) *Model {
+func (m *Model) Under(top, removed *Model) *Model {
 	gone := &inventory.Inventory{}
 	if removed != nil {
 		gone = removed.Inventory
@@ -20,10 +20,10 @@ func (in *Model) Under(top, removed *Model) *Model {
 			replaced[e.ID] = true
 		}
 	}
-	kept := slices.DeleteFunc(slices.Clone(in.Findings), func(f *Finding) bool { return replaced[f.Object] })
+	kept := slices.DeleteFunc(slices.Clone(m.Findings), func(f *Finding) bool { return replaced[f.Object] })
 	return &Model{
-		Source: top.Source, Inventory: in.Inventory.Overlay(top.Inventory, gone), Findings: slices.Concat(kept, top.Findings),
-		Gaps: SortGaps(slices.Concat(in.Gaps, top.Gaps)), Notes: slices.Concat(in.Notes, top.Notes),
-		Compared: top.Compared, Encryption: cmp.Or(top.Encryption, in.Encryption),
+		Source: top.Source, Inventory: m.Inventory.Overlay(top.Inventory, gone), Findings: slices.Concat(kept, top.Findings),
+		Gaps: SortGaps(slices.Concat(m.Gaps, top.Gaps)), Notes: slices.Concat(m.Notes, top.Notes),
+		Compared: top.Compared, Encryption: cmp.Or(top.Encryption, m.Encryption),
 	}
 }

@@ -23,7 +23,7 @@ import (
 	"secret-audit/internal/model"
 )
 
-// Findings is what two sides' findings are compared by.
+// Findings is what the head's and the base's findings are compared by.
 type Findings struct {
 	// Gains reports whether a subject reaches anything in the head that it did not in the base.
 	Gains func(ident.Subject) bool

@@ -44,7 +44,7 @@ func rulesOf(rules []*rbac.Rule) []Rule {
 // about facts that lack them.
 func (c Cluster) Roles(g *graph.Graph, wanted func(*Role) bool) iter.Seq[*Role] {
 	return func(yield func(*Role) bool) {
-		aggregatedInto, openings := g.Roles().AggregatedInto(), g.RoleOpenings()
+		aggregatedInto, firstSteps := g.Roles().AggregatedInto(), g.RoleOpenings()
 		for i := range c.Inventory.Roles {
 			r := &c.Inventory.Roles[i]
 			if r.ID.Namespace != "" && !c.Within(r.ID.Namespace) {
@@ -58,9 +58,9 @@ func (c Cluster) Roles(g *graph.Graph, wanted func(*Role) bool) iter.Seq[*Role] 
 			if !wanted(f) {
 				continue
 			}
-			for _, opening := range openings(&rbac.Role{ID: r.ID, Rules: own}) {
-				route := c.route(opening)
-				route.Location = opening.Rule.Location
+			for _, step := range firstSteps(&rbac.Role{ID: r.ID, Rules: own}) {
+				route := c.route(step)
+				route.Location = step.Rule.Location
 				f.Routes = append(f.Routes, route)
 			}
 			if !yield(f) {

@@ -223,9 +223,9 @@ func (s *Subjects) view(set, gained graph.Set) View {
 }
 
 func (s *Subjects) addRights(f *Subject) {
-	openings := slices.DeleteFunc(s.graph.Openings(f.Subject), func(o graph.FirstStep) bool { return o.Namespace != "" && !s.Within(o.Namespace) })
-	for _, opening := range openings {
-		f.Routes = append(f.Routes, s.route(opening))
+	firstSteps := slices.DeleteFunc(s.graph.Openings(f.Subject), func(o graph.FirstStep) bool { return o.Namespace != "" && !s.Within(o.Namespace) })
+	for _, step := range firstSteps {
+		f.Routes = append(f.Routes, s.route(step))
 	}
 	for binding, entry := range s.graph.Bindings(f.Subject) {
 		f.Bindings = append(f.Bindings, BindingOfSubject{Binding: binding.ID, Role: binding.Role, Location: entry.Location})

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"time"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/auditlog"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/model/rbac"
 )
 
 // Usage is the input of a rule on audit logs: what they show of one subject, against what the input allows it.
@@ -64,15 +64,15 @@ func (s *Subjects) Usage(record *auditlog.Record, unexplained []*auditlog.Reques
 			const day = 24 * time.Hour
 			all[subject] = &Usage{
 				Subject: subject, Name: subject.String(),
-				From: moment(coverage.From), To: moment(coverage.To), Days: int(coverage.To.Sub(coverage.From) / day), Holes: len(coverage.Holes),
+				From: api.LogTime(coverage.From), To: api.LogTime(coverage.To), Days: int(coverage.To.Sub(coverage.From) / day), Holes: len(coverage.Holes),
 			}
 		}
 		return all[subject]
 	}
 	for _, subject := range s.graph.Subjects() {
-		for _, idle := range s.graph.UnusedBindings(subject, record.Exercised) {
-			if reach := idle.Reach.Minus(s.Expected.Accepted(subject)); !reach.Intersect(s.asked).Empty() {
-				of(subject).Unused = append(of(subject).Unused, s.unused(idle, reach))
+		for _, binding := range s.graph.UnusedBindings(subject, record.Exercised) {
+			if reach := binding.Reach.Minus(s.Expected.Accepted(subject)); !reach.Intersect(s.asked).Empty() {
+				of(subject).Unused = append(of(subject).Unused, s.unused(binding, reach))
 			}
 		}
 	}
@@ -84,21 +84,20 @@ func (s *Subjects) Usage(record *auditlog.Record, unexplained []*auditlog.Reques
 	return slices.Values(slices.SortedFunc(maps.Values(all), func(a, b *Usage) int { return a.Subject.Compare(b.Subject) }))
 }
 
-func (s *Subjects) unused(idle graph.UnusedBinding, reach graph.Set) UnusedGrant {
-	unused := UnusedGrant{BindingOfSubject: BindingOfSubject{Binding: idle.Binding.ID, Role: idle.Binding.Role, Location: idle.Entry.Location}, Reach: s.view(reach, s.graph.None())}
-	for _, right := range idle.Rights {
-		if text := rightText(right); !slices.Contains(unused.Rights, text) {
+func (s *Subjects) unused(binding graph.UnusedBinding, reach graph.Set) UnusedGrant {
+	named := BindingOfSubject{Binding: binding.Binding.ID, Role: binding.Binding.Role, Location: binding.Entry.Location}
+	unused := UnusedGrant{BindingOfSubject: named, Reach: s.view(reach, s.graph.None())}
+	for _, right := range binding.Rights {
+		if text := right.Verb + " " + right.Qualified(); !slices.Contains(unused.Rights, text) {
 			unused.Rights = append(unused.Rights, text)
 		}
 	}
 	return unused
 }
 
-func rightText(r rbac.Request) string { return r.Verb + " " + r.Qualified() }
-
 func (s *Subjects) loggedRead(u *auditlog.RequestGroup) LoggedRead {
 	read := LoggedRead{
-		Secrets: u.Secrets(), Verb: u.Request.Verb, Count: u.Count, First: moment(u.First), Last: moment(u.Last),
+		Secrets: u.Secrets(), Verb: u.Request.Verb, Count: u.Count, First: api.LogTime(u.First), Last: api.LogTime(u.Last),
 		Authorizer: string(u.Grant.Authorizer), Binding: u.Grant.Binding,
 		BindingExists: len(inventory.Find(s.Inventory.Bindings, u.Grant.Binding)) > 0,
 	}
@@ -107,5 +106,3 @@ func (s *Subjects) loggedRead(u *auditlog.RequestGroup) LoggedRead {
 	}
 	return read
 }
-
-func moment(t time.Time) string { return t.UTC().Format(time.RFC3339) }

@@ -107,11 +107,11 @@ func (c Cluster) sources(w *inventory.Workload, pods []*inventory.Workload, prod
 
 func (c Cluster) source(id ident.Object, pods []*inventory.Workload) Source {
 	source := Source{Kind: id.Kind, Name: id.Name, Hashed: ident.StableName(id.Name) != id.Name}
-	stores := c.Inventory.Secrets
+	objects := c.Inventory.Secrets
 	if id.Kind == kinds.ConfigMap {
-		stores = c.ConfigMaps
+		objects = c.ConfigMaps
 	}
-	forms := inventory.Find(stores, id)
+	forms := inventory.Find(objects, id)
 	if len(forms) == 0 {
 		source.Missing = c.Listed(id.Kind, id.Namespace)
 		return source

@@ -14,7 +14,7 @@ import (
 // Answer answers init. What it says is left comes from a scan with the draft, so that the user's next scan agrees.
 func Answer(ctx context.Context, r *analysis.Run, engine *rules.Engine, m *model.Model) (*api.Draft, error) {
 	// The file will hold nothing of the present settings, so they must not count.
-	fresh := analysis.Run{Settings: &settings.Settings{}, KubeVersion: r.KubeVersion, Today: r.Today}
+	fresh := analysis.Run{Settings: &settings.Settings{}, KubeVersion: r.KubeVersion, Today: r.Today, Origin: r.Origin}
 	scan := func() (*api.Report, error) {
 		return fresh.Report(ctx, engine, analysis.ReportOptions{Source: m.Source}, []model.Comparison{{Head: m}})
 	}

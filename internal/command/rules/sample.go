@@ -70,8 +70,7 @@ func (s *InputSample) Finish(m *model.Model) *api.RuleInputs {
 	slices.SortFunc(s.inputs, func(a, b api.RuleInput) int {
 		return cmp.Or(cmp.Compare(a.Schema, b.Schema), cmp.Compare(a.Name, b.Name), slices.Compare(a.Input, b.Input))
 	})
-	doc := &api.RuleInputs{Header: m.Header("RuleInputList"), Inputs: s.inputs}
-	s.RecordLog(&doc.Header)
+	doc := &api.RuleInputs{Header: s.InputHeader("RuleInputList", m), Inputs: s.inputs}
 	if len(s.inputs) == 0 && s.Name != "" {
 		doc.AddNote("No input is named %s. A subject is given to rules only if its own bindings open a route.", s.Name)
 	}

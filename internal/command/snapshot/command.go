@@ -38,7 +38,7 @@ func run(ctx context.Context, c *command.Common, name string) error {
 	if err := c.CheckOwnFile(file); err != nil {
 		return err
 	}
-	in, _, err := c.Load(ctx, load.Plan{Content: true})
+	in, audit, err := c.Load(ctx, load.Plan{Content: true})
 	if err != nil {
 		return err
 	}
@@ -46,5 +46,5 @@ func run(ctx context.Context, c *command.Common, name string) error {
 	if err := c.WriteFile(ctx, file, c.SnapshotOf(m)); err != nil {
 		return err
 	}
-	return c.Write(ctx, &api.Saved{Header: m.Header("Snapshot"), File: name, Objects: m.Inventory.Objects})
+	return c.Write(ctx, &api.Saved{Header: audit.InputHeader("Snapshot", m), File: name, Objects: m.Inventory.Objects})
 }

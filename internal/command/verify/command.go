@@ -48,7 +48,7 @@ func run(ctx context.Context, c *command.Common, options Options) error {
 		options.Namespaces = m.Inventory.NamespaceNames()
 	}
 	options.Progress = func(done, total int) { c.Progress.Show("Asking the API server: %d of %d", done, total) }
-	doc := &api.Verification{Header: m.Header("Verification")}
+	doc := &api.Verification{Header: audit.InputHeader("Verification", m)}
 	if err := Run(ctx, audit.Graph(m, analysis.Question{}), in.Server, options, doc); err != nil {
 		return err
 	}

@@ -21,8 +21,7 @@ import (
 // Answer answers who-did from the run's log. The model, which may be nil, only tells add-ons and what pods hold, so its
 // gaps are not the answer's.
 func Answer(r *analysis.Run, m *model.Model, q analysis.Question) *api.Activity {
-	doc := &api.Activity{Header: api.NewHeader("Activity", nil), Secrets: q.Secrets}
-	r.RecordLog(&doc.Header)
+	doc := &api.Activity{Header: r.NewHeader("Activity"), Secrets: q.Secrets}
 	asked := inquiry{Log: r.Log, Secrets: q.Secrets}
 	if m != nil {
 		doc.Source = m.Source

@@ -2,6 +2,7 @@ package addons
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -179,10 +180,5 @@ func MatchesImage(patterns []string, repository string) bool {
 
 // MatchesAny reports whether a name fits one of some patterns.
 func MatchesAny(patterns []string, name string) bool {
-	for _, pattern := range patterns {
-		if ident.Glob(pattern, name) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return ident.Glob(pattern, name) })
 }

@@ -83,6 +83,11 @@ func (inv *Inventory) Listed(kind, namespace string) bool {
 	return all || one
 }
 
+// Unseen reports whether the input is a cluster's lists, and lacks that of a kind in a namespace. It is false for files.
+func (inv *Inventory) Unseen(kind, namespace string) bool {
+	return len(inv.Listings) > 0 && !inv.Listed(kind, namespace)
+}
+
 // Entry is what every kept object has.
 type Entry struct {
 	ID       ident.Object   `json:"id"`

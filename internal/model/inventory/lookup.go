@@ -41,8 +41,7 @@ func (inv *Inventory) AccountMissing(account ident.Subject) bool {
 		return false
 	}
 	// A controller puts default into every namespace that exists.
-	return account.Name != "default" || inv.Listed(kinds.Namespace, "") &&
-		len(Find(inv.Namespaces, ident.Object{Kind: kinds.Namespace, Name: account.Namespace})) == 0
+	return account.Name != "default" || inv.Listed(kinds.Namespace, "") && inv.Namespace(account.Namespace) == nil
 }
 
 // Namespace is the Namespace of that name, or nil where the input lacks it.

@@ -89,13 +89,16 @@ func ByResource(group, resource string) *Row {
 func (r *Row) HasPods() bool { return r.Body == PodBody || r.Body == WorkloadBody }
 
 // HasPods is Row.HasPods for a built-in kind.
-func HasPods(kind string) bool {
+func HasPods(kind string) bool { return BuiltinRow(kind).HasPods() }
+
+// BuiltinRow is Row for a built-in kind, whatever its group.
+func BuiltinRow(kind string) *Row {
 	for row := range Rows() {
 		if row.Kind == kind && row.Builtin() {
-			return row.HasPods()
+			return row
 		}
 	}
-	return false
+	return &unknown
 }
 
 // Rows yields the table, in its order.

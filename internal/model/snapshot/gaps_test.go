@@ -60,7 +60,7 @@ func TestWhatAnOlderSnapshotDidNotSeeIsAGap(t *testing.T) {
 					t.Errorf("%s: %s would change an exit code", name, gap.What)
 				}
 			}
-			if notes := api.NoteTexts(c.stored.Header("Test").Notes); !slices.Equal(gaps, c.gaps) || !slices.Equal(notes, c.notes) {
+			if notes := api.NoteTexts(c.stored.AllNotes()); !slices.Equal(gaps, c.gaps) || !slices.Equal(notes, c.notes) {
 				t.Errorf("%s: got the gaps %q and the notes %q", name, gaps, notes)
 			}
 		}

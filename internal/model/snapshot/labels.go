@@ -30,8 +30,8 @@ func redactLabels(inv *inventory.Inventory) {
 		}
 		inv.Secrets[i].Deployer = strings.Join(words, " ")
 	}
-	for _, reading := range inv.Readings {
-		for _, items := range reading.Values {
+	for _, fields := range inv.Readings {
+		for _, items := range fields.Values {
 			for i, item := range items {
 				// Of all settings, only a selector that compares values has one of these.
 				compares := strings.Contains(item, "=") || strings.Contains(item, "in (")

@@ -24,11 +24,11 @@ func fromVersion1(m *model.Model) {
 		addGroup(&w.ID)
 		addGroup(&w.Owner)
 	}
-	for _, stores := range [][]inventory.DataObject{inv.Secrets, inv.ConfigMaps} {
-		for i := range stores {
-			stores[i].Reloader = inventory.ReloaderSettings(stores[i].Reloader)
-			if stores[i].Type == kinds.BootstrapTokenType && stores[i].ID.Namespace == "kube-system" {
-				stores[i].Bootstrap = &inventory.Bootstrap{GroupsUnknown: true}
+	for _, objects := range [][]inventory.DataObject{inv.Secrets, inv.ConfigMaps} {
+		for i := range objects {
+			objects[i].Reloader = inventory.ReloaderSettings(objects[i].Reloader)
+			if objects[i].Type == kinds.BootstrapTokenType && objects[i].ID.Namespace == "kube-system" {
+				objects[i].Bootstrap = &inventory.Bootstrap{GroupsUnknown: true}
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -130,4 +131,18 @@ func (b *body) sound() bool {
 		!slices.ContainsFunc(b.Inventory.Workloads, func(w inventory.Workload) bool { return w.Spec == nil }) &&
 		!slices.ContainsFunc(b.Gaps, func(g api.Gap) bool { return g.Status != "" || g.Exception != nil }) &&
 		!slices.ContainsFunc(b.Findings, func(f *model.Finding) bool { return f == nil || f.Severity.Rank() < 0 || f.Status != api.New })
+}
+
+// Extension ends the names of the snapshots that nightly and fleet keep.
+const Extension = ".snapshot"
+
+// IsOwn reports whether a file is a snapshot of any version, or what is left of one that was cut short.
+func IsOwn(r io.Reader) bool {
+	const opening = `{"format":"` + format + `"`
+	unpacked, err := gzip.NewReader(r)
+	if err != nil {
+		return false
+	}
+	start, _ := io.ReadAll(io.LimitReader(unpacked, int64(len(opening)))) // A cut file gives less, and an error.
+	return strings.HasPrefix(opening, string(start))
 }

@@ -43,14 +43,14 @@ func In(inv *inventory.Inventory, own []*addons.Addon) *Cluster {
 		byName[a.Name] = a
 	}
 	for i := range inv.Readings {
-		reading := &inv.Readings[i]
-		switch a := byName[reading.Addon]; {
+		fields := &inv.Readings[i]
+		switch a := byName[fields.Addon]; {
 		case a == nil: // A snapshot was taken with other settings.
-		case reading.Account != "":
-			a.workloads = append(a.workloads, reading)
+		case fields.Account != "":
+			a.workloads = append(a.workloads, fields)
 		default:
-			kind := addons.KindOf(reading.ID)
-			a.objects[kind] = append(a.objects[kind], reading)
+			kind := addons.KindOf(fields.ID)
+			a.objects[kind] = append(a.objects[kind], fields)
 		}
 	}
 	for _, group := range inv.APIGroups {

@@ -44,7 +44,7 @@ func (c *Cluster) Routes(before *Cluster) []*Route {
 	for _, a := range c.addons {
 		for i := range a.Routes {
 			r := &a.Routes[i]
-			sites := slices.DeleteFunc(slices.Collect(a.sites(&r.Case)), func(s site) bool { return !s.signed(r) || s.ruledOut(r) })
+			sites := slices.DeleteFunc(slices.Collect(a.sites(&r.Case)), func(s site) bool { return !s.showsAddon(r) || s.ruledOut(r) })
 			if r.OnChange {
 				closed := before.closedFor(a.Name, r)
 				sites = slices.DeleteFunc(sites, func(s site) bool { return !closed[s.object.ID] })
@@ -78,7 +78,7 @@ func (c *Cluster) closedFor(name string, r *addons.Route) map[ident.Object]bool 
 	return closed
 }
 
-func (s *site) signed(r *addons.Route) bool {
+func (s *site) showsAddon(r *addons.Route) bool {
 	custom := r.Who == "" && kinds.Type{Group: r.Group}.ShownGroup() != ""
 	return s.shown || s.object != nil || s.Declared && r.Who == "" || custom && s.cluster.named[r.Group]
 }
@@ -168,82 +168,82 @@ func (s *site) open(r *Route, namespace string, holds answer, namespaces []strin
 	if holds == no {
 		return nil
 	}
-	o := RouteTarget{Gives: r.Gives, Namespace: namespace, Through: s.through(r.Words)}
-	o.Through.Kind = r.Kind
-	o.Through.ClusterScoped = r.ClusterScoped
-	o.Through.Pods = r.Gives == addons.GivesPods
+	target := RouteTarget{Gives: r.Gives, Namespace: namespace, Through: s.through(r.Words)}
+	target.Through.Kind = r.Kind
+	target.Through.ClusterScoped = r.ClusterScoped
+	target.Through.Pods = r.Gives == addons.GivesPods
 	if r.Only.Name != "" {
 		written := scopeOf(s.one(r.Only.Name), namespace)
-		o.Written = ident.Object{Group: kinds.Type{Group: r.Group}.ShownGroup(), Kind: r.Kind, Namespace: written.Namespace, Name: written.Name}
+		target.Written = ident.Object{Group: kinds.Type{Group: r.Group}.ShownGroup(), Kind: r.Kind, Namespace: written.Namespace, Name: written.Name}
 	}
 	if s.controller != nil {
-		o.Controller = ident.Account(s.home, s.controller.Account)
+		target.Controller = ident.Account(s.home, s.controller.Account)
 	}
 	var conditions []string
 	if !s.shown {
 		conditions = append(conditions, s.Title+" is installed")
 	}
 	if holds == unknown {
-		conditions = append(conditions, cmp.Or(o.Through.Opens, s.Title+" watches that namespace"))
-		o.Through.Opens = ""
+		conditions = append(conditions, cmp.Or(target.Through.Opens, s.Title+" watches that namespace"))
+		target.Through.Opens = ""
 	}
-	if !s.aim(r, &o) {
+	if !s.aim(r, &target) {
 		conditions = append(conditions, "the ServiceAccount that "+s.Title+" uses for it may read them")
 	}
 	if r.If != "" {
 		conditions = append(conditions, s.say(r.If))
 	}
-	o.Condition = strings.Join(conditions, ", and ")
+	target.Condition = strings.Join(conditions, ", and ")
 	if r.At == "" {
-		return []RouteTarget{o}
+		return []RouteTarget{target}
 	}
-	return s.spread(o, r.At, namespaces)
+	return s.spread(target, r.At, namespaces)
 }
 
-// aim fills in the account or Secret that an opening leads to, and reports whether the input shows it.
-func (s *site) aim(r *Route, o *RouteTarget) bool {
+// aim fills in the account or Secret that a route leads to, and reports whether the input shows it.
+func (s *site) aim(r *Route, target *RouteTarget) bool {
 	name, namespace := s.one(r.Account), s.one(r.AccountIn)
 	if s.object != nil {
 		namespace = cmp.Or(namespace, s.object.ID.Namespace)
 	}
-	namespace = cmp.Or(namespace, o.Namespace)
+	namespace = cmp.Or(namespace, target.Namespace)
 	known := name != addons.Unknown && namespace != addons.Unknown && namespace != ""
 	switch {
 	case r.Gives == addons.GivesObject:
-		o.Gives = addons.GivesSecrets
-		o.Namespace = s.object.ID.Namespace
-		o.Name = s.object.ID.Name
+		target.Gives = addons.GivesSecrets
+		target.Namespace = s.object.ID.Namespace
+		target.Name = s.object.ID.Name
 	case name != "" && known:
-		o.Account = ident.Account(namespace, name)
+		target.Account = ident.Account(namespace, name)
 	case r.Gives == addons.GivesSecrets:
 		return r.Account == ""
 	case r.Gives == addons.GivesController, r.Gives == addons.GivesAccount:
-		o.Gives = addons.GivesAccount
-		o.Account = o.Controller
+		target.Gives = addons.GivesAccount
+		target.Account = target.Controller
 		if s.controller == nil {
-			o.Gives = addons.GivesCluster
+			target.Gives = addons.GivesCluster
 		}
 		return name == ""
 	}
 	return true
 }
 
-// spread repeats an opening for each namespace that a setting lists.
-func (s *site) spread(o RouteTarget, setting string, namespaces []string) []RouteTarget {
+// spread repeats a target for each namespace that a setting lists.
+func (s *site) spread(target RouteTarget, setting string, namespaces []string) []RouteTarget {
 	form, items := s.Settings[setting].As, s.values(setting)
 	if everywhere := s.admits(form, items, ""); everywhere != no {
-		o.Namespace = ""
+		target.Namespace = ""
 		if everywhere == unknown {
-			o.Condition = strings.TrimPrefix(o.Condition+", and "+s.Title+" is set to take them from that namespace", ", and ")
+			target.Condition = strings.TrimPrefix(target.Condition+", and "+s.Title+" is set to take them from that namespace", ", and ")
 		}
-		return []RouteTarget{o}
+		return []RouteTarget{target}
 	}
 	// A namespace that is named counts, though the input may hold nothing of it.
 	named := slices.DeleteFunc(slices.Clone(items), func(item string) bool { return strings.ContainsAny(item, "*!/") })
 	var all []RouteTarget
-	for _, o.Namespace = range slices.Compact(slices.Sorted(slices.Values(slices.Concat(namespaces, named)))) {
-		if s.admits(form, items, o.Namespace) == yes {
-			all = append(all, o)
+	for _, target.Namespace = range slices.Compact(slices.Sorted(slices.Values(slices.Concat(namespaces, named)))) {
+		if s.admits(form, items, target.Namespace) == yes {
+			all = append(all, target)
 		}
 	}
 	return all

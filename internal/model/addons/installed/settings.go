@@ -60,11 +60,11 @@ func (s *site) values(name string) []string {
 // written is a setting where one of its sources sets it, or may.
 func (s *site) written(name string, setting *addons.Setting) (values []string, set bool) {
 	configMap, exists := s.configMap(name)
-	for _, reading := range []*inventory.AddonFields{s.object, s.joined, s.controller, configMap} {
-		if reading == nil {
+	for _, fields := range []*inventory.AddonFields{s.object, s.joined, s.controller, configMap} {
+		if fields == nil {
 			continue
 		}
-		if values, set := reading.Values[name]; set {
+		if values, set := fields.Values[name]; set {
 			return values, true
 		}
 	}
@@ -74,8 +74,8 @@ func (s *site) written(name string, setting *addons.Setting) (values []string, s
 	return nil, false
 }
 
-// configMap is the reading of the ConfigMap that holds a setting. known is false where it may say anything.
-func (s *site) configMap(name string) (reading *inventory.AddonFields, known bool) {
+// configMap is what was read of the ConfigMap that holds a setting. known is false where it may say anything.
+func (s *site) configMap(name string) (fields *inventory.AddonFields, known bool) {
 	setting := s.Settings[name]
 	if setting.Key == "" {
 		return nil, true
@@ -89,9 +89,9 @@ func (s *site) configMap(name string) (reading *inventory.AddonFields, known boo
 	}
 	at := scopeOf(named, s.home)
 	id := ident.Object{Kind: kinds.ConfigMap, Namespace: at.Namespace, Name: at.Name}
-	for _, reading := range s.objects[kinds.ConfigMap] {
-		if reading.ID == id {
-			return reading, true
+	for _, fields := range s.objects[kinds.ConfigMap] {
+		if fields.ID == id {
+			return fields, true
 		}
 	}
 	inv := s.cluster.inv
@@ -197,7 +197,7 @@ func (s *site) selects(text, namespace string) answer {
 	inv := s.cluster.inv
 	requirements, _ := selector.Requirements()
 	byLabel := slices.ContainsFunc(requirements, func(r labels.Requirement) bool { return r.Key() != nameLabel })
-	if byLabel && len(inventory.Find(inv.Namespaces, ident.Object{Kind: kinds.Namespace, Name: namespace})) == 0 {
+	if byLabel && inv.Namespace(namespace) == nil {
 		return unknown
 	}
 	set := labels.Set{nameLabel: namespace}

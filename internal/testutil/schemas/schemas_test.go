@@ -1,4 +1,5 @@
-package facts
+// Package schemas has only tests. They write the JSON schemas of the output, the settings and the rules' inputs from the Go types.
+package schemas
 
 import (
 	"encoding/json"
@@ -8,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/invopop/jsonschema"
 
+	"secret-audit/internal/analysis/facts"
 	"secret-audit/internal/api"
 	"secret-audit/internal/collect/credentials"
 	"secret-audit/internal/model/addons"
@@ -40,11 +42,11 @@ func TestInputSchemasAreCurrent(t *testing.T) {
 	r := reflector(t)
 	r.DoNotReference = true
 	r.RequiredFromJSONSchemaTags = true
-	for input, facts := range map[rules.Input]any{
-		rules.Object: credentials.Facts{}, rules.Subject: Subject{}, rules.Workload: Workload{}, rules.Secret: Secret{}, rules.Binding: Binding{}, rules.Role: Role{},
-		rules.Usage: Usage{},
+	for input, value := range map[rules.Input]any{
+		rules.Object: credentials.Facts{}, rules.Subject: facts.Subject{}, rules.Workload: facts.Workload{}, rules.Secret: facts.Secret{}, rules.Binding: facts.Binding{}, rules.Role: facts.Role{},
+		rules.Usage: facts.Usage{},
 	} {
-		schema := r.Reflect(facts)
+		schema := r.Reflect(value)
 		schema.Version = "http://json-schema.org/draft-07/schema#"
 		checkSchema(t, "policies/schemas/"+string(input)+".json", schema)
 	}
