@@ -176,16 +176,27 @@ func (who *principal) creates(w writer) []right {
 	if !slices.ContainsFunc(found, isNamed) {
 		return found
 	}
-	named := slices.DeleteFunc(slices.Clone(found), func(r right) bool { return !isNamed(r) })
-	found = slices.DeleteFunc(found, isNamed)
-	for p := range pairs(named, who.all(w.patch)) {
-		if p.b.name == "" || p.b.name == p.a.name {
+	var usable []right
+	patches := who.all(w.patch)
+	for _, create := range distinct(found) {
+		if !isNamed(create) {
+			continue
+		}
+		partners := slices.DeleteFunc(slices.Clone(patches), func(patch right) bool { return isNamed(patch) && patch.name != create.name })
+		// Where one binding gives both rights, another binding's patch makes no route of its own.
+		givesBoth := func(patch right) bool {
+			return patch.grant == create.grant && patch.covers(create.namespace, create.name)
+		}
+		if i := slices.IndexFunc(partners, givesBoth); i >= 0 {
+			partners = partners[i : i+1]
+		}
+		for p := range pairs([]right{create}, partners) {
 			p.a.with = &p.b
 			p.a.namespace = p.namespace
-			found = append(found, p.a)
+			usable = append(usable, p.a)
 		}
 	}
-	return found
+	return append(slices.DeleteFunc(found, isNamed), usable...)
 }
 
 // pair is two rights and the namespace in which both hold.

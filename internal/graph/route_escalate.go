@@ -32,6 +32,7 @@ func addEscalateEdges(b *builder, route *Route, who *principal) {
 			continue
 		}
 		var binds []pair
+		shown := map[roleKey][]*grant{}
 		for p := range pairs(escalates, slices.Concat(who.all(w.edit), who.creates(w))) {
 			for _, g := range slices.Collect(who.held()) {
 				if rewrites(p, g) && !g.role.AllowsEverything() {
@@ -44,7 +45,7 @@ func addEscalateEdges(b *builder, route *Route, who *principal) {
 			if binds == nil {
 				binds = newRoleBinds(who, w.create.clusterScoped)
 			}
-			b.bindNewRole(route, who, p, binds)
+			b.bindNewRole(route, who, p, binds, shown)
 		}
 	}
 }
@@ -81,16 +82,32 @@ func newRoleBinds(who *principal, clusterRoles bool) []pair {
 }
 
 // bindNewRole adds the edges of whoever may create any role and may bind it, and so needs to hold none beforehand.
-func (b *builder) bindNewRole(route *Route, who *principal, created pair, binds []pair) {
+//
+// That takes four rights, and n bindings that each give all four make n⁴ combinations. So once a sure edge leads to a
+// role, a combination gets another only if it is made of real bindings, of which one is not among those shown.
+func (b *builder) bindNewRole(route *Route, who *principal, created pair, binds []pair, shown map[roleKey][]*grant) {
+	kind := created.a.permission.kind()
 	for _, p := range binds {
 		namespace, meets := narrower(p.namespace, created.namespace)
 		name, named := narrower(p.a.name, created.b.name)
 		if !meets || !named || !created.a.covers(namespace, created.b.name) {
 			continue
 		}
-		at := ruleScope{namespace: namespace, cluster: p.b.permission.clusterScoped}
-		id := ident.Object{Kind: p.a.permission.kind(), Name: cmp.Or(name, "of its own")}
-		b.gain(who, route, []right{created.a, created.b, p.a, p.b}, b.rewrite(id), at, &detail{object: id})
+		id := ident.Object{Kind: kind, Name: cmp.Or(name, "of its own")}
+		key := roleKey{role: b.rewrite(id), ruleScope: ruleScope{namespace: namespace, cluster: p.b.permission.clusterScoped}}
+		grants := []*grant{created.a.grant, created.b.grant, p.a.grant, p.b.grant}
+		if earlier := shown[key]; earlier != nil {
+			isPlanned := slices.ContainsFunc(grants, func(g *grant) bool { return g.binding == nil })
+			grants = slices.DeleteFunc(grants, func(g *grant) bool { return slices.Contains(earlier, g) })
+			if isPlanned || len(grants) == 0 {
+				continue
+			}
+		}
+		edges := len(who.edges)
+		b.gain(who, route, []right{created.a, created.b, p.a, p.b}, key.role, key.ruleScope, &detail{object: id})
+		if len(who.edges) > edges && who.edges[edges].level < conditional {
+			shown[key] = append(shown[key], grants...)
+		}
 	}
 }
 
