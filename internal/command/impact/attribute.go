@@ -18,7 +18,7 @@ import (
 // gave counts in turn.
 func (a *assessment) attribute() (sure, maybe []*auditlog.RequestGroup) {
 	own := a.exposure.Identities()
-	taken := a.newLoot()
+	taken := a.newStolenTokens()
 	var others []*auditlog.RequestGroup
 	for i := range a.Log.Uses {
 		u := &a.Log.Uses[i]
@@ -80,7 +80,7 @@ func namedFor(pod, workload ident.Object) bool {
 	return pod.Namespace == workload.Namespace && strings.HasPrefix(pod.Name, workload.Name+"-")
 }
 
-func entered(u *auditlog.RequestGroup) ident.Object {
+func podOf(u *auditlog.RequestGroup) ident.Object {
 	return ident.Object{Kind: kinds.Pod, Namespace: u.Request.Namespace, Name: u.Object}
 }
 

@@ -14,18 +14,18 @@ import (
 // as it often is once the response has begun.
 func (a *assessment) addEvidence() {
 	var maybe []*auditlog.RequestGroup
-	a.done, maybe = a.attribute()
-	for _, u := range a.done {
+	a.requests, maybe = a.attribute()
+	for _, u := range a.requests {
 		switch {
 		case u.ForSecrets() && u.NamesDropped:
-			a.mark(u.Secrets(), api.MayBeRead, deed(u)+", with too many names to keep")
+			a.mark(u.Secrets(), api.MayBeRead, requestText(u)+", with too many names to keep")
 		case u.Action == auditlog.Read:
-			a.mark(u.Secrets(), api.WasRead, deed(u))
+			a.mark(u.Secrets(), api.WasRead, requestText(u))
 		case u.Action == auditlog.Delivery:
 			a.mark(u.Secrets(), api.WasHeld, "its kubelet fetched it for a pod"+when(u))
 		default:
 			for _, scope := range a.givenBy(u) {
-				a.mark(scope, api.MayBeRead, deed(u))
+				a.mark(scope, api.MayBeRead, requestText(u))
 			}
 		}
 	}
@@ -34,7 +34,7 @@ func (a *assessment) addEvidence() {
 			continue // The Secret went to a pod, and not to the holder of a token.
 		}
 		for _, scope := range a.givenBy(u) {
-			a.mark(scope, api.MayBeRead, deed(u)+", with a token that the target could have")
+			a.mark(scope, api.MayBeRead, requestText(u)+", with a token that the target could have")
 		}
 	}
 	a.markUnlogged()
@@ -69,7 +69,7 @@ func (a *assessment) markUnlogged() {
 		}
 		if made := slices.IndexFunc(writes, func(u *auditlog.RequestGroup) bool { return takesStep(u, &e.Path[last]) }); made >= 0 {
 			e.Evidence = api.MayBeRead
-			e.Because = deed(writes[made]) + ", after which its chain takes no request by the target"
+			e.Because = requestText(writes[made]) + ", after which its chain takes no request by the target"
 		}
 	}
 }
@@ -107,7 +107,7 @@ func (a *assessment) givenBy(u *auditlog.RequestGroup) []ident.Scope {
 			given = append(given, u.Secrets())
 		}
 	case graph.GivesPod:
-		sets := a.specsOf(entered(u))
+		sets := a.specsOf(podOf(u))
 		if len(sets) == 0 {
 			return namespace
 		}
@@ -161,7 +161,7 @@ func (a *assessment) isUnrecorded(step api.Step) bool {
 }
 
 // requestText is a request in words, such as "get secrets prod/db by sa:ci/x with a token that user:ann requested, at …".
-func deed(u *auditlog.RequestGroup) string {
+func requestText(u *auditlog.RequestGroup) string {
 	who := u.Subject.String()
 	for _, link := range u.Behind {
 		if link.How == api.ByToken {

@@ -45,8 +45,8 @@ type assessment struct {
 	known []ident.Scope
 	// exposed holds the place of each Secret in the list, until that is sorted.
 	exposed map[ident.Scope]int
-	// done holds the requests that the logs show the target to have made.
-	done []*auditlog.RequestGroup
+	// requests are those that the logs show the target to have made.
+	requests []*auditlog.RequestGroup
 }
 
 // Assess fills in a document.
@@ -129,7 +129,7 @@ func (a *assessment) addReached() {
 			e := a.secret(scopes[i])
 			e.Level = level
 			e.Path = path
-			if len(path) == 1 && (path[0].Route == api.Compromise || path[0].Route == api.Node) {
+			if len(path) == 1 && graph.RouteOf(&path[0]).NeedsNoRequest {
 				e.Evidence = api.WasHeld
 				e.Because = "it was in the target's hands, so no audit log would show a read"
 			}
@@ -196,22 +196,28 @@ func worse(a, b api.Evidence) bool {
 	return slices.Index(api.Evidences, a) < slices.Index(api.Evidences, b)
 }
 
-// worstFirst puts last what only a condition leads to. It goes by the evidence, with originals before copies, then by what a value opens, and then by how near it was and how much uses it.
+// worstFirst puts last what only a condition leads to. It goes by the evidence, with originals before copies,
+// then by what a value opens, and then by how near the Secret was and whether anything uses it.
 func worstFirst(a, b api.Exposed) int {
-	if a.IsOnlyConditional() != b.IsOnlyConditional() {
-		if a.IsOnlyConditional() {
-			return 1
-		}
-		return -1
-	}
 	return cmp.Or(
+		falseFirst(a.IsOnlyConditional(), b.IsOnlyConditional()),
 		slices.Index(api.Evidences, a.Evidence)-slices.Index(api.Evidences, b.Evidence),
-		min(len(a.CopyOf.Name), 1)-min(len(b.CopyOf.Name), 1),
+		falseFirst(a.CopyOf.Name != "", b.CopyOf.Name != ""),
 		urgency(&a)-urgency(&b),
 		a.Level.Rank()-b.Level.Rank(),
-		min(len(b.Consumers), 1)-min(len(a.Consumers), 1),
+		falseFirst(len(a.Consumers) == 0, len(b.Consumers) == 0),
 		a.Scope().Compare(b.Scope()),
 	)
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
 }
 
 // urgency is lowest for what opens more Secrets. A password can be used from anywhere, where a TLS key needs a place in
@@ -237,7 +243,7 @@ func (a *assessment) kubectl(words ...string) string {
 	return shell.Command(slices.Concat([]string{"kubectl"}, words, a.KubectlFlags)...)
 }
 
-func (a *assessment) store(scope ident.Scope) inventory.DataObject {
+func (a *assessment) storedSecret(scope ident.Scope) inventory.DataObject {
 	forms := inventory.Find(a.inv.Secrets, secretID(scope))
 	if len(forms) == 0 {
 		return inventory.DataObject{}

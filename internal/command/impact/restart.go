@@ -11,11 +11,11 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-// uptake is how a consumer comes to use a new value. Of several, the greatest decides.
-type uptake uint8
+// reload is how a consumer comes to use a new value. Of several, the greatest decides.
+type reload uint8
 
 const (
-	byController uptake = iota
+	byController reload = iota
 	byKubelet
 	byFile
 	byNextRun
@@ -24,7 +24,7 @@ const (
 	byRestart
 )
 
-var uptakeWords = map[uptake]string{
+var reloadTexts = map[reload]string{
 	byController: "A controller reads the Secret, and most pick up a change.",
 	byKubelet:    "The kubelet takes the new value when it next pulls an image or mounts a volume.",
 	byFile:       "Mounted files are updated within a minute or two. A program that reads them only when it starts needs a restart too.",
@@ -35,7 +35,7 @@ var uptakeWords = map[uptake]string{
 }
 
 func (a *assessment) addConsumers() {
-	uptakes, secrets := map[ident.Object]uptake{}, map[ident.Object][]ident.Scope{}
+	reloads, secrets := map[ident.Object]reload{}, map[ident.Object][]ident.Scope{}
 	// The annotations do nothing without it. Files need not hold it.
 	reloader := a.Graph.Addons().Runs("reloader") || !a.inv.Listed(kinds.Deployment, "")
 	for scope, use := range a.inv.Consumers() {
@@ -53,27 +53,27 @@ func (a *assessment) addConsumers() {
 		if isNew {
 			secrets[use.Object] = append(secrets[use.Object], scope)
 		}
-		how := a.uptakeOf(scope, use)
+		how := a.reloadOf(scope, use)
 		if how >= byFile && how != byNextRun && reloader && slices.Contains(a.Reloaded[use.Object], scope.Name) {
 			how = byReloader
 		}
-		uptakes[use.Object] = max(uptakes[use.Object], how)
+		reloads[use.Object] = max(reloads[use.Object], how)
 	}
 	for i := range a.Secrets {
 		slices.SortFunc(a.Secrets[i].Consumers, ident.Object.Compare)
 	}
-	for _, id := range slices.SortedFunc(maps.Keys(uptakes), ident.Object.Compare) {
-		r := api.Restart{Task: api.Task{Object: id, Text: uptakeWords[uptakes[id]]}, Restart: uptakes[id] == byRestart}
+	for _, id := range slices.SortedFunc(maps.Keys(reloads), ident.Object.Compare) {
+		r := api.Restart{Task: api.Task{Object: id, Text: reloadTexts[reloads[id]]}, Restart: reloads[id] == byRestart}
 		r.Secrets = slices.SortedFunc(slices.Values(secrets[id]), ident.Scope.Compare)
 		if r.Restart {
 			r.Commands = a.restart(id)
 		}
 		a.Consumers = append(a.Consumers, r)
 	}
-	slices.SortStableFunc(a.Consumers, func(x, y api.Restart) int { return int(uptakes[y.Object]) - int(uptakes[x.Object]) })
+	slices.SortStableFunc(a.Consumers, func(x, y api.Restart) int { return int(reloads[y.Object]) - int(reloads[x.Object]) })
 }
 
-func (a *assessment) uptakeOf(secret ident.Scope, use inventory.Consumer) uptake {
+func (a *assessment) reloadOf(secret ident.Scope, use inventory.Consumer) reload {
 	switch {
 	case use.How == inventory.HowPull, use.How == inventory.HowDriver, use.How == inventory.HowUnmounted:
 		return byKubelet
@@ -84,7 +84,7 @@ func (a *assessment) uptakeOf(secret ident.Scope, use inventory.Consumer) uptake
 	case ident.StableName(secret.Name) != secret.Name:
 		return byNewName
 	// A kubelet stops watching a Secret that is immutable, and so misses the one that takes its name.
-	case use.How == inventory.HowVolume && !a.store(secret).Immutable:
+	case use.How == inventory.HowVolume && !a.storedSecret(secret).Immutable:
 		return byFile
 	}
 	return byRestart

@@ -10,7 +10,7 @@ import (
 	"secret-audit/internal/util/english"
 )
 
-// addRevocations lists the target's own credentials, then long-lived tokens, and then the accounts passed on the way.
+// addRevocations lists the target's own credentials, then long-lived tokens, and then the accounts on the way.
 func (a *assessment) addRevocations() {
 	a.revokeTarget()
 	toRotate := map[ident.Scope]bool{}
@@ -32,15 +32,15 @@ func (a *assessment) addRevocations() {
 		}
 		a.Revoke = append(a.Revoke, task)
 	}
-	for _, u := range a.done {
+	for _, u := range a.requests {
 		account := ident.Account(u.Request.Namespace, u.Object)
 		if u.Gives() == graph.GivesToken && u.Subject.Kind != ident.KindNode && u.Object != "" && !a.revokes(accountID(account)) {
-			task := a.endTokens(account, "The log shows a request for its token: "+deed(u)+".")
+			task := a.endTokens(account, "The log shows a request for its token: "+requestText(u)+".")
 			task.Seen = true
 			a.Revoke = append(a.Revoke, task)
 		}
 	}
-	for _, subject := range a.passed() {
+	for _, subject := range a.identitiesOnTheWay() {
 		if subject.Kind == ident.KindAccount && !a.revokes(accountID(subject)) {
 			a.Revoke = append(a.Revoke, a.endTokens(subject, "The target could get a token of it."))
 		}
@@ -115,9 +115,9 @@ func accountID(account ident.Subject) ident.Object {
 	return ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name}
 }
 
-// passed lists the identities on the chains whose credentials the target could keep. Impersonation gives none, a pod's own
-// token ends with the pod, and a token Secret's with the Secret.
-func (a *assessment) passed() []ident.Subject {
+// identitiesOnTheWay lists the identities on the chains whose credentials the target could keep.
+// Impersonation gives none, a pod's own token ends with the pod, and a token Secret's with the Secret.
+func (a *assessment) identitiesOnTheWay() []ident.Subject {
 	var all []ident.Subject
 	for _, chain := range a.chainsThatGiveWork() {
 		for _, step := range chain {

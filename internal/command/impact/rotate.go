@@ -39,15 +39,15 @@ func (a *assessment) describeSecrets() {
 	producers := a.inv.Producers()
 	for i := range a.Secrets {
 		e := &a.Secrets[i]
-		store := a.store(e.Scope())
-		if store.ID.Name != "" {
-			e.Type = cmp.Or(store.Type, "Opaque")
+		stored := a.storedSecret(e.Scope())
+		if stored.ID.Name != "" {
+			e.Type = cmp.Or(stored.Type, "Opaque")
 		}
 		e.Owner = a.Owners.Of(a.inv, e.Namespace)
 		e.Producer = producers.Of(e.Scope())
-		e.Deployer = store.Deployer
-		e.OpensMore = store.TokenOf != "" || store.Bootstrap != nil
-		e.Rotate = a.rotation(e, &store)
+		e.Deployer = stored.Deployer
+		e.OpensMore = stored.TokenOf != "" || stored.Bootstrap != nil
+		e.Rotate = a.rotation(e, &stored)
 	}
 	for _, f := range a.Findings {
 		for _, scope := range f.CopyOf {
@@ -58,12 +58,12 @@ func (a *assessment) describeSecrets() {
 	}
 }
 
-func (a *assessment) rotation(e *api.Exposed, store *inventory.DataObject) api.Task {
+func (a *assessment) rotation(e *api.Exposed, stored *inventory.DataObject) api.Task {
 	if e.CopyOf != (ident.Scope{}) {
 		return api.Task{Object: secretID(e.CopyOf), Text: "Rotate its original, and this copy follows."}
 	}
 	task := api.Task{Object: e.Producer}
-	if r, found := a.Graph.Addons().Rotation(e.Scope(), e.Producer, store.Keeper); found {
+	if r, found := a.Graph.Addons().Rotation(e.Scope(), e.Producer, stored.Keeper); found {
 		e.OpensMore = r.OpensMore
 		task.Text = r.Says
 		if len(r.Command) > 0 {
@@ -84,7 +84,7 @@ func (a *assessment) rotation(e *api.Exposed, store *inventory.DataObject) api.T
 	if e.Deployer != "" {
 		task.Text += " Change it in the source or the values that it is deployed from, or the old value comes back."
 	}
-	if store.Immutable {
+	if stored.Immutable {
 		task.Text += " It is immutable, so delete it and make it again."
 	}
 	return task

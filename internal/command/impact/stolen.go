@@ -11,8 +11,8 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-// loot holds the sources of tokens that the target could have taken, each with the time from which it could.
-type loot struct {
+// stolenTokens holds the sources of tokens that the target could have taken, each with the time from which it could.
+type stolenTokens struct {
 	// secrets has the Secrets that it read or held, of which some are tokens.
 	secrets takenSince[ident.Scope]
 	// pods has the pods that it entered or made, and workloads those whose pods it changed.
@@ -36,9 +36,9 @@ func (t takenSince[K]) by(key K, at time.Time) bool {
 	return taken && !since.After(at)
 }
 
-// newLoot starts with what the target had without a request.
-func (a *assessment) newLoot() *loot {
-	l := &loot{
+// newStolenTokens starts with what the target had without a request.
+func (a *assessment) newStolenTokens() *stolenTokens {
+	stolen := &stolenTokens{
 		secrets:      takenSince[ident.Scope]{},
 		pods:         takenSince[ident.Object]{},
 		workloads:    takenSince[ident.Object]{},
@@ -48,42 +48,42 @@ func (a *assessment) newLoot() *loot {
 	for i := range a.inv.Secrets {
 		if secret := &a.inv.Secrets[i]; secret.TokenOf != "" {
 			account := ident.Account(secret.ID.Namespace, secret.TokenOf)
-			l.tokenSecrets[account] = append(l.tokenSecrets[account], secret.ID.Name)
+			stolen.tokenSecrets[account] = append(stolen.tokenSecrets[account], secret.ID.Name)
 		}
 	}
 	for i := range a.Secrets {
 		if a.Secrets[i].Evidence == api.WasHeld {
-			l.secrets.add(a.Secrets[i].Scope(), time.Time{})
+			stolen.secrets.add(a.Secrets[i].Scope(), time.Time{})
 		}
 	}
-	return l
+	return stolen
 }
 
 // take adds what a request gave.
-func (a *assessment) take(l *loot, u *auditlog.RequestGroup) {
+func (a *assessment) take(stolen *stolenTokens, u *auditlog.RequestGroup) {
 	switch u.Gives() {
 	case graph.GivesToken:
-		l.accounts.add(ident.Account(u.Request.Namespace, u.Object), u.First)
+		stolen.accounts.add(ident.Account(u.Request.Namespace, u.Object), u.First)
 	case graph.GivesPod, graph.GivesContainer, graph.GivesNewPod:
-		l.pods.add(entered(u), u.First)
-		for _, w := range a.specsOf(entered(u)) {
-			l.accounts.add(ident.Account(w.ID.Namespace, w.Spec.Account), u.First)
+		stolen.pods.add(podOf(u), u.First)
+		for _, w := range a.specsOf(podOf(u)) {
+			stolen.accounts.add(ident.Account(w.ID.Namespace, w.Spec.Account), u.First)
 		}
 	case graph.GivesWorkload:
-		l.workloads.add(ident.Object{Namespace: u.Request.Namespace, Name: u.Object}, u.First)
+		stolen.workloads.add(ident.Object{Namespace: u.Request.Namespace, Name: u.Object}, u.First)
 	}
 	for _, scope := range a.givenBy(u) {
-		l.secrets.add(scope, u.First)
+		stolen.secrets.add(scope, u.First)
 	}
 }
 
 // mayHaveMade reports whether a request could have come with one of the tokens.
-func (l *loot) mayHaveMade(u *auditlog.RequestGroup) bool {
+func (stolen *stolenTokens) mayHaveMade(u *auditlog.RequestGroup) bool {
 	// The caller is the one whose token came with the request. A token that the log traces is its requester's.
 	caller := u.Subject
 	for _, link := range u.Behind {
 		if link.How == api.ByToken {
-			return l.hasAnyTokenOf(link.Subject, u.Last)
+			return stolen.hasAnyTokenOf(link.Subject, u.Last)
 		}
 		caller = link.Subject
 	}
@@ -91,32 +91,32 @@ func (l *loot) mayHaveMade(u *auditlog.RequestGroup) bool {
 	case caller.Kind != ident.KindAccount:
 		return false
 	case u.Origin.TokenSecret != "":
-		return l.hasSecret(caller.Namespace, u.Origin.TokenSecret, u.Last)
+		return stolen.hasSecret(caller.Namespace, u.Origin.TokenSecret, u.Last)
 	case u.Pod.Name != "":
-		return l.hasPod(u.Pod, u.Last)
+		return stolen.hasPod(u.Pod, u.Last)
 	}
 	// The log does not say which token it was, as on GKE.
-	return l.hasAnyTokenOf(caller, u.Last)
+	return stolen.hasAnyTokenOf(caller, u.Last)
 }
 
-func (l *loot) hasAnyTokenOf(account ident.Subject, at time.Time) bool {
-	hasSecret := func(name string) bool { return l.hasSecret(account.Namespace, name, at) }
-	return l.accounts.by(account, at) || slices.ContainsFunc(l.tokenSecrets[account], hasSecret)
+func (stolen *stolenTokens) hasAnyTokenOf(account ident.Subject, at time.Time) bool {
+	hasSecret := func(name string) bool { return stolen.hasSecret(account.Namespace, name, at) }
+	return stolen.accounts.by(account, at) || slices.ContainsFunc(stolen.tokenSecrets[account], hasSecret)
 }
 
-func (l *loot) hasSecret(namespace, name string, at time.Time) bool {
-	return l.secrets.by(ident.Scope{Namespace: namespace, Name: name}, at) ||
-		l.secrets.by(ident.Scope{Namespace: namespace, Name: ident.Any}, at) ||
-		l.secrets.by(ident.Scope{Namespace: ident.Any, Name: name}, at) ||
-		l.secrets.by(ident.Everything, at)
+func (stolen *stolenTokens) hasSecret(namespace, name string, at time.Time) bool {
+	return stolen.secrets.by(ident.Scope{Namespace: namespace, Name: name}, at) ||
+		stolen.secrets.by(ident.Scope{Namespace: namespace, Name: ident.Any}, at) ||
+		stolen.secrets.by(ident.Scope{Namespace: ident.Any, Name: name}, at) ||
+		stolen.secrets.by(ident.Everything, at)
 }
 
 // hasPod takes a request whose object has no name, as with generateName, to be for any pod of its namespace.
-func (l *loot) hasPod(pod ident.Object, at time.Time) bool {
-	if l.pods.by(pod, at) || l.pods.by(ident.Object{Kind: kinds.Pod, Namespace: pod.Namespace}, at) {
+func (stolen *stolenTokens) hasPod(pod ident.Object, at time.Time) bool {
+	if stolen.pods.by(pod, at) || stolen.pods.by(ident.Object{Kind: kinds.Pod, Namespace: pod.Namespace}, at) {
 		return true
 	}
-	for workload, since := range l.workloads {
+	for workload, since := range stolen.workloads {
 		unnamed := workload.Name == "" && workload.Namespace == pod.Namespace
 		if !since.After(at) && (unnamed || namedFor(pod, workload)) {
 			return true

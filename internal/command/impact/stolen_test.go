@@ -53,14 +53,14 @@ func TestWhichRequestsATakenTokenMayHaveMade(t *testing.T) {
 		tokenSecret := inventory.DataObject{TokenOf: "deployer"}
 		tokenSecret.ID = ident.Object{Kind: kinds.Secret, Namespace: "ci", Name: "deployer-token"}
 		a := &assessment{Impact: &api.Impact{}, inv: &inventory.Inventory{Secrets: []inventory.DataObject{tokenSecret}}}
-		l := a.newLoot()
-		a.take(l, &test.step)
+		stolen := a.newStolenTokens()
+		a.take(stolen, &test.step)
 		test.later.Last = taken.Add(time.Minute)
-		if got := l.mayHaveMade(&test.later); got != test.want {
+		if got := stolen.mayHaveMade(&test.later); got != test.want {
 			t.Errorf("%s: got %t", test.name, got)
 		}
 		test.later.Last = taken.Add(-time.Minute)
-		if l.mayHaveMade(&test.later) {
+		if stolen.mayHaveMade(&test.later) {
 			t.Errorf("%s: a request before the theft counts", test.name)
 		}
 	}

@@ -14,8 +14,8 @@ import (
 	"secret-audit/internal/util/english"
 )
 
-// foothold is a way of keeping access after the credential that gave it is revoked.
-type foothold struct {
+// persistence is a way of keeping access after the credential that gave it is revoked.
+type persistence struct {
 	// does and look finish "The target could …" and "Look for …".
 	does, look string
 	// group with each of verbs and resources is a right that gives it.
@@ -28,7 +28,7 @@ type foothold struct {
 
 var writes = []string{"create", "update", "patch"}
 
-var footholds = []foothold{
+var persistenceMeans = []persistence{
 	{
 		does: "write ClusterRoleBindings or ClusterRoles", look: "subjects and rules that you did not add",
 		group: kinds.RBACGroup, verbs: writes, resources: []string{"clusterrolebindings", "clusterroles"}, clusterScoped: true,
@@ -74,7 +74,7 @@ var footholds = []foothold{
 	},
 }
 
-// addChecks lists the footholds that the target, or an identity on its chains, had the right to.
+// addChecks lists the ways of keeping access that the target, or an identity on its chains, had the right to.
 func (a *assessment) addChecks() {
 	identities := a.exposure.Identities()
 	for _, chain := range a.chainsThatGiveWork() {
@@ -84,9 +84,9 @@ func (a *assessment) addChecks() {
 			}
 		}
 	}
-	for i := range footholds {
-		f := &footholds[i]
-		used := slices.DeleteFunc(slices.Clone(a.done), func(u *auditlog.RequestGroup) bool { return !f.isUsedBy(u.Request) })
+	for i := range persistenceMeans {
+		f := &persistenceMeans[i]
+		used := slices.DeleteFunc(slices.Clone(a.requests), func(u *auditlog.RequestGroup) bool { return !f.isUsedBy(u.Request) })
 		namespaces := a.whereAllowed(f, identities, used)
 		if len(namespaces) == 0 {
 			continue
@@ -94,25 +94,18 @@ func (a *assessment) addChecks() {
 		task := a.check(f, namespaces)
 		if len(used) > 0 {
 			task.Seen = true
-			task.Text += " The log shows " + deeds(used) + "."
+			task.Text += " The log shows " + requestsText(used) + "."
 		}
 		a.Check = append(a.Check, task)
 	}
-	slices.SortStableFunc(a.Check, func(x, y api.Task) int { return seenFirst(x) - seenFirst(y) })
+	slices.SortStableFunc(a.Check, func(x, y api.Task) int { return falseFirst(y.Seen, x.Seen) })
 }
 
-func seenFirst(t api.Task) int {
-	if t.Seen {
-		return 0
-	}
-	return 1
-}
-
-func deeds(uses []*auditlog.RequestGroup) string {
+func requestsText(uses []*auditlog.RequestGroup) string {
 	const named = 3
 	var texts []string
 	for _, u := range uses[:min(len(uses), named)] {
-		texts = append(texts, deed(u))
+		texts = append(texts, requestText(u))
 	}
 	if len(uses) > named {
 		texts = append(texts, "and "+strconv.Itoa(len(uses)-named)+" more")
@@ -120,12 +113,12 @@ func deeds(uses []*auditlog.RequestGroup) string {
 	return strings.Join(texts, "; ")
 }
 
-func (f *foothold) isUsedBy(r rbac.Request) bool {
+func (f *persistence) isUsedBy(r rbac.Request) bool {
 	return r.Group == f.group && slices.Contains(f.resources, r.Resource) && slices.Contains(f.verbs, r.Verb)
 }
 
-// whereAllowed lists, in order, the namespaces in which a foothold is allowed now or was used. The empty one stands for the whole cluster.
-func (a *assessment) whereAllowed(f *foothold, identities []ident.Subject, used []*auditlog.RequestGroup) []string {
+// whereAllowed lists, in order, the namespaces in which a way of keeping access is allowed now or was used. The empty one stands for the whole cluster.
+func (a *assessment) whereAllowed(f *persistence, identities []ident.Subject, used []*auditlog.RequestGroup) []string {
 	found := map[string]bool{}
 	for _, u := range used {
 		found[u.Request.Namespace] = true
@@ -147,7 +140,7 @@ func (a *assessment) whereAllowed(f *foothold, identities []ident.Subject, used 
 	return slices.Sorted(maps.Keys(found))
 }
 
-func (a *assessment) check(f *foothold, namespaces []string) api.Task {
+func (a *assessment) check(f *persistence, namespaces []string) api.Task {
 	const named = 3
 	where, places := " in "+english.Some(namespaces, named), [][]string{{"-A"}}
 	switch {
