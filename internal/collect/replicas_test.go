@@ -71,17 +71,3 @@ func TestReplicasGiveWhatPodsOfTheirOwnWould(t *testing.T) {
 		}
 	}
 }
-
-// BenchmarkReplicas reads pods that share their specs, and pods that each have one of their own.
-func BenchmarkReplicas(b *testing.B) {
-	options := withRules(b)
-	for name, unread := range map[string]func(int) string{"shared": alike, "each": unalike} {
-		dump := strings.ReplaceAll(pods(3000, unread), `"DB_PASSWORD","value":"`+password, `"DB_HOST","value":"db.shop.svc`)
-		b.Run(name, func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				modelOf(b, dump, options)
-			}
-		})
-	}
-}

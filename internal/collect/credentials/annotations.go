@@ -50,7 +50,7 @@ func (x *inspection) annotations() {
 func (x *inspection) annotationsOf(annotations map[string]string, holder source.Path) {
 	for i, key := range sortedKeys(annotations) {
 		path := slices.Concat(holder, source.Path{"metadata", "annotations", key})
-		at := entrySpot(InAnnotation, strings.Join(path[:len(path)-1], "."), key, i, path)
+		at := entryField(InAnnotation, strings.Join(path[:len(path)-1], "."), key, i, path)
 		content := x.decoded(at, annotations[key])
 		if x.facts.Secret != nil && x.applied(at, content) {
 			continue
@@ -75,7 +75,7 @@ func (x *inspection) bodyValues(own []Candidate) map[string]bool {
 	delete(body, "metadata")
 	for key, value := range body {
 		for _, v := range text.Entry(key, string(value)) {
-			if !slices.ContainsFunc(v.Path, isTemplateMark) && x.object.Type.Kind != "SealedSecret" {
+			if !slices.ContainsFunc(v.Path, isAnnotationsKey) && x.object.Type.Kind != "SealedSecret" {
 				add(v.Text)
 			}
 		}
@@ -83,4 +83,4 @@ func (x *inspection) bodyValues(own []Candidate) map[string]bool {
 	return held
 }
 
-func isTemplateMark(key string) bool { return key == "annotations" }
+func isAnnotationsKey(key string) bool { return key == "annotations" }

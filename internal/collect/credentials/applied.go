@@ -1,6 +1,7 @@
 package credentials
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 const openShiftToken = "openshift.io/token-secret.value"
 
 // applied records an annotation of a Secret that holds a copy of it, and is false for any other.
-func (x *inspection) applied(at spot, content string) bool {
+func (x *inspection) applied(at textField, content string) bool {
 	copied := Applied{Annotation: at.entry, Field: at.field}
 	var was decode.Data
 	switch {
@@ -30,8 +31,9 @@ func (x *inspection) applied(at spot, content string) bool {
 	case json.Unmarshal([]byte(content), &was, tolerant) != nil || len(was.Data)+len(was.StringData) == 0:
 		return false
 	}
-	old := plainValues(&was)
-	replaced := x.replaced(at.name)
+	old := was.SecretValues()
+	current := x.object.Data.SecretValues()
+	encrypted := slices.ContainsFunc(slices.Collect(maps.Values(current)), func(value string) bool { return strings.HasPrefix(value, "ENC[") })
 	for i, key := range sortedKeys(old) {
 		value := strings.TrimSpace(old[key])
 		if value == "" || text.IsCiphertext(value) {
@@ -45,12 +47,12 @@ func (x *inspection) applied(at spot, content string) bool {
 		} else {
 			copied.Encoded = append(copied.Encoded, shown)
 		}
-		if at.name != openShiftToken && replaced(key, old[key]) {
+		if at.name != openShiftToken && !encrypted && x.replaced(at.name, key, old[key], current) {
 			copied.Replaced = append(copied.Replaced, shown)
 		}
 	}
 	// Beside SOPS ciphertext, base64 is as good as plain text.
-	if x.encrypted() {
+	if encrypted {
 		copied.Clear = slices.Concat(copied.Clear, copied.Encoded)
 		copied.Encoded = nil
 	}
@@ -61,62 +63,17 @@ func (x *inspection) applied(at spot, content string) bool {
 	return true
 }
 
-func (x *inspection) encrypted() bool {
-	for _, value := range plainValues(x.object.Data) {
-		if strings.HasPrefix(value, "ENC[") {
-			return true
-		}
+// replaced reports whether a value in an annotation has outlived a rotation. current holds the Secret's values.
+func (x *inspection) replaced(annotation, key, old string, current map[string]string) bool {
+	if x.object.Source.Origin.ValuesWithheld {
+		return changedSince(x.object.Meta.ManagedFields, annotation, key)
 	}
-	return false
+	cut := annotation == "objectset.rio.cattle.io/applied" && (len(old) == rancherCut || len(old) == rancherCut/4*3)
+	return current[key] != old && (!cut || !strings.HasPrefix(current[key], old))
 }
 
-// replaced returns the test of whether a value in an annotation has outlived a rotation.
-func (x *inspection) replaced(annotation string) func(key, old string) bool {
-	never := func(string, string) bool { return false }
-	if x.encrypted() {
-		return never
-	}
-	if !x.object.Source.Origin.ValuesWithheld {
-		now := plainValues(x.object.Data)
-		return func(key, old string) bool {
-			cut := annotation == "objectset.rio.cattle.io/applied" && (len(old) == rancherCut || len(old) == rancherCut/4*3)
-			return now[key] != old && (!cut || !strings.HasPrefix(now[key], old))
-		}
-	}
-	managed, err := decode.Fields[struct {
-		Meta struct {
-			Managers []manager `json:"managedFields"`
-		} `json:"metadata"`
-	}](x.object.Source)
-	if err != nil {
-		return never
-	}
-	return func(key, _ string) bool { return changedSince(managed.Meta.Managers, annotation, key) }
-}
-
-// manager is an entry of a Secret's managedFields.
-type manager struct {
-	// Time is in UTC and to the second, so that it sorts as text.
-	Time   string `json:"time"`
-	Fields struct {
-		Data       fieldSet `json:"f:data"`
-		StringData fieldSet `json:"f:stringData"`
-		Type       fieldSet `json:"f:type"`
-		Meta       struct {
-			Annotations fieldSet `json:"f:annotations"`
-		} `json:"f:metadata"`
-	} `json:"fieldsV1"`
-}
-
-type fieldSet map[string]struct{}
-
-func (f fieldSet) has(name string) bool {
-	_, found := f["f:"+name]
-	return found
-}
-
-func (m *manager) owns(key string) bool {
-	return m.Fields.Data.has(key) || m.Fields.StringData.has(key)
+func ownsKey(m decode.ManagedFields, key string) bool {
+	return m.Fields.Data.Has(key) || m.Fields.StringData.Has(key)
 }
 
 // changedSince tells, without values, whether a key has changed or gone since an annotation was written.
@@ -124,16 +81,16 @@ func (m *manager) owns(key string) bool {
 // Whoever changes a key becomes its manager. But a write of the same value leaves it where it was: after
 // `kubectl create secret` and `kubectl apply`, the first still has its keys. So only a manager that wrote later
 // counts. Within one second, the one that has the Secret's type made it, and so came first.
-func changedSince(managers []manager, annotation, key string) bool {
-	index := slices.IndexFunc(managers, func(m manager) bool { return m.Fields.Meta.Annotations.has(annotation) })
-	if index < 0 || managers[index].owns(key) {
+func changedSince(managers []decode.ManagedFields, annotation, key string) bool {
+	index := slices.IndexFunc(managers, func(m decode.ManagedFields) bool { return m.Fields.Meta.Annotations.Has(annotation) })
+	if index < 0 || ownsKey(managers[index], key) {
 		return false
 	}
 	writer := managers[index]
 	// A writer whose only key is removed has no data left, so any manager's shows that keys are tracked.
-	gone := slices.ContainsFunc(managers, func(m manager) bool { return m.Fields.Data != nil })
+	gone := slices.ContainsFunc(managers, func(m decode.ManagedFields) bool { return m.Fields.Data != nil })
 	for _, m := range managers {
-		if !m.owns(key) {
+		if !ownsKey(m, key) {
 			continue
 		}
 		if m.Time > writer.Time || m.Time == writer.Time && m.Fields.Type == nil {

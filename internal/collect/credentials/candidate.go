@@ -10,7 +10,7 @@ import (
 	"secret-audit/internal/util/redact"
 )
 
-func (s spot) candidate(v text.Value) Candidate {
+func (s textField) candidate(v text.Value) Candidate {
 	c := Candidate{
 		Area: s.area, Entry: s.entry, EntryField: s.field, Field: s.field, Context: v.Context, Kind: v.Kind, Literal: v.Kind.Literal(),
 		Provider: v.Provider, Commented: v.Commented, BesideName: v.BesideName, value: v.Text, mark: markOf(v.Text),

@@ -11,54 +11,22 @@ import (
 	"secret-audit/internal/source"
 )
 
-// podSpec stands for a spec, at the place where a kind has it.
-type podSpec struct {
-	kind   string
-	digest uint64
-}
-
-// specTexts is what the containers of a spec hold.
-type specTexts struct {
-	candidates []Candidate
-	held       []entryText
-}
-
-// containers comes before all else that is searched in an object. The replicas of a pod share one search.
 func (x *inspection) containers() {
-	o := x.object
-	if !o.Observed() || o.Pod.Spec.Digest == 0 || x.shadow {
-		x.searchContainers()
-		return
-	}
-	shared := x.specs.Of(podSpec{o.Type.Kind, o.Pod.Spec.Digest}, func() specTexts {
-		x.searchContainers()
-		return specTexts{x.facts.Candidates, x.held}
-	})
-	x.held = slices.Clip(shared.held)
-	x.facts.Candidates = slices.Clone(shared.candidates)
-	for i := range x.facts.Candidates {
-		if c := &x.facts.Candidates[i]; c.path != nil {
-			c.Location = o.Source.Origin.Locate(c.path, c.line)
-		}
-	}
-}
-
-func (x *inspection) searchContainers() {
 	for c := range x.object.Pod.AllContainers() {
 		prefix := c.List + "[" + c.Name + "]."
 		for i, env := range c.Env {
 			if env.Value != "" {
-				x.scan(entrySpot(InContainer, prefix+"env", env.Name, i, c.Path("env", strconv.Itoa(i), "value")), env.Value)
+				x.scan(entryField(InContainer, prefix+"env", env.Name, i, c.Path("env", strconv.Itoa(i), "value")), env.Value)
 			}
 		}
-		wordOf := func(list string, i int) spot {
-			return spot{area: InContainer, field: prefix + list, path: c.Path(list, strconv.Itoa(i))}
+		wordOf := func(list string, i int) textField {
+			return textField{area: InContainer, field: prefix + list, path: c.Path(list, strconv.Itoa(i))}
 		}
 		program := ""
 		if len(c.Command) == 0 {
 			program, _, _ = strings.Cut(path.Base(c.Image), ":")
 		}
-		x.commandLine(program, slices.Concat(c.Command, c.Args), func(i int) spot {
+		x.commandLine(program, slices.Concat(c.Command, c.Args), func(i int) textField {
 			if i < len(c.Command) {
 				return wordOf("command", i)
 			}
@@ -66,9 +34,9 @@ func (x *inspection) searchContainers() {
 		})
 		for field, action := range c.Hooks() {
 			if action.Exec != nil {
-				x.commandLine("", action.Exec.Command, func(i int) spot {
+				x.commandLine("", action.Exec.Command, func(i int) textField {
 					list := field + ".exec.command"
-					return spot{area: InContainer, field: prefix + list, path: c.Path(append(strings.Split(list, "."), strconv.Itoa(i))...)}
+					return textField{area: InContainer, field: prefix + list, path: c.Path(append(strings.Split(list, "."), strconv.Itoa(i))...)}
 				})
 			}
 			if get := action.HTTPGet; get != nil && (len(get.Headers) > 0 || strings.Contains(get.Path, "?")) {
@@ -81,19 +49,20 @@ func (x *inspection) searchContainers() {
 // request searches what a probe or hook sends.
 func (x *inspection) request(field string, at source.Path, get *decode.HTTPGet) {
 	if strings.Contains(get.Path, "?") {
-		x.scan(spot{area: InContainer, name: "path", entry: "path", field: field + ".path", path: at.To("path")}, get.Path)
+		x.scan(textField{area: InContainer, name: "path", entry: "path", field: field + ".path", path: at.To("path")}, get.Path)
 	}
 	for i, header := range get.Headers {
-		x.scan(entrySpot(InContainer, field+".httpHeaders", header.Name, i, at.To("httpHeaders", strconv.Itoa(i), "value")), header.Value)
+		x.scan(entryField(InContainer, field+".httpHeaders", header.Name, i, at.To("httpHeaders", strconv.Itoa(i), "value")), header.Value)
 	}
 }
 
 // commandLine searches the words of a command. program is its name, where the words leave that out.
-func (x *inspection) commandLine(program string, words []string, wordAt func(int) spot) {
+func (x *inspection) commandLine(program string, words []string, wordAt func(int) textField) {
 	if len(words) == 0 {
 		return
 	}
-	for _, v := range x.remembered(func() []text.Value { return text.Words(program, words) }, program, strings.Join(words, "\x00")) {
+	key := [2]string{program, strings.Join(words, "\x00")}
+	for _, v := range x.scanned.Of(key, func() []text.Value { return text.Words(program, words) }) {
 		at, word := wordAt(v.Line-1), words[v.Line-1]
 		v.Line = 1 + strings.Count(word[:max(0, strings.Index(word, v.Text))], "\n")
 		x.keep(at, v)

@@ -11,25 +11,24 @@ import (
 	"secret-audit/internal/collect/decode"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
-	"secret-audit/internal/util/slab"
 )
 
 // Copies finds the values of Secrets in other objects. Objects come in any order, so it keeps each
 // distinct text, in memory only, until all have been read. It is safe for concurrent use.
 type Copies struct {
-	mu       sync.Mutex
-	sought   slab.List[sought]
-	texts    packedTexts
-	holdings slab.List[holding]
-	// replicas has the holdings of pods by a hash of their owner and texts.
-	replicas map[uint64]*holding
+	mu      sync.Mutex
+	sought  []*soughtValue
+	texts   packedTexts
+	holders []*holderTexts
+	// replicas has the holders of pods by a hash of their owner and texts.
+	replicas map[uint64]*holderTexts
 	// fields lets equal names of fields share their bytes.
 	fields map[string]*string
 }
 
 // NewCopies starts an empty search.
 func NewCopies() *Copies {
-	return &Copies{texts: packedTexts{known: map[uint64]struct{}{}}, replicas: map[uint64]*holding{}, fields: map[string]*string{}}
+	return &Copies{texts: packedTexts{known: map[uint64]struct{}{}}, replicas: map[uint64]*holderTexts{}, fields: map[string]*string{}}
 }
 
 // Holder is an object with texts. The pods of one owner are one Holder, which has that owner's ID.
@@ -37,22 +36,22 @@ type Holder struct {
 	ID, Owner ident.Object
 }
 
-// holding says which texts one object has.
-type holding struct {
+// holderTexts says which texts one object has.
+type holderTexts struct {
 	Holder
 	at     ident.Location
-	places []heldPlace
+	places []heldText
 	// A file that a person wrote is small enough to keep, and worth the exact line.
-	authored *authored
+	sourceFile *sourceFile
 }
 
-type heldPlace struct {
+type heldText struct {
 	// text is the hash of what stands in the field.
 	text  uint64
 	field *string
 }
 
-type authored struct {
+type sourceFile struct {
 	locator source.Locator
 	// paths has one for each place.
 	paths []source.Path
@@ -66,19 +65,19 @@ type entryText struct {
 }
 
 func (c *Copies) hold(o *decode.Object, texts []entryText) {
-	h := holding{Holder: Holder{ID: o.ID}, at: o.Locate()}
+	h := holderTexts{Holder: Holder{ID: o.ID}, at: o.Locate()}
 	h.Owner, _ = o.Controller()
 	isReplica := o.Type.Core(kinds.Pod) && h.Owner.Name != "" && h.Owner.Kind != kinds.Node
 	if isReplica {
 		h.ID = h.Owner
 	}
 	if !o.Observed() {
-		h.authored = &authored{locator: o.Source.Origin.Locator}
+		h.sourceFile = &sourceFile{locator: o.Source.Origin.Locator}
 		for _, t := range texts {
-			h.authored.paths = append(h.authored.paths, t.path)
+			h.sourceFile.paths = append(h.sourceFile.paths, t.path)
 		}
 	}
-	if !isReplica || h.authored != nil {
+	if !isReplica || h.sourceFile != nil {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.add(h, texts)
@@ -97,15 +96,16 @@ func (c *Copies) hold(o *decode.Object, texts []entryText) {
 	}
 }
 
-func (c *Copies) add(h holding, texts []entryText) *holding {
-	h.places = make([]heldPlace, len(texts))
+func (c *Copies) add(h holderTexts, texts []entryText) *holderTexts {
+	h.places = make([]heldText, len(texts))
 	for i, t := range texts {
 		if c.fields[t.field] == nil {
 			c.fields[t.field] = new(t.field)
 		}
-		h.places[i] = heldPlace{text: c.texts.add(t.content), field: c.fields[t.field]}
+		h.places[i] = heldText{text: c.texts.add(t.content), field: c.fields[t.field]}
 	}
-	return c.holdings.Add(h)
+	c.holders = append(c.holders, &h)
+	return &h
 }
 
 // packedTexts holds distinct texts, compressed, in large blocks that the garbage collector need not look into.

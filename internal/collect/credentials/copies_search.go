@@ -3,7 +3,6 @@ package credentials
 import (
 	"bytes"
 	"cmp"
-	"iter"
 	"runtime"
 	"slices"
 	"sync"
@@ -11,26 +10,12 @@ import (
 	"secret-audit/internal/api/ident"
 )
 
-// Found yields each holder's copies, in order.
-func (c *Copies) Found() iter.Seq2[Holder, []Copy] {
+// Found gives each holder's copies, in order.
+func (c *Copies) Found() map[Holder][]Copy {
 	found := map[Holder][]Copy{}
-	c.search(found)
-	return func(yield func(Holder, []Copy) bool) {
-		for holder, copies := range found {
-			slices.SortFunc(copies, func(a, b Copy) int {
-				return cmp.Or(cmp.Compare(a.Field, b.Field), a.Secret.Compare(b.Secret), cmp.Compare(a.Key, b.Key), a.Location.Compare(b.Location))
-			})
-			if !yield(holder, copies) {
-				return
-			}
-		}
-	}
-}
-
-func (c *Copies) search(found map[Holder][]Copy) {
-	index := indexOf(&c.sought)
+	index := indexOf(c.sought)
 	texts := c.textsWithValues(index)
-	places := c.placesOf(texts)
+	places := c.fieldsWith(texts)
 	var content []byte
 	for _, t := range texts {
 		content = c.texts.unpack(t, content)
@@ -40,6 +25,12 @@ func (c *Copies) search(found map[Holder][]Copy) {
 			}
 		}
 	}
+	for _, copies := range found {
+		slices.SortFunc(copies, func(a, b Copy) int {
+			return cmp.Or(cmp.Compare(a.Field, b.Field), a.Secret.Compare(b.Secret), cmp.Compare(a.Key, b.Key), a.Location.Compare(b.Location))
+		})
+	}
+	return found
 }
 
 // textsWithValues goes through all texts, on all processors. Few have a value.
@@ -65,26 +56,26 @@ func (c *Copies) textsWithValues(index *soughtIndex) []packedText {
 	return slices.Concat(shares...)
 }
 
-// placed is one of a holding's places.
-type placed struct {
-	*holding
+// heldAt is one of a holder's texts.
+type heldAt struct {
+	*holderTexts
 	index int
 }
 
-// placesOf lists where some texts stand, by their hash. Of the forms of one holder that have a text in one field, it takes the first.
-func (c *Copies) placesOf(texts []packedText) map[uint64]map[holderField]placed {
-	places := map[uint64]map[holderField]placed{}
+// fieldsWith lists where some texts stand, by their hash. Of the forms of one holder that have a text in one field, it takes the first.
+func (c *Copies) fieldsWith(texts []packedText) map[uint64]map[holderField]heldAt {
+	places := map[uint64]map[holderField]heldAt{}
 	for _, t := range texts {
-		places[t.hash] = map[holderField]placed{}
+		places[t.hash] = map[holderField]heldAt{}
 	}
-	for h := range c.holdings.All {
+	for _, h := range c.holders {
 		for i, p := range h.places {
 			if places[p.text] == nil {
 				continue
 			}
 			key := holderField{h.Holder, *p.field}
 			if first, known := places[p.text][key]; !known || h.at.Compare(first.at) < 0 {
-				places[p.text][key] = placed{h, i}
+				places[p.text][key] = heldAt{h, i}
 			}
 		}
 	}
@@ -96,15 +87,15 @@ type holderField struct {
 	field string
 }
 
-func (p placed) record(found map[Holder][]Copy, s *sought, before []byte) {
+func (p heldAt) record(found map[Holder][]Copy, s *soughtValue, before []byte) {
 	// One value may lie in thousands of Secrets, and stand many times in a text.
 	const mostPerHolder = 200
 	if p.ID == s.secret || len(found[p.Holder]) >= mostPerHolder && p.ID.Namespace != s.secret.Namespace {
 		return
 	}
 	at := p.at
-	if p.authored != nil && p.authored.locator != nil {
-		at = p.authored.locator.Locate(p.authored.paths[p.index], 1+bytes.Count(before, []byte("\n")))
+	if p.sourceFile != nil && p.sourceFile.locator != nil {
+		at = p.sourceFile.locator.Locate(p.sourceFile.paths[p.index], 1+bytes.Count(before, []byte("\n")))
 	}
 	found[p.Holder] = append(found[p.Holder], Copy{Field: *p.places[p.index].field, Secret: s.secret, Key: s.key, Location: at, mark: markOf(s.value)})
 }

@@ -11,16 +11,15 @@ import (
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/collect/credentials/text"
-	"secret-audit/internal/util/slab"
 )
 
-// sought is a Secret's value, or a credential in one.
-type sought struct {
+// soughtValue is a Secret's value, or a credential in one.
+type soughtValue struct {
 	value  string
 	secret ident.Object
 	key    string
-	// vetted is set where the value is known to be distinctive. Telling that is slow, and few values are ever found.
-	vetted bool
+	// knownDistinctive is set where the value is known to be distinctive. Telling that is slow, and few values are ever found.
+	knownDistinctive bool
 }
 
 // A shorter value could stand anywhere by chance.
@@ -28,13 +27,13 @@ const anchorSize = 8
 
 var (
 	// Secrets also hold values under keys that end like these, which configuration repeats for good reason.
-	openEndings = strings.Fields("user login host port server endpoint region bucket database db name namespace id email url uri type version .crt .pub accesskey access_key access-key")
-	common      = regexp.MustCompile(`(?i)^(p[a@]ssw[o0]rd|admin|qwerty|welcome|letmein|secret|test|abc)?[_-]?(1234?5?6?7?8?9?0?|1)?!?$`)
+	nonSecretEndings = strings.Fields("user login host port server endpoint region bucket database db name namespace id email url uri type version .crt .pub accesskey access_key access-key")
+	common           = regexp.MustCompile(`(?i)^(p[a@]ssw[o0]rd|admin|qwerty|welcome|letmein|secret|test|abc)?[_-]?(1234?5?6?7?8?9?0?|1)?!?$`)
 )
 
-func isOpen(key string) bool {
+func namesNoSecret(key string) bool {
 	key = strings.ToLower(key)
-	return slices.ContainsFunc(openEndings, func(ending string) bool { return strings.HasSuffix(key, ending) })
+	return slices.ContainsFunc(nonSecretEndings, func(ending string) bool { return strings.HasSuffix(key, ending) })
 }
 
 func (c *Copies) seek(secret ident.Object, key, shownKey, value string) {
@@ -42,7 +41,7 @@ func (c *Copies) seek(secret ident.Object, key, shownKey, value string) {
 	var wanted []string
 	plain := !strings.ContainsAny(strings.TrimRight(value, "="), "=:<@ \t\n")
 	if plain {
-		if len(value) < anchorSize || isOpen(key) {
+		if len(value) < anchorSize || namesNoSecret(key) {
 			return
 		}
 		wanted = append(wanted, value)
@@ -52,14 +51,14 @@ func (c *Copies) seek(secret ident.Object, key, shownKey, value string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, part := range wanted {
-		c.sought.Add(sought{value: part, secret: secret, key: shownKey, vetted: !plain})
+		c.sought = append(c.sought, &soughtValue{value: part, secret: secret, key: shownKey, knownDistinctive: !plain})
 	}
 }
 
 // partsOf lists what is worth seeking of a value with spaces or separators: itself, or the credentials in it.
 func partsOf(key, value string) []string {
 	kind := text.KindOf(value)
-	if kind == text.PrivateKey || !isOpen(key) && distinctive(value, kind) {
+	if kind == text.PrivateKey || !namesNoSecret(key) && distinctive(value, kind) {
 		return []string{value}
 	}
 	if kind.Literal() || kind == text.Public {
@@ -68,7 +67,7 @@ func partsOf(key, value string) []string {
 	var parts []string
 	for _, v := range text.Entry(key, value) {
 		n := len(v.Path)
-		if (v.Context != text.Assignment || n > 0 && !isOpen(v.Path[n-1])) && distinctive(v.Text, v.Kind) {
+		if (v.Context != text.Assignment || n > 0 && !namesNoSecret(v.Path[n-1])) && distinctive(v.Text, v.Kind) {
 			parts = append(parts, strings.Clone(v.Text))
 		}
 	}
@@ -97,21 +96,21 @@ type soughtIndex struct {
 
 // anchored is the values that share an anchor.
 type anchored struct {
-	vet   sync.Once
-	forms []form
+	dropCommon sync.Once
+	forms      []form
 }
 
 // form is a value as it may stand in a text: plain, or in base64.
 type form struct {
 	text string
-	*sought
+	*soughtValue
 }
 
 func anchorAt(value string) int { return (len(value) - anchorSize) / 2 }
 
-func indexOf(values *slab.List[sought]) *soughtIndex {
+func indexOf(values []*soughtValue) *soughtIndex {
 	index := &soughtIndex{byAnchor: map[[anchorSize]byte]*anchored{}}
-	for s := range values.All {
+	for _, s := range values {
 		for _, spelt := range []string{s.value, base64.RawStdEncoding.EncodeToString([]byte(s.value))} {
 			anchor := [anchorSize]byte([]byte(spelt[anchorAt(spelt):]))
 			if index.byAnchor[anchor] == nil {
@@ -126,11 +125,11 @@ func indexOf(values *slab.List[sought]) *soughtIndex {
 }
 
 // in yields the values that stand in a text, each with where it starts.
-func (x *soughtIndex) in(content []byte) iter.Seq2[int, *sought] {
-	return func(yield func(int, *sought) bool) {
+func (x *soughtIndex) in(content []byte) iter.Seq2[int, *soughtValue] {
+	return func(yield func(int, *soughtValue) bool) {
 		for i := x.filter.next(content, 0); i >= 0; i = x.filter.next(content, i+1) {
 			for _, f := range x.byAnchor[[anchorSize]byte(content[i:])].distinctive() {
-				if start := i - anchorAt(f.text); standsAt(content, start, f.text) && !yield(start, f.sought) {
+				if start := i - anchorAt(f.text); standsAt(content, start, f.text) && !yield(start, f.soughtValue) {
 					return
 				}
 			}
@@ -143,8 +142,8 @@ func (a *anchored) distinctive() []form {
 	if a == nil {
 		return nil
 	}
-	a.vet.Do(func() {
-		a.forms = slices.DeleteFunc(a.forms, func(f form) bool { return !f.vetted && !distinctive(f.value, text.KindOf(f.value)) })
+	a.dropCommon.Do(func() {
+		a.forms = slices.DeleteFunc(a.forms, func(f form) bool { return !f.knownDistinctive && !distinctive(f.value, text.KindOf(f.value)) })
 	})
 	return a.forms
 }

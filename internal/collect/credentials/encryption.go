@@ -88,7 +88,10 @@ func (x *inspection) providers() {
 				at := source.Path{"resources", strconv.Itoa(i), "providers", strconv.Itoa(j), name}
 				x.encryptionKeys(manifest.Items(provider, name, "keys"), at)
 				if covers && !decided {
-					decided, found.Provider, found.Field, found.Location = true, name, "resources.providers", x.object.Locate(at...)
+					decided = true
+					found.Provider = name
+					found.Field = "resources.providers"
+					found.Location = x.object.Locate(at...)
 					if name == "kms" && manifest.Text(provider, name, "apiVersion") == "v2" {
 						found.Provider = "kms-v2"
 					} else if name == "kms" {
@@ -105,7 +108,7 @@ func (x *inspection) encryptionKeys(keys []*yaml.Node, at source.Path) {
 	for i, key := range keys {
 		name := at[len(at)-1] + ".keys[" + shownAt(manifest.Text(key, "name"), i) + "]"
 		value := manifest.Text(key, "secret")
-		x.keep(spot{area: InSecret, entry: name, field: name + ".secret", path: at.To("keys", strconv.Itoa(i), "secret")},
+		x.keep(textField{area: InSecret, entry: name, field: name + ".secret", path: at.To("keys", strconv.Itoa(i), "secret")},
 			text.Value{Text: value, Kind: text.KindOf(value), Context: text.SecretData})
 	}
 }

@@ -43,7 +43,7 @@ const (
 	InResource   Area = "resource"
 )
 
-// Areas is a set of them.
+// Areas is a set of areas.
 type Areas struct {
 	Data       bool `json:"data"`
 	Container  bool `json:"container"`
@@ -92,9 +92,6 @@ type Candidate struct {
 
 	value string
 	mark  uint64
-	// path and line are what Location was found by.
-	path source.Path
-	line int
 }
 
 // Secret is what is known of a Secret beside its candidates.
@@ -103,7 +100,7 @@ type Secret struct {
 	// TokenOf names the account whose long-lived token it holds.
 	TokenOf string `json:"tokenOf"`
 	// Endless is set for a bootstrap token that is known to have no expiry.
-	Endless bool `json:"endless"`
+	Endless bool `json:"neverExpires"`
 	// Applied lists the annotations in which a deployer has kept its values.
 	Applied []Applied `json:"applied"`
 	// Stored is present when the Secret comes from an etcd snapshot.

@@ -20,9 +20,8 @@ type Inspector struct {
 	// Copies, when set, is given every text and every Secret value.
 	Copies *Copies
 
-	// A workload's pods all have the same texts.
+	// scanned holds the values of recent texts, by name and content. A workload's pods all have the same texts.
 	scanned cache.Results[[2]string, []text.Value]
-	specs   cache.Results[podSpec, specTexts]
 }
 
 // inspection is the work on one object.
@@ -32,7 +31,7 @@ type inspection struct {
 	facts  *Facts
 	gaps   []api.Gap
 	held   []entryText
-	// shadow is set for a reading of an object that no server would store.
+	// shadow is set for one of Origin.Shadowed, which no server would store.
 	shadow bool
 }
 
@@ -53,7 +52,7 @@ func (in *Inspector) Inspect(o *decode.Object) (*Facts, []api.Gap) {
 	return x.finished(), x.gaps
 }
 
-// finished lets go of the values.
+// finished gives the facts, and clears the candidates' values.
 func (x *inspection) finished() *Facts {
 	if len(x.held) > 0 {
 		x.Copies.hold(x.object, x.held)
@@ -90,19 +89,19 @@ func (x *inspection) configMap() {
 	data := x.object.Data
 	x.facts.Keys = slices.Concat(shownKeys(data.Data), shownKeys(data.BinaryData))
 	for i, key := range sortedKeys(data.Data) {
-		at := entrySpot(InData, "data", key, i, source.Path{"data", key})
+		at := entryField(InData, "data", key, i, source.Path{"data", key})
 		if key != "release" || !x.helmRelease(at, data.Data[key]) {
 			x.scan(at, data.Data[key])
 		}
 	}
 	for i, key := range sortedKeys(data.BinaryData) {
-		at := entrySpot(InData, "binaryData", key, i, source.Path{"binaryData", key})
+		at := entryField(InData, "binaryData", key, i, source.Path{"binaryData", key})
 		raw, _ := text.Base64(data.BinaryData[key])
 		x.scanBytes(at, x.unpack(at, raw))
 	}
 }
 
-func (x *inspection) scanBytes(at spot, raw []byte) {
+func (x *inspection) scanBytes(at textField, raw []byte) {
 	if text.IsPrivateKey(raw) {
 		x.keep(at, text.Value{Path: []string{text.Safe(at.name)}, Text: string(raw), Kind: text.PrivateKey, Context: text.Pattern})
 		return
@@ -115,21 +114,17 @@ func (x *inspection) scanBytes(at spot, raw []byte) {
 	}
 }
 
-func (x *inspection) scan(at spot, content string) {
+func (x *inspection) scan(at textField, content string) {
 	x.hold(at, content)
 	at.lines = strings.Contains(strings.TrimSpace(content), "\n")
-	values := x.values(at.name, content)
+	values := x.scanned.Of([2]string{at.name, content}, func() []text.Value { return text.Entry(at.name, content) })
 	x.facts.Candidates = slices.Grow(x.facts.Candidates, len(values))
 	for _, v := range values {
 		x.keep(at, v)
 	}
 }
 
-func (x *inspection) values(name, content string) []text.Value {
-	return x.remembered(func() []text.Value { return text.Entry(name, content) }, name, content)
-}
-
-func (x *inspection) hold(at spot, content string) {
+func (x *inspection) hold(at textField, content string) {
 	if x.holds(content) {
 		x.held = append(x.held, entryText{field: at.field, path: at.path, content: content})
 	}
@@ -141,19 +136,13 @@ func (x *inspection) holds(content string) bool {
 }
 
 // keep records a value, unless a chart makes it anew each time it is rendered.
-func (x *inspection) keep(at spot, v text.Value) {
+func (x *inspection) keep(at textField, v text.Value) {
 	c, origin := at.candidate(v), x.object.Source.Origin
 	if v.Kind.Literal() || at.area == InSecret {
 		if origin.Generated != nil && origin.Generated(at.path, v.Line) {
 			return
 		}
-		c.path = at.path
-		c.line = v.Line
-		c.Location = origin.Locate(c.path, c.line)
+		c.Location = origin.Locate(at.path, v.Line)
 	}
 	x.facts.Candidates = append(x.facts.Candidates, c)
-}
-
-func (in *Inspector) remembered(scan func() []text.Value, name, content string) []text.Value {
-	return in.scanned.Of([2]string{name, content}, scan)
 }

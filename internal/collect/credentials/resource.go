@@ -33,16 +33,16 @@ func (x *inspection) resource() {
 	if x.object.Type.Kind == "SealedSecret" {
 		skipped = append(slices.Clip(skipped), source.Path{"spec", "template", "metadata"})
 	}
-	memo := "\x00" + x.object.Type.Kind
+	cacheName := "\x00" + x.object.Type.Kind
 	if x.object.Source.Origin.Processed {
 		skipped = append(slices.Clip(skipped), source.Path{"objects"})
-		memo += "\x00"
+		cacheName += "\x00"
 	}
 	body := bodyOf(x.object.Source.JSON)
 	// The resources that an operator makes by the thousand differ in little but their metadata and status.
-	values := x.remembered(func() []text.Value { return searchTree(body, skipped) }, memo, string(body))
+	values := x.scanned.Of([2]string{cacheName, string(body)}, func() []text.Value { return searchTree(body, skipped) })
 	for _, v := range values {
-		x.keep(leafSpot(v), v)
+		x.keep(leafField(v), v)
 	}
 }
 
@@ -73,7 +73,7 @@ func (in *Inspector) InspectValues(raw source.Object) *Facts {
 	id := ident.Object{Kind: raw.Kind, Name: raw.Origin.Locate(nil, 0).File}
 	x := &inspection{Inspector: in, object: &decode.Object{ID: id, Source: raw}, facts: &Facts{Object: id}}
 	for _, v := range searchTree(raw.JSON, unsearched) {
-		x.keep(leafSpot(v), v)
+		x.keep(leafField(v), v)
 	}
 	return x.finished()
 }
@@ -96,11 +96,11 @@ func remove(root *yaml.Node, path source.Path) {
 	}
 }
 
-func leafSpot(v text.Value) spot {
+func leafField(v text.Value) textField {
 	keys := make([]string, len(v.Leaf.Keys))
 	for i, key := range v.Leaf.Keys {
 		keys[i] = shownKey(key)
 	}
 	field := strings.Join(keys, ".")
-	return spot{area: InResource, entry: field, field: field, path: v.Leaf.Steps, lines: v.Line > 1}
+	return textField{area: InResource, entry: field, field: field, path: v.Leaf.Steps, lines: v.Line > 1}
 }

@@ -22,7 +22,7 @@ const MaxUnpacked = 32 << 20
 var errTooLarge = fmt.Errorf("it unpacks to more than the limit of %d MiB", MaxUnpacked>>20)
 
 // unpack undoes gzip or ZIP, and returns other data as it is.
-func (x *inspection) unpack(at spot, raw []byte) []byte {
+func (x *inspection) unpack(at textField, raw []byte) []byte {
 	var out bytes.Buffer
 	var err error
 	switch {
@@ -78,7 +78,7 @@ func unzip(out *bytes.Buffer, raw []byte) error {
 }
 
 // decoded undoes the base64 that deployers put around gzip, ZIP or JSON, whatever key they keep it under.
-func (x *inspection) decoded(at spot, value string) string {
+func (x *inspection) decoded(at textField, value string) string {
 	if strings.HasPrefix(value, "H4sI") || strings.HasPrefix(value, "UEsDB") || strings.HasPrefix(value, "eyJ") {
 		raw, ok := text.Base64(value)
 		if ok {
@@ -91,7 +91,7 @@ func (x *inspection) decoded(at spot, value string) string {
 var tolerant = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 // helmRelease scans a release that Helm keeps in a ConfigMap, and is false for any other value.
-func (x *inspection) helmRelease(at spot, value string) bool {
+func (x *inspection) helmRelease(at textField, value string) bool {
 	labels := x.object.Meta.Labels
 	if labels["owner"] != "helm" && labels["OWNER"] != "TILLER" && !strings.HasPrefix(x.object.ID.Name, "sh.helm.release.") {
 		return false

@@ -27,7 +27,7 @@ func (e *FieldError) Error() string { return e.Kind + ": " + e.Field + " must be
 
 var (
 	plain   = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	lenient = json.JoinOptions(plain, json.WithUnmarshalers(json.UnmarshalFromFunc(forgive)))
+	lenient = json.JoinOptions(plain, json.WithUnmarshalers(json.UnmarshalFromFunc(decodeLeniently)))
 )
 
 // Fields decodes the fields of raw that T names. A number or a boolean may stand
@@ -69,13 +69,13 @@ func shown(path source.Path) string {
 	return strings.Join(names, ".")
 }
 
-// wrongType carries the type that was wanted, which the decoder's own error loses on its way through forgive.
+// wrongType carries the type that was wanted, which the decoder's own error loses on its way through decodeLeniently.
 type wrongType struct{ reflect.Type }
 
 func (wrongType) Error() string { return "wrong type" }
 
-// forgive decodes the scalars that Fields tolerates, and leaves the rest to the default.
-func forgive(dec *jsontext.Decoder, target any) error {
+// decodeLeniently decodes the scalars that Fields tolerates, and leaves the rest to the default.
+func decodeLeniently(dec *jsontext.Decoder, target any) error {
 	next := dec.PeekKind()
 	text, wantsText := target.(*string)
 	switch {

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strconv"
@@ -30,11 +31,10 @@ type PodSpec struct {
 	Containers          []Container `json:"containers"`
 	InitContainers      []Container `json:"initContainers"`
 	EphemeralContainers []Container `json:"ephemeralContainers"`
-
-	// Digest is equal only for specs that are equal but for their node. It is 0 where that is unknown.
-	// Such specs share their slices: never change one.
-	Digest uint64 `json:"-"`
 }
+
+// Account names the ServiceAccount that the pod runs as.
+func (s *PodSpec) Account() string { return cmp.Or(s.ServiceAccountName, s.ServiceAccount, "default") }
 
 // Placed is a container with its place in the object.
 type Placed struct {

@@ -14,9 +14,9 @@ import (
 
 // Decoding is a large part of reading a cluster. fastjson parses without allocating, but has no way into a struct, so
 // this file copies its tree into one. It takes only what is plainly well typed, which is all that an API server writes,
-// and leaves the rest to the general decoder. See BenchmarkFields.
+// and leaves the rest to the general decoder. See docs/performance.md.
 
-// quickly decodes valid JSON into what target points at. When it is false, target is in no defined state.
+// quickly decodes valid JSON into what target points at. After false, target is in no defined state.
 func quickly(text []byte, target any) bool {
 	value := reflect.ValueOf(target).Elem()
 	fill := fillerOf(value.Type())
@@ -40,9 +40,6 @@ type decoder struct {
 	parser fastjson.Parser
 	// names holds short texts by their hash. Objects repeat the same few names, which the inventory then holds once.
 	names [4096]string
-	// arena and room serve specFiller.
-	arena fastjson.Arena
-	room  []byte
 }
 
 var (
@@ -50,14 +47,14 @@ var (
 	seed     = maphash.MakeSeed()
 )
 
-func (d *decoder) text(spelt []byte) string {
+func (d *decoder) text(raw []byte) string {
 	const longestName = 128
-	if len(spelt) > longestName {
-		return string(spelt)
+	if len(raw) > longestName {
+		return string(raw)
 	}
-	name := &d.names[maphash.Bytes(seed, spelt)%uint64(len(d.names))]
-	if *name != string(spelt) {
-		*name = string(spelt)
+	name := &d.names[maphash.Bytes(seed, raw)%uint64(len(d.names))]
+	if *name != string(raw) {
+		*name = string(raw)
 	}
 	return *name
 }
@@ -93,8 +90,6 @@ func newFiller(t reflect.Type) filler {
 		return fillBool
 	case kind == reflect.Int:
 		return fillInt
-	case t == reflect.TypeFor[PodSpec]():
-		return specFiller(structFiller(t))
 	case kind == reflect.Struct:
 		return structFiller(t)
 	case t == reflect.TypeFor[map[string]string]():
@@ -110,8 +105,8 @@ func newFiller(t reflect.Type) filler {
 }
 
 func fillText(d *decoder, from *fastjson.Value, to reflect.Value) bool {
-	spelt, err := from.StringBytes()
-	to.SetString(d.text(spelt))
+	raw, err := from.StringBytes()
+	to.SetString(d.text(raw))
 	return err == nil
 }
 
@@ -134,9 +129,9 @@ func fillTexts(d *decoder, from *fastjson.Value, to reflect.Value) bool {
 	}
 	texts, ok := make(map[string]string, object.Len()), true
 	object.Visit(func(key []byte, value *fastjson.Value) {
-		spelt, err := value.StringBytes()
+		raw, err := value.StringBytes()
 		ok = ok && err == nil
-		texts[d.text(key)] = d.text(spelt)
+		texts[d.text(key)] = d.text(raw)
 	})
 	to.Set(reflect.ValueOf(texts))
 	return ok
@@ -152,7 +147,7 @@ func fillSet(d *decoder, from *fastjson.Value, to reflect.Value) bool {
 		ok = ok && value.Type() == fastjson.TypeObject
 		set[d.text(key)] = struct{}{}
 	})
-	to.Set(reflect.ValueOf(set))
+	to.Set(reflect.ValueOf(set)) // A FieldSet takes a plain map.
 	return ok
 }
 

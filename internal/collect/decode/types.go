@@ -1,8 +1,11 @@
 package decode
 
 import (
+	"maps"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"secret-audit/internal/collect/credentials/text"
 	"secret-audit/internal/model/inventory"
 )
 
@@ -32,26 +35,32 @@ type Owner struct {
 	Controller bool   `json:"controller"`
 }
 
-// ManagedFields tells when a manager last wrote, and whether it owns the object's data.
+// ManagedFields is an entry of managedFields. It shows which keys a Secret has even where its data is withheld.
 type ManagedFields struct {
 	Manager string `json:"manager"`
-	Time    string `json:"time"`
-	Fields  struct {
-		Data *struct {
-			// Expiration is set when a bootstrap token has an expiry. It shows even where the data is withheld.
-			Expiration *struct{} `json:"f:expiration"`
-			// ExtraGroups is set when it names groups of its own.
-			ExtraGroups *struct{} `json:"f:auth-extra-groups"`
-		} `json:"f:data"`
-		StringData *struct{} `json:"f:stringData"`
-		BinaryData *struct{} `json:"f:binaryData"`
+	// Time is in UTC and to the second, so that it sorts as text.
+	Time   string `json:"time"`
+	Fields struct {
+		Data       FieldSet `json:"f:data"`
+		StringData FieldSet `json:"f:stringData"`
+		BinaryData FieldSet `json:"f:binaryData"`
+		Type       FieldSet `json:"f:type"`
 		// Immutable is set when the manager wrote that field, whether as true or as false.
-		Immutable *struct{} `json:"f:immutable"`
+		Immutable FieldSet `json:"f:immutable"`
 		Meta      struct {
-			Labels      map[string]struct{} `json:"f:labels"`
-			Annotations map[string]struct{} `json:"f:annotations"`
+			Labels      FieldSet `json:"f:labels"`
+			Annotations FieldSet `json:"f:annotations"`
 		} `json:"f:metadata"`
 	} `json:"fieldsV1"`
+}
+
+// FieldSet holds the keys that a manager owns in one field. It is nil where the manager does not own the field.
+type FieldSet map[string]struct{}
+
+// Has reports whether the manager owns a key.
+func (f FieldSet) Has(key string) bool {
+	_, found := f["f:"+key]
+	return found
 }
 
 // OwnsData reports whether the manager wrote any of the object's data.
@@ -62,7 +71,7 @@ func (m ManagedFields) OwnsData() bool {
 // OwnsOnlyData reports whether the manager's time is that of a change of the data. One that
 // also owns a label or an annotation has the same entry, and the same time, for a change of those.
 func (m ManagedFields) OwnsOnlyData() bool {
-	for _, owned := range []map[string]struct{}{m.Fields.Meta.Labels, m.Fields.Meta.Annotations} {
+	for _, owned := range []FieldSet{m.Fields.Meta.Labels, m.Fields.Meta.Annotations} {
 		for key := range owned {
 			if key != "." && key != "f:kubectl.kubernetes.io/last-applied-configuration" {
 				return false
@@ -90,6 +99,19 @@ type Data struct {
 	Data       map[string]string `json:"data"`
 	StringData map[string]string `json:"stringData"`
 	BinaryData map[string]string `json:"binaryData"`
+}
+
+// SecretValues decodes a Secret's values. One that is no base64, such as SOPS ciphertext or a variable, stays as it is.
+func (d *Data) SecretValues() map[string]string {
+	values := make(map[string]string, len(d.Data)+len(d.StringData))
+	for key, value := range d.Data {
+		if raw, ok := text.Base64(value); ok {
+			value = string(raw)
+		}
+		values[key] = value
+	}
+	maps.Copy(values, d.StringData)
+	return values
 }
 
 // Account is the body of a ServiceAccount.

@@ -15,8 +15,6 @@ import (
 	"secret-audit/internal/model/iam"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
-	"secret-audit/internal/util/cache"
-	"secret-audit/internal/util/slab"
 )
 
 // Builder collects an Inventory. It is safe for concurrent use, and the order of objects changes nothing.
@@ -24,17 +22,15 @@ type Builder struct {
 	// OwnerAnnotation is the key that names a Namespace's owner, where the settings give one.
 	OwnerAnnotation string
 
-	mu sync.Mutex
-	// inv holds all but the lists.
-	inv         inventory.Inventory
-	lists       lists
-	readers     *readers
-	groups      map[string]bool
-	specs       inventory.Specs
-	recentSpecs cache.Results[observedSpec, *inventory.Spec]
-	podSets     map[podSet]*inventory.Workload
+	mu      sync.Mutex
+	inv     inventory.Inventory
+	readers *addonReaders
+	groups  map[string]bool
+	specs   inventory.Specs
+	// podSets has the index in inv.Workloads of each set of like pods.
+	podSets map[podSet]int
 	// guessed holds what may be Secrets' names and may be their values. It never leaves the builder unless it is a name.
-	guessed slab.List[inventory.Link]
+	guessed []inventory.Link
 }
 
 type podSet struct {
@@ -45,17 +41,17 @@ type podSet struct {
 
 // NewBuilder starts an empty inventory, which keeps what the built-in add-ons and a user's own ask for.
 func NewBuilder(own ...*addons.Addon) *Builder {
-	return &Builder{readers: newReaders(own), groups: map[string]bool{}, specs: inventory.Specs{}, podSets: map[podSet]*inventory.Workload{}}
+	return &Builder{readers: newAddonReaders(own), groups: map[string]bool{}, specs: inventory.Specs{}, podSets: map[podSet]int{}}
 }
 
 // Listed records that a kind was read in full.
 func (b *Builder) Listed(kind, namespace string) {
-	keep(b, &b.lists.listings, inventory.Listing{Kind: kind, Namespace: namespace})
+	keep(b, &b.inv.Listings, inventory.Listing{Kind: kind, Namespace: namespace})
 }
 
 // Omitted records that a kind which may name Secrets was not read.
 func (b *Builder) Omitted(t kinds.Type) {
-	keep(b, &b.lists.unlisted, inventory.Unlisted{Group: t.Group, Kind: t.Kind})
+	keep(b, &b.inv.Unlisted, inventory.Unlisted{Group: t.Group, Kind: t.Kind})
 }
 
 // Server records the API server's version, and the one that it emulates if any.
@@ -74,15 +70,13 @@ func (b *Builder) Served(t kinds.Type, resource string) {
 	b.inv.Resources = append(b.inv.Resources, inventory.Resource{Group: t.Group, Kind: t.Kind, Resource: resource})
 }
 
-func keep[T any](b *Builder, list *slab.List[T], items ...T) {
+func keep[T any](b *Builder, list *[]T, items ...T) {
 	if len(items) == 0 {
 		return
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for _, item := range items {
-		list.Add(item)
-	}
+	*list = append(*list, items...)
 }
 
 // Add keeps what the audit needs of an object.
@@ -96,31 +90,31 @@ func (b *Builder) Add(o *decode.Object) {
 	}
 	e := inventory.Entry{ID: o.ID, Location: o.Locate(), Observed: o.Observed()}
 	links, guessed := referencesOf(o, e)
-	keep(b, &b.lists.links, links...)
+	keep(b, &b.inv.Links, links...)
 	keep(b, &b.guessed, guessed...)
-	keep(b, &b.lists.readings, b.readers.read(o, e)...)
+	keep(b, &b.inv.Readings, b.readers.read(o, e)...)
 	switch {
 	case o.Pod != nil:
-		b.addWorkload(o, e)
+		b.addWorkload(workloadOf(o, e))
 	case o.Role != nil:
-		keep(b, &b.lists.roles, roleOf(o, e))
+		keep(b, &b.inv.Roles, roleOf(o, e))
 	case o.Binding != nil:
-		keep(b, &b.lists.bindings, bindingOf(o, e))
+		keep(b, &b.inv.Bindings, bindingOf(o, e))
 	case o.Account != nil:
-		keep(b, &b.lists.accounts, accountOf(o, e))
+		keep(b, &b.inv.Accounts, accountOf(o, e))
 	case o.Type.Core(kinds.Secret):
-		keep(b, &b.lists.secrets, storeOf(o, e, b.readers.byMark))
+		keep(b, &b.inv.Secrets, dataObjectOf(o, e, b.readers.byMark))
 	case o.Type.Core(kinds.ConfigMap):
-		keep(b, &b.lists.configMaps, storeOf(o, e, b.readers.byMark))
+		keep(b, &b.inv.ConfigMaps, dataObjectOf(o, e, b.readers.byMark))
 	case o.Type.Core(kinds.Namespace):
-		keep(b, &b.lists.namespaces, namespaceOf(o, e, b.OwnerAnnotation))
+		keep(b, &b.inv.Namespaces, namespaceOf(o, e, b.OwnerAnnotation))
 		if id, ok := clusterIDOf(o, e); ok {
-			keep(b, &b.lists.clusterIDs, id)
+			keep(b, &b.inv.ClusterIDs, id)
 		}
 	case o.Type.Core(kinds.Node):
-		keep(b, &b.lists.nodes, nodeOf(o, e))
+		keep(b, &b.inv.Nodes, nodeOf(o, e))
 	case o.Group != nil:
-		keep(b, &b.lists.groups, inventory.Group{Entry: e, Users: o.Group.Users})
+		keep(b, &b.inv.Groups, inventory.Group{Entry: e, Users: o.Group.Users})
 	case o.Storage != nil:
 		b.addStorage(o, e, links)
 	}
@@ -134,7 +128,7 @@ func (b *Builder) AddLogins(o *decode.Object) []api.Gap {
 	logins, gaps := iam.AWSAuth(o.Data.Data, inventory.Entry{ID: o.ID, Observed: o.Observed()}, func(key string, line int) ident.Location {
 		return o.Source.Origin.Locate([]string{"data", key}, line)
 	})
-	keep(b, &b.lists.logins, logins...)
+	keep(b, &b.inv.Logins, logins...)
 	return gaps
 }
 
@@ -147,7 +141,7 @@ func nodeOf(o *decode.Object, e inventory.Entry) inventory.Node {
 func (b *Builder) addStorage(o *decode.Object, e inventory.Entry, links []inventory.Link) {
 	spec := &o.Storage.Spec
 	if spec.VolumeName != "" && !e.Observed {
-		keep(b, &b.lists.claims, inventory.Claim{Entry: e, Volume: spec.VolumeName})
+		keep(b, &b.inv.Claims, inventory.Claim{Entry: e, Volume: spec.VolumeName})
 	}
 	volume := inventory.Volume{Entry: e}
 	if spec.ClaimRef.Name != "" {
@@ -159,7 +153,7 @@ func (b *Builder) addStorage(o *decode.Object, e inventory.Entry, links []invent
 		}
 	}
 	if len(volume.Secrets) > 0 {
-		keep(b, &b.lists.volumes, volume)
+		keep(b, &b.inv.Volumes, volume)
 	}
 }
 
@@ -201,27 +195,15 @@ func (b *Builder) count(o *decode.Object) {
 	}
 }
 
-// sharedSpec gives one Spec for all that are equal, and makes none for a pod's replicas.
-func (b *Builder) sharedSpec(o *decode.Object) *inventory.Spec {
-	share := func() *inventory.Spec {
-		spec := specOf(o)
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		return b.specs.Shared(spec)
-	}
-	if !o.Observed() || o.Pod.Spec.Digest == 0 || o.Pod.Initializing() {
-		return share()
-	}
-	return b.recentSpecs.Of(observedSpec{o.Pod.Spec.Digest, o.ID.Namespace, isAdmitted(o)}, share)
-}
-
-func (b *Builder) addWorkload(o *decode.Object, e inventory.Entry) {
-	w := workloadOf(o, e, b.sharedSpec(o))
+// addWorkload keeps one Spec for all that are equal, and one Workload for the like pods of an owner.
+func (b *Builder) addWorkload(w inventory.Workload) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	w.Spec = b.specs.Shared(w.Spec)
 	if len(w.Pods) > 0 && w.Owner != (ident.Object{}) {
 		key := podSet{owner: w.Owner, spec: w.Spec, finished: w.Finished}
-		if set := b.podSets[key]; set != nil {
+		if i, known := b.podSets[key]; known {
+			set := &b.inv.Workloads[i]
 			pods := append(set.Pods, w.Pods...) //nolint:gocritic // Stored below, in whichever of the two comes first.
 			if w.Compare(set.Entry) < 0 {
 				*set = w
@@ -229,16 +211,15 @@ func (b *Builder) addWorkload(o *decode.Object, e inventory.Entry) {
 			set.Pods = pods
 			return
 		}
-		b.podSets[key] = b.lists.workloads.Add(w)
-		return
+		b.podSets[key] = len(b.inv.Workloads)
 	}
-	b.lists.workloads.Add(w)
+	b.inv.Workloads = append(b.inv.Workloads, w)
 }
 
-// Finish sorts and returns the inventory.
+// Finish returns the sorted inventory. More objects may be added afterwards, and Finish be called again.
 func (b *Builder) Finish() *inventory.Inventory {
 	inv := b.inv
-	b.lists.copyTo(&inv)
+	inv.Workloads = slices.Clone(inv.Workloads) // Sorting must not move what podSets points to.
 	inv.APIGroups = slices.Sorted(maps.Keys(b.groups))
 	switch {
 	case strings.Contains(inv.Version, "-eks-"):
@@ -253,7 +234,7 @@ func (b *Builder) Finish() *inventory.Inventory {
 	inv.Readings = b.readers.withoutOddKeys(inv.Readings)
 	own := b.readers.ownSecrets(&inv)
 	slices.SortFunc(own, func(a, b inventory.Link) int { return a.Secret.Compare(b.Secret) })
-	inv.Links = slices.Concat(inv.Links, confirmed(b.guessed.Slice(), inv.Secrets), own)
+	inv.Links = slices.Concat(inv.Links, confirmed(slices.Clone(b.guessed), inv.Secrets), own)
 	inv.Logins = iam.WithoutOddNames(&inv)
 	inv.BindCloud()
 	inv.Sort()

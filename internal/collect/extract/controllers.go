@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -16,22 +15,22 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-// program is a container as an add-on's description sees it.
-type program struct {
+// addonContainer is a container as an add-on's description sees it.
+type addonContainer struct {
 	*decode.Container
 	repository, tag string
 	namespace       string
 }
 
-func programOf(c *decode.Container, namespace string) program {
+func addonContainerOf(c *decode.Container, namespace string) addonContainer {
 	image, _, _ := strings.Cut(c.Image, "@")
 	folder, last := path.Split(image)
 	name, tag, _ := strings.Cut(last, ":")
-	return program{Container: c, repository: folder + name, tag: tag, namespace: namespace}
+	return addonContainer{Container: c, repository: folder + name, tag: tag, namespace: namespace}
 }
 
 // words takes apart a script too, since a controller may be started by a shell.
-func (p program) words() []string {
+func (p addonContainer) words() []string {
 	var words []string
 	for _, word := range slices.Concat(p.Command, p.Args) {
 		if strings.HasPrefix(word, "-") || !strings.Contains(word, " -") {
@@ -43,50 +42,50 @@ func (p program) words() []string {
 	return words
 }
 
-func (p program) runs(command string) bool {
+func (p addonContainer) runs(command string) bool {
 	return command == "" || slices.ContainsFunc(p.words(), func(word string) bool { return path.Base(word) == command })
 }
 
 // controllers recognises a workload as some add-ons'. Its own pods and ReplicaSets need no reading.
-func (r *readers) controllers(o *decode.Object, e inventory.Entry) []inventory.AddonFields {
+func (r *addonReaders) controllers(o *decode.Object, e inventory.Entry) []inventory.AddonFields {
 	if _, owned := o.Controller(); owned && (o.ID.Kind == kinds.Pod || o.ID.Kind == kinds.ReplicaSet) {
 		return nil
 	}
 	spec := &o.Pod.Spec
-	programs := make([]program, len(spec.Containers))
+	containers := make([]addonContainer, len(spec.Containers))
 	for i := range spec.Containers {
-		programs[i] = programOf(&spec.Containers[i], o.ID.Namespace)
+		containers[i] = addonContainerOf(&spec.Containers[i], o.ID.Namespace)
 	}
-	var readings []inventory.AddonFields
+	var all []inventory.AddonFields
 	for _, a := range r.all {
-		reading := inventory.AddonFields{Entry: e, Addon: a.Name, Account: cmp.Or(spec.ServiceAccountName, spec.ServiceAccount, "default")}
-		if recognise(&reading, a, programs) {
-			readings = append(readings, reading)
+		fields := inventory.AddonFields{Entry: e, Addon: a.Name, Account: spec.Account()}
+		if recognise(&fields, a, containers) {
+			all = append(all, fields)
 		}
 	}
-	return readings
+	return all
 }
 
-func recognise(reading *inventory.AddonFields, a *addons.Addon, programs []program) bool {
+func recognise(fields *inventory.AddonFields, a *addons.Addon, containers []addonContainer) bool {
 	for _, byName := range []bool{false, true} {
 		for _, controller := range a.Controllers {
-			for _, p := range programs {
-				if byName && controller.Workload == reading.ID.Name || !byName && addons.MatchesImage(controller.Images, p.repository) && p.runs(controller.Command) {
-					reading.Controller = controller.Name
-					reading.ByName = byName
-					reading.Values = p.values(a)
+			for _, p := range containers {
+				if byName && controller.Workload == fields.ID.Name || !byName && addons.MatchesImage(controller.Images, p.repository) && p.runs(controller.Command) {
+					fields.Controller = controller.Name
+					fields.ByName = byName
+					fields.Values = p.values(a)
 					return true
 				}
 			}
 		}
 	}
 	return slices.ContainsFunc(a.Stock, func(stock addons.Stock) bool {
-		return slices.ContainsFunc(programs, func(p program) bool { return addons.MatchesImage(stock.Images, p.repository) }) &&
-			addons.MatchesAny(stock.Accounts, reading.Account)
+		return slices.ContainsFunc(containers, func(p addonContainer) bool { return addons.MatchesImage(stock.Images, p.repository) }) &&
+			addons.MatchesAny(stock.Accounts, fields.Account)
 	})
 }
 
-func (p program) values(a *addons.Addon) map[string][]string {
+func (p addonContainer) values(a *addons.Addon) map[string][]string {
 	values := map[string][]string{}
 	for name, setting := range a.Settings {
 		if len(setting.Before) > 0 {
@@ -101,7 +100,7 @@ func (p program) values(a *addons.Addon) map[string][]string {
 }
 
 // olderThan takes a tag that is no version, such as latest, for a recent one. So is 0.0.x, which unreleased charts give.
-func (p program) olderThan(bounds []string) []string {
+func (p addonContainer) olderThan(bounds []string) []string {
 	v, err := version.ParseGeneric(p.tag)
 	if err != nil || v.Major()+v.Minor() == 0 {
 		return []string{}
@@ -117,7 +116,7 @@ func (p program) olderThan(bounds []string) []string {
 }
 
 // flag is the last value given to a flag. Go's own flag package takes one dash or two.
-func (p program) flag(name string) (value string, set bool) {
+func (p addonContainer) flag(name string) (value string, set bool) {
 	if name == "" {
 		return "", false
 	}
@@ -141,7 +140,7 @@ func (p program) flag(name string) (value string, set bool) {
 }
 
 // variable leaves a value that comes from a ConfigMap to the setting's key, where it has one.
-func (p program) variable(setting *addons.Setting) (value string, set bool) {
+func (p addonContainer) variable(setting *addons.Setting) (value string, set bool) {
 	if setting.Env == "" {
 		return "", false
 	}
@@ -155,7 +154,7 @@ func (p program) variable(setting *addons.Setting) (value string, set bool) {
 	return "", false
 }
 
-func (p program) env(name string) (decode.EnvVar, bool) {
+func (p addonContainer) env(name string) (decode.EnvVar, bool) {
 	for _, env := range slices.Backward(p.Env) {
 		if env.Name == name {
 			return env, true
@@ -164,7 +163,7 @@ func (p program) env(name string) (decode.EnvVar, bool) {
 	return decode.EnvVar{}, false
 }
 
-func (p program) valueOf(env decode.EnvVar) string {
+func (p addonContainer) valueOf(env decode.EnvVar) string {
 	switch from := env.ValueFrom; {
 	case from.Field != nil && from.Field.Path == "metadata.namespace":
 		return p.namespace
@@ -177,7 +176,7 @@ func (p program) valueOf(env decode.EnvVar) string {
 var variableUse = regexp.MustCompile(`\$\((\w+)\)`)
 
 // expand fills in $(NAME) as a kubelet does. What it cannot fill stays, and makes the setting unknown.
-func (p program) expand(text string) string {
+func (p addonContainer) expand(text string) string {
 	return variableUse.ReplaceAllStringFunc(text, func(use string) string {
 		name := strings.Trim(use, "$()")
 		env, ok := p.env(name)
@@ -192,21 +191,21 @@ func (p program) expand(text string) string {
 }
 
 // ownSecrets links each add-on to the Secrets that it finds by a fixed name or a label. Its first controller stands for it.
-func (r *readers) ownSecrets(inv *inventory.Inventory) []inventory.Link {
+func (r *addonReaders) ownSecrets(inv *inventory.Inventory) []inventory.Link {
 	var links []inventory.Link
 	done := map[ident.Scope]bool{}
 	for _, a := range r.all {
 		for _, controller := range a.Controllers {
-			for _, reading := range inv.Readings {
-				home := ident.Scope{Namespace: reading.ID.Namespace, Name: a.Name}
-				if reading.Addon != a.Name || reading.Controller != controller.Name || done[home] {
+			for _, fields := range inv.Readings {
+				home := ident.Scope{Namespace: fields.ID.Namespace, Name: a.Name}
+				if fields.Addon != a.Name || fields.Controller != controller.Name || done[home] {
 					continue
 				}
 				done[home] = true
 				for i := range inv.Secrets {
 					secret := &inv.Secrets[i]
 					if secret.ID.Namespace == home.Namespace && (secret.Keeper == a.Title || addons.MatchesAny(a.Secrets.Names, secret.ID.Name)) {
-						links = append(links, inventory.Link{Entry: reading.Entry, Secret: secret.Scope(), How: inventory.HowReference})
+						links = append(links, inventory.Link{Entry: fields.Entry, Secret: secret.Scope(), How: inventory.HowReference})
 					}
 				}
 			}

@@ -1,9 +1,9 @@
 package extract
 
 import (
-	"encoding/json"
 	"testing"
 
+	"github.com/go-json-experiment/json"
 	"github.com/google/go-cmp/cmp"
 	"sigs.k8s.io/yaml"
 
@@ -29,7 +29,7 @@ func inventoryOf(t *testing.T, origin source.Origin, documents ...string) *inven
 			t.Fatal(err)
 		}
 		var head struct{ APIVersion, Kind string }
-		if err := json.Unmarshal(body, &head); err != nil {
+		if err := json.Unmarshal(body, &head, json.MatchCaseInsensitiveNames(true)); err != nil {
 			t.Fatal(err)
 		}
 		o, err := decode.Decode(source.Object{APIVersion: head.APIVersion, Kind: head.Kind, JSON: body, Origin: origin}, "default")

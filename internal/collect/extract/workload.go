@@ -22,10 +22,10 @@ const (
 	defaultFileMode = 0o644
 )
 
-func workloadOf(o *decode.Object, e inventory.Entry, spec *inventory.Spec) inventory.Workload {
+func workloadOf(o *decode.Object, e inventory.Entry) inventory.Workload {
 	pod := o.Pod
 	w := inventory.Workload{
-		Entry: e, Spec: spec, Reloader: inventory.ReloaderSettings(pod.Meta.Annotations, o.Meta.Annotations),
+		Entry: e, Spec: specOf(o), Reloader: inventory.ReloaderSettings(pod.Meta.Annotations, o.Meta.Annotations),
 		Finished: pod.Status.Phase == "Succeeded" || pod.Status.Phase == "Failed" || pod.Status.Ended(),
 	}
 	w.Owner, _ = o.Controller()
@@ -93,13 +93,6 @@ func isAdmitted(o *decode.Object) bool {
 	return o.Type.Core(kinds.Pod) && o.Observed()
 }
 
-// observedSpec is all that the Spec of an observed object depends on, once its init containers have ended.
-type observedSpec struct {
-	digest    uint64
-	namespace string
-	admitted  bool
-}
-
 type specReader struct {
 	*inventory.Spec
 	object *decode.Object
@@ -108,7 +101,7 @@ type specReader struct {
 func specOf(o *decode.Object) *inventory.Spec {
 	spec := &o.Pod.Spec
 	r := specReader{object: o, Spec: &inventory.Spec{
-		Account: cmp.Or(spec.ServiceAccountName, spec.ServiceAccount, "default"), Host: spec.HostPID, ControlPlane: isControlPlane(o),
+		Account: spec.Account(), Host: spec.HostPID, ControlPlane: isControlPlane(o),
 	}}
 	mounts := map[string][]inventory.PodReference{}
 	tokenPathFree := len(spec.Containers) == 0

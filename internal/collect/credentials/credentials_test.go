@@ -1,7 +1,6 @@
 package credentials
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -44,7 +43,7 @@ func TestACopyHasTheMarkOfItsValue(t *testing.T) {
 	in := &Inspector{Copies: NewCopies()}
 	secret := inspect(t, in, "Secret", `{"metadata": {"name": "a"}, "stringData": {"pin": "Tulip47anvil"}}`)
 	inspect(t, in, "ConfigMap", `{"metadata": {"name": "b"}, "data": {"greeting": "hello Tulip47anvil"}}`)
-	copies := maps.Collect(in.Copies.Found())[Holder{ID: ident.Object{Kind: "ConfigMap", Namespace: "prod", Name: "b"}}]
+	copies := in.Copies.Found()[Holder{ID: ident.Object{Kind: "ConfigMap", Namespace: "prod", Name: "b"}}]
 	got := (&Facts{Copies: copies}).Marks("data[greeting]", ident.Location{})
 	if len(got) != 1 || !slices.Equal(got, secret.Marks("stringData[pin]", ident.Location{})) {
 		t.Errorf("the copy has the marks %v", got)
@@ -67,7 +66,7 @@ func TestChangedSince(t *testing.T) {
 		{"its maker has it, in the same second", `{"time": "2", "fieldsV1": {"f:type": {}, ` + hasPin + `}}`, "pin", false},
 		{"another has it, in the same second", `{"time": "2", "fieldsV1": {` + hasPin + `}}`, "pin", true},
 	} {
-		var managers []manager
+		var managers []decode.ManagedFields
 		err := json.Unmarshal([]byte("["+writer+","+c.other+"]"), &managers)
 		if err != nil {
 			t.Fatal(err)

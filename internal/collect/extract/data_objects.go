@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -13,33 +12,33 @@ import (
 	"secret-audit/internal/util/redact"
 )
 
-// storeOf takes keepers, which has the add-on that keeps or reads the Secrets with each label or annotation.
-func storeOf(o *decode.Object, e inventory.Entry, keepers map[string]*addons.Addon) inventory.DataObject {
-	store := inventory.DataObject{Entry: e, Type: redact.Name(o.Data.Type, ""), Immutable: o.Data.Immutable, Reloader: inventory.ReloaderSettings(o.Meta.Annotations)}
+// dataObjectOf describes a Secret or a ConfigMap. keepers has the add-on that keeps or reads the Secrets with each label or annotation.
+func dataObjectOf(o *decode.Object, e inventory.Entry, keepers map[string]*addons.Addon) inventory.DataObject {
+	object := inventory.DataObject{Entry: e, Type: redact.Name(o.Data.Type, ""), Immutable: o.Data.Immutable, Reloader: inventory.ReloaderSettings(o.Meta.Annotations)}
 	for _, manager := range o.Meta.ManagedFields {
 		if manager.OwnsOnlyData() {
-			store.Changed = max(store.Changed, unixTime(manager.Time))
+			object.Changed = max(object.Changed, unixTime(manager.Time))
 		}
 	}
-	// A store made anew under an old name has changed too, even where its managers are not shown.
-	store.Changed = max(store.Changed, unixTime(o.Meta.CreationTimestamp))
+	// An object made anew under an old name has changed too, even where its managers are not shown.
+	object.Changed = max(object.Changed, unixTime(o.Meta.CreationTimestamp))
 	if o.ID.Kind == kinds.Secret {
-		store.Deployer = marksOf(o).Deployer()
+		object.Deployer = marksOf(o).Deployer()
 	}
-	store.MayBeImmutable = o.Data.Type == kinds.AccountTokenType && mayBeImmutable(o)
-	store.TokenOf = o.TokenOf()
-	store.Bootstrap = bootstrapOf(o)
+	object.MayBeImmutable = o.Data.Type == kinds.AccountTokenType && mayBeImmutable(o)
+	object.TokenOf = o.TokenOf()
+	object.Bootstrap = bootstrapOf(o)
 	for _, marks := range []map[string]string{o.Meta.Labels, o.Meta.Annotations} {
 		for key := range marks {
 			if keeper := keepers[key]; keeper != nil {
-				store.Keeper = max(store.Keeper, keeper.Title)
+				object.Keeper = max(object.Keeper, keeper.Title)
 			}
 		}
 	}
 	if len(o.Meta.OwnerReferences) > 0 {
-		store.Keeper = o.Meta.OwnerReferences[0].Kind
+		object.Keeper = o.Meta.OwnerReferences[0].Kind
 	}
-	return store
+	return object
 }
 
 // mayBeImmutable is for a Secret that was listed without its body. Its managers show whether the field is set, but not to what.
@@ -58,15 +57,16 @@ func bootstrapOf(o *decode.Object) *inventory.Bootstrap {
 	}
 	if o.Source.Origin.ValuesWithheld {
 		named := slices.ContainsFunc(o.Meta.ManagedFields, func(m decode.ManagedFields) bool {
-			return m.Fields.StringData != nil || m.Fields.Data != nil && m.Fields.Data.ExtraGroups != nil
+			return m.Fields.StringData != nil || m.Fields.Data.Has("auth-extra-groups")
 		})
 		return &inventory.Bootstrap{GroupsUnknown: named || len(o.Meta.ManagedFields) == 0}
 	}
-	if setting(o.Data, "usage-bootstrap-authentication") == "" {
+	values := o.Data.SecretValues()
+	if values["usage-bootstrap-authentication"] == "" {
 		return nil
 	}
 	token := &inventory.Bootstrap{}
-	for group := range strings.SplitSeq(setting(o.Data, "auth-extra-groups"), ",") {
+	for group := range strings.SplitSeq(values["auth-extra-groups"], ",") {
 		if strings.HasPrefix(group, ident.Bootstrappers.Name+":") && redact.IsName(group) {
 			token.Groups = append(token.Groups, group)
 		} else if group != "" {
@@ -74,15 +74,4 @@ func bootstrapOf(o *decode.Object) *inventory.Bootstrap {
 		}
 	}
 	return token
-}
-
-// setting reads a key of a Secret that is no secret. Text that is not base64, such as SOPS ciphertext, stays as it is.
-func setting(data *decode.Data, key string) string {
-	if plain, ok := data.StringData[key]; ok {
-		return plain
-	}
-	if plain, err := base64.StdEncoding.DecodeString(data.Data[key]); err == nil {
-		return string(plain)
-	}
-	return data.Data[key]
 }

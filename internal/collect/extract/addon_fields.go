@@ -17,8 +17,8 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-// readers holds the add-ons by what they want of an object.
-type readers struct {
+// addonReaders holds the add-ons by what they want of an object.
+type addonReaders struct {
 	all    []*addons.Addon
 	byKind map[addons.Kind][]reader
 	// byMark has the add-on that keeps or reads the Secrets with a label or annotation.
@@ -36,8 +36,8 @@ type namedSetting struct {
 	name string
 }
 
-func newReaders(own []*addons.Addon) *readers {
-	r := &readers{all: addons.Catalogue(own), byKind: map[addons.Kind][]reader{}, byMark: map[string]*addons.Addon{}}
+func newAddonReaders(own []*addons.Addon) *addonReaders {
+	r := &addonReaders{all: addons.Catalogue(own), byKind: map[addons.Kind][]reader{}, byMark: map[string]*addons.Addon{}}
 	for _, a := range r.all {
 		for _, mark := range a.Secrets.Marks {
 			r.byMark[mark] = a
@@ -60,19 +60,19 @@ func settingsByKind(a *addons.Addon) map[addons.Kind][]namedSetting {
 }
 
 // read gives what each add-on wants of an object.
-func (r *readers) read(o *decode.Object, e inventory.Entry) []inventory.AddonFields {
+func (r *addonReaders) read(o *decode.Object, e inventory.Entry) []inventory.AddonFields {
 	if o.Pod != nil {
 		return r.controllers(o, e)
 	}
-	var readings []inventory.AddonFields
+	var all []inventory.AddonFields
 	kind := addons.KindOf(o.ID)
 	for _, reader := range r.byKind[kind] {
 		// A custom resource matters by being there. Of ConfigMaps and Secrets there are too many for that.
 		if values := valuesOf(reader.settings, o, kind); values != nil || o.ID.Group != "" {
-			readings = append(readings, inventory.AddonFields{Entry: e, Addon: reader.addon, Values: values})
+			all = append(all, inventory.AddonFields{Entry: e, Addon: reader.addon, Values: values})
 		}
 	}
-	return readings
+	return all
 }
 
 func valuesOf(settings []namedSetting, o *decode.Object, kind addons.Kind) map[string][]string {
@@ -165,17 +165,17 @@ func selectorText(m mapping) string {
 	return cmp.Or(selector.String(), ident.Any)
 }
 
-// withoutOddKeys copies sorted readings. A store's key that is not plainly a name is only ever compared, so it is
+// withoutOddKeys copies the sorted fields of add-ons. A store's key that is not plainly a name is only ever compared, so it is
 // replaced by where it first stands.
-func (r *readers) withoutOddKeys(readings []inventory.AddonFields) []inventory.AddonFields {
+func (r *addonReaders) withoutOddKeys(all []inventory.AddonFields) []inventory.AddonFields {
 	standIns := map[string]string{}
-	readings = slices.Clone(readings)
-	for i := range readings {
-		reading := &readings[i]
-		settings := r.named(reading.Addon).Settings
-		values := make(map[string][]string, len(reading.Values))
-		for _, name := range slices.Sorted(maps.Keys(reading.Values)) {
-			values[name] = slices.Clone(reading.Values[name])
+	all = slices.Clone(all)
+	for i := range all {
+		fields := &all[i]
+		settings := r.named(fields.Addon).Settings
+		values := make(map[string][]string, len(fields.Values))
+		for _, name := range slices.Sorted(maps.Keys(fields.Values)) {
+			values[name] = slices.Clone(fields.Values[name])
 			for j, key := range values[name] {
 				if settings[name].As != addons.Keys {
 					break
@@ -183,18 +183,18 @@ func (r *readers) withoutOddKeys(readings []inventory.AddonFields) []inventory.A
 				parts := strings.SplitN(key, addons.PartMark, 2)
 				for k, part := range parts {
 					if !addons.Plain(part) {
-						standIns[part] = cmp.Or(standIns[part], "("+reading.ID.String()+" "+name+" "+strconv.Itoa(j)+"."+strconv.Itoa(k)+")")
+						standIns[part] = cmp.Or(standIns[part], "("+fields.ID.String()+" "+name+" "+strconv.Itoa(j)+"."+strconv.Itoa(k)+")")
 						parts[k] = standIns[part]
 					}
 				}
 				values[name][j] = strings.Join(parts, addons.PartMark)
 			}
 		}
-		reading.Values = values
+		fields.Values = values
 	}
-	return readings
+	return all
 }
 
-func (r *readers) named(name string) *addons.Addon {
+func (r *addonReaders) named(name string) *addons.Addon {
 	return r.all[slices.IndexFunc(r.all, func(a *addons.Addon) bool { return a.Name == name })]
 }
