@@ -22,7 +22,6 @@ import (
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/source"
-	"secret-audit/internal/util/slab"
 )
 
 // Options say what is done with each object.
@@ -50,19 +49,19 @@ type Collector struct {
 
 	mu         sync.Mutex
 	input      model.Model
-	found      slab.List[owned]
+	found      []objectFinding
 	failures   []error
 	encryption encryption
 }
 
-// owned is a content finding with its object's controller.
-type owned struct {
+// objectFinding is a content finding with its object's controller.
+type objectFinding struct {
 	model.Finding
 	owner ident.Object
-	// chart is that of its source.Origin.
+	// chart is the Origin.Chart of its object.
 	chart string
-	// supplies is set in what that chart's objects take their values from: Helm values, or a Template's parameters.
-	supplies bool
+	// isInput is set for a finding in what the chart is rendered from: Helm values, or a Template's parameters.
+	isInput bool
 }
 
 // Start starts the workers. Call Finish to end them.
@@ -165,14 +164,14 @@ func (c *Collector) take(ctx context.Context, raw source.Object) error {
 	}
 	c.locked(func() { c.encryption.note(facts) })
 	owner, _ := o.Controller()
-	verdicts, err := c.judge(ctx, facts)
+	verdicts, err := c.evaluate(ctx, facts)
 	if len(verdicts) > 0 {
-		c.keep(verdicts, facts, owned{owner: owner, chart: raw.Origin.Chart, supplies: raw.Origin.Processed}, o.Locate())
+		c.keep(verdicts, facts, objectFinding{owner: owner, chart: raw.Origin.Chart, isInput: raw.Origin.Processed}, o.Locate())
 	}
 	return err
 }
 
-func (c *Collector) judge(ctx context.Context, facts *credentials.Facts) ([]rules.Verdict, error) {
+func (c *Collector) evaluate(ctx context.Context, facts *credentials.Facts) ([]rules.Verdict, error) {
 	engine, err := c.options.Engine()
 	if err != nil || !engine.Wanted(rules.Object, facts) {
 		return nil, err
@@ -180,22 +179,22 @@ func (c *Collector) judge(ctx context.Context, facts *credentials.Facts) ([]rule
 	return engine.Evaluate(ctx, rules.Object, facts)
 }
 
-func (c *Collector) keep(verdicts []rules.Verdict, facts *credentials.Facts, from owned, at ident.Location) {
+func (c *Collector) keep(verdicts []rules.Verdict, facts *credentials.Facts, from objectFinding, at ident.Location) {
 	for _, v := range verdicts {
 		from.Finding = v.Finding()
 		from.Marks = facts.Marks(v.Field, v.Location)
 		from.CopyOf = facts.CopiedInto(v.Field)
 		from.Object = facts.Object
 		from.Location = cmp.Or(v.Location, at)
-		c.locked(func() { c.found.Add(from) })
+		c.locked(func() { c.found = append(c.found, from) })
 	}
 }
 
-// judgeCopies is the second round, once every Secret has been read. Its facts hold nothing but an
+// evaluateCopies is the second round, once every Secret has been read. Its facts hold nothing but an
 // object's name and its copies, so what a rule says of the name alone is no finding of this round.
-func (c *Collector) judgeCopies(ctx context.Context) error {
+func (c *Collector) evaluateCopies(ctx context.Context) error {
 	for holder, copies := range c.inspector.Copies.Found() {
-		without, err := c.judge(ctx, &credentials.Facts{Object: holder.ID})
+		without, err := c.evaluate(ctx, &credentials.Facts{Object: holder.ID})
 		if err != nil {
 			return err
 		}
@@ -203,14 +202,14 @@ func (c *Collector) judgeCopies(ctx context.Context) error {
 		if c.options.Observe != nil {
 			c.options.Observe(facts)
 		}
-		with, err := c.judge(ctx, facts)
+		with, err := c.evaluate(ctx, facts)
 		if err != nil {
 			return err
 		}
 		with = slices.DeleteFunc(with, func(v rules.Verdict) bool {
 			return slices.ContainsFunc(without, func(w rules.Verdict) bool { return w.Rule == v.Rule && w.Field == v.Field && w.Message == v.Message })
 		})
-		c.keep(with, facts, owned{owner: holder.Owner}, ident.Location{})
+		c.keep(with, facts, objectFinding{owner: holder.Owner}, ident.Location{})
 	}
 	return nil
 }
@@ -230,13 +229,14 @@ func (c *Collector) Finish(ctx context.Context) (*model.Model, error) {
 		return nil, cmp.Or(append([]error{ctx.Err()}, c.failures...)...)
 	}
 	if c.inspector.Copies != nil {
-		if err := c.judgeCopies(ctx); err != nil {
+		if err := c.evaluateCopies(ctx); err != nil {
 			return nil, err
 		}
 		c.inspector.Copies = nil // It holds every text, and the inventory is about to be copied.
 	}
 	in := &model.Model{Inventory: c.Inventory(), Compared: c.input.Compared, Encryption: c.encryption.provider()}
-	found := slices.DeleteFunc(c.found.Take(), func(f owned) bool { return c.encryption.outdated(&f.Finding) })
+	found := slices.DeleteFunc(c.found, func(f objectFinding) bool { return c.encryption.outdated(&f.Finding) })
+	c.found = nil
 	in.Findings = model.SortAndFingerprint(fold(traceToValues(found), in.Inventory.Owners()))
 	in.Gaps = model.SortGaps(c.input.Gaps)
 	in.Notes = slices.Compact(slices.Sorted(slices.Values(c.input.Notes)))

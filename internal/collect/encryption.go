@@ -16,11 +16,11 @@ type encryption struct {
 	backup bool
 	// providers holds what each sort of source says.
 	providers map[string]string
-	// records are the places in a cluster at which kubeadm has noted the API server's flags.
-	records []record
+	// kubeadmFields are the fields in a cluster at which kubeadm has noted the API server's flags.
+	kubeadmFields []kubeadmField
 }
 
-type record struct {
+type kubeadmField struct {
 	object ident.Object
 	field  string
 }
@@ -36,7 +36,7 @@ func (e *encryption) note(facts *credentials.Facts) {
 	}
 	e.providers[shown.Source] = max(e.providers[shown.Source], shown.Provider)
 	if shown.Source == credentials.FromKubeadm && facts.Object.Kind == kinds.ConfigMap {
-		e.records = append(e.records, record{facts.Object, shown.Field})
+		e.kubeadmFields = append(e.kubeadmFields, kubeadmField{facts.Object, shown.Field})
 	}
 }
 
@@ -51,5 +51,5 @@ func (e *encryption) provider() string {
 // outdated reports whether a finding rests on kubeadm's record although the server's own flags
 // are at hand. The record is not updated when the server's manifest is edited.
 func (e *encryption) outdated(f *model.Finding) bool {
-	return e.providers[credentials.FromFlags] != "" && slices.Contains(e.records, record{f.Object, f.Field})
+	return e.providers[credentials.FromFlags] != "" && slices.Contains(e.kubeadmFields, kubeadmField{f.Object, f.Field})
 }

@@ -11,14 +11,14 @@ import (
 )
 
 // fold moves the findings of pods and ReplicaSets to the workload that made them, where one is enough.
-func fold(found []owned, owners inventory.Owners) []*model.Finding {
+func fold(found []objectFinding, owners inventory.Owners) []*model.Finding {
 	type cause struct {
 		top         ident.Object
 		rule, field string
 	}
-	slices.SortFunc(found, func(a, b owned) int { return a.Object.Compare(b.Object) })
+	slices.SortFunc(found, func(a, b objectFinding) int { return a.Object.Compare(b.Object) })
 	findings := make([]*model.Finding, 0, len(found))
-	var inherited []owned
+	var inherited []objectFinding
 	holder := map[cause]ident.Object{}
 	for _, f := range found {
 		top := f.Object
@@ -30,7 +30,7 @@ func fold(found []owned, owners inventory.Owners) []*model.Finding {
 			holder[cause{top, f.Rule, f.Field}] = top
 			continue
 		}
-		inherited = append(inherited, owned{Finding: f.Finding, owner: top})
+		inherited = append(inherited, objectFinding{Finding: f.Finding, owner: top})
 	}
 	for _, f := range inherited {
 		below, key := f.Object, cause{f.owner, f.Rule, f.Field}

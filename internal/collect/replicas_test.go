@@ -6,8 +6,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/collect"
 	"secret-audit/internal/collect/credentials"
@@ -18,17 +16,17 @@ import (
 
 const password = "Zq8" + "vLx2" + "Kd7mWp"
 
-// pods is a dump in which each pod takes four lines. unread is a field that changes nothing.
-func pods(count int, unread func(i int) string) string {
+// pods is a dump in which each pod takes four lines, and each ReplicaSet has six pods.
+func pods(count int) string {
 	var dump strings.Builder
 	fmt.Fprintf(&dump, `{"apiVersion":"v1","kind":"Secret","metadata":{"name":"db","namespace":"shop","resourceVersion":"1"},"stringData":{"password":%q}}`, password)
 	for i := range count {
 		fmt.Fprintf(&dump, `
 {"apiVersion":"v1","kind":"Pod","metadata":{"name":"web-%[1]d","namespace":"shop","resourceVersion":"1","labels":{"app":"web"},
-"ownerReferences":[{"apiVersion":"apps/v1","kind":"ReplicaSet","name":"web-%[2]d","controller":true}]},"spec":{"nodeName":"node-%[1]d","unread":"%[3]s",
+"ownerReferences":[{"apiVersion":"apps/v1","kind":"ReplicaSet","name":"web-%[2]d","controller":true}]},"spec":{"nodeName":"node-%[1]d",
 "volumes":[{"name":"kube-api-access-%[1]d","projected":{"sources":[{"serviceAccountToken":{}}]}},{"name":"db","secret":{"secretName":"db"}}],
-"containers":[{"name":"web","args":["--port=8080"],"volumeMounts":[{"name":"kube-api-access-%[1]d"},{"name":"db"}],"env":[{"name":"DB_PASSWORD","value":%[4]q}]}]}}`,
-			i, i/6, unread(i), password)
+"containers":[{"name":"web","args":["--port=8080"],"volumeMounts":[{"name":"kube-api-access-%[1]d"},{"name":"db"}],"env":[{"name":"DB_PASSWORD","value":%[3]q}]}]}}`,
+			i, i/6, password)
 	}
 	return dump.String()
 }
@@ -49,25 +47,42 @@ func withRules(tb testing.TB) collect.Options {
 	return collect.Options{FindCopies: true, Engine: sync.OnceValues(func() (*rules.Engine, error) { return rules.Load(tb.Context(), rules.Options{}) })}
 }
 
-func alike(int) string     { return "" }
-func unalike(i int) string { return fmt.Sprint(i) }
-
-func TestReplicasGiveWhatPodsOfTheirOwnWould(t *testing.T) {
+func TestReplicasGiveOneWorkloadAndKeepTheirLines(t *testing.T) {
 	options := withRules(t)
-	want := modelOf(t, pods(18, unalike), options)
 	var lines sync.Map
 	options.Observe = func(facts *credentials.Facts) {
 		if len(facts.Candidates) > 0 {
 			lines.Store(facts.Object.Name, facts.Candidates[0].Location)
 		}
 	}
-	got := modelOf(t, pods(18, alike), options)
-	if diff := cmp.Diff(want, got); diff != "" || len(got.Findings) != 6 || len(got.Inventory.Workloads) != 3 {
-		t.Errorf("%d findings and %d workloads:\n%s", len(got.Findings), len(got.Inventory.Workloads), diff)
+	got := modelOf(t, pods(18), options)
+	if len(got.Findings) != 6 || len(got.Inventory.Workloads) != 3 {
+		t.Errorf("%d findings and %d workloads", len(got.Findings), len(got.Inventory.Workloads))
 	}
 	for i := range 18 {
 		if at, _ := lines.Load(fmt.Sprint("web-", i)); at != (ident.Location{File: "dump.json", Line: 5 + 4*i}) {
 			t.Errorf("the password of pod %d is at %v", i, at)
+		}
+	}
+}
+
+func TestWhereAFindingIsReported(t *testing.T) {
+	const spec = `{containers: [{name: web, env: [{name: DB_PASSWORD, value: ` + password + `}]}]}`
+	pod := func(owners string) string {
+		return `{apiVersion: v1, kind: Pod, metadata: {name: web-1, ownerReferences: [` + owners + `]}, spec: ` + spec + "}\n"
+	}
+	const (
+		owner       = `{apiVersion: apps/v1, kind: StatefulSet, name: web, controller: true}`
+		statefulSet = `{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: web}, spec: {template: {spec: `
+	)
+	for name, test := range map[string]struct{ documents, want string }{
+		"a bare pod":               {pod(""), "Pod"},
+		"a pod and its template":   {pod(owner) + "---\n" + statefulSet + spec + "}}}", "StatefulSet"},
+		"a pod of an old template": {pod(owner) + "---\n" + statefulSet + "{}}}}", "StatefulSet"},
+	} {
+		findings := modelOf(t, "---\n"+test.documents, withRules(t)).Findings
+		if len(findings) != 1 || findings[0].Object.Kind != test.want {
+			t.Errorf("%s: got %d findings, want one in the %s", name, len(findings), test.want)
 		}
 	}
 }

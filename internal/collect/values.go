@@ -15,9 +15,9 @@ func (c *Collector) takeValues(ctx context.Context, raw source.Object) error {
 		return nil
 	}
 	facts := c.inspector.InspectValues(raw)
-	verdicts, err := c.judge(ctx, facts)
+	verdicts, err := c.evaluate(ctx, facts)
 	verdicts = slices.DeleteFunc(verdicts, func(v rules.Verdict) bool { return len(facts.Marks(v.Field, v.Location)) == 0 })
-	c.keep(verdicts, facts, owned{chart: raw.Origin.Chart, supplies: true}, raw.Origin.Locate(nil, 0))
+	c.keep(verdicts, facts, objectFinding{chart: raw.Origin.Chart, isInput: true}, raw.Origin.Locate(nil, 0))
 	return err
 }
 
@@ -25,38 +25,38 @@ func (c *Collector) takeValues(ctx context.Context, raw source.Object) error {
 // A Template's parameters count as its values.
 // The rendered one stays, since it says who can read it, and points to the line of the values, where it is mended.
 // Where several values are the same, there is no telling which one was rendered, and all findings stay.
-func traceToValues(found []owned) []owned {
-	type supplied struct {
+func traceToValues(found []objectFinding) []objectFinding {
+	type chartValue struct {
 		chart string
 		mark  uint64
 	}
-	type place struct {
+	type valuesField struct {
 		field string
 		at    ident.Location
 	}
-	places := map[supplied][]place{}
+	fields := map[chartValue][]valuesField{}
 	for _, f := range found {
-		if !f.supplies || f.chart == "" {
+		if !f.isInput || f.chart == "" {
 			continue
 		}
 		for _, mark := range f.Marks {
-			key := supplied{f.chart, mark}
-			places[key] = append(places[key], place{f.Field, f.Location})
+			key := chartValue{f.chart, mark}
+			fields[key] = append(fields[key], valuesField{f.Field, f.Location})
 		}
 	}
-	traced := map[place]bool{}
+	traced := map[valuesField]bool{}
 	for i := range found {
 		f := &found[i]
 		for _, mark := range f.Marks {
-			from := places[supplied{f.chart, mark}]
-			if !f.supplies && len(from) == 1 {
+			from := fields[chartValue{f.chart, mark}]
+			if !f.isInput && len(from) == 1 {
 				f.Location = from[0].at
 				traced[from[0]] = true
 				break
 			}
 		}
 	}
-	return slices.DeleteFunc(found, func(f owned) bool {
-		return f.supplies && traced[place{f.Field, f.Location}]
+	return slices.DeleteFunc(found, func(f objectFinding) bool {
+		return f.isInput && traced[valuesField{f.Field, f.Location}]
 	})
 }

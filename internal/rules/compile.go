@@ -31,7 +31,7 @@ var builtin = Policy{Name: "policies", FS: policies.FS}
 const fixtures = "lib/fixture/fixture.rego"
 
 // These built-in functions reach the network, the environment or files.
-var withheld = []string{
+var forbiddenBuiltins = []string{
 	ast.HTTPSend.Name, ast.NetLookupIPAddr.Name, ast.OPARuntime.Name, ast.JSONMatchSchema.Name, ast.JSONSchemaVerify.Name,
 }
 
@@ -39,7 +39,7 @@ func capabilities() *ast.Capabilities {
 	caps := ast.CapabilitiesForThisVersion()
 	caps.AllowNet = []string{}
 	caps.Builtins = slices.DeleteFunc(slices.Clone(caps.Builtins), func(b *ast.Builtin) bool {
-		return slices.Contains(withheld, b.Name)
+		return slices.Contains(forbiddenBuiltins, b.Name)
 	})
 	return caps
 }
@@ -68,7 +68,7 @@ func compile(custom []Policy, withTests bool) (*ast.Compiler, []*rule, error) {
 	compiler := ast.NewCompiler().WithCapabilities(caps).WithKeepModules(withTests).WithEnablePrintStatements(withTests)
 	// Checking against the schemas catches a user's misspelt field. Ours are checked in CI, not at each start.
 	if len(custom) > 0 {
-		if err := checkNeeds(all); err != nil {
+		if err := checkFields(all); err != nil {
 			return nil, nil, err
 		}
 		schemas, err := inputSchemas()
@@ -83,7 +83,7 @@ func compile(custom []Policy, withTests bool) (*ast.Compiler, []*rule, error) {
 	}
 	compiler.Compile(byName)
 	if compiler.Failed() {
-		return nil, nil, describe(compiler.Errors)
+		return nil, nil, withoutOperands(compiler.Errors)
 	}
 	return compiler, all, nil
 }
@@ -95,7 +95,7 @@ func parseCustom(policy Policy, caps *ast.Capabilities, withTests bool, ours []*
 	}
 	for _, module := range modules {
 		if slices.ContainsFunc(ours, func(m *ast.Module) bool { return m.Package.Equal(module.Package) }) {
-			return nil, nil, fmt.Errorf("%s: %s is built in: choose another name", place(module.Package.Location), module.Package)
+			return nil, nil, fmt.Errorf("%s: %s is built in: choose another name", fileAndLine(module.Package.Location), module.Package)
 		}
 	}
 	added, err := rulesOf(modules, true)
@@ -126,7 +126,7 @@ func parse(policy Policy, caps *ast.Capabilities, withTests bool) ([]*ast.Module
 		module, err := ast.ParseModuleWithOpts(path.Join(policy.Name, name), string(text),
 			ast.ParserOptions{ProcessAnnotation: true, Capabilities: caps})
 		if err != nil {
-			return describe(err)
+			return withoutOperands(err)
 		}
 		modules = append(modules, module)
 		return nil
@@ -134,19 +134,19 @@ func parse(policy Policy, caps *ast.Capabilities, withTests bool) ([]*ast.Module
 	return modules, err
 }
 
-func schemaText(input Input) ([]byte, error) {
-	return policies.FS.ReadFile("schemas/" + string(input) + ".json")
+func readSchema[T any](input Input) (schema T, err error) {
+	text, err := policies.FS.ReadFile("schemas/" + string(input) + ".json")
+	if err == nil {
+		err = json.Unmarshal(text, &schema)
+	}
+	return schema, err
 }
 
 func inputSchemas() (*ast.SchemaSet, error) {
 	set := ast.NewSchemaSet()
 	for _, input := range Inputs {
-		text, err := schemaText(input)
+		schema, err := readSchema[any](input)
 		if err != nil {
-			return nil, err
-		}
-		var schema any
-		if err := json.Unmarshal(text, &schema); err != nil {
 			return nil, err
 		}
 		set.Put(ast.SchemaRootRef.Append(ast.StringTerm(string(input))), schema)
@@ -154,8 +154,8 @@ func inputSchemas() (*ast.SchemaSet, error) {
 	return set, nil
 }
 
-// describe rewrites OPA's errors, which quote the policy's lines and a failed call's operands.
-func describe(err error) error {
+// withoutOperands rewrites OPA's errors, which quote the policy's lines and a failed call's operands.
+func withoutOperands(err error) error {
 	if failure, ok := errors.AsType[*topdown.Error](err); ok {
 		what := "the rule failed"
 		if function, _, found := strings.Cut(failure.Message, ": "); found && ast.BuiltinMap[function] != nil {
@@ -163,7 +163,7 @@ func describe(err error) error {
 		} else if failure.Code == topdown.ConflictErr {
 			what = "a rule or function gave two different values"
 		}
-		return fmt.Errorf("%s: %s (%s)", place(failure.Location), what, failure.Code)
+		return fmt.Errorf("%s: %s (%s)", fileAndLine(failure.Location), what, failure.Code)
 	}
 	list, _ := errors.AsType[ast.Errors](err)
 	if one, ok := errors.AsType[*ast.Error](err); ok {
@@ -171,7 +171,7 @@ func describe(err error) error {
 	}
 	var all []error
 	for _, e := range list {
-		all = append(all, fmt.Errorf("%s: %s (%s)", place(e.Location), compileMessage(e), e.Code))
+		all = append(all, fmt.Errorf("%s: %s (%s)", fileAndLine(e.Location), compileMessage(e), e.Code))
 	}
 	if len(all) == 0 {
 		return errors.New("the policies could not be evaluated")
@@ -181,7 +181,7 @@ func describe(err error) error {
 
 func compileMessage(e *ast.Error) string {
 	message, _, _ := strings.Cut(e.Message, "\n")
-	if name, ok := strings.CutPrefix(message, "undefined function "); ok && slices.Contains(withheld, name) {
+	if name, ok := strings.CutPrefix(message, "undefined function "); ok && slices.Contains(forbiddenBuiltins, name) {
 		return name + " is not available: policies get no network and no environment"
 	}
 	if quote := strings.IndexAny(message, "\"'"); quote >= 0 {
@@ -190,7 +190,7 @@ func compileMessage(e *ast.Error) string {
 	return message
 }
 
-func place(at *ast.Location) string {
+func fileAndLine(at *ast.Location) string {
 	if at == nil {
 		return "policy"
 	}

@@ -90,7 +90,9 @@ func Load(ctx context.Context, options Options) (*Engine, error) {
 	engine := &Engine{rules: all, byInput: map[Input][]*rule{}, compiler: compiler}
 	for _, r := range all {
 		if options.Unfiltered {
-			r.needs, r.reads, r.brief = nil, nil, false
+			r.needs = nil
+			r.reads = nil
+			r.brief = false
 		}
 		r.query = sync.OnceValues(func() (rego.PreparedEvalQuery, error) {
 			return rego.New(
@@ -143,7 +145,7 @@ func (e *Engine) Evaluate(ctx context.Context, input Input, facts any) ([]Verdic
 		}
 		var err error
 		if r.reads != nil {
-			all, err = r.recall(ctx, all, value)
+			all, err = r.evaluateCached(ctx, all, value)
 		} else {
 			if whole == nil {
 				whole = toValue(facts)
@@ -161,14 +163,14 @@ func (e *Engine) Evaluate(ctx context.Context, input Input, facts any) ([]Verdic
 func (r *rule) evaluate(ctx context.Context, verdicts []Verdict, input ast.Value) ([]Verdict, error) {
 	query, err := r.query()
 	if err != nil {
-		return nil, describe(err)
+		return nil, withoutOperands(err)
 	}
 	// Left to itself, OPA would start a goroutine for each input to watch the context.
 	stop := topdown.NewCancel()
 	defer context.AfterFunc(ctx, stop.Cancel)()
 	answers, err := query.Eval(ctx, rego.EvalParsedInput(input), rego.EvalMetrics(metrics.NoOp()), rego.EvalExternalCancel(stop))
 	if err != nil {
-		return nil, cmp.Or(ctx.Err(), describe(err))
+		return nil, cmp.Or(ctx.Err(), withoutOperands(err))
 	}
 	if len(answers) != 1 {
 		return nil, fmt.Errorf("%s: rule %s gave no answer", r.at, r.ID)

@@ -15,11 +15,11 @@ func (e *Engine) ReloadedSecrets(ctx context.Context, workload any) ([]string, e
 		rego.ParsedInput(toValue(workload)),
 	).Eval(ctx)
 	if err != nil {
-		return nil, describe(err)
+		return nil, withoutOperands(err)
 	}
 	var names []string
 	for _, answer := range answers {
-		name, _ := answer.Bindings["name"].(string) // It is a source's.
+		name, _ := answer.Bindings["name"].(string) // The rule gives the names of sources.
 		names = append(names, name)
 	}
 	return names, nil

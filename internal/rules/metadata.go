@@ -32,11 +32,11 @@ type rule struct {
 	rank     int
 	brief    bool
 	// needs and reads name fields of the input: see needs.go and reads.go.
-	needs  [][]string
-	reads  []givenField
-	query  func() (rego.PreparedEvalQuery, error)
-	memory memory
-	// needed is needs as the numbers of fields.
+	needs [][]string
+	reads []listedField
+	query func() (rego.PreparedEvalQuery, error)
+	cache verdictCache
+	// needed holds the paths of needs as indexes of struct fields.
 	needed       [][]int
 	resolveNeeds sync.Once
 }
@@ -52,7 +52,7 @@ func rulesOf(modules []*ast.Module, custom bool) ([]*rule, error) {
 		}
 		r, err := ruleOf(module)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", place(at), err)
+			return nil, fmt.Errorf("%s: %w", fileAndLine(at), err)
 		}
 		r.at = ident.Location{File: at.File, Line: at.Row}
 		if custom {
@@ -95,7 +95,7 @@ func ruleOf(module *ast.Module) (*rule, error) {
 	if err != nil {
 		return nil, err
 	}
-	reads, err := fieldsGiven(meta)
+	reads, err := fieldsRead(meta)
 	if err != nil {
 		return nil, err
 	}
@@ -129,15 +129,15 @@ func fieldsListed(meta *ast.Annotations, key string) ([]string, error) {
 	return fields, nil
 }
 
-func fieldsGiven(meta *ast.Annotations) ([]givenField, error) {
-	var given []givenField
+func fieldsRead(meta *ast.Annotations) ([]listedField, error) {
+	var given []listedField
 	for _, key := range []string{"reads", "quotes"} {
 		fields, err := fieldsListed(meta, key)
 		if err != nil {
 			return nil, err
 		}
 		for _, path := range pathsOf(fields) {
-			given = append(given, givenField{path: path, quoted: key == "quotes"})
+			given = append(given, listedField{path: path, quoted: key == "quotes"})
 		}
 	}
 	return given, nil

@@ -5,8 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 )
 
 // Most objects hold nothing for any rule, and running Rego on them would take most of a scan. So a rule may list, as
@@ -43,7 +41,7 @@ func (r *rule) wants(facts reflect.Value) bool {
 	return slices.ContainsFunc(r.needed, func(path []int) bool { return isSet(facts, path) })
 }
 
-// indexesOf turns the names of a path into the numbers of fields. checkNeeds has seen that they exist.
+// indexesOf turns the names of a path into the numbers of fields. checkFields has seen that they exist.
 func indexesOf(t reflect.Type, path []string) []int {
 	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
 		t = t.Elem()
@@ -52,7 +50,7 @@ func indexesOf(t reflect.Type, path []string) []int {
 		return nil
 	}
 	fields := fieldsOf(t)
-	index := fields[slices.IndexFunc(fields, func(f field) bool { return f.key == path[0] })].index
+	index := fields[slices.IndexFunc(fields, func(f jsonField) bool { return f.key == path[0] })].index
 	return slices.Concat(index, indexesOf(t.FieldByIndex(index).Type, path[1:]))
 }
 
@@ -87,41 +85,33 @@ type schemaNode struct {
 	Items      *schemaNode            `json:"items"`
 }
 
-// checkNeeds refuses a path that the input does not have, since the rule would never fire.
-func checkNeeds(all []*rule) error {
+// checkFields refuses a field in a rule's METADATA that its input does not have, since the rule would never fire.
+func checkFields(all []*rule) error {
 	for _, r := range all {
-		var schema schemaNode
-		text, err := schemaText(Input(r.Input))
+		schema, err := readSchema[*schemaNode](Input(r.Input))
 		if err != nil {
 			return err
 		}
-		if err := json.Unmarshal(text, &schema); err != nil {
-			return err
+		paths := slices.Clone(r.needs)
+		for _, f := range r.reads {
+			paths = append(paths, f.path)
 		}
-		if err := r.checkNeeds(&schema); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *rule) checkNeeds(schema *schemaNode) error {
-	paths := slices.Clone(r.needs)
-	for _, f := range r.reads {
-		paths = append(paths, f.path)
-	}
-	for i, path := range paths {
-		at := schema
-		for _, name := range path {
-			// Only needs go through lists.
-			if at.Items != nil && i < len(r.needs) {
-				at = at.Items
-			}
-			at = at.Properties[name]
-			if at == nil {
+		for i, path := range paths {
+			isNeed := i < len(r.needs)
+			if !schema.has(path, isNeed) {
 				return fmt.Errorf("%s: METADATA: the input has no field %s", r.at, strings.Join(path, "."))
 			}
 		}
 	}
 	return nil
+}
+
+func (n *schemaNode) has(path []string, throughLists bool) bool {
+	if n == nil || len(path) == 0 {
+		return n != nil
+	}
+	if n.Items != nil && throughLists {
+		n = n.Items
+	}
+	return n.Properties[path[0]].has(path[1:], throughLists)
 }

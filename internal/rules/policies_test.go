@@ -38,7 +38,7 @@ func TestEveryRuleHasATestBesideIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := checkNeeds(engine.rules); err != nil {
+	if err := checkFields(engine.rules); err != nil {
 		t.Error(err)
 	}
 	for _, r := range engine.Catalogue() {

@@ -14,7 +14,7 @@ import (
 	"secret-audit/internal/api/ident"
 )
 
-// The tenants of a large cluster run the same charts, the clusters of a fleet the same workloads, and the two sides of a
+// The tenants of a large cluster run the same charts, the clusters of a fleet the same workloads, and the two revisions of a
 // comparison nearly the same of everything. So a rule may list, as custom.reads, the only fields that it is to be given:
 //
 //	reads: [object.kind, sources]
@@ -23,65 +23,65 @@ import (
 // stand-in for each, which it can only pass on. The fields of custom.quotes are given too, with a stand-in for each
 // name, so that one run words the finding for a thousand subjects. BenchmarkReads shows the gain.
 
-// givenField is a field of custom.reads or custom.quotes.
-type givenField struct {
+// listedField is a field of custom.reads or custom.quotes.
+type listedField struct {
 	path   []string
 	quoted bool
 }
 
-// memory holds what a rule has said, by the fields that it was given.
-type memory struct {
+// verdictCache holds a rule's verdicts by the hash of a cacheKey.
+type verdictCache struct {
 	sync.Mutex
-	said map[digest][]Verdict
+	verdicts map[digest][]Verdict
 }
 
 type digest = [sha256.Size]byte
 
-// Objects come by namespace, so those that are alike are seldom further apart than this.
-const mostRemembered = 4096
+// Objects come by namespace, so inputs that are alike are seldom further apart than this.
+const mostCached = 4096
 
 var locationType = reflect.TypeFor[ident.Location]()
 
-// recall appends the rule's verdicts to some others.
-func (r *rule) recall(ctx context.Context, verdicts []Verdict, facts reflect.Value) ([]Verdict, error) {
-	p, _ := projections.Get().(*projection)
-	defer projections.Put(p)
-	p.key = p.key[:0]
-	p.reset()
+// evaluateCached is evaluate for a rule that lists what it reads.
+func (r *rule) evaluateCached(ctx context.Context, verdicts []Verdict, facts reflect.Value) ([]Verdict, error) {
+	k, _ := cacheKeys.Get().(*cacheKey)
+	defer cacheKeys.Put(k)
+	k.bytes = k.bytes[:0]
+	k.reset()
 	for _, f := range r.reads {
-		p.quoted = f.quoted
-		p.describe(fieldAt(facts, f.path))
+		k.quoted = f.quoted
+		k.write(fieldAt(facts, f.path))
 	}
-	key := sha256.Sum256(p.key)
-	r.memory.Lock()
-	said, known := r.memory.said[key]
-	r.memory.Unlock()
+	hash := sha256.Sum256(k.bytes)
+	r.cache.Lock()
+	cached, known := r.cache.verdicts[hash]
+	r.cache.Unlock()
 	if !known {
 		var err error
-		said, err = r.evaluate(ctx, nil, r.given(facts))
+		cached, err = r.evaluate(ctx, nil, r.listedFields(facts))
 		if err != nil {
 			return nil, err
 		}
-		r.memory.remember(key, said)
+		r.cache.store(hash, cached)
 	}
-	for _, v := range said {
+	for _, v := range cached {
 		verdicts = append(verdicts, v)
-		p.restore(&verdicts[len(verdicts)-1])
+		k.restore(&verdicts[len(verdicts)-1])
 	}
 	return verdicts, nil
 }
 
-func (m *memory) remember(key digest, said []Verdict) {
-	m.Lock()
-	defer m.Unlock()
-	if m.said == nil || len(m.said) == mostRemembered {
-		m.said = map[digest][]Verdict{}
+func (c *verdictCache) store(hash digest, verdicts []Verdict) {
+	c.Lock()
+	defer c.Unlock()
+	if c.verdicts == nil || len(c.verdicts) == mostCached {
+		c.verdicts = map[digest][]Verdict{}
 	}
-	m.said[key] = said
+	c.verdicts[hash] = verdicts
 }
 
-// given is the input with only the fields that the rule reads. It numbers the stand-ins as describe does.
-func (r *rule) given(facts reflect.Value) ast.Value {
+// listedFields is the input with only the fields that the rule reads. It numbers the stand-ins as cacheKey.write does.
+func (r *rule) listedFields(facts reflect.Value) ast.Value {
 	input := ast.NewObject()
 	c := converter{standIns: &standIns{}}
 	for _, f := range r.reads {
@@ -123,15 +123,15 @@ func fieldAt(v reflect.Value, path []string) reflect.Value {
 	return reflect.Value{}
 }
 
-// projection is some fields as bytes that are equal only for equal fields, apart from what has a stand-in.
-type projection struct {
+// cacheKey is some fields as bytes that are equal only for equal fields, apart from what has a stand-in.
+type cacheKey struct {
 	standIns
-	key []byte
-	// quoted is that of the field in hand.
+	bytes []byte
+	// quoted is set while a field of custom.quotes is written.
 	quoted bool
 }
 
-var projections = sync.Pool{New: func() any { return new(projection) }}
+var cacheKeys = sync.Pool{New: func() any { return new(cacheKey) }}
 
 // These stand where a length would, which is never negative.
 const (
@@ -139,50 +139,50 @@ const (
 	quotedName  = -2
 )
 
-func (p *projection) number(n int) { p.key = binary.AppendVarint(p.key, int64(n)) }
+func (k *cacheKey) number(n int) { k.bytes = binary.AppendVarint(k.bytes, int64(n)) }
 
-func (p *projection) text(s string) {
-	p.number(len(s))
-	p.key = append(p.key, s...)
+func (k *cacheKey) text(s string) {
+	k.number(len(s))
+	k.bytes = append(k.bytes, s...)
 }
 
-func (p *projection) describe(v reflect.Value) {
+func (k *cacheKey) write(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Invalid:
-		p.number(absentField)
+		k.number(absentField)
 	case reflect.Pointer:
-		p.describe(v.Elem())
+		k.write(v.Elem())
 	case reflect.String:
-		if p.quoted && isPlain(v.String()) {
-			p.names = append(p.names, v.String())
-			p.number(quotedName)
+		if k.quoted && isPlain(v.String()) {
+			k.names = append(k.names, v.String())
+			k.number(quotedName)
 			return
 		}
-		p.text(v.String())
+		k.text(v.String())
 	case reflect.Bool:
-		p.key = strconv.AppendBool(p.key, v.Bool())
+		k.bytes = strconv.AppendBool(k.bytes, v.Bool())
 	case reflect.Int:
-		p.number(int(v.Int()))
+		k.number(int(v.Int()))
 	case reflect.Slice:
-		p.number(v.Len())
+		k.number(v.Len())
 		for i := range v.Len() {
-			p.describe(v.Index(i))
+			k.write(v.Index(i))
 		}
 	case reflect.Map:
-		p.number(v.Len())
+		k.number(v.Len())
 		for _, key := range sortedKeys(v) {
-			p.text(key.String())
-			p.describe(v.MapIndex(key))
+			k.text(key.String())
+			k.write(v.MapIndex(key))
 		}
 	default:
 		if v.Type() == locationType {
 			at, _ := reflect.TypeAssert[ident.Location](v)
-			p.locations = append(p.locations, at)
+			k.locations = append(k.locations, at)
 			return
 		}
-		p.number(0) // That tells it from an absent one.
+		k.number(0) // The 0 tells a struct from a nil pointer to one.
 		for _, f := range fieldsOf(v.Type()) {
-			p.describe(v.FieldByIndex(f.index))
+			k.write(v.FieldByIndex(f.index))
 		}
 	}
 }

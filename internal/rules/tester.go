@@ -32,7 +32,7 @@ func runTests(ctx context.Context, modules map[string]*ast.Module) ([]api.Test, 
 		SetCompiler(ast.NewCompiler().WithCapabilities(capabilities()).WithEnablePrintStatements(true)).
 		SetModules(maps.Clone(modules)).RaiseBuiltinErrors(true).CapturePrintOutput(true).SetParallel(1).RunTests(ctx, nil)
 	if err != nil {
-		return nil, describe(err)
+		return nil, withoutOperands(err)
 	}
 	var results []api.Test
 	for outcome := range outcomes {
@@ -44,7 +44,7 @@ func runTests(ctx context.Context, modules map[string]*ast.Module) ([]api.Test, 
 		case outcome.Skip:
 			continue
 		case outcome.Error != nil:
-			r.Failure = describe(outcome.Error).Error()
+			r.Failure = withoutOperands(outcome.Error).Error()
 		case outcome.Fail:
 			r.Failure = "its body is false or undefined"
 		}

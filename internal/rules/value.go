@@ -1,12 +1,14 @@
 package rules
 
 import (
-	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"secret-audit/internal/api/ident"
@@ -23,8 +25,10 @@ func toTerm(facts any) *ast.Term { return new(converter).term(reflect.ValueOf(fa
 
 // JSON is facts exactly as a rule gets them.
 func JSON(facts any) []byte {
-	plain, _ := ast.JSON(toValue(facts)) // It holds no reference to resolve.
-	text, _ := json.Marshal(plain)       // And nothing that JSON lacks.
+	// OPA gives a number as its digits, in the only type here that has a String method.
+	numbers := json.MarshalFunc(func(number fmt.Stringer) ([]byte, error) { return []byte(number.String()), nil })
+	plain, _ := ast.JSON(toValue(facts)) // Facts hold no reference to resolve, and nothing that JSON lacks.
+	text, _ := json.Marshal(plain, json.WithMarshalers(numbers), json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	return text
 }
 
@@ -65,16 +69,7 @@ func (c *converter) term(v reflect.Value) *ast.Term {
 			at, _ := reflect.TypeAssert[ident.Location](v)
 			return toTerm(c.standIns.location(at))
 		}
-		if c.standIns != nil || !v.IsZero() {
-			return c.object(v)
-		}
-		cached, _ := zeroCache.Load(v.Type())
-		term, ok := cached.(*ast.Term)
-		if !ok {
-			term = c.object(v)
-			zeroCache.Store(v.Type(), term)
-		}
-		return term
+		return c.object(v)
 	default:
 		panic("rules: input holds a " + v.Kind().String())
 	}
@@ -85,9 +80,6 @@ func sortedKeys(v reflect.Value) []reflect.Value {
 	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
 	return keys
 }
-
-// zeroCache holds one term for each type's zero value, which is most of what a subject's facts are made of.
-var zeroCache sync.Map
 
 func (c *converter) object(v reflect.Value) *ast.Term {
 	fields := fieldsOf(v.Type())
@@ -100,7 +92,8 @@ func (c *converter) object(v reflect.Value) *ast.Term {
 	return ast.ObjectTerm(items...)
 }
 
-type field struct {
+// jsonField is a field of a struct, or of one that it embeds, under its JSON name.
+type jsonField struct {
 	key   string
 	name  *ast.Term
 	index []int
@@ -108,20 +101,20 @@ type field struct {
 
 var fieldCache sync.Map
 
-func fieldsOf(t reflect.Type) []field {
+func fieldsOf(t reflect.Type) []jsonField {
 	if cached, ok := fieldCache.Load(t); ok {
-		fields, _ := cached.([]field)
+		fields, _ := cached.([]jsonField)
 		return fields
 	}
-	var fields []field
+	var fields []jsonField
 	for f := range t.Fields() {
 		switch name, _, _ := strings.Cut(f.Tag.Get("json"), ","); {
 		case name == "" && f.Anonymous:
 			for _, inner := range fieldsOf(f.Type) {
-				fields = append(fields, field{inner.key, inner.name, append([]int{f.Index[0]}, inner.index...)})
+				fields = append(fields, jsonField{inner.key, inner.name, append([]int{f.Index[0]}, inner.index...)})
 			}
 		case name != "" && name != "-":
-			fields = append(fields, field{name, ast.StringTerm(name), f.Index})
+			fields = append(fields, jsonField{name, ast.StringTerm(name), f.Index})
 		}
 	}
 	fieldCache.Store(t, fields)

@@ -27,7 +27,12 @@ func entryField(area Area, list, name string, index int, path source.Path) textF
 	return textField{area: area, name: name, entry: entry, field: list + "[" + entry + "]", path: path}
 }
 
-func shownAt(name string, index int) string { return redact.Name(name, redact.Position(index)) }
+func shownAt(name string, index int) string {
+	if redact.IsName(name) {
+		return name
+	}
+	return redact.Position(index)
+}
 
 func sortedKeys(m map[string]string) []string { return slices.Sorted(maps.Keys(m)) }
 

@@ -162,3 +162,24 @@ func TestASettingThatRestsOnAWithheldLabelIsUnknown(t *testing.T) {
 		}
 	}
 }
+
+// A live run asks for the inventory while it is still listing.
+func TestPodsJoinTheirSetAfterAnEarlyFinish(t *testing.T) {
+	builder := NewBuilder()
+	for _, name := range []string{"web-1", "db-1", "web-2"} {
+		fields := `{"metadata": {"name": "` + name + `", "ownerReferences": [{"kind": "Job", "name": "` + name[:2] + `", "controller": true}]}}`
+		o, err := decode.Decode(source.Object{APIVersion: "v1", Kind: "Pod", JSON: []byte(fields), Origin: fromServer}, "default")
+		if err != nil {
+			t.Fatal(err)
+		}
+		builder.Add(o)
+		builder.Finish()
+	}
+	got := map[string]int{}
+	for _, w := range builder.Finish().Workloads {
+		got[w.ID.Name] = len(w.Pods)
+	}
+	if diff := cmp.Diff(map[string]int{"db-1": 1, "web-1": 2}, got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -1,9 +1,10 @@
+// Package slab lays out in blocks the things of which a large cluster has many, to spare the garbage collector.
 package slab
 
 import "slices"
 
 // Slab keeps together small things that live long. Go's garbage collector never moves an object, so left among
-// garbage each would hold on to a whole page of it. See BenchmarkSlab. The zero value is empty.
+// garbage each would hold on to a whole page of it. The zero value is empty.
 type Slab[T any] struct{ block []T }
 
 // Add gives a copy of an item.
