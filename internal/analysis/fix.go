@@ -30,11 +30,11 @@ func (r *Run) Fix(ctx context.Context, m *model.Model, q FixQuestion) (*remediat
 		return nil, err
 	}
 	planner := remediation.New(ctx, m.Inventory, remediation.Goal{
-		Secrets: q.Secrets,
-		Subject: q.Subject,
-		Graph:   r.GraphOptions(q.Question),
-		Log:     r.Log,
-		Meant:   func(g *graph.Graph) remediation.Accepted { return r.Expected(g).Meant(excepted) },
+		Secrets:  q.Secrets,
+		Subject:  q.Subject,
+		Graph:    r.GraphOptions(q.Question),
+		Log:      r.Log,
+		Accepted: func(g *graph.Graph) remediation.Accepted { return r.Expected(g).Meant(excepted) },
 	})
 	h := r.Header("FixPlan", m, planner.Graph(), q.Question, api.TopicAccess|api.TopicActivity)
 	var outcome *remediation.Outcome

@@ -18,7 +18,7 @@ func sameGrant(a, b *inventory.Binding) bool {
 }
 
 // revocation is the one edit of the grant that a binding stands for.
-func (p *Planner) revocation(at seat) edit {
+func (p *Planner) revocation(at boundSubject) edit {
 	own := p.index.bySubject[at.subject]
 	first := slices.IndexFunc(own, func(i int) bool { return sameGrant(&p.inv.Bindings[at.binding], &p.inv.Bindings[i]) })
 	return edit{action: revokeGrant, object: own[first], subject: at.subject}
@@ -31,8 +31,8 @@ func (p *Planner) describeRevocation(c *api.Change, e edit) {
 	c.Command = grant.Revoke
 }
 
-// isWayIn holds for a grant by which several people may administer the cluster: that of a group, or of an IAM role.
-func isWayIn(b *inventory.Binding, holder ident.Subject, roles rbac.Roles) bool {
+// isSharedAdminGrant holds for a grant by which several people may administer the cluster: that of a group, or of an IAM role.
+func isSharedAdminGrant(b *inventory.Binding, holder ident.Subject, roles rbac.Roles) bool {
 	role := roles[b.Role]
 	shared := holder.Kind == ident.KindGroup || strings.Contains(holder.Name, ":role/")
 	administers := role != nil && role.Allows(rbac.Request{Verb: "bind", Group: "rbac.authorization.k8s.io", Resource: "clusterroles"})

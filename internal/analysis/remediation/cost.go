@@ -11,6 +11,7 @@ import (
 )
 
 // risk sorts edits into those that are made first and those that are left to the last. An ordinary edit has 0.
+// A ranking orders edits by their risk first, however much they remove.
 type risk int
 
 const (
@@ -25,30 +26,27 @@ type cost struct {
 	risk risk
 	// addon is the one that loses a right of its stock install.
 	addon api.Addon
-	// meant counts the Secrets that those who lose a right are meant to reach, in the place where they lose it.
-	meant int
-	// ownPlace is set when one of them is meant to reach a whole namespace there, so that all its rights there are its own.
-	ownPlace bool
-	// rightful is set when one of them was not asked about, and is meant to reach the Secrets that were.
-	rightful bool
+	// accepted counts the Secrets that those who lose a right are meant to reach, in the place where they lose it.
+	accepted int
+	// ownsNamespace is set when one of them is meant to reach a whole namespace there, so that all its rights there are its own.
+	ownsNamespace bool
+	// acceptedForGoal is set when one of them was not asked about, and is meant to reach the Secrets that were.
+	acceptedForGoal bool
 	// deniesUse is set when a request of the audit log would no longer be allowed.
 	deniesUse bool
 	// breadth estimates how many rights go, over all subjects.
 	breadth int
 }
 
-// rank is the part of a ranking that an edit belongs in, however much it removes.
-func (c cost) rank() int { return int(c.risk) }
-
 // compareHarm orders edits by what they take that is needed.
-func (c cost) compareHarm(d cost) int { return cmp.Or(int(c.risk-d.risk), c.meant-d.meant) }
+func (c cost) compareHarm(d cost) int { return cmp.Or(int(c.risk-d.risk), c.accepted-d.accepted) }
 
 func (c cost) compare(d cost) int { return cmp.Or(c.compareHarm(d), c.breadth-d.breadth) }
 
 func (c cost) plus(d cost) cost {
 	return cost{
-		risk: max(c.risk, d.risk), addon: cmp.Or(c.addon, d.addon), meant: c.meant + d.meant,
-		ownPlace: c.ownPlace || d.ownPlace, rightful: c.rightful || d.rightful, deniesUse: c.deniesUse || d.deniesUse,
+		risk: max(c.risk, d.risk), addon: cmp.Or(c.addon, d.addon), accepted: c.accepted + d.accepted,
+		ownsNamespace: c.ownsNamespace || d.ownsNamespace, acceptedForGoal: c.acceptedForGoal || d.acceptedForGoal, deniesUse: c.deniesUse || d.deniesUse,
 		breadth: c.breadth + d.breadth,
 	}
 }
@@ -57,7 +55,7 @@ func (c cost) warning() string {
 	switch {
 	case c.risk == locksOut:
 		return "The cluster is administered this way, and you may lock yourself out. Make sure of another way in first, or list the subject under expected."
-	case c.ownPlace && c.risk < breaksAddon:
+	case c.ownsNamespace && c.risk < breaksAddon:
 		return "This also takes access that is meant."
 	}
 	return ""
@@ -76,8 +74,8 @@ func (p *Planner) cost(e edit) cost {
 	if known {
 		return c
 	}
-	for _, at := range p.losers(e) {
-		c = c.plus(p.seatCost(at, e))
+	for _, at := range p.affected(e) {
+		c = c.plus(p.subjectCost(at, e))
 	}
 	if p.narrowsUse(e) {
 		c.risk = max(c.risk, inUse)
@@ -88,42 +86,44 @@ func (p *Planner) cost(e edit) cost {
 	return c
 }
 
-// losers lists the seats that an edit takes a right from.
-func (p *Planner) losers(e edit) []seat {
+// affected lists the bound subjects that an edit takes a right from.
+func (p *Planner) affected(e edit) []boundSubject {
 	switch {
 	case e.onBinding():
-		return e.seats(p.inv)
+		return e.boundSubjects(p.inv)
 	case e.onRole():
-		return p.index.seats(p.inv.Roles[e.object].ID)
+		return p.index.boundSubjects(p.inv.Roles[e.object].ID)
 	}
 	return nil
 }
 
 var clusterAdmin = ident.Object{Kind: kinds.ClusterRole, Name: "cluster-admin"}
 
-func (p *Planner) placeOf(at seat) ident.Scope {
+func (p *Planner) scopeOf(at boundSubject) ident.Scope {
 	return ident.Scope{Namespace: cmp.Or(p.inv.Bindings[at.binding].ID.Namespace, ident.Any), Name: ident.Any}
 }
 
-func (p *Planner) seatCost(at seat, e edit) cost {
-	g, b := p.basis.graph, &p.inv.Bindings[at.binding]
+func (p *Planner) subjectCost(at boundSubject, e edit) cost {
+	g, b := p.baseline.graph, &p.inv.Bindings[at.binding]
 	var c cost
-	if addon, ok := p.stockSeat(at); ok {
-		c.risk, c.addon = breaksAddon, addon
+	if addon, ok := p.stockAddon(at); ok {
+		c.risk = breaksAddon
+		c.addon = addon
 	}
-	administers := b.Role == clusterAdmin && at.subject.Kind == ident.KindGroup || isWayIn(b, at.subject, g.Roles())
+	administers := b.Role == clusterAdmin && at.subject.Kind == ident.KindGroup || isSharedAdminGrant(b, at.subject, g.Roles())
 	if b.ID.Namespace == "" && administers && !impliedGroup(at.subject) {
 		c.risk = locksOut
 	}
-	meant := p.basis.meant(at.subject)
-	there := meant.Intersect(g.Set(p.placeOf(at)))
+	accepted := p.baseline.accepted(at.subject)
+	there := accepted.Intersect(g.Set(p.scopeOf(at)))
 	// An edit of a binding takes nothing meant where the subject keeps or has a RoleBinding in each such namespace.
-	wide := e.onBinding() && b.ID.Namespace == "" && !meant.Has(ident.Everything)
-	if wide && (e.action == narrowBinding || len(p.meantNamespaces(at)) == 0) && !meant.Has(p.q.Secrets) {
+	wide := e.onBinding() && b.ID.Namespace == "" && !accepted.Has(ident.Everything)
+	if wide && (e.action == narrowBinding || len(p.acceptedNamespaces(at)) == 0) && !accepted.Has(p.goal.Secrets) {
 		return c
 	}
-	c.meant, c.ownPlace = there.Weight(), there.Namespaces() > 0
-	c.rightful = at.subject != p.q.Subject && (meant.Has(p.q.Secrets) || c.ownPlace && !p.q.Secrets.IsOne())
+	c.accepted = there.Weight()
+	c.ownsNamespace = there.Namespaces() > 0
+	c.acceptedForGoal = at.subject != p.goal.Subject && (accepted.Has(p.goal.Secrets) || c.ownsNamespace && !p.goal.Secrets.IsOne())
 	return c
 }
 
@@ -133,9 +133,9 @@ func impliedGroup(s ident.Subject) bool {
 	return s.IsEveryone() || s == ident.AllAccounts || parent == ident.AllAccounts
 }
 
-// stockSeat names the add-on whose stock install has a seat. It holds too where the account has since been given more.
-func (p *Planner) stockSeat(at seat) (api.Addon, bool) {
-	g, b := p.basis.graph, &p.inv.Bindings[at.binding]
+// stockAddon names the add-on whose stock install has a bound subject. It holds too where the account has since been given more.
+func (p *Planner) stockAddon(at boundSubject) (api.Addon, bool) {
+	g, b := p.baseline.graph, &p.inv.Bindings[at.binding]
 	if addon, ok := g.Stock(at.subject); ok {
 		return addon, true
 	}
@@ -155,7 +155,7 @@ func (p *Planner) breadth(e edit) int {
 	switch {
 	case e.onBinding():
 		rights := 0
-		for _, rule := range p.basis.graph.Roles().Rules(p.inv.Bindings[e.object].Role) {
+		for _, rule := range p.baseline.graph.Roles().Rules(p.inv.Bindings[e.object].Role) {
 			rights += size(rule.Verbs) * size(rule.Resources)
 		}
 		if e.action == narrowBinding {
@@ -170,7 +170,7 @@ func (p *Planner) breadth(e edit) int {
 		case dropResource:
 			rights = 2 * size(rule.Verbs)
 		}
-		return len(p.losers(e))*rights + 1
+		return len(p.affected(e))*rights + 1
 	case p.settings[e.word].Object.Name == "":
 		// It is advice that names no object to edit, so an edit that does as much is better.
 		return wildcard * wildcard
@@ -178,17 +178,17 @@ func (p *Planner) breadth(e edit) int {
 	return 0
 }
 
-// losesMeant reports whether a holder can no longer read some Secret that it is meant to. Where only some of a namespace
+// losesAccepted reports whether a holder can no longer read some Secret that it is meant to. Where only some of a namespace
 // is meant, that depends on the holder's other rights, and so is measured.
-func (p *Planner) losesMeant(e edit, before, after *state) bool {
+func (p *Planner) losesAccepted(e edit, before, after *state) bool {
 	// These keep what is meant by adding it again, which an overlay does not show.
 	if p.overlays && (e.action == narrowBinding || e.action == restrictNames) {
 		return false
 	}
-	for _, at := range p.losers(e) {
-		had := before.graph.ReachByOwnBindings(at.subject, api.Direct).Intersect(before.meant(at.subject))
-		for scope := range had.Scopes(p.placeOf(at)) {
-			if !after.graph.Reach(at.subject, api.Direct).Has(scope.Within(p.placeOf(at))) {
+	for _, at := range p.affected(e) {
+		had := before.graph.ReachByOwnBindings(at.subject, api.Direct).Intersect(before.accepted(at.subject))
+		for scope := range had.Scopes(p.scopeOf(at)) {
+			if !after.graph.Reach(at.subject, api.Direct).Has(scope.Within(p.scopeOf(at))) {
 				return true
 			}
 		}

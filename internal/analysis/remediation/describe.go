@@ -17,7 +17,7 @@ func (p *Planner) describe(earlier []edit, e edit, removes int) api.Change {
 	cost := p.cost(e)
 	c := api.Change{Action: e.action, Removes: removes, Addon: cost.addon.Name, Warning: cost.warning(), Use: p.useOf(e)}
 	p.noteAddon(cost.addon)
-	if through := p.via[e]; through != nil {
+	if through := p.throughAddon[e]; through != nil {
 		c.Advice = "Its route goes through " + through.Title + ". To narrow what " + through.Title + " itself may do: " + through.Narrow
 	}
 	switch {
@@ -67,7 +67,7 @@ func (p *Planner) describeBinding(c *api.Change, e edit) {
 			c.Location = cmp.Or(entry.Location, b.Location)
 		}
 	}
-	for _, rule := range p.basis.graph.Roles().Rules(b.Role) {
+	for _, rule := range p.baseline.graph.Roles().Rules(b.Role) {
 		if len(rule.Resources) > 0 {
 			c.AlsoTakes = append(c.AlsoTakes, rights(rule.APIGroups, rule.Verbs, rule.Resources, rule.ResourceNames)+where)
 		}

@@ -52,23 +52,23 @@ func (e edit) dropsRule(inv *inventory.Inventory) bool {
 	return e.onRole() && e.action != restrictNames && isEmpty(e.rewrite(inv.Roles[e.object].Rules)[e.rule])
 }
 
-// seat is one subject's place in one binding.
-type seat struct {
+// boundSubject is one subject's place in one binding.
+type boundSubject struct {
 	binding int
 	subject ident.Subject
 }
 
-func (e edit) seat() seat { return seat{e.object, e.subject} }
+func (e edit) boundSubject() boundSubject { return boundSubject{e.object, e.subject} }
 
-// seats lists those that an edit of a binding empties.
-func (e edit) seats(inv *inventory.Inventory) []seat {
+// boundSubjects lists those that an edit of a binding empties.
+func (e edit) boundSubjects(inv *inventory.Inventory) []boundSubject {
 	if e.action != revokeGrant {
-		return []seat{e.seat()}
+		return []boundSubject{e.boundSubject()}
 	}
-	var all []seat
+	var all []boundSubject
 	for i := range inv.Bindings {
 		if sameGrant(&inv.Bindings[e.object], &inv.Bindings[i]) {
-			all = append(all, seat{i, e.subject})
+			all = append(all, boundSubject{i, e.subject})
 		}
 	}
 	return all
@@ -81,11 +81,11 @@ func apply(inv *inventory.Inventory, edits []edit) *inventory.Inventory {
 	}
 	edited := *inv
 	edited.Roles, edited.Bindings = slices.Clone(inv.Roles), slices.Clone(inv.Bindings)
-	dropped, touched := map[seat]bool{}, map[int]bool{}
+	dropped, touched := map[boundSubject]bool{}, map[int]bool{}
 	for _, e := range edits {
 		switch {
 		case e.onBinding():
-			for _, at := range e.seats(inv) {
+			for _, at := range e.boundSubjects(inv) {
 				dropped[at] = true
 				touched[at.binding] = true
 			}
@@ -97,7 +97,7 @@ func apply(inv *inventory.Inventory, edits []edit) *inventory.Inventory {
 		b := &edited.Bindings[i]
 		b.Subjects = slices.DeleteFunc(slices.Clone(b.Subjects), func(s inventory.Subject) bool {
 			subject, _ := b.Identity(s)
-			return dropped[seat{i, subject}]
+			return dropped[boundSubject{i, subject}]
 		})
 	}
 	edited.Bindings = append(edited.Bindings, madeBindings(inv, edits)...)

@@ -7,8 +7,8 @@ import (
 	"secret-audit/internal/api/ident"
 )
 
-// exact looks for a smaller set than the best. Any set must break any one chain, so it tries each edit of one chain in turn.
-type exact struct {
+// exactSearch looks for a smaller set than the best. Any set must break any one chain, so it tries each edit of one chain in turn.
+type exactSearch struct {
 	*Planner
 	best *state
 	// staying are the readers whom no set cuts off, so that their chains need not be broken.
@@ -21,18 +21,18 @@ type exact struct {
 	reserve int
 }
 
-func newExact(p *Planner, best *state) *exact {
+func newExactSearch(p *Planner, best *state) *exactSearch {
 	const leastDepth, buildsPerLevel = 4, 25
-	x := &exact{Planner: p, best: best, staying: map[ident.Subject]bool{}, deepest: max(leastDepth, p.builds/buildsPerLevel), reserve: max(0, p.builds/4)}
+	x := &exactSearch{Planner: p, best: best, staying: map[ident.Subject]bool{}, deepest: max(leastDepth, p.buildsLeft/buildsPerLevel), reserve: max(0, p.buildsLeft/4)}
 	for _, r := range best.readers {
 		x.staying[r.subject] = true
 	}
 	// Of several Secrets a reader may lose some and keep others, and then no one chain need be broken to do as well.
-	x.whole = best.exposure == 0 || p.q.Secrets.IsOne() || len(best.edits) <= 1
+	x.whole = best.exposure == 0 || p.goal.Secrets.IsOne() || len(best.edits) <= 1
 	return x
 }
 
-func (x *exact) below(s *state) {
+func (x *exactSearch) below(s *state) {
 	if s.exposure <= x.best.exposure {
 		if len(s.edits) < len(x.best.edits) {
 			x.best = s
@@ -52,7 +52,7 @@ func (x *exact) below(s *state) {
 		if needed >= len(x.best.edits) {
 			return
 		}
-		if needed > x.deepest || x.builds <= x.reserve || x.ctx.Err() != nil {
+		if needed > x.deepest || x.buildsLeft <= x.reserve || x.ctx.Err() != nil {
 			x.whole = false
 			return
 		}
@@ -63,13 +63,13 @@ func (x *exact) below(s *state) {
 }
 
 // chains gives the edits of some chains that must be broken: for each reader, a few that have no edit in common.
-func (x *exact) chains(s *state) [][]edit {
+func (x *exactSearch) chains(s *state) [][]edit {
 	const each = 30
 	var all [][]edit
 	for _, r := range s.readers {
 		m := newMask(s)
 		for i := 0; i < each && !x.staying[r.subject]; i++ {
-			d := x.detour(s, r.subject, r.unmeant, m)
+			d := x.pathAvoiding(s, r, m)
 			if d.Reached.Empty() {
 				break
 			}

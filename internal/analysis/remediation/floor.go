@@ -14,24 +14,24 @@ import (
 // search need not follow it. Where a thousand teams may enter one CI account that deploys to them all, that is everything.
 func (p *Planner) floor(s *state) *graph.Graph {
 	if s.floor == nil {
-		s.floor = s.graph.Without(&everyCut{Planner: p, state: s})
+		s.floor = s.graph.Without(&allPermittedEdits{Planner: p, state: s})
 	}
 	return s.floor
 }
 
-// everyCut blocks whatever some permitted edit removes.
-type everyCut struct {
+// allPermittedEdits blocks whatever some permitted edit removes.
+type allPermittedEdits struct {
 	*Planner
 	state *state
 	// places holds an edit with no action for each rule of the graph.
 	places map[*inventory.Rule]edit
 }
 
-func (c *everyCut) Grant(binding *inventory.Binding, holder ident.Subject) bool {
-	return slices.ContainsFunc(c.bindingEdits(link{Right: &api.Right{Binding: binding.ID}, holder: holder}), c.permits)
+func (c *allPermittedEdits) Grant(binding *inventory.Binding, holder ident.Subject) bool {
+	return slices.ContainsFunc(c.bindingEdits(chainRight{Right: &api.Right{Binding: binding.ID}, holder: holder}), c.permits)
 }
 
-func (c *everyCut) Right(rule *inventory.Rule, request rbac.Request) bool {
+func (c *allPermittedEdits) Right(rule *inventory.Rule, request rbac.Request) bool {
 	if c.places == nil {
 		c.places = map[*inventory.Rule]edit{}
 		built := c.state.graph.Inventory()
@@ -49,4 +49,4 @@ func (c *everyCut) Right(rule *inventory.Rule, request rbac.Request) bool {
 	return !rbac.Matches(&role.Rules[at.rule].PolicyRule, request) || editable(role) && slices.ContainsFunc(c.ruleEdits(role, at, request), c.permits)
 }
 
-func (*everyCut) Setting(cause string) bool { return cause != "" }
+func (*allPermittedEdits) Setting(cause string) bool { return cause != "" }

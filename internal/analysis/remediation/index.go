@@ -13,7 +13,7 @@ import (
 type index struct {
 	// bindings and roles give places in the inventory's lists. Files may define an object twice.
 	bindings, roles map[ident.Object][]int
-	byRole          map[ident.Object][]seat
+	byRole          map[ident.Object][]boundSubject
 	bySubject       map[ident.Subject][]int
 	into            map[ident.Object][]ident.Object
 	// named holds the Secrets that each account's workloads name.
@@ -22,14 +22,14 @@ type index struct {
 
 func newIndex(inv *inventory.Inventory, roles rbac.Roles) *index {
 	x := &index{
-		bindings: map[ident.Object][]int{}, roles: map[ident.Object][]int{}, byRole: map[ident.Object][]seat{},
+		bindings: map[ident.Object][]int{}, roles: map[ident.Object][]int{}, byRole: map[ident.Object][]boundSubject{},
 		bySubject: map[ident.Subject][]int{}, into: roles.AggregatedInto(), named: map[ident.Subject][]string{},
 	}
 	for i := range inv.Bindings {
 		b := &inv.Bindings[i]
 		x.bindings[b.ID] = append(x.bindings[b.ID], i)
 		for _, subject := range b.Identities() {
-			x.byRole[b.Role] = append(x.byRole[b.Role], seat{i, subject})
+			x.byRole[b.Role] = append(x.byRole[b.Role], boundSubject{i, subject})
 			x.bySubject[subject] = append(x.bySubject[subject], i)
 		}
 	}
@@ -48,8 +48,8 @@ func newIndex(inv *inventory.Inventory, roles rbac.Roles) *index {
 	return x
 }
 
-// seats lists where a role's rules are bound, through aggregation too.
-func (x *index) seats(role ident.Object) []seat {
+// boundSubjects lists where a role's rules are bound, through aggregation too.
+func (x *index) boundSubjects(role ident.Object) []boundSubject {
 	all := slices.Clip(x.byRole[role])
 	for _, id := range x.into[role] {
 		all = append(all, x.byRole[id]...)
@@ -59,7 +59,7 @@ func (x *index) seats(role ident.Object) []seat {
 
 func (x *index) holders(role ident.Object) []ident.Subject {
 	var subjects []ident.Subject
-	for _, s := range x.seats(role) {
+	for _, s := range x.boundSubjects(role) {
 		subjects = append(subjects, s.subject)
 	}
 	slices.SortFunc(subjects, ident.Subject.Compare)

@@ -33,15 +33,15 @@ type Goal struct {
 	// Subject, when set, is the only one whose reach counts. All of it does, meant or not.
 	Subject ident.Subject
 	// Accepted is asked again for each edited cluster, as it would be by a run on that cluster.
-	Meant func(*graph.Graph) Accepted
-	Graph graph.Options
+	Accepted func(*graph.Graph) Accepted
+	Graph    graph.Options
 	// Log, when set, holds requests that no change may deny.
 	Log *auditlog.Log
 }
 
 // Planner answers one question, by one call of Rank or Cut.
 type Planner struct {
-	q     Goal
+	goal  Goal
 	ctx   context.Context //nolint:containedctx // It lives for one call.
 	inv   *inventory.Inventory
 	index *index
@@ -53,64 +53,67 @@ type Planner struct {
 	first    *state
 	// size is that of a graph.
 	size int
-	// basis is the state by which edits are proposed and priced, and costs holds those prices.
-	basis *state
-	costs map[edit]cost
+	// baseline is the state by which edits are proposed and priced, and costs holds those prices.
+	baseline *state
+	costs    map[edit]cost
 	// permits says which edits the search may use.
 	permits func(edit) bool
 	// settings holds, by cause, those that chains have gone through.
 	settings map[string]*setting
-	// rivals holds, for an edit, all those of the first chain that it was proposed for.
-	rivals map[edit][]edit
-	// via holds the add-on that an edit keeps someone from using, where no setting would.
-	via    map[edit]*api.Through
-	addons []api.Addon
-	// builds is how many more states may be measured to look for a better plan. Measuring a plan goes on without.
-	builds int
+	// alternatives holds, for an edit, all those of the first chain that it was proposed for.
+	alternatives map[edit][]edit
+	// throughAddon holds the add-on that an edit keeps someone from using, where no setting would.
+	throughAddon map[edit]*api.Through
+	addons       []api.Addon
+	// buildsLeft is how many more states may be measured to look for a better plan. Measuring a plan goes on without.
+	buildsLeft int
 }
 
 // New builds the graph of the cluster as it is.
-func New(ctx context.Context, inv *inventory.Inventory, q Goal) *Planner {
-	q.Graph.Reaggregate = true
-	q.Graph.SureOnly = true
-	if q.Secrets.Name != ident.Any {
-		q.Graph.Secrets = append(q.Graph.Secrets, q.Secrets)
+func New(ctx context.Context, inv *inventory.Inventory, goal Goal) *Planner {
+	goal.Graph.Reaggregate = true
+	goal.Graph.SureOnly = true
+	if goal.Secrets.Name != ident.Any {
+		goal.Graph.Secrets = append(goal.Graph.Secrets, goal.Secrets)
 	}
-	p := &Planner{q: q, ctx: ctx, inv: inv, unrecorded: map[edit]bool{}}
+	p := &Planner{goal: goal, ctx: ctx, inv: inv, unrecorded: map[edit]bool{}}
 	p.start()
-	if q.Log != nil {
-		p.record = auditlog.Match(p.basis.graph, q.Log)
+	if goal.Log != nil {
+		p.record = auditlog.Match(p.baseline.graph, goal.Log)
 	}
-	p.index = newIndex(inv, p.basis.graph.Roles())
+	p.index = newIndex(inv, p.baseline.graph.Roles())
 	// A ranking takes about this many graphs.
 	const leastBuilds = 25
-	p.overlays = p.builds < leastBuilds
+	p.overlays = p.buildsLeft < leastBuilds
 	return p
 }
 
 // start begins a search.
 func (p *Planner) start() {
-	p.settings, p.rivals, p.via, p.addons = map[string]*setting{}, map[edit][]edit{}, map[edit]*api.Through{}, nil
+	p.settings = map[string]*setting{}
+	p.alternatives = map[edit][]edit{}
+	p.throughAddon = map[edit]*api.Through{}
+	p.addons = nil
 	p.first = p.build(nil)
-	p.basis, p.costs = p.first, map[edit]cost{}
+	p.baseline, p.costs = p.first, map[edit]cost{}
 	// The bound is on work and not on time, so that equal input gives an equal plan. It is about a second of building.
 	const work, most = 1_200_000, 600
 	p.size = p.first.graph.Size()
-	p.builds = min(work/p.size, most)
+	p.buildsLeft = min(work/p.size, most)
 }
 
 // Graph is that of the cluster as it is, until Rank or Cut is called.
-func (p *Planner) Graph() *graph.Graph { return p.basis.graph }
+func (p *Planner) Graph() *graph.Graph { return p.baseline.graph }
 
 func (p *Planner) rebase(s *state) {
-	p.basis = s
+	p.baseline = s
 	// Prices are made of the graph's own sets, which overlays share.
 	if !p.overlays {
 		p.first, p.costs = nil, map[edit]cost{}
 	}
 }
 
-func (p *Planner) spent() bool { return p.builds <= 0 || p.ctx.Err() != nil }
+func (p *Planner) outOfBudget() bool { return p.buildsLeft <= 0 || p.ctx.Err() != nil }
 
 // solve runs a search. What one finds on overlays is measured in a graph of its own, and where that shows the estimate to
 // be off by more than a share of it, the search is run again without them.
@@ -118,14 +121,14 @@ func (p *Planner) solve(search func() (api.Plan, []edit), share float64) (*Outco
 	plan, edits := search()
 	if p.overlays && len(edits) > 0 && p.ctx.Err() == nil {
 		// Two graphs of a large cluster would take too much memory.
-		p.first, p.basis = nil, nil
+		p.first, p.baseline = nil, nil
 		end := p.build(edits)
 		if float64(end.exposure-plan.ExposureAfter) > share*float64(plan.Exposure-plan.ExposureAfter) {
 			p.overlays = false
 			p.start()
 			return p.solve(search, share)
 		}
-		p.basis = end
+		p.baseline = end
 		p.confirm(&plan, end)
 	}
 	plan.Addons = slices.SortedFunc(slices.Values(p.addons), func(a, b api.Addon) int { return strings.Compare(a.Name, b.Name) })
@@ -159,7 +162,7 @@ func (p *Planner) listRemaining(plan *api.Plan, s *state) {
 	const mostShown = 50
 	plan.Remaining, plan.RemainingCount = nil, len(s.readers)
 	for _, r := range s.readers[:min(len(s.readers), mostShown)] {
-		plan.Remaining = append(plan.Remaining, p.detour(s, r.subject, r.unmeant, nil).Chain)
+		plan.Remaining = append(plan.Remaining, p.pathAvoiding(s, r, nil).Chain)
 	}
 }
 

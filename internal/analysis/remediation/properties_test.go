@@ -11,6 +11,7 @@ import (
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
 
@@ -36,7 +37,7 @@ type cluster map[ident.Object][]byte
 
 // put adds or replaces an object, as kubectl apply does.
 func (c cluster) put(t rapid.TB, text []byte) {
-	var o bindingManifest // Only its kind and metadata are read.
+	var o metav1.PartialObjectMetadata
 	text, err := yaml.YAMLToJSON(text)
 	if err == nil {
 		err = yaml.Unmarshal(text, &o)
@@ -44,7 +45,7 @@ func (c cluster) put(t rapid.TB, text []byte) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c[ident.Object{Group: o.APIVersion, Kind: o.Kind, Namespace: o.Metadata.Namespace, Name: o.Metadata.Name}] = text
+	c[ident.Object{Group: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}] = text
 }
 
 // patch changes an object, as kubectl patch --type=json does.
@@ -90,16 +91,16 @@ func (c cluster) inventory(t rapid.TB) *inventory.Inventory {
 // applied is the cluster after the manifests of a plan's first changes, read afresh.
 func (c cluster) applied(t rapid.TB, o *Outcome, changes int) *inventory.Inventory {
 	outcome := &Outcome{before: c.inventory(t), edits: o.edits[:changes]}
-	files, err := outcome.Manifests()
+	files, err := outcome.Files()
 	if err != nil {
 		t.Fatal(err)
 	}
 	after := maps.Clone(c)
 	for i, change := range outcome.objectChanges() {
 		if change.created != nil {
-			after.put(t, files[i].YAML)
+			after.put(t, files[i].Content)
 		} else {
-			after.patch(t, change.target, files[i].YAML)
+			after.patch(t, change.target, files[i].Content)
 		}
 	}
 	return after.inventory(t)
@@ -139,25 +140,25 @@ func drawCluster(t *rapid.T, most int) cluster {
 	return clusterOf(t, all...)
 }
 
-func drawQuestion(t *rapid.T) Goal {
+func drawGoal(t *rapid.T) Goal {
 	return Goal{
-		Secrets: rapid.SampledFrom([]ident.Scope{{Namespace: "x", Name: "a"}, {Namespace: "y", Name: "b"}, ident.Everything}).Draw(t, "secrets"),
-		Subject: rapid.SampledFrom([]ident.Subject{{}, ident.User("ann"), ident.Account("y", "a")}).Draw(t, "subject"),
-		Meant:   allowlist.Assume,
+		Secrets:  rapid.SampledFrom([]ident.Scope{{Namespace: "x", Name: "a"}, {Namespace: "y", Name: "b"}, ident.Everything}).Draw(t, "secrets"),
+		Subject:  rapid.SampledFrom([]ident.Subject{{}, ident.User("ann"), ident.Account("y", "a")}).Draw(t, "subject"),
+		Accepted: allowlist.Assume,
 	}
 }
 
 // drawPlanner may search as for a large cluster.
-func drawPlanner(t *rapid.T, c cluster, q Goal) *Planner {
-	p := New(t.Context(), c.inventory(t), q)
+func drawPlanner(t *rapid.T, c cluster, goal Goal) *Planner {
+	p := New(t.Context(), c.inventory(t), goal)
 	p.overlays = rapid.Bool().Draw(t, "overlays")
 	return p
 }
 
-func checkPromises(t *rapid.T, c cluster, q Goal, o *Outcome) {
+func checkPromises(t *rapid.T, c cluster, goal Goal, o *Outcome) {
 	exposure := o.Exposure
 	for i, change := range o.Changes {
-		now := New(t.Context(), c.applied(t, o, i+1), q).basis.exposure
+		now := New(t.Context(), c.applied(t, o, i+1), goal).baseline.exposure
 		if exposure-now != change.Removes && !change.Estimated {
 			t.Fatalf("%s: %s promises %d and removes %d", change.Object, change.Text, change.Removes, exposure-now)
 		}
@@ -173,16 +174,16 @@ func checkPromises(t *rapid.T, c cluster, q Goal, o *Outcome) {
 
 func TestARankingDoesWhatItPromisesAndTakesNothingMeant(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		c, q := drawCluster(t, 8), Goal{Secrets: ident.Everything, Meant: allowlist.Assume}
-		o, err := drawPlanner(t, c, q).Rank(100)
+		c, goal := drawCluster(t, 8), Goal{Secrets: ident.Everything, Accepted: allowlist.Assume}
+		o, err := drawPlanner(t, c, goal).Rank(100)
 		if err != nil {
 			t.Fatal(err)
 		}
-		checkPromises(t, c, q, o)
+		checkPromises(t, c, goal, o)
 		before, after := graph.Build(c.inventory(t), graph.Options{}), graph.Build(c.applied(t, o, len(o.Changes)), graph.Options{})
-		meant := allowlist.Assume(before)
+		accepted := allowlist.Assume(before)
 		for _, s := range before.Subjects() {
-			for scope := range before.ReachByOwnBindings(s, api.Direct).Intersect(meant(s)).Scopes(ident.Everything) {
+			for scope := range before.ReachByOwnBindings(s, api.Direct).Intersect(accepted(s)).Scopes(ident.Everything) {
 				if !after.Reach(s, api.Direct).Has(scope) {
 					t.Fatalf("%s loses %s, which is meant", s, scope)
 				}
@@ -190,7 +191,7 @@ func TestARankingDoesWhatItPromisesAndTakesNothingMeant(t *testing.T) {
 		}
 		// Someone who is meant to reach nothing can always be unbound, however many bindings it has.
 		for _, s := range []ident.Subject{ident.User("ann"), ident.Group("devs")} {
-			if meant(s).Empty() && !after.ReachByOwnBindings(s, api.Indirect).Empty() {
+			if accepted(s).Empty() && !after.ReachByOwnBindings(s, api.Indirect).Empty() {
 				t.Fatalf("%s keeps access after %v", s, o.Changes)
 			}
 		}
@@ -199,14 +200,14 @@ func TestARankingDoesWhatItPromisesAndTakesNothingMeant(t *testing.T) {
 
 func TestACutDoesWhatItPromises(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		c, q := drawCluster(t, 7), drawQuestion(t)
-		o, err := drawPlanner(t, c, q).Cut()
+		c, goal := drawCluster(t, 7), drawGoal(t)
+		o, err := drawPlanner(t, c, goal).Cut()
 		if err != nil {
 			t.Fatal(err)
 		}
-		checkPromises(t, c, q, o)
-		if q.Subject.Name != "" && o.ExposureAfter > 0 {
-			t.Fatalf("%s keeps %d after %v", q.Subject, o.ExposureAfter, o.Changes)
+		checkPromises(t, c, goal, o)
+		if goal.Subject.Name != "" && o.ExposureAfter > 0 {
+			t.Fatalf("%s keeps %d after %v", goal.Subject, o.ExposureAfter, o.Changes)
 		}
 	})
 }
@@ -234,7 +235,7 @@ func everyEdit(p *Planner) []edit {
 
 func TestAnOverlayNeverFindsTooMuch(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		p := New(t.Context(), drawCluster(t, 8).inventory(t), drawQuestion(t))
+		p := New(t.Context(), drawCluster(t, 8).inventory(t), drawGoal(t))
 		p.permits = func(edit) bool { return true }
 		edits := rapid.SliceOfNDistinct(rapid.SampledFrom(everyEdit(p)), 0, 3, rapid.ID).Draw(t, "edits")
 		if estimated, measured := p.overlay(edits).exposure, p.build(edits).exposure; estimated > measured || len(edits) == 0 && estimated != measured {
@@ -245,7 +246,7 @@ func TestAnOverlayNeverFindsTooMuch(t *testing.T) {
 
 func TestNoSmallerSetBeatsAnExactCut(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		p := drawPlanner(t, drawCluster(t, 5), drawQuestion(t))
+		p := drawPlanner(t, drawCluster(t, 5), drawGoal(t))
 		o, err := p.Cut()
 		if err != nil {
 			t.Fatal(err)
@@ -293,9 +294,9 @@ func TestNoPlanDeniesALoggedRequest(t *testing.T) {
 		return len(slices.Collect(g.Holdings(graph.Caller{Subject: u.Subject, Groups: u.Groups}, u.Request, false))) > 0
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		c, q := drawCluster(t, 8), drawQuestion(t)
-		q.Log = drawLog(t)
-		p := drawPlanner(t, c, q)
+		c, goal := drawCluster(t, 8), drawGoal(t)
+		goal.Log = drawLog(t)
+		p := drawPlanner(t, c, goal)
 		solve := p.Cut
 		if rapid.Bool().Draw(t, "rank") {
 			solve = func() (*Outcome, error) { return p.Rank(100) }
@@ -304,9 +305,9 @@ func TestNoPlanDeniesALoggedRequest(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		checkPromises(t, c, q, o)
+		checkPromises(t, c, goal, o)
 		before, after := graph.Build(c.inventory(t), graph.Options{}), graph.Build(c.applied(t, o, len(o.Changes)), graph.Options{})
-		for _, u := range q.Log.Uses {
+		for _, u := range goal.Log.Uses {
 			if allows(before, u) && !allows(after, u) {
 				t.Fatalf("%s may no longer %v after %v", u.Subject, u.Request, o.Changes)
 			}

@@ -13,18 +13,13 @@ import (
 	"secret-audit/internal/model/rbac"
 )
 
-// link is one right that a chain rests on.
-type link struct {
+// chainRight is one right that a chain rests on.
+type chainRight struct {
 	*api.Right
 	// holder is whom its binding names: the actor, or one of its groups.
 	holder ident.Subject
 	// inv is the inventory that the chain was found in.
 	inv *inventory.Inventory
-}
-
-// proposers each list the edits of one sort that take a right away.
-func proposers() []func(*Planner, link) []edit {
-	return []func(*Planner, link) []edit{(*Planner).bindingEdits, (*Planner).roleEdits}
 }
 
 // editsOf lists the permitted edits that would break a chain, from its last step to its first.
@@ -37,21 +32,19 @@ func (p *Planner) editsOf(s *state, chain *api.Access) []edit {
 		step := &chain.Path[i]
 		proposed := p.settingEdits(chain.Subject, step)
 		for _, right := range step.Rights() {
-			l := link{Right: &right, holder: right.Holder(step.Actor), inv: s.inv}
+			l := chainRight{Right: &right, holder: right.Holder(step.Actor), inv: s.inv}
 			if right.Group != "" {
 				l.holder = ident.Group(right.Group)
 			}
-			for _, propose := range proposers() {
-				for _, e := range propose(p, l) {
-					p.noteUse(e, l)
-					proposed = append(proposed, e)
-				}
+			for _, e := range slices.Concat(p.bindingEdits(l), p.roleEdits(l)) {
+				p.noteUse(e, l)
+				proposed = append(proposed, e)
 			}
 		}
 		slices.SortStableFunc(proposed, func(a, b edit) int { return p.cost(a).breadth - p.cost(b).breadth })
 		for _, e := range proposed {
 			if through := step.Through; through != nil && through.Cause == "" && through.Narrow != "" {
-				p.via[e] = through
+				p.throughAddon[e] = through
 			}
 			if p.permits(e) && !slices.ContainsFunc(edits, func(other edit) bool { return e.sameAs(other, p.inv) }) {
 				edits = append(edits, e)
@@ -60,14 +53,14 @@ func (p *Planner) editsOf(s *state, chain *api.Access) []edit {
 	}
 	slices.SortStableFunc(edits, func(a, b edit) int { return p.cost(a).compareHarm(p.cost(b)) })
 	for _, e := range edits {
-		if p.rivals[e] == nil {
-			p.rivals[e] = edits
+		if p.alternatives[e] == nil {
+			p.alternatives[e] = edits
 		}
 	}
 	return edits
 }
 
-func (p *Planner) bindingEdits(l link) []edit {
+func (p *Planner) bindingEdits(l chainRight) []edit {
 	var edits []edit
 	for _, i := range p.index.bindings[l.Binding] {
 		b := &p.inv.Bindings[i]
@@ -75,16 +68,16 @@ func (p *Planner) bindingEdits(l link) []edit {
 			continue
 		}
 		if b.Cloud != nil {
-			edits = append(edits, p.revocation(seat{i, l.holder}))
+			edits = append(edits, p.revocation(boundSubject{i, l.holder}))
 			continue
 		}
 		drop := edit{action: dropSubject, object: i, subject: l.holder}
 		edits = append(edits, drop)
 		// The subject that was asked about is to lose all, and so keeps no namespace among those asked about,
 		// unless an audit log says what it needs.
-		keep := p.namespacesToKeep(drop.seat())
-		asked := slices.ContainsFunc(keep, func(namespace string) bool { return ident.Glob(p.q.Secrets.Namespace, namespace) })
-		if len(keep) > 0 && (l.holder != p.q.Subject || !asked || p.record != nil) {
+		keep := p.namespacesToKeep(drop.boundSubject())
+		asked := slices.ContainsFunc(keep, func(namespace string) bool { return ident.Glob(p.goal.Secrets.Namespace, namespace) })
+		if len(keep) > 0 && (l.holder != p.goal.Subject || !asked || p.record != nil) {
 			edits = append(edits, edit{action: narrowBinding, object: i, subject: l.holder, word: strings.Join(keep, "/")})
 		}
 	}
@@ -92,15 +85,15 @@ func (p *Planner) bindingEdits(l link) []edit {
 }
 
 // namespacesToKeep lists where the subject of a ClusterRoleBinding is meant to have access or has used it.
-func (p *Planner) namespacesToKeep(at seat) []string {
+func (p *Planner) namespacesToKeep(at boundSubject) []string {
 	if p.inv.Bindings[at.binding].ID.Namespace != "" {
 		return nil
 	}
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.meantNamespaces(at), p.usedNamespaces(at)))))
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.acceptedNamespaces(at), p.usedNamespaces(at)))))
 }
 
-// meantNamespaces lists where the subject of a ClusterRoleBinding is meant to have access, and no RoleBinding does as much.
-func (p *Planner) meantNamespaces(at seat) []string {
+// acceptedNamespaces lists where the subject of a ClusterRoleBinding is meant to have access, and no RoleBinding does as much.
+func (p *Planner) acceptedNamespaces(at boundSubject) []string {
 	wide := &p.inv.Bindings[at.binding]
 	served := map[string]bool{}
 	for _, i := range p.index.bySubject[at.subject] {
@@ -109,7 +102,7 @@ func (p *Planner) meantNamespaces(at seat) []string {
 		}
 	}
 	var keep []string
-	for scope := range p.basis.meant(at.subject).Scopes(ident.Everything) {
+	for scope := range p.baseline.accepted(at.subject).Scopes(ident.Everything) {
 		if scope.Namespace != ident.Any && !served[scope.Namespace] {
 			keep = append(keep, scope.Namespace)
 		}
@@ -117,7 +110,7 @@ func (p *Planner) meantNamespaces(at seat) []string {
 	return keep
 }
 
-func (p *Planner) roleEdits(l link) []edit {
+func (p *Planner) roleEdits(l chainRight) []edit {
 	if l.Rule == nil {
 		return nil
 	}
@@ -159,7 +152,7 @@ func (p *Planner) ruleEdits(role *inventory.Role, at edit, request rbac.Request)
 		return slices.Contains(words, word) && !slices.Contains(words, "*")
 	}
 	if request.Resource == secrets && len(rule.ResourceNames) == 0 && lists(rule.Resources, secrets) {
-		if names := p.namesToKeep(role.ID); len(names) > 0 && !slices.Contains(names, p.q.Secrets.Name) {
+		if names := p.namesToKeep(role.ID); len(names) > 0 && !slices.Contains(names, p.goal.Secrets.Name) {
 			add(restrictNames, strings.Join(names, "/"))
 		}
 	}
@@ -179,19 +172,19 @@ func (p *Planner) ruleEdits(role *inventory.Role, at edit, request rbac.Request)
 // It is empty where that says nothing of some holder, or where a subject is to lose them all.
 func (p *Planner) namesToKeep(role ident.Object) []string {
 	const mostHolders = 20
-	seats := p.index.seats(role)
-	if len(seats) > mostHolders || p.q.Subject.Name != "" && !p.q.Secrets.IsOne() && p.record == nil {
+	boundSubjects := p.index.boundSubjects(role)
+	if len(boundSubjects) > mostHolders || p.goal.Subject.Name != "" && !p.goal.Secrets.IsOne() && p.record == nil {
 		return nil
 	}
 	var names []string
-	for _, at := range seats {
-		place := p.placeOf(at)
+	for _, at := range boundSubjects {
+		place := p.scopeOf(at)
 		// Those names would stay open in every namespace, which an overlay cannot count.
 		if p.overlays && place.Namespace == ident.Any {
 			return nil
 		}
 		own := p.usedNames(at)
-		for scope := range p.basis.meant(at.subject).Scopes(place) {
+		for scope := range p.baseline.accepted(at.subject).Scopes(place) {
 			if scope.Name != ident.Any {
 				own = append(own, scope.Name)
 			}
@@ -207,15 +200,15 @@ func (p *Planner) namesToKeep(role ident.Object) []string {
 }
 
 // Verbs of one line give the same route.
-var alike = [][]string{{"get", "list", "watch", "patch", "delete", "deletecollection"}, {"create", "update", "patch"}}
+var equivalentVerbs = [][]string{{"get", "list", "watch", "patch", "delete", "deletecollection"}, {"create", "update", "patch"}}
 
-// futile holds for dropping a verb where the rule has another that does as much.
-func futile(s *state, e edit) bool {
+// leavesEquivalentVerb holds for dropping a verb where the rule has another that does as much.
+func leavesEquivalentVerb(s *state, e edit) bool {
 	if e.action != dropVerb {
 		return false
 	}
 	rest := without(s.inv.Roles[e.object].Rules[e.rule].Verbs, e.word)
-	return slices.ContainsFunc(alike, func(verbs []string) bool {
+	return slices.ContainsFunc(equivalentVerbs, func(verbs []string) bool {
 		return slices.Contains(verbs, e.word) && slices.ContainsFunc(rest, func(verb string) bool { return slices.Contains(verbs, verb) })
 	})
 }

@@ -11,15 +11,15 @@ import (
 // Top is how many changes a ranking has, unless more or fewer are asked for.
 const Top = 10
 
-// ranking is a greedy search: in each round it makes the bundle that removes the most for each of its edits.
+// ranking is a greedy search: in each round it makes the group that removes the most for each of its edits.
 type ranking struct {
 	*Planner
 	plan api.Plan
-	// harmful holds the edits that turned out to take meant access, and useless the bundles that removed nothing.
+	// harmful holds the edits that turned out to take meant access, and useless the groups that removed nothing.
 	harmful map[edit]bool
 	useless map[string]bool
-	// trails are kept from round to round, until their reader's reach changes.
-	trails map[ident.Subject]traced
+	// sequences are kept from round to round, until their reader's reach changes.
+	sequences map[ident.Subject]tracedReader
 }
 
 // Rank finds the changes that remove the most exposure and take nothing that is meant. It ends once it has top of them,
@@ -31,15 +31,15 @@ func (p *Planner) Rank(top int) (*Outcome, error) {
 }
 
 func (p *Planner) rank(top int) (api.Plan, []edit) {
-	r := &ranking{Planner: p, harmful: map[edit]bool{}, useless: map[string]bool{}, trails: map[ident.Subject]traced{}}
+	r := &ranking{Planner: p, harmful: map[edit]bool{}, useless: map[string]bool{}, sequences: map[ident.Subject]tracedReader{}}
 	p.permits = r.permitted
-	r.plan = api.Plan{Exposure: p.basis.exposure, Changes: []api.Change{}}
-	for p.basis.exposure > 0 && p.ctx.Err() == nil {
+	r.plan = api.Plan{Exposure: p.baseline.exposure, Changes: []api.Change{}}
+	for p.baseline.exposure > 0 && p.ctx.Err() == nil {
 		if len(r.plan.Changes) >= top {
 			r.plan.Stopped = true
 			break
 		}
-		spare := max(0, p.builds) / (top - len(r.plan.Changes) + 1)
+		spare := max(0, p.buildsLeft) / (top - len(r.plan.Changes) + 1)
 		best := r.best(spare, true)
 		if best == nil && r.plan.Stopped {
 			best = r.best(spare, false)
@@ -49,7 +49,7 @@ func (p *Planner) rank(top int) (api.Plan, []edit) {
 		}
 		r.take(best)
 	}
-	r.plan.ExposureAfter = p.basis.exposure
+	r.plan.ExposureAfter = p.baseline.exposure
 	r.plan.Method = "A heuristic: the changes that remove the most come first, each measured with those above it made. None takes access that is meant."
 	switch {
 	case len(r.plan.Changes) >= top && r.plan.Stopped:
@@ -57,86 +57,86 @@ func (p *Planner) rank(top int) (api.Plan, []edit) {
 	case r.plan.Stopped:
 		r.plan.Method += " The search reached its bound on work, so other changes may remove more: name a namespace, a Secret or a subject."
 	default:
-		p.listRemaining(&r.plan, p.basis)
+		p.listRemaining(&r.plan, p.baseline)
 	}
-	return r.plan, p.basis.edits
+	return r.plan, p.baseline.edits
 }
 
 func (r *ranking) permitted(e edit) bool {
 	c := r.cost(e)
-	if c.ownPlace || c.deniesUse || r.harmful[e] {
+	if c.ownsNamespace || c.deniesUse || r.harmful[e] {
 		return false
 	}
 	// An add-on's account that was given more is to lose only that.
-	return c.risk != breaksAddon || !slices.ContainsFunc(r.losers(e), func(at seat) bool {
-		_, seat := r.stockSeat(at)
-		_, whole := r.basis.graph.Stock(at.subject)
-		return seat && !whole
+	return c.risk != breaksAddon || !slices.ContainsFunc(r.affected(e), func(at boundSubject) bool {
+		_, bindingIsStock := r.stockAddon(at)
+		_, allAreStock := r.baseline.graph.Stock(at.subject)
+		return bindingIsStock && !allAreStock
 	})
 }
 
-// worth is what some edits remove, and at what cost.
-type worth struct {
+// score is what some edits remove, and at what cost.
+type score struct {
 	gain, edits int
 	cost        cost
 }
 
 // compare puts the better first.
-func (w worth) compare(v worth) int {
-	return cmp.Or(w.cost.rank()-v.cost.rank(), v.gain*w.edits-w.gain*v.edits, w.edits-v.edits, w.cost.compare(v.cost))
+func (w score) compare(v score) int {
+	return cmp.Or(int(w.cost.risk-v.cost.risk), v.gain*w.edits-w.gain*v.edits, w.edits-v.edits, w.cost.compare(v.cost))
 }
 
-// best measures bundles in the order of their estimates, until none that is left is likely to beat the best so far.
+// best measures groups in the order of their estimates, until none that is left is likely to beat the best so far.
 // It builds no more than spare graphs once it has one that helps.
 func (r *ranking) best(spare int, shortcut bool) *state {
 	const mostFailures = 20
 	var best *state
-	var bestWorth worth
+	var bestScore score
 	failures := 0
-	queue, whole := r.bundles(shortcut)
+	queue, whole := r.groups(shortcut)
 	for len(queue) > 0 && r.ctx.Err() == nil {
 		b := queue[0]
 		queue = queue[1:]
-		if best != nil && (spare <= 0 || bestWorth.compare(b.worth) <= 0) {
+		if best != nil && (spare <= 0 || bestScore.compare(b.score) <= 0) {
 			break
 		}
-		if failures >= mostFailures && r.spent() {
+		if failures >= mostFailures && r.outOfBudget() {
 			whole = false
 			break
 		}
 		spare--
 		tried := r.try(b)
-		edits := tried.edits[len(r.basis.edits):]
-		w := worth{gain: r.basis.exposure - tried.exposure, edits: len(edits), cost: r.total(edits)}
-		harmful := slices.IndexFunc(edits, func(e edit) bool { return r.losesMeant(e, r.basis, tried) })
+		edits := tried.edits[len(r.baseline.edits):]
+		w := score{gain: r.baseline.exposure - tried.exposure, edits: len(edits), cost: r.total(edits)}
+		harmful := slices.IndexFunc(edits, func(e edit) bool { return r.losesAccepted(e, r.baseline, tried) })
 		switch {
 		case harmful >= 0:
 			failures++
 			r.useless[b.key] = true
 			r.harmful[edits[harmful]] = true
-			clear(r.trails)
-			queue, whole = r.bundles(shortcut)
+			clear(r.sequences)
+			queue, whole = r.groups(shortcut)
 		case w.gain <= 0:
 			failures++
 			r.useless[b.key] = true
-		case best == nil || w.compare(bestWorth) < 0:
-			best, bestWorth = tried, w
+		case best == nil || w.compare(bestScore) < 0:
+			best, bestScore = tried, w
 		}
 	}
 	r.plan.Stopped = best == nil && !whole
 	return best
 }
 
-// try measures a bundle. Where the new graph shows its reader a route that the old one hid, that is closed too.
-func (r *ranking) try(b *bundle) *state {
+// try measures a group. Where the new graph shows its reader a route that the old one hid, that is closed too.
+func (r *ranking) try(b *editGroup) *state {
 	const mostHidden = 4
-	tried := r.with(r.basis, b.edits...)
+	tried := r.with(r.baseline, b.edits...)
 	for range mostHidden {
 		left, reads := tried.reader(b.reader)
-		if !reads || tried.exposure < r.basis.exposure {
+		if !reads || tried.exposure < r.baseline.exposure {
 			break
 		}
-		more := r.trace(tried, left, newMask(tried), r.bySetting, longestTrail)
+		more := r.trace(tried, left, newMask(tried), r.bySetting, longestSequence)
 		last := slices.IndexFunc(more.gains, func(gain int) bool { return gain > 0 })
 		if last < 0 {
 			break
@@ -146,19 +146,12 @@ func (r *ranking) try(b *bundle) *state {
 	return tried
 }
 
-// take adds a measured bundle to the plan, with what each of its edits removes.
+// take adds a measured group to the plan, with what each of its edits removes.
 func (r *ranking) take(end *state) {
-	now := r.basis
-	for i := len(now.edits); i < len(end.edits); i++ {
-		next, e := end, end.edits[i]
-		if i+1 < len(end.edits) {
-			next = r.after(end.edits[: i+1 : i+1])
-		}
-		r.noteUsers(e, now, next)
-		r.plan.Changes = append(r.plan.Changes, r.describe(now.edits, e, now.exposure-next.exposure))
-		now = next
+	for now := r.baseline; now != end; {
+		now = r.addMeasured(&r.plan, now, end.edits, end)
 	}
-	if len(end.edits) == len(r.basis.edits)+1 {
+	if len(end.edits) == len(r.baseline.edits)+1 {
 		r.offerAlternative(end)
 	}
 	r.rebase(end)
@@ -167,15 +160,15 @@ func (r *ranking) take(end *state) {
 // offerAlternative measures the next best edit of the chain that the last change breaks, and offers it if it removes as much.
 func (r *ranking) offerAlternative(end *state) {
 	taken := end.edits[len(end.edits)-1]
-	i := slices.IndexFunc(r.rivals[taken], func(e edit) bool {
-		return e != taken && !slices.Contains(end.edits, e) && r.permitted(e) && !futile(r.basis, e) && r.cost(e).risk <= r.cost(taken).risk
+	i := slices.IndexFunc(r.alternatives[taken], func(e edit) bool {
+		return e != taken && !slices.Contains(end.edits, e) && r.permitted(e) && !leavesEquivalentVerb(r.baseline, e) && r.cost(e).risk <= r.cost(taken).risk
 	})
-	if i < 0 || r.spent() {
+	if i < 0 || r.outOfBudget() {
 		return
 	}
-	rival := r.rivals[taken][i]
-	if tried := r.with(r.basis, rival); tried.exposure <= end.exposure && !r.losesMeant(rival, r.basis, tried) {
-		change := r.describe(r.basis.edits, rival, r.basis.exposure-tried.exposure)
+	alternative := r.alternatives[taken][i]
+	if tried := r.with(r.baseline, alternative); tried.exposure <= end.exposure && !r.losesAccepted(alternative, r.baseline, tried) {
+		change := r.describe(r.baseline.edits, alternative, r.baseline.exposure-tried.exposure)
 		r.plan.Alternatives = append(r.plan.Alternatives, api.Alternative{InsteadOf: len(end.edits), Change: change})
 	}
 }

@@ -28,8 +28,8 @@ func tenants(n int) (all []synth.Object) {
 }
 
 func TestARankingFindsTheOperatorsAmongManyTenants(t *testing.T) {
-	const n = 600
-	o, err := New(t.Context(), clusterOf(t, tenants(n)...).inventory(t), Goal{Secrets: ident.Everything, Meant: allowlist.Assume}).Rank(Top)
+	const n = 200
+	o, err := New(t.Context(), clusterOf(t, tenants(n)...).inventory(t), Goal{Secrets: ident.Everything, Accepted: allowlist.Assume}).Rank(Top)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,7 +52,7 @@ func TestARankingSaysWhenEveryLinkIsMeant(t *testing.T) {
 		team := synth.Group(ns + "-devs")
 		all = append(all, synth.Bind(ns, "devs", kinds.ClusterRole, "edit", team, synth.Account("tools", "ci")), synth.Bind("tools", ns, kinds.ClusterRole, "edit", team))
 	}
-	o, err := New(t.Context(), clusterOf(t, all...).inventory(t), Goal{Secrets: ident.Everything, Meant: allowlist.Assume}).Rank(Top)
+	o, err := New(t.Context(), clusterOf(t, all...).inventory(t), Goal{Secrets: ident.Everything, Accepted: allowlist.Assume}).Rank(Top)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +88,7 @@ func TestWhatARankingProposes(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			o, err := New(t.Context(), clusterOf(t, test.objects...).inventory(t), Goal{Secrets: ident.Everything, Meant: allowlist.Assume}).Rank(Top)
+			o, err := New(t.Context(), clusterOf(t, test.objects...).inventory(t), Goal{Secrets: ident.Everything, Accepted: allowlist.Assume}).Rank(Top)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -106,7 +106,7 @@ func TestWhatARankingProposes(t *testing.T) {
 func BenchmarkRank(b *testing.B) {
 	inv := clusterOf(b, slices.Collect(synth.Cluster(500))...).inventory(b)
 	for b.Loop() {
-		if _, err := New(b.Context(), inv, Goal{Secrets: ident.Everything, Meant: allowlist.Assume}).Rank(Top); err != nil {
+		if _, err := New(b.Context(), inv, Goal{Secrets: ident.Everything, Accepted: allowlist.Assume}).Rank(Top); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -29,8 +29,8 @@ func (p *Planner) settingEdits(subject ident.Subject, step *api.Step) []edit {
 	return []edit{{action: changeSetting, word: through.Cause}}
 }
 
-// closedBy lists the causes of the routes that some edits close.
-func closedBy(edits []edit) []string {
+// closedCauses lists the causes of the routes that some edits close.
+func closedCauses(edits []edit) []string {
 	var causes []string
 	for _, e := range edits {
 		if e.action == changeSetting {

@@ -12,10 +12,10 @@ import (
 
 // state is the cluster after some edits.
 type state struct {
-	edits []edit
-	inv   *inventory.Inventory
-	graph *graph.Graph
-	meant Accepted
+	edits    []edit
+	inv      *inventory.Inventory
+	graph    *graph.Graph
+	accepted Accepted
 	// readers are those with reach that counts, the widest first.
 	readers  []reader
 	exposure int
@@ -25,12 +25,12 @@ type state struct {
 
 type reader struct {
 	subject ident.Subject
-	unmeant graph.Set
+	exposed graph.Set
 }
 
 // after measures the cluster with some edits made.
 func (p *Planner) after(edits []edit) *state {
-	p.builds--
+	p.buildsLeft--
 	if p.overlays {
 		return p.overlay(edits)
 	}
@@ -42,14 +42,14 @@ func (p *Planner) with(s *state, more ...edit) *state { return p.after(slices.Co
 // build gives a state a graph of its own. That numbers the Secrets afresh, since an edit may name one that nothing named
 // before: sets of two such states cannot be combined.
 func (p *Planner) build(edits []edit) *state {
-	options := p.q.Graph
-	options.Closed = closedBy(edits)
+	options := p.goal.Graph
+	options.Closed = closedCauses(edits)
 	s := &state{edits: edits, inv: apply(p.inv, edits)}
 	s.graph = graph.Build(s.inv, options)
-	s.meant = remembered(p.q.Meant(s.graph))
+	s.accepted = cached(p.goal.Accepted(s.graph))
 	subjects := s.graph.Subjects()
-	if p.q.Subject.Name != "" {
-		subjects = []ident.Subject{p.q.Subject}
+	if p.goal.Subject.Name != "" {
+		subjects = []ident.Subject{p.goal.Subject}
 	}
 	p.count(s, subjects)
 	return s
@@ -64,12 +64,12 @@ func (p *Planner) overlay(edits []edit) *state {
 	}
 	s := &state{edits: edits, inv: apply(p.inv, edits), graph: p.first.graph.Without(m)}
 	// An add-on's ServiceAccount that loses its other bindings is the add-on's again.
-	meant := sync.OnceValue(func() Accepted { return remembered(p.q.Meant(s.graph)) })
-	s.meant = func(subject ident.Subject) graph.Set {
+	accepted := sync.OnceValue(func() Accepted { return cached(p.goal.Accepted(s.graph)) })
+	s.accepted = func(subject ident.Subject) graph.Set {
 		if unbound[subject] {
-			return meant()(subject)
+			return accepted()(subject)
 		}
-		return p.first.meant(subject)
+		return p.first.accepted(subject)
 	}
 	subjects := make([]ident.Subject, len(p.first.readers))
 	for i, r := range p.first.readers {
@@ -81,23 +81,23 @@ func (p *Planner) overlay(edits []edit) *state {
 
 // count finds a state's readers among some subjects.
 func (p *Planner) count(s *state, subjects []ident.Subject) {
-	asked := s.graph.Set(p.q.Secrets)
+	asked := s.graph.Set(p.goal.Secrets)
 	for _, subject := range subjects {
-		unmeant := p.reach(s.graph, subject).Intersect(asked)
-		if !unmeant.Empty() && subject != p.q.Subject {
-			unmeant = unmeant.Minus(s.meant(subject))
+		exposed := p.reach(s.graph, subject).Intersect(asked)
+		if !exposed.Empty() && subject != p.goal.Subject {
+			exposed = exposed.Minus(s.accepted(subject))
 		}
-		if !unmeant.Empty() {
-			s.readers = append(s.readers, reader{subject, unmeant})
-			s.exposure += unmeant.Weight()
+		if !exposed.Empty() {
+			s.readers = append(s.readers, reader{subject, exposed})
+			s.exposure += exposed.Weight()
 		}
 	}
-	slices.SortStableFunc(s.readers, func(a, b reader) int { return b.unmeant.Weight() - a.unmeant.Weight() })
+	slices.SortStableFunc(s.readers, func(a, b reader) int { return b.exposed.Weight() - a.exposed.Weight() })
 }
 
 // reach counts a group's rights for the group alone, unless a member was asked about.
 func (p *Planner) reach(g *graph.Graph, subject ident.Subject) graph.Set {
-	if subject == p.q.Subject {
+	if subject == p.goal.Subject {
 		return g.Reach(subject, api.Indirect)
 	}
 	return g.ReachByOwnBindings(subject, api.Indirect)
@@ -111,12 +111,12 @@ func (s *state) reader(subject ident.Subject) (reader, bool) {
 	return s.readers[i], true
 }
 
-func remembered(meant Accepted) Accepted {
+func cached(accepted Accepted) Accepted {
 	known := map[ident.Subject]graph.Set{}
 	return func(s ident.Subject) graph.Set {
 		set, ok := known[s]
 		if !ok {
-			set = meant(s)
+			set = accepted(s)
 			known[s] = set
 		}
 		return set

@@ -31,7 +31,7 @@ func newMask(s *state) *mask {
 func (m *mask) add(e edit) {
 	switch {
 	case e.onBinding():
-		for _, at := range e.seats(m.built) {
+		for _, at := range e.boundSubjects(m.built) {
 			m.grants[maskedGrant{&m.built.Bindings[at.binding], at.subject}] = true
 		}
 	case e.onRole():
@@ -60,12 +60,12 @@ func (m *mask) Right(rule *inventory.Rule, request rbac.Request) bool {
 
 func (m *mask) Setting(cause string) bool { return slices.Contains(m.causes, cause) }
 
-func (p *Planner) detour(s *state, subject ident.Subject, targets graph.Set, blocks graph.Blocks) graph.PathAvoiding {
-	return s.graph.PathAvoiding(subject, subject == p.q.Subject, targets, blocks)
+func (p *Planner) pathAvoiding(s *state, r reader, blocks graph.Blocks) graph.PathAvoiding {
+	return s.graph.PathAvoiding(r.subject, r.subject == p.goal.Subject, r.exposed, blocks)
 }
 
-// style picks one of a chain's edits, which come in the order of their harm and then of blame.
-type style func(edits []edit) edit
+// editPicker picks one of a chain's edits, which come in the order of their harm and then of blame.
+type editPicker func(edits []edit) edit
 
 // byRule picks an edit of a role, which serves all who hold it, and leaves them its other rules.
 func (p *Planner) byRule(edits []edit) edit { return p.firstOf(edits, edit.onRole) }
@@ -89,25 +89,25 @@ func (p *Planner) firstOf(edits []edit, test func(edit) bool) edit {
 	return edits[0]
 }
 
-// trail is the edits that take a reader's reach, one chain after another.
-type trail struct {
+// editSequence is the edits that take a reader's reach, one chain after another.
+type editSequence struct {
 	edits []edit
 	// gains holds what each edit is estimated to remove, after those before it. It is 0 where another route remains.
 	gains []int
-	// unfinished is set when the trail ended at its bound.
+	// unfinished is set when the sequence ended at its bound.
 	unfinished bool
 	work       int
 }
 
 // trace follows a reader until no chain is left that can be broken, or for a number of chains. It adds its edits to the mask.
-func (p *Planner) trace(s *state, r reader, m *mask, pick style, chains int) trail {
-	var t trail
-	targets := r.unmeant
+func (p *Planner) trace(s *state, r reader, m *mask, pick editPicker, chains int) editSequence {
+	var t editSequence
+	targets := r.exposed
 	if s.floor != nil {
 		targets = targets.Minus(p.reach(s.floor, r.subject))
 	}
 	for range chains {
-		d := p.detour(s, r.subject, targets, m)
+		d := p.pathAvoiding(s, reader{r.subject, targets}, m)
 		t.work += d.Work
 		if len(t.gains) > 0 {
 			t.gains[len(t.gains)-1] += targets.Weight() - d.Reached.Weight()
@@ -116,7 +116,7 @@ func (p *Planner) trace(s *state, r reader, m *mask, pick style, chains int) tra
 			return t
 		}
 		edits := slices.DeleteFunc(slices.Clone(p.editsOf(s, &d.Chain)), func(e edit) bool { return slices.Contains(t.edits, e) })
-		if useful := slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return futile(s, e) }); len(useful) > 0 {
+		if useful := slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return leavesEquivalentVerb(s, e) }); len(useful) > 0 {
 			edits = useful
 		}
 		targets = d.Reached

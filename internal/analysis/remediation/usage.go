@@ -15,16 +15,16 @@ import (
 // This file holds edits to what an audit log shows. Each edit leaves every binding, or the RoleBindings that stand in for
 // it, all the requests that it allowed. So no set of edits denies one, however they are combined.
 
-func (p *Planner) holding(at seat) graph.SubjectBinding {
+func (p *Planner) subjectBinding(at boundSubject) graph.SubjectBinding {
 	return graph.SubjectBinding{Binding: p.inv.Bindings[at.binding].ID, Subject: at.subject}
 }
 
-// uses lists the logged requests that a seat must go on allowing. There are none without a log.
-func (p *Planner) uses(at seat) []*auditlog.RequestGroup {
+// uses lists the logged requests that a bound subject must go on allowing. There are none without a log.
+func (p *Planner) uses(at boundSubject) []*auditlog.RequestGroup {
 	if p.record == nil {
 		return nil
 	}
-	uses := p.record.Uses(p.holding(at))
+	uses := p.record.Uses(p.subjectBinding(at))
 	if p.inv.Bindings[at.binding].ID.Namespace != "" {
 		return uses
 	}
@@ -32,9 +32,9 @@ func (p *Planner) uses(at seat) []*auditlog.RequestGroup {
 	return slices.DeleteFunc(slices.Clone(uses), p.record.AllowedInNamespace)
 }
 
-// keepsUses reports whether every logged request that an edit's seats allow is still allowed after it.
+// keepsUses reports whether every logged request that an edit's bound subjects allow is still allowed after it.
 func (p *Planner) keepsUses(e edit) bool {
-	for _, at := range p.losers(e) {
+	for _, at := range p.affected(e) {
 		if slices.ContainsFunc(p.uses(at), func(u *auditlog.RequestGroup) bool { return p.denies(e, u) }) {
 			return false
 		}
@@ -67,8 +67,8 @@ func serves(rule inventory.Rule, u *auditlog.RequestGroup) bool {
 	return rbac.Matches(&rule.PolicyRule, u.Request) || u.NamesDropped && rbac.MatchesAnyName(&rule.PolicyRule, u.Request)
 }
 
-// usedNamespaces lists where a seat's requests were made. One for the whole cluster adds none, and rules out narrowing.
-func (p *Planner) usedNamespaces(at seat) []string {
+// usedNamespaces lists where a bound subject's requests were made. One for the whole cluster adds none, and rules out narrowing.
+func (p *Planner) usedNamespaces(at boundSubject) []string {
 	var namespaces []string
 	for _, u := range p.uses(at) {
 		if u.Request.Namespace != "" {
@@ -78,8 +78,8 @@ func (p *Planner) usedNamespaces(at seat) []string {
 	return namespaces
 }
 
-// usedNames lists the Secrets that a seat's requests named.
-func (p *Planner) usedNames(at seat) []string {
+// usedNames lists the Secrets that a bound subject's requests named.
+func (p *Planner) usedNames(at boundSubject) []string {
 	var names []string
 	for _, u := range p.uses(at) {
 		if u.ForSecrets() && u.Request.Name != "" {
@@ -90,7 +90,7 @@ func (p *Planner) usedNames(at seat) []string {
 }
 
 // noteUse sorts an edit by what the log shows of a right that it takes. Of several rights, the least sure counts.
-func (p *Planner) noteUse(e edit, l link) {
+func (p *Planner) noteUse(e edit, l chainRight) {
 	if p.record == nil || e.action == changeSetting {
 		return
 	}
@@ -104,7 +104,7 @@ func (p *Planner) noteUse(e edit, l link) {
 // The server lets it grant only rights that it holds, and does not log which of them the write needed.
 func (p *Planner) grantsRights(subject ident.Subject, namespace string) bool {
 	for _, binding := range p.index.bySubject[subject] {
-		for _, u := range p.record.Uses(p.holding(seat{binding, subject})) {
+		for _, u := range p.record.Uses(p.subjectBinding(boundSubject{binding, subject})) {
 			overlaps := namespace == "" || u.Request.Namespace == "" || u.Request.Namespace == namespace
 			if u.Action == auditlog.RBACWrite && overlaps {
 				return true
@@ -131,7 +131,7 @@ func (p *Planner) useOf(e edit) api.UseInLog {
 
 // narrowsUse holds for an edit that keeps part of a right because that part was used.
 func (p *Planner) narrowsUse(e edit) bool {
-	return slices.ContainsFunc(p.losers(e), func(at seat) bool {
+	return slices.ContainsFunc(p.affected(e), func(at boundSubject) bool {
 		return e.action == narrowBinding && len(p.usedNamespaces(at)) > 0 || e.action == restrictNames && len(p.usedNames(at)) > 0
 	})
 }
@@ -143,7 +143,7 @@ func (p *Planner) listsNote(remaining []api.Access) []string {
 	for i := range remaining {
 		subject := remaining[i].Subject
 		lists := slices.ContainsFunc(p.index.bySubject[subject], func(binding int) bool {
-			return slices.ContainsFunc(p.uses(seat{binding, subject}), func(u *auditlog.RequestGroup) bool {
+			return slices.ContainsFunc(p.uses(boundSubject{binding, subject}), func(u *auditlog.RequestGroup) bool {
 				return u.Action == auditlog.Read && u.Request.Verb != "get" && u.Request.Name == ""
 			})
 		})

@@ -100,7 +100,7 @@ type Secret struct {
 	// TokenOf names the account whose long-lived token it holds.
 	TokenOf string `json:"tokenOf"`
 	// Endless is set for a bootstrap token that is known to have no expiry.
-	Endless bool `json:"neverExpires"`
+	Endless bool `json:"endless"`
 	// Applied lists the annotations in which a deployer has kept its values.
 	Applied []Applied `json:"applied"`
 	// Stored is present when the Secret comes from an etcd snapshot.

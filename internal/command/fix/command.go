@@ -93,7 +93,7 @@ func run(ctx context.Context, c *command.Common, o options) error {
 }
 
 func writeManifests(ctx context.Context, c *command.Common, folder string, outcome *remediation.Outcome) ([]string, error) {
-	manifests, err := outcome.Manifests()
+	manifests, err := outcome.Files()
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +104,7 @@ func writeManifests(ctx context.Context, c *command.Common, folder string, outco
 			return nil, err
 		}
 		err := c.WriteFile(ctx, command.File{Name: name, Sort: "manifest"}, func(w io.Writer) error {
-			_, err := w.Write(manifest.YAML)
+			_, err := w.Write(manifest.Content)
 			return err
 		})
 		if err != nil {

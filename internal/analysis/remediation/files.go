@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
 	"secret-audit/internal/api"
@@ -25,36 +27,18 @@ type Outcome struct {
 	edits  []edit
 }
 
-// Manifest is a file that fix --write makes.
-type Manifest struct {
+// File is a patch, a manifest or the script that fix --write makes.
+type File struct {
 	// Name is a relative path, with slashes.
-	Name string
-	YAML []byte
+	Name    string
+	Content []byte
 }
 
 // objectChange is what a plan does to one object: a patch, or else a new binding.
 type objectChange struct {
 	target  ident.Object
 	patch   []patchOperation
-	created *bindingManifest
-}
-
-type bindingManifest struct {
-	APIVersion string `json:"apiVersion"`
-	Kind       string `json:"kind"`
-	Metadata   struct {
-		Name      string `json:"name"`
-		Namespace string `json:"namespace,omitempty"`
-	} `json:"metadata"`
-	RoleRef  reference   `json:"roleRef"`
-	Subjects []reference `json:"subjects"`
-}
-
-type reference struct {
-	APIGroup  string `json:"apiGroup,omitempty"`
-	Kind      string `json:"kind"`
-	Namespace string `json:"namespace,omitempty"`
-	Name      string `json:"name"`
+	created *rbacv1.RoleBinding
 }
 
 const scriptHead = `#!/bin/sh
@@ -64,13 +48,13 @@ set -eu
 dir=$(dirname -- "$0")
 `
 
-// Manifests gives a patch for each object that the plan changes, a manifest for each that it makes, and last the script
+// Files gives a patch for each object that the plan changes, a manifest for each that it makes, and last the script
 // that applies them. A cloud's grant has no file, and neither has an add-on's setting.
 //
 // An existing object is never written whole. The model lacks its annotations, which may hold credentials, and
 // kubectl apply would delete those from the cluster, along with any subject or rule that was added meanwhile.
-func (o *Outcome) Manifests() ([]Manifest, error) {
-	var files []Manifest
+func (o *Outcome) Files() ([]File, error) {
+	var files []File
 	script := scriptHead
 	for _, change := range o.objectChanges() {
 		var content any = change.patch
@@ -81,13 +65,13 @@ func (o *Outcome) Manifests() ([]Manifest, error) {
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, Manifest{Name: change.fileName(), YAML: text})
+		files = append(files, File{Name: change.fileName(), Content: text})
 		script += change.command() + "\n"
 	}
 	if len(files) == 0 {
 		return nil, nil
 	}
-	return append(files, Manifest{Name: api.ApplyScript, YAML: []byte(script)}), nil
+	return append(files, File{Name: api.ApplyScript, Content: []byte(script)}), nil
 }
 
 // objectChanges has the new bindings first, so that nobody is without a right that the plan leaves them.
@@ -137,13 +121,14 @@ func (c objectChange) command() string {
 	return shell.Command(words...) + ` --type=json --patch-file ` + file + ` "$@"`
 }
 
-func manifestOf(binding *inventory.Binding) *bindingManifest {
-	m := &bindingManifest{APIVersion: kinds.RBACGroup + "/v1", Kind: binding.ID.Kind}
-	m.Metadata.Name = binding.ID.Name
-	m.Metadata.Namespace = binding.ID.Namespace
-	m.RoleRef = reference{APIGroup: kinds.RBACGroup, Kind: binding.Role.Kind, Name: binding.Role.Name}
+func manifestOf(binding *inventory.Binding) *rbacv1.RoleBinding {
+	m := &rbacv1.RoleBinding{
+		TypeMeta:   metav1.TypeMeta{APIVersion: kinds.RBACGroup + "/v1", Kind: binding.ID.Kind},
+		ObjectMeta: metav1.ObjectMeta{Namespace: binding.ID.Namespace, Name: binding.ID.Name},
+		RoleRef:    rbacv1.RoleRef{APIGroup: kinds.RBACGroup, Kind: binding.Role.Kind, Name: binding.Role.Name},
+	}
 	for _, s := range binding.Subjects {
-		subject := reference{Kind: s.Kind, Namespace: s.Namespace, Name: s.Name}
+		subject := rbacv1.Subject{Kind: s.Kind, Namespace: s.Namespace, Name: s.Name}
 		if s.Kind != ident.KindAccount {
 			subject.APIGroup = kinds.RBACGroup
 		}
