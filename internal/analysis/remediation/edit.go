@@ -60,7 +60,7 @@ type boundSubject struct {
 
 func (e edit) boundSubject() boundSubject { return boundSubject{e.object, e.subject} }
 
-// boundSubjects lists those that an edit of a binding empties.
+// boundSubjects lists the subjects that an edit takes out of bindings.
 func (e edit) boundSubjects(inv *inventory.Inventory) []boundSubject {
 	if e.action != revokeGrant {
 		return []boundSubject{e.boundSubject()}

@@ -9,7 +9,7 @@ import (
 	"secret-audit/internal/model/rbac"
 )
 
-// editGroup is edits that remove something together: both bindings of a person who has two. Most have one edit.
+// editGroup is edits that remove something only together: both bindings of a person who has two. Most have one edit.
 type editGroup struct {
 	edits []edit
 	// key is the same for the same edits in any order.

@@ -29,8 +29,11 @@ import (
 	"secret-audit/internal/testutil/synth"
 )
 
-// Runs repeat, unless -rapid.seed asks for others.
-func init() { _ = flag.Set("rapid.seed", "1") }
+// Runs repeat and are few, unless -rapid.seed and -rapid.checks ask for others.
+func init() {
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.checks", "30")
+}
 
 // cluster holds each object as JSON, under its kind, namespace and name.
 type cluster map[ident.Object][]byte

@@ -219,7 +219,7 @@ func (b *Builder) addWorkload(w inventory.Workload) {
 // Finish returns the sorted inventory. More objects may be added afterwards, and Finish be called again.
 func (b *Builder) Finish() *inventory.Inventory {
 	inv := b.inv
-	inv.Workloads = slices.Clone(inv.Workloads) // Sorting must not move what podSets points to.
+	inv.Workloads = slices.Clip(slices.Clone(inv.Workloads)) // Sorting must not move what podSets points to.
 	inv.APIGroups = slices.Sorted(maps.Keys(b.groups))
 	switch {
 	case strings.Contains(inv.Version, "-eks-"):

@@ -1,5 +1,5 @@
 // Package cache remembers the last few results of some work, since a cluster repeats itself: the pods of a workload
-// come together, and have the same spec, labels and texts.
+// come together, and have the same labels and texts.
 package cache
 
 import (
