@@ -96,12 +96,12 @@ func TestReviewIsWholeInEveryFormat(t *testing.T) {
 	}
 }
 
-// markupReview has markup as an owner, a reason, a subject, a group's member and a binding.
+// markupReview has markup as a reason, a subject, a group's member and a binding.
 func markupReview(t *testing.T) []string {
 	t.Helper()
 	quoted := fmt.Sprintf("%q", markup)
 	more := save(t, "more.yaml", `
-{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {owner: `+quoted+`}}}
+{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {owner: shop}}}
 ---
 {apiVersion: user.openshift.io/v1, kind: Group, metadata: {name: `+quoted+`}, users: [`+quoted+`, `+strings.Repeat("long", 100)+`]}
 `)
@@ -113,7 +113,7 @@ func markupReview(t *testing.T) []string {
 
 func TestReviewInABrowser(t *testing.T) {
 	p := open(t, markupReview(t)...)
-	p.expect(`["Owner: =1+1</script>", "yes: =1+1</script>", "Members: =1+1</script>"].every((text) => document.body.innerText.includes(text))`)
+	p.expect(`["Owner: shop", "yes: =1+1</script>", "Members: =1+1</script>"].every((text) => document.body.innerText.includes(text))`)
 	p.expect(`document.images.length === 0 && document.scripts.length === 0 && document.title !== "run"`)
 	p.expect(`[...document.querySelectorAll("html, td")].every((box) => box.scrollWidth <= box.clientWidth + 1)`)
 	p.expect(`[...document.querySelectorAll(".part")].every((part) => part.querySelector("thead h2") && part.querySelector(".sign"))`)

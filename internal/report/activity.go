@@ -11,18 +11,18 @@ import (
 	"secret-audit/internal/util/english"
 )
 
-// This file has what the formats of who-did share, its Markdown and its CSV.
+// This file has what the formats of who-did share, and its CSV.
 
-// deedList is one list of an Activity.
-type deedList struct {
+// loggedList is one list of an Activity.
+type loggedList struct {
 	name, title string
-	deeds       []api.LoggedAccess
-	// routine names its routine deeds, where they are folded.
+	accesses    []api.LoggedAccess
+	// routine names its routine accesses, where they are folded.
 	routine string
 }
 
-func deedLists(d *api.Activity) []deedList {
-	return []deedList{
+func loggedLists(d *api.Activity) []loggedList {
+	return []loggedList{
 		{"read", "Reads", d.Reads, "routine request"},
 		{"step", "Steps that give Secrets without a read", d.Steps, "routine step"},
 		{"denied", "Denied", d.Denied, "denied request"},
@@ -30,20 +30,20 @@ func deedLists(d *api.Activity) []deedList {
 	}
 }
 
-// fold gives the deeds to show, and a line that counts the others.
-func (l *deedList) fold(all bool) (shown []api.LoggedAccess, rest string) {
-	first := slices.IndexFunc(l.deeds, func(d api.LoggedAccess) bool { return d.Routine })
+// fold gives the accesses to show, and a line that counts the others.
+func (l *loggedList) fold(all bool) (shown []api.LoggedAccess, rest string) {
+	first := slices.IndexFunc(l.accesses, func(d api.LoggedAccess) bool { return d.Routine })
 	if all || first < 0 {
-		return l.deeds, ""
+		return l.accesses, ""
 	}
 	var names []string
 	requests := 0
-	for _, d := range l.deeds[first:] {
+	for _, d := range l.accesses[first:] {
 		requests += d.Count
 		names = append(names, joined(" ", d.Subject.String(), bracketed(d.Addon)))
 	}
 	slices.Sort(names)
-	return l.deeds[:first], english.Count(requests, l.routine) + " by " + english.Some(slices.Compact(names), mostSubjects)
+	return l.accesses[:first], english.Count(requests, l.routine) + " by " + english.Some(slices.Compact(names), mostSubjects)
 }
 
 func activityHeadline(d *api.Activity) string {
@@ -82,24 +82,14 @@ func behindText(d *api.LoggedAccess) string {
 			parts = append(parts, "impersonated by "+link.Subject.String())
 		}
 	}
-	if len(d.PerhapsBy) > 0 {
-		parts = append(parts, "perhaps with a token that "+english.Some(subjectNames(d.PerhapsBy), mostSubjects)+" requested")
-	}
-	return strings.Join(parts, ", ")
-}
-
-func subjectNames(subjects []ident.Subject) []string {
-	names := make([]string, len(subjects))
-	for i, subject := range subjects {
-		names[i] = subject.String()
-	}
-	return names
+	perhaps := between("perhaps with a token that ", english.Some(stringsOf(d.PerhapsBy), mostSubjects), " requested")
+	return joined(", ", append(parts, perhaps)...)
 }
 
 // originText says where the requests came from.
 func originText(d *api.LoggedAccess) string {
 	const named = 2
-	return joined(", ", joined(" ", ifSet(strings.Join(d.Pods, ""), "from pod"), english.Some(d.Pods, named)), english.Some(d.Principals, named), unusualText(d))
+	return joined(", ", prefixed("from pod ", english.Some(d.Pods, named)), english.Some(d.Principals, named), unusualText(d))
 }
 
 // unusualText says how a subject's requests differ from its others, and where they came from.
@@ -115,16 +105,15 @@ func unusualText(d *api.LoggedAccess) string {
 		}
 		words = append(words, string(difference))
 	}
-	addresses := english.Some(d.Addresses, named)
-	origin := joined(" ", english.Some(d.Clients, named), ifSet(addresses, "from"), addresses)
+	origin := joined(" ", english.Some(d.Clients, named), prefixed("from ", english.Some(d.Addresses, named)))
 	return joined(": ", "unusual "+english.List(words), origin)
 }
 
-func deedText(d *api.LoggedAccess) string {
+func loggedText(d *api.LoggedAccess) string {
 	target := d.Namespace + "/" + d.Name
 	switch {
 	case d.Name == "":
-		target = joined(" ", ifSet(d.Namespace, "in"), d.Namespace)
+		target = prefixed("in ", d.Namespace)
 	case d.Namespace == "":
 		target = d.Name
 	}
@@ -132,56 +121,22 @@ func deedText(d *api.LoggedAccess) string {
 	if d.Resource == "" {
 		did = d.Verb + " " + d.Secrets.String()
 	}
-	if len(d.Holds) > 0 {
-		did += ", which holds " + english.Some(scopeNames(d.Holds), mostSubjects)
-	}
+	did += prefixed(", which holds ", english.Some(stringsOf(d.Holds), mostSubjects))
 	if d.Failed {
 		did += " (allowed, and then failed)"
 	}
 	return did
 }
 
-// lastText is empty for what happened within one second.
-func lastText(d *api.LoggedAccess) string {
-	if api.LogTime(d.Last) == api.LogTime(d.First) {
-		return ""
-	}
-	return api.LogTime(d.Last)
-}
-
-func (p *page) activity(d *api.Activity, all bool) {
-	p.line("## ", prose(activityHeadline(d)))
-	p.gaps(d, markdownLimit/8)
-	for _, list := range deedLists(d) {
-		shown, rest := list.fold(all)
-		head := "### " + list.title + "\n\n| Subject | Did | Times | First | Last |\n|---|---|--:|---|---|"
-		p.list(head, len(shown), markdownLimit-longestItem, func(i int) string {
-			deed := &shown[i]
-			who := joined(" ", code(deed.Subject.String()), prose(joined(", ", behindText(deed), originText(deed))))
-			return "| " + strings.Join([]string{who, prose(deedText(deed)), strconv.Itoa(deed.Count), api.LogTime(deed.First), lastText(deed)}, " | ") + " |"
-		})
-		if rest != "" && len(shown) == 0 {
-			p.line("\n### ", list.title)
-		}
-		if rest != "" {
-			p.line("\nLeft out: ", prose(rest), ".")
-		}
-	}
-}
-
 func activityCSV(d *api.Activity, row func(cells ...string)) {
 	row("list", "subject", "by", "action", "verb", "resource", "namespace", "name", "count", "first", "last", "failed", "routine", "allowedBy")
-	for _, list := range deedLists(d) {
-		for _, deed := range list.deeds {
-			if deed.Resource == "" {
-				deed.Resource, deed.Namespace, deed.Name = "secrets", deed.Secrets.Namespace, deed.Secrets.Name
+	for _, list := range loggedLists(d) {
+		for _, access := range list.accesses {
+			if access.Resource == "" {
+				access.Resource, access.Namespace, access.Name = "secrets", access.Secrets.Namespace, access.Secrets.Name
 			}
-			by := ""
-			if deed.By.Name != "" {
-				by = deed.By.String()
-			}
-			row(list.name, deed.Subject.String(), by, deed.Action, deed.Verb, deed.Resource, deed.Namespace, deed.Name, strconv.Itoa(deed.Count),
-				api.LogTime(deed.First), api.LogTime(deed.Last), strconv.FormatBool(deed.Failed), strconv.FormatBool(deed.Routine), strings.Join(deed.AllowedBy, "; "))
+			row(list.name, access.Subject.String(), subjectName(access.By), access.Action, access.Verb, access.Resource, access.Namespace, access.Name, strconv.Itoa(access.Count),
+				api.LogTime(access.First), api.LogTime(access.Last), strconv.FormatBool(access.Failed), strconv.FormatBool(access.Routine), strings.Join(access.AllowedBy, "; "))
 		}
 	}
 }

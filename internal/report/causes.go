@@ -6,6 +6,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
 )
 
@@ -37,13 +38,13 @@ func (e entry) placeOf(f *api.Finding) editSite {
 	if f.Cluster() == "" {
 		return at
 	}
-	if clusters := clustersOf(e.twins(f)); len(clusters) > 1 {
+	if clusters := clustersOf(e.acrossClusters(f)); len(clusters) > 1 {
 		at.Target = english.Count(len(clusters), "cluster") + ": " + english.Some(clusters, mostClusters)
 	}
 	return at
 }
 
-// editSite is the add-on's setting where that is the cause of several findings. A lone finding keeps its binding, which may be the news.
+// place is the add-on's setting where that is the cause of several findings. A lone finding keeps its binding, which may be the news.
 func (e entry) place() editSite {
 	at := e.placeOf(e.lead())
 	through := api.OpenSetting(e.lead().Path)
@@ -59,30 +60,15 @@ func (e entry) place() editSite {
 	return at
 }
 
-func (p editSite) String() string {
-	text := joined("  ", p.Object, p.Location.String(), bracketed(p.Target), p.ownerText())
-	if p.Addon == "" {
-		return text
-	}
-	return joined(": ", "Through "+p.Addon, text)
-}
-
-func (p editSite) ownerText() string {
-	if p.Owner == "" {
-		return ""
-	}
-	return "(owner: " + p.Owner + ")"
+func (p editSite) text() render.Text {
+	where := render.Join("  ", render.Name(p.Object), render.Name(p.Location.String()),
+		render.Words(bracketed(p.Target)), render.Words(between("(owner: ", p.Owner, ")")))
+	return render.Join(": ", render.Words(prefixed("Through ", p.Addon)), where)
 }
 
 // settingsOf lists what opens the add-ons' routes in a chain.
 func settingsOf(path []api.Step) []string {
-	var all []string
-	for i := range path {
-		if setting := path[i].Setting; setting != "" && !slices.Contains(all, setting) {
-			all = append(all, setting)
-		}
-	}
-	return all
+	return distinct(nonEmpty(mapped(path, func(step api.Step) string { return step.Setting })...))
 }
 
 // sharers is the other findings of an entry that have one rule and severity.
@@ -123,19 +109,13 @@ func (e entry) sharers() []sharers {
 	return all
 }
 
-func (s sharers) text(most int) string {
-	return s.Label + ": " + joined(" ", english.Some(s.Subjects, most), s.Remark)
+func (s sharers) text(most int) render.Text {
+	return render.Join(" ", render.Words(s.Label+":"), render.Names(s.Subjects, most), render.Words(s.Remark))
 }
 
 // subjectsOf names the subjects of some findings once each, the most surprising first.
 func subjectsOf(findings []*api.Finding) []string {
-	var names []string
-	seen := map[ident.Subject]bool{{}: true}
-	for _, f := range slices.SortedStableFunc(slices.Values(findings), func(a, b *api.Finding) int { return int(audienceOf(a) - audienceOf(b)) }) {
-		if !seen[f.Subject] {
-			seen[f.Subject] = true
-			names = append(names, f.Subject.String())
-		}
-	}
-	return names
+	sorted := slices.SortedStableFunc(slices.Values(findings), func(a, b *api.Finding) int { return int(audienceOf(a) - audienceOf(b)) })
+	names := mapped(sorted, func(f *api.Finding) string { return subjectName(f.Subject) })
+	return nonEmpty(distinct(names)...)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
 )
 
@@ -23,64 +24,41 @@ func firstConditionalStep(path []api.Step) *api.Step {
 
 // foldByCondition keeps the order of the entries. The objects that a condition is about do not tell causes apart.
 func foldByCondition(entries []api.Access) []conditionalCause {
-	var causes []conditionalCause
-	places := map[string]int{}
-	for _, entry := range entries {
-		step := firstConditionalStep(entry.Path)
-		key := step.Addon + " " + step.ConditionKind
-		if _, known := places[key]; !known {
-			places[key] = len(causes)
-			causes = append(causes, nil)
-		}
-		causes[places[key]] = append(causes[places[key]], entry)
-	}
-	return causes
+	return groupBy[conditionalCause](entries, func(a api.Access) string {
+		step := firstConditionalStep(a.Path)
+		return step.Addon + " " + step.ConditionKind
+	})
 }
 
 // names lists what the entries differ in, such as their subjects or their Secrets.
 func (c conditionalCause) names(nameOf func(*api.Access) string) []string {
-	var names []string
-	listed := map[string]bool{}
-	for i := range c {
-		if name := nameOf(&c[i]); !listed[name] {
-			listed[name] = true
-			names = append(names, name)
-		}
-	}
-	return names
+	return distinct(mapped(c, func(a api.Access) string { return nameOf(&a) }))
 }
 
-// chain is the first entry's, with its conditions.
-func (c conditionalCause) chain() (label, text string) {
-	if len(c) == 1 {
-		return "How: ", chainText(c[0].Path)
-	}
-	return "For example: ", chainText(c[0].Path)
-}
-
-func (c conditionalCause) markdown(nameOf func(*api.Access) string, most int) string {
-	label, chain := c.chain()
-	return codes(c.names(nameOf), most) + detail + label + prose(chain)
-}
-
-func (s *screen) conditionalCauses(causes []conditionalCause, nameOf func(*api.Access) string) {
+// conditionalCauses has an item for each cause, with the chain of its first entry. A checklist names every entry.
+func (v *view) conditionalCauses(causes []conditionalCause, nameOf func(*api.Access) string, marker render.Marker) render.Blocks {
 	const mostCauses, mostNamed = 5, 8
-	all := s.All || s.wide
-	for i, cause := range causes {
-		if i == mostCauses && !all {
-			rest := slices.Concat(causes[i:]...)
-			s.say(faint, gutter, "… and on other conditions (-o wide shows them): "+english.Some(rest.names(nameOf), mostNamed))
-			return
+	var items render.Blocks
+	shown := v.shown(len(causes), mostCauses)
+	for _, cause := range causes[:shown] {
+		names, label := cause.names(nameOf), "For example: "
+		if len(cause) == 1 {
+			label = "How: "
 		}
-		names := cause.names(nameOf)
-		if all {
-			s.say(cyan, bullet, english.List(names))
-		} else {
-			s.say(cyan, bullet, english.Some(names, mostNamed))
+		most := v.shown(len(names), mostNamed)
+		if !v.screen && marker != render.Checkbox {
+			most = mostOnPage
 		}
-		label, chain := cause.chain()
-		s.say(plain, body+label, chain)
+		items.Add(render.Item{
+			Marker: marker,
+			Line:   render.Paragraph{Text: render.Names(names, most), Style: render.Accent},
+			Body:   render.Blocks{say(chainText(cause[0].Path)).Labelled(label)},
+		})
 	}
+	if rest := slices.Concat(causes[shown:]...); len(rest) > 0 {
+		items.Add(faint("… and on other conditions (-o wide shows them): " + english.Some(rest.names(nameOf), mostNamed)))
+	}
+	return items
 }
 
 // entryName is what the entries of a list differ in.
@@ -89,14 +67,6 @@ func entryName(list *api.AccessList) func(*api.Access) string {
 		return secretsText
 	}
 	return subjectText
-}
-
-func (s *screen) conditionalAccess(list *api.AccessList, belowTable bool) {
-	if belowTable {
-		s.blank()
-	}
-	s.say(bold, "", "On a condition (--conditional has a row for each):")
-	s.conditionalCauses(foldByCondition(list.Conditional), entryName(list))
 }
 
 // conditionalFooter is one line for the conditional entries that are not shown above it. It names the first cause.
@@ -118,11 +88,4 @@ func conditionalFooter(list *api.AccessList, shownAbove bool) string {
 		return ""
 	}
 	return english.Count(rest, "conditional entry") + flag
-}
-
-func (p *page) conditionalAccess(list *api.AccessList) {
-	causes := foldByCondition(list.Conditional)
-	p.list("### On a condition\n", len(causes), markdownLimit-2000, func(i int) string {
-		return "- " + causes[i].markdown(entryName(list), mostOnPage)
-	})
 }

@@ -31,12 +31,8 @@ func writeCSV(w io.Writer, doc api.Document, _ Options) error {
 	switch r := doc.(type) {
 	case *api.Report:
 		row("severity", "rule", "status", "kind", "namespace", "name", "field", "subject", "location", "message", "chain", "fix", "fingerprint", "target", "owner")
-		for i := range r.Findings {
-			f, subject := r.Findings[i], ""
-			if f.IsAccess() {
-				subject = f.Subject.String()
-			}
-			row(string(f.Severity), f.Rule, string(f.Status), f.Object.Kind, f.Object.Namespace, f.Object.Name, f.Field, subject,
+		for _, f := range r.Findings {
+			row(string(f.Severity), f.Rule, string(f.Status), f.Object.Kind, f.Object.Namespace, f.Object.Name, f.Field, subjectName(f.Subject),
 				f.Location.String(), f.Message, chainText(f.Path), f.Fix, f.Fingerprint, f.Target, f.Owner)
 		}
 		for _, g := range r.Gaps {

@@ -10,20 +10,6 @@ import (
 	"secret-audit/internal/util/english"
 )
 
-var dotFormat = format{
-	name:    "dot",
-	write:   writeDot,
-	fits:    hasChains,
-	opening: `digraph access \{\s*rankdir=LR;`,
-}
-
-var mermaidFormat = format{
-	name:    "mermaid",
-	write:   writeMermaid,
-	fits:    hasChains,
-	opening: `flowchart LR\s*(n0\W|$)`,
-}
-
 // diagram is the chains of a document, with each identity and each set of Secrets drawn once.
 type diagram struct {
 	boxes  []box
@@ -53,7 +39,7 @@ func draw(doc api.Document, options Options) *diagram {
 		}
 		// A diagram has no footer to say what it leaves out, so it draws the add-ons.
 		options.Addons = true
-		entries = foldMeant(list, &options).entries
+		entries = foldOwnIdentities(list, &options).entries
 	}
 	d, boxes, arrows := &diagram{}, map[box]int{}, map[arrow]bool{}
 	place := func(b box) int {
@@ -91,18 +77,18 @@ func draw(doc api.Document, options Options) *diagram {
 var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 
 func writeDot(w io.Writer, doc api.Document, options Options) error {
-	var p page
+	var out strings.Builder
 	d := draw(doc, options)
-	p.line("digraph access {\n  rankdir=LR;\n  node [shape=box, style=rounded];")
+	out.WriteString("digraph access {\n  rankdir=LR;\n  node [shape=box, style=rounded];\n")
 	for i, b := range d.boxes {
-		p.line(fmt.Sprintf(`  n%d [label="%s"%s];`, i, dotEscapes.Replace(Printable(b.label)), map[bool]string{true: ", shape=cylinder"}[b.secrets]))
+		fmt.Fprintf(&out, `  n%d [label="%s"%s];`+"\n", i, dotEscapes.Replace(Printable(b.label)), map[bool]string{true: ", shape=cylinder"}[b.secrets])
 	}
 	lines := map[api.Level]string{api.Direct: "bold", api.Indirect: "solid", api.Conditional: "dashed"}
 	for _, a := range d.arrows {
-		p.line(fmt.Sprintf(`  n%d -> n%d [label="%s", style=%s];`, a.from, a.to, dotEscapes.Replace(Printable(a.label)), lines[a.level]))
+		fmt.Fprintf(&out, `  n%d -> n%d [label="%s", style=%s];`+"\n", a.from, a.to, dotEscapes.Replace(Printable(a.label)), lines[a.level])
 	}
-	p.line("}")
-	_, err := io.WriteString(w, p.String())
+	out.WriteString("}\n")
+	_, err := io.WriteString(w, out.String())
 	return err
 }
 
@@ -120,16 +106,16 @@ func mermaidText(text string) string {
 }
 
 func writeMermaid(w io.Writer, doc api.Document, options Options) error {
-	var p page
+	var out strings.Builder
 	d := draw(doc, options)
-	p.line("flowchart LR")
+	out.WriteString("flowchart LR\n")
 	for i, b := range d.boxes {
-		p.line(fmt.Sprintf(map[bool]string{true: "  n%d[(%s)]", false: "  n%d(%s)"}[b.secrets], i, mermaidText(b.label)))
+		fmt.Fprintf(&out, map[bool]string{true: "  n%d[(%s)]\n", false: "  n%d(%s)\n"}[b.secrets], i, mermaidText(b.label))
 	}
 	lines := map[api.Level]string{api.Direct: "==>", api.Indirect: "-->", api.Conditional: "-.->"}
 	for _, a := range d.arrows {
-		p.line(fmt.Sprintf("  n%d %s|%s| n%d", a.from, lines[a.level], mermaidText(a.label), a.to))
+		fmt.Fprintf(&out, "  n%d %s|%s| n%d\n", a.from, lines[a.level], mermaidText(a.label), a.to)
 	}
-	_, err := io.WriteString(w, p.String())
+	_, err := io.WriteString(w, out.String())
 	return err
 }

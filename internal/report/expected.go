@@ -22,10 +22,7 @@ func expectationText(e *api.Expectation) string {
 	case e.Addon == "" && e.Namespaces == "" && slices.ContainsFunc(e.Subjects, func(s string) bool { return !strings.Contains(s, "{") }):
 		text += " for every Secret"
 	}
-	if e.Namespaces != "" {
-		text += " in the namespaces with " + e.Namespaces
-	}
-	return text + ": " + e.Reason
+	return text + prefixed(" in the namespaces with ", e.Namespaces) + ": " + e.Reason
 }
 
 // idleExpectations has a line for each entry that should be renewed or removed or, with all, for every entry.
@@ -53,11 +50,7 @@ func expectedChanges(r *api.Report) []string {
 		if c.Change == api.Removed {
 			verb = "It no longer expects "
 		}
-		line := verb + expectationText(&c.Expectation)
-		if c.Expires != "" {
-			line += " (until " + c.Expires + ")"
-		}
-		lines = append(lines, line)
+		lines = append(lines, verb+expectationText(&c.Expectation)+between(" (until ", c.Expires, ")"))
 	}
 	return lines
 }
@@ -75,13 +68,5 @@ func anyExpected(entries []api.Access) bool {
 
 // unexpectedFirst keeps the order otherwise.
 func unexpectedFirst(entries []api.Access) []api.Access {
-	var first, last []api.Access
-	for _, a := range entries {
-		if a.Expected {
-			last = append(last, a)
-		} else {
-			first = append(first, a)
-		}
-	}
-	return append(first, last...)
+	return append(filtered(entries, func(a api.Access) bool { return !a.Expected }), filtered(entries, func(a api.Access) bool { return a.Expected })...)
 }

@@ -4,21 +4,21 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/util/english"
 )
 
-// This file has what a fleet's report shows beyond a scan's: three tables, in a terminal and in Markdown.
+// This file has what a fleet's report shows beyond a scan's: three tables.
 
 const mostClusters = 5
 
+// fleetTable is part of the HTML page's data too.
 type fleetTable struct {
-	title  string
-	header []string
-	rows   [][]string
+	Title  string     `json:"title"`
+	Header []string   `json:"header"`
+	Rows   [][]string `json:"rows"`
 	// folded is how many rows are shown unless all are asked for.
 	folded int
 }
@@ -28,7 +28,7 @@ func fleetTables(r *api.Report) []fleetTable {
 }
 
 func clusterTable(r *api.Report) fleetTable {
-	t := fleetTable{title: "Clusters, worst first", header: []string{"Cluster", "Critical", "High", "Medium", "Low", "New", "Read (UTC)"}, folded: 15}
+	t := fleetTable{Title: "Clusters, worst first", Header: []string{"Cluster", "Critical", "High", "Medium", "Low", "New", "Read (UTC)"}, folded: 15}
 	for _, c := range r.Clusters {
 		row := []string{c.Name, "?", "?", "?", "?", "?", "not read"}
 		if s := &c.Summary; !c.Time.IsZero() {
@@ -40,28 +40,28 @@ func clusterTable(r *api.Report) fleetTable {
 				row[len(row)-1] += ", with gaps"
 			}
 		}
-		t.rows = append(t.rows, row)
+		t.Rows = append(t.Rows, row)
 	}
 	if !compares(r) {
-		column := slices.Index(t.header, "New")
-		t.header = slices.Delete(t.header, column, column+1)
-		for i := range t.rows {
-			t.rows[i] = slices.Delete(t.rows[i], column, column+1)
+		column := slices.Index(t.Header, "New")
+		t.Header = slices.Delete(t.Header, column, column+1)
+		for i := range t.Rows {
+			t.Rows[i] = slices.Delete(t.Rows[i], column, column+1)
 		}
 	}
 	return t
 }
 
 func outlierTable(r *api.Report) fleetTable {
-	t := fleetTable{title: "In one cluster, and in none of its siblings", header: []string{"Cluster", "Severity", "Where", "What"}, folded: 8}
+	t := fleetTable{Title: "In one cluster, and in none of its siblings", Header: []string{"Cluster", "Severity", "Where", "What"}, folded: 8}
 	for _, o := range r.Outliers {
-		t.rows = append(t.rows, []string{o.Cluster, string(o.Severity), objectText(o.Object), o.Message})
+		t.Rows = append(t.Rows, []string{o.Cluster, string(o.Severity), objectText(o.Object), o.Message})
 	}
 	return t
 }
 
 func peopleTable(r *api.Report) fleetTable {
-	t := fleetTable{title: "People and groups, widest first", header: []string{"Subject", "Every Secret in", "Some Secrets in"}, folded: 8}
+	t := fleetTable{Title: "People and groups, widest first", Header: []string{"Subject", "Every Secret in", "Some Secrets in"}, folded: 8}
 	for _, p := range r.People {
 		var whole, part []string
 		expected := "(expected)"
@@ -75,56 +75,9 @@ func peopleTable(r *api.Report) fleetTable {
 				expected = ""
 			}
 		}
-		t.rows = append(t.rows, []string{joined(" ", p.Subject.String(), expected), english.Some(whole, mostClusters), english.Some(part, mostClusters)})
+		t.Rows = append(t.Rows, []string{joined(" ", p.Subject.String(), expected), english.Some(whole, mostClusters), english.Some(part, mostClusters)})
 	}
 	return t
-}
-
-func (t *fleetTable) shown(all bool) [][]string {
-	if all || len(t.rows) <= t.folded+1 {
-		return t.rows
-	}
-	return t.rows[:t.folded]
-}
-
-func (s *screen) fleet(r *api.Report) {
-	for _, t := range fleetTables(r) {
-		shown := t.shown(s.All || s.wide)
-		if len(shown) == 0 {
-			continue
-		}
-		rows := make([][]cell, len(shown))
-		for i, row := range shown {
-			for _, words := range row {
-				rows[i] = append(rows[i], text(words))
-			}
-		}
-		header := make([]string, len(t.header))
-		for i, name := range t.header {
-			header[i] = strings.ToUpper(name)
-		}
-		s.blank()
-		s.say(bold, "", t.title)
-		s.table(gutter, header, rows)
-		s.more(len(t.rows) - len(shown))
-	}
-}
-
-func (p *page) fleet(r *api.Report, all bool) {
-	for _, t := range fleetTables(r) {
-		shown := t.shown(all)
-		head := "### " + t.title + "\n\n| " + strings.Join(t.header, " | ") + " |\n" + strings.Repeat("|---", len(t.header)) + "|"
-		p.list(head, len(shown), markdownLimit/4, func(i int) string {
-			line := "|"
-			for _, words := range shown[i] {
-				line += " " + prose(words) + " |"
-			}
-			return line
-		})
-		if more := len(t.rows) - len(shown); more > 0 {
-			p.line(fmt.Sprintf("\n… and %d more. The JSON output has them all.", more))
-		}
-	}
 }
 
 // fleetLine stands for scopeLine, whose counts of readers would have a person once for each cluster.
@@ -143,12 +96,6 @@ func fleetLine(r *api.Report) string {
 
 // clustersOf names the clusters of some findings once each.
 func clustersOf(findings []*api.Finding) []string {
-	var names []string
-	for _, f := range findings {
-		if f.Cluster() != "" {
-			names = append(names, f.Cluster())
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	names := mapped(findings, (*api.Finding).Cluster)
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -30,12 +29,7 @@ func gapText(g *api.Gap) string {
 	return joined(". Fix: ", text, g.Hint)
 }
 
-func outside(namespaces []string) string {
-	if len(namespaces) == 0 {
-		return ""
-	}
-	return " outside " + english.Some(namespaces, 3)
-}
+func outside(namespaces []string) string { return prefixed(" outside ", english.Some(namespaces, 3)) }
 
 // gapLines has a line for each gap, those that count first. Lists that are forbidden in the same places share one
 // and, unless all is set, so do the tolerated gaps, and the old gaps that a change does not touch and that do not count.
@@ -78,17 +72,12 @@ func toleratedLine(gaps []*api.Gap) string {
 		api.UnknownRole: "granted, and not in the input",
 		api.Unexported:  "not in --identities",
 	}
-	byReason := map[api.GapReason][]*api.Gap{}
-	for _, g := range gaps {
-		// The clusters of a fleet often share a gap.
-		if !slices.ContainsFunc(byReason[g.Reason], func(other *api.Gap) bool { return other.What == g.What }) {
-			byReason[g.Reason] = append(byReason[g.Reason], g)
-		}
-	}
+	slices.SortStableFunc(gaps, func(a, b *api.Gap) int { return cmp.Compare(a.Reason, b.Reason) })
 	var parts []string
-	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
+	for _, alike := range groupBy[[]*api.Gap](gaps, func(g *api.Gap) api.GapReason { return g.Reason }) {
 		var names, customKinds []string
-		for _, g := range byReason[reason] {
+		// The clusters of a fleet often share a gap.
+		for _, g := range distinctBy(alike, func(g *api.Gap) string { return g.What }) {
 			if g.Group != "" && g.Kind != ident.Any {
 				customKinds = append(customKinds, g.What)
 			} else {
@@ -98,7 +87,7 @@ func toleratedLine(gaps []*api.Gap) string {
 		if len(customKinds) > named {
 			customKinds = []string{english.Count(len(customKinds), "custom kind")}
 		}
-		parts = append(parts, joined(" ", english.Some(append(customKinds, names...), named), parenthesized(remarks[reason])))
+		parts = append(parts, joined(" ", english.Some(append(customKinds, names...), named), parenthesized(remarks[alike[0].Reason])))
 	}
 	return strings.Join(parts, "; ")
 }
@@ -106,19 +95,13 @@ func toleratedLine(gaps []*api.Gap) string {
 func forbiddenLines(gaps []*api.Gap) []string {
 	// A few are worth their own hints.
 	const few = 2
-	var lines []string
 	if len(gaps) <= few {
-		for _, g := range gaps {
-			lines = append(lines, gapText(g))
-		}
-		return lines
+		return mapped(gaps, gapText)
 	}
-	byPlace := map[string][]string{}
-	for _, g := range gaps {
-		byPlace[outside(g.ListedIn)] = append(byPlace[outside(g.ListedIn)], g.What)
-	}
-	for place, resources := range byPlace {
-		lines = append(lines, strings.Join(resources, ", ")+cmp.Or(place, " in the whole cluster"))
+	var lines []string
+	for _, alike := range groupBy[[]*api.Gap](gaps, func(g *api.Gap) string { return outside(g.ListedIn) }) {
+		resources := mapped(alike, func(g *api.Gap) string { return g.What })
+		lines = append(lines, strings.Join(resources, ", ")+cmp.Or(outside(alike[0].ListedIn), " in the whole cluster"))
 	}
 	slices.Sort(lines)
 	return []string{"You may not list " + strings.Join(lines, "; nor ") + "."}

@@ -9,14 +9,6 @@ import (
 	"secret-audit/internal/api/ident"
 )
 
-var gitlabFormat = format{
-	name:      "gitlab",
-	write:     onReport(writeGitLab),
-	fits:      is[*api.Report],
-	opening:   `\[\s*(\]\s*$|\{\s*"description": .*\s*"check_name": )`,
-	extension: ".json",
-}
-
 // gitlabIssue is an item of a Code Quality report.
 type gitlabIssue struct {
 	Description string `json:"description"`

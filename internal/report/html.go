@@ -1,16 +1,14 @@
 package report
 
 import (
-	"crypto/sha256"
-	"encoding/base64"
 	"html/template"
 	"io"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/report/render"
 	"secret-audit/reports"
 )
 
@@ -20,8 +18,7 @@ type htmlPage struct {
 	Headline, Scope, Change, Config string
 	ConfigLines, ExpectedLines      []string
 	Tiles                           []htmlTile
-	First                           htmlFirst
-	Stock                           *htmlStock
+	Leading                         template.HTML
 	Style                           template.CSS
 	Script                          template.JS
 	Policy                          string
@@ -32,38 +29,34 @@ type htmlTile struct {
 	Count    int
 }
 
-func digest(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
-}
-
 func writeInteractivePage(w io.Writer, r *api.Report) error {
 	layout, err := template.New("report").Funcs(template.FuncMap{
-		"text": Printable, "chain": chainText, "gap": gapText, "exception": exceptionText, "spans": spans,
+		"text": Printable, "gap": gapText, "exception": exceptionText,
 	}).Parse(reports.Page)
 	if err != nil {
 		return err
 	}
-	// A browser hashes a text with its line ends as LF, whatever a checkout has made of them.
-	style := strings.ReplaceAll(reports.Style, "\r", "")
-	script := strings.ReplaceAll(reports.Script, "\r", "")
+	summary, err := render.HTMLFragment(leadingEntries(r))
+	if err != nil {
+		return err
+	}
+	style, styleHash := render.Inline(reports.Style)
+	script, scriptHash := render.Inline(reports.Script)
 	page := htmlPage{
 		Report:        r,
 		Headline:      headline(r),
 		Scope:         scopeLine(r),
+		Change:        changeLine(r),
+		Leading:       summary,
 		Config:        configLine(r),
 		ConfigLines:   expectedChanges(r),
 		ExpectedLines: idleExpectations(r, true),
 		Style:         template.CSS(style), //nolint:gosec // It is made of embedded files of ours.
 		Script:        template.JS(script), //nolint:gosec // So is this.
-		Policy:        "default-src 'none'; base-uri 'none'; form-action 'none'; style-src " + digest(style) + "; script-src " + digest(script),
+		Policy:        render.ContentPolicy + "; style-src " + styleHash + "; script-src " + scriptHash,
 	}
 	for i, n := range severityCounts(&r.Summary) {
 		page.Tiles = append(page.Tiles, htmlTile{api.Severities[i], n})
-	}
-	page.First, page.Stock = leadingEntries(r)
-	if compares(r) {
-		page.Change = changeLine(r)
 	}
 	if err := layout.Execute(w, page); err != nil {
 		return err
@@ -72,9 +65,40 @@ func writeInteractivePage(w io.Writer, r *api.Report) error {
 	if _, err := io.WriteString(w, `<script id="data" type="application/json">`); err != nil {
 		return err
 	}
-	if err := json.MarshalWrite(w, dataOf(r), jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true)); err != nil {
+	printable := json.WithMarshalers(json.MarshalToFunc(func(enc *jsontext.Encoder, text string) error {
+		return enc.WriteToken(jsontext.String(Printable(text)))
+	}))
+	if err := json.MarshalWrite(w, dataOf(r), printable, jsontext.EscapeForHTML(true)); err != nil {
 		return err
 	}
 	_, err = io.WriteString(w, "</script>\n</body>\n</html>\n")
 	return err
+}
+
+// leadingEntries shows the first causes of the new findings. A rule has only a few, so that one rule does not hide the others.
+func leadingEntries(r *api.Report) render.Block {
+	const most, mostOfARule = 10, 5
+	var shown, stock []section
+	hidden := 0
+	for _, s := range outline(r, api.New, true) {
+		if s.folded {
+			stock = append(stock, s)
+			continue
+		}
+		for i, e := range s.entries {
+			if len(shown) == most || i >= mostOfARule || !compares(r) && !e.lead().Severity.AtLeast(api.Medium) {
+				hidden += len(e)
+			} else {
+				shown = append(shown, section{entries: []entry{e}})
+			}
+		}
+	}
+	heading := "What to look at first"
+	if compares(r) {
+		heading = "New findings"
+	}
+	if shown = append(shown, stock...); len(shown) == 0 {
+		return nil
+	}
+	return titled(heading, new(view).listed(r, shown), andMore(hidden, "."))
 }

@@ -27,17 +27,11 @@ type htmlData struct {
 	Graphs   []htmlGraph `json:"graphs"`
 	Texts    []string    `json:"texts"`
 	// Clusters and Tables are those of a fleet.
-	Clusters []string    `json:"clusters"`
-	Tables   []htmlTable `json:"tables"`
+	Clusters []string     `json:"clusters"`
+	Tables   []fleetTable `json:"tables"`
 
 	texts map[string]int
 	steps map[[stepColumns]int]int
-}
-
-type htmlTable struct {
-	Title  string     `json:"title"`
-	Header []string   `json:"header"`
-	Rows   [][]string `json:"rows"`
 }
 
 type row []int
@@ -49,32 +43,19 @@ func (d *htmlData) text(text string) int {
 	index, known := d.texts[text]
 	if !known {
 		index = len(d.Texts)
-		d.Texts = append(d.Texts, Printable(text))
+		d.Texts = append(d.Texts, text)
 		d.texts[text] = index
 	}
 	return index
 }
 
-func (d *htmlData) row(texts ...string) row {
-	r := make(row, len(texts))
-	for i, text := range texts {
-		r[i] = d.text(text)
-	}
-	return r
-}
+func (d *htmlData) row(texts ...string) row { return mapped(texts, d.text) }
 
 func bit(set bool) int {
 	if set {
 		return 1
 	}
 	return 0
-}
-
-func subjectName(s ident.Subject) string {
-	if s.Kind == "" {
-		return ""
-	}
-	return s.String()
 }
 
 func scopeName(s ident.Scope) string {
@@ -90,7 +71,7 @@ func dataOf(r *api.Report) *htmlData {
 		Gate:      r.IsGate(),
 		Complete:  r.Complete,
 		Expects:   len(r.Expected) > 0,
-		Namespace: Printable(r.Namespace),
+		Namespace: r.Namespace,
 		texts:     map[string]int{},
 		steps:     map[[stepColumns]int]int{},
 	}
@@ -116,15 +97,8 @@ func dataOf(r *api.Report) *htmlData {
 }
 
 func (d *htmlData) addFleet(r *api.Report) {
-	for i := range r.Clusters {
-		d.Clusters = append(d.Clusters, Printable(r.Clusters[i].Name))
-	}
-	for _, t := range fleetTables(r) {
-		for i := range t.rows {
-			t.rows[i] = printables(t.rows[i])
-		}
-		d.Tables = append(d.Tables, htmlTable{t.title, t.header, t.rows})
-	}
+	d.Clusters = mapped(r.Clusters, func(c api.ClusterSummary) string { return c.Name })
+	d.Tables = fleetTables(r)
 }
 
 const stepColumns = 7
@@ -148,7 +122,7 @@ func (d *htmlData) chain(path []api.Step) []int {
 // addFindings keeps the order of the outline, and numbers its entries, so that the page leads as the terminal does.
 func (d *htmlData) addFindings(r *api.Report) {
 	number := 0
-	for _, status := range []api.Status{api.New, api.Existing, api.Excepted, api.Resolved} {
+	for _, status := range statuses {
 		for _, s := range outline(r, status, false) {
 			for _, e := range s.entries {
 				number++

@@ -42,15 +42,11 @@ func slotted(words string) []string {
 	if words == "" {
 		return nil
 	}
-	pieces := strings.Split(words, api.SlotMark)
-	for i := range pieces {
-		pieces[i] = Printable(pieces[i])
-	}
-	return pieces
+	return strings.Split(words, api.SlotMark)
 }
 
 func (d *htmlData) graph(a *api.AccessGraph) htmlGraph {
-	out := htmlGraph{Target: Printable(a.Target), SecretsKnown: a.SecretsKnown, Plan: planOf(a.Plan)}
+	out := htmlGraph{Target: a.Target, SecretsKnown: a.SecretsKnown, Plan: planOf(a.Plan)}
 	d.addGraph(&out, a)
 	for i := range a.Identities {
 		s := &a.Identities[i]
@@ -74,11 +70,7 @@ func (d *htmlData) graph(a *api.AccessGraph) htmlGraph {
 		out.Uses = append(out.Uses, d.row(u.Secret.Namespace, u.Secret.Name, u.Object.String(), u.How, u.Container, u.Location.String()))
 	}
 	for _, part := range a.Expected {
-		r := d.row(part.Reason)
-		for _, scope := range part.Secrets {
-			r = r.with(d.text(scope.String()))
-		}
-		out.Expected = append(out.Expected, r)
+		out.Expected = append(out.Expected, d.row(part.Reason).with(d.row(stringsOf(part.Secrets)...)...))
 	}
 	return out
 }
@@ -100,10 +92,10 @@ func (d *htmlData) addGraph(out *htmlGraph, a *api.AccessGraph) {
 		out.Moves = append(out.Moves, htmlMove{
 			Action:     slotted(m.Action),
 			OnObject:   slotted(m.OnObject),
-			ObjectKind: Printable(m.ObjectKind),
-			Reads:      Printable(m.Reads),
-			Becomes:    Printable(m.Becomes),
-			From:       Printable(m.From),
+			ObjectKind: m.ObjectKind,
+			Reads:      m.Reads,
+			Becomes:    m.Becomes,
+			From:       m.From,
 		})
 	}
 	for i := range a.Turns {

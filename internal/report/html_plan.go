@@ -32,7 +32,7 @@ type htmlFix struct {
 }
 
 func planOf(p *api.Plan) htmlPlan {
-	out := htmlPlan{Exposure: p.Exposure, ExposureAfter: p.ExposureAfter, Stopped: p.Stopped, Assumed: Printable(p.Assumed), Method: Printable(p.Method)}
+	out := htmlPlan{Exposure: p.Exposure, ExposureAfter: p.ExposureAfter, Stopped: p.Stopped, Assumed: p.Assumed, Method: p.Method}
 	for i := range p.Changes {
 		out.Fixes = append(out.Fixes, fixOf(p, &p.Changes[i]))
 	}
@@ -45,29 +45,18 @@ func planOf(p *api.Plan) htmlPlan {
 
 func fixOf(p *api.Plan, c *api.Change) htmlFix {
 	const rightsNamed = 3
-	fix := htmlFix{
-		Object:       Printable(objectText(c.Object)),
-		Namespace:    Printable(c.Object.Namespace),
-		Location:     Printable(c.Location.String()),
-		Text:         Printable(c.Text),
+	return htmlFix{
+		Object:       objectText(c.Object),
+		Namespace:    c.Object.Namespace,
+		Location:     c.Location.String(),
+		Text:         c.Text,
 		Removes:      c.Removes,
 		Estimated:    c.Estimated,
+		Affects:      stringsOf(c.Affects),
 		AffectsCount: c.AffectsCount,
-		Takes:        Printable(takesText(c, rightsNamed)),
-		Advice:       printables(adviceOn(c)),
-		Cautions:     printables(cautionsOn(&p.Header, c, false)),
-		Command:      Printable(c.Command),
+		Takes:        takesText(c, rightsNamed),
+		Advice:       adviceOn(c),
+		Cautions:     cautionsOn(&p.Header, c, false),
+		Command:      c.Command,
 	}
-	for _, subject := range c.Affects {
-		fix.Affects = append(fix.Affects, Printable(subject.String()))
-	}
-	return fix
-}
-
-func printables(texts []string) []string {
-	all := make([]string, len(texts))
-	for i, text := range texts {
-		all[i] = Printable(text)
-	}
-	return all
 }

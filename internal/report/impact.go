@@ -13,15 +13,6 @@ import (
 
 // This file has what the formats of impact share, and its CSV.
 
-const (
-	revokeTitle      = "Revoke first, or the new values are read too"
-	checkTitle       = "Check that no way back was left"
-	rotateTitle      = "Rotate"
-	conditionalTitle = "Rotate these too, unless you can rule out the condition (--conditional gives their work list)"
-	restartTitle     = "Then restart"
-	automaticTitle   = "These get the new values by themselves"
-)
-
 func impactHeadline(d *api.Impact) string {
 	certain, conditional := splitExposed(d)
 	count := english.Count(len(certain), "Secret")
@@ -62,11 +53,7 @@ func splitExposed(d *api.Impact) (certain, conditional []api.Exposed) {
 }
 
 func exposedCauses(secrets []api.Exposed) []conditionalCause {
-	entries := make([]api.Access, len(secrets))
-	for i := range secrets {
-		entries[i] = api.Access{Secrets: secrets[i].Scope(), Path: secrets[i].Path}
-	}
-	return foldByCondition(entries)
+	return foldByCondition(mapped(secrets, func(e api.Exposed) api.Access { return api.Access{Secrets: e.Scope(), Path: e.Path} }))
 }
 
 var evidenceWords = map[api.Evidence]string{
@@ -74,25 +61,12 @@ var evidenceWords = map[api.Evidence]string{
 }
 
 func unnamedText(d *api.Impact) string {
-	var reaches []string
-	if len(d.Unnamed) > 0 {
-		reaches = append(reaches, "reaches "+scopePhrases(d.Unnamed))
-	}
-	if len(d.UnnamedConditional) > 0 {
-		reaches = append(reaches, "may on a condition reach "+scopePhrases(d.UnnamedConditional))
-	}
-	if len(reaches) == 0 {
-		return ""
-	}
-	return "It " + strings.Join(reaches, ", and ") + ", and the input may not name them all. Run this on the cluster, or on a snapshot of it."
+	reaches := joined(", and ", prefixed("reaches ", scopePhrases(d.Unnamed)), prefixed("may on a condition reach ", scopePhrases(d.UnnamedConditional)))
+	return between("It ", reaches, ", and the input may not name them all. Run this on the cluster, or on a snapshot of it.")
 }
 
 func scopePhrases(scopes []ident.Scope) string {
-	phrases := make([]string, len(scopes))
-	for i, scope := range scopes {
-		phrases[i] = scope.Phrase()
-	}
-	return english.Some(phrases, mostSubjects)
+	return english.Some(mapped(scopes, ident.Scope.Phrase), mostSubjects)
 }
 
 // howText is the chain to a Secret, or to its original.
@@ -112,22 +86,6 @@ func sourceText(e *api.Exposed) string {
 		return e.Rotate.Object.String()
 	}
 	return e.Deployer
-}
-
-func objectNames(objects []ident.Object) []string {
-	names := make([]string, len(objects))
-	for i, o := range objects {
-		names[i] = o.String()
-	}
-	return names
-}
-
-func scopeNames(scopes []ident.Scope) []string {
-	names := make([]string, len(scopes))
-	for i, scope := range scopes {
-		names[i] = scope.String()
-	}
-	return names
 }
 
 // splitConsumers parts those that must restart, which come first, from the others.
@@ -157,7 +115,7 @@ func impactCSV(d *api.Impact, row func(cells ...string)) {
 			read = strconv.FormatBool(*e.Read)
 		}
 		row("rotate", "Secret", e.Namespace, e.Name, joined(" ", e.Rotate.Text, copiesText(e)), strings.Join(e.Rotate.Commands, "; "), e.Type, e.Owner,
-			string(e.Level), read, joined(": ", string(e.Evidence), e.Because), sourceText(e), strings.Join(objectNames(e.Consumers), "; "), howText(e))
+			string(e.Level), read, joined(": ", string(e.Evidence), e.Because), sourceText(e), strings.Join(stringsOf(e.Consumers), "; "), howText(e))
 	}
 	if text := unnamedText(d); text != "" {
 		task("rotate", &api.Task{Text: text})
@@ -172,8 +130,5 @@ func impactCSV(d *api.Impact, row func(cells ...string)) {
 }
 
 func copiesText(e *api.Exposed) string {
-	if len(e.Copies) == 0 {
-		return ""
-	}
-	return "Its value also stands in " + english.List(objectNames(e.Copies)) + "."
+	return between("Its value also stands in ", english.List(stringsOf(e.Copies)), ".")
 }

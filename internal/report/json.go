@@ -11,15 +11,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/report/render"
 )
-
-var jsonFormat = format{
-	name:      "json",
-	write:     writeJSON,
-	fits:      anything,
-	opening:   `\{\s*"apiVersion":\s*"secret-audit/`,
-	extension: ".json",
-}
 
 func writeJSON(w io.Writer, doc api.Document, _ Options) error {
 	list, ok := doc.(*api.AccessList)
@@ -72,7 +65,7 @@ func indexUnsafe(text []byte) int {
 		if b < unicode.MaxASCII || !utf8.RuneStart(b) {
 			continue
 		}
-		if r, _ := utf8.DecodeRune(text[i:]); unsafe(r) {
+		if r, _ := utf8.DecodeRune(text[i:]); render.Unsafe(r) {
 			return i
 		}
 	}

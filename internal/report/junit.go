@@ -9,14 +9,6 @@ import (
 	"secret-audit/internal/util/english"
 )
 
-var junitFormat = format{
-	name:      "junit",
-	write:     onReport(writeJUnit),
-	fits:      is[*api.Report],
-	opening:   `<\?xml.*\s*<testsuites>\s*<testsuite name="secret-audit"`,
-	extension: ".xml",
-}
-
 type junitSuite struct {
 	XMLName  xml.Name    `xml:"testsuite"`
 	Name     string      `xml:"name,attr"`

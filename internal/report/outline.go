@@ -14,6 +14,9 @@ import (
 //
 // It changes no severity and drops no finding.
 
+// statuses is the order of the outlines.
+var statuses = []api.Status{api.New, api.Existing, api.Excepted, api.Resolved}
+
 // entry is the findings of one cause. The first is the lead, whose chain and fix are shown.
 type entry []*api.Finding
 
@@ -24,18 +27,14 @@ func (e entry) distinct() entry {
 	if e.lead().Cluster() == "" {
 		return e
 	}
-	seen := map[uint64]bool{}
-	return slices.DeleteFunc(slices.Clone(e), func(f *api.Finding) bool {
-		repeats := seen[f.CrossClusterID]
-		seen[f.CrossClusterID] = true
-		return repeats
-	})
+	return distinctBy(e, func(f *api.Finding) uint64 { return f.CrossClusterID })
 }
 
-// twins lists the entry's findings that are one of them in any cluster.
-func (e entry) twins(f *api.Finding) entry {
-	twin := f.CrossClusterID
-	return slices.DeleteFunc(slices.Clone(e), func(other *api.Finding) bool { return other.Subject != f.Subject || other.CrossClusterID != twin })
+// acrossClusters lists the entry's findings that are the same as one of them, in any cluster.
+func (e entry) acrossClusters(f *api.Finding) entry {
+	return filtered(e, func(other *api.Finding) bool {
+		return other.Subject == f.Subject && other.CrossClusterID == f.CrossClusterID
+	})
 }
 
 // hasExceptions reports whether some finding but the lead has an exception, whose reason a list of names would hide.
@@ -84,19 +83,15 @@ func byCause(findings []*api.Finding) []entry {
 	type key struct {
 		cause string
 		stock bool
+		// alone is set for a finding that has no cause, and so shares its entry with none.
+		alone *api.Finding
 	}
-	var entries []entry
-	places := map[key]int{}
-	for _, f := range findings {
-		k := key{f.Cause, f.Addon != ""}
-		place, known := places[k]
-		if !known || f.Cause == "" {
-			place = len(entries)
-			places[k] = place
-			entries = append(entries, nil)
+	entries := groupBy[entry](findings, func(f *api.Finding) key {
+		if f.Cause == "" {
+			return key{alone: f}
 		}
-		entries[place] = append(entries[place], f)
-	}
+		return key{cause: f.Cause, stock: f.Addon != ""}
+	})
 	for _, e := range entries {
 		slices.SortStableFunc(e, leadFirst)
 	}
@@ -115,19 +110,8 @@ func byRule(entries []entry, isStock func(*api.Finding) bool) []section {
 		rule     string
 		stock    bool
 	}
-	var sections []section
-	places := map[key]int{}
-	for _, e := range entries {
-		k := key{e.lead().Severity, e.lead().Rule, isStock(e.lead())}
-		place, known := places[k]
-		if !known {
-			place = len(sections)
-			places[k] = place
-			sections = append(sections, section{stock: k.stock})
-		}
-		sections[place].entries = append(sections[place].entries, e)
-	}
-	return sections
+	groups := groupBy[[]entry](entries, func(e entry) key { return key{e.lead().Severity, e.lead().Rule, isStock(e.lead())} })
+	return mapped(groups, func(group []entry) section { return section{entries: group, stock: isStock(group[0].lead())} })
 }
 
 // inOrder lists the findings of one status as the outline has them.
@@ -141,15 +125,8 @@ func inOrder(r *api.Report, status api.Status) []*api.Finding {
 
 // runs cuts findings into runs of one severity and rule, worst first.
 func runs(findings []*api.Finding) [][]*api.Finding {
-	order := func(a, b *api.Finding) int {
+	sorted := slices.SortedStableFunc(slices.Values(findings), func(a, b *api.Finding) int {
 		return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), cmp.Compare(a.Rule, b.Rule))
-	}
-	var all [][]*api.Finding
-	for _, f := range slices.SortedStableFunc(slices.Values(findings), order) {
-		if len(all) == 0 || order(all[len(all)-1][0], f) != 0 {
-			all = append(all, nil)
-		}
-		all[len(all)-1] = append(all[len(all)-1], f)
-	}
-	return all
+	})
+	return groupBy[[]*api.Finding](sorted, func(f *api.Finding) [2]string { return [2]string{string(f.Severity), f.Rule} })
 }

@@ -84,7 +84,7 @@ func TestAddonsTextStaysText(t *testing.T) {
 			if !slices.Contains(Formats(doc), format) {
 				continue
 			}
-			if out := render(t, format, doc, Options{}); strings.Contains(out, forbidden) || !strings.Contains(out, "img src") {
+			if out := written(t, format, doc, Options{}); strings.Contains(out, forbidden) || !strings.Contains(out, "img src") {
 				t.Errorf("%s passes on markup, or loses the text:\n%s", format, out)
 			}
 		}

@@ -4,18 +4,13 @@ import (
 	"io"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/report/render"
 )
 
-const madeBy = "Written by kubectl secret-audit."
-
-// The formats for people.
 var (
-	tableFormat = format{name: "table", write: writeTerminal(false), fits: anything, trailer: "\n" + madeBy + "\n"}
-	wideFormat  = format{name: "wide", write: writeTerminal(true), fits: anything, trailer: "\n" + madeBy + "\n"}
-
 	markdownFormat = format{
 		name:    "markdown",
-		write:   folded(false, writeMarkdown),
+		write:   forPeople(medium{}, render.Markdown),
 		fits:    oneOf(is[*api.Report], hasChains, is[*api.Review], is[*api.Impact], is[*api.Activity], is[*api.Catalogue]),
 		opening: `## Secret audit|# Access review of Kubernetes Secrets`,
 		trailer: "\n<!-- " + madeBy + " -->\n",
@@ -29,18 +24,30 @@ var (
 	}
 )
 
-func writeTerminal(wide bool) writer { return folded(wide, writeTable(wide)) }
-
-func folded(wide bool, write writer) writer {
-	return func(w io.Writer, doc api.Document, options Options) error {
-		return write(w, gathered(doc, api.Fold{Builtin: !options.Builtin, Addons: !options.Addons, Long: !wide}), options)
-	}
-}
-
 // writeHTML writes a report as a page that answers questions, and any other document as one to print.
 func writeHTML(w io.Writer, doc api.Document, options Options) error {
 	if r, isReport := doc.(*api.Report); isReport {
 		return writeInteractivePage(w, r)
 	}
-	return writeReviewHTML(w, doc, options)
+	return forPeople(medium{paper: true}, render.HTML)(w, doc, options)
+}
+
+// forPeople makes a format's writer from its medium and its renderer.
+func forPeople(m medium, renderer func(io.Writer, render.Page) error) writer {
+	return func(w io.Writer, doc api.Document, options Options) error {
+		v := view{options, m}
+		return renderer(w, v.page(v.gathered(doc)))
+	}
+}
+
+func writeTerminal(wide bool) writer {
+	return func(w io.Writer, doc api.Document, options Options) error {
+		if is[*api.RuleInputs](doc) {
+			return writeJSON(w, doc, options)
+		}
+		v := view{options, medium{screen: true, wide: wide}}
+		doc = v.gathered(doc)
+		terminal := render.Terminal{Width: options.Width, Colour: options.Colour, Wrapper: render.NewWrapper(namesIn(doc))}
+		return terminal.Write(w, v.page(doc))
+	}
 }

@@ -14,14 +14,8 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/report/render"
 )
-
-var policyReportFormat = format{
-	name:    "policyreport",
-	write:   onReport(writePolicyReports),
-	fits:    is[*api.Report],
-	opening: `apiVersion: wgpolicyk8s.io/(?s:.*)managed-by: secret-audit`,
-}
 
 const toolName = "secret-audit"
 
@@ -80,23 +74,29 @@ func writePolicyReports(w io.Writer, r *api.Report, _ Options) error {
 	for i := range r.Gaps {
 		gap := base
 		gap.Policy, gap.Rule, gap.Result = api.GapRule, api.GapRule, "error"
-		gap.Message = clip("Not seen: " + Printable(gapText(&r.Gaps[i])))
+		gap.Message = render.Clip("Not seen: " + gapText(&r.Gaps[i]))
 		if r.Gaps[i].Status == api.Excepted || r.Gaps[i].Tolerated {
 			gap.Result = "skip"
 		}
 		results[""] = append(results[""], gap)
 	}
-	var reports []any
+	separator := ""
 	for _, namespace := range slices.Sorted(maps.Keys(results)) {
 		parts, err := splitBySize(results[namespace])
 		if err != nil {
 			return err
 		}
 		for i, part := range parts {
-			reports = append(reports, newPolicyReport(namespace, i, part))
+			if _, err := io.WriteString(w, separator); err != nil {
+				return err
+			}
+			if err := writeYAMLDocument(w, newPolicyReport(namespace, i, part)); err != nil {
+				return err
+			}
+			separator = "---\n"
 		}
 	}
-	return writeYAMLDocuments(w, reports...)
+	return nil
 }
 
 // reportNamespace is empty for a finding whose namespace cannot be in the cluster that takes the reports.
@@ -109,7 +109,7 @@ func reportNamespace(f *api.Finding) string {
 
 func findingResult(r policyResult, f *api.Finding) policyResult {
 	r.Policy, r.Rule, r.Severity = f.Rule, f.Rule, f.Severity
-	r.Message = clip(Printable(findingText(f)))
+	r.Message = render.Clip(findingText(f))
 	r.Resources = []objectReference{referenceTo(f.Object)}
 	switch {
 	case f.Status == api.Excepted:
@@ -120,19 +120,17 @@ func findingResult(r policyResult, f *api.Finding) policyResult {
 		r.Result = "warn"
 	}
 	r.Properties = map[string]string{"status": string(f.Status), "fix": f.Fix, "field": f.Field, "owner": f.Owner, "cluster": f.Cluster(), "fingerprint": f.Fingerprint}
-	if f.IsAccess() {
-		r.Properties["subject"] = f.Subject.String()
-	}
+	r.Properties["subject"] = subjectName(f.Subject)
 	maps.DeleteFunc(r.Properties, func(_, value string) bool { return value == "" })
 	for key, value := range r.Properties {
-		r.Properties[key] = clip(Printable(value))
+		r.Properties[key] = render.Clip(value)
 	}
 	return r
 }
 
 // referenceTo has no apiVersion for a custom kind, whose version the audit does not keep.
 func referenceTo(o ident.Object) objectReference {
-	reference := objectReference{Kind: o.Kind, Namespace: o.Namespace, Name: clip(o.Name)}
+	reference := objectReference{Kind: o.Kind, Namespace: o.Namespace, Name: render.Clip(o.Name)}
 	for row := range kinds.Rows() {
 		if o.Group == "" && row.Kind == o.Kind && row.Builtin() {
 			reference.APIVersion = cmp.Or(reference.APIVersion, joined("/", row.Group, row.Version))

@@ -11,13 +11,6 @@ import (
 	"secret-audit/internal/api"
 )
 
-var prometheusFormat = format{
-	name:    "prometheus",
-	write:   onReport(writePrometheus),
-	fits:    is[*api.Report],
-	opening: `# HELP secret_audit_`,
-}
-
 // gauge is one metric, with a series for each set of labels.
 type gauge struct {
 	name, help string

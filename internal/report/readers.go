@@ -8,7 +8,7 @@ import (
 
 // This file folds lists of access entries, as outline.go folds findings.
 
-// readers is a list of entries without those that are meant to be there.
+// readers is a list of entries without those of Kubernetes and of stock add-ons.
 type readers struct {
 	entries []api.Access
 	// leftOut has a line for each sort of entry that was taken out.
@@ -17,8 +17,8 @@ type readers struct {
 
 type omission struct{ what, flag string }
 
-// foldMeant takes out the entries of Kubernetes' own identities and of add-ons' accounts, unless they were asked for.
-func foldMeant(list *api.AccessList, options *Options) readers {
+// foldOwnIdentities takes out the entries of Kubernetes' own identities and of add-ons' accounts, unless they were asked for.
+func foldOwnIdentities(list *api.AccessList, options *Options) readers {
 	if list.Subject.Name != "" {
 		return readers{entries: list.Access}
 	}
@@ -62,28 +62,20 @@ func foldRoutes(entries []api.Access) (rest []api.Access, shared []sharedRoute) 
 		cause, secrets, target string
 		level                  api.Level
 	}
-	keys := make([]key, len(entries))
-	sizes := map[key]int{}
-	for i := range entries {
-		a := &entries[i]
+	keyOf := func(a api.Access) key {
 		if through := api.OpenSetting(a.Path); through != nil && !a.Expected {
-			keys[i] = key{through.Cause, secretsText(a), a.Target, a.Level}
-			sizes[keys[i]]++
+			return key{through.Cause, secretsText(&a), a.Target, a.Level}
+		}
+		return key{}
+	}
+	isShared := map[key]bool{}
+	for _, route := range groupBy[sharedRoute](entries, keyOf) {
+		if k := keyOf(route[0]); k != (key{}) && len(route) >= fewest {
+			isShared[k] = true
+			shared = append(shared, route)
 		}
 	}
-	places := map[key]int{}
-	for i, k := range keys {
-		if sizes[k] < fewest {
-			rest = append(rest, entries[i])
-			continue
-		}
-		if _, known := places[k]; !known {
-			places[k] = len(shared)
-			shared = append(shared, nil)
-		}
-		shared[places[k]] = append(shared[places[k]], entries[i])
-	}
-	return rest, shared
+	return filtered(entries, func(a api.Access) bool { return !isShared[keyOf(a)] }), shared
 }
 
 func (r sharedRoute) title() string {
@@ -93,9 +85,5 @@ func (r sharedRoute) title() string {
 }
 
 func (r sharedRoute) subjects() []string {
-	names := make([]string, len(r))
-	for i := range r {
-		names[i] = joined(" ", subjectText(&r[i]), membersText(r[i].Members))
-	}
-	return names
+	return mapped(r, func(a api.Access) string { return joined(" ", subjectText(&a), membersText(a.Members)) })
 }

@@ -54,21 +54,23 @@ type format struct {
 	extension string
 }
 
+const madeBy = "Written by kubectl secret-audit."
+
 var formats = []format{
-	tableFormat,
-	wideFormat,
-	jsonFormat,
-	yamlFormat,
+	{name: "table", write: writeTerminal(false), fits: anything, trailer: "\n" + madeBy + "\n"},
+	{name: "wide", write: writeTerminal(true), fits: anything, trailer: "\n" + madeBy + "\n"},
+	{name: "json", write: writeJSON, fits: anything, extension: ".json", opening: `\{\s*"apiVersion":\s*"secret-audit/`},
+	{name: "yaml", write: writeYAML, fits: anything, opening: `apiVersion: secret-audit/`},
 	csvFormat,
 	markdownFormat,
 	htmlFormat,
-	sarifFormat,
-	junitFormat,
-	gitlabFormat,
-	policyReportFormat,
-	prometheusFormat,
-	dotFormat,
-	mermaidFormat,
+	ofReports("sarif", writeSARIF, ".sarif", `\{(?s:.*)"name": "kubectl secret-audit"`),
+	ofReports("junit", writeJUnit, ".xml", `<\?xml.*\s*<testsuites>\s*<testsuite name="secret-audit"`),
+	ofReports("gitlab", writeGitLab, ".json", `\[\s*(\]\s*$|\{\s*"description": .*\s*"check_name": )`),
+	ofReports("policyreport", writePolicyReports, "", `apiVersion: wgpolicyk8s.io/(?s:.*)managed-by: secret-audit`),
+	ofReports("prometheus", writePrometheus, "", `# HELP secret_audit_`),
+	{name: "dot", write: writeDot, fits: hasChains, opening: `digraph access \{\s*rankdir=LR;`},
+	{name: "mermaid", write: writeMermaid, fits: hasChains, opening: `flowchart LR\s*(n0\W|$)`},
 }
 
 // Formats names the formats that make sense for a document of that type.
@@ -134,11 +136,13 @@ func hasChains(doc api.Document) bool {
 	return is[*api.AccessList](doc) || is[*api.Explanation](doc)
 }
 
-func onReport(write func(io.Writer, *api.Report, Options) error) writer {
-	return func(w io.Writer, doc api.Document, options Options) error {
+// ofReports makes a format that only a report has.
+func ofReports(name string, write func(io.Writer, *api.Report, Options) error, extension, opening string) format {
+	writeDocument := func(w io.Writer, doc api.Document, options Options) error {
 		r, _ := doc.(*api.Report) // fits has checked it.
 		return write(w, r, options)
 	}
+	return format{name: name, write: writeDocument, fits: is[*api.Report], extension: extension, opening: opening}
 }
 
 // gathered puts into who-can's list the entries that a format shows. JSON and CSV take all, and stream them instead.

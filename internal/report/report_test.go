@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"secret-audit/internal/api"
 )
 
 func isEarlier(format, name string, content []byte) bool {
@@ -55,5 +57,13 @@ func TestUsersFilesAreNotRecognised(t *testing.T) {
 				t.Errorf("%s is taken for %s", name, f.name)
 			}
 		}
+	}
+}
+
+func TestALabelOfAMetricStaysText(t *testing.T) {
+	report := &api.Report{Findings: []*api.Finding{{Rule: "some-rule", Status: api.New, Owner: "a\"b\\c\nd"}}}
+	const want = `secret_audit_findings{owner="a\"b\\c\\nd",rule="some-rule"} 1`
+	if got := written(t, "prometheus", report, Options{}); !strings.Contains(got, want) {
+		t.Errorf("want %s in:\n%s", want, got)
 	}
 }

@@ -9,40 +9,23 @@ import (
 	"secret-audit/internal/api/ident"
 )
 
-// This file arranges a review for people to read. The table, Markdown and HTML all show this one arrangement.
+// This file sorts the entries of a review into rows and parts.
 
-const reviewTitle = "Access review of Kubernetes Secrets"
-
-type reviewLayout struct {
-	*api.Review
-	Facts   []reviewFact
-	Summary []string
-	// Parts are what somebody signs: the cluster-wide readers, and then each owner's namespaces.
-	Parts []*reviewPart
-	// Changes has the gained and lost entries, and ChangeLines tells of them and of groups' members.
-	Changes     []reviewRow
-	ChangeLines []string
-	Folded      []foldedReaders
-}
-
-type reviewFact struct{ Name, Value string }
-
+// reviewPart is what somebody signs: the cluster-wide readers, or the other readers of one owner's namespaces.
 type reviewPart struct {
-	Title string
-	// Namespaces is empty for the cluster-wide readers.
-	Namespaces []string
-	Rows       []reviewRow
-	Unexpected int
-	// Remark says what the rows mean, or that there are none.
-	Remark string
+	title string
+	// namespaces is empty for the cluster-wide readers.
+	namespaces []string
+	rows       []reviewRow
+	unexpected int
+	// remark says what the rows mean, or that there are none.
+	remark string
 }
 
 type reviewRow struct {
 	*api.Access
-	// Change is gained, lost or empty.
-	Change string
-	// People are a group's members, on its first row in a table.
-	People []string
+	// change is gained, lost or empty.
+	change string
 }
 
 const (
@@ -50,22 +33,16 @@ const (
 	lost   = "lost"
 )
 
-// Verdict is whether the row is expected, and why. What is lost needs none.
-func (r reviewRow) Verdict() string {
-	if r.Change == lost {
+// verdict is whether the row is expected, and why. What is lost needs none.
+func (r reviewRow) verdict() string {
+	if r.change == lost {
 		return ""
 	}
 	return joined(": ", expectedText(r.Access), r.Reason)
 }
 
-// Unexpected reports whether the row is access that is held, and that the settings do not expect.
-func (r reviewRow) Unexpected() bool { return !r.Expected && r.Change != lost }
-
-// Grant names the binding and role that the chain starts with.
-func (r reviewRow) Grant() string {
-	grant, _ := firstGrant(r.Path)
-	return grant
-}
+// unexpected reports whether the row is access that is held, and that the settings do not expect.
+func (r reviewRow) unexpected() bool { return !r.Expected && r.change != lost }
 
 // reviewRows has a row for each entry: the unexpected first, and then the direct.
 func reviewRows(r *api.Review) []reviewRow {
@@ -81,7 +58,7 @@ func reviewRows(r *api.Review) []reviewRow {
 	rows := make([]reviewRow, len(r.Access))
 	for i := range r.Access {
 		a := &r.Access[i]
-		rows[i] = reviewRow{Access: a, Change: changes[key{a.Subject, a.Secrets, a.Level}]}
+		rows[i] = reviewRow{Access: a, change: changes[key{a.Subject, a.Secrets, a.Level}]}
 	}
 	return sortedRows(rows)
 }
@@ -89,7 +66,7 @@ func reviewRows(r *api.Review) []reviewRow {
 func changedRows(entries []api.Access, change string) []reviewRow {
 	rows := make([]reviewRow, len(entries))
 	for i := range entries {
-		rows[i] = reviewRow{Access: &entries[i], Change: change}
+		rows[i] = reviewRow{Access: &entries[i], change: change}
 	}
 	return sortedRows(rows)
 }
@@ -101,81 +78,51 @@ func sortedRows(rows []reviewRow) []reviewRow {
 	return rows
 }
 
-func layOutReview(r *api.Review, options *Options) *reviewLayout {
-	var shown, folded []reviewRow
-	for _, row := range reviewRows(r) {
-		if row.Builtin && !options.Builtin || row.Addon != "" && !options.Addons {
-			folded = append(folded, row)
-		} else {
-			shown = append(shown, row)
-		}
-	}
-	l := &reviewLayout{Review: r, Facts: reviewFacts(r), Parts: reviewParts(r, shown), Folded: foldReaders(&r.Header, folded)}
-	l.Summary = reviewSummary(r, shown, folded)
-	if r.Base != "" {
-		l.Changes = withPeople(slices.Concat(changedRows(r.Gained, gained), changedRows(r.Lost, lost)))
-		l.ChangeLines = reviewChangeLines(r)
-	}
-	return l
-}
-
 // reviewParts puts the owners with unexpected access first, and the namespaces that have no owner last.
 func reviewParts(r *api.Review, rows []reviewRow) []*reviewPart {
-	wide := &reviewPart{Title: "Cluster-wide readers"}
+	wide := &reviewPart{title: "Cluster-wide readers"}
 	byOwner := map[string]*reviewPart{}
 	byNamespace := map[string]*reviewPart{ident.Any: wide}
 	for _, ns := range r.Namespaces {
 		if byOwner[ns.Owner] == nil {
-			byOwner[ns.Owner] = &reviewPart{Title: "Owner: " + ns.Owner}
+			byOwner[ns.Owner] = &reviewPart{title: "Owner: " + ns.Owner}
 		}
 		part := byOwner[ns.Owner]
-		part.Namespaces = append(part.Namespaces, ns.Name)
+		part.namespaces = append(part.namespaces, ns.Name)
 		byNamespace[ns.Name] = part
 	}
 	if unowned := byOwner[""]; unowned != nil {
-		unowned.Title = "No known owner"
+		unowned.title = "No known owner"
 	}
 	for _, row := range rows {
 		part := byNamespace[row.Secrets.Namespace]
-		part.Rows = append(part.Rows, row)
-		if row.Unexpected() {
-			part.Unexpected++
+		part.rows = append(part.rows, row)
+		if row.unexpected() {
+			part.unexpected++
 		}
 	}
 	parts := []*reviewPart{wide}
 	for _, owner := range slices.SortedFunc(maps.Keys(byOwner), func(a, b string) int {
-		return cmp.Or(trueFirst(byOwner[a].Unexpected > 0, byOwner[b].Unexpected > 0), trueFirst(a != "", b != ""), cmp.Compare(a, b))
+		return cmp.Or(trueFirst(byOwner[a].unexpected > 0, byOwner[b].unexpected > 0), trueFirst(a != "", b != ""), cmp.Compare(a, b))
 	}) {
 		parts = append(parts, byOwner[owner])
 	}
 	for _, part := range parts {
-		part.Rows = withPeople(part.Rows)
-		part.Remark = partRemark(part, r.SawAll(api.TopicAccess))
+		part.remark = partRemark(part, r.SawAll(api.TopicAccess))
 	}
 	return parts
 }
 
-func withPeople(rows []reviewRow) []reviewRow {
-	named := map[ident.Subject]bool{}
-	for i := range rows {
-		if !named[rows[i].Subject] {
-			rows[i].People = rows[i].Members
-		}
-		named[rows[i].Subject] = true
-	}
-	return rows
-}
-
 // partRemark never says "nobody" of an input that was seen in part.
 func partRemark(part *reviewPart, complete bool) string {
-	switch wide := len(part.Namespaces) == 0; {
-	case len(part.Rows) == 0 && !complete:
+	switch wide := len(part.namespaces) == 0; {
+	case len(part.rows) == 0 && !complete:
 		return "These readers are unknown: none is in what was seen."
-	case wide && len(part.Rows) == 0:
+	case wide && len(part.rows) == 0:
 		return "There is none beside add-ons and Kubernetes itself."
 	case wide:
 		return "This access holds in every namespace, and is not repeated under each owner."
-	case len(part.Rows) == 0:
+	case len(part.rows) == 0:
 		return "Only the cluster-wide readers, add-ons and Kubernetes itself can read Secrets here."
 	}
 	return "The cluster-wide readers have access here too."

@@ -31,12 +31,12 @@ func reviewCSV(r *api.Review, write func(cells ...string)) {
 	for _, row := range slices.Concat(rows, changedRows(r.Lost, lost)) {
 		grant, at := firstGrant(row.Path)
 		expected := strconv.FormatBool(row.Expected)
-		if row.Change == lost {
+		if row.change == lost {
 			expected = ""
 		}
 		write(owners[row.Secrets.Namespace], row.Secrets.Namespace, joined(" other than ", row.Secrets.Name, exceptText(row.Access)),
 			row.Subject.String(), strings.Join(row.Members, "; "), string(row.Level), expected, row.Reason, "",
-			row.Change, chainText(row.Path), grant, at.String(), row.Addon, strconv.FormatBool(row.Builtin),
+			row.change, chainText(row.Path), grant, at.String(), row.Addon, strconv.FormatBool(row.Builtin),
 			r.Source, r.Time.Format(time.RFC3339), strconv.FormatBool(r.Complete))
 	}
 }

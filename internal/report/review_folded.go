@@ -10,20 +10,14 @@ import (
 	"secret-audit/internal/util/english"
 )
 
-const (
-	foldedTitle  = "Add-ons and Kubernetes itself"
-	foldedRemark = "These have no more than a stock install gives them. The CSV and JSON have each entry with its chain, " +
-		"and --addons and --builtin list them with the others."
-)
-
 // foldedReaders is the identities of one add-on, or of Kubernetes, that are alike in reach and in being expected.
 type foldedReaders struct {
-	Title    string
-	Subjects []string
-	Secrets  []string
-	Verdict  string
-	// Unexpected is never set for Kubernetes, whose own access nobody chose.
-	Unexpected bool
+	title    string
+	subjects []string
+	secrets  []string
+	verdict  string
+	// unexpected is never set for Kubernetes, whose own access nobody chose.
+	unexpected bool
 }
 
 func foldReaders(h *api.Header, rows []reviewRow) []foldedReaders {
@@ -33,7 +27,7 @@ func foldReaders(h *api.Header, rows []reviewRow) []foldedReaders {
 	}
 	alike := map[key][]reviewRow{}
 	for _, row := range rows {
-		k := key{row.Addon, row.Verdict(), row.Secrets == ident.Everything}
+		k := key{row.Addon, row.verdict(), row.Secrets == ident.Everything}
 		if row.Builtin {
 			k.verdict = "built in"
 		}
@@ -45,14 +39,14 @@ func foldReaders(h *api.Header, rows []reviewRow) []foldedReaders {
 	}) {
 		rows := alike[k]
 		all = append(all, foldedReaders{
-			Title:      cmp.Or(addonOf(h, k.addon).Title, "Kubernetes"),
-			Subjects:   foldedSubjects(rows),
-			Secrets:    foldedSecrets(rows),
-			Verdict:    k.verdict,
-			Unexpected: rows[0].Unexpected() && !rows[0].Builtin,
+			title:      cmp.Or(addonOf(h, k.addon).Title, "Kubernetes"),
+			subjects:   foldedSubjects(rows),
+			secrets:    foldedSecrets(rows),
+			verdict:    k.verdict,
+			unexpected: rows[0].unexpected() && !rows[0].Builtin,
 		})
 	}
-	slices.SortStableFunc(all, func(a, b foldedReaders) int { return trueFirst(a.Unexpected, b.Unexpected) })
+	slices.SortStableFunc(all, func(a, b foldedReaders) int { return trueFirst(a.unexpected, b.unexpected) })
 	return all
 }
 

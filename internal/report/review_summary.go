@@ -7,12 +7,13 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
 )
 
 // This file has the words with which a review opens.
 
-func reviewFacts(r *api.Review) []reviewFact {
+func reviewFacts(r *api.Review) render.Facts {
 	chosen := "all that the input names"
 	switch {
 	case r.Selector != "":
@@ -24,31 +25,31 @@ func reviewFacts(r *api.Review) []reviewFact {
 	if !r.Complete {
 		seen = "incomplete, with " + english.Count(len(r.Gaps), "gap")
 	}
-	facts := []reviewFact{
-		{"Cluster", r.Source},
-		{"Date", r.Time.UTC().Format(time.DateTime) + " UTC"},
-		{"Namespaces", fmt.Sprintf("%d (%s)", len(r.Namespaces), chosen)},
-		{"Baseline", r.Base},
-		{"Input", seen},
-		{"Made by", "kubectl secret-audit " + r.ToolVersion},
+	facts := render.Facts{
+		{Name: "Cluster", Value: r.Source},
+		{Name: "Date", Value: r.Time.UTC().Format(time.DateTime) + " UTC"},
+		{Name: "Namespaces", Value: fmt.Sprintf("%d (%s)", len(r.Namespaces), chosen)},
+		{Name: "Baseline", Value: r.Base},
+		{Name: "Input", Value: seen},
+		{Name: "Made by", Value: "kubectl secret-audit " + r.ToolVersion},
 	}
-	return slices.DeleteFunc(facts, func(f reviewFact) bool { return f.Value == "" })
+	return slices.DeleteFunc(facts, func(f render.Fact) bool { return f.Value == "" })
 }
 
 func reviewSummary(r *api.Review, shown, folded []reviewRow) []string {
 	count := func(rows []reviewRow, keep func(reviewRow) bool) int {
-		return len(rowSubjects(slices.DeleteFunc(slices.Clone(rows), func(row reviewRow) bool { return !keep(row) })))
+		return len(rowSubjects(filtered(rows, keep)))
 	}
 	var lines []string
-	if n := count(shown, reviewRow.Unexpected); n > 0 {
+	if n := count(shown, reviewRow.unexpected); n > 0 {
 		lead := "Access that is not expected is held by " + english.Count(n, "subject")
-		if wide := count(shown, func(row reviewRow) bool { return row.Unexpected() && row.Secrets.Namespace == ident.Any }); wide > 0 {
+		if wide := count(shown, func(row reviewRow) bool { return row.unexpected() && row.Secrets.Namespace == ident.Any }); wide > 0 {
 			lead += fmt.Sprintf(", and by %d of them in every namespace", wide)
 		}
 		lines = append(lines, lead+".")
 	}
 	lines = append(lines, reviewReaders(len(rowSubjects(shown)), len(rowSubjects(folded)), r.SawAll(api.TopicAccess)))
-	if n := count(folded, func(row reviewRow) bool { return row.Unexpected() && !row.Builtin }); n > 0 {
+	if n := count(folded, func(row reviewRow) bool { return row.unexpected() && !row.Builtin }); n > 0 {
 		lines = append(lines, "Among add-ons, the settings do not yet expect "+english.Count(n, "identity")+".")
 	}
 	unknown := count(shown, func(row reviewRow) bool { return row.Subject.Kind == ident.KindGroup && len(row.Members) == 0 })
@@ -78,10 +79,7 @@ func reviewReaders(shown, folded int, complete bool) string {
 }
 
 func rowSubjects(rows []reviewRow) []ident.Subject {
-	subjects := make([]ident.Subject, len(rows))
-	for i, row := range rows {
-		subjects[i] = row.Subject
-	}
+	subjects := mapped(rows, func(row reviewRow) ident.Subject { return row.Subject })
 	slices.SortFunc(subjects, ident.Subject.Compare)
 	return slices.Compact(subjects)
 }
@@ -92,12 +90,8 @@ func reviewChangeLines(r *api.Review) []string {
 		lines[0] += " Other changes may lie in what was not seen."
 	}
 	for _, c := range r.MemberChanges {
-		if len(c.Joined) > 0 {
-			lines = append(lines, "Joined "+c.Group.String()+": "+english.List(c.Joined)+".")
-		}
-		if len(c.Left) > 0 {
-			lines = append(lines, "Left "+c.Group.String()+": "+english.List(c.Left)+".")
-		}
+		lines = append(lines, between("Joined "+c.Group.String()+": ", english.List(c.Joined), "."))
+		lines = append(lines, between("Left "+c.Group.String()+": ", english.List(c.Left), "."))
 	}
-	return lines
+	return nonEmpty(lines...)
 }

@@ -11,14 +11,6 @@ import (
 	"secret-audit/internal/util/english"
 )
 
-var sarifFormat = format{
-	name:      "sarif",
-	write:     onReport(writeSARIF),
-	fits:      is[*api.Report],
-	opening:   `\{(?s:.*)"name": "kubectl secret-audit"`,
-	extension: ".sarif",
-}
-
 // These types are our own since go-sarif nests a rule's properties one level too deep
 // for GitHub to find security-severity. The tests use that library's schema.
 type (

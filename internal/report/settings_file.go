@@ -5,47 +5,61 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
 )
 
 // WriteSettings writes a draft as the settings file. expected comes last, so that an entry can be added at the end.
 func WriteSettings(w io.Writer, d *api.Draft) error {
-	f := settingsFile{screen{Options: Options{Width: 118}, wrapper: newWrapper(d), out: w}}
+	f := settingsFile{wrapper: render.NewWrapper(namesIn(d))}
 	f.comment("", "Settings of kubectl secret-audit. Its init wrote the first version, and they are yours to edit.")
-	f.blank()
+	f.line("")
 	f.comment("", "A gate stops for what it cannot see only where a change touches that.")
-	f.raw("gaps: changed")
-	f.blank()
+	f.line("gaps: changed")
+	f.line("")
 	f.owners(d)
-	f.blank()
+	f.line("")
 	f.comment("", "Access that is meant. Whatever a subject reaches beyond it is still reported.")
-	f.raw("expected:")
+	f.line("expected:")
 	f.accepted(d.Expected)
 	f.undecided(d.Undecided)
-	return f.err
+	_, err := io.WriteString(w, f.text.String())
+	return err
 }
 
 // settingsFile puts every text through Printable, or Go's quoting, so that no name can end its line.
-type settingsFile struct{ screen }
+type settingsFile struct {
+	text    strings.Builder
+	wrapper render.Wrapper
+}
 
-func (f *settingsFile) comment(indent, text string) { f.hang(plain, indent+"# ", indent+"# ", text) }
+// entryIndent is that of an entry of expected.
+const entryIndent = "  "
+
+func (f *settingsFile) line(line string) { f.text.WriteString(line + "\n") }
+
+func (f *settingsFile) comment(indent, text string) {
+	const width = 116
+	for _, line := range f.wrapper.Wrap(Printable(text), width-len(indent)) {
+		f.line(indent + "# " + line)
+	}
+}
 
 func (f *settingsFile) owners(d *api.Draft) {
 	switch {
 	case d.OwnerLabel != "":
 		f.comment("", "This label of a Namespace names its owner.")
-		f.raw("owners: {label: " + yamlText(d.OwnerLabel) + "}")
+		f.line("owners: {label: " + yamlText(d.OwnerLabel) + "}")
 	case d.OwnerAnnotation != "":
 		f.comment("", "This annotation of a Namespace names its owner.")
-		f.raw("owners: {annotation: " + yamlText(d.OwnerAnnotation) + "}")
+		f.line("owners: {annotation: " + yamlText(d.OwnerAnnotation) + "}")
 	default:
 		f.comment("", "No label seems to name the owners of namespaces. With one, findings and the review are sorted by owner.")
-		f.raw("# owners: {label: team}")
+		f.line("# owners: {label: team}")
 	}
 }
 
@@ -54,21 +68,21 @@ func (f *settingsFile) accepted(entries []api.Expectation) {
 		e := &entries[i]
 		switch {
 		case e.Addon != "" && i == 0:
-			f.comment(gutter, "Add-ons' own ServiceAccounts, for as long as they have only the rights of a stock install.")
+			f.comment(entryIndent, "Add-ons' own ServiceAccounts, for as long as they have only the rights of a stock install.")
 		case e.Addon == "" && (i == 0 || entries[i-1].Addon != ""):
 			if i > 0 {
-				f.blank()
+				f.line("")
 			}
-			f.comment(gutter, "Teams, each in its own namespaces. {owner} and {namespace} are filled in for each namespace.")
+			f.comment(entryIndent, "Teams, each in its own namespaces. {owner} and {namespace} are filled in for each namespace.")
 		}
 		if e.Addon != "" {
-			f.raw(bullet + "{" + strings.Join(entryFields(e), ", ") + "}")
+			f.line(entryIndent + "- {" + strings.Join(entryFields(e), ", ") + "}")
 			continue
 		}
-		lead := bullet
+		lead := entryIndent + "- "
 		for _, field := range entryFields(e) {
-			f.raw(lead + field)
-			lead = body
+			f.line(lead + field)
+			lead = entryIndent + entryIndent
 		}
 	}
 }
@@ -87,26 +101,26 @@ func (f *settingsFile) undecided(items []api.Undecided) {
 	if len(items) == 0 {
 		return
 	}
-	f.blank()
-	f.comment(gutter, "To decide. None of this is accepted. Where the access is meant, uncomment its line and give your own reason. "+
+	f.line("")
+	f.comment(entryIndent, "To decide. None of this is accepted. Where the access is meant, uncomment its line and give your own reason. "+
 		"Where it is not, take it away (kubectl secret-audit fix says how) and delete its lines.")
 	for i := range items[:min(len(items), mostListed)] {
 		item := &items[i]
-		f.blank()
+		f.line("")
 		if i == 0 || items[i-1].Why != item.Why {
-			f.comment(gutter, "--- "+surpriseTitles[item.Why]+" ---")
+			f.comment(entryIndent, "--- "+surpriseTitles[item.Why]+" ---")
 		}
 		if advice := adviceInstead(item); advice != "" {
-			f.comment(gutter, undecidedText(item)+". "+advice)
+			f.comment(entryIndent, undecidedText(item)+". "+advice)
 			continue
 		}
-		f.comment(gutter, undecidedText(item))
+		f.comment(entryIndent, undecidedText(item))
 		entry := api.Expectation{Subjects: item.Subjects, Secrets: item.Secrets, Reason: cmp.Or(item.Finding.Object.String(), "it") + " is meant"}
-		f.raw(gutter + "# - {" + strings.Join(entryFields(&entry), ", ") + "}")
+		f.line(entryIndent + "# - {" + strings.Join(entryFields(&entry), ", ") + "}")
 	}
 	if len(items) > mostListed {
-		f.blank()
-		f.comment(gutter, fmt.Sprintf("There are %d more, which kubectl secret-audit scan --all lists.", len(items)-mostListed))
+		f.line("")
+		f.comment(entryIndent, fmt.Sprintf("There are %d more, which kubectl secret-audit scan --all lists.", len(items)-mostListed))
 	}
 }
 
@@ -131,15 +145,14 @@ func undecidedText(item *api.Undecided) string {
 }
 
 func entryFields(e *api.Expectation) []string {
-	fields := []string{
+	return nonEmpty(
 		yamlField("addon", e.Addon),
 		yamlField("namespace", e.Namespace),
 		yamlList("subjects", e.Subjects),
 		yamlList("secrets", e.Secrets),
 		yamlField("namespaces", e.Namespaces),
 		yamlField("reason", e.Reason),
-	}
-	return slices.DeleteFunc(fields, func(field string) bool { return field == "" })
+	)
 }
 
 func yamlField(key, value string) string {
@@ -150,14 +163,7 @@ func yamlField(key, value string) string {
 }
 
 func yamlList(key string, values []string) string {
-	if len(values) == 0 {
-		return ""
-	}
-	quoted := make([]string, len(values))
-	for i, value := range values {
-		quoted[i] = strconv.Quote(value)
-	}
-	return key + ": [" + strings.Join(quoted, ", ") + "]"
+	return between(key+": [", strings.Join(mapped(values, strconv.Quote), ", "), "]")
 }
 
 var (

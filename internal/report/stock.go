@@ -26,31 +26,18 @@ func addonOf(h *api.Header, name string) api.Addon {
 
 // addonsOf describes each of some add-ons once, in the order of their titles.
 func addonsOf(h *api.Header, names []string) []api.Addon {
-	var all []api.Addon
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		all = append(all, addonOf(h, name))
-	}
+	all := mapped(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) api.Addon { return addonOf(h, name) })
 	key := func(a api.Addon) string { return strings.TrimPrefix(strings.ToLower(a.Title), "the ") }
 	slices.SortStableFunc(all, func(a, b api.Addon) int { return cmp.Compare(key(a), key(b)) })
 	return all
 }
 
 func addonsBehind(r *api.Report, findings []*api.Finding) []api.Addon {
-	var names []string
-	for _, f := range findings {
-		if f.Addon != "" {
-			names = append(names, f.Addon)
-		}
-	}
-	return addonsOf(&r.Header, names)
+	return addonsOf(&r.Header, nonEmpty(mapped(findings, func(f *api.Finding) string { return f.Addon })...))
 }
 
 func titles(addons []api.Addon) string {
-	names := make([]string, len(addons))
-	for i, addon := range addons {
-		names[i] = addon.Title
-	}
-	return english.List(names)
+	return english.List(mapped(addons, func(addon api.Addon) string { return addon.Title }))
 }
 
 func narrowable(addons []api.Addon) []api.Addon {
@@ -65,13 +52,4 @@ func stockLines(r *api.Report, findings []*api.Finding) []string {
 		lines = append(lines, fmt.Sprintf("%s (%d %s, %s): %s.", ruleOf(r, f.Rule).Title, len(run), f.Severity, f.Rule, titles(addonsBehind(r, run))))
 	}
 	return lines
-}
-
-// narrowLine says which of the add-ons behind some findings a chart value would narrow.
-func narrowLine(r *api.Report, findings []*api.Finding) string {
-	addons := narrowable(addonsBehind(r, findings))
-	if len(addons) == 0 {
-		return ""
-	}
-	return "A chart value would narrow " + titles(addons) + "."
 }

@@ -79,16 +79,6 @@ func (a surprise) compare(b surprise) int {
 	)
 }
 
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
-}
-
 func bySurprise(entries []entry) []entry {
 	surprises := make(map[*api.Finding]surprise, len(entries))
 	for _, e := range entries {

@@ -10,31 +10,11 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/report/render"
 )
-
-var yamlFormat = format{
-	name:    "yaml",
-	write:   writeYAML,
-	fits:    anything,
-	opening: `apiVersion: secret-audit/`,
-}
 
 func writeYAML(w io.Writer, doc api.Document, _ Options) error {
 	return writeYAMLDocument(w, gathered(doc, api.Fold{}))
-}
-
-func writeYAMLDocuments(w io.Writer, docs ...any) error {
-	for i, doc := range docs {
-		if i > 0 {
-			if _, err := io.WriteString(w, "---\n"); err != nil {
-				return err
-			}
-		}
-		if err := writeYAMLDocument(w, doc); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // writeYAMLDocument goes by the JSON names.
@@ -60,7 +40,7 @@ var ambiguous = regexp.MustCompile(`^(?i:[^a-z]|(y|n|yes|no|on|off)$)`)
 
 // loosen drops JSON's brackets and quotes. Text with a control character keeps its quotes, inside which it can be escaped.
 func loosen(n *yaml.Node) {
-	if !strings.ContainsFunc(n.Value, unsafe) && !ambiguous.MatchString(n.Value) {
+	if !strings.ContainsFunc(n.Value, render.Unsafe) && !ambiguous.MatchString(n.Value) {
 		n.Style = 0
 	}
 	for _, child := range n.Content {

@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
 )
 
-// gate writes the comment on a pull request. It is about the change alone: all that the base has too is one line.
-func (p *page) gate(r *api.Report, options *Options) {
-	p.verdict(r)
+// comment is a gate's report for a pull request. It is about the change alone: all that the base has too is one line.
+func (v *view) comment(r *api.Report) render.Page {
 	var failing, milder []section
 	for _, s := range outline(r, api.New, false) {
 		if r.Blocks(s.lead()) {
@@ -19,36 +19,38 @@ func (p *page) gate(r *api.Report, options *Options) {
 			milder = append(milder, s)
 		}
 	}
-	p.findings("### What fails\n\n"+howToAccept(r)+"\n", r, failing, markdownLimit/2)
-	p.changedGaps(r, options.All)
-	p.entries("### Who gains what\n\n", r.Gained, markdownLimit*3/4)
-	p.findings("### New findings that do not fail the gate\n", r, milder, markdownLimit*4/5)
-	p.improvements(r)
+	blocks := render.Blocks{v.verdict(r)}
+	if len(failing) > 0 {
+		blocks.Add(titled("What fails", say(howToAccept(r)), v.listed(r, failing)))
+	}
+	blocks.Add(
+		v.changedGaps(r),
+		v.changedAccess("Who gains what", r.Gained),
+		titled("New findings that do not fail the gate", v.listed(r, milder)),
+		v.changedAccess("Who loses what"+asSeen(r), r.Lost),
+		titled("Resolved"+asSeen(r), v.listed(r, outline(r, api.Resolved, false))),
+	)
 	// A change that is judged by its own settings may have excepted itself.
-	showExcepted := options.All || len(r.ConfigChanges) > 0 && !r.ConfigFromBase
+	showExcepted := v.All || len(r.ConfigChanges) > 0 && !r.ConfigFromBase
 	if showExcepted {
-		p.excepted(r)
+		blocks.Add(titled("Excepted", v.listed(r, outline(r, api.Excepted, false))), exceptionList(r))
 	}
-	if options.All {
-		p.idleExpectations(r, true)
-		p.existing(r)
-	} else if left := leftOutOfGate(r, showExcepted); len(left) > 0 {
-		p.line("\nLeft out: ", english.List(left), ". `--all` lists them.")
+	noted := &api.Report{Header: r.Header}
+	if v.All {
+		blocks.Add(v.expectedList(r), titled("Existing findings", v.tally(r, inOrder(r, api.Existing))))
+	} else {
+		noted.Notes = newNotes(r)
+		left := render.Advice(english.List(leftOutOfGate(r, showExcepted))).Between("Left out: ", ".")
+		if len(left) > 0 {
+			blocks.Add(render.Paragraph{Text: append(left, render.Advice(" `--all` lists them.")...)})
+		}
 	}
-	if line := gapAdvice(r); line != "" {
-		p.line("\n", prose(line))
-	}
+	blocks.Add(say(gapAdvice(r)), v.notes(noted))
+	return render.Page{Blocks: blocks}
 }
 
-func howToAccept(r *api.Report) string {
-	if r.ConfigFromBase {
-		return "Fix each cause, or add its exception to the settings. The base's settings are used, so merge an exception first and rebase on it."
-	}
-	return "Fix each cause, or add its exception to the settings."
-}
-
-// changedGaps lists the gaps that the change brings or touches, and with all the others too.
-func (p *page) changedGaps(r *api.Report, all bool) {
+// changedGaps lists the gaps that the change brings or touches, and with --all the others too.
+func (v *view) changedGaps(r *api.Report) render.Block {
 	var changed api.Report
 	var exceptions []api.Exception
 	for _, g := range r.Gaps {
@@ -61,13 +63,17 @@ func (p *page) changedGaps(r *api.Report, all bool) {
 		}
 	}
 	lines := gapLines(&changed, false)
-	if all {
+	if v.All {
 		lines = gapLines(r, true)
 	}
-	p.list("### Not seen\n", len(lines), markdownLimit*5/8, func(i int) string { return "- " + advice(lines[i]) })
-	if len(exceptions) > 0 {
-		p.line("\n", toPaste("To accept that unseen, merge this into the settings first and rebase on it:", exceptions, ""))
+	return titled("Not seen", adviceItems(lines), toPaste("To accept that unseen, merge this into the settings first and rebase on it:", exceptions))
+}
+
+func howToAccept(r *api.Report) string {
+	if r.ConfigFromBase {
+		return "Fix each cause, or add its exception to the settings. The base's settings are used, so merge an exception first and rebase on it."
 	}
+	return "Fix each cause, or add its exception to the settings."
 }
 
 // leftOutOfGate counts what a gate's comment does not list.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
 )
 
@@ -23,9 +24,12 @@ func exceptionsFor(r *api.Report, e entry) []api.Exception {
 	return all
 }
 
-// toPaste is a sentence and a block of settings, whose lines have that indent.
-func toPaste(sentence string, exceptions []api.Exception, indent string) string {
-	lines := []string{sentence, "```yaml", "exceptions:"}
+// toPaste is a sentence and a block of settings.
+func toPaste(sentence string, exceptions []api.Exception) render.Block {
+	if len(exceptions) == 0 {
+		return nil
+	}
+	lines := []string{"exceptions:"}
 	size := 0
 	for i := range exceptions {
 		line := "  - " + exceptionYAML(&exceptions[i])
@@ -33,11 +37,11 @@ func toPaste(sentence string, exceptions []api.Exception, indent string) string 
 			continue
 		}
 		if size += len(line); size > longestPaste {
-			return "Accepting this takes " + english.Count(len(exceptions), "exception") + ", which is too much to show. The JSON output has every name."
+			return say("Accepting this takes " + english.Count(len(exceptions), "exception") + ", which is too much to show. The JSON output has every name.")
 		}
 		lines = append(lines, line)
 	}
-	return strings.Join(append(lines, "```"), "\n"+indent)
+	return render.Blocks{say(sentence), render.Listing{Language: "yaml", Lines: lines}}
 }
 
 // exceptionYAML is one line. Go's escapes are YAML's too, so no name can end its string, its line or the block.

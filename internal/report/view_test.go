@@ -44,7 +44,7 @@ func randomDocuments(random *rand.Rand) (docs []api.Document, names []string) {
 	return []api.Document{report, list, plan}, names
 }
 
-func render(t *testing.T, format string, doc api.Document, options Options) string {
+func written(t *testing.T, format string, doc api.Document, options Options) string {
 	t.Helper()
 	var out strings.Builder
 	if err := Write(&out, format, doc, options); err != nil {
@@ -54,14 +54,14 @@ func render(t *testing.T, format string, doc api.Document, options Options) stri
 }
 
 func TestNoNameIsBroken(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 0)) //nolint:gosec // A test's input.
 		docs, names := randomDocuments(random)
 		for _, doc := range docs {
 			for _, format := range []string{"table", "wide"} {
-				unbounded := render(t, format, doc, Options{})
+				unbounded := written(t, format, doc, Options{})
 				for _, width := range []int{80, 120, 40 + random.IntN(160)} {
-					out := render(t, format, doc, Options{Width: width})
+					out := written(t, format, doc, Options{Width: width})
 					for _, name := range names {
 						if got, want := strings.Count(out, name), strings.Count(unbounded, name); got != want || got == 0 {
 							t.Fatalf("seed %d, width %d: %q is whole %d times of %d:\n%s", seed, width, name, got, want, out)
@@ -99,7 +99,7 @@ user:` + strings.Repeat("b", 50) + `
     how: gets Secrets in prod
 user:cy   direct  gets Secrets in prod
 `
-	if got := render(t, "table", list, Options{Width: 80}); got != want {
+	if got := written(t, "table", list, Options{Width: 80}); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

@@ -1,0 +1,138 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/report/render"
+	"secret-audit/internal/util/english"
+)
+
+func (v *view) plan(p *api.Plan) render.Page {
+	head := render.Blocks{render.Title(planHeadline(p)), faint(p.Assumed)}
+	if p.Exposure == 0 {
+		return v.frame(p, head)
+	}
+	var body, written render.Blocks
+	for i := range p.Changes {
+		item := v.change(p, &p.Changes[i], fmt.Sprintf("%2d. ", i+1))
+		if p.Changes[i].Removes == 0 && i+1 < len(p.Changes) {
+			item.Body.Add(say("Another route gives the same access, and goes with a change below."))
+		}
+		for j := range p.Alternatives {
+			if other := &p.Alternatives[j]; other.InsteadOf == i+1 {
+				item.Body.Add(v.change(p, &other.Change, "Or: "))
+			}
+		}
+		body.Add(apart(item))
+	}
+	for _, name := range p.Written {
+		written.Add(say(name))
+	}
+	return v.frame(p, head, body, v.remaining(p), apart(faint(p.Method)), render.Section{
+		Heading: advice(render.Plain, "Nothing was applied. Review these files, then run "+api.ApplyScript+" with `sh`:"),
+		Body:    written,
+	})
+}
+
+func planHeadline(p *api.Plan) render.Paragraph {
+	switch {
+	case p.Exposure == 0 && !p.SawAll(api.TopicAccess):
+		return render.Say(render.Warning, "The exposure is unknown: there is none in what was seen.")
+	case p.Exposure == 0:
+		return render.Say(render.Good, "There is no exposure to cut.")
+	case len(p.Changes) == 0 && p.Stopped:
+		return render.Say(render.Warning, fmt.Sprintf("The search stopped before it found a change. The exposure is %d.", p.Exposure))
+	case len(p.Changes) == 0:
+		return render.Say(render.Warning, "No permitted change cuts any of the exposure.")
+	}
+	return render.Say(render.Bold, fmt.Sprintf("%s: exposure falls from %d to %d (pairs of a subject and a Secret that it reaches).",
+		english.Count(len(p.Changes), "change"), p.Exposure, p.ExposureAfter))
+}
+
+func (v *view) remaining(p *api.Plan) render.Block {
+	const mostShown = 10
+	shown := p.Remaining
+	if len(shown) == 0 {
+		return nil
+	}
+	if !v.wide {
+		shown = shown[:min(len(shown), mostShown)]
+	}
+	section := render.Section{Heading: render.Say(render.Warning, "No permitted change cuts these:"), Body: render.Blocks{v.accessTable(shown)}}
+	if more := p.RemainingCount - len(shown); more > 0 {
+		section.Body.Add(faint("and " + english.Count(more, "more subject")))
+	}
+	why := "Each step rests on access that is meant, or that is built in."
+	if p.AuditLog != nil {
+		why = "Each step rests on access that is meant, built in, or in use."
+	}
+	if p.Subject.Name == "" {
+		why += " If the whole chain is meant too, list it under expected. To cut one subject off at a cost, run fix with --subject."
+	}
+	return render.Blocks{section, say(why)}
+}
+
+func (v *view) change(p *api.Plan, c *api.Change, label string) render.Item {
+	most, about := 3, ""
+	if v.wide {
+		most = len(c.AlsoTakes)
+	}
+	if c.Estimated {
+		about = "about "
+	}
+	object := objectText(c.Object)
+	// The name of a cloud's grant only repeats the text.
+	if c.Command != "" {
+		object = c.Object.Kind
+	}
+	item := unmarked(render.Say(render.Bold, joined("  ", joined(": ", object, c.Text), c.Location.String())).Labelled(label))
+	item.Body.Add(say(fmt.Sprintf("Removes %s%d. Takes from %s: %s.", about, c.Removes, affectsText(c), takesText(c, most))))
+	for _, line := range adviceOn(c) {
+		item.Body.Add(say(line))
+	}
+	item.Body.Add(commands(c.Command))
+	for _, line := range cautionsOn(&p.Header, c, len(p.Written) > 0) {
+		item.Body.Add(render.Say(render.Warning, line))
+	}
+	return item
+}
+
+var useText = map[api.UseInLog]string{
+	api.NotUsed:       "The audit log shows no use of what this takes.",
+	api.NarrowedToUse: "This keeps what the audit log shows in use.",
+	api.NotRecorded:   "The audit log may not record the use of this right, so check that it is not needed.",
+}
+
+func affectsText(c *api.Change) string {
+	names := stringsOf(c.Affects[:min(len(c.Affects), mostSubjects)])
+	return english.AndMore(names, c.AffectsCount-len(names))
+}
+
+func takesText(c *api.Change, most int) string {
+	if len(c.AlsoTakes) > most {
+		return strings.Join(c.AlsoTakes[:most], "; ") + "; and more"
+	}
+	return strings.Join(c.AlsoTakes, "; ")
+}
+
+// addonCaution says what is special about a change to an add-on.
+func addonCaution(h *api.Header, c *api.Change, written bool) string {
+	addon := addonOf(h, c.Addon)
+	switch {
+	case c.Addon == "":
+	case c.Action != api.ChangeSetting:
+		return joined(" To narrow it instead: ", "A stock install of "+addon.Title+" has this right, and may not work without it.", addon.Narrow)
+	case written:
+		return "No file is written for a setting: change it where the add-on is installed."
+	}
+	return ""
+}
+
+func adviceOn(c *api.Change) []string { return nonEmpty(useText[c.Use], c.Advice) }
+
+func cautionsOn(h *api.Header, c *api.Change, written bool) []string {
+	owned := between("", c.Owner, " owns this object: make the change at its source, or it will be undone.")
+	return nonEmpty(c.Warning, addonCaution(h, c, written), owned)
+}
