@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -27,15 +26,11 @@ func hasYAMLKey(text string) bool {
 	return false
 }
 
-var jsonParsers = sync.Pool{New: func() any { return new(manifest.JSONParser) }}
-
 // structured scans JSON or YAML, and is false for any other text.
 func (s *scanner) structured(at scanPosition, text string) bool {
 	trimmed := strings.TrimSpace(text)
 	if strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, "[") {
-		parser, _ := jsonParsers.Get().(*manifest.JSONParser)
-		defer jsonParsers.Put(parser)
-		root, ok := parser.Parse(text, 1)
+		root, ok := manifest.ParseJSON([]byte(text), 1)
 		if ok {
 			s.node(at, root)
 			return true
