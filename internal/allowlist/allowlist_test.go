@@ -160,3 +160,29 @@ exceptions:
 		})
 	}
 }
+
+func TestExceptKeepsEachSubjectsWorstInOrder(t *testing.T) {
+	finding := func(rule string, severity api.Severity, rank int32) *model.Finding {
+		return &model.Finding{Finding: api.Finding{Rule: rule, Severity: severity, Status: api.New, Subject: ident.Group("devs")}, Rank: rank}
+	}
+	for _, c := range []struct {
+		exceptions string
+		covered    bool
+		want       string
+	}{
+		{"", false, "wide:new unranked:new"},
+		{"{rule: narrow, reason: r}", false, "wide:new unranked:new"},
+		{"{rule: wide, reason: r}", false, "wide:excepted unranked:new narrow:new"},
+		{"{rule: wide, reason: r}", true, "wide:excepted unranked:new"},
+	} {
+		findings := []*model.Finding{finding("wide", api.High, 1), finding("unranked", api.Medium, 0), finding("narrow", api.Medium, 2)}
+		findings[2].CoveredByWorse = c.covered
+		var got []string
+		for _, f := range allowlist.NewStates(parse(t, "exceptions: ["+c.exceptions+"]"), today, nil).Except(findings, today) {
+			got = append(got, f.Rule+":"+string(f.Status))
+		}
+		if !slices.Equal(got, strings.Fields(c.want)) {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}

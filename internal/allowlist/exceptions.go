@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
@@ -133,30 +135,31 @@ func (a *Access) Narrow(f *model.Finding, scopes []ident.Scope) {
 }
 
 // Except applies the exceptions to findings, and keeps of each subject's ranked findings the worst that is not excepted.
-// A finding becomes new if its exception has expired since baseDay.
+// The findings keep their order. A finding becomes new if its exception has expired since baseDay.
 //
 // So an accepted reader of prod/db who is made cluster-admin is reported. An accepted cluster-wide reader is not
 // reported again for reading across namespaces: a milder finding on Secrets that the exception has accepted is dropped.
 func (s *States) Except(findings []*model.Finding, baseDay string) []*model.Finding {
-	var kept, ranked []*model.Finding
+	var ranked []*model.Finding
 	for _, f := range findings {
 		switch {
 		case f.Status == api.Resolved:
-			kept = append(kept, f)
 		case f.Rank > 0:
 			ranked = append(ranked, f)
 		default:
-			kept = append(kept, s.except(f, baseDay))
+			s.except(f, baseDay)
 		}
 	}
 	slices.SortStableFunc(ranked, func(a, b *model.Finding) int { return cmp.Compare(a.Rank, b.Rank) })
 	isInForce := func(e *api.Exception) bool { return e.State != api.Expired }
 	reported := map[ident.Subject]*model.Finding{}
+	dropped := sets.New(ranked...)
 	for _, f := range ranked {
 		switch worse := reported[f.Subject]; {
 		case f.Rank > 1 && f.CoveredByWorse && !f.Severity.AtLeast(api.High):
 		case worse == nil:
-			kept = append(kept, s.except(f, baseDay))
+			dropped.Delete(f)
+			s.except(f, baseDay)
 			if f.Status != api.Excepted {
 				reported[f.Subject] = f
 			}
@@ -165,10 +168,10 @@ func (s *States) Except(findings []*model.Finding, baseDay string) []*model.Find
 			worse.Accepting = append(worse.Accepting, exceptionFor(f))
 		}
 	}
-	return kept
+	return slices.DeleteFunc(findings, dropped.Has)
 }
 
-func (s *States) except(f *model.Finding, baseDay string) *model.Finding {
+func (s *States) except(f *model.Finding, baseDay string) {
 	for _, i := range f.NarrowedBy {
 		s.Exceptions[i].State = api.Applied
 	}
@@ -181,7 +184,6 @@ func (s *States) except(f *model.Finding, baseDay string) *model.Finding {
 	if s.failsGate(f) {
 		f.Accepting = []api.Exception{exceptionFor(f)}
 	}
-	return f
 }
 
 func (s *States) failsGate(f *model.Finding) bool { return s.gate != nil && f.Fails(s.gate.FailOn) }
