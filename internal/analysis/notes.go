@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
@@ -53,14 +55,14 @@ func PodsNote(inv *inventory.Inventory, account ident.Subject) []api.Note {
 	if account.Kind != ident.KindAccount {
 		return nil
 	}
-	var secrets, targets []string
+	secrets, targets := sets.New[string](), sets.New[string]()
 	owners := inv.Owners()
 	for i := range inv.Workloads {
 		w := &inv.Workloads[i]
 		for _, use := range w.Spec.Uses {
 			if ident.Account(w.ID.Namespace, w.Spec.Account) == account && use.Kind == kinds.Secret && use.InContainer() && !w.Finished {
-				secrets = append(secrets, w.ID.Namespace+"/"+use.Name)
-				targets = append(targets, owners.Editable(w.ID, w.Owner).Argument())
+				secrets.Insert(w.ID.Namespace + "/" + use.Name)
+				targets.Insert(owners.Editable(w.ID, w.Owner).Argument())
 			}
 		}
 	}
@@ -69,7 +71,7 @@ func PodsNote(inv *inventory.Inventory, account ident.Subject) []api.Note {
 	}
 	const named = 3
 	return []api.Note{api.NewNote("That is what its token opens. The pods that run as it hold %s. If one of them was compromised, ask impact about %s.",
-		english.Some(slices.Compact(slices.Sorted(slices.Values(secrets))), named), english.Some(slices.Compact(slices.Sorted(slices.Values(targets))), named))}
+		english.Some(sets.List(secrets), named), english.Some(sets.List(targets), named))}
 }
 
 // KnownGroupsNote names the groups that the input puts a person in, beside those that the question names.
@@ -84,11 +86,7 @@ func KnownGroupsNote(g *graph.Graph, q Question) []api.Note {
 
 // Without is the names that others lacks, sorted.
 func Without(names, others []string) []string {
-	others = slices.Sorted(slices.Values(others))
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool {
-		_, found := slices.BinarySearch(others, name)
-		return found
-	})
+	return sets.List(sets.New(names...).Delete(others...))
 }
 
 // OwnerNotes says when the settings' owners mark no namespace, and which namespaces a change gives to another owner.

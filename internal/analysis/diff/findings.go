@@ -34,10 +34,16 @@ type Findings struct {
 // Compare sets the status of the head's findings, and appends those that are resolved.
 // It counts the base's findings that could not be checked. Both lists are sorted, worst first.
 func (c Findings) Compare(head, base []*model.Finding) (all []*model.Finding, unchecked int) {
-	partners, taken := pair(head, base)
+	p := pairing{head: head, base: base, partners: make([]*model.Finding, len(head)), taken: make([]bool, len(base))}
+	byPlace := map[model.Place][]int{}
+	for i, f := range base {
+		byPlace[f.Place()] = append(byPlace[f.Place()], i)
+	}
+	p.pair(likenesses, byPlace, (*model.Finding).Place)
+	p.pairInexact()
 	worstBefore, worstNow := worstBySubject(base), worstBySubject(head)
 	for i, f := range head {
-		was := partners[i]
+		was := p.partners[i]
 		same := was != nil && was.Severity.AtLeast(f.Severity) && !f.Widened && !newValue(f, was)
 		before, had := worstBefore[f.Subject]
 		narrowed := had && before.AtLeast(f.Severity) && f.Rank > 0 && !c.Gains(f.Subject)
@@ -49,7 +55,7 @@ func (c Findings) Compare(head, base []*model.Finding) (all []*model.Finding, un
 		now, has := worstNow[f.Subject]
 		overtaken := has && now.AtLeast(f.Severity) && c.Gains(f.Subject)
 		switch {
-		case taken[i], overtaken, f.Rank > 1:
+		case p.taken[i], overtaken, f.Rank > 1:
 		case c.Unseen(f):
 			unchecked++
 		default:
@@ -78,7 +84,7 @@ func newValue(now, was *model.Finding) bool {
 }
 
 // likenesses pair the findings at one place, such as the passwords of a list of users, the surest first.
-var likenesses = []func(now, was *model.Finding) bool{
+var likenesses = []likeness{
 	func(now, was *model.Finding) bool { return now.Key == was.Key && !newValue(now, was) },
 	// Its sibling was renamed.
 	func(now, was *model.Finding) bool { return knowsValues(now, was) && !newValue(now, was) },
@@ -90,28 +96,31 @@ var likenesses = []func(now, was *model.Finding) bool{
 	},
 }
 
-// pair finds, for each finding of the head, the base's finding that it is, if any. taken marks those.
-func pair(head, base []*model.Finding) (partners []*model.Finding, taken []bool) {
-	partners = make([]*model.Finding, len(head))
-	taken = make([]bool, len(base))
-	open := map[model.Place][]int{}
-	for i := range base {
-		open[base[i].Place()] = append(open[base[i].Place()], i)
-	}
+// pairing holds, for each finding of the head, the base's finding that it is, if any. taken marks those of the base.
+type pairing struct {
+	head, base []*model.Finding
+	partners   []*model.Finding
+	taken      []bool
+}
+
+// likeness reports whether a finding of the head may be one of the base that has the same place.
+type likeness func(now, was *model.Finding) bool
+
+// pair tries each likeness in turn on the findings that have no partner yet. open lists the indexes of the base's
+// findings by their placeOf, and loses those that are taken.
+func (p *pairing) pair(likenesses []likeness, open map[model.Place][]int, placeOf func(*model.Finding) model.Place) {
 	for _, alike := range likenesses {
-		for i := range head {
-			if partners[i] != nil {
+		for i, now := range p.head {
+			if p.partners[i] != nil {
 				continue
 			}
-			place := head[i].Place()
+			place := placeOf(now)
 			candidates := open[place]
-			if at := slices.IndexFunc(candidates, func(j int) bool { return alike(head[i], base[j]) }); at >= 0 {
-				partners[i] = base[candidates[at]]
-				taken[candidates[at]] = true
+			if at := slices.IndexFunc(candidates, func(j int) bool { return alike(now, p.base[j]) }); at >= 0 {
+				p.partners[i] = p.base[candidates[at]]
+				p.taken[candidates[at]] = true
 				open[place] = slices.Delete(candidates, at, at+1)
 			}
 		}
 	}
-	pairInexact(head, base, partners, taken)
-	return partners, taken
 }

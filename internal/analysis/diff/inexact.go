@@ -17,7 +17,7 @@ func holderOf(f *model.Finding) model.Place {
 }
 
 // respellings pair a finding of a version 1 snapshot with one whose field is spelt otherwise today, the surest first.
-var respellings = []func(now, was *model.Finding) bool{
+var respellings = []likeness{
 	func(now, was *model.Finding) bool { return now.Location == was.Location && fits(now.Field, was.Field) },
 	// Version 1 took the start of a password such as abc=def for one more key.
 	func(now, was *model.Finding) bool {
@@ -28,37 +28,24 @@ var respellings = []func(now, was *model.Finding) bool{
 }
 
 // pairInexact goes on where pair has stopped, with the base's findings whose fields are not exact.
-func pairInexact(head, base []*model.Finding, partners []*model.Finding, taken []bool) {
+func (p *pairing) pairInexact() {
 	open := map[model.Place][]int{}
-	for i := range base {
-		if base[i].Inexact && !taken[i] {
-			open[holderOf(base[i])] = append(open[holderOf(base[i])], i)
+	for i := range p.base {
+		if p.base[i].Inexact && !p.taken[i] {
+			open[holderOf(p.base[i])] = append(open[holderOf(p.base[i])], i)
 		}
 	}
 	if len(open) == 0 {
 		return
 	}
-	for _, alike := range respellings {
-		for i := range head {
-			if partners[i] != nil {
-				continue
-			}
-			for _, j := range open[holderOf(head[i])] {
-				if !taken[j] && alike(head[i], base[j]) {
-					partners[i] = base[j]
-					taken[j] = true
-					break
-				}
-			}
-		}
-	}
+	p.pair(respellings, open, holderOf)
 	// Version 1 could report one credential twice, under a piece of it too.
-	for i, was := range partners {
+	for i, was := range p.partners {
 		if was == nil || was.Location.Line == 0 {
 			continue
 		}
-		for _, j := range open[holderOf(head[i])] {
-			taken[j] = taken[j] || base[j].Location == was.Location
+		for _, j := range open[holderOf(p.head[i])] {
+			p.taken[j] = p.taken[j] || p.base[j].Location == was.Location
 		}
 	}
 }
