@@ -68,7 +68,7 @@ func (r *Run) exceptedAccess(ctx context.Context, m *model.Model, q FixQuestion)
 		return nil, err
 	}
 	g := r.Graph(m, Question{})
-	auditor := &audit.Auditor{Engine: engine, Settings: r.Settings, Namespace: r.Namespace, Today: r.Today}
+	auditor := &audit.Auditor{Engine: engine, Settings: r.Settings, Namespace: r.Namespace}
 	access := r.Expected(g)
 	findings, err := auditor.Access(ctx, m, audit.Reach{Graph: g, Allowlist: access})
 	if err != nil {

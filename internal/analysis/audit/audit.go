@@ -28,8 +28,6 @@ type Auditor struct {
 	Namespace string
 	// Target names the cluster in the findings.
 	Target string
-	// Today is the date by which exceptions expire.
-	Today string
 	// OnlyShown leaves out a finding that a worse one of its subject is sure to hide. A comparison needs those too.
 	OnlyShown bool
 }
