@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/slab"
 )
 
 type builder struct {
@@ -28,11 +29,19 @@ type builder struct {
 	roleHubs     map[roleKey]*vertex
 	sharedUses   map[sharedUse]*use
 	roles        map[ident.Object]*role
+	pack         *packer
 	rolesIn      map[string][]*role
 	rewritten    map[ident.Object]*role
 	// nameOnly holds what byName has made, and unexpanded those of them that have no edges yet.
 	nameOnly   map[ident.Subject]*principal
 	unexpanded []*principal
+	slabs      struct {
+		vertices   slab.Slab[vertex]
+		scopes     slab.Slab[ident.Scope]
+		subjects   slab.Slab[ident.Subject]
+		principals slab.Slab[principal]
+		grants     slab.Slab[grant]
+	}
 }
 
 func newBuilder(inv *inventory.Inventory, opts Options) *builder {
@@ -59,6 +68,7 @@ func newBuilder(inv *inventory.Inventory, opts Options) *builder {
 		hubs:         map[hubKey]*vertex{},
 		roleHubs:     map[roleKey]*vertex{},
 		roles:        indexRoles(resolved),
+		pack:         newPacker(),
 		sharedUses:   map[sharedUse]*use{},
 		rewritten:    map[ident.Object]*role{},
 	}
@@ -121,7 +131,7 @@ func (b *builder) finish(opts Options) *Graph {
 func (b *builder) since(minor uint) bool { return b.minor == 0 || b.minor >= minor }
 
 func (b *builder) newVertex() *vertex {
-	v := &vertex{id: int32(len(b.vertices))} //nolint:gosec // Memory ends long before 2³¹ vertices.
+	v := b.slabs.vertices.Add(vertex{id: int32(len(b.vertices))}) //nolint:gosec // Memory ends long before 2³¹ vertices.
 	b.vertices = append(b.vertices, v)
 	return v
 }
@@ -131,8 +141,8 @@ func (b *builder) identity(s ident.Subject) *principal {
 	if who := b.principals[s]; who != nil {
 		return who
 	}
-	who := &principal{vertex: b.newVertex()}
-	who.subject = new(s)
+	who := b.slabs.principals.Add(principal{vertex: b.newVertex()})
+	who.subject = b.slabs.subjects.Add(s)
 	b.principals[s] = who
 	if s.Kind == ident.KindGroup {
 		who.inherited = map[*permission][]right{}
@@ -194,10 +204,10 @@ func (b *builder) addBinding(binding *inventory.Binding) {
 		}
 		seen[s] = true
 		who := b.identity(s)
-		g := &grant{
+		g := b.slabs.grants.Add(grant{
 			ruleScope: ruleScopeOf(binding.ID), role: r, principal: who, binding: binding, subject: &binding.Subjects[i],
 			builtin: rbac.IsBootstrapGrant(binding, s), missing: missing,
-		}
+		})
 		who.grants, b.grants[g.namespace] = append(who.grants, g), append(b.grants[g.namespace], g)
 	}
 }
@@ -208,6 +218,7 @@ func (b *builder) expand(who *principal) {
 		return
 	}
 	who.expanded = true
+	defer b.pack.vertex(who.vertex)
 	for group := range who.ancestors() {
 		b.expand(group)
 	}
@@ -226,7 +237,6 @@ func (b *builder) expand(who *principal) {
 		}
 	}
 	b.addIdentityEdges(who)
-	who.trim()
 }
 
 // part tells the rights that a bootstrap role is born with from those that someone has added to it.
@@ -248,7 +258,7 @@ func (b *builder) roleHub(key roleKey) *vertex {
 	if v := b.roleHubs[key]; v != nil {
 		return v
 	}
-	who := &principal{vertex: b.newVertex(), grants: []*grant{{ruleScope: key.ruleScope, role: key.role}}}
+	who := &principal{vertex: b.newVertex(), grants: []*grant{b.slabs.grants.Add(grant{ruleScope: key.ruleScope, role: key.role})}}
 	b.roleHubs[key] = who.vertex
 	if key.part != wholeRole {
 		who.narrow = func(r right) []right {
@@ -258,11 +268,12 @@ func (b *builder) roleHub(key roleKey) *vertex {
 			return nil
 		}
 	}
-	b.addRoleEdges(who)
-	if key.namespace != "" && key.role.matched != nil {
-		b.shareUses(who.vertex, who.grants[0])
-	}
-	who.trim()
+	b.pack.fill(who.vertex, func() {
+		b.addRoleEdges(who)
+		if key.namespace != "" && key.role.matched != nil {
+			b.shareUses(who.vertex, who.grants[0])
+		}
+	})
 	return who.vertex
 }
 

@@ -167,9 +167,6 @@ func (v *vertex) link(to *vertex, d *detail) {
 	v.edges = append(v.edges, e)
 }
 
-// trim frees the room that a finished vertex has left for more edges.
-func (v *vertex) trim() { v.edges = slices.Clone(v.edges) }
-
 // Subjects lists, in order, every identity that exists and has a right of its own which leads somewhere.
 func (g *Graph) Subjects() []ident.Subject { return g.subjects }
 

@@ -17,8 +17,7 @@ func (b *builder) hub(key hubKey, fill func(v *vertex)) *vertex {
 	if v == nil {
 		v = b.newVertex()
 		b.hubs[key] = v
-		fill(v)
-		v.trim()
+		b.pack.fill(v, func() { fill(v) })
 	}
 	return v
 }
@@ -29,7 +28,7 @@ func (b *builder) secrets(namespace, name string) *vertex {
 	v := b.scopes[scope]
 	if v == nil {
 		v = b.newVertex()
-		v.secrets = new(scope)
+		v.secrets = b.slabs.scopes.Add(scope)
 		b.scopes[scope] = v
 	}
 	return v

@@ -186,7 +186,7 @@ func (b *builder) lendGrants(login *inventory.Login, of ident.Subject) {
 		own := *held
 		own.principal = who
 		own.subject = &inventory.Subject{BindingSubject: held.subject.BindingSubject, Location: login.Location}
-		who.grants = append(who.grants, &own)
+		who.grants = append(who.grants, b.slabs.grants.Add(own))
 	}
 }
 
@@ -251,14 +251,14 @@ func (b *builder) byName(s ident.Subject) *principal {
 	if nameOnly := b.nameOnly[s]; nameOnly != nil {
 		return nameOnly
 	}
-	nameOnly := &principal{vertex: b.newVertex(), parent: who.parent}
+	nameOnly := b.slabs.principals.Add(principal{vertex: b.newVertex(), parent: who.parent})
 	nameOnly.subject = who.subject
 	nameOnly.edges = append(nameOnly.edges, edge{to: who.parent.vertex, member: true})
 	for _, held := range who.grants {
 		if held.binding != nil && !held.personal() {
 			own := *held
 			own.principal = nameOnly
-			nameOnly.grants = append(nameOnly.grants, &own)
+			nameOnly.grants = append(nameOnly.grants, b.slabs.grants.Add(own))
 		}
 	}
 	b.nameOnly[s] = nameOnly

@@ -187,6 +187,7 @@ func (b *builder) enter(set *podSet, how entry) *vertex {
 	if set.Spec.Host && how != asKubelet {
 		b.linkHost(v, set)
 	}
+	b.pack.vertex(v)
 	return v
 }
 
