@@ -103,3 +103,40 @@ user:cy   direct  gets Secrets in prod
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
+
+func TestEveryViewShowsGapsAndNotes(t *testing.T) {
+	for _, doc := range []api.Document{
+		&api.Report{AccessMap: &api.AccessMap{}}, &api.AccessList{}, &api.Explanation{}, &api.Review{}, &api.Impact{},
+		&api.Activity{}, &api.Plan{}, &api.Draft{}, &api.Verification{}, &api.Catalogue{},
+	} {
+		doc.Head().Gaps = []api.Gap{{What: "the attic", Why: "it is locked"}}
+		doc.Head().Notes = api.Remarks([]string{"Mind the step."})
+		for _, format := range []string{"table", "wide", "markdown", "html"} {
+			if !slices.Contains(Formats(doc), format) {
+				continue
+			}
+			if out := written(t, format, doc, Options{}); !strings.Contains(out, "the attic: it is locked") || !strings.Contains(out, "Mind the step") {
+				t.Errorf("%T as %s lacks its gap or its note:\n%.2000s", doc, format, out)
+			}
+		}
+	}
+}
+
+func TestOnlyAScreenFoldsAWorkList(t *testing.T) {
+	const tasks = 2000 // More than a comment holds.
+	impact := &api.Impact{Revoke: slices.Repeat([]api.Task{{Text: "Take away one more of the many bindings."}}, tasks)}
+	for _, c := range []struct {
+		format  string
+		options Options
+		want    int
+	}{
+		{"table", Options{}, 12},
+		{"table", Options{All: true}, tasks},
+		{"wide", Options{}, tasks},
+		{"markdown", Options{}, tasks},
+	} {
+		if got := strings.Count(written(t, c.format, impact, c.options), "Take away"); got != c.want {
+			t.Errorf("%s with %+v has %d tasks, want %d", c.format, c.options, got, c.want)
+		}
+	}
+}
