@@ -62,13 +62,17 @@ func (v *view) page(doc api.Document) render.Page {
 	return v.frame(doc, nil)
 }
 
-// frame adds a document's gaps and notes to its answer. The gaps stand where the reader's eye falls:
-// at the end of a screen, and at the top of any other page.
+// frame adds a document's gaps and notes to its answer.
 func (v *view) frame(doc api.Document, head render.Block, body ...render.Block) render.Page {
+	return render.Page{Blocks: render.Blocks{head, v.prominent(v.gaps(doc), render.Blocks(body)), v.notes(doc)}}
+}
+
+// prominent puts a block where the reader's eye falls: after the rest on a screen, and before it on any other page.
+func (v *view) prominent(block, rest render.Block) render.Block {
 	if v.screen {
-		return render.Page{Blocks: render.Blocks{head, render.Blocks(body), v.gaps(doc), v.notes(doc)}}
+		return render.Blocks{rest, block}
 	}
-	return render.Page{Blocks: render.Blocks{head, v.gaps(doc), render.Blocks(body), v.notes(doc)}}
+	return render.Blocks{block, rest}
 }
 
 // listsAll reports whether every finding, entry and gap was asked for.

@@ -27,10 +27,8 @@ func (v *view) accessList(list *api.AccessList) render.Page {
 	if v.screen && !v.wide && list.Secrets.IsOne() {
 		table.Drop("Secrets")
 	}
-	body.Add(table)
-	for _, route := range shared {
-		body.Add(apart(v.sharedRoute(route)))
-	}
+	routes := mapped(shared, func(route sharedRoute) render.Block { return apart(v.sharedRoute(route)) })
+	body.Add(v.prominent(render.Blocks(routes), table))
 	if len(shared) > 0 && v.screen {
 		body.Add(faint("-o wide shows the chain of each."), render.Break{})
 	}
@@ -87,7 +85,7 @@ func (v *view) foldRoutes(entries []api.Access) ([]api.Access, []sharedRoute) {
 }
 
 // sharedRoute shows the chain of the first subject. A screen names every subject, since the question was who.
-func (v *view) sharedRoute(route sharedRoute) render.Item {
+func (v *view) sharedRoute(route sharedRoute) render.Block {
 	first, most := &route[0], mostOnPage
 	if v.screen {
 		most = len(route)

@@ -180,7 +180,8 @@ func (v *view) entry(r *api.Report, e entry) render.Item {
 	if lead.Status != api.Resolved {
 		item.Body.Add(openedBy(lead.Path))
 	}
-	if !(v.All && v.screen) && !e.hasExceptions() {
+	showsEach := v.All && v.screen || e.hasExceptions()
+	if !showsEach {
 		for _, others := range e.sharers() {
 			item.Body.Add(render.Paragraph{Text: others.text(v.mostSubjects())}.Hanging())
 		}

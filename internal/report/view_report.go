@@ -63,11 +63,8 @@ func (v *view) changedAccess(heading string, entries []api.Access) render.Block 
 	const most = 15
 	entries, shared := v.foldRoutes(unexpectedFirst(entries))
 	shown := v.shown(len(entries), most)
-	body := render.Blocks{v.accessTable(entries[:shown]), andMore(len(entries)-shown, allShowsThem)}
-	for _, route := range shared {
-		body.Add(v.sharedRoute(route))
-	}
-	return titled(heading, body)
+	table := render.Blocks{v.accessTable(entries[:shown]), andMore(len(entries)-shown, allShowsThem)}
+	return titled(heading, v.prominent(render.Blocks(mapped(shared, v.sharedRoute)), table))
 }
 
 func (v *view) fleet(r *api.Report) render.Block {
