@@ -9,13 +9,14 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/auditlog"
+	"secret-audit/internal/graph"
 	"secret-audit/internal/model/rbac"
 	"secret-audit/internal/testutil/synth"
 )
 
 // The server lets a subject grant only the rights that it holds, so writing a role or a binding may be a use of any of them.
 func TestTheRightsOfOneWhoGrantsRightsAreNotCalledUnused(t *testing.T) {
-	request := func(user string, action auditlog.Action, made rbac.Request) auditlog.RequestGroup {
+	request := func(user string, action *graph.LogAction, made rbac.Request) auditlog.RequestGroup {
 		return auditlog.RequestGroup{Subject: ident.User(user), Groups: []string{}, Action: action, Outcome: auditlog.Succeeded, Request: made}
 	}
 	for name, test := range map[string]struct {
