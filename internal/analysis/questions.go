@@ -37,7 +37,7 @@ func (r *Run) Access(m *model.Model, q Question) *api.AccessList {
 			list.Conditional = all.conditional()
 		}
 	} else {
-		entries := g.Entries(q.Subject, graph.EntryFilter{Secrets: q.Secrets, Conditional: true}).Access
+		entries := g.Entries(q.Subject, graph.EntryFilter{Secrets: q.Secrets, Conditional: true})
 		stock.MarkEntries(entries)
 		allowed.Mark(entries, q.Secrets)
 		list.Access = entries

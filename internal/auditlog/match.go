@@ -58,7 +58,7 @@ func Match(g *graph.Graph, log *Log) *Record {
 			r.groupless[resourceOf(u.Request)] = true
 		}
 		explained := false
-		for binding := range g.Holdings(callerOf(g, log, u), u.Request, u.NamesDropped) {
+		for binding := range g.BindingsAllowing(callerOf(g, log, u), u.Request, u.NamesDropped) {
 			explained = true
 			if binding.Binding.Namespace != "" {
 				r.local[u] = true

@@ -30,8 +30,8 @@ func firstStep(actor ident.Subject, held *grant, e *edge) FirstStep {
 	return first
 }
 
-// Openings lists the routes that users' bindings give to the subject itself.
-func (g *Graph) Openings(s ident.Subject) []FirstStep {
+// FirstSteps lists the routes that users' bindings give to the subject itself.
+func (g *Graph) FirstSteps(s ident.Subject) []FirstStep {
 	var all []FirstStep
 	for e, held := range g.principals[s].grantedSteps() {
 		all = append(all, firstStep(s, held, e))
@@ -72,8 +72,8 @@ func (g *Graph) Bindings(s ident.Subject) iter.Seq2[*inventory.Binding, *invento
 	}
 }
 
-// RoleOpenings returns the function that lists the routes which single rights of a role open, whether or not anyone holds it.
-func (g *Graph) RoleOpenings() func(*rbac.Role) []FirstStep {
+// RoleFirstSteps returns the function that lists the routes which single rights of a role open, whether or not anyone holds it.
+func (g *Graph) RoleFirstSteps() func(*rbac.Role) []FirstStep {
 	// The edges lead into a cluster that is empty, so this graph stays as it is.
 	b := newBuilder(&inventory.Inventory{}, Options{})
 	b.minor = g.minor

@@ -166,11 +166,11 @@ func TestWhoCanAccessAndExplainAgree(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := build(t, drawWorld(t, allRights).objects())
 		for _, secret := range secrets {
-			readers := g.WhoCan(graph.EntryFilter{Secrets: secret, Conditional: true}).Access
+			readers := g.WhoCan(graph.EntryFilter{Secrets: secret, Conditional: true})
 			for _, s := range actors {
 				covers := func(a api.Access) bool { return a.Secrets.Covers(secret) }
 				whoCan := strongest(readers, func(a api.Access) bool { return a.Subject == s || slices.Contains(s.ImpliedGroups(), a.Subject) })
-				access := strongest(g.Entries(s, graph.EntryFilter{Secrets: ident.Everything, Conditional: true}).Access, covers)
+				access := strongest(g.Entries(s, graph.EntryFilter{Secrets: ident.Everything, Conditional: true}), covers)
 				if explain := strongest(g.Explain(s, secret, api.Conditional).Access, covers); whoCan != access || explain != access {
 					t.Fatalf("%s and %s: the ranks are who-can %d, access %d, explain %d", s, secret, whoCan, access, explain)
 				}

@@ -12,39 +12,33 @@ import (
 type EntryFilter struct {
 	// Secrets is what an entry must overlap.
 	Secrets ident.Scope
-	// Conditional asks for conditional entries too. Without it they are only counted.
+	// Conditional asks for conditional entries too.
 	Conditional bool
 	// Limit, when above 0, is the most entries wanted for one subject.
 	Limit int
 }
 
-// Answer is some entries, with the count of conditional ones that were left out.
-type Answer struct {
-	Access      []api.Access
-	Conditional int
-}
-
 // WhoCan lists every subject's own entries. A group stands for its members.
-func (g *Graph) WhoCan(q EntryFilter) Answer {
-	var all Answer
+func (g *Graph) WhoCan(q EntryFilter) []api.Access {
+	var all []api.Access
 	for reader := range g.Readers(q.Secrets) {
-		scopes := slices.Collect(reader.Scopes())
 		if reader.Level == api.Conditional && !q.Conditional {
-			all.Conditional += len(scopes)
-		} else {
-			all.Access = append(all.Access, reader.Entries(scopes)...)
+			break
 		}
+		all = append(all, reader.Entries(slices.Collect(reader.Scopes()))...)
 	}
 	return all
 }
 
 // EntriesWithoutGroups lists the entries of a subject that do not rest on its groups alone.
-func (g *Graph) EntriesWithoutGroups(s ident.Subject, q EntryFilter) Answer {
-	return g.answer(s, q, ownEdge)
+func (g *Graph) EntriesWithoutGroups(s ident.Subject, q EntryFilter) []api.Access {
+	return g.entriesBy(s, q, ownEdge)
 }
 
 // Entries lists all of a subject's entries.
-func (g *Graph) Entries(s ident.Subject, q EntryFilter) Answer { return g.answer(s, q, anyEdge) }
+func (g *Graph) Entries(s ident.Subject, q EntryFilter) []api.Access {
+	return g.entriesBy(s, q, anyEdge)
+}
 
 // SortAccess orders entries by level, subject and Secrets.
 func SortAccess(entries []api.Access) {
@@ -53,23 +47,21 @@ func SortAccess(entries []api.Access) {
 	})
 }
 
-func (g *Graph) answer(s ident.Subject, q EntryFilter, by edgeFilter) Answer {
-	var answer Answer
+func (g *Graph) entriesBy(s ident.Subject, q EntryFilter, by edgeFilter) []api.Access {
+	var all []api.Access
 	stronger := g.None()
-	for l := direct; l < levels && !stronger.Has(q.Secrets); l++ {
-		var scopes []ident.Scope
-		for scope := range g.reachBy(s, l, by).Minus(stronger).Scopes(q.Secrets) {
-			switch {
-			case l == conditional && !q.Conditional:
-				answer.Conditional++
-			case q.Limit == 0 || len(answer.Access)+len(scopes) < q.Limit:
-				scopes = append(scopes, scope)
-			}
+	for l := range levels {
+		if stronger.Has(q.Secrets) || l == conditional && !q.Conditional {
+			break
 		}
-		answer.Access = append(answer.Access, g.entries(s, l, by, scopes)...)
+		scopes := slices.Collect(g.reachBy(s, l, by).Minus(stronger).Scopes(q.Secrets))
+		if q.Limit > 0 {
+			scopes = scopes[:min(len(scopes), q.Limit-len(all))]
+		}
+		all = append(all, g.entries(s, l, by, scopes)...)
 		stronger = g.reach(g.principalOf(s).vertex, l)
 	}
-	return answer
+	return all
 }
 
 // entries gives each scope a chain, and prefers one that starts with a user's binding.

@@ -28,8 +28,8 @@ type SubjectBinding struct {
 	Subject ident.Subject
 }
 
-// Holdings yields each binding that allows a caller a request, and may repeat one. With anyName, resourceNames do not count.
-func (g *Graph) Holdings(c Caller, request rbac.Request, anyName bool) iter.Seq[SubjectBinding] {
+// BindingsAllowing yields each binding that allows a caller a request, and may repeat one. With anyName, resourceNames do not count.
+func (g *Graph) BindingsAllowing(c Caller, request rbac.Request, anyName bool) iter.Seq[SubjectBinding] {
 	return func(yield func(SubjectBinding) bool) {
 		who := g.principalOf(c.Subject)
 		isMaster := c.Groups == nil && g.isMaster(who) || slices.Contains(c.Groups, ident.Masters.Name)

@@ -44,7 +44,7 @@ func rulesOf(rules []*rbac.Rule) []Rule {
 // about facts that lack them.
 func (c Cluster) Roles(g *graph.Graph, wanted func(*Role) bool) iter.Seq[*Role] {
 	return func(yield func(*Role) bool) {
-		aggregatedInto, firstSteps := g.Roles().AggregatedInto(), g.RoleOpenings()
+		aggregatedInto, firstSteps := g.Roles().AggregatedInto(), g.RoleFirstSteps()
 		for i := range c.Inventory.Roles {
 			r := &c.Inventory.Roles[i]
 			if r.ID.Namespace != "" && !c.Within(r.ID.Namespace) {

@@ -223,7 +223,7 @@ func (s *Subjects) view(set, gained graph.Set) View {
 }
 
 func (s *Subjects) addRights(f *Subject) {
-	firstSteps := slices.DeleteFunc(s.graph.Openings(f.Subject), func(o graph.FirstStep) bool { return o.Namespace != "" && !s.Within(o.Namespace) })
+	firstSteps := slices.DeleteFunc(s.graph.FirstSteps(f.Subject), func(o graph.FirstStep) bool { return o.Namespace != "" && !s.Within(o.Namespace) })
 	for _, step := range firstSteps {
 		f.Routes = append(f.Routes, s.route(step))
 	}

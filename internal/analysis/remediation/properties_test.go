@@ -294,7 +294,7 @@ func drawLog(t *rapid.T) *auditlog.Log {
 
 func TestNoPlanDeniesALoggedRequest(t *testing.T) {
 	allows := func(g *graph.Graph, u auditlog.RequestGroup) bool {
-		return len(slices.Collect(g.Holdings(graph.Caller{Subject: u.Subject, Groups: u.Groups}, u.Request, false))) > 0
+		return len(slices.Collect(g.BindingsAllowing(graph.Caller{Subject: u.Subject, Groups: u.Groups}, u.Request, false))) > 0
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		c, goal := drawCluster(t, 8), drawGoal(t)

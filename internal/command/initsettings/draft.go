@@ -142,7 +142,7 @@ func (c *cluster) holdingsOf(subject ident.Subject) []holding {
 		return nil
 	}
 	in, whole := map[string]holding{}, map[string]bool{}
-	for _, o := range c.graph.Openings(subject) {
+	for _, o := range c.graph.FirstSteps(subject) {
 		namespace := o.Binding.Namespace
 		if namespace == "" || o.Group != "" || isSystem(namespace) || o.Level == api.Conditional {
 			continue

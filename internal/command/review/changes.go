@@ -55,7 +55,7 @@ func (v *review) compareMembers(before *graph.Graph) {
 			continue
 		}
 		done[a.Subject] = true
-		earlier := before.EntriesWithoutGroups(a.Subject, graph.EntryFilter{Secrets: ident.Everything, Conditional: v.Conditional, Limit: 1}).Access
+		earlier := before.EntriesWithoutGroups(a.Subject, graph.EntryFilter{Secrets: ident.Everything, Conditional: v.Conditional, Limit: 1})
 		if len(earlier) == 0 || len(earlier[0].Members) == 0 {
 			continue
 		}

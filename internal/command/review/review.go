@@ -29,7 +29,7 @@ func Answer(r *analysis.Run, head, base *model.Model, selector labels.Selector) 
 	q := analysis.Question{Secrets: r.Asked()}
 	g := r.Graph(head, q)
 	doc := &api.Review{Header: r.Header("Review", head, g, q, api.TopicAccess|api.TopicActivity), Selector: selector.String(), Namespace: r.Namespace}
-	entries := g.WhoCan(graph.EntryFilter{Secrets: q.Secrets, Conditional: r.Conditional}).Access
+	entries := g.WhoCan(graph.EntryFilter{Secrets: q.Secrets, Conditional: r.Conditional})
 	v := &review{Run: r, doc: doc, selector: selector, graph: g}
 	if err := v.choose(head.Inventory, entries); err != nil {
 		return nil, err

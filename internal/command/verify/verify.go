@@ -96,7 +96,7 @@ func Run(ctx context.Context, g *graph.Graph, server Reviewer, options Options, 
 func held(g *graph.Graph, secrets ident.Scope) (questions []question, ofCloud int) {
 	seen, left := map[questionKey]bool{}, map[questionKey]bool{}
 	for _, subject := range g.Subjects() {
-		for _, entry := range g.EntriesWithoutGroups(subject, graph.EntryFilter{Secrets: secrets, Conditional: true}).Access {
+		for _, entry := range g.EntriesWithoutGroups(subject, graph.EntryFilter{Secrets: secrets, Conditional: true}) {
 			for i := range entry.Path {
 				actor := entry.Path[i].Actor
 				for _, right := range entry.Path[i].Rights() {
