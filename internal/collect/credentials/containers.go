@@ -11,7 +11,39 @@ import (
 	"secret-audit/internal/source"
 )
 
+// podSpec stands for a spec, at the place where a kind has it.
+type podSpec struct {
+	kind   string
+	digest uint64
+}
+
+// specTexts is what the containers of a spec hold.
+type specTexts struct {
+	candidates []Candidate
+	held       []entryText
+}
+
+// containers comes before all else that is searched in an object. The replicas of a pod share one search.
 func (x *inspection) containers() {
+	o := x.object
+	if !o.Observed() || o.Pod.Spec.Digest == 0 || x.shadow {
+		x.searchContainers()
+		return
+	}
+	shared := x.specs.Of(podSpec{o.Type.Kind, o.Pod.Spec.Digest}, func() specTexts {
+		x.searchContainers()
+		return specTexts{x.facts.Candidates, x.held}
+	})
+	x.held = slices.Clip(shared.held)
+	x.facts.Candidates = slices.Clone(shared.candidates)
+	for i := range x.facts.Candidates {
+		if c := &x.facts.Candidates[i]; c.path != nil {
+			c.Location = o.Source.Origin.Locate(c.path, c.line)
+		}
+	}
+}
+
+func (x *inspection) searchContainers() {
 	for c := range x.object.Pod.AllContainers() {
 		prefix := c.List + "[" + c.Name + "]."
 		for i, env := range c.Env {

@@ -92,6 +92,9 @@ type Candidate struct {
 
 	value string
 	mark  uint64
+	// path and line are what Location was found by.
+	path source.Path
+	line int
 }
 
 // Secret is what is known of a Secret beside its candidates.

@@ -22,6 +22,7 @@ type Inspector struct {
 
 	// scanned holds the values of recent texts, by name and content. A workload's pods all have the same texts.
 	scanned cache.Results[[2]string, []text.Value]
+	specs   cache.Results[podSpec, specTexts]
 }
 
 // inspection is the work on one object.
@@ -142,7 +143,9 @@ func (x *inspection) keep(at textField, v text.Value) {
 		if origin.Generated != nil && origin.Generated(at.path, v.Line) {
 			return
 		}
-		c.Location = origin.Locate(at.path, v.Line)
+		c.path = at.path
+		c.line = v.Line
+		c.Location = origin.Locate(c.path, c.line)
 	}
 	x.facts.Candidates = append(x.facts.Candidates, c)
 }

@@ -1,6 +1,8 @@
 package decode
 
 import (
+	"slices"
+
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/util/redact"
 )
@@ -46,8 +48,13 @@ func (o *Object) redactNames() {
 func (p *Pod) redactNames() {
 	spec := &p.Spec
 	redactEach(&spec.ServiceAccountName, &spec.ServiceAccount, &spec.NodeName)
-	for c := range p.AllContainers() {
-		redactEach(&c.Name)
+	for _, list := range []*[]Container{&spec.Containers, &spec.InitContainers, &spec.EphemeralContainers} {
+		for i := range *list {
+			if name := redact.ObjectName((*list)[i].Name); name != (*list)[i].Name {
+				*list = slices.Clone(*list) // Replicas share the list.
+				(*list)[i].Name = name
+			}
+		}
 	}
 	for _, statuses := range [][]ContainerStatus{p.Status.Containers, p.Status.InitContainers} {
 		for i := range statuses {

@@ -31,6 +31,10 @@ type PodSpec struct {
 	Containers          []Container `json:"containers"`
 	InitContainers      []Container `json:"initContainers"`
 	EphemeralContainers []Container `json:"ephemeralContainers"`
+
+	// Digest is equal only for specs that are equal but for their node. It is 0 where that is unknown.
+	// Such specs share their slices: never change one.
+	Digest uint64 `json:"-"`
 }
 
 // Account names the ServiceAccount that the pod runs as.

@@ -40,6 +40,9 @@ type decoder struct {
 	parser fastjson.Parser
 	// names holds short texts by their hash. Objects repeat the same few names, which the inventory then holds once.
 	names [4096]string
+	// arena and room serve specFiller.
+	arena fastjson.Arena
+	room  []byte
 }
 
 var (
@@ -90,6 +93,8 @@ func newFiller(t reflect.Type) filler {
 		return fillBool
 	case kind == reflect.Int:
 		return fillInt
+	case t == reflect.TypeFor[PodSpec]():
+		return specFiller(structFiller(t))
 	case kind == reflect.Struct:
 		return structFiller(t)
 	case t == reflect.TypeFor[map[string]string]():

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 )
 
@@ -77,8 +78,36 @@ func TestQuickDecodingAgreesWithTheGeneralDecoder(t *testing.T) {
 		if err := json.Unmarshal(text, &want, plain); err != nil {
 			t.Fatalf("only the general decoder refuses %s: %v", text, err)
 		}
-		if diff := cmp.Diff(want, got); diff != "" {
+		if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(PodSpec{}, "Digest")); diff != "" {
 			t.Fatalf("%s:\n%s", text, diff)
 		}
 	})
+}
+
+func replica(node, volume, secret string) []byte {
+	return fmt.Appendf(nil, `{"spec": {"nodeName": %q, "volumes": [{"name": %[2]q, "projected": {}}],
+	  "containers": [{"envFrom": [{"secretRef": {"name": %[3]q}}], "volumeMounts": [{"name": %[2]q}]}]}}`, node, volume, secret)
+}
+
+func TestReplicasShareADigestAndKeepTheirNodes(t *testing.T) {
+	spec := func(node, volume, secret string) PodSpec {
+		var pod Pod
+		if !quickly(replica(node, volume, secret), &pod) {
+			t.Fatal("it takes the slow way")
+		}
+		return pod.Spec
+	}
+	first, second := spec("a", "kube-api-access-b7xk2", "db"), spec("b", "kube-api-access-9zq4m", "db")
+	if first.Digest != second.Digest || first.NodeName != "a" || second.NodeName != "b" {
+		t.Errorf("two replicas are %+v and %+v", first, second)
+	}
+	if second.Volumes[0].Name != second.Containers[0].VolumeMounts[0].Name {
+		t.Error("the token's volume is no longer mounted")
+	}
+	// Only the volume and its mounts are renamed.
+	const name = "kube-api-access-9zq4m"
+	other := spec("b", name, name)
+	if other.Digest == first.Digest || other.Containers[0].EnvFrom[0].Secret.Name != name {
+		t.Errorf("a pod with another Secret is %+v", other)
+	}
 }

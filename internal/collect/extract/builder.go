@@ -15,6 +15,7 @@ import (
 	"secret-audit/internal/model/iam"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/cache"
 )
 
 // Builder collects an Inventory. It is safe for concurrent use, and the order of objects changes nothing.
@@ -22,11 +23,12 @@ type Builder struct {
 	// OwnerAnnotation is the key that names a Namespace's owner, where the settings give one.
 	OwnerAnnotation string
 
-	mu      sync.Mutex
-	inv     inventory.Inventory
-	readers *addonReaders
-	groups  map[string]bool
-	specs   inventory.Specs
+	mu          sync.Mutex
+	inv         inventory.Inventory
+	readers     *addonReaders
+	groups      map[string]bool
+	specs       inventory.Specs
+	recentSpecs cache.Results[observedSpec, *inventory.Spec]
 	// podSets has the index in inv.Workloads of each set of like pods.
 	podSets map[podSet]int
 	// guessed holds what may be Secrets' names and may be their values. It never leaves the builder unless it is a name.
@@ -95,7 +97,7 @@ func (b *Builder) Add(o *decode.Object) {
 	keep(b, &b.inv.Readings, b.readers.read(o, e)...)
 	switch {
 	case o.Pod != nil:
-		b.addWorkload(workloadOf(o, e))
+		b.addWorkload(workloadOf(o, e, b.sharedSpec(o)))
 	case o.Role != nil:
 		keep(b, &b.inv.Roles, roleOf(o, e))
 	case o.Binding != nil:
@@ -195,11 +197,24 @@ func (b *Builder) count(o *decode.Object) {
 	}
 }
 
-// addWorkload keeps one Spec for all that are equal, and one Workload for the like pods of an owner.
+// sharedSpec gives one Spec for all that are equal, and makes none for a pod's replicas.
+func (b *Builder) sharedSpec(o *decode.Object) *inventory.Spec {
+	share := func() *inventory.Spec {
+		spec := specOf(o)
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		return b.specs.Shared(spec)
+	}
+	if !o.Observed() || o.Pod.Spec.Digest == 0 || o.Pod.Initializing() {
+		return share()
+	}
+	return b.recentSpecs.Of(observedSpec{o.Pod.Spec.Digest, o.ID.Namespace, isAdmitted(o)}, share)
+}
+
+// addWorkload keeps one Workload for the like pods of an owner.
 func (b *Builder) addWorkload(w inventory.Workload) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	w.Spec = b.specs.Shared(w.Spec)
 	if len(w.Pods) > 0 && w.Owner != (ident.Object{}) {
 		key := podSet{owner: w.Owner, spec: w.Spec, finished: w.Finished}
 		if i, known := b.podSets[key]; known {

@@ -22,10 +22,10 @@ const (
 	defaultFileMode = 0o644
 )
 
-func workloadOf(o *decode.Object, e inventory.Entry) inventory.Workload {
+func workloadOf(o *decode.Object, e inventory.Entry, spec *inventory.Spec) inventory.Workload {
 	pod := o.Pod
 	w := inventory.Workload{
-		Entry: e, Spec: specOf(o), Reloader: inventory.ReloaderSettings(pod.Meta.Annotations, o.Meta.Annotations),
+		Entry: e, Spec: spec, Reloader: inventory.ReloaderSettings(pod.Meta.Annotations, o.Meta.Annotations),
 		Finished: pod.Status.Phase == "Succeeded" || pod.Status.Phase == "Failed" || pod.Status.Ended(),
 	}
 	w.Owner, _ = o.Controller()
@@ -91,6 +91,13 @@ func unixTime(text string) int64 {
 // isAdmitted tells a stored pod, which admission has already given whatever token it gets.
 func isAdmitted(o *decode.Object) bool {
 	return o.Type.Core(kinds.Pod) && o.Observed()
+}
+
+// observedSpec is all that the Spec of an observed object depends on, once its init containers have ended.
+type observedSpec struct {
+	digest    uint64
+	namespace string
+	admitted  bool
 }
 
 type specReader struct {
