@@ -35,10 +35,6 @@ linters:
           deny: *ours
           allow:
             - secret-audit/internal/api
-            - secret-audit/internal/model/inventory
-            - secret-audit/internal/model/kinds
-            - secret-audit/internal/model/rbac
-            - secret-audit/internal/source$
             - secret-audit/internal/util
         model: # A cluster without values.
           list-mode: lax
@@ -47,7 +43,6 @@ linters:
           allow:
             - secret-audit/internal/api
             - secret-audit/internal/model
-            - secret-audit/internal/source$
             - secret-audit/internal/util
         settings: # The settings file.
           list-mode: lax
@@ -76,7 +71,6 @@ linters:
             - secret-audit/internal/api
             - secret-audit/internal/model
             - secret-audit/internal/rules
-            - secret-audit/internal/source$
             - secret-audit/internal/util
         collect: # The only stage that interprets values.
           list-mode: lax
@@ -108,7 +102,6 @@ linters:
             - secret-audit/internal/graph
             - secret-audit/internal/model
             - secret-audit/internal/settings
-            - secret-audit/internal/source$
             - secret-audit/internal/util
         auditlog: # Who used which permission.
           list-mode: lax
@@ -150,7 +143,6 @@ linters:
             - secret-audit/internal/model
             - secret-audit/internal/rules
             - secret-audit/internal/settings
-            - secret-audit/internal/source$
             - secret-audit/internal/util
         report: # Writes documents.
           list-mode: lax
@@ -158,10 +150,8 @@ linters:
           deny: *ours
           allow:
             - secret-audit/internal/api
-            - secret-audit/internal/graph/narrate
             - secret-audit/internal/model/kinds
             - secret-audit/internal/report
-            - secret-audit/internal/source$
             - secret-audit/internal/util
         command: # A command imports no other command.
           list-mode: lax
