@@ -83,8 +83,8 @@ func (a *Access) Mark(entries []api.Access, asked ident.Scope) {
 		entry := &entries[i]
 		scope := entry.Secrets.Within(asked)
 		holder := entry.Subject
-		if len(entry.Path) > 0 && entry.Path[0].Group != "" {
-			holder = ident.Group(entry.Path[0].Group)
+		if len(entry.Path) > 0 {
+			holder = entry.Path[0].Grantee(holder)
 		}
 		by := a.expecting(entry.Subject, scope)
 		if by == nil && holder != entry.Subject {

@@ -73,7 +73,7 @@ func Assume(g *graph.Graph) func(ident.Subject) graph.Set {
 		}
 		meant := g.None()
 		for _, namespace := range homes[s] {
-			meant = meant.Union(g.Set(ident.Scope{Namespace: namespace, Name: ident.Any}))
+			meant = meant.Union(g.Set(ident.EveryIn(namespace)))
 		}
 		return meant
 	}

@@ -111,7 +111,7 @@ func (a *Access) expecting(s ident.Subject, scope ident.Scope) *api.Expectation 
 	for _, part := range a.Parts(s) {
 		e := part.entry
 		// A Secret that the input does not name has no Set, so the entry's own patterns are tried first.
-		hasNamespace := part.namespaces.Has(ident.Scope{Namespace: scope.Namespace, Name: ident.Any})
+		hasNamespace := part.namespaces.Has(ident.EveryIn(scope.Namespace))
 		if hasNamespace && (e.Secrets == nil || ident.Patterns(e.Secrets).Cover(scope)) {
 			return &e.Expectation.Expectation
 		}

@@ -9,7 +9,6 @@ import (
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
-	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/settings"
 )
 
@@ -96,7 +95,7 @@ func (n *namespaces) selectedBy(selector labels.Selector) graph.Set {
 	selected = n.graph.None()
 	for _, name := range n.names() {
 		if n.selects(selector, name) {
-			selected = selected.Union(n.graph.Set(everyIn(name)))
+			selected = selected.Union(n.graph.Set(ident.EveryIn(name)))
 		}
 	}
 	n.selections[selector.String()] = selected
@@ -118,7 +117,7 @@ func (n *namespaces) fill(e *entry, template string) []*subjectPattern {
 			with.namespace = name
 		}
 		if usesOwner {
-			with.owner = n.ownerIn(n.graph.Inventory(), name)
+			with.owner = n.Settings.Owners.Of(n.graph.Inventory(), name)
 			if with.owner == "" || strings.Contains(with.owner, ident.Any) {
 				continue
 			}
@@ -131,9 +130,9 @@ func (n *namespaces) fill(e *entry, template string) []*subjectPattern {
 			byFilling[with] = p
 			patterns = append(patterns, p)
 		}
-		changedHands := usesOwner && n.existed(name) && n.ownerIn(n.Before, name) != with.owner
+		changedHands := usesOwner && n.existed(name) && n.Settings.Owners.Of(n.Before, name) != with.owner
 		if !changedHands && n.selects(e.Selector, name) {
-			p.namespaces = p.namespaces.Union(n.graph.Set(everyIn(name)))
+			p.namespaces = p.namespaces.Union(n.graph.Set(ident.EveryIn(name)))
 		}
 	}
 	return patterns
@@ -142,9 +141,3 @@ func (n *namespaces) fill(e *entry, template string) []*subjectPattern {
 func (n *namespaces) existed(name string) bool {
 	return n.Before != nil && n.Before.Namespace(name) != nil
 }
-
-func (n *namespaces) ownerIn(inv *inventory.Inventory, namespace string) string {
-	return n.Settings.Owners.Of(inv, namespace)
-}
-
-func everyIn(namespace string) ident.Scope { return ident.Scope{Namespace: namespace, Name: ident.Any} }

@@ -66,14 +66,9 @@ func lastBinding(f *model.Finding, stock map[account]bool) ident.Object {
 	return ident.Object{}
 }
 
-func comesWithKubernetes(right *api.Right, holder ident.Subject) bool {
-	if right.Group != "" {
-		holder = ident.Group(right.Group)
-	}
-	var binding inventory.Binding
-	binding.ID = right.Binding
-	binding.Role = right.Role
-	return rbac.IsBootstrapGrant(&binding, holder)
+func comesWithKubernetes(right *api.Right, actor ident.Subject) bool {
+	binding := inventory.Binding{Entry: inventory.Entry{ID: right.Binding}, Role: right.Role}
+	return rbac.IsBootstrapGrant(&binding, right.Grantee(actor))
 }
 
 // causeID is made from names alone, so it survives moved lines and new subjects.

@@ -37,7 +37,7 @@ func gravity(a *api.Access) int {
 		return 6
 	case a.Secrets == ident.Everything:
 		return 5
-	case a.Secrets == ident.Scope{Namespace: "kube-system", Name: ident.Any}:
+	case a.Secrets == ident.EveryIn("kube-system"):
 		return 4
 	case !a.Secrets.IsOne():
 		return 3

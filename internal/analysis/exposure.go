@@ -26,7 +26,7 @@ func newExposure(g *graph.Graph, asked ident.Scope, names []string) *exposure {
 		weights:    map[string]int{},
 	}
 	for i, name := range names {
-		whole := g.Set(ident.Scope{Namespace: name, Name: ident.Any})
+		whole := g.Set(ident.EveryIn(name))
 		e.namespaces[i] = api.NamespaceExposure{Name: name, Secrets: whole.Secrets()}
 		e.byName[name] = &e.namespaces[i]
 		e.weights[name] = whole.Weight()

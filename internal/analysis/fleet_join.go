@@ -8,6 +8,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/model"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 func (f *Fleet) keep(member *auditedMember) {
@@ -72,14 +73,8 @@ func (f *Fleet) Report() *api.Report {
 
 // worseFirst has the clusters that were not read at the top, since anything may be in them.
 func worseFirst(a, b api.ClusterSummary) int {
-	weight := func(c *api.ClusterSummary) []int {
-		unread := 0
-		if c.Time.IsZero() {
-			unread = 1
-		}
-		return []int{unread, c.Summary.Critical, c.Summary.High, c.Summary.Medium, c.Summary.Low}
-	}
-	return slices.Compare(weight(&b), weight(&a))
+	counts := func(s api.Summary) []int { return []int{s.Critical, s.High, s.Medium, s.Low} }
+	return cmp.Or(lists.TrueFirst(a.Time.IsZero(), b.Time.IsZero()), slices.Compare(counts(b.Summary), counts(a.Summary)))
 }
 
 // joinNotes gives each note once, and names its clusters unless all have it.

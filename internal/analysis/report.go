@@ -10,6 +10,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/model"
 	"secret-audit/internal/rules"
+	"secret-audit/internal/util/lists"
 )
 
 // ReportOptions are the fields of a report that the command decides. api.Report describes them.
@@ -116,10 +117,7 @@ func (s *scan) finish() *api.Report {
 }
 
 func (s *scan) conclude() {
-	s.report.Findings = make([]*api.Finding, len(s.findings))
-	for i, f := range s.findings {
-		s.report.Findings[i] = &f.Finding
-	}
+	s.report.Findings = lists.Map(s.findings, func(f *model.Finding) *api.Finding { return &f.Finding })
 	s.report.Conclude()
 }
 
@@ -144,10 +142,7 @@ func (s *scan) judgedTopics() map[string]api.Topic {
 
 // noteUnknownRules warns of exceptions that can never apply. That is no error, since a user's own rule is known only with --policy.
 func (s *scan) noteUnknownRules() {
-	ids := []string{api.GapRule}
-	for _, rule := range s.report.Rules {
-		ids = append(ids, rule.ID)
-	}
+	ids := append(lists.Map(s.report.Rules, func(rule api.Rule) string { return rule.ID }), api.GapRule)
 	for _, e := range s.Settings.Exceptions {
 		if !slices.Contains(ids, e.Rule) {
 			s.report.AddNote("%s: there is no rule %s, so this exception does nothing.%s", e.Location, e.Rule, DidYouMean(e.Rule, ids))

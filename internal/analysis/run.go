@@ -41,7 +41,7 @@ type Origin struct {
 
 // Asked is the Secrets of the run's namespace, or all.
 func (r *Run) Asked() ident.Scope {
-	return ident.Scope{Namespace: cmp.Or(r.Namespace, ident.Any), Name: ident.Any}
+	return ident.EveryIn(cmp.Or(r.Namespace, ident.Any))
 }
 
 // Within reports whether the answer covers a namespace.

@@ -2,13 +2,13 @@ package analysis
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/lists"
 )
 
 // SecretNames lists, as NAMESPACE/NAME, the Secrets that the input holds or names.
@@ -25,18 +25,11 @@ func SecretNames(inv *inventory.Inventory) []string {
 	for _, secret := range inv.Secrets {
 		names = append(names, secret.ID.Path())
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.SortedSet(names)
 }
 
 // SubjectNames lists the subjects that the input names.
-func SubjectNames(g *graph.Graph) []string {
-	var names []string
-	for _, subject := range g.Identities() {
-		names = append(names, subject.String())
-	}
-	return names
-}
+func SubjectNames(g *graph.Graph) []string { return lists.Strings(g.Identities()) }
 
 // DidYouMean suggests the nearest of some names, after a space, or is empty when none is near.
 func DidYouMean(name string, known []string) string {

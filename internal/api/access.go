@@ -147,6 +147,14 @@ func (r *Right) Holder(actor ident.Subject) ident.Subject {
 	return actor
 }
 
+// Grantee is whom the right's binding names: the actor, or its group.
+func (r *Right) Grantee(actor ident.Subject) ident.Subject {
+	if r.Group != "" {
+		return ident.Group(r.Group)
+	}
+	return actor
+}
+
 // RoleRule is the rule of a role that gives a right.
 type RoleRule struct {
 	Verbs         []string `json:"verbs"`

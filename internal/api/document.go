@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/lists"
 )
 
 // APIVersion is the version of every JSON document.
@@ -155,11 +156,7 @@ type ConditionalAccess []Access
 
 // SplitConditional parts entries that are sorted by level into the certain ones and the conditional ones.
 func SplitConditional(entries []Access) (certain []Access, conditional ConditionalAccess) {
-	first := slices.IndexFunc(entries, func(a Access) bool { return a.Level == Conditional })
-	if first < 0 {
-		return entries, nil
-	}
-	return entries[:first:first], entries[first:]
+	return lists.SplitAt(entries, func(a Access) bool { return a.Level == Conditional })
 }
 
 // Fold says which entries a format only counts. Those need no chain.

@@ -104,11 +104,3 @@ type Restart struct {
 	// Restart is false where it gets the new values by itself.
 	Restart bool `json:"restart"`
 }
-
-func (d *Impact) chains() []Access {
-	entries := make([]Access, len(d.Secrets))
-	for i := range d.Secrets {
-		entries[i].Path = d.Secrets[i].Path
-	}
-	return entries
-}

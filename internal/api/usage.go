@@ -69,6 +69,14 @@ type Link struct {
 	How     Means         `json:"how"`
 }
 
+// Phrase follows the name of the identity that was acted through.
+func (l Link) Phrase() string {
+	if l.How == ByToken {
+		return "with a token that " + l.Subject.String() + " requested"
+	}
+	return "impersonated by " + l.Subject.String()
+}
+
 // Means is "impersonation", or "token" for someone who requested the token that was used.
 type Means string
 

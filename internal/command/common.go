@@ -109,7 +109,7 @@ func (c *Common) Namespace() string {
 
 // Asked is the Secrets of the namespace of -n, or all.
 func (c *Common) Asked() ident.Scope {
-	return ident.Scope{Namespace: cmp.Or(c.Namespace(), ident.Any), Name: ident.Any}
+	return ident.EveryIn(cmp.Or(c.Namespace(), ident.Any))
 }
 
 // StatedTime is the time that a report states. SOURCE_DATE_EPOCH sets it, so that a report can be made again byte for

@@ -3,7 +3,6 @@ package command
 import (
 	"context"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +14,7 @@ import (
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/report"
 	"secret-audit/internal/source/live"
+	"secret-audit/internal/util/lists"
 )
 
 // Names is something that a shell can complete, with the kinds that a cluster is asked for.
@@ -61,7 +61,7 @@ func (c *Common) offer(ctx context.Context, wanted Names, start string) []string
 	request.Progress = newProgress(io.Discard, "")
 	request.Logs = load.Logs{}
 	request.Files.Stdin = strings.NewReader("")
-	request.Files.Paths = slices.Compact(slices.Sorted(slices.Values(request.Files.Paths))) // cobra parses the flags twice.
+	request.Files.Paths = lists.SortedSet(request.Files.Paths) // cobra parses the flags twice.
 	in, err := load.Load(ctx, &request, load.Plan{Lists: func(*load.Input) load.ListPlan { return load.ListPlan{Only: wanted.kinds} }})
 	if err != nil {
 		return nil

@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // This file has what the formats of who-did share, and its CSV.
@@ -32,18 +33,17 @@ func loggedLists(d *api.Activity) []loggedList {
 
 // fold gives the accesses to show, and a line that counts the others.
 func (l *loggedList) fold(all bool) (shown []api.LoggedAccess, rest string) {
-	first := slices.IndexFunc(l.accesses, func(d api.LoggedAccess) bool { return d.Routine })
-	if all || first < 0 {
+	shown, routine := lists.SplitAt(l.accesses, func(d api.LoggedAccess) bool { return d.Routine })
+	if all || len(routine) == 0 {
 		return l.accesses, ""
 	}
 	var names []string
 	requests := 0
-	for _, d := range l.accesses[first:] {
+	for _, d := range routine {
 		requests += d.Count
 		names = append(names, joined(" ", d.Subject.String(), bracketed(d.Addon)))
 	}
-	slices.Sort(names)
-	return l.accesses[:first], english.Count(requests, l.routine) + " by " + english.Some(slices.Compact(names), mostSubjects)
+	return shown, english.Count(requests, l.routine) + " by " + english.Some(lists.SortedSet(names), mostSubjects)
 }
 
 func activityHeadline(d *api.Activity) string {
@@ -74,15 +74,8 @@ func activityHeadline(d *api.Activity) string {
 
 // behindText says who was really at work.
 func behindText(d *api.LoggedAccess) string {
-	var parts []string
-	for _, link := range d.Behind {
-		if link.How == api.ByToken {
-			parts = append(parts, "with a token that "+link.Subject.String()+" requested")
-		} else {
-			parts = append(parts, "impersonated by "+link.Subject.String())
-		}
-	}
-	perhaps := between("perhaps with a token that ", english.Some(stringsOf(d.PerhapsBy), mostSubjects), " requested")
+	parts := lists.Map(d.Behind, api.Link.Phrase)
+	perhaps := between("perhaps with a token that ", english.Some(lists.Strings(d.PerhapsBy), mostSubjects), " requested")
 	return joined(", ", append(parts, perhaps)...)
 }
 
@@ -98,13 +91,10 @@ func unusualText(d *api.LoggedAccess) string {
 	if len(d.Unusual) == 0 {
 		return ""
 	}
-	var words []string
-	for _, difference := range d.Unusual {
-		if difference == api.UnknownOrigin {
-			return "its address and client were not kept"
-		}
-		words = append(words, string(difference))
+	if slices.Contains(d.Unusual, api.UnknownOrigin) {
+		return "its address and client were not kept"
 	}
+	words := lists.Map(d.Unusual, func(difference api.Difference) string { return string(difference) })
 	origin := joined(" ", english.Some(d.Clients, named), prefixed("from ", english.Some(d.Addresses, named)))
 	return joined(": ", "unusual "+english.List(words), origin)
 }
@@ -121,7 +111,7 @@ func loggedText(d *api.LoggedAccess) string {
 	if d.Resource == "" {
 		did = d.Verb + " " + d.Secrets.String()
 	}
-	did += prefixed(", which holds ", english.Some(stringsOf(d.Holds), mostSubjects))
+	did += prefixed(", which holds ", english.Some(lists.Strings(d.Holds), mostSubjects))
 	if d.Failed {
 		did += " (allowed, and then failed)"
 	}

@@ -8,6 +8,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // This file has the words for the entries of an outline, which every format shares.
@@ -68,7 +69,7 @@ func (p editSite) text() render.Text {
 
 // settingsOf lists what opens the add-ons' routes in a chain.
 func settingsOf(path []api.Step) []string {
-	return distinct(nonEmpty(mapped(path, func(step api.Step) string { return step.Setting })...))
+	return lists.Distinct(nonEmpty(lists.Map(path, func(step api.Step) string { return step.Setting })...))
 }
 
 // sharers is the other findings of an entry that have one rule and severity.
@@ -116,6 +117,6 @@ func (s sharers) text(most int) render.Text {
 // subjectsOf names the subjects of some findings once each, the most surprising first.
 func subjectsOf(findings []*api.Finding) []string {
 	sorted := slices.SortedStableFunc(slices.Values(findings), func(a, b *api.Finding) int { return int(audienceOf(a) - audienceOf(b)) })
-	names := mapped(sorted, func(f *api.Finding) string { return subjectName(f.Subject) })
-	return nonEmpty(distinct(names)...)
+	names := lists.Map(sorted, func(f *api.Finding) string { return subjectName(f.Subject) })
+	return nonEmpty(lists.Distinct(names)...)
 }

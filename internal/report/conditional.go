@@ -6,6 +6,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // This file folds conditional entries by their cause, for impact, explain, access and who-can.
@@ -24,7 +25,7 @@ func firstConditionalStep(path []api.Step) *api.Step {
 
 // foldByCondition keeps the order of the entries. The objects that a condition is about do not tell causes apart.
 func foldByCondition(entries []api.Access) []conditionalCause {
-	return groupBy[conditionalCause](entries, func(a api.Access) string {
+	return lists.GroupBy[conditionalCause](entries, func(a api.Access) string {
 		step := firstConditionalStep(a.Path)
 		return step.Addon + " " + step.ConditionKind
 	})
@@ -32,7 +33,7 @@ func foldByCondition(entries []api.Access) []conditionalCause {
 
 // names lists what the entries differ in, such as their subjects or their Secrets.
 func (c conditionalCause) names(nameOf func(*api.Access) string) []string {
-	return distinct(mapped(c, func(a api.Access) string { return nameOf(&a) }))
+	return lists.Distinct(lists.Map(c, func(a api.Access) string { return nameOf(&a) }))
 }
 
 // conditionalCauses has an item for each cause, with the chain of its first entry. A checklist names every entry.

@@ -46,11 +46,7 @@ func writeCSV(w io.Writer, doc api.Document, _ Options) error {
 		activityCSV(r, row)
 	default:
 		row("subject", "namespace", "secret", "level", "builtin", "chain", "grant", "location", "expected")
-		list, ok := doc.(*api.AccessList)
-		if !ok {
-			list = &api.AccessList{Access: entriesOf(doc)}
-		}
-		for entries := range list.Entries(api.Fold{}) {
+		for entries := range asList(doc).Entries(api.Fold{}) {
 			for _, a := range entries {
 				grant, at := firstGrant(a.Path)
 				row(a.Subject.String(), a.Secrets.Namespace, a.Secrets.Name, string(a.Level), strconv.FormatBool(a.Builtin), chainText(a.Path), grant, at.String(),

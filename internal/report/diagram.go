@@ -28,19 +28,15 @@ type arrow struct {
 }
 
 func draw(doc api.Document, options Options) *diagram {
-	doc = gathered(doc, api.Fold{Builtin: !options.Builtin})
-	entries, target := entriesOf(doc), ident.Scope{}
-	if list, ok := doc.(*api.AccessList); !ok {
-		explanation, _ := doc.(*api.Explanation)
-		target = explanation.Secrets
-	} else if list.Subject.Name == "" {
-		if list.Secrets.Name != ident.Any {
-			target = list.Secrets
-		}
-		// A diagram has no footer to say what it leaves out, so it draws the add-ons.
-		options.Addons = true
-		entries = foldOwnIdentities(list, &options).entries
+	list := asList(gathered(doc, api.Fold{Builtin: !options.Builtin}))
+	// target is the Secrets at which every chain ends, where the question names them.
+	var target ident.Scope
+	if is[*api.Explanation](doc) || list.Subject.Name == "" && list.Secrets.Name != ident.Any {
+		target = list.Secrets
 	}
+	// A diagram has no footer to say what it leaves out, so it draws the add-ons.
+	options.Addons = true
+	entries := foldOwnIdentities(list, &options).entries
 	d, boxes, arrows := &diagram{}, map[box]int{}, map[arrow]bool{}
 	place := func(b box) int {
 		if _, known := boxes[b]; !known {

@@ -6,6 +6,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // This file has the words for the settings' expected.
@@ -68,5 +69,5 @@ func anyExpected(entries []api.Access) bool {
 
 // unexpectedFirst keeps the order otherwise.
 func unexpectedFirst(entries []api.Access) []api.Access {
-	return append(filtered(entries, func(a api.Access) bool { return !a.Expected }), filtered(entries, func(a api.Access) bool { return a.Expected })...)
+	return append(lists.Filter(entries, func(a api.Access) bool { return !a.Expected }), lists.Filter(entries, func(a api.Access) bool { return a.Expected })...)
 }

@@ -8,6 +8,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // This file has what a fleet's report shows beyond a scan's: three tables.
@@ -96,6 +97,6 @@ func fleetLine(r *api.Report) string {
 
 // clustersOf names the clusters of some findings once each.
 func clustersOf(findings []*api.Finding) []string {
-	names := mapped(findings, (*api.Finding).Cluster)
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	names := lists.Map(findings, (*api.Finding).Cluster)
+	return lists.SortedSet(names)
 }

@@ -8,6 +8,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 func gapText(g *api.Gap) string {
@@ -74,10 +75,10 @@ func toleratedLine(gaps []*api.Gap) string {
 	}
 	slices.SortStableFunc(gaps, func(a, b *api.Gap) int { return cmp.Compare(a.Reason, b.Reason) })
 	var parts []string
-	for _, alike := range groupBy[[]*api.Gap](gaps, func(g *api.Gap) api.GapReason { return g.Reason }) {
+	for _, alike := range lists.GroupBy[[]*api.Gap](gaps, func(g *api.Gap) api.GapReason { return g.Reason }) {
 		var names, customKinds []string
 		// The clusters of a fleet often share a gap.
-		for _, g := range distinctBy(alike, func(g *api.Gap) string { return g.What }) {
+		for _, g := range lists.DistinctBy(alike, func(g *api.Gap) string { return g.What }) {
 			if g.Group != "" && g.Kind != ident.Any {
 				customKinds = append(customKinds, g.What)
 			} else {
@@ -96,11 +97,11 @@ func forbiddenLines(gaps []*api.Gap) []string {
 	// A few are worth their own hints.
 	const few = 2
 	if len(gaps) <= few {
-		return mapped(gaps, gapText)
+		return lists.Map(gaps, gapText)
 	}
 	var lines []string
-	for _, alike := range groupBy[[]*api.Gap](gaps, func(g *api.Gap) string { return outside(g.ListedIn) }) {
-		resources := mapped(alike, func(g *api.Gap) string { return g.What })
+	for _, alike := range lists.GroupBy[[]*api.Gap](gaps, func(g *api.Gap) string { return outside(g.ListedIn) }) {
+		resources := lists.Map(alike, func(g *api.Gap) string { return g.What })
 		lines = append(lines, strings.Join(resources, ", ")+cmp.Or(outside(alike[0].ListedIn), " in the whole cluster"))
 	}
 	slices.Sort(lines)

@@ -6,6 +6,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/lists"
 )
 
 // htmlData is what the page's script reads. Long lists are rows of numbers: first indexes into Texts, then counts or
@@ -49,7 +50,7 @@ func (d *htmlData) text(text string) int {
 	return index
 }
 
-func (d *htmlData) row(texts ...string) row { return mapped(texts, d.text) }
+func (d *htmlData) row(texts ...string) row { return lists.Map(texts, d.text) }
 
 func bit(set bool) int {
 	if set {
@@ -75,30 +76,20 @@ func dataOf(r *api.Report) *htmlData {
 		texts:     map[string]int{},
 		steps:     map[[stepColumns]int]int{},
 	}
-	for _, rule := range r.Rules {
-		d.Rules = append(d.Rules, d.row(rule.ID, rule.Title))
-	}
-	for _, addon := range r.Addons {
-		d.Addons = append(d.Addons, d.row(cmp.Or(addon.Title, addon.Name), addon.Narrow))
-	}
+	d.Rules = lists.Map(r.Rules, func(rule api.Rule) row { return d.row(rule.ID, rule.Title) })
+	d.Addons = lists.Map(r.Addons, func(addon api.Addon) row { return d.row(cmp.Or(addon.Title, addon.Name), addon.Narrow) })
 	d.addFindings(r)
 	d.Gained = d.changes(r.Gained)
 	d.Lost = d.changes(r.Lost)
 	if r.IsFleet() {
-		d.addFleet(r)
+		d.Clusters = lists.Map(r.Clusters, func(c api.ClusterSummary) string { return c.Name })
+		d.Tables = fleetTables(r)
 	}
 	if r.AccessMap != nil {
 		d.Conditional = r.AccessMap.Conditional
-		for _, graph := range r.AccessMap.Graphs {
-			d.Graphs = append(d.Graphs, d.graph(graph))
-		}
+		d.Graphs = lists.Map(r.AccessMap.Graphs, d.graph)
 	}
 	return d
-}
-
-func (d *htmlData) addFleet(r *api.Report) {
-	d.Clusters = mapped(r.Clusters, func(c api.ClusterSummary) string { return c.Name })
-	d.Tables = fleetTables(r)
 }
 
 const stepColumns = 7

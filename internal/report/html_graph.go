@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/util/lists"
 )
 
 // htmlGraph is an api.AccessGraph in rows. reports/html/modules/graph.js names the columns.
@@ -70,7 +71,7 @@ func (d *htmlData) graph(a *api.AccessGraph) htmlGraph {
 		out.Uses = append(out.Uses, d.row(u.Secret.Namespace, u.Secret.Name, u.Object.String(), u.How, u.Container, u.Location.String()))
 	}
 	for _, part := range a.Expected {
-		out.Expected = append(out.Expected, d.row(part.Reason).with(d.row(stringsOf(part.Secrets)...)...))
+		out.Expected = append(out.Expected, d.row(part.Reason).with(d.row(lists.Strings(part.Secrets)...)...))
 	}
 	return out
 }

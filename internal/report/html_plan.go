@@ -2,6 +2,7 @@ package report
 
 import (
 	"secret-audit/internal/api"
+	"secret-audit/internal/util/lists"
 )
 
 // htmlPlan is the answer of fix, in the words of the terminal.
@@ -33,9 +34,7 @@ type htmlFix struct {
 
 func planOf(p *api.Plan) htmlPlan {
 	out := htmlPlan{Exposure: p.Exposure, ExposureAfter: p.ExposureAfter, Stopped: p.Stopped, Assumed: p.Assumed, Method: p.Method}
-	for i := range p.Changes {
-		out.Fixes = append(out.Fixes, fixOf(p, &p.Changes[i]))
-	}
+	out.Fixes = lists.Map(p.Changes, func(c api.Change) htmlFix { return fixOf(p, &c) })
 	for i := range p.Alternatives {
 		fix := &out.Fixes[p.Alternatives[i].InsteadOf-1]
 		fix.Alternatives = append(fix.Alternatives, fixOf(p, &p.Alternatives[i].Change))
@@ -52,7 +51,7 @@ func fixOf(p *api.Plan, c *api.Change) htmlFix {
 		Text:         c.Text,
 		Removes:      c.Removes,
 		Estimated:    c.Estimated,
-		Affects:      stringsOf(c.Affects),
+		Affects:      lists.Strings(c.Affects),
 		AffectsCount: c.AffectsCount,
 		Takes:        takesText(c, rightsNamed),
 		Advice:       adviceOn(c),

@@ -2,13 +2,13 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // This file has what the formats of impact share, and its CSV.
@@ -45,15 +45,11 @@ func impactHeadline(d *api.Impact) string {
 
 // splitExposed parts the Secrets that are listed one by one from the conditional ones, which come last and are folded.
 func splitExposed(d *api.Impact) (certain, conditional []api.Exposed) {
-	i := slices.IndexFunc(d.Secrets, func(e api.Exposed) bool { return e.IsOnlyConditional() })
-	if i < 0 || !d.FoldConditional {
-		i = len(d.Secrets)
-	}
-	return d.Secrets[:i], d.Secrets[i:]
+	return lists.SplitAt(d.Secrets, func(e api.Exposed) bool { return d.FoldConditional && e.IsOnlyConditional() })
 }
 
 func exposedCauses(secrets []api.Exposed) []conditionalCause {
-	return foldByCondition(mapped(secrets, func(e api.Exposed) api.Access { return api.Access{Secrets: e.Scope(), Path: e.Path} }))
+	return foldByCondition(lists.Map(secrets, func(e api.Exposed) api.Access { return api.Access{Secrets: e.Scope(), Path: e.Path} }))
 }
 
 var evidenceWords = map[api.Evidence]string{
@@ -66,7 +62,7 @@ func unnamedText(d *api.Impact) string {
 }
 
 func scopePhrases(scopes []ident.Scope) string {
-	return english.Some(mapped(scopes, ident.Scope.Phrase), mostSubjects)
+	return english.Some(lists.Map(scopes, ident.Scope.Phrase), mostSubjects)
 }
 
 // howText is the chain to a Secret, or to its original.
@@ -90,11 +86,7 @@ func sourceText(e *api.Exposed) string {
 
 // splitConsumers parts those that must restart, which come first, from the others.
 func splitConsumers(d *api.Impact) (restart, automatic []api.Restart) {
-	i := slices.IndexFunc(d.Consumers, func(r api.Restart) bool { return !r.Restart })
-	if i < 0 {
-		i = len(d.Consumers)
-	}
-	return d.Consumers[:i], d.Consumers[i:]
+	return lists.SplitAt(d.Consumers, func(r api.Restart) bool { return !r.Restart })
 }
 
 // impactCSV has one row for each item of the work list.
@@ -115,7 +107,7 @@ func impactCSV(d *api.Impact, row func(cells ...string)) {
 			read = strconv.FormatBool(*e.Read)
 		}
 		row("rotate", "Secret", e.Namespace, e.Name, joined(" ", e.Rotate.Text, copiesText(e)), strings.Join(e.Rotate.Commands, "; "), e.Type, e.Owner,
-			string(e.Level), read, joined(": ", string(e.Evidence), e.Because), sourceText(e), strings.Join(stringsOf(e.Consumers), "; "), howText(e))
+			string(e.Level), read, joined(": ", string(e.Evidence), e.Because), sourceText(e), strings.Join(lists.Strings(e.Consumers), "; "), howText(e))
 	}
 	if text := unnamedText(d); text != "" {
 		task("rotate", &api.Task{Text: text})
@@ -130,5 +122,5 @@ func impactCSV(d *api.Impact, row func(cells ...string)) {
 }
 
 func copiesText(e *api.Exposed) string {
-	return between("Its value also stands in ", english.List(stringsOf(e.Copies)), ".")
+	return between("Its value also stands in ", english.List(lists.Strings(e.Copies)), ".")
 }

@@ -18,7 +18,7 @@ func namesIn(doc api.Document) []string {
 			}
 		}
 	}
-	for path := range api.Chains(doc) {
+	addChain := func(path []api.Step) {
 		for i := range path {
 			add(path[i].Actor.Name, path[i].Becomes.Name)
 			for _, right := range path[i].Rights() {
@@ -26,11 +26,24 @@ func namesIn(doc api.Document) []string {
 			}
 		}
 	}
-	var entries []api.Access
+	addChains := func(entries []api.Access) {
+		for i := range entries {
+			addChain(entries[i].Path)
+		}
+	}
+	addEntries := func(entries []api.Access) {
+		addChains(entries)
+		for i := range entries {
+			add(entries[i].Subject.Name)
+			add(entries[i].Members...)
+		}
+	}
 	switch d := doc.(type) {
 	case *api.Report:
-		entries = slices.Concat(d.Gained, d.Lost)
+		addEntries(d.Gained)
+		addEntries(d.Lost)
 		for _, f := range d.Findings {
+			addChain(f.Path)
 			add(f.Subject.Name, f.Object.Name, f.Location.File)
 			if f.ExposedTo != nil {
 				for _, subject := range f.ExposedTo.Subjects {
@@ -39,13 +52,25 @@ func namesIn(doc api.Document) []string {
 			}
 		}
 	case *api.AccessList:
-		entries = slices.Concat(d.Access, d.Conditional)
+		addEntries(d.Access)
+		addEntries(d.Conditional)
 		add(d.Subject.Name)
 		add(d.Groups...)
 	case *api.Review:
-		entries = slices.Concat(d.Access, d.Lost)
+		addEntries(d.Access)
+		addEntries(d.Lost)
+		addChains(d.Gained)
 	case *api.Explanation:
+		addChains(d.Access)
 		add(d.Subject.Name)
+	case *api.Draft:
+		for i := range d.Undecided {
+			addChain(d.Undecided[i].Finding.Path)
+		}
+	case *api.Impact:
+		for i := range d.Secrets {
+			addChain(d.Secrets[i].Path)
+		}
 	case *api.Activity:
 		for _, access := range slices.Concat(d.Reads, d.Steps, d.Denied) {
 			add(access.Subject.Name, access.By.Name)
@@ -55,16 +80,13 @@ func namesIn(doc api.Document) []string {
 			add(d.Disagreements[i].Subject.Name)
 		}
 	case *api.Plan:
+		addChains(d.Remaining)
 		for i := range d.Changes {
 			add(d.Changes[i].Object.Name, d.Changes[i].Location.File)
 			for _, subject := range d.Changes[i].Affects {
 				add(subject.Name)
 			}
 		}
-	}
-	for i := range entries {
-		add(entries[i].Subject.Name)
-		add(entries[i].Members...)
 	}
 	return slices.Collect(maps.Keys(spaced))
 }

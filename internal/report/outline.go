@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/util/lists"
 )
 
 // An outline is the order in which every format for people tells a report's findings:
@@ -27,12 +28,12 @@ func (e entry) distinct() entry {
 	if e.lead().Cluster() == "" {
 		return e
 	}
-	return distinctBy(e, func(f *api.Finding) uint64 { return f.CrossClusterID })
+	return lists.DistinctBy(e, func(f *api.Finding) uint64 { return f.CrossClusterID })
 }
 
 // acrossClusters lists the entry's findings that are the same as one of them, in any cluster.
 func (e entry) acrossClusters(f *api.Finding) entry {
-	return filtered(e, func(other *api.Finding) bool {
+	return lists.Filter(e, func(other *api.Finding) bool {
 		return other.Subject == f.Subject && other.CrossClusterID == f.CrossClusterID
 	})
 }
@@ -86,7 +87,7 @@ func byCause(findings []*api.Finding) []entry {
 		// alone is set for a finding that has no cause, and so shares its entry with none.
 		alone *api.Finding
 	}
-	entries := groupBy[entry](findings, func(f *api.Finding) key {
+	entries := lists.GroupBy[entry](findings, func(f *api.Finding) key {
 		if f.Cause == "" {
 			return key{alone: f}
 		}
@@ -110,8 +111,8 @@ func byRule(entries []entry, isStock func(*api.Finding) bool) []section {
 		rule     string
 		stock    bool
 	}
-	groups := groupBy[[]entry](entries, func(e entry) key { return key{e.lead().Severity, e.lead().Rule, isStock(e.lead())} })
-	return mapped(groups, func(group []entry) section { return section{entries: group, stock: isStock(group[0].lead())} })
+	groups := lists.GroupBy[[]entry](entries, func(e entry) key { return key{e.lead().Severity, e.lead().Rule, isStock(e.lead())} })
+	return lists.Map(groups, func(group []entry) section { return section{entries: group, stock: isStock(group[0].lead())} })
 }
 
 // inOrder lists the findings of one status as the outline has them.
@@ -128,5 +129,5 @@ func runs(findings []*api.Finding) [][]*api.Finding {
 	sorted := slices.SortedStableFunc(slices.Values(findings), func(a, b *api.Finding) int {
 		return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), cmp.Compare(a.Rule, b.Rule))
 	})
-	return groupBy[[]*api.Finding](sorted, func(f *api.Finding) [2]string { return [2]string{string(f.Severity), f.Rule} })
+	return lists.GroupBy[[]*api.Finding](sorted, func(f *api.Finding) [2]string { return [2]string{string(f.Severity), f.Rule} })
 }

@@ -8,6 +8,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // A longer list is no longer read before it is pasted, and would push other causes out of the comment.
@@ -16,10 +17,8 @@ const longestPaste = 8000
 // exceptionsFor is what it takes for an entry to stop failing the gate.
 func exceptionsFor(r *api.Report, e entry) []api.Exception {
 	var all []api.Exception
-	for _, f := range e {
-		if r.Blocks(f) {
-			all = append(all, f.Accepting...)
-		}
+	for _, f := range lists.Filter(e, r.Blocks) {
+		all = append(all, f.Accepting...)
 	}
 	return all
 }

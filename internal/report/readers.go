@@ -4,6 +4,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // This file folds lists of access entries, as outline.go folds findings.
@@ -69,13 +70,13 @@ func foldRoutes(entries []api.Access) (rest []api.Access, shared []sharedRoute) 
 		return key{}
 	}
 	isShared := map[key]bool{}
-	for _, route := range groupBy[sharedRoute](entries, keyOf) {
+	for _, route := range lists.GroupBy[sharedRoute](entries, keyOf) {
 		if k := keyOf(route[0]); k != (key{}) && len(route) >= fewest {
 			isShared[k] = true
 			shared = append(shared, route)
 		}
 	}
-	return filtered(entries, func(a api.Access) bool { return !isShared[keyOf(a)] }), shared
+	return lists.Filter(entries, func(a api.Access) bool { return !isShared[keyOf(a)] }), shared
 }
 
 func (r sharedRoute) title() string {
@@ -85,5 +86,5 @@ func (r sharedRoute) title() string {
 }
 
 func (r sharedRoute) subjects() []string {
-	return mapped(r, func(a api.Access) string { return joined(" ", subjectText(&a), membersText(a.Members)) })
+	return lists.Map(r, func(a api.Access) string { return joined(" ", subjectText(&a), membersText(a.Members)) })
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/util/lists"
 	"secret-audit/internal/util/shell"
 )
 
@@ -75,13 +76,8 @@ var formats = []format{
 
 // Formats names the formats that make sense for a document of that type.
 func Formats(doc api.Document) []string {
-	var names []string
-	for _, f := range formats {
-		if f.fits(doc) {
-			names = append(names, f.name)
-		}
-	}
-	return names
+	fitting := lists.Filter(formats, func(f format) bool { return f.fits(doc) })
+	return lists.Map(fitting, func(f format) string { return f.name })
 }
 
 // Write writes a document.
@@ -157,10 +153,11 @@ func gathered(doc api.Document, fold api.Fold) api.Document {
 	return &whole
 }
 
-func entriesOf(doc api.Document) []api.Access {
-	if list, ok := doc.(*api.AccessList); ok {
-		return list.Access
+// asList gives the entries of a document that hasChains.
+func asList(doc api.Document) *api.AccessList {
+	if e, isExplanation := doc.(*api.Explanation); isExplanation {
+		return &api.AccessList{Subject: e.Subject, Secrets: e.Secrets, Access: e.Access}
 	}
-	explanation, _ := doc.(*api.Explanation)
-	return explanation.Access
+	list, _ := doc.(*api.AccessList)
+	return list
 }

@@ -7,6 +7,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/lists"
 )
 
 // This file sorts the entries of a review into rows and parts.
@@ -55,25 +56,21 @@ func reviewRows(r *api.Review) []reviewRow {
 	for _, a := range r.Gained {
 		changes[key{a.Subject, a.Secrets, a.Level}] = gained
 	}
-	rows := make([]reviewRow, len(r.Access))
-	for i := range r.Access {
-		a := &r.Access[i]
-		rows[i] = reviewRow{Access: a, change: changes[key{a.Subject, a.Secrets, a.Level}]}
+	rows := changedRows(r.Access, "")
+	for i, row := range rows {
+		rows[i].change = changes[key{row.Subject, row.Secrets, row.Level}]
 	}
-	return sortedRows(rows)
+	return rows
 }
 
+// changedRows gives entries one change, and sorts them as reviewRows says.
 func changedRows(entries []api.Access, change string) []reviewRow {
 	rows := make([]reviewRow, len(entries))
 	for i := range entries {
 		rows[i] = reviewRow{Access: &entries[i], change: change}
 	}
-	return sortedRows(rows)
-}
-
-func sortedRows(rows []reviewRow) []reviewRow {
 	slices.SortStableFunc(rows, func(a, b reviewRow) int {
-		return cmp.Or(trueFirst(!a.Expected, !b.Expected), a.Level.Rank()-b.Level.Rank(), a.Subject.Compare(b.Subject), a.Secrets.Compare(b.Secrets))
+		return cmp.Or(lists.TrueFirst(!a.Expected, !b.Expected), a.Level.Rank()-b.Level.Rank(), a.Subject.Compare(b.Subject), a.Secrets.Compare(b.Secrets))
 	})
 	return rows
 }
@@ -103,7 +100,7 @@ func reviewParts(r *api.Review, rows []reviewRow) []*reviewPart {
 	}
 	parts := []*reviewPart{wide}
 	for _, owner := range slices.SortedFunc(maps.Keys(byOwner), func(a, b string) int {
-		return cmp.Or(trueFirst(byOwner[a].unexpected > 0, byOwner[b].unexpected > 0), trueFirst(a != "", b != ""), cmp.Compare(a, b))
+		return cmp.Or(lists.TrueFirst(byOwner[a].unexpected > 0, byOwner[b].unexpected > 0), lists.TrueFirst(a != "", b != ""), cmp.Compare(a, b))
 	}) {
 		parts = append(parts, byOwner[owner])
 	}

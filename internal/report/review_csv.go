@@ -9,6 +9,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/lists"
 )
 
 // reviewCSV has a row for each entry, and then one for each that is lost. Each says what it is of, since sheets get split by owner.
@@ -20,9 +21,9 @@ func reviewCSV(r *api.Review, write func(cells ...string)) {
 	rows := reviewRows(r)
 	slices.SortStableFunc(rows, func(a, b reviewRow) int {
 		return cmp.Or(
-			trueFirst(!a.Builtin, !b.Builtin),
-			trueFirst(a.Addon == "", b.Addon == ""),
-			trueFirst(!a.Expected, !b.Expected),
+			lists.TrueFirst(!a.Builtin, !b.Builtin),
+			lists.TrueFirst(a.Addon == "", b.Addon == ""),
+			lists.TrueFirst(!a.Expected, !b.Expected),
 			cmp.Compare(owners[a.Secrets.Namespace], owners[b.Secrets.Namespace]),
 		)
 	})

@@ -8,6 +8,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // foldedReaders is the identities of one add-on, or of Kubernetes, that are alike in reach and in being expected.
@@ -35,7 +36,7 @@ func foldReaders(h *api.Header, rows []reviewRow) []foldedReaders {
 	}
 	var all []foldedReaders
 	for _, k := range slices.SortedFunc(maps.Keys(alike), func(a, b key) int {
-		return cmp.Or(trueFirst(a.addon != "", b.addon != ""), cmp.Compare(a.addon, b.addon), trueFirst(a.everything, b.everything), cmp.Compare(a.verdict, b.verdict))
+		return cmp.Or(lists.TrueFirst(a.addon != "", b.addon != ""), cmp.Compare(a.addon, b.addon), lists.TrueFirst(a.everything, b.everything), cmp.Compare(a.verdict, b.verdict))
 	}) {
 		rows := alike[k]
 		all = append(all, foldedReaders{
@@ -46,7 +47,7 @@ func foldReaders(h *api.Header, rows []reviewRow) []foldedReaders {
 			unexpected: rows[0].unexpected() && !rows[0].Builtin,
 		})
 	}
-	slices.SortStableFunc(all, func(a, b foldedReaders) int { return trueFirst(a.unexpected, b.unexpected) })
+	slices.SortStableFunc(all, func(a, b foldedReaders) int { return lists.TrueFirst(a.unexpected, b.unexpected) })
 	return all
 }
 

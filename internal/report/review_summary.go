@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // This file has the words with which a review opens.
@@ -38,7 +39,7 @@ func reviewFacts(r *api.Review) render.Facts {
 
 func reviewSummary(r *api.Review, shown, folded []reviewRow) []string {
 	count := func(rows []reviewRow, keep func(reviewRow) bool) int {
-		return len(rowSubjects(filtered(rows, keep)))
+		return len(rowSubjects(lists.Filter(rows, keep)))
 	}
 	var lines []string
 	if n := count(shown, reviewRow.unexpected); n > 0 {
@@ -79,7 +80,7 @@ func reviewReaders(shown, folded int, complete bool) string {
 }
 
 func rowSubjects(rows []reviewRow) []ident.Subject {
-	subjects := mapped(rows, func(row reviewRow) ident.Subject { return row.Subject })
+	subjects := lists.Map(rows, func(row reviewRow) ident.Subject { return row.Subject })
 	slices.SortFunc(subjects, ident.Subject.Compare)
 	return slices.Compact(subjects)
 }

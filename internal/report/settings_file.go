@@ -11,6 +11,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // WriteSettings writes a draft as the settings file. expected comes last, so that an entry can be added at the end.
@@ -163,7 +164,7 @@ func yamlField(key, value string) string {
 }
 
 func yamlList(key string, values []string) string {
-	return between(key+": [", strings.Join(mapped(values, strconv.Quote), ", "), "]")
+	return between(key+": [", strings.Join(lists.Map(values, strconv.Quote), ", "), "]")
 }
 
 var (

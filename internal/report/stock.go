@@ -8,6 +8,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // This file has the words for add-ons' own accounts at their stock reach.
@@ -26,22 +27,22 @@ func addonOf(h *api.Header, name string) api.Addon {
 
 // addonsOf describes each of some add-ons once, in the order of their titles.
 func addonsOf(h *api.Header, names []string) []api.Addon {
-	all := mapped(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) api.Addon { return addonOf(h, name) })
+	all := lists.Map(lists.SortedSet(names), func(name string) api.Addon { return addonOf(h, name) })
 	key := func(a api.Addon) string { return strings.TrimPrefix(strings.ToLower(a.Title), "the ") }
 	slices.SortStableFunc(all, func(a, b api.Addon) int { return cmp.Compare(key(a), key(b)) })
 	return all
 }
 
 func addonsBehind(r *api.Report, findings []*api.Finding) []api.Addon {
-	return addonsOf(&r.Header, nonEmpty(mapped(findings, func(f *api.Finding) string { return f.Addon })...))
+	return addonsOf(&r.Header, nonEmpty(lists.Map(findings, func(f *api.Finding) string { return f.Addon })...))
 }
 
 func titles(addons []api.Addon) string {
-	return english.List(mapped(addons, func(addon api.Addon) string { return addon.Title }))
+	return english.List(lists.Map(addons, func(addon api.Addon) string { return addon.Title }))
 }
 
 func narrowable(addons []api.Addon) []api.Addon {
-	return slices.DeleteFunc(slices.Clone(addons), func(a api.Addon) bool { return a.Narrow == "" })
+	return lists.Filter(addons, func(a api.Addon) bool { return a.Narrow != "" })
 }
 
 // stockLines tells folded findings by rule and add-on. It names no account.

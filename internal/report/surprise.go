@@ -6,6 +6,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/lists"
 )
 
 // audience is whom a finding lets in, from the most surprising.
@@ -25,7 +26,7 @@ func audienceOf(f *api.Finding) audience {
 	switch s := f.Subject; {
 	case f.Addon != "":
 		return addons
-	case s == ident.Anonymous, s == ident.Unauthenticated, s == ident.Authenticated, s == ident.AllAccounts:
+	case s.IsEveryone():
 		return everyone
 	case s.Kind == ident.KindUser, s.Kind == ident.KindGroup:
 		return people
@@ -72,8 +73,8 @@ func (a surprise) compare(b surprise) int {
 	return cmp.Or(
 		cmp.Compare(a.tier, b.tier),
 		cmp.Compare(b.teams, a.teams),
-		trueFirst(a.personal, b.personal),
-		trueFirst(a.crosses, b.crosses),
+		lists.TrueFirst(a.personal, b.personal),
+		lists.TrueFirst(a.crosses, b.crosses),
 		cmp.Compare(a.audience, b.audience),
 		cmp.Compare(b.size, a.size),
 	)

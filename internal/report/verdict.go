@@ -6,6 +6,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // This file has the sentences with which a report opens.
@@ -36,18 +37,13 @@ func leftUnchecked(r *api.Report) bool {
 func headlineAbout(r *api.Report, input string) string {
 	place := prefixed(" for namespace ", r.NarrowedTo) + prefixed(" in ", input)
 	const unseen = ", but part of the input was not seen"
-	blocking := 0
-	for i := range r.Findings {
-		if r.Blocks(r.Findings[i]) {
-			blocking++
-		}
-	}
 	noun := "finding"
 	if compares(r) || r.IsGate() {
 		noun = "new finding"
 	}
 	switch r.Verdict {
 	case api.Fail:
+		blocking := len(lists.Filter(r.Findings, r.Blocks))
 		return fmt.Sprintf("Failed: %s at or above %s%s", english.Count(blocking, noun), r.FailOn, place)
 	case api.Incomplete:
 		return fmt.Sprintf("Incomplete: no %s at or above %s%s", noun, r.FailOn, place) + unseen

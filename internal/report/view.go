@@ -7,6 +7,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // medium is what a view must know of where its page is read. How a block looks there is for the renderer alone.
@@ -150,7 +151,7 @@ func gradeCell[T ~string](grade T) render.Cell {
 	return render.Cell{Lines: []render.Text{render.Words(string(grade))}, Style: styleOf(grade)}
 }
 
-func cell(lines ...string) render.Cell { return render.NewCell(mapped(lines, render.Words)...) }
+func cell(lines ...string) render.Cell { return render.NewCell(lists.Map(lines, render.Words)...) }
 
 func nameCell(name string) render.Cell { return render.NewCell(render.Name(name)) }
 
@@ -159,17 +160,18 @@ func faint(words string) render.Paragraph { return render.Say(render.Faint, word
 
 func title(words string) render.Title { return render.Title(render.Say(render.Bold, words)) }
 
+// sayEach makes a paragraph of each line.
+func sayEach(style render.Style, lines []string) render.Blocks {
+	return lists.Map(lines, func(line string) render.Block { return render.Say(style, line) })
+}
+
 // advice is a paragraph in which commands stand between backticks.
 func advice(style render.Style, words string) render.Paragraph {
 	return render.Paragraph{Text: render.Advice(words), Style: style}
 }
 
 func adviceItems(lines []string) render.Blocks {
-	var items render.Blocks
-	for _, line := range lines {
-		items.Add(render.Item{Line: advice(render.Plain, line)})
-	}
-	return items
+	return lists.Map(lines, func(line string) render.Block { return render.Item{Line: advice(render.Plain, line)} })
 }
 
 func unmarked(line render.Paragraph, body ...render.Block) render.Item {

@@ -7,6 +7,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 func (v *view) accessList(list *api.AccessList) render.Page {
@@ -27,7 +28,7 @@ func (v *view) accessList(list *api.AccessList) render.Page {
 	if v.screen && !v.wide && list.Secrets.IsOne() {
 		table.Drop("Secrets")
 	}
-	routes := mapped(shared, func(route sharedRoute) render.Block { return apart(v.sharedRoute(route)) })
+	routes := lists.Map(shared, func(route sharedRoute) render.Block { return apart(v.sharedRoute(route)) })
 	body.Add(v.prominent(render.Blocks(routes), table))
 	if len(shared) > 0 && v.screen {
 		body.Add(faint("-o wide shows the chain of each."), render.Break{})
@@ -46,11 +47,8 @@ func (v *view) accessList(list *api.AccessList) render.Page {
 	if list.Consumers != nil && v.screen {
 		body.Add(consumers(list))
 	}
-	return v.frame(list, v.accessTitle(readers.entries), body)
-}
-
-func (v *view) accessTitle(entries []api.Access) render.Title {
-	return title(v.caption("Access to Secrets: " + english.Count(len(entries), "entry")))
+	heading := v.caption("Access to Secrets: " + english.Count(len(readers.entries), "entry"))
+	return v.frame(list, title(heading), body)
 }
 
 func (v *view) accessTable(entries []api.Access) render.Table {
@@ -132,6 +130,7 @@ func noAccess(list *api.AccessList) string {
 		secrets = list.Secrets.Phrase()
 	}
 	sawAll := list.SawAll(api.TopicAccess)
+	hasAddons := slices.ContainsFunc(list.Access, func(a api.Access) bool { return a.Addon != "" })
 	switch ofSubject := list.Subject.Name != ""; {
 	case ofSubject && len(list.Conditional) > 0:
 		return list.Subject.String() + " may be able to read " + secrets + ", on a condition that the input does not show."
@@ -141,9 +140,9 @@ func noAccess(list *api.AccessList) string {
 		return list.Subject.String() + " can read no Secret" + where(list.Secrets) + "."
 	case ofSubject:
 		return "Whether " + list.Subject.String() + " can read " + secrets + " is unknown: nothing that was seen lets it."
-	case sawAll && slices.ContainsFunc(list.Access, func(a api.Access) bool { return a.Addon != "" }):
+	case sawAll && hasAddons:
 		return "Only add-ons and Kubernetes itself can read " + secrets + "."
-	case slices.ContainsFunc(list.Access, func(a api.Access) bool { return a.Addon != "" }):
+	case hasAddons:
 		return "Who else can read " + secrets + " is unknown: what was seen has only add-ons and Kubernetes itself."
 	case sawAll:
 		return "No binding of yours lets anyone read " + secrets + "."

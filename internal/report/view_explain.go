@@ -8,6 +8,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 func (v *view) explanation(e *api.Explanation) render.Page {
@@ -32,10 +33,7 @@ func (v *view) explanation(e *api.Explanation) render.Page {
 		routes = render.Blocks{v.branches(treeOf(slices.Concat(certain, shown))), more}
 	default:
 		head = title(subject + " reaches " + secrets + " by " + english.Count(len(certain), "route"))
-		var brief render.Blocks
-		for _, route := range shown {
-			brief.Add(render.Bullets(render.Accent, chainText(route.Path)))
-		}
+		brief := render.Bullets(render.Accent, lists.Map(shown, func(route api.Access) string { return chainText(route.Path) })...)
 		routes = render.Blocks{v.branches(treeOf(certain)), titled("It may also by "+english.Count(len(conditional), "conditional route"), brief), more}
 	}
 	if !v.screen {
@@ -75,7 +73,7 @@ func (v *view) branches(all []*branch) render.Blocks {
 // firstOfEachCause picks the conditional routes that are shown.
 func firstOfEachCause(routes []api.Access) []api.Access {
 	const mostCauses = 3
-	firsts := mapped(foldByCondition(routes), func(cause conditionalCause) api.Access { return cause[0] })
+	firsts := lists.Map(foldByCondition(routes), func(cause conditionalCause) api.Access { return cause[0] })
 	return firsts[:min(len(firsts), mostCauses)]
 }
 
@@ -120,13 +118,13 @@ func foldBranches(all []*branch) (kept []*branch, alike []string) {
 		switch n := len(byGrant[grant]); {
 		case n <= mostShown || grant == "" || b.step.Setting != "":
 			kept = append(kept, b)
-		case !slices.Contains(grants, grant):
-			grants = append(grants, grant)
+		default:
+			grants = lists.AppendNew(grants, grant)
 		}
 	}
 	for _, grant := range grants {
 		rest := slices.DeleteFunc(byGrant[grant], func(b *branch) bool { return slices.Contains(kept, b) })
-		accounts := distinct(nonEmpty(mapped(rest, func(b *branch) string { return subjectName(b.step.Becomes) })...))
+		accounts := lists.Distinct(nonEmpty(lists.Map(rest, func(b *branch) string { return subjectName(b.step.Becomes) })...))
 		line := joined(", to ", "… and "+english.Count(len(rest), "more way")+" by "+grant, english.Some(accounts, mostNamed))
 		alike = append(alike, line+" (-o wide shows all)")
 	}

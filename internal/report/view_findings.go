@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // findings shows the outline of each status. A screen has the entries of a rule under one heading, and folds them.
@@ -223,11 +224,7 @@ func (v *view) finding(f *api.Finding) render.Blocks {
 }
 
 func openedBy(path []api.Step) render.Blocks {
-	var lines render.Blocks
-	for _, setting := range settingsOf(path) {
-		lines.Add(advice(render.Plain, "Opened by: "+setting).Hanging())
-	}
-	return lines
+	return lists.Map(settingsOf(path), func(setting string) render.Block { return advice(render.Plain, "Opened by: "+setting).Hanging() })
 }
 
 // tally has a row for each rule and severity.

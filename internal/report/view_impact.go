@@ -8,6 +8,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // impact is a work list. On a ticket it is never cut, since a Secret that is left out is not rotated.
@@ -67,11 +68,7 @@ func (v *view) tasks(tasks []api.Task) render.Blocks {
 }
 
 func commands(lines ...string) render.Blocks {
-	var blocks render.Blocks
-	for _, line := range lines {
-		blocks.Add(render.Command{Line: line, Style: render.Accent})
-	}
-	return blocks
+	return lists.Map(lines, func(line string) render.Block { return render.Command{Line: line, Style: render.Accent} })
 }
 
 var evidenceStyles = map[api.Evidence]render.Style{
@@ -85,15 +82,10 @@ func (v *view) exposed(secrets []api.Exposed) render.Blocks {
 		shown = max(sure, v.shownOfStep(len(secrets)))
 	}
 	var items render.Blocks
-	var rest []string
 	firstRotatedBy := map[string]string{}
-	for i := range secrets {
+	for i := range secrets[:shown] {
 		e := &secrets[i]
 		name, rotate := e.Scope().String(), e.Rotate.Text
-		if i >= shown {
-			rest = append(rest, name)
-			continue
-		}
 		if first := firstRotatedBy[rotate]; first != "" && v.screen {
 			rotate = "As for " + first + "."
 		} else {
@@ -101,7 +93,7 @@ func (v *view) exposed(secrets []api.Exposed) render.Blocks {
 		}
 		items.Add(exposedItem(e, rotate))
 	}
-	if len(rest) > 0 {
+	if rest := lists.Map(secrets[shown:], func(e api.Exposed) string { return e.Scope().String() }); len(rest) > 0 {
 		const named = 30
 		items.Add(andMore(len(rest), " (--all shows them, and so does -o markdown): "+english.Some(rest, named)).Hanging())
 	}
@@ -162,6 +154,6 @@ func (v *view) automatic(consumers []api.Restart) render.Blocks {
 }
 
 func usesLine(r *api.Restart, remark string) render.Paragraph {
-	secrets := render.Names(stringsOf(r.Secrets), mostOnPage).Between("uses ", ".")
+	secrets := render.Names(lists.Strings(r.Secrets), mostOnPage).Between("uses ", ".")
 	return render.Paragraph{Text: render.Join(" ", render.Name(r.Object.String()), secrets, render.Words(remark))}
 }

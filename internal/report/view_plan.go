@@ -7,6 +7,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 func (v *view) plan(p *api.Plan) render.Page {
@@ -14,7 +15,7 @@ func (v *view) plan(p *api.Plan) render.Page {
 	if p.Exposure == 0 {
 		return v.frame(p, head)
 	}
-	var body, written render.Blocks
+	var body render.Blocks
 	for i := range p.Changes {
 		item := v.change(p, &p.Changes[i], fmt.Sprintf("%2d. ", i+1))
 		if p.Changes[i].Removes == 0 && i+1 < len(p.Changes) {
@@ -27,12 +28,9 @@ func (v *view) plan(p *api.Plan) render.Page {
 		}
 		body.Add(apart(item))
 	}
-	for _, name := range p.Written {
-		written.Add(say(name))
-	}
 	return v.frame(p, head, body, v.remaining(p), apart(faint(p.Method)), render.Section{
 		Heading: advice(render.Plain, "Nothing was applied. Review these files, then run "+api.ApplyScript+" with `sh`:"),
-		Body:    written,
+		Body:    sayEach(render.Plain, p.Written),
 	})
 }
 
@@ -89,13 +87,8 @@ func (v *view) change(p *api.Plan, c *api.Change, label string) render.Item {
 	}
 	item := unmarked(render.Say(render.Bold, joined("  ", joined(": ", object, c.Text), c.Location.String())).Labelled(label))
 	item.Body.Add(say(fmt.Sprintf("Removes %s%d. Takes from %s: %s.", about, c.Removes, affectsText(c), takesText(c, most))))
-	for _, line := range adviceOn(c) {
-		item.Body.Add(say(line))
-	}
-	item.Body.Add(commands(c.Command))
-	for _, line := range cautionsOn(&p.Header, c, len(p.Written) > 0) {
-		item.Body.Add(render.Say(render.Warning, line))
-	}
+	item.Body.Add(sayEach(render.Plain, adviceOn(c)), commands(c.Command))
+	item.Body.Add(sayEach(render.Warning, cautionsOn(&p.Header, c, len(p.Written) > 0)))
 	return item
 }
 
@@ -106,7 +99,7 @@ var useText = map[api.UseInLog]string{
 }
 
 func affectsText(c *api.Change) string {
-	names := stringsOf(c.Affects[:min(len(c.Affects), mostSubjects)])
+	names := lists.Strings(c.Affects[:min(len(c.Affects), mostSubjects)])
 	return english.AndMore(names, c.AffectsCount-len(names))
 }
 

@@ -6,6 +6,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 func (v *view) report(r *api.Report) render.Page {
@@ -64,7 +65,7 @@ func (v *view) changedAccess(heading string, entries []api.Access) render.Block 
 	entries, shared := v.foldRoutes(unexpectedFirst(entries))
 	shown := v.shown(len(entries), most)
 	table := render.Blocks{v.accessTable(entries[:shown]), andMore(len(entries)-shown, allShowsThem)}
-	return titled(heading, v.prominent(render.Blocks(mapped(shared, v.sharedRoute)), table))
+	return titled(heading, v.prominent(render.Blocks(lists.Map(shared, v.sharedRoute)), table))
 }
 
 func (v *view) fleet(r *api.Report) render.Block {
@@ -76,7 +77,7 @@ func (v *view) fleet(r *api.Report) render.Block {
 		}
 		table := render.Table{Header: t.Header}
 		for _, row := range shown {
-			table.Add(mapped(row, func(words string) render.Cell { return cell(words) })...)
+			table.Add(lists.Map(row, func(words string) render.Cell { return cell(words) })...)
 		}
 		sections.Add(titled(t.Title, table, andMore(len(t.Rows)-len(shown), allShowsThem)))
 	}

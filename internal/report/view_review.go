@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // review is a document and not a comment, so it is never cut.
@@ -158,7 +159,7 @@ func (v *view) foldedReview(folded []foldedReaders) render.Block {
 		} else if v.screen {
 			subjects = cell(english.Some(f.subjects, 1))
 		}
-		secrets := mapped(f.secrets, render.Name)
+		secrets := lists.Map(f.secrets, render.Name)
 		table.Add(cell(f.title), subjects, render.NewCell(render.Join(", ", secrets...)), verdictCell(f.verdict, f.unexpected))
 	}
 	remark := faint("These have no more than a stock install gives them. The CSV and JSON have each entry with its chain, " +

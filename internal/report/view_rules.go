@@ -51,9 +51,7 @@ func (v *view) testRun(run *api.TestRun) render.Page {
 		} else if len(test.Printed) == 0 {
 			continue
 		}
-		for _, line := range test.Printed {
-			item.Body.Add(say(line))
-		}
+		item.Body = sayEach(render.Plain, test.Printed)
 		items.Add(item)
 	}
 	return v.frame(run, items, render.Say(render.Bold, fmt.Sprintf("%d passed, %d failed", len(run.Tests)-failed, failed)))

@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // Printable writes control characters as escapes, so that text can be shown as it is.
@@ -39,7 +40,7 @@ func secretsText(a *api.Access) string {
 	return english.AndMore([]string{joined(" other than ", a.Secrets.String(), exceptText(a))}, a.More)
 }
 
-func exceptText(a *api.Access) string { return english.Some(stringsOf(a.Except), 3) }
+func exceptText(a *api.Access) string { return english.Some(lists.Strings(a.Except), 3) }
 
 func objectText(o ident.Object) string {
 	if o.Kind == "" {
@@ -50,7 +51,7 @@ func objectText(o ident.Object) string {
 
 // chainText is a chain in words, with its conditions.
 func chainText(path []api.Step) string {
-	conditions := nonEmpty(mapped(path, func(step api.Step) string { return step.Condition })...)
+	conditions := nonEmpty(lists.Map(path, func(step api.Step) string { return step.Condition })...)
 	return api.Sentence(path) + prefixed(", if ", strings.Join(conditions, ", and "))
 }
 

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // content keeps the findings on content. For each in a ConfigMap or a custom resource, it tells who can read that
@@ -44,10 +46,7 @@ func (j *judgement) audience(g *graph.Graph, o ident.Object) *api.Audience {
 	for _, verb := range []string{"get", "list", "watch"} {
 		requests = append(requests, rbac.Request{Verb: verb, Group: o.Group, Resource: resource, Namespace: o.Namespace, Name: o.Name})
 	}
-	secrets := g.Set(ident.Everything)
-	if o.Namespace != "" {
-		secrets = g.Set(ident.Scope{Namespace: o.Namespace, Name: ident.Any})
-	}
+	secrets := g.Set(ident.EveryIn(cmp.Or(o.Namespace, ident.Any)))
 	subjects := slices.DeleteFunc(g.SubjectsAllowed(o.Namespace, requests...), func(subject ident.Subject) bool {
 		return g.Absent(subject) || !g.Reach(subject, api.Indirect).Intersect(secrets).Empty()
 	})
@@ -59,10 +58,7 @@ func (j *judgement) leaksTo(audience *api.Audience, o ident.Object) string {
 	if audience.Count == 0 {
 		return ""
 	}
-	var names []string
-	for _, subject := range audience.Subjects[:min(named, audience.Count)] {
-		names = append(names, subject.String())
-	}
+	names := lists.Strings(audience.Subjects[:min(named, audience.Count)])
 	list := english.AndMore(names, audience.Count-len(names))
 	secrets := "no Secret of its namespace"
 	if o.Namespace == "" {

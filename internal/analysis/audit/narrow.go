@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/rules"
+	"secret-audit/internal/util/lists"
 )
 
 // narrowed applies the exceptions that name Secrets. It asks the rule again without those Secrets: if it is then
@@ -62,13 +63,8 @@ func (a *access) nextException(v verdict, used []int) int {
 // fewScopes are the patterns that would except a view and no more. It is nil where they are too many to read, or are all.
 func fewScopes(view *facts.View) []string {
 	const most = 3
-	if view.Everything || len(view.Scopes) > most {
+	if view.Everything || len(view.Scopes) == 0 || len(view.Scopes) > most {
 		return nil
 	}
-	var patterns []string
-	for _, scope := range view.Scopes {
-		scope.Name = ident.StableName(scope.Name)
-		patterns = append(patterns, scope.String())
-	}
-	return patterns
+	return lists.Map(view.Scopes, ident.Scope.Pattern)
 }

@@ -8,6 +8,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/rules"
+	"secret-audit/internal/util/lists"
 )
 
 // usage judges what audit logs show against what the model allows.
@@ -35,9 +36,5 @@ func (a *access) secretsMeant(f *facts.Usage, binding ident.Object) []ident.Scop
 	if i := slices.IndexFunc(f.Unused, func(u facts.UnusedGrant) bool { return u.Binding == binding }); i >= 0 {
 		return slices.Collect(f.Unused[i].Reach.Set.Scopes(ident.Everything))
 	}
-	var scopes []ident.Scope
-	for _, read := range f.Unexplained {
-		scopes = append(scopes, read.Secrets)
-	}
-	return scopes
+	return lists.Map(f.Unexplained, func(read facts.LoggedRead) ident.Scope { return read.Secrets })
 }

@@ -44,13 +44,10 @@ func changedLine(actor ident.Subject, right *api.Right, head, base *inventory.In
 	if right.Rule == nil || right.Binding.Name == "" {
 		return ident.Location{}
 	}
-	if right.Group != "" {
-		actor = ident.Group(right.Group)
-	}
 	bound := slices.ContainsFunc(inventory.Find(base.Bindings, right.Binding), func(b inventory.Binding) bool {
 		return b.Role == right.Role && slices.ContainsFunc(b.Subjects, func(s inventory.Subject) bool {
 			named, _ := b.Identity(s)
-			return named == actor
+			return named == right.Grantee(actor)
 		})
 	})
 	if !bound {

@@ -72,12 +72,16 @@ func (u *Unseen) lacks(namespace string, fits func(kind string) bool) bool {
 	})
 }
 
+func oneOf(names ...string) func(kind string) bool {
+	return func(kind string) bool { return slices.Contains(names, kind) }
+}
+
 func (u *Unseen) object(o ident.Object, at ident.Location) bool {
 	switch {
 	case at.File != "" && slices.Contains(u.files, at.File):
 		return true
 	case o.Kind == inventory.AWSAuthMapping:
-		return u.cloud || u.lacks(inventory.AWSAuth.Namespace, func(kind string) bool { return kind == kinds.ConfigMap })
+		return u.cloud || u.lacks(inventory.AWSAuth.Namespace, oneOf(kinds.ConfigMap))
 	case inventory.IsCloudKind(o.Kind):
 		return u.cloud
 	case o.Group != "":
@@ -86,16 +90,16 @@ func (u *Unseen) object(o ident.Object, at ident.Location) bool {
 		// A workload stands for its pods.
 		return u.lacks(o.Namespace, kinds.HasPods)
 	}
-	return u.lacks(o.Namespace, func(kind string) bool { return kind == o.Kind })
+	return u.lacks(o.Namespace, oneOf(o.Kind))
 }
 
 // Chain reports whether the head could not have seen some access of the base: a part
 // of its chain is out of sight, or so is what could give it in another way.
 func (u *Unseen) Chain(path []api.Step, secrets ident.Scope) bool {
-	grants := []string{kinds.ClusterRoleBinding, kinds.ClusterRole, kinds.RoleBinding, kinds.Role}
+	grants := oneOf(kinds.ClusterRoleBinding, kinds.ClusterRole, kinds.RoleBinding, kinds.Role)
 	// Direct access rests on bindings and roles alone.
 	isIndirect := slices.ContainsFunc(path, func(step api.Step) bool { return step.Level != api.Direct })
-	if u.anywhere || u.routes && isIndirect || u.lacks(secrets.Namespace, func(kind string) bool { return slices.Contains(grants, kind) }) {
+	if u.anywhere || u.routes && isIndirect || u.lacks(secrets.Namespace, grants) {
 		return true
 	}
 	return slices.ContainsFunc(path, func(step api.Step) bool {
@@ -107,9 +111,6 @@ func (u *Unseen) Chain(path []api.Step, secrets ident.Scope) bool {
 
 // Finding reports whether the head could not have found what a rule found in the base.
 func (u *Unseen) Finding(f *model.Finding, rule rules.Rule) bool {
-	oneOf := func(names ...string) func(string) bool {
-		return func(kind string) bool { return slices.Contains(names, kind) }
-	}
 	if rule.ID == "" || u.anywhere || u.object(f.Object, f.Location) {
 		return true
 	}

@@ -1,9 +1,9 @@
 package facts
 
 import (
-	"slices"
-
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/lists"
 )
 
 // daemonSets lists the DaemonSets of each account. A pod stands for a DaemonSet that the input does not hold.
@@ -12,11 +12,9 @@ func (c Cluster) daemonSets() map[ident.Subject][]ident.Object {
 	for i := range c.Inventory.Workloads {
 		w := &c.Inventory.Workloads[i]
 		for _, id := range []ident.Object{w.ID, w.Owner} {
-			if id.Kind != "DaemonSet" || w.Finished {
-				continue
-			}
-			if account := ident.Account(w.ID.Namespace, w.Spec.Account); !slices.Contains(all[account], id) {
-				all[account] = append(all[account], id)
+			if id.Kind == kinds.DaemonSet && !w.Finished {
+				account := ident.Account(w.ID.Namespace, w.Spec.Account)
+				all[account] = lists.AppendNew(all[account], id)
 			}
 		}
 	}

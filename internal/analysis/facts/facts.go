@@ -21,7 +21,7 @@ func (c Cluster) Within(namespace string) bool { return c.Namespace == "" || c.N
 
 // Asked is the Secrets that are judged.
 func (c Cluster) Asked() ident.Scope {
-	return ident.Scope{Namespace: cmp.Or(c.Namespace, ident.Any), Name: ident.Any}
+	return ident.EveryIn(cmp.Or(c.Namespace, ident.Any))
 }
 
 // About is the object that some facts describe.

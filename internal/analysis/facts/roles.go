@@ -7,6 +7,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/lists"
 )
 
 // Role is the input of a rule on Roles and ClusterRoles.
@@ -33,11 +34,9 @@ type Rule struct {
 }
 
 func rulesOf(rules []*rbac.Rule) []Rule {
-	all := make([]Rule, len(rules))
-	for i, r := range rules {
-		all[i] = Rule{Verbs: r.Verbs, APIGroups: r.APIGroups, Resources: r.Resources, ResourceNames: r.ResourceNames, Location: r.Location}
-	}
-	return all
+	return lists.Map(rules, func(r *rbac.Rule) Rule {
+		return Rule{Verbs: r.Verbs, APIGroups: r.APIGroups, Resources: r.Resources, ResourceNames: r.ResourceNames, Location: r.Location}
+	})
 }
 
 // Roles yields the facts of each role that the input holds. Routes are costly to find, so wanted is asked first,

@@ -112,7 +112,7 @@ type Subjects struct {
 	daemonSets    map[ident.Subject][]ident.Object
 }
 
-var systemSecrets = ident.Scope{Namespace: "kube-system", Name: ident.Any}
+var systemSecrets = ident.EveryIn("kube-system")
 
 // Subjects prepares the facts of the subjects of a graph.
 func (c Cluster) Subjects(g *graph.Graph, options SubjectOptions) *Subjects {
@@ -193,7 +193,7 @@ func (s *Subjects) addViews(f *Subject, excepted graph.Set) {
 	f.Indirect = view(all.Minus(g.Reach(subject, api.Direct)))
 	f.Unintended = view(direct.Minus(g.Gettable(subject)))
 	if f.Home != "" {
-		f.Foreign = view(all.Minus(g.Set(ident.Scope{Namespace: f.Home, Name: ident.Any})))
+		f.Foreign = view(all.Minus(g.Set(ident.EveryIn(f.Home))))
 	}
 	if f.All.Any && f.All.Set.Has(systemSecrets) {
 		f.System = view(all.Intersect(s.system))

@@ -11,6 +11,7 @@ import (
 	"secret-audit/internal/auditlog"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/lists"
 )
 
 // Usage is the input of a rule on audit logs: what they show of one subject, against what the input allows it.
@@ -88,9 +89,7 @@ func (s *Subjects) unused(binding graph.UnusedBinding, reach graph.Set) UnusedGr
 	named := BindingOfSubject{Binding: binding.Binding.ID, Role: binding.Binding.Role, Location: binding.Entry.Location}
 	unused := UnusedGrant{BindingOfSubject: named, Reach: s.view(reach, s.graph.None())}
 	for _, right := range binding.Rights {
-		if text := right.Verb + " " + right.Qualified(); !slices.Contains(unused.Rights, text) {
-			unused.Rights = append(unused.Rights, text)
-		}
+		unused.Rights = lists.AppendNew(unused.Rights, right.Verb+" "+right.Qualified())
 	}
 	return unused
 }

@@ -19,6 +19,9 @@ type Scope struct {
 // Everything is every Secret of the cluster.
 var Everything = Scope{Namespace: Any, Name: Any}
 
+// EveryIn is every Secret of a namespace.
+func EveryIn(namespace string) Scope { return Scope{Namespace: namespace, Name: Any} }
+
 // ParseScope reads NS/NAME, or NAME in the given namespace. As in kubectl,
 // secret/NS/NAME and secret/NAME are not special: "secret" is a valid namespace.
 func ParseScope(text, namespace string) (Scope, error) {
@@ -33,6 +36,9 @@ func ParseScope(text, namespace string) (Scope, error) {
 }
 
 func (s Scope) String() string { return s.Namespace + "/" + s.Name }
+
+// Pattern is the scope as the settings name it: without Kustomize's hash, which changes with the content.
+func (s Scope) Pattern() string { return s.Namespace + "/" + StableName(s.Name) }
 
 // IsOne reports whether the scope is a single Secret.
 func (s Scope) IsOne() bool { return s.Namespace != Any && s.Name != Any }

@@ -6,12 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"secret-audit/internal/analysis"
 	"secret-audit/internal/api"
-	"secret-audit/internal/api/ident"
 	"secret-audit/internal/command"
 	"secret-audit/internal/load"
-	"secret-audit/internal/model/kinds"
 )
 
 // NewCommand makes impact.
@@ -48,11 +45,7 @@ func run(ctx context.Context, c *command.Common, written string, groups []string
 	if len(groups) > 0 && target.Subject.Name == "" {
 		return errors.New("--group goes with a subject, such as user:alice")
 	}
-	typed := analysis.Question{Secrets: ident.Everything, Subject: target.Subject, Groups: groups}
-	if target.Object.Kind == kinds.Secret {
-		typed.Secrets = ident.Scope{Namespace: target.Object.Namespace, Name: target.Object.Name}
-	}
-	in, audit, err := c.LoadFor(ctx, typed, load.Plan{
+	in, audit, err := c.LoadFor(ctx, target.question(groups), load.Plan{
 		// The rules on content run only for the copies of values that they find.
 		Content: c.Request.FromFiles() || c.Request.ReadValues,
 		Lists:   func(*load.Input) load.ListPlan { return load.ListPlan{Consumers: true} },

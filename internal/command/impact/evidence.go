@@ -8,6 +8,7 @@ import (
 	"secret-audit/internal/auditlog"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // addEvidence marks what the logs show of each Secret. It adds those that were read by a right which is gone by now,
@@ -84,7 +85,7 @@ func takesStep(u *auditlog.RequestGroup, step *api.Step) bool {
 func (a *assessment) mark(scope ident.Scope, evidence api.Evidence, because string) {
 	secrets := []ident.Scope{scope}
 	if !scope.IsOne() {
-		secrets = slices.DeleteFunc(slices.Clone(a.known), func(known ident.Scope) bool { return !scope.Covers(known) })
+		secrets = lists.Filter(a.known, scope.Covers)
 		a.addUnnamed(scope)
 	}
 	for _, secret := range secrets {
@@ -116,7 +117,7 @@ func (a *assessment) givenBy(u *auditlog.RequestGroup) []ident.Scope {
 		}
 	case graph.GivesNode:
 		reach := a.Graph.Reach(ident.Node(u.Object), api.Indirect)
-		given = slices.DeleteFunc(slices.Clone(a.known), func(scope ident.Scope) bool { return !reach.Has(scope) })
+		given = lists.Filter(a.known, reach.Has)
 	}
 	return given
 }
@@ -164,11 +165,7 @@ func (a *assessment) isUnrecorded(step api.Step) bool {
 func requestText(u *auditlog.RequestGroup) string {
 	who := u.Subject.String()
 	for _, link := range u.Behind {
-		if link.How == api.ByToken {
-			who += " with a token that " + link.Subject.String() + " requested"
-		} else {
-			who += " impersonated by " + link.Subject.String()
-		}
+		who += " " + link.Phrase()
 	}
 	what := ident.Object{Kind: u.Request.Qualified(), Namespace: u.Request.Namespace, Name: u.Object}.String()
 	if u.Object == "" && u.Request.Namespace != "" {

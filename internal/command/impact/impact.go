@@ -14,6 +14,7 @@ import (
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/settings"
+	"secret-audit/internal/util/lists"
 	"secret-audit/internal/util/shell"
 )
 
@@ -200,24 +201,14 @@ func worse(a, b api.Evidence) bool {
 // then by what a value opens, and then by how near the Secret was and whether anything uses it.
 func worstFirst(a, b api.Exposed) int {
 	return cmp.Or(
-		falseFirst(a.IsOnlyConditional(), b.IsOnlyConditional()),
+		lists.TrueFirst(!a.IsOnlyConditional(), !b.IsOnlyConditional()),
 		slices.Index(api.Evidences, a.Evidence)-slices.Index(api.Evidences, b.Evidence),
-		falseFirst(a.CopyOf.Name != "", b.CopyOf.Name != ""),
+		lists.TrueFirst(a.CopyOf.Name == "", b.CopyOf.Name == ""),
 		urgency(&a)-urgency(&b),
 		a.Level.Rank()-b.Level.Rank(),
-		falseFirst(len(a.Consumers) == 0, len(b.Consumers) == 0),
+		lists.TrueFirst(len(a.Consumers) > 0, len(b.Consumers) > 0),
 		a.Scope().Compare(b.Scope()),
 	)
-}
-
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	}
-	return 1
 }
 
 // urgency is lowest for what opens more Secrets. A password can be used from anywhere, where a TLS key needs a place in

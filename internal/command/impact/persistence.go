@@ -12,6 +12,7 @@ import (
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // persistence is a way of keeping access after the credential that gave it is revoked.
@@ -79,14 +80,14 @@ func (a *assessment) addChecks() {
 	identities := a.exposure.Identities()
 	for _, chain := range a.chainsThatGiveWork() {
 		for _, step := range chain {
-			if step.Becomes.Name != "" && !slices.Contains(identities, step.Becomes) {
-				identities = append(identities, step.Becomes)
+			if step.Becomes.Name != "" {
+				identities = lists.AppendNew(identities, step.Becomes)
 			}
 		}
 	}
 	for i := range persistenceMeans {
 		f := &persistenceMeans[i]
-		used := slices.DeleteFunc(slices.Clone(a.requests), func(u *auditlog.RequestGroup) bool { return !f.isUsedBy(u.Request) })
+		used := lists.Filter(a.requests, func(u *auditlog.RequestGroup) bool { return f.isUsedBy(u.Request) })
 		namespaces := a.whereAllowed(f, identities, used)
 		if len(namespaces) == 0 {
 			continue
@@ -98,15 +99,12 @@ func (a *assessment) addChecks() {
 		}
 		a.Check = append(a.Check, task)
 	}
-	slices.SortStableFunc(a.Check, func(x, y api.Task) int { return falseFirst(y.Seen, x.Seen) })
+	slices.SortStableFunc(a.Check, func(x, y api.Task) int { return lists.TrueFirst(x.Seen, y.Seen) })
 }
 
 func requestsText(uses []*auditlog.RequestGroup) string {
 	const named = 3
-	var texts []string
-	for _, u := range uses[:min(len(uses), named)] {
-		texts = append(texts, requestText(u))
-	}
+	texts := lists.Map(uses[:min(len(uses), named)], requestText)
 	if len(uses) > named {
 		texts = append(texts, "and "+strconv.Itoa(len(uses)-named)+" more")
 	}
@@ -149,10 +147,7 @@ func (a *assessment) check(f *persistence, namespaces []string) api.Task {
 	case namespaces[0] == "":
 		where = " in any namespace"
 	case len(namespaces) <= named:
-		places = nil
-		for _, namespace := range namespaces {
-			places = append(places, []string{"-n", namespace})
-		}
+		places = lists.Map(namespaces, func(namespace string) []string { return []string{"-n", namespace} })
 	}
 	task := api.Task{Text: "The target could " + f.does + where + ". Look for " + f.look + "."}
 	for _, place := range places {

@@ -8,6 +8,7 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // addRevocations lists the target's own credentials, then long-lived tokens, and then the accounts on the way.
@@ -96,7 +97,7 @@ func (a *assessment) signOut(subject ident.Subject) api.Task {
 	}
 	task.Text = "Disable " + subject.String() + " at the identity provider. A token holds until it expires, and a client certificate cannot be revoked"
 	if len(bindings) > 0 {
-		task.Text += ", so take away its bindings too, starting with " + english.Some(slices.Compact(slices.Sorted(slices.Values(bindings))), named)
+		task.Text += ", so take away its bindings too, starting with " + english.Some(lists.SortedSet(bindings), named)
 	}
 	task.Text += "."
 	return task

@@ -2,7 +2,6 @@ package impact
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/lists"
 	"secret-audit/internal/util/shell"
 )
 
@@ -51,8 +51,8 @@ func (a *assessment) describeSecrets() {
 	}
 	for _, f := range a.Findings {
 		for _, scope := range f.CopyOf {
-			if _, exposed := a.exposed[scope]; exposed && !slices.Contains(a.secret(scope).Copies, f.Object) {
-				a.secret(scope).Copies = append(a.secret(scope).Copies, f.Object)
+			if _, exposed := a.exposed[scope]; exposed {
+				a.secret(scope).Copies = lists.AppendNew(a.secret(scope).Copies, f.Object)
 			}
 		}
 	}
@@ -93,9 +93,5 @@ func (a *assessment) rotation(e *api.Exposed, stored *inventory.DataObject) api.
 // producerCommand gives every command kubectl's flags, which its plugins and cmctl take too.
 func (a *assessment) producerCommand(template []string, producer ident.Object) string {
 	fill := strings.NewReplacer("{name}", producer.Name, "{namespace}", producer.Namespace, "{now}", strconv.FormatInt(a.Now.Unix(), 10))
-	var words []string
-	for _, word := range template {
-		words = append(words, fill.Replace(word))
-	}
-	return shell.Command(append(words, a.KubectlFlags...)...)
+	return shell.Command(append(lists.Map(template, fill.Replace), a.KubectlFlags...)...)
 }

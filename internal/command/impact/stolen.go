@@ -106,7 +106,7 @@ func (stolen *stolenTokens) hasAnyTokenOf(account ident.Subject, at time.Time) b
 
 func (stolen *stolenTokens) hasSecret(namespace, name string, at time.Time) bool {
 	return stolen.secrets.by(ident.Scope{Namespace: namespace, Name: name}, at) ||
-		stolen.secrets.by(ident.Scope{Namespace: namespace, Name: ident.Any}, at) ||
+		stolen.secrets.by(ident.EveryIn(namespace), at) ||
 		stolen.secrets.by(ident.Scope{Namespace: ident.Any, Name: name}, at) ||
 		stolen.secrets.by(ident.Everything, at)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"secret-audit/internal/analysis"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/util/redact"
@@ -61,4 +62,13 @@ func (t Target) actor() ident.Subject {
 		return t.Subject
 	}
 	return ident.Subject{Kind: t.Object.Kind, Namespace: t.Object.Namespace, Name: t.Object.Name}
+}
+
+// question is about the target's subject, who is said to be in some groups, or else about its Secret.
+func (t Target) question(groups []string) analysis.Question {
+	q := analysis.Question{Secrets: ident.Everything, Subject: t.Subject, Groups: groups}
+	if t.Object.Kind == kinds.Secret {
+		q.Secrets = ident.Scope{Namespace: t.Object.Namespace, Name: t.Object.Name}
+	}
+	return q
 }

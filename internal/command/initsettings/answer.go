@@ -2,13 +2,13 @@ package initsettings
 
 import (
 	"context"
-	"slices"
 
 	"secret-audit/internal/analysis"
 	"secret-audit/internal/api"
 	"secret-audit/internal/model"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/settings"
+	"secret-audit/internal/util/lists"
 )
 
 // Answer answers init. What it says is left comes from a scan with the draft, so that the user's next scan agrees.
@@ -34,8 +34,8 @@ func Answer(ctx context.Context, r *analysis.Run, engine *rules.Engine, m *model
 		OwnerLabel:      owners.Label,
 		OwnerAnnotation: owners.Annotation,
 		Undecided:       Undecided(g, owners, fresh.Expected(g), after.Findings),
-		FindingsBefore:  accessFindings(before),
-		FindingsAfter:   accessFindings(after),
+		FindingsBefore:  len(lists.Filter(before.Findings, (*api.Finding).IsAccess)),
+		FindingsAfter:   len(lists.Filter(after.Findings, (*api.Finding).IsAccess)),
 		Summary:         after.Summary,
 	}
 	doc.Kind = "SettingsDraft"
@@ -47,16 +47,6 @@ func Answer(ctx context.Context, r *analysis.Run, engine *rules.Engine, m *model
 			doc.Owners = append(doc.Owners, owner)
 		}
 	}
-	doc.Owners = slices.Compact(slices.Sorted(slices.Values(doc.Owners)))
+	doc.Owners = lists.SortedSet(doc.Owners)
 	return doc, nil
-}
-
-func accessFindings(report *api.Report) int {
-	count := 0
-	for _, f := range report.Findings {
-		if f.IsAccess() {
-			count++
-		}
-	}
-	return count
 }

@@ -120,15 +120,14 @@ func (c *cluster) reachOf(subjects []ident.Subject) []string {
 	}
 	var patterns []string
 	for scope := range reach.Scopes(ident.Everything) {
-		scope.Name = ident.StableName(scope.Name)
-		patterns = append(patterns, scope.String())
+		patterns = append(patterns, scope.Pattern())
 	}
 	return slices.Compact(patterns)
 }
 
 // namesReached lists the Secrets of a namespace that a subject reaches. It gives nil and true where that is all of them.
 func (c *cluster) namesReached(subject ident.Subject, namespace string) (names []string, reachesAny bool) {
-	for scope := range c.graph.ReachByOwnBindings(subject, api.Indirect).Scopes(ident.Scope{Namespace: namespace, Name: ident.Any}) {
+	for scope := range c.graph.ReachByOwnBindings(subject, api.Indirect).Scopes(ident.EveryIn(namespace)) {
 		if scope.Name == ident.Any {
 			return nil, true
 		}

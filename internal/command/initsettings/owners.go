@@ -50,20 +50,18 @@ func (c *cluster) findOwners() settings.Owners {
 // namesExplained counts the holdings whose subject is named for the value of a key, and the values for which one is.
 // A value that only repeats the namespace's name explains nothing that {namespace} would not.
 func (c *cluster) namesExplained(key settings.Owners) (holdings, values int) {
-	seen := map[string]bool{}
+	telling := map[string]bool{}
 	for _, h := range c.holdings {
 		value := key.Of(c.inv, h.namespace)
-		if replaceWord(h.subject.Name, value, "") != h.subject.Name {
-			holdings++
-			seen[value] = seen[value] || value != h.namespace
+		if replaceWord(h.subject.Name, value, "") == h.subject.Name {
+			continue
+		}
+		holdings++
+		if value != h.namespace {
+			telling[value] = true
 		}
 	}
-	for _, telling := range seen {
-		if telling {
-			values++
-		}
-	}
-	return holdings, values
+	return holdings, len(telling)
 }
 
 // isStandard holds for the keys that Kubernetes, Helm and Flux put on a namespace.

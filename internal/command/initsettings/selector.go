@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
+
+	"secret-audit/internal/util/lists"
 )
 
 const (
@@ -40,10 +42,9 @@ func (c *cluster) selectorFor(held map[string]bool, teamOf func(namespace string
 func (c *cluster) onlyHeld(selector string, held map[string]bool, teamOf func(namespace string) string) string {
 	parsed, _ := labels.Parse(selector) // selectorFor has checked it.
 	// The cluster's own credentials lie in kube-system, which files seldom mention.
-	namespaces := append(c.inv.NamespaceNames(), systemNamespace)
-	slices.Sort(namespaces)
+	namespaces := lists.SortedSet(append(c.inv.NamespaceNames(), systemNamespace))
 	var lacking []string
-	for _, namespace := range slices.Compact(namespaces) {
+	for _, namespace := range namespaces {
 		if !held[namespace] && teamOf(namespace) != "" && c.inv.Selects(parsed, namespace) {
 			lacking = append(lacking, namespace)
 		}

@@ -8,6 +8,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/settings"
+	"secret-audit/internal/util/lists"
 )
 
 // Undecided has an item for each subject that a scan with the draft still reports, or for the subjects that one setting lets in.
@@ -52,14 +53,8 @@ func Undecided(g *graph.Graph, owners settings.Owners, meant *allowlist.Access, 
 // worstOfEach gives one finding for each subject that matters. Short chains come first, so that a subject comes before
 // those that reach their Secrets by becoming it.
 func worstOfEach(findings []*api.Finding) []*api.Finding {
-	var worst []*api.Finding
-	seen := map[ident.Subject]bool{}
-	for _, f := range findings {
-		if f.IsAccess() && f.Severity.AtLeast(api.Medium) && len(f.Path) > 0 && !seen[f.Subject] {
-			seen[f.Subject] = true
-			worst = append(worst, f)
-		}
-	}
+	grave := lists.Filter(findings, func(f *api.Finding) bool { return f.IsAccess() && f.Severity.AtLeast(api.Medium) && len(f.Path) > 0 })
+	worst := lists.DistinctBy(grave, func(f *api.Finding) ident.Subject { return f.Subject })
 	slices.SortStableFunc(worst, func(a, b *api.Finding) int { return len(a.Path) - len(b.Path) })
 	return worst
 }
@@ -75,7 +70,7 @@ func (c *cluster) surprise(f *api.Finding, own, rest graph.Set) api.Surprise {
 	switch target := c.ownerOf(f.Secrets.Namespace); {
 	case f.Subject.IsEveryone():
 		return api.SurpriseEveryone
-	case rest.Has(ident.Scope{Namespace: systemNamespace, Name: ident.Any}):
+	case rest.Has(ident.EveryIn(systemNamespace)):
 		return api.SurpriseClusterWide
 	case home != "" && target != "" && home != target:
 		return api.SurpriseOtherOwner
@@ -89,11 +84,10 @@ func patternsFor(set graph.Set) []string {
 	scopes := slices.Collect(set.Scopes(ident.Everything))
 	var patterns []string
 	for _, scope := range scopes {
-		scope.Name = ident.StableName(scope.Name)
 		if len(scopes) > mostNamed && scope.Namespace != ident.Any {
 			scope.Name = ident.Any
 		}
-		patterns = append(patterns, scope.String())
+		patterns = append(patterns, scope.Pattern())
 	}
 	return slices.Compact(patterns)
 }

@@ -16,6 +16,7 @@ import (
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // A note names this many namespaces, and counts the rest.
@@ -73,8 +74,7 @@ func (v *review) choose(inv *inventory.Inventory, entries []api.Access) error {
 	if v.Namespace != "" && !v.doc.Complete {
 		known = append(known, v.Namespace) // It may lie in what was not seen.
 	}
-	slices.Sort(known)
-	known = slices.Compact(known)
+	known = lists.SortedSet(known)
 	var unlabelled []string
 	for _, name := range known {
 		switch {
@@ -123,8 +123,7 @@ func labelsInUse(inv *inventory.Inventory, selector labels.Selector) string {
 	if len(pairs) == 0 {
 		return "no Namespace with such a label"
 	}
-	slices.Sort(pairs)
-	return english.Some(slices.Compact(pairs), namedNamespaces)
+	return english.Some(lists.SortedSet(pairs), namedNamespaces)
 }
 
 // secrets is the Secrets under review.
@@ -134,12 +133,10 @@ func (v *review) secrets() graph.Set {
 	}
 	all := v.graph.None()
 	for _, name := range v.names {
-		all = all.Union(v.graph.Set(everyIn(name)))
+		all = all.Union(v.graph.Set(ident.EveryIn(name)))
 	}
 	return all
 }
-
-func everyIn(namespace string) ident.Scope { return ident.Scope{Namespace: namespace, Name: ident.Any} }
 
 // assess keeps the entries that bear on the review, and marks those of add-ons and those that are expected.
 func (v *review) assess(entries []api.Access) []api.Access {
@@ -167,7 +164,7 @@ func (v *review) assess(entries []api.Access) []api.Access {
 func (v *review) markedInEach(entry api.Access, meant *allowlist.Access, secrets graph.Set) api.Access {
 	markedIn := func(namespace string) api.Access {
 		one := []api.Access{entry}
-		meant.Mark(one, everyIn(namespace))
+		meant.Mark(one, ident.EveryIn(namespace))
 		return one[0]
 	}
 	for scope := range secrets.Minus(meant.Accepted(entry.Subject)).Scopes(ident.Everything) {

@@ -13,6 +13,7 @@ import (
 	"secret-audit/internal/command"
 	"secret-audit/internal/load"
 	"secret-audit/internal/rules"
+	"secret-audit/internal/util/lists"
 )
 
 // NewCommand makes rules, with its subcommands.
@@ -64,11 +65,7 @@ func catalogue(ctx context.Context, c *command.Common) ([]api.Rule, error) {
 }
 
 func ruleIDs(all []api.Rule) []string {
-	ids := make([]string, len(all))
-	for i := range all {
-		ids[i] = all[i].ID
-	}
-	return ids
+	return lists.Map(all, func(rule api.Rule) string { return rule.ID })
 }
 
 func newTestCommand(c *command.Common) *cobra.Command {

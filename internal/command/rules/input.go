@@ -13,13 +13,11 @@ import (
 	"secret-audit/internal/command"
 	"secret-audit/internal/load"
 	"secret-audit/internal/rules"
+	"secret-audit/internal/util/lists"
 )
 
 func newInputCommand(c *command.Common) *cobra.Command {
-	var names []string
-	for _, kind := range rules.Inputs {
-		names = append(names, string(kind))
-	}
+	names := lists.Map(rules.Inputs, func(kind rules.Input) string { return string(kind) })
 	cmd := &cobra.Command{
 		Use:   "input [RULE|INPUT [NAME]]",
 		Short: "Print what a rule is given, to write one against",

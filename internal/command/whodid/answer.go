@@ -15,6 +15,7 @@ import (
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/lists"
 	"secret-audit/internal/util/redact"
 )
 
@@ -126,17 +127,17 @@ func (q *inquiry) lines(requests []*auditlog.RequestGroup, usual *routine, token
 			line.Last = u.Last
 		}
 		if len(line.Pods) < mostOrigins {
-			line.Pods = appendNew(line.Pods, u.Pod.Name)
+			line.Pods = lists.AppendNew(line.Pods, u.Pod.Name)
 		}
 		if len(line.Addresses) < mostOrigins {
-			line.Addresses = appendNew(line.Addresses, addressText(u.Origin))
+			line.Addresses = lists.AppendNew(line.Addresses, addressText(u.Origin))
 		}
 		if len(line.Clients) < mostOrigins && u.Origin.Client != "" {
-			line.Clients = appendNew(line.Clients, redact.Name(u.Origin.Client, redact.Withheld))
+			line.Clients = lists.AppendNew(line.Clients, redact.Name(u.Origin.Client, redact.Withheld))
 		}
-		line.AllowedBy = appendNew(line.AllowedBy, cmp.Or(u.Grant.Binding.String(), string(u.Grant.Authorizer)))
+		line.AllowedBy = lists.AppendNew(line.AllowedBy, cmp.Or(u.Grant.Binding.String(), string(u.Grant.Authorizer)))
 		suspects := tokens.suspects(u)
-		line.PerhapsBy = appendNew(line.PerhapsBy, suspects...)
+		line.PerhapsBy = lists.AppendNew(line.PerhapsBy, suspects...)
 		line.Routine = line.Routine && isRoutine && len(suspects) == 0
 	}
 	slices.SortStableFunc(lines, func(a, b api.LoggedAccess) int {
@@ -181,14 +182,14 @@ func (q *inquiry) newLine(u *auditlog.RequestGroup) api.LoggedAccess {
 		line.Namespace = u.Request.Namespace
 		line.Name = u.Object
 	}
-	line.Principals = appendNew(nil, q.Log.CloudIDs(u.Subject)...)
+	line.Principals = lists.AppendNew(nil, q.Log.CloudIDs(u.Subject)...)
 	if q.Inventory == nil {
 		return line
 	}
 	line.Addon = q.AddonOf(u.Subject)
 	if u.Gives() == graph.GivesPod {
 		for _, w := range q.Inventory.PodsOf(ident.Object{Kind: kinds.Pod, Namespace: line.Namespace, Name: line.Name}) {
-			line.Holds = appendNew(line.Holds, w.HeldSecrets()...)
+			line.Holds = lists.AppendNew(line.Holds, w.HeldSecrets()...)
 		}
 	}
 	return line
@@ -205,15 +206,4 @@ func rank(line *api.LoggedAccess) int {
 		return 1
 	}
 	return 2
-}
-
-// appendNew appends the items that are set, and are not in the list yet.
-func appendNew[T comparable](list []T, items ...T) []T {
-	var unset T
-	for _, item := range items {
-		if item != unset && !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }

@@ -1,11 +1,10 @@
 package whodid
 
 import (
-	"slices"
-
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/auditlog"
 	"secret-audit/internal/graph"
+	"secret-audit/internal/util/lists"
 )
 
 // tokens has the tokens that anyone but Kubernetes was given, by their ServiceAccount.
@@ -44,8 +43,8 @@ func (t *tokens) suspects(u *auditlog.RequestGroup) []ident.Subject {
 	}
 	var holders []ident.Subject
 	for _, request := range t.of[u.Subject] {
-		if !request.First.After(u.Last) && request.Subject != u.Subject && !slices.Contains(holders, request.Subject) {
-			holders = append(holders, request.Subject)
+		if !request.First.After(u.Last) && request.Subject != u.Subject {
+			holders = lists.AppendNew(holders, request.Subject)
 		}
 	}
 	return holders
