@@ -51,7 +51,7 @@ func ReportFile(format, name string) File {
 func (c *Common) CheckFile(file File) error {
 	existing, err := os.Stat(c.Request.Dir.Abs(file.Name))
 	if err != nil || !existing.Mode().IsRegular() {
-		return nil //nolint:nilerr // There is nothing to lose, and writing tells what else is wrong.
+		return nil // There is nothing to lose, and writing tells what else is wrong.
 	}
 	if c.reads(existing) {
 		return fmt.Errorf("the %s would overwrite the input %s: name another file", file.Sort, file.Name)

@@ -86,12 +86,12 @@ func findingText(f *api.Finding) string {
 
 func exceptionText(e *api.Exception) string {
 	text := joined(" for ", joined(" ", e.Rule, e.Object, e.Field, e.Subject), strings.Join(e.Secrets, ", ")) + ": " + e.Reason
-	switch {
-	case e.State == api.Expired:
+	switch e.State {
+	case api.Expired:
 		return text + " (expired on " + e.Expires + ")"
-	case e.State == api.Unused:
+	case api.Unused:
 		return text + " (matches nothing)"
-	case e.State == api.Unchecked:
+	case api.Unchecked:
 		return text + " (not checked in this run)"
 	}
 	return text + between(" (until ", e.Expires, ")")

@@ -60,12 +60,12 @@ func (j *judgement) leaksTo(audience *api.Audience, o ident.Object) string {
 	}
 	names := lists.Strings(audience.Subjects[:min(named, audience.Count)])
 	list := english.AndMore(names, audience.Count-len(names))
-	secrets := "no Secret of its namespace"
+	unreadable := "no Secret of its namespace"
 	if o.Namespace == "" {
-		secrets = "no Secret"
+		unreadable = "no Secret"
 	}
 	if j.partial {
-		secrets += ", in what was seen"
+		unreadable += ", in what was seen"
 	}
-	return fmt.Sprintf(" It leaks to %s, who can read this %s but %s.", list, o.Kind, secrets)
+	return fmt.Sprintf(" It leaks to %s, who can read this %s but %s.", list, o.Kind, unreadable)
 }

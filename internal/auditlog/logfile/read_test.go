@@ -22,17 +22,19 @@ import (
 
 var start = time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
 
+// sampleRequests are those of every sample: two reads, a denied one, an exec and a request for a token.
+var sampleRequests = []request{
+	{verb: "get", resource: "secrets", name: "db", code: http.StatusOK},
+	{verb: "list", resource: "secrets", code: http.StatusOK},
+	{verb: "get", resource: "secrets", name: "tls", code: http.StatusForbidden},
+	{verb: "create", resource: "pods/exec", name: "api", code: http.StatusSwitchingProtocols},
+	{verb: "create", resource: "serviceaccounts/token", name: "ci", code: http.StatusCreated},
+}
+
 func randomRequests(random *rand.Rand, n int) []request {
-	kinds := []request{
-		{verb: "get", resource: "secrets", name: "db", code: http.StatusOK},
-		{verb: "list", resource: "secrets", code: http.StatusOK},
-		{verb: "get", resource: "secrets", name: "tls", code: http.StatusForbidden},
-		{verb: "create", resource: "pods/exec", name: "api", code: http.StatusSwitchingProtocols},
-		{verb: "create", resource: "serviceaccounts/token", name: "ci", code: http.StatusCreated},
-	}
 	requests := make([]request, n)
 	for i := range requests {
-		requests[i] = kinds[random.IntN(len(kinds))]
+		requests[i] = sampleRequests[random.IntN(len(sampleRequests))]
 		requests[i].id = fmt.Sprint("id-", i)
 		requests[i].user = []string{"ann", "bob", "zoë"}[random.IntN(3)]
 		requests[i].at = start.Add(time.Duration(i) * time.Minute)
@@ -137,11 +139,24 @@ func TestHolesAndBlindLogs(t *testing.T) {
 	}
 }
 
-// The samples follow the vendors' own structure, and each holds the same five requests.
-func TestSharedSamples(t *testing.T) {
-	files, _ := filepath.Glob(filepath.Join(testenv.Shared(), "samples/audit/*")) // The pattern is sound.
-	if len(files) == 0 {
-		t.Skip("SECRET_AUDIT_SHARED has no samples")
+// There is a sample of each shape. Those of SECRET_AUDIT_SHARED follow the vendors' own structure.
+func TestSamples(t *testing.T) {
+	var files []string
+	if shared := testenv.Shared(); shared != "" {
+		files, _ = filepath.Glob(filepath.Join(shared, "samples/audit/*")) // The pattern is sound.
+	}
+	requests := slices.Clone(sampleRequests)
+	for i := range requests {
+		requests[i].id = fmt.Sprint("id-", i)
+		requests[i].user = "ann"
+		requests[i].at = start
+	}
+	for name, shape := range shapes {
+		file := filepath.Join(t.TempDir(), name)
+		if err := os.WriteFile(file, []byte(shape(requests)), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		files = append(files, file)
 	}
 	want := []string{"exec true", "read false", "read true", "read true", "token-request true"}
 	for _, file := range files {

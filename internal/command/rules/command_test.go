@@ -3,11 +3,12 @@ package rules
 import (
 	"testing"
 
+	"secret-audit/internal/settings"
 	"secret-audit/internal/testutil/commandtest"
 )
 
 func TestRules(t *testing.T) {
-	commandtest.Check(t, NewCommand, map[string]string{".secret-audit.yaml": "rules: {unused-secret: off}"}, []commandtest.Case{
+	commandtest.Check(t, NewCommand, map[string]string{settings.DefaultFile: "rules: {unused-secret: off}"}, []commandtest.Case{
 		{Args: "", Out: `unused-secret +off`},
 		{Args: "unused-secret", Out: `Fix: `},
 		{Args: "unused-secrets", Err: `Did you mean unused-secret`},

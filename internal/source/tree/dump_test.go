@@ -46,7 +46,7 @@ func TestADumpsDeployersAreNotFollowedIntoTheRepositoryAroundIt(t *testing.T) {
 				}
 				reader, _ := readerOf(t, "-- dump/all.yaml --\n"+strings.ReplaceAll(deployer, "STAMP", stamp)+c.beside+outside)
 				for _, words := range [][]string{{"init", "-q"}, {"add", "."}} {
-					command := exec.CommandContext(t.Context(), "git", words...) //nolint:gosec // The words are the test's own.
+					command := exec.CommandContext(t.Context(), "git", words...)
 					command.Dir = reader.Tree.Root
 					must(t, command.Run())
 				}

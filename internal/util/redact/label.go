@@ -124,7 +124,7 @@ func looksGenerated(text string) bool {
 	if strings.Contains(text, "$") {
 		text = variable.ReplaceAllString(text, "name")
 	}
-	hasSymbol := strings.ContainsFunc(text, func(r rune) bool { return r > 'z' || ClassOf(byte(r)) == 0 && !isLabelSeparator(r) })
+	hasSymbol := strings.ContainsFunc(text, func(r rune) bool { return r > 'z' || ClassOf(byte(r)) == 0 && !isLabelSeparator(r) }) //nolint:gosec // The rune is at most z.
 	return (hasSymbol || IsRandom(text) || hasHexRun(text) || hasPasswordWord(text)) && !IsName(text)
 }
 
