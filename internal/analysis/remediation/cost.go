@@ -100,7 +100,7 @@ func (p *Planner) affected(e edit) []boundSubject {
 var clusterAdmin = ident.Object{Kind: kinds.ClusterRole, Name: "cluster-admin"}
 
 func (p *Planner) scopeOf(at boundSubject) ident.Scope {
-	return ident.Scope{Namespace: cmp.Or(p.inv.Bindings[at.binding].ID.Namespace, ident.Any), Name: ident.Any}
+	return ident.EveryIn(cmp.Or(p.inv.Bindings[at.binding].ID.Namespace, ident.Any))
 }
 
 func (p *Planner) subjectCost(at boundSubject, e edit) cost {
@@ -130,7 +130,7 @@ func (p *Planner) subjectCost(at boundSubject, e edit) cost {
 // impliedGroup holds for the groups that the server puts everyone, or every account, in. Those are nobody's way in.
 func impliedGroup(s ident.Subject) bool {
 	parent, _ := s.Parent()
-	return s.IsEveryone() || s == ident.AllAccounts || parent == ident.AllAccounts
+	return s.IsEveryone() || parent == ident.AllAccounts
 }
 
 // stockAddon names the add-on whose stock install has a bound subject. It holds too where the account has since been given more.

@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // describe puts an edit into words. It is made after some others, which may have changed its rule.
@@ -117,10 +118,7 @@ func rights(groups, verbs, resources, names []string) string {
 	}
 	text := list(verbs, "every verb") + " on " + list(resources, "every resource")
 	if slices.Contains(resources, "*") && !slices.Contains(groups, "*") {
-		named := make([]string, len(groups))
-		for i, group := range groups {
-			named[i] = cmp.Or(group, "the core group")
-		}
+		named := lists.Map(groups, func(group string) string { return cmp.Or(group, "the core group") })
 		text += " of " + list(named, "")
 	}
 	if len(names) > 0 {

@@ -7,6 +7,7 @@ import (
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/lists"
 )
 
 // editGroup is edits that remove something only together: both bindings of a person who has two. Most have one edit.
@@ -171,10 +172,9 @@ func (r *ranking) extrasOfAddon(reader reader) (editSequence, bool) {
 }
 
 func keyOf(edits []edit) string {
-	keys := make([]string, len(edits))
-	for i, e := range edits {
-		keys[i] = fmt.Sprint(e.action, " ", e.object, e.rule, " ", e.subject.String(), " ", e.word)
-	}
+	keys := lists.Map(edits, func(e edit) string {
+		return fmt.Sprint(e.action, " ", e.object, e.rule, " ", e.subject.String(), " ", e.word)
+	})
 	slices.Sort(keys)
 	return strings.Join(keys, "\n")
 }

@@ -7,6 +7,7 @@ import (
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/lists"
 )
 
 // index finds things in the inventory as it is before any edit.
@@ -58,10 +59,7 @@ func (x *index) boundSubjects(role ident.Object) []boundSubject {
 }
 
 func (x *index) holders(role ident.Object) []ident.Subject {
-	var subjects []ident.Subject
-	for _, s := range x.boundSubjects(role) {
-		subjects = append(subjects, s.subject)
-	}
+	subjects := lists.Map(x.boundSubjects(role), func(at boundSubject) ident.Subject { return at.subject })
 	slices.SortFunc(subjects, ident.Subject.Compare)
 	return slices.Compact(subjects)
 }

@@ -11,6 +11,7 @@ import (
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/lists"
 )
 
 // chainRight is one right that a chain rests on.
@@ -28,14 +29,11 @@ type chainRight struct {
 // namespace, the fault lies with the binding, and removing it serves all who may enter the account.
 func (p *Planner) editsOf(s *state, chain *api.Access) []edit {
 	var edits []edit
-	for i := len(chain.Path) - 1; i >= 0; i-- {
+	for i := range slices.Backward(chain.Path) {
 		step := &chain.Path[i]
 		proposed := p.settingEdits(chain.Subject, step)
 		for _, right := range step.Rights() {
-			l := chainRight{Right: &right, holder: right.Holder(step.Actor), inv: s.inv}
-			if right.Group != "" {
-				l.holder = ident.Group(right.Group)
-			}
+			l := chainRight{Right: &right, holder: right.Grantee(right.Holder(step.Actor)), inv: s.inv}
 			for _, e := range slices.Concat(p.bindingEdits(l), p.roleEdits(l)) {
 				p.noteUse(e, l)
 				proposed = append(proposed, e)
@@ -89,7 +87,7 @@ func (p *Planner) namespacesToKeep(at boundSubject) []string {
 	if p.inv.Bindings[at.binding].ID.Namespace != "" {
 		return nil
 	}
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.acceptedNamespaces(at), p.usedNamespaces(at)))))
+	return lists.SortedSet(slices.Concat(p.acceptedNamespaces(at), p.usedNamespaces(at)))
 }
 
 // acceptedNamespaces lists where the subject of a ClusterRoleBinding is meant to have access, and no RoleBinding does as much.
@@ -148,21 +146,21 @@ func (p *Planner) ruleEdits(role *inventory.Role, at edit, request rbac.Request)
 		at.word = word
 		edits = append(edits, at)
 	}
-	lists := func(words []string, word string) bool {
+	spellsOut := func(words []string, word string) bool {
 		return slices.Contains(words, word) && !slices.Contains(words, "*")
 	}
-	if request.Resource == secrets && len(rule.ResourceNames) == 0 && lists(rule.Resources, secrets) {
+	if request.Resource == secrets && len(rule.ResourceNames) == 0 && spellsOut(rule.Resources, secrets) {
 		if names := p.namesToKeep(role.ID); len(names) > 0 && !slices.Contains(names, p.goal.Secrets.Name) {
 			add(restrictNames, strings.Join(names, "/"))
 		}
 	}
-	if lists(rule.ResourceNames, request.Name) {
+	if spellsOut(rule.ResourceNames, request.Name) {
 		add(dropName, request.Name)
 	}
-	if lists(rule.Verbs, request.Verb) {
+	if spellsOut(rule.Verbs, request.Verb) {
 		add(dropVerb, request.Verb)
 	}
-	if lists(rule.Resources, request.Resource) {
+	if spellsOut(rule.Resources, request.Resource) {
 		add(dropResource, request.Resource)
 	}
 	return edits
@@ -196,7 +194,7 @@ func (p *Planner) namesToKeep(role ident.Object) []string {
 		}
 		names = append(names, own...)
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	return lists.SortedSet(names)
 }
 
 // Verbs of one line give the same route.

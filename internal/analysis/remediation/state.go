@@ -8,6 +8,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/lists"
 )
 
 // state is the cluster after some edits.
@@ -71,11 +72,7 @@ func (p *Planner) overlay(edits []edit) *state {
 		}
 		return p.first.accepted(subject)
 	}
-	subjects := make([]ident.Subject, len(p.first.readers))
-	for i, r := range p.first.readers {
-		subjects[i] = r.subject
-	}
-	p.count(s, subjects)
+	p.count(s, lists.Map(p.first.readers, func(r reader) ident.Subject { return r.subject }))
 	return s
 }
 
