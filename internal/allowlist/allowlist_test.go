@@ -19,7 +19,7 @@ const today = "2026-06-01"
 
 func parse(t *testing.T, text string) *settings.Settings {
 	t.Helper()
-	parsed, err := settings.Parse("settings", []byte(text))
+	parsed, err := settings.Parse("settings", []byte(text), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

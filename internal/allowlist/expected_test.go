@@ -67,7 +67,7 @@ func TestSetsAgreeWithTryingEachSecret(t *testing.T) {
 			entries = append(entries, e)
 			text += fmt.Sprintf("- {subjects: %q, secrets: %q, namespaces: %q, reason: a test}\n", e.subject, e.secrets, e.env)
 		}
-		parsed, err := settings.Parse("settings", []byte(text))
+		parsed, err := settings.Parse("settings", []byte(text), nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -56,13 +56,12 @@ func PodsNote(inv *inventory.Inventory, account ident.Subject) []api.Note {
 		return nil
 	}
 	secrets, targets := sets.New[string](), sets.New[string]()
-	owners := inv.Owners()
 	for i := range inv.Workloads {
 		w := &inv.Workloads[i]
 		for _, use := range w.Spec.Uses {
 			if ident.Account(w.ID.Namespace, w.Spec.Account) == account && use.Kind == kinds.Secret && use.InContainer() && !w.Finished {
 				secrets.Insert(w.ID.Namespace + "/" + use.Name)
-				targets.Insert(owners.Editable(w.ID, w.Owner).Argument())
+				targets.Insert(inv.Editable(w.ID, w.Owner).Argument())
 			}
 		}
 	}

@@ -18,7 +18,7 @@ import (
 
 func runWith(t *testing.T, text string) *Run {
 	t.Helper()
-	parsed, err := settings.Parse("settings", []byte(text))
+	parsed, err := settings.Parse("settings", []byte(text), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

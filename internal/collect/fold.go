@@ -11,7 +11,7 @@ import (
 )
 
 // fold moves the findings of pods and ReplicaSets to the workload that made them, where one is enough.
-func fold(found []objectFinding, owners inventory.Owners) []*model.Finding {
+func fold(found []objectFinding, inv *inventory.Inventory) []*model.Finding {
 	type cause struct {
 		top         ident.Object
 		rule, field string
@@ -22,8 +22,8 @@ func fold(found []objectFinding, owners inventory.Owners) []*model.Finding {
 	holder := map[cause]ident.Object{}
 	for _, f := range found {
 		top := f.Object
-		if owner, isWorkload := owners.Of(top); isWorkload || top.Kind == kinds.Pod {
-			top = owners.Editable(f.Object, cmp.Or(owner, f.owner))
+		if owner, isWorkload := inv.OwnerOf(top); isWorkload || top.Kind == kinds.Pod {
+			top = inv.Editable(f.Object, cmp.Or(owner, f.owner))
 		}
 		if top == f.Object {
 			findings = append(findings, new(f.Finding))

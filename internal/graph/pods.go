@@ -45,16 +45,15 @@ type workloads struct {
 func indexWorkloads(inv *inventory.Inventory) workloads {
 	index := workloads{in: map[string][]*podSet{}, onNode: map[string][]*podSet{}, controllers: map[string]map[string]ident.Object{}}
 	index.controlPlane = controlPlaneNodes(inv)
-	owners := inv.Owners()
 	running := map[ident.Object]bool{}
 	for i := range inv.Workloads {
 		if w := &inv.Workloads[i]; len(w.Pods) > 0 && !w.Finished {
-			running[owners.Top(w)] = true
+			running[inv.TopOwner(w)] = true
 		}
 	}
 	for i := range inv.Workloads {
 		w := &inv.Workloads[i]
-		top := owners.Top(w)
+		top := inv.TopOwner(w)
 		if len(w.Pods) == 0 {
 			index.addController(w.ID.Kind, w.ID)
 			if w.ID.Kind == kinds.Deployment && !inv.Listed(kinds.ReplicaSet, w.ID.Namespace) {

@@ -78,6 +78,17 @@ func RouteOf(step *api.Step) *Route {
 	return routes[slices.IndexFunc(routes, func(route *Route) bool { return route.Name == step.Route })]
 }
 
+// RoleRoutes names the routes that the rules of a role can start, which is all but Compromise.
+func RoleRoutes() []api.Route {
+	var names []api.Route
+	for _, route := range routes {
+		if route.Name != api.Compromise && !slices.Contains(names, route.Name) {
+			names = append(names, route.Name)
+		}
+	}
+	return names
+}
+
 // addRoleEdges adds the edges that single rights give.
 func (b *builder) addRoleEdges(who *principal) {
 	for _, route := range b.routes {

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/graph"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/settings"
 	"secret-audit/internal/source/repo"
@@ -121,7 +122,7 @@ func (c *Config) readSettings(revision *Revision) error {
 		}
 	}
 	var err error
-	c.Settings, err = settings.Parse(c.SettingsFile, text)
+	c.Settings, err = settings.Parse(c.SettingsFile, text, graph.RoleRoutes())
 	return err
 }
 

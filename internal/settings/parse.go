@@ -27,7 +27,8 @@ type parser struct {
 }
 
 // Parse reads settings from text in UTF-8. file is the name that errors give.
-func Parse(file string, text []byte) (*Settings, error) {
+// routes are those that the description of an add-on may name.
+func Parse(file string, text []byte, routes []api.Route) (*Settings, error) {
 	root, broken := manifest.Parse(text, ident.Location{File: file, Line: 1})
 	if broken != nil {
 		return nil, broken
@@ -51,7 +52,7 @@ func Parse(file string, text []byte) (*Settings, error) {
 	p.rules(doc.Rules)
 	p.gaps(doc.Gaps)
 	p.migrateOperators(doc.Operators)
-	p.addons(doc.Addons)
+	p.addons(doc.Addons, routes)
 	p.fetchHosts(doc.Fetch.Hosts)
 	p.owners(doc.Owners)
 	p.expected(doc.Expected)
@@ -176,10 +177,10 @@ func (p *parser) gaps(text string) {
 	p.require(err == nil, p.tree.Locate([]string{"gaps"}, 0), "gaps must be changed, all or none")
 }
 
-func (p *parser) addons(entries []addons.Addon) {
+func (p *parser) addons(entries []addons.Addon, routes []api.Route) {
 	for i := range entries {
 		a := &entries[i]
-		for _, fault := range a.Check() {
+		for _, fault := range a.Check(routes) {
 			p.require(false, p.tree.Locate(append([]string{"addons", fmt.Sprint(i)}, fault.Path...), 0), fault.Why)
 		}
 		p.require(!slices.ContainsFunc(entries[:i], func(b addons.Addon) bool { return b.Name == a.Name }), p.at("addons", i), "another add-on has this name")

@@ -42,7 +42,7 @@ func TestSchemaAgreesWithParser(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, parsed := Parse("settings", []byte(text))
+		_, parsed := Parse("settings", []byte(text), nil)
 		if validated := schema.Validate(doc); (parsed == nil) != want || (validated == nil) != want {
 			t.Errorf("valid should be %t, but the parser says %v and the schema %v:\n%s", want, parsed, validated, text)
 		}

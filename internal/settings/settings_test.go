@@ -15,7 +15,7 @@ import (
 var released []byte
 
 func TestReleasedFormatOpensWhole(t *testing.T) {
-	s, err := Parse("v1.yaml", released)
+	s, err := Parse("v1.yaml", released, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +39,7 @@ func TestReleasedFormatOpensWhole(t *testing.T) {
 var laterKeys []byte
 
 func TestLaterKeysOfTheFormatOpenWhole(t *testing.T) {
-	s, err := Parse("v1-released.yaml", laterKeys)
+	s, err := Parse("v1-released.yaml", laterKeys, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +63,7 @@ func TestLaterKeysOfTheFormatOpenWhole(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(released)
 	f.Fuzz(func(t *testing.T, text []byte) {
-		if _, err := Parse("file", text); err != nil && !strings.HasPrefix(err.Error(), "file") {
+		if _, err := Parse("file", text, nil); err != nil && !strings.HasPrefix(err.Error(), "file") {
 			t.Fatalf("the error %q lacks its file", err)
 		}
 	})

@@ -48,21 +48,21 @@ type Source struct {
 // Workloads yields the facts of each workload that has not finished.
 func (c Cluster) Workloads() iter.Seq[*Workload] {
 	return func(yield func(*Workload) bool) {
-		all, owners, producers := c.Inventory.Workloads, c.Owners(), c.Producers()
+		all, producers := c.Inventory.Workloads, c.Producers()
 		running := map[ident.Object][]*inventory.Workload{}
 		for i := range all {
 			if w := &all[i]; len(w.Pods) > 0 && !w.Finished {
-				top := owners.Editable(w.ID, w.Owner)
+				top := c.Editable(w.ID, w.Owner)
 				running[top] = append(running[top], w)
 			}
 		}
 		for i := range all {
 			w := &all[i]
-			if w.Finished || w.Mirror || !c.Within(w.ID.Namespace) || owners.Top(w) != w.ID {
+			if w.Finished || w.Mirror || !c.Within(w.ID.Namespace) || c.TopOwner(w) != w.ID {
 				continue
 			}
 			// The first pods of an owner that the input does not hold stand for all of them.
-			top := owners.Editable(w.ID, w.Owner)
+			top := c.Editable(w.ID, w.Owner)
 			if top != w.ID && running[top][0] != w {
 				continue
 			}

@@ -53,10 +53,9 @@ func Answer(ctx context.Context, r *analysis.Run, engine *rules.Engine, m *model
 func unknownWorkload(m *model.Model, target Target) error {
 	var names []string
 	advice := ""
-	owners := m.Inventory.Owners()
 	for i := range m.Inventory.Workloads {
 		w := &m.Inventory.Workloads[i]
-		top := Target{Object: owners.Editable(w.ID, w.Owner)}
+		top := Target{Object: m.Inventory.Editable(w.ID, w.Owner)}
 		names = append(names, top.String())
 		if target.Object.Kind == kinds.Pod && top.Object.Namespace == target.Object.Namespace && strings.HasPrefix(target.Object.Name, top.Object.Name+"-") {
 			advice = " If the pod is gone, ask for " + top.String() + "."

@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/version"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/util/redact"
@@ -29,8 +30,12 @@ type checker struct {
 
 var namePattern = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 
+// reservedTerms are the terms of a clause that name no setting.
+var reservedTerms = []string{Home, Beside, Empty}
+
 // Check lists what is wrong with the description. Only one without faults may be used.
-func (a *Addon) Check() []Fault {
+// routes are the names that a stock install may list, which package graph knows.
+func (a *Addon) Check(routes []api.Route) []Fault {
 	c := &checker{Addon: a}
 	c.require(namePattern.MatchString(a.Name) && a.Title != "", "an add-on needs a name, in small letters and dashes, and a title")
 	each(c, "controllers", a.Controllers, func(controller *Controller) {
@@ -49,7 +54,8 @@ func (a *Addon) Check() []Fault {
 	each(c, "stock", a.Stock, func(s *Stock) {
 		c.require(len(s.Accounts)+len(s.Subjects) > 0 && len(s.Bindings) > 0, "stock needs accounts or subjects, and bindings")
 		for _, route := range slices.Concat(s.Routes, s.LocalRoutes) {
-			c.require(isStockRoute(route), "routes and localRoutes take * or the names of routes, such as read or pod-create")
+			isRoute := route == ident.Any || slices.Contains(routes, api.Route(route))
+			c.require(isRoute, "routes and localRoutes take * or the names of routes, such as read or pod-create")
 		}
 	})
 	return c.faults
@@ -77,7 +83,7 @@ func (c *checker) known(names ...string) {
 }
 
 func (c *checker) setting(name string, s Setting) {
-	c.require(!slices.Contains([]string{Home, Beside, Empty}, name), "home, beside and empty cannot name a setting")
+	c.require(!slices.Contains(reservedTerms, name), "home, beside and empty cannot name a setting")
 	onObject := len(s.Fields) > 0 || s.Annotation+s.Label != ""
 	c.require(onObject == (len(s.Of) > 0), "of goes with fields, an annotation or a label")
 	c.require(onObject || s.OfController() || s.Default != "", "a setting needs a flag, env, key, before, fields, annotation, label or default")
@@ -105,7 +111,7 @@ func (c *checker) holds(in *Case) {
 	for _, clause := range in.When {
 		for _, term := range clause.Terms() {
 			c.require(term.Name != "", "a clause has an empty term")
-			if !slices.Contains([]string{Home, Beside, Empty}, term.Name) {
+			if !slices.Contains(reservedTerms, term.Name) {
 				c.known(term.Name)
 			}
 		}

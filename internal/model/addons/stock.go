@@ -25,35 +25,17 @@ var (
 	})
 )
 
-// coveredRoutes has every route that a role can start, with the other routes that give no more than it does.
+// coveredRoutes has, for each route that includes others, the routes that give no more than it does.
 //
 // An add-on's rules change with each release and with the chart's values, so they are compared by the routes that they
 // start and not word for word. A release that adds get to list, or pods/exec to the right to create pods, gains nothing.
 var coveredRoutes = map[api.Route][]api.Route{
-	api.Read:               directRoutes,
-	api.WriteResponse:      directRoutes,
-	api.TokenRequest:       accountRoutes,
-	api.TokenSecret:        accountRoutes,
-	api.PodCreate:          podRoutes,
-	api.WorkloadEdit:       podRoutes,
-	api.PodExec:            nil,
-	api.PodEdit:            nil,
-	api.PodAttach:          nil,
-	api.EphemeralContainer: nil,
-	api.HostAccess:         nil,
-	api.Impersonate:        nil,
-	api.Bind:               nil,
-	api.Escalate:           nil,
-	api.Certificate:        nil,
-	api.NodeProxy:          nil,
-	api.Node:               nil,
-	api.Admission:          nil,
-	api.Operator:           nil,
-}
-
-func isStockRoute(name string) bool {
-	_, known := coveredRoutes[api.Route(name)]
-	return known || name == ident.Any
+	api.Read:          directRoutes,
+	api.WriteResponse: directRoutes,
+	api.TokenRequest:  accountRoutes,
+	api.TokenSecret:   accountRoutes,
+	api.PodCreate:     podRoutes,
+	api.WorkloadEdit:  podRoutes,
 }
 
 // ComparesRules is false for an entry that knows its roles by their names alone.

@@ -21,14 +21,13 @@ type Consumer struct {
 // A use of one name in any namespace is yielded for each Secret of that name, and once with the wildcard.
 func (inv *Inventory) Consumers() iter.Seq2[ident.Scope, Consumer] {
 	return func(yield func(ident.Scope, Consumer) bool) {
-		owners := inv.Owners()
 		for i := range inv.Workloads {
 			w := &inv.Workloads[i]
 			for _, use := range w.Spec.Uses {
 				if use.Kind != kinds.Secret || w.Finished {
 					continue
 				}
-				c := Consumer{Object: owners.Editable(w.ID, w.Owner), How: use.How, InPod: true, Container: use.Container, Location: use.Location}
+				c := Consumer{Object: inv.Editable(w.ID, w.Owner), How: use.How, InPod: true, Container: use.Container, Location: use.Location}
 				if !yield(ident.Scope{Namespace: w.ID.Namespace, Name: use.Name}, c) {
 					return
 				}

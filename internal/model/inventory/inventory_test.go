@@ -44,7 +44,7 @@ func TestEditable(t *testing.T) {
 		id(kinds.Node, "worker"): pod,
 		{}:                       pod,
 	} {
-		if got := inv.Owners().Editable(pod, owner); got != want {
+		if got := inv.Editable(pod, owner); got != want {
 			t.Errorf("a pod of %s: got %s, want %s", owner, got, want)
 		}
 	}

@@ -115,9 +115,8 @@ func (inv *Inventory) Overlay(top, removed *Inventory) *Inventory {
 			gone[e.ID] = true
 		}
 	}
-	owners := inv.Owners()
 	for i := range inv.Workloads {
-		if w := &inv.Workloads[i]; gone[owners.Top(w)] {
+		if w := &inv.Workloads[i]; gone[inv.TopOwner(w)] {
 			gone[w.ID] = true
 		}
 	}

@@ -85,32 +85,27 @@ func (u PodReference) InContainer() bool { return u.Container != "" }
 // Held reports whether a container that keeps running has it.
 func (u PodReference) Held() bool { return u.InContainer() && !u.Init }
 
-// Owners finds the controllers of workloads.
-type Owners struct{ workloads []Workload }
-
-// Owners is for an inventory that is sorted.
-func (inv *Inventory) Owners() Owners { return Owners{inv.Workloads} }
-
-// Of is a workload's controller, which may be none. It is false for what is no workload of the input.
-func (o Owners) Of(id ident.Object) (ident.Object, bool) {
+// OwnerOf is a workload's controller, which may be none. It is false for what is no workload of the input.
+// The inventory must be sorted.
+func (inv *Inventory) OwnerOf(id ident.Object) (ident.Object, bool) {
 	if id.Kind == "" {
 		return ident.Object{}, false
 	}
-	forms := Find(o.workloads, id)
+	forms := Find(inv.Workloads, id)
 	if len(forms) == 0 {
 		return ident.Object{}, false
 	}
 	return forms[len(forms)-1].Owner, true
 }
 
-// Top follows controllers up from w, for as long as they are workloads of the input.
-func (o Owners) Top(w *Workload) ident.Object { return o.Above(w.ID, w.Owner) }
+// TopOwner follows controllers up from w, for as long as they are workloads of the input.
+func (inv *Inventory) TopOwner(w *Workload) ident.Object { return inv.topOwner(w.ID, w.Owner) }
 
-// Above is Top for an object with that controller.
-func (o Owners) Above(id, owner ident.Object) ident.Object {
+// topOwner is TopOwner for an object with that controller.
+func (inv *Inventory) topOwner(id, owner ident.Object) ident.Object {
 	const deepest = 8 // Ends a cycle of owners.
 	for range deepest {
-		next, held := o.Of(owner)
+		next, held := inv.OwnerOf(owner)
 		if !held {
 			break
 		}
@@ -121,8 +116,8 @@ func (o Owners) Above(id, owner ident.Object) ident.Object {
 }
 
 // Editable is the object that a person would edit to change a workload.
-func (o Owners) Editable(id, owner ident.Object) ident.Object {
-	top := o.Above(id, owner)
+func (inv *Inventory) Editable(id, owner ident.Object) ident.Object {
+	top := inv.topOwner(id, owner)
 	if top.Kind == kinds.Pod && owner.Name != "" && owner.Kind != kinds.Node {
 		return owner // Its name outlasts the pod's, even though the input does not hold it.
 	}
@@ -133,14 +128,13 @@ func (o Owners) Editable(id, owner ident.Object) ident.Object {
 // An old ReplicaSet with no pods is left out, unless it is the one that is asked for.
 func (inv *Inventory) PodsOf(id ident.Object) []*Workload {
 	var found []*Workload
-	owners := inv.Owners()
 	for i := range inv.Workloads {
 		w := &inv.Workloads[i]
 		if w.ID.Namespace != id.Namespace {
 			continue
 		}
 		named := id.Kind == kinds.Pod && slices.ContainsFunc(w.Pods, func(pod Pod) bool { return pod.Name == id.Name })
-		if w.ID == id || named || len(w.Pods) > 0 && (w.Owner == id || owners.Top(w) == id) {
+		if w.ID == id || named || len(w.Pods) > 0 && (w.Owner == id || inv.TopOwner(w) == id) {
 			found = append(found, w)
 		}
 	}
