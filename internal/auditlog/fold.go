@@ -1,6 +1,7 @@
 package auditlog
 
 import (
+	"cmp"
 	"strings"
 	"unique"
 
@@ -56,12 +57,7 @@ type origin struct {
 	pod, node string
 }
 
-func (a actor) caller() string {
-	if a.impersonator != "" {
-		return a.impersonator
-	}
-	return a.username
-}
+func (a actor) caller() string { return cmp.Or(a.impersonator, a.username) }
 
 // right is what was asked for, without the object's name, and what came of it.
 type right struct {

@@ -3,6 +3,7 @@
 package auditlog
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -107,14 +108,7 @@ func (u *RequestGroup) RepliesWithSecrets() bool {
 
 // Secrets is what a request for Secrets covers. A list has the name *, and so has a group whose names were dropped.
 func (u *RequestGroup) Secrets() ident.Scope {
-	scope := ident.Everything
-	if u.Request.Namespace != "" {
-		scope.Namespace = u.Request.Namespace
-	}
-	if u.Object != "" {
-		scope.Name = u.Object
-	}
-	return scope
+	return ident.Scope{Namespace: cmp.Or(u.Request.Namespace, ident.Any), Name: cmp.Or(u.Object, ident.Any)}
 }
 
 // Outcome is what came of a request.

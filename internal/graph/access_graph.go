@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"maps"
 	"slices"
 
 	"secret-audit/internal/api"
@@ -41,7 +40,7 @@ func (g *Graph) AccessGraph(asked ident.Scope) *api.AccessGraph {
 	}
 	slices.SortFunc(out.Scopes, func(a, b api.GraphScope) int { return a.Compare(b.Scope) })
 	out.Identities = make([]api.Identity, 0, len(g.principals))
-	for _, s := range slices.SortedFunc(maps.Keys(g.principals), ident.Subject.Compare) {
+	for _, s := range g.sortedSubjects() {
 		identity := api.Identity{Subject: s, Vertex: numbers[g.principals[s].id], Missing: g.inv.AccountMissing(s), Members: g.members[s]}
 		out.Identities = append(out.Identities, identity)
 	}
@@ -50,7 +49,7 @@ func (g *Graph) AccessGraph(asked ident.Scope) *api.AccessGraph {
 
 func (g *Graph) leadsTo(v *vertex, asked ident.Scope) bool {
 	if v.secrets != nil && len(v.edges) == 0 {
-		return v.secrets.Within(asked) == asked.Within(*v.secrets)
+		return v.secrets.Overlaps(asked)
 	}
 	reach := g.reach(v, conditional)
 	if asked == ident.Everything {

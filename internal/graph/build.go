@@ -16,9 +16,7 @@ type builder struct {
 	*Graph
 	// routes is the list of that name. A route cannot refer to the list that holds it, and some add the edges of whole roles.
 	routes       []*Route
-	compromised  ident.Object
-	closed       []string
-	sureOnly     bool
+	opts         Options
 	namespaces   []string
 	identities   []ident.Subject
 	accounts     map[string][]ident.Subject
@@ -46,13 +44,12 @@ type builder struct {
 
 func newBuilder(inv *inventory.Inventory, opts Options) *builder {
 	resolved := rbac.Resolve(inv, opts.Reaggregate)
-	b := &builder{
-		routes:      routes,
-		compromised: opts.Compromised,
-		closed:      opts.Closed,
-		sureOnly:    opts.SureOnly,
+	return &builder{
+		routes: routes,
+		opts:   opts,
 		Graph: &Graph{
 			inv:         inv,
+			minor:       inv.Minor(opts.Version),
 			principals:  map[ident.Subject]*principal{},
 			scopes:      map[ident.Scope]*vertex{},
 			resolved:    resolved,
@@ -72,25 +69,23 @@ func newBuilder(inv *inventory.Inventory, opts Options) *builder {
 		sharedUses:   map[sharedUse]*use{},
 		rewritten:    map[ident.Object]*role{},
 	}
-	b.minor = inv.Minor(opts.Version)
-	return b
 }
 
 // Build computes the graph.
 func Build(inv *inventory.Inventory, opts Options) *Graph {
 	b := newBuilder(inv, opts)
-	b.addEdges(opts)
-	return b.finish(opts)
+	b.addEdges()
+	return b.finish()
 }
 
-func (b *builder) addEdges(opts Options) {
-	b.addons = installed.In(b.inv, opts.Addons)
+func (b *builder) addEdges() {
+	b.addons = installed.In(b.inv, b.opts.Addons)
 	var before *installed.Cluster
-	if opts.Before != nil {
-		before = installed.In(opts.Before, opts.Addons)
+	if b.opts.Before != nil {
+		before = installed.In(b.opts.Before, b.opts.Addons)
 	}
 	b.addonRoutes = addonRoutes(b.addons.Routes(before))
-	b.addIdentities(opts)
+	b.addIdentities()
 	for _, route := range b.routes {
 		if route.EdgesFirst != nil {
 			route.EdgesFirst(b, route)
@@ -109,7 +104,7 @@ func (b *builder) addEdges(opts Options) {
 	}
 }
 
-func (b *builder) finish(opts Options) *Graph {
+func (b *builder) finish() *Graph {
 	for _, who := range b.principals {
 		who.inherited = nil
 		who.gained = nil
@@ -119,16 +114,24 @@ func (b *builder) finish(opts Options) *Graph {
 			b.subjects = append(b.subjects, subject)
 		}
 	}
-	if opts.Like != nil {
-		b.space = opts.Like.space
+	if b.opts.Like != nil {
+		b.space = b.opts.Like.space
 	} else {
-		b.known = atomsOf(append(b.knownScopes(opts.Namespaces), opts.Secrets...))
+		b.known = atomsOf(append(b.knownScopes(), b.opts.Secrets...))
 		b.space = newSpace(b.known, b.inv)
 	}
 	return b.Graph
 }
 
 func (b *builder) since(minor uint) bool { return b.minor == 0 || b.minor >= minor }
+
+// namespacesOf lists the namespaces in which a right holds: the one that it names, or all for the empty name.
+func (b *builder) namespacesOf(namespace string) []string {
+	if namespace == "" {
+		return b.namespaces
+	}
+	return []string{namespace}
+}
 
 func (b *builder) newVertex() *vertex {
 	v := b.slabs.vertices.Add(vertex{id: int32(len(b.vertices))}) //nolint:gosec // Memory ends long before 2³¹ vertices.
@@ -154,7 +157,7 @@ func (b *builder) identity(s ident.Subject) *principal {
 	return who
 }
 
-func (b *builder) addIdentities(opts Options) {
+func (b *builder) addIdentities() {
 	for _, s := range []ident.Subject{ident.Anonymous, ident.Masters, ident.AllAccounts, ident.AnyNode} {
 		b.identity(s)
 	}
@@ -181,8 +184,8 @@ func (b *builder) addIdentities(opts Options) {
 			b.identity(through.Subject)
 		}
 	}
-	b.addMembers(opts)
-	b.identities = slices.SortedFunc(maps.Keys(b.principals), ident.Subject.Compare)
+	b.addMembers()
+	b.identities = b.sortedSubjects()
 	for _, s := range b.identities {
 		if s.Kind == ident.KindAccount {
 			b.accounts[s.Namespace] = append(b.accounts[s.Namespace], s)
@@ -197,18 +200,18 @@ func (b *builder) addBinding(binding *inventory.Binding) {
 		r = &role{Role: &rbac.Role{ID: binding.Role}}
 	}
 	seen := map[ident.Subject]bool{}
-	for i := range binding.Subjects {
-		s, ok := binding.Identity(binding.Subjects[i])
-		if !ok || seen[s] {
+	for entry, s := range binding.Identities() {
+		if seen[s] {
 			continue
 		}
 		seen[s] = true
 		who := b.identity(s)
 		g := b.slabs.grants.Add(grant{
-			ruleScope: ruleScopeOf(binding.ID), role: r, principal: who, binding: binding, subject: &binding.Subjects[i],
+			ruleScope: ruleScopeOf(binding.ID), role: r, principal: who, binding: binding, subject: entry,
 			builtin: rbac.IsBootstrapGrant(binding, s), missing: missing,
 		})
-		who.grants, b.grants[g.namespace] = append(who.grants, g), append(b.grants[g.namespace], g)
+		who.grants = append(who.grants, g)
+		b.grants[g.namespace] = append(b.grants[g.namespace], g)
 	}
 }
 
@@ -306,7 +309,7 @@ func (b *builder) shareUses(role *vertex, held *grant) {
 
 func isBootstrap(r right) bool { return r.grant.role.BornWith(r.request()) }
 
-func (b *builder) knownScopes(namespaces []string) []ident.Scope {
+func (b *builder) knownScopes() []ident.Scope {
 	known := slices.AppendSeq(make([]ident.Scope, 0, 2*len(b.scopes)), maps.Keys(b.scopes))
 	add := func(scope ident.Scope) {
 		if b.scopes[scope] == nil {
@@ -325,7 +328,7 @@ func (b *builder) knownScopes(namespaces []string) []ident.Scope {
 			}
 		}
 	}
-	for _, namespace := range slices.Concat(b.namespaces, namespaces, []string{"kube-system"}) {
+	for _, namespace := range slices.Concat(b.namespaces, b.opts.Namespaces, []string{"kube-system"}) {
 		add(ident.Scope{Namespace: namespace, Name: ident.Any})
 	}
 	return known

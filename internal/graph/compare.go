@@ -2,6 +2,7 @@ package graph
 
 import (
 	"slices"
+	"strings"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
@@ -101,7 +102,7 @@ func renamed(scope ident.Scope, set Set) bool {
 	stable := ident.StableName(scope.Name)
 	first, _ := set.space.index(ident.Scope{Namespace: scope.Namespace, Name: stable})
 	for _, atom := range set.space.atoms[first:] {
-		if atom.Namespace != scope.Namespace || len(atom.Name) < len(stable) || atom.Name[:len(stable)] != stable {
+		if atom.Namespace != scope.Namespace || !strings.HasPrefix(atom.Name, stable) {
 			break
 		}
 		if atom != scope && ident.StableName(atom.Name) == stable && set.hasAtom(atom) {

@@ -4,23 +4,18 @@ import "slices"
 
 // add records that one right leads to a vertex.
 func (who *principal) add(route *Route, r right, to *vertex, d *detail) {
-	who.link(to, d)
-	e := &who.edges[len(who.edges)-1]
-	e.use = &use{route: route, taken: []right{r}}
-	e.level = max(e.level, route.Level, r.grant.level())
+	weakest := max(route.Level, d.level(), r.grant.level())
+	who.edges = append(who.edges, edge{to: to, level: weakest, detail: d, use: &use{route: route, taken: []right{r}}})
 }
 
 // addTogether records that some rights together lead to a vertex, and reports whether they are new to the principal.
 func (who *principal) addTogether(route *Route, rights []right, to *vertex, d *detail, also ...*grant) bool {
 	rights = withNeeds(rights)
-	planned, weakest := false, route.Level
+	planned, weakest := false, max(route.Level, d.level())
 	for _, r := range rights {
 		also = append(also, r.grant)
 		planned = planned || r.grant.binding == nil
 		weakest = max(weakest, r.grant.level())
-	}
-	if d != nil && d.condition != nil {
-		weakest = conditional
 	}
 	// A role that has yet to be bound is worth showing only for what the principal cannot do already.
 	if !who.brings(also) || planned && slices.ContainsFunc(who.edges, func(e edge) bool { return e.to == to && e.level <= weakest }) {

@@ -6,6 +6,6 @@ import "secret-audit/internal/model/inventory"
 func BuildUnpacked(inv *inventory.Inventory, opts Options) *Graph {
 	b := newBuilder(inv, opts)
 	b.pack = nil
-	b.addEdges(opts)
-	return b.finish(opts)
+	b.addEdges()
+	return b.finish()
 }

@@ -2,7 +2,6 @@ package graph
 
 import (
 	"iter"
-	"slices"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
@@ -24,7 +23,7 @@ func firstStep(actor ident.Subject, held *grant, e *edge) FirstStep {
 		first.Right = rights[0].public(actor, held)
 	}
 	// How sure a route through an add-on is shows only on the way out of its hub.
-	if e.use.route == operator && !slices.ContainsFunc(e.to.edges, func(next edge) bool { return next.level < conditional }) {
+	if e.use.route == operator && !e.to.hasSureEdge() {
 		first.Level = api.Conditional
 	}
 	return first

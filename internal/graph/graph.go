@@ -12,6 +12,7 @@
 package graph
 
 import (
+	"maps"
 	"slices"
 
 	"secret-audit/internal/api"
@@ -159,12 +160,21 @@ type detail struct {
 
 func entering(workload ident.Object) *detail { return &detail{object: workload, isWorkload: true} }
 
-func (v *vertex) link(to *vertex, d *detail) {
-	e := edge{to: to, detail: d}
+// level is conditional where the detail has a condition. The detail may be nil.
+func (d *detail) level() level {
 	if d != nil && d.condition != nil {
-		e.level = conditional
+		return conditional
 	}
-	v.edges = append(v.edges, e)
+	return direct
+}
+
+func (v *vertex) link(to *vertex, d *detail) {
+	v.edges = append(v.edges, edge{to: to, level: d.level(), detail: d})
+}
+
+// hasSureEdge reports whether some edge leads on from the vertex with no condition.
+func (v *vertex) hasSureEdge() bool {
+	return slices.ContainsFunc(v.edges, func(e edge) bool { return e.level < conditional })
 }
 
 // Subjects lists, in order, every identity that exists and has a right of its own which leads somewhere.
@@ -172,14 +182,12 @@ func (g *Graph) Subjects() []ident.Subject { return g.subjects }
 
 // Identities lists, in order, every subject that the input names.
 func (g *Graph) Identities() []ident.Subject {
-	all := make([]ident.Subject, 0, len(g.principals))
-	for subject := range g.principals {
-		if subject != ident.AnyNode {
-			all = append(all, subject)
-		}
-	}
-	slices.SortFunc(all, ident.Subject.Compare)
-	return all
+	return slices.DeleteFunc(g.sortedSubjects(), func(s ident.Subject) bool { return s == ident.AnyNode })
+}
+
+// sortedSubjects lists every subject that has a principal so far.
+func (g *Graph) sortedSubjects() []ident.Subject {
+	return slices.SortedFunc(maps.Keys(g.principals), ident.Subject.Compare)
 }
 
 // Inventory is what the graph was built from.

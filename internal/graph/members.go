@@ -60,7 +60,7 @@ func (b *builder) listMember(member, of ident.Subject, outside bool) {
 	}
 }
 
-func (b *builder) addMembers(opts Options) {
+func (b *builder) addMembers() {
 	logins := b.inv.LoginsInForce()
 	b.indexLogins(logins)
 	for _, group := range b.inv.Groups {
@@ -68,21 +68,21 @@ func (b *builder) addMembers(opts Options) {
 			b.listMember(ident.User(user), ident.Group(group.ID.Name), group.ID.Kind != kinds.Group)
 		}
 	}
-	b.addLoginMembers(logins, opts.Before)
-	for _, group := range slices.Sorted(maps.Keys(opts.Seen.Members)) {
-		for _, name := range opts.Seen.Members[group] {
+	b.addLoginMembers(logins, b.opts.Before)
+	for _, group := range slices.Sorted(maps.Keys(b.opts.Seen.Members)) {
+		for _, name := range b.opts.Seen.Members[group] {
 			if user := ident.User(name); isUser(user) {
 				b.listMember(user, ident.Group(group), true)
 			}
 		}
 	}
-	b.addAsked(opts, logins)
-	for _, member := range slices.SortedFunc(maps.Keys(opts.Groups), ident.Subject.Compare) {
-		for _, name := range opts.Groups[member] {
+	b.addAsked(logins)
+	for _, member := range slices.SortedFunc(maps.Keys(b.opts.Groups), ident.Subject.Compare) {
+		for _, name := range b.opts.Groups[member] {
 			b.join(member, ident.Group(name), false)
 		}
 	}
-	b.addDomains(opts.Asked)
+	b.addDomains()
 	for group, names := range b.members {
 		slices.Sort(names)
 		b.members[group] = slices.Compact(names)
@@ -114,7 +114,7 @@ func (b *builder) addLoginMembers(logins []inventory.Login, before *inventory.In
 	if len(logins) == 0 {
 		return
 	}
-	named := slices.SortedFunc(maps.Keys(b.principals), ident.Subject.Compare)
+	named := b.sortedSubjects()
 	var earlier []inventory.Login
 	if before != nil {
 		earlier = before.LoginsInForce()
@@ -191,22 +191,24 @@ func (b *builder) lendGrants(login *inventory.Login, of ident.Subject) {
 }
 
 // addAsked joins the user that is asked about to the principals that it is a spelling, a session or a username of.
-func (b *builder) addAsked(opts Options, logins []inventory.Login) {
-	if !isUser(opts.Asked) {
+func (b *builder) addAsked(logins []inventory.Login) {
+	asked := b.opts.Asked
+	cloudIDs := b.opts.Seen.Principals[asked]
+	if !isUser(asked) {
 		return
 	}
-	principals := b.PrincipalsOf(opts.Asked, opts.Seen.Principals[opts.Asked])
+	principals := b.PrincipalsOf(asked, cloudIDs)
 	for _, login := range logins {
 		// A session's name alone could be anyone's.
-		if len(opts.Seen.Principals[opts.Asked]) == 0 && login.Username.Fixed() != "" && login.Username.Matcher()(opts.Asked.Name) {
+		if len(cloudIDs) == 0 && login.Username.Fixed() != "" && login.Username.Matcher()(asked.Name) {
 			principals = append(principals, login.Principal)
 		}
 	}
 	for _, principal := range principals {
 		groups := slices.Clone(b.identity(principal).groups)
-		b.join(opts.Asked, principal, true)
+		b.join(asked, principal, true)
 		for _, group := range groups {
-			b.join(opts.Asked, *group.subject, true)
+			b.join(asked, *group.subject, true)
 		}
 	}
 }
@@ -226,11 +228,11 @@ func (g *Graph) PrincipalsOf(user ident.Subject, ids []string) []ident.Subject {
 	return found
 }
 
-func (b *builder) addDomains(asked ident.Subject) {
+func (b *builder) addDomains() {
 	if b.inv.Cloud == nil {
 		return
 	}
-	for _, s := range append(slices.SortedFunc(maps.Keys(b.principals), ident.Subject.Compare), asked) {
+	for _, s := range append(b.sortedSubjects(), b.opts.Asked) {
 		_, domain, _ := strings.Cut(s.Name, "@")
 		if group := ident.Group(domainPrefix + strings.ToLower(domain)); isUser(s) && b.principals[group] != nil {
 			b.listMember(s, group, true)

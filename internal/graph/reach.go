@@ -43,7 +43,7 @@ func (g *Graph) reach(v *vertex, l level) Set {
 func (g *Graph) startClosures() {
 	atomOf := make([]int32, len(g.vertices))
 	for _, v := range g.vertices {
-		if s := v.secrets; s != nil && len(v.edges) == 0 && s.Namespace != ident.Any && s.Name != ident.Any {
+		if s := v.secrets; s != nil && len(v.edges) == 0 && s.IsOne() {
 			if i, known := g.space.index(*s); known {
 				atomOf[v.id] = int32(i) //nolint:gosec // Memory ends long before 2³¹ atoms.
 			}

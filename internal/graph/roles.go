@@ -38,7 +38,7 @@ func indexRoles(resolved rbac.Roles) map[ident.Object]*role {
 
 // roleWithEveryRight is a role after its holder has rewritten it.
 func roleWithEveryRight(id ident.Object) *role {
-	everything := &inventory.Rule{PolicyRule: inventory.PolicyRule{Verbs: []string{"*"}, APIGroups: []string{"*"}, Resources: []string{"*"}}}
+	everything := &inventory.Rule{PolicyRule: inventory.EveryRight}
 	return &role{Role: &rbac.Role{ID: id, Rules: []*rbac.Rule{{Rule: everything, From: id}}}, matched: map[*permission][]match{}}
 }
 

@@ -81,12 +81,8 @@ func (b *builder) bindable(toBind right, at ruleScope) []*role {
 	case toBind.name == "" && rbac.Matches(&toBind.rule.PolicyRule, rbac.Request{Verb: "bind", Group: kinds.RBACGroup, Resource: "clusterroles"}):
 		return nil // The same rule lets it bind cluster-admin.
 	}
-	namespaces := []string{at.namespace}
-	if at.namespace == "" {
-		namespaces = b.namespaces
-	}
 	var found []*role
-	for _, namespace := range namespaces {
+	for _, namespace := range b.namespacesOf(at.namespace) {
 		for _, r := range b.rolesOf(namespace) {
 			if toBind.covers(namespace, r.ID.Name) {
 				found = append(found, r)

@@ -27,7 +27,7 @@ var (
 
 // addIntruder adds a vertex for whoever has taken over an object.
 func addIntruder(b *builder, route *Route) {
-	id := b.compromised
+	id := b.opts.Compromised
 	if id == (ident.Object{}) {
 		return
 	}

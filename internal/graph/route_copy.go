@@ -58,16 +58,14 @@ func addCopyEdges(b *builder, route *Route) {
 }
 
 func (b *builder) linkCopy(reading *use, made installed.Copy, to *vertex) {
-	e := edge{to: to, level: indirect, use: reading}
-	e.detail = &detail{route: reading.route, through: made.Through, object: ident.Object{Kind: kinds.Secret, Namespace: made.Secret.Namespace, Name: made.Secret.Name}}
+	d := &detail{route: reading.route, through: made.Through, object: ident.Object{Kind: kinds.Secret, Namespace: made.Secret.Namespace, Name: made.Secret.Name}}
 	if made.Condition != "" {
-		e.level = conditional
-		e.detail.condition = &condition{phrase: made.Condition}
+		d.condition = &condition{phrase: made.Condition}
 	}
 	b.copies = append(b.copies, copyEdge{made.Secret.Namespace, to})
-	for _, scope := range covers(made.Secret) {
-		if v := b.scopes[scope]; v != nil && scope != ident.Everything && (to.secrets == nil || !scope.Covers(*to.secrets)) {
-			v.edges = append(v.edges, e)
+	for _, v := range b.covering(made.Secret) {
+		if *v.secrets != ident.Everything && (to.secrets == nil || !v.secrets.Covers(*to.secrets)) {
+			v.edges = append(v.edges, edge{to: to, level: max(indirect, d.level()), use: reading, detail: d})
 		}
 	}
 }

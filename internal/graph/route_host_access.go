@@ -71,7 +71,7 @@ func (b *builder) allHosts() *vertex {
 }
 
 func addHostAccessEdges(b *builder, route *Route, who *principal) {
-	if b.sureOnly {
+	if b.opts.SureOnly {
 		return
 	}
 	if volumes := who.creates(volumeWriter); len(volumes) > 0 {

@@ -42,11 +42,8 @@ func addNodeEdges(b *builder, route *Route) {
 		who := b.principals[node]
 		who.edges = slices.Grow(who.edges, len(b.workloads.onNode[node.Name]))
 		host := func(set *podSet, to *vertex) {
-			who.link(to, set.detail)
-			e := &who.edges[len(who.edges)-1]
-			e.use = hosting
-			e.builtin = true
-			e.level = max(e.level, indirect)
+			weakest := max(route.Level, set.detail.level())
+			who.edges = append(who.edges, edge{to: to, level: weakest, builtin: true, use: hosting, detail: set.detail})
 		}
 		audiences := who.all(requestAudience...)
 		for _, set := range b.workloads.onNode[node.Name] {

@@ -137,7 +137,7 @@ func addLoginEdges(b *builder, route *Route) {
 func (b *builder) opened(route *Route, through addonRoute, namespace, name string) *vertex {
 	return b.hub(hubKey{through.id, namespace, name}, func(v *vertex) {
 		for _, o := range through.Open(namespace, name, b.namespaces) {
-			if !b.controllerMay(o, through.Needs) || slices.Contains(b.closed, o.Through.Cause) {
+			if !b.controllerMay(o, through.Needs) || slices.Contains(b.opts.Closed, o.Through.Cause) {
 				continue
 			}
 			d := &detail{route: route, through: o.Through, object: o.Written}

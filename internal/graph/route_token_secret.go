@@ -55,10 +55,8 @@ func addTokenUses(b *builder, route *Route) {
 			continue
 		}
 		d := &detail{object: secret.ID}
-		for _, scope := range covers(secret.Scope()) {
-			if v := b.scopes[scope]; v != nil {
-				v.edges = append(v.edges, edge{to: to, level: indirect, use: taking, detail: d})
-			}
+		for _, v := range b.covering(secret.Scope()) {
+			v.edges = append(v.edges, edge{to: to, level: indirect, use: taking, detail: d})
 		}
 	}
 }
@@ -92,7 +90,7 @@ func addTokenMinting(b *builder, route *Route, who *principal) {
 func (b *builder) waysToRead(who *principal) []right {
 	reads := who.all(readSecrets, answeredWrites)
 	for _, r := range who.all(addContainers) {
-		if slices.ContainsFunc(b.pods(r.namespace, r.name, asDebugger).edges, func(e edge) bool { return e.level < conditional }) {
+		if b.pods(r.namespace, r.name, asDebugger).hasSureEdge() {
 			r.name = ""
 			reads = append(reads, r)
 		}
@@ -105,7 +103,7 @@ func (b *builder) waysToRead(who *principal) []right {
 func (b *builder) freeName(who *principal, secret ident.Object) (with []right, d *detail, ok bool) {
 	taken := len(inventory.Find(b.inv.Secrets, secret)) > 0
 	// Files seldom hold a cluster's Secrets, and there a name is taken to be free. A cluster can be asked.
-	unknown := secret.Name != "" && secret.Namespace != "" && len(b.inv.Listings) > 0 && !b.inv.Listed(kinds.Secret, secret.Namespace)
+	unknown := secret.Name != "" && secret.Namespace != "" && b.inv.Unseen(kinds.Secret, secret.Namespace)
 	if !taken && !unknown {
 		return nil, nil, true
 	}

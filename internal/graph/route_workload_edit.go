@@ -31,11 +31,7 @@ func workloadWrites() []*permission {
 // editable leads to the namespaces that hold such a controller.
 func (b *builder) editable(kind, namespace, name string) *vertex {
 	return b.hub(hubKey{kind, namespace, name}, func(v *vertex) {
-		namespaces := []string{namespace}
-		if namespace == "" {
-			namespaces = b.namespaces
-		}
-		for _, ns := range namespaces {
+		for _, ns := range b.namespacesOf(namespace) {
 			if id, ok := b.controller(kind, ns, name); ok {
 				v.link(b.newPods(ns), entering(id))
 			}

@@ -103,8 +103,9 @@ func (s Set) Scopes(within ident.Scope) iter.Seq[ident.Scope] {
 		if s.Empty() {
 			return
 		}
-		if wider := covers(within); slices.ContainsFunc(wider, s.hasAtom) {
-			yield(wider[slices.IndexFunc(wider, s.hasAtom)])
+		wider := covers(within)
+		if i := slices.IndexFunc(wider, s.hasAtom); i >= 0 {
+			yield(wider[i])
 			return
 		}
 		sp := s.space
@@ -121,7 +122,7 @@ func (s Set) Scopes(within ident.Scope) iter.Seq[ident.Scope] {
 				continue
 			}
 			overlaps := within.Name == ident.Any || atom.Name == ident.Any || atom.Name == within.Name
-			covered := namesEverywhere && atom.Namespace != ident.Any && atom.Name != ident.Any && s.hasAtom(ident.Scope{Namespace: ident.Any, Name: atom.Name})
+			covered := namesEverywhere && atom.IsOne() && s.hasAtom(ident.Scope{Namespace: ident.Any, Name: atom.Name})
 			if overlaps && !covered && !yield(atom) {
 				return
 			}

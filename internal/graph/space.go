@@ -51,7 +51,7 @@ func newSpace(atoms []ident.Scope, inventories ...*inventory.Inventory) *space {
 	}
 	for _, inv := range inventories {
 		for _, secret := range inv.Secrets {
-			i, _ := sp.index(ident.Scope{Namespace: secret.ID.Namespace, Name: secret.ID.Name})
+			i, _ := sp.index(secret.Scope())
 			sp.held[i/wordSize] |= 1 << (i % wordSize)
 		}
 	}

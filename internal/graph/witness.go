@@ -35,7 +35,7 @@ func (s *search) push(at *vertex, t trail) {
 	if _, seen := s.trails[at]; seen {
 		return
 	}
-	if t.edge != nil && t.edge.use != nil {
+	if length(t.edge) > 0 {
 		s.later = append(s.later, visit{at, t})
 	} else {
 		s.near = append(s.near, visit{at, t})

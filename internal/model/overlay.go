@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 )
 
@@ -14,12 +13,7 @@ func (m *Model) Under(top, removed *Model) *Model {
 	if removed != nil {
 		gone = removed.Inventory
 	}
-	replaced := map[ident.Object]bool{}
-	for _, side := range []*inventory.Inventory{top.Inventory, gone} {
-		for e := range side.Entries() {
-			replaced[e.ID] = true
-		}
-	}
+	replaced := inventory.ObjectsOf(top.Inventory, gone)
 	kept := slices.DeleteFunc(slices.Clone(m.Findings), func(f *Finding) bool { return replaced[f.Object] })
 	return &Model{
 		Source: top.Source, Inventory: m.Inventory.Overlay(top.Inventory, gone), Findings: slices.Concat(kept, top.Findings),

@@ -2,6 +2,7 @@ package logfile
 
 import (
 	"regexp"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/valyala/fastjson"
@@ -51,13 +52,9 @@ func shortfallOf(batch *fastjson.Value, length int) *shortfall {
 	if batch.GetFloat64("statistics", "recordsMatched") > float64(length) {
 		return limited
 	}
-	if len(batch.GetStringBytes("metadata", "continue")) > 0 {
+	hasToken := slices.ContainsFunc(pageTokens, func(key string) bool { return len(batch.GetStringBytes(key)) > 0 })
+	if hasToken || len(batch.GetStringBytes("metadata", "continue")) > 0 {
 		return paged
-	}
-	for _, key := range pageTokens {
-		if len(batch.GetStringBytes(key)) > 0 {
-			return paged
-		}
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package logfile
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -162,9 +163,7 @@ func (d *decoder) event(e *auditlog.Event) {
 		d.cutRecord()
 		return
 	}
-	if e.Cluster == "" {
-		e.Cluster = d.cluster
-	}
+	e.Cluster = cmp.Or(e.Cluster, d.cluster)
 	d.events++
 	d.file.events++
 	d.emit(e)

@@ -57,9 +57,6 @@ func (x *aksExport) takeRole(r *record) error {
 	if err := r.decode(&role); err != nil {
 		return err
 	}
-	if x.roles == nil {
-		x.roles = map[string]*azureRole{}
-	}
 	x.roles[strings.ToLower(path.Base(cmp.Or(role.ID, role.Name)))] = &azureRole{name: role.RoleName, blocks: role.Permissions}
 	return nil
 }

@@ -101,7 +101,7 @@ func (c *assigner) assign(a *assignment) {
 		if condition != "" {
 			conditions = append(conditions, condition)
 		}
-		g.rules, g.Condition = []inventory.PolicyRule{everything}, strings.Join(conditions, ", and ")
+		g.rules, g.Condition = []inventory.PolicyRule{inventory.EveryRight}, strings.Join(conditions, ", and ")
 		g.Role = means + " of " + g.Role
 		c.out.grant(g)
 	}

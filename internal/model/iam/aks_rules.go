@@ -73,7 +73,7 @@ var azureSubresources = map[string][]string{
 
 func (r *azureRole) rules() []inventory.PolicyRule {
 	if slices.ContainsFunc(r.blocks, func(b azurePermission) bool { return len(b.NotDataActions) == 0 && r.matches(b.DataActions, "*") }) {
-		return []inventory.PolicyRule{everything}
+		return []inventory.PolicyRule{inventory.EveryRight}
 	}
 	var rules []inventory.PolicyRule
 	add := func(group, operation string, resources ...string) {

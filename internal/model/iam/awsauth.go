@@ -75,7 +75,7 @@ func loginOf(item *yaml.Node, key string) (login inventory.Login, ok bool) {
 		}
 	}
 	login.Principal = ident.User(arn)
-	if i := slices.Index(login.Groups, inventory.Template(ident.Masters.Name)); i >= 0 {
+	if slices.Contains(login.Groups, inventory.Template(ident.Masters.Name)) {
 		login.Groups = slices.DeleteFunc(login.Groups, func(g inventory.Template) bool { return string(g) == ident.Masters.Name })
 		login.Master = &api.CloudGrant{
 			Provider: eks, Role: ident.Masters.Name, Scope: "the cluster, in aws-auth",

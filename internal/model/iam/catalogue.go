@@ -68,8 +68,6 @@ func rule(group, resource string, verbs ...string) inventory.PolicyRule {
 	return inventory.PolicyRule{APIGroups: []string{group}, Resources: []string{resource}, Verbs: verbs}
 }
 
-var everything = rule("*", "*", "*")
-
 // apiGroup reads the data files' word for the core group.
 func apiGroup(written string) string {
 	if written == "core" {

@@ -49,9 +49,6 @@ func (x *eksExport) entry(r *record, arn string) (*accessEntry, error) {
 		return nil, r.fault("an access entry lacks the ARN of its IAM principal")
 	}
 	x.given = true
-	if x.byARN == nil {
-		x.byARN = map[string]*accessEntry{}
-	}
 	key := inventory.CanonicalARN(arn)
 	if x.byARN[key] == nil {
 		x.byARN[key] = &accessEntry{arn: arn, at: r.find(arn)}

@@ -81,9 +81,6 @@ func (x *gkeExport) takeRole(r *record) error {
 	if r.decode(&role) != nil || !strings.Contains(role.Name, "roles/") {
 		return r.unknown()
 	}
-	if x.roles == nil {
-		x.roles = map[string][]string{}
-	}
 	switch {
 	case role.Deleted || role.Stage == "DISABLED":
 		x.roles[role.Name] = nil

@@ -136,9 +136,6 @@ func namesIn(cell string, many bool) []string {
 }
 
 func (m *memberLists) add(group string, members []string, ofGroups bool, at ident.Location) {
-	if m.byName == nil {
-		m.byName = map[string]*memberList{}
-	}
 	if m.byName[group] == nil {
 		m.byName[group] = &memberList{at: at}
 	}

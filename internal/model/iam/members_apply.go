@@ -84,8 +84,7 @@ func boundGroups(inv *inventory.Inventory) map[string]bool {
 	for _, login := range inv.LoginsInForce() {
 		if login.Principal.Kind == ident.KindGroup && len(login.Groups) > 0 {
 			id := string(login.Groups[0])
-			either := bound[id] || bound[login.Principal.Name]
-			if either {
+			if bound[id] || bound[login.Principal.Name] {
 				bound[id], bound[login.Principal.Name] = true, true
 			}
 		}

@@ -50,7 +50,12 @@ func (e *Exports) OfOneCluster() bool { return e.provider != "" }
 
 // Read recognises each file by its shape.
 func Read(files []File) (*Exports, error) {
-	e := &Exports{}
+	e := &Exports{
+		eks:     eksExport{byARN: map[string]*accessEntry{}},
+		gke:     gkeExport{roles: map[string][]string{}},
+		aks:     aksExport{roles: map[string]*azureRole{}},
+		members: memberLists{byName: map[string]*memberList{}},
+	}
 	for _, f := range files {
 		if err := e.readFile(f); err != nil {
 			return nil, err

@@ -54,8 +54,7 @@ func (inv *Inventory) cloudBindings() ([]Binding, []Role) {
 		}
 	}
 	if len(bindings) > 0 {
-		everything := PolicyRule{Verbs: []string{ident.Any}, APIGroups: []string{ident.Any}, Resources: []string{ident.Any}}
-		roles = append(roles, Role{Entry: Entry{ID: mastersRole, Observed: true}, Rules: []Rule{{PolicyRule: everything}}})
+		roles = append(roles, Role{Entry: Entry{ID: mastersRole, Observed: true}, Rules: []Rule{{PolicyRule: EveryRight}}})
 	}
 	if inv.Cloud == nil {
 		return bindings, roles

@@ -13,69 +13,73 @@ import (
 // The labels and selectors of an Inventory have been through redact.Labels, so two that look alike may differ.
 // Whether a selector takes an object is therefore yes, no or unknown. Unknown opens a route, and accepts no access.
 
-// match is ordered so that min is "and".
-type match uint8
+// Answer is yes, no or unknown. It is ordered so that min is "and", max is "or", and Yes minus an answer is "not".
+type Answer uint8
 
+// The answers.
 const (
-	noMatch match = iota
-	unknownMatch
-	sureMatch
+	No Answer = iota
+	Unknown
+	Yes
 )
 
-func matchIf(holds bool) match {
+// AnswerOf is the answer to a question that the input settles.
+func AnswerOf(holds bool) Answer {
 	if holds {
-		return sureMatch
+		return Yes
 	}
-	return noMatch
+	return No
 }
 
 // matchOf tries the requirement that a label has one of some values or, where there are none, that it exists.
 // The requirement may be as a user wrote it, or redacted.
-func matchOf(key string, values []string, shown map[string]string) match {
+func matchOf(key string, values []string, shown map[string]string) Answer {
 	value, exists := shown[key]
 	switch {
 	case redact.WithholdsLabelKey(key):
 		for other := range shown {
 			if redact.IsPosition(other) {
-				return unknownMatch
+				return Unknown
 			}
 		}
-		return noMatch
+		return No
 	case !exists, len(values) == 0:
-		return matchIf(exists)
+		return AnswerOf(exists)
 	case value == redact.Withheld:
 		mayEqual := slices.ContainsFunc(values, func(wanted string) bool { return redact.WithholdsLabelValue(key, wanted) })
-		return min(matchIf(mayEqual), unknownMatch)
+		return min(AnswerOf(mayEqual), Unknown)
 	}
-	return matchIf(slices.Contains(values, value))
+	return AnswerOf(slices.Contains(values, value))
 }
+
+// NameLabel holds a Namespace's name. The server adds it to each, and files seldom have it.
+const NameLabel = "kubernetes.io/metadata.name"
 
 // Selects reports whether a label selector surely takes a namespace. Of one whose Namespace the input lacks only the name is
 // known, so a selector on any other label, even env!=prod, does not take it.
 func (inv *Inventory) Selects(selector labels.Selector, namespace string) bool {
-	return inv.matchNamespace(selector, namespace) == sureMatch
+	return inv.matchNamespace(selector, namespace) == Yes
 }
 
 // MaySelect is Selects, but is also true where the answer turns on a label that is withheld.
 func (inv *Inventory) MaySelect(selector labels.Selector, namespace string) bool {
-	return inv.matchNamespace(selector, namespace) != noMatch
+	return inv.matchNamespace(selector, namespace) != No
 }
 
-func (inv *Inventory) matchNamespace(selector labels.Selector, namespace string) match {
-	const nameLabel = "kubernetes.io/metadata.name" // The server adds it, and files seldom have it.
+func (inv *Inventory) matchNamespace(selector labels.Selector, namespace string) Answer {
 	ns := inv.Namespace(namespace)
 	requirements, _ := selector.Requirements()
-	all := sureMatch
+	all := Yes
 	for _, r := range requirements {
 		switch operator := r.Operator(); {
-		case r.Key() == nameLabel:
-			all = min(all, matchIf(r.Matches(labels.Set{nameLabel: namespace})))
+		case r.Key() == NameLabel:
+			all = min(all, AnswerOf(r.Matches(labels.Set{NameLabel: namespace})))
 		case ns == nil:
-			return noMatch
+			return No
 		case operator == selection.GreaterThan, operator == selection.LessThan:
-			all = min(all, matchIf(r.Matches(labels.Set(ns.Labels))))
+			all = min(all, AnswerOf(r.Matches(labels.Set(ns.Labels))))
 		case operator == selection.NotIn, operator == selection.NotEquals, operator == selection.DoesNotExist:
-			all = min(all, sureMatch-matchOf(r.Key(), r.ValuesUnsorted(), ns.Labels))
+			all = min(all, Yes-matchOf(r.Key(), r.ValuesUnsorted(), ns.Labels))
 		default:
 			all = min(all, matchOf(r.Key(), r.ValuesUnsorted(), ns.Labels))
 		}
@@ -93,7 +97,7 @@ func mayMatch(selector *metav1.LabelSelector, shown map[string]string) bool {
 		if _, exists := shown[key]; !exists && !redact.IsPosition(key) {
 			return false // Most roles end here, before the slower test.
 		}
-		if matchOf(key, []string{value}, shown) == noMatch {
+		if matchOf(key, []string{value}, shown) == No {
 			return false
 		}
 	}
@@ -103,12 +107,12 @@ func mayMatch(selector *metav1.LabelSelector, shown map[string]string) bool {
 		switch e.Operator {
 		case metav1.LabelSelectorOpIn, metav1.LabelSelectorOpExists:
 		case metav1.LabelSelectorOpNotIn, metav1.LabelSelectorOpDoesNotExist:
-			found = sureMatch - found
+			found = Yes - found
 		default:
 			return false
 		}
 		// A selector that a server would refuse selects nothing.
-		if found == noMatch || takesValues != (len(e.Values) > 0) {
+		if found == No || takesValues != (len(e.Values) > 0) {
 			return false
 		}
 	}

@@ -106,15 +106,21 @@ func (inv *Inventory) Entries() iter.Seq[Entry] {
 	}
 }
 
+// ObjectsOf holds the ID of every object that some inventories keep.
+func ObjectsOf(inventories ...*Inventory) map[ident.Object]bool {
+	ids := map[ident.Object]bool{}
+	for _, inv := range inventories {
+		for e := range inv.Entries() {
+			ids[e.ID] = true
+		}
+	}
+	return ids
+}
+
 // Overlay is the cluster after top is applied to it, and the objects of removed that top lacks are deleted.
 // The pods of a workload that is replaced or deleted go with it.
 func (inv *Inventory) Overlay(top, removed *Inventory) *Inventory {
-	gone := map[ident.Object]bool{}
-	for _, side := range []*Inventory{top, removed} {
-		for e := range side.Entries() {
-			gone[e.ID] = true
-		}
-	}
+	gone := ObjectsOf(top, removed)
 	for i := range inv.Workloads {
 		if w := &inv.Workloads[i]; gone[inv.TopOwner(w)] {
 			gone[w.ID] = true
@@ -143,4 +149,16 @@ func Find[T any, P entered[T]](items []T, id ident.Object) []T {
 		end++
 	}
 	return items[first:end]
+}
+
+// Assumed lists the defaults that a slice of the inventory neither holds nor, by a listing of their kind, rules out.
+func Assumed[T any, P entered[T]](inv *Inventory, items, defaults []T) []*T {
+	var assumed []*T
+	for i := range defaults {
+		id := P(&defaults[i]).entry().ID
+		if len(Find[T, P](items, id)) == 0 && !inv.Listed(id.Kind, id.Namespace) {
+			assumed = append(assumed, &defaults[i])
+		}
+	}
+	return assumed
 }

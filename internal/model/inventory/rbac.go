@@ -68,9 +68,7 @@ func (b *Binding) Identity(s Subject) (ident.Subject, bool) {
 	case ident.KindGroup:
 		return ident.Group(s.Name), s.Name != ""
 	case ident.KindAccount:
-		if s.Namespace == "" {
-			s.Namespace = b.ID.Namespace
-		}
+		s.Namespace = cmp.Or(s.Namespace, b.ID.Namespace)
 		return ident.Account(s.Namespace, s.Name), s.Namespace != "" && s.Name != ""
 	}
 	return ident.Subject{}, false
@@ -84,6 +82,9 @@ type PolicyRule struct {
 	NonResourceURLs []string `json:"nonResourceURLs,omitempty"`
 	Verbs           []string `json:"verbs"`
 }
+
+// EveryRight is the rule that allows any request for a resource. Never change it.
+var EveryRight = PolicyRule{APIGroups: []string{ident.Any}, Resources: []string{ident.Any}, Verbs: []string{ident.Any}}
 
 // BindingSubject is a subject as a binding spells it.
 type BindingSubject struct {

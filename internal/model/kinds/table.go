@@ -2,8 +2,10 @@ package kinds
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 
@@ -46,7 +48,7 @@ type Row struct {
 var tableText []byte
 
 type index struct {
-	rows   []Row
+	rows   []*Row
 	byType map[Type]*Row
 	// byResource has the resource in place of the kind.
 	byResource map[Type]*Row
@@ -59,8 +61,7 @@ var table = sync.OnceValue(func() index {
 	if err := decoder.Decode(&t.rows); err != nil {
 		panic("kinds: the embedded table: " + err.Error())
 	}
-	for i := range t.rows {
-		row := &t.rows[i]
+	for _, row := range t.rows {
 		t.byType[row.Type] = row
 		t.byResource[Type{Group: row.Group, Kind: row.Resource}] = row
 	}
@@ -70,12 +71,7 @@ var table = sync.OnceValue(func() index {
 var unknown Row
 
 // Row is the kind's row, which is empty for a kind that has none. Never change it.
-func (t Type) Row() *Row {
-	if row := table().byType[t]; row != nil {
-		return row
-	}
-	return &unknown
-}
+func (t Type) Row() *Row { return cmp.Or(table().byType[t], &unknown) }
 
 // ByResource is Row for a resource of a group.
 func ByResource(group, resource string) *Row {
@@ -102,25 +98,11 @@ func BuiltinRow(kind string) *Row {
 }
 
 // Rows yields the table, in its order.
-func Rows() iter.Seq[*Row] {
-	return func(yield func(*Row) bool) {
-		rows := table().rows
-		for i := range rows {
-			if !yield(&rows[i]) {
-				return
-			}
-		}
-	}
-}
+func Rows() iter.Seq[*Row] { return slices.Values(table().rows) }
 
 // Audited reports whether the audit decodes the body of a built-in kind of that name.
 func Audited(kind string) bool {
-	for row := range Rows() {
-		if row.Kind == kind && row.Version != "" && row.Body != "" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(table().rows, func(row *Row) bool { return row.Kind == kind && row.Version != "" && row.Body != "" })
 }
 
 // Misspelt gives the audited kind that t differs from by case or spaces alone. A server refuses such an object.

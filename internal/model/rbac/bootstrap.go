@@ -95,23 +95,5 @@ func IsBootstrapSubject(subject ident.Subject) bool { return bootstrap().subject
 
 // AssumedBindings lists the bootstrap bindings that fill in for those which the input cannot show.
 func AssumedBindings(inv *inventory.Inventory) []*inventory.Binding {
-	var assumed []*inventory.Binding
-	defaults := bootstrap().Default.Bindings
-	for i := range defaults {
-		if id := defaults[i].ID; len(inventory.Find(inv.Bindings, id)) == 0 && !inv.Listed(id.Kind, id.Namespace) {
-			assumed = append(assumed, &defaults[i])
-		}
-	}
-	return assumed
-}
-
-func assumedRoles(inv *inventory.Inventory) []*inventory.Role {
-	var assumed []*inventory.Role
-	defaults := bootstrap().Default.Roles
-	for i := range defaults {
-		if id := defaults[i].ID; len(inventory.Find(inv.Roles, id)) == 0 && !inv.Listed(id.Kind, id.Namespace) {
-			assumed = append(assumed, &defaults[i])
-		}
-	}
-	return assumed
+	return inventory.Assumed(inv, inv.Bindings, bootstrap().Default.Bindings)
 }

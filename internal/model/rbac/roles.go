@@ -60,7 +60,7 @@ func Resolve(inv *inventory.Inventory, reaggregate bool) Roles {
 		all = append(all, &inv.Roles[i])
 	}
 	aggregator := newAggregator(all, reaggregate)
-	for _, r := range assumedRoles(inv) {
+	for _, r := range inventory.Assumed(inv, inv.Roles, bootstrap().Default.Roles) {
 		all = append(all, r)
 		aggregator.add(r)
 	}

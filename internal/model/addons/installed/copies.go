@@ -50,11 +50,11 @@ func (s *site) copies(described *addons.Copy, namespaces []string) []Copy {
 	var all []Copy
 	add := func(made Copy) {
 		holds := s.holds(made.Secret.Namespace)
-		if holds == no {
+		if holds == inventory.No {
 			return
 		}
 		made.Through = s.through(described.Words)
-		if holds == unknown || !s.shown {
+		if holds == inventory.Unknown || !s.shown {
 			made.Condition = s.Title + " keeps the two in step"
 		}
 		all = append(all, made)

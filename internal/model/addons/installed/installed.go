@@ -178,7 +178,7 @@ func (c *Cluster) Warnings(base *Cluster) []string {
 		for i := range a.Warnings {
 			w := &a.Warnings[i]
 			for s := range a.sites(&w.Case) {
-				if s.shown && s.holds("") == yes && !slices.Contains(old, s.say(w.Says)) {
+				if s.shown && s.holds("") == inventory.Yes && !slices.Contains(old, s.say(w.Says)) {
 					notes = append(notes, s.say(w.Says))
 				}
 			}

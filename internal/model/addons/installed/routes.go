@@ -73,7 +73,7 @@ func (c *Cluster) closedFor(name string, r *addons.Route) map[ident.Object]bool 
 	closed := map[ident.Object]bool{}
 	a := c.addons[slices.IndexFunc(c.addons, func(a *addon) bool { return a.Name == name })]
 	for s := range a.sites(&r.Case) {
-		closed[s.object.ID] = closed[s.object.ID] || s.holds("") == no
+		closed[s.object.ID] = closed[s.object.ID] || s.holds("") == inventory.No
 	}
 	return closed
 }
@@ -110,7 +110,7 @@ func logins(r *addons.Route, sites []site) []*Route {
 		}
 		for _, name := range names {
 			subject, err := ident.ParseSubject(strings.NewReplacer("{"+setting+"}", name, "{object}", s.objectPath()).Replace(r.Who))
-			if err == nil && s.holds("") == yes {
+			if err == nil && s.holds("") == inventory.Yes {
 				all = append(all, &Route{Route: r, Subject: subject, sites: []site{s}})
 			}
 		}
@@ -137,7 +137,7 @@ func (r *Route) Open(namespace, name string, namespaces []string) []RouteTarget 
 		}
 		surest := s.holds(namespace)
 		all = append(all, s.open(r, namespace, surest, namespaces)...)
-		if namespace != "" || surest == yes || r.ClusterScoped {
+		if namespace != "" || surest == inventory.Yes || r.ClusterScoped {
 			continue
 		}
 		local := r.At == "" && slices.Contains([]addons.Effect{addons.GivesAccounts, addons.GivesPods, addons.GivesSecrets}, r.Gives)
@@ -164,8 +164,8 @@ func (s *site) writes(r *Route, name string) bool {
 	return r.Only.Name == "" || wanted != "" && (name == "" || name == wanted)
 }
 
-func (s *site) open(r *Route, namespace string, holds answer, namespaces []string) []RouteTarget {
-	if holds == no {
+func (s *site) open(r *Route, namespace string, holds inventory.Answer, namespaces []string) []RouteTarget {
+	if holds == inventory.No {
 		return nil
 	}
 	target := RouteTarget{Gives: r.Gives, Namespace: namespace, Through: s.through(r.Words)}
@@ -183,7 +183,7 @@ func (s *site) open(r *Route, namespace string, holds answer, namespaces []strin
 	if !s.shown {
 		conditions = append(conditions, s.Title+" is installed")
 	}
-	if holds == unknown {
+	if holds == inventory.Unknown {
 		conditions = append(conditions, cmp.Or(target.Through.Opens, s.Title+" watches that namespace"))
 		target.Through.Opens = ""
 	}
@@ -231,9 +231,9 @@ func (s *site) aim(r *Route, target *RouteTarget) bool {
 // spread repeats a target for each namespace that a setting lists.
 func (s *site) spread(target RouteTarget, setting string, namespaces []string) []RouteTarget {
 	form, items := s.Settings[setting].As, s.values(setting)
-	if everywhere := s.admits(form, items, ""); everywhere != no {
+	if everywhere := s.admits(form, items, ""); everywhere != inventory.No {
 		target.Namespace = ""
-		if everywhere == unknown {
+		if everywhere == inventory.Unknown {
 			target.Condition = strings.TrimPrefix(target.Condition+", and "+s.Title+" is set to take them from that namespace", ", and ")
 		}
 		return []RouteTarget{target}
@@ -242,7 +242,7 @@ func (s *site) spread(target RouteTarget, setting string, namespaces []string) [
 	named := slices.DeleteFunc(slices.Clone(items), func(item string) bool { return strings.ContainsAny(item, "*!/") })
 	var all []RouteTarget
 	for _, target.Namespace = range slices.Compact(slices.Sorted(slices.Values(slices.Concat(namespaces, named)))) {
-		if s.admits(form, items, target.Namespace) == yes {
+		if s.admits(form, items, target.Namespace) == inventory.Yes {
 			all = append(all, target)
 		}
 	}

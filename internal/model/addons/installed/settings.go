@@ -13,22 +13,6 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-// answer is ordered so that min is "and", and max is "or".
-type answer uint8
-
-const (
-	no answer = iota
-	unknown
-	yes
-)
-
-func answerOf(holds bool) answer {
-	if holds {
-		return yes
-	}
-	return no
-}
-
 var notShown = []string{addons.Unknown}
 
 // values is a setting at this site. It holds addons.Unknown where the input does not show it.
@@ -107,59 +91,59 @@ func (s *site) one(name string) string {
 }
 
 // holds tries the case's clauses in a namespace. The empty one asks whether they hold in all.
-func (s *site) holds(namespace string) answer {
-	all := yes
+func (s *site) holds(namespace string) inventory.Answer {
+	all := inventory.Yes
 	for _, clause := range s.in.When {
-		terms, some := clause.Terms(), no
+		terms, some := clause.Terms(), inventory.No
 		for _, term := range terms {
 			got := s.term(term, terms, namespace)
 			if term.Not {
-				got = yes - got
+				got = inventory.Yes - got
 			}
 			some = max(some, got)
 		}
-		if all = min(all, some); all == no {
+		if all = min(all, some); all == inventory.No {
 			break
 		}
 	}
 	return all
 }
 
-func (s *site) term(term addons.Term, clause []addons.Term, namespace string) answer {
+func (s *site) term(term addons.Term, clause []addons.Term, namespace string) inventory.Answer {
 	switch term.Name {
 	case addons.Home:
 		if s.home == "" {
-			return unknown
+			return inventory.Unknown
 		}
-		return answerOf(namespace == s.home)
+		return inventory.AnswerOf(namespace == s.home)
 	case addons.Beside:
-		return answerOf(s.object != nil && namespace == s.object.ID.Namespace)
+		return inventory.AnswerOf(s.object != nil && namespace == s.object.ID.Namespace)
 	case addons.Empty:
-		return answerOf(!slices.ContainsFunc(clause, func(t addons.Term) bool { return len(s.values(t.Name)) > 0 }))
+		return inventory.AnswerOf(!slices.ContainsFunc(clause, func(t addons.Term) bool { return len(s.values(t.Name)) > 0 }))
 	}
 	setting, values := s.Settings[term.Name], s.values(term.Name)
 	switch {
 	case slices.Equal(values, notShown):
-		return unknown
+		return inventory.Unknown
 	case setting.Is != "", len(setting.Before) > 0, setting.As == addons.Names, setting.As == addons.Keys:
-		return answerOf(len(values) > 0)
+		return inventory.AnswerOf(len(values) > 0)
 	case term.AtHome && s.home == "":
 		return s.admits(setting.As, values, "")
 	case term.AtHome:
 		return s.admits(setting.As, values, s.home)
 	case term.Not && namespace == "":
-		return answerOf(len(values) > 0) // What is left out of some namespaces does not hold in all.
+		return inventory.AnswerOf(len(values) > 0) // What is left out of some namespaces does not hold in all.
 	}
 	return s.admits(setting.As, values, namespace)
 }
 
 // admits tries a list on a namespace, or on all.
-func (s *site) admits(form addons.Form, items []string, namespace string) answer {
-	best := no
+func (s *site) admits(form addons.Form, items []string, namespace string) inventory.Answer {
+	best := inventory.No
 	for _, item := range items {
 		if excluded, ok := strings.CutPrefix(item, "!"); ok && form != addons.Selectors {
 			if namespace == "" || ident.Glob(excluded, namespace) {
-				return no
+				return inventory.No
 			}
 			item = ident.Any
 		}
@@ -168,39 +152,38 @@ func (s *site) admits(form addons.Form, items []string, namespace string) answer
 	return best
 }
 
-func (s *site) fits(form addons.Form, item, namespace string) answer {
+func (s *site) fits(form addons.Form, item, namespace string) inventory.Answer {
 	switch {
 	case item == addons.Unknown:
-		return unknown
+		return inventory.Unknown
 	case item == ident.Any, item == ".*":
-		return yes
+		return inventory.Yes
 	case namespace == "":
-		return no
+		return inventory.No
 	case form == addons.Selectors:
 		return s.selects(item, namespace)
 	case form == addons.Regexes:
-		return answerOf(addons.Expression(".*(?:" + item + ").*").Matches(namespace))
+		return inventory.AnswerOf(addons.Expression(".*(?:" + item + ").*").Matches(namespace))
 	case form == addons.WholeRegexes:
-		return answerOf(addons.Expression(item).Matches(namespace))
+		return inventory.AnswerOf(addons.Expression(item).Matches(namespace))
 	case len(item) > 2 && strings.HasPrefix(item, "/") && strings.HasSuffix(item, "/"):
 		return s.fits(addons.Regexes, item[1:len(item)-1], namespace)
 	}
-	return answerOf(ident.Glob(item, namespace))
+	return inventory.AnswerOf(ident.Glob(item, namespace))
 }
 
-func (s *site) selects(text, namespace string) answer {
-	const nameLabel = "kubernetes.io/metadata.name"
+func (s *site) selects(text, namespace string) inventory.Answer {
 	selector, err := labels.Parse(text)
 	if err != nil {
-		return no
+		return inventory.No
 	}
 	inv := s.cluster.inv
 	requirements, _ := selector.Requirements()
-	byLabel := slices.ContainsFunc(requirements, func(r labels.Requirement) bool { return r.Key() != nameLabel })
+	byLabel := slices.ContainsFunc(requirements, func(r labels.Requirement) bool { return r.Key() != inventory.NameLabel })
 	if byLabel && inv.Namespace(namespace) == nil {
-		return unknown
+		return inventory.Unknown
 	}
-	set := labels.Set{nameLabel: namespace}
+	set := labels.Set{inventory.NameLabel: namespace}
 	maps.Copy(set, inv.NamespaceLabels(namespace))
-	return answerOf(selector.Matches(set))
+	return inventory.AnswerOf(selector.Matches(set))
 }
