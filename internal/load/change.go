@@ -13,7 +13,7 @@ type Change struct {
 	Base string
 	// Staged reads the files from git's index.
 	Staged bool
-	// Cluster is a snapshot, or LiveCluster, whose objects are added to both sides.
+	// Cluster is a snapshot, or CurrentContext, whose objects are added to both sides.
 	Cluster string
 	// ConfigFromBase takes the settings and policies from the base, where the base has files.
 	ConfigFromBase bool
@@ -30,28 +30,28 @@ func (l *loader) openRevisions(ctx context.Context) (head, base *Revision, err e
 	if change == nil {
 		return WorkTree(l.Dir, nil), nil, nil
 	}
+	inputs := withoutStdin(l.Files.Names())
 	if change.Base != "" {
-		if base, err = OpenBase(ctx, l.Dir, change.Base, l.Files.Names()); err != nil {
+		if base, err = openBase(ctx, l.Dir, change.Base, inputs); err != nil {
 			return nil, nil, err
 		}
-		l.input.Base = base.Name
-		l.input.BaseLacksInput = base.LacksAll(l.Files.Names())
+		l.input.Base = base.name
+		l.input.BaseLacksInput = base.commit != nil && len(inputs) == 0
 	}
 	l.input.Read = append(l.input.Read, change.Base, change.Cluster)
 	if !change.Staged {
 		return WorkTree(l.Dir, base), base, nil
 	}
-	if head, err = Staged(ctx, l.Dir, base, l.Files.Names()); err != nil {
+	if head, err = openStaged(ctx, l.Dir, base, inputs); err != nil {
 		return nil, nil, errors.Join(err, base.Close())
 	}
 	return head, base, nil
 }
 
 // readChange reads both sides, and lays them over the change's cluster if it has one.
-func (l *loader) readChange(ctx context.Context, selection *Selection, head, base *Revision) ([]model.Comparison, error) {
+func (l *loader) readChange(ctx context.Context, head, base *Revision) ([]model.Comparison, error) {
 	under := l.plan.Change.Cluster
-	selection.AsOne = under != ""
-	comparisons, err := selection.Comparisons(ctx, head, base, l.collectOptions())
+	comparisons, err := l.readTargets(ctx, head, base, under != "")
 	if err != nil || under == "" {
 		return comparisons, err
 	}

@@ -11,6 +11,7 @@ import (
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/english"
 )
 
@@ -31,25 +32,20 @@ type models map[modelName]*model.Model
 // since that depends on both.
 type clusters struct {
 	start      func() *collect.Collector
-	collectors map[modelName]*collect.Collector
-	deployed   map[source.Cluster]*source.Batch
-	variants   variants
+	collectors cache.Map[modelName, *collect.Collector]
+	deployed   cache.Map[source.Cluster, *source.Batch]
+	// variants holds what the charts render with each values file beside them and, in a gate, with their defaults.
+	variants cache.Map[source.Variant, *source.Batch]
 	// compared is set where the run has two sides.
 	compared bool
 }
 
 func newClusters(ctx context.Context, options collect.Options, compared bool) *clusters {
-	return &clusters{
-		start:      func() *collect.Collector { return collect.Start(ctx, options) },
-		collectors: map[modelName]*collect.Collector{}, deployed: map[source.Cluster]*source.Batch{}, variants: variants{}, compared: compared,
-	}
+	return &clusters{start: func() *collect.Collector { return collect.Start(ctx, options) }, compared: compared}
 }
 
 func (c *clusters) collector(name modelName) *collect.Collector {
-	if c.collectors[name] == nil {
-		c.collectors[name] = c.start()
-	}
-	return c.collectors[name]
+	return c.collectors.Of(name, c.start)
 }
 
 func (c *clusters) rest() *collect.Collector { return c.collector(modelName{}) }
@@ -58,34 +54,29 @@ func (c *clusters) sink(cluster source.Cluster) source.Sink {
 	if cluster.Name == "" {
 		return c.rest()
 	}
-	return batchOf(c.deployed, cluster)
+	return c.deployed.Of(cluster, newBatch)
 }
 
 func (c *clusters) variantSink(v source.Variant) source.Sink {
 	if v.Values == "" && !c.compared {
 		return &source.Batch{} // The defaults only stand in for a file that the other side has.
 	}
-	return batchOf(c.variants, v)
+	return c.variants.Of(v, newBatch)
 }
 
-func batchOf[K comparable](batches map[K]*source.Batch, key K) *source.Batch {
-	if batches[key] == nil {
-		batches[key] = &source.Batch{}
-	}
-	return batches[key]
-}
+func newBatch() *source.Batch { return &source.Batch{} }
 
 // sortTogether puts all that is held into the rest.
 func (c *clusters) sortTogether() {
 	c.sortDeployed(func(source.Cluster) bool { return false })
-	c.shareVariants(c.variants.files(), modelName{})
+	c.shareVariants(c.variantsWithValues(), modelName{})
 }
 
 // sortApart gives a model to each cluster that the repository tells apart. base may be nil.
 func sortApart(head, base *clusters) {
 	head.sortDeployed(func(cluster source.Cluster) bool { return cluster.Apart })
 	if base == nil {
-		head.shareVariants(head.variants.files(), otherValues(source.Variant{}))
+		head.shareVariants(head.variantsWithValues(), otherValues(source.Variant{}))
 		return
 	}
 	// A base is sorted as its head was. A cluster is told apart only while it has a rival, and when a change

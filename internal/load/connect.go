@@ -52,7 +52,7 @@ func (l *loader) listCurrent(ctx context.Context) (*model.Model, error) {
 		return nil, err
 	case l.plan.Caller:
 		// The server tells even those who may list nothing what their own rights are.
-		return m, cluster.AddOwnRules(ctx, m, ident.User(l.input.Caller.Username), lists.Secrets)
+		return m, cluster.addOwnRules(ctx, m, ident.User(l.input.Caller.Username), lists.Secrets)
 	}
 	return m, requireObjects(m)
 }
@@ -69,7 +69,7 @@ func (l *loader) serverToAsk() (*live.Client, error) {
 }
 
 // connect opens the cluster that kubectl's flags choose.
-func (r *Request) connect() (*LiveSource, error) {
+func (r *Request) connect() (*liveSource, error) {
 	raw, err := r.Kube.ToRawKubeConfigLoader().RawConfig()
 	if err != nil {
 		return nil, live.KubeconfigError(err)
@@ -102,7 +102,7 @@ func (r *Request) restConfig(contextName string) (*rest.Config, error) {
 
 // connectTo opens one context of a fleet. The flags that name a server or a login are left out, since they would send
 // one cluster's credential to all.
-func (r *Request) connectTo(contextName string) (*LiveSource, error) {
+func (r *Request) connectTo(contextName string) (*liveSource, error) {
 	kube := genericclioptions.NewConfigFlags(true)
 	kube.Context = &contextName
 	kube.KubeConfig = r.Kube.KubeConfig
@@ -117,12 +117,12 @@ func (r *Request) connectTo(contextName string) (*LiveSource, error) {
 	return r.clusterAt(config, contextName, namespace)
 }
 
-func (r *Request) clusterAt(config *rest.Config, name, namespace string) (*LiveSource, error) {
+func (r *Request) clusterAt(config *rest.Config, name, namespace string) (*liveSource, error) {
 	client, err := live.Connect(config)
 	if err != nil {
 		return nil, err
 	}
 	client.Progress = r.Progress.Objects
 	client.Namespace = namespace
-	return &LiveSource{Client: client, Name: name, Skip: r.Skip, ReadValues: r.ReadValues}, nil
+	return &liveSource{Client: client, Name: name, Skip: r.Skip, ReadValues: r.ReadValues}, nil
 }

@@ -44,7 +44,7 @@ type Files struct {
 	Authored bool
 	// Excluded reports whether a walk leaves out a file or folder.
 	Excluded func(name string) bool
-	// Fetcher gives what is remote. It may be nil.
+	// Fetcher gives what is remote.
 	Fetcher *fetch.Fetcher
 }
 
@@ -107,11 +107,16 @@ func (r *reading) finish(ctx context.Context) (models, error) {
 	return read, nil
 }
 
+// addedByChange reports whether a file could not be opened because this is the base, and the change adds the file.
+func (r *reading) addedByChange(opening error) bool {
+	return r.revision.base && errors.Is(opening, fs.ErrNotExist)
+}
+
 func (r *reading) all(ctx context.Context) error {
 	r.Release.Values = nil
 	for _, name := range r.Values {
 		text, err := r.revision.ReadFile(name)
-		if err != nil && (!r.revision.base || !errors.Is(err, fs.ErrNotExist)) {
+		if err != nil && !r.addedByChange(err) {
 			return fmt.Errorf("%s: %s", name, source.Cause(err))
 		}
 		r.Release.Values = append(r.Release.Values, helm.ValuesFile{Name: name, Text: text})
@@ -124,8 +129,7 @@ func (r *reading) all(ctx context.Context) error {
 		read  func(context.Context, string) error
 	}{{r.Charts, r.chart}, {r.Kustomizations, r.kustomization}, {r.Paths, r.path}} {
 		for _, name := range each.names {
-			// What a change adds is not in its base.
-			if err := each.read(ctx, name); err != nil && (!r.revision.base || !errors.Is(err, fs.ErrNotExist)) {
+			if err := each.read(ctx, name); err != nil && !r.addedByChange(err) {
 				return err
 			}
 		}
@@ -196,7 +200,7 @@ func (r *reading) kustomization(ctx context.Context, dir string) error {
 
 func (r *reading) path(ctx context.Context, name string) error {
 	info, err := os.Stat(r.revision.dir.Abs(name))
-	if name == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+	if name == stdinName || err == nil && !info.IsDir() && !info.Mode().IsRegular() {
 		return r.pipe(ctx, name)
 	}
 	reader, inside, err := r.reader(ctx, name, true)
@@ -239,7 +243,7 @@ func (r *reading) pipe(ctx context.Context, name string) error {
 	switch {
 	case r.revision.base:
 		return nil
-	case name == "-":
+	case name == stdinName:
 		return r.stream(ctx, tree.File{Name: manifest.Stdin, Authored: r.Authored}, r.Stdin, r.sink)
 	}
 	file, err := os.Open(r.revision.dir.Abs(name))
@@ -265,7 +269,7 @@ func (r *reading) stream(ctx context.Context, file tree.File, in io.Reader, sink
 	for _, broken := range tree.Stream(ctx, file, buffered, sink) {
 		faults = append(faults, broken)
 		if r.revision.base {
-			sink.Gap(broken.Gap(func() []byte { return nil }))
+			sink.Gap(broken.Gap(nil))
 		}
 	}
 	if r.revision.base {
@@ -297,12 +301,12 @@ func openSnapshot(dir repo.WorkDir, name string) (*model.Model, error) {
 
 // readBase is read for a base, which may be a snapshot, or a folder that stands for standard input.
 func (f *Files) readBase(ctx context.Context, base *Revision, into *clusters, rest bool) *reading {
-	if base.Snapshot != "" {
+	if base.isSnapshot() {
 		r := &reading{clusters: into}
 		r.saved, r.err = openSnapshot(base.dir, base.Snapshot)
 		return r
 	}
-	if base.only == "-" {
+	if base.only == stdinName {
 		whole := *f
 		whole.Paths = []string{base.folder}
 		return whole.read(ctx, WorkTree(base.dir, nil), into, false)

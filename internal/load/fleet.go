@@ -145,7 +145,7 @@ func (l *loader) readMemberHead(ctx context.Context, at memberPlace) (m *model.M
 	case at.snapshot != "":
 		m, err = openSnapshot(l.Dir, at.snapshot)
 	case at.isContext:
-		var cluster *LiveSource
+		var cluster *liveSource
 		if cluster, err = l.connectTo(at.name); err == nil {
 			m, err = cluster.Read(ctx, ListPlan{}, l.collectOptions())
 		}

@@ -1,7 +1,6 @@
 package load
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,38 +10,44 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/api"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/iam"
-	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
-	"secret-audit/internal/source/live"
 	"secret-audit/internal/source/repo"
 )
 
-// IdentityFiles reads the files of --identities. A folder stands for the files in it, and - for standard input.
-func IdentityFiles(dir repo.WorkDir, names []string, stdin io.Reader) ([]iam.File, error) {
+// identities is what --identities says. A nil one changes no model.
+type identities struct {
+	files   []iam.File
+	exports *iam.Exports
+}
+
+// readIdentities reads the files of --identities. A folder stands for the files in it, and - for standard input.
+func (r *Request) readIdentities() (*identities, error) {
+	if len(r.Identities) == 0 {
+		return nil, nil
+	}
 	var files []iam.File
-	for _, name := range names {
-		inner, err := filesIn(dir, name)
+	for _, name := range r.Identities {
+		inner, err := filesIn(r.Dir, name)
 		if err != nil {
 			return nil, err
 		}
 		for _, name := range inner {
-			text, err := readIdentityFile(dir, name, stdin)
+			text, err := readIdentityFile(r.Dir, name, r.Files.Stdin)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %s", name, source.Cause(err))
 			}
 			files = append(files, iam.File{Name: name, Text: text})
 		}
 	}
-	return files, nil
+	exports, err := iam.Read(files)
+	return &identities{files: files, exports: exports}, err
 }
 
 func filesIn(dir repo.WorkDir, name string) ([]string, error) {
-	if info, err := os.Stat(dir.Abs(name)); name == "-" || err != nil || !info.IsDir() {
-		return []string{name}, nil //nolint:nilerr // Opening it gives the error again.
+	if name == stdinName || !dir.IsDir(name) {
+		return []string{name}, nil
 	}
 	var names []string
 	err := fs.WalkDir(os.DirFS(dir.Abs(name)), ".", func(inner string, entry fs.DirEntry, err error) error {
@@ -64,7 +69,7 @@ func filesIn(dir repo.WorkDir, name string) ([]string, error) {
 }
 
 func readIdentityFile(dir repo.WorkDir, name string, from io.Reader) ([]byte, error) {
-	if name != "-" {
+	if name != stdinName {
 		file, err := os.Open(dir.Abs(name))
 		if err != nil {
 			return nil, err
@@ -75,11 +80,54 @@ func readIdentityFile(dir repo.WorkDir, name string, from io.Reader) ([]byte, er
 	return io.ReadAll(io.LimitReader(source.Text(from), iam.MaxSize+1))
 }
 
-// Earlier gives files as a base has them. One that the base lacks is taken to be an export made for the run, which holds for both sides.
-func (s *Revision) Earlier(files []iam.File) []iam.File {
+func (ids *identities) apply(m *model.Model) (*model.Model, error) {
+	if ids == nil {
+		return m, nil
+	}
+	return ids.exports.Apply(m)
+}
+
+// ofOneCluster reports whether the identities hold a cloud's grants, which cannot be true of several clusters.
+func (ids *identities) ofOneCluster() bool { return ids != nil && ids.exports.OfOneCluster() }
+
+// applyToAll adds the identities to both sides of each cluster. base is the side that they were compared with, or nil.
+func (ids *identities) applyToAll(comparisons []model.Comparison, base *Revision) (err error) {
+	if ids == nil {
+		return nil
+	}
+	clusters := slices.DeleteFunc(slices.Clone(comparisons), func(p model.Comparison) bool { return p.Role == model.OtherValues })
+	if len(clusters) > 1 && ids.ofOneCluster() {
+		return errors.New("an export of a cloud's grants is of one cluster, and the files hold several: choose its cluster with --target")
+	}
+	before, err := iam.Read(base.identityFiles(ids.files))
+	if err != nil {
+		before = ids.exports // The change mends the file.
+	}
+	for i := range comparisons {
+		comparison := &comparisons[i]
+		if comparison.Head, err = ids.apply(comparison.Head); err != nil {
+			return err
+		}
+		// A snapshot that has the grants of its day keeps them.
+		if comparison.Base == nil || base.isSnapshot() && comparison.Base.Inventory.Cloud != nil {
+			continue
+		}
+		if comparison.Base, err = before.Apply(comparison.Base); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// identityFiles gives the files as a base has them, if there is one. A file that the base lacks is taken to be
+// an export made for the run, which holds for both sides.
+func (s *Revision) identityFiles(files []iam.File) []iam.File {
+	if s == nil || s.isSnapshot() {
+		return files
+	}
 	files = slices.Clone(files)
 	for i, f := range files {
-		if s == nil || s.Snapshot != "" || f.Name == "-" {
+		if f.Name == stdinName {
 			continue
 		}
 		if text, err := s.ReadFile(f.Name); err == nil {
@@ -87,35 +135,4 @@ func (s *Revision) Earlier(files []iam.File) []iam.File {
 		}
 	}
 	return files
-}
-
-// awsAuth lists that one ConfigMap, where a question has left out those of its namespace. It reports whether that failed.
-func (l *listing) awsAuth(ctx context.Context) (unread bool, err error) {
-	home := inventory.AWSAuth.Namespace
-	switch {
-	case l.Only != nil:
-		return false, nil
-	case slices.Contains(l.Skip, live.ConfigMaps.Resource):
-		return true, nil
-	case l.content && (l.namespace == "" || l.namespace == home), slices.Contains(l.settingsRead, home):
-		return false, nil
-	}
-	one := live.ConfigMaps.Where("metadata.name=" + inventory.AWSAuth.Name)
-	one.Optional = true
-	failed, err := l.Client.Read(ctx, l.collector, []live.Kind{one}, home)
-	return len(failed) > 0, err
-}
-
-// withoutAWSAuth says that aws-auth was not read, which matters on EKS alone.
-func (l *listing) withoutAWSAuth(m *model.Model) {
-	switch {
-	case m.Inventory.Platform != "EKS":
-	case slices.Contains(l.Skip, live.ConfigMaps.Resource):
-		m.AddGaps(model.SkippedGap(live.ConfigMaps.Resource))
-	default:
-		m.AddGaps(api.Gap{
-			What: inventory.AWSAuth.String(), Reason: api.Unlisted, Kind: kinds.ConfigMap, Namespace: inventory.AWSAuth.Namespace,
-			Why: "it could not be listed, so the IAM principals that it lets in are unknown", Hint: "grant list on configmaps in kube-system, or give the ConfigMap to --identities",
-		})
-	}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/collect"
@@ -17,8 +19,8 @@ import (
 	"secret-audit/internal/source/live"
 )
 
-// LiveSource is a live cluster.
-type LiveSource struct {
+// liveSource is a live cluster.
+type liveSource struct {
 	Client *live.Client
 	// Name is the kubeconfig context.
 	Name string
@@ -48,7 +50,7 @@ const fewNamespaces = 50
 
 // listing is one reading of a cluster.
 type listing struct {
-	*LiveSource
+	*liveSource
 	ListPlan
 	collector *collect.Collector
 	// content is set when the rules on content run.
@@ -63,13 +65,13 @@ type listing struct {
 }
 
 // Read lists the cluster.
-func (c *LiveSource) Read(ctx context.Context, lists ListPlan, options collect.Options) (*model.Model, error) {
+func (c *liveSource) Read(ctx context.Context, lists ListPlan, options collect.Options) (*model.Model, error) {
 	version, err := c.Client.Version(ctx)
 	if err != nil {
 		return nil, err
 	}
 	lists.Graph.Addons = options.Addons
-	l := &listing{LiveSource: c, ListPlan: lists, collector: collect.Start(ctx, options), content: options.Engine != nil}
+	l := &listing{liveSource: c, ListPlan: lists, collector: collect.Start(ctx, options), content: options.Engine != nil}
 	if lists.Secrets.Namespace != "" && lists.Secrets.Namespace != ident.Any {
 		l.namespace = lists.Secrets.Namespace
 	}
@@ -117,7 +119,7 @@ func (l *listing) all(ctx context.Context) error {
 	}
 	focused := false
 	if l.ReadersOnly && l.namespace != "" {
-		names, _ := l.Client.Names(ctx, live.Namespaces, "") // Without them it reads everything, which names the gap.
+		names, _ := l.Client.NamespaceNames(ctx) // Without them it reads everything, which names the gap.
 		focused = len(names) > fewNamespaces
 	}
 	if err := l.read(ctx, l.everywhere(ctx, focused)); err != nil {
@@ -204,20 +206,17 @@ func (l *listing) secretsThatMatter(ctx context.Context) error {
 // an account which reaches them. No other workload can lie on a chain to them, conditional ones apart.
 func (l *listing) followAccounts(ctx context.Context) error {
 	l.collector.Note("Only the workloads that bear on the answer were listed, so the count of conditional entries is an estimate.")
-	more := l.holders()
-	done := map[string]bool{}
+	listed := sets.New[string]()
+	more := sets.New(l.holders()...)
 	for len(more) > 0 {
-		more = slices.Compact(slices.Sorted(slices.Values(more)))
-		if err := l.read(ctx, live.Workloads, more...); err != nil {
+		if err := l.read(ctx, live.Workloads, sets.List(more)...); err != nil {
 			return err
-		}
-		for _, namespace := range more {
-			done[namespace] = true
 		}
 		if err := l.addonSettings(ctx); err != nil {
 			return err
 		}
-		more = slices.DeleteFunc(l.homesOfReaders(), func(namespace string) bool { return done[namespace] })
+		listed = listed.Union(more)
+		more = sets.New(l.homesOfReaders()...).Difference(listed)
 	}
 	return nil
 }

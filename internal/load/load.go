@@ -88,7 +88,7 @@ func Load(ctx context.Context, request *Request, plan Plan) (*Input, error) {
 	if plan.Content {
 		go l.input.Engine() //nolint:errcheck // The rules compile meanwhile, and give their error again when they are needed.
 	}
-	if l.identities, err = readIdentities(request); err != nil {
+	if l.identities, err = request.readIdentities(); err != nil {
 		return nil, err
 	}
 	if l.input.Log, err = request.readLogs(ctx); err != nil {
@@ -133,15 +133,13 @@ func (l *loader) readClusters(ctx context.Context, head, base *Revision) (err er
 }
 
 func (l *loader) readFiles(ctx context.Context, head, base *Revision) ([]model.Comparison, error) {
-	selection := l.selection()
 	switch {
 	case l.plan.Change != nil:
-		return l.readChange(ctx, selection, head, base)
+		return l.readChange(ctx, head, base)
 	case l.plan.Several && !slices.ContainsFunc(l.plan.Baselines, l.exists):
-		return selection.Comparisons(ctx, head, nil, l.collectOptions())
+		return l.readTargets(ctx, head, nil, false)
 	}
-	m, err := selection.One(ctx, l.collectOptions())
-	return []model.Comparison{{Head: m}}, err
+	return l.readOneTarget(ctx, head)
 }
 
 func (l *loader) exists(name string) bool {
@@ -149,8 +147,8 @@ func (l *loader) exists(name string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// selection is the request's files, with the defaults and the settings applied.
-func (l *loader) selection() *Selection {
+// namedFiles is the request's files, with the defaults and the settings applied.
+func (l *loader) namedFiles() Files {
 	files, config := l.Files, &l.input.Config
 	files.Unconfigured = !l.hasValues() && files.Release.Namespace == "" && l.FileNamespace() == metav1.NamespaceDefault
 	files.Release.Namespace = cmp.Or(files.Release.Namespace, l.FileNamespace())
@@ -165,7 +163,7 @@ func (l *loader) selection() *Selection {
 		Say:     l.Progress.Say,
 		Home:    fetch.UserHome(l.Getenv),
 	})
-	return &Selection{Files: files, Dir: l.Dir, Targets: config.targets(), TargetsRoot: config.root, Target: l.Target}
+	return files
 }
 
 // cacheFolder is empty for a user who has no cache folder.

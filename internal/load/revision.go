@@ -24,9 +24,9 @@ import (
 // Revision is a version of the user's files: the work tree, the index, a commit, or another folder. In a gate, the head and the base are its two sides.
 // Every revision shows files under the work tree's names.
 type Revision struct {
-	// Name says what a base is, for reports.
-	Name string
-	// Snapshot is set for a base that is a snapshot, and so has no files.
+	// name says what a base is, for reports.
+	name string
+	// Snapshot is the file of a base that is a snapshot.
 	Snapshot string
 
 	dir     repo.WorkDir
@@ -49,13 +49,9 @@ type Revision struct {
 	memo *sandbox.Memo
 }
 
-func newRevision(dir repo.WorkDir) *Revision {
-	return &Revision{dir: dir, tracker: git.NewTracker(dir), alreadyRead: tree.Done{}}
-}
-
 // WorkTree is the files as they are on disk. base may be nil.
 func WorkTree(dir repo.WorkDir, base *Revision) *Revision {
-	s := newRevision(dir)
+	s := &Revision{dir: dir, tracker: git.NewTracker(dir), alreadyRead: tree.Done{}}
 	if base != nil {
 		s.memo = base.memo
 	}
@@ -65,10 +61,11 @@ func WorkTree(dir repo.WorkDir, base *Revision) *Revision {
 	return s
 }
 
-// Staged is the files as `git commit` would commit them now. base may be nil. Close it when done.
-func Staged(ctx context.Context, dir repo.WorkDir, base *Revision, inputs []string) (*Revision, error) {
+// openStaged gives the files as `git commit` would commit them now. base may be nil, and inputs are
+// the named paths without standard input. Close it when done.
+func openStaged(ctx context.Context, dir repo.WorkDir, base *Revision, inputs []string) (*Revision, error) {
 	s := WorkTree(dir, base)
-	first := append(withoutStdin(inputs), ".")[0]
+	first := firstOr(inputs, ".")
 	root, inGit := repo.GitRoot(dir.Resolve(first))
 	if !inGit {
 		return nil, fmt.Errorf("--staged reads git's index, and %s is not in a git repository", first)
@@ -79,34 +76,40 @@ func Staged(ctx context.Context, dir repo.WorkDir, base *Revision, inputs []stri
 	return s, err
 }
 
-func withoutStdin(inputs []string) []string {
-	return slices.DeleteFunc(slices.Clone(inputs), func(name string) bool { return name == "-" })
+func firstOr(names []string, otherwise string) string {
+	if len(names) == 0 {
+		return otherwise
+	}
+	return names[0]
 }
 
-// OpenBase finds what --base means: a git ref, a snapshot or a folder. Close it when done.
-func OpenBase(ctx context.Context, dir repo.WorkDir, base string, inputs []string) (*Revision, error) {
-	s := newRevision(dir)
-	s.Name = base
+func withoutStdin(inputs []string) []string {
+	return slices.DeleteFunc(slices.Clone(inputs), func(name string) bool { return name == stdinName })
+}
+
+// openBase finds what --base means: a git ref, a snapshot or a folder. inputs are as for openStaged. Close it when done.
+func openBase(ctx context.Context, dir repo.WorkDir, base string, inputs []string) (*Revision, error) {
+	s := WorkTree(dir, nil)
+	s.name = base
 	s.base = true
-	inputs = withoutStdin(inputs)
-	failure := s.openCommit(ctx, base, append(inputs, ".")[0])
+	failure := s.openCommit(ctx, base, firstOr(inputs, "."))
 	_, absent := os.Stat(dir.Abs(base))
 	switch {
 	case failure == nil || absent != nil:
 		return s, failure
-	case isSnapshot(dir.Abs(base)):
+	case isSnapshotFile(dir.Abs(base)):
 		s.Snapshot = base
 		return s, nil
 	}
 	s.folder = base
 	s.memo = &sandbox.Memo{}
 	if len(inputs) <= 1 {
-		s.only = append(inputs, "-")[0]
+		s.only = firstOr(inputs, stdinName)
 	}
 	return s, nil
 }
 
-func isSnapshot(name string) bool {
+func isSnapshotFile(name string) bool {
 	file, err := os.Open(name)
 	if err != nil {
 		return false
@@ -127,15 +130,13 @@ func (s *Revision) openCommit(ctx context.Context, ref, input string) error {
 	const shortID = 12
 	s.root = root
 	s.memo = &sandbox.Memo{}
-	s.Name = ref + " (" + id[:min(len(id), shortID)] + ")"
+	s.name = ref + " (" + id[:min(len(id), shortID)] + ")"
 	s.commit, err = git.Open(ctx, root, id)
 	return err
 }
 
-// LacksAll reports whether the side is a commit, and all that is named is standard input, of which a commit holds no version.
-func (s *Revision) LacksAll(names []string) bool {
-	return s != nil && s.commit != nil && len(withoutStdin(names)) == 0
-}
+// isSnapshot reports whether the revision is a snapshot, and so has no files. It is false for nil.
+func (s *Revision) isSnapshot() bool { return s != nil && s.Snapshot != "" }
 
 // Close ends the side's git processes.
 func (s *Revision) Close() error {
@@ -190,15 +191,10 @@ func (s *Revision) pathInFolder(name string) string {
 	switch {
 	case below && absent == nil, s.only == "", !within:
 		return inFolder
-	case name == s.only && s.isDir(s.folder) && !s.isDir(name):
+	case name == s.only && s.dir.IsDir(s.folder) && !s.dir.IsDir(name):
 		return filepath.Join(s.folder, filepath.Base(name))
 	}
 	return filepath.Join(s.folder, inner)
-}
-
-func (s *Revision) isDir(name string) bool {
-	info, err := os.Stat(s.dir.Abs(name))
-	return err == nil && info.IsDir()
 }
 
 // ReadFile reads a file as text.

@@ -12,52 +12,34 @@ import (
 
 	"secret-audit/internal/collect"
 	"secret-audit/internal/model"
-	"secret-audit/internal/settings"
 	"secret-audit/internal/source/repo"
 )
 
-// Selection is the files that a run reads, as the settings split them into clusters.
-type Selection struct {
-	Files
-	Dir     repo.WorkDir
-	Targets []settings.Target
-	// TargetsRoot is the folder from which the settings write the targets' paths.
-	TargetsRoot string
-	// Target, when set, is the only one that is read.
-	Target string
-	// AsOne takes the clusters that Flux and Argo CD tell apart for one.
-	AsOne bool
-}
-
-// One reads the files of a command that looks at one cluster.
-func (s *Selection) One(ctx context.Context, options collect.Options) (*model.Model, error) {
-	parts := s.parts()
-	if len(parts) > 1 {
+// readOneTarget reads the files of a command that looks at one cluster.
+func (l *loader) readOneTarget(ctx context.Context, head *Revision) ([]model.Comparison, error) {
+	targets := l.splitByTarget(true)
+	if len(targets) > 1 {
 		return nil, errors.New("the settings split these files into targets: choose one with --target")
 	}
-	if parts[0].cluster == "" {
-		parts[0].asOne = true
-	}
-	comparisons, err := parts[0].read(ctx, WorkTree(s.Dir, nil), nil, options)
+	comparisons, err := targets[0].read(ctx, head, nil, l.collectOptions())
 	if err != nil {
 		return nil, err
 	}
-	return comparisons[0].Head, requireObjects(comparisons[0].Head)
+	only := comparisons[0].Head
+	return []model.Comparison{{Head: only}}, requireObjects(only)
 }
 
-// Comparisons reads each cluster's files, on both sides at once. base may be nil.
-func (s *Selection) Comparisons(ctx context.Context, head, base *Revision, options collect.Options) ([]model.Comparison, error) {
-	parts := s.parts()
-	if len(parts) > 1 && base != nil && base.Snapshot != "" {
+// readTargets reads each cluster's files, on both sides at once. base may be nil.
+// asOne takes the clusters that Flux and Argo CD tell apart for one.
+func (l *loader) readTargets(ctx context.Context, head, base *Revision, asOne bool) ([]model.Comparison, error) {
+	targets := l.splitByTarget(asOne || base.isSnapshot())
+	if len(targets) > 1 && base.isSnapshot() {
 		return nil, errors.New("a snapshot is one cluster: choose the target to compare it with, with --target")
 	}
 	shareDependencies(ctx, head, base)
 	var comparisons []model.Comparison
-	for _, p := range parts {
-		if p.cluster == "" && (s.AsOne || base != nil && base.Snapshot != "") {
-			p.asOne = true
-		}
-		more, err := p.read(ctx, head, base, options)
+	for _, target := range targets {
+		more, err := target.read(ctx, head, base, l.collectOptions())
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +48,7 @@ func (s *Selection) Comparisons(ctx context.Context, head, base *Revision, optio
 	var read []*model.Model
 	for _, comparison := range comparisons {
 		read = append(read, comparison.Head)
-		if comparison.Base != nil && len(comparison.Head.Gaps) == 0 && base.Snapshot == "" {
+		if comparison.Base != nil && len(comparison.Head.Gaps) == 0 && !base.isSnapshot() {
 			read = append(read, comparison.Base) // A change may delete the last manifest.
 		}
 	}
@@ -124,7 +106,8 @@ func (p *targetFiles) read(ctx context.Context, head, base *Revision, options co
 	if p.cluster == "" {
 		return comparisons, nil
 	}
-	if comparisons = slices.DeleteFunc(comparisons, func(comparison model.Comparison) bool { return comparison.Target != p.cluster }); len(comparisons) > 0 {
+	comparisons = slices.DeleteFunc(comparisons, func(comparison model.Comparison) bool { return comparison.Target != p.cluster })
+	if len(comparisons) > 0 {
 		return comparisons, nil
 	}
 	return nil, fmt.Errorf("the settings have no target %s, nor do the files deploy to a cluster of that name", p.cluster)
@@ -167,14 +150,16 @@ func (p *targetFiles) sort(head, base *clusters) {
 	}
 }
 
-// parts splits the named folders by the settings' targets.
-func (s *Selection) parts() []targetFiles {
+// splitByTarget splits the named folders by the settings' targets. asOne is for the files that no target has.
+func (l *loader) splitByTarget(asOne bool) []targetFiles {
+	named := l.namedFiles()
 	var parts []targetFiles
-	for _, target := range s.Targets {
-		if s.Target != target.Name && (s.Target != "" || !slices.ContainsFunc(target.Paths, s.inNamedFolder)) {
+	for _, target := range l.input.targets() {
+		isWanted := l.Target == target.Name || l.Target == "" && slices.ContainsFunc(target.Paths, l.inNamedFolder)
+		if !isWanted {
 			continue
 		}
-		files := s.Files
+		files := named
 		files.Paths = target.Paths
 		files.Kustomizations = nil
 		files.Charts = nil
@@ -184,18 +169,18 @@ func (s *Selection) parts() []targetFiles {
 		parts = append(parts, targetFiles{name: target.Name, files: files, asOne: true})
 	}
 	switch {
-	case s.Target == "":
-		return append(parts, targetFiles{files: s.Files, rest: len(parts) > 0})
+	case l.Target == "":
+		return append(parts, targetFiles{files: named, rest: len(parts) > 0, asOne: asOne})
 	case len(parts) == 0:
-		return []targetFiles{{files: s.Files, cluster: s.Target}}
+		return []targetFiles{{files: named, cluster: l.Target}}
 	}
 	return parts
 }
 
 // inNamedFolder reports whether a target's path lies below a folder given to -f. The folder itself counts only where it is the whole repository.
-func (s *Selection) inNamedFolder(name string) bool {
-	return slices.ContainsFunc(s.Paths, func(dir string) bool {
-		rel, within := repo.Within(s.Dir.Resolve(dir), s.Dir.Resolve(name))
-		return within && (rel != "." || filepath.Clean(name) == s.TargetsRoot)
+func (l *loader) inNamedFolder(name string) bool {
+	return slices.ContainsFunc(l.Files.Paths, func(dir string) bool {
+		rel, within := repo.Within(l.Dir.Resolve(dir), l.Dir.Resolve(name))
+		return within && (rel != "." || filepath.Clean(name) == l.input.root)
 	})
 }

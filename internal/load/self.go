@@ -20,8 +20,8 @@ const ownRulesKind = "SelfSubjectRulesReview"
 // No namespace can have this name, so the rules that hold in it are those that hold everywhere.
 const nowhere = "secret-audit.invalid"
 
-// AddOwnRules gives the caller, in a model whose roles or bindings could not all be listed, the rights that the server says it has.
-func (c *LiveSource) AddOwnRules(ctx context.Context, m *model.Model, caller ident.Subject, asked ident.Scope) error {
+// addOwnRules gives the caller, in a model whose roles or bindings could not all be listed, the rights that the server says it has.
+func (c *liveSource) addOwnRules(ctx context.Context, m *model.Model, caller ident.Subject, asked ident.Scope) error {
 	inv := m.Inventory
 	unlisted := func(kind string) bool { return !inv.Listed(kind, "") }
 	if !slices.ContainsFunc([]string{kinds.ClusterRole, kinds.ClusterRoleBinding, kinds.Role, kinds.RoleBinding}, unlisted) {

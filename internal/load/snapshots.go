@@ -57,7 +57,7 @@ func findSnapshots(dir repo.WorkDir, paths []string) (found snapshotPaths, other
 	}
 	for _, path := range paths {
 		files := []string{path}
-		if info, failure := os.Stat(dir.Abs(path)); failure == nil && info.IsDir() {
+		if dir.IsDir(path) {
 			var passed []string
 			if files, passed, err = snapshotsBelow(os.DirFS(dir.Abs(path)), path); err != nil {
 				return nil, nil, err

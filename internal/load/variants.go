@@ -10,26 +10,13 @@ import (
 	"secret-audit/internal/source"
 )
 
-// variants holds what one side's charts render with each values file beside them and, in a gate, with their defaults.
-type variants map[source.Variant]*source.Batch
-
 // otherValues names a model of variants. The zero variant names the model that they share.
 func otherValues(v source.Variant) modelName {
 	return modelName{role: model.OtherValues, target: "other values", variant: v}
 }
 
-func (vs variants) files() []source.Variant {
-	return slices.DeleteFunc(slices.SortedFunc(maps.Keys(vs), source.Variant.Compare), func(v source.Variant) bool { return v.Values == "" })
-}
-
-// orDefaults is what a chart renders with a values file or, where this side lacks the file, without it.
-func (vs variants) orDefaults(v source.Variant) []source.Object {
-	for _, batch := range []*source.Batch{vs[v], vs[source.Variant{Chart: v.Chart}]} {
-		if batch != nil {
-			return batch.Objects
-		}
-	}
-	return nil
+func (c *clusters) variantsWithValues() []source.Variant {
+	return slices.DeleteFunc(slices.SortedFunc(maps.Keys(c.variants), source.Variant.Compare), func(v source.Variant) bool { return v.Values == "" })
 }
 
 // shareVariants puts some variants into one model, with each object of a chart once.
@@ -54,9 +41,9 @@ func (c *clusters) shareVariants(list []source.Variant, into modelName) {
 // compareVariants gives each variant that a change touches a model of its own, so that no grant of another hides the same new one in it.
 // The others gain nothing, and share a model.
 func compareVariants(head, base *clusters) {
-	gone := slices.DeleteFunc(base.variants.files(), func(v source.Variant) bool { return head.variants[v] != nil })
+	gone := slices.DeleteFunc(base.variantsWithValues(), func(v source.Variant) bool { return head.variants[v] != nil })
 	var changed, sameNow, sameBefore []source.Variant
-	for _, v := range head.variants.files() {
+	for _, v := range head.variantsWithValues() {
 		earlier := []source.Variant{v}
 		if base.variants[v] == nil {
 			earlier = gone // It may have been renamed.
@@ -81,13 +68,15 @@ func compareVariants(head, base *clusters) {
 	}
 }
 
+// isolate gives a variant its own model. Where this side lacks the values file, that has what the chart renders without it.
 func (c *clusters) isolate(v source.Variant) {
 	into := c.collector(otherValues(v))
-	for _, o := range c.variants.orDefaults(v) {
-		into.Object(o)
-	}
-	if c.variants[v] != nil {
-		c.variants[v].Remarks(into)
+	if rendered := c.variants[v]; rendered != nil {
+		rendered.To(into)
+	} else if defaults := c.variants[source.Variant{Chart: v.Chart}]; defaults != nil {
+		for _, o := range defaults.Objects {
+			into.Object(o)
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/util/cache"
 )
 
 // Batch is a Sink that holds what it gets, for a reader that must look at objects before it hands them on.
@@ -53,19 +54,14 @@ func (b *Batch) To(sink Sink) {
 }
 
 // Batches keeps what renders gave, since the clusters of one repository mostly deploy the same. The zero value is empty.
-type Batches struct{ known map[string]*Batch }
+type Batches struct{ known cache.Map[string, *Batch] }
 
 // Once gives what render gives, and calls it only for a new key. The key is plain data that holds all that decides the render.
 func (b *Batches) Once(key any, render func(Sink)) *Batch {
 	text, _ := jsonv1.Marshal(key) // It may hold Kustomize's types, whose tags are written for this encoder.
-	batch := b.known[string(text)]
-	if batch == nil {
-		batch = &Batch{}
+	return b.known.Of(string(text), func() *Batch {
+		batch := &Batch{}
 		render(batch)
-		if b.known == nil {
-			b.known = map[string]*Batch{}
-		}
-		b.known[string(text)] = batch
-	}
-	return batch
+		return batch
+	})
 }

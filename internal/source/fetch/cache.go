@@ -9,8 +9,8 @@ import (
 	"regexp"
 )
 
-// cache is a folder. sha256/SUM holds each archive, and names/SUM the sum of the archive that a key last led to.
-type cache string
+// cacheFolder keeps downloads. sha256/SUM holds each archive, and names/SUM the sum of the archive that a key last led to.
+type cacheFolder string
 
 func sumOf(data []byte) string {
 	sum := sha256.Sum256(data)
@@ -41,21 +41,21 @@ func readChecked(name, sum string) []byte {
 	return nil
 }
 
-func (c cache) content(sum string) []byte {
+func (c cacheFolder) content(sum string) []byte {
 	if c == "" || !validSum.MatchString(sum) {
 		return nil
 	}
 	return readChecked(filepath.Join(string(c), "sha256", sum), sum)
 }
 
-func (c cache) named(key string) []byte {
+func (c cacheFolder) named(key string) []byte {
 	if c == "" {
 		return nil
 	}
 	return c.content(string(readFile(filepath.Join(string(c), "names", sumOf([]byte(key))), 2*sha256.Size)))
 }
 
-func (c cache) keep(packed []byte, keys ...string) error {
+func (c cacheFolder) keep(packed []byte, keys ...string) error {
 	if c == "" {
 		return nil
 	}
@@ -70,7 +70,7 @@ func (c cache) keep(packed []byte, keys ...string) error {
 }
 
 // write renames a file into place, since runs may share a cache. Charts may be private, so it is the user's alone.
-func (c cache) write(sub, name string, data []byte) error {
+func (c cacheFolder) write(sub, name string, data []byte) error {
 	dir := filepath.Join(string(c), sub)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 )
@@ -60,7 +61,7 @@ func (r *call) RoundTrip(req *http.Request) (*http.Response, error) {
 		transport = r.direct // The same host, now over HTTPS.
 	}
 	response, err := transport.RoundTrip(req)
-	if !isSilence(err) {
+	if _, isSilence := errors.AsType[net.Error](err); !isSilence {
 		return response, err
 	}
 	if !home {
@@ -70,19 +71,16 @@ func (r *call) RoundTrip(req *http.Request) (*http.Response, error) {
 	return nil, errSilent
 }
 
-func isSilence(err error) bool {
-	_, isNetwork := errors.AsType[net.Error](err)
-	return isNetwork
-}
+// title is the item's name in a line of progress.
+func (r *call) title() string { return path.Base(r.at.Path) }
 
-// get downloads a file.
-func (r *call) get(ctx context.Context, at *url.URL, limit int64) ([]byte, error) {
+// get downloads a file, and gives the address that it came from in the end.
+func (r *call) get(ctx context.Context, at *url.URL, limit int64) ([]byte, *url.URL, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, at.String(), nil)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	body, _, err := r.send(req, limit)
-	return body, err
+	return r.send(req, limit)
 }
 
 // send gives the body of an answer, and the address that it came from in the end.

@@ -19,6 +19,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/redact"
 )
 
@@ -52,13 +53,13 @@ type Options struct {
 // store is what the sides of a run share. It answers each question once, so that both get the same version of a range.
 type store struct {
 	Options
-	cache cache
+	cache cacheFolder
 	// direct reaches the hosts that were named, and public those that they send on to.
 	direct, public http.RoundTripper
 
 	mu      sync.Mutex
 	answers map[question]answer
-	indexes map[string]indexAnswer
+	indexes cache.Map[string, indexAnswer]
 	// silent holds the hosts that gave no answer, so that each costs one time-out.
 	silent map[route]bool
 	// named holds the hosts that the repository names, which in a gate is its base. relayed holds those that its downloads name.
@@ -109,9 +110,8 @@ type Fetcher struct {
 func New(options Options) *Fetcher {
 	s := &store{
 		Options: options,
-		cache:   cache(options.Cache),
+		cache:   cacheFolder(options.Cache),
 		answers: map[question]answer{},
-		indexes: map[string]indexAnswer{},
 		silent:  map[route]bool{},
 		named:   map[string]bool{},
 		relayed: map[string]bool{},

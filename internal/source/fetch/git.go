@@ -7,7 +7,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -65,9 +64,8 @@ type gitSearch struct {
 	revision string
 }
 
-func (s gitSearch) title() string { return path.Base(s.at.Path) }
-func (s gitSearch) key() string   { return s.keyOf(s.revision) }
-func (s gitSearch) kept() []byte  { return s.cache.named(s.key()) }
+func (s gitSearch) key() string  { return s.keyOf(s.revision) }
+func (s gitSearch) kept() []byte { return s.cache.named(s.key()) }
 
 func (s gitSearch) keyOf(revision string) string {
 	return "git\x00" + strings.TrimSuffix(folder(s.at), ".git") + "\x00" + revision
@@ -101,11 +99,7 @@ func (s gitSearch) download(ctx context.Context) ([]byte, error) {
 func (s gitSearch) refs(ctx context.Context) (*packp.AdvRefs, *url.URL, error) {
 	at := s.at.JoinPath("info", "refs")
 	at.RawQuery = "service=" + uploadPack
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, at.String(), nil)
-	if err != nil {
-		return nil, nil, err
-	}
-	body, from, err := s.send(req, largestIndex)
+	body, from, err := s.get(ctx, at, largestIndex)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -55,12 +55,8 @@ func (x *index) find(name, version string) (release, bool) {
 	return x.Entries[name][i], true
 }
 
-func (r *request) index(ctx context.Context) (*index, error) {
-	got, known := r.indexes[r.Repository]
-	if known {
-		return got.index, got.err
-	}
-	text, err := r.get(ctx, r.at.JoinPath("index.yaml"), largestIndex)
+func (r *request) downloadIndex(ctx context.Context) (got indexAnswer) {
+	text, _, err := r.get(ctx, r.at.JoinPath("index.yaml"), largestIndex)
 	switch {
 	case errors.Is(err, errNoVersion):
 		got.err = fault("it has no index at that address")
@@ -69,16 +65,15 @@ func (r *request) index(ctx context.Context) (*index, error) {
 	default:
 		got.index, got.err = parseIndex(text)
 	}
-	r.indexes[r.Repository] = got
-	return got.index, got.err
+	return got
 }
 
 func (r *request) fromIndex(ctx context.Context) ([]byte, error) {
-	listed, err := r.index(ctx)
-	if err != nil {
-		return nil, err
+	listed := r.indexes.Of(r.Repository, func() indexAnswer { return r.downloadIndex(ctx) })
+	if listed.err != nil {
+		return nil, listed.err
 	}
-	found, ok := listed.find(r.Name, r.Version)
+	found, ok := listed.index.find(r.Name, r.Version)
 	if !ok || len(found.URLs) == 0 {
 		return nil, errNoVersion
 	}
@@ -97,7 +92,7 @@ func (r *request) fromIndex(ctx context.Context) ([]byte, error) {
 		link = r.at.JoinPath("index.yaml").ResolveReference(link)
 		link.RawQuery = r.at.RawQuery // As in Helm: it may be a signature for the whole folder.
 	}
-	packed, err := r.get(ctx, r.at.ResolveReference(link), largestArchive)
+	packed, _, err := r.get(ctx, r.at.ResolveReference(link), largestArchive)
 	if err == nil && found.sum() != "" && found.sum() != sumOf(packed) {
 		return nil, errDigest
 	}

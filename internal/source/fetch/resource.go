@@ -71,12 +71,12 @@ func (file) search(to *call) search {
 
 type fileSearch struct{ *call }
 
-func (s fileSearch) title() string { return path.Base(s.at.Path) }
-func (s fileSearch) key() string   { return "file\x00" + folder(s.at) + "?" + s.at.RawQuery }
-func (s fileSearch) kept() []byte  { return s.cache.named(s.key()) }
+func (s fileSearch) key() string  { return "file\x00" + folder(s.at) + "?" + s.at.RawQuery }
+func (s fileSearch) kept() []byte { return s.cache.named(s.key()) }
 
 func (s fileSearch) download(ctx context.Context) ([]byte, error) {
-	return s.get(ctx, s.at, largestArchive)
+	text, _, err := s.get(ctx, s.at, largestArchive)
+	return text, err
 }
 
 // open makes a base of the file, so that it is read as any other is.

@@ -17,9 +17,6 @@ type deployment struct {
 // Sides gives a fetcher to each side of a gate. They may be read at once: where the head needs to know what the base
 // names, it waits until baseRead is called.
 func (f *Fetcher) Sides() (base, head *Fetcher, baseRead func()) {
-	if f == nil {
-		return nil, nil, func() {}
-	}
 	record := &baseRecord{done: make(chan struct{}), had: map[deployment]bool{}, missed: map[string]bool{}}
 	base = &Fetcher{store: f.store, base: record, isBase: true}
 	head = &Fetcher{store: f.store, base: record}

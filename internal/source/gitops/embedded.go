@@ -78,6 +78,6 @@ func (e Embedded) Object(ctx context.Context, object any, field ...string) {
 	}}
 	for _, broken := range reader.Read(ctx, bytes.NewReader(text)) {
 		broken.Location = locator.Locate(nil, 0)
-		e.Sink.Gap(broken.Gap(func() []byte { return text }))
+		e.Sink.Gap(broken.Gap(text))
 	}
 }

@@ -162,7 +162,7 @@ func (d *delivery) deliver(ctx context.Context, out output, sink source.Sink) {
 		sink.Object(o)
 	}}
 	for _, broken := range readSplit(ctx, reader, out.Text) {
-		gap := broken.Gap(func() []byte { return []byte(out.Text) })
+		gap := broken.Gap([]byte(out.Text))
 		gap.Why = "what it renders cannot be read: " + broken.Why
 		gap.Hint = "run `helm template --debug` on the chart to see what it renders"
 		gap.Location = lines.place(broken.Location)

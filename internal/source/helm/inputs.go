@@ -29,7 +29,7 @@ func table(values map[string]any, name string) map[string]any {
 func (r *renderer) reportAbsent(c *chart.Chart, values map[string]any) {
 	for i, d := range c.Metadata.Dependencies {
 		declared, isAbsent := r.absent[[2]string{d.Name, d.Repository}]
-		if !isAbsent || slices.ContainsFunc(c.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == d.Name }) {
+		if !isAbsent || hasSubchart(c, d.Name) {
 			continue
 		}
 		in := r.Release.inputs()

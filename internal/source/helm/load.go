@@ -123,11 +123,14 @@ func (r *renderer) locateFiles(c *chart.Chart, dir string) {
 		r.locateFiles(sub, cmp.Or(r.fetchedPlaces[sub], r.vendored(dir, sub)))
 	}
 	for _, d := range c.Metadata.Dependencies {
-		isThere := slices.ContainsFunc(c.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == d.Name })
-		if !isThere && !r.addLocal(c, dir, d) {
+		if !hasSubchart(c, d.Name) && !r.addLocal(c, dir, d) {
 			r.absent[[2]string{cmp.Or(d.Alias, d.Name), d.Repository}] = *d
 		}
 	}
+}
+
+func hasSubchart(c *chart.Chart, name string) bool {
+	return slices.ContainsFunc(c.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == name })
 }
 
 func (r *renderer) addLocal(c *chart.Chart, dir string, d *chart.Dependency) bool {

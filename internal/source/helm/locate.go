@@ -58,12 +58,11 @@ func nearest(candidates []int, at int) int {
 		return at
 	}
 	slices.Sort(candidates)
-	if i, _ := slices.BinarySearch(candidates, at+1); i < len(candidates) && (i == 0 || candidates[i-1] != at) {
-		return candidates[i]
-	} else if i > 0 {
-		return candidates[i-1]
+	next, _ := slices.BinarySearch(candidates, at+1)
+	if next == len(candidates) || next > 0 && candidates[next-1] == at {
+		return candidates[next-1]
 	}
-	return at
+	return candidates[next]
 }
 
 func keyOf(line string) string {

@@ -166,7 +166,7 @@ func (b *build) deliver(ctx context.Context, objects []built, sink source.Sink) 
 		}}
 		for _, broken := range reader.Read(ctx, bytes.NewReader(object.JSON)) {
 			broken.Location = at.Locate(nil, 0)
-			sink.Gap(broken.Gap(func() []byte { return object.JSON }))
+			sink.Gap(broken.Gap(object.JSON))
 		}
 	}
 }

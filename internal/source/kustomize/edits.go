@@ -46,12 +46,7 @@ func identityOf(root *yaml.Node) identity {
 func (r *Repository) documentsOf(file string) []document {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	docs, known := r.parsed[file]
-	if !known {
-		docs = documents(r.tree.Show(file), r.tree.Text(file))
-		r.parsed[file] = docs
-	}
-	return docs
+	return r.parsed.Of(file, func() []document { return documents(r.tree.Show(file), r.tree.Text(file)) })
 }
 
 func (r *Repository) editsOf(stack []*Layer) *edits {

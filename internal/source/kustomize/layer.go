@@ -22,6 +22,7 @@ import (
 	"secret-audit/internal/source/manifest"
 	"secret-audit/internal/source/repo"
 	"secret-audit/internal/source/sandbox"
+	"secret-audit/internal/util/cache"
 )
 
 // Layer is one kustomization file, with what it refers to. Paths are the tree's, and folders have their links followed.
@@ -88,14 +89,14 @@ type Repository struct {
 	worker *sandbox.Worker
 	layers map[string]*Layer
 	mu     sync.Mutex
-	parsed map[string][]document
+	parsed cache.Map[string, []document]
 	// namingSchema says of each patch or the like whether it names the schema of a CustomResourceDefinition.
-	namingSchema map[string]bool
+	namingSchema cache.Map[string, bool]
 }
 
 // NewRepository starts on a tree. A Repository is not safe for concurrent use.
 func NewRepository(tree repo.Tree, worker *sandbox.Worker) *Repository {
-	return &Repository{tree: tree, worker: worker, layers: map[string]*Layer{}, parsed: map[string][]document{}, namingSchema: map[string]bool{}}
+	return &Repository{tree: tree, worker: worker, layers: map[string]*Layer{}}
 }
 
 // Layer is the kustomization of a folder, or nil. A file of that name that holds an object, such as Flux's kind of Kustomization, is none.
@@ -145,7 +146,7 @@ func readLayer(tree repo.Tree, dir, file string) *Layer {
 	text, root, broken := parseFile(tree, file)
 	switch {
 	case broken != nil:
-		gap := broken.Gap(func() []byte { return text })
+		gap := broken.Gap(text)
 		gap.Reason = api.Unrendered
 		l.gaps = append(l.gaps, gap)
 		return l

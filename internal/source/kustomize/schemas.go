@@ -41,12 +41,7 @@ func (b *build) namesSchema(l *Layer) bool {
 }
 
 func (r *Repository) fileNamesSchema(name string) bool {
-	names, known := r.namingSchema[name]
-	if !known {
-		names = bytes.Contains(r.tree.Text(name), []byte(schemaField))
-		r.namingSchema[name] = names
-	}
-	return names
+	return r.namingSchema.Of(name, func() bool { return bytes.Contains(r.tree.Text(name), []byte(schemaField)) })
 }
 
 // dropSchemas empties the schemas of a CustomResourceDefinition. It keeps the texts in which Flux would substitute a variable, since that may fail.

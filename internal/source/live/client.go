@@ -31,8 +31,8 @@ const (
 	mostAttempts = 5
 	firstPause   = 200 * time.Millisecond
 	longestPause = 10 * time.Second
-	// StallLimit is how long a server may send nothing, unless --request-timeout is set.
-	StallLimit = 20 * time.Second
+	// stallLimit is how long a server may send nothing, unless --request-timeout is set.
+	stallLimit = 20 * time.Second
 )
 
 // Client reads from one API server.
@@ -47,8 +47,9 @@ type Client struct {
 	base      *url.URL
 	stall     time.Duration
 	// slots bounds the requests under way.
-	slots      chan struct{}
-	namespaces namespaceList
+	slots          chan struct{}
+	namespacesOnce sync.Once
+	namespaces     []string
 }
 
 // Connect prepares a client. It sends nothing yet.
@@ -64,7 +65,7 @@ func Connect(config *rest.Config) (*Client, error) {
 	if err != nil {
 		return nil, KubeconfigError(err)
 	}
-	c := &Client{base: base, stall: StallLimit, slots: make(chan struct{}, 6), http: &http.Client{
+	c := &Client{base: base, stall: stallLimit, slots: make(chan struct{}, 6), http: &http.Client{
 		Transport: transport, Timeout: config.Timeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
@@ -100,10 +101,9 @@ func statusOf(err error) int {
 }
 
 var (
-	errStalled = errors.New("the server stopped answering")
-	errCut     = errors.New("the reply was cut short, or is not what was asked for")
-	// ErrUnauthorized means that the server does not accept the credentials.
-	ErrUnauthorized = errors.New("the API server does not accept the credentials (401 Unauthorized): they may have expired, so log in again")
+	errStalled      = errors.New("the server stopped answering")
+	errCut          = errors.New("the reply was cut short, or is not what was asked for")
+	errUnauthorized = errors.New("the API server does not accept the credentials (401 Unauthorized): they may have expired, so log in again")
 )
 
 type request struct {
@@ -131,7 +131,7 @@ func (c *Client) fetch(ctx context.Context, r request, decode func(body []byte) 
 		}
 		wait, again := retry(err, attempt)
 		if !again && statusOf(err) == http.StatusUnauthorized {
-			return ErrUnauthorized
+			return errUnauthorized
 		} else if !again {
 			return err
 		}
@@ -237,7 +237,7 @@ func (c *Client) Version(ctx context.Context) (Version, error) {
 	err := c.fetch(ctx, request{path: "/version", accept: whole}, func(body []byte) error { return json.Unmarshal(body, &info) })
 	switch {
 	case err == nil, statusOf(err) == http.StatusForbidden, statusOf(err) == http.StatusNotFound:
-	case errors.Is(err, ErrUnauthorized), ctx.Err() != nil:
+	case errors.Is(err, errUnauthorized), ctx.Err() != nil:
 		return Version{}, err
 	default:
 		return Version{}, fmt.Errorf("cannot reach the API server at %s: %w", c.base.Host, err)

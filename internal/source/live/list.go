@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -57,7 +56,7 @@ func (c *Client) Read(ctx context.Context, sink source.Sink, wanted []Kind, name
 }
 
 func fatal(ctx context.Context, err error) bool {
-	return errors.Is(err, ErrUnauthorized) || ctx.Err() != nil
+	return errors.Is(err, errUnauthorized) || ctx.Err() != nil
 }
 
 // readAll lists a kind in the whole cluster or, where that is forbidden, wherever it can.
@@ -71,7 +70,7 @@ func (c *Client) readAll(ctx context.Context, sink source.Sink, k Kind) ([]api.G
 	}
 	// Trying a hundred custom kinds in each namespace would take longer than all the rest.
 	if !k.Optional {
-		if namespaces := c.namespaceNames(ctx); namespaces != nil {
+		if namespaces := c.knownNamespaces(ctx); namespaces != nil {
 			gaps, _, err := c.readEach(ctx, sink, k, namespaces)
 			return gaps, err
 		}
@@ -221,40 +220,23 @@ func (c *Client) deliver(k Kind, pages <-chan *page, sink source.Sink) (delivere
 	return delivered, nil
 }
 
-type namespaceList struct {
-	once  sync.Once
-	names Names
-}
-
-// namespaceNames lists the cluster's namespaces. It is nil where that is not allowed.
-func (c *Client) namespaceNames(ctx context.Context) []string {
-	l := &c.namespaces
-	l.once.Do(func() {
-		if names, err := c.Names(ctx, Namespaces, ""); err == nil {
-			l.names = names
-		}
-	})
-	return l.names
-}
-
-// Names is a sink that keeps only names: NAMESPACE/NAME, or NAME for a cluster-scoped kind.
-type Names []string
-
-// Names lists the names of a kind's objects.
-func (c *Client) Names(ctx context.Context, k Kind, namespace string) (Names, error) {
-	var names Names
-	_, err := c.list(ctx, k, namespace, &names)
+// NamespaceNames lists the cluster's namespaces. With an error, it gives those that came before the error.
+func (c *Client) NamespaceNames(ctx context.Context) ([]string, error) {
+	var listed source.Batch
+	_, err := c.list(ctx, Namespaces, "", &listed)
+	var names []string
+	for _, o := range listed.Objects {
+		names = append(names, strings.TrimPrefix(keyOf(o.JSON), "/"))
+	}
 	return names, err
 }
 
-// Object implements source.Sink, though not for concurrent use.
-func (n *Names) Object(o source.Object) { *n = append(*n, strings.TrimPrefix(keyOf(o.JSON), "/")) }
-
-// Gap implements source.Sink.
-func (*Names) Gap(api.Gap) {}
-
-// Note implements source.Sink.
-func (*Names) Note(string) {}
-
-// Listed implements source.Sink.
-func (*Names) Listed(_, _ string) {}
+// knownNamespaces asks for the cluster's namespaces once. It is nil where they cannot be listed.
+func (c *Client) knownNamespaces(ctx context.Context) []string {
+	c.namespacesOnce.Do(func() {
+		if names, err := c.NamespaceNames(ctx); err == nil {
+			c.namespaces = names
+		}
+	})
+	return c.namespaces
+}

@@ -53,12 +53,10 @@ var (
 	apiVersionKey = regexp.MustCompile(`\bapiVersion["']?\s*:`)
 )
 
-// ShowsKind reports whether text that cannot be parsed has the key kind.
-func ShowsKind(text []byte) bool { return kindKey.Match(text) }
-
-// LooksLikeObject asks for more, since the settings of Talos, kubeadm and others have an apiVersion and a kind too.
+// LooksLikeObject judges text without parsing it. An apiVersion and a kind are not enough, since the settings of
+// Talos, kubeadm and others have those too.
 func LooksLikeObject(text []byte) bool {
-	if !apiVersionKey.Match(text) || !ShowsKind(text) {
+	if !apiVersionKey.Match(text) || !kindKey.Match(text) {
 		return false
 	}
 	isAudited := func(found [][]byte) bool { return kinds.Audited(string(found[1])) }
@@ -68,18 +66,18 @@ func LooksLikeObject(text []byte) bool {
 // IsLFSPointer reports whether the file's content is in Git LFS.
 func (e *Error) IsLFSPointer() bool { return e.Why == errLFSPointer.Error() }
 
-// Gap is the fault as a gap in a file. rest reads the whole file, for a fault that ended the reading.
-func (e *Error) Gap(rest func() []byte) api.Gap {
+// Gap is the fault as a gap in a file. whole is the text of the file, for a fault that ended the reading.
+func (e *Error) Gap(whole []byte) api.Gap {
 	text := e.Document
 	if text == nil {
-		text = rest()
+		text = whole
 	}
 	in := new(source.Inputs).Text(bytes.TrimSpace(text))
 	gap := source.Unrendered(e.Location.File, e.Location, e.Why, "correct the file, or list it under exclude in the settings", in)
 	switch {
 	case e.IsLFSPointer():
 		gap.Hint = "run `git lfs pull`, or list it under exclude in the settings"
-	case !ShowsKind(text):
+	case !kindKey.Match(text):
 		gap.Reason = api.Unparsable
 	}
 	return gap

@@ -120,9 +120,6 @@ func (m *mounts) Stat(name string) (fs.FileInfo, error) { return fs.Stat(m.route
 // ReadDir implements fs.ReadDirFS.
 func (m *mounts) ReadDir(name string) ([]fs.DirEntry, error) { return fs.ReadDir(m.route(name)) }
 
-// ReadFile implements fs.ReadFileFS.
-func (m *mounts) ReadFile(name string) ([]byte, error) { return fs.ReadFile(m.route(name)) }
-
 // Lstat implements fs.ReadLinkFS.
 func (m *mounts) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(m.route(name)) }
 

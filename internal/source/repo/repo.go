@@ -57,6 +57,12 @@ func (w WorkDir) Abs(name string) string {
 	return string(w) + string(filepath.Separator) + name
 }
 
+// IsDir reports whether a path leads to a folder.
+func (w WorkDir) IsDir(name string) bool {
+	info, err := os.Stat(w.Abs(name))
+	return err == nil && info.IsDir()
+}
+
 // GitRoot finds the work tree that holds a folder.
 func GitRoot(dir string) (string, bool) {
 	for ; ; dir = filepath.Dir(dir) {

@@ -35,7 +35,7 @@ type answer struct {
 	Entries []repo.Info
 }
 
-func (a answer) digest() digest {
+func (a answer) digest() source.Digest {
 	head := fmt.Appendf(nil, "%q %t %x", a.Failure, a.Absent, sha256.Sum256(a.Data))
 	for _, e := range a.Entries {
 		head = fmt.Appendf(head, " %q %d", e.Base, e.Type)

@@ -6,16 +6,16 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json"
+
+	"secret-audit/internal/source"
 )
 
 // Memo lets the workers of a gate's two sides do a job once. A job knows nothing but its request and the
 // answers about files, so where those are equal, so is its reply. The zero value is ready, and safe for concurrent use.
 type Memo struct {
 	mu   sync.Mutex
-	jobs map[digest]*outcome
+	jobs map[source.Digest]*outcome
 }
-
-type digest = [sha256.Size]byte
 
 // outcome is what came of a job. Its other fields hold once done is closed.
 type outcome struct {
@@ -28,18 +28,12 @@ type outcome struct {
 
 type exchange struct {
 	question question
-	answer   digest
-}
-
-// digestOf uses JSON, since gob writes a map in any order. It is false for a value that JSON would not hold exactly.
-func digestOf(value any) (digest, bool) {
-	text, err := json.Marshal(value, json.Deterministic(true))
-	return sha256.Sum256(text), err == nil
+	answer   source.Digest
 }
 
 // claim returns the outcome that another run has begun, or else a new one to fill.
 // An outcome serves one other run, and is then forgotten, since replies are large.
-func (m *Memo) claim(key digest) (o *outcome, begun bool) {
+func (m *Memo) claim(key source.Digest) (o *outcome, begun bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if o, begun = m.jobs[key]; begun {
@@ -47,7 +41,7 @@ func (m *Memo) claim(key digest) (o *outcome, begun bool) {
 		return o, true
 	}
 	if m.jobs == nil {
-		m.jobs = map[digest]*outcome{}
+		m.jobs = map[source.Digest]*outcome{}
 	}
 	m.jobs[key] = &outcome{done: make(chan struct{})}
 	return m.jobs[key], false
@@ -58,11 +52,12 @@ func (m *Memo) once(job string, request any, server *fileServer, run func() ([]b
 	if m == nil {
 		return run()
 	}
-	key, exact := digestOf([]any{job, request})
-	if !exact {
-		return run()
+	// The key is JSON, since gob writes a map in any order.
+	key, err := json.Marshal([]any{job, request}, json.Deterministic(true))
+	if err != nil {
+		return run() // JSON would not hold the request exactly.
 	}
-	o, begun := m.claim(key)
+	o, begun := m.claim(sha256.Sum256(key))
 	if !begun {
 		defer close(o.done)
 		server.log = &o.asked

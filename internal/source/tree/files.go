@@ -95,7 +95,7 @@ func (r *Reader) file(ctx context.Context, f file) {
 		isUnrelated := f.doubtful && !manifest.LooksLikeObject(text) && !broken.IsLFSPointer()
 		isTemplate := f.templated && broken.Syntax && bytes.Contains(text, []byte("{{"))
 		if !isUnrelated && !isTemplate {
-			r.Sink.Gap(broken.Gap(whole))
+			r.Sink.Gap(broken.Gap(text))
 		}
 	}
 }

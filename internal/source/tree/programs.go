@@ -11,6 +11,7 @@ import (
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/util/cache"
 )
 
 const (
@@ -41,7 +42,7 @@ func isProgram(name string) bool {
 
 // programs makes a gap of each file that shows a sign of giving objects. None is ever run.
 func (r *Reader) programs(names []string) {
-	named := &references{Reader: r, known: map[string][]string{}, ignored: map[string]bool{}}
+	named := &references{Reader: r}
 	for _, name := range names {
 		r.mark(noted, name)
 		text := r.Tree.Text(name)
@@ -72,9 +73,9 @@ func (r *Reader) isVendoredJsonnet(name string) bool {
 // references finds the files that a program names. Nothing is evaluated, so any word that leads to one counts.
 type references struct {
 	*Reader
-	known map[string][]string
+	known cache.Map[string, []string]
 	// ignored holds what git said of each folder of libraries. One that it ignores is in no commit.
-	ignored map[string]bool
+	ignored cache.Map[string, bool]
 }
 
 // from lists a program and all that it names, directly or not.
@@ -106,17 +107,15 @@ var (
 )
 
 func (n *references) namedIn(name string) []string {
-	found, known := n.known[name]
-	switch {
-	case known:
-		return found
-	case isJsonnet(name) || path.Ext(name) == ".libsonnet":
-		found = n.imports(name)
-	case isManifest(name) || templateFile.MatchString(name):
-		found = n.paths(name)
-	}
-	n.known[name] = found
-	return found
+	return n.known.Of(name, func() []string {
+		switch {
+		case isJsonnet(name) || path.Ext(name) == ".libsonnet":
+			return n.imports(name)
+		case isManifest(name) || templateFile.MatchString(name):
+			return n.paths(name)
+		}
+		return nil
+	})
 }
 
 // imports looks beside the file, and then where Tanka and jsonnet-bundler keep libraries. For those, the lock file stands too.
@@ -143,12 +142,7 @@ func (n *references) imports(name string) []string {
 }
 
 func (n *references) ignores(dir string) bool {
-	ignored, known := n.ignored[dir]
-	if !known {
-		ignored = n.Tree.Git.Ignores(dir)
-		n.ignored[dir] = ignored
-	}
-	return ignored
+	return n.ignored.Of(dir, func() bool { return n.Tree.Git.Ignores(dir) })
 }
 
 // paths finds the values files and local charts of a helmfile. An action in a path may stand for anything: values/{{ .Environment.Name }}.yaml.

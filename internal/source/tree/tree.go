@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
 	"secret-audit/internal/source/helm"
@@ -182,17 +184,15 @@ func (r *Reader) chartsAndRest(ctx context.Context, found *walk) {
 
 // charts renders those that are no part of another. They come outermost first.
 func (r *Reader) charts(ctx context.Context, dirs []string) {
-	dependencies := map[string]bool{}
+	dependencies := sets.New[string]()
 	for _, dir := range dirs {
-		for _, dependency := range helm.LocalDependencies(r.Tree, dir) {
-			dependencies[dependency] = true
-		}
+		dependencies.Insert(helm.LocalDependencies(r.Tree, dir)...)
 	}
 	namespaces := r.ownNamespaces(dirs)
 	// The second round finds the dependencies that no rendering took in, such as two that only need each other.
-	for _, later := range []map[string]bool{dependencies, nil} {
+	for _, later := range []sets.Set[string]{dependencies, nil} {
 		for _, dir := range dirs {
-			if !later[dir] && !r.was(claimed, path.Join(dir, "Chart.yaml")) {
+			if !later.Has(dir) && !r.was(claimed, path.Join(dir, "Chart.yaml")) {
 				r.undeployed(ctx, dir, namespaces[dir])
 			}
 		}
@@ -201,20 +201,18 @@ func (r *Reader) charts(ctx context.Context, dirs []string) {
 
 // tops claims the kustomizations' files, and lists those that no other includes.
 func (r *Reader) tops(dirs []string) []string {
-	included := map[string]bool{}
+	included := sets.New[string]()
 	for _, dir := range dirs {
 		l := r.layers.Layer(dir)
 		r.claim(l)
-		for _, sub := range slices.Concat(l.Layers, l.Plugins) {
-			included[sub] = true
-		}
+		included.Insert(slices.Concat(l.Layers, l.Plugins)...)
 	}
 	var tops []string
 	built := map[string]bool{}
 	// The second round finds those that only include each other.
-	for _, later := range []map[string]bool{included, nil} {
+	for _, later := range []sets.Set[string]{included, nil} {
 		for _, dir := range dirs {
-			if later[dir] || built[dir] {
+			if later.Has(dir) || built[dir] {
 				continue
 			}
 			tops = append(tops, dir)

@@ -10,6 +10,7 @@ import (
 	"github.com/fluxcd/pkg/sourceignore/gitignore"
 
 	"secret-audit/internal/source/gitops"
+	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/laxjson"
 )
 
@@ -19,7 +20,7 @@ type ignoreRules struct {
 	// inSpec are the patterns of the source's spec.ignore, which come after those of the .sourceignore files.
 	inSpec []gitignore.Pattern
 	// inFolder holds the patterns of the files that apply in each folder that has been asked about.
-	inFolder map[string][]gitignore.Pattern
+	inFolder cache.Map[string, []gitignore.Pattern]
 }
 
 // newIgnoreRules takes nil for a source that is not defined.
@@ -31,7 +32,7 @@ func newIgnoreRules(from *gitops.Object, folder gitops.Folder) *ignoreRules {
 		_ = laxjson.Unmarshal(from.Spec, &spec) // What cannot be read leaves nothing out.
 	}
 	inSpec := sourceignore.ReadPatterns(strings.NewReader(spec.Ignore), segments(folder.Root))
-	return &ignoreRules{folder: folder, inSpec: inSpec, inFolder: map[string][]gitignore.Pattern{}}
+	return &ignoreRules{folder: folder, inSpec: inSpec}
 }
 
 func (r *ignoreRules) ignore(name string) bool {
@@ -43,16 +44,14 @@ func (r *ignoreRules) ignore(name string) bool {
 }
 
 func (r *ignoreRules) patterns(dir string) []gitignore.Pattern {
-	patterns, known := r.inFolder[dir]
-	if !known {
+	return r.inFolder.Of(dir, func() (patterns []gitignore.Pattern) {
 		if dir != r.folder.Root && dir != "." {
 			patterns = r.patterns(path.Dir(dir))
 		}
 		text := r.folder.Tree.Text(path.Join(dir, sourceignore.IgnoreFile))
-		patterns = append(patterns, sourceignore.ReadPatterns(bytes.NewReader(text), segments(dir))...)
-		r.inFolder[dir] = patterns
-	}
-	return slices.Clip(patterns)
+		own := sourceignore.ReadPatterns(bytes.NewReader(text), segments(dir))
+		return slices.Clip(append(patterns, own...))
+	})
 }
 
 func segments(name string) []string {
