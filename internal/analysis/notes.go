@@ -14,6 +14,7 @@ import (
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/settings"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 func encryptionNote(m *model.Model, report *api.Report) []api.Note {
@@ -40,14 +41,10 @@ func repeatedNote(subjects []ident.Subject) []api.Note {
 	if len(subjects) == 0 {
 		return nil
 	}
-	names := make([]string, len(subjects))
-	for i, subject := range subjects {
-		names[i] = subject.String()
-	}
 	const named = 3
 	return []api.Note{api.NewNote("The change grants %s a role that another binding of the input grants already. "+
 		"That counts as new, since the two may be for different clusters. The settings' targets keep clusters apart.",
-		english.Some(names, named))}
+		english.Some(lists.Strings(subjects), named))}
 }
 
 // PodsNote tells that an account's pods may hold Secrets which its token does not open.

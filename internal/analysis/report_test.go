@@ -14,6 +14,7 @@ import (
 	"secret-audit/internal/rules"
 	"secret-audit/internal/settings"
 	"secret-audit/internal/testutil/fixture"
+	"secret-audit/internal/util/lists"
 )
 
 func runWith(t *testing.T, text string) *Run {
@@ -111,7 +112,7 @@ func TestFleet(t *testing.T) {
 		}
 	}
 	report := fleet.Report()
-	got := api.NoteTexts(report.Notes)
+	got := lists.Strings(report.Notes)
 	for _, f := range report.Findings {
 		got = append(got, f.Subject.String()+" in "+f.Cluster())
 	}

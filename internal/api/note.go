@@ -51,12 +51,3 @@ func (n *Note) UnmarshalText(text []byte) error {
 func (h *Header) AddNote(kind NoteKind, args ...any) {
 	h.Notes = append(h.Notes, NewNote(kind, args...))
 }
-
-// NoteTexts is the sentence of each note.
-func NoteTexts(notes []Note) []string {
-	texts := make([]string, len(notes))
-	for i, note := range notes {
-		texts[i] = note.String()
-	}
-	return texts
-}

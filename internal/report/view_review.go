@@ -43,7 +43,7 @@ func (v *view) review(r *api.Review) render.Page {
 			Body:    render.Blocks{say("There may be more readers than this review lists."), adviceItems(gapLines(r, true))},
 		})
 	}
-	head.Add(overviewTable(parts), titled("Notes", adviceItems(api.NoteTexts(r.Notes))))
+	head.Add(overviewTable(parts), titled("Notes", adviceItems(lists.Strings(r.Notes))))
 	if v.paper {
 		head.Add(titled("How to read this", reviewKey))
 	}

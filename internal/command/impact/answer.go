@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"secret-audit/internal/analysis"
 	"secret-audit/internal/analysis/facts"
@@ -18,10 +17,7 @@ import (
 
 // Answer answers impact. The incident comes with its target, flags and time, and groups are those that its subject is said to be in.
 func Answer(ctx context.Context, r *analysis.Run, engine *rules.Engine, m *model.Model, in Incident, groups []string) (*api.Impact, error) {
-	q := analysis.Question{Secrets: ident.Everything, Subject: in.Target.Subject, Groups: groups}
-	if id := in.Target.Object; id.Kind == kinds.Secret {
-		q.Secrets = ident.Scope{Namespace: id.Namespace, Name: id.Name}
-	}
+	q := in.Target.question(groups)
 	if in.Target.IsWorkload() && len(m.Inventory.PodsOf(in.Target.Object)) == 0 {
 		return nil, unknownWorkload(m, in.Target)
 	}
@@ -57,7 +53,7 @@ func unknownWorkload(m *model.Model, target Target) error {
 		w := &m.Inventory.Workloads[i]
 		top := Target{Object: m.Inventory.Editable(w.ID, w.Owner)}
 		names = append(names, top.String())
-		if target.Object.Kind == kinds.Pod && top.Object.Namespace == target.Object.Namespace && strings.HasPrefix(target.Object.Name, top.Object.Name+"-") {
+		if target.Object.Kind == kinds.Pod && namedFor(target.Object, top.Object) {
 			advice = " If the pod is gone, ask for " + top.String() + "."
 		}
 	}

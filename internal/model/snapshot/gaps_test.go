@@ -8,6 +8,7 @@ import (
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/lists"
 )
 
 func TestWhatAnOlderSnapshotDidNotSeeIsAGap(t *testing.T) {
@@ -60,7 +61,7 @@ func TestWhatAnOlderSnapshotDidNotSeeIsAGap(t *testing.T) {
 					t.Errorf("%s: %s would change an exit code", name, gap.What)
 				}
 			}
-			if notes := api.NoteTexts(c.stored.AllNotes()); !slices.Equal(gaps, c.gaps) || !slices.Equal(notes, c.notes) {
+			if notes := lists.Strings(c.stored.AllNotes()); !slices.Equal(gaps, c.gaps) || !slices.Equal(notes, c.notes) {
 				t.Errorf("%s: got the gaps %q and the notes %q", name, gaps, notes)
 			}
 		}
