@@ -9,9 +9,6 @@ import (
 	"secret-audit/internal/model"
 )
 
-// protectRule is the rule that reports a reader whom protect forbids.
-const protectRule = "protected-secret-access"
-
 // Excepted is what exceptions accept of each subject's reach. It holds patterns, and so serves any graph.
 type Excepted map[ident.Subject]exceptedReach
 
@@ -44,7 +41,7 @@ func (a *Access) ExceptedIn(findings []*model.Finding) Excepted {
 		}
 		reach.whole = reach.whole && !reported[f.Subject]
 		reach.secrets = append(reach.secrets, secrets...)
-		if f.Rule == protectRule {
+		if f.OfProtected {
 			reach.protected = append(reach.protected, secrets...)
 		}
 		excepted[f.Subject] = reach

@@ -33,6 +33,8 @@ type Finding struct {
 	CoveredByWorse bool
 	// NarrowedAway is set when the exceptions of NarrowedBy accept all its Secrets. Otherwise the finding tells of the rest alone.
 	NarrowedAway bool
+	// OfProtected is set on an access finding about the Secrets that protect forbids its subject.
+	OfProtected bool
 	// Widened marks an access finding as new although its subject had it before.
 	Widened bool
 	// Inexact marks a finding from a snapshot of version 1, which spelt fields by other rules than today's.

@@ -55,7 +55,9 @@ func (a *access) verdicts(f *facts.Subject, said []rules.Verdict) []verdict {
 		finding := v.Finding()
 		finding.Subject = f.Subject
 		if a.Settings.Apply(&finding.Finding) {
-			kept = append(kept, verdict{finding, v.Rank, f.Through(v.Through)})
+			view := f.Through(v.Through)
+			finding.OfProtected = view == &f.Protected
+			kept = append(kept, verdict{finding, v.Rank, view})
 		}
 	}
 	return kept
