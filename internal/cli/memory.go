@@ -8,7 +8,7 @@ import (
 )
 
 // heapBudget keeps the process within 400 MiB, since the program's own pages come on top.
-const heapBudget = 325 << 20
+const heapBudget = 335 << 20
 
 // limitHeap has the garbage collector keep to a budget for as long as the data allows. A fixed limit would make a larger
 // heap collect without pause, so after each collection the limit follows the data. See BenchmarkLimitHeap.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/redact"
 )
 
@@ -26,8 +27,11 @@ func entryField(area Area, list, name string, index int, path source.Path) textF
 	return textField{area: area, name: name, entry: entry, field: list + "[" + entry + "]", path: path}
 }
 
+// A cluster repeats the same few keys in thousands of objects.
+var recentNames cache.Results[string, bool]
+
 func shownAt(name string, index int) string {
-	if redact.IsName(name) {
+	if recentNames.Of(name, func() bool { return redact.IsName(name) }) {
 		return name
 	}
 	return redact.Position(index)
