@@ -48,10 +48,11 @@ type jsonReader struct {
 	*Reader
 	tape *tape
 	dec  *jsontext.Decoder
+	last *opening
 }
 
 func (r *Reader) readJSON(ctx context.Context, in io.Reader) error {
-	j := jsonReader{Reader: r, tape: &tape{in: in, line: max(r.Line, 1)}}
+	j := jsonReader{Reader: r, last: &opening{}, tape: &tape{in: in, line: max(r.Line, 1)}}
 	j.dec = jsontext.NewDecoder(j.tape, laxjson.Options)
 	for {
 		var err error
@@ -180,6 +181,6 @@ func (j jsonReader) readValue(value jsontext.Value, line int, unique bool, in *l
 		return
 	}
 	o := source.Object{JSON: value, Origin: source.Origin{Locator: at}}
-	o.APIVersion, o.Kind = typeOf(value)
+	o.APIVersion, o.Kind = j.last.typeOf(value)
 	j.item(o, in)
 }

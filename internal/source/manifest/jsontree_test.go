@@ -1,8 +1,8 @@
 package manifest_test
 
 import (
-	"bytes"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -35,22 +35,38 @@ func outline(n *yaml.Node) []string {
 	return lines
 }
 
-func TestParseJSONAgreesWithYAML(t *testing.T) {
+func TestAParserThatIsUsedAgainAgreesWithYAML(t *testing.T) {
+	var parser manifest.JSONParser
 	rapid.Check(t, func(t *rapid.T) {
 		text, err := json.Marshal(drawJSON(t, 0), jsontext.WithIndent(" "), json.Deterministic(true))
 		var want yaml.Node
 		if err != nil || yaml.Unmarshal(text, &want) != nil {
 			t.Fatalf("%s cannot be compared: %v", text, err)
 		}
-		if _, ok := manifest.ParseJSON([]byte("["+string(text)), 1); ok {
+		if _, ok := parser.Parse("["+string(text), 1); ok {
 			t.Fatal("a text that is cut short is taken")
 		}
-		got, ok := manifest.ParseJSON(bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")), 1)
+		got, ok := parser.Parse(strings.ReplaceAll(string(text), "\n", "\r\n"), 1)
 		if !ok {
 			t.Fatalf("%s is refused", text)
 		}
 		if diff := cmp.Diff(outline(want.Content[0]), outline(got)); diff != "" {
 			t.Fatal(diff)
+		}
+	})
+}
+
+func BenchmarkJSONParser(b *testing.B) {
+	text := "[" + strings.Repeat(`{"id": 1, "title": "Logins", "targets": [{"refId": "A"}]},`, 1000) + "{}]"
+	b.Run("again", func(b *testing.B) {
+		var parser manifest.JSONParser
+		for b.Loop() {
+			parser.Parse(text, 1)
+		}
+	})
+	b.Run("anew", func(b *testing.B) {
+		for b.Loop() {
+			new(manifest.JSONParser).Parse(text, 1)
 		}
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -46,30 +45,6 @@ type outline struct {
 func outlineOf(object []byte) (o outline) {
 	_ = laxjson.Unmarshal(object, &o) // What is no mapping has none of the fields.
 	return o
-}
-
-var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
-
-// typeOf reads only as far as it must: apiVersion and kind nearly always come first.
-func typeOf(object []byte) (apiVersion, kind string) {
-	dec, _ := decoders.Get().(*jsontext.Decoder)
-	defer decoders.Put(dec)
-	dec.Reset(bytes.NewBuffer(object), laxjson.Options)
-	_, err := dec.ReadToken()
-	for err == nil && (apiVersion == "" || kind == "") && dec.PeekKind() == '"' {
-		token, _ := dec.ReadToken()
-		switch name := token.String(); {
-		case name == "apiVersion" && dec.PeekKind() == '"':
-			token, err = dec.ReadToken()
-			apiVersion = token.String()
-		case name == "kind" && dec.PeekKind() == '"':
-			token, err = dec.ReadToken()
-			kind = token.String()
-		default:
-			err = dec.SkipValue()
-		}
-	}
-	return apiVersion, kind
 }
 
 // HasMetadata reports whether an object could have a name, without which nothing is deployed.

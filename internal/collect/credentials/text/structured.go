@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -26,11 +27,15 @@ func hasYAMLKey(text string) bool {
 	return false
 }
 
+var jsonParsers = sync.Pool{New: func() any { return new(manifest.JSONParser) }}
+
 // structured scans JSON or YAML, and is false for any other text.
 func (s *scanner) structured(at scanPosition, text string) bool {
 	trimmed := strings.TrimSpace(text)
 	if strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, "[") {
-		root, ok := manifest.ParseJSON([]byte(text), 1)
+		parser, _ := jsonParsers.Get().(*manifest.JSONParser)
+		defer jsonParsers.Put(parser)
+		root, ok := parser.Parse(text, 1)
 		if ok {
 			s.node(at, root)
 			return true
