@@ -116,14 +116,14 @@ func mayHide(gaps []api.Gap, f *model.Finding, own []api.Gap) bool {
 // A person who is known to be in a group has that group's reach too.
 func (c *cluster) addPeople(g *graph.Graph, allowed *allowlist.Access) {
 	asked := g.Set(c.Asked())
-	type holding struct{ reach, allowed graph.Set }
-	held := map[ident.Subject]holding{}
+	type personReach struct{ reach, allowed graph.Set }
+	held := map[ident.Subject]personReach{}
 	add := func(person, holder ident.Subject) {
 		h, known := held[person]
 		if !known {
-			h = holding{g.None(), allowed.Accepted(person)}
+			h = personReach{g.None(), allowed.Accepted(person)}
 		}
-		held[person] = holding{h.reach.Union(g.ReachByOwnBindings(holder, api.Indirect)), h.allowed.Union(allowed.Accepted(holder))}
+		held[person] = personReach{h.reach.Union(g.ReachByOwnBindings(holder, api.Indirect)), h.allowed.Union(allowed.Accepted(holder))}
 	}
 	for _, subject := range g.Subjects() {
 		if subject.Kind != ident.KindUser && subject.Kind != ident.KindGroup {

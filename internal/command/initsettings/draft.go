@@ -24,14 +24,14 @@ type cluster struct {
 	graph  *graph.Graph
 	inv    *inventory.Inventory
 	owners settings.Owners
-	// holdings are those of the subjects that are no add-on's.
-	holdings []holding
+	// rights are those of the subjects that are no add-on's.
+	rights []namespaceRights
 	// addonHomes holds the namespaces in which an add-on runs.
 	addonHomes map[string]bool
 }
 
-// holding is the rights to Secrets that RoleBindings give a subject in one namespace.
-type holding struct {
+// namespaceRights is the rights to Secrets that RoleBindings give a subject in one namespace.
+type namespaceRights struct {
 	subject   ident.Subject
 	namespace string
 	// manages is set where it is bound with edit or admin.
@@ -40,16 +40,16 @@ type holding struct {
 	names []string
 }
 
-// covers reports whether the holding has some Secrets of its namespace, where nil stands for all.
-func (h holding) covers(names []string) bool {
+// covers reports whether the rights reach some Secrets of their namespace, where nil stands for all.
+func (h namespaceRights) covers(names []string) bool {
 	if h.names == nil || names == nil {
 		return h.names == nil
 	}
 	return !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(h.names, name) })
 }
 
-// patterns are the holding's Secrets, as an entry writes them.
-func (h holding) patterns() []string {
+// patterns are the Secrets that the rights reach, as an entry writes them.
+func (h namespaceRights) patterns() []string {
 	if h.names == nil {
 		return []string{h.namespace + "/" + ident.Any}
 	}
@@ -77,7 +77,7 @@ func Settings(g *graph.Graph) (settings.Owners, []settings.Expectation) {
 	return c.owners, entries
 }
 
-// survey gives an entry for each add-on in each namespace where it runs, and gathers the holdings of everyone else.
+// survey gives an entry for each add-on in each namespace where it runs, and gathers the rights of everyone else.
 func (c *cluster) survey() []api.Expectation {
 	type install struct{ addon, namespace string }
 	titles, placed := map[install]string{}, map[string]bool{}
@@ -86,7 +86,7 @@ func (c *cluster) survey() []api.Expectation {
 		addon, isStock := c.graph.Stock(subject)
 		switch {
 		case !isStock:
-			c.holdings = append(c.holdings, c.holdingsOf(subject)...)
+			c.rights = append(c.rights, c.rightsOf(subject)...)
 		case !c.graph.ReachByOwnBindings(subject, api.Conditional).Empty():
 			titles[install{addon.Name, subject.Namespace}] = cmp.Or(addon.Title, addon.Name)
 			subjects[install{addon.Name, subject.Namespace}] = append(subjects[install{addon.Name, subject.Namespace}], subject)
@@ -136,11 +136,11 @@ func (c *cluster) namesReached(subject ident.Subject, namespace string) (names [
 	return names, len(names) > 0
 }
 
-func (c *cluster) holdingsOf(subject ident.Subject) []holding {
+func (c *cluster) rightsOf(subject ident.Subject) []namespaceRights {
 	if !mayBeTeam(subject) {
 		return nil
 	}
-	in, whole := map[string]holding{}, map[string]bool{}
+	in, whole := map[string]namespaceRights{}, map[string]bool{}
 	for _, o := range c.graph.FirstSteps(subject) {
 		namespace := o.Binding.Namespace
 		if namespace == "" || o.Group != "" || isSystem(namespace) || o.Level == api.Conditional {
@@ -152,7 +152,7 @@ func (c *cluster) holdingsOf(subject ident.Subject) []holding {
 		whole[namespace] = whole[namespace] || o.Name == "" || o.Resource != "secrets"
 		in[namespace] = h
 	}
-	var all []holding
+	var all []namespaceRights
 	for _, namespace := range slices.Sorted(maps.Keys(in)) {
 		h := in[namespace]
 		h.subject = subject

@@ -47,21 +47,21 @@ func (c *cluster) findOwners() settings.Owners {
 	})
 }
 
-// namesExplained counts the holdings whose subject is named for the value of a key, and the values for which one is.
+// namesExplained counts the rights whose subject is named for the value of a key, and the values for which one is.
 // A value that only repeats the namespace's name explains nothing that {namespace} would not.
-func (c *cluster) namesExplained(key settings.Owners) (holdings, values int) {
+func (c *cluster) namesExplained(key settings.Owners) (rights, values int) {
 	telling := map[string]bool{}
-	for _, h := range c.holdings {
+	for _, h := range c.rights {
 		value := key.Of(c.inv, h.namespace)
 		if replaceWord(h.subject.Name, value, "") == h.subject.Name {
 			continue
 		}
-		holdings++
+		rights++
 		if value != h.namespace {
 			telling[value] = true
 		}
 	}
-	return holdings, len(telling)
+	return rights, len(telling)
 }
 
 // isStandard holds for the keys that Kubernetes, Helm and Flux put on a namespace.

@@ -17,32 +17,32 @@ const teamReason = "teams run their own namespaces"
 // follow no such convention.
 func (c *cluster) teams() []api.Expectation {
 	var entries []api.Expectation
-	var rest []holding
+	var rest []namespaceRights
 	// staffed holds the namespaces in which a convention has found a group, and placed the subjects that one has found.
 	staffed, placed := map[string]bool{}, map[ident.Subject]bool{}
 	conventions := c.conventions()
 	for _, pattern := range slices.Sorted(maps.Keys(conventions)) {
-		holdings := conventions[pattern]
-		common, isCommon := c.entriesFor(pattern, holdings)
+		rights := conventions[pattern]
+		common, isCommon := c.entriesFor(pattern, rights)
 		if !isCommon {
-			rest = append(rest, holdings...)
+			rest = append(rest, rights...)
 			continue
 		}
 		for _, entry := range common {
 			entries = merged(entries, entry)
 		}
-		for _, h := range holdings {
+		for _, h := range rights {
 			staffed[h.namespace] = staffed[h.namespace] || h.subject.Kind == ident.KindGroup
 			placed[h.subject] = true
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b api.Expectation) int { return len(b.Subjects) - len(a.Subjects) })
-	rest = slices.DeleteFunc(rest, func(h holding) bool { return h.subject.Kind != ident.KindGroup || placed[h.subject] })
+	rest = slices.DeleteFunc(rest, func(h namespaceRights) bool { return h.subject.Kind != ident.KindGroup || placed[h.subject] })
 	return append(entries, c.loneTeams(rest, staffed)...)
 }
 
-// patternsOf are the ways to write a holding's subject with a placeholder. It has none for one that is named for neither.
-func (c *cluster) patternsOf(h holding) []string {
+// patternsOf are the ways to write the subject of some rights with a placeholder. It has none for one that is named for neither.
+func (c *cluster) patternsOf(h namespaceRights) []string {
 	kind, name, _ := strings.Cut(h.subject.String(), ":")
 	byNamespace := replaceWord(name, h.namespace, settings.NamespacePlaceholder)
 	byOwner := replaceWord(name, c.ownerOf(h.namespace), settings.OwnerPlaceholder)
@@ -55,16 +55,16 @@ func (c *cluster) patternsOf(h holding) []string {
 	return patterns
 }
 
-// conventions puts each holding under the pattern that it shares with the most others, or under "" if it has none.
-func (c *cluster) conventions() map[string][]holding {
+// conventions puts each subject's rights in a namespace under the pattern that they share with the most others, or under "" if there is none.
+func (c *cluster) conventions() map[string][]namespaceRights {
 	support := map[string]int{}
-	for _, h := range c.holdings {
+	for _, h := range c.rights {
 		for _, pattern := range c.patternsOf(h) {
 			support[pattern]++
 		}
 	}
-	conventions := map[string][]holding{}
-	for _, h := range c.holdings {
+	conventions := map[string][]namespaceRights{}
+	for _, h := range c.rights {
 		best := ""
 		for _, pattern := range c.patternsOf(h) {
 			if support[pattern] > support[best] {
@@ -79,14 +79,14 @@ func (c *cluster) conventions() map[string][]holding {
 // entriesFor is false for a pattern that too few teams share. Two are enough for a group that is named for its team. A user
 // or a ServiceAccount must be there for half of them, or the same mistake made twice would pass for a convention.
 //
-// The pattern is for the Secrets that most of the holdings have. A holding that differs gets an entry of its own.
-func (c *cluster) entriesFor(pattern string, holdings []holding) (entries []api.Expectation, isCommon bool) {
+// The pattern is for the Secrets that most of the namespaces give. A namespace that differs gets an entry of its own.
+func (c *cluster) entriesFor(pattern string, rights []namespaceRights) (entries []api.Expectation, isCommon bool) {
 	teamOf := func(namespace string) string { return namespace }
 	if strings.Contains(pattern, settings.OwnerPlaceholder) {
 		teamOf = c.ownerOf
 	}
 	held, teams := map[string]bool{}, map[string]bool{}
-	for _, h := range holdings {
+	for _, h := range rights {
 		held[h.namespace] = true
 		teams[teamOf(h.namespace)] = true
 	}
@@ -98,16 +98,16 @@ func (c *cluster) entriesFor(pattern string, holdings []holding) (entries []api.
 	for _, namespace := range selected {
 		all[teamOf(namespace)] = true
 	}
-	if holdings[0].subject.Kind != ident.KindGroup && 2*len(teams) < len(all) {
+	if rights[0].subject.Kind != ident.KindGroup && 2*len(teams) < len(all) {
 		return nil, false
 	}
 	reason := teamReason
 	if strings.HasPrefix(pattern, "sa:"+settings.NamespacePlaceholder+"/") {
 		reason = "workloads read the Secrets of their own namespace"
 	}
-	names, isShared := usualNames(holdings)
+	names, isShared := usualNames(rights)
 	covered := map[string]bool{}
-	for _, h := range holdings {
+	for _, h := range rights {
 		if isShared && h.covers(names) {
 			covered[h.namespace] = true
 		}
@@ -127,10 +127,10 @@ func (c *cluster) entriesFor(pattern string, holdings []holding) (entries []api.
 	return append([]api.Expectation{shared}, entries...), true
 }
 
-// usualNames gives the names that the most holdings have, where nil stands for all. It is false where no two are alike.
-func usualNames(holdings []holding) (names []string, isShared bool) {
+// usualNames gives the names that the most rights have, where nil stands for all. It is false where no two are alike.
+func usualNames(rights []namespaceRights) (names []string, isShared bool) {
 	counts, most := map[string]int{}, 1
-	for _, h := range holdings {
+	for _, h := range rights {
 		key := strings.Join(h.names, "/")
 		counts[key]++
 		if counts[key] > most {
@@ -154,9 +154,9 @@ func merged(entries []api.Expectation, e api.Expectation) []api.Expectation {
 
 // loneTeams accepts groups by name, in the namespaces that are plainly theirs: those that they are named for and, for
 // a group that is named for none, those that no other group manages.
-func (c *cluster) loneTeams(holdings []holding, staffed map[string]bool) []api.Expectation {
+func (c *cluster) loneTeams(rights []namespaceRights, staffed map[string]bool) []api.Expectation {
 	named, managers := map[ident.Subject]bool{}, map[string]int{}
-	for _, h := range holdings {
+	for _, h := range rights {
 		if len(c.patternsOf(h)) > 0 {
 			named[h.subject] = true
 			staffed[h.namespace] = true
@@ -165,8 +165,8 @@ func (c *cluster) loneTeams(holdings []holding, staffed map[string]bool) []api.E
 			managers[h.namespace]++
 		}
 	}
-	own := map[ident.Subject][]holding{}
-	for _, h := range holdings {
+	own := map[ident.Subject][]namespaceRights{}
+	for _, h := range rights {
 		alone := h.manages && managers[h.namespace] == 1 && !staffed[h.namespace] && !c.addonHomes[h.namespace]
 		if len(c.patternsOf(h)) > 0 || alone && !named[h.subject] {
 			own[h.subject] = append(own[h.subject], h)
@@ -175,9 +175,9 @@ func (c *cluster) loneTeams(holdings []holding, staffed map[string]bool) []api.E
 	var entries []api.Expectation
 	for _, subject := range slices.SortedFunc(maps.Keys(own), ident.Subject.Compare) {
 		held := own[subject]
-		slices.SortFunc(held, func(a, b holding) int { return cmp.Compare(a.namespace, b.namespace) })
+		slices.SortFunc(held, func(a, b namespaceRights) int { return cmp.Compare(a.namespace, b.namespace) })
 		// Which of two owners it belongs to is for a person to say.
-		if slices.ContainsFunc(held, func(h holding) bool { return c.ownerOf(h.namespace) != c.ownerOf(held[0].namespace) }) {
+		if slices.ContainsFunc(held, func(h namespaceRights) bool { return c.ownerOf(h.namespace) != c.ownerOf(held[0].namespace) }) {
 			continue
 		}
 		entry := api.Expectation{Subjects: []string{subject.String()}, Reason: "the team of these namespaces"}
