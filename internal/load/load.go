@@ -100,7 +100,11 @@ func Load(ctx context.Context, request *Request, plan Plan) (*Input, error) {
 	if err := l.readClusters(ctx, head, base); err != nil {
 		return nil, err
 	}
-	return l.input, nil
+	if plan.Change != nil {
+		// The policies may come from a commit, so they must be compiled before that is closed.
+		_, err = l.input.Engine()
+	}
+	return l.input, err
 }
 
 func (l *loader) readClusters(ctx context.Context, head, base *Revision) (err error) {
