@@ -7,14 +7,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/util/lists"
 )
 
-const (
-	systemNamespace = "kube-system"
-	// nameLabel is on every Namespace, and holds its name.
-	nameLabel = "kubernetes.io/metadata.name"
-)
+const systemNamespace = "kube-system"
 
 // selectorFor finds the selector of one label that takes some namespaces, and the fewest others that have a team.
 // So developers who edit only in staging are not expected in production.
@@ -55,11 +52,11 @@ func (c *cluster) onlyHeld(selector string, held map[string]bool, teamOf func(na
 	case len(lacking) == 0:
 		return selector
 	case len(lacking) == 1:
-		byName = nameLabel + "!=" + lacking[0]
+		byName = inventory.NameLabel + "!=" + lacking[0]
 	case len(lacking) <= max(len(held), alwaysListed):
-		byName = nameLabel + " notin (" + strings.Join(lacking, ",") + ")"
+		byName = inventory.NameLabel + " notin (" + strings.Join(lacking, ",") + ")"
 	default:
-		byName = nameLabel + " in (" + strings.Join(slices.Sorted(maps.Keys(held)), ",") + ")"
+		byName = inventory.NameLabel + " in (" + strings.Join(slices.Sorted(maps.Keys(held)), ",") + ")"
 	}
 	return strings.TrimPrefix(selector+","+byName, ",")
 }
