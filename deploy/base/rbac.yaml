@@ -1,3 +1,4 @@
+# Written by "make update". "kubectl secret-audit role" prints the role for the custom resources of your own cluster.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -11,69 +12,137 @@ rules:
   - apiGroups: [""]
     resources: [configmaps, namespaces, nodes, persistentvolumes, pods, replicationcontrollers, serviceaccounts]
     verbs: [list]
+  - apiGroups: [apiextensions.crossplane.io]
+    resources: ['*']
+    verbs: [list]
   - apiGroups: [apps]
     resources: [daemonsets, deployments, replicasets, statefulsets]
+    verbs: [list]
+  - apiGroups: [apps.openshift.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [argoproj.io]
+    resources: ['*']
     verbs: [list]
   - apiGroups: [batch]
     resources: [cronjobs, jobs]
     verbs: [list]
+  - apiGroups: [bitnami.com]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [build.openshift.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [cert-manager.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [core.strimzi.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [eventing.keda.sh]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [extensions.istio.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [external-secrets.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [generators.external-secrets.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [helm.cattle.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [helm.toolkit.fluxcd.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [hub.traefik.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [image.toolkit.fluxcd.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [kafka.strimzi.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [keda.sh]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [kustomize.toolkit.fluxcd.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [kyverno.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [monitoring.coreos.com]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [networking.istio.io]
+    resources: ['*']
+    verbs: [list]
   - apiGroups: [networking.k8s.io]
     resources: [ingresses]
+    verbs: [list]
+  - apiGroups: [notification.toolkit.fluxcd.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [onepassword.com]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [ops.crossplane.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [pkg.crossplane.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [policies.kyverno.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [postgresql.cnpg.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [protection.crossplane.io]
+    resources: ['*']
     verbs: [list]
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterrolebindings, clusterroles, rolebindings, roles]
     verbs: [list]
+  - apiGroups: [secrets-store.csi.x-k8s.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [secrets.hashicorp.com]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [security.istio.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [serving.knative.dev]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [source.toolkit.fluxcd.io]
+    resources: ['*']
+    verbs: [list]
   - apiGroups: [storage.k8s.io]
     resources: [storageclasses]
+    verbs: [list]
+  - apiGroups: [tekton.dev]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [telemetry.istio.io]
+    resources: ['*']
+    verbs: [list]
+  - apiGroups: [traefik.io]
+    resources: ['*']
     verbs: [list]
   - apiGroups: [user.openshift.io]
     resources: [groups]
     verbs: [list]
-  # `make update` writes these groups, from the kinds and add-ons that are built in.
-  - apiGroups:
-      - apiextensions.crossplane.io
-      - apps.openshift.io
-      - argoproj.io
-      - bitnami.com
-      - build.openshift.io
-      - cert-manager.io
-      - external-secrets.io
-      - gateway.networking.k8s.io
-      - generators.external-secrets.io
-      - helm.cattle.io
-      - helm.toolkit.fluxcd.io
-      - kafka.strimzi.io
-      - keda.sh
-      - kustomize.toolkit.fluxcd.io
-      - kyverno.io
-      - monitoring.coreos.com
-      - networking.istio.io
-      - notification.toolkit.fluxcd.io
-      - onepassword.com
-      - ops.crossplane.io
-      - pkg.crossplane.io
-      - policies.kyverno.io
-      - postgresql.cnpg.io
-      - secrets-store.csi.x-k8s.io
-      - secrets.hashicorp.com
-      - serving.knative.dev
-      - source.toolkit.fluxcd.io
-      - tekton.dev
-      - traefik.io
-      - velero.io
-    resources: ["*"]
-    verbs: [list]
-  # Other custom resources name Secrets too. Add your groups by name: "*" would include Secrets themselves.
-  - apiGroups:
-      - core.strimzi.io
-      - eventing.keda.sh
-      - extensions.istio.io
-      - hub.traefik.io
-      - image.toolkit.fluxcd.io
-      - protection.crossplane.io
-      - security.istio.io
-      - telemetry.istio.io
-    resources: ["*"]
+  - apiGroups: [velero.io]
+    resources: ['*']
     verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -1,3 +1,4 @@
+# Written by "make update". "kubectl secret-audit role" prints the role for the custom resources of your own cluster.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -11,7 +12,6 @@ rules:
   - apiGroups: [""]
     resources: [secrets]
     verbs: [list]
-  # These hold values by design: a ClusterSecret its data, and a Route its private key.
   - apiGroups: [clustersecret.io]
     resources: [clustersecrets]
     verbs: [list]

@@ -15,6 +15,7 @@ import (
 	"secret-audit/internal/command/initsettings"
 	"secret-audit/internal/command/nightly"
 	"secret-audit/internal/command/review"
+	"secret-audit/internal/command/role"
 	"secret-audit/internal/command/rules"
 	"secret-audit/internal/command/scan"
 	"secret-audit/internal/command/snapshot"
@@ -37,7 +38,7 @@ var groups = []struct {
 	{"Reduce access, and keep it down", []constructor{initsettings.NewCommand, fix.NewCommand, gate.NewCommand}},
 	{"Report over time", []constructor{nightly.NewCommand, fleet.NewCommand, review.NewCommand, snapshot.NewCommand}},
 	{"Respond to an incident", []constructor{impact.NewCommand, whodid.NewCommand}},
-	{aboutGroup, []constructor{rules.NewCommand, version.NewCommand}},
+	{aboutGroup, []constructor{role.NewCommand, rules.NewCommand, version.NewCommand}},
 }
 
 // newRoot makes the root command, which is scan under the plugin's name.

@@ -57,8 +57,9 @@ func (l *loader) listCurrent(ctx context.Context) (*model.Model, error) {
 	return m, requireObjects(m)
 }
 
-func (l *loader) serverToAsk() (*live.Client, error) {
-	cluster, err := l.connect()
+// Server connects to the live cluster, and lists nothing.
+func (r *Request) Server() (*live.Client, error) {
+	cluster, err := r.connect()
 	if errors.Is(err, errNoInput) {
 		return nil, errors.New("this command asks a live API server, and there is no cluster in your kubeconfig")
 	}

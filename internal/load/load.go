@@ -110,7 +110,7 @@ func Load(ctx context.Context, request *Request, plan Plan) (*Input, error) {
 func (l *loader) readClusters(ctx context.Context, head, base *Revision) (err error) {
 	in := l.input
 	if l.plan.Server {
-		if in.Server, err = l.serverToAsk(); err != nil {
+		if in.Server, err = l.Server(); err != nil {
 			return err
 		}
 	}

@@ -88,7 +88,11 @@ func toleratedLine(gaps []*api.Gap) string {
 		if len(customKinds) > named {
 			customKinds = []string{english.Count(len(customKinds), "custom kind")}
 		}
-		parts = append(parts, joined(" ", english.Some(append(customKinds, names...), named), parenthesized(remarks[alike[0].Reason])))
+		remark := remarks[alike[0].Reason]
+		if alike[0].Reason == api.Forbidden && len(customKinds) > 0 {
+			remark += ": see `kubectl secret-audit role`"
+		}
+		parts = append(parts, joined(" ", english.Some(append(customKinds, names...), named), parenthesized(remark)))
 	}
 	return strings.Join(parts, "; ")
 }

@@ -1,46 +1,16 @@
 package addons
 
 import (
-	"os"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 	"testing"
 
-	"go.yaml.in/yaml/v3"
-
+	"secret-audit/internal/model/auditrole"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/testutil/golden"
 )
-
-type rule struct {
-	APIGroups []string `yaml:"apiGroups"`
-	Resources []string
-	Verbs     []string
-}
-
-func rulesOf(t *testing.T, kustomization string) []rule {
-	t.Helper()
-	text, err := os.ReadFile("../../../deploy/" + kustomization + "/rbac.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var rules []rule
-	for document := range strings.SplitSeq(string(text), "\n---\n") {
-		var role struct{ Rules []rule }
-		if err := yaml.Unmarshal([]byte(document), &role); err != nil {
-			t.Fatal(err)
-		}
-		rules = append(rules, role.Rules...)
-	}
-	return rules
-}
-
-func lists(rules []rule, t kinds.Type) bool {
-	return slices.ContainsFunc(rules, func(r rule) bool {
-		return slices.Contains(r.APIGroups, t.Group) && (slices.Contains(r.Resources, "*") || slices.Contains(r.Resources, t.GuessResource()))
-	})
-}
 
 // knownGroups lists the API groups of the kinds that the table of kinds or an add-on's data file names.
 // A route on resources adds none, since a subresource such as imagestreams/secrets holds values.
@@ -71,51 +41,64 @@ func knownGroups() []string {
 	return slices.Compact(slices.Sorted(slices.Values(groups)))
 }
 
-func TestDeployListsTheKnownGroups(t *testing.T) {
-	const (
-		file  = "../../../deploy/base/rbac.yaml"
-		start = "  # `make update` writes these groups, from the kinds and add-ons that are built in.\n  - apiGroups:\n"
-		end   = "    resources: [\"*\"]\n"
-	)
-	written, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
+// shippedResources is what the roles in deploy/ list: the first role, and what the full role adds to it.
+// They are for any cluster, so they grant a known group whole, unless it has a kind that holds values or is one of a platform's own.
+func shippedResources() (base, full []auditrole.Resource) {
+	byKind := auditrole.Builtin()
+	for row := range kinds.Rows() {
+		if row.HoldsValues || row.Body == kinds.GroupBody {
+			byKind = append(byKind, auditrole.Resource{Group: row.Group, Resource: row.Resource})
+		}
 	}
-	text, rest, _ := strings.Cut(string(written), start)
-	_, after, found := strings.Cut(rest, end)
-	if !found {
-		t.Fatalf("%s has no place for the groups", file)
+	for _, r := range byKind {
+		if r.HoldsValues() {
+			full = append(full, r)
+		} else {
+			base = append(base, r)
+		}
 	}
-	text += start
-	// A group whose kinds are granted one by one, such as those that hold values, gets no wildcard.
-	byKind := slices.DeleteFunc(slices.Concat(rulesOf(t, "base"), rulesOf(t, "full")), func(r rule) bool { return slices.Contains(r.Resources, "*") })
 	for _, group := range knownGroups() {
-		isGranted := slices.ContainsFunc(byKind, func(r rule) bool { return slices.Contains(r.APIGroups, group) })
+		isGranted := slices.ContainsFunc(byKind, func(r auditrole.Resource) bool { return r.Group == group })
 		isBuiltin := group == "." || kinds.Type{Group: group}.Builtin()
 		if !isBuiltin && !isGranted {
-			text += "      - " + group + "\n"
+			base = append(base, auditrole.Resource{Group: group, Resource: "*"})
 		}
 	}
-	golden.Check(t, file, []byte(text+end+after))
+	return base, full
 }
 
-func TestDeployListsEveryKindOfTheTable(t *testing.T) {
-	base, full := rulesOf(t, "base"), rulesOf(t, "full")
-	holdValues := []kinds.Type{{Kind: kinds.Secret}, {Group: "clustersecret.io", Kind: "ClusterSecret"}, {Group: "route.openshift.io", Kind: "Route"}}
-	for row := range kinds.Rows() {
-		listed := row.Version != "" || !row.Builtin() && !row.Type.Bulk()
-		switch {
-		case slices.Contains(holdValues, row.Type):
-			if lists(base, row.Type) || !lists(full, row.Type) {
-				t.Errorf("%v holds values, so deploy/full alone must list it", row.Type)
-			}
-		case listed && !lists(base, row.Type):
-			t.Errorf("deploy/base does not list %v", row.Type)
-		}
+// checkDeployed compares the file that has a ServiceAccount, its role and their binding.
+func checkDeployed(t *testing.T, kustomization, name string, resources []auditrole.Resource) {
+	t.Helper()
+	var role strings.Builder
+	if err := auditrole.Write(&role, name, resources); err != nil {
+		t.Fatal(err)
 	}
-	for _, r := range slices.Concat(base, full) {
-		if slices.Contains(r.APIGroups, "*") || !slices.Equal(r.Verbs, []string{"list"}) {
-			t.Errorf("%v does more than list groups by name", r)
+	const file = `# Written by "make update". "kubectl secret-audit role" prints the role for the custom resources of your own cluster.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: %[1]s
+---
+%[2]s---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: %[1]s
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %[1]s}
+subjects:
+  - {kind: ServiceAccount, namespace: secret-audit, name: %[1]s}
+`
+	golden.Check(t, "../../../deploy/"+kustomization+"/rbac.yaml", fmt.Appendf(nil, file, name, role.String()))
+}
+
+func TestDeployListsTheKnownGroups(t *testing.T) {
+	base, full := shippedResources()
+	checkDeployed(t, "base", auditrole.Name, base)
+	checkDeployed(t, "full", auditrole.FullName, full)
+	for row := range kinds.Rows() {
+		if row.HoldsValues && row.Resource == "" {
+			t.Errorf("%v holds values, and needs its resource", row.Type)
 		}
 	}
 }

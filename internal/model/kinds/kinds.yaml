@@ -11,6 +11,7 @@
 #   fixedTemplate   The pod's spec cannot be changed once the object exists.
 #   optional        A list of it that fails is a tolerated gap. That holds for custom kinds without saying.
 #   bulk            It is never listed: reports, endpoints, and views of other objects. The kind * is its whole group.
+#   holdsValues     Whoever may list it reads secret values, so only the role secret-audit-full does.
 #   secrets         The Secrets that it names, where the shapes in collect/extract/references.go miss them or mistake them:
 #     path            A field that holds a name, NAMESPACE/NAME, or a mapping with name and namespace. [] is each item.
 #     annotation      An annotation that holds one.
@@ -46,7 +47,7 @@
 - {group: serving.knative.dev, kind: Service, resource: services, body: workload, podTemplate: spec.template}
 
 # Data.
-- {kind: Secret, resource: secrets, version: v1, body: data}
+- {kind: Secret, resource: secrets, version: v1, body: data, holdsValues: true}
 - {kind: ConfigMap, resource: configmaps, version: v1, body: data}
 
 # Other built-in kinds.
@@ -116,7 +117,7 @@
   secrets: [{path: spec.appRole.secretRef}, {path: spec.jwt.secretRef}, {path: spec.aws.secretRef}]
 - {group: secrets.hashicorp.com, kind: VaultConnection, secrets: [{path: spec.caCertSecretRef}]}
 - {group: onepassword.com, kind: OnePasswordItem, secrets: [{name: "{name}", how: produces}]}
-- {group: clustersecret.io, kind: ClusterSecret, clusterScoped: true, secrets: [{name: "{name}", how: produces}]}
+- {group: clustersecret.io, kind: ClusterSecret, resource: clustersecrets, clusterScoped: true, holdsValues: true, secrets: [{name: "{name}", how: produces}]}
 - {group: cert-manager.io, kind: Certificate, secrets: [{path: spec.secretName, how: produces}]}
 - {group: cert-manager.io, kind: Issuer, secrets: &issuer [{path: spec.acme.privateKeySecretRef, how: produces}]}
 - {group: cert-manager.io, kind: ClusterIssuer, clusterScoped: true, secrets: *issuer}
@@ -147,7 +148,7 @@
   kind: ServersTransportTCP
   secrets: [{path: "spec.tls.certificatesSecrets[]"}, {path: "spec.tls.rootCAsSecrets[]"}, {path: "spec.tls.rootCAs[].secret"}]
 - {group: traefik.io, kind: TLSOption, secrets: [{path: "spec.clientAuth.secretNames[]"}]}
-- {group: route.openshift.io, kind: Route, secrets: [{path: spec.tls.externalCertificate, how: tls}]}
+- {group: route.openshift.io, kind: Route, resource: routes, holdsValues: true, secrets: [{path: spec.tls.externalCertificate, how: tls}]}
 - group: monitoring.coreos.com
   kind: Alertmanager
   secrets:
@@ -239,6 +240,16 @@
 - {group: ops.crossplane.io, kind: Operation, clusterScoped: true}
 - {group: apiextensions.crossplane.io, kind: Composition, clusterScoped: true}
 - {group: gateway.networking.k8s.io, kind: GatewayClass, clusterScoped: true}
+
+# Further groups of known add-ons, which the roles in deploy/ list.
+- {group: core.strimzi.io, kind: "*"}
+- {group: eventing.keda.sh, kind: "*"}
+- {group: extensions.istio.io, kind: "*"}
+- {group: hub.traefik.io, kind: "*"}
+- {group: image.toolkit.fluxcd.io, kind: "*"}
+- {group: protection.crossplane.io, kind: "*"}
+- {group: security.istio.io, kind: "*"}
+- {group: telemetry.istio.io, kind: "*"}
 
 # Bulk data.
 - {group: metrics.k8s.io, kind: "*", bulk: true}

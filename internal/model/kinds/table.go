@@ -41,6 +41,7 @@ type Row struct {
 	FixedTemplate bool        `yaml:"fixedTemplate"`
 	Optional      bool        `yaml:"optional"`
 	Bulk          bool        `yaml:"bulk"`
+	HoldsValues   bool        `yaml:"holdsValues"`
 	Secrets       []Reference `yaml:"secrets"`
 }
 

@@ -132,7 +132,12 @@ func (k Kind) gap(namespace string, err error) api.Gap {
 		gap.Reason = api.Forbidden
 		gap.Why = "forbidden"
 		gap.Hint = "grant list on " + k.Qualified()
-		if slices.Contains(Skippable, k.Resource) {
+		if !k.Builtin() {
+			gap.Hint += ", as the output of `kubectl secret-audit role` does"
+			if k.Row().HoldsValues {
+				gap.Hint += " with --secrets"
+			}
+		} else if slices.Contains(Skippable, k.Resource) {
 			gap.Hint += ", or pass --skip " + k.Resource
 		}
 	}
