@@ -9,12 +9,14 @@ import (
 
 	"github.com/go-json-experiment/json"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/collect/decode"
 	"secret-audit/internal/model/addons"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/cache"
 )
 
 // addonReaders holds the add-ons by what they want of an object.
@@ -23,6 +25,8 @@ type addonReaders struct {
 	byKind map[addons.Kind][]reader
 	// byMark has the add-on that keeps or reads the Secrets with a label or annotation.
 	byMark map[string]*addons.Addon
+	// knownImages says of a repository whether it is that of some add-on's controller.
+	knownImages cache.Results[string, bool]
 }
 
 // reader is an add-on with those of its settings that stand in one kind.
@@ -82,9 +86,9 @@ func valuesOf(settings []namedSetting, o *decode.Object, kind addons.Kind) map[s
 		var texts []string
 		switch {
 		case kind == kinds.ConfigMap && setting.Key != "":
-			texts = entry(o.Data.Data, setting.Key)
+			texts = keyTexts(setting.Setting, o.Data.Data)
 		case len(setting.Fields) == 0 || o.Data != nil: // No description may have a Secret's data kept.
-			texts = append(entry(o.Meta.Annotations, setting.Annotation), entry(o.Meta.Labels, setting.Label)...)
+			texts = append(entry(setting.Setting, o.Meta.Annotations, setting.Annotation), entry(setting.Setting, o.Meta.Labels, setting.Label)...)
 		default:
 			if body == nil {
 				body, _ = decode.Fields[mapping](o.Source) // The object has been decoded, so it is a mapping.
@@ -97,43 +101,82 @@ func valuesOf(settings []namedSetting, o *decode.Object, kind addons.Kind) map[s
 			if values == nil {
 				values = map[string][]string{}
 			}
-			values[setting.name] = setting.Keep(texts...)
+			values[setting.name] = setting.KeepItems(texts)
 		}
 	}
 	return values
 }
 
-func entry(entries map[string]string, key string) []string {
+// entry is the items of an annotation, a label or a ConfigMap's key.
+func entry(setting *addons.Setting, entries map[string]string, key string) []string {
 	if value, ok := entries[key]; ok && key != "" {
-		return []string{value}
+		return setting.Cut(value, addons.AtCommas)
 	}
 	return nil
 }
 
-// textsAt follows a path from a value, whose mapping is parent.
+// keyTexts is what a ConfigMap has for a setting: a key's value, or a field of the YAML in it.
+func keyTexts(setting *addons.Setting, data map[string]string) []string {
+	if setting.Path == "" {
+		return entry(setting, data, setting.Key)
+	}
+	var document any
+	if err := yaml.Unmarshal([]byte(data[setting.Key]), &document); err != nil {
+		return []string{addons.Unknown}
+	}
+	return textsAt(setting, nil, document, strings.Split(setting.Path, "."))
+}
+
+// textsAt follows a path from a value, whose mapping is parent, and gives the items that it finds.
 func textsAt(setting *addons.Setting, parent mapping, value any, path []string) []string {
-	if items, ok := value.([]any); ok {
-		var texts []string
-		for _, item := range items {
-			texts = append(texts, textsAt(setting, parent, item, path)...)
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	var texts []string
+	for _, item := range items {
+		if len(path) > 0 {
+			m, _ := item.(mapping)
+			texts = append(texts, textsAt(setting, m, m[strings.TrimSuffix(path[0], "[]")], path[1:])...)
+			continue
 		}
-		return texts
+		if item == nil {
+			continue
+		}
+		switch wanted, part := wantedIn(setting, parent), text(parent, setting.Part); {
+		case wanted == inventory.No:
+		case wanted == inventory.Unknown:
+			texts = append(texts, addons.Unknown)
+		case part != "":
+			texts = append(texts, textOf(setting, item)+addons.PartMark+part)
+		case isList:
+			texts = append(texts, textOf(setting, item))
+		default:
+			texts = append(texts, setting.Cut(textOf(setting, item), addons.AtOuterCommas)...)
+		}
 	}
-	if len(path) > 0 {
-		m, _ := value.(mapping)
-		return textsAt(setting, m, m[strings.TrimSuffix(path[0], "[]")], path[1:])
-	}
-	wanted := len(setting.Where) == 0
+	return texts
+}
+
+// wantedIn tries a setting's Where and WhereCovers on the mapping that holds one of its fields.
+func wantedIn(setting *addons.Setting, parent mapping) inventory.Answer {
+	wanted := inventory.AnswerOf(len(setting.Where) == 0)
 	for key, expression := range setting.Where {
-		wanted = wanted || expression.Matches(text(parent, key))
+		wanted = max(wanted, answerOf(addons.Setting{Is: expression}, text(parent, key)))
 	}
-	if value == nil || !wanted {
-		return nil
+	for key, covered := range setting.WhereCovers {
+		wanted = min(wanted, answerOf(addons.Setting{Covers: []string{covered}, As: setting.As}, text(parent, key)))
 	}
-	if part := text(parent, setting.Part); part != "" {
-		return []string{textOf(setting, value) + addons.PartMark + part}
+	return wanted
+}
+
+// answerOf says whether a text turns a switch on.
+func answerOf(test addons.Setting, text string) inventory.Answer {
+	kept := test.KeepItems([]string{text})
+	if slices.Contains(kept, addons.Unknown) {
+		return inventory.Unknown
 	}
-	return []string{textOf(setting, value)}
+	return inventory.AnswerOf(len(kept) > 0)
 }
 
 // textOf is a field's value as text. A mapping that is no selector says only that it is set.

@@ -1,12 +1,12 @@
 package extract
 
 import (
+	"cmp"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/util/version"
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/collect/decode"
@@ -20,6 +20,8 @@ type addonContainer struct {
 	*decode.Container
 	repository, tag string
 	namespace       string
+	// named is set where the repository is that of some add-on's controller.
+	named bool
 }
 
 func addonContainerOf(c *decode.Container, namespace string) addonContainer {
@@ -29,6 +31,8 @@ func addonContainerOf(c *decode.Container, namespace string) addonContainer {
 	return addonContainer{Container: c, repository: folder + name, tag: tag, namespace: namespace}
 }
 
+var shellQuotes = strings.NewReplacer(`"`, "", "'", "")
+
 // words takes apart a script too, since a controller may be started by a shell.
 func (p addonContainer) words() []string {
 	var words []string
@@ -36,7 +40,7 @@ func (p addonContainer) words() []string {
 		if strings.HasPrefix(word, "-") || !strings.Contains(word, " -") {
 			words = append(words, word)
 		} else {
-			words = append(words, strings.Fields(word)...)
+			words = append(words, strings.Fields(shellQuotes.Replace(word))...)
 		}
 	}
 	return words
@@ -56,6 +60,12 @@ func (r *addonReaders) controllers(o *decode.Object, e inventory.Entry) []invent
 	for i := range spec.Containers {
 		containers[i] = addonContainerOf(&spec.Containers[i], o.ID.Namespace)
 	}
+	// A flattened name is a guess, which an image's full name overrules: Flux and k3s both have a helm-controller.
+	for i := range containers {
+		containers[i].named = r.knownImages.Of(containers[i].repository, func() bool {
+			return slices.ContainsFunc(r.all, func(a *addons.Addon) bool { return a.HasImage(containers[i].repository) })
+		})
+	}
 	var all []inventory.AddonFields
 	for _, a := range r.all {
 		fields := inventory.AddonFields{Entry: e, Addon: a.Name, Account: spec.Account()}
@@ -66,92 +76,113 @@ func (r *addonReaders) controllers(o *decode.Object, e inventory.Entry) []invent
 	return all
 }
 
+// hasImage reports whether the container has one of some images of an add-on, in a workload that runs as an account.
+func (p addonContainer) hasImage(a *addons.Addon, images []string, account string) bool {
+	return addons.MatchesImage(images, p.repository) || !p.named && a.MatchesFlattened(images, p.repository, account)
+}
+
+// starts reports whether the container runs a program. A later word that is no full path may be any name, such as a Deployment's.
+func (p addonContainer) starts(program string) bool {
+	if program == "" {
+		return false
+	}
+	for i, word := range p.words() {
+		if path.Base(word) == program && (i == 0 || path.IsAbs(word)) {
+			return true
+		}
+	}
+	return false
+}
+
 func recognise(fields *inventory.AddonFields, a *addons.Addon, containers []addonContainer) bool {
-	for _, byName := range []bool{false, true} {
-		for _, controller := range a.Controllers {
-			for _, p := range containers {
-				if byName && controller.Workload == fields.ID.Name || !byName && addons.MatchesImage(controller.Images, p.repository) && p.runs(controller.Command) {
-					fields.Controller = controller.Name
-					fields.ByName = byName
-					fields.Values = p.values(a)
-					return true
-				}
+	for _, controller := range a.Controllers {
+		for _, p := range containers {
+			if p.hasImage(a, controller.Images, fields.Account) && p.runs(controller.Command) {
+				fields.Controller = controller.Name
+				fields.Version = addons.VersionOf(p.tag)
+				p.readSettings(a, fields)
+				return true
 			}
 		}
 	}
+	// The tag of someone's own build need not be the add-on's version.
+	for _, controller := range a.Controllers {
+		i := slices.IndexFunc(containers, func(p addonContainer) bool { return p.starts(controller.Program) })
+		if i >= 0 || controller.Workload == fields.ID.Name && len(containers) > 0 {
+			fields.Controller = controller.Name
+			fields.ByName = true
+			containers[max(i, 0)].readSettings(a, fields)
+			return true
+		}
+	}
 	return slices.ContainsFunc(a.Stock, func(stock addons.Stock) bool {
-		return slices.ContainsFunc(containers, func(p addonContainer) bool { return addons.MatchesImage(stock.Images, p.repository) }) &&
+		return slices.ContainsFunc(containers, func(p addonContainer) bool { return p.hasImage(a, stock.Images, fields.Account) }) &&
 			addons.MatchesAny(stock.Accounts, fields.Account)
 	})
 }
 
-func (p addonContainer) values(a *addons.Addon) map[string][]string {
-	values := map[string][]string{}
-	for name, setting := range a.Settings {
-		if len(setting.Before) > 0 {
-			values[name] = p.olderThan(setting.Before)
-		} else if text, ok := p.flag(setting.Flag); ok {
-			values[name] = setting.Keep(p.expand(text))
-		} else if text, ok := p.variable(&setting); ok {
-			values[name] = setting.Keep(p.expand(text))
+// readSettings fills in what the container's flags and variables say.
+func (p addonContainer) readSettings(a *addons.Addon, fields *inventory.AddonFields) {
+	fields.Values = map[string][]string{}
+	for _, name := range slices.Sorted(maps.Keys(a.Settings)) {
+		setting := a.Settings[name]
+		texts := p.flags(setting.Flag)
+		unread := false
+		if len(texts) == 0 {
+			texts, unread = p.variable(&setting)
+		} else if !setting.AddsUp {
+			texts = texts[len(texts)-1:]
+		}
+		for i := range texts {
+			texts[i] = p.expand(texts[i])
+			unread = unread || texts[i] == addons.Unknown
+		}
+		if len(texts) > 0 {
+			fields.Values[name] = setting.Keep(texts...)
+		}
+		if unread {
+			fields.Unread = append(fields.Unread, name)
 		}
 	}
-	return values
 }
 
-// olderThan takes a tag that is no version, such as latest, for a recent one. So is 0.0.x, which unreleased charts give.
-func (p addonContainer) olderThan(bounds []string) []string {
-	v, err := version.ParseGeneric(p.tag)
-	if err != nil || v.Major()+v.Minor() == 0 {
-		return []string{}
-	}
-	for i, text := range bounds {
-		bound := version.MustParseGeneric(text)
-		sameLine := v.Major() == bound.Major() && v.Minor() == bound.Minor()
-		if v.AtLeast(bound) && (sameLine || i == len(bounds)-1) {
-			return []string{}
-		}
-	}
-	return []string{addons.On}
-}
-
-// flag is the last value given to a flag. Go's own flag package takes one dash or two.
-func (p addonContainer) flag(name string) (value string, set bool) {
+// flags lists the values given to a flag. Go's own flag package takes one dash or two.
+func (p addonContainer) flags(name string) []string {
 	if name == "" {
-		return "", false
+		return nil
 	}
+	var values []string
 	words := p.words()
 	for i, word := range words {
 		flag, attached, joined := strings.Cut(word, "=")
 		if !strings.HasPrefix(flag, "-") || strings.TrimLeft(flag, "-") != strings.TrimLeft(name, "-") {
 			continue
 		}
-		set = true
 		switch {
 		case joined:
-			value = attached
+			values = append(values, attached)
 		case i+1 < len(words) && !strings.HasPrefix(words[i+1], "-"):
-			value = words[i+1]
+			values = append(values, words[i+1])
 		default:
-			value = "true"
+			values = append(values, "true")
 		}
 	}
-	return value, set
+	return values
 }
 
-// variable leaves a value that comes from a ConfigMap to the setting's key, where it has one.
-func (p addonContainer) variable(setting *addons.Setting) (value string, set bool) {
+// variable is the value of a setting's variable, if it has one. One that comes from the setting's own ConfigMap is left
+// to be read there. byEnvFrom is set where envFrom gives the variable if nothing else does.
+func (p addonContainer) variable(setting *addons.Setting) (values []string, byEnvFrom bool) {
 	if setting.Env == "" {
-		return "", false
+		return nil, false
 	}
-	env, ok := p.env(setting.Env)
-	switch {
-	case ok && (env.ValueFrom.ConfigMap == nil || setting.Key == ""):
-		return p.valueOf(env), true
-	case !ok && len(p.EnvFrom) > 0 && setting.Key == "":
-		return addons.Unknown, true
+	env, declared := p.env(setting.Env)
+	from := env.ValueFrom.ConfigMap
+	fromOwnKey := from != nil && setting.Key != "" && from.Key == setting.Key && from.Name == cmp.Or(setting.ConfigMap, from.Name)
+	if declared && !fromOwnKey {
+		return []string{p.valueOf(env)}, false
 	}
-	return "", false
+	return nil, len(p.EnvFrom) > 0
 }
 
 func (p addonContainer) env(name string) (decode.EnvVar, bool) {
@@ -173,21 +204,32 @@ func (p addonContainer) valueOf(env decode.EnvVar) string {
 	return env.Value
 }
 
-var variableUse = regexp.MustCompile(`\$\((\w+)\)`)
+// variableUse matches $(NAME), which a kubelet fills in, and ${NAME} and $NAME, which a shell does.
+var variableUse = regexp.MustCompile(`\$(?:\(\w+\)|\{\w+\}|[A-Za-z_]\w*)`)
 
-// expand fills in $(NAME) as a kubelet does. What it cannot fill stays, and makes the setting unknown.
+// expand fills in variables. It gives addons.Unknown for a text with one whose value the container does not hold.
 func (p addonContainer) expand(text string) string {
-	return variableUse.ReplaceAllStringFunc(text, func(use string) string {
-		name := strings.Trim(use, "$()")
-		env, ok := p.env(name)
-		switch {
-		case ok && p.valueOf(env) != addons.Unknown:
-			return p.valueOf(env)
-		case !ok && name == "POD_NAMESPACE":
-			return p.namespace
-		}
-		return use
-	})
+	// A variable's value may use others. The bound ends one that uses itself.
+	const deepest = 4
+	// Variables that each use the next many times would fill the memory.
+	const mostBytes = 1 << 22
+	for range deepest {
+		text = variableUse.ReplaceAllStringFunc(text, func(use string) string {
+			name := strings.Trim(use, "$(){}")
+			env, ok := p.env(name)
+			switch {
+			case ok && p.valueOf(env) != addons.Unknown && len(text)*len(env.Value) < mostBytes:
+				return p.valueOf(env)
+			case !ok && name == "POD_NAMESPACE":
+				return p.namespace
+			}
+			return use
+		})
+	}
+	if variableUse.MatchString(text) {
+		return addons.Unknown
+	}
+	return text
 }
 
 // ownSecrets links each add-on to the Secrets that it finds by a fixed name or a label. Its first controller stands for it.

@@ -40,6 +40,8 @@ type Controller struct {
 	Command string `yaml:"command"`
 	// Workload is a name that tells the controller even when its image is someone's own build. That opens routes, and folds nothing.
 	Workload string `yaml:"workload"`
+	// Program is the name of an executable that does the same.
+	Program string `yaml:"program"`
 }
 
 // Effect is what a route gives.

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/version"
-
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
@@ -86,9 +84,11 @@ func (c *checker) setting(name string, s Setting) {
 	c.require(!slices.Contains(reservedTerms, name), "home, beside and empty cannot name a setting")
 	onObject := len(s.Fields) > 0 || s.Annotation+s.Label != ""
 	c.require(onObject == (len(s.Of) > 0), "of goes with fields, an annotation or a label")
-	c.require(onObject || s.OfController() || s.Default != "", "a setting needs a flag, env, key, before, fields, annotation, label or default")
+	c.require(onObject || s.OfController() || s.Default != "", "a setting needs a flag, env, key, versions, before, fields, annotation, label or default")
 	c.require((s.Key != "") == (s.ConfigMap+s.ConfigMapFrom != ""), "key goes with configMap or configMapFrom")
-	c.require(slices.Contains([]Form{"", Globs, Regexes, WholeRegexes, Selectors, Names, Keys}, s.As), "as must be globs, regexes, whole-regexes, selectors, names or keys")
+	c.require(s.Path == "" || s.Key != "", "path goes with key")
+	c.require(!s.AddsUp || s.Flag != "", "addsUp goes with flag")
+	c.require(s.As == "" || slices.Contains(forms, s.As), fmt.Sprintf("as must be one of %v", forms))
 	c.known(s.ConfigMapFrom, s.Otherwise)
 	for _, other := range []string{s.ConfigMapFrom, s.Otherwise} {
 		c.require(c.Settings[other].ConfigMapFrom+c.Settings[other].Otherwise == "", "a setting that another rests on cannot rest on a third")
@@ -98,10 +98,10 @@ func (c *checker) setting(name string, s Setting) {
 	}
 	capture := s.Capture.Compile()
 	c.require(s.Capture == "" || capture == nil || capture.NumSubexp() > 0, "capture needs a group")
-	for _, bound := range s.Before {
-		_, err := version.ParseGeneric(bound)
-		c.require(err == nil, "before must list versions such as 1.12.0")
-	}
+	_, err := s.constraint()
+	c.require(err == nil || s.Versions == "", "versions must be ranges such as >=1.2.0 <1.4.1 || 1.5.0")
+	c.require(err == nil || len(s.Before) == 0, "before must list versions such as 1.12.0")
+	c.require(s.Versions == "" || len(s.Before) == 0, "a setting takes versions or before, and not both")
 }
 
 func (c *checker) holds(in *Case) {

@@ -1,6 +1,7 @@
 package addons
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,10 +17,16 @@ type Setting struct {
 	// Flag and Env are the controller's.
 	Flag string `yaml:"flag"`
 	Env  string `yaml:"env"`
+	// AddsUp is set where a repeated flag adds to the list. Otherwise the last one counts.
+	AddsUp bool `yaml:"addsUp"`
 	// Key is in a ConfigMap beside the controller, which ConfigMap names, or else the setting that ConfigMapFrom names.
 	Key           string `yaml:"key"`
 	ConfigMap     string `yaml:"configMap"`
 	ConfigMapFrom string `yaml:"configMapFrom"`
+	// Path leads to the setting within the YAML that the key holds.
+	Path string `yaml:"path"`
+	// Versions makes a switch that is on for a controller with a published flaw, as in ">=0.20.2 <1.2.0 || 1.3.0".
+	Versions string `yaml:"versions"`
 	// Before makes a switch that is on when the controller's image lacks a change. It lists the first version with that
 	// change in each line of releases that got it, oldest first.
 	Before []string `yaml:"before"`
@@ -31,6 +38,8 @@ type Setting struct {
 	Label      string   `yaml:"label"`
 	// Where keeps a field only if one of these fields beside it matches its expression.
 	Where map[string]Expression `yaml:"where"`
+	// WhereCovers keeps a field only if each of these fields beside it, as a pattern, matches its text.
+	WhereCovers map[string]string `yaml:"whereCovers"`
 	// Part is a field beside it, which narrows a key to one of its properties.
 	Part string `yaml:"part"`
 
@@ -38,32 +47,23 @@ type Setting struct {
 	// Otherwise names the setting that stands in for it then.
 	Default   string `yaml:"default"`
 	Otherwise string `yaml:"otherwise"`
+	// Blank is what an empty text stands for, where that differs from no text.
+	Blank string `yaml:"blank"`
 
 	// Is makes a switch, which is on when a value matches. Any other setting is a list, which is on when it is not empty.
 	Is Expression `yaml:"is"`
+	// Covers makes a switch, which is on when a value, as a pattern, matches one of these texts.
+	Covers []string `yaml:"covers"`
 	// Capture makes a list of its first group's matches. Without it, a text is cut at its commas.
 	Capture Expression `yaml:"capture"`
 	As      Form       `yaml:"as"`
 }
 
 // OfController reports whether the setting is read from a controller, or from a ConfigMap beside it.
-func (s *Setting) OfController() bool { return s.Flag+s.Env+s.Key != "" || len(s.Before) > 0 }
+func (s *Setting) OfController() bool { return s.Flag+s.Env+s.Key != "" || s.OfVersion() }
 
-// Form says how the items of a list are matched with a namespace.
-type Form string
-
-// The forms. In each, * is every namespace.
-const (
-	// Globs is the default. An item between slashes is an expression, and one that starts with ! excludes.
-	Globs Form = "globs"
-	// Regexes match anywhere in a name, and WholeRegexes all of it.
-	Regexes      Form = "regexes"
-	WholeRegexes Form = "whole-regexes"
-	Selectors    Form = "selectors"
-	// Names and Keys are not matched with namespaces: they name objects, and entries of an outside store.
-	Names Form = "names"
-	Keys  Form = "keys"
-)
+// IsSwitch reports whether the setting is on or off, and so no list.
+func (s *Setting) IsSwitch() bool { return s.Is != "" || len(s.Covers) > 0 || s.OfVersion() }
 
 // What is kept of a setting beside its items.
 const (
@@ -100,36 +100,83 @@ func (e Expression) Matches(text string) bool {
 // Keep turns the texts of a setting into what may be saved of them: whether a switch is on, or the items of a list.
 // Keys are returned as they are, and the caller must not save those that are not Plain.
 func (s *Setting) Keep(texts ...string) []string {
+	var items []string
+	for _, text := range texts {
+		items = append(items, s.Cut(text, AtCommas)...)
+	}
+	return s.KeepItems(items)
+}
+
+// Cut takes a text apart with split, unless the setting takes its texts whole.
+func (s *Setting) Cut(text string, split func(string) []string) []string {
+	if s.Is != "" || s.Capture != "" || s.As == Selectors || s.As == Keys || isPlaceholder(text) {
+		return []string{text}
+	}
+	return split(text)
+}
+
+// AtCommas cuts a list as add-ons cut a flag or an annotation: at every comma, even one within a pattern.
+func AtCommas(list string) []string { return strings.Split(list, ",") }
+
+// AtOuterCommas leaves whole a pattern such as {a,b}.
+func AtOuterCommas(list string) []string {
+	depth := 0
+	items := strings.FieldsFunc(list, func(r rune) bool {
+		switch r {
+		case '{', '[', '(':
+			depth++
+		case '}', ']', ')':
+			depth--
+		}
+		return r == ',' && depth == 0
+	})
+	if len(items) == 0 {
+		return []string{""}
+	}
+	return items
+}
+
+// KeepItems is Keep for texts that are not cut any further, such as the items of a YAML list.
+func (s *Setting) KeepItems(texts []string) []string {
 	kept := []string{}
 	for _, text := range texts {
-		text = strings.TrimSpace(text)
-		switch {
-		case text == Unknown, text == redact.Withheld, strings.Contains(text, "${"), strings.Contains(text, "$("):
-			return []string{Unknown}
-		case s.Is == "":
-			kept = append(kept, s.items(text)...)
-		case s.Is.Matches(text):
-			return []string{On}
+		for _, item := range s.items(cmp.Or(strings.TrimSpace(text), s.Blank)) {
+			if item != Unknown || !slices.Contains(kept, Unknown) {
+				kept = append(kept, item)
+			}
 		}
+	}
+	if s.IsSwitch() && slices.Contains(kept, On) {
+		return []string{On}
 	}
 	return kept
 }
 
+// isPlaceholder reports whether a text stands for a value that something else fills in.
+func isPlaceholder(text string) bool {
+	return text == Unknown || text == redact.Withheld || strings.Contains(text, "${") || strings.Contains(text, "$(")
+}
+
+// items is what one text adds to the setting.
 func (s *Setting) items(text string) []string {
-	var items []string
 	switch {
-	case s.Capture != "":
+	case isPlaceholder(text):
+		return []string{Unknown}
+	case s.Is != "" && s.Is.Matches(text):
+		return []string{On}
+	case s.IsSwitch():
+		return s.covered(text)
+	}
+	items := []string{text}
+	if s.Capture != "" {
+		items = nil
 		for _, match := range s.Capture.Compile().FindAllStringSubmatch(text, -1) {
-			items = append(items, match[1])
+			items = append(items, strings.TrimSpace(match[1]))
 		}
-	case s.As == Selectors, s.As == Keys:
-		items = []string{text}
-	default:
-		items = strings.Split(text, ",")
 	}
 	var kept []string
 	for _, item := range items {
-		switch item = strings.TrimSpace(item); {
+		switch {
 		case item == "":
 		case s.As == Selectors && redact.WithholdsSelector(item):
 			kept = append(kept, Unknown)
@@ -140,6 +187,58 @@ func (s *Setting) items(text string) []string {
 		}
 	}
 	return kept
+}
+
+// covered has On for each text of Covers that a pattern matches, and Unknown where that cannot be told.
+func (s *Setting) covered(pattern string) []string {
+	pattern, negated := s.As.Excludes(pattern)
+	var answers []string
+	for _, text := range s.Covers {
+		if matches, err := s.As.Match(pattern, text); err != nil {
+			answers = append(answers, Unknown)
+		} else if matches != negated {
+			answers = append(answers, On)
+		}
+	}
+	return answers
+}
+
+// Sources names each place from which the setting of that name is read: in the objects of a kind or, where that is empty,
+// in a controller and its ConfigMap. A snapshot records them, so the texts are a stored format.
+func (s *Setting) Sources(name string, kind Kind) []string {
+	var sources []string
+	add := func(sort, place string) {
+		if place != "" {
+			sources = append(sources, name+" "+sort+" "+place)
+		}
+	}
+	switch {
+	case kind == "":
+		add("flag", s.Flag)
+		add("env", s.Env)
+		add("key", s.Key)
+		add("before", strings.Join(s.Before, ","))
+		add("versions", s.Versions)
+	case slices.Contains(s.Of, kind):
+		add(string(kind), s.Annotation)
+		add(string(kind), s.Label)
+		for _, field := range s.Fields {
+			add(string(kind), field)
+		}
+	}
+	return sources
+}
+
+// Sources is the sorted sources of all its settings.
+func (a *Addon) Sources() []string {
+	sources := []string{}
+	for name, setting := range a.Settings {
+		for _, kind := range append([]Kind{""}, setting.Of...) {
+			sources = append(sources, setting.Sources(name, kind)...)
+		}
+	}
+	slices.Sort(sources)
+	return sources
 }
 
 // Plain reports whether text is a name or a pattern of names, and so no credential in the wrong field.
@@ -165,18 +264,6 @@ func Plain(text string) bool {
 
 // passwordSigns are what no name, glob, expression or selector has: odd symbols, and ! or $ inside a word.
 var passwordSigns = regexp.MustCompile(`[#%&;<>~]|\w[!$^]+\w`)
-
-// MatchesImage reports whether the repository of an image ends in one of some patterns.
-func MatchesImage(patterns []string, repository string) bool {
-	for _, pattern := range patterns {
-		// Nearly every image differs from a pattern in its last part.
-		end := pattern[strings.LastIndexByte(pattern, '*')+1:]
-		if strings.HasSuffix(repository, end) && (ident.Glob(pattern, repository) || ident.Glob("*/"+pattern, repository)) {
-			return true
-		}
-	}
-	return false
-}
 
 // MatchesAny reports whether a name fits one of some patterns.
 func MatchesAny(patterns []string, name string) bool {

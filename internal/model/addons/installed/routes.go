@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/addons"
@@ -157,11 +159,11 @@ func (r *Route) Open(namespace, name string, namespaces []string) []RouteTarget 
 
 // writes reports whether a right to a name covers the one object that the route may need.
 func (s *site) writes(r *Route, name string) bool {
-	if r.Only.Kind != "" && s.one(r.Only.Kind) != r.Kind {
+	if kind := s.one(r.Only.Kind); r.Only.Kind != "" && kind != r.Kind && kind != addons.Unknown {
 		return false
 	}
 	wanted := scopeOf(s.one(r.Only.Name), "").Name
-	return r.Only.Name == "" || wanted != "" && (name == "" || name == wanted)
+	return r.Only.Name == "" || wanted != "" && (name == "" || name == wanted || wanted == addons.Unknown)
 }
 
 func (s *site) open(r *Route, namespace string, holds inventory.Answer, namespaces []string) []RouteTarget {
@@ -172,7 +174,8 @@ func (s *site) open(r *Route, namespace string, holds inventory.Answer, namespac
 	target.Through.Kind = r.Kind
 	target.Through.ClusterScoped = r.ClusterScoped
 	target.Through.Pods = r.Gives == addons.GivesPods
-	if r.Only.Name != "" {
+	unknownObject := s.one(r.Only.Name) == addons.Unknown || s.one(r.Only.Kind) == addons.Unknown
+	if r.Only.Name != "" && !unknownObject {
 		written := scopeOf(s.one(r.Only.Name), namespace)
 		target.Written = ident.Object{Group: kinds.Type{Group: r.Group}.ShownGroup(), Kind: r.Kind, Namespace: written.Namespace, Name: written.Name}
 	}
@@ -184,11 +187,14 @@ func (s *site) open(r *Route, namespace string, holds inventory.Answer, namespac
 		conditions = append(conditions, s.Title+" is installed")
 	}
 	if holds == inventory.Unknown {
-		conditions = append(conditions, cmp.Or(target.Through.Opens, s.Title+" watches that namespace"))
+		conditions = append(conditions, cmp.Or(target.Through.Opens, s.Title+" watches that namespace")+s.whyUnknown(namespace))
 		target.Through.Opens = ""
 	}
+	if unknownObject && s.shown {
+		conditions = append(conditions, "it is the one that "+s.Title+" reads"+s.because(r.Only.Name, r.Only.Kind))
+	}
 	if !s.aim(r, &target) {
-		conditions = append(conditions, "the ServiceAccount that "+s.Title+" uses for it may read them")
+		conditions = append(conditions, "the ServiceAccount that "+s.Title+" uses for it may read them"+s.because(r.Account, r.AccountIn))
 	}
 	if r.If != "" {
 		conditions = append(conditions, s.say(r.If))
@@ -231,19 +237,26 @@ func (s *site) aim(r *Route, target *RouteTarget) bool {
 // spread repeats a target for each namespace that a setting lists.
 func (s *site) spread(target RouteTarget, setting string, namespaces []string) []RouteTarget {
 	form, items := s.Settings[setting].As, s.values(setting)
-	if everywhere := s.admits(form, items, ""); everywhere != inventory.No {
-		target.Namespace = ""
-		if everywhere == inventory.Unknown {
-			target.Condition = strings.TrimPrefix(target.Condition+", and "+s.Title+" is set to take them from that namespace", ", and ")
-		}
+	everywhere := s.admits(form, items, "")
+	target.Namespace = ""
+	if everywhere == inventory.Yes {
 		return []RouteTarget{target}
 	}
-	// A namespace that is named counts, though the input may hold nothing of it.
-	named := slices.DeleteFunc(slices.Clone(items), func(item string) bool { return strings.ContainsAny(item, "*!/") })
+	unsure := target
+	unsure.Condition = strings.TrimPrefix(target.Condition+", and "+s.Title+" is set to take them from that namespace"+s.because(setting), ", and ")
 	var all []RouteTarget
-	for _, target.Namespace = range slices.Compact(slices.Sorted(slices.Values(slices.Concat(namespaces, named)))) {
-		if s.admits(form, items, target.Namespace) == inventory.Yes {
+	if everywhere == inventory.Unknown {
+		all = append(all, unsure)
+	}
+	// A namespace that is named counts, though the input may hold nothing of it.
+	named := slices.DeleteFunc(slices.Clone(items), func(item string) bool { return len(validation.IsDNS1123Label(item)) > 0 })
+	for _, namespace := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(namespaces, named)))) {
+		target.Namespace = namespace
+		unsure.Namespace = namespace
+		if admitted := s.admits(form, items, namespace); admitted == inventory.Yes {
 			all = append(all, target)
+		} else if admitted > everywhere {
+			all = append(all, unsure)
 		}
 	}
 	return all

@@ -17,45 +17,67 @@ var notShown = []string{addons.Unknown}
 
 // values is a setting at this site. It holds addons.Unknown where the input does not show it.
 func (s *site) values(name string) []string {
+	values, _ := s.read(name)
+	return values
+}
+
+// read is values, with the reason why some of them are unknown.
+func (s *site) read(name string) ([]string, doubt) {
 	setting, ok := s.Settings[name]
 	if !ok {
-		return nil
+		return nil, ""
 	}
-	values, set := s.written(name, &setting)
+	values, set, why := s.written(name, &setting)
 	switch {
-	case len(values) > 0, set && setting.Is != "":
-		return values
+	case len(values) > 0, set && setting.IsSwitch():
+		return values, why
 	case setting.Otherwise != "":
-		return s.values(setting.Otherwise)
+		return s.read(setting.Otherwise)
 	case strings.Contains(setting.Default, "{home}") && s.home == "":
-		return notShown
+		return notShown, noController
 	case setting.Default == "":
-		return nil
-	case setting.Is != "":
-		return setting.Keep(setting.Default)
+		return nil, ""
+	case setting.IsSwitch():
+		return setting.Keep(setting.Default), ""
 	}
 	filled := strings.ReplaceAll(setting.Default, "{home}", s.home)
 	if s.object != nil {
 		filled = strings.NewReplacer("{name}", s.object.ID.Name, "{namespace}", s.object.ID.Namespace).Replace(filled)
 	}
-	return []string{filled}
+	return []string{filled}, ""
 }
 
 // written is a setting where one of its sources sets it, or may.
-func (s *site) written(name string, setting *addons.Setting) (values []string, set bool) {
+func (s *site) written(name string, setting *addons.Setting) (values []string, set bool, why doubt) {
+	if setting.OfVersion() && s.controller != nil && s.controller.Version != "" {
+		return setting.InVersion(s.controller.Version), true, looseVersion
+	}
 	configMap, exists := s.configMap(name)
 	for _, fields := range []*inventory.AddonFields{s.object, s.joined, s.controller, configMap} {
-		if fields == nil {
-			continue
-		}
-		if values, set := fields.Values[name]; set {
-			return values, true
+		if fields != nil && !set {
+			values, set = fields.Values[name]
 		}
 	}
-	if setting.OfController() && !s.shown || s.controller != nil && !exists || s.unseenSecret && slices.Contains(setting.Of, kinds.Secret) {
-		return notShown, true
+	unreadVariable := s.controller != nil && slices.Contains(s.controller.Unread, name)
+	switch {
+	case setting.IsSwitch() && slices.Contains(values, addons.On):
+		return values, true, ""
+	case unreadVariable && (!set || slices.Contains(values, addons.Unknown)):
+		return notShown, true, variableElsewhere
+	case set:
+		return values, true, notKept
+	case setting.Versions != "" && s.controller == nil:
+		return nil, false, "" // A flaw is that of a running program.
+	case setting.OfVersion() && s.controller != nil:
+		return notShown, true, noVersion
+	case setting.OfVersion(), setting.OfController() && !s.shown:
+		return notShown, true, noController
+	case s.controller != nil && !exists:
+		return notShown, true, noConfigMap
+	case s.unseenSecret && slices.Contains(setting.Of, kinds.Secret):
+		return notShown, true, noSecret
 	}
-	return nil, false
+	return nil, false, ""
 }
 
 // configMap is what was read of the ConfigMap that holds a setting. known is false where it may say anything.
@@ -94,19 +116,23 @@ func (s *site) one(name string) string {
 func (s *site) holds(namespace string) inventory.Answer {
 	all := inventory.Yes
 	for _, clause := range s.in.When {
-		terms, some := clause.Terms(), inventory.No
-		for _, term := range terms {
-			got := s.term(term, terms, namespace)
-			if term.Not {
-				got = inventory.Yes - got
-			}
-			some = max(some, got)
-		}
-		if all = min(all, some); all == inventory.No {
+		if all = min(all, s.clause(clause.Terms(), namespace)); all == inventory.No {
 			break
 		}
 	}
 	return all
+}
+
+func (s *site) clause(terms []addons.Term, namespace string) inventory.Answer {
+	some := inventory.No
+	for _, term := range terms {
+		got := s.term(term, terms, namespace)
+		if term.Not {
+			got = inventory.Yes - got
+		}
+		some = max(some, got)
+	}
+	return some
 }
 
 func (s *site) term(term addons.Term, clause []addons.Term, namespace string) inventory.Answer {
@@ -123,9 +149,9 @@ func (s *site) term(term addons.Term, clause []addons.Term, namespace string) in
 	}
 	setting, values := s.Settings[term.Name], s.values(term.Name)
 	switch {
-	case slices.Equal(values, notShown):
+	case len(values) > 0 && !slices.ContainsFunc(values, func(value string) bool { return value != addons.Unknown }):
 		return inventory.Unknown
-	case setting.Is != "", len(setting.Before) > 0, setting.As == addons.Names, setting.As == addons.Keys:
+	case setting.IsSwitch(), setting.As == addons.Names, setting.As == addons.Keys:
 		return inventory.AnswerOf(len(values) > 0)
 	case term.AtHome && s.home == "":
 		return s.admits(setting.As, values, "")
@@ -139,42 +165,43 @@ func (s *site) term(term addons.Term, clause []addons.Term, namespace string) in
 
 // admits tries a list on a namespace, or on all.
 func (s *site) admits(form addons.Form, items []string, namespace string) inventory.Answer {
-	best := inventory.No
+	included, excluded := inventory.No, inventory.No
 	for _, item := range items {
-		if excluded, ok := strings.CutPrefix(item, "!"); ok && form != addons.Selectors {
-			if namespace == "" || ident.Glob(excluded, namespace) {
-				return inventory.No
-			}
-			item = ident.Any
+		pattern, excludes := form.Excludes(item)
+		if excludes && namespace == "" {
+			return inventory.No
 		}
-		best = max(best, s.fits(form, item, namespace))
+		if excludes {
+			excluded = max(excluded, s.fits(form, pattern, namespace))
+			pattern = ident.Any
+		}
+		included = max(included, s.fits(form, pattern, namespace))
 	}
-	return best
+	return min(included, inventory.Yes-excluded)
 }
 
 func (s *site) fits(form addons.Form, item, namespace string) inventory.Answer {
 	switch {
 	case item == addons.Unknown:
 		return inventory.Unknown
-	case item == ident.Any, item == ".*":
+	case form.MatchesAll(item):
 		return inventory.Yes
-	case namespace == "":
-		return inventory.No
 	case form == addons.Selectors:
 		return s.selects(item, namespace)
-	case form == addons.Regexes:
-		return inventory.AnswerOf(addons.Expression(".*(?:" + item + ").*").Matches(namespace))
-	case form == addons.WholeRegexes:
-		return inventory.AnswerOf(addons.Expression(item).Matches(namespace))
-	case len(item) > 2 && strings.HasPrefix(item, "/") && strings.HasSuffix(item, "/"):
-		return s.fits(addons.Regexes, item[1:len(item)-1], namespace)
 	}
-	return inventory.AnswerOf(ident.Glob(item, namespace))
+	matches, err := form.Match(item, namespace)
+	if err != nil {
+		return inventory.Unknown
+	}
+	return inventory.AnswerOf(matches && namespace != "")
 }
 
 func (s *site) selects(text, namespace string) inventory.Answer {
 	selector, err := labels.Parse(text)
 	if err != nil {
+		return inventory.Unknown
+	}
+	if namespace == "" {
 		return inventory.No
 	}
 	inv := s.cluster.inv
