@@ -1,4 +1,4 @@
-- name: snippets are on by default in 1.8
+- name: an old version
   runs:
     - &controller
       name: ingress/nginx
@@ -9,36 +9,58 @@
   objects: [&empty {apiVersion: v1, kind: ConfigMap, metadata: {name: nginx, namespace: ingress}}]
   want: &open ["user:web indirect */* operator/ingress-nginx,read"]
 
-- name: switched off in 1.8
-  runs: [*controller]
+- name: 1.14.4 is open with snippets off
+  runs: [{<<: *controller, image: "ingress-nginx/controller:v1.14.4"}]
   binds: *reads
   may: *web
   objects: [{<<: *empty, data: {allow-snippet-annotations: "false"}}]
+  want: *open
 
-- name: off by default in 1.11
-  runs: &middle [{<<: *controller, image: "ingress-nginx/controller:v1.11.5"}]
+- name: 1.13.9 has the fix
+  runs: [{<<: *controller, image: "ingress-nginx/controller:v1.13.9"}]
   binds: *reads
   may: *web
   objects: [*empty]
 
-- name: switched on in 1.11
-  runs: *middle
+- name: snippets are too risky by default
+  runs: &recent [&recent-controller {<<: *controller, image: "ingress-nginx/controller:v1.15.1"}]
   binds: *reads
   may: *web
-  objects: [&allowed {<<: *empty, data: {allow-snippet-annotations: "true"}}]
-  want: *open
+  objects: [{<<: *empty, data: {allow-snippet-annotations: "true"}}]
 
-- name: too risky by default in 1.12
-  runs: &recent [&recent-controller {<<: *controller, image: "ingress-nginx/controller:v1.12.0"}]
-  binds: *reads
-  may: *web
-  objects: [*allowed]
-
-- name: both switched on in 1.12
+- name: both switched on
   runs: *recent
   binds: *reads
   may: *web
   objects: [&critical {<<: *empty, data: {allow-snippet-annotations: "true", annotations-risk-level: Critical}}]
+  want: *open
+
+- name: a vendor's tag
+  runs: [{<<: *controller, image: "rancher/nginx-ingress-controller:nginx-1.9.6-hardened1"}]
+  binds: *reads
+  may: *web
+  objects: [*empty]
+  want: *open
+
+- name: a digest alone
+  runs: [{<<: *controller, image: "ingress-nginx/controller@sha256:0000"}]
+  binds: *reads
+  may: *web
+  objects: [*empty]
+  want: &unknown ["user:web conditional */* operator/ingress-nginx,read"]
+
+- name: someone's own build, whose tag is not the add-on's version
+  runs: [{<<: *controller, image: "example.com/edge/proxy:7.0.0"}]
+  binds: *reads
+  may: *web
+  objects: [*empty]
+  want: *unknown
+
+- name: a mirror with no folders
+  runs: [{<<: *controller, image: "example.com/ingress-nginx-controller:v1.12.0", args: [--configmap=ingress/nginx]}]
+  binds: *reads
+  may: *web
+  objects: [*empty]
   want: *open
 
 - name: another ConfigMap switches them on
@@ -58,7 +80,7 @@
   runs: *recent
   binds: *reads
   may: *web
-  want: ["user:web conditional */* operator/ingress-nginx,read"]
+  want: *unknown
 
 - name: writing its ConfigMap
   runs: *recent

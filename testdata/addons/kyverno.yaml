@@ -29,6 +29,17 @@
   may: [*policies]
   want: [*confined]
 
+- name: 1.18.1 generates in any namespace
+  runs: [{<<: *background, image: "kyverno/background-controller:v1.18.1"}]
+  binds: &generates [sa:kyverno/background background background]
+  may: &generating [user:dev create namespacedgeneratingpolicies.policies.kyverno.io dev]
+  want: *unconfined
+
+- name: 1.18.2 does not
+  runs: [{<<: *background, image: "kyverno/background-controller:v1.18.2"}]
+  binds: *generates
+  may: *generating
+
 - name: clones
   runs: [*admission, *background]
   may:

@@ -3,7 +3,9 @@ title: ingress-nginx
 docs: https://kubernetes.github.io/ingress-nginx/user-guide/nginx-configuration/configmap/#allow-snippet-annotations
 narrow: controller.scope.enabled=true with rbac.scope=true
 controllers:
-  - {name: controller, images: [ingress-nginx/controller, ingress-nginx/controller-chroot, rancher/nginx-ingress-controller]}
+  - name: controller
+    images: [ingress-nginx/controller, ingress-nginx/controller-chroot, nginx-ingress-controller]
+    program: nginx-ingress-controller
 settings:
   config: {flag: --configmap, as: names}
   config-namespace: {flag: --configmap, capture: "^([^/]+)/", default: "{home}"}
@@ -13,7 +15,15 @@ settings:
   critical: {configMapFrom: config, key: annotations-risk-level, is: "(?i)critical", otherwise: critical-by-default}
   snippets-by-default: {before: [1.9.1]}
   critical-by-default: {before: [1.12.0]}
+  # CVE-2026-4342 is the last of many flaws by which an Ingress injects configuration, with snippets off too.
+  injectable: {versions: "<1.13.9 || >=1.14.0 <1.14.5 || 1.15.0"}
 routes:
+  - group: networking.k8s.io
+    kinds: [Ingress]
+    when: [injectable, watched | selected | empty]
+    gives: controller
+    opens: this version of ingress-nginx lets an Ingress inject configuration
+    fix: Upgrade ingress-nginx to 1.15.1 or later. 1.13.9 and 1.14.5 have the fix too.
   - group: networking.k8s.io
     kinds: [Ingress]
     when: [snippets, critical, watched | selected | empty]

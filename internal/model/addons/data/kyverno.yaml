@@ -8,6 +8,8 @@ controllers:
 settings:
   # Until then, a Policy's calls were not confined to its namespace, or carried the controller's token.
   unconfined: {before: [1.16.4, 1.17.2]}
+  # GHSA-79gf-7frw-68m9
+  generates-anywhere: {versions: ">=1.17.0 <1.18.2"}
   # From 1.11 a clone's labels have its original's uid in place of the name, so the policy tells that. A cloneList keeps names.
   source-name: {of: [Secret], label: generate.kyverno.io/source-name, otherwise: cloned, as: names}
   cloned: {of: [kyverno.io/ClusterPolicy], fields: ["spec.rules[].generate.clone.name"], default: "{name}", as: names}
@@ -28,7 +30,15 @@ routes:
     when: [unconfined]
     gives: controller
     opens: this version of Kyverno lets a Policy call the API with the controller's token
-    fix: Upgrade Kyverno to 1.16.4, 1.17.2 or later.
+    fix: &upgrade Upgrade Kyverno to 1.18.2 or later.
+  # A controller that may create RoleBindings can pass on every right that it has.
+  - controller: background-controller
+    group: policies.kyverno.io
+    kinds: [NamespacedGeneratingPolicy, NamespacedMutatingPolicy]
+    when: [generates-anywhere]
+    gives: controller
+    opens: this version of Kyverno lets a namespace's policy create objects in any other
+    fix: *upgrade
 copies:
   - controller: background-controller
     each: Secret
