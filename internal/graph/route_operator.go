@@ -157,7 +157,11 @@ func (b *builder) controllerMay(o installed.RouteTarget, needs string) bool {
 	if who := b.principals[o.Controller]; !found || who == nil || len(who.grants) == 0 {
 		return true
 	}
-	return b.Allows(o.Controller, rbac.Request{Verb: verb, Resource: resource, Namespace: o.Namespace})
+	request := rbac.Request{Verb: verb, Resource: resource, Namespace: o.Namespace}
+	if o.Gives == addons.GivesCluster {
+		request.Namespace = ""
+	}
+	return b.Allows(o.Controller, request)
 }
 
 func (b *builder) given(o installed.RouteTarget) *vertex {

@@ -1,5 +1,5 @@
 - name: a store of this cluster with no conditions
-  runs: &stock [&controller {name: eso/external-secrets, image: external-secrets/external-secrets:v1.0.0}]
+  runs: &stock [&controller {name: eso/external-secrets, image: external-secrets/external-secrets:v2.9.0}]
   may:
     - &reader sa:eso/reader get secrets prod
     - &pulls user:dev create externalsecrets.external-secrets.io dev
@@ -157,6 +157,25 @@
   objects: [*vault, *original, *copy]
   settings: "protect: [{secrets: prod/db}]"
   findings: [user:dev protected-secret-access]
+
+- name: a version whose templates read any Secret
+  runs: &templates [{<<: *controller, image: "external-secrets/external-secrets:v1.1.1"}]
+  may: [*pulls, *collects]
+  want: ["user:dev indirect */* operator/external-secrets"]
+
+- name: the same, where the controller may read one namespace alone
+  runs: *templates
+  may: [*pulls, *collects, sa:eso/external-secrets get secrets dev]
+
+- name: a version that makes token Secrets
+  runs: [{<<: *controller, image: "external-secrets/external-secrets:v2.4.0"}]
+  may: [*pulls, *collects, sa:dev/deployer get secrets prod db]
+  want: ["user:dev indirect prod/db operator/external-secrets,read"]
+
+- name: a version that pushes any namespace's Secrets
+  runs: [{<<: *controller, image: "external-secrets/external-secrets:v0.19.1"}]
+  may: [user:dev create pushsecrets.external-secrets.io dev]
+  want: ["user:dev conditional */* operator/external-secrets"]
 
 - name: no controller in the input
   may: [*stores]

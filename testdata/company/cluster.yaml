@@ -67,7 +67,7 @@ spec:
     metadata: {labels: {app: external-secrets}}
     spec:
       serviceAccountName: external-secrets
-      containers: [{name: main, image: "external-secrets/external-secrets:v1.0.0"}]
+      containers: [{name: main, image: "external-secrets/external-secrets:v2.9.0"}]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

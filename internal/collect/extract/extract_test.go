@@ -24,21 +24,26 @@ func inventoryOf(t *testing.T, origin source.Origin, documents ...string) *inven
 	t.Helper()
 	builder := NewBuilder()
 	for _, document := range documents {
-		body, err := yaml.YAMLToJSON([]byte(document))
-		if err != nil {
-			t.Fatal(err)
-		}
-		var head struct{ APIVersion, Kind string }
-		if err := json.Unmarshal(body, &head, json.MatchCaseInsensitiveNames(true)); err != nil {
-			t.Fatal(err)
-		}
-		o, err := decode.Decode(source.Object{APIVersion: head.APIVersion, Kind: head.Kind, JSON: body, Origin: origin}, "default")
-		if err != nil {
-			t.Fatal(err)
-		}
-		builder.Add(o)
+		builder.Add(decoded(t, origin, document))
 	}
 	return builder.Finish()
+}
+
+func decoded(t *testing.T, origin source.Origin, document string) *decode.Object {
+	t.Helper()
+	body, err := yaml.YAMLToJSON([]byte(document))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var head struct{ APIVersion, Kind string }
+	if err := json.Unmarshal(body, &head, json.MatchCaseInsensitiveNames(true)); err != nil {
+		t.Fatal(err)
+	}
+	o, err := decode.Decode(source.Object{APIVersion: head.APIVersion, Kind: head.Kind, JSON: body, Origin: origin}, "default")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return o
 }
 
 func TestClusterIDs(t *testing.T) {

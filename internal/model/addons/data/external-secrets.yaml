@@ -13,6 +13,10 @@ settings:
   pushes: {flag: --enable-push-secret-reconciler, is: *on, default: "true"}
   cluster-pulls: {flag: --enable-cluster-external-secret-reconciler, is: *on, default: "true"}
   cluster-pushes: {flag: --enable-cluster-push-secret-reconciler, is: *on, default: "true"}
+  # CVE-2026-22822, GHSA-fcxq-v2r3-cc8h and CVE-2026-42876
+  templates-read: {versions: ">=0.20.2 <1.2.0"}
+  selects-anywhere: {versions: ">=0.15.0 <0.19.2"}
+  makes-tokens: {versions: "<2.4.1"}
 
   kubernetes:
     of: &stores [external-secrets.io/ClusterSecretStore, external-secrets.io/SecretStore]
@@ -75,6 +79,28 @@ routes:
     gives: cluster
   - {<<: *cluster, kinds: [ClusterExternalSecret], when: [cluster-pulls, watched], if: the writer can read a Secret that it makes}
   - {<<: *cluster, kinds: [ClusterPushSecret], when: [cluster-pushes, watched], if: the writer can read a store that it may push to}
+  - &flaw
+    controller: controller
+    group: external-secrets.io
+    kinds: [ExternalSecret]
+    when: [templates-read, watched]
+    collects: true
+    gives: cluster
+    needs: get secrets
+    opens: this version of External Secrets lets a template read the Secrets of any namespace
+    fix: Upgrade External Secrets to 2.4.1 or later.
+  - <<: *flaw
+    when: [makes-tokens, watched]
+    gives: accounts
+    needs: create secrets
+    opens: this version of External Secrets lets a template make a token Secret
+  - <<: *flaw
+    kinds: [PushSecret]
+    when: [selects-anywhere, pushes, watched]
+    collects: false
+    needs: list secrets
+    opens: this version of External Secrets lets a PushSecret select the Secrets of any namespace
+    if: the writer can read a store that the namespace may push to
 copies:
   - &entry
     controller: controller

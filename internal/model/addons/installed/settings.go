@@ -62,7 +62,9 @@ func (s *site) written(name string, setting *addons.Setting) (values []string, s
 	switch {
 	case setting.IsSwitch() && slices.Contains(values, addons.On):
 		return values, true, ""
-	case unreadVariable && (!set || slices.Contains(values, addons.Unknown)):
+	case unreadVariable && set:
+		return values, true, variableElsewhere
+	case unreadVariable:
 		return notShown, true, variableElsewhere
 	case set:
 		return values, true, notKept
