@@ -27,6 +27,8 @@ type Deployer struct {
 	TimingFields []string
 	// BootstrapFolder is the name of the folder that the tool's installer writes into each cluster's folder, if it does.
 	BootstrapFolder string
+	// Alias, if set, reads a Secret that may give a destination a second name.
+	Alias func(secret *Object) (Alias, bool)
 	// Jobs are the tool's work that runs in the sandbox.
 	Jobs []sandbox.Handler
 }

@@ -79,6 +79,7 @@ func (q *Queue) admit(s *scope, read *source.Batch) (queued []*Object) {
 	})
 	for _, o := range found {
 		s.named[o.Reference] = o
+		s.noteAliases(o)
 		if o.kind.Remote != nil {
 			q.fetcherFor(o).Names(o.kind.Remote(o))
 		}

@@ -27,6 +27,8 @@ type scope struct {
 	origins map[source.Digest][]source.Origin
 	// queued holds the digest of each name and spec that has been queued.
 	queued sets.Set[source.Digest]
+	// aliases are those that its Secrets give.
+	aliases []Alias
 }
 
 func (q *Queue) scope(entry, destination string) *scope {
@@ -120,6 +122,7 @@ func (o *Object) DeployGenerated(generated *source.Batch) {
 
 // Deliver hands everything on, to the sink that is given for each cluster.
 func (q *Queue) Deliver(sinkOf func(source.Cluster) source.Sink) {
+	q.joinAliases()
 	for i, s := range q.scopes {
 		cluster := source.Cluster{Name: shownDestination(s.destination, i), Apart: s.destination != ""}
 		if s.destination == "" && s.entry != "" {

@@ -40,14 +40,20 @@ type destination struct {
 
 // cluster names the destination, or is empty for the cluster that Argo CD runs in.
 func (d destination) cluster() string {
-	name := d.Name
-	if server, err := url.Parse(d.Server); err == nil && name == "" {
-		name = strings.ToLower(server.Hostname())
-	}
+	name := cmp.Or(d.Name, hostOf(d.Server))
 	if slices.Contains([]string{"in-cluster", "kubernetes.default.svc", "kubernetes.default.svc.cluster.local"}, name) {
 		return ""
 	}
 	return name
+}
+
+// hostOf is empty for a text that is no address.
+func hostOf(address string) string {
+	server, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return strings.ToLower(server.Hostname())
 }
 
 type applicationSource struct {

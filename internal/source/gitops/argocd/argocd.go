@@ -15,5 +15,6 @@ var Deployer = &gitops.Deployer{
 		{Group: group, Name: "ApplicationSet", Role: gitops.Sync, Render: renderApplicationSet},
 	},
 	TimingFields: []string{"syncPolicy", "ignoreDifferences", "revisionHistoryLimit", "info"},
+	Alias:        clusterAlias,
 	Jobs:         []sandbox.Handler{templateJob},
 }
