@@ -27,7 +27,7 @@ import (
 func addCauses(findings []*model.Finding, realm func(*model.Finding) string) {
 	stock := map[account]bool{}
 	for _, f := range findings {
-		if f.Addon != "" {
+		if f.Addon != "" || f.Operator != "" {
 			stock[account{f.Target, f.Subject}] = true
 		}
 	}
@@ -50,7 +50,7 @@ type account struct {
 	subject ident.Subject
 }
 
-// lastBinding passes over the bindings that come with Kubernetes or with an add-on. When a person can enter a
+// lastBinding passes over the bindings that come with Kubernetes, an add-on or an operator. When a person can enter a
 // controller's pod, the mistake is that right and not the controller's.
 func lastBinding(f *model.Finding, stock map[account]bool) ident.Object {
 	for _, step := range slices.Backward(f.Path) {

@@ -92,7 +92,9 @@ func (c *cluster) auditAccess(ctx context.Context, fixes *api.Plan) error {
 	}
 	stock := allowlist.NewStock(head.Graph, &c.report.Header)
 	for _, f := range findings {
-		f.Addon = stock.AddonOf(f.Subject)
+		if f.Addon = stock.AddonOf(f.Subject); f.Addon == "" {
+			f.Operator = head.Graph.Addons().Reconciles(f.Subject)
+		}
 	}
 	return c.addFindings(findings, func() ([]*model.Finding, error) {
 		base.Allowlist = allowlist.In(base.Graph, allowlist.Options{Settings: c.Settings, Today: c.baseDay()})

@@ -45,6 +45,8 @@ type Finding struct {
 	Cause string `json:"cause,omitempty"`
 	// Addon is set when the subject is an add-on's own account, or a platform's own identity, at its stock reach.
 	Addon string `json:"addon,omitempty"`
+	// Operator is set when the subject is no such account, and reconciles custom kinds. It is their API group.
+	Operator string `json:"operator,omitempty"`
 
 	// Owner is that of the finding's namespace, where the settings say how owners are marked.
 	Owner string `json:"owner,omitempty"`

@@ -123,7 +123,7 @@ func (c *Collector) Omitted(t kinds.Type) { c.builder.Omitted(t) }
 func (c *Collector) Server(version, emulated string) { c.builder.Server(version, emulated) }
 
 // Served records a custom kind that discovery shows.
-func (c *Collector) Served(t kinds.Type, resource string) { c.builder.Served(t, resource) }
+func (c *Collector) Served(kind inventory.Resource) { c.builder.Served(kind) }
 
 func (c *Collector) take(ctx context.Context, raw source.Object) error {
 	if ctx.Err() != nil {

@@ -80,6 +80,7 @@ func Build(inv *inventory.Inventory, opts Options) *Graph {
 
 func (b *builder) addEdges() {
 	b.addons = installed.In(b.inv, b.opts.Addons)
+	b.addons.InferOperators(b.resolved)
 	var before *installed.Cluster
 	if b.opts.Before != nil {
 		before = installed.In(b.opts.Before, b.opts.Addons)

@@ -15,6 +15,7 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/addons"
+	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source/live"
 )
@@ -174,12 +175,14 @@ func (l *listing) custom(ctx context.Context, all bool) []live.Kind {
 	// Where the server has no custom kind, skipping them hides nothing.
 	hasOptional := slices.ContainsFunc(found.Kinds, func(k live.Kind) bool { return k.Optional })
 	skipped := hasOptional && l.skips(model.CustomResources)
+	choices := l.Client.Judge(ctx, found.Kinds)
 	return slices.DeleteFunc(found.Kinds, func(k live.Kind) bool {
-		l.collector.Served(k.Type, k.Resource)
+		l.collector.Served(inventory.Resource{Group: k.Group, Kind: k.Kind, Resource: k.Resource, ClusterScoped: !k.Namespaced, Choices: choices[k.Type]})
 		if skipped {
 			return k.Optional
 		}
-		return !all && k.Row().Body == "" && !addons.Reads(catalogue, addons.Kind(k.Group+"/"+k.Kind))
+		// Where a kind's schema is open, its objects show what its writers choose.
+		return !all && choices[k.Type].Has(inventory.Described) && k.Row().Body == "" && !addons.Reads(catalogue, addons.Kind(k.Group+"/"+k.Kind))
 	})
 }
 

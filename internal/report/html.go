@@ -81,7 +81,7 @@ func leadingEntries(r *api.Report) render.Block {
 	var shown, stock []section
 	hidden := 0
 	for _, s := range outline(r, api.New, true) {
-		if s.folded {
+		if s.folded || s.operators {
 			stock = append(stock, s)
 			continue
 		}

@@ -50,23 +50,36 @@ type section struct {
 	stock bool
 	// folded is set on the one section that holds all such findings, whatever their rules, as a single entry.
 	folded bool
+	// operators is set on the one section that holds the findings on operators' own accounts, likewise.
+	operators bool
+}
+
+// rank orders sections. Operators need most of their rights, so theirs comes after every section that a screen shows in full.
+func (s *section) rank() int {
+	if s.operators {
+		return max(s.lead().Severity.Rank(), api.Medium.Rank())
+	}
+	return s.lead().Severity.Rank()
 }
 
 func (s *section) lead() *api.Finding { return s.entries[0].lead() }
 
 func (s *section) findings() []*api.Finding { return slices.Concat(s.entries...) }
 
-// outline arranges the findings of one status, worst first and then the most surprising. With fold, stock findings become one section.
+// outline arranges the findings of one status, worst first and then the most surprising. With fold, stock findings become one section,
+// and those on operators another.
 func outline(r *api.Report, status api.Status, fold bool) []section {
 	// What a change brings is for its reviewer to see, even if it is a stock install.
 	news := status == api.New && (compares(r) || r.IsGate())
 	isStock := func(f *api.Finding) bool { return f.Addon != "" && !news }
-	var listed, folded []*api.Finding
+	var listed, folded, ofOperators []*api.Finding
 	for _, f := range r.Findings {
 		switch {
 		case f.Status != status:
 		case fold && isStock(f):
 			folded = append(folded, f)
+		case fold && f.Operator != "" && !news:
+			ofOperators = append(ofOperators, f)
 		default:
 			listed = append(listed, f)
 		}
@@ -75,7 +88,10 @@ func outline(r *api.Report, status api.Status, fold bool) []section {
 	if len(folded) > 0 {
 		sections = append(sections, section{entries: []entry{folded}, stock: true, folded: true})
 	}
-	slices.SortStableFunc(sections, func(a, b section) int { return a.lead().Severity.Rank() - b.lead().Severity.Rank() })
+	if len(ofOperators) > 0 {
+		sections = append(sections, section{entries: []entry{ofOperators}, operators: true})
+	}
+	slices.SortStableFunc(sections, func(a, b section) int { return a.rank() - b.rank() })
 	return sections
 }
 

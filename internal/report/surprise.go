@@ -19,6 +19,7 @@ const (
 	accounts
 	// unnamed is for a finding about an object, or about a node.
 	unnamed
+	operators
 	addons
 )
 
@@ -26,6 +27,8 @@ func audienceOf(f *api.Finding) audience {
 	switch s := f.Subject; {
 	case f.Addon != "":
 		return addons
+	case f.Operator != "":
+		return operators
 	case s.IsEveryone():
 		return everyone
 	case s.Kind == ident.KindUser, s.Kind == ident.KindGroup:

@@ -71,6 +71,9 @@ func (v *view) byRule(r *api.Report, sections []section) render.Block {
 		case s.folded:
 			all := s.findings()
 			blocks.Add(severitySection(f.Severity, stockHeading(all), render.Bullets(render.Plain, stockLines(r, all)...), faint(stockHint(r, all))))
+		case s.operators:
+			all := s.findings()
+			blocks.Add(severitySection(f.Severity, operatorsHeading(all), render.Bullets(render.Plain, operatorLines(r, all)...), faint("--all shows each ServiceAccount.")))
 		case v.All || detailed || f.Status == api.Resolved:
 			blocks.Add(v.ruleSection(r, s))
 		default:
@@ -153,6 +156,13 @@ func (v *view) listed(r *api.Report, sections []section) render.Blocks {
 				items.Add(render.Item{
 					Line: render.Paragraph{Text: severity.Between("", " "+stockHeading(e))},
 					Body: render.Blocks{render.Bullets(render.Plain, stockLines(r, e)...), narrowLines(r, e)},
+				})
+				continue
+			}
+			if s.operators {
+				items.Add(render.Item{
+					Line: render.Paragraph{Text: severity.Between("", " "+operatorsHeading(e))},
+					Body: render.Blocks{render.Bullets(render.Plain, operatorLines(r, e)...)},
 				})
 				continue
 			}
@@ -242,6 +252,18 @@ func (v *view) tally(r *api.Report, findings []*api.Finding) render.Table {
 
 func stockHeading(findings []*api.Finding) string {
 	return fmt.Sprintf("%s (%d)", stockTitle, len(findings))
+}
+
+func operatorsHeading(findings []*api.Finding) string {
+	return fmt.Sprintf("Operators' own ServiceAccounts, which probably need these rights (%d)", len(findings))
+}
+
+// operatorLines tells findings by rule. It names every account, since anyone who writes roles can imitate an operator.
+func operatorLines(r *api.Report, findings []*api.Finding) []string {
+	return lists.Map(runs(findings), func(run []*api.Finding) string {
+		f := run[0]
+		return fmt.Sprintf("%s (%d %s, %s): %s.", ruleOf(r, f.Rule).Title, len(run), f.Severity, f.Rule, english.List(subjectsOf(run)))
+	})
 }
 
 // stockHint says which of the add-ons behind some findings a chart value would narrow.

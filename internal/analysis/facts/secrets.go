@@ -16,6 +16,7 @@ type Secret struct {
 	// Keeper names the controller that owns or produces it, or that reads it by its name or label.
 	Keeper string `json:"keeper"`
 	// Used is set when any object names it: a workload, an old ReplicaSet, a ServiceAccount, a role, a volume or a custom resource.
+	// It is also set where its name has that of a custom resource beside it, whose operator may have derived it.
 	Used bool `json:"used"`
 	// Surveyed is set when every kind that could use it was listed in full.
 	Surveyed bool `json:"surveyed"`
@@ -41,10 +42,12 @@ func (c Cluster) Secrets() iter.Seq[*Secret] {
 			}
 			f := &Secret{About: c.about(id, secret.Location), Type: secret.Type, Used: used.Has(scope), Surveyed: surveyed[id.Namespace]}
 			f.Keeper = cmp.Or(secret.Keeper, producers.Of(scope).Kind)
-			f.Unused = f.Surveyed && !f.Used
 			if stable := ident.StableName(id.Name); stable != id.Name && !f.Used {
 				f.Successor = successors[ident.Scope{Namespace: id.Namespace, Name: stable}]
 			}
+			// A generation that Kustomize has left behind has an object's name in its own by chance.
+			f.Used = f.Used || secret.Mentioned && f.Successor == ""
+			f.Unused = f.Surveyed && !f.Used
 			if !yield(f) {
 				return
 			}

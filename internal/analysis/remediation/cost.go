@@ -17,6 +17,8 @@ type risk int
 const (
 	// inUse is that of narrowing a right to what an audit log shows of it.
 	inUse risk = iota + 1
+	// breaksOperator is that of taking a right from an account that reconciles custom kinds, and has no stock install to compare with.
+	breaksOperator
 	breaksAddon
 	locksOut
 )
@@ -55,6 +57,8 @@ func (c cost) warning() string {
 	switch {
 	case c.risk == locksOut:
 		return "The cluster is administered this way, and you may lock yourself out. Make sure of another way in first, or list the subject under expected."
+	case c.risk == breaksOperator:
+		return "An operator runs with this right, and may stop working without it. Narrow it in the operator's chart, or list the subject under expected."
 	case c.ownsNamespace && c.risk < breaksAddon:
 		return "This also takes access that is meant."
 	}
@@ -109,6 +113,8 @@ func (p *Planner) subjectCost(at boundSubject, e edit) cost {
 	if addon, ok := p.stockAddon(at); ok {
 		c.risk = breaksAddon
 		c.addon = addon
+	} else if g.Addons().Reconciles(at.subject) != "" {
+		c.risk = breaksOperator
 	}
 	administers := b.Role == clusterAdmin && at.subject.Kind == ident.KindGroup || isSharedAdminGrant(b, at.subject, g.Roles())
 	if b.ID.Namespace == "" && administers && !impliedGroup(at.subject) {

@@ -3,6 +3,7 @@ package decode
 import (
 	"maps"
 
+	"github.com/go-json-experiment/json/jsontext"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"secret-audit/internal/collect/credentials/text"
@@ -157,5 +158,16 @@ type Definition struct {
 			Kind   string `json:"kind"`
 			Plural string `json:"plural"`
 		} `json:"names"`
+		Scope    string `json:"scope"`
+		Versions []struct {
+			Served     *bool      `json:"served"`
+			Validation validation `json:"schema"`
+		} `json:"versions"`
+		// Validation is where apiextensions.k8s.io/v1beta1 has the schema of all versions.
+		Validation validation `json:"validation"`
 	} `json:"spec"`
+}
+
+type validation struct {
+	Schema jsontext.Value `json:"openAPIV3Schema"`
 }

@@ -32,7 +32,9 @@ type Builder struct {
 	// podSets has the index in inv.Workloads of each set of like pods.
 	podSets map[podSet]int
 	// guessed holds what may be Secrets' names and may be their values. It never leaves the builder unless it is a name.
-	guessed []inventory.Link
+	guessed  []inventory.Link
+	samples  map[kinds.Type]*sample
+	mentions *mentions
 }
 
 type podSet struct {
@@ -43,7 +45,14 @@ type podSet struct {
 
 // NewBuilder starts an empty inventory, which keeps what the built-in add-ons and a user's own ask for.
 func NewBuilder(own ...*addons.Addon) *Builder {
-	return &Builder{readers: newAddonReaders(own), groups: map[string]bool{}, specs: inventory.Specs{}, podSets: map[podSet]int{}}
+	return &Builder{
+		readers:  newAddonReaders(own),
+		groups:   map[string]bool{},
+		specs:    inventory.Specs{},
+		podSets:  map[podSet]int{},
+		samples:  map[kinds.Type]*sample{},
+		mentions: newMentions(),
+	}
 }
 
 // Listed records that a kind was read in full.
@@ -65,11 +74,11 @@ func (b *Builder) Server(version, emulated string) {
 }
 
 // Served records a custom kind that the cluster has, whether or not it has objects.
-func (b *Builder) Served(t kinds.Type, resource string) {
+func (b *Builder) Served(kind inventory.Resource) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.groups[t.Group] = true
-	b.inv.Resources = append(b.inv.Resources, inventory.Resource{Group: t.Group, Kind: t.Kind, Resource: resource})
+	b.groups[kind.Group] = true
+	b.inv.Resources = append(b.inv.Resources, kind)
 }
 
 func keep[T any](b *Builder, list *[]T, items ...T) {
@@ -86,14 +95,16 @@ func (b *Builder) Add(o *decode.Object) {
 	b.count(o)
 	if o.Definition != nil {
 		// It needs no location, for which its large file would be parsed again.
-		spec := &o.Definition.Spec
-		b.Served(kinds.Type{Group: spec.Group, Kind: spec.Names.Kind}, spec.Names.Plural)
+		b.Served(definedKind(o.Definition))
 		return
 	}
 	e := inventory.Entry{ID: o.ID, Location: o.Locate(), Observed: o.Observed()}
-	links, guessed := referencesOf(o, e)
-	keep(b, &b.inv.Links, links...)
-	keep(b, &b.guessed, guessed...)
+	references := referencesOf(o, e)
+	keep(b, &b.inv.Links, references.sure...)
+	keep(b, &b.guessed, references.guessed...)
+	if !o.Type.Builtin() {
+		b.addCustom(o, references.root)
+	}
 	keep(b, &b.inv.Readings, b.readers.read(o, e)...)
 	switch {
 	case o.Pod != nil:
@@ -118,7 +129,7 @@ func (b *Builder) Add(o *decode.Object) {
 	case o.Group != nil:
 		keep(b, &b.inv.Groups, inventory.Group{Entry: e, Users: o.Group.Users})
 	case o.Storage != nil:
-		b.addStorage(o, e, links)
+		b.addStorage(o, e, references.sure)
 	}
 }
 
@@ -250,6 +261,10 @@ func (b *Builder) Finish() *inventory.Inventory {
 	own := b.readers.ownSecrets(&inv)
 	slices.SortFunc(own, func(a, b inventory.Link) int { return a.Secret.Compare(b.Secret) })
 	inv.Links = slices.Concat(inv.Links, confirmed(slices.Clone(b.guessed), inv.Secrets), own)
+	inv.Sampled = b.sampledKinds()
+	for i := range inv.Secrets {
+		inv.Secrets[i].Mentioned = b.mentions.cover(&inv.Secrets[i])
+	}
 	inv.Logins = iam.WithoutOddNames(&inv)
 	inv.BindCloud()
 	inv.Sort()

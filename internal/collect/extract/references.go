@@ -28,7 +28,7 @@ import (
 var (
 	nameField    = regexp.MustCompile(`(?i)(secret[-_]?name|existingSecret)$`)
 	mappingField = regexp.MustCompile(`(?i)(secrets?|secret(key)?(refs?|references?|selector)|credentialsRef)$`)
-	guessField   = regexp.MustCompile(`(?i)(secrets?|secret[-_]?(refs?|names?)|credentials?([-_]?name)?|ssl-certificate)$`)
+	guessField   = regexp.MustCompile(`(?i)(secrets?|secret[-_]?(refs?|name\w*)|credentials?([-_]?name)?|ssl-certificate)$`)
 	// Crossplane's managed resources, of which there are more kinds than of all others together.
 	producingField = regexp.MustCompile(`^writeConnectionSecretTo(Ref)?$`)
 )
@@ -50,7 +50,7 @@ type references struct {
 	root mapping
 }
 
-func referencesOf(o *decode.Object, e inventory.Entry) (sure, guessed []inventory.Link) {
+func referencesOf(o *decode.Object, e inventory.Entry) *references {
 	r := &references{object: o, entry: e}
 	row := o.Type.Row()
 	if !o.Type.Builtin() || len(row.Secrets) > 0 {
@@ -68,7 +68,7 @@ func referencesOf(o *decode.Object, e inventory.Entry) (sure, guessed []inventor
 	case o.Type.Core(kinds.ConfigMap):
 		r.guessIn(o.Data.Data, "data")
 	}
-	return r.sure, r.guessed
+	return r
 }
 
 // outsideBody follows a row's reference to an annotation, or to a name that the controller derives.

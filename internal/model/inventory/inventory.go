@@ -28,6 +28,8 @@ type Inventory struct {
 	Unlisted []Unlisted `json:"unlisted,omitempty"`
 	// Resources names the custom kinds that discovery or a CustomResourceDefinition has shown.
 	Resources []Resource `json:"resources,omitempty"`
+	// Sampled has the custom kinds whose objects show some choice of their writers.
+	Sampled []Resource `json:"sampled,omitempty"`
 	// APIGroups lists the groups of the objects read.
 	APIGroups []string `json:"apiGroups,omitempty"`
 
@@ -63,13 +65,6 @@ type Unlisted struct {
 	Group     string `json:"group,omitempty"`
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace,omitempty"`
-}
-
-// Resource is a custom kind, with the name by which roles speak of it.
-type Resource struct {
-	Group    string `json:"group"`
-	Kind     string `json:"kind"`
-	Resource string `json:"resource"`
 }
 
 func (l Listing) compare(m Listing) int {

@@ -77,9 +77,8 @@ func (inv *Inventory) sections() []section {
 func (inv *Inventory) Sort() {
 	inv.ClusterIDs = distinctClusters(inv.ClusterIDs)
 	slices.SortFunc(inv.Listings, Listing.compare)
-	inv.Resources = slices.Compact(slices.SortedFunc(slices.Values(inv.Resources), func(a, b Resource) int {
-		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind))
-	}))
+	inv.Resources = mergeResources(inv.Resources)
+	inv.Sampled = mergeResources(inv.Sampled)
 	for _, s := range inv.sections() {
 		s.sort()
 	}
@@ -131,6 +130,7 @@ func (inv *Inventory) Overlay(top, removed *Inventory) *Inventory {
 	merged.Platform = cmp.Or(inv.Platform, top.Platform)
 	merged.ClusterIDs = slices.Concat(inv.ClusterIDs, top.ClusterIDs)
 	merged.Resources = slices.Concat(inv.Resources, top.Resources)
+	merged.Sampled = slices.Concat(inv.Sampled, top.Sampled)
 	merged.APIGroups = slices.Compact(slices.Sorted(slices.Values(slices.Concat(inv.APIGroups, top.APIGroups))))
 	for i, s := range merged.sections() {
 		s.overlay(top.sections()[i], gone)

@@ -24,6 +24,8 @@ type DataObject struct {
 	Bootstrap *Bootstrap `json:"bootstrap,omitempty"`
 	// Keeper names the controller that, by an owner reference or its own label, keeps or reads it.
 	Keeper string `json:"keeper,omitempty"`
+	// Mentioned is set where a custom resource may use a Secret with no reference: it holds its name, or lends it a part of its own.
+	Mentioned bool `json:"mentioned,omitzero"`
 	// Deployer is what Marks.Deployer says of a Secret.
 	Deployer string `json:"deployer,omitempty"`
 	// Reloader holds its Reloader annotations.

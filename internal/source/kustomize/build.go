@@ -185,7 +185,7 @@ func documents(file string, text []byte) []document {
 				roots = []*yaml.Node{root}
 			}
 			for _, n := range roots {
-				dropSchemas(n) // No finding points into one, and they would be most of what is kept.
+				replaceSchemas(n, noSchema) // No finding points into one, and they would be most of what is kept.
 				found = append(found, document{Tree: manifest.NewTree(file, n), identity: identityOf(n)})
 			}
 		}

@@ -25,7 +25,7 @@ type form string
 const (
 	asWritten form = ""
 	annotated form = "\x00annotated"
-	// abridged is annotated, and lacks the schemas of CustomResourceDefinitions.
+	// abridged is annotated, and has verdicts in place of the schemas of CustomResourceDefinitions.
 	abridged form = "\x00abridged"
 )
 
@@ -89,7 +89,7 @@ func prepare(name string, text []byte, as form) ([]byte, error) {
 	var written []string
 	for _, doc := range docs {
 		if as == abridged {
-			dropSchemas(doc.YNode())
+			replaceSchemas(doc.YNode(), judgedSchema)
 		}
 		if err := doc.DeAnchor(); err != nil {
 			return nil, err

@@ -3,15 +3,18 @@ package kustomize
 import (
 	"bytes"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"secret-audit/internal/model/operators"
 	"secret-audit/internal/source/manifest"
 )
 
-// No rule reads the schema of a CustomResourceDefinition. Yet schemas are most of the text of many repositories,
-// and Kustomize copies each once for every level of its depth. So they are left out, unless a layer may need them.
+// The audit keeps only a verdict on the schema of a CustomResourceDefinition. Yet schemas are most of the text of many
+// repositories, and Kustomize copies each once for every level of its depth. So Kustomize gets the verdict in the schema's
+// place, unless a layer may need the schema.
 
 const schemaField = "openAPIV3Schema"
 
@@ -44,8 +47,8 @@ func (r *Repository) fileNamesSchema(name string) bool {
 	return r.namingSchema.Of(name, func() bool { return bytes.Contains(r.tree.Text(name), []byte(schemaField)) })
 }
 
-// dropSchemas empties the schemas of a CustomResourceDefinition. It keeps the texts in which Flux would substitute a variable, since that may fail.
-func dropSchemas(object *yaml.Node) {
+// replaceSchemas puts something else in the place of each schema of a CustomResourceDefinition.
+func replaceSchemas(object *yaml.Node, replacement func(schema *yaml.Node) *yaml.Node) {
 	if manifest.Text(object, "kind") != "CustomResourceDefinition" || manifest.Text(object, "apiVersion") != "apiextensions.k8s.io/v1" {
 		return
 	}
@@ -54,10 +57,26 @@ func dropSchemas(object *yaml.Node) {
 		for i := 1; holder != nil && holder.Kind == yaml.MappingNode && i < len(holder.Content); i += 2 {
 			// The node is replaced and not emptied, since an alias may lead to it.
 			if holder.Content[i-1].Value == schemaField && holder.Content[i].Kind == yaml.MappingNode {
-				holder.Content[i] = &yaml.Node{Kind: yaml.SequenceNode, Content: withVariables(holder.Content[i], nil)}
+				holder.Content[i] = replacement(holder.Content[i])
 			}
 		}
 	}
+}
+
+func noSchema(*yaml.Node) *yaml.Node { return &yaml.Node{Kind: yaml.MappingNode} }
+
+// judgedSchema holds the verdict on a schema, and the texts in which Flux would substitute a variable, since that may fail.
+func judgedSchema(schema *yaml.Node) *yaml.Node {
+	text, err := manifest.JSON(schema)
+	if err != nil {
+		return schema
+	}
+	return &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{
+		{Kind: yaml.ScalarNode, Value: operators.JudgedField},
+		{Kind: yaml.ScalarNode, Tag: "!!int", Value: strconv.Itoa(int(operators.JudgeJSON(text)))},
+		{Kind: yaml.ScalarNode, Value: "variables"},
+		{Kind: yaml.SequenceNode, Content: withVariables(schema, nil)},
+	}}
 }
 
 func withVariables(n *yaml.Node, found []*yaml.Node) []*yaml.Node {

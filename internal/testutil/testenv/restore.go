@@ -64,10 +64,12 @@ type restorer struct {
 	custom map[kinds.Type]customKind
 }
 
-// customKind is what a definition with no schema says.
+// customKind is what a definition says of its stored version.
 type customKind struct {
 	schema.GroupVersionResource
 	kind, scope string
+	// schema is nil where the objects have no definition, and any field is then kept.
+	schema any
 }
 
 // customKinds takes each kind from its definition among the objects, or else from one of its objects.
@@ -80,7 +82,7 @@ func customKinds(objects []Object) map[kinds.Type]customKind {
 			kind := definedBy(o)
 			defined[kinds.Type{Group: kind.Group, Kind: kind.kind}] = kind
 		case !t.Builtin():
-			kind := customKind{o.GroupVersionKind().GroupVersion().WithResource(t.GuessResource()), t.Kind, "Namespaced"}
+			kind := customKind{GroupVersionResource: o.GroupVersionKind().GroupVersion().WithResource(t.GuessResource()), kind: t.Kind, scope: "Namespaced"}
 			if o.GetNamespace() == "" {
 				kind.scope = "Cluster"
 			}
@@ -105,6 +107,7 @@ func definedBy(definition Object) customKind {
 	for _, version := range versions {
 		if fields, _ := version.(map[string]any); fields["storage"] == true {
 			kind.Version = text(version, "name")
+			kind.schema = fields["schema"]
 		}
 	}
 	return kind
@@ -112,6 +115,9 @@ func definedBy(definition Object) customKind {
 
 func (k customKind) definition() Object {
 	type fields = map[string]any
+	if k.schema == nil {
+		k.schema = fields{"openAPIV3Schema": fields{"type": "object", "x-kubernetes-preserve-unknown-fields": true}}
+	}
 	return Object{Object: fields{
 		"apiVersion": "apiextensions.k8s.io/v1",
 		"kind":       definitionKind,
@@ -126,7 +132,7 @@ func (k customKind) definition() Object {
 			"names": fields{"kind": k.kind, "plural": k.Resource},
 			"versions": []any{fields{
 				"name": k.Version, "served": true, "storage": true,
-				"schema": fields{"openAPIV3Schema": fields{"type": "object", "x-kubernetes-preserve-unknown-fields": true}},
+				"schema": k.schema,
 			}},
 		},
 	}}

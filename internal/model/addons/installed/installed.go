@@ -14,6 +14,7 @@ import (
 	"secret-audit/internal/model/addons"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/model/operators"
 )
 
 // Cluster is the add-ons of one inventory.
@@ -21,7 +22,8 @@ type Cluster struct {
 	inv    *inventory.Inventory
 	addons []*addon
 	// named holds the custom API groups that a role names or an object has.
-	named map[string]bool
+	named    map[string]bool
+	inferred operators.Inferred
 }
 
 // addon is a description with what was read for it.
@@ -170,7 +172,8 @@ func (s *site) opener() *inventory.AddonFields {
 
 // Warnings lists what the descriptions have to say of the settings that were read. Where there is a base, it is what the change brings.
 func (c *Cluster) Warnings(base *Cluster) []string {
-	var old, notes []string
+	var old []string
+	notes := c.unjudgedWarning(base)
 	if base != nil {
 		old = base.Warnings(nil)
 	}
