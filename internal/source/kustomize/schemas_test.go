@@ -4,7 +4,19 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/operators"
 )
+
+func TestTheVerdictOnASchemaTakesItsPlace(t *testing.T) {
+	const object = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: a}, spec: {versions: [
+  {name: v1, schema: {openAPIV3Schema: {properties: {spec: {properties: {repoURL: {type: string}}}}}}}]}}`
+	want := fmt.Sprintf("%s: %d", operators.JudgedField, inventory.Described|inventory.ChoosesManifests)
+	if text, err := prepare("crd.yaml", []byte(object), abridged); err != nil || !strings.Contains(string(text), want) {
+		t.Errorf("got %s, %v", text, err)
+	}
+}
 
 func TestOnlyTheSchemaOfADefinitionIsLeftOut(t *testing.T) {
 	const object = `{apiVersion: %s, kind: CustomResourceDefinition, metadata: {name: a}, spec: {versions: [
