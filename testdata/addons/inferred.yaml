@@ -9,7 +9,7 @@
         group: ml.example.com
         scope: Namespaced
         names: {kind: Run, plural: runs}
-        versions:
+        versions: &versions
           - name: v1
             schema:
               openAPIV3Schema:
@@ -26,7 +26,7 @@
     - user:dev create runs.ml.example.com dev
     - user:prod create runs.ml.example.com prod
     - user:viewer get,list runs.ml.example.com
-  want: [user:dev indirect dev/* operator/ml.example.com, user:dev indirect prod/db operator/ml.example.com,read]
+  want: [user:dev indirect dev/* operator/ml.example.com, "user:dev indirect prod/db operator/ml.example.com,read"]
 - name: an account that only watches the kind closes nothing
   runs: *operator
   objects: [*pods]
@@ -72,18 +72,16 @@
     - user:dev create runs.ml.example.com dev
   want: [user:dev conditional dev/* operator/ml.example.com, user:dev conditional prod/* operator/ml.example.com]
 - name: a data file wins
-  runs: *operator
-  objects: [*pods]
-  settings: |
-    addons:
-      - name: trainer
-        title: Trainer
-        controllers: [{name: main, images: [trainer]}]
-        routes: [{group: ml.example.com, kinds: [Run], gives: secrets}]
+  runs: [{name: kafka/operator, image: quay.io/strimzi/operator:0.47.0, args: [cluster_operator_run.sh]}]
+  objects:
+    - apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: kafkaconnects.kafka.strimzi.io}
+      spec: {group: kafka.strimzi.io, names: {kind: KafkaConnect, plural: kafkaconnects}, versions: *versions}
   may:
-    - sa:ops/trainer watch runs.ml.example.com
-    - sa:ops/trainer update runs.ml.example.com/status
-    - sa:ops/trainer create pods
+    - sa:kafka/operator watch kafkaconnects.kafka.strimzi.io
+    - sa:kafka/operator update kafkaconnects.kafka.strimzi.io/status
+    - sa:kafka/operator create pods
     - sa:dev/exporter get secrets prod db
-    - user:dev create runs.ml.example.com dev
-  want: [user:dev indirect dev/* operator/trainer]
+    - user:dev create kafkaconnects.kafka.strimzi.io dev
+  want: [user:dev indirect dev/* operator/strimzi]

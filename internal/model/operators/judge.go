@@ -170,7 +170,8 @@ func (j *judge) notePods(at field, item *Schema) bool {
 	}
 	j.mountsSecrets = j.mountsSecrets || mountedSecretsName.MatchString(at.name)
 	j.runsPods = j.runsPods || schedulingName.MatchString(at.name)
-	j.image = j.image || strings.HasSuffix(at.name, "image") && (item.Type == "string" || item.has("repository", "name"))
+	isImage := strings.HasSuffix(at.name, "image") && (item.Type == "string" || item.has("repository", "name"))
+	j.image = j.image || isImage || at.name == "repository" && at.parent.has("tag", "imagePullPolicy")
 	return false
 }
 

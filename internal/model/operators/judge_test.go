@@ -37,6 +37,7 @@ var specs = []struct {
 	{"an account to log in with", `vault: {properties: {serviceAccountName: ` + text + `}}, tolerations: {}`, inventory.ChoosesAccount},
 	{"a pull secret", `image: ` + text + `, url: ` + text + `, imagePullSecrets: {items: {properties: {name: ` + text + `}}}`, 0},
 	{"an image and a Secret", `image: ` + text + `, tlsSecretName: ` + text, inventory.MayChoosePods},
+	{"an image in two fields, and a Secret", `repository: ` + text + `, tag: ` + text + `, key: ` + selector, inventory.MayChoosePods},
 	{"a Secret alone", `password: ` + selector, 0},
 	{"a Secret and an address", `password: ` + selector + `, endpoint: ` + text, inventory.ChoosesSecretAndAddress},
 	{"a ConfigMap and an address", `configMapKeyRef: ` + selector + `, endpoint: ` + text, 0},

@@ -1,8 +1,10 @@
 package testenv
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -56,7 +58,10 @@ func (p *Plane) Restore(ctx context.Context, objects []Object) error {
 			return err
 		}
 	}
-	return r.awaitKinds(ctx, p)
+	if err := r.awaitKinds(ctx, p); err != nil {
+		return err
+	}
+	return r.awaitSchemas(ctx, p)
 }
 
 type restorer struct {
@@ -206,6 +211,24 @@ func (r restorer) awaitKinds(ctx context.Context, p *Plane) error {
 		}
 		if len(awaited) > 0 {
 			return fmt.Errorf("discovery lacks %v", slices.Collect(maps.Keys(awaited)))
+		}
+		return nil
+	})
+}
+
+// awaitSchemas waits for the OpenAPI documents, which the server builds some time after it serves a kind.
+func (r restorer) awaitSchemas(ctx context.Context, p *Plane) error {
+	byVersion := map[schema.GroupVersion][]string{}
+	for _, kind := range r.custom {
+		byVersion[kind.GroupVersion()] = append(byVersion[kind.GroupVersion()], `"kind":"`+kind.kind+`"`)
+	}
+	return Await(ctx, func() error {
+		for version, marks := range byVersion {
+			document, err := p.Client.Discovery().RESTClient().Get().AbsPath("/openapi/v3/apis", version.String()).DoRaw(ctx)
+			if err != nil || slices.ContainsFunc(marks, func(mark string) bool { return !bytes.Contains(document, []byte(mark)) }) {
+				return errors.Join(fmt.Errorf("the OpenAPI document of %s is not whole", version), err)
+			}
+			delete(byVersion, version)
 		}
 		return nil
 	})
