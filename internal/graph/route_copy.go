@@ -1,10 +1,12 @@
 package graph
 
 import (
+	"maps"
 	"slices"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/addons"
 	"secret-audit/internal/model/addons/installed"
 	"secret-audit/internal/model/kinds"
 )
@@ -34,13 +36,22 @@ func addCopyEdges(b *builder, route *Route) {
 			originals[i] = []*vertex{b.secrets(made.Original.Namespace, made.Original.Name)}
 			continue
 		}
+		switch made.Entry.Key {
+		case addons.Unknown:
+			continue
+		case ident.Any:
+			if everything := b.heldBy(made.Entry.Store); everything != nil {
+				originals[i] = []*vertex{everything}
+			}
+			continue
+		}
 		// A whole entry shares values with each of its properties, and a property with the whole and with itself.
 		whole, anyPart := made.Entry, made.Entry
 		whole.Property = ""
 		anyPart.Property = ident.Any
 		secret := b.secrets(made.Secret.Namespace, made.Secret.Name)
-		holding(made.Entry).link(secret, nil)
-		holding(anyPart).link(secret, nil)
+		holding(made.Entry).link(secret, guessed(made))
+		holding(anyPart).link(secret, guessed(made))
 		originals[i] = []*vertex{holding(anyPart)}
 		if made.Entry.Property != "" {
 			originals[i] = []*vertex{holding(whole), holding(made.Entry)}
@@ -55,6 +66,38 @@ func addCopyEdges(b *builder, route *Route) {
 			b.linkCopy(reading, made, to)
 		}
 	}
+}
+
+// guessed is the detail of an edge from an entry to a Secret that may not be the one which holds it. It is nil for any other.
+func guessed(made installed.Copy) *detail {
+	if !made.Guessed {
+		return nil
+	}
+	return when(made.Condition)
+}
+
+// heldBy leads to the Secrets whose values an outside store holds. It is nil where the input shows none.
+func (b *builder) heldBy(store ident.Object) *vertex {
+	key := func(store ident.Object) hubKey {
+		return hubKey{"held by " + string(addons.KindOf(store)), store.Namespace, store.Name}
+	}
+	// One pass over the copies makes the hubs of all stores.
+	b.hub(hubKey{kind: "stores"}, func(*vertex) {
+		byStore := map[ident.Object][]installed.Copy{}
+		for _, made := range b.addons.Copies(b.namespaces) {
+			if made.Entry.Key != "" {
+				byStore[made.Entry.Store] = append(byStore[made.Entry.Store], made)
+			}
+		}
+		for _, id := range slices.SortedFunc(maps.Keys(byStore), ident.Object.Compare) {
+			b.hub(key(id), func(v *vertex) {
+				for _, made := range byStore[id] {
+					v.link(b.secrets(made.Secret.Namespace, made.Secret.Name), guessed(made))
+				}
+			})
+		}
+	})
+	return b.hubs[key(store)]
 }
 
 func (b *builder) linkCopy(reading *use, made installed.Copy, to *vertex) {

@@ -10,7 +10,6 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/addons"
 	"secret-audit/internal/model/addons/installed"
-	"secret-audit/internal/model/rbac"
 )
 
 // The add-ons' data files say which permissions start this route, and what each gives.
@@ -20,7 +19,7 @@ var operator = &Route{
 	Phrases:       Phrases{Action: "{request}", Reads: "has the operator read", Becomes: "acts as", ThroughAddon: addonOutcome},
 	LeavesLog:     true,
 	RoleEdges:     addOperatorEdges,
-	IdentityEdges: addCollectingEdges,
+	IdentityEdges: addCombinedEdges,
 	EdgesFirst:    addLoginEdges,
 }
 
@@ -44,6 +43,8 @@ type addonRoute struct {
 	permission *permission
 	// id tells its hubs from those of other routes.
 	id string
+	// met is set where further rights meet the route's condition.
+	met *metRoute
 }
 
 func addonRoutes(routes []*installed.Route) []addonRoute {
@@ -53,6 +54,7 @@ func addonRoutes(routes []*installed.Route) []addonRoute {
 		if r.Resource != "" {
 			one.permission = permissionTo(cmp.Or(strings.Join(r.Verbs, " "), writeVerbs), r.Group, r.Resource)
 			one.permission.clusterScoped = r.ClusterScoped
+			one.met = metRouteOf(one)
 		}
 		all = append(all, one)
 	}
@@ -87,39 +89,6 @@ func addOperatorEdges(b *builder, route *Route, who *principal) {
 	}
 }
 
-// addCollectingEdges is for the routes that put their result in a Secret, which the writer then reads or mounts.
-func addCollectingEdges(b *builder, route *Route, who *principal) {
-	var collects []right
-	for _, through := range b.addonRoutes {
-		if !through.Collects || through.permission == nil {
-			continue
-		}
-		writes := who.all(through.permission)
-		if len(writes) > 0 && collects == nil {
-			collects = collectingRights(who)
-		}
-		done := map[string]bool{}
-		for p := range pairs(writes, collects) {
-			write, usable := usableWrite(p.a)
-			if !usable || done[p.namespace] {
-				continue
-			}
-			write.namespace = p.namespace
-			if v := b.opened(route, through, p.namespace, write.name); len(v.edges) > 0 {
-				done[p.namespace] = who.addTogether(route, []right{write, p.b}, v, nil) && write.name == ""
-			}
-		}
-	}
-}
-
-func collectingRights(who *principal) []right {
-	rights := who.all(readSecrets)
-	for _, create := range createPods {
-		rights = append(rights, who.all(create)...)
-	}
-	return slices.DeleteFunc(rights, func(r right) bool { return r.name != "" })
-}
-
 // addLoginEdges gives the subjects that an add-on's own login lets in what it does for them.
 func addLoginEdges(b *builder, route *Route) {
 	for _, through := range b.addonRoutes {
@@ -137,18 +106,31 @@ func addLoginEdges(b *builder, route *Route) {
 func (b *builder) opened(route *Route, through addonRoute, namespace, name string) *vertex {
 	return b.hub(hubKey{through.id, namespace, name}, func(v *vertex) {
 		for _, o := range through.Open(namespace, name, b.namespaces) {
-			if !b.controllerMay(o, through.Needs) || slices.Contains(b.opts.Closed, o.Through.Cause) {
-				continue
-			}
-			d := &detail{route: route, through: o.Through, object: o.Written}
-			if o.Condition != "" {
-				d.condition = &condition{phrase: o.Condition}
-			}
-			if to := b.given(o); to != nil {
-				v.link(to, d)
-			}
+			b.linkTarget(v, route, through, o)
 		}
 	})
+}
+
+// linkTarget leads to what one target gives, as far as the controller has the right that the route needs.
+func (b *builder) linkTarget(v *vertex, route *Route, through addonRoute, target installed.RouteTarget) {
+	switch {
+	case target.Gives == addons.GivesAccounts && through.Needs == addons.NeedsTokens:
+		b.linkTokens(v, route, target)
+	case b.controllerMay(target, through.Needs):
+		b.linkGiven(v, route, target, b.given(target))
+	}
+}
+
+// linkGiven adds a target's edge, unless it leads nowhere or its cause counts as mended.
+func (b *builder) linkGiven(v *vertex, route *Route, target installed.RouteTarget, to *vertex) {
+	if to == nil || slices.Contains(b.opts.Closed, target.Through.Cause) {
+		return
+	}
+	d := &detail{route: route, through: target.Through, object: target.Written}
+	if target.Condition != "" {
+		d.condition = &condition{phrase: target.Condition}
+	}
+	v.link(to, d)
 }
 
 // controllerMay is false where the input binds the controller's account, and not to the right that a route needs.
@@ -157,7 +139,7 @@ func (b *builder) controllerMay(o installed.RouteTarget, needs string) bool {
 	if who := b.principals[o.Controller]; !found || who == nil || len(who.grants) == 0 {
 		return true
 	}
-	request := rbac.Request{Verb: verb, Resource: resource, Namespace: o.Namespace}
+	request := RequestOf(&api.Right{Verb: verb, Resource: resource, Namespace: o.Namespace})
 	if o.Gives == addons.GivesCluster {
 		request.Namespace = ""
 	}
@@ -172,6 +154,10 @@ func (b *builder) given(o installed.RouteTarget) *vertex {
 		return b.accountsIn(o.Namespace, "", false)
 	case addons.GivesPods:
 		return b.newPods(o.Namespace)
+	case addons.GivesVariables:
+		return b.variablesIn(o.Namespace)
+	case addons.GivesStored:
+		return b.heldBy(o.Store)
 	case addons.GivesSecrets:
 		if o.Account.Name != "" {
 			return b.readBy(o.Account, o.Namespace)

@@ -49,11 +49,12 @@
   objects: [*store]
   want: [user:dev indirect prod/registry operator/external-secrets]
 
-- name: a store of another cluster
+- name: a store at an address that may be this cluster's
   runs: *stock
   may: [*reader, *pulls, *collects]
   objects:
     - {<<: *store, spec: {provider: {kubernetes: {remoteNamespace: prod, auth: *login, server: {url: "https://edge.example.com"}}}}}
+  want: [user:dev conditional prod/* operator/external-secrets]
 
 - name: cluster stores are switched off
   runs: [{<<: *controller, args: [--enable-cluster-store-reconciler=false]}]
@@ -180,3 +181,140 @@
 - name: no controller in the input
   may: [*stores]
   want: [user:stores conditional dev/* operator/external-secrets]
+
+- name: a token that is granted by name
+  runs: *stock
+  may:
+    - sa:eso/external-secrets create serviceaccounts/token dev deployer
+    - *deployer
+    - sa:dev/another get secrets prod other
+    - *stores
+    - user:everywhere create secretstores.external-secrets.io
+  want:
+    - user:stores indirect dev/* operator/external-secrets
+    - user:stores indirect prod/db operator/external-secrets,read
+    - user:everywhere indirect */* operator/external-secrets
+
+- name: generators
+  runs: *stock
+  may:
+    - sa:eso/external-secrets create serviceaccounts/token dev
+    - *deployer
+    - user:dev create vaultdynamicsecrets.generators.external-secrets.io dev
+    - user:dev create pushsecrets.external-secrets.io dev
+    - user:unused create quayaccesstokens.generators.external-secrets.io dev
+    - user:harmless create passwords.generators.external-secrets.io dev
+  want:
+    - user:dev indirect dev/* operator/external-secrets
+    - user:dev indirect prod/db operator/external-secrets,read
+    - user:unused conditional prod/db operator/external-secrets,read
+
+- name: a shared store's keys
+  runs: *stock
+  may: [*pulls, *collects, user:reader get secrets dev]
+  objects:
+    - *vault
+    - *original
+    - {<<: *store, metadata: {name: own}, spec: {provider: {vault: {}}, conditions: [{namespaces: [prod]}]}}
+    - {<<: *original, metadata: {name: own, namespace: prod}, spec: {secretStoreRef: {kind: ClusterSecretStore, name: own}, dataFrom: [{extract: {key: own}}]}}
+  want: [user:dev conditional prod/db operator/external-secrets]
+
+- name: an entry with a store of its own
+  runs: *stock
+  may: [*reader, *collects]
+  objects:
+    - *store
+    - {<<: *vault, metadata: {name: vault}}
+    - &from-vault
+      <<: *original
+      metadata: {name: cache, namespace: test}
+      spec: {secretStoreRef: &vault-ref {kind: ClusterSecretStore, name: vault}, dataFrom: [{extract: {key: cache}}]}
+    - {<<: *original, metadata: {name: same-key, namespace: test}, spec: {secretStoreRef: *vault-ref, dataFrom: [{extract: {key: db}}]}}
+    - <<: *original
+      metadata: {name: mixed, namespace: dev}
+      spec:
+        secretStoreRef: *vault-ref
+        data:
+          - {secretKey: a, remoteRef: {key: cache}}
+          - {secretKey: b, remoteRef: {key: db, property: password}, sourceRef: {storeRef: *shared}}
+  want:
+    - user:dev indirect prod/db read,operator/external-secrets
+    - user:dev indirect test/cache read,operator/external-secrets
+
+- name: a search, and a key that is not shown
+  runs: *stock
+  may: [*reader, *collects, user:blue get secrets blue, user:test get secrets green]
+  objects:
+    - *store
+    - {<<: *vault, metadata: {name: vault}}
+    - *from-vault
+    - {<<: *original, metadata: {name: all, namespace: dev}, spec: {secretStoreRef: *shared, dataFrom: [{find: {name: {regexp: db}}}]}}
+    - {<<: *original, metadata: {name: one, namespace: blue}, spec: {secretStoreRef: *shared, dataFrom: [{extract: {key: "${KEY}"}}]}}
+    - {<<: *original, metadata: {name: all, namespace: green}, spec: {secretStoreRef: *vault-ref, dataFrom: [{find: {path: shop}}]}}
+  want:
+    - user:dev conditional prod/* read,operator/external-secrets
+    - user:blue conditional prod/* read,operator/external-secrets
+    - user:test conditional test/cache read,operator/external-secrets
+
+- name: a ClusterExternalSecret
+  runs: *stock
+  may: [*reader, *collects, user:blue get secrets blue copy, user:other-name get secrets blue db, user:test get secrets test]
+  objects:
+    - *store
+    - apiVersion: external-secrets.io/v1
+      kind: ClusterExternalSecret
+      metadata: {name: db}
+      spec:
+        externalSecretName: copy
+        namespaces: [dev]
+        namespaceSelectors: [{matchLabels: {team: blue}}]
+        externalSecretSpec: {secretStoreRef: *shared, dataFrom: [{extract: {key: db}}]}
+  want:
+    - user:dev indirect prod/db read,operator/external-secrets
+    - user:blue indirect prod/db read,operator/external-secrets
+
+- name: a PushSecret's copies
+  runs: *stock
+  may: [user:dev get secrets dev copy, user:other-name get secrets dev db, user:labelled get secrets dev labelled, user:test get secrets test]
+  objects:
+    - &to-dev
+      <<: *store
+      kind: SecretStore
+      metadata: {name: to-dev, namespace: prod}
+      spec: {provider: {kubernetes: {remoteNamespace: dev, auth: {serviceAccount: {name: pusher}}}}}
+    - &push
+      apiVersion: external-secrets.io/v1alpha1
+      kind: PushSecret
+      metadata: {name: push, namespace: prod}
+      spec: {secretStoreRefs: [{name: to-dev}], selector: {secret: {name: db}}, data: [{match: {remoteRef: {remoteKey: copy}}}]}
+    - <<: *push
+      metadata: {name: labelled, namespace: prod}
+      spec: {secretStoreRefs: [{name: to-dev}], selector: {secret: {selector: {matchLabels: {a: b}}}}, data: [{match: {remoteRef: {remoteKey: labelled}}}]}
+    - {<<: *vault, metadata: {name: vault}}
+    - *from-vault
+    - <<: *push
+      metadata: {name: out, namespace: prod}
+      spec: {secretStoreRefs: [*vault-ref], selector: {secret: {name: sessions}}, data: [{match: {remoteRef: {remoteKey: cache}}}]}
+  want:
+    - user:dev indirect prod/db read,operator/external-secrets
+    - user:labelled conditional prod/* read,operator/external-secrets
+    - user:labelled conditional test/cache read,operator/external-secrets,operator/external-secrets
+    - user:test indirect prod/sessions read,operator/external-secrets
+
+- name: pushing to a namespace that one reads
+  runs: *stock
+  may:
+    - sa:prod/pusher create secrets dev
+    - &pushes user:dev create pushsecrets.external-secrets.io prod
+    - *collects
+    - user:blind create pushsecrets.external-secrets.io prod
+  objects: [*to-dev]
+  want:
+    - user:dev indirect prod/* operator/external-secrets
+    - user:blind conditional prod/* operator/external-secrets
+
+- name: the store's account may not write there
+  runs: *stock
+  may: [sa:prod/pusher get secrets dev, *pushes, *collects]
+  objects: [*to-dev]
+  want: [user:dev conditional prod/* operator/external-secrets]

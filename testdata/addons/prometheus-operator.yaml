@@ -60,3 +60,16 @@
   runs: *stock
   may: [user:dev create servicemonitors.monitoring.coreos.com dev]
   want: [user:dev conditional dev/* operator/prometheus-operator]
+
+- name: an agent takes monitors beside a Prometheus that does not
+  runs: [{name: monitoring/operator, image: "prometheus-operator/prometheus-operator:v0.93.0"}]
+  may: [sa:monitoring/scraper get secrets prod db, user:dev create servicemonitors.monitoring.coreos.com dev]
+  objects:
+    - {apiVersion: monitoring.coreos.com/v1, kind: Prometheus, metadata: {name: own, namespace: monitoring}, spec: {serviceMonitorSelector: {}}}
+    - apiVersion: monitoring.coreos.com/v1alpha1
+      kind: PrometheusAgent
+      metadata: {name: agent, namespace: monitoring}
+      spec: {serviceAccountName: scraper, serviceMonitorSelector: {}, serviceMonitorNamespaceSelector: {}}
+  want:
+    - user:dev indirect dev/* operator/prometheus-operator
+    - user:dev indirect prod/db operator/prometheus-operator,read

@@ -75,3 +75,25 @@
   objects: *pushed
   settings: "protect: [{secrets: prod/db}]"
   findings: [user:dev protected-secret-access, user:blue indirect-secret-access]
+
+- name: copies of Roles and bindings
+  runs: *stock
+  may: &binders
+    - &holds sa:tools/replicator get secrets prod
+    - sa:tools/replicator create,update rolebindings.rbac.authorization.k8s.io
+    - sa:tools/replicator create,update roles.rbac.authorization.k8s.io
+    - user:admin create rolebindings.rbac.authorization.k8s.io dev
+    - user:admin create roles.rbac.authorization.k8s.io dev
+    - user:admin get secrets dev
+    - &binds user:binds create rolebindings.rbac.authorization.k8s.io dev
+  want:
+    - user:admin indirect prod/* operator/replicator,read
+    - user:binds conditional prod/* operator/replicator,read
+
+- name: Roles and bindings are switched off
+  runs: [{<<: *controller, args: [-replicate-roles=false, -replicate-role-bindings=false]}]
+  may: *binders
+
+- name: it may create no binding
+  runs: *stock
+  may: [*holds, *binds]

@@ -137,7 +137,9 @@ func textsAt(setting *addons.Setting, parent mapping, value any, path []string) 
 	for _, item := range items {
 		if len(path) > 0 {
 			m, _ := item.(mapping)
-			texts = append(texts, textsAt(setting, m, m[strings.TrimSuffix(path[0], "[]")], path[1:])...)
+			for _, found := range textsAt(setting, m, m[strings.TrimSuffix(path[0], "[]")], path[1:]) {
+				texts = append(texts, found+ownStore(setting, m))
+			}
 			continue
 		}
 		if item == nil {
@@ -156,6 +158,20 @@ func textsAt(setting *addons.Setting, parent mapping, value any, path []string) 
 		}
 	}
 	return texts
+}
+
+// ownStore is what follows the keys of an item that names a store of its own. It is empty for any other.
+func ownStore(setting *addons.Setting, item mapping) string {
+	if setting.Store == "" {
+		return ""
+	}
+	for field := range strings.SplitSeq(setting.Store, ".") {
+		item, _ = item[field].(mapping)
+	}
+	if text(item, "name") == "" {
+		return ""
+	}
+	return addons.StoreMark + text(item, "name") + addons.PartMark + cmp.Or(text(item, "kind"), addons.UsualKind)
 }
 
 // wantedIn tries a setting's Where and WhereCovers on the mapping that holds one of its fields.
@@ -223,7 +239,7 @@ func (r *addonReaders) withoutOddKeys(all []inventory.AddonFields) []inventory.A
 				if settings[name].As != addons.Keys {
 					break
 				}
-				parts := strings.SplitN(key, addons.PartMark, 2)
+				parts := strings.Split(key, addons.PartMark)
 				for k, part := range parts {
 					if !addons.Plain(part) {
 						standIns[part] = cmp.Or(standIns[part], "("+fields.ID.String()+" "+name+" "+strconv.Itoa(j)+"."+strconv.Itoa(k)+")")

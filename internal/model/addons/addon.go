@@ -59,7 +59,11 @@ const (
 	GivesPods Effect = "pods"
 	// GivesSecrets is the Secrets of the namespace, as far as the route's Account may read them.
 	GivesSecrets Effect = "secrets"
-	// GivesObject is the Secret that the route's Each stands for.
+	// GivesVariables is the Secrets that the workloads of the namespace take as variables.
+	GivesVariables Effect = "variables"
+	// GivesStored is the Secrets that are made from, or sent to, the outside store that the route's Each stands for.
+	GivesStored Effect = "stored"
+	// GivesObject is the Secret with the name of the object of the route's Each.
 	GivesObject Effect = "object"
 	// GivesCluster is every Secret.
 	GivesCluster Effect = "cluster"
@@ -105,14 +109,44 @@ type Route struct {
 	At        string `yaml:"at"`
 	Account   string `yaml:"account"`
 	AccountIn string `yaml:"accountIn"`
-	// Needs is a right, "VERB RESOURCE" of the core group, without which the controller cannot do it.
+	// Secret names the setting that lists the only Secrets that it gives.
+	Secret string `yaml:"secret"`
+	// Needs is a right, "VERB RESOURCE[.GROUP]", without which the controller cannot do it.
 	Needs string `yaml:"needs"`
 	// Collects is set where the result is a Secret beside the written object, which the writer must also get at.
 	Collects bool `yaml:"collects"`
 	// If is a condition that no input shows. It makes the route conditional.
 	If string `yaml:"if"`
+	// MetBy lists the rights that together meet If, and so make the route certain.
+	MetBy []FurtherRight `yaml:"metBy"`
+	// Observed is the version of the controller with which `make observe` shows the route.
+	Observed string `yaml:"observed"`
 
 	Words `yaml:",inline"`
+}
+
+// NeedsTokens is the Needs of a route that gives only the accounts whose tokens the controller may request.
+const NeedsTokens = "create serviceaccounts/token"
+
+// FurtherRight is a right to any one of some kinds. Verbs default to create, update and patch.
+type FurtherRight struct {
+	Group string   `yaml:"group"`
+	Kinds []string `yaml:"kinds"`
+	Verbs []string `yaml:"verbs"`
+	// In is the setting that names its namespace, or Beside for a right to the object of Each. The default is the written object's.
+	In string `yaml:"in"`
+	// Account and AccountIn are the settings that name who needs it, where that is not the writer.
+	Account   string `yaml:"account"`
+	AccountIn string `yaml:"accountIn"`
+}
+
+// Resources lists what the right is on.
+func (r *FurtherRight) Resources() []string {
+	var resources []string
+	for _, kind := range r.Kinds {
+		resources = append(resources, kinds.Type{Group: r.Group, Kind: kind}.GuessResource())
+	}
+	return resources
 }
 
 // Words are what reports say of a route or a copy. In them, {object} is the object of Each.
@@ -132,16 +166,24 @@ type Copy struct {
 	Join struct {
 		Kind Kind   `yaml:"kind"`
 		Name string `yaml:"name"`
+		// Cluster is a switch that makes it the kind whose name has Cluster in front.
+		Cluster string `yaml:"cluster"`
 	} `yaml:"join"`
-	// Secret is the name of the copy, which lies beside the object. It defaults to the object's own.
+	// Secret is the name of the object's Secret, and defaults to the object's own. It lies beside the object or,
+	// for a cluster-scoped object, in each namespace in which When holds.
 	Secret string `yaml:"secret"`
 	// From is the original, as NAME or NAMESPACE/NAME, and FromIn its namespace.
 	From   string `yaml:"from"`
 	FromIn string `yaml:"fromIn"`
+	// To and ToIn name the copies and their namespaces, where the object's Secret is the original.
+	To   string `yaml:"to"`
+	ToIn string `yaml:"toIn"`
 	// Pushed is set where the object is the original, and each namespace in which When holds gets a copy.
 	Pushed bool `yaml:"pushed"`
 	// Keys are entries of the store that Join names. Secrets that are made from the same entry are copies of each other.
 	Keys string `yaml:"keys"`
+	// If is a condition that no input shows.
+	If string `yaml:"if"`
 
 	Words `yaml:",inline"`
 }
@@ -196,6 +238,15 @@ type Rotation struct {
 
 // Kind is GROUP/KIND, or a built-in kind alone.
 type Kind string
+
+// Alternatives takes apart the kinds of an Each or an Unless, which may have several with | between them.
+func (k Kind) Alternatives() []Kind {
+	var all []Kind
+	for text := range strings.SplitSeq(string(k), "|") {
+		all = append(all, Kind(strings.TrimSpace(text)))
+	}
+	return all
+}
 
 // KindOf is an object's Kind.
 func KindOf(o ident.Object) Kind { return Kind(strings.TrimPrefix(o.Group+"/"+o.Kind, "/")) }

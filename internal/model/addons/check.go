@@ -9,7 +9,6 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
-	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/util/redact"
 )
 
@@ -107,7 +106,7 @@ func (c *checker) setting(name string, s Setting) {
 func (c *checker) holds(in *Case) {
 	named := slices.ContainsFunc(c.Controllers, func(controller Controller) bool { return controller.Name == in.Controller })
 	c.require(named || in.Controller == "", "the add-on has no such controller")
-	c.require(in.Each == "" || c.Reads(in.Each), "each must be a kind that a setting is of")
+	c.require(c.readsAll(in.Each), "each must be a kind that a setting is of")
 	for _, clause := range in.When {
 		for _, term := range clause.Terms() {
 			c.require(term.Name != "", "a clause has an empty term")
@@ -118,26 +117,42 @@ func (c *checker) holds(in *Case) {
 	}
 }
 
+// readsAll reports whether some setting is of each of a kind's alternatives, where it is given.
+func (c *checker) readsAll(kind Kind) bool {
+	return kind == "" || !slices.ContainsFunc(kind.Alternatives(), func(one Kind) bool { return !c.Reads(one) })
+}
+
 func (c *checker) route(r *Route) {
 	c.holds(&r.Case)
-	c.known(r.Only.Kind, r.Only.Name, r.At, r.Account, r.AccountIn, r.WhoSetting())
+	c.known(r.Only.Kind, r.Only.Name, r.At, r.Account, r.AccountIn, r.Secret, r.WhoSetting())
 	c.require((len(r.Written()) > 0) != (r.Who != ""), "a route needs kinds or resources, or else who")
 	_, err := ident.ParseSubject(r.Who)
 	c.require(r.Who == "" || err == nil && r.Does != "", "who must be user:NAME or group:NAME, and goes with does")
-	effects := []Effect{GivesController, GivesAccount, GivesAccounts, GivesPods, GivesSecrets, GivesObject, GivesCluster}
-	c.require(slices.Contains(effects, r.Gives), "gives must be controller, account, accounts, pods, secrets, object or cluster")
+	effects := []Effect{GivesController, GivesAccount, GivesAccounts, GivesPods, GivesSecrets, GivesVariables, GivesStored, GivesObject, GivesCluster}
+	c.require(slices.Contains(effects, r.Gives), "gives must be controller, account, accounts, pods, secrets, variables, stored, object or cluster")
 	c.require(!r.OnChange || r.Each != "", "onChange goes with each")
-	c.require(r.Gives != GivesObject || r.Each == kinds.Secret, "gives: object goes with each: Secret")
+	c.require(r.Gives != GivesObject && r.Gives != GivesStored || r.Each != "", "gives: object and gives: stored go with each")
+	c.require(r.Secret == "" || r.Gives == GivesSecrets && r.Account == "", "secret goes with gives: secrets, and with no account")
+	c.require(len(r.MetBy) == 0 || r.If != "" && r.Who == "", "metBy goes with if, and with kinds or resources")
+	for _, right := range r.MetBy {
+		c.require(len(right.Kinds) > 0, "each of metBy needs kinds")
+		c.require(right.In != Beside && right.Account == "" || r.Each != "", "in metBy, an account and in: beside go with each")
+		c.known(right.Account, right.AccountIn)
+		if right.In != Beside {
+			c.known(right.In)
+		}
+	}
 	c.require(r.Gives != GivesAccount || r.Account != "", "gives: account goes with account")
 	c.require(r.Needs == "" || len(strings.Fields(r.Needs)) == 2, "needs must be a verb and a resource")
-	c.require(r.Unless.Kind == "" || c.Reads(r.Unless.Kind), "unless must be a kind that a setting is of")
+	c.require(c.readsAll(r.Unless.Kind), "unless must be a kind that a setting is of")
 }
 
 func (c *checker) copy(k *Copy) {
 	c.holds(&k.Case)
-	c.known(k.Join.Name, k.Secret, k.From, k.FromIn, k.Keys)
+	c.known(k.Join.Name, k.Join.Cluster, k.Secret, k.From, k.FromIn, k.To, k.ToIn, k.Keys)
 	c.require(k.Each != "", "a copy needs each")
-	c.require(k.From != "" || k.Pushed || k.Keys != "" && k.Join.Name != "", "a copy needs from, pushed, or keys with join")
+	c.require(k.From+k.To != "" || k.Pushed || k.Keys != "" && k.Join.Name != "", "a copy needs from, to, pushed, or keys with join")
+	c.require((k.To != "") == (k.ToIn != ""), "to goes with toIn")
 }
 
 // WhoSetting is the setting that Who names between braces, if any.

@@ -3,6 +3,7 @@ package addons
 import (
 	"cmp"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -102,18 +103,26 @@ func gets(a *Addon, r *Route) string {
 	if r.Gives == GivesSecrets && r.Account != "" {
 		place += ", as far as its ServiceAccount may read them"
 	}
+	if r.Secret != "" {
+		return "the Secrets that the " + eachKind(r) + " names"
+	}
+	if r.Needs == NeedsTokens {
+		place += " whose token the controller may request"
+	}
 	return map[Effect]string{
 		GivesController: "the controller's ServiceAccount",
 		GivesAccount:    "the ServiceAccount that the " + eachKind(r) + " runs as",
 		GivesAccounts:   "any ServiceAccount " + place,
 		GivesPods:       "pods " + place,
 		GivesSecrets:    "the Secrets " + place,
+		GivesVariables:  "the Secrets that workloads there take as variables",
+		GivesStored:     "the Secrets that are made from the store",
 		GivesObject:     "that Secret",
 		GivesCluster:    "every Secret",
 	}[r.Gives]
 }
 
-func eachKind(r *Route) string { return string(r.Each[strings.Index(string(r.Each), "/")+1:]) }
+func eachKind(r *Route) string { return path.Base(string(r.Each.Alternatives()[0])) }
 
 func opens(r *Route) string {
 	watching := ""
@@ -124,9 +133,15 @@ func opens(r *Route) string {
 		watching = "the controller watches it"
 	}
 	parts := []string{cmp.Or(r.Opens, watching)}
-	if r.If != "" {
+	if len(r.MetBy) > 0 {
+		parts = append(parts, "if "+r.If)
+	} else if r.If != "" {
 		parts = append(parts, "only if "+r.If)
 	}
 	text := strings.TrimPrefix(strings.Join(parts, ", and "), ", and ")
-	return cmp.Or(strings.ReplaceAll(text, "{object}", "some "+eachKind(r)), "always")
+	text = cmp.Or(strings.ReplaceAll(text, "{object}", "some "+eachKind(r)), "always")
+	if r.Observed != "" {
+		text += ". **Observed** with " + r.Observed
+	}
+	return text
 }

@@ -29,6 +29,8 @@ const (
 	WholeRegexes Form = "whole-regexes"
 	// AnchoredRegexes are Go's, with ^ and $ added and no brackets, so a|b matches what starts with a or ends with b.
 	AnchoredRegexes Form = "anchored-regexes"
+	// PrefixRegexes match at the start of a name, as with Python's re.match.
+	PrefixRegexes Form = "prefix-regexes"
 	// DotNetRegexes hold where their first match is the whole name.
 	DotNetRegexes Form = "dotnet-regexes"
 	// Selectors are matched with a namespace's labels.
@@ -38,7 +40,7 @@ const (
 	Keys  Form = "keys"
 )
 
-var forms = []Form{Globs, PlainGlobs, Paths, Regexes, WholeRegexes, AnchoredRegexes, DotNetRegexes, Selectors, Names, Keys}
+var forms = []Form{Globs, PlainGlobs, Paths, Regexes, WholeRegexes, AnchoredRegexes, PrefixRegexes, DotNetRegexes, Selectors, Names, Keys}
 
 // The errors of Match. They quote no pattern, since reports show them.
 var (
@@ -114,6 +116,8 @@ func (f Form) compile(pattern string) matcher {
 		return goExpression("^(?s:" + pattern + ")$")
 	case AnchoredRegexes:
 		return goExpression("^" + strings.TrimSuffix(strings.TrimPrefix(pattern, "^"), "$") + "$")
+	case PrefixRegexes:
+		return goExpression("^(?:" + pattern + ")")
 	case DotNetRegexes:
 		return dotNetExpression(pattern, true)
 	case Selectors, Names, Keys:

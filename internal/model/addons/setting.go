@@ -42,6 +42,8 @@ type Setting struct {
 	WhereCovers map[string]string `yaml:"whereCovers"`
 	// Part is a field beside it, which narrows a key to one of its properties.
 	Part string `yaml:"part"`
+	// Store is a field of the list's item, whose name and kind stand in for a copy's Join for that item's keys.
+	Store string `yaml:"store"`
 
 	// Default is its value when no source is set, with {home} and {name} for the controller's namespace and the object's name.
 	// Otherwise names the setting that stands in for it then.
@@ -73,6 +75,10 @@ const (
 	Unknown = "?"
 	// PartMark stands between a key and its property.
 	PartMark = "#"
+	// StoreMark stands between a key and a store of its own, which is written as NAME#KIND.
+	StoreMark = PartMark + "@" + PartMark
+	// UsualKind is the kind of such a store where the item gives none.
+	UsualKind = "-"
 )
 
 // Expression is a regular expression in a data file.

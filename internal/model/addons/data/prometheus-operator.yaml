@@ -11,7 +11,7 @@ settings:
   alertmanagers: {flag: --alertmanager-instance-namespaces}
   rulers: {flag: --thanos-ruler-instance-namespaces}
 
-  account: {of: &instance [monitoring.coreos.com/Prometheus], fields: [spec.serviceAccountName], default: default, as: names}
+  account: {of: &instance [monitoring.coreos.com/Prometheus, monitoring.coreos.com/PrometheusAgent], fields: [spec.serviceAccountName], default: default, as: names}
   denies-files: {of: *instance, fields: [spec.arbitraryFSAccessThroughSMs.deny], is: "true"}
   takes-service-monitors: {of: *instance, fields: [spec.serviceMonitorSelector], is: .+}
   takes-pod-monitors: {of: *instance, fields: [spec.podMonitorSelector], is: .+}
@@ -31,7 +31,7 @@ routes:
   - {<<: *pods, kinds: [ThanosRuler], when: [rulers | empty, rulers | watched, "rulers | !denied"]}
   # A monitor names a Secret's key as its login, and the target to send it to. With no selector, an instance takes those beside it.
   - &monitor
-    each: monitoring.coreos.com/Prometheus
+    each: &instances monitoring.coreos.com/Prometheus | monitoring.coreos.com/PrometheusAgent
     group: monitoring.coreos.com
     kinds: [ServiceMonitor]
     when: [watched, "!denied", takes-service-monitors, service-monitors | empty, service-monitors | beside]
@@ -49,7 +49,7 @@ routes:
   - &unseen
     group: monitoring.coreos.com
     kinds: [ServiceMonitor, PodMonitor, Probe, ScrapeConfig]
-    unless: {kind: monitoring.coreos.com/Prometheus}
+    unless: {kind: *instances}
     when: [watched, "!denied"]
     gives: secrets
     if: an instance selects the resource

@@ -6,6 +6,8 @@ controllers:
 settings:
   allow-all: {flag: -allow-all, is: &on "(?i)true|t|1"}
   secrets: {flag: -replicate-secrets, is: *on, default: "true"}
+  roles: {flag: -replicate-roles, is: *on, default: "true"}
+  bindings: {flag: -replicate-role-bindings, is: *on, default: "true"}
   # It stops copies that are pushed, and none that are pulled.
   excluded: {flag: -exclude-namespaces, as: regexes}
   allowed: {of: [Secret], annotation: replicator.v1.mittwald.de/replication-allowed, is: *on}
@@ -28,6 +30,28 @@ routes:
     gives: cluster
     opens: Replicator runs with -allow-all
     fix: Start Replicator without -allow-all, and annotate each Secret that is to be shared.
+  # A binding is copied with its subjects. The API server lets Replicator grant whatever it holds itself.
+  - &bindings
+    group: rbac.authorization.k8s.io
+    kinds: [RoleBinding]
+    when: [bindings, roles]
+    gives: controller
+    needs: create rolebindings.rbac.authorization.k8s.io
+    if: the writer can bind a role that reads Secrets
+    metBy:
+      - {kinds: [Secret], verbs: [get, list, watch]}
+      - {group: rbac.authorization.k8s.io, kinds: [Role]}
+    opens: Replicator copies RoleBindings to any namespace
+    fix: Start Replicator with -replicate-role-bindings=false and -replicate-roles=false.
+  - {<<: *bindings, when: [bindings, "!roles"], metBy: []}
+  # A copied Role replaces one of the same name.
+  - <<: *bindings
+    kinds: [Role]
+    when: [roles]
+    needs: update roles.rbac.authorization.k8s.io
+    if: the writer is bound to a Role in another namespace, and can write one of that name that reads Secrets
+    metBy: []
+    opens: Replicator copies Roles to any namespace
 copies:
   - each: Secret
     when: [secrets, to | to-matching, "!excluded"]

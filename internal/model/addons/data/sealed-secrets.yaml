@@ -4,6 +4,28 @@ docs: https://github.com/bitnami-labs/sealed-secrets
 narrow: rbac.clusterRole=false with rbac.namespacedRoles=true
 controllers:
   - {name: controller, images: [sealed-secrets-controller]}
+settings:
+  everywhere: {flag: --all-namespaces, is: "(?i)true|t|1", default: "true"}
+  # Where this is set, it counts in place of the switch above.
+  additional: {flag: --additional-namespaces}
+  cluster-wide: {of: &sealed [bitnami.com/SealedSecret], annotation: sealedsecrets.bitnami.com/cluster-wide, is: "true"}
+  namespace-wide: {of: *sealed, annotation: sealedsecrets.bitnami.com/namespace-wide, is: "true"}
+routes:
+  - &reopened
+    each: bitnami.com/SealedSecret
+    group: bitnami.com
+    kinds: [SealedSecret]
+    when: [cluster-wide, &watched home | additional | everywhere, &listed home | additional | empty]
+    collects: true
+    gives: object
+    if: the writer has its ciphertext, as from a repository
+    metBy: [{group: bitnami.com, kinds: [SealedSecret], verbs: [get, list, watch], in: beside}]
+    opens: "{object} can be opened in any namespace"
+    fix: Rotate the value of {object}, and seal it with the strict scope. The old ciphertext stays valid.
+    observed: 0.39.0
+  - <<: *reopened
+    when: [namespace-wide, beside, *watched, *listed]
+    opens: "{object} can be opened under any name in its namespace"
 stock:
   - accounts: ["*sealed-secrets*"]
     bindings: {"*sealed-secrets*": "*secrets-unsealer", "*sealed-secrets*-key-admin": "*-key-admin", sealed-secrets-controller: sealed-secrets-key-admin}

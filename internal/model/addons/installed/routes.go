@@ -34,6 +34,10 @@ type RouteTarget struct {
 	Controller ident.Subject
 	// Written is the one object that must be written, where the route needs a certain one.
 	Written ident.Object
+	// Store is the outside store whose Secrets are given.
+	Store ident.Object
+	// MetBy has an entry for each of the route's MetBy, or is nil where the input does not show them.
+	MetBy []NeededRight
 	// Condition is empty where the input shows that the route is open.
 	Condition string
 	Through   *api.Through
@@ -46,7 +50,7 @@ func (c *Cluster) Routes(before *Cluster) []*Route {
 	for _, a := range c.addons {
 		for i := range a.Routes {
 			r := &a.Routes[i]
-			sites := slices.DeleteFunc(slices.Collect(a.sites(&r.Case)), func(s site) bool { return !s.showsAddon(r) || s.ruledOut(r) })
+			sites := slices.DeleteFunc(a.sitesOfEach(r.Case), func(s site) bool { return !s.showsAddon(r) || s.ruledOut(r) })
 			if r.OnChange {
 				closed := before.closedFor(a.Name, r)
 				sites = slices.DeleteFunc(sites, func(s site) bool { return !closed[s.object.ID] })
@@ -86,7 +90,7 @@ func (s *site) showsAddon(r *addons.Route) bool {
 }
 
 func (s *site) ruledOut(r *addons.Route) bool {
-	return slices.ContainsFunc(s.objects[r.Unless.Kind], func(o *inventory.AddonFields) bool { return o.ID.Name == cmp.Or(r.Unless.Name, o.ID.Name) })
+	return slices.ContainsFunc(s.objectsOf(r.Unless.Kind), func(o *inventory.AddonFields) bool { return o.ID.Name == cmp.Or(r.Unless.Name, o.ID.Name) })
 }
 
 // mayServe is false for a resource that a server lacks although it has the group, which several add-ons may share.
@@ -142,7 +146,7 @@ func (r *Route) Open(namespace, name string, namespaces []string) []RouteTarget 
 		if namespace != "" || surest == inventory.Yes || r.ClusterScoped {
 			continue
 		}
-		local := r.At == "" && slices.Contains([]addons.Effect{addons.GivesAccounts, addons.GivesPods, addons.GivesSecrets}, r.Gives)
+		local := r.At == "" && slices.Contains([]addons.Effect{addons.GivesAccounts, addons.GivesPods, addons.GivesSecrets, addons.GivesVariables}, r.Gives)
 		for _, ns := range namespaces {
 			got := s.holds(ns)
 			if got > surest {
@@ -170,7 +174,7 @@ func (s *site) open(r *Route, namespace string, holds inventory.Answer, namespac
 	if holds == inventory.No {
 		return nil
 	}
-	target := RouteTarget{Gives: r.Gives, Namespace: namespace, Through: s.through(r.Words)}
+	target := RouteTarget{Gives: r.Gives, Namespace: namespace, MetBy: s.neededRights(r), Through: s.through(r.Words)}
 	target.Through.Kind = r.Kind
 	target.Through.ClusterScoped = r.ClusterScoped
 	target.Through.Pods = r.Gives == addons.GivesPods
@@ -200,10 +204,14 @@ func (s *site) open(r *Route, namespace string, holds inventory.Answer, namespac
 		conditions = append(conditions, s.say(r.If))
 	}
 	target.Condition = strings.Join(conditions, ", and ")
-	if r.At == "" {
-		return []RouteTarget{target}
+	targets := []RouteTarget{target}
+	if r.At != "" {
+		targets = s.spread(target, r.At, namespaces)
 	}
-	return s.spread(target, r.At, namespaces)
+	if r.Secret != "" {
+		targets = s.eachNamed(targets, r.Secret)
+	}
+	return targets
 }
 
 // aim fills in the account or Secret that a route leads to, and reports whether the input shows it.
@@ -215,6 +223,8 @@ func (s *site) aim(r *Route, target *RouteTarget) bool {
 	namespace = cmp.Or(namespace, target.Namespace)
 	known := name != addons.Unknown && namespace != addons.Unknown && namespace != ""
 	switch {
+	case r.Gives == addons.GivesStored:
+		target.Store = s.object.ID
 	case r.Gives == addons.GivesObject:
 		target.Gives = addons.GivesSecrets
 		target.Namespace = s.object.ID.Namespace
@@ -243,7 +253,7 @@ func (s *site) spread(target RouteTarget, setting string, namespaces []string) [
 		return []RouteTarget{target}
 	}
 	unsure := target
-	unsure.Condition = strings.TrimPrefix(target.Condition+", and "+s.Title+" is set to take them from that namespace"+s.because(setting), ", and ")
+	unsure.Condition = and(target.Condition, s.Title+" is set to take them from that namespace"+s.because(setting))
 	var all []RouteTarget
 	if everywhere == inventory.Unknown {
 		all = append(all, unsure)
