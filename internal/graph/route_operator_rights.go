@@ -3,11 +3,9 @@ package graph
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"secret-audit/internal/api/ident"
-	"secret-audit/internal/model/addons"
 	"secret-audit/internal/model/addons/installed"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
@@ -19,8 +17,8 @@ type metRoute struct {
 	addonRoute
 	// further has, for each of the route's MetBy, the permissions of which one is needed.
 	further [][]*permission
-	// targets holds what Open gave, by the namespace and the name of the right.
-	targets map[ident.Scope][]installed.RouteTarget
+	// targets holds what targetsOf gave, by the namespace and the name of the right.
+	targets map[ident.Scope][]metTarget
 }
 
 // metRouteOf is nil for a route whose condition no right meets.
@@ -29,7 +27,7 @@ func metRouteOf(through addonRoute) *metRoute {
 	if described == nil {
 		return nil
 	}
-	met := &metRoute{addonRoute: through, targets: map[ident.Scope][]installed.RouteTarget{}}
+	met := &metRoute{addonRoute: through, targets: map[ident.Scope][]metTarget{}}
 	met.Route = described
 	for _, right := range described.MetBy {
 		var permissions []*permission
@@ -99,12 +97,27 @@ func (b *builder) addCollectingEdges(route *Route, who *principal, through addon
 func (b *builder) addMetEdges(route *Route, who *principal, met *metRoute, writes, collects []right) {
 	// Whoever may do anything anywhere gains nothing.
 	writes = slices.DeleteFunc(slices.Clone(writes), func(r right) bool { return r.grant.cluster && r.grant.role.AllowsEverything() })
+	if len(writes) == 0 {
+		return
+	}
 	// A right that is needed beside the written object says in which namespaces a cluster-wide write is of use.
 	partners := writes
+	held := make([]rightsByNamespace, len(met.further))
+	for i, permissions := range met.further {
+		if met.MetBy[i].Account != "" {
+			continue
+		}
+		rights := distinct(who.all(permissions...))
+		if len(rights) == 0 {
+			return
+		}
+		held[i] = byNamespace(rights)
+		if met.MetBy[i].In == "" {
+			partners = rights
+		}
+	}
 	if met.Collects {
 		partners = collects
-	} else if i := slices.IndexFunc(met.MetBy, func(r addons.FurtherRight) bool { return r.In == "" }); i >= 0 {
-		partners = who.all(met.further[i]...)
 	}
 	done := map[*vertex]bool{}
 	for p := range pairs(writes, partners) {
@@ -112,8 +125,11 @@ func (b *builder) addMetEdges(route *Route, who *principal, met *metRoute, write
 		if !usable {
 			continue
 		}
-		for i, target := range b.targetsOf(met, write) {
-			further, found := b.furtherRights(who, met, target, p.namespace)
+		for _, target := range b.targetsOf(route, met, write) {
+			if done[target.vertex] {
+				continue
+			}
+			further, found := target.furtherRights(held, p.namespace)
 			if !found {
 				continue
 			}
@@ -121,43 +137,80 @@ func (b *builder) addMetEdges(route *Route, who *principal, met *metRoute, write
 			if met.Collects {
 				rights = append(rights, p.b)
 			}
-			key := hubKey{met.id + " met " + strconv.Itoa(i), write.namespace, write.name}
-			v := b.hub(key, func(v *vertex) { b.linkTarget(v, route, met.addonRoute, target) })
-			if len(v.edges) > 0 && !done[v] {
-				done[v] = who.addTogether(route, append(rights, further...), v, nil)
-			}
+			done[target.vertex] = who.addTogether(route, append(rights, further...), target.vertex, nil)
 		}
 	}
 }
 
-func (b *builder) targetsOf(met *metRoute, write right) []installed.RouteTarget {
+// rightsByNamespace has the rights that hold in every namespace under the empty name.
+type rightsByNamespace map[string][]right
+
+func byNamespace(rights []right) rightsByNamespace {
+	grouped := rightsByNamespace{}
+	for _, r := range rights {
+		grouped[r.namespace] = append(grouped[r.namespace], r)
+	}
+	return grouped
+}
+
+// metTarget is what a route gives in one place, with where each further right is needed.
+type metTarget struct {
+	vertex *vertex
+	needed []installed.NeededRight
+}
+
+// targetsOf lists the targets of a right that lead somewhere, and for which any other account has the rights that it needs.
+func (b *builder) targetsOf(route *Route, met *metRoute, write right) []metTarget {
 	key := ident.Scope{Namespace: write.namespace, Name: write.name}
 	targets, known := met.targets[key]
-	if !known {
-		targets = slices.DeleteFunc(met.Open(write.namespace, write.name, b.namespaces), func(t installed.RouteTarget) bool { return t.MetBy == nil })
-		met.targets[key] = targets
+	if known {
+		return targets
 	}
+	for _, target := range met.Open(write.namespace, write.name, b.namespaces) {
+		if target.MetBy == nil || !b.othersMay(met, target) {
+			continue
+		}
+		v := b.newVertex()
+		b.pack.fill(v, func() { b.linkTarget(v, route, met.addonRoute, target) })
+		if len(v.edges) > 0 {
+			targets = append(targets, metTarget{vertex: v, needed: target.MetBy})
+		}
+	}
+	met.targets[key] = targets
 	return targets
 }
 
-// furtherRights finds the principal's rights that meet a target's condition, for an object that is written in a namespace.
-func (b *builder) furtherRights(who *principal, met *metRoute, target installed.RouteTarget, namespace string) ([]right, bool) {
-	var rights []right
+// othersMay reports whether the accounts that a target's further rights name are bound to those rights.
+func (b *builder) othersMay(met *metRoute, target installed.RouteTarget) bool {
 	for i, needed := range target.MetBy {
-		holder, isWriter := who, needed.Account.Name == ""
-		if !isWriter {
-			holder = b.identity(needed.Account)
+		if needed.Account.Name == "" {
+			continue
+		}
+		allows := func(r right) bool {
+			return r.grant.binding != nil && r.covers(cmp.Or(needed.Namespace, target.Namespace), needed.Name)
+		}
+		if !slices.ContainsFunc(b.identity(needed.Account).all(met.further[i]...), allows) {
+			return false
+		}
+	}
+	return true
+}
+
+// furtherRights picks from a writer's rights those that the target needs, for an object that is written in a namespace.
+func (t metTarget) furtherRights(held []rightsByNamespace, namespace string) ([]right, bool) {
+	var rights []right
+	for i, needed := range t.needed {
+		if needed.Account.Name != "" {
+			continue
 		}
 		in := cmp.Or(needed.Namespace, namespace)
-		held := holder.all(met.further[i]...)
-		j := slices.IndexFunc(held, func(r right) bool { return r.covers(in, needed.Name) && (isWriter || r.grant.binding != nil) })
+		candidates := slices.Concat(held[i][in], held[i][""])
+		j := slices.IndexFunc(candidates, func(r right) bool { return r.covers(in, needed.Name) })
 		if j < 0 {
 			return nil, false
 		}
-		if isWriter {
-			held[j].namespace = in
-			rights = append(rights, held[j])
-		}
+		candidates[j].namespace = in
+		rights = append(rights, candidates[j])
 	}
 	return rights, true
 }

@@ -122,7 +122,7 @@ routes:
     when: [*admitted, cluster-stores, watched]
     collects: true
     gives: stored
-    if: the store's login for that namespace may read the same key
+    if: the store's login for that namespace may read the same key, and no admission policy limits the keys
     opens: "{object} serves its keys to that namespace"
     fix: Give {object} conditions that list the namespaces which may use it, and give each team a store with a login of its own.
   # templateFrom takes any Secret of the namespace.
