@@ -61,6 +61,9 @@ func TestOwnAddonMistakesHaveTheirLine(t *testing.T) {
 		{"configMap: job-runner, ", "", "settings.yaml:8: key goes with configMap"},
 		{"!sandboxed", "!sandbox", "settings.yaml:10: the add-on has no setting sandbox"},
 		{"gives: pods", "gives: nodes", "settings.yaml:10: gives must be"},
+		{"gives: pods", "gives: stored", "settings.yaml:10: gives: object and gives: stored go with each"},
+		{"gives: pods", "gives: pods\n        metBy: [{kinds: [Secret]}]", "settings.yaml:10: metBy goes with if"},
+		{"gives: pods", "gives: pods\n        if: so\n        metBy: [{kinds: [Secret], in: beside}]", "settings.yaml:10: in metBy, an account and in: beside go with each"},
 		{"kinds: [Run]", "kinds: Run", "settings.yaml:11: this value has the wrong form"},
 		{"{job-runner: job-runner}", "{}", "settings.yaml:17: stock needs"},
 	} {

@@ -79,3 +79,9 @@
     - user:dev indirect dev/variables operator/keda
     - user:dev indirect keda/queue operator/keda
     - user:test indirect keda/queue operator/keda
+
+- name: a login with a ServiceAccount's token
+  runs: [*operator]
+  may: [sa:dev/metrics get secrets prod db, user:dev create scaledobjects.keda.sh dev, user:test create scaledobjects.keda.sh test]
+  objects: [{<<: *login, spec: {boundServiceAccountToken: [{parameter: token, serviceAccountName: metrics}]}}]
+  want: ["user:dev indirect prod/db operator/keda,read"]

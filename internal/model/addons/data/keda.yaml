@@ -18,6 +18,7 @@ settings:
     of: &logins [keda.sh/TriggerAuthentication, keda.sh/ClusterTriggerAuthentication]
     fields: ["spec.secretTargetRef[].name"]
     as: names
+  bound-account: {of: *logins, fields: ["spec.boundServiceAccountToken[].serviceAccountName"], as: names}
 routes:
   - {controller: operator, group: keda.sh, kinds: [ScaledJob], when: [watched], gives: pods}
   - &login
@@ -62,6 +63,13 @@ routes:
     kinds: [ScaledObject, ScaledJob]
     when: [watched]
     at: cluster-namespace
+    fix: Replace {object} with a TriggerAuthentication in each namespace that needs it.
+  - &named-token {<<: *named, when: [beside, watched, bound-account, *forwards], gives: account, account: bound-account, secret: ""}
+  - <<: *named-token
+    each: keda.sh/ClusterTriggerAuthentication
+    kinds: [ScaledObject, ScaledJob]
+    when: [watched, bound-account, *forwards]
+    accountIn: cluster-namespace
     fix: Replace {object} with a TriggerAuthentication in each namespace that needs it.
   # A trigger's fields that end in FromEnv take the variables of the workload that it scales.
   - {controller: operator, group: keda.sh, kinds: [ScaledObject], when: [watched, "!restricted"], gives: variables}

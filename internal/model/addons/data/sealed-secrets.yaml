@@ -8,6 +8,7 @@ settings:
   everywhere: {flag: --all-namespaces, is: "(?i)true|t|1", default: "true"}
   # Where this is set, it counts in place of the switch above.
   additional: {flag: --additional-namespaces}
+  widens: {versions: "<0.36.0"}
   cluster-wide: {of: &sealed [bitnami.com/SealedSecret], annotation: sealedsecrets.bitnami.com/cluster-wide, is: "true"}
   namespace-wide: {of: *sealed, annotation: sealedsecrets.bitnami.com/namespace-wide, is: "true"}
 routes:
@@ -26,6 +27,9 @@ routes:
   - <<: *reopened
     when: [namespace-wide, beside, *watched, *listed]
     opens: "{object} can be opened under any name in its namespace"
+warnings:
+  - when: [widens]
+    says: This version of Sealed Secrets seals any ciphertext again as cluster-wide for whoever can reach its controller (CVE-2026-22728), so a strict scope may not hold. Upgrade it to 0.36.0 or later.
 stock:
   - accounts: ["*sealed-secrets*"]
     bindings: {"*sealed-secrets*": "*secrets-unsealer", "*sealed-secrets*-key-admin": "*-key-admin", sealed-secrets-controller: sealed-secrets-key-admin}
