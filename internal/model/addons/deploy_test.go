@@ -13,7 +13,8 @@ import (
 )
 
 // knownGroups lists the API groups of the kinds that the table of kinds or an add-on's data file names.
-// A route on resources adds none, since a subresource such as imagestreams/secrets holds values.
+// A route on resources adds none, since a subresource such as imagestreams/secrets holds values. Nor does one on a bulk kind,
+// which no run lists.
 func knownGroups() []string {
 	var groups []string
 	for row := range kinds.Rows() {
@@ -33,7 +34,7 @@ func knownGroups() []string {
 			groups = append(groups, path.Dir(string(kind)))
 		}
 		for _, route := range a.Routes {
-			if len(route.Kinds) > 0 {
+			if len(route.Kinds) > 0 && !(kinds.Type{Group: route.Group, Kind: route.Kinds[0]}).Bulk() {
 				groups = append(groups, route.Group)
 			}
 		}

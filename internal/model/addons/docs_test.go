@@ -111,7 +111,7 @@ func gets(a *Addon, r *Route) string {
 	}
 	return map[Effect]string{
 		GivesController: "the controller's ServiceAccount",
-		GivesAccount:    "the ServiceAccount that the " + eachKind(r) + " runs as",
+		GivesAccount:    "the ServiceAccount that the " + eachKind(r) + " names",
 		GivesAccounts:   "any ServiceAccount " + place,
 		GivesPods:       "pods " + place,
 		GivesSecrets:    "the Secrets " + place,
