@@ -22,6 +22,14 @@
   may: *instances
   want: [user:prometheus indirect dev/* operator/prometheus-operator]
 
+- name: repeated flags add up
+  runs: [{<<: *operator, args: [--namespaces=dev, --namespaces=test, --alertmanager-config-namespaces=prod]}]
+  may:
+    - user:prometheus create prometheuses.monitoring.coreos.com dev
+    - user:listed create alertmanagerconfigs.monitoring.coreos.com prod
+    - user:unlisted create alertmanagerconfigs.monitoring.coreos.com dev
+  want: [user:prometheus indirect dev/* operator/prometheus-operator, user:listed conditional prod/* operator/prometheus-operator]
+
 - name: monitors of every namespace
   runs: *stock
   may: &monitors

@@ -80,3 +80,14 @@
   objects: [*pushed]
   settings: "protect: [{secrets: prod/db}]"
   findings: [user:dev protected-secret-access]
+
+- name: a lookahead, and a pattern that does not compile
+  runs: *stock
+  may: ["user:dev create,get secrets dev", "user:blue create,get secrets blue"]
+  objects:
+    - {<<: *listed, metadata: {name: db, namespace: prod, annotations: {<<: *for-dev, reflector.v1.k8s.emberstack.com/reflection-allowed-namespaces: "(?!blue).*"}}}
+    - {<<: *listed, metadata: {name: odd, namespace: prod, annotations: {<<: *for-dev, reflector.v1.k8s.emberstack.com/reflection-allowed-namespaces: "dev,(blue"}}}
+  want:
+    - user:dev indirect prod/db operator/reflector
+    - user:dev indirect prod/odd operator/reflector
+    - user:blue conditional prod/odd operator/reflector

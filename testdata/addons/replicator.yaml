@@ -17,6 +17,23 @@
       metadata: {name: unlisted, namespace: prod, annotations: {replicator.v1.mittwald.de/replication-allowed: "true"}}
   want: [user:dev indirect prod/db operator/replicator]
 
+- name: only the outer ends of alternatives are anchored
+  runs: *stock
+  may: *writers
+  objects:
+    - <<: *listed
+      metadata:
+        name: db
+        namespace: prod
+        annotations: {replicator.v1.mittwald.de/replication-allowed: "true", replicator.v1.mittwald.de/replication-allowed-namespaces: dev-|test}
+  want: [user:dev-2 indirect prod/db operator/replicator]
+
+- name: an empty selector pushes everywhere
+  runs: *stock
+  may: [user:dev get secrets dev]
+  objects: [{<<: *listed, metadata: {name: db, namespace: prod, annotations: {replicator.v1.mittwald.de/replicate-to-matching: ""}}}]
+  want: ["user:dev indirect prod/db read,operator/replicator"]
+
 - name: excluding a namespace stops no pull
   runs: &excluding [{<<: *controller, args: [-exclude-namespaces=^de]}]
   may: *writers

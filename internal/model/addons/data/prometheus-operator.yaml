@@ -4,12 +4,13 @@ docs: https://prometheus-operator.dev/docs/platform/rbac/
 controllers:
   - {name: operator, images: [prometheus-operator/prometheus-operator, "*-prometheus-operator"]}
 settings:
-  watched: {flag: --namespaces, default: "*"}
-  denied: {flag: --deny-namespaces}
+  watched: {flag: --namespaces, addsUp: true, default: "*"}
+  denied: {flag: --deny-namespaces, addsUp: true}
   # Where one of these is set, it counts in place of the two above.
-  prometheuses: {flag: --prometheus-instance-namespaces}
-  alertmanagers: {flag: --alertmanager-instance-namespaces}
-  rulers: {flag: --thanos-ruler-instance-namespaces}
+  prometheuses: {flag: --prometheus-instance-namespaces, addsUp: true}
+  alertmanagers: {flag: --alertmanager-instance-namespaces, addsUp: true}
+  rulers: {flag: --thanos-ruler-instance-namespaces, addsUp: true}
+  configs: {flag: --alertmanager-config-namespaces, addsUp: true}
 
   account: {of: &instance [monitoring.coreos.com/Prometheus, monitoring.coreos.com/PrometheusAgent], fields: [spec.serviceAccountName], default: default, as: names}
   denies-files: {of: *instance, fields: [spec.arbitraryFSAccessThroughSMs.deny], is: "true"}
@@ -53,7 +54,7 @@ routes:
     when: [watched, "!denied"]
     gives: secrets
     if: an instance selects the resource
-  - {<<: *unseen, kinds: [AlertmanagerConfig], unless: {}}
+  - {<<: *unseen, kinds: [AlertmanagerConfig], unless: {}, when: [configs | empty, configs | watched, "configs | !denied"]}
 stock:
   - accounts: ["*prometheus-operator", "*-operator"]
     bindings: {"*prom*-operator": "*prom*-operator"}

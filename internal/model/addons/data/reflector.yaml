@@ -6,10 +6,10 @@ controllers:
 settings:
   excluded: {env: ES_Reflector__Watcher__ExcludedNamespaces}
   allowed: {of: [Secret], annotation: reflector.v1.k8s.emberstack.com/reflection-allowed, is: "(?i)true"}
-  namespaces: {of: [Secret], annotation: reflector.v1.k8s.emberstack.com/reflection-allowed-namespaces, as: whole-regexes}
+  namespaces: {of: [Secret], annotation: reflector.v1.k8s.emberstack.com/reflection-allowed-namespaces, as: dotnet-regexes}
   selector: {of: [Secret], annotation: reflector.v1.k8s.emberstack.com/reflection-allowed-namespaces-selector, as: selectors}
   auto: {of: [Secret], annotation: reflector.v1.k8s.emberstack.com/reflection-auto-enabled, is: "(?i)true"}
-  auto-namespaces: {of: [Secret], annotation: reflector.v1.k8s.emberstack.com/reflection-auto-namespaces, as: whole-regexes}
+  auto-namespaces: {of: [Secret], annotation: reflector.v1.k8s.emberstack.com/reflection-auto-namespaces, as: dotnet-regexes}
   auto-selector: {of: [Secret], annotation: reflector.v1.k8s.emberstack.com/reflection-auto-namespaces-selector, as: selectors}
   reflects: {of: [Secret], annotation: reflector.v1.k8s.emberstack.com/reflects, as: names}
   filled: {of: [Secret], annotation: reflector.v1.k8s.emberstack.com/reflected-version, is: .+}

@@ -11,9 +11,9 @@ settings:
   # It stops copies that are pushed, and none that are pulled.
   excluded: {flag: -exclude-namespaces, as: regexes}
   allowed: {of: [Secret], annotation: replicator.v1.mittwald.de/replication-allowed, is: *on}
-  namespaces: {of: [Secret], annotation: replicator.v1.mittwald.de/replication-allowed-namespaces, as: whole-regexes}
-  to: {of: [Secret], annotation: replicator.v1.mittwald.de/replicate-to, as: whole-regexes}
-  to-matching: {of: [Secret], annotation: replicator.v1.mittwald.de/replicate-to-matching, as: selectors}
+  namespaces: {of: [Secret], annotation: replicator.v1.mittwald.de/replication-allowed-namespaces, as: anchored-regexes}
+  to: {of: [Secret], annotation: replicator.v1.mittwald.de/replicate-to, as: anchored-regexes}
+  to-matching: {of: [Secret], annotation: replicator.v1.mittwald.de/replicate-to-matching, as: selectors, blank: "*"}
   from: {of: [Secret], annotation: replicator.v1.mittwald.de/replicate-from, as: names}
   filled: {of: [Secret], annotation: replicator.v1.mittwald.de/replicated-from-version, is: .+}
 routes:
