@@ -45,7 +45,7 @@ func (r *Run) Access(m *model.Model, q Question) *api.AccessList {
 			list.Access, list.Conditional = api.SplitConditional(entries)
 			list.ConditionalOmitted = len(list.Conditional)
 		}
-		list.Notes = append(list.Notes, slices.Concat(PodsNote(m.Inventory, q.Subject), KnownGroupsNote(g, q))...)
+		list.Notes = append(list.Notes, slices.Concat(PodsNote(m.Inventory, q.Subject), KnownGroupsNote(g, q), openDoorNotes(g, q))...)
 	}
 	if q.Secrets.IsOne() {
 		list.Consumers = consumers(m.Inventory, q.Secrets)

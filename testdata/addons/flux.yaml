@@ -108,3 +108,91 @@
 - name: no controller in the input
   may: [user:kustomizer create kustomizations.kustomize.toolkit.fluxcd.io dev]
   want: [user:kustomizer conditional */* operator/flux]
+
+- name: an ArtifactGenerator makes the source
+  runs: [*kustomize]
+  binds: *admins
+  may:
+    - user:generator create artifactgenerators.source.extensions.fluxcd.io dev
+    - user:elsewhere create artifactgenerators.source.extensions.fluxcd.io prod
+    - user:upstream patch gitrepositories.source.toolkit.fluxcd.io dev mono
+  objects:
+    - {<<: *consumer, metadata: {name: app, namespace: dev}, spec: {sourceRef: {kind: ExternalArtifact, name: app}}}
+  want:
+    - user:generator indirect */* operator/flux,read
+    - user:upstream conditional */* operator/flux,read
+
+- name: values from ConfigMaps and Secrets
+  runs: [*kustomize]
+  binds: *admins
+  may:
+    - user:first patch configmaps dev first
+    - user:second update configmaps dev second
+    - user:secret update secrets dev third
+    - user:other-kind patch configmaps dev third
+    - user:elsewhere patch configmaps prod
+  objects:
+    - <<: *consumer
+      metadata: {name: app, namespace: dev}
+      spec:
+        postBuild:
+          substituteFrom: [{kind: ConfigMap, name: first}, {kind: ConfigMap, name: second}, {kind: Secret, name: third}]
+  want:
+    - user:first conditional */* operator/flux,read
+    - user:second conditional */* operator/flux,read
+    - user:secret conditional */* operator/flux,read
+
+- name: a FluxInstance stands for the controllers
+  may: &tenants
+    - user:kustomizer create kustomizations.kustomize.toolkit.fluxcd.io dev
+    - user:releaser create helmreleases.helm.toolkit.fluxcd.io dev
+  objects:
+    - &instance {apiVersion: fluxcd.controlplane.io/v1, kind: FluxInstance, metadata: {name: flux, namespace: flux-system}, spec: {}}
+  want:
+    - user:kustomizer indirect */* operator/flux
+    - user:releaser indirect */* operator/flux
+
+- name: a FluxInstance locks them down
+  may:
+    - user:kustomizer create kustomizations.kustomize.toolkit.fluxcd.io dev
+    - user:at-home create kustomizations.kustomize.toolkit.fluxcd.io flux-system
+  objects: [{<<: *instance, spec: {cluster: {multitenant: true}}}]
+  want:
+    - user:kustomizer conditional dev/* operator/flux
+    - user:at-home indirect */* operator/flux
+
+- name: a FluxInstance's patch locks one controller down
+  may: *tenants
+  objects:
+    - <<: *instance
+      spec:
+        kustomize:
+          patches:
+            - target: {kind: Deployment, name: kustomize-controller}
+              patch: "[{op: add, path: /spec/template/spec/containers/0/args/-, value: --default-service-account=tenant}]"
+  want:
+    - user:kustomizer conditional dev/* operator/flux
+    - user:releaser indirect */* operator/flux
+
+- name: a FluxInstance's patch may undo the lock-down
+  may: *tenants
+  objects:
+    - <<: *instance
+      spec:
+        cluster: {multitenant: true}
+        kustomize:
+          patches:
+            - target: {kind: Deployment, name: "(helm|source)-controller"}
+              patch: "[{op: remove, path: /spec/template/spec/containers/0/args/6}]"
+            - target: {kind: Deployment}
+              patch: "[{op: add, path: /spec/template/spec/nodeSelector, value: {pool: system}}]"
+  want:
+    - user:kustomizer conditional dev/* operator/flux
+    - user:releaser conditional */* operator/flux
+
+- name: a variable decides a FluxInstance's lock-down
+  may: *tenants
+  objects: [{<<: *instance, spec: {components: [kustomize-controller, helm-controller], cluster: {multitenant: "${TENANTS}"}}}]
+  want:
+    - user:kustomizer conditional */* operator/flux
+    - user:releaser conditional */* operator/flux

@@ -24,14 +24,17 @@ type addonReaders struct {
 	all    []*addons.Addon
 	byKind map[addons.Kind][]reader
 	// byMark has the add-on that keeps or reads the Secrets with a label or annotation.
-	byMark map[string]*addons.Addon
+	byMark       map[string]*addons.Addon
+	argoClusters argoClusters
+	// flux is the add-on for which a FluxInstance stands, if any.
+	flux *addons.Addon
 	// knownImages says of a repository whether it is that of some add-on's controller.
 	knownImages cache.Results[string, bool]
 }
 
 // reader is an add-on with those of its settings that stand in one kind.
 type reader struct {
-	addon    string
+	addon    *addons.Addon
 	settings []namedSetting
 }
 
@@ -46,8 +49,11 @@ func newAddonReaders(own []*addons.Addon) *addonReaders {
 		for _, mark := range a.Secrets.Marks {
 			r.byMark[mark] = a
 		}
+		if a.Reader == addons.FluxReader {
+			r.flux = a
+		}
 		for kind, settings := range settingsByKind(a) {
-			r.byKind[kind] = append(r.byKind[kind], reader{addon: a.Name, settings: settings})
+			r.byKind[kind] = append(r.byKind[kind], reader{addon: a, settings: settings})
 		}
 	}
 	return r
@@ -70,10 +76,18 @@ func (r *addonReaders) read(o *decode.Object, e inventory.Entry) []inventory.Add
 	}
 	var all []inventory.AddonFields
 	kind := addons.KindOf(o.ID)
+	if kind == fluxInstanceKind && r.flux != nil {
+		all = fluxControllers(r.flux, o, e)
+	}
+	r.argoClusters.noteCluster(o)
 	for _, reader := range r.byKind[kind] {
+		fields := inventory.AddonFields{Entry: e, Addon: reader.addon.Name, Values: valuesOf(reader.settings, o, kind)}
+		if reader.addon.Reader == addons.ArgoCDReader {
+			fields.ArgoCD = readArgoCD(o, kind)
+		}
 		// A custom resource matters by being there. Of ConfigMaps and Secrets there are too many for that.
-		if values := valuesOf(reader.settings, o, kind); values != nil || o.ID.Group != "" {
-			all = append(all, inventory.AddonFields{Entry: e, Addon: reader.addon, Values: values})
+		if fields.Values != nil || fields.ArgoCD != nil || o.ID.Group != "" {
+			all = append(all, fields)
 		}
 	}
 	return all

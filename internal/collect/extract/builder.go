@@ -258,6 +258,7 @@ func (b *Builder) Finish() *inventory.Inventory {
 	}
 	slices.SortStableFunc(inv.Readings, func(a, b inventory.AddonFields) int { return a.Compare(b.Entry) })
 	inv.Readings = b.readers.withoutOddKeys(inv.Readings)
+	b.readers.argoClusters.markLocalNames(inv.Readings)
 	own := b.readers.ownSecrets(&inv)
 	slices.SortFunc(own, func(a, b inventory.Link) int { return a.Secret.Compare(b.Secret) })
 	inv.Links = slices.Concat(inv.Links, confirmed(slices.Clone(b.guessed), inv.Secrets), own)

@@ -3,6 +3,7 @@
 package addons
 
 import (
+	"path"
 	"strings"
 
 	"secret-audit/internal/api/ident"
@@ -19,6 +20,7 @@ type Addon struct {
 	Narrow string `yaml:"narrow"`
 	// InServer is set where the control plane does the work, so that serving the API is all there is to see of it.
 	InServer    bool               `yaml:"inServer"`
+	Reader      Reader             `yaml:"reader"`
 	Controllers []Controller       `yaml:"controllers"`
 	Settings    map[string]Setting `yaml:"settings"`
 	Routes      []Route            `yaml:"routes"`
@@ -30,6 +32,17 @@ type Addon struct {
 	// Declared is set for an add-on of the user's, who would not describe one that is not there.
 	Declared bool `yaml:"-"`
 }
+
+// Reader names the code that reads what a description cannot express. It gives the settings that are Computed.
+type Reader string
+
+// The readers.
+const (
+	// ArgoCDReader reads Argo CD's policy and projects.
+	ArgoCDReader Reader = "argo-cd"
+	// FluxReader takes a FluxInstance for the controllers that the Flux Operator makes from it.
+	FluxReader Reader = "flux"
+)
 
 // Controller says how to recognise one of an add-on's workloads. The first that fits is taken.
 type Controller struct {
@@ -88,7 +101,7 @@ type Route struct {
 	Resources     []string `yaml:"resources"`
 	Verbs         []string `yaml:"verbs"`
 	ClusterScoped bool     `yaml:"clusterScoped"`
-	// Only names the settings that say which one object must be written.
+	// Only names the settings that say which objects must be written.
 	Only struct {
 		Kind string `yaml:"kind"`
 		Name string `yaml:"name"`
@@ -96,6 +109,8 @@ type Route struct {
 	// Who stands in place of a right, for an add-on with a login of its own. A {setting} in it makes a subject of each value,
 	// and {object} one of each object.
 	Who string `yaml:"who"`
+	// Reads stands in place of a right too. It names a Secret beside the controller, whose reader can sign in to the add-on.
+	Reads string `yaml:"reads"`
 	// OnChange keeps the route for a comparison in which the object of Each was there before, with the route closed.
 	OnChange bool `yaml:"onChange"`
 	// Unless drops the route where the input holds an object of that kind, and of that name if there is one.
@@ -117,6 +132,8 @@ type Route struct {
 	Collects bool `yaml:"collects"`
 	// If is a condition that no input shows. It makes the route conditional.
 	If string `yaml:"if"`
+	// IfSet names a setting that limits the route. If then holds only in the namespaces where some object has that setting.
+	IfSet string `yaml:"ifSet"`
 	// MetBy lists the rights that together meet If, and so make the route certain.
 	MetBy []FurtherRight `yaml:"metBy"`
 	// Observed is the version of the controller with which `make observe` shows the route.
@@ -250,6 +267,12 @@ func (k Kind) Alternatives() []Kind {
 
 // KindOf is an object's Kind.
 func KindOf(o ident.Object) Kind { return Kind(strings.TrimPrefix(o.Group+"/"+o.Kind, "/")) }
+
+// Split gives the group, which is empty for a built-in kind, and the kind alone.
+func (k Kind) Split() (group, kind string) {
+	group, kind = path.Split(string(k))
+	return strings.TrimSuffix(group, "/"), kind
+}
 
 // Written is one resource of a route, with its kind where the route names that.
 type Written struct{ Kind, Resource string }

@@ -35,6 +35,7 @@ var reservedTerms = []string{Home, Beside, Empty}
 func (a *Addon) Check(routes []api.Route) []Fault {
 	c := &checker{Addon: a}
 	c.require(namePattern.MatchString(a.Name) && a.Title != "", "an add-on needs a name, in small letters and dashes, and a title")
+	c.require(slices.Contains([]Reader{"", ArgoCDReader, FluxReader}, a.Reader), "reader must be argo-cd or flux")
 	each(c, "controllers", a.Controllers, func(controller *Controller) {
 		c.require(controller.Name != "" && len(controller.Images) > 0, "a controller needs a name and images")
 	})
@@ -82,8 +83,9 @@ func (c *checker) known(names ...string) {
 func (c *checker) setting(name string, s Setting) {
 	c.require(!slices.Contains(reservedTerms, name), "home, beside and empty cannot name a setting")
 	onObject := len(s.Fields) > 0 || s.Annotation+s.Label != ""
-	c.require(onObject == (len(s.Of) > 0), "of goes with fields, an annotation or a label")
-	c.require(onObject || s.OfController() || s.Default != "", "a setting needs a flag, env, key, versions, before, fields, annotation, label or default")
+	c.require(!s.Computed || c.Reader != "", "computed goes with the add-on's reader")
+	c.require(s.Computed || onObject == (len(s.Of) > 0), "of goes with fields, an annotation or a label")
+	c.require(s.Computed || onObject || s.OfController() || s.Default != "", "a setting needs a flag, env, key, versions, before, fields, annotation, label or default")
 	c.require((s.Key != "") == (s.ConfigMap+s.ConfigMapFrom != ""), "key goes with configMap or configMapFrom")
 	c.require(s.Path == "" || s.Key != "", "path goes with key")
 	c.require(!s.AddsUp || s.Flag != "", "addsUp goes with flag")
@@ -124,8 +126,10 @@ func (c *checker) readsAll(kind Kind) bool {
 
 func (c *checker) route(r *Route) {
 	c.holds(&r.Case)
-	c.known(r.Only.Kind, r.Only.Name, r.At, r.Account, r.AccountIn, r.Secret, r.WhoSetting())
-	c.require((len(r.Written()) > 0) != (r.Who != ""), "a route needs kinds or resources, or else who")
+	c.known(r.Only.Kind, r.Only.Name, r.At, r.Account, r.AccountIn, r.Secret, r.IfSet, r.WhoSetting())
+	c.require(r.IfSet == "" || r.If != "", "ifSet goes with if")
+	c.require((len(r.Written()) > 0) != (r.Who+r.Reads != ""), "a route needs kinds or resources, or else who")
+	c.require(r.Who == "" || r.Reads == "", "a route takes who or reads, and not both")
 	_, err := ident.ParseSubject(r.Who)
 	c.require(r.Who == "" || err == nil && r.Does != "", "who must be user:NAME or group:NAME, and goes with does")
 	effects := []Effect{GivesController, GivesAccount, GivesAccounts, GivesPods, GivesSecrets, GivesVariables, GivesStored, GivesObject, GivesCluster}

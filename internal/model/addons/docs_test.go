@@ -48,7 +48,7 @@ func merged(a *Addon) []Route {
 	for _, r := range a.Routes {
 		i := slices.IndexFunc(all, func(other Route) bool {
 			alike := gets(a, &other) == gets(a, &r) && opens(&other) == opens(&r)
-			return alike && slices.Equal(other.Verbs, r.Verbs) && other.Who+r.Who == ""
+			return alike && slices.Equal(other.Verbs, r.Verbs) && other.Who == r.Who && other.Reads == r.Reads
 		})
 		if i < 0 {
 			all = append(all, r)
@@ -81,6 +81,9 @@ func starts(r *Route) string {
 	if r.Who != "" {
 		return "is `" + r.Who + "`"
 	}
+	if r.Reads != "" {
+		return "reads the Secret `" + r.Reads + "`"
+	}
 	verb := "writes"
 	if len(r.Verbs) > 0 {
 		verb = r.Verbs[0] + "s"
@@ -94,6 +97,8 @@ func starts(r *Route) string {
 func gets(a *Addon, r *Route) string {
 	place := "there"
 	switch {
+	case a.Settings[r.At].Computed:
+		place = "in its " + r.At
 	case r.At != "":
 		at := a.Settings[r.At]
 		place = "in what `" + cmp.Or(at.Flag, at.Env, strings.Join(at.Fields, "`, `")) + "` names"
@@ -102,6 +107,9 @@ func gets(a *Addon, r *Route) string {
 	}
 	if r.Gives == GivesSecrets && r.Account != "" {
 		place += ", as far as its ServiceAccount may read them"
+	}
+	if a.Settings[r.Account].Computed {
+		return "the controller's ServiceAccount"
 	}
 	if r.Secret != "" {
 		return "the Secrets that the " + eachKind(r) + " names"
@@ -135,6 +143,8 @@ func opens(r *Route) string {
 	parts := []string{cmp.Or(r.Opens, watching)}
 	if len(r.MetBy) > 0 {
 		parts = append(parts, "if "+r.If)
+	} else if r.IfSet != "" {
+		parts = append(parts, "where that is restricted, only if "+r.If)
 	} else if r.If != "" {
 		parts = append(parts, "only if "+r.If)
 	}

@@ -45,6 +45,9 @@ type Setting struct {
 	// Store is a field of the list's item, whose name and kind stand in for a copy's Join for that item's keys.
 	Store string `yaml:"store"`
 
+	// Computed is set where the add-on's Reader gives it, for the kinds in Of or else for a controller.
+	Computed bool `yaml:"computed"`
+
 	// Default is its value when no source is set, with {home} and {name} for the controller's namespace and the object's name.
 	// Otherwise names the setting that stands in for it then.
 	Default   string `yaml:"default"`

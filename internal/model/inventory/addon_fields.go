@@ -15,4 +15,6 @@ type AddonFields struct {
 	Unread []string `json:"unread,omitempty"`
 	// Values holds the settings that the object sets: whether a switch is on, or the names and patterns of a list.
 	Values map[string][]string `json:"values,omitempty"`
+	// ArgoCD is set on the objects that hold Argo CD's policy and projects.
+	ArgoCD *ArgoCD `json:"argoCD,omitzero"`
 }

@@ -3,6 +3,7 @@ title: Flux
 docs: https://fluxcd.io/flux/installation/configuration/multitenancy/
 # That takes away cluster-admin. Every controller keeps its right to read all Secrets.
 narrow: multitenancy.enabled=true with multitenancy.privileged=false
+reader: flux
 controllers:
   - {name: kustomize-controller, images: [fluxcd/kustomize-controller], workload: kustomize-controller}
   - {name: helm-controller, images: [fluxcd/helm-controller]}
@@ -25,6 +26,14 @@ settings:
     of: *consumers
     fields: [spec.sourceRef.namespace, spec.chartRef.namespace, spec.chart.spec.sourceRef.namespace]
     default: "{namespace}"
+  built-source: {of: *consumers, fields: [spec.sourceRef.kind, spec.chartRef.kind], is: ExternalArtifact|HelmChart}
+  generated-source: {of: *consumers, fields: [spec.sourceRef.kind, spec.chartRef.kind], is: ExternalArtifact}
+  values-maps:
+    of: *consumers
+    fields: &values ["spec.valuesFrom[].name", "spec.postBuild.substituteFrom[].name"]
+    where: {kind: ConfigMap}
+    as: names
+  values-secrets: {of: *consumers, fields: *values, where: {kind: Secret}, as: names}
 routes:
   - &open
     controller: kustomize-controller
@@ -77,6 +86,44 @@ routes:
     when: [source-namespace, "!other-cluster", "!runs-as"]
     fix: *lock-down
   - {<<: *source-unconfined, controller: helm-controller, each: helm.toolkit.fluxcd.io/HelmRelease}
+  # An ArtifactGenerator makes the ExternalArtifacts that it names, from sources that it chooses.
+  - &generator
+    controller: kustomize-controller
+    each: kustomize.toolkit.fluxcd.io/Kustomization
+    group: source.extensions.fluxcd.io
+    kinds: [ArtifactGenerator]
+    when: [generated-source, source-namespace, "!other-cluster"]
+    gives: account
+    account: runs-as
+    opens: "{object} applies an ExternalArtifact of that namespace"
+  - {<<: *generator, controller: helm-controller, each: helm.toolkit.fluxcd.io/HelmRelease}
+  - &upstream
+    <<: *generator
+    group: source.toolkit.fluxcd.io
+    kinds: [GitRepository, OCIRepository, Bucket, HelmRepository]
+    verbs: [update, patch]
+    when: [built-source, source-namespace, "!other-cluster"]
+    opens: "{object} applies an artifact that is built from other sources"
+    if: that source is one of them
+  - {<<: *upstream, controller: helm-controller, each: helm.toolkit.fluxcd.io/HelmRelease}
+  - &variables
+    controller: kustomize-controller
+    each: kustomize.toolkit.fluxcd.io/Kustomization
+    kinds: [ConfigMap]
+    verbs: [update, patch]
+    only: {name: values-maps}
+    when: [values-maps, beside, "!other-cluster"]
+    gives: account
+    account: runs-as
+    opens: "{object} takes values from it"
+    if: those values can add a manifest to what is applied, or choose an image that runs with such access
+  - {<<: *variables, controller: helm-controller, each: helm.toolkit.fluxcd.io/HelmRelease}
+  - &secret-variables
+    <<: *variables
+    kinds: [Secret]
+    only: {name: values-secrets}
+    when: [values-secrets, beside, "!other-cluster"]
+  - {<<: *secret-variables, controller: helm-controller, each: helm.toolkit.fluxcd.io/HelmRelease}
   - &sent
     controller: source-controller
     group: source.toolkit.fluxcd.io

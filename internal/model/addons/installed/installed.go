@@ -33,6 +33,9 @@ type addon struct {
 	// workloads holds its controllers and their companions, and objects the rest, by kind.
 	workloads []*inventory.AddonFields
 	objects   map[addons.Kind][]*inventory.AddonFields
+	// unseen holds the controllers that an object stands for, and variants describes the objects with computed settings.
+	unseen   []*inventory.AddonFields
+	variants map[*inventory.AddonFields]variant
 }
 
 // In finds the built-in add-ons, and a user's own, in an inventory.
@@ -50,9 +53,16 @@ func In(inv *inventory.Inventory, own []*addons.Addon) *Cluster {
 		case a == nil: // A snapshot was taken with other settings.
 		case fields.Account != "":
 			a.workloads = append(a.workloads, fields)
+		case fields.Controller != "":
+			a.unseen = append(a.unseen, fields)
 		default:
 			kind := addons.KindOf(fields.ID)
 			a.objects[kind] = append(a.objects[kind], fields)
+		}
+	}
+	for _, a := range c.addons {
+		if a.Reader == addons.ArgoCDReader {
+			a.computeArgoCD()
 		}
 	}
 	for _, group := range inv.APIGroups {
@@ -76,6 +86,10 @@ type site struct {
 	// home is the controller's namespace, or empty where that is unknown.
 	home           string
 	object, joined *inventory.AddonFields
+	// isStandIn is set where the input lacks the controller, and joined is the object that stands for it.
+	isStandIn bool
+	// writtenName is the one object that must be written, where a route needs a certain one.
+	writtenName string
 	// unseenSecret is set when a Secret is joined that the input lacks, and that may exist all the same.
 	unseenSecret bool
 	// shown is set when the input shows that the add-on is at work here.
@@ -93,7 +107,7 @@ func (a *addon) sites(in *addons.Case) iter.Seq[site] {
 			for _, s.object = range objects {
 				// A repository sets an add-on up without holding its controller. A cluster that lacks it may just have leftovers.
 				s.shown = s.controller != nil || s.home != "" || s.object != nil && !s.object.Observed
-				if !yield(s) {
+				if s.heedsObject() && !yield(s) {
 					return
 				}
 			}
@@ -101,7 +115,7 @@ func (a *addon) sites(in *addons.Case) iter.Seq[site] {
 	}
 }
 
-// installs is the controllers of a case. Without any, a ConfigMap that only this add-on reads shows where one runs.
+// installs is the controllers of a case. Without any, an object that stands for one or a ConfigMap that only this add-on reads shows where one runs.
 func (a *addon) installs(in *addons.Case) []site {
 	var found []site
 	for _, w := range a.workloads {
@@ -109,13 +123,17 @@ func (a *addon) installs(in *addons.Case) []site {
 			found = append(found, site{addon: a, in: in, controller: w, home: w.ID.Namespace})
 		}
 	}
+	if len(found) == 0 {
+		found = a.standIns(in)
+	}
 	if len(found) > 0 {
 		return found
 	}
 	for _, configMap := range a.objects[kinds.ConfigMap] {
 		known := slices.ContainsFunc(found, func(s site) bool { return s.home == configMap.ID.Namespace })
 		for name := range configMap.Values {
-			if !known && !configMap.Observed && a.Settings[name].ConfigMap == configMap.ID.Name {
+			isOwn := a.Settings[name].ConfigMap == configMap.ID.Name || a.Settings[name].Computed
+			if !known && !configMap.Observed && isOwn {
 				found = append(found, site{addon: a, in: in, home: configMap.ID.Namespace})
 				break
 			}
@@ -165,6 +183,8 @@ func (s *site) opener() *inventory.AddonFields {
 		return nil
 	case len(setting.Of) > 0:
 		return s.object
+	case s.isStandIn:
+		return s.joined
 	}
 	configMap, _ := s.configMap(name)
 	return cmp.Or(configMap, s.controller)
@@ -181,7 +201,8 @@ func (c *Cluster) Warnings(base *Cluster) []string {
 		for i := range a.Warnings {
 			w := &a.Warnings[i]
 			for s := range a.sites(&w.Case) {
-				if s.shown && s.holds("") == inventory.Yes && !slices.Contains(old, s.say(w.Says)) {
+				isCertain := s.shown && s.variants[s.object].condition == ""
+				if isCertain && s.holds("") == inventory.Yes && !slices.Contains(old, s.say(w.Says)) {
 					notes = append(notes, s.say(w.Says))
 				}
 			}

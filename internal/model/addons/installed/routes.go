@@ -58,6 +58,7 @@ func (c *Cluster) Routes(before *Cluster) []*Route {
 			for j := range sites {
 				sites[j].shown = sites[j].shown || a.InServer && slices.Contains(c.inv.APIGroups, r.Group)
 			}
+			sites = perWrittenName(r, sites)
 			for _, written := range r.Written() {
 				if len(sites) > 0 && c.mayServe(r.Group, written.Resource) {
 					all = append(all, &Route{Route: r, Written: written, sites: sites})
@@ -66,6 +67,21 @@ func (c *Cluster) Routes(before *Cluster) []*Route {
 			if r.Who != "" {
 				all = append(all, logins(r, sites)...)
 			}
+		}
+	}
+	return all
+}
+
+// perWrittenName repeats each site for the names that a route's Only lists there, and drops a site that has none.
+func perWrittenName(r *addons.Route, sites []site) []site {
+	if r.Only.Name == "" {
+		return sites
+	}
+	var all []site
+	for _, s := range sites {
+		for _, name := range s.values(r.Only.Name) {
+			s.writtenName = name
+			all = append(all, s)
 		}
 	}
 	return all
@@ -116,12 +132,23 @@ func logins(r *addons.Route, sites []site) []*Route {
 		}
 		for _, name := range names {
 			subject, err := ident.ParseSubject(strings.NewReplacer("{"+setting+"}", name, "{object}", s.objectPath()).Replace(r.Who))
-			if err == nil && s.holds("") == inventory.Yes {
+			if err == nil && s.letsIn() {
 				all = append(all, &Route{Route: r, Subject: subject, sites: []site{s}})
 			}
 		}
 	}
 	return all
+}
+
+// letsIn reports whether a login is open, or may be. Where the input does not even hold the setting that would open it,
+// there is nobody to report, as with a binding that the input lacks.
+func (s *site) letsIn() bool {
+	holds := s.holds("")
+	if holds != inventory.Unknown {
+		return holds == inventory.Yes
+	}
+	opener := s.opener()
+	return opener != nil && len(opener.Values[s.in.When[0].Terms()[0].Name]) > 0
 }
 
 // objectPath names the site's object with no space, as a subject's name is easier to type.
@@ -166,7 +193,7 @@ func (s *site) writes(r *Route, name string) bool {
 	if kind := s.one(r.Only.Kind); r.Only.Kind != "" && kind != r.Kind && kind != addons.Unknown {
 		return false
 	}
-	wanted := scopeOf(s.one(r.Only.Name), "").Name
+	wanted := scopeOf(s.writtenName, "").Name
 	return r.Only.Name == "" || wanted != "" && (name == "" || name == wanted || wanted == addons.Unknown)
 }
 
@@ -178,9 +205,9 @@ func (s *site) open(r *Route, namespace string, holds inventory.Answer, namespac
 	target.Through.Kind = r.Kind
 	target.Through.ClusterScoped = r.ClusterScoped
 	target.Through.Pods = r.Gives == addons.GivesPods
-	unknownObject := s.one(r.Only.Name) == addons.Unknown || s.one(r.Only.Kind) == addons.Unknown
+	unknownObject := s.writtenName == addons.Unknown || s.one(r.Only.Kind) == addons.Unknown
 	if r.Only.Name != "" && !unknownObject {
-		written := scopeOf(s.one(r.Only.Name), namespace)
+		written := scopeOf(s.writtenName, namespace)
 		target.Written = ident.Object{Group: kinds.Type{Group: r.Group}.ShownGroup(), Kind: r.Kind, Namespace: written.Namespace, Name: written.Name}
 	}
 	if s.controller != nil {
@@ -200,7 +227,13 @@ func (s *site) open(r *Route, namespace string, holds inventory.Answer, namespac
 	if !s.aim(r, &target) {
 		conditions = append(conditions, "the ServiceAccount that "+s.Title+" uses for it may read them"+s.because(r.Account, r.AccountIn))
 	}
-	if r.If != "" {
+	if s.reachesUnseenController(&target) {
+		target.Gives = addons.GivesCluster
+	}
+	if condition := s.variants[s.object].condition; condition != "" {
+		conditions = append(conditions, s.say(condition))
+	}
+	if r.If != "" && (r.IfSet == "" || s.isLimited(r.IfSet, namespace)) {
 		conditions = append(conditions, s.say(r.If))
 	}
 	target.Condition = strings.Join(conditions, ", and ")

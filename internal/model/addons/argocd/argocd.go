@@ -1,0 +1,69 @@
+// Package argocd answers the two questions about Argo CD that are too intricate for its data file: what its own policy
+// lets a subject do, and where a project may deploy. It reads the objects into inventory.ArgoCD, and judges from that.
+package argocd
+
+import (
+	"strings"
+
+	"github.com/gobwas/glob"
+
+	"secret-audit/internal/model/addons"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/redact"
+)
+
+// The names that Argo CD gives a meaning.
+const (
+	ProjectKind    addons.Kind = "argoproj.io/AppProject"
+	PolicyMap                  = "argocd-rbac-cm"
+	MainMap                    = "argocd-cm"
+	DefaultProject             = "default"
+	AdminRole                  = "role:admin"
+	readOnlyRole               = "role:readonly"
+	// SecretTypeLabel has the value cluster on the Secrets that register clusters.
+	SecretTypeLabel = "argocd.argoproj.io/secret-type"
+)
+
+// SignedIn stands for everyone who can sign in, and so has the role of policy.default.
+const SignedIn = "signed-in"
+
+// givenElsewhere reports whether a text is filled in on its way to the cluster, or has been withheld.
+func givenElsewhere(text string) bool {
+	return text == redact.Withheld || strings.Contains(text, "${") || strings.Contains(text, "$(")
+}
+
+// keepPattern is what may be saved of a name or a pattern.
+func keepPattern(text string) string {
+	if givenElsewhere(text) || !addons.Plain(text) {
+		return addons.Unknown
+	}
+	return text
+}
+
+// globs holds the patterns that have been compiled, with nil for one that does not compile.
+type globs map[string]*glob.Pattern
+
+func (g globs) match(pattern, text string) inventory.Answer {
+	if pattern == addons.Unknown {
+		return inventory.Unknown
+	}
+	compiled, known := g[pattern]
+	if !known {
+		compiled, _ = glob.Compile(pattern)
+		g[pattern] = compiled
+	}
+	if compiled == nil {
+		return inventory.Unknown
+	}
+	return inventory.AnswerOf(compiled.Match(text))
+}
+
+// matchNegatable is for the patterns of a destination, which a leading ! negates.
+func (g globs) matchNegatable(pattern, text string) inventory.Answer {
+	if negated, ok := strings.CutPrefix(pattern, "!"); ok {
+		return not(g.match(negated, text))
+	}
+	return g.match(pattern, text)
+}
+
+func not(a inventory.Answer) inventory.Answer { return inventory.Yes - a }
