@@ -63,9 +63,19 @@ runs:
         path: ${{ runner.temp }}/secret-audit-charts
         key: secret-audit-charts-
         restore-keys: secret-audit-charts-
+    - id: labels
+      if: github.event.pull_request.number
+      shell: bash
+      env:
+        TOKEN: ${{ github.token }}
+        PULL: ${{ github.event.pull_request.number }}
+        AUTHOR: ${{ github.event.pull_request.user.login }}
+        LABELS: ${{ join(github.event.pull_request.labels.*.name) }}
+      run: echo "accepted=$(bash "$GITHUB_ACTION_PATH/hack/accepted-digests.sh" github)" >> "$GITHUB_OUTPUT"
     - id: gate
       shell: bash
       env:
+        SECRET_AUDIT_ACCEPT: ${{ steps.labels.outputs.accepted }}
         FOLDER: ${{ inputs.path }}
         BASE: ${{ inputs.base }}
         FAIL_ON: ${{ inputs.fail-on }}

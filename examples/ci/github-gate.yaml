@@ -1,6 +1,8 @@
 name: Secret audit
 on:
   pull_request:
+    # A reviewer accepts a gap by a label.
+    types: [opened, synchronize, reopened, labeled, unlabeled]
   # This run gives code scanning its baseline, and leaves a build and charts in the cache for every pull request.
   push:
     branches: [main]

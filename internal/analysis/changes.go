@@ -56,6 +56,7 @@ func (c *cluster) compare(head *graph.Graph) (base *graph.Graph, gaps []api.Gap,
 	c.markSpared(gaps, head)
 	unseen := diff.NewUnseen(c.Head, before, gaps)
 	if c.report.IsGate() {
+		diff.DescribeGaps(gaps, before.Gaps, c.commit)
 		gaps = append(gaps, diff.UnknownGrants(head, base)...)
 	}
 	changes := diff.Access(head, base, c.Weakest(), unseen)

@@ -23,6 +23,9 @@ type ReportOptions struct {
 	ConfigChanges        []string
 	ExpectedChanges      []api.ExpectedChange
 	ConfigFromBase       bool
+	// Accept has the digests of the gaps that a reviewer lets through, and Commit is the one that is gated, if it is known.
+	Accept []string
+	Commit string
 	// AccessMap asks for what the HTML report needs beyond the findings.
 	AccessMap bool
 	// Notes are the command's own, and come before those on the clusters.
@@ -55,6 +58,7 @@ func (r *Run) Report(ctx context.Context, engine *rules.Engine, options ReportOp
 	}
 	slices.SortFunc(s.findings, (*model.Finding).Compare)
 	addCauses(s.findings, ownCluster)
+	s.accept(options.Accept)
 	return s.finish(), nil
 }
 
@@ -66,6 +70,7 @@ type scan struct {
 	report   *api.Report
 	findings []*model.Finding
 	states   *allowlist.States
+	commit   string
 	// sites holds what has been reported at each line of a repository. It is nil unless the report has several clusters.
 	sites map[findingSite]reported
 }
@@ -101,7 +106,7 @@ func (r *Run) newScan(engine *rules.Engine, o ReportOptions) (*scan, error) {
 		report.GapPolicy = cmp.Or(report.GapPolicy, api.ChangedGaps)
 		gate = &allowlist.Gate{FailOn: o.FailOn, SettingsAreMerged: o.ConfigFromBase || len(o.ConfigChanges) == 0}
 	}
-	return &scan{Run: r, engine: engine, report: report, states: allowlist.NewStates(r.Settings, r.Today, gate)}, nil
+	return &scan{Run: r, commit: o.Commit, engine: engine, report: report, states: allowlist.NewStates(r.Settings, r.Today, gate)}, nil
 }
 
 // finish gives the report its verdict. The findings are in their order by now.

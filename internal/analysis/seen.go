@@ -198,7 +198,7 @@ func (c *cluster) addGaps(gaps []api.Gap) {
 		if i := slices.IndexFunc(c.report.Gaps, same); i < 0 {
 			c.report.AddGaps(gap)
 		} else if c.report.Counts(&gap) {
-			c.report.Gaps[i] = gap
+			c.report.Gaps[i] = joinGaps(c.report.Gaps[i], gap)
 		}
 	}
 }

@@ -76,6 +76,8 @@ type Report struct {
 	Verdict Verdict  `json:"verdict,omitempty"`
 	// GapPolicy is set when --gaps or the settings choose one.
 	GapPolicy GapPolicy `json:"gapPolicy,omitempty"`
+	// Digest is set where gaps stop a gate that a reviewer can accept. It accepts them all.
+	Digest string `json:"digest,omitempty"`
 	// ConfigChanges lists the settings and policy files that the change edits.
 	ConfigChanges []string `json:"configChanges,omitempty"`
 	// ExpectedChanges lists the entries of expected among those edits.

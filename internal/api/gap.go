@@ -2,7 +2,6 @@ package api
 
 import (
 	"cmp"
-	"crypto/sha256"
 
 	"secret-audit/internal/api/ident"
 )
@@ -35,9 +34,15 @@ type Gap struct {
 	Status    Status     `json:"status,omitempty"`
 	Exception *Exception `json:"exception,omitempty"`
 
-	// Inputs holds a digest of all that decides what the unseen part deploys, with images' tags and digests left
-	// out; one for each time that it is deployed. A gate compares them. They may cover a credential, so they are never written.
-	Inputs [][sha256.Size]byte `json:"-"`
+	// Changes says what a gated change did to the gap's inputs.
+	Changes []InputChange `json:"changes,omitempty"`
+	// Digest stands for this state of a new or changed gap, and is what --accept takes. It holds nothing of a credential.
+	Digest string `json:"digest,omitempty"`
+	// Accepted is set where --accept has the digest. The gap then does not count.
+	Accepted bool `json:"accepted,omitzero"`
+
+	// Inputs has one entry for each time that the unseen part is deployed.
+	Inputs []GapInput `json:"-"`
 	// Spares holds the topics that the gap is known not to bear on.
 	Spares Topic `json:"-"`
 }

@@ -25,7 +25,7 @@ func ParseGapPolicy(text string) (GapPolicy, error) {
 
 // Counts reports whether a gap keeps the run from passing. With nothing to compare with, every gap is a change.
 func (r *Report) Counts(g *Gap) bool {
-	return !g.Tolerated && g.Status != Excepted && r.GapPolicy != NoGaps && (r.GapPolicy != ChangedGaps || g.Status != Existing)
+	return !g.Tolerated && !g.Accepted && g.Status != Excepted && r.GapPolicy != NoGaps && (r.GapPolicy != ChangedGaps || g.Status != Existing)
 }
 
 // HasNewGap reports whether something was not seen that the base has. Such a run makes no baseline: all that it

@@ -4,7 +4,6 @@ package collect
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"runtime"
@@ -99,6 +98,7 @@ func (c *Collector) Object(o source.Object) {
 
 // Gap implements source.Sink.
 func (c *Collector) Gap(gap api.Gap) {
+	gap.Inputs = withOutlines(gap.Inputs)
 	c.locked(func() { c.input.Gaps = append(c.input.Gaps, gap) })
 }
 
@@ -140,7 +140,7 @@ func (c *Collector) take(ctx context.Context, raw source.Object) error {
 			Why:      fault.Error(),
 			Hint:     "correct that field",
 			Location: fault.Location,
-			Inputs:   []source.Digest{sha256.Sum256(raw.JSON)},
+			Inputs:   new(source.Inputs).Text(raw.JSON).OfGap(),
 		})
 		return nil
 	} else if ok {

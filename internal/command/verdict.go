@@ -64,6 +64,7 @@ func (c *Common) Audit(ctx context.Context, options analysis.ReportOptions, plan
 		options.Source = strings.Join(c.Request.Files.Names(), ", ")
 	}
 	options.Base = in.Base
+	options.Commit = in.Commit
 	options.ConfigChanges = in.Edits.Files
 	options.ExpectedChanges = in.Edits.Expected
 	options.ConfigFromBase = in.Edits.FromBase

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"secret-audit/internal/model"
+	"secret-audit/internal/source/git"
 )
 
 // Change is what a gate compares.
@@ -37,6 +38,9 @@ func (l *loader) openRevisions(ctx context.Context) (head, base *Revision, err e
 		}
 		l.input.Base = base.name
 		l.input.BaseLacksInput = base.commit != nil && len(inputs) == 0
+		if base.commit != nil {
+			l.input.Commit, _ = git.MergeBase(ctx, base.root, "HEAD") // HEAD is there, since the base was found from it.
+		}
 	}
 	l.input.Read = append(l.input.Read, change.Base, change.Cluster)
 	if !change.Staged {

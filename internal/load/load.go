@@ -31,6 +31,8 @@ type Input struct {
 	Members  []Member
 	// Base names what the clusters are compared with, and is empty where that is nothing.
 	Base string
+	// Commit is the one that is checked out, where a change is compared with an earlier commit.
+	Commit string
 	// Notes are remarks on the loading itself.
 	Notes []string
 	// Edits is set where a change is compared with an earlier version of its files.

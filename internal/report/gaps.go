@@ -24,6 +24,8 @@ func gapText(g *api.Gap) string {
 	switch {
 	case g.Exception != nil && g.Status == api.Excepted:
 		return text + ". Excepted: " + g.Exception.Reason
+	case g.Accepted:
+		return text + ". A reviewer has accepted this state of it"
 	case g.Status == api.Changed:
 		text += ". It was unseen before too, and this change may alter what it deploys"
 	}

@@ -116,7 +116,7 @@ func (v *view) gaps(doc api.Document) render.Block {
 	title := "Not seen, so the answer is incomplete (" + english.Count(len(doc.Head().Gaps), "gap") + "):"
 	return render.Section{
 		Heading: render.Say(render.Warning, title),
-		Body:    render.Blocks{adviceItems(lines[:shown]), andMore(len(lines)-shown, " (-o wide lists them)")},
+		Body:    render.Blocks{v.gapItems(doc, lines[:shown]), andMore(len(lines)-shown, " (-o wide lists them)")},
 	}
 }
 

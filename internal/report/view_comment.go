@@ -52,21 +52,16 @@ func (v *view) comment(r *api.Report) render.Page {
 // changedGaps lists the gaps that the change brings or touches, and with --all the others too.
 func (v *view) changedGaps(r *api.Report) render.Block {
 	var changed api.Report
-	var exceptions []api.Exception
 	for _, g := range r.Gaps {
-		if g.Status == api.Existing || g.Status == api.Excepted {
-			continue
-		}
-		changed.AddGaps(g)
-		if r.Counts(&g) {
-			exceptions = append(exceptions, g.ExceptionFor())
+		if g.Status != api.Existing && g.Status != api.Excepted {
+			changed.AddGaps(g)
 		}
 	}
 	lines := gapLines(&changed, false)
 	if v.All {
 		lines = gapLines(r, true)
 	}
-	return titled("Not seen", adviceItems(lines), toPaste("To accept that unseen, merge this into the settings first and rebase on it:", exceptions))
+	return titled("Not seen", v.gapItems(r, lines), howToAcceptGaps(r))
 }
 
 func howToAccept(r *api.Report) string {

@@ -13,7 +13,7 @@ func (v *view) report(r *api.Report) render.Page {
 	if r.IsGate() && !v.screen {
 		return v.comment(r)
 	}
-	unseen := render.Blocks{v.gaps(r), render.Say(render.Warning, gapAdvice(r))}
+	unseen := render.Blocks{v.gaps(r), howToAcceptGaps(r), render.Say(render.Warning, gapAdvice(r))}
 	changes := render.Blocks{v.fleet(r), v.changedAccess("Gained access", r.Gained)}
 	blocks := render.Blocks{v.verdict(r), unseen, changes}
 	if !v.screen {

@@ -20,22 +20,54 @@ type Digest = [sha256.Size]byte
 //
 // A gate lets an old gap pass while its digest stays the same. So two edits that are made every day and
 // grant nothing leave it alone: a change of line endings, and a new tag or digest of the same image.
-type Inputs struct{ parts []byte }
+type Inputs struct {
+	texts []api.InputText
+	// digests has the digests of all that was added, one after another.
+	digests []byte
+	of      string
+}
 
-// Add adds other digests, in any order.
-func (in *Inputs) Add(digests ...Digest) *Inputs {
-	sorted := slices.SortedFunc(slices.Values(digests), func(a, b Digest) int { return bytes.Compare(a[:], b[:]) })
-	for _, digest := range sorted {
-		in.parts = append(in.parts, digest[:]...)
+// Of names the file or object of what is added next, for the reviewer who is told which keys have changed.
+// The name is no input, so a file may move.
+func (in *Inputs) Of(name string) *Inputs {
+	in.of = name
+	return in
+}
+
+// Add adds other inputs, in any order.
+func (in *Inputs) Add(others ...api.GapInput) *Inputs {
+	byDigest := func(a, b api.GapInput) int { return bytes.Compare(a.Digest[:], b.Digest[:]) }
+	for _, other := range slices.SortedFunc(slices.Values(others), byDigest) {
+		in.digests = append(in.digests, other.Digest[:]...)
+		in.texts = append(in.texts, other.Texts...)
 	}
 	return in
 }
 
-// Exact adds text of which every byte counts, such as a version or a path.
-func (in *Inputs) Exact(text string) *Inputs { return in.Add(sha256.Sum256([]byte(text))) }
+func (in *Inputs) add(text string, form api.InputForm) *Inputs {
+	added := api.InputText{Of: in.of, Text: text, Form: form}
+	digest := sha256.Sum256([]byte(CountedText(added)))
+	in.digests = append(in.digests, digest[:]...)
+	in.texts = append(in.texts, added)
+	return in
+}
+
+// CountedText is what counts of one input.
+func CountedText(in api.InputText) string {
+	if in.Form == api.ExactInput || in.Form == api.VersionInput {
+		return in.Text
+	}
+	return withoutImageVersions(in.Text)
+}
+
+// Exact adds text of which every byte counts, such as a name or a path.
+func (in *Inputs) Exact(text string) *Inputs { return in.add(text, api.ExactInput) }
+
+// Version adds the version of a chart or the revision of a source.
+func (in *Inputs) Version(version string) *Inputs { return in.add(version, api.VersionInput) }
 
 // Text adds the content of a file or document.
-func (in *Inputs) Text(text []byte) *Inputs { return in.Exact(withoutImageVersions(string(text))) }
+func (in *Inputs) Text(text []byte) *Inputs { return in.add(string(text), api.ContentInput) }
 
 // Value adds parsed data, so that comments and the order of keys do not count.
 func (in *Inputs) Value(value any) *Inputs {
@@ -43,15 +75,29 @@ func (in *Inputs) Value(value any) *Inputs {
 	return in.Text(text)
 }
 
-// Digest stands for all that was added.
-func (in *Inputs) Digest() Digest { return sha256.Sum256(in.parts) }
+// Secret adds inputs that hold a Secret's values.
+func (in *Inputs) Secret(values *Inputs) *Inputs {
+	secret := values.Done()
+	secret.Texts = slices.Clone(secret.Texts)
+	for i := range secret.Texts {
+		if secret.Texts[i].Form == api.ContentInput {
+			secret.Texts[i].Form = api.SecretInput
+		}
+	}
+	return in.Add(secret)
+}
 
-// Digests is Digest as a Gap holds it.
-func (in *Inputs) Digests() []Digest { return []Digest{in.Digest()} }
+// Done is all that was added.
+func (in *Inputs) Done() api.GapInput {
+	return api.GapInput{Digest: sha256.Sum256(in.digests), Texts: slices.Clip(in.texts)}
+}
+
+// OfGap is Done as a Gap holds it.
+func (in *Inputs) OfGap() []api.GapInput { return []api.GapInput{in.Done()} }
 
 // Unrendered is the gap of something that would deploy objects which were not seen.
 func Unrendered(what string, at ident.Location, why, hint string, in *Inputs) api.Gap {
-	return api.Gap{What: what, Reason: api.Unrendered, Why: why, Hint: hint, Location: at, Inputs: in.Digests()}
+	return api.Gap{What: what, Reason: api.Unrendered, Why: why, Hint: hint, Location: at, Inputs: in.OfGap()}
 }
 
 const (

@@ -30,7 +30,7 @@ func TestInputsLeaveOutOnlyImageVersions(t *testing.T) {
 		var before, after source.Inputs
 		before.Text([]byte(c.before))
 		after.Text([]byte(c.after))
-		if (before.Digest() == after.Digest()) != c.same {
+		if (before.Done().Digest == after.Done().Digest) != c.same {
 			t.Errorf("%q and %q: the same is not %v", c.before, c.after, c.same)
 		}
 	}

@@ -54,12 +54,12 @@ func Gaps(head, base []api.Gap) []api.Gap {
 // sameInputs allows the head to deploy the unseen part fewer times than the base did, and no more.
 func sameInputs(now, was *api.Gap) bool {
 	count := map[[sha256.Size]byte]int{}
-	for _, digest := range was.Inputs {
-		count[digest]++
+	for _, in := range was.Inputs {
+		count[in.Digest]++
 	}
-	for _, digest := range now.Inputs {
-		count[digest]--
-		if count[digest] < 0 {
+	for _, in := range now.Inputs {
+		count[in.Digest]--
+		if count[in.Digest] < 0 {
 			return false
 		}
 	}
@@ -93,12 +93,17 @@ func UnknownGrants(head, base *graph.Graph) []api.Gap {
 }
 
 func unknownGrant(b *inventory.Binding, to *inventory.Subject) api.Gap {
+	state := []string{b.ID.String(), b.Role.String()}
+	for _, subject := range b.Identities() {
+		state = append(state, subject.String())
+	}
 	return api.Gap{
+		Digest:   DigestOf(state),
 		Status:   api.New,
 		What:     b.Role.String(),
 		Reason:   api.UnknownRole,
 		Why:      b.ID.String() + " grants it, and the input does not say what it allows",
-		Hint:     "add the role to the input, lay the change over its cluster with --cluster, or first merge an exception for this gap",
+		Hint:     "add the role to the input, or lay the change over its cluster with --cluster",
 		Location: to.Location,
 	}
 }

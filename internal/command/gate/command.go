@@ -4,6 +4,9 @@ package gate
 import (
 	"context"
 	"errors"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +18,13 @@ import (
 type options struct {
 	threshold *command.Threshold
 	change    load.Change
+	accept    []string
 }
+
+// acceptVariable stands in for --accept. Neither comes from the settings, which a change could edit.
+const acceptVariable = "SECRET_AUDIT_ACCEPT"
+
+var digest = regexp.MustCompile(`^[0-9a-f]{32}$`)
 
 // NewCommand makes gate.
 func NewCommand(c *command.Common) *cobra.Command {
@@ -39,6 +48,7 @@ func NewCommand(c *command.Common) *cobra.Command {
 	flags.StringVar(&o.change.Base, "base", "", "what to compare with: a git `ref` (its merge base with HEAD), a folder or a snapshot")
 	flags.StringVar(&o.change.Cluster, "cluster", "", "a `snapshot`, or the word live, whose objects are added to both the base and the change")
 	flags.BoolVar(&o.change.ConfigFromBase, "config-from-base", true, "use the base's settings and policies, so that a change cannot except itself")
+	flags.StringSliceVar(&o.accept, "accept", nil, "let one state of a changed gap through, by the `digest` that the gate printed (default: $"+acceptVariable+")")
 	flags.BoolVar(&o.change.Staged, "staged", false, "read the files as git would commit them now, and not as they are on disk")
 	return cmd
 }
@@ -51,6 +61,10 @@ func run(ctx context.Context, c *command.Common, o options) error {
 	reportOptions, err := c.ReportOptions("gate", o.threshold)
 	if err != nil {
 		return err
+	}
+	reportOptions.Accept = slices.Concat(o.accept, strings.Fields(strings.ReplaceAll(c.Getenv(acceptVariable), ",", " ")))
+	if slices.ContainsFunc(reportOptions.Accept, func(given string) bool { return !digest.MatchString(given) }) {
+		return errors.New("--accept takes the digest that the gate printed, which has 32 hexadecimal digits")
 	}
 	report, in, err := c.Audit(ctx, reportOptions, load.Plan{Change: &o.change})
 	if err != nil {

@@ -36,11 +36,11 @@ func (c Chart) isOCI() bool { return strings.HasPrefix(c.Repository, "oci://") }
 // address is that of the index's folder, or of the chart in its registry, with the scheme by which it is reached.
 func (c Chart) address() (*url.URL, *Failure) {
 	if c.Repository == "" {
-		return nil, &Failure{Why: "its chart is remote, and its source is not defined here", Hint: "add the source to the input, or except this gap"}
+		return nil, &Failure{Why: "its chart is remote, and its source is not defined here", Hint: "add the source to the input"}
 	}
 	at := parseAddress(c.Repository, "http", "https", "oci")
 	if at == nil {
-		return nil, &Failure{Why: "the address of its chart is not a valid http, https or oci one", Hint: "correct it, or except this gap"}
+		return nil, &Failure{Why: "the address of its chart is not a valid http, https or oci one", Hint: "correct it"}
 	}
 	if c.isOCI() {
 		at.Path = path.Join("/", at.Path, c.Name)

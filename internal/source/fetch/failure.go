@@ -18,7 +18,7 @@ import (
 type Failure struct{ Why, Hint string }
 
 // NotFetched is the failure of what no cache holds, in a run that downloads nothing.
-var NotFetched = &Failure{Why: "its chart is remote, and nothing is fetched", Hint: "pass --fetch to download it, or except this gap"}
+var NotFetched = &Failure{Why: "its chart is remote, and nothing is fetched", Hint: "pass --fetch, which downloads the chart and judges what it deploys"}
 
 // fault is an error in our own words. All others may quote an address with its login, or a server's text, and are never shown.
 type fault string
@@ -88,10 +88,10 @@ func describe(wanted Item, host string, err error) *Failure {
 			cause = "it has nothing at that address"
 		}
 	}
-	failure := &Failure{Why: "its " + wanted.noun() + " cannot be fetched from " + host + ": " + string(cause), Hint: try + ", or except this gap"}
+	failure := &Failure{Why: "its " + wanted.noun() + " cannot be fetched from " + host + ": " + string(cause), Hint: try}
 	switch cause {
 	case errNeedsLogin:
-		failure.Hint = logIn + ", or except this gap"
+		failure.Hint = logIn
 	case errRelayed:
 		failure.Hint = "if you trust that host, add it to fetch.hosts in the settings"
 	case errNotPublic:

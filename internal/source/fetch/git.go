@@ -39,7 +39,7 @@ func (g Git) address() (*url.URL, *Failure) {
 	address := bareGitHub.ReplaceAllString(sshHost.ReplaceAllString(g.URL, "https://$1$2/"), "https://github.com/")
 	at := parseAddress(address, "http", "https")
 	if at == nil {
-		return nil, &Failure{Why: "the address of its repository is not a valid http, https or ssh one", Hint: "correct it, or except this gap"}
+		return nil, &Failure{Why: "the address of its repository is not a valid http, https or ssh one", Hint: "correct it"}
 	}
 	return at, nil
 }

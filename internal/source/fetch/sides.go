@@ -72,7 +72,7 @@ func (f *Fetcher) compared(ctx context.Context, d deployment, got answer) (*Arch
 	case got.failure == nil && f.base.missed[d.deployer] && !f.base.had[d]:
 		return nil, &Failure{
 			Why:  "what it has in the base cannot be had, so there is nothing to compare its " + d.noun() + " with",
-			Hint: "pass --fetch if you have not; else review it with `scan --fetch`, and except this gap",
+			Hint: "pass --fetch if you have not; else review it with `scan --fetch`",
 		}
 	}
 	return got.archive, got.failure

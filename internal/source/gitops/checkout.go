@@ -122,7 +122,7 @@ func (o *Object) downloadedFolder(git GitSource, download fetch.Mounted, written
 	dir := o.Tree.Real(path.Join(download.Root, path.Clean("/"+written)))
 	if !o.Tree.IsDir(dir) {
 		why := "its path " + redact.Path(written) + " is not in its repository at that revision"
-		return Folder{}, &Failure{Why: why, Hint: "correct it, or except this gap"}
+		return Folder{}, &Failure{Why: why, Hint: "correct it"}
 	}
 	isDeployed := func(submodule string) bool { return repo.Under(dir, path.Join(download.Root, submodule)) }
 	if git.Includes || slices.ContainsFunc(download.Submodules, isDeployed) {
@@ -142,6 +142,6 @@ func (g GitSource) reportRevision(notFetched *Failure) {
 	if notFetched != nil && notFetched != fetch.NotFetched {
 		why += ", since " + notFetched.Why
 	}
-	hint := cmp.Or(notFetched, &Failure{Hint: "audit that revision too, and except this gap"}).Hint
-	g.DefinedBy.Gap(&Failure{Why: why, Hint: hint}, new(source.Inputs).Exact(g.Revision))
+	hint := cmp.Or(notFetched, &Failure{Hint: "audit that revision too"}).Hint
+	g.DefinedBy.Gap(&Failure{Why: why, Hint: hint}, new(source.Inputs).Version(g.Revision))
 }

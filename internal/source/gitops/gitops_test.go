@@ -144,9 +144,9 @@ func TestCheckout(t *testing.T) {
 }
 
 func TestTimingFieldsAreNoInputsOfAGap(t *testing.T) {
-	plain := parseToy(`"makes": "x"`).Inputs().Digest()
+	plain := parseToy(`"makes": "x"`).Inputs().Done().Digest
 	for spec, same := range map[string]bool{`"makes": "x", "interval": "1h"`: true, `"makes": "y"`: false} {
-		if got := parseToy(spec).Inputs().Digest() == plain; got != same {
+		if got := parseToy(spec).Inputs().Done().Digest == plain; got != same {
 			t.Errorf("%s: the inputs are the same: %v", spec, got)
 		}
 	}

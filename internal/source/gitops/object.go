@@ -109,7 +109,7 @@ func (o *Object) At(field ...string) ident.Location { return o.Origin.Locate(fie
 // Failure says why something is not rendered. Without a Hint, its gap advises to render it by hand.
 type Failure = fetch.Failure
 
-const pipeHint = "render it where that is safe and pipe the output to `-f -`, or except this gap"
+const pipeHint = "render it where that is safe and pipe the output to `-f -`"
 
 // Gap records that the object deploys something which was not seen.
 func (o *Object) Gap(failure *Failure, in *source.Inputs) {
@@ -133,17 +133,25 @@ func (o *Object) Inputs(named ...*Object) *source.Inputs {
 			continue
 		}
 		var fields struct {
-			Spec       map[string]any `json:"spec"`
-			Data       any            `json:"data"`
-			StringData any            `json:"stringData"`
+			Spec       map[string]any `json:"spec,omitempty"`
+			Data       any            `json:"data,omitempty"`
+			StringData any            `json:"stringData,omitempty"`
+		}
+		var own source.Inputs
+		if one != o {
+			own.Of(one.String())
 		}
 		if laxjson.Unmarshal(one.JSON, &fields) != nil {
-			in.Text(one.JSON)
+			own.Text(one.JSON)
 		}
 		for _, name := range one.kind.timingFields {
 			delete(fields.Spec, name)
 		}
-		in.Value(fields)
+		if own.Value(fields); one.Kind == kinds.Secret {
+			in.Secret(&own)
+		} else {
+			in.Add(own.Done())
+		}
 	}
 	return in
 }

@@ -8,12 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
-
-	"secret-audit/internal/source"
 )
 
 var (
@@ -27,7 +24,6 @@ const failuresBeforeProbing = 8
 
 // renderWhatWorks drops each template that fails, with a gap, and renders the rest.
 func (r *renderer) renderWhatWorks(random *fixedRandom) (map[string]string, bool) {
-	shared := sync.OnceValue(r.sharedInputs)
 	for failures := 1; ; failures++ {
 		rendered, err := r.run(random)
 		if err == nil {
@@ -37,9 +33,12 @@ func (r *renderer) renderWhatWorks(random *fixedRandom) (map[string]string, bool
 			r.fail("Helm cannot render it", "run `helm template` on it to see the error")
 			return nil, false
 		}
-		r.drop(err, shared())
+		if failures == 1 {
+			r.SharedInputs = r.sharedInputs()
+		}
+		r.drop(err)
 		if failures%failuresBeforeProbing == 0 {
-			r.dropFailing(shared())
+			r.dropFailing()
 		}
 	}
 }
@@ -55,13 +54,13 @@ func failedTemplate(err error) (name string, line int) {
 }
 
 // drop makes a gap of the template at which an error arose.
-func (r *renderer) drop(err error, shared source.Digest) {
+func (r *renderer) drop(err error) {
 	name, line := failedTemplate(err)
 	t := r.origins[name]
 	// Notes deploy nothing, and on an upgrade they often insist on the passwords of the install.
 	if !r.Release.Established || !strings.HasSuffix(name, "NOTES.txt") {
 		r.Problems = append(r.Problems, problem{
-			Template: r.places[t.file], Line: line, Why: whyItFails(err), Inputs: r.templateInputs(t, shared),
+			Template: r.places[t.file], Line: line, Why: whyItFails(err), Inputs: r.templateInputs(t),
 			Hint: "pass the chart's values with --values or --set, or " + pipeHint,
 		})
 	}
@@ -81,7 +80,7 @@ type templateProber struct {
 }
 
 // dropFailing drops the templates that fail by themselves.
-func (r *renderer) dropFailing(shared source.Digest) {
+func (r *renderer) dropFailing() {
 	p := &templateProber{renderer: r, carried: r.freshValues(), helpers: map[*chart.Chart][]*common.File{}, holders: map[string]string{}}
 	var names []string
 	for _, name := range slices.SortedFunc(maps.Keys(r.origins), helmOrder) {
@@ -103,7 +102,7 @@ func (r *renderer) dropFailing(shared source.Digest) {
 	}
 	for _, name := range names {
 		if err := p.try(name); err != nil {
-			r.drop(err, shared)
+			r.drop(err)
 		}
 	}
 }

@@ -85,6 +85,9 @@ func (r Renderer) Render(ctx context.Context, dir string, release Release, sink 
 		if p.Remote != nil {
 			p.explain(failures[p.Remote.Chart])
 		}
+		if p.Template != "" {
+			p.Inputs = new(source.Inputs).Add(rendered.SharedInputs).Add(p.Inputs).Done()
+		}
 		d.from(p.Template).gap(p)
 	}
 	for _, out := range rendered.Outputs {
@@ -107,7 +110,7 @@ type delivery struct {
 }
 
 // inputsOf stands for a chart of which nothing is known but the files that were read.
-func (d *delivery) inputsOf(read []string) source.Digest {
+func (d *delivery) inputsOf(read []string) api.GapInput {
 	supplied, _ := d.release.values() // Values that cannot be parsed count as none.
 	in := d.release.inputs().Value(supplied)
 	for _, name := range slices.Sorted(slices.Values(read)) {
@@ -116,13 +119,13 @@ func (d *delivery) inputsOf(read []string) source.Digest {
 			d.Tree.AddTo(in, name)
 		}
 	}
-	return in.Digest()
+	return in.Done()
 }
 
 func (d *delivery) gap(p problem) {
 	gap := api.Gap{
 		What: p.Part + "chart " + d.Tree.Show(d.dir), Reason: api.Unrendered, Why: p.Why, Hint: p.Hint,
-		Location: ident.Location{File: d.Tree.Show(path.Join(d.dir, "Chart.yaml"))}, Inputs: []source.Digest{p.Inputs},
+		Location: ident.Location{File: d.Tree.Show(path.Join(d.dir, "Chart.yaml"))}, Inputs: []api.GapInput{p.Inputs},
 	}
 	if p.Template != "" {
 		gap.What = d.Tree.Show(p.Template)

@@ -10,6 +10,7 @@ import (
 	"helm.sh/helm/v4/pkg/chart/common"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/repo"
 	"secret-audit/internal/util/redact"
@@ -34,13 +35,12 @@ func (r *renderer) reportAbsent(c *chart.Chart, values map[string]any) {
 		}
 		in := r.Release.inputs()
 		addDependency(in, c, d, declared.Name)
-		in.Value(values[d.Name])
-		in.Value(values["global"])
+		in.Value(map[string]any{d.Name: values[d.Name], "global": values["global"]})
 		addOverrides(in, c)
 		declared.Version = d.Version // Another chart may declare the same dependency.
 		r.Problems = append(r.Problems, problem{
 			Remote: remoteOf(c, r.owners[c.Raw[0]], declared),
-			Part:   "dependency " + redact.Name(declared.Name, redact.Position(i)) + " of ", Inputs: in.Digest(),
+			Part:   "dependency " + redact.Name(declared.Name, redact.Position(i)) + " of ", Inputs: in.Done(),
 			Why: "it is not vendored, and nothing is fetched", Hint: "run `helm dependency build` first, or " + pipeHint,
 		})
 	}
@@ -51,13 +51,14 @@ func (r *renderer) reportAbsent(c *chart.Chart, values map[string]any) {
 
 // addDependency adds which chart a dependency is, with the version that the lock file picks from a range.
 func addDependency(in *source.Inputs, c *chart.Chart, d *chart.Dependency, name string) {
-	in.Exact(strings.Join([]string{name, d.Name, d.Version, d.Repository}, " "))
+	defer in.Of("")
+	in.Of("dependency " + redact.Name(name, redact.Withheld)).Exact(strings.Join([]string{name, d.Name, d.Repository}, " ")).Version(d.Version)
 	if c.Lock == nil {
 		return
 	}
 	for _, locked := range c.Lock.Dependencies {
 		if locked != nil && locked.Name == name {
-			in.Exact(locked.Version)
+			in.Of("Chart.lock").Version(locked.Version)
 		}
 	}
 }
@@ -75,7 +76,7 @@ func addOverrides(in *source.Inputs, c *chart.Chart) {
 }
 
 // sharedInputs stands for what any template can use: the values, the helpers and the dependencies that hold more of them.
-func (r *renderer) sharedInputs() source.Digest {
+func (r *renderer) sharedInputs() api.GapInput {
 	in := r.Release.inputs()
 	in.Value(r.values["Values"])
 	for _, d := range r.chart.Metadata.Dependencies {
@@ -84,20 +85,20 @@ func (r *renderer) sharedInputs() source.Digest {
 	for _, name := range slices.Sorted(maps.Keys(r.origins)) {
 		text := r.origins[name].file.Data
 		if strings.Contains(name, "/templates/") && definition.Match(text) {
-			in.Text(text)
+			in.Of(name).Text(text)
 		}
 	}
-	return in.Digest()
+	return in.Done()
 }
 
-func (r *renderer) templateInputs(t *template, shared source.Digest) source.Digest {
-	in := new(source.Inputs).Add(shared).Text(t.file.Data)
+// templateInputs is what one template uses beside sharedInputs.
+func (r *renderer) templateInputs(t *template) api.GapInput {
+	in := new(source.Inputs).Of(r.tree.Show(r.places[t.file])).Text(t.file.Data)
 	for _, file := range t.chart.Files {
 		isRead := bytes.Contains(t.file.Data, []byte(".Files")) || slices.Contains(r.Parts.Included, r.places[file])
 		if isRead && !repo.IsProse(file.Name) {
-			in.Exact(file.Name)
-			in.Text(file.Data)
+			in.Of(r.tree.Show(r.places[file])).Exact(file.Name).Text(file.Data)
 		}
 	}
-	return in.Digest()
+	return in.Done()
 }

@@ -100,7 +100,7 @@ func (f *folder) unreadable(name string, err error) {
 	}
 	in := f.tree.LinkInputs(path.Join(f.dir, name))
 	f.Problems = append(f.Problems, problem{
-		Part: name + " of ", Why: fmt.Sprintf("%s: %s", name, source.Cause(err)), Inputs: in.Digest(),
+		Part: name + " of ", Why: fmt.Sprintf("%s: %s", name, source.Cause(err)), Inputs: in.Done(),
 		Hint: "put the file itself into the chart, or list it in .helmignore",
 	})
 	f.Parts.Owned = append(f.Parts.Owned, path.Join(f.dir, name))

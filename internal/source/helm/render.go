@@ -15,7 +15,7 @@ import (
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"helm.sh/helm/v4/pkg/engine"
 
-	"secret-audit/internal/source"
+	"secret-audit/internal/api"
 	"secret-audit/internal/source/repo"
 	"secret-audit/internal/source/sandbox"
 )
@@ -33,6 +33,8 @@ type request struct {
 type rendering struct {
 	Outputs  []output
 	Problems []problem
+	// SharedInputs are inputs of each problem in a template. They are large, and so come back once.
+	SharedInputs api.GapInput
 	// Failure is set where nothing could be rendered.
 	Failure *problem
 	Parts   Parts
@@ -52,7 +54,7 @@ type problem struct {
 	// Part is such as "dependency redis of ".
 	Part      string
 	Why, Hint string
-	Inputs    source.Digest
+	Inputs    api.GapInput
 	// Remote is set for an absent dependency that could be fetched.
 	Remote *remoteDependency
 }

@@ -42,7 +42,7 @@ func (r *Repository) Changed(dir string, changes Changes) *Layer {
 		l.Resources = slices.Clone(l.Resources)
 		l.gaps = slices.Clone(l.gaps)
 	}
-	l.changes = sync.OnceValue(l.digestChanges)
+	l.changes = sync.OnceValue(l.gatherChanges)
 	l.outside = changes.Patches
 	f, k := &filter{Layer: l, repository: r}, &l.spec
 	k.Namespace = cmp.Or(changes.Namespace, k.Namespace)

@@ -47,7 +47,7 @@ func (f *filter) chart(index int, chart types.HelmChart) {
 	}
 	part := "chart " + redact.Name(chart.Name, redact.Position(index))
 	gap := f.gap(chart.Name, part, "it is not vendored, and nothing is fetched", "run `kustomize build --enable-helm`, and pipe the output to `-f -`")
-	gap.Inputs = in.Digests()
+	gap.Inputs = in.OfGap()
 	if chart.Repo != "" {
 		f.awaitChart(index, chart)
 	}

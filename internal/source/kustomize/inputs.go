@@ -19,7 +19,7 @@ func (r *Repository) report(l *Layer, stack []*Layer, sink source.Sink) {
 	changes := changesOf(r.above(l, stack))
 	for _, gap := range l.gaps {
 		if gap.Reason == api.Unrendered {
-			gap.Inputs = new(source.Inputs).Add(gap.Inputs...).Add(changes...).Digests()
+			gap.Inputs = new(source.Inputs).Add(gap.Inputs...).Add(changes...).OfGap()
 		}
 		sink.Gap(gap)
 	}
@@ -41,18 +41,18 @@ func (r *Repository) above(l *Layer, stack []*Layer) []*Layer {
 	return found
 }
 
-func changesOf(layers []*Layer) []source.Digest {
-	var digests []source.Digest
+func changesOf(layers []*Layer) []api.GapInput {
+	var changes []api.GapInput
 	for _, l := range layers {
 		if l.changes() != nil {
-			digests = append(digests, *l.changes())
+			changes = append(changes, *l.changes())
 		}
 	}
-	return digests
+	return changes
 }
 
-// digestChanges leaves out what only adds objects of its own, and the lists of images and replicas.
-func (l *Layer) digestChanges() *source.Digest {
+// gatherChanges leaves out what only adds objects of its own, and the lists of images and replicas.
+func (l *Layer) gatherChanges() *api.GapInput {
 	k := l.spec
 	k.TypeMeta = types.TypeMeta{}
 	k.MetaData = nil
@@ -61,18 +61,18 @@ func (l *Layer) digestChanges() *source.Digest {
 	k.Images = nil
 	k.Replicas = nil
 	k.BuildMetadata = nil
-	var in source.Inputs
+	var in, secrets source.Inputs
 	k.ConfigMapGenerator = keep(k.ConfigMapGenerator, func(g *types.ConfigMapArgs) bool { return l.addIfMerging(&in, g.GeneratorArgs) })
-	k.SecretGenerator = keep(k.SecretGenerator, func(g *types.SecretArgs) bool { return l.addIfMerging(&in, g.GeneratorArgs) })
+	k.SecretGenerator = keep(k.SecretGenerator, func(g *types.SecretArgs) bool { return l.addIfMerging(&secrets, g.GeneratorArgs) })
 	if k.CheckEmpty() != nil {
 		return nil
 	}
-	in.Value(k)
+	in.Secret(&secrets).Of(l.tree.Show(l.File)).Value(k)
 	for _, name := range l.Inputs {
 		l.tree.AddTo(&in, name)
 	}
-	digest := in.Digest()
-	return &digest
+	changes := in.Done()
+	return &changes
 }
 
 // addIfMerging adds the files of a generator that changes an object of a base, and reports whether it is one.
@@ -88,14 +88,18 @@ func (l *Layer) addIfMerging(in *source.Inputs, g types.GeneratorArgs) bool {
 }
 
 // contents stands for the layer's own objects.
-func (l *Layer) contents() source.Digest {
+func (l *Layer) contents() api.GapInput {
 	var in source.Inputs
-	in.Value([]any{l.spec.ConfigMapGenerator, l.spec.SecretGenerator})
+	in.Of(l.tree.Show(l.File)).Value([]any{l.spec.ConfigMapGenerator, l.spec.SecretGenerator})
 	for _, chart := range l.charts {
 		in.Value(chart.HelmChart)
 	}
-	for _, name := range slices.Concat(l.Resources, l.Sources) {
+	for _, name := range l.Resources {
 		l.tree.AddTo(&in, name)
 	}
-	return in.Digest()
+	var generated source.Inputs
+	for _, name := range l.Sources {
+		l.tree.AddTo(&generated, name)
+	}
+	return in.Secret(&generated).Done()
 }

@@ -56,7 +56,7 @@ type Layer struct {
 	// root is the file as it is written, for its lines. It is nil for one that is empty or cannot be parsed.
 	root *yaml.Node
 	// changes stands for what the layer does to the objects that it includes, or is nil if that is nothing.
-	changes func() *source.Digest
+	changes func() *api.GapInput
 }
 
 // HelmCharts is the field helmCharts as it is written, or nil, and the values files that it names.
@@ -142,7 +142,7 @@ func (r *Repository) StackOf(top *Layer) []*Layer {
 // merges and aliases. Kustomize then gets that value written out, so it cannot see an entry that we have not.
 func readLayer(tree repo.Tree, dir, file string) *Layer {
 	l := &Layer{Dir: dir, File: file, tree: tree}
-	l.changes = sync.OnceValue(l.digestChanges)
+	l.changes = sync.OnceValue(l.gatherChanges)
 	text, root, broken := parseFile(tree, file)
 	switch {
 	case broken != nil:

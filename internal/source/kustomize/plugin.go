@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/types"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
 	"secret-audit/internal/source/repo"
@@ -97,7 +98,7 @@ func (f *filter) builtin(root *yaml.Node) bool {
 }
 
 // pluginInputs stands for the settings of a plugin that is not run, and for each file that they name.
-func (f *filter) pluginInputs(configs []document) []source.Digest {
+func (f *filter) pluginInputs(configs []document) []api.GapInput {
 	var in source.Inputs
 	var addNamed func(*yaml.Node)
 	addNamed = func(n *yaml.Node) {
@@ -115,5 +116,5 @@ func (f *filter) pluginInputs(configs []document) []source.Digest {
 		in.Text(text)
 		addNamed(config.Root)
 	}
-	return in.Digests()
+	return in.OfGap()
 }

@@ -68,7 +68,7 @@ func TestWhichEditsChangeAFoldersInputs(t *testing.T) {
 	digest := func(name, text string) source.Digest {
 		var in source.Inputs
 		treeOf(map[string]string{"app/a.yaml": "a: 1\n", name: text}).AddTo(&in, "app")
-		return in.Digest()
+		return in.Done().Digest
 	}
 	before := digest("other", "")
 	for _, c := range []struct {

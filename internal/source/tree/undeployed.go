@@ -10,6 +10,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/helm"
+	"secret-audit/internal/util/lists"
 )
 
 // ownNamespaces gives each chart a namespace, so that no chain leads from one into another. It goes by the chart's
@@ -106,7 +107,7 @@ func (d *distinct) Object(o source.Object) {
 
 // Gap keeps each set of inputs once. The model joins those of gaps that are otherwise equal.
 func (d *distinct) Gap(gap api.Gap) {
-	if d.first(fmt.Appendf(nil, "%q %q %x", gap.What, gap.Why, gap.Inputs)) {
+	if d.first(fmt.Appendf(nil, "%q %q %x", gap.What, gap.Why, lists.Map(gap.Inputs, func(in api.GapInput) source.Digest { return in.Digest }))) {
 		d.Sink.Gap(gap)
 	}
 }

@@ -147,14 +147,14 @@ func (a *application) resolveFile(ctx context.Context, chart gitops.Folder, writ
 
 // reportUnrendered makes a gap of a source, and hands on the whole objects among its Helm values.
 func (a *application) reportUnrendered(ctx context.Context, s *applicationSource, failure *gitops.Failure) {
-	in := new(source.Inputs).Value([]any{a.asWritten(s), a.spec.Destination, a.spec.Project, a.Name})
+	in := new(source.Inputs).Value(map[string]any{"source": a.asWritten(s), "destination": a.spec.Destination, "project": a.spec.Project, "name": a.Name})
 	if s.Helm == nil {
 		a.Gap(failure, in)
 		return
 	}
 	for _, other := range a.spec.Sources {
 		if other.Ref != "" {
-			in.Exact(other.RepoURL + " " + other.Revision)
+			in.Of("source $" + redact.Name(other.Ref, redact.Withheld)).Exact(other.RepoURL).Version(other.Revision).Of("")
 		}
 	}
 	release, _ := a.release(ctx, s.Helm, gitops.Folder{})
@@ -166,7 +166,7 @@ func (a *application) reportUnrendered(ctx context.Context, s *applicationSource
 			embedded.InValues(ctx, file.Text, s.field.To("helm", field)...)
 			continue
 		}
-		in.Text(file.Text)
+		in.Of(file.Name).Text(file.Text)
 		embedded.Outer = source.Origin{Locator: manifest.ParseTree(file.Name, file.Text)}
 		embedded.InValues(ctx, file.Text)
 	}

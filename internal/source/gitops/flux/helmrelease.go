@@ -115,7 +115,7 @@ func (h *helmRelease) render(ctx context.Context, release helm.Release, sink sou
 	failure = h.RenderChart(ctx, folder, release, sink)
 	if failure == nil && !complete {
 		const why = "it was rendered without the values that it takes from a Secret, or from an object that is not here"
-		h.Gap(&gitops.Failure{Why: why, Hint: "except this gap"}, h.inputs())
+		h.Gap(&gitops.Failure{Why: why}, h.inputs())
 	}
 	return failure
 }
