@@ -21,6 +21,9 @@ type InputText struct {
 	Form InputForm
 }
 
+// String keeps the text out of anything that prints a gap.
+func (InputText) String() string { return "input" }
+
 // InputForm says how an InputText counts.
 type InputForm uint8
 

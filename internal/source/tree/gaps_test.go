@@ -13,7 +13,9 @@ func state(got *seen) (names, inputs string) {
 	var identities, digests []string
 	for _, gap := range got.gaps {
 		identities = append(identities, gap.Identity())
-		digests = append(digests, fmt.Sprint(gap.Inputs))
+		for _, in := range gap.Inputs {
+			digests = append(digests, fmt.Sprint(in.Digest))
+		}
 	}
 	slices.Sort(identities)
 	slices.Sort(digests)
