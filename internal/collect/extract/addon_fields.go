@@ -28,6 +28,8 @@ type addonReaders struct {
 	argoClusters argoClusters
 	// flux is the add-on for which a FluxInstance stands, if any.
 	flux *addons.Addon
+	// sources has the addons.Sources of each add-on.
+	sources map[string]addons.Sources
 	// knownImages says of a repository whether it is that of some add-on's controller.
 	knownImages cache.Results[string, bool]
 }
@@ -45,7 +47,9 @@ type namedSetting struct {
 
 func newAddonReaders(own []*addons.Addon) *addonReaders {
 	r := &addonReaders{all: addons.Catalogue(own), byKind: map[addons.Kind][]reader{}, byMark: map[string]*addons.Addon{}}
+	r.sources = map[string]addons.Sources{}
 	for _, a := range r.all {
+		r.sources[a.Name] = a.Sources()
 		for _, mark := range a.Secrets.Marks {
 			r.byMark[mark] = a
 		}
@@ -71,6 +75,14 @@ func settingsByKind(a *addons.Addon) map[addons.Kind][]namedSetting {
 
 // read gives what each add-on wants of an object.
 func (r *addonReaders) read(o *decode.Object, e inventory.Entry) []inventory.AddonFields {
+	all := r.fieldsOf(o, e)
+	for i := range all {
+		all[i].Sought = r.sources[all[i].Addon]
+	}
+	return all
+}
+
+func (r *addonReaders) fieldsOf(o *decode.Object, e inventory.Entry) []inventory.AddonFields {
 	if o.Pod != nil {
 		return r.controllers(o, e)
 	}

@@ -212,44 +212,6 @@ func (s *Setting) covered(pattern string) []string {
 	return answers
 }
 
-// Sources names each place from which the setting of that name is read: in the objects of a kind or, where that is empty,
-// in a controller and its ConfigMap. A snapshot records them, so the texts are a stored format.
-func (s *Setting) Sources(name string, kind Kind) []string {
-	var sources []string
-	add := func(sort, place string) {
-		if place != "" {
-			sources = append(sources, name+" "+sort+" "+place)
-		}
-	}
-	switch {
-	case kind == "":
-		add("flag", s.Flag)
-		add("env", s.Env)
-		add("key", s.Key)
-		add("before", strings.Join(s.Before, ","))
-		add("versions", s.Versions)
-	case slices.Contains(s.Of, kind):
-		add(string(kind), s.Annotation)
-		add(string(kind), s.Label)
-		for _, field := range s.Fields {
-			add(string(kind), field)
-		}
-	}
-	return sources
-}
-
-// Sources is the sorted sources of all its settings.
-func (a *Addon) Sources() []string {
-	sources := []string{}
-	for name, setting := range a.Settings {
-		for _, kind := range append([]Kind{""}, setting.Of...) {
-			sources = append(sources, setting.Sources(name, kind)...)
-		}
-	}
-	slices.Sort(sources)
-	return sources
-}
-
 // Plain reports whether text is a name or a pattern of names, and so no credential in the wrong field.
 func Plain(text string) bool {
 	const longestScrap = 5 // Such as the ends of a range, or the 01 of team-01.

@@ -15,6 +15,8 @@ type AddonFields struct {
 	Unread []string `json:"unread,omitempty"`
 	// Values holds the settings that the object sets: whether a switch is on, or the names and patterns of a list.
 	Values map[string][]string `json:"values,omitempty"`
+	// Sought has, by setting, the places that were looked in. The add-on's fields share it, and a snapshot stores it once.
+	Sought map[string][]string `json:"-"`
 	// ArgoCD is set on the objects that hold Argo CD's policy and projects.
 	ArgoCD *ArgoCD `json:"argoCD,omitzero"`
 }

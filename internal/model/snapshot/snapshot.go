@@ -17,11 +17,12 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/model"
+	"secret-audit/internal/model/addons"
 	"secret-audit/internal/model/inventory"
 )
 
 // Version is the format that Write writes. Read opens every version up to it.
-const Version = 2
+const Version = 3
 
 const format = "secret-audit-snapshot"
 
@@ -42,11 +43,13 @@ type body struct {
 	Keys        []string `json:"keys,omitempty"`
 	// Inexact has the indexes of the findings that came from a file of version 1, and are matched by looser rules.
 	Inexact []int `json:"inexact,omitempty"`
+	// AddonSources says where the settings of each add-on in the inventory were sought.
+	AddonSources map[string]addons.Sources `json:"addonSources,omitempty"`
 }
 
 // Write saves an input.
 func Write(w io.Writer, in *model.Model, at time.Time, toolVersion string) error {
-	saved := body{Model: *in}
+	saved := body{Model: *in, AddonSources: sourcesOf(in.Inventory)}
 	for i := range in.Findings {
 		saved.Keys = append(saved.Keys, in.Findings[i].Key)
 		if in.Findings[i].Inexact {
@@ -122,6 +125,10 @@ func Read(r io.Reader) (*model.Model, Header, error) {
 		fromVersion1(&saved.Model)
 	}
 	restoreGaps(&saved.Model)
+	if header.Version <= 2 {
+		saved.AddonSources = version2Sources()
+	}
+	restoreSources(&saved.Model, saved.AddonSources)
 	return &saved.Model, header, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,6 +62,7 @@ func opensWhole(t *testing.T, sample []byte) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	in.Gaps = slices.DeleteFunc(in.Gaps, isUnreadKind)
 	var again bytes.Buffer
 	if err := Write(&again, in, header.Time, header.ToolVersion); err != nil {
 		t.Fatal(err)
@@ -72,7 +74,11 @@ func opensWhole(t *testing.T, sample []byte) {
 			t.Fatal(err)
 		}
 	}
-	delete(bodies[1], "inexact") // Reading version 1 adds it.
+	// Reading an earlier version adds these.
+	delete(bodies[1], "inexact")
+	if header.Version < 3 {
+		delete(bodies[1], "addonSources")
+	}
 	if diff := cmp.Diff(bodies[0], bodies[1]); diff != "" || len(in.Findings) == 0 {
 		t.Error(diff)
 	}

@@ -1,6 +1,7 @@
 package installed
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -62,6 +63,8 @@ func (s *site) written(name string, setting *addons.Setting) (values []string, s
 	switch {
 	case setting.IsSwitch() && slices.Contains(values, addons.On):
 		return values, true, ""
+	case s.unsought(name, setting, configMap):
+		return append(slices.Clip(values), addons.Unknown), true, notInSnapshot
 	case unreadVariable && set:
 		return values, true, variableElsewhere
 	case unreadVariable:
@@ -80,6 +83,20 @@ func (s *site) written(name string, setting *addons.Setting) (values []string, s
 		return notShown, true, noSecret
 	}
 	return nil, false, ""
+}
+
+// unsought reports whether the input is a snapshot whose writer did not look in one of the setting's sources.
+func (s *site) unsought(name string, setting *addons.Setting, configMap *inventory.AddonFields) bool {
+	for _, object := range []*inventory.AddonFields{s.object, s.joined} {
+		if object != nil && len(setting.Of) > 0 && addons.Sources(object.Sought).Lack(name, setting, addons.KindOf(object.ID)) {
+			return true
+		}
+	}
+	holder := cmp.Or(s.controller, configMap)
+	if holder == nil && setting.Versions != "" && len(s.workloads) > 0 {
+		holder = s.workloads[0] // The writer may not have told this controller from the add-on's other workloads.
+	}
+	return holder != nil && addons.Sources(holder.Sought).Lack(name, setting, "")
 }
 
 // configMap is what was read of the ConfigMap that holds a setting. known is false where it may say anything.
