@@ -22,6 +22,7 @@ const (
 	Node               Route = "node"
 	PodAttach          Route = "pod-attach"
 	HostAccess         Route = "host-access"
+	Storage            Route = "storage"
 	Admission          Route = "admission"
 	Operator           Route = "operator"
 	// Compromise is the first step of a chain of impact, from a workload, a Secret or a machine. It needs no right.

@@ -40,11 +40,13 @@ type workloads struct {
 	controlPlane map[string]bool
 	// controllers holds, by kind and namespace, the first of the controllers that can be edited.
 	controllers map[string]map[string]ident.Object
+	volumes     volumes
 }
 
 func indexWorkloads(inv *inventory.Inventory) workloads {
 	index := workloads{in: map[string][]*podSet{}, onNode: map[string][]*podSet{}, controllers: map[string]map[string]ident.Object{}}
 	index.controlPlane = controlPlaneNodes(inv)
+	index.volumes = indexVolumes(inv)
 	running := map[ident.Object]bool{}
 	for i := range inv.Workloads {
 		if w := &inv.Workloads[i]; len(w.Pods) > 0 && !w.Finished {
@@ -163,7 +165,7 @@ func (b *builder) enter(set *podSet, how entry) *vertex {
 	names := set.secretNames(how, forms)
 	token := b.givesToken(set, how, forms)
 	// For most pods a kubelet gets just what a process does, and one vertex serves both.
-	plain := !set.Spec.Host && !set.Spec.ControlPlane
+	plain := b.escapeFrom(set, asProcess) == nil && !set.Spec.ControlPlane
 	if how == asKubelet && plain && token == b.givesToken(set, asProcess, forms) && slices.Equal(names, set.secretNames(asProcess, forms)) {
 		set.entered[how] = b.enter(set, asProcess)
 		return set.entered[how]
@@ -183,8 +185,8 @@ func (b *builder) enter(set *podSet, how entry) *vertex {
 	if set.Spec.ControlPlane && how != asKubelet {
 		v.link(b.secrets("", ""), controlPlaneEntered)
 	}
-	if set.Spec.Host && how != asKubelet {
-		b.linkHost(v, set)
+	if escape := b.escapeFrom(set, how); escape != nil {
+		b.linkHost(v, set, escape)
 	}
 	b.pack.vertex(v)
 	return v

@@ -29,6 +29,7 @@ var routes = []*Route{
 	nodeAuthorizer,
 	podAttach,
 	hostAccess,
+	storage,
 	admission,
 	operator,
 	bootstrapToken,

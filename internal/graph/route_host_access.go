@@ -5,6 +5,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/host"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 )
@@ -24,7 +25,7 @@ func hostAccessIf(phrase string) *detail {
 
 var (
 	privilegedPod       = hostAccessIf("no admission control refuses a privileged pod")
-	escapes             = hostAccessIf("the pod's access to its host reaches the kubelet's credentials")
+	unrecorded          = hostAccessIf("the pod has a capability or a volume that gives its node, which this snapshot does not record")
 	controlPlaneEntered = hostAccessIf("it can run a program beside etcd's data or the API server's keys")
 	relabelled          = when("it removes the namespace's Pod Security label, and no other admission control refuses a privileged pod")
 	hostVolume          = when("a pod mounts its claim on a hostPath volume")
@@ -34,8 +35,6 @@ var (
 	// These subresources take the labels that are sent to them too.
 	editNamespaceStatus = permissionTo("update patch", "", "namespaces/status")
 	finalizeNamespaces  = permissionTo("update", "", "namespaces/finalize")
-	volumeWriter        = writing(permissionTo("create", "", "persistentvolumes").onCluster())
-	claimWriter         = writing(permissionTo("create", "", "persistentvolumeclaims"))
 )
 
 // enforced reports whether Pod Security keeps privileged pods out of a namespace.
@@ -46,8 +45,39 @@ func (b *builder) enforced(namespace string) bool {
 	})
 }
 
-// linkHost leads from inside a privileged pod to its nodes.
-func (b *builder) linkHost(v *vertex, set *podSet) {
+// escapeFrom is the detail of the edges from inside some pods to their nodes. It is nil where there are none.
+func (b *builder) escapeFrom(set *podSet, how entry) *detail {
+	if how == asKubelet {
+		return nil
+	}
+	// A new container can mount any of the pod's claims for writing.
+	writes := set.Spec.WritesClaim || how == asDebugger
+	means := set.Spec.HostBy.Or(b.workloads.volumes.hostMeansOf(b.inv, set, writes))
+	switch {
+	case means.Gives():
+		return escapingBy(means)
+	case set.Spec.Host:
+		return escapingBy("access to its host")
+	case how == asDebugger && !b.enforced(set.ID.Namespace):
+		return privilegedPod
+	case set.Spec.HostBy == "" && (!b.enforced(set.ID.Namespace) || len(set.claimsOn("")) > 0):
+		return unrecorded
+	}
+	return nil
+}
+
+func escapingBy(means host.Means) *detail {
+	const phrase = "the pod's {name} reaches the kubelet's credentials"
+	return &detail{route: hostAccess, condition: &condition{phrase, ident.Object{Name: string(means)}}}
+}
+
+func mountingHostVolume(volume *inventory.Volume) *detail {
+	const phrase = "the host path of {object} reaches the kubelet's credentials"
+	return &detail{route: hostAccess, condition: &condition{phrase, volume.ID}}
+}
+
+// linkHost leads from inside some pods to their nodes.
+func (b *builder) linkHost(v *vertex, set *podSet, escapes *detail) {
 	for _, node := range set.nodes {
 		if node == ident.AnyNode.Name {
 			v.link(b.allHosts(), escapes)
@@ -75,7 +105,7 @@ func addHostAccessEdges(b *builder, route *Route, who *principal) {
 		return
 	}
 	if volumes := who.creates(volumeWriter); len(volumes) > 0 {
-		for p := range pairs(volumes, who.creates(claimWriter)) {
+		for p := range pairs(volumes, claimRights(who)) {
 			who.addTogether(route, []right{p.a, p.b}, b.allHosts(), hostVolume)
 		}
 	}

@@ -1,13 +1,10 @@
 package graph
 
 import (
-	"cmp"
 	"slices"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
-	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
 )
 
@@ -34,7 +31,6 @@ var requestAudience = []*permission{
 
 func addNodeEdges(b *builder, route *Route) {
 	hosting := &use{route: route}
-	mounted := indexVolumes(b.inv)
 	for _, node := range b.identities {
 		if node.Kind != ident.KindNode {
 			continue
@@ -51,7 +47,7 @@ func addNodeEdges(b *builder, route *Route) {
 				continue
 			}
 			host(set, b.enter(set, asKubelet))
-			for _, secret := range mounted.secretsOn(node.Name, set) {
+			for _, secret := range b.workloads.volumes.secretsOn(node.Name, set) {
 				host(set, b.secrets(secret.Namespace, secret.Name))
 			}
 			b.requestUnmountedToken(route, who, set, audiences)
@@ -82,51 +78,4 @@ func nodeRequest(end *vertex) rbac.Request {
 		return rbac.Request{Verb: "get", Resource: "secrets", Namespace: end.secrets.Namespace, Name: end.secrets.Name}
 	}
 	return rbac.Request{Verb: "create", Resource: requestTokens.resource, Namespace: end.subject.Namespace, Name: end.subject.Name}
-}
-
-// volumes holds, for each claim, the Secrets that a kubelet needs to mount its PersistentVolume.
-type volumes map[ident.Object][]ident.Scope
-
-func indexVolumes(inv *inventory.Inventory) volumes {
-	index := volumes{}
-	add := func(claim ident.Object, volume *inventory.Volume) {
-		for _, secret := range volume.Secrets {
-			if secret.Namespace == ident.Any {
-				secret.Namespace = claim.Namespace
-			}
-			if secret.IsOne() && !slices.Contains(index[claim], secret) {
-				index[claim] = append(index[claim], secret)
-			}
-		}
-	}
-	for i := range inv.Volumes {
-		if volume := &inv.Volumes[i]; volume.Claim.Name != "" {
-			add(volume.Claim, volume)
-		}
-	}
-	// In files, either side may be the one that names the other.
-	for _, claim := range inv.Claims {
-		for _, volume := range inventory.Find(inv.Volumes, ident.Object{Kind: kinds.PersistentVolume, Name: claim.Volume}) {
-			add(claim.ID, &volume)
-		}
-	}
-	return index
-}
-
-func (v volumes) secretsOn(node string, set *podSet) []ident.Scope {
-	if len(v) == 0 {
-		return nil
-	}
-	claims := slices.Clone(set.Claims)
-	for _, pod := range set.Pods {
-		if cmp.Or(pod.Node, ident.AnyNode.Name) == node {
-			claims = append(claims, pod.Claims...)
-		}
-	}
-	var secrets []ident.Scope
-	for _, claim := range claims {
-		secrets = append(secrets, v[ident.Object{Kind: kinds.PersistentVolumeClaim, Namespace: set.ID.Namespace, Name: claim}]...)
-	}
-	slices.SortFunc(secrets, ident.Scope.Compare)
-	return slices.Compact(secrets)
 }

@@ -47,6 +47,11 @@ func (b *builder) newPods(namespace string) *vertex {
 		v.link(b.contents(namespace), nil)
 		if !b.enforced(namespace) {
 			v.link(b.allHosts(), privilegedPod)
+		} else if volume := b.workloads.volumes.hostVolumeFor(namespace); volume != nil {
+			v.link(b.allHosts(), mountingHostVolume(volume))
+		}
+		if driver := b.workloads.volumes.inlineDriver; driver != nil && namespace != "" {
+			v.link(b.secrets("", ""), driver)
 		}
 	})
 }

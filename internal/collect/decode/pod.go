@@ -31,6 +31,9 @@ type PodSpec struct {
 	Containers          []Container `json:"containers"`
 	InitContainers      []Container `json:"initContainers"`
 	EphemeralContainers []Container `json:"ephemeralContainers"`
+	SecurityContext     struct {
+		Windows WindowsOptions `json:"windowsOptions"`
+	} `json:"securityContext"`
 
 	// Digest is equal only for specs that are equal but for their node. It is 0 where that is unknown.
 	// Such specs share their slices: never change one.
@@ -104,7 +107,12 @@ type Container struct {
 	EnvFrom         []EnvFrom `json:"envFrom"`
 	VolumeMounts    []Mount   `json:"volumeMounts"`
 	SecurityContext struct {
-		Privileged bool `json:"privileged"`
+		Privileged   bool `json:"privileged"`
+		Capabilities struct {
+			Add  []string `json:"add"`
+			Drop []string `json:"drop"`
+		} `json:"capabilities"`
+		Windows WindowsOptions `json:"windowsOptions"`
 	} `json:"securityContext"`
 	Liveness  Action `json:"livenessProbe"`
 	Readiness Action `json:"readinessProbe"`
@@ -113,6 +121,11 @@ type Container struct {
 		PostStart Action `json:"postStart"`
 		PreStop   Action `json:"preStop"`
 	} `json:"lifecycle"`
+}
+
+// WindowsOptions is a part of a security context. A container's overrides its pod's.
+type WindowsOptions struct {
+	HostProcess *bool `json:"hostProcess"`
 }
 
 // Action is a probe or a lifecycle hook.
@@ -186,6 +199,7 @@ type Mount struct {
 	MountPath   string `json:"mountPath"`
 	SubPath     string `json:"subPath"`
 	SubPathExpr string `json:"subPathExpr"`
+	ReadOnly    bool   `json:"readOnly"`
 }
 
 // Volume is a volume of a type that names a Secret, a ConfigMap or the host.
@@ -194,9 +208,10 @@ type Volume struct {
 	Secret    *Reference `json:"secret"`
 	ConfigMap *Reference `json:"configMap"`
 	Projected *Projected `json:"projected"`
-	HostPath  *struct{}  `json:"hostPath"`
+	HostPath  *HostPath  `json:"hostPath"`
 	Claim     *struct {
-		Name string `json:"claimName"`
+		Name     string `json:"claimName"`
+		ReadOnly bool   `json:"readOnly"`
 	} `json:"persistentVolumeClaim"`
 	Ephemeral *struct{}  `json:"ephemeral"`
 	CSI       *CSI       `json:"csi"`
@@ -208,6 +223,19 @@ type Volume struct {
 	RBD       *Driver    `json:"rbd"`
 	ScaleIO   *Driver    `json:"scaleIO"`
 	StorageOS *Driver    `json:"storageos"`
+}
+
+// HostPath is the source of a volume that lies on the node.
+type HostPath struct {
+	Path string `json:"path"`
+}
+
+// Below is the path that a mount with that subPath shows.
+func (h *HostPath) Below(subPath string) string {
+	if h.Path == "" {
+		return ""
+	}
+	return h.Path + "/" + subPath
 }
 
 // DriverSecrets names the Secrets that the volume's driver, and no container, is given.
@@ -241,7 +269,8 @@ type Projected struct {
 
 // CSI is an inline CSI volume.
 type CSI struct {
-	SecretRef Named `json:"nodePublishSecretRef"`
+	SecretRef  Named             `json:"nodePublishSecretRef"`
+	Attributes map[string]string `json:"volumeAttributes"`
 }
 
 // Driver is a volume whose driver, not the container, is given a Secret.

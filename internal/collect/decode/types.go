@@ -146,7 +146,9 @@ type Storage struct {
 			Namespace string `json:"namespace"`
 			Name      string `json:"name"`
 		} `json:"claimRef"`
-		VolumeName string `json:"volumeName"`
+		VolumeName string    `json:"volumeName"`
+		HostPath   *HostPath `json:"hostPath"`
+		Local      *HostPath `json:"local"`
 	} `json:"spec"`
 }
 

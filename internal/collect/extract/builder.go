@@ -151,25 +151,6 @@ func nodeOf(o *decode.Object, e inventory.Entry) inventory.Node {
 	return inventory.Node{Entry: e, ControlPlane: controlPlane || master}
 }
 
-func (b *Builder) addStorage(o *decode.Object, e inventory.Entry, links []inventory.Link) {
-	spec := &o.Storage.Spec
-	if spec.VolumeName != "" && !e.Observed {
-		keep(b, &b.inv.Claims, inventory.Claim{Entry: e, Volume: spec.VolumeName})
-	}
-	volume := inventory.Volume{Entry: e}
-	if spec.ClaimRef.Name != "" {
-		volume.Claim = ident.Object{Kind: kinds.PersistentVolumeClaim, Namespace: spec.ClaimRef.Namespace, Name: spec.ClaimRef.Name}
-	}
-	for _, link := range links {
-		if link.How == inventory.HowDriver {
-			volume.Secrets = append(volume.Secrets, link.Secret)
-		}
-	}
-	if len(volume.Secrets) > 0 {
-		keep(b, &b.inv.Volumes, volume)
-	}
-}
-
 // confirmed is the guesses that name a Secret of the input.
 func confirmed(guessed []inventory.Link, secrets []inventory.DataObject) []inventory.Link {
 	if len(guessed) == 0 {

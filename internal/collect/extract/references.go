@@ -60,6 +60,9 @@ func referencesOf(o *decode.Object, e inventory.Entry) *references {
 		r.outsideBody(ref)
 	}
 	r.guessIn(o.Meta.Annotations, "metadata", "annotations")
+	if o.Pod != nil && o.Type.Builtin() {
+		r.inlineVolumes()
+	}
 	switch {
 	case o.Account != nil:
 		r.account()

@@ -108,12 +108,12 @@ type specReader struct {
 func specOf(o *decode.Object) *inventory.Spec {
 	spec := &o.Pod.Spec
 	r := specReader{object: o, Spec: &inventory.Spec{
-		Account: spec.Account(), Host: spec.HostPID, ControlPlane: isControlPlane(o),
+		Account: spec.Account(), ControlPlane: isControlPlane(o), HostBy: hostMeansOf(o.Pod), WritesClaim: writesClaim(o.Pod),
 	}}
+	r.Host = r.HostBy.Gives()
 	mounts := map[string][]inventory.PodReference{}
 	tokenPathFree := len(spec.Containers) == 0
 	for c := range o.Pod.AllContainers() {
-		r.Host = r.Host || c.SecurityContext.Privileged && c.Lasts()
 		r.variables(c)
 		for _, m := range c.VolumeMounts {
 			how := inventory.HowVolume
@@ -181,7 +181,6 @@ func (r specReader) volume(v *decode.Volume, mounts []inventory.PodReference, at
 	}
 	files(kinds.Secret, v.Secret, nil)
 	files(kinds.ConfigMap, v.ConfigMap, nil)
-	r.Host = r.Host || mounted && v.HostPath != nil
 	if v.Projected != nil {
 		for _, s := range v.Projected.Sources {
 			files(kinds.Secret, s.Secret, v.Projected.DefaultMode)

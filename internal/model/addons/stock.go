@@ -21,7 +21,7 @@ var (
 	// accountRoutes lead to every ServiceAccount of a namespace.
 	accountRoutes = []api.Route{api.TokenRequest, api.TokenSecret, api.Operator}
 	podRoutes     = slices.Concat(directRoutes, accountRoutes, []api.Route{
-		api.PodCreate, api.WorkloadEdit, api.PodExec, api.PodEdit, api.PodAttach, api.EphemeralContainer, api.HostAccess,
+		api.PodCreate, api.WorkloadEdit, api.PodExec, api.PodEdit, api.PodAttach, api.EphemeralContainer, api.HostAccess, api.Storage,
 	})
 )
 
@@ -34,6 +34,7 @@ var coveredRoutes = map[api.Route][]api.Route{
 	api.WriteResponse: directRoutes,
 	api.TokenRequest:  accountRoutes,
 	api.TokenSecret:   accountRoutes,
+	api.HostAccess:    {api.Storage},
 	api.PodCreate:     podRoutes,
 	api.WorkloadEdit:  podRoutes,
 }

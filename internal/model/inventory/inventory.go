@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/host"
 )
 
 // Inventory holds what the audit keeps of its input. Every slice is sorted. An
@@ -110,12 +111,15 @@ type Node struct {
 	ControlPlane bool `json:"controlPlane,omitzero"`
 }
 
-// Volume is a PersistentVolume that a kubelet needs Secrets to mount.
+// Volume is a PersistentVolume that a kubelet needs Secrets to mount, or whose path on the host gives the node.
 type Volume struct {
 	Entry `json:",embed"`
 	// Claim is the claim that it is bound to, or kept for.
 	Claim   ident.Object  `json:"claim,omitzero"`
 	Secrets []ident.Scope `json:"secrets"`
+	// HostBy is what a pod gets of its node by mounting the volume, and HostByReading by mounting it read-only.
+	HostBy        host.Means `json:"hostBy,omitempty"`
+	HostByReading host.Means `json:"hostByReading,omitempty"`
 }
 
 // Claim is a PersistentVolumeClaim that names its volume.

@@ -3,6 +3,8 @@ package inventory
 import (
 	"hash/maphash"
 	"slices"
+
+	"secret-audit/internal/model/host"
 )
 
 // Specs lets the workloads that have equal Specs share one, as a Deployment, its ReplicaSets and their pods do.
@@ -13,6 +15,8 @@ type specKey struct {
 	account      string
 	token        Token
 	host         bool
+	hostBy       host.Means
+	writesClaim  bool
 	controlPlane bool
 	uses         uint64
 }
@@ -21,7 +25,10 @@ var seed = maphash.MakeSeed()
 
 // Shared gives an equal Spec that it was shown before, or else this one.
 func (all Specs) Shared(spec *Spec) *Spec {
-	key := specKey{account: spec.Account, token: spec.Token, host: spec.Host, controlPlane: spec.ControlPlane}
+	key := specKey{
+		account: spec.Account, token: spec.Token, controlPlane: spec.ControlPlane,
+		host: spec.Host, hostBy: spec.HostBy, writesClaim: spec.WritesClaim,
+	}
 	for _, use := range spec.Uses {
 		key.uses = key.uses*31 + maphash.Comparable(seed, use)
 	}

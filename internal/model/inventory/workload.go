@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/host"
 	"secret-audit/internal/model/kinds"
 )
 
@@ -60,9 +61,13 @@ type Spec struct {
 	Token   Token  `json:"token,omitempty"`
 	// ControlPlane is set for the pods of the cluster's own etcd and API server.
 	ControlPlane bool `json:"controlPlane,omitzero"`
-	// Host is set when a running container is privileged, or sees the host's files or processes.
-	Host bool           `json:"host,omitzero"`
-	Uses []PodReference `json:"uses,omitempty"`
+	// Host is set when a running container reaches its node, and HostBy says by what. An earlier snapshot has no HostBy,
+	// and its Host leaves out capabilities and Windows host processes.
+	Host   bool       `json:"host,omitzero"`
+	HostBy host.Means `json:"hostBy,omitempty"`
+	// WritesClaim is set when a running container may write to one of the pod's claims.
+	WritesClaim bool           `json:"writesClaim,omitzero"`
+	Uses        []PodReference `json:"uses,omitempty"`
 }
 
 // PodReference is one mention of a Secret or ConfigMap in a pod's spec.

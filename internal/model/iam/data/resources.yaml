@@ -9,3 +9,4 @@ resources:
   certificates.k8s.io: certificatesigningrequests
   admissionregistration.k8s.io: mutatingwebhookconfigurations validatingwebhookconfigurations
   networking.k8s.io: ingresses
+  storage.k8s.io: storageclasses
