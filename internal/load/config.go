@@ -103,6 +103,11 @@ func (r *Request) readConfigOf(ctx context.Context, revision *Revision, config *
 		Data:       rules.Data{Parameters: config.Settings.Parameters, Run: r.Advice},
 		Unfiltered: r.Unfiltered,
 	}
+	for id, override := range config.Settings.Rules {
+		if !override.Off {
+			options.Data.Rated = append(options.Data.Rated, id)
+		}
+	}
 	if options.Policies, err = policiesOf(revision, r.Policies); err != nil {
 		return err
 	}

@@ -59,7 +59,9 @@ type Options struct {
 type Data struct {
 	// Parameters are those of the settings.
 	Parameters map[string]any `json:"parameters"`
-	Run        Flags          `json:"run"`
+	// Rated lists the rules to which the settings give a severity. Whoever rates a rule has asked for all its findings.
+	Rated []string `json:"rated_rules"`
+	Run   Flags    `json:"run"`
 }
 
 // Flags holds the words that an advised command needs in order to act on the same input as this run.

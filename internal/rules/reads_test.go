@@ -20,7 +20,7 @@ func tenantWorkload(i int) *facts.Workload {
 		Sources: []facts.Source{
 			// In the first tenant's file both stand on one line, and in the others they do not.
 			{Kind: "Secret", Name: app + "-env", Ways: []string{"env"}, Location: ident.Location{File: file, Line: 1}},
-			{Kind: "Secret", Name: app + "-tls", Ways: []string{"volume"}, Mode: 0o644, Location: ident.Location{File: file, Line: 1 + i/5}},
+			{Kind: "Secret", Name: app + "-tls", Ways: []string{"volume"}, Mode: 0o777, Location: ident.Location{File: file, Line: 1 + i/5}},
 		},
 	}
 }

@@ -1,8 +1,8 @@
 # METADATA
 # title: A Secret is mounted readable by all
 # description: >-
-#   A Secret's files are mounted with a mode, such as the default 0644, that lets every user in the
-#   container read them.
+#   A Secret's files are mounted with a mode that lets every user in the container read them. Kubernetes'
+#   default, 0644, is reported only if the settings give this rule a severity.
 # schemas:
 #   - input: schema.workload
 # custom:
@@ -26,6 +26,12 @@ findings contains {
 		some source in input.sources
 		source.kind == "Secret"
 		bits.and(source.mode, 4) != 0
+		_reported(source.mode)
 	]
 	count(open) > 0
 }
+
+# 420 is 0644.
+_reported(mode) if mode != 420
+
+_reported(_) if "secret-file-mode" in data.rated_rules
