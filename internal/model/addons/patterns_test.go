@@ -31,6 +31,8 @@ func TestMatch(t *testing.T) {
 		{AnchoredRegexes, "team|stage", "team-a", true, nil},
 		{AnchoredRegexes, "team|stage", "stage-a", false, nil},
 		{AnchoredRegexes, "^team$", "team", true, nil},
+		{PrefixRegexes, "team|stage", "stage-a", true, nil},
+		{PrefixRegexes, "team|stage", "my-stage", false, nil},
 		{DotNetRegexes, "(?!kube-).*", "shop", true, nil},
 		{DotNetRegexes, "(?!kube-).*", "kube-system", false, nil},
 		{DotNetRegexes, "team|team-a", "team-a", false, nil},

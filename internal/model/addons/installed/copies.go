@@ -38,7 +38,7 @@ func (c *Cluster) Copies(namespaces []string) []Copy {
 	for _, a := range c.addons {
 		for i := range a.Copies {
 			described := &a.Copies[i]
-			for _, s := range a.sitesOfEach(described.Case) {
+			for s := range a.sites(&described.Case) {
 				for _, namespace := range s.worksIn(described, namespaces) {
 					all = append(all, copier{site: s, described: described, namespace: namespace}.copies()...)
 				}

@@ -100,7 +100,7 @@ type site struct {
 func (a *addon) sites(in *addons.Case) iter.Seq[site] {
 	objects := []*inventory.AddonFields{nil}
 	if in.Each != "" {
-		objects = a.objects[in.Each]
+		objects = a.objectsOf(in.Each)
 	}
 	return func(yield func(site) bool) {
 		for _, s := range a.installs(in) {
@@ -113,6 +113,15 @@ func (a *addon) sites(in *addons.Case) iter.Seq[site] {
 			}
 		}
 	}
+}
+
+// objectsOf lists the objects of each of a kind's alternatives.
+func (a *addon) objectsOf(kind addons.Kind) []*inventory.AddonFields {
+	var objects []*inventory.AddonFields
+	for _, one := range kind.Alternatives() {
+		objects = append(objects, a.objects[one]...)
+	}
+	return objects
 }
 
 // installs is the controllers of a case. Without any, an object that stands for one or a ConfigMap that only this add-on reads shows where one runs.
@@ -156,8 +165,7 @@ func (s *site) say(text string) string {
 func (s *site) through(words addons.Words) *api.Through {
 	through := &api.Through{Addon: s.Name, Title: s.Title, Narrow: s.Narrow, Does: s.say(words.Does), Opens: s.say(words.Opens), Fix: s.say(words.Fix)}
 	if through.Fix != "" {
-		sum := sha256.Sum256([]byte(through.Fix))
-		through.Cause = s.Name + "-" + hex.EncodeToString(sum[:4])
+		through.Cause = causeOf(s.Name, through.Fix)
 	}
 	// A fix that speaks of the object is made there.
 	at := s.opener()
@@ -169,6 +177,12 @@ func (s *site) through(words addons.Words) *api.Through {
 		through.Location = at.Location
 	}
 	return through
+}
+
+// causeOf is the id that an add-on's routes with the same fix share.
+func causeOf(addon, fix string) string {
+	sum := sha256.Sum256([]byte(fix))
+	return addon + "-" + hex.EncodeToString(sum[:4])
 }
 
 // opener is what holds the case's first term, which by convention is the setting that opens it. It is nil where that is no setting.

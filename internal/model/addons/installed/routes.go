@@ -50,7 +50,7 @@ func (c *Cluster) Routes(before *Cluster) []*Route {
 	for _, a := range c.addons {
 		for i := range a.Routes {
 			r := &a.Routes[i]
-			sites := slices.DeleteFunc(a.sitesOfEach(r.Case), func(s site) bool { return !s.showsAddon(r) || s.ruledOut(r) })
+			sites := slices.DeleteFunc(slices.Collect(a.sites(&r.Case)), func(s site) bool { return !s.showsAddon(r) || s.ruledOut(r) })
 			if r.OnChange {
 				closed := before.closedFor(a.Name, r)
 				sites = slices.DeleteFunc(sites, func(s site) bool { return !closed[s.object.ID] })
