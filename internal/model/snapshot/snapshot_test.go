@@ -28,6 +28,11 @@ var v2 []byte
 //go:embed testdata/v2-released.snapshot
 var released []byte
 
+// v3 was made from testdata/references.yaml, testdata/company/cluster.yaml and examples/shop. It is never written again.
+//
+//go:embed testdata/v3.snapshot
+var v3 []byte
+
 func unpack(t *testing.T, packed []byte) []byte {
 	t.Helper()
 	r, err := gzip.NewReader(bytes.NewReader(packed))
@@ -51,7 +56,7 @@ func pack(text []byte) io.Reader {
 
 // Writing it again loses nothing, so every field of the sample was read.
 func TestEachVersionOpensWhole(t *testing.T) {
-	for name, sample := range map[string][]byte{"1": v1, "2": v2, "2, as released": released} {
+	for name, sample := range map[string][]byte{"1": v1, "2": v2, "2, as released": released, "3": v3} {
 		t.Run(name, func(t *testing.T) { opensWhole(t, sample) })
 	}
 }
