@@ -35,6 +35,7 @@ var routes = []*Route{
 	bootstrapToken,
 	compromise,
 	secretCopy,
+	loginSecret,
 	useTokenSecret,
 }
 

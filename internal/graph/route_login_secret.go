@@ -8,9 +8,10 @@ import (
 
 // Whoever reads the Secret that an add-on's own login rests on, by whatever route, can sign in to the add-on.
 var loginSecret = &Route{
-	Name:    api.Operator,
-	Level:   indirect,
-	Phrases: Phrases{Action: "signs in with {object}", Reads: "has the operator read", Becomes: "acts as", ThroughAddon: addonOutcome},
+	Name:      api.Operator,
+	Level:     indirect,
+	Phrases:   Phrases{Action: "signs in with {object}", Reads: "has the operator read", Becomes: "acts as", ThroughAddon: addonOutcome},
+	EdgesLast: addLoginSecretEdges,
 }
 
 func addLoginSecretEdges(b *builder, route *Route) {

@@ -21,7 +21,6 @@ var operator = &Route{
 	RoleEdges:     addOperatorEdges,
 	IdentityEdges: addCombinedEdges,
 	EdgesFirst:    addLoginEdges,
-	EdgesLast:     func(b *builder, _ *Route) { addLoginSecretEdges(b, loginSecret) },
 }
 
 func addonOutcome(through *api.Through) api.Outcome {
