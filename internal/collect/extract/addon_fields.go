@@ -200,25 +200,19 @@ func ownStore(setting *addons.Setting, item mapping) string {
 	return addons.StoreMark + text(item, "name") + addons.PartMark + cmp.Or(text(item, "kind"), addons.UsualKind)
 }
 
-// wantedIn tries a setting's Where and WhereCovers on the mapping that holds one of its fields.
+// wantedIn tries a setting's Where on the mapping that holds one of its fields. It is unknown for a placeholder.
 func wantedIn(setting *addons.Setting, parent mapping) inventory.Answer {
 	wanted := inventory.AnswerOf(len(setting.Where) == 0)
 	for key, expression := range setting.Where {
-		wanted = max(wanted, answerOf(addons.Setting{Is: expression}, text(parent, key)))
-	}
-	for key, covered := range setting.WhereCovers {
-		wanted = min(wanted, answerOf(addons.Setting{Covers: []string{covered}, As: setting.As}, text(parent, key)))
+		test := addons.Setting{Is: expression}
+		switch kept := test.Keep(text(parent, key)); {
+		case slices.Contains(kept, addons.On):
+			return inventory.Yes
+		case slices.Contains(kept, addons.Unknown):
+			wanted = inventory.Unknown
+		}
 	}
 	return wanted
-}
-
-// answerOf says whether a text turns a switch on.
-func answerOf(test addons.Setting, text string) inventory.Answer {
-	kept := test.KeepItems([]string{text})
-	if slices.Contains(kept, addons.Unknown) {
-		return inventory.Unknown
-	}
-	return inventory.AnswerOf(len(kept) > 0)
 }
 
 // textOf is a field's value as text. A mapping that is no selector says only that it is set.

@@ -2,7 +2,6 @@ package addons
 
 import (
 	"errors"
-	"path"
 	"regexp"
 	"strings"
 	"sync"
@@ -22,8 +21,6 @@ const (
 	Globs Form = "globs"
 	// PlainGlobs have *, ?, [a-c] and {a,b}. An item between slashes is a .NET expression that matches anywhere in a name.
 	PlainGlobs Form = "plain-globs"
-	// Paths are the patterns of Go's path.Match.
-	Paths Form = "paths"
 	// Regexes are Go's, and match anywhere in a name. WholeRegexes match all of it.
 	Regexes      Form = "regexes"
 	WholeRegexes Form = "whole-regexes"
@@ -40,7 +37,7 @@ const (
 	Keys  Form = "keys"
 )
 
-var forms = []Form{Globs, PlainGlobs, Paths, Regexes, WholeRegexes, AnchoredRegexes, PrefixRegexes, DotNetRegexes, Selectors, Names, Keys}
+var forms = []Form{Globs, PlainGlobs, Regexes, WholeRegexes, AnchoredRegexes, PrefixRegexes, DotNetRegexes, Selectors, Names, Keys}
 
 // The errors of Match. They quote no pattern, since reports show them.
 var (
@@ -76,7 +73,7 @@ func (f Form) Match(pattern, name string) (bool, error) {
 func (f Form) MatchesAll(pattern string) bool {
 	if expression, ok := betweenSlashes(pattern); ok && f.isGlob() {
 		pattern = expression
-	} else if f.isGlob() || f == Paths {
+	} else if f.isGlob() {
 		return pattern != "" && strings.Trim(pattern, "*") == ""
 	}
 	body := strings.TrimSuffix(strings.TrimPrefix(pattern, "^"), "$")
@@ -105,11 +102,6 @@ func (f Form) compile(pattern string) matcher {
 		return func(string) (bool, error) { return true, nil }
 	}
 	switch f {
-	case Paths:
-		if _, err := path.Match(pattern, ""); err != nil {
-			return invalid
-		}
-		return func(name string) (bool, error) { return path.Match(pattern, name) }
 	case Regexes:
 		return goExpression(pattern)
 	case WholeRegexes:

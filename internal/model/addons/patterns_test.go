@@ -22,9 +22,6 @@ func TestMatch(t *testing.T) {
 		{Globs, "/^(?!kube-)/", "kube-system", false, nil},
 		{Globs, "/(/", "shop", false, errInvalid},
 		{PlainGlobs, "!shop", "bank", false, nil},
-		{Paths, "Cluster*", "ClusterRoleBinding", true, nil},
-		{Paths, "{Role,ClusterRole}", "Role", false, nil},
-		{Paths, "Role[", "Pod", false, errInvalid},
 		{Regexes, "a{1,3}m", "team-b", true, nil},
 		{Regexes, "^(?!kube-)", "shop", false, errInvalid},
 		{WholeRegexes, "team|stage", "team-a", false, nil},
@@ -46,16 +43,12 @@ func TestMatch(t *testing.T) {
 }
 
 func TestKeep(t *testing.T) {
-	kind := Setting{Covers: []string{"ClusterRoleBinding"}, As: Paths}
 	for name, test := range map[string]struct {
 		setting     Setting
 		texts, want []string
 	}{
 		"a placeholder hides no other item": {Setting{}, []string{"a,b", "${MORE}"}, []string{"a", "b", Unknown}},
 		"a switch that is surely on":        {Setting{Is: "true"}, []string{"${X}", "true"}, []string{On}},
-		"a pattern that covers":             {kind, []string{"Pod", "Cluster*"}, []string{On}},
-		"one that does not":                 {kind, []string{"Role*"}, nil},
-		"one that does not compile":         {kind, []string{"Role["}, []string{Unknown}},
 		"a blank that selects all":          {Setting{As: Selectors, Blank: "*"}, []string{" "}, []string{"*"}},
 	} {
 		if got := test.setting.Keep(test.texts...); !slices.Equal(got, test.want) {

@@ -38,8 +38,6 @@ type Setting struct {
 	Label      string   `yaml:"label"`
 	// Where keeps a field only if one of these fields beside it matches its expression.
 	Where map[string]Expression `yaml:"where"`
-	// WhereCovers keeps a field only if each of these fields beside it, as a pattern, matches its text.
-	WhereCovers map[string]string `yaml:"whereCovers"`
 	// Part is a field beside it, which narrows a key to one of its properties.
 	Part string `yaml:"part"`
 	// Store is a field of the list's item, whose name and kind stand in for a copy's Join for that item's keys.
@@ -57,8 +55,6 @@ type Setting struct {
 
 	// Is makes a switch, which is on when a value matches. Any other setting is a list, which is on when it is not empty.
 	Is Expression `yaml:"is"`
-	// Covers makes a switch, which is on when a value, as a pattern, matches one of these texts.
-	Covers []string `yaml:"covers"`
 	// Capture makes a list of its first group's matches. Without it, a text is cut at its commas.
 	Capture Expression `yaml:"capture"`
 	As      Form       `yaml:"as"`
@@ -68,7 +64,7 @@ type Setting struct {
 func (s *Setting) OfController() bool { return s.Flag+s.Env+s.Key != "" || s.OfVersion() }
 
 // IsSwitch reports whether the setting is on or off, and so no list.
-func (s *Setting) IsSwitch() bool { return s.Is != "" || len(s.Covers) > 0 || s.OfVersion() }
+func (s *Setting) IsSwitch() bool { return s.Is != "" || s.OfVersion() }
 
 // What is kept of a setting beside its items.
 const (
@@ -174,7 +170,7 @@ func (s *Setting) items(text string) []string {
 	case s.Is != "" && s.Is.Matches(text):
 		return []string{On}
 	case s.IsSwitch():
-		return s.covered(text)
+		return nil
 	}
 	items := []string{text}
 	if s.Capture != "" {
@@ -196,20 +192,6 @@ func (s *Setting) items(text string) []string {
 		}
 	}
 	return kept
-}
-
-// covered has On for each text of Covers that a pattern matches, and Unknown where that cannot be told.
-func (s *Setting) covered(pattern string) []string {
-	pattern, negated := s.As.Excludes(pattern)
-	var answers []string
-	for _, text := range s.Covers {
-		if matches, err := s.As.Match(pattern, text); err != nil {
-			answers = append(answers, Unknown)
-		} else if matches != negated {
-			answers = append(answers, On)
-		}
-	}
-	return answers
 }
 
 // Plain reports whether text is a name or a pattern of names, and so no credential in the wrong field.

@@ -75,3 +75,18 @@ func TestWhatIsUnknownGivesAConditionWithItsReason(t *testing.T) {
 		}
 	}
 }
+
+func TestALoginWhoseNameWasNotKeptStillGetsIn(t *testing.T) {
+	console := &addons.Addon{
+		Name: "console", Settings: map[string]addons.Setting{"admins": {Flag: "--admins", As: addons.Names}},
+		Routes: []addons.Route{{Who: "group:console:{admins}", Gives: addons.GivesCluster}},
+	}
+	controller := inventory.AddonFields{Addon: "console", Controller: "web", Account: "web", Values: map[string][]string{"admins": {"ops", addons.Unknown}}}
+	var got []string
+	for _, route := range In(&inventory.Inventory{Readings: []inventory.AddonFields{controller}}, []*addons.Addon{console}).Routes(nil) {
+		got = append(got, route.Subject.Name)
+	}
+	if diff := cmp.Diff([]string{"console:ops", "console:…"}, got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"secret-audit/internal/model/addons"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/redact"
 )
 
 // Route is a route of a description, for one resource or one subject, with the places where it may be open.
@@ -128,7 +129,7 @@ func logins(r *addons.Route, sites []site) []*Route {
 	for _, s := range sites {
 		names, setting := []string{""}, r.WhoSetting()
 		if setting != "" {
-			names = slices.DeleteFunc(slices.Clone(s.values(setting)), func(name string) bool { return name == addons.Unknown })
+			names = s.loginNames(setting)
 		}
 		for _, name := range names {
 			subject, err := ident.ParseSubject(strings.NewReplacer("{"+setting+"}", name, "{object}", s.objectPath()).Replace(r.Who))
@@ -138,6 +139,20 @@ func logins(r *addons.Route, sites []site) []*Route {
 		}
 	}
 	return all
+}
+
+// loginNames lists the subjects that a setting names. Those whose names were not kept get in all the same, and stand as one.
+func (s *site) loginNames(setting string) []string {
+	values, why := s.read(setting)
+	var names []string
+	for _, name := range values {
+		if name != addons.Unknown {
+			names = append(names, name)
+		} else if why == notKept {
+			names = append(names, redact.Withheld)
+		}
+	}
+	return names
 }
 
 // letsIn reports whether a login is open, or may be. Where the input does not even hold the setting that would open it,
