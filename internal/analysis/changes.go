@@ -51,7 +51,9 @@ func (c *cluster) compare(head *graph.Graph) (base *graph.Graph, gaps []api.Gap,
 	if before == nil {
 		before = &model.Model{Inventory: &inventory.Inventory{}}
 	}
-	base = c.Graph(before, Question{})
+	options := c.GraphOptions(Question{})
+	options.IsBase = true
+	base = graph.Build(before.Inventory, options)
 	gaps = diff.Gaps(c.Head.Gaps, before.Gaps)
 	c.markSpared(gaps, head)
 	unseen := diff.NewUnseen(c.Head, before, gaps)

@@ -33,6 +33,8 @@ type Options struct {
 	Closed []string
 	// Before is the inventory that this one is compared with. Some routes of add-ons count only where a change opens them.
 	Before *inventory.Inventory
+	// IsBase is set for the graph of that earlier inventory.
+	IsBase bool
 	// Compromised is a workload, pod, Secret or Node from which Exposure starts.
 	Compromised ident.Object
 	// Groups puts subjects in groups that the cluster does not know of.

@@ -25,6 +25,7 @@ func TestHowAPodReachesItsNode(t *testing.T) {
 		claims    []string
 		observed  bool
 		how       entry
+		isBase    bool
 		want      string
 	}{
 		"a plain pod":                      {spec: inventory.Spec{HostBy: host.None}},
@@ -38,12 +39,14 @@ func TestHowAPodReachesItsNode(t *testing.T) {
 		"a claim that is bound elsewhere":  {spec: inventory.Spec{HostBy: host.None, WritesClaim: true}, claims: []string{"data"}, observed: true},
 		"an earlier snapshot's host mount": {spec: inventory.Spec{Host: true}, want: "the pod's access to its host" + kubelet},
 		"an earlier snapshot's other pod":  {want: unrecorded.condition.text()},
+		"the same as a comparison's base":  {isBase: true},
 		"the same under baseline":          {namespace: "fenced"},
 		"the same with a claim":            {namespace: "fenced", claims: []string{"data"}, observed: true, want: unrecorded.condition.text()},
 	} {
 		workload := &inventory.Workload{Spec: &test.spec, Claims: test.claims}
 		workload.ID.Namespace = test.namespace
 		workload.Observed = test.observed
+		b.opts.IsBase = test.isBase
 		got := ""
 		if escape := b.escapeFrom(&podSet{Workload: workload}, test.how); escape != nil {
 			got = escape.condition.text()
