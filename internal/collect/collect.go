@@ -238,6 +238,7 @@ func (c *Collector) Finish(ctx context.Context) (*model.Model, error) {
 	found := slices.DeleteFunc(c.found, func(f objectFinding) bool { return c.encryption.outdated(&f.Finding) })
 	c.found = nil
 	in.Findings = model.SortAndFingerprint(fold(traceToValues(found), in.Inventory))
+	in.HasValues = c.input.HasValues
 	in.Gaps = model.SortGaps(c.input.Gaps)
 	in.Notes = slices.Compact(slices.Sorted(slices.Values(c.input.Notes)))
 	return in, nil

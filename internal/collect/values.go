@@ -14,6 +14,7 @@ func (c *Collector) takeValues(ctx context.Context, raw source.Object) error {
 	if c.options.Engine == nil {
 		return nil
 	}
+	c.locked(func() { c.input.HasValues = true })
 	facts := c.inspector.InspectValues(raw)
 	verdicts, err := c.evaluate(ctx, facts)
 	verdicts = slices.DeleteFunc(verdicts, func(v rules.Verdict) bool { return len(facts.Marks(v.Field, v.Location)) == 0 })

@@ -20,6 +20,8 @@ type Model struct {
 	Notes    []string   `json:"notes,omitempty"`
 	// Time is when its snapshot was taken. It is zero for what was just read.
 	Time time.Time `json:"-"`
+	// HasValues is set when Helm values were searched. They are no objects, and a repository may hold nothing else.
+	HasValues bool `json:"-"`
 	// Compared is set when Secrets' values were at hand to look for copies.
 	Compared bool `json:"compared,omitzero"`
 	// Encryption is the provider that writes Secrets to etcd, or empty where nothing shows the control plane.

@@ -69,6 +69,9 @@ func (in *Inputs) Version(version string) *Inputs { return in.add(version, api.V
 // Text adds the content of a file or document.
 func (in *Inputs) Text(text []byte) *Inputs { return in.add(string(text), api.ContentInput) }
 
+// File adds the content of a file without its comments, where its name tells its language.
+func (in *Inputs) File(name string, text []byte) *Inputs { return in.Text(WithoutComments(name, text)) }
+
 // Value adds parsed data, so that comments and the order of keys do not count.
 func (in *Inputs) Value(value any) *Inputs {
 	text, _ := yaml.Marshal(value) // It was decoded from YAML or JSON.

@@ -111,9 +111,9 @@ type Failure = fetch.Failure
 
 const pipeHint = "render it where that is safe and pipe the output to `-f -`"
 
-// Gap records that the object deploys something which was not seen.
+// Gap records that the object deploys something which was not seen. The files that the inputs name are inputs too.
 func (o *Object) Gap(failure *Failure, in *source.Inputs) {
-	o.scope.Gap(source.Unrendered(o.String(), o.At(), failure.Why, cmp.Or(failure.Hint, pipeHint), in))
+	o.scope.Gap(source.Unrendered(o.String(), o.At(), failure.Why, cmp.Or(failure.Hint, pipeHint), o.withNamedFiles(in)))
 }
 
 // Decode reads the spec, and makes a gap of one that has the wrong shape.
@@ -144,9 +144,7 @@ func (o *Object) Inputs(named ...*Object) *source.Inputs {
 		if laxjson.Unmarshal(one.JSON, &fields) != nil {
 			own.Text(one.JSON)
 		}
-		for _, name := range one.kind.timingFields {
-			delete(fields.Spec, name)
-		}
+		dropIdle(fields.Spec, "", one.kind.timingFields)
 		if own.Value(fields); one.Kind == kinds.Secret {
 			in.Secret(&own)
 		} else {

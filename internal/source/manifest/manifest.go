@@ -73,10 +73,10 @@ func (e *Error) Gap(whole []byte) api.Gap {
 		text = whole
 	}
 	in := new(source.Inputs).Text(bytes.TrimSpace(text))
-	gap := source.Unrendered(e.Location.File, e.Location, e.Why, "correct the file, or list it under exclude in the settings", in)
+	gap := source.Unrendered(e.Location.File, e.Location, e.Why, "correct the file", in)
 	switch {
 	case e.IsLFSPointer():
-		gap.Hint = "run `git lfs pull`, or list it under exclude in the settings"
+		gap.Hint = "run `git lfs pull`"
 	case !kindKey.Match(text):
 		gap.Reason = api.Unparsable
 	}

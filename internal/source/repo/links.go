@@ -53,7 +53,7 @@ func (t Tree) AddTo(in *source.Inputs, name string) {
 		case entry.Name() == ".git" && entry.IsDir():
 			return fs.SkipDir
 		case t.IsFile(file) && (file == name || !IsProse(file)):
-			in.Of(t.Show(file)).Exact(strings.TrimPrefix(file, name)).Text(t.Text(file)).Of("")
+			in.Of(t.Show(file)).Exact(strings.TrimPrefix(file, name)).File(file, t.Text(file)).Of("")
 		}
 		return nil
 	})

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
@@ -113,8 +114,12 @@ func (namedOnly) Note(string) {}
 
 // gap records a file or folder that may deploy what is not seen.
 func (r *Reader) gap(name, why, hint string, in *source.Inputs) {
+	r.Sink.Gap(r.gapOf(name, why, hint, in))
+}
+
+func (r *Reader) gapOf(name, why, hint string, in *source.Inputs) api.Gap {
 	shown := r.Tree.Show(name)
-	r.Sink.Gap(source.Unrendered(shown, ident.Location{File: shown}, why, hint+", or list it under exclude in the settings", in))
+	return source.Unrendered(shown, ident.Location{File: shown}, why, hint, in)
 }
 
 func (r *Reader) unreadable(name string, err error) {

@@ -2,66 +2,198 @@ package tree
 
 import (
 	"bytes"
-	"io/fs"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
-	"secret-audit/internal/source/repo"
-	"secret-audit/internal/util/cache"
+	"secret-audit/internal/source/named"
 )
 
-const (
-	// Such as rbac.yaml.j2 and rbac.tpl.
-	templateEnding = `\.(j2|jinja2?|tpl|tmpl|gotmpl|gotpl|template|templ|tftpl|erb|ejs|in|envsubst|mustache|hbs|ftl|liquid)$`
-	// Such as helmfile.yaml, helmfile-prod.yaml.gotmpl and helmfile.d/10-db.yaml.
-	helmfileName = `(^|/)(helmfile\.d/[^/]+|[^/]*helmfile[^/]*)\.ya?ml(\.gotmpl)?$`
-)
-
-var (
-	templateFile = regexp.MustCompile(`(?i)` + templateEnding)
-	helmfile     = regexp.MustCompile(helmfileName)
-	// A workflow may have the name of a helmfile, and has none of its keys.
-	helmfileKey = regexp.MustCompile(`(?m)(^|^\{.*)["']?(releases|helmfiles|bases)["']?\s*:`)
-	// Such as `import 'k.libsonnet'`, after which a program need not spell out any apiVersion.
-	kubernetesLibrary = regexp.MustCompile(`import\s*["'][^"']*(\bk\.libsonnet|k8s|kube|ksonnet|tanka)`)
-)
-
-func isHelmfile(name string) bool { return helmfile.MatchString(name) }
-
-func isJsonnet(name string) bool { return path.Ext(name) == ".jsonnet" }
-
-// isProgram reports whether a file's name says that a program would turn it into something else. README.md.gotmpl is plainly no manifest.
-func isProgram(name string) bool {
+// isTemplate reports whether a file's name says that it holds a template's actions. README.md.gotmpl is plainly no manifest.
+func isTemplate(name string) bool {
 	result := strings.TrimSuffix(path.Base(name), path.Ext(name))
-	return isHelmfile(name) || isJsonnet(name) || templateFile.MatchString(name) && !unrelated.MatchString(result)
+	return helmfiles.files.MatchString(name) || templateFile.MatchString(name) && !unrelated.MatchString(result)
 }
 
-// programs makes a gap of each file that shows a sign of giving objects. None is ever run.
+// finder finds the files that something which is not rendered names.
+func (r *Reader) finder() *named.Finder {
+	return &named.Finder{
+		Tree:     r.Tree,
+		Roots:    r.Roots,
+		Excluded: func(name string) bool { return r.Excluded(r.Tree.Show(name)) },
+		Built:    r.isBuilt,
+	}
+}
+
+// isBuilt reports whether a kustomization above a file builds it, or makes an object of it.
+func (r *Reader) isBuilt(name string) bool {
+	for dir := name; dir != "."; {
+		dir = path.Dir(dir)
+		l := r.kustomizations().Layer(dir)
+		if l != nil && slices.Contains(slices.Concat(l.Resources, l.Inputs, l.Sources), name) {
+			return true
+		}
+	}
+	return false
+}
+
+// programs are the files of a walk that no chart or kustomization answers for. None is ever run.
+type programs struct {
+	*Reader
+	finder *named.Finder
+	names  []string
+	// texts has those of the files that belong to a language, without comments.
+	texts map[string][]byte
+}
+
+// programs makes gaps of the files that show a sign of deploying to Kubernetes. The rest plainly deploy nothing.
 func (r *Reader) programs(names []string) {
-	named := &references{Reader: r}
+	p := &programs{Reader: r, finder: r.finder(), names: names, texts: map[string][]byte{}}
+	byLanguage := map[*language][]string{}
 	for _, name := range names {
 		r.mark(noted, name)
-		text := r.Tree.Text(name)
+		if l := p.languageOf(name); l != nil {
+			byLanguage[l] = append(byLanguage[l], name)
+		} else if isTemplate(name) && manifest.LooksLikeObject(r.Tree.Text(name)) {
+			r.gap(name, "it is a template of a manifest, and nothing is run", pipeRendered, new(source.Inputs).Text(r.Tree.Text(name)))
+		}
+	}
+	for _, l := range languages {
 		switch {
-		case isHelmfile(name) && helmfileKey.Match(text):
-			r.gap(name, "it is a helmfile, and nothing is run", "pipe the output of `helmfile template` to `-f -`", named.inputs(name))
-		case isJsonnet(name):
-			if !r.isVendoredJsonnet(name) && slices.ContainsFunc(named.from(name), r.showsKubernetes) {
-				r.gap(name, "it is jsonnet, and nothing is run", "pipe what it renders to `-f -`", named.inputs(name))
+		case l == terraform:
+			p.terraform(byLanguage[l])
+		case l.project != nil:
+			p.projects(l, byLanguage[l])
+		default:
+			for _, name := range byLanguage[l] {
+				p.single(l, name)
 			}
-		case templateFile.MatchString(name) && manifest.LooksLikeObject(text):
-			r.gap(name, "it is a template of a manifest, and nothing is run", "pipe what it renders to `-f -`", new(source.Inputs).Text(text))
 		}
 	}
 }
 
-func (r *Reader) showsKubernetes(name string) bool {
-	text := r.Tree.Text(name)
-	return !strings.HasPrefix(path.Base(name), "jsonnetfile.") && (bytes.Contains(text, []byte("apiVersion")) || kubernetesLibrary.Match(text))
+var objectAtTop = regexp.MustCompile(`(?m)^metadata:`)
+
+// languageOf is nil for a file of no language.
+func (p *programs) languageOf(name string) *language {
+	content := sync.OnceValue(func() []byte { return p.textIfSmall(name) })
+	for _, l := range languages {
+		if !l.files.MatchString(name) || l.needsProject && p.projectOf(l, name) == "" {
+			continue
+		}
+		isMarked := l.mark == nil || l.mark.Match(content())
+		isObject := l.commands && isManifest(name) && objectAtTop.Match(content())
+		if isMarked && !isObject && !p.finder.Ignores(name) {
+			p.texts[name] = source.WithoutComments(name, content())
+			return l
+		}
+	}
+	return nil
+}
+
+// projectOf is the nearest folder above a file that is the root of a project, or "".
+func (p *programs) projectOf(l *language, name string) string {
+	for dir := name; dir != "."; {
+		dir = path.Dir(dir)
+		if slices.ContainsFunc(l.project, func(marker string) bool { return p.Tree.Exists(path.Join(dir, marker)) }) {
+			return dir
+		}
+	}
+	return ""
+}
+
+func (p *programs) report(l *language, name string, in *source.Inputs) {
+	gap := p.gapOf(name, "it is "+l.what+", and nothing is run", l.hint, in)
+	// Nearly every repository has such commands for its tests. They matter where a change edits them.
+	gap.Tolerated = l.commands && !p.Authored
+	p.Sink.Gap(gap)
+}
+
+// single makes a gap of a file that is a program by itself.
+func (p *programs) single(l *language, name string) {
+	text := p.texts[name]
+	search := &named.Search{Finder: p.finder, Applies: l.commands}
+	in := &source.Inputs{}
+	switch {
+	case l == jsonnet:
+		search.File(name)
+		showsSign := func(name string) bool {
+			return !strings.Contains(name, "jsonnetfile.") && l.sign.Match(p.Tree.Text(name))
+		}
+		if p.isVendoredJsonnet(name) || !slices.ContainsFunc(search.Found(), showsSign) {
+			return
+		}
+	case !l.sign.Match(text):
+		return
+	case l == helmfiles:
+		search.Releases = releasesOf(text)
+		search.File(name)
+	case l.commands:
+		commands := deployingCommands(text)
+		if len(commands) == 0 {
+			return
+		}
+		search.Text(name, commands)
+		if l.excerpt {
+			text = commands
+		}
+		in.Text(text)
+	default:
+		search.Text(name, text)
+		in.Text(text)
+	}
+	p.report(l, name, p.withVariables(l, search.AddTo(in)))
+}
+
+// projects makes one gap of each project that touches Kubernetes, in the name of its first file that does.
+func (p *programs) projects(l *language, names []string) {
+	projects := map[string][]string{}
+	for _, name := range names {
+		root := p.projectOf(l, name)
+		projects[root] = append(projects[root], name)
+	}
+	for _, root := range slices.Sorted(maps.Keys(projects)) {
+		signed := slices.DeleteFunc(slices.Clone(projects[root]), func(name string) bool { return !l.sign.Match(p.texts[name]) })
+		if len(signed) == 0 {
+			continue
+		}
+		search := &named.Search{Finder: p.finder}
+		for _, name := range projects[root] {
+			// A project at the top of the repository has the application's code below it too.
+			isBeside := func(other string) bool { return path.Dir(other) == path.Dir(name) }
+			if !l.needsProject || root != "." || path.Dir(name) == "." || slices.ContainsFunc(signed, isBeside) {
+				search.File(name)
+				search.Text(name, p.texts[name])
+			}
+		}
+		p.report(l, signed[0], p.withVariables(l, search.AddTo(&source.Inputs{})))
+	}
+}
+
+// withVariables adds the definitions that some inputs use, from the language's files of variables.
+func (p *programs) withVariables(l *language, in *source.Inputs) *source.Inputs {
+	if l.variables == nil {
+		return in
+	}
+	var all []definition
+	for _, name := range p.names {
+		if l.variables.MatchString(name) && !p.finder.Ignores(name) {
+			all = append(all, definitionsIn(name, source.WithoutComments(name, p.Tree.Text(name)))...)
+		}
+	}
+	var using strings.Builder
+	for _, text := range in.Done().Texts {
+		using.WriteString(text.Text + "\n")
+	}
+	for _, d := range usedBy(using.String(), all, identifiers) {
+		in.Of(p.Tree.Show(d.file)).Exact(p.Tree.Show(d.file)).Text([]byte(d.text))
+	}
+	return in.Of("")
 }
 
 // isVendoredJsonnet reports whether a file is one of the examples and tests that come with a library.
@@ -70,96 +202,22 @@ func (r *Reader) isVendoredJsonnet(name string) bool {
 	return isVendored && r.Tree.IsFile(path.Join(".", project, "jsonnetfile.json"))
 }
 
-// references finds the files that a program names. Nothing is evaluated, so any word that leads to one counts.
-type references struct {
-	*Reader
-	known cache.Map[string, []string]
-	// ignored holds what git said of each folder of libraries. One that it ignores is in no commit.
-	ignored cache.Map[string, bool]
-}
-
-// from lists a program and all that it names, directly or not.
-func (n *references) from(program string) []string {
-	found, seen := []string{program}, map[string]bool{program: true}
-	for i := 0; i < len(found); i++ {
-		for _, name := range n.namedIn(found[i]) {
-			if !seen[name] {
-				seen[name] = true
-				found = append(found, name)
-			}
-		}
-	}
-	return found
-}
-
-func (n *references) inputs(program string) *source.Inputs {
-	var in source.Inputs
-	for _, name := range n.from(program) {
-		n.Tree.AddTo(&in, name)
-	}
-	return &in
-}
-
 var (
-	jsonnetImport = regexp.MustCompile(`\bimport(?:str|bin)?\s*@?["']([^"']+)`)
-	action        = regexp.MustCompile(`\{\{.*?\}\}`)
-	pathLike      = regexp.MustCompile(`[\w.*/-]*[./][\w.*/-]+`)
+	releaseField = regexp.MustCompile(`\bname(?:space)?["']?:[ \t]*["']?([^\s"',}]*)`)
+	literalName  = regexp.MustCompile(`^[\w.-]+$`)
 )
 
-func (n *references) namedIn(name string) []string {
-	return n.known.Of(name, func() []string {
-		switch {
-		case isJsonnet(name) || path.Ext(name) == ".libsonnet":
-			return n.imports(name)
-		case isManifest(name) || templateFile.MatchString(name):
-			return n.paths(name)
-		}
-		return nil
-	})
-}
-
-// imports looks beside the file, and then where Tanka and jsonnet-bundler keep libraries. For those, the lock file stands too.
-func (n *references) imports(name string) []string {
-	var found []string
-	search := []string{path.Dir(name)}
-	for dir := name; dir != "."; {
-		dir = path.Dir(dir)
-		if n.Tree.IsFile(path.Join(dir, "jsonnetfile.json")) {
-			search = append(search, dir, path.Join(dir, "lib"))
-			found = append(found, path.Join(dir, "jsonnetfile.json"), path.Join(dir, "jsonnetfile.lock.json"))
-			if n.Tree.IsDir(path.Join(dir, "vendor")) && !n.ignores(path.Join(dir, "vendor")) {
-				search = append(search, path.Join(dir, "vendor"))
-			}
-		}
+// releasesOf lists the names and namespaces in a helmfile. A * stands for those that it does not spell out.
+func releasesOf(text []byte) []string {
+	names := []string{"default"}
+	if !bytes.Contains(text, []byte("namespace")) || !bytes.Contains(text, []byte("releases")) {
+		return []string{"*"}
 	}
-	for _, match := range jsonnetImport.FindAllSubmatch(n.Tree.Text(name), -1) {
-		at := slices.IndexFunc(search, func(dir string) bool { return n.Tree.IsFile(path.Join(dir, string(match[1]))) })
-		if at >= 0 {
-			found = append(found, n.Tree.Real(path.Join(search[at], string(match[1]))))
+	for _, match := range releaseField.FindAllSubmatch(text, -1) {
+		if !literalName.Match(match[1]) {
+			return []string{"*"}
 		}
+		names = append(names, string(match[1]))
 	}
-	return found
-}
-
-func (n *references) ignores(dir string) bool {
-	return n.ignored.Of(dir, func() bool { return n.Tree.Git.Ignores(dir) })
-}
-
-// paths finds the values files and local charts of a helmfile. An action in a path may stand for anything: values/{{ .Environment.Name }}.yaml.
-func (n *references) paths(name string) []string {
-	text := n.Tree.Text(name)
-	words := slices.Concat(pathLike.FindAll(text, -1), pathLike.FindAll(action.ReplaceAll(text, []byte("*")), -1))
-	var found []string
-	for _, word := range words {
-		if len(bytes.Trim(word, "*./")) == 0 {
-			continue
-		}
-		matches, _ := fs.Glob(n.Tree.FS, path.Join(path.Dir(name), string(word))) // A word with no brackets is a valid pattern.
-		for _, match := range matches {
-			if !repo.Under(match, name) && !repo.IsProse(match) {
-				found = append(found, n.Tree.Real(match))
-			}
-		}
-	}
-	return found
+	return names
 }

@@ -83,6 +83,9 @@ func (f files) read(t *testing.T, w *sandbox.Worker) *seen {
 	must(t, err)
 	got := &seen{}
 	reader := tree.Reader{Tree: opened, Sink: got, Worker: w, Release: helm.Release{}, Excluded: func(string) bool { return false }, Done: tree.Done{}}
+	reader.Roots = []string{inside}
+	reader.Remotes = func() []string { return nil }
+	reader.Cluster = func(source.Cluster) source.Sink { return got }
 	reader.Folder(t.Context(), inside)
 	return got
 }

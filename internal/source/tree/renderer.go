@@ -8,12 +8,21 @@ import (
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
+	"secret-audit/internal/source/named"
 )
 
 // renderer implements gitops.Renderer. Unlike a Reader, it renders a part as often as it is asked to.
 type renderer struct {
 	*Reader
 	rendered source.Batches
+	files    *named.Finder
+}
+
+func (d *renderer) Finder() *named.Finder {
+	if d.files == nil {
+		d.files = d.finder()
+	}
+	return d.files
 }
 
 func (d *renderer) once(key any, sink source.Sink, render func(*Reader)) {

@@ -19,7 +19,7 @@ import (
 type walk struct {
 	*Reader
 	charts, kustomized []string
-	// programs are the files that would have to be run to give objects.
+	// programs are the files that may have to be run to give objects.
 	programs []string
 	files    []file
 	// values are the files that go by the name of Helm values.
@@ -61,6 +61,11 @@ var (
 	foreignFiles   = regexp.MustCompile(`^([tj]sconfig.*|\.?devcontainer|\.eslintrc|package-lock)\.json$`)
 	unrelated      = regexp.MustCompile(`(?i)` + unrelatedEnding + `|` + unrelatedName)
 )
+
+// isValues reports whether a file has the name of Helm values, or lies in a folder that has.
+func isValues(name string) bool {
+	return valuesName.MatchString(path.Base(name)) || source.IsYAML(name) && strings.Contains("/"+name, "/values/")
+}
 
 func isManifest(name string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
@@ -157,11 +162,11 @@ func (w *walk) file(p walkEntry) {
 			return
 		}
 	}
-	if isProgram(f.name) && !f.templated {
+	if !f.templated && (!p.foreign || isTemplate(f.name)) {
 		w.programs = append(w.programs, f.name)
-		f.templated = true // A helmfile may be one.
 	}
-	if valuesName.MatchString(path.Base(f.name)) && !p.foreign && !helm.Owns(inChart) {
+	f.templated = f.templated || isTemplate(f.name)
+	if isValues(f.name) && !p.foreign && !helm.Owns(inChart) {
 		w.values = append(w.values, f.name)
 	}
 	if isManifest(f.name) {

@@ -14,7 +14,13 @@ var Deployer = &gitops.Deployer{
 		{Group: group, Name: "Application", Role: gitops.Sync, Render: renderApplication},
 		{Group: group, Name: "ApplicationSet", Role: gitops.Sync, Render: renderApplicationSet},
 	},
-	TimingFields: []string{"syncPolicy", "ignoreDifferences", "revisionHistoryLimit", "info"},
-	Alias:        clusterAlias,
-	Jobs:         []sandbox.Handler{templateJob},
+	TimingFields: []string{
+		"syncPolicy", "ignoreDifferences", "revisionHistoryLimit", "info",
+		"template/spec/syncPolicy", "template/spec/ignoreDifferences", "template/spec/revisionHistoryLimit", "template/spec/info",
+		"template/metadata/annotations", "template/metadata/labels", "template/metadata/finalizers",
+		"strategy", "ignoreApplicationDifferences", "preservedFields",
+		"generators/*/requeueAfterSeconds", "generators/*/generators/*/requeueAfterSeconds", "generators/*/template/spec/syncPolicy",
+	},
+	Alias: clusterAlias,
+	Jobs:  []sandbox.Handler{templateJob},
 }

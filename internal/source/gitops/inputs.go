@@ -1,0 +1,59 @@
+package gitops
+
+import (
+	"path"
+	"slices"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/source"
+	"secret-audit/internal/source/named"
+)
+
+// withNamedFiles adds to a gap's inputs every file that the object's own fields among them name.
+func (o *Object) withNamedFiles(in *source.Inputs) *source.Inputs {
+	isElsewhere := func(address string) bool {
+		ours, sure := o.IsThisRepository(address)
+		return sure && !ours
+	}
+	renderer, finds := o.Renderer.(interface{ Finder() *named.Finder })
+	if !finds {
+		return in
+	}
+	search := &named.Search{Finder: renderer.Finder(), WithCode: true}
+	for _, text := range in.Done().Texts {
+		if text.Of == "" && text.Form == api.ContentInput {
+			search.Spec([]byte(text.Text), isElsewhere)
+		}
+	}
+	return search.AddTo(in)
+}
+
+// dropIdle deletes the fields below a place of a spec that match a pattern, and the mappings which that leaves empty.
+// It also takes the comments out of values that are written as a text.
+func dropIdle(value any, at string, patterns []string) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			dropIdle(item, at, patterns)
+		}
+	case map[string]any:
+		for key, child := range value {
+			field := path.Join(at, key)
+			matches := func(pattern string) bool {
+				matched, _ := path.Match(pattern, field) // The patterns are constants.
+				return matched
+			}
+			if text, isText := child.(string); isText && key == "values" {
+				value[key] = string(source.WithoutComments("values.yaml", []byte(text)))
+			}
+			mapping, _ := child.(map[string]any)
+			hadFields := len(mapping) > 0
+			if key != "values" && key != "valuesObject" {
+				dropIdle(child, field, patterns)
+			}
+			if slices.ContainsFunc(patterns, matches) || hadFields && len(mapping) == 0 {
+				delete(value, key)
+			}
+		}
+	}
+}

@@ -1,0 +1,160 @@
+// Package named finds the files that a deployer or a program names, where it is not rendered. They are the inputs of
+// its gap. Nothing is evaluated: an action or a variable in a path stands for any text.
+package named
+
+import (
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"secret-audit/internal/source"
+	"secret-audit/internal/source/repo"
+	"secret-audit/internal/util/cache"
+)
+
+// Finder searches one tree. It is not safe for concurrent use.
+type Finder struct {
+	Tree repo.Tree
+	// Roots are the folders that may be the repository's root.
+	Roots []string
+	// Excluded reports whether the settings leave out a path, and Built whether a kustomization answers for a file.
+	Excluded, Built func(name string) bool
+
+	listings cache.Map[string, []string]
+	ignored  cache.Map[string, bool]
+	judged   cache.Map[string, bool]
+}
+
+// Search gathers what one deployer or program names, directly or through the files that it names.
+type Search struct {
+	*Finder
+	// Applies is set for commands. They apply a manifest as it is, so that even one which they name outright is judged without them.
+	Applies bool
+	// WithCode is set where a folder may be handed to any program, so that its code counts too.
+	WithCode bool
+	// Releases are the names and namespaces of a helmfile's releases. A * among them stands for any.
+	Releases []string
+
+	visited map[string]bool
+	found   []string
+}
+
+// Found lists the files so far.
+func (s *Search) Found() []string { return slices.Compact(slices.Sorted(slices.Values(s.found))) }
+
+// AddTo adds the files to a gap's inputs. Their paths count, since a variable may tell them apart.
+func (s *Search) AddTo(in *source.Inputs) *source.Inputs {
+	for _, name := range s.Found() {
+		shown := s.Tree.Show(name)
+		in.Of(shown).Exact(shown).File(name, s.Tree.Text(name))
+	}
+	return in.Of("")
+}
+
+// add takes the files that a pattern matches, and those in the folders that it matches. It reports whether there are any.
+func (s *Search) add(p pattern) (matched bool) {
+	dir, isLiteral := p.fixedPart()
+	if !fs.ValidPath(dir) || !isLiteral && !s.isWithinRoots(dir) {
+		return false
+	}
+	if isLiteral && s.Tree.IsFile(dir) {
+		s.take(s.Tree.Real(dir), true)
+		return true
+	}
+	if !s.Tree.IsDir(dir) {
+		return false
+	}
+	expression := p.expression(s.Releases)
+	for _, name := range s.listing(dir) {
+		match := expression.FindStringSubmatch(name)
+		if match == nil || isHousekeeping(name) && !isHousekeeping(string(p)) {
+			continue
+		}
+		matched = true
+		isInFolder := match[1] != ""
+		s.take(name, !isInFolder && p.spellsFileName())
+	}
+	return matched
+}
+
+// take adds a file, and what it names. outright is false for one that merely lies in a folder that was named.
+func (s *Search) take(name string, outright bool) {
+	isUnrelated := repo.IsProse(name) || !outright && (media.MatchString(name) || !s.WithCode && code.MatchString(name))
+	if isUnrelated || s.Excluded(name) || s.Ignores(name) {
+		return
+	}
+	if isJudged := (!outright || s.Applies) && s.isJudged(name); !isJudged {
+		s.found = append(s.found, name)
+	}
+	if s.visited == nil {
+		s.visited = map[string]bool{}
+	}
+	if !s.visited[name] {
+		s.visited[name] = true
+		s.follow(name, outright)
+	}
+}
+
+var (
+	media = regexp.MustCompile(`(?i)\.(rst|adoc|pdf|png|jpe?g|gif|svg|ico|webp)$|(^|/)(license|notice|owners|codeowners|\.gitignore|\.gitkeep)$`)
+	code  = regexp.MustCompile(`(?i)\.(go|mod|sum|py|rb|rs|java|kt|cs|php|[cm]?[jt]sx?|s?css|html?|sh|sql)$|(^|/)(package(-lock)?\.json|(docker|container|make)file)$`)
+
+	// These match at the top level of a manifest, and so not among a chart's extraObjects.
+	objectKeys = []*regexp.Regexp{regexp.MustCompile(`(?m)^apiVersion:`), regexp.MustCompile(`(?m)^kind:`), regexp.MustCompile(`(?m)^metadata:`)}
+	roleKind   = regexp.MustCompile(`(?m)^kind:\s*["']?(Cluster)?Role(Binding)?\b`)
+	// What a Role or a RoleBinding grants depends on the namespace that it is deployed to.
+	placedRoleKind = regexp.MustCompile(`(?m)^kind:\s*["']?Role(Binding)?\b`)
+)
+
+// isJudged reports whether a file is read and judged by itself, to the same effect whoever deploys it.
+func (f *Finder) isJudged(name string) bool {
+	return f.judged.Of(name, func() bool {
+		text := f.Tree.Text(name)
+		if placedRoleKind.Match(text) || roleKind.Match(text) && variable.Match(text) {
+			return false
+		}
+		lacks := func(key *regexp.Regexp) bool { return !key.Match(text) }
+		isManifest := source.IsYAML(name) && !strings.Contains(name, "templates/") && !slices.ContainsFunc(objectKeys, lacks)
+		return isManifest || isKustomization(name) || f.Built(name)
+	})
+}
+
+func isKustomization(name string) bool { return strings.HasPrefix(path.Base(name), "kustomization.y") }
+
+// isHousekeeping reports whether a path is hidden at the top of the repository, as the settings of CI and linters are.
+func isHousekeeping(name string) bool { return strings.HasPrefix(name, ".") && name != "." }
+
+func (f *Finder) roots() []string {
+	if len(f.Roots) == 0 {
+		return []string{"."}
+	}
+	return f.Roots
+}
+
+// isWithinRoots keeps a pattern from searching a whole volume, which is the tree of a folder outside git.
+func (f *Finder) isWithinRoots(dir string) bool {
+	return slices.ContainsFunc(f.roots(), func(root string) bool { return repo.Under(root, dir) })
+}
+
+// listing has the files below a folder.
+func (f *Finder) listing(dir string) []string {
+	return f.listings.Of(dir, func() (names []string) {
+		f.Tree.Walk(dir, func(name string, entry fs.DirEntry) bool {
+			if entry.Type().IsRegular() || !entry.IsDir() && f.Tree.IsFile(name) {
+				names = append(names, name)
+			}
+			return entry.Name() != "node_modules" && entry.Name() != ".terraform" && repo.MountOf(name) == ""
+		})
+		return names
+	})
+}
+
+// Ignores reports whether git ignores a path. No commit holds such a file, so a gate would always find it changed.
+func (f *Finder) Ignores(name string) bool {
+	if name == "." || f.Tree.Git.Tracks(name) {
+		return false
+	}
+	return f.ignored.Of(name, func() bool { return f.Ignores(path.Dir(name)) || f.Tree.Git.Ignores(name) })
+}

@@ -1,0 +1,104 @@
+package named
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"secret-audit/internal/source/manifest"
+)
+
+var (
+	// contentKeys hold what is deployed, in which a path is one in a container or of a URL.
+	contentKeys = []string{"values", "valuesObject", "patches", "postRenderers", "postBuild", "metadata", "destination", "selector"}
+	// Below openKeys, the user picks the keys, and any of them may hold a path.
+	openKeys = []string{"generators", "plugin", "inputs"}
+	// folderKeys and fileKeys hold a path even where it is one word.
+	folderKeys = []string{"path", "libs", "components"}
+	fileKeys   = []string{"valueFiles", "valuesFiles"}
+	// Such as Argo CD's $values/ and Flux's @repo/, which stand for the root of a source.
+	sourceAlias = regexp.MustCompile(`^[$@][a-z][\w-]*/`)
+)
+
+// place is what the fields around a text of a spec say of it.
+type place struct {
+	key string
+	// dir is the path of the source that the text is part of, as a pattern.
+	dir string
+	// elsewhere is set in a source that is a remote chart, or another repository.
+	elsewhere bool
+	open      bool
+}
+
+// Spec adds what the fields of a deployer name. isElsewhere reports whether an address is surely another repository's.
+func (s *Search) Spec(text []byte, isElsewhere func(address string) bool) {
+	var visit func(node *yaml.Node, at place)
+	visit = func(node *yaml.Node, at place) {
+		switch node.Kind {
+		case yaml.ScalarNode:
+			s.field(node.Value, at)
+		case yaml.MappingNode:
+			if address := manifest.Text(node, "repoURL"); address != "" {
+				at.dir = string(patternOf(manifest.Text(node, "path")))
+				at.elsewhere = isElsewhere(address) || at.dir == "" && manifest.Text(node, "chart") != ""
+			}
+			// Only a plugin makes the whole repository an input. Elsewhere, that path is most often another source's root.
+			if manifest.Field(node, "plugin") != nil && !at.elsewhere && at.dir != "" && path.Clean(at.dir) == "." {
+				s.fromRoots(".")
+			}
+			for pair := range slices.Chunk(node.Content, 2) {
+				below := at
+				below.key = pair[0].Value
+				below.open = below.key != "template" && (at.open || slices.Contains(openKeys, below.key))
+				if at.open || !slices.Contains(contentKeys, below.key) {
+					visit(pair[1], below)
+				}
+			}
+		default:
+			for _, item := range node.Content {
+				visit(item, at)
+			}
+		}
+	}
+	if root := manifest.ParseTree("", text).Root; root != nil {
+		visit(root, place{})
+	}
+}
+
+func (s *Search) field(written string, at place) {
+	rest := sourceAlias.ReplaceAllString(written, "")
+	p := patternOf(rest)
+	isFile := slices.Contains(fileKeys, at.key)
+	if isFile && p.saysNothing() {
+		p += ".yaml"
+	}
+	isPath := isFile || slices.Contains(folderKeys, at.key) || strings.Contains(rest, "/") || dataFile.MatchString(rest)
+	switch {
+	case strings.ContainsAny(string(p), " \n"): // It is a template of fields, or a plugin's arguments.
+		for _, one := range word.FindAllString(strings.ReplaceAll(variable.ReplaceAllString(written, anyText), "\n", " "), -1) {
+			if !path.IsAbs(one) {
+				s.field(one, place{dir: at.dir, elsewhere: at.elsewhere})
+			}
+		}
+	case p.saysNothing() || strings.Contains(rest, "://") || strings.HasSuffix(at.key, "URL"):
+	case rest != written:
+		s.fromRoots(p)
+	case at.elsewhere || !isPath:
+	case path.IsAbs(rest) || at.dir == "" || string(p) == at.dir:
+		s.fromRoots(p)
+	default:
+		s.fromRoots(p.from(at.dir))
+		if !isFile {
+			s.fromRoots(p)
+		}
+	}
+}
+
+func (s *Search) fromRoots(p pattern) {
+	for _, root := range s.roots() {
+		s.add(pattern(path.Join(root, string(p))))
+	}
+}
