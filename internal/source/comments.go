@@ -16,7 +16,8 @@ var (
 	slashComment = regexp.MustCompile(`^\s*(//|$)`)
 	hclComment   = regexp.MustCompile(`^\s*(#|//|$)`)
 	// A line like a comment may lie in a template or a long string. With any of these, it can act there.
-	activeText = regexp.MustCompile("[\"`$]|\\{[{%]|\\\\\\(|\\*/")
+	// The last ones end a line for YAML, and so end the comment.
+	activeText = regexp.MustCompile("[\"`$]|\\{[{%]|\\\\\\(|\\*/|\r[^\n]|[\u0085\u2028\u2029]")
 	// In a template's source, even a comment can act.
 	yamlTemplate = regexp.MustCompile(`\{[{%]|#@|[$%]\{[^}]*\s`)
 

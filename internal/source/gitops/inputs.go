@@ -28,13 +28,13 @@ func (o *Object) withNamedFiles(in *source.Inputs) *source.Inputs {
 	return search.AddTo(in)
 }
 
-// dropIdle deletes the fields below a place of a spec that match a pattern, and the mappings which that leaves empty.
+// dropTimingFields deletes the fields below a place of a spec that match a pattern, and the mappings which that leaves empty.
 // It also takes the comments out of values that are written as a text.
-func dropIdle(value any, at string, patterns []string) {
+func dropTimingFields(value any, at string, patterns []string) {
 	switch value := value.(type) {
 	case []any:
 		for _, item := range value {
-			dropIdle(item, at, patterns)
+			dropTimingFields(item, at, patterns)
 		}
 	case map[string]any:
 		for key, child := range value {
@@ -49,11 +49,20 @@ func dropIdle(value any, at string, patterns []string) {
 			mapping, _ := child.(map[string]any)
 			hadFields := len(mapping) > 0
 			if key != "values" && key != "valuesObject" {
-				dropIdle(child, field, patterns)
+				dropTimingFields(child, field, patterns)
 			}
 			if slices.ContainsFunc(patterns, matches) || hadFields && len(mapping) == 0 {
 				delete(value, key)
 			}
+		}
+	}
+}
+
+// dropComments takes the comments out of the YAML files in a ConfigMap's data.
+func dropComments(data map[string]any) {
+	for name, value := range data {
+		if text, isText := value.(string); isText && source.IsYAML(name) {
+			data[name] = string(source.WithoutComments(name, []byte(text)))
 		}
 	}
 }

@@ -134,7 +134,7 @@ func (o *Object) Inputs(named ...*Object) *source.Inputs {
 		}
 		var fields struct {
 			Spec       map[string]any `json:"spec,omitempty"`
-			Data       any            `json:"data,omitempty"`
+			Data       map[string]any `json:"data,omitempty"`
 			StringData any            `json:"stringData,omitempty"`
 		}
 		var own source.Inputs
@@ -144,7 +144,8 @@ func (o *Object) Inputs(named ...*Object) *source.Inputs {
 		if laxjson.Unmarshal(one.JSON, &fields) != nil {
 			own.Text(one.JSON)
 		}
-		dropIdle(fields.Spec, "", one.kind.timingFields)
+		dropTimingFields(fields.Spec, "", one.kind.timingFields)
+		dropComments(fields.Data)
 		if own.Value(fields); one.Kind == kinds.Secret {
 			in.Secret(&own)
 		} else {
