@@ -31,12 +31,6 @@ func withOutlines(inputs []api.GapInput) []api.GapInput {
 var (
 	// holdsSecret matches the text of a Secret, or of a kustomization that generates one.
 	holdsSecret = regexp.MustCompile(`(?m)kind["']?\s*:\s*["']?Secret["']?\s*(,|\}|#|$)|secretGenerator`)
-	// rightsKey matches the keys by which charts and patches commonly give rights, or a way to Secrets.
-	rightsKey = regexp.MustCompile(`(?i)rbac|role|serviceaccount|cluster-?(admin|wide|scope)|permission|impersonat|secret|` +
-		`extra(object|manifest|deploy|resource|container|volume)|sidecar|privileged|capabilities|host(path|network|pid|ipc)|` +
-		`(watch|target|allowed|all)namespace|\b(rules|subjects|verbs)\b`)
-	// rightsValue matches a value that is itself about rights, under whatever key.
-	rightsValue = regexp.MustCompile(`cluster-admin|system:masters|\b(Cluster)?Role(Binding)?\b|\bServiceAccount\b|^/(rules|subjects|roleRef)`)
 	// versionKey matches where Flux, Argo CD and Kustomize pick the version of a chart or a source.
 	versionKey = regexp.MustCompile(`^(spec\.chart\.spec\.version|spec\.version|spec\.ref\.(tag|semver|commit|digest|branch|name)|(.*\.)?targetRevision|version)$`)
 	// showsVersion matches the versions and ranges that are shown, such as v1.2.3-rc.1, >=1.0 <2.0 or a commit.
@@ -129,7 +123,7 @@ func (o *outliner) add(at api.InputKey, value string) {
 	line := source.CountedText(api.InputText{Text: at.Key + ": " + value})
 	state := o.Keys[at]
 	state.Digest = extend(state.Digest, line)
-	state.OnRights = state.OnRights || rightsKey.MatchString(at.Key) || rightsValue.MatchString(value)
+	state.OnRights = state.OnRights || source.BearsOnRights(at.Key, value)
 	if versionKey.MatchString(at.Key) && !strings.Contains(at.Key, "values") {
 		state.OnRights = true
 		if showsVersion.MatchString(value) || redact.IsName(value) && at.Key != "version" {

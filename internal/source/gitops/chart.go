@@ -56,6 +56,9 @@ func (o *Object) RenderChart(ctx context.Context, folder Folder, release helm.Re
 		o.Renderer.Chart(ctx, folder.Dir, release, sink)
 		return nil
 	}
+	for _, file := range release.Values {
+		o.finder().Taken(file.Name)
+	}
 	rendered := o.scope.queue.fetchedCharts.Once([]any{folder.chart.sum, release}, func(batch source.Sink) {
 		helm.Renderer{Tree: folder.Tree, Worker: o.Worker}.Render(ctx, folder.Dir, release, batch)
 	})

@@ -15,11 +15,10 @@ func (o *Object) withNamedFiles(in *source.Inputs) *source.Inputs {
 		ours, sure := o.IsThisRepository(address)
 		return sure && !ours
 	}
-	renderer, finds := o.Renderer.(interface{ Finder() *named.Finder })
-	if !finds {
+	if o.Renderer == nil {
 		return in
 	}
-	search := &named.Search{Finder: renderer.Finder(), WithCode: true}
+	search := &named.Search{Finder: o.finder(), WithCode: true}
 	for _, text := range in.Done().Texts {
 		if text.Of == "" && text.Form == api.ContentInput {
 			search.Spec([]byte(text.Text), isElsewhere)
@@ -65,4 +64,8 @@ func dropComments(data map[string]any) {
 			data[name] = string(source.WithoutComments(name, []byte(text)))
 		}
 	}
+}
+
+func (o *Object) finder() *named.Finder {
+	return o.Renderer.(interface{ Finder() *named.Finder }).Finder()
 }

@@ -21,6 +21,8 @@ type Finder struct {
 	Roots []string
 	// Excluded reports whether the settings leave out a path, and Built whether a kustomization answers for a file.
 	Excluded, Built func(name string) bool
+	// Taken is told of each file that something deploys, by the name that reports show.
+	Taken func(shown string)
 
 	listings cache.Map[string, []string]
 	ignored  cache.Map[string, bool]
@@ -48,6 +50,7 @@ func (s *Search) Found() []string { return slices.Compact(slices.Sorted(slices.V
 func (s *Search) AddTo(in *source.Inputs) *source.Inputs {
 	for _, name := range s.Found() {
 		shown := s.Tree.Show(name)
+		s.Taken(shown)
 		in.Of(shown).Exact(shown).File(name, s.Tree.Text(name))
 	}
 	return in.Of("")
@@ -69,7 +72,7 @@ func (s *Search) add(p pattern) (matched bool) {
 	expression := p.expression(s.Releases)
 	for _, name := range s.listing(dir) {
 		match := expression.FindStringSubmatch(name)
-		if match == nil || isHousekeeping(name) && !isHousekeeping(string(p)) {
+		if match == nil || IsHousekeeping(name) && !IsHousekeeping(string(p)) {
 			continue
 		}
 		matched = true
@@ -123,8 +126,8 @@ func (f *Finder) isJudged(name string) bool {
 
 func isKustomization(name string) bool { return strings.HasPrefix(path.Base(name), "kustomization.y") }
 
-// isHousekeeping reports whether a path is hidden at the top of the repository, as the settings of CI and linters are.
-func isHousekeeping(name string) bool { return strings.HasPrefix(name, ".") && name != "." }
+// IsHousekeeping reports whether a path is hidden at the top of the repository, as the settings of CI and linters are.
+func IsHousekeeping(name string) bool { return strings.HasPrefix(name, ".") && name != "." }
 
 func (f *Finder) roots() []string {
 	if len(f.Roots) == 0 {

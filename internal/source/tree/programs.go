@@ -27,6 +27,7 @@ func (r *Reader) finder() *named.Finder {
 		Roots:    r.Roots,
 		Excluded: func(name string) bool { return r.Excluded(r.Tree.Show(name)) },
 		Built:    r.isBuilt,
+		Taken:    r.markTaken,
 	}
 }
 
@@ -73,6 +74,11 @@ func (r *Reader) programs(names []string) {
 			for _, name := range byLanguage[l] {
 				p.single(l, name)
 			}
+		}
+	}
+	for _, name := range names {
+		if _, isProgram := p.texts[name]; !isProgram && !named.IsHousekeeping(name) {
+			r.strayValues(name)
 		}
 	}
 }

@@ -20,10 +20,13 @@ var valuesName = regexp.MustCompile(`^(.*[._-])?values([._-].*)?\.ya?ml$`)
 func (r *Reader) chartValues(dir string, given []helm.ValuesFile) {
 	chart := r.Tree.Show(dir)
 	for _, file := range given {
+		r.markTaken(file.Name)
 		r.valuesText(file.Name, file.Text, chart)
 	}
+	r.markTaken(r.Tree.Show(path.Join(dir, "values.yaml")))
 	r.valuesFile(path.Join(dir, "values.yaml"), chart)
 	for _, name := range r.valuesBeside(dir) {
+		r.markTaken(r.Tree.Show(name))
 		r.valuesFile(name, "")
 	}
 }
@@ -53,6 +56,7 @@ func (r *Reader) layerValues(l *kustomize.Layer) {
 	key := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: "helmCharts", Line: charts.Line}
 	r.values(r.Tree.Show(l.File), &yaml.Node{Kind: yaml.MappingNode, Line: charts.Line, Content: []*yaml.Node{key, charts}}, "")
 	for _, name := range files {
+		r.markTaken(r.Tree.Show(name))
 		r.valuesFile(name, "")
 	}
 }
