@@ -111,6 +111,7 @@ func (c Chart) search(to *call) search {
 		own = to.Home.registryLogin
 	}
 	to.user = loginAt(to.at, own)
+	to.tls = to.Home.repository(to.at).TLS
 	return &request{call: to, Chart: c}
 }
 

@@ -19,6 +19,7 @@ type call struct {
 	*store
 	at   *url.URL
 	user login
+	tls  tlsFiles
 	// publicOnly is set where only a download names the host.
 	publicOnly bool
 	// otherKeys are further names that the item turns out to have in the cache.
@@ -51,14 +52,17 @@ func (r *call) RoundTrip(req *http.Request) (*http.Response, error) {
 	if !home && (hostOf(r.at) != dockerRegistry || originOf(req.URL) != "https://"+dockerLogins) {
 		req.Header.Del("Authorization")
 	}
-	transport := r.public
+	direct, transport, err := r.transports(home)
+	if err != nil {
+		return nil, err
+	}
 	switch {
 	case home && !r.publicOnly, r.allows(hostOf(req.URL)):
-		transport = r.direct
+		transport = direct
 	case req.URL.Scheme != "https":
 		return nil, errNotPublic
 	case hostOf(req.URL) == hostOf(r.at) && !r.publicOnly:
-		transport = r.direct // The same host, now over HTTPS.
+		transport = direct // The same host, now over HTTPS.
 	}
 	response, err := transport.RoundTrip(req)
 	if _, isSilence := errors.AsType[net.Error](err); !isSilence {
@@ -71,6 +75,17 @@ func (r *call) RoundTrip(req *http.Request) (*http.Response, error) {
 	return nil, errSilent
 }
 
+// transports are the run's own, unless the user has TLS files for the item.
+func (r *call) transports(isOwnHost bool) (direct, public http.RoundTripper, err error) {
+	if r.tls == (tlsFiles{}) {
+		return r.direct, r.public, nil
+	}
+	network := r.Network
+	network.TLS, err = r.tls.applyTo(network.TLS, isOwnHost)
+	direct, public = network.transports()
+	return direct, public, err
+}
+
 // title is the item's name in a line of progress.
 func (r *call) title() string { return path.Base(r.at.Path) }
 
@@ -81,6 +96,21 @@ func (r *call) get(ctx context.Context, at *url.URL, limit int64) ([]byte, *url.
 		return nil, nil, err
 	}
 	return r.send(req, limit)
+}
+
+// asStored keeps Go's client from unpacking an archive that its host labels with Content-Encoding: gzip.
+// The archive would then no longer match its digest.
+func asStored() http.Header { return http.Header{"Accept-Encoding": {"identity"}} }
+
+// getArchive downloads a chart.
+func (r *call) getArchive(ctx context.Context, at *url.URL) ([]byte, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, at.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	req.Header = asStored()
+	packed, _, err := r.send(req, largestArchive)
+	return packed, err
 }
 
 // send gives the body of an answer, and the address that it came from in the end.

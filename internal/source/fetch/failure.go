@@ -41,6 +41,7 @@ const (
 	errNoIndex     fault = "its index cannot be read"
 	errNoChart     fault = "the download is no chart"
 	errUnpacked    fault = "the archive unpacks to more than 100 MiB or 10,000 files"
+	errUntrusted   fault = "its certificate is not trusted"
 	errNeedsLogin  fault = "it asks for a login, or refuses the one that was sent"
 )
 
@@ -62,7 +63,7 @@ func faultOf(err error) fault {
 		return statusFault(refusal.StatusCode)
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return "its certificate is not trusted"
+		return errUntrusted
 	}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
@@ -92,6 +93,8 @@ func describe(wanted Item, host string, err error) *Failure {
 	switch cause {
 	case errNeedsLogin:
 		failure.Hint = logIn
+	case errUntrusted:
+		failure.Hint = "give its authority to `helm repo add --ca-file`, or name that file in GIT_SSL_CAINFO or, on Linux, SSL_CERT_FILE"
 	case errRelayed:
 		failure.Hint = "if you trust that host, add it to fetch.hosts in the settings"
 	case errNotPublic:

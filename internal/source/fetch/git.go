@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"net/http"
 	"net/url"
@@ -26,18 +27,12 @@ type Git struct {
 
 func (Git) noun() string { return "repository" }
 
-var (
-	// Such as ssh://git@example.com:22/ and git@example.com:. The user and the port are SSH's own.
-	sshHost     = regexp.MustCompile(`^ssh://(?:[^/@]*@)?([^/:@]+)(?::\d+)?/|^[^/@:]+@([^/:@]+)[:/]`)
-	bareGitHub  = regexp.MustCompile(`(?i)^github\.com[:/]`)
-	wholeCommit = regexp.MustCompile(`^[0-9a-f]{40}$`)
-)
+var wholeCommit = regexp.MustCompile(`^[0-9a-f]{40}$`)
 
 func (g Git) isSSH() bool { return sshHost.MatchString(g.URL) }
 
 func (g Git) address() (*url.URL, *Failure) {
-	address := bareGitHub.ReplaceAllString(sshHost.ReplaceAllString(g.URL, "https://$1$2/"), "https://github.com/")
-	at := parseAddress(address, "http", "https")
+	at := parseAddress(rewritten(g.URL, toHTTPS), "http", "https")
 	if at == nil {
 		return nil, &Failure{Why: "the address of its repository is not a valid http, https or ssh one", Hint: "correct it"}
 	}
@@ -55,6 +50,7 @@ func (g Git) MayBeBranch() bool {
 
 func (g Git) search(to *call) search {
 	to.user = loginAt(to.at, to.Home.gitLogin)
+	to.tls = tlsFiles{CAFile: to.Home.GitCAFile}
 	return gitSearch{call: to, revision: g.Revision}
 }
 
@@ -79,7 +75,7 @@ const (
 )
 
 func (s gitSearch) download(ctx context.Context) ([]byte, error) {
-	refs, home, err := s.refs(ctx)
+	refs, home, err := s.logIn(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -95,9 +91,24 @@ func (s gitSearch) download(ctx context.Context) ([]byte, error) {
 	return append([]byte(commit.String()), pack...), err
 }
 
+// logIn asks for the refs, and keeps the login that gave them. A user with no password may be a token, or only a name,
+// as in the addresses that Azure DevOps and Bitbucket offer for cloning. The stored login, or none, is therefore tried first.
+func (s gitSearch) logIn(ctx context.Context) (*packp.AdvRefs, *url.URL, error) {
+	written := s.user
+	if s.at.User != nil && written.Password == "" {
+		s.user = s.Home.gitLogin(s.at)
+		if refs, home, err := s.refs(ctx); err == nil || errors.Is(err, errSilent) {
+			return refs, home, err
+		}
+		s.user = written
+	}
+	return s.refs(ctx)
+}
+
 // refs also gives the repository's address after any redirect, which git goes on with.
 func (s gitSearch) refs(ctx context.Context) (*packp.AdvRefs, *url.URL, error) {
 	at := s.at.JoinPath("info", "refs")
+	at.User = nil // Go's client would send it as a login.
 	at.RawQuery = "service=" + uploadPack
 	body, from, err := s.get(ctx, at, largestIndex)
 	if err != nil {
@@ -145,6 +156,13 @@ func (s gitSearch) pack(ctx context.Context, home *url.URL, refs *packp.AdvRefs,
 	for _, useful := range []capability.Capability{capability.Shallow, capability.OFSDelta, capability.NoProgress} {
 		if refs.Capabilities.Supports(useful) {
 			_ = wanted.Capabilities.Set(useful) // Each of these is valid by itself.
+		}
+	}
+	// Azure DevOps refuses a client that offers neither of these. With no commit in common, they do not change the answer.
+	for _, ack := range []capability.Capability{capability.MultiACKDetailed, capability.MultiACK} {
+		if refs.Capabilities.Supports(ack) {
+			_ = wanted.Capabilities.Set(ack) // It takes no argument.
+			break
 		}
 	}
 	if refs.Capabilities.Supports(capability.Shallow) {

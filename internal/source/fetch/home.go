@@ -26,6 +26,8 @@ type Home struct {
 	RepositoryCache, ContentCache string
 	// GitCredentials is the file of git's `store` helper.
 	GitCredentials string
+	// GitCAFile holds further authorities for git hosts.
+	GitCAFile string
 }
 
 // UserHome finds those files as Helm does.
@@ -35,6 +37,7 @@ func UserHome(getenv func(string) string) Home {
 		Registries:      []string{cmp.Or(getenv("HELM_REGISTRY_CONFIG"), helmpath.ConfigPath("registry", "config.json"))},
 		RepositoryCache: cmp.Or(getenv("HELM_REPOSITORY_CACHE"), helmpath.CachePath("repository")),
 		ContentCache:    cmp.Or(getenv("HELM_CONTENT_CACHE"), helmpath.CachePath("content")),
+		GitCAFile:       getenv("GIT_SSL_CAINFO"),
 	}
 	user, err := os.UserHomeDir()
 	if err != nil {
@@ -53,9 +56,10 @@ type login struct {
 }
 
 type knownRepository struct {
-	Name  string `yaml:"name"`
-	URL   string `yaml:"url"`
-	Login login  `yaml:",inline"`
+	Name  string   `yaml:"name"`
+	URL   string   `yaml:"url"`
+	Login login    `yaml:",inline"`
+	TLS   tlsFiles `yaml:",inline"`
 }
 
 // repository is the user's entry for an address, or the zero one.

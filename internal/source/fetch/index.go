@@ -92,7 +92,7 @@ func (r *request) fromIndex(ctx context.Context) ([]byte, error) {
 		link = r.at.JoinPath("index.yaml").ResolveReference(link)
 		link.RawQuery = r.at.RawQuery // As in Helm: it may be a signature for the whole folder.
 	}
-	packed, _, err := r.get(ctx, r.at.ResolveReference(link), largestArchive)
+	packed, err := r.getArchive(ctx, r.at.ResolveReference(link))
 	if err == nil && found.sum() != "" && found.sum() != sumOf(packed) {
 		return nil, errDigest
 	}

@@ -32,6 +32,7 @@ func (r *request) fromRegistry(ctx context.Context) ([]byte, error) {
 	repository.PlainHTTP = r.PlainHTTP
 	repository.Client = &auth.Client{
 		Client:     r.client(),
+		Header:     asStored(),
 		Cache:      auth.NewCache(),
 		Credential: auth.StaticCredential(r.at.Host, auth.Credential{Username: l.Username, Password: l.Password}),
 	}
@@ -48,7 +49,7 @@ func (r *request) fromLinkedRegistry(ctx context.Context, link *url.URL, version
 	if err != nil {
 		return nil, err
 	}
-	repository.Client = &auth.Client{Client: r.client(), Cache: auth.NewCache()}
+	repository.Client = &auth.Client{Client: r.client(), Header: asStored(), Cache: auth.NewCache()}
 	return r.pull(ctx, repository, cmp.Or(repository.Reference.Reference, tagOf(version)))
 }
 
