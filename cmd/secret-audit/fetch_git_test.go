@@ -190,6 +190,23 @@ spec: {chart: {spec: {chart: ./chart, sourceRef: {kind: GitRepository, name: app
 		gateFolders(t, at("v1.0.0"), at("v2.0.0"), 1, "shop/web", "--fetch")
 		gateFolders(t, at("v1.0.0"), at("v2.0.0"), 3, "pass --fetch")
 	})
+	t.Run("the files of a generator", func(t *testing.T) {
+		const form = `apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: {name: set, namespace: argocd}
+spec:
+  generators: [{git: {repoURL: "%[1]s", revision: "%[2]s", files: [{path: values}]}}]
+  template:
+    metadata: {name: web}
+    spec:
+      source: {repoURL: "%[1]s", targetRevision: v2.0.0, path: chart, helm: {values: "wide: {{wide}}"}}
+      destination: {name: in-cluster, namespace: shop}`
+		at := func(revision string) string {
+			return writeFiles(t, t.TempDir(), "set.yaml", fmt.Sprintf(form, known.address, revision))
+		}
+		gateFolders(t, at("v1.0.0"), at("v2.0.0"), 1, "shop/web", "--fetch")
+		gateFolders(t, at("v1.0.0"), at("v2.0.0"), 3, "pass --fetch")
+	})
 	t.Run("deployers, components and submodules in a download", func(t *testing.T) {
 		known.release("v2.1.0", "apps/web.yaml", fmt.Sprintf(argoStart+"path: chart"+argoEnd, known.address, "v2.0.0"),
 			"part/kustomization.yaml", "{apiVersion: kustomize.config.k8s.io/v1alpha1, kind: Component, resources: [../base]}")

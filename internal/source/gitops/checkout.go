@@ -5,7 +5,6 @@ import (
 	"context"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -32,25 +31,13 @@ func (g GitSource) followsTrunk() bool {
 // isLiteral is false for an address that is missing, or has a variable in it.
 func isLiteral(address string) bool { return address != "" && !strings.ContainsAny(address, "${") }
 
-// Such as ssh://git@ before a host, :22 after it, and .git at the end.
-var addressNoise = regexp.MustCompile(`^[a-z+]+://|^[^/]*@|:\d+/|:|(\.git)?/*$`)
-
-// plainAddress is a git address as host and path, so that its forms compare equal.
-func plainAddress(address string) string {
-	address = strings.ToLower(strings.TrimSpace(address))
-	if _, rest, found := strings.Cut(address, "://"); found {
-		address = rest
-	}
-	return strings.Trim(addressNoise.ReplaceAllString(address, "/"), "/")
-}
-
 // IsThisRepository compares a git address that o uses with the repository's remotes. It is unsure where there is nothing
 // to compare, and then guesses that the address is this repository's, unless o was copied from a cluster.
 func (o *Object) IsThisRepository(address string) (ours, sure bool) {
 	if !isLiteral(address) || len(o.Remotes()) == 0 {
 		return !o.copied, false
 	}
-	return slices.ContainsFunc(o.Remotes(), func(remote string) bool { return plainAddress(remote) == plainAddress(address) }), true
+	return slices.ContainsFunc(o.Remotes(), func(remote string) bool { return fetch.SameRepository(remote, address) }), true
 }
 
 // Checkout finds a path of a git source for o: in the files here or, failing that, in a download.
@@ -91,6 +78,12 @@ func (o *Object) Checkout(ctx context.Context, git GitSource, written string) (F
 		missing.Hint = failure.Hint
 	}
 	return Folder{}, missing
+}
+
+// HasFolder reports whether a path leads to a folder of this repository.
+func (r *Repository) HasFolder(written string) bool {
+	_, found := r.localFolder(written)
+	return found
 }
 
 func (r *Repository) localFolder(written string) (Folder, bool) {

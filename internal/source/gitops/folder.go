@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/repo"
@@ -30,18 +32,78 @@ func (f Folder) File(written string) string {
 	return path.Join(f.Root, path.Join("/", within, written))
 }
 
-// AddValues adds to a release's values the files that a name or a pattern matches.
-func (f Folder) AddValues(release *helm.Release, written string, ignoreMissing bool) *Failure {
-	matches, _ := fs.Glob(f.Tree.FS, f.File(written)) // A broken pattern matches nothing.
-	if strings.Contains(written, "://") || len(matches) == 0 && !ignoreMissing {
-		return &Failure{Why: "its values file " + redact.Path(written) + " is not in this repository"}
+// ValuesFile is a values file as a deployer names it.
+type ValuesFile struct {
+	Folder  Folder
+	Written string
+}
+
+// Path is the file's path in its tree.
+func (v ValuesFile) Path() string { return v.Folder.File(v.Written) }
+
+// Missing is the failure of a file that is not there.
+func (v ValuesFile) Missing() *Failure {
+	return &Failure{Why: "its values file " + redact.Path(v.Written) + " is not in this repository"}
+}
+
+// AddTo adds the file to a release's values.
+func (v ValuesFile) AddTo(release *helm.Release, ignoreMissing bool) *Failure {
+	tree := v.Folder.Tree
+	switch {
+	case strings.Contains(v.Written, "://"):
+		return v.Missing()
+	case !tree.Exists(v.Path()) && ignoreMissing:
+		return nil
+	case !tree.Exists(v.Path()):
+		return v.Missing()
 	}
-	for _, name := range matches {
-		text, err := source.ReadText(f.Tree.FS, name)
-		if err != nil {
-			return &Failure{Why: "its values file " + redact.Path(written) + " cannot be read"}
-		}
-		release.Values = append(slices.Clip(release.Values), helm.ValuesFile{Name: f.Tree.Show(name), Text: text})
+	text, err := source.ReadText(tree.FS, v.Path())
+	if err != nil {
+		return &Failure{Why: "its values file " + redact.Path(v.Written) + " cannot be read"}
 	}
+	release.Values = append(slices.Clip(release.Values), helm.ValuesFile{Name: tree.Show(v.Path()), Text: text})
 	return nil
+}
+
+// Glob lists what a doublestar pattern matches, in that library's order. The pattern is named as for File,
+// and each match is named from the root.
+func (f Folder) Glob(pattern string) ([]string, *Failure) {
+	root, err := fs.Sub(f.Tree.FS, f.Root)
+	var matches []string
+	if err == nil {
+		fromRoot := Folder{Root: ".", Dir: path.Join(".", strings.TrimPrefix(f.Dir+"/", f.Root+"/"))}.File(pattern)
+		matches, err = doublestar.Glob(&boundedFS{FS: root}, fromRoot, doublestar.WithFailOnIOErrors())
+	}
+	if err != nil {
+		return nil, &Failure{Why: "its pattern " + redact.Path(pattern) + " is not valid, or leads through folders that cannot be listed", Hint: "correct it"}
+	}
+	for i := range matches {
+		matches[i] = "/" + matches[i]
+	}
+	return matches, nil
+}
+
+// boundedFS lists only so many folders, since ** follows links, which may form a loop.
+type boundedFS struct {
+	fs.FS
+	listed int
+}
+
+// ReadDir implements fs.ReadDirFS.
+func (b *boundedFS) ReadDir(name string) ([]fs.DirEntry, error) {
+	const mostFolders = 100_000
+	b.listed++
+	if b.listed > mostFolders {
+		return nil, fs.ErrInvalid
+	}
+	return fs.ReadDir(b.FS, name)
+}
+
+// Stat implements fs.StatFS. A link that leads nowhere, or out of the tree, matches nothing.
+func (b *boundedFS) Stat(name string) (fs.FileInfo, error) {
+	info, err := fs.Stat(b.FS, name)
+	if err != nil {
+		return nil, fs.ErrNotExist
+	}
+	return info, nil
 }

@@ -3,6 +3,7 @@ package kustomize
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -23,6 +24,8 @@ type Changes struct {
 	Components                        []string
 	// Labels go on each object itself. They can aggregate a role, or open a namespace to a store.
 	Labels map[string]string
+	// Annotations go on each object and its pod template. They can have a Secret copied or injected.
+	Annotations map[string]string
 	// Resources stand in for the kustomization of a folder that has none. They are paths of the tree.
 	Resources []string
 }
@@ -56,6 +59,12 @@ func (r *Repository) Changed(dir string, changes Changes) *Layer {
 	k.Resources = slices.Concat(k.Resources, keep(resources, f.resource))
 	if len(changes.Labels) > 0 {
 		k.Labels = append(slices.Clip(k.Labels), types.Label{Pairs: changes.Labels})
+	}
+	if len(changes.Annotations) > 0 {
+		annotations := map[string]string{}
+		maps.Copy(annotations, k.CommonAnnotations)
+		maps.Copy(annotations, changes.Annotations)
+		k.CommonAnnotations = annotations
 	}
 	k.Patches = slices.Clone(k.Patches)
 	for _, p := range changes.Patches {

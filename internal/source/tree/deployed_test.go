@@ -80,7 +80,8 @@ func TestFluxKustomizationsRenderAsFluxBuildsThem(t *testing.T) {
     - target: {kind: RoleBinding}
       patch: '[{"op": "add", "path": "/subjects/-", "value": {"kind": "User", "name": "ann"}}]'
 `},
-		"variables": {spec: "  components: [../../extra]\n  postBuild: {substitute: {TEAM: shop}}\n"},
+		"common annotations": {spec: "    annotations: {note: common}\n", files: "-- apps/shop/web.yaml --\n{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: old, annotations: {note: own}}, spec: {template: {spec: {}}}}\n"},
+		"variables":          {spec: "  components: [../../extra]\n  postBuild: {substitute: {TEAM: shop}}\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			reader, got := readerOf(t, "-- sync.yaml --\n"+fluxSync+c.spec+fluxFiles+c.files)

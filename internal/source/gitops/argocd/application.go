@@ -78,6 +78,9 @@ type kustomizeOptions struct {
 	Patches    []gitops.InlinePatch `json:"patches"`
 	Components []string             `json:"components"`
 	Labels     map[string]string    `json:"commonLabels"`
+
+	Annotations       map[string]string `json:"commonAnnotations"`
+	ExpandAnnotations bool              `json:"commonAnnotationsEnvsubst"`
 }
 
 type directoryOptions struct {
@@ -162,13 +165,18 @@ func (a *application) renderFolder(ctx context.Context, s *applicationSource, fo
 }
 
 func (a *application) kustomizeChanges(s *applicationSource) kustomize.Changes {
+	annotations := s.Kustomize.Annotations
+	if s.Kustomize.ExpandAnnotations {
+		annotations = a.expandAll(s, annotations)
+	}
 	return kustomize.Changes{
-		Namespace:  s.Kustomize.Namespace,
-		NamePrefix: s.Kustomize.NamePrefix,
-		NameSuffix: s.Kustomize.NameSuffix,
-		Components: s.Kustomize.Components,
-		Labels:     s.Kustomize.Labels,
-		Patches:    a.Patches(s.Kustomize.Patches, s.field.To("kustomize", "patches")...),
+		Namespace:   s.Kustomize.Namespace,
+		NamePrefix:  s.Kustomize.NamePrefix,
+		NameSuffix:  s.Kustomize.NameSuffix,
+		Components:  s.Kustomize.Components,
+		Labels:      a.expandAll(s, s.Kustomize.Labels),
+		Annotations: annotations,
+		Patches:     a.Patches(s.Kustomize.Patches, s.field.To("kustomize", "patches")...),
 	}
 }
 

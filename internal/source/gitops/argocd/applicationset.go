@@ -43,7 +43,7 @@ func renderApplicationSet(ctx context.Context, o *gitops.Object) {
 	for _, generator := range s.spec.Generators {
 		applications, err := s.applications(ctx, generator)
 		if err != nil {
-			o.Gap(&gitops.Failure{Why: err.Error()}, o.Inputs())
+			o.Gap(failureOf(err), o.Inputs())
 		}
 		for _, application := range applications {
 			maps.Copy(application, template{"apiVersion": group + "/v1alpha1", "kind": "Application"})
@@ -51,6 +51,18 @@ func renderApplicationSet(ctx context.Context, o *gitops.Object) {
 		}
 	}
 	o.DeployGenerated(&generated)
+}
+
+// sourceError says that what a generator reads cannot be had, and how to get it.
+type sourceError struct{ *gitops.Failure }
+
+func (e sourceError) Error() string { return e.Why }
+
+func failureOf(err error) *gitops.Failure {
+	if unread, ok := errors.AsType[sourceError](err); ok {
+		return unread.Failure
+	}
+	return &gitops.Failure{Why: err.Error()}
 }
 
 var errTemplatePatch = errors.New("its templatePatch fails, and its Applications were rendered without it")

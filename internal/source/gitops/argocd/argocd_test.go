@@ -1,6 +1,7 @@
 package argocd_test
 
 import (
+	"strings"
 	"testing"
 
 	"secret-audit/internal/testutil/repotest"
@@ -20,6 +21,12 @@ var files = "-- plain/a.yaml --\n" + repotest.Account("a") +
 team: own
 -- env/prod.yaml --
 team: prod
+-- env/web.yaml --
+team: named
+-- env/a/b/deep.yaml --
+team: deep
+-- .teams/x/config.json --
+{"owner": {"name": "dot"}}
 -- env/team.txt --
 from,file
 -- teams/red/config.json --
@@ -53,6 +60,18 @@ func TestApplications(t *testing.T) {
 		"parameters":           {spec: chart("values: 'team: text', parameters: [{name: team, value: '$ARGOCD_APP_NAME,a\\,b'}]"), accounts: "web-web,a,b"},
 		"fileParameters":       {spec: chart("fileParameters: [{name: team, path: ../env/team.txt}]"), accounts: "web-from,file"},
 		"values of a ref":      {spec: "sources: [{" + here + "path: chart, helm: {valueFiles: [$v/env/prod.yaml]}}, {" + here + "ref: v}]", accounts: "web-prod"},
+		"a variable":           {spec: chart("valueFiles: ['../env/${ARGOCD_APP_NAME}$UNSET.yaml']"), accounts: "web-named"},
+		"a leading variable":   {spec: chart("valueFiles: ['$ARGOCD_APP_NAME/v.yaml']"), files: "-- chart/web/v.yaml --\nteam: v\n", accounts: "web-v"},
+		"other variables":      {spec: "project: p, " + chart("parameters: [{name: team, value: '$ARGOCD_APP_PROJECT_NAME-$$-$ARGOCD_APP_SOURCE_PATH'}]"), accounts: "web-p-$-chart"},
+		"subfolders last":      {spec: chart("valueFiles: ['../env/**/*.yaml']"), accounts: "web-deep"},
+		"no subfolder":         {spec: chart("valueFiles: ['../env/**/prod.yaml']"), accounts: "web-prod"},
+		"named, then matched":  {spec: chart("valueFiles: [../env/web.yaml, '../env/*.yaml']"), accounts: "web-prod"},
+		"matched, then named":  {spec: chart("valueFiles: ['../env/*.yaml', ../env/prod.yaml]"), accounts: "web-prod"},
+		"named twice":          {spec: chart("valueFiles: [../env/web.yaml, ../env/prod.yaml, /env/web.yaml]"), accounts: "web-prod"},
+		"no match":             {spec: chart("valueFiles: ['none/*.yaml']"), gap: "is not in this repository"},
+		"a broken pattern":     {spec: chart("valueFiles: ['[']"), gap: "is not valid"},
+		"a pattern in a ref":   {spec: "sources: [{" + here + "path: chart, helm: {valueFiles: ['$v/e*/**/deep.yaml']}}, {" + here + "ref: v}]", accounts: "web-deep"},
+		"an optional folder":   {spec: "sources: [{" + here + "path: chart, helm: {ignoreMissingValueFiles: true, valueFiles: [$v/none/a.yaml]}}, {" + here + "ref: v}]", accounts: "web-own"},
 		"an unknown ref":       {spec: chart("valueFiles: [$v/env/prod.yaml]"), gap: "no source with the ref"},
 		"an override":          {spec: from("path: chart"), files: "-- chart/.argocd-source-web.yaml --\nhelm: {releaseName: r}\n", accounts: "r-own"},
 		"a broken override":    {spec: from("path: chart"), files: "-- chart/.argocd-source.yaml --\nhelm: [\n", accounts: "web-own", gap: ".argocd-source"},
@@ -69,25 +88,48 @@ func TestApplicationSets(t *testing.T) {
 	const (
 		list   = "{list: {elements: [{team: red, tier: a}, {team: blue}]}}"
 		goFill = ", goTemplate: true"
+		red    = "directories: [{path: teams/red}], "
 	)
+	git := func(fields string) string { return "{git: {" + here + fields + "}}" }
 	// Each Application deploys the ServiceAccount a into the namespace that the case's template gives.
 	for name, c := range map[string]struct{ generator, namespace, more, accounts, gap string }{
-		"a list":         {generator: list, namespace: "{{ team }}", accounts: "blue/a red/a"},
-		"a Go template":  {generator: list, namespace: "{{ upper .team }}", more: goFill, accounts: "BLUE/a RED/a"},
-		"a selector":     {generator: "{selector: {matchExpressions: [{key: tier, operator: Exists}]}, " + list[1:], namespace: "{{team}}", accounts: "red/a"},
-		"directories":    {generator: "{git: {" + here + "directories: [{path: 'teams/*'}]}}", namespace: "{{path.basenameNormalized}}", accounts: "blue-2/a red/a"},
-		"an exclusion":   {generator: "{git: {" + here + "directories: [{path: '*/red', exclude: true}, {path: 'teams/*'}]}}", namespace: "{{path[1]}}", accounts: "Blue_2/a"},
-		"files":          {generator: "{git: {" + here + "files: [{path: 'teams/*.json'}]}}", namespace: "{{owner.name}}", accounts: "ann/a bob/a cy/a"},
-		"a matrix":       {generator: "{matrix: {generators: [" + list + ", {list: {elements: [{env: '{{team}}-1'}]}}]}}", namespace: "{{env}}", accounts: "blue-1/a red-1/a"},
-		"a merge":        {generator: "{merge: {mergeKeys: [team], generators: [" + list + ", {list: {elements: [{team: blue, tier: b}, {team: none}]}}]}}", namespace: "{{tier}}", accounts: "a/a b/a"},
-		"a patch":        {generator: list, namespace: "{{.team}}", more: goFill + ", templatePatch: 'spec: {destination: {namespace: x-{{.team}} }}'", accounts: "x-blue/a x-red/a"},
-		"a broken patch": {generator: list, namespace: "{{team}}", more: ", templatePatch: '['", accounts: "blue/a red/a", gap: "templatePatch fails"},
-		"no environment": {generator: list, namespace: `{{ env "HOME" }}`, more: goFill, gap: "its template fails"},
-		"clusters":       {generator: "{clusters: {}}", namespace: "{{name}}", gap: "needs a cluster or a service"},
+		"a list":             {generator: list, namespace: "{{ team }}", accounts: "blue/a red/a"},
+		"a Go template":      {generator: list, namespace: "{{ upper .team }}", more: goFill, accounts: "BLUE/a RED/a"},
+		"a selector":         {generator: "{selector: {matchExpressions: [{key: tier, operator: Exists}]}, " + list[1:], namespace: "{{team}}", accounts: "red/a"},
+		"directories":        {generator: "{git: {" + here + "directories: [{path: 'teams/*'}]}}", namespace: "{{path.basenameNormalized}}", accounts: "blue-2/a red/a"},
+		"an exclusion":       {generator: "{git: {" + here + "directories: [{path: '*/red', exclude: true}, {path: 'teams/*'}]}}", namespace: "{{path[1]}}", accounts: "Blue_2/a"},
+		"files":              {generator: "{git: {" + here + "files: [{path: 'teams/*.json'}]}}", namespace: "{{owner.name}}", accounts: "ann/a bob/a cy/a"},
+		"a matrix":           {generator: "{matrix: {generators: [" + list + ", {list: {elements: [{env: '{{team}}-1'}]}}]}}", namespace: "{{env}}", accounts: "blue-1/a red-1/a"},
+		"a merge":            {generator: "{merge: {mergeKeys: [team], generators: [" + list + ", {list: {elements: [{team: blue, tier: b}, {team: none}]}}]}}", namespace: "{{tier}}", accounts: "a/a b/a"},
+		"a patch":            {generator: list, namespace: "{{.team}}", more: goFill + ", templatePatch: 'spec: {destination: {namespace: x-{{.team}} }}'", accounts: "x-blue/a x-red/a"},
+		"a broken patch":     {generator: list, namespace: "{{team}}", more: ", templatePatch: '['", accounts: "blue/a red/a", gap: "templatePatch fails"},
+		"no environment":     {generator: list, namespace: `{{ env "HOME" }}`, more: goFill, gap: "its template fails"},
+		"clusters":           {generator: "{clusters: {}}", namespace: "{{name}}", gap: "needs a cluster or a service"},
+		"pull requests":      {generator: "{pullRequest: {}}", namespace: "{{name}}", gap: "needs a cluster or a service"},
+		"a folder of files":  {generator: git("files: [{path: ./teams}]"), namespace: "{{owner.name}}", accounts: "ann/a bob/a cy/a"},
+		"another revision":   {generator: git(red + "revision: next"), namespace: "{{path.basename}}", accounts: "red/a", gap: "another branch"},
+		"another repository": {generator: "{git: {repoURL: 'https://git.example.com/far', directories: [{path: '*'}]}}", namespace: "x", gap: "another repository"},
+		"a hidden folder":    {generator: git("files: [{path: '.teams/*'}]"), namespace: "{{owner.name}}", accounts: "dot/a"},
+		"doublestar":         {generator: git("files: [{path: 'teams/red/**/*.json'}]"), namespace: "{{owner.name}}", accounts: "ann/a"},
+		"a negated class":    {generator: git("directories: [{path: 'teams/[^B]*'}, {path: 'teams/{Blue_2}'}]"), namespace: "{{path.basename}}", accounts: "red/a"},
+		"values":             {generator: git(red + "values: {a: 'x-{{path.basename}}', b: '{{values.a}}'}"), namespace: "{{values.a}}{{values.b}}", accounts: "x-red{{values.a}}/a"},
+		"values in a matrix": {
+			generator: "{matrix: {generators: [" + list + ", " + git(red+"values: {a: '{{.team}}', b: '{{.path.basename}}'}") + "]}}",
+			namespace: "{{.values.a}}-{{.values.b}}", more: goFill, accounts: "blue-red/a red-red/a",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			template := "{metadata: {name: made}, spec: {source: {" + here + "path: plain}, destination: {namespace: '" + c.namespace + "'}}}"
 			read(t, "ApplicationSet", "generators: ["+c.generator+"], template: "+template+c.more, "").Expect(t, c.accounts, c.gap)
 		})
+	}
+}
+
+func TestCommonAnnotations(t *testing.T) {
+	for more, want := range map[string]string{"": "$ARGOCD_APP_NAME", ", commonAnnotationsEnvsubst: true": "web"} {
+		got := read(t, "Application", "source: {"+here+"path: overlay, kustomize: {commonAnnotations: {note: $ARGOCD_APP_NAME}"+more+"}}", "")
+		if text := string(got.Objects["a"].JSON); !strings.Contains(text, `"note":"`+want+`"`) {
+			t.Errorf("got %s, want the note %s", text, want)
+		}
 	}
 }

@@ -53,7 +53,10 @@ func (s *applicationSet) generate(ctx context.Context, written jsontext.Value, d
 		rows = slices.DeleteFunc(append(g.List.Elements, rows...), isNull)
 	case g.Git != nil:
 		own = g.Git.Template
-		rows, err = s.gitRows(g.Git)
+		rows, err = s.gitRows(ctx, g.Git)
+		if err == nil {
+			rows, err = s.withValues(ctx, rows, g.Git.Values)
+		}
 	case g.Matrix != nil && len(g.Matrix.Generators) == 2 && depth < deepestCombination:
 		own = g.Matrix.Template
 		rows, err = s.matrix(ctx, g.Matrix.Generators, depth+1)
@@ -67,6 +70,24 @@ func (s *applicationSet) generate(ctx context.Context, written jsontext.Value, d
 }
 
 func isNull(one row) bool { return one == nil }
+
+// withValues fills a generator's values with each row's parameters, and adds them to that row. They cannot see each other.
+func (s *applicationSet) withValues(ctx context.Context, rows []row, values map[string]any) ([]row, error) {
+	if len(values) == 0 {
+		return rows, nil
+	}
+	filled, err := fillEach(ctx, s, values, rows)
+	if err != nil {
+		return nil, err
+	}
+	for i := range rows {
+		if s.spec.GoTemplate {
+			delete(rows[i], "values") // Only flat parameters keep those of a file's own values.
+		}
+		rows[i] = loader.MergeMaps(rows[i], row{"values": filled[i]})
+	}
+	return rows, nil
+}
 
 // matrix fills the second generator with each row of the first, whose parameters win.
 func (s *applicationSet) matrix(ctx context.Context, pair []jsontext.Value, depth int) ([]row, error) {

@@ -70,7 +70,7 @@ func (a *application) renderRemoteChart(ctx context.Context, s *applicationSourc
 }
 
 func (a *application) renderChart(ctx context.Context, s *applicationSource, folder gitops.Folder) *gitops.Failure {
-	release, failure := a.release(ctx, cmp.Or(s.Helm, &helmOptions{}), folder)
+	release, failure := a.release(ctx, s, folder)
 	if failure != nil {
 		return failure
 	}
@@ -79,22 +79,18 @@ func (a *application) renderChart(ctx context.Context, s *applicationSource, fol
 
 // release gathers what values it can, from the lowest precedence to the highest, and gives the first failure.
 // chart is zero where the chart's own files are unknown.
-func (a *application) release(ctx context.Context, options *helmOptions, chart gitops.Folder) (release helm.Release, first *gitops.Failure) {
+func (a *application) release(ctx context.Context, s *applicationSource, chart gitops.Folder) (release helm.Release, first *gitops.Failure) {
+	options := cmp.Or(s.Helm, &helmOptions{})
 	release = a.Defaults
 	release.Name = cmp.Or(options.ReleaseName, a.Name)
 	release.Namespace = cmp.Or(options.Namespace, a.spec.Destination.Namespace, release.Namespace)
-	expand := strings.NewReplacer("$ARGOCD_APP_NAMESPACE", a.spec.Destination.Namespace, "$ARGOCD_APP_NAME", a.Name).Replace
-	for _, written := range options.ValueFiles {
-		folder, name, failure := a.resolveFile(ctx, chart, expand(written))
-		if folder.Dir != "" {
-			failure = folder.AddValues(&release, name, options.IgnoreMissing)
-		}
-		first = cmp.Or(first, failure)
+	if s.Helm != nil {
+		first = a.addValueFiles(ctx, s, chart, &release)
 	}
 	text, _ := options.inlineValues()
 	release.Values = append(slices.Clip(release.Values), helm.ValuesFile{Name: a.At().File, Text: text, Inline: true})
 	for _, p := range options.Parameters {
-		value := expand(p.Value)
+		value := a.expand(s, p.Value)
 		isList := strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}")
 		if !isList {
 			value = escapeCommas.Replace(value)
@@ -106,7 +102,7 @@ func (a *application) release(ctx context.Context, options *helmOptions, chart g
 		}
 	}
 	for _, p := range options.FileParameters {
-		text, failure := a.parameterFile(ctx, chart, expand(p.Path))
+		text, failure := a.parameterFile(ctx, s, chart, p.Path)
 		first = cmp.Or(first, failure)
 		release.SetString = append(release.SetString, p.Name+"="+asOneValue.Replace(text))
 	}
@@ -119,30 +115,16 @@ var (
 	asOneValue = strings.NewReplacer(`\`, `\\`, ",", `\,`, "{", `\{`)
 )
 
-func (a *application) parameterFile(ctx context.Context, chart gitops.Folder, written string) (string, *gitops.Failure) {
-	folder, name, failure := a.resolveFile(ctx, chart, written)
-	if folder.Dir == "" {
+func (a *application) parameterFile(ctx context.Context, s *applicationSource, chart gitops.Folder, written string) (string, *gitops.Failure) {
+	file, failure := a.resolveFile(ctx, s, chart, written)
+	if file.Folder.Dir == "" {
 		return "", failure
 	}
-	text, err := source.ReadText(folder.Tree.FS, folder.File(name))
+	text, err := source.ReadText(file.Folder.Tree.FS, file.Path())
 	if err != nil {
 		return "", &gitops.Failure{Why: "the file " + redact.Path(written) + " of its fileParameters cannot be read"}
 	}
 	return string(text), nil
-}
-
-// resolveFile says which folder a file is named from: the chart's or, for $REF/NAME, one of the source with that ref.
-func (a *application) resolveFile(ctx context.Context, chart gitops.Folder, written string) (gitops.Folder, string, *gitops.Failure) {
-	ref, rest, _ := strings.Cut(written, "/")
-	if !strings.HasPrefix(ref, "$") {
-		return chart, written, nil
-	}
-	i := slices.IndexFunc(a.spec.Sources, func(s applicationSource) bool { return "$"+s.Ref == ref })
-	if i < 0 {
-		return gitops.Folder{}, "", &gitops.Failure{Why: "it has no source with the ref " + redact.Name(ref, redact.Withheld)}
-	}
-	folder, failure := a.checkout(ctx, &a.spec.Sources[i], path.Dir(rest))
-	return folder, path.Base(rest), failure
 }
 
 // reportUnrendered makes a gap of a source, and hands on the whole objects among its Helm values.
@@ -157,7 +139,7 @@ func (a *application) reportUnrendered(ctx context.Context, s *applicationSource
 			in.Of("source $" + redact.Name(other.Ref, redact.Withheld)).Exact(other.RepoURL).Version(other.Revision).Of("")
 		}
 	}
-	release, _ := a.release(ctx, s.Helm, gitops.Folder{})
+	release, _ := a.release(ctx, s, gitops.Folder{})
 	in.Value(release.SetString)
 	for _, file := range release.Values {
 		embedded := gitops.Embedded{Outer: a.Origin, Namespace: release.Namespace, Sink: &a.rendered}

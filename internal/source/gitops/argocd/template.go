@@ -40,13 +40,25 @@ func fill(_ fs.FS, request templateRequest) templateReply {
 	filled := make([]any, len(rows))
 	for i, one := range rows {
 		parameters := flatParameters(one)
-		filled[i] = eachText(template, func(text string) string {
+		filled[i] = eachText(template, "", func(field, text string) string {
 			if !request.GoTemplate {
 				return fillPlainly(text, parameters)
 			}
+			// The values of a matrix's second generator may use that generator's own parameters, which come later.
+			mayWait := generatorValue.MatchString(field)
+			parser := gotemplate.New("").Funcs(functions)
+			if mayWait {
+				parser.Option("missingkey=error")
+			}
 			var out strings.Builder
-			parsed, err := gotemplate.New("").Funcs(functions).Parse(text)
-			reply.Failed = reply.Failed || err != nil || parsed.Execute(&out, one) != nil
+			parsed, err := parser.Parse(text)
+			if err == nil {
+				err = parsed.Execute(&out, one)
+			}
+			if err != nil && mayWait {
+				return text
+			}
+			reply.Failed = reply.Failed || err != nil
 			return out.String()
 		})
 	}
@@ -54,23 +66,26 @@ func fill(_ fs.FS, request templateRequest) templateReply {
 	return reply
 }
 
-// eachText copies a value with each text that holds an action filled in, keys too.
-func eachText(value any, fill func(string) string) any {
+// Such as .git.values.name, also within a nested combination.
+var generatorValue = regexp.MustCompile(`^(\.(matrix|merge)\.generators)?\.(git|clusters)\.values\.`)
+
+// eachText copies a value with each text that holds an action filled in, keys too. field is the keys that lead to the value.
+func eachText(value any, field string, fill func(field, text string) string) any {
 	switch v := value.(type) {
 	case string:
 		if strings.Contains(v, "{{") {
-			return fill(v)
+			return fill(field, v)
 		}
 	case []any:
 		items := make([]any, len(v))
 		for i, item := range v {
-			items[i] = eachText(item, fill)
+			items[i] = eachText(item, field, fill)
 		}
 		return items
 	case map[string]any:
 		entries := make(map[string]any, len(v))
 		for key, entry := range v {
-			entries[fmt.Sprint(eachText(key, fill))] = eachText(entry, fill)
+			entries[fmt.Sprint(eachText(key, field, fill))] = eachText(entry, field+"."+key, fill)
 		}
 		return entries
 	}
@@ -130,6 +145,15 @@ func goFunctions() gotemplate.FuncMap {
 	functions["fromYaml"] = fromYAML[map[string]any]
 	functions["fromYamlArray"] = fromYAML[[]any]
 	return functions
+}
+
+var notInName = regexp.MustCompile(`[^a-z0-9.-]`)
+
+// normalize makes a DNS name of a text.
+func normalize(name string) string {
+	const longest = 253
+	name = notInName.ReplaceAllString(strings.ToLower(name), "-")
+	return strings.Trim(name[:min(len(name), longest)], "-.")
 }
 
 func fromYAML[T any](text string) (value T, err error) {

@@ -5,8 +5,12 @@ import (
 	"cmp"
 	"context"
 
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+
+	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
 	"secret-audit/internal/source/gitops"
+	"secret-audit/internal/util/laxjson"
 )
 
 const (
@@ -23,7 +27,7 @@ const (
 // Deployer is Flux, with the Flux Operator.
 var Deployer = &gitops.Deployer{
 	Kinds: []gitops.Kind{
-		{Group: "kustomize.toolkit.fluxcd.io", Name: "Kustomization", Role: gitops.Sync, Ready: hasVariables, Render: renderKustomization},
+		{Group: "kustomize.toolkit.fluxcd.io", Name: "Kustomization", Role: gitops.Sync, Ready: isReady, Render: renderKustomization},
 		{Group: "helm.toolkit.fluxcd.io", Name: "HelmRelease", Role: gitops.Release, Render: renderHelmRelease},
 		{Group: "fluxcd.controlplane.io", Name: "ResourceSet", Role: gitops.Opaque, Render: renderResourceSet},
 		{Group: sourceGroup, Name: gitRepository, Remote: gitAddress},
@@ -50,11 +54,9 @@ func renderResourceSet(_ context.Context, o *gitops.Object) {
 
 // commonSpec has the fields that a Kustomization and a HelmRelease share.
 type commonSpec struct {
-	TargetNamespace string `json:"targetNamespace"`
-	CommonMetadata  struct {
-		Labels map[string]string `json:"labels"`
-	} `json:"commonMetadata"`
-	KubeConfig *struct {
+	TargetNamespace string         `json:"targetNamespace"`
+	CommonMetadata  commonMetadata `json:"commonMetadata"`
+	KubeConfig      *struct {
 		SecretRef    gitops.Reference `json:"secretRef"`
 		ConfigMapRef gitops.Reference `json:"configMapRef"`
 	} `json:"kubeConfig"`
@@ -66,4 +68,25 @@ func (s *commonSpec) destination() string {
 		return ""
 	}
 	return "kubeconfig " + cmp.Or(s.KubeConfig.SecretRef.Name, s.KubeConfig.ConfigMapRef.Name)
+}
+
+// commonMetadata goes on each object itself, and not on its pod template, as the last step before it is applied.
+type commonMetadata struct {
+	Labels      map[string]string `json:"labels,omitempty"`
+	Annotations map[string]string `json:"annotations,omitempty"`
+}
+
+func (m commonMetadata) apply(rendered *source.Batch) {
+	if len(m.Labels)+len(m.Annotations) == 0 {
+		return
+	}
+	patch := laxjson.Marshal(map[string]commonMetadata{"metadata": m})
+	for i, target := range rendered.Objects {
+		if target.Origin.Via == source.Values {
+			continue // A chart's values are no object.
+		}
+		if patched, err := jsonpatch.MergePatch(target.JSON, patch); err == nil { // The audit reports an object of another shape.
+			rendered.Objects[i].JSON = patched
+		}
+	}
 }

@@ -46,8 +46,26 @@ func read(t *testing.T, objects, files string, fetcher *fetch.Fetcher) repotest.
 
 const app = "path: app, sourceRef: {kind: GitRepository, name: here}, "
 
+const artifact = "sourceRef: {kind: ExternalArtifact, name: made}, "
+
+func generator(operations string) string {
+	return object("source.extensions.fluxcd.io/v1beta1", "ArtifactGenerator", "g",
+		"spec: {sources: [{alias: git, kind: GitRepository, name: here}], artifacts: [{name: made, copy: ["+operations+"]}]}")
+}
+
+func TestCommonMetadataSparesPodTemplates(t *testing.T) {
+	const deployment = "-- app/web.yaml --\n{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, annotations: {note: own, kept: own}}, spec: {template: {}}}\n"
+	got := read(t, kustomization("a", app+"commonMetadata: {annotations: {note: common}, labels: {tier: common}}"), deployment, nil)
+	text := string(got.Objects["web"].JSON)
+	if strings.Count(text, `"common"`) != 2 || strings.Count(text, `"own"`) != 1 {
+		t.Errorf("got %s", text)
+	}
+}
+
 func TestKustomizations(t *testing.T) {
 	web := "-- app/web.yaml --\n" + account("web")
+	base := "-- apps/base/kustomization.yaml --\nresources: [a.yaml]\n-- apps/base/a.yaml --\n" + account("base")
+	overlay := base + "-- apps/prod/kustomization.yaml --\nresources: [../base]\n"
 	variable := "-- app/web.yaml --\n" + account("web-${TEAM}")
 	const fromVariables = app + "postBuild: {substituteFrom: [{kind: ConfigMap, name: vars}]}"
 	for name, c := range map[string]struct{ objects, files, accounts, gap string }{
@@ -66,10 +84,33 @@ func TestKustomizations(t *testing.T) {
 			kustomization("a", strings.Replace(fromVariables, "ConfigMap", "Secret", 1)) + object("v1", "Secret", "vars", "data: {TEAM: c2hvcA==}"),
 			variable, "web-${TEAM}", "",
 		},
-		"an artifact": {
-			kustomization("a", "path: copy, sourceRef: {kind: ExternalArtifact, name: made}") + object("source.extensions.fluxcd.io/v1beta1", "ArtifactGenerator", "g",
-				"spec: {sources: [{alias: git, kind: GitRepository, name: here}], artifacts: [{name: made, copy: [{from: '@git/app/**', to: '@artifact/copy/'}]}]}"),
-			web, "web", "",
+		"an artifact": {kustomization("a", artifact+"path: copy") + generator("{from: '@git/app/**', to: '@artifact/copy/'}"), web, "web", ""},
+		"a source that a later one deploys": {
+			kustomization("a", "path: none, sourceRef: {kind: GitRepository, name: far}") + kustomization("b", app),
+			"-- app/far.yaml --\n" + sourceOf("GitRepository", "far", "url: 'https://git.example.com/far'"), "", "another repository",
+		},
+		"a folder that is copied itself": {kustomization("a", artifact+"path: copy/app") + generator("{from: '@git/app/', to: '@artifact/copy/'}"), web, "web", ""},
+		"a whole source":                 {kustomization("a", artifact+"path: app") + generator("{from: '@git/**', to: '@artifact/', exclude: ['*.md']}"), web, "web", ""},
+		"an excluded manifest":           {kustomization("a", artifact) + generator("{from: '@git/app/**', to: '@artifact/', exclude: [web.yaml]}"), web, "web", "mixes or filters"},
+		"a file copied over a folder": {
+			kustomization("a", artifact) + generator("{from: '@git/app/**', to: '@artifact/'}, {from: '@git/more.yaml', to: '@artifact/'}"),
+			web + "-- more.yaml --\n" + account("more"), "web", "mixes or filters",
+		},
+		"a base that keeps its place": {
+			kustomization("a", artifact+"path: prod") + generator("{from: '@git/apps/base/**', to: '@artifact/base/'}, {from: '@git/apps/prod/**', to: '@artifact/prod/'}"),
+			overlay, "base", "",
+		},
+		"a base from elsewhere": {
+			kustomization("a", artifact+"path: prod") + generator("{from: '@git/app/**', to: '@artifact/base/'}, {from: '@git/apps/prod/**', to: '@artifact/prod/'}"),
+			overlay + web, "base", "mixes or filters",
+		},
+		"an unused folder from elsewhere": {
+			kustomization("a", artifact+"path: base") + generator("{from: '@git/apps/base/**', to: '@artifact/base/'}, {from: '@git/app/**', to: '@artifact/other/'}"),
+			base + "-- app/notes.txt --\n", "base", "",
+		},
+		"a pathPattern": {
+			kustomization("a", artifact) + strings.Replace(generator("{from: '@git/apps/{app}/**', to: '@artifact/'}"), "artifacts: [{name: made", "pathPattern: '@git/apps/{app}', artifacts: [{name: '{app}'", 1),
+			"-- apps/Made/a.yaml --\n" + account("made") + "-- apps/other/a.yaml --\n" + account("other"), "made", "",
 		},
 		"a bucket":            {kustomization("a", "path: app, sourceRef: {kind: Bucket, name: b}") + sourceOf("Bucket", "b", ""), web, "", "its source is remote"},
 		"a spec of bad shape": {kustomization("a", "path: [app]"), web, "", "wrong type"},
@@ -99,7 +140,13 @@ func TestHelmReleases(t *testing.T) {
 	)
 	files := "-- web/Chart.yaml --\n{apiVersion: v2, name: web, version: 1.0.0}\n-- web/values.yaml --\nteam: own\n" +
 		"-- web/templates/a.yaml --\n" + chartTemplate + "-- prod.yaml --\nteam: prod\n"
-	values := object("v1", "ConfigMap", "values", "data: {values.yaml: 'team: map', one: key}")
+	values := object("v1", "ConfigMap", "values", "data: {values.yaml: 'team: map', one: key, quoted: '\"007\"', list: 'a,b'}")
+	at := func(key, path string) string {
+		return "{kind: ConfigMap, name: values, valuesKey: " + key + ", targetPath: " + path + "}"
+	}
+	fromSecret := func(fields string) string {
+		return helmRelease(local + "valuesFrom: [{kind: Secret, name: s, " + fields + "}]")
+	}
 	for name, c := range map[string]struct{ objects, accounts, gap string }{
 		"defaults":           {helmRelease(local), "flux/web-own", ""},
 		"a target namespace": {helmRelease(local + "targetNamespace: shop"), "shop/shop-web-own", ""},
@@ -113,8 +160,24 @@ func TestHelmReleases(t *testing.T) {
 		"optional values":    {helmRelease(local + "valuesFrom: [{kind: ConfigMap, name: none, optional: true}]"), "flux/web-own", ""},
 		"a Secret's values":  {helmRelease(local + "valuesFrom: [{kind: Secret, name: values}]"), "flux/web-own", "without the values"},
 		"a Secret's field":   {helmRelease(local + "valuesFrom: [{kind: Secret, name: values, targetPath: password}]"), "flux/web-own", ""},
-		"a post-renderer":    {helmRelease(local + strings.Replace(rename, "OP", "replace", 1)), "flux/new", ""},
-		"one that fails":     {helmRelease(local + strings.Replace(rename, "OP", "test", 1)), "flux/web-own", "do not apply"},
+		"a Secret's login":   {fromSecret("targetPath: oidc.clientID"), "flux/web-own", ""},
+		"a Secret's switch":  {fromSecret("targetPath: rbac.wide"), "flux/web-own", "without the values"},
+		"an optional switch": {fromSecret("targetPath: wide, optional: true"), "flux/web-own", "without the values"},
+		"a host's processes": {fromSecret("targetPath: agent.hostPID"), "flux/web-own", "without the values"},
+		"a Secret's name":    {fromSecret("targetPath: auth.existingSecret"), "flux/web-own", "without the values"},
+		"a later entry":      {helmRelease(local+"valuesFrom: ["+at("one", "team")+", {kind: ConfigMap, name: values}]") + values, "flux/web-map", ""},
+		"an inline scalar":   {helmRelease(local+"values: {team: inline}, valuesFrom: ["+at("one", "team")+"]") + values, "flux/web-inline", ""},
+		"an inline map":      {helmRelease(local+"values: {team: {a: inline}}, valuesFrom: ["+at("one", "team.a")+"]") + values, "flux/web-map[a:key]", ""},
+		"a quoted value":     {helmRelease(local+"valuesFrom: ["+at("quoted", "team")+"]") + values, "flux/web-007", ""},
+		"a literal value":    {helmRelease(local+"valuesFrom: ["+at("list", "team, literal: true")+"]") + values, "flux/web-a,b", ""},
+		"an absent key":      {helmRelease(local+"valuesFrom: ["+at("none", "team")+"]") + values, "flux/web-own", "without the values"},
+		"an artifact's values": {
+			helmRelease("chartRef: {kind: ExternalArtifact, name: made}") +
+				generator("{from: '@git/web/', to: '@artifact/'}, {from: '@git/prod.yaml', to: '@artifact/web/values.yaml', strategy: Merge}"),
+			"flux/web-prod", "",
+		},
+		"a post-renderer": {helmRelease(local + strings.Replace(rename, "OP", "replace", 1)), "flux/new", ""},
+		"one that fails":  {helmRelease(local + strings.Replace(rename, "OP", "test", 1)), "flux/web-own", "do not apply"},
 		"objects among the values of a remote chart": {
 			helmRelease("chartRef: {kind: OCIRepository, name: o}, values: {extra: [{apiVersion: v1, kind: ServiceAccount, metadata: {name: extra}}]}") +
 				sourceOf("OCIRepository", "o", "url: 'oci://charts.example.com/web'"),

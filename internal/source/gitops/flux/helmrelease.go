@@ -10,7 +10,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/gitops"
 	"secret-audit/internal/source/helm"
@@ -32,15 +31,10 @@ type helmReleaseSpec struct {
 	Chart      struct {
 		Spec chartSpec `json:"spec"`
 	} `json:"chart"`
-	ChartRef    gitops.Reference `json:"chartRef"`
-	ReleaseName string           `json:"releaseName"`
-	Values      jsontext.Value   `json:"values"`
-	ValuesFrom  []struct {
-		gitops.Reference `json:",embed"`
-		ValuesKey        string `json:"valuesKey"`
-		TargetPath       string `json:"targetPath"`
-		Optional         bool   `json:"optional"`
-	} `json:"valuesFrom"`
+	ChartRef      gitops.Reference  `json:"chartRef"`
+	ReleaseName   string            `json:"releaseName"`
+	Values        jsontext.Value    `json:"values"`
+	ValuesFrom    []valuesReference `json:"valuesFrom"`
 	PostRenderers []struct {
 		Kustomize struct {
 			Patches []gitops.InlinePatch `json:"patches"`
@@ -77,6 +71,7 @@ func renderHelmRelease(ctx context.Context, o *gitops.Object) {
 	} else {
 		rendered = h.postRender(ctx, rendered)
 	}
+	h.spec.CommonMetadata.apply(rendered)
 	o.Deploy(h.spec.destination(), rendered)
 }
 
@@ -93,6 +88,9 @@ func releaseName(objectName string, spec *helmReleaseSpec) string {
 
 func (h *helmRelease) inputs() *source.Inputs {
 	named := []*gitops.Object{h.Find(h.spec.ChartRef), h.chartOwner.Find(h.chart.SourceRef)}
+	if maker := generatorOf(h.Object, h.spec.ChartRef); maker != nil {
+		named = append(named, maker)
+	}
 	for _, from := range h.spec.ValuesFrom {
 		named = append(named, h.Find(from.Reference))
 	}
@@ -100,18 +98,23 @@ func (h *helmRelease) inputs() *source.Inputs {
 }
 
 func (h *helmRelease) render(ctx context.Context, release helm.Release, sink source.Sink) *gitops.Failure {
-	folder, failure := h.chartFolder(ctx)
+	folder, failure := h.chartFolder(ctx, &release)
 	if failure != nil {
 		return failure
 	}
 	root := gitops.Folder{Tree: folder.Tree, Root: folder.Root, Dir: folder.Root}
 	for _, name := range h.chart.ValuesFiles {
-		if failure := root.AddValues(&release, name, h.chart.IgnoreMissing); failure != nil {
+		if failure := (gitops.ValuesFile{Folder: root, Written: name}).AddTo(&release, h.chart.IgnoreMissing); failure != nil {
 			return failure
 		}
 	}
-	release.WithoutDefaults = len(release.Values) > 0
-	complete := h.addValues(&release)
+	if len(h.chart.ValuesFiles) > 0 {
+		release.WithoutDefaults = len(release.Values) > 0
+	}
+	complete, failure := h.addValues(&release)
+	if failure != nil {
+		return failure
+	}
 	failure = h.RenderChart(ctx, folder, release, sink)
 	if failure == nil && !complete {
 		const why = "it was rendered without the values that it takes from a Secret, or from an object that is not here"
@@ -120,7 +123,10 @@ func (h *helmRelease) render(ctx context.Context, release helm.Release, sink sou
 	return failure
 }
 
-func (h *helmRelease) chartFolder(ctx context.Context) (gitops.Folder, *gitops.Failure) {
+func (h *helmRelease) chartFolder(ctx context.Context, release *helm.Release) (gitops.Folder, *gitops.Failure) {
+	if h.spec.ChartRef.Kind == externalArtifact {
+		return chartInArtifact(ctx, h.Object, h.spec.ChartRef, release)
+	}
 	if h.chart.SourceRef.Kind == gitRepository {
 		return folderInSource(ctx, h.chartOwner, h.chart.SourceRef, h.chart.Chart)
 	}
@@ -132,37 +138,11 @@ func (h *helmRelease) chartFolder(ctx context.Context) (gitops.Folder, *gitops.F
 	return h.FetchChart(ctx, from, remoteChart(from, h.chart), field...)
 }
 
-// addValues adds valuesFrom and values, and reports whether all of them could be had. The values of Secrets never are:
-// a chart may put them into a name, which would be printed.
-func (h *helmRelease) addValues(release *helm.Release) (complete bool) {
-	complete = true
-	for _, from := range h.spec.ValuesFrom {
-		found := h.Find(from.Reference)
-		switch {
-		case found == nil && from.Optional:
-		case from.Kind == kinds.Secret && from.TargetPath != "": // One field of a Secret is a password, and decides no right.
-		case found == nil || from.Kind != kinds.ConfigMap:
-			complete = false
-		case from.TargetPath != "":
-			release.Set = append(release.Set, from.TargetPath+"="+found.Data[cmp.Or(from.ValuesKey, "values.yaml")])
-		default:
-			text := found.Data[cmp.Or(from.ValuesKey, "values.yaml")]
-			release.Values = append(release.Values, helm.ValuesFile{Name: found.At().File, Text: []byte(text), Inline: true})
-		}
-	}
-	release.Values = append(release.Values, helm.ValuesFile{Name: h.At().File, Text: h.spec.Values, Inline: true})
-	return complete
-}
-
-// postRender applies the postRenderers, and then the common labels.
+// postRender applies the postRenderers.
 func (h *helmRelease) postRender(ctx context.Context, rendered *source.Batch) *source.Batch {
-	var steps []kustomize.Changes
 	for i, renderer := range h.spec.PostRenderers {
-		patches := h.Patches(renderer.Kustomize.Patches, "spec", "postRenderers", strconv.Itoa(i), "kustomize", "patches")
-		steps = append(steps, kustomize.Changes{Patches: patches})
-	}
-	for _, changes := range append(steps, kustomize.Changes{Labels: h.spec.CommonMetadata.Labels}) {
-		if len(changes.Patches)+len(changes.Labels) == 0 {
+		changes := kustomize.Changes{Patches: h.Patches(renderer.Kustomize.Patches, "spec", "postRenderers", strconv.Itoa(i), "kustomize", "patches")}
+		if len(changes.Patches) == 0 {
 			continue
 		}
 		patched := &source.Batch{}

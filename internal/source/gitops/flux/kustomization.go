@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/gitops"
 	"secret-audit/internal/source/kustomize"
+	"secret-audit/internal/util/laxjson"
 )
 
 type kustomizationSpec struct {
@@ -23,6 +24,12 @@ type kustomizationSpec struct {
 	PostBuild     postBuild            `json:"postBuild"`
 }
 
+func isReady(o *gitops.Object) bool {
+	var spec kustomizationSpec
+	_ = laxjson.Unmarshal(o.Spec, &spec) // Rendering reports a spec that cannot be read.
+	return hasSource(o, spec.SourceRef, spec.Path) && spec.PostBuild.hasVariables(o)
+}
+
 func renderKustomization(ctx context.Context, o *gitops.Object) {
 	var spec kustomizationSpec
 	if !o.Decode(&spec) {
@@ -31,7 +38,7 @@ func renderKustomization(ctx context.Context, o *gitops.Object) {
 	from := o.Find(spec.SourceRef)
 	folder, failure := folderInSource(ctx, o, spec.SourceRef, spec.Path)
 	if failure != nil {
-		o.Gap(failure, o.Inputs(from))
+		o.Gap(failure, o.Inputs(from, generatorOf(o, spec.SourceRef)))
 		return
 	}
 	isIgnored := func(component string) bool {
@@ -43,7 +50,6 @@ func renderKustomization(ctx context.Context, o *gitops.Object) {
 		NameSuffix: spec.NameSuffix,
 		Patches:    o.Patches(spec.Patches, "spec", "patches"),
 		Components: slices.DeleteFunc(spec.Components, isIgnored),
-		Labels:     spec.CommonMetadata.Labels,
 	}
 	if kustomize.Find(o.Tree, folder.Dir) == "" {
 		changes.Resources = generatedResources(folder, newIgnoreRules(from, folder))
@@ -51,6 +57,7 @@ func renderKustomization(ctx context.Context, o *gitops.Object) {
 	var built source.Batch
 	o.Renderer.Kustomization(ctx, folder.Dir, changes, &built)
 	spec.PostBuild.apply(o, &built)
+	spec.CommonMetadata.apply(&built)
 	o.Deploy(spec.destination(), &built)
 }
 

@@ -4,14 +4,20 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"slices"
-	"strings"
 
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
 	"secret-audit/internal/source/gitops"
 	"secret-audit/internal/util/laxjson"
 )
+
+// hasSource is false while a path can be found only through a source that another object may yet deploy.
+func hasSource(o *gitops.Object, ref gitops.Reference, written string) bool {
+	if ref.Kind == externalArtifact {
+		return generatorOf(o, ref) != nil
+	}
+	return o.Find(ref) != nil || o.HasFolder(written)
+}
 
 // folderInSource finds a path of the source that an object names.
 func folderInSource(ctx context.Context, o *gitops.Object, ref gitops.Reference, written string) (gitops.Folder, *gitops.Failure) {
@@ -20,7 +26,7 @@ func folderInSource(ctx context.Context, o *gitops.Object, ref gitops.Reference,
 	isRemote := from != nil || path.Clean("/"+written) == "/"
 	switch {
 	case ref.Kind == externalArtifact:
-		return folderInArtifact(ctx, o, ref.Name, written)
+		return folderInArtifact(ctx, o, ref, written)
 	case ref.Kind != gitRepository && isRemote:
 		return gitops.Folder{}, &gitops.Failure{Why: "its source is remote, and nothing is fetched"}
 	case from == nil:
@@ -88,48 +94,4 @@ func remoteChart(from *gitops.Object, wanted chartSpec) fetch.Chart {
 		chart.Tag = cmp.Or(spec.Ref.Tag, "latest")
 	}
 	return chart
-}
-
-type artifactGeneratorSpec struct {
-	Sources []struct {
-		gitops.Reference `json:",embed"`
-		Alias            string `json:"alias"`
-	} `json:"sources"`
-	Artifacts []struct {
-		Name string          `json:"name"`
-		Copy []copyOperation `json:"copy"`
-	} `json:"artifacts"`
-}
-
-type copyOperation struct {
-	From string `json:"from"`
-	To   string `json:"to"`
-}
-
-// original is the path in a source that the operation copies to a path of the artifact, if it copies a whole folder.
-func (c copyOperation) original(alias, written string) (string, bool) {
-	to := strings.TrimSuffix(path.Clean("/"+strings.TrimPrefix(c.To, "@artifact")), "/")
-	rest, isBelow := strings.CutPrefix(path.Clean("/"+written)+"/", to+"/")
-	pattern, isOfSource := strings.CutPrefix(c.From, "@"+alias+"/")
-	folder, isWhole := strings.CutSuffix(pattern, "**")
-	return path.Join(folder, rest), isBelow && isOfSource && isWhole
-}
-
-// folderInArtifact follows a path back through an ArtifactGenerator that copies whole folders.
-func folderInArtifact(ctx context.Context, o *gitops.Object, name, written string) (gitops.Folder, *gitops.Failure) {
-	for _, generator := range o.FindAll(artifactGenerator) {
-		var spec artifactGeneratorSpec
-		_ = laxjson.Unmarshal(generator.Spec, &spec) // What cannot be read makes no artifact.
-		for _, artifact := range spec.Artifacts {
-			for _, operation := range slices.Backward(artifact.Copy) {
-				for _, from := range spec.Sources {
-					original, isCopied := operation.original(from.Alias, written)
-					if artifact.Name == name && isCopied && from.Kind != externalArtifact {
-						return folderInSource(ctx, generator, from.Reference, original)
-					}
-				}
-			}
-		}
-	}
-	return gitops.Folder{}, &gitops.Failure{Why: "its source is an artifact that is not a copy of a folder here"}
 }

@@ -20,11 +20,9 @@ type postBuild struct {
 	SubstituteFrom []gitops.Reference `json:"substituteFrom"`
 }
 
-// hasVariables is false while a Kustomization names a ConfigMap of variables that has not been seen.
-func hasVariables(o *gitops.Object) bool {
-	var spec kustomizationSpec
-	_ = laxjson.Unmarshal(o.Spec, &spec) // Rendering reports a spec that cannot be read.
-	for _, from := range spec.PostBuild.SubstituteFrom {
+// hasVariables is false while a ConfigMap of variables has not been seen.
+func (p *postBuild) hasVariables(o *gitops.Object) bool {
+	for _, from := range p.SubstituteFrom {
 		if from.Kind == kinds.ConfigMap && o.Find(from) == nil {
 			return false
 		}
