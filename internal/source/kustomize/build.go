@@ -78,9 +78,8 @@ func (r *Repository) Build(ctx context.Context, top *Layer, sink source.Sink) Ou
 		b.renderCharts(ctx, sink)
 		out, err = b.run(ctx)
 	}
-	if partial && (out.Failure == unmatchedPatch || out.Failure == ambiguousPatch) {
-		b.targetPatches()
-		out, err = b.run(ctx)
+	if partial {
+		out, err = b.withoutUnseen(ctx, out, err)
 	}
 	b.Done = out.Failure == ""
 	switch {

@@ -18,23 +18,35 @@ func build(t *testing.T, kustomization, files string) repotest.Result {
 
 func TestWhatIsBuiltAndWhatIsAGap(t *testing.T) {
 	const (
-		onBase = "namePrefix: x-\nresources: [../base]\n"
-		patch  = "patches: [{patch: '{apiVersion: v1, kind: ServiceAccount, metadata: {name: other}}'}]"
+		onBase   = "namePrefix: x-\nresources: [../base]\n"
+		onRemote = "namePrefix: x-\nresources: [../base, 'https://example.com/all.yaml']\n"
+		patch    = "patches: [{patch: '{apiVersion: v1, kind: ServiceAccount, metadata: {name: other}}'}]"
 	)
 	for name, c := range map[string]struct{ kustomization, files, accounts, gap string }{
-		"an overlay":               {onBase + "namespace: shop", "", "shop/x-web", ""},
-		"keys in any letter case":  {"NamePrefix: x-\nRESOURCES: [../base]", "", "x-web", ""},
-		"a remote base":            {"namePrefix: x-\nresources: [../base, 'https://example.com/all.yaml']", "", "x-web", "it is remote"},
-		"a patch of a remote base": {"namePrefix: x-\nresources: [../base, 'https://example.com/all.yaml']\n" + patch, "", "x-web", "it is remote"},
-		"a patch of nothing":       {onBase + patch, "", "web", "a patch matches no"},
-		"an absent file":           {"resources: [../base, none.yaml]", "", "web", "it does not exist"},
-		"a file outside":           {"resources: [../base, ../../all.yaml]", "", "web", "outside the repository"},
-		"a plain folder":           {"resources: [../base, ../plain]", "-- plain/a.txt --\n", "web", "has no kustomization"},
-		"a built-in plugin":        {onBase + "transformers: ['{apiVersion: builtin, kind: SuffixTransformer, metadata: {name: s}, suffix: -y, fieldSpecs: [{path: metadata/name}]}']", "", "x-web-y", ""},
-		"another plugin":           {onBase + "generators: ['{apiVersion: example.com/v1, kind: Run, metadata: {name: r}}']", "", "x-web", "nothing is run"},
-		"a chart that is absent":   {onBase + "helmCharts: [{name: db, repo: 'https://example.com'}]", "", "x-web", "not vendored"},
-		"an unknown field":         {onBase + "colour: red", "", "web", "unknown field"},
-		"a second document":        {onBase + "---\n" + repotest.Account("hidden"), "", "x-web", "an object follows"},
+		"an overlay":                 {onBase + "namespace: shop", "", "shop/x-web", ""},
+		"keys in any letter case":    {"NamePrefix: x-\nRESOURCES: [../base]", "", "x-web", ""},
+		"a remote base":              {"namePrefix: x-\nresources: [../base, 'https://example.com/all.yaml']", "", "x-web", "it is remote"},
+		"a patch of a remote base":   {"namePrefix: x-\nresources: [../base, 'https://example.com/all.yaml']\n" + patch, "", "x-web", "it is remote"},
+		"replicas of a remote base":  {onRemote + "replicas: [{name: queue, count: 3}]", "", "x-web", "it is remote"},
+		"replicas of nothing":        {onBase + "replicas: [{name: queue, count: 3}]", "", "web", "replicas matches no"},
+		"a merge into a remote base": {onRemote + "configMapGenerator: [{name: queue, behavior: merge, literals: [a=b]}]", "", "x-web", "it is remote"},
+		"a var of a remote base":     {onRemote + "vars: [{name: Q, objref: {apiVersion: v1, kind: Service, name: queue}}]", "", "x-web", "it is remote"},
+		"replacements from a remote base and from a local one": {
+			onRemote + "replicas: [{name: queue, count: 3}]\nreplacements: [{path: r.yaml}]",
+			`-- top/r.yaml --
+- {source: {kind: Service, name: queue}, targets: [{select: {name: web}, fieldPaths: [metadata.labels.tier]}]}
+- {source: {name: x-web, fieldPath: metadata.labels.tier}, targets: [{select: {name: web}, fieldPaths: [metadata.name]}]}
+`, "base", "it is remote",
+		},
+		"a patch of nothing":     {onBase + patch, "", "web", "a patch matches no"},
+		"an absent file":         {"resources: [../base, none.yaml]", "", "web", "it does not exist"},
+		"a file outside":         {"resources: [../base, ../../all.yaml]", "", "web", "outside the repository"},
+		"a plain folder":         {"resources: [../base, ../plain]", "-- plain/a.txt --\n", "web", "has no kustomization"},
+		"a built-in plugin":      {onBase + "transformers: ['{apiVersion: builtin, kind: SuffixTransformer, metadata: {name: s}, suffix: -y, fieldSpecs: [{path: metadata/name}]}']", "", "x-web-y", ""},
+		"another plugin":         {onBase + "generators: ['{apiVersion: example.com/v1, kind: Run, metadata: {name: r}}']", "", "x-web", "nothing is run"},
+		"a chart that is absent": {onBase + "helmCharts: [{name: db, repo: 'https://example.com'}]", "", "x-web", "not vendored"},
+		"an unknown field":       {onBase + "colour: red", "", "web", "unknown field"},
+		"a second document":      {onBase + "---\n" + repotest.Account("hidden"), "", "x-web", "an object follows"},
 	} {
 		t.Run(name, func(t *testing.T) { build(t, c.kustomization, c.files).Expect(t, c.accounts, c.gap) })
 	}

@@ -77,16 +77,20 @@ func export(res *resource.Resource) (object built, err error) {
 }
 
 const (
-	withheld       = "the reason is withheld, since it may quote a value"
-	unmatchedPatch = "a patch matches no object"
-	ambiguousPatch = "a patch matches no single object"
+	withheld             = "the reason is withheld, since it may quote a value"
+	unmatchedPatch       = "a patch matches no object"
+	ambiguousPatch       = "a patch matches no single object"
+	unmatchedReplicas    = "an entry of replicas matches no object"
+	unmatchedGenerator   = "a generator has no object to merge with"
+	unmatchedReplacement = "a replacement has no source"
+	unmatchedVar         = "a var has no source"
 )
 
 // reasons names the usual failures in our own words, since Kustomize's errors quote its input.
 var reasons = [][2]string{
 	{"already registered id", "an object is defined twice"},
 	{"can not use behavior", "a generated object is defined twice"},
-	{"cannot merge or replace", "a generator has no object to merge with"},
+	{"cannot merge or replace", unmatchedGenerator},
 	{"no matches for", unmatchedPatch},
 	{"no resource matches", unmatchedPatch},
 	{"unique target", ambiguousPatch},
@@ -96,7 +100,9 @@ var reasons = [][2]string{
 	{"already defined", "a file has a duplicate key"},
 	{"unknown field", "a kustomization has an unknown field"},
 	{"MalformedYAML", "a file is not valid YAML"},
-	{"nothing selected", "a replacement has no source"},
+	{"nothing selected", unmatchedReplacement},
+	{"does not match a config with", unmatchedReplicas},
+	{"cannot be mapped to a field", unmatchedVar},
 	{"missing metadata.name", "an object has no name"},
 }
 
