@@ -218,7 +218,8 @@ func (s *store) allows(host string) bool { return slices.Contains(s.Hosts, host)
 
 func (s *store) find(ctx context.Context, q question, c *call) (*Archive, *Failure) {
 	r, host := q.search(c), hostOf(c.at)
-	if q.pinned() || !q.mayAsk {
+	// A gate takes no cache's word for what a range, a branch or a moving tag means, or its verdict would depend on earlier runs.
+	if q.pinned() || !q.mayAsk && !s.Guarded {
 		if archive, err := r.open(r.kept()); err == nil {
 			archive.mayBeStale = !q.pinned()
 			return archive, nil

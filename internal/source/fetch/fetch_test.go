@@ -183,6 +183,16 @@ func TestVersionsOnlineAndThenFromTheCache(t *testing.T) {
 	}
 }
 
+func TestAGateTakesOnlyExactVersionsFromTheCache(t *testing.T) {
+	w := newWorld(t)
+	expect(t, fetch.New(w.options), app(repository, "<1.5"), "1.2.0")
+	expect(t, fetch.New(w.options), app(repository, "1.0.0"), "1.0.0")
+	w.options.Online = false
+	w.options.Guarded = true
+	expect(t, fetch.New(w.options), app(repository, "<1.5"), "nothing is fetched")
+	expect(t, fetch.New(w.options), app(repository, "1.0.0"), "1.0.0")
+}
+
 func TestDigestsAreChecked(t *testing.T) {
 	w := newWorld(t)
 	w.options.Cache = ""
