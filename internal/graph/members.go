@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
@@ -63,11 +65,7 @@ func (b *builder) listMember(member, of ident.Subject, outside bool) {
 func (b *builder) addMembers() {
 	logins := b.inv.LoginsInForce()
 	b.indexLogins(logins)
-	for _, group := range b.inv.Groups {
-		for _, user := range group.Users {
-			b.listMember(ident.User(user), ident.Group(group.ID.Name), group.ID.Kind != kinds.Group)
-		}
-	}
+	b.addGroupMembers(b.opts.Before)
 	b.addLoginMembers(logins, b.opts.Before)
 	for _, group := range slices.Sorted(maps.Keys(b.opts.Seen.Members)) {
 		for _, name := range b.opts.Seen.Members[group] {
@@ -87,6 +85,45 @@ func (b *builder) addMembers() {
 		slices.Sort(names)
 		b.members[group] = slices.Compact(names)
 	}
+}
+
+// addGroupMembers puts the users of OpenShift's Groups and of lists of members into their groups. A user whom a change
+// adds to a group gains what the group has, unless nothing bound the group before: then the group's own gain says it all.
+func (b *builder) addGroupMembers(before *inventory.Inventory) {
+	earlier := membersOfBoundGroups(before)
+	for _, group := range b.inv.Groups {
+		of := ident.Group(group.ID.Name)
+		members, wasBound := earlier[of]
+		for _, user := range group.Users {
+			isNew := wasBound && !group.Observed && !members.Has(user)
+			b.listMember(ident.User(user), of, isNew || group.ID.Kind != kinds.Group)
+			if isNew {
+				members.Insert(user) // Several overlays may define the group.
+				b.lendGrants(ident.User(user), of, group.Location)
+			}
+		}
+	}
+}
+
+// membersOfBoundGroups has the known users of each group that a binding names. inv may be nil.
+func membersOfBoundGroups(inv *inventory.Inventory) map[ident.Subject]sets.Set[string] {
+	if inv == nil {
+		return nil
+	}
+	members := map[ident.Subject]sets.Set[string]{}
+	for i := range inv.Bindings {
+		for _, subject := range inv.Bindings[i].Identities() {
+			if subject.Kind == ident.KindGroup {
+				members[subject] = sets.New[string]()
+			}
+		}
+	}
+	for _, group := range inv.Groups {
+		if users, isBound := members[ident.Group(group.ID.Name)]; isBound {
+			users.Insert(group.Users...)
+		}
+	}
+	return members
 }
 
 func (b *builder) indexLogins(logins []inventory.Login) {
@@ -129,7 +166,7 @@ func (b *builder) addLoginMembers(logins []inventory.Login, before *inventory.In
 			}
 			b.listMember(login.Principal, of, true)
 			if before != nil && isNewMapping(login, of, earlier) {
-				b.lendGrants(login, of)
+				b.lendGrants(login.Principal, of, login.Location)
 			}
 		}
 	}
@@ -177,15 +214,15 @@ func isNewMapping(login *inventory.Login, of ident.Subject, earlier []inventory.
 
 // lendGrants gives a principal, as its own, the bindings of a group that a change puts it in. A group stands for its
 // members, so without this the change would gain nothing.
-func (b *builder) lendGrants(login *inventory.Login, of ident.Subject) {
-	who := b.principals[login.Principal]
+func (b *builder) lendGrants(member, of ident.Subject, joinedAt ident.Location) {
+	who := b.principals[member]
 	for _, held := range b.principals[of].grants {
 		if held.builtin || held.personal() {
 			continue
 		}
 		own := *held
 		own.principal = who
-		own.subject = &inventory.Subject{BindingSubject: held.subject.BindingSubject, Location: login.Location}
+		own.subject = &inventory.Subject{BindingSubject: held.subject.BindingSubject, Location: joinedAt}
 		who.grants = append(who.grants, b.slabs.grants.Add(own))
 	}
 }
