@@ -40,6 +40,11 @@ func (c *cluster) audit(ctx context.Context) error {
 	if err := c.auditAccess(ctx, fixes); err != nil {
 		return err
 	}
+	for _, overlay := range c.Overlays {
+		if err := c.auditOverlay(ctx, overlay); err != nil {
+			return err
+		}
+	}
 	if err := c.auditUse(ctx); err != nil {
 		return err
 	}
@@ -90,12 +95,7 @@ func (c *cluster) auditAccess(ctx context.Context, fixes *api.Plan) error {
 	if err != nil {
 		return err
 	}
-	stock := allowlist.NewStock(head.Graph, &c.report.Header)
-	for _, f := range findings {
-		if f.Addon = stock.AddonOf(f.Subject); f.Addon == "" {
-			f.Operator = head.Graph.Addons().Reconciles(f.Subject)
-		}
-	}
+	c.markStock(findings, head.Graph)
 	return c.addFindings(findings, func() ([]*model.Finding, error) {
 		base.Allowlist = allowlist.In(base.Graph, allowlist.Options{Settings: c.Settings, Today: c.baseDay()})
 		if c.Log != nil {
@@ -104,6 +104,16 @@ func (c *cluster) auditAccess(ctx context.Context, fixes *api.Plan) error {
 		}
 		return c.auditor.Access(ctx, c.Base, base)
 	})
+}
+
+// markStock names the add-on or operator whose own account a finding is about.
+func (c *cluster) markStock(findings []*model.Finding, g *graph.Graph) {
+	stock := allowlist.NewStock(g, &c.report.Header)
+	for _, f := range findings {
+		if f.Addon = stock.AddonOf(f.Subject); f.Addon == "" {
+			f.Operator = g.Addons().Reconciles(f.Subject)
+		}
+	}
 }
 
 // auditUse runs the rules on workloads and Secrets, which need no graph.

@@ -20,7 +20,6 @@ type findingSite struct {
 
 // reported is what has been reported at a findingSite.
 type reported struct {
-	role        model.Role
 	status      api.Status
 	fingerprint string
 }
@@ -38,15 +37,15 @@ func (c *cluster) isRepeat(f *model.Finding) bool {
 		site.target = c.Target
 	}
 	earlier, isKnown := c.sites[site]
-	if isKnown && c.Role == model.OtherValues && earlier.role == model.OtherValues && urgency(f.Status) > urgency(earlier.status) {
-		// This values file makes the finding more urgent than another one did, whose finding is taken back.
+	if isKnown && c.Role == model.OtherValues && urgency(f.Status) > urgency(earlier.status) {
+		// This values file makes the finding more urgent than the defaults or another file did. Another file's finding is taken back.
 		c.findings = slices.DeleteFunc(c.findings, func(other *model.Finding) bool {
 			return other.Target == c.Target && other.Fingerprint == earlier.fingerprint && other.Status == earlier.status
 		})
 		isKnown = false
 	}
 	if !isKnown || earlier.status == api.Resolved {
-		c.sites[site] = reported{role: c.Role, status: f.Status, fingerprint: f.Fingerprint}
+		c.sites[site] = reported{status: f.Status, fingerprint: f.Fingerprint}
 	}
 	if c.Role == model.OtherValues {
 		return isKnown && (earlier.status != api.Resolved || f.Status == api.Resolved)

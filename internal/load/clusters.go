@@ -11,6 +11,7 @@ import (
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/source"
+	"secret-audit/internal/source/etcd"
 	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/english"
 )
@@ -20,6 +21,8 @@ type modelName struct {
 	role    model.Role
 	target  string
 	variant source.Variant
+	// overlay is set on a model that is only a second look at the rest, and names the folders that it is for.
+	overlay string
 }
 
 func deployedTo(cluster source.Cluster) modelName {
@@ -31,30 +34,59 @@ type models map[modelName]*model.Model
 // clusters collects the models of one reading. What may get a model of its own is held until both sides are read,
 // since that depends on both.
 type clusters struct {
-	start      func() *collect.Collector
+	start      func(withContent bool) *collect.Collector
 	collectors cache.Map[modelName, *collect.Collector]
 	deployed   cache.Map[source.Cluster, *source.Batch]
 	// variants holds what the charts render with each values file beside them and, in a gate, with their defaults.
 	variants cache.Map[source.Variant, *source.Batch]
+	// folders holds the objects of the rest by the overlay or entry point that gave them, and under "" those of neither.
+	// It is filled only where the run has two sides.
+	folders cache.Map[string, *source.Batch]
 	// compared is set where the run has two sides.
 	compared bool
 }
 
 func newClusters(ctx context.Context, options collect.Options, compared bool) *clusters {
-	return &clusters{start: func() *collect.Collector { return collect.Start(ctx, options) }, compared: compared}
+	start := func(withContent bool) *collect.Collector {
+		chosen := options
+		if !withContent {
+			chosen.Engine = nil
+		}
+		return collect.Start(ctx, chosen)
+	}
+	return &clusters{start: start, compared: compared}
 }
 
 func (c *clusters) collector(name modelName) *collect.Collector {
-	return c.collectors.Of(name, c.start)
+	return c.collectors.Of(name, func() *collect.Collector { return c.start(name.overlay == "") })
 }
 
 func (c *clusters) rest() *collect.Collector { return c.collector(modelName{}) }
 
 func (c *clusters) sink(cluster source.Cluster) source.Sink {
-	if cluster.Name == "" {
-		return c.rest()
+	if cluster.Name == "" || !cluster.Apart && !c.compared {
+		return c.restFrom("")
 	}
 	return c.deployed.Of(cluster, newBatch)
+}
+
+// restFrom is the sink of the rest, for what one of its folders gives.
+func (c *clusters) restFrom(folder string) etcd.Sink {
+	if !c.compared {
+		return c.rest()
+	}
+	return keeping{Collector: c.rest(), kept: c.folders.Of(folder, newBatch)}
+}
+
+// keeping is a collector whose objects can be read again.
+type keeping struct {
+	*collect.Collector
+	kept *source.Batch
+}
+
+func (k keeping) Object(o source.Object) {
+	k.kept.Object(o)
+	k.Collector.Object(o)
 }
 
 func (c *clusters) variantSink(v source.Variant) source.Sink {
@@ -86,6 +118,7 @@ func sortApart(head, base *clusters) {
 		return head.collectors[deployedTo(cluster)] != nil || cluster.Apart && split
 	})
 	compareVariants(head, base)
+	compareOverlays(head, base)
 }
 
 func (c *clusters) sortDeployed(apart func(source.Cluster) bool) {
@@ -95,7 +128,7 @@ func (c *clusters) sortDeployed(apart func(source.Cluster) bool) {
 			batch.To(c.collector(deployedTo(cluster)))
 			continue
 		}
-		batch.To(c.rest())
+		batch.To(c.restFrom(cluster.Name))
 		if cluster.Apart {
 			merged = append(merged, cluster.Name)
 		}
@@ -124,7 +157,7 @@ func (c *clusters) finish(ctx context.Context, from string) (models, error) {
 func matchModels(head, base models, target string) []model.Comparison {
 	names := slices.Concat(slices.Collect(maps.Keys(head)), slices.Collect(maps.Keys(base)))
 	slices.SortFunc(names, func(a, b modelName) int {
-		return cmp.Or(cmp.Compare(a.target, b.target), cmp.Compare(a.role, b.role), a.variant.Compare(b.variant))
+		return cmp.Or(cmp.Compare(a.target, b.target), cmp.Compare(a.role, b.role), a.variant.Compare(b.variant), cmp.Compare(a.overlay, b.overlay))
 	})
 	var comparisons []model.Comparison
 	for _, name := range slices.Compact(names) {
@@ -134,6 +167,11 @@ func matchModels(head, base models, target string) []model.Comparison {
 			}
 			rest := revision[modelName{}]
 			return &model.Model{Source: rest.Source, Inventory: &inventory.Inventory{}, Compared: rest.Compared}
+		}
+		if name.overlay != "" {
+			rest := &comparisons[0] // The zero name comes first.
+			rest.Overlays = append(rest.Overlays, model.Overlay{Name: name.overlay, Head: orEmpty(head), Base: orEmpty(base)})
+			continue
 		}
 		comparisons = append(comparisons, model.Comparison{Target: cmp.Or(name.target, target), Role: name.role, Head: orEmpty(head), Base: orEmpty(base)})
 	}

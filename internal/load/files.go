@@ -73,7 +73,7 @@ type reading struct {
 // read reads the files as a side has them. Whatever an earlier reading of that side took is passed over when rest is set.
 // Call finish on the result, which also reports what went wrong.
 func (f *Files) read(ctx context.Context, revision *Revision, into *clusters, rest bool) *reading {
-	r := &reading{Files: *f, revision: revision, clusters: into, sink: into.rest(), done: tree.Done{}}
+	r := &reading{Files: *f, revision: revision, clusters: into, sink: into.restFrom(""), done: tree.Done{}}
 	r.worker.Memo = revision.memo
 	defer r.worker.Close()
 	if rest {

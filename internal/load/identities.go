@@ -108,6 +108,15 @@ func (ids *identities) applyToAll(comparisons []model.Comparison, base *Revision
 		if comparison.Head, err = ids.apply(comparison.Head); err != nil {
 			return err
 		}
+		for j := range comparison.Overlays {
+			overlay := &comparison.Overlays[j]
+			if overlay.Head, err = ids.apply(overlay.Head); err != nil {
+				return err
+			}
+			if overlay.Base, err = before.Apply(overlay.Base); err != nil {
+				return err
+			}
+		}
 		// A snapshot that has the grants of its day keeps them.
 		if comparison.Base == nil || base.isSnapshot() && comparison.Base.Inventory.Cloud != nil {
 			continue

@@ -22,13 +22,13 @@ func (c *clusters) variantsWithValues() []source.Variant {
 // shareVariants puts some variants into one model, with each object of a chart once.
 func (c *clusters) shareVariants(list []source.Variant, into modelName) {
 	type object struct {
-		chart string
-		json  source.Digest
+		chart, namespace string
+		json             source.Digest
 	}
 	seen := map[object]bool{}
 	for _, v := range list {
 		for _, o := range c.variants[v].Objects {
-			key := object{chart: v.Chart, json: sha256.Sum256(o.JSON)}
+			key := object{chart: v.Chart, namespace: o.Origin.Namespace, json: sha256.Sum256(o.JSON)}
 			if !seen[key] {
 				seen[key] = true
 				c.collector(into).Object(o)
@@ -81,5 +81,7 @@ func (c *clusters) isolate(v source.Variant) {
 }
 
 func sameObjects(a, b *source.Batch) bool {
-	return slices.EqualFunc(a.Objects, b.Objects, func(x, y source.Object) bool { return bytes.Equal(x.JSON, y.JSON) })
+	return slices.EqualFunc(a.Objects, b.Objects, func(x, y source.Object) bool {
+		return x.Origin.Namespace == y.Origin.Namespace && bytes.Equal(x.JSON, y.JSON)
+	})
 }

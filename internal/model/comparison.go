@@ -27,6 +27,15 @@ type Comparison struct {
 	BaselineGaps []api.Gap
 	// Overlaid is set when both lie over a cluster, whose own findings are then left out.
 	Overlaid bool
+	// Overlays is set where Head holds the overlays of what may be several clusters, and has those that a change touches.
+	Overlays []Overlay
+}
+
+// Overlay is a part of a Comparison: an overlay with all that may be in its cluster. Its models have no content findings.
+type Overlay struct {
+	// Name is its folder.
+	Name       string
+	Head, Base *Model
 }
 
 // LayOver puts the head and the base on a cluster. What the change deletes goes from the cluster too.

@@ -41,7 +41,9 @@ type Queue struct {
 	// Authored is set in a gate, where no file is a dump.
 	Authored bool
 
-	scopes        []*scope
+	scopes []*scope
+	// overlays holds the entries that AddOverlay has made.
+	overlays      []string
 	waiting       []*Object
 	followed      int
 	fetchedCharts source.Batches
@@ -59,6 +61,30 @@ func (q *Queue) Add(ctx context.Context, entry string, read *source.Batch) {
 		q.waiting = slices.DeleteFunc(q.waiting, isCopied)
 	}
 	q.Drain(ctx, onlyReady)
+}
+
+// AddOverlay is Add for a kustomization that nothing deploys or includes. Its releases take their values from its own
+// objects first. It is no entry point, and so tells no clusters apart.
+func (q *Queue) AddOverlay(ctx context.Context, dir string, read *source.Batch) {
+	if !slices.ContainsFunc(q.scopes, func(s *scope) bool { return s.entry == dir }) {
+		q.overlays = append(q.overlays, dir)
+	}
+	q.Add(ctx, dir, read)
+}
+
+// Alternative gives some objects with all that they would deploy, to any destination. They may name what the queue
+// holds, and the queue keeps nothing of them. Call it after Deliver.
+func (q *Queue) Alternative(ctx context.Context, objects []source.Object) *source.Batch {
+	const entry = "\x00alternative" // No folder has that name.
+	known := len(q.scopes)
+	q.Add(ctx, entry, &source.Batch{Objects: objects})
+	q.Drain(ctx, All)
+	all := &source.Batch{}
+	for _, s := range q.scopes[known:] {
+		s.To(all)
+	}
+	q.scopes = q.scopes[:known]
+	return all
 }
 
 // admit keeps a batch in a scope. It queues and returns the objects that deploy something.

@@ -72,15 +72,19 @@ func (s *scope) addOnce(o source.Object) bool {
 
 // isOtherCluster reports whether two entry points hold the same sync, which one cluster cannot.
 func (s *scope) isOtherCluster(other *scope) bool {
-	if s.entry == other.entry || s.entry == "" || other.entry == "" {
+	if s.entry == other.entry {
 		return false
 	}
 	for sync := range s.syncs {
 		if other.syncs.Has(sync) {
-			return true
+			return s.hasEntryPoint() && other.hasEntryPoint()
 		}
 	}
 	return false
+}
+
+func (s *scope) hasEntryPoint() bool {
+	return s.entry != "" && !slices.Contains(s.queue.overlays, s.entry)
 }
 
 // Find gives the object that o names, or nil. A reference without a namespace is to o's own. Find looks in o's scope
@@ -95,15 +99,21 @@ func (o *Object) Find(wanted Reference) *Object {
 	return nil
 }
 
-// FindAll lists, by name, the objects of a kind that o's entry point deploys beside it.
+// FindAll lists, by name, the objects of a kind that o's entry point deploys beside it. Where o has no entry point,
+// it lists those that have none.
 func (o *Object) FindAll(kind string) []*Object {
 	var found []*Object
-	for _, other := range o.scope.named {
-		if other.Kind == kind {
-			found = append(found, other)
+	for _, s := range o.scope.queue.scopes {
+		if s != o.scope && (o.scope.hasEntryPoint() || s.hasEntryPoint()) {
+			continue
+		}
+		for _, other := range s.named {
+			if other.Kind == kind {
+				found = append(found, other)
+			}
 		}
 	}
-	slices.SortFunc(found, func(a, b *Object) int { return cmp.Compare(a.String(), b.String()) })
+	slices.SortStableFunc(found, func(a, b *Object) int { return cmp.Compare(a.String(), b.String()) })
 	return found
 }
 

@@ -184,17 +184,23 @@ func (r *Reader) Following(ctx context.Context, reading func(*Reader)) {
 // deployed reads a folder as its deployers would deploy it, and then whatever they leave.
 func (r *Reader) deployed(ctx context.Context, found *walk, tops []string, s survey) {
 	q := r.queue()
+	r = r.into(r.Sink)
+	r.variants = &[]heldVariant{}
 	for _, u := range r.units(ctx, found, tops, s) {
 		if !r.was(read, u.mark) {
 			q.Add(ctx, u.entryPoint(), r.collect(u.read))
 		}
 	}
 	q.Drain(ctx, gitops.ExceptReleases)
-	q.Add(ctx, "", r.collect(func(r *Reader) { r.outsideCharts(ctx, found, tops) }))
+	for _, top := range tops {
+		q.AddOverlay(ctx, top, r.collect(func(r *Reader) { r.Kustomization(ctx, top) }))
+	}
+	q.Add(ctx, "", r.collect(func(r *Reader) { r.outsideCharts(ctx, found) }))
 	q.Drain(ctx, gitops.All)
 	q.Add(ctx, "", r.collect(func(r *Reader) { r.chartsAndRest(ctx, found) }))
 	q.Drain(ctx, gitops.All)
 	q.Deliver(r.Cluster)
+	r.followVariants(ctx, q)
 }
 
 // into is the same reader with another sink.

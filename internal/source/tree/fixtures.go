@@ -27,7 +27,10 @@ func (r *Reader) fixtures(ctx context.Context, outer *walk, tops []string) {
 		found := &walk{Reader: lenient, visited: outer.visited, inFixtures: true}
 		found.all(ctx, dir)
 		left := slices.DeleteFunc(found.kustomized, func(dir string) bool { return included[dir] })
-		lenient.outsideCharts(ctx, found, lenient.tops(left))
+		for _, top := range lenient.tops(left) {
+			lenient.Kustomization(ctx, top)
+		}
+		lenient.outsideCharts(ctx, found)
 		lenient.chartsAndRest(ctx, found)
 	}
 }

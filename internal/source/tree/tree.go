@@ -40,7 +40,7 @@ type Reader struct {
 	Excluded func(name string) bool
 	// Authored takes every file for one that people write, whether or not git tracks it.
 	Authored bool
-	// Cluster gives the sink for what deployers send to a cluster.
+	// Cluster gives the sink for what deployers send to a cluster, and for each kustomization that no other includes.
 	Cluster func(source.Cluster) source.Sink
 	// Variant gives the sink for each way in which an unconfigured chart is rendered. Sink gets its defaults too.
 	Variant func(source.Variant) source.Sink
@@ -55,6 +55,8 @@ type Reader struct {
 	layers *kustomize.Repository
 	// parsed is set while one chart is rendered in several ways.
 	parsed *source.Batches
+	// variants is set where deployers are followed, and gathers the variants whose deployers are yet to be.
+	variants *[]heldVariant
 }
 
 // Done says what has become of files. They go by their paths on disk: outside git, two trees with different roots may hold the same one.
@@ -159,17 +161,24 @@ func (r *Reader) Folder(ctx context.Context, dir string) {
 	if s := r.survey(found); s.any && r.Cluster != nil {
 		r.deployed(ctx, found, tops, s)
 	} else {
-		r.outsideCharts(ctx, found, tops)
+		for _, top := range tops {
+			r.into(r.overlaySink(top)).Kustomization(ctx, top)
+		}
+		r.outsideCharts(ctx, found)
 		r.chartsAndRest(ctx, found)
 	}
 	r.fixtures(ctx, found, tops)
 }
 
-// outsideCharts goes before the charts, since what it reads may deploy them.
-func (r *Reader) outsideCharts(ctx context.Context, found *walk, tops []string) {
-	for _, top := range tops {
-		r.Kustomization(ctx, top)
+func (r *Reader) overlaySink(dir string) source.Sink {
+	if r.Cluster == nil {
+		return r.Sink
 	}
+	return r.Cluster(source.Cluster{Name: r.Tree.Show(dir)})
+}
+
+// outsideCharts reads the files that no chart or kustomization has. It goes before the charts, since what it reads may deploy them.
+func (r *Reader) outsideCharts(ctx context.Context, found *walk) {
 	r.files(ctx, slices.DeleteFunc(slices.Clone(found.files), func(f file) bool { return f.chart != "" || r.was(claimed, f.name) }))
 }
 

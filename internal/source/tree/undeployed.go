@@ -5,10 +5,12 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/source"
+	"secret-audit/internal/source/gitops"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/util/lists"
 )
@@ -46,7 +48,7 @@ func (r *Reader) undeployed(ctx context.Context, dir, namespace string) {
 	sink := &distinct{Sink: r.Sink, seen: map[source.Digest]bool{}}
 	// Each variant has its own sink, or a grant that one of them makes would hide the same new grant in another.
 	variant := func(values string) source.Sink {
-		return &distinct{Sink: r.Variant(source.Variant{Chart: namespace, Values: values}), seen: map[source.Digest]bool{}}
+		return &distinct{Sink: r.variantSink(source.Variant{Chart: namespace, Values: values}), seen: map[source.Digest]bool{}}
 	}
 	r.bothBranches(ctx, dir, release, objectsTo{Sink: sink, objects: []source.Sink{sink, variant("")}})
 	for _, name := range r.valuesBeside(dir) {
@@ -64,6 +66,44 @@ func (r *Reader) undeployed(ctx context.Context, dir, namespace string) {
 		r.into(other).valuesFile(name, r.Tree.Show(dir))
 	}
 	r.chartValues(dir, r.Release.Values)
+}
+
+// heldVariant is what a chart renders with one values file, or with its defaults.
+type heldVariant struct {
+	source.Variant
+	rendered *source.Batch
+}
+
+func (r *Reader) variantSink(v source.Variant) source.Sink {
+	if r.variants == nil {
+		return r.Variant(v)
+	}
+	held := heldVariant{Variant: v, rendered: &source.Batch{}}
+	*r.variants = append(*r.variants, held)
+	return held.rendered
+}
+
+// followVariants hands on each variant with what its deployers deploy, as each environment of an app of apps needs.
+// It comes last, so that what only a variant deploys is also read as it is without that variant.
+func (r *Reader) followVariants(ctx context.Context, q *gitops.Queue) {
+	mayDeploy := func(o source.Object) bool {
+		deploys, _ := deployers.Mentions(o.JSON)
+		return deploys
+	}
+	for _, v := range *r.variants {
+		all := v.rendered
+		if slices.ContainsFunc(all.Objects, mayDeploy) {
+			all = q.Alternative(ctx, all.Objects)
+		}
+		sink := r.Variant(v.Variant)
+		for _, o := range all.Objects {
+			sink.Object(o)
+		}
+		// The defaults have been followed once already, with their gaps.
+		if v.Values != "" {
+			all.Remarks(r.Sink)
+		}
+	}
 }
 
 // bothBranches renders a chart as an install and, where its templates ask, as an upgrade on a cluster with more APIs.

@@ -1,0 +1,263 @@
+package load
+
+import (
+	"crypto/sha256"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/source"
+	"secret-audit/internal/util/cache"
+	"secret-audit/internal/util/lists"
+)
+
+// This file keeps one overlay from hiding the new grant of another.
+//
+// Nothing says which overlays make up a cluster, so all of them are judged together, and no chain between two is lost.
+// A gate then takes a second look at each overlay that the change touches, without the rivals of that overlay: those
+// that seem to be for another cluster.
+//
+//	together           web/overlays/prod  web/overlays/staging  infra/overlays/prod  infra/overlays/staging  roles.yaml
+//	web/overlays/prod  web/overlays/prod                        infra/overlays/prod                          roles.yaml
+//
+// Overlays with the same rivals share that look, so a change of all overlays costs one for each environment.
+
+// mostWholeClusters bounds the work where hundreds of overlays are rivals of each other. Past it, an overlay is looked at alone.
+const mostWholeClusters = 16
+
+// environmentFolders are the usual names of a folder that has one subfolder for each cluster.
+var environmentFolders = []string{"overlays", "clusters", "envs", "environments", "stages"}
+
+// overlay is what a kustomization that no other includes, or an entry point that is no cluster of its own, gives on both sides.
+type overlay struct {
+	// name is its folder. It is empty for the files that are in no overlay.
+	name       string
+	head, base *source.Batch
+	// changed holds the objects that only one side has.
+	changed []source.Object
+	rivals  sets.Set[*overlay]
+}
+
+// compareOverlays gives a model on both sides to each cluster that may hold a changed overlay.
+func compareOverlays(head, base *clusters) {
+	all := pairOverlays(head.folders, base.folders)
+	isChanged := func(o *overlay) bool { return len(o.changed) > 0 }
+	if len(all) <= 2 || !slices.ContainsFunc(all, isChanged) {
+		return
+	}
+	findRivals(all)
+	all = followRenames(all)
+	// What has no rival is in every cluster, so its grants may be new in any of them.
+	changesAll := slices.ContainsFunc(all, func(o *overlay) bool { return len(o.rivals) == 0 && slices.ContainsFunc(o.changed, isRBAC) })
+	var judged [][]*overlay
+	for _, o := range all {
+		// A new overlay has no earlier cluster. What it grants is new already, as a further binding.
+		if len(o.rivals) == 0 || o.head == nil || o.base == nil || !isChanged(o) && !changesAll {
+			continue
+		}
+		cluster := o.cluster(all)
+		switch {
+		case slices.ContainsFunc(judged, func(other []*overlay) bool { return slices.Equal(other, cluster) }):
+			continue
+		case len(judged) < mostWholeClusters:
+			judged = append(judged, cluster)
+		case isChanged(o):
+			cluster = []*overlay{o}
+		default:
+			continue
+		}
+		for _, member := range cluster {
+			addObjects(member.head, head.collector(modelName{overlay: o.name}))
+			addObjects(member.base, base.collector(modelName{overlay: o.name}))
+		}
+	}
+}
+
+func addObjects(from *source.Batch, to source.Sink) {
+	for _, o := range objectsOf(from) {
+		to.Object(o)
+	}
+}
+
+// objectsOf takes nil for an empty batch.
+func objectsOf(batch *source.Batch) []source.Object {
+	if batch == nil {
+		return nil
+	}
+	return batch.Objects
+}
+
+func isRBAC(o source.Object) bool {
+	return slices.Contains([]string{kinds.Role, kinds.ClusterRole, kinds.RoleBinding, kinds.ClusterRoleBinding, kinds.Group}, o.Kind)
+}
+
+// pairOverlays matches the folders of two sides by name, and gives them in order.
+func pairOverlays(head, base cache.Map[string, *source.Batch]) []*overlay {
+	names := sets.New(slices.Collect(maps.Keys(head))...).Insert(slices.Collect(maps.Keys(base))...)
+	var all []*overlay
+	for _, name := range sets.List(names) {
+		o := &overlay{name: name, head: head[name], base: base[name], rivals: sets.New[*overlay]()}
+		if names.Len() > 2 {
+			o.findChanges()
+		}
+		all = append(all, o)
+	}
+	return all
+}
+
+// findChanges passes over images' tags and digests, which are most changes and grant nothing.
+func (o *overlay) findChanges() {
+	now, before := objectsOf(o.head), objectsOf(o.base)
+	now, before = missingFrom(before, now, exactDigest), missingFrom(now, before, exactDigest)
+	o.changed = slices.Concat(missingFrom(before, now, countedDigest), missingFrom(now, before, countedDigest))
+}
+
+func exactDigest(o source.Object) source.Digest {
+	return sha256.Sum256(append([]byte(o.Origin.Namespace+" "), o.JSON...))
+}
+
+func countedDigest(o source.Object) source.Digest {
+	if !kinds.HasPods(o.Kind) {
+		return exactDigest(o)
+	}
+	return sha256.Sum256([]byte(o.Origin.Namespace + " " + source.CountedText(api.InputText{Text: string(o.JSON), Form: api.ContentInput})))
+}
+
+// missingFrom lists the objects of wanted that list lacks.
+func missingFrom(list, wanted []source.Object, digest func(source.Object) source.Digest) []source.Object {
+	has := sets.New[source.Digest]()
+	for _, o := range list {
+		has.Insert(digest(o))
+	}
+	return slices.DeleteFunc(slices.Clone(wanted), func(o source.Object) bool { return has.Has(digest(o)) })
+}
+
+// sign is something that two overlays of one cluster would hardly share. One of its fields is set, beside inBase.
+type sign struct {
+	// file gives objects to the overlay, on either side.
+	file string
+	// environments is the folder above the overlay, where it is one of environmentFolders.
+	environments string
+	// object is defined by the overlay on the side that inBase tells, since an object may move within a cluster.
+	object ident.Object
+	inBase bool
+}
+
+func (o *overlay) signs() sets.Set[sign] {
+	signs := sets.New[sign]()
+	if above := path.Dir(o.name); slices.Contains(environmentFolders, path.Base(above)) {
+		signs.Insert(sign{environments: above})
+	}
+	for inBase, batch := range map[bool]*source.Batch{false: o.head, true: o.base} {
+		for _, object := range objectsOf(batch) {
+			signs.Insert(sign{file: object.Origin.Locate(nil, 0).File}, sign{object: nameOf(object), inBase: inBase})
+		}
+	}
+	return signs.Delete(sign{}, sign{inBase: true})
+}
+
+// nameOf is zero for what has no name, such as Helm values.
+func nameOf(o source.Object) ident.Object {
+	var fields struct {
+		Metadata struct {
+			Namespace string `json:"namespace"`
+			Name      string `json:"name"`
+		} `json:"metadata"`
+	}
+	if json.Unmarshal(o.JSON, &fields) != nil || fields.Metadata.Name == "" {
+		return ident.Object{}
+	}
+	return ident.Object{Kind: o.Kind, Namespace: fields.Metadata.Namespace, Name: ident.StableName(fields.Metadata.Name)}
+}
+
+// findRivals makes rivals of the overlays that share a sign. The files that are in no overlay have none.
+func findRivals(all []*overlay) {
+	holders := map[sign][]*overlay{}
+	for _, o := range all {
+		if o.name == "" {
+			continue
+		}
+		for s := range o.signs() {
+			holders[s] = append(holders[s], o)
+		}
+	}
+	// The objects of one base all have the same holders.
+	done := sets.New[string]()
+	for _, rivals := range holders {
+		key := strings.Join(lists.Map(rivals, func(o *overlay) string { return o.name }), "\x00")
+		if done.Has(key) {
+			continue
+		}
+		done.Insert(key)
+		for _, o := range rivals {
+			o.rivals.Insert(rivals...).Delete(o)
+		}
+	}
+}
+
+// followRenames makes one overlay of a new one and the most similar of its rivals that are gone.
+func followRenames(all []*overlay) []*overlay {
+	for _, o := range all {
+		if o.head == nil || o.base != nil || o.wasInRival() {
+			continue
+		}
+		var earlier *overlay
+		fewest := 0
+		for _, gone := range all {
+			if gone.head != nil || gone.base == nil || !o.rivals.Has(gone) {
+				continue
+			}
+			if differing := len(missingFrom(gone.base.Objects, o.head.Objects, exactDigest)); earlier == nil || differing < fewest {
+				earlier, fewest = gone, differing
+			}
+		}
+		if earlier != nil {
+			o.base = earlier.base
+			o.findChanges()
+			earlier.base = nil
+			for rival := range earlier.rivals {
+				rival.rivals.Delete(earlier)
+			}
+		}
+	}
+	return slices.DeleteFunc(all, func(o *overlay) bool { return o.head == nil && o.base == nil })
+}
+
+// wasInRival reports whether an overlay is new only because another no longer includes or deploys it.
+func (o *overlay) wasInRival() bool {
+	for rival := range o.rivals {
+		if rival.head == nil || len(rival.changed) == 0 {
+			continue
+		}
+		dropped := missingFrom(rival.head.Objects, objectsOf(rival.base), exactDigest)
+		if len(missingFrom(dropped, o.head.Objects, exactDigest)) < len(o.head.Objects) {
+			return true
+		}
+	}
+	return false
+}
+
+// cluster lists all that may be in an overlay's cluster. Of other overlays that are rivals of each other, it takes the
+// one with this overlay's name, as infra/overlays/prod is for web/overlays/prod, and where none has that name, all.
+func (o *overlay) cluster(all []*overlay) []*overlay {
+	isNamesake := func(other *overlay) bool { return path.Base(other.name) == path.Base(o.name) }
+	elsewhere := o.rivals.Clone()
+	for _, other := range all {
+		if !isNamesake(other) {
+			continue
+		}
+		for rival := range other.rivals {
+			if !isNamesake(rival) {
+				elsewhere.Insert(rival)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(all), elsewhere.Has)
+}
