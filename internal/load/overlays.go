@@ -2,20 +2,15 @@ package load
 
 import (
 	"crypto/sha256"
-	"maps"
 	"path"
 	"slices"
-	"strings"
 
-	"github.com/go-json-experiment/json"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"secret-audit/internal/api"
-	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
 	"secret-audit/internal/util/cache"
-	"secret-audit/internal/util/lists"
 )
 
 // This file keeps one overlay from hiding the new grant of another.
@@ -32,12 +27,10 @@ import (
 // mostWholeClusters bounds the work where hundreds of overlays are rivals of each other. Past it, an overlay is looked at alone.
 const mostWholeClusters = 16
 
-// environmentFolders are the usual names of a folder that has one subfolder for each cluster.
-var environmentFolders = []string{"overlays", "clusters", "envs", "environments", "stages"}
-
-// overlay is what a kustomization that no other includes, or an entry point that is no cluster of its own, gives on both sides.
+// overlay is what one folder gives on both sides: a kustomization that no other includes, an entry point that is no
+// cluster of its own, or plain manifests.
 type overlay struct {
-	// name is its folder. It is empty for the files that are in no overlay.
+	// name is its folder. It is empty for all else, such as the charts that nothing deploys.
 	name       string
 	head, base *source.Batch
 	// changed holds the objects that only one side has.
@@ -47,9 +40,9 @@ type overlay struct {
 
 // compareOverlays gives a model on both sides to each cluster that may hold a changed overlay.
 func compareOverlays(head, base *clusters) {
-	all := pairOverlays(head.folders, base.folders)
+	all := pairOverlays(head.byFolder(), base.byFolder())
 	isChanged := func(o *overlay) bool { return len(o.changed) > 0 }
-	if len(all) <= 2 || !slices.ContainsFunc(all, isChanged) {
+	if !slices.ContainsFunc(all, isChanged) {
 		return
 	}
 	findRivals(all)
@@ -58,8 +51,8 @@ func compareOverlays(head, base *clusters) {
 	changesAll := slices.ContainsFunc(all, func(o *overlay) bool { return len(o.rivals) == 0 && slices.ContainsFunc(o.changed, isRBAC) })
 	var judged [][]*overlay
 	for _, o := range all {
-		// A new overlay has no earlier cluster. What it grants is new already, as a further binding.
-		if len(o.rivals) == 0 || o.head == nil || o.base == nil || !isChanged(o) && !changesAll {
+		isTouched := o.head != nil && (isChanged(o) || changesAll)
+		if len(o.rivals) == 0 || !isTouched || o.base == nil && o.wasInRival() {
 			continue
 		}
 		cluster := o.cluster(all)
@@ -98,15 +91,32 @@ func isRBAC(o source.Object) bool {
 	return slices.Contains([]string{kinds.Role, kinds.ClusterRole, kinds.RoleBinding, kinds.ClusterRoleBinding, kinds.Group}, o.Kind)
 }
 
-// pairOverlays matches the folders of two sides by name, and gives them in order.
+// byFolder gives up the objects that were kept, with each plain manifest that nothing deploys under its own folder.
+func (c *clusters) byFolder() cache.Map[string, *source.Batch] {
+	folders := c.folders
+	c.folders = nil
+	loose := objectsOf(folders[""])
+	delete(folders, "")
+	for _, o := range loose {
+		name := ""
+		if o.Origin.Via == source.File {
+			name = path.Dir(o.Origin.Locate(nil, 0).File)
+		}
+		folders.Of(name, newBatch).Object(o)
+	}
+	return folders
+}
+
+// pairOverlays matches the folders of two sides by name, and gives them in order. One folder alone has nothing to hide behind.
 func pairOverlays(head, base cache.Map[string, *source.Batch]) []*overlay {
-	names := sets.New(slices.Collect(maps.Keys(head))...).Insert(slices.Collect(maps.Keys(base))...)
+	names := sets.KeySet(head).Union(sets.KeySet(base))
+	if names.Len() < 2 {
+		return nil
+	}
 	var all []*overlay
 	for _, name := range sets.List(names) {
 		o := &overlay{name: name, head: head[name], base: base[name], rivals: sets.New[*overlay]()}
-		if names.Len() > 2 {
-			o.findChanges()
-		}
+		o.findChanges()
 		all = append(all, o)
 	}
 	return all
@@ -137,69 +147,6 @@ func missingFrom(list, wanted []source.Object, digest func(source.Object) source
 		has.Insert(digest(o))
 	}
 	return slices.DeleteFunc(slices.Clone(wanted), func(o source.Object) bool { return has.Has(digest(o)) })
-}
-
-// sign is something that two overlays of one cluster would hardly share. One of its fields is set, beside inBase.
-type sign struct {
-	// file gives objects to the overlay, on either side.
-	file string
-	// environments is the folder above the overlay, where it is one of environmentFolders.
-	environments string
-	// object is defined by the overlay on the side that inBase tells, since an object may move within a cluster.
-	object ident.Object
-	inBase bool
-}
-
-func (o *overlay) signs() sets.Set[sign] {
-	signs := sets.New[sign]()
-	if above := path.Dir(o.name); slices.Contains(environmentFolders, path.Base(above)) {
-		signs.Insert(sign{environments: above})
-	}
-	for inBase, batch := range map[bool]*source.Batch{false: o.head, true: o.base} {
-		for _, object := range objectsOf(batch) {
-			signs.Insert(sign{file: object.Origin.Locate(nil, 0).File}, sign{object: nameOf(object), inBase: inBase})
-		}
-	}
-	return signs.Delete(sign{}, sign{inBase: true})
-}
-
-// nameOf is zero for what has no name, such as Helm values.
-func nameOf(o source.Object) ident.Object {
-	var fields struct {
-		Metadata struct {
-			Namespace string `json:"namespace"`
-			Name      string `json:"name"`
-		} `json:"metadata"`
-	}
-	if json.Unmarshal(o.JSON, &fields) != nil || fields.Metadata.Name == "" {
-		return ident.Object{}
-	}
-	return ident.Object{Kind: o.Kind, Namespace: fields.Metadata.Namespace, Name: ident.StableName(fields.Metadata.Name)}
-}
-
-// findRivals makes rivals of the overlays that share a sign. The files that are in no overlay have none.
-func findRivals(all []*overlay) {
-	holders := map[sign][]*overlay{}
-	for _, o := range all {
-		if o.name == "" {
-			continue
-		}
-		for s := range o.signs() {
-			holders[s] = append(holders[s], o)
-		}
-	}
-	// The objects of one base all have the same holders.
-	done := sets.New[string]()
-	for _, rivals := range holders {
-		key := strings.Join(lists.Map(rivals, func(o *overlay) string { return o.name }), "\x00")
-		if done.Has(key) {
-			continue
-		}
-		done.Insert(key)
-		for _, o := range rivals {
-			o.rivals.Insert(rivals...).Delete(o)
-		}
-	}
 }
 
 // followRenames makes one overlay of a new one and the most similar of its rivals that are gone.
@@ -242,22 +189,4 @@ func (o *overlay) wasInRival() bool {
 		}
 	}
 	return false
-}
-
-// cluster lists all that may be in an overlay's cluster. Of other overlays that are rivals of each other, it takes the
-// one with this overlay's name, as infra/overlays/prod is for web/overlays/prod, and where none has that name, all.
-func (o *overlay) cluster(all []*overlay) []*overlay {
-	isNamesake := func(other *overlay) bool { return path.Base(other.name) == path.Base(o.name) }
-	elsewhere := o.rivals.Clone()
-	for _, other := range all {
-		if !isNamesake(other) {
-			continue
-		}
-		for rival := range other.rivals {
-			if !isNamesake(rival) {
-				elsewhere.Insert(rival)
-			}
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(all), elsewhere.Has)
 }

@@ -88,6 +88,21 @@ func TestWhichOverlaysAreJudgedTogether(t *testing.T) {
 			now:    folders{"a/prod": "a:a a:x", "a/test": "a:b", "b/prod": "b:c b:y", "b/test": "b:d"},
 			want:   map[string]string{"a/prod": "a c x y"},
 		},
+		"an environment is known anywhere in the path": {
+			before: folders{"prod/web": "w:a", "test/web": "w:b", "infra-prod/rbac": "i:c", "infra-test/rbac": "i:d"},
+			now:    folders{"prod/web": "w:a x:x", "test/web": "w:b", "infra-prod/rbac": "i:c", "infra-test/rbac": "i:d"},
+			want:   map[string]string{"prod/web": "a c x"},
+		},
+		"a new folder of an environment": {
+			before: folders{"envs/live/web": "w:a", "envs/lab/rbac": "r:b", "envs/common": "c:c"},
+			now:    folders{"envs/live/web": "w:a", "envs/lab/rbac": "r:b", "envs/common": "c:c", "envs/live/jobs": "j:x"},
+			want:   map[string]string{"envs/live/jobs": "a c x"},
+		},
+		"folders of plain manifests": {
+			before: folders{"": "prod/f:a staging/f:a staging/f:s roles/f:r"},
+			now:    folders{"": "prod/f:a prod/f:x staging/f:a staging/f:s roles/f:r"},
+			want:   map[string]string{"prod": "a r x"},
+		},
 		"a folder that is no longer included": {
 			before: folders{"prod": "p:p bundle:b", "infra": "i:i"},
 			now:    folders{"prod": "p:p", "bundle": "bundle:b", "infra": "i:i"},
