@@ -51,9 +51,7 @@ func (c *cluster) compare(head *graph.Graph) (base *graph.Graph, gaps []api.Gap,
 	if before == nil {
 		before = &model.Model{Inventory: &inventory.Inventory{}}
 	}
-	options := c.GraphOptions(Question{})
-	options.IsBase = true
-	base = graph.Build(before.Inventory, options)
+	base = c.baseGraph(before)
 	gaps = diff.Gaps(c.Head.Gaps, before.Gaps)
 	c.markSpared(gaps, head)
 	unseen := diff.NewUnseen(c.Head, before, gaps)
@@ -78,6 +76,12 @@ func (c *cluster) compare(head *graph.Graph) (base *graph.Graph, gaps []api.Gap,
 		Unseen: func(f *model.Finding) bool { return unseen.Finding(f, c.engine.Rule(f.Rule)) },
 	}
 	return base, gaps, changes.Gains
+}
+
+func (c *cluster) baseGraph(base *model.Model) *graph.Graph {
+	options := c.GraphOptions(Question{})
+	options.IsBase = true
+	return graph.Build(base.Inventory, options)
 }
 
 // appendAsked never returns nil, since a list that is there and empty says that the run compared.

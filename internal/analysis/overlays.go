@@ -21,7 +21,7 @@ func (c *cluster) auditOverlay(ctx context.Context, overlay model.Overlay) error
 	options := c.GraphOptions(Question{})
 	options.Before = overlay.Base.Inventory
 	head := audit.Reach{Graph: graph.Build(overlay.Head.Inventory, options)}
-	base := audit.Reach{Graph: c.Graph(overlay.Base, Question{})}
+	base := audit.Reach{Graph: c.baseGraph(overlay.Base)}
 	changes := diff.Access(head.Graph, base.Graph, c.Weakest(), diff.NewUnseen(overlay.Head, overlay.Base, nil))
 	head.Gained = changes.Gains
 	head.Allowlist = allowlist.In(head.Graph, allowlist.Options{Settings: c.Settings, Today: c.Today, Before: options.Before})
