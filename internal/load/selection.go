@@ -53,22 +53,23 @@ func (l *loader) readTargets(ctx context.Context, head, base *Revision, asOne bo
 			read = append(read, comparison.Base) // A change may delete the last manifest.
 		}
 	}
-	// A repository of helmfiles or Terraform has no objects. A change of it is judged by what it does to the gaps.
-	if base != nil && slices.ContainsFunc(read, hasUnrenderedPart) {
+	// A repository of helmfiles or Terraform has no objects. A gate judges it by what the change does to the gaps.
+	if l.plan.Change != nil && slices.ContainsFunc(read, hasUnrenderedPart) {
 		return comparisons, nil
 	}
 	return comparisons, requireObjects(read...)
 }
 
 func hasUnrenderedPart(m *model.Model) bool {
-	return slices.ContainsFunc(m.Gaps, func(gap api.Gap) bool { return gap.Reason == api.Unrendered })
+	return slices.ContainsFunc(m.Gaps, func(gap api.Gap) bool { return gap.Reason == api.Unrendered && !gap.Tolerated })
 }
 
 // requireObjects fails a run that read nothing, since it could only say that it found nothing. The error gives the reasons.
 func requireObjects(models ...*model.Model) error {
 	var sources, reasons, notes []string
 	for _, m := range models {
-		if m.Inventory.Objects > 0 || m.HasValues {
+		isOnlyValues := m.HasValues && !hasUnrenderedPart(m)
+		if m.Inventory.Objects > 0 || isOnlyValues {
 			return nil
 		}
 		if !slices.Contains(sources, m.Source) {
