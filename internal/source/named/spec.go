@@ -35,14 +35,19 @@ type place struct {
 
 // Spec adds what the fields of a deployer name. isElsewhere reports whether an address is surely another repository's.
 func (s *Search) Spec(text []byte, isElsewhere func(address string) bool) {
+	root := manifest.ParseTree("", text).Root
+	if root == nil {
+		return
+	}
+	known := generatorValues(manifest.Field(root, "spec", "generators"))
 	var visit func(node *yaml.Node, at place)
 	visit = func(node *yaml.Node, at place) {
 		switch node.Kind {
 		case yaml.ScalarNode:
-			s.field(node.Value, at)
+			s.field(known.fill(node.Value), at)
 		case yaml.MappingNode:
 			if address := manifest.Text(node, "repoURL"); address != "" {
-				at.dir = string(patternOf(manifest.Text(node, "path")))
+				at.dir = string(patternOf(known.fill(manifest.Text(node, "path"))))
 				at.elsewhere = isElsewhere(address) || at.dir == "" && manifest.Text(node, "chart") != ""
 			}
 			// Only a plugin makes the whole repository an input. Elsewhere, that path is most often another source's root.
@@ -63,9 +68,7 @@ func (s *Search) Spec(text []byte, isElsewhere func(address string) bool) {
 			}
 		}
 	}
-	if root := manifest.ParseTree("", text).Root; root != nil {
-		visit(root, place{})
-	}
+	visit(root, place{})
 }
 
 func (s *Search) field(written string, at place) {

@@ -56,6 +56,15 @@ func TestInputsOfWhatIsNotRun(t *testing.T) {
 				return []files{{"own.yaml": "a: 1"}, {"other/web/prod.yaml": "a: 1"}}, []files{{"web/prod.yaml": "a: 1"}}
 			},
 		},
+		"the values of generators": {
+			files{"set.yaml": strings.Replace(
+				applicationSet("source: {repoURL: ours, path: web, helm: {valueFiles: ['/env/{{values.env}}/{{ .values.app }}.yaml']}}"),
+				"{pullRequest: {}}", "{pullRequest: {values: {app: web, env: a}}}, {pullRequest: {values: {app: web, env: b}}}", 1,
+			)},
+			func(files) (harmless, changing []files) {
+				return []files{{"env/a/db.yaml": "a: 1"}}, []files{{"env/a/web.yaml": "a: 1"}, {"env/b/web.yaml": "a: 1"}}
+			},
+		},
 		"a values file that is all variable": {
 			files{"set.yaml": applicationSet("source: {repoURL: ours, path: '{{path}}', helm: {valueFiles: ['{{values}}']}}")},
 			func(files) (harmless, changing []files) {
