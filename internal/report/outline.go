@@ -54,9 +54,9 @@ type section struct {
 	operators bool
 }
 
-// rank orders sections. Operators need most of their rights, so theirs comes after every section that a screen shows in full.
+// rank orders sections. Add-ons and operators need most of their rights, so they come after every section that a screen shows in full.
 func (s *section) rank() int {
-	if s.operators {
+	if s.folded || s.operators {
 		return max(s.lead().Severity.Rank(), api.Medium.Rank())
 	}
 	return s.lead().Severity.Rank()
