@@ -77,10 +77,12 @@ func restoreSources(m *model.Model, recorded map[string]addons.Sources) {
 	}
 }
 
-// mayHold reports whether the cluster serves a custom kind, or has an object of it that names a Secret.
+// mayHold reports whether the input may have had objects of a custom kind. A server says which kinds it has.
+// Of files, only the API groups of their objects are known.
 func mayHold(inv *inventory.Inventory, kind inventory.Unlisted) bool {
-	return slices.ContainsFunc(inv.Resources, func(r inventory.Resource) bool { return r.Group == kind.Group && r.Kind == kind.Kind }) ||
-		slices.ContainsFunc(inv.Links, func(link inventory.Link) bool { return link.ID.Group == kind.Group && link.ID.Kind == kind.Kind })
+	isServed := slices.ContainsFunc(inv.Resources, func(r inventory.Resource) bool { return r.Group == kind.Group && r.Kind == kind.Kind })
+	askedServer := inv.Version != "" && len(inv.Resources) > 0
+	return isServed || !askedServer && slices.Contains(inv.APIGroups, kind.Group)
 }
 
 func unreadKindGap(inv *inventory.Inventory, kind inventory.Unlisted) api.Gap {

@@ -47,3 +47,17 @@ func TestWhatVersion2DidNotSeekIsUnknownEvenWhenSavedAgain(t *testing.T) {
 		}
 	}
 }
+
+// A BundleNamespaceMapping names no Secret, so version 2 kept only its API group.
+func TestFilesInVersion2MayHaveHeldAnyKindOfTheirGroups(t *testing.T) {
+	const served = `"version":"v1.34.3","resources":[{"group":"fleet.cattle.io","kind":"GitRepo","resource":"gitrepos"}],`
+	for server, want := range map[string]bool{"": true, served: false} {
+		in, _, err := Read(pack([]byte(`{"format":"secret-audit-snapshot","version":2}{"inventory":{` + server + `"apiGroups":["fleet.cattle.io"]}}`)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := slices.ContainsFunc(in.Gaps, func(gap api.Gap) bool { return gap.Kind == "BundleNamespaceMapping" }); got != want {
+			t.Errorf("with {%s}, the gaps are %+v", server, in.Gaps)
+		}
+	}
+}
