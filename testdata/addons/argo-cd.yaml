@@ -220,6 +220,21 @@
   objects: [*main, {<<: *params, data: {server.disable.auth: "true"}}]
   want: ["user:system:anonymous indirect */* operator/argo-cd,read"]
 
+- name: a variable that may turn the login off
+  runs: [*controller]
+  binds: *admin
+  objects:
+    - *main
+    - *params
+    - apiVersion: apps/v1
+      kind: Deployment
+      metadata: {name: server, namespace: argocd}
+      spec:
+        template:
+          spec:
+            containers: [{name: server, image: "quay.io/argoproj/argocd:v3.5.1", args: [argocd-server], envFrom: [{secretRef: {name: extra}}]}]
+  want: ["user:system:anonymous conditional */* operator/argo-cd,read"]
+
 - name: the key that signs sessions
   runs: [*controller, *server]
   binds: *admin

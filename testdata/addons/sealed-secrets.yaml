@@ -21,7 +21,15 @@
 - name: the strict scope
   runs: *stock
   may: *writers
-  objects: [{<<: *wide, metadata: {name: db, namespace: prod}}]
+  objects: [&strict {<<: *wide, metadata: {name: db, namespace: prod}}]
+
+- name: a version that widens the strict scope
+  runs: [{<<: *controller, image: "bitnami/sealed-secrets-controller:0.35.0"}]
+  may: *writers
+  objects: [*strict]
+  want:
+    - user:dev conditional prod/db operator/sealed-secrets
+    - user:no-ciphertext conditional prod/db operator/sealed-secrets
 
 - name: a namespace-wide ciphertext
   runs: *stock

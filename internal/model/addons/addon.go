@@ -120,6 +120,8 @@ type Route struct {
 	} `yaml:"unless"`
 
 	Gives Effect `yaml:"gives"`
+	// ByPod is set where a pod that the writer shapes takes the Secrets or the account. It changes only a step's words.
+	ByPod bool `yaml:"byPod"`
 	// At, Account and AccountIn name settings. An account with no AccountIn is in the namespace of the route's Each.
 	At        string `yaml:"at"`
 	Account   string `yaml:"account"`

@@ -134,7 +134,7 @@ func (in *inference) addRoutes(kind *inventory.Resource, w *watcher, routes []ro
 			continue
 		}
 		operator := in.operator(kind.Group, w)
-		described := addons.Route{Group: kind.Group, ClusterScoped: kind.ClusterScoped, Gives: r.gives, If: r.condition}
+		described := addons.Route{Group: kind.Group, ClusterScoped: kind.ClusterScoped, Gives: r.gives, ByPod: r.byPod, If: r.condition}
 		if guessResource(kind) == kind.Resource {
 			described.Kinds = []string{kind.Kind}
 		} else {

@@ -15,6 +15,8 @@ import (
 // route is what writing a kind gives. The rights of the kind's reconciler bound it.
 type route struct {
 	gives addons.Effect
+	// byPod is set where a pod takes what is given, and the reconciler does not.
+	byPod bool
 	// writtenIn is where the object must be written.
 	writtenIn places
 	// leadsTo is where the pods, accounts or Secrets are. It is nil for the written object's namespace.
@@ -72,7 +74,9 @@ func (a abilities) where(kind *inventory.Resource, right places, gives addons.Ef
 func podRoutes(kind *inventory.Resource, a abilities) []route {
 	var routes []route
 	add := func(right places, gives addons.Effect, condition string) {
-		routes = append(routes, a.where(kind, right, gives, condition))
+		r := a.where(kind, right, gives, condition)
+		r.byPod = true
+		routes = append(routes, r)
 	}
 	switch choices := kind.Choices; {
 	case choices.Has(inventory.ChoosesPodSecrets) && choices.Has(inventory.ChoosesPodAccount):

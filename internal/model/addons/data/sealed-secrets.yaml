@@ -8,6 +8,7 @@ settings:
   everywhere: {flag: --all-namespaces, is: "(?i)true|t|1", default: "true"}
   # Where this is set, it counts in place of the switch above.
   additional: {flag: --additional-namespaces}
+  # CVE-2026-22728
   widens: {versions: "<0.36.0"}
   cluster-wide: {of: &sealed [bitnami.com/SealedSecret], annotation: sealedsecrets.bitnami.com/cluster-wide, is: "true"}
   namespace-wide: {of: *sealed, annotation: sealedsecrets.bitnami.com/namespace-wide, is: "true"}
@@ -27,9 +28,16 @@ routes:
   - <<: *reopened
     when: [namespace-wide, beside, *watched, *listed]
     opens: "{object} can be opened under any name in its namespace"
-warnings:
-  - when: [widens]
-    says: This version of Sealed Secrets seals any ciphertext again as cluster-wide for whoever can reach its controller (CVE-2026-22728), so a strict scope may not hold. Upgrade it to 0.36.0 or later.
+  # A stock install lets everyone who is signed in call /v1/rotate, through services/proxy.
+  - each: bitnami.com/SealedSecret
+    group: bitnami.com
+    kinds: [SealedSecret]
+    when: [widens, "!cluster-wide", *watched, *listed]
+    collects: true
+    gives: object
+    if: the writer has its ciphertext, and can reach the controller
+    opens: this version of Sealed Secrets seals any ciphertext again as cluster-wide
+    fix: Upgrade Sealed Secrets to 0.36.0 or later.
 stock:
   - accounts: ["*sealed-secrets*"]
     bindings: {"*sealed-secrets*": "*secrets-unsealer", "*sealed-secrets*-key-admin": "*-key-admin", sealed-secrets-controller: sealed-secrets-key-admin}

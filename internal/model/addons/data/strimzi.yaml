@@ -15,6 +15,7 @@ routes:
     kinds: [Kafka, KafkaNodePool, KafkaConnect, KafkaMirrorMaker2, KafkaBridge]
     when: [watched]
     gives: secrets
+    byPod: true
   # The operator gives a Kafka's entity operator the Secrets of its watchedNamespace, wherever it has rights itself.
   - &crossing
     group: kafka.strimzi.io

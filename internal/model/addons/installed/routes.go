@@ -155,15 +155,15 @@ func (s *site) loginNames(setting string) []string {
 	return names
 }
 
-// letsIn reports whether a login is open, or may be. Where the input does not even hold the setting that would open it,
-// there is nobody to report, as with a binding that the input lacks.
+// letsIn reports whether a login is open, or may be. Where the input holds neither the setting that would open it nor a
+// variable that may set it, there is nobody to report, as with a binding that the input lacks.
 func (s *site) letsIn() bool {
 	holds := s.holds("")
 	if holds != inventory.Unknown {
 		return holds == inventory.Yes
 	}
-	opener := s.opener()
-	return opener != nil && len(opener.Values[s.in.When[0].Terms()[0].Name]) > 0
+	opener, setting := s.opener(), s.in.When[0].Terms()[0].Name
+	return opener != nil && len(opener.Values[setting]) > 0 || s.doubtOf(setting) == variableElsewhere
 }
 
 // objectPath names the site's object with no space, as a subject's name is easier to type.
@@ -219,7 +219,7 @@ func (s *site) open(r *Route, namespace string, holds inventory.Answer, namespac
 	target := RouteTarget{Gives: r.Gives, Namespace: namespace, MetBy: s.neededRights(r), Through: s.through(r.Words)}
 	target.Through.Kind = r.Kind
 	target.Through.ClusterScoped = r.ClusterScoped
-	target.Through.Pods = r.Gives == addons.GivesPods
+	target.Through.Pods = r.Gives == addons.GivesPods || r.ByPod
 	unknownObject := s.writtenName == addons.Unknown || s.one(r.Only.Kind) == addons.Unknown
 	if r.Only.Name != "" && !unknownObject {
 		written := scopeOf(s.writtenName, namespace)
