@@ -42,7 +42,7 @@ const everyCommand = `
 `
 
 // These commands read no object, or need a server.
-var withoutFiles = []string{"version", "completion", "verify"}
+var withoutFiles = []string{"version", "completion", "verify", "role"}
 
 const oneRead = `{"kind":"Event","apiVersion":"audit.k8s.io/v1","auditID":"a","stage":"ResponseComplete","verb":"get","user":{"username":"app"},` +
 	`"objectRef":{"resource":"secrets","namespace":"prod","name":"app"},"responseStatus":{"code":200},"requestReceivedTimestamp":"2026-03-02T09:00:00Z"}`

@@ -12,7 +12,7 @@ import (
 func gap(name, version string, inputs ...byte) api.Gap {
 	g := api.Gap{What: name + version, Name: name}
 	for _, input := range inputs {
-		g.Inputs = append(g.Inputs, [sha256.Size]byte{input})
+		g.Inputs = append(g.Inputs, api.GapInput{Digest: [sha256.Size]byte{input}})
 	}
 	return g
 }
