@@ -113,6 +113,11 @@ func TestApplicationSets(t *testing.T) {
 		"doublestar":         {generator: git("files: [{path: 'teams/red/**/*.json'}]"), namespace: "{{owner.name}}", accounts: "ann/a"},
 		"a negated class":    {generator: git("directories: [{path: 'teams/[^B]*'}, {path: 'teams/{Blue_2}'}]"), namespace: "{{path.basename}}", accounts: "red/a"},
 		"values":             {generator: git(red + "values: {a: 'x-{{path.basename}}', b: '{{values.a}}'}"), namespace: "{{values.a}}{{values.b}}", accounts: "x-red{{values.a}}/a"},
+		"slugify": {
+			generator: list, namespace: `{{ slugify "A_b.c" }}.{{ slugify 6 "one two" }}.{{ slugify 6 false "one two" }}`, more: goFill,
+			accounts: "a-b-c.one.one-tw/a",
+		},
+		"a bad slugify": {generator: list, namespace: `{{ slugify "6" "one" }}`, more: goFill, gap: "its template fails"},
 		"values in a matrix": {
 			generator: "{matrix: {generators: [" + list + ", " + git(red+"values: {a: '{{.team}}', b: '{{.path.basename}}'}") + "]}}",
 			namespace: "{{.values.a}}-{{.values.b}}", more: goFill, accounts: "blue-red/a red-red/a",

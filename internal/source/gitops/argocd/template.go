@@ -1,14 +1,17 @@
 package argocd
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	gotemplate "text/template"
 
 	"github.com/Masterminds/sprig/v3"
+	"github.com/gosimple/slug"
 	"sigs.k8s.io/yaml"
 
 	"secret-audit/internal/source/sandbox"
@@ -138,6 +141,7 @@ func goFunctions() gotemplate.FuncMap {
 		delete(functions, name)
 	}
 	functions["normalize"] = normalize
+	functions["slugify"] = slugify
 	functions["toYaml"] = func(value any) (string, error) {
 		text, err := yaml.Marshal(value)
 		return strings.TrimSuffix(string(text), "\n"), err
@@ -154,6 +158,33 @@ func normalize(name string) string {
 	const longest = 253
 	name = notInName.ReplaceAllString(strings.ToLower(name), "-")
 	return strings.Trim(name[:min(len(name), longest)], "-.")
+}
+
+// slugMutex guards the options of the slug package, which are global.
+var slugMutex sync.Mutex
+
+// slugify takes [LENGTH [SMART]] NAME. Unless SMART is false, it cuts a long name at the end of a word.
+func slugify(args ...any) (string, error) {
+	length, smart, name := 50, true, ""
+	for i, arg := range args {
+		fits := true
+		switch i {
+		case len(args) - 1:
+			name, fits = arg.(string)
+		case 0:
+			length, fits = arg.(int)
+		case 1:
+			smart, fits = arg.(bool)
+		}
+		if !fits {
+			return "", errors.New("an argument of slugify has the wrong type")
+		}
+	}
+	slugMutex.Lock()
+	defer slugMutex.Unlock()
+	slug.MaxLength = length
+	slug.EnableSmartTruncate = smart
+	return slug.Make(normalize(name)), nil
 }
 
 func fromYAML[T any](text string) (value T, err error) {
