@@ -37,13 +37,25 @@ type Deployer struct {
 type Kind struct {
 	Group, Name string
 	Role        Role
-	// Ready, if set, is false while an object names something that has not been seen. The object then waits for the others.
-	Ready func(*Object) bool
+	// Needs, if set, says how much an object lacks of what it names. While it lacks anything, it waits for the others.
+	Needs func(*Object) Need
 	// Render calls Deploy with what an object deploys, and Gap for the rest. It is nil for the role Support.
 	Render func(context.Context, *Object)
 	// Remote, if set, gives the address that an object defines. A gate's head may fetch from the hosts that its base defines.
 	Remote func(*Object) fetch.Item
 }
+
+// Need is what an object names and has not been seen. Where all objects wait, the one with the least need goes first.
+type Need uint8
+
+const (
+	// NeedsNothing is ready.
+	NeedsNothing Need = iota
+	// NeedsValues can be rendered, though without some of its values.
+	NeedsValues
+	// NeedsSource cannot be rendered at all.
+	NeedsSource
+)
 
 // Role is the part that a kind plays in the queue.
 type Role uint8

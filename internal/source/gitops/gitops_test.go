@@ -43,8 +43,14 @@ func toyQueue(rendered *[]string) *Queue {
 			o.Deploy(spec.To, &source.Batch{Objects: []source.Object{object("v1", "ConfigMap", spec.Makes, "")}})
 		}
 	}
+	needs := func(o *Object) Need {
+		if ready(o) {
+			return NeedsNothing
+		}
+		return NeedsValues
+	}
 	deployer := &Deployer{TimingFields: []string{"interval"}, Kinds: []Kind{
-		{Group: "toy.example.com", Name: "Sync", Role: Sync, Ready: ready, Render: render},
+		{Group: "toy.example.com", Name: "Sync", Role: Sync, Needs: needs, Render: render},
 		{Group: "toy.example.com", Name: "Release", Role: Release, Render: render},
 	}}
 	files := fstest.MapFS{"apps/web/a.yaml": {}}

@@ -32,6 +32,14 @@ type Repository struct {
 	Remotes func() []string
 	// Defaults has the namespace and the Kubernetes version to assume for a release.
 	Defaults helm.Release
+	// Clusters are those that a deployer can deploy to. They are nil where the settings do not list them.
+	Clusters []KnownCluster
+}
+
+// KnownCluster is a cluster as it is registered with a deployer.
+type KnownCluster struct {
+	Name, Server, Project string
+	Labels, Annotations   map[string]string
 }
 
 // Queue holds what has been read of one repository, and the objects among it that are yet to be followed.
@@ -139,9 +147,15 @@ func (q *Queue) Drain(ctx context.Context, extent Extent) {
 		if q.followReady(ctx) {
 			continue
 		}
-		next := slices.IndexFunc(q.waiting, func(o *Object) bool { return o.kind.Role != Release })
+		if extent == onlyReady {
+			return
+		}
+		next := slices.IndexFunc(q.waiting, func(o *Object) bool { return o.kind.Role != Release && o.need() < NeedsSource })
+		if next < 0 {
+			next = slices.IndexFunc(q.waiting, func(o *Object) bool { return o.kind.Role != Release })
+		}
 		onlyReleases := next < 0
-		if extent == onlyReady || onlyReleases && extent == ExceptReleases {
+		if onlyReleases && extent == ExceptReleases {
 			return
 		}
 		next = max(next, 0)
@@ -151,13 +165,20 @@ func (q *Queue) Drain(ctx context.Context, extent Extent) {
 	}
 }
 
+func (o *Object) need() Need {
+	if o.kind.Needs == nil {
+		return NeedsNothing
+	}
+	return o.kind.Needs(o)
+}
+
 // followReady goes once through the objects that wait, and reports whether any was ready.
 func (q *Queue) followReady(ctx context.Context) bool {
 	round := q.waiting
 	q.waiting = nil
 	var later []*Object
 	for _, o := range round {
-		isReady := o.kind.Role != Release && (o.kind.Ready == nil || o.kind.Ready(o))
+		isReady := o.kind.Role != Release && o.need() == NeedsNothing
 		if isReady {
 			q.follow(ctx, o)
 		} else {

@@ -99,16 +99,16 @@ func (o *Object) Find(wanted Reference) *Object {
 	return nil
 }
 
-// FindAll lists, by name, the objects of a kind that o's entry point deploys beside it. Where o has no entry point,
-// it lists those that have none.
+// FindAll lists, by name, the objects of a kind in the scopes where Find looks. One in o's own scope hides its namesakes.
 func (o *Object) FindAll(kind string) []*Object {
 	var found []*Object
 	for _, s := range o.scope.queue.scopes {
-		if s != o.scope && (o.scope.hasEntryPoint() || s.hasEntryPoint()) {
+		if s.isOtherCluster(o.scope) {
 			continue
 		}
-		for _, other := range s.named {
-			if other.Kind == kind {
+		for name, other := range s.named {
+			isHidden := s != o.scope && o.scope.named[name] != nil
+			if other.Kind == kind && !isHidden {
 				found = append(found, other)
 			}
 		}

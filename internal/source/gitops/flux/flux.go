@@ -27,7 +27,7 @@ const (
 // Deployer is Flux, with the Flux Operator.
 var Deployer = &gitops.Deployer{
 	Kinds: []gitops.Kind{
-		{Group: "kustomize.toolkit.fluxcd.io", Name: "Kustomization", Role: gitops.Sync, Ready: isReady, Render: renderKustomization},
+		{Group: "kustomize.toolkit.fluxcd.io", Name: "Kustomization", Role: gitops.Sync, Needs: kustomizationNeeds, Render: renderKustomization},
 		{Group: "helm.toolkit.fluxcd.io", Name: "HelmRelease", Role: gitops.Release, Render: renderHelmRelease},
 		{Group: "fluxcd.controlplane.io", Name: "ResourceSet", Role: gitops.Opaque, Render: renderResourceSet},
 		{Group: sourceGroup, Name: gitRepository, Remote: gitAddress},

@@ -85,6 +85,10 @@ func TestKustomizations(t *testing.T) {
 			variable, "web-${TEAM}", "",
 		},
 		"an artifact": {kustomization("a", artifact+"path: copy") + generator("{from: '@git/app/**', to: '@artifact/copy/'}"), web, "web", ""},
+		"a generator that waits itself": {
+			kustomization("a", artifact+"path: copy") + kustomization("b", strings.Replace(fromVariables, "app", "later", 1)),
+			web + "-- later/g.yaml --\n" + generator("{from: '@git/app/**', to: '@artifact/copy/'}"), "web", "",
+		},
 		"a source that a later one deploys": {
 			kustomization("a", "path: none, sourceRef: {kind: GitRepository, name: far}") + kustomization("b", app),
 			"-- app/far.yaml --\n" + sourceOf("GitRepository", "far", "url: 'https://git.example.com/far'"), "", "another repository",

@@ -24,10 +24,16 @@ type kustomizationSpec struct {
 	PostBuild     postBuild            `json:"postBuild"`
 }
 
-func isReady(o *gitops.Object) bool {
+func kustomizationNeeds(o *gitops.Object) gitops.Need {
 	var spec kustomizationSpec
 	_ = laxjson.Unmarshal(o.Spec, &spec) // Rendering reports a spec that cannot be read.
-	return hasSource(o, spec.SourceRef, spec.Path) && spec.PostBuild.hasVariables(o)
+	switch {
+	case !hasSource(o, spec.SourceRef, spec.Path):
+		return gitops.NeedsSource
+	case !spec.PostBuild.hasVariables(o):
+		return gitops.NeedsValues
+	}
+	return gitops.NeedsNothing
 }
 
 func renderKustomization(ctx context.Context, o *gitops.Object) {
