@@ -17,10 +17,12 @@ import (
 
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/snapshot"
+	"secret-audit/internal/settings"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/etcd"
 	"secret-audit/internal/source/fetch"
 	"secret-audit/internal/source/git"
+	"secret-audit/internal/source/gitops"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
 	"secret-audit/internal/source/manifest"
@@ -46,6 +48,8 @@ type Files struct {
 	Excluded func(name string) bool
 	// Fetcher gives what is remote.
 	Fetcher *fetch.Fetcher
+	// GitOps is what the settings tell deployers.
+	GitOps settings.GitOps
 }
 
 // Names lists what was named.
@@ -157,13 +161,26 @@ func (r *reading) reader(ctx context.Context, name string, wide bool) (*tree.Rea
 	reader.Cluster = r.clusters.sink
 	reader.Variant = r.clusters.variantSink
 	reader.Fetching(r.Fetcher)
-	reader.Remotes = func() []string { return git.Remotes(ctx, r.revision.dir.Resolve(name)) }
+	reader.Remotes = func() []string { return append(git.Remotes(ctx, r.revision.dir.Resolve(name)), r.GitOps.Addresses...) }
+	reader.KnownClusters = knownClusters(r.GitOps.Clusters)
 	// The folder that was named may be a copy of a repository. Above it, a whole volume is none.
 	reader.Roots = []string{inside}
 	if t.Root != filepath.Dir(t.Root) && inside != "." {
 		reader.Roots = []string{".", inside}
 	}
 	return reader, inside, nil
+}
+
+// knownClusters keeps the difference between no list, which is nil, and an empty one.
+func knownClusters(listed []settings.Cluster) []gitops.KnownCluster {
+	if listed == nil {
+		return nil
+	}
+	known := make([]gitops.KnownCluster, len(listed))
+	for i, cluster := range listed {
+		known[i] = gitops.KnownCluster(cluster)
+	}
+	return known
 }
 
 type missing struct {

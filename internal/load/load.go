@@ -160,6 +160,7 @@ func (l *loader) namedFiles() Files {
 	files.Release.Namespace = cmp.Or(files.Release.Namespace, l.FileNamespace())
 	files.Authored = l.plan.Change != nil
 	files.Excluded = config.excludes
+	files.GitOps = config.Settings.GitOps
 	files.Fetcher = fetch.New(fetch.Options{
 		Online: l.Fetch,
 		Cache:  l.cacheFolder(),

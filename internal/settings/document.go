@@ -29,6 +29,7 @@ type Document struct {
 	// Parameters are what your own policies read as data.parameters.
 	Parameters map[string]any `yaml:"parameters"`
 	Fetch      FetchEntry     `yaml:"fetch"`
+	GitOps     GitOps         `yaml:"gitops"`
 }
 
 // ExpectedEntry is some access that is meant. It has subjects or else an addon.
@@ -79,6 +80,28 @@ type ExceptionEntry struct {
 type FetchEntry struct {
 	// Hosts are those that a gate may ask, beside the ones that its base names.
 	Hosts []string `yaml:"hosts"`
+}
+
+// GitOps is what Flux and Argo CD know, and the repository does not show.
+type GitOps struct {
+	// Addresses are further git addresses of this repository, such as a mirror's or a former name.
+	Addresses []string `yaml:"addresses"`
+	// Clusters are all those that Argo CD knows, for the clusters generator of an ApplicationSet.
+	Clusters []Cluster `yaml:"clusters"`
+}
+
+// Cluster is what one of Argo CD's cluster Secrets says.
+type Cluster struct {
+	// Name is the cluster's name in Argo CD.
+	Name string `yaml:"name" jsonschema:"required"`
+	// Server is the address of its API server. For Argo CD's own cluster, it is https://kubernetes.default.svc.
+	Server string `yaml:"server" jsonschema:"required"`
+	// Project is the Argo CD project that it is scoped to.
+	Project string `yaml:"project"`
+	// Labels are those that selectors and templates read.
+	Labels map[string]string `yaml:"labels"`
+	// Annotations are those that templates read.
+	Annotations map[string]string `yaml:"annotations"`
 }
 
 // OneOrMore is a list of texts, or one text alone.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -54,6 +55,7 @@ func Parse(file string, text []byte, routes []api.Route) (*Settings, error) {
 	p.migrateOperators(doc.Operators)
 	p.addons(doc.Addons, routes)
 	p.fetchHosts(doc.Fetch.Hosts)
+	p.gitOps(doc.GitOps)
 	p.owners(doc.Owners)
 	p.expected(doc.Expected)
 	p.protect(doc.Protect)
@@ -197,6 +199,24 @@ func (p *parser) fetchHosts(hosts []string) {
 		host = strings.TrimSuffix(strings.ToLower(host), ":443")
 		p.require(hostAndPort.MatchString(host), p.at("fetch", "hosts"), "a host must be NAME or NAME:PORT, with no scheme, path or wildcard")
 		p.FetchHosts = append(p.FetchHosts, host)
+	}
+}
+
+func (p *parser) gitOps(entry GitOps) {
+	p.GitOps = entry
+	at := func(list string, i int) ident.Location {
+		return p.tree.Locate([]string{"gitops", list, fmt.Sprint(i)}, 0)
+	}
+	for i, address := range entry.Addresses {
+		isAddress := strings.ContainsAny(address, ":/") && !strings.ContainsAny(address, "*${")
+		p.require(isAddress, at("addresses", i), "an address must be one that git could clone, with no wildcard or variable")
+	}
+	for i, cluster := range entry.Clusters {
+		server, err := url.Parse(cluster.Server)
+		hasServer := err == nil && server.Hostname() != ""
+		p.require(cluster.Name != "" && hasServer, at("clusters", i), "a cluster needs a name, and a server such as https://prod.example.com")
+		isRepeated := slices.ContainsFunc(entry.Clusters[:i], func(other Cluster) bool { return other.Name == cluster.Name })
+		p.require(!isRepeated, at("clusters", i), "another cluster has this name")
 	}
 }
 

@@ -32,6 +32,7 @@ type Settings struct {
 	Gaps api.GapPolicy
 	// FetchHosts are those that a gate may download from, beside the ones that its base names.
 	FetchHosts []string
+	GitOps     GitOps
 	// Parameters is what users' rules get as data.parameters. Its shape is theirs.
 	Parameters map[string]any
 }

@@ -162,6 +162,7 @@ func (r *Reader) queue() *gitops.Queue {
 		Fetcher:  r.Fetcher,
 		Roots:    r.Roots,
 		Remotes:  sync.OnceValue(r.Remotes),
+		Clusters: r.KnownClusters,
 		Defaults: helm.Release{Namespace: r.Release.Namespace, KubeVersion: r.Release.KubeVersion},
 	}}
 }

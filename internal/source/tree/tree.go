@@ -13,6 +13,7 @@ import (
 
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
+	"secret-audit/internal/source/gitops"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
 	"secret-audit/internal/source/repo"
@@ -47,6 +48,8 @@ type Reader struct {
 	// Roots are the folders that deployers' paths may start from, and Remotes gives the repository's addresses.
 	Roots   []string
 	Remotes func() []string
+	// KnownClusters are those that the settings list.
+	KnownClusters []gitops.KnownCluster
 	// Fetcher gives what is remote. It is nil unless Fetching has set it.
 	Fetcher *fetch.Fetcher
 	// Done is shared by the readers of one input. It must not be nil.

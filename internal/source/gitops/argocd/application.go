@@ -122,7 +122,7 @@ func renderApplication(ctx context.Context, o *gitops.Object) {
 		origin := &a.rendered.Objects[i].Origin
 		origin.Namespace = cmp.Or(a.spec.Destination.Namespace, origin.Namespace)
 	}
-	o.Deploy(a.spec.Destination.cluster(), &a.rendered)
+	o.Deploy(a.spec.Destination.among(a.Clusters), &a.rendered)
 }
 
 func (a *application) renderSource(ctx context.Context, s *applicationSource) *gitops.Failure {

@@ -10,6 +10,7 @@ import (
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"sigs.k8s.io/yaml"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/gitops"
 	"secret-audit/internal/util/laxjson"
@@ -32,10 +33,21 @@ type row = map[string]any
 type applicationSet struct {
 	*gitops.Object
 	spec applicationSetSpec
+	// unlisted has the cluster Secrets that a generator selects and the settings lack.
+	unlisted map[*gitops.Object]clusterMetadata
+}
+
+// inputs are those of the set's gaps. A label of a cluster's Secret decides what is deployed there.
+func (s *applicationSet) inputs() *source.Inputs {
+	var secrets []api.GapInput
+	for secret, metadata := range s.unlisted {
+		secrets = append(secrets, new(source.Inputs).Of(secret.String()).Exact(secret.Name).Value(metadata).Done())
+	}
+	return s.Inputs().Add(secrets...)
 }
 
 func renderApplicationSet(ctx context.Context, o *gitops.Object) {
-	s := &applicationSet{Object: o}
+	s := &applicationSet{Object: o, unlisted: map[*gitops.Object]clusterMetadata{}}
 	if !o.Decode(&s.spec) {
 		return
 	}
@@ -43,23 +55,26 @@ func renderApplicationSet(ctx context.Context, o *gitops.Object) {
 	for _, generator := range s.spec.Generators {
 		applications, err := s.applications(ctx, generator)
 		if err != nil {
-			o.Gap(failureOf(err), o.Inputs())
+			o.Gap(failureOf(err), s.inputs())
 		}
 		for _, application := range applications {
 			maps.Copy(application, template{"apiVersion": group + "/v1alpha1", "kind": "Application"})
 			gitops.Embedded{Outer: o.Origin, Namespace: o.Namespace, Sink: &generated}.Object(ctx, application, "spec", "template")
 		}
 	}
+	if len(s.unlisted) > 0 && s.Clusters != nil {
+		o.Gap(unlistedCluster, s.inputs())
+	}
 	o.DeployGenerated(&generated)
 }
 
-// sourceError says that what a generator reads cannot be had, and how to get it.
-type sourceError struct{ *gitops.Failure }
+// failureError says that what a generator reads cannot be had, and how to get it.
+type failureError struct{ *gitops.Failure }
 
-func (e sourceError) Error() string { return e.Why }
+func (e failureError) Error() string { return e.Why }
 
 func failureOf(err error) *gitops.Failure {
-	if unread, ok := errors.AsType[sourceError](err); ok {
+	if unread, ok := errors.AsType[failureError](err); ok {
 		return unread.Failure
 	}
 	return &gitops.Failure{Why: err.Error()}

@@ -104,7 +104,7 @@ func TestApplicationSets(t *testing.T) {
 		"a patch":            {generator: list, namespace: "{{.team}}", more: goFill + ", templatePatch: 'spec: {destination: {namespace: x-{{.team}} }}'", accounts: "x-blue/a x-red/a"},
 		"a broken patch":     {generator: list, namespace: "{{team}}", more: ", templatePatch: '['", accounts: "blue/a red/a", gap: "templatePatch fails"},
 		"no environment":     {generator: list, namespace: `{{ env "HOME" }}`, more: goFill, gap: "its template fails"},
-		"clusters":           {generator: "{clusters: {}}", namespace: "{{name}}", gap: "needs a cluster or a service"},
+		"clusters":           {generator: "{clusters: {}}", namespace: "{{name}}", gap: "the clusters that Argo CD knows"},
 		"pull requests":      {generator: "{pullRequest: {}}", namespace: "{{name}}", gap: "needs a cluster or a service"},
 		"a folder of files":  {generator: git("files: [{path: ./teams}]"), namespace: "{{owner.name}}", accounts: "ann/a bob/a cy/a"},
 		"another revision":   {generator: git(red + "revision: next"), namespace: "{{path.basename}}", accounts: "red/a", gap: "another branch"},

@@ -36,7 +36,7 @@ func (s *applicationSet) gitRows(ctx context.Context, g *gitGenerator) ([]row, e
 	git := gitops.GitSource{Git: fetch.Git{URL: g.RepoURL, Revision: g.Revision}, DefinedBy: s.Object, Field: source.Path{"spec", "generators"}}
 	folder, failure := s.Checkout(ctx, git, ".")
 	if failure != nil {
-		return nil, sourceError{failure}
+		return nil, failureError{failure}
 	}
 	if _, sure := s.IsThisRepository(g.RepoURL); sure || !slices.Contains(s.Roots, folder.Root) {
 		return s.walkRows(folder.Root, g), nil

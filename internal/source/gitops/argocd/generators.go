@@ -14,17 +14,18 @@ import (
 	"secret-audit/internal/util/laxjson"
 )
 
-// generator has the kinds of generator that a repository alone can compute. A further kind is a field here, and a case in generate.
+// generator has the kinds of generator that a repository and its settings can compute. A further kind is a field here, and a case in generate.
 type generator struct {
 	List *struct {
 		Elements     []row    `json:"elements"`
 		ElementsYAML string   `json:"elementsYaml"`
 		Template     template `json:"template"`
 	} `json:"list"`
-	Git      *gitGenerator `json:"git"`
-	Matrix   *combination  `json:"matrix"`
-	Merge    *combination  `json:"merge"`
-	Selector rowSelector   `json:"selector"`
+	Git      *gitGenerator      `json:"git"`
+	Clusters *clustersGenerator `json:"clusters"`
+	Matrix   *combination       `json:"matrix"`
+	Merge    *combination       `json:"merge"`
+	Selector rowSelector        `json:"selector"`
 }
 
 // combination is a generator that is made of others.
@@ -57,6 +58,9 @@ func (s *applicationSet) generate(ctx context.Context, written jsontext.Value, d
 		if err == nil {
 			rows, err = s.withValues(ctx, rows, g.Git.Values)
 		}
+	case g.Clusters != nil:
+		own = g.Clusters.Template
+		rows, err = s.clusterRows(ctx, g.Clusters)
 	case g.Matrix != nil && len(g.Matrix.Generators) == 2 && depth < deepestCombination:
 		own = g.Matrix.Template
 		rows, err = s.matrix(ctx, g.Matrix.Generators, depth+1)
