@@ -1,6 +1,7 @@
 package named
 
 import (
+	"bytes"
 	"path"
 	"regexp"
 	"slices"
@@ -19,6 +20,8 @@ var (
 	// folderKeys and fileKeys hold a path even where it is one word.
 	folderKeys = []string{"path", "libs", "components"}
 	fileKeys   = []string{"valueFiles", "valuesFiles"}
+	// Such as {{path}} and {{ .path.path }}.
+	directoryAction = regexp.MustCompile(`\{\{[^}]*\bpath\b`)
 	// Such as Argo CD's $values/ and Flux's @repo/, which stand for the root of a source.
 	sourceAlias = regexp.MustCompile(`^[$@][a-z][\w-]*/`)
 )
@@ -50,6 +53,9 @@ func (s *Search) Spec(text []byte, isElsewhere func(address string) bool) {
 				at.dir = string(patternOf(known.fill(manifest.Text(node, "path"))))
 				at.elsewhere = isElsewhere(address) || at.dir == "" && manifest.Text(node, "chart") != ""
 			}
+			if manifest.Text(node, "repoURL") != "" && !at.elsewhere && isAnyFolder(manifest.Text(node, "path"), at.dir, text) {
+				s.charts()
+			}
 			// Only a plugin makes the whole repository an input. Elsewhere, that path is most often another source's root.
 			if manifest.Field(node, "plugin") != nil && !at.elsewhere && at.dir != "" && path.Clean(at.dir) == "." {
 				s.fromRoots(".")
@@ -69,6 +75,23 @@ func (s *Search) Spec(text []byte, isElsewhere func(address string) bool) {
 		}
 	}
 	visit(root, place{})
+}
+
+// isAnyFolder reports whether a source's path may be any folder. One that a generator of directories gives is among those that it names.
+func isAnyFolder(written, asPattern string, spec []byte) bool {
+	isListed := directoryAction.MatchString(written) && bytes.Contains(spec, []byte("directories:"))
+	return strings.Contains(asPattern, anyText) && pattern(asPattern).saysNothing() && !isListed
+}
+
+// charts adds every chart. Manifests and kustomizations are judged whoever deploys them.
+func (s *Search) charts() {
+	for _, root := range s.roots() {
+		for _, name := range s.listing(root) {
+			if path.Base(name) == "Chart.yaml" {
+				s.add(pattern(path.Dir(name)))
+			}
+		}
+	}
 }
 
 func (s *Search) field(written string, at place) {

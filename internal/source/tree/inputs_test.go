@@ -71,10 +71,22 @@ func TestInputsOfWhatIsNotRun(t *testing.T) {
 				return []files{{"a.yaml": object("a")}, {".github/labels.yaml": "a: 1"}, {"main.go": "package main"}}, []files{{"any/where.yaml": "a: 1"}}
 			},
 		},
+		"a folder that is all variable": {
+			files{"set.yaml": applicationSet("source: {repoURL: ours, path: '{{dir}}'}"), "web/Chart.yaml": chart("web")},
+			func(files) (harmless, changing []files) {
+				return []files{{"a.yaml": object("a")}, {"notes.yaml": "a: 1"}}, []files{{"web/values.yaml": "a: 1"}}
+			},
+		},
 		"a plugin": {
 			files{"app.yaml": application("path: web, plugin: {env: [{name: ARGS, value: '-f ../env/prod.yaml'}]}"), "web/render.py": "a"},
 			func(files) (harmless, changing []files) {
 				return []files{{"other/render.py": "b"}, {"web/a.yaml": object("a")}}, []files{{"web/render.py": "b"}, {"env/prod.yaml": "a: 1"}}
+			},
+		},
+		"a helmfile's patience": {
+			files{"helmfile.yaml": "releases:\n- name: a\n  wait: false\n  version: 1.0.0\n"},
+			func(f files) (harmless, changing []files) {
+				return []files{f.edit("helmfile.yaml", "false", "true\n  timeout: 60")}, []files{f.edit("helmfile.yaml", "1.0.0", "2.0.0")}
 			},
 		},
 		"a helmfile's releases": {
@@ -102,6 +114,18 @@ func TestInputsOfWhatIsNotRun(t *testing.T) {
 						f.edit("mod/k8s.tf", "var.team", "1"), f.edit("mod/k8s.tf", `default = "a"`, `default = "b"`), f.edit("mod/prod.tfvars", `"a"`, `"b"`),
 						f.edit("live/main.tf", `"a"`, `"b"`), {"mod/db.yaml": "a: 1"},
 					}
+			},
+		},
+		"rights through the cloud": {
+			files{"eks.tf": "resource \"aws_eks_access_policy_association\" \"a\" {\n  policy_arn = \"View\"\n}\nresource \"aws_eks_node_group\" \"a\" {\n  size = 1\n}\n"},
+			func(f files) (harmless, changing []files) {
+				return []files{f.edit("eks.tf", "1", "2")}, []files{f.edit("eks.tf", "View", "Admin")}
+			},
+		},
+		"Nix": {
+			files{"k/flake.nix": "{ inputs.nixidy.url = \"a\"; }", "shell/flake.nix": "{ }"},
+			func(files) (harmless, changing []files) {
+				return []files{{"shell/flake.nix": "{ a = 1; }"}}, []files{{"k/env/prod.nix": "{ }"}}
 			},
 		},
 		"CUE": {

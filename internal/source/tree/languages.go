@@ -67,7 +67,10 @@ var terraform = &language{
 	what: "Terraform that deploys to Kubernetes", files: anyOf(`\.(tf|tofu)(\.json)?$`, `(^|/)terragrunt\.hcl$`), hint: auditCluster,
 	variables: anyOf(`\.tfvars(\.json)?$`),
 	sign: anyOf(
-		`^\s*(resource\s+"?|")(kubernetes_\w+|helm_release|kubectl_manifest|kustomization_resource|flux_bootstrap_git|argocd_(application|project)\w*)"?\s*[":\w]`,
+		`(^\s*resource\s+"?|(^|[{,])\s*")(kubernetes_\w+|helm_release|kubectl_manifest|kustomization_resource|flux_bootstrap_git|argocd_(application|project)\w*)"?\s*[":\w]`,
+		// These give rights in a cluster through its cloud or through Rancher.
+		`^\s*resource\s+"?(aws_eks_access_(entry|policy_association)|rancher2_(\w*role\w*|app\w*))\b`,
+		`"roles/container\.(admin|developer)"|"Azure Kubernetes Service (RBAC|Cluster Admin)`,
 		`^\s*source\s*=\s*"[^."][^"]*(helm|kubernetes-addons|blueprints-addon|blueprints-teams|gitops-bridge|argo-?cd|flux|aws-auth|rbac)`,
 		deployCommand,
 	),
@@ -85,6 +88,10 @@ var languages = []*language{
 	{
 		what: "a program that makes Kubernetes objects", files: anyOf(`\.(k|pkl|dhall|ncl)$`), project: []string{"kcl.mod", "PklProject"}, hint: pipeRendered,
 		sign: anyOf(`\bapiVersion\b`, `\bk8s\b`, `dhall-kubernetes`),
+	},
+	{
+		what: "Nix that makes Kubernetes objects", files: anyOf(`\.nix$`), project: []string{"flake.nix"}, hint: pipeRendered,
+		sign: anyOf(`\b(kubenix|nixidy)\b`, `\bapiVersion\s*=`),
 	},
 	{
 		what: "a program of Pulumi or a CDK that deploys to Kubernetes", hint: auditCluster,

@@ -138,7 +138,8 @@ func (p *programs) single(l *language, name string) {
 		return
 	case l == helmfiles:
 		search.Releases = releasesOf(text)
-		search.File(name)
+		search.Text(name, text)
+		in.Text(helmfileTiming.ReplaceAll(text, nil))
 	case l.commands:
 		commands := deployingCommands(text)
 		if len(commands) == 0 {
@@ -209,8 +210,10 @@ func (r *Reader) isVendoredJsonnet(name string) bool {
 }
 
 var (
-	releaseField = regexp.MustCompile(`\bname(?:space)?["']?:[ \t]*["']?([^\s"',}]*)`)
-	literalName  = regexp.MustCompile(`^[\w.-]+$`)
+	// These say how patiently a release is deployed.
+	helmfileTiming = regexp.MustCompile(`(?m)^ {1,4}(wait|waitForJobs|timeout|atomic|cleanupOnFail|historyMax): (true|false|\d+)\r?\n`)
+	releaseField   = regexp.MustCompile(`\bname(?:space)?["']?:[ \t]*["']?([^\s"',}]*)`)
+	literalName    = regexp.MustCompile(`^[\w.-]+$`)
 )
 
 // releasesOf lists the names and namespaces in a helmfile. A * stands for those that it does not spell out.
