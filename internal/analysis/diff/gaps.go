@@ -67,7 +67,7 @@ func sameInputs(now, was *api.Gap) bool {
 }
 
 // UnknownGrants gives a gap for each binding by which the head grants someone a role that it does not hold.
-// Where the base makes the same grant, the change does not, and there is no gap.
+// Where the base makes the same grant, the change does not, and there is no gap. A group's members are granted its roles.
 func UnknownGrants(head, base *graph.Graph) []api.Gap {
 	type grant struct {
 		role      ident.Object
@@ -77,14 +77,17 @@ func UnknownGrants(head, base *graph.Graph) []api.Gap {
 	before := map[grant]bool{}
 	for _, b := range base.Inventory().Bindings {
 		for _, subject := range b.Identities() {
-			before[grant{b.Role, b.ID.Namespace, subject}] = true
+			for _, holder := range withMembers(subject, base) {
+				before[grant{b.Role, b.ID.Namespace, holder}] = true
+			}
 		}
 	}
 	var gaps []api.Gap
 	for _, b := range rbac.UnknownRoleBindings(head.Inventory(), head.Roles()) {
 		for entry, subject := range b.Identities() {
-			if !before[grant{b.Role, b.ID.Namespace, subject}] {
-				gaps = append(gaps, unknownGrant(b, entry))
+			isNew := func(holder ident.Subject) bool { return !before[grant{b.Role, b.ID.Namespace, holder}] }
+			if slices.ContainsFunc(withMembers(subject, head), isNew) {
+				gaps = append(gaps, unknownGrant(b, entry, head))
 				break
 			}
 		}
@@ -92,10 +95,20 @@ func UnknownGrants(head, base *graph.Graph) []api.Gap {
 	return gaps
 }
 
-func unknownGrant(b *inventory.Binding, to *inventory.Subject) api.Gap {
+func withMembers(subject ident.Subject, g *graph.Graph) []ident.Subject {
+	all := []ident.Subject{subject}
+	for _, name := range g.Members(subject) {
+		all = append(all, ident.User(name))
+	}
+	return all
+}
+
+func unknownGrant(b *inventory.Binding, to *inventory.Subject, head *graph.Graph) api.Gap {
 	state := []string{b.ID.String(), b.Role.String()}
 	for _, subject := range b.Identities() {
-		state = append(state, subject.String())
+		for _, holder := range withMembers(subject, head) {
+			state = append(state, holder.String())
+		}
 	}
 	return api.Gap{
 		Digest:   DigestOf(state),

@@ -91,6 +91,9 @@ func (r *Reader) followVariants(ctx context.Context, q *gitops.Queue) {
 		return deploys
 	}
 	for _, v := range *r.variants {
+		if v.Values == "" && !r.Authored {
+			continue // Only a gate compares with the defaults.
+		}
 		all := v.rendered
 		if slices.ContainsFunc(all.Objects, mayDeploy) {
 			all = q.Alternative(ctx, all.Objects)
