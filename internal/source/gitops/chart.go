@@ -57,7 +57,7 @@ func (o *Object) RenderChart(ctx context.Context, folder Folder, release helm.Re
 		return nil
 	}
 	for _, file := range release.Values {
-		o.finder().Taken(file.Name)
+		o.Renderer.Finder().Taken(file.Name)
 	}
 	rendered := o.scope.queue.fetchedCharts.Once([]any{folder.chart.sum, release}, func(batch source.Sink) {
 		helm.Renderer{Tree: folder.Tree, Worker: o.Worker}.Render(ctx, folder.Dir, release, batch)

@@ -18,7 +18,7 @@ func (o *Object) withNamedFiles(in *source.Inputs) *source.Inputs {
 	if o.Renderer == nil {
 		return in
 	}
-	search := &named.Search{Finder: o.finder(), WithCode: true}
+	search := &named.Search{Finder: o.Renderer.Finder(), WithCode: true}
 	for _, text := range in.Done().Texts {
 		if text.Of == "" && text.Form == api.ContentInput {
 			search.Spec([]byte(text.Text), isElsewhere)
@@ -64,8 +64,4 @@ func dropComments(data map[string]any) {
 			data[name] = string(source.WithoutComments(name, []byte(text)))
 		}
 	}
-}
-
-func (o *Object) finder() *named.Finder {
-	return o.Renderer.(interface{ Finder() *named.Finder }).Finder()
 }

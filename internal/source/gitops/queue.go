@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/source/fetch"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/kustomize"
+	"secret-audit/internal/source/named"
 	"secret-audit/internal/source/repo"
 	"secret-audit/internal/source/sandbox"
 )
@@ -19,6 +20,8 @@ type Renderer interface {
 	Kustomization(ctx context.Context, dir string, changes kustomize.Changes, sink source.Sink)
 	Patched(ctx context.Context, objects []source.Object, changes kustomize.Changes, sink source.Sink) bool
 	Files(ctx context.Context, names []string, sink source.Sink)
+	// Finder finds the files that something which is not rendered names.
+	Finder() *named.Finder
 }
 
 // Repository is what the objects of a queue are deployed from.

@@ -13,12 +13,13 @@ import (
 	"secret-audit/internal/source/gitops"
 	"secret-audit/internal/source/gitops/argocd"
 	"secret-audit/internal/source/gitops/flux"
+	"secret-audit/internal/source/gitops/opaque"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/repo"
 )
 
 // deployers are the tools whose objects are followed.
-var deployers = gitops.NewRegistry(flux.Deployer, argocd.Deployer)
+var deployers = gitops.NewRegistry(flux.Deployer, argocd.Deployer, opaque.Deployer)
 
 // survey says which files may hold objects of a deployer.
 type survey struct {

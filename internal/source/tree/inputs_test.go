@@ -77,6 +77,31 @@ func TestInputsOfWhatIsNotRun(t *testing.T) {
 				return []files{{"a.yaml": object("a")}, {"notes.yaml": "a: 1"}}, []files{{"web/values.yaml": "a: 1"}}
 			},
 		},
+		"an Application of Jsonnet": {
+			files{
+				"app.yaml":      application("path: web, directory: {jsonnet: {libs: [lib], extVars: [{name: role, value: view}]}}"),
+				"web/a.jsonnet": "import 'a.libsonnet'", "lib/a.libsonnet": "{}",
+			},
+			func(f files) (harmless, changing []files) {
+				return []files{{"web/b.yaml": object("b")}}, []files{f.edit("app.yaml", "view", "admin"), {"lib/a.libsonnet": "{a: 1}"}}
+			},
+		},
+		"a HelmRelease": {
+			files{
+				"release.yaml": "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: a}\nspec:\n  valuesFrom: [{kind: ConfigMap, name: a}]\n",
+				"map.yaml":     "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {values.yaml: 'a: 1'}",
+			},
+			func(f files) (harmless, changing []files) {
+				return []files{{"release.yaml": f["release.yaml"] + "  upgrade: {remediation: {retries: 3}}"}, f.edit("map.yaml", "a: 1", "a: 1 # why")},
+					[]files{{"release.yaml": f["release.yaml"] + "  upgrade: {crds: CreateReplace}"}, f.edit("map.yaml", "a: 1", "a: 2")}
+			},
+		},
+		"a HelmChart of k3s": {
+			files{"a.yaml": "apiVersion: helm.cattle.io/v1\nkind: HelmChart\nmetadata: {name: a}\nspec: {version: 1.0.0, timeout: 5m}"},
+			func(f files) (harmless, changing []files) {
+				return []files{f.edit("a.yaml", "5m", "9m")}, []files{f.edit("a.yaml", "1.0.0", "2.0.0")}
+			},
+		},
 		"a plugin": {
 			files{"app.yaml": application("path: web, plugin: {env: [{name: ARGS, value: '-f ../env/prod.yaml'}]}"), "web/render.py": "a"},
 			func(files) (harmless, changing []files) {

@@ -12,9 +12,6 @@ import (
 	"secret-audit/internal/source/manifest"
 )
 
-// taken is a values file of a chart that is rendered here, or an input of a gap.
-const taken use = 1 << 7
-
 // markTaken goes by the name that reports show, since that is all that a release knows of its values files.
 func (r *Reader) markTaken(shown string) { r.Done[shown] |= taken }
 

@@ -79,6 +79,8 @@ const (
 	noted
 	// searched is a file of Helm values that was handed on.
 	searched
+	// taken is a values file of a chart that is rendered here, or an input of a gap. It goes by the name that reports show.
+	taken
 )
 
 func (r *Reader) mark(how use, names ...string) {

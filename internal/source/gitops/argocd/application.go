@@ -84,9 +84,10 @@ type kustomizeOptions struct {
 }
 
 type directoryOptions struct {
-	Recurse bool   `json:"recurse"`
-	Include string `json:"include"`
-	Exclude string `json:"exclude"`
+	Recurse bool      `json:"recurse"`
+	Include string    `json:"include"`
+	Exclude string    `json:"exclude"`
+	Jsonnet *struct{} `json:"jsonnet"`
 }
 
 // application is an Application that is being rendered.
@@ -187,16 +188,20 @@ func (a *application) renderDirectory(ctx context.Context, dir string, options d
 		return &gitops.Failure{Why: "its include or exclude is not a valid pattern"}
 	}
 	var names []string
+	var failure *gitops.Failure
 	a.Tree.Walk(dir, func(name string, entry fs.DirEntry) bool {
 		within := strings.TrimPrefix(name, dir+"/")
-		isManifest := !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name))
-		if isManifest && include.Match(within) && !exclude.Match(within) && !isSkipped(name, a.Tree.Text(name)) {
+		switch {
+		case entry.IsDir() || !include.Match(within) || exclude.Match(within):
+		case path.Ext(name) == ".jsonnet":
+			failure = &gitops.Failure{Why: "its folder holds Jsonnet, and nothing is run"}
+		case slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name)) && !isSkipped(name, a.Tree.Text(name)):
 			names = append(names, name)
 		}
 		return options.Recurse
 	})
 	a.Renderer.Files(ctx, names, &a.rendered)
-	return nil
+	return failure
 }
 
 // isSkipped reports whether a file of a directory holds no objects to apply. Flux's objects may have Kustomize's file name.

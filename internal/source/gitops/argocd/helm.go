@@ -148,7 +148,7 @@ func (a *application) reportUnrendered(ctx context.Context, s *applicationSource
 			embedded.InValues(ctx, file.Text, s.field.To("helm", field)...)
 			continue
 		}
-		in.Of(file.Name).Text(file.Text)
+		in.Of(file.Name).File(file.Name, file.Text)
 		embedded.Outer = source.Origin{Locator: manifest.ParseTree(file.Name, file.Text)}
 		embedded.InValues(ctx, file.Text)
 	}

@@ -40,7 +40,9 @@ var Deployer = &gitops.Deployer{
 	},
 	TimingFields: []string{
 		"interval", "retryInterval", "timeout", "suspend", "wait", "prune", "dependsOn", "healthChecks", "healthCheckExprs",
-		"maxHistory", "driftDetection", "rollback",
+		"maxHistory", "driftDetection", "rollback", "uninstall", "deletionPolicy", "chart/spec/interval",
+		"install/remediation", "install/timeout", "install/disableWait", "install/strategy",
+		"upgrade/remediation", "upgrade/timeout", "upgrade/disableWait", "upgrade/strategy", "upgrade/cleanupOnFail",
 	},
 	BootstrapFolder: "flux-system",
 }
