@@ -42,6 +42,8 @@ type clusters struct {
 	// folders holds the objects of the rest by the overlay or entry point that gave them, and under "" those of neither.
 	// It is filled only where the run has two sides.
 	folders cache.Map[string, *source.Batch]
+	// copies holds again what each deployer gives that seems to be for another cluster than its neighbour.
+	copies cache.Map[string, *source.Batch]
 	// compared is set where the run has two sides.
 	compared bool
 }
@@ -64,6 +66,9 @@ func (c *clusters) collector(name modelName) *collect.Collector {
 func (c *clusters) rest() *collect.Collector { return c.collector(modelName{}) }
 
 func (c *clusters) sink(cluster source.Cluster) source.Sink {
+	if cluster.IsCopy {
+		return c.copies.Of(cluster.Name, newBatch)
+	}
 	if cluster.Name == "" || !cluster.Apart && !c.compared {
 		return c.restFrom("")
 	}

@@ -2,6 +2,7 @@ package load
 
 import (
 	"crypto/sha256"
+	"maps"
 	"path"
 	"slices"
 
@@ -30,7 +31,7 @@ const mostWholeClusters = 16
 // overlay is what one folder gives on both sides: a kustomization that no other includes, an entry point that is no
 // cluster of its own, or plain manifests.
 type overlay struct {
-	// name is its folder. It is empty for all else, such as the charts that nothing deploys.
+	// name is its folder, or the deployer whose copy it is. It is empty for all else, such as the charts that nothing deploys.
 	name       string
 	head, base *source.Batch
 	// changed holds the objects that only one side has.
@@ -40,7 +41,14 @@ type overlay struct {
 
 // compareOverlays gives a model on both sides to each cluster that may hold a changed overlay.
 func compareOverlays(head, base *clusters) {
-	all := pairOverlays(head.byFolder(), base.byFolder())
+	now, before := head.byFolder(), base.byFolder()
+	// A deployer has a copy only while it has a rival, so one that a side lacks need not be new or gone.
+	for name, copied := range head.copies {
+		if earlier := base.copies[name]; earlier != nil {
+			now[name], before[name] = copied, earlier
+		}
+	}
+	all := pairOverlays(now, before)
 	isChanged := func(o *overlay) bool { return len(o.changed) > 0 }
 	if !slices.ContainsFunc(all, isChanged) {
 		return
@@ -93,7 +101,8 @@ func isRBAC(o source.Object) bool {
 
 // byFolder gives up the objects that were kept, with each plain manifest that nothing deploys under its own folder.
 func (c *clusters) byFolder() cache.Map[string, *source.Batch] {
-	folders := c.folders
+	folders := cache.Map[string, *source.Batch]{}
+	maps.Copy(folders, c.folders)
 	c.folders = nil
 	loose := objectsOf(folders[""])
 	delete(folders, "")

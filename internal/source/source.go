@@ -154,6 +154,8 @@ type Cluster struct {
 	Name string
 	// Apart is set where the repository shows that it is another cluster than the rest.
 	Apart bool
+	// IsCopy is set for one deployer's share of what has been handed on already. Name is then that deployer.
+	IsCopy bool
 }
 
 // Variant is one way to render a chart that nothing deploys.

@@ -39,8 +39,9 @@ type Object struct {
 	// Data is set for a ConfigMap.
 	Data map[string]string
 
-	kind  registeredKind
-	scope *scope
+	apiVersion string
+	kind       registeredKind
+	scope      *scope
 	// copied is set for an object of a file that has the resourceVersion which a cluster gave it. Its paths belong to its
 	// own repository, so it is followed only where a remote shows that to be this one.
 	copied bool
@@ -81,6 +82,7 @@ func parse(raw source.Object, s *scope) *Object {
 		JSON:       raw.JSON,
 		Origin:     raw.Origin,
 		Spec:       fields.Spec,
+		apiVersion: raw.APIVersion,
 		kind:       kind,
 		scope:      s,
 		copied:     stored && raw.Origin.Via == source.File,

@@ -29,6 +29,8 @@ type scope struct {
 	queued sets.Set[source.Digest]
 	// aliases are those that its Secrets give.
 	aliases []Alias
+	// claims holds the deployers that deploy each object.
+	claims map[Reference][]*Object
 }
 
 func (q *Queue) scope(entry, destination string) *scope {
@@ -44,6 +46,7 @@ func (q *Queue) scope(entry, destination string) *scope {
 		named:       map[Reference]*Object{},
 		origins:     map[source.Digest][]source.Origin{},
 		queued:      sets.New[source.Digest](),
+		claims:      map[Reference][]*Object{},
 	}
 	q.scopes = append(q.scopes, s)
 	return s
@@ -120,7 +123,9 @@ func (o *Object) FindAll(kind string) []*Object {
 // Deploy takes what o has rendered. destination names another cluster than o's own, or is empty.
 func (o *Object) Deploy(destination string, rendered *source.Batch) {
 	q := o.scope.queue
-	q.admit(q.scope(o.scope.entry, cmp.Or(destination, o.scope.destination)), rendered)
+	s := q.scope(o.scope.entry, cmp.Or(destination, o.scope.destination))
+	s.claimAll(rendered, o)
+	q.admit(s, rendered)
 }
 
 // DeployGenerated takes the objects that o has made from a template of its own. They are copies from a cluster if o is one.

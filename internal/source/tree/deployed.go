@@ -202,6 +202,9 @@ func (r *Reader) deployed(ctx context.Context, found *walk, tops []string, s sur
 	q.Add(ctx, "", r.collect(func(r *Reader) { r.chartsAndRest(ctx, found) }))
 	q.Drain(ctx, gitops.All)
 	q.Deliver(r.Cluster)
+	if r.Authored {
+		q.DeliverEnvironments(ctx, r.Cluster)
+	}
 	r.followVariants(ctx, q)
 }
 
