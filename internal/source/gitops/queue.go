@@ -58,6 +58,8 @@ type Queue struct {
 	waiting       []*Object
 	followed      int
 	fetchedCharts source.Batches
+	// checks are those that Finally has been given.
+	checks []func()
 }
 
 // Add takes what was read of an entry point or, where entry is empty, of files that nothing deploys. It follows the
@@ -90,6 +92,7 @@ func (q *Queue) Alternative(ctx context.Context, objects []source.Object) *sourc
 	known := len(q.scopes)
 	q.Add(ctx, entry, &source.Batch{Objects: objects})
 	q.Drain(ctx, All)
+	q.runChecks()
 	all := &source.Batch{}
 	for _, s := range q.scopes[known:] {
 		s.To(all)
@@ -190,6 +193,18 @@ func (q *Queue) followReady(ctx context.Context) bool {
 	}
 	q.waiting = slices.Concat(later, q.waiting)
 	return len(later) < len(round)
+}
+
+// Finally runs a check once all objects have been followed. The check may make gaps, but deploys nothing.
+func (o *Object) Finally(check func()) {
+	o.scope.queue.checks = append(o.scope.queue.checks, check)
+}
+
+func (q *Queue) runChecks() {
+	for _, check := range q.checks {
+		check()
+	}
+	q.checks = nil
 }
 
 // MostFollowed bounds the objects that one queue follows, since a chart can make new ones without end.

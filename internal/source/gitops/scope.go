@@ -137,6 +137,7 @@ func (o *Object) DeployGenerated(generated *source.Batch) {
 
 // Deliver hands everything on, to the sink that is given for each cluster.
 func (q *Queue) Deliver(sinkOf func(source.Cluster) source.Sink) {
+	q.runChecks()
 	q.joinAliases()
 	for i, s := range q.scopes {
 		cluster := source.Cluster{Name: shownDestination(s.destination, i), Apart: s.destination != ""}

@@ -8,9 +8,9 @@ import (
 	"dario.cat/mergo"
 	"github.com/go-json-experiment/json/jsontext"
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/yaml"
 
-	"secret-audit/internal/api"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/gitops"
 	"secret-audit/internal/util/laxjson"
@@ -33,37 +33,29 @@ type row = map[string]any
 type applicationSet struct {
 	*gitops.Object
 	spec applicationSetSpec
-	// unlisted has the cluster Secrets that a generator selects and the settings lack.
-	unlisted map[*gitops.Object]clusterMetadata
-}
-
-// inputs are those of the set's gaps. A label of a cluster's Secret decides what is deployed there.
-func (s *applicationSet) inputs() *source.Inputs {
-	var secrets []api.GapInput
-	for secret, metadata := range s.unlisted {
-		secrets = append(secrets, new(source.Inputs).Of(secret.String()).Exact(secret.Name).Value(metadata).Done())
-	}
-	return s.Inputs().Add(secrets...)
+	// selectors are those of the clusters generators that were computed, and applied holds the cluster Secrets that they saw.
+	selectors []rowSelector
+	applied   sets.Set[*gitops.Object]
 }
 
 func renderApplicationSet(ctx context.Context, o *gitops.Object) {
-	s := &applicationSet{Object: o, unlisted: map[*gitops.Object]clusterMetadata{}}
+	s := &applicationSet{Object: o, applied: sets.New[*gitops.Object]()}
 	if !o.Decode(&s.spec) {
 		return
 	}
 	var generated source.Batch
 	for _, generator := range s.spec.Generators {
 		applications, err := s.applications(ctx, generator)
-		if err != nil {
-			o.Gap(failureOf(err), s.inputs())
+		if err != nil && !errors.Is(err, errNoClusters) {
+			o.Gap(failureOf(err), o.Inputs())
 		}
 		for _, application := range applications {
 			maps.Copy(application, template{"apiVersion": group + "/v1alpha1", "kind": "Application"})
 			gitops.Embedded{Outer: o.Origin, Namespace: o.Namespace, Sink: &generated}.Object(ctx, application, "spec", "template")
 		}
 	}
-	if len(s.unlisted) > 0 && s.Clusters != nil {
-		o.Gap(unlistedCluster, s.inputs())
+	if len(s.selectors) > 0 {
+		o.Finally(s.reportClusters)
 	}
 	o.DeployGenerated(&generated)
 }

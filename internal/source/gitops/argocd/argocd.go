@@ -12,7 +12,7 @@ const group = "argoproj.io"
 var Deployer = &gitops.Deployer{
 	Kinds: []gitops.Kind{
 		{Group: group, Name: "Application", Role: gitops.Sync, Render: renderApplication},
-		{Group: group, Name: "ApplicationSet", Role: gitops.Sync, Needs: applicationSetNeeds, Render: renderApplicationSet},
+		{Group: group, Name: "ApplicationSet", Role: gitops.Sync, Render: renderApplicationSet},
 	},
 	TimingFields: []string{
 		"syncPolicy", "ignoreDifferences", "revisionHistoryLimit", "info",

@@ -1,13 +1,18 @@
 package argocd
 
 import (
-	"bytes"
 	"context"
+	"errors"
+	"iter"
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/source"
 	"secret-audit/internal/source/gitops"
 )
 
@@ -18,56 +23,79 @@ type clustersGenerator struct {
 	Template template       `json:"template"`
 }
 
-const listClusters = "list Argo CD's clusters under gitops.clusters in the settings"
+// errNoClusters ends a generator. Its gap is made by reportClusters.
+var errNoClusters = errors.New("its generator needs the clusters that Argo CD knows")
 
-var (
-	errNoClusters   = failureError{&gitops.Failure{Why: "its generator needs the clusters that Argo CD knows", Hint: listClusters}}
-	unlistedCluster = &gitops.Failure{Why: "its generator selects the Secret of a cluster that the settings do not list", Hint: listClusters}
-)
-
-// applicationSetNeeds lets a set that may have a clusters generator wait, since other objects may deploy cluster Secrets.
-func applicationSetNeeds(o *gitops.Object) gitops.Need {
-	if bytes.Contains(o.Spec, []byte(`"clusters"`)) {
-		return gitops.NeedsValues
-	}
-	return gitops.NeedsNothing
-}
-
-// clusters gives those of the settings, under the labels and annotations that the repository's cluster Secrets give them.
-// It adds to s.unlisted the other cluster Secrets that a selector matches. Their names are values, so they give no row.
-func (s *applicationSet) clusters(selector *rowSelector) []gitops.KnownCluster {
-	clusters := slices.Clone(s.Clusters)
-	for _, o := range s.FindAll(kinds.Secret) {
-		secret, isCluster := readClusterSecret(o)
-		if !isCluster {
-			continue
-		}
-		i := slices.IndexFunc(clusters, func(c gitops.KnownCluster) bool { return c.Name == secret.value("name") })
-		if i < 0 { // The name may be encrypted.
-			i = slices.IndexFunc(clusters, func(c gitops.KnownCluster) bool { return c.Name == o.Name })
-		}
-		if i >= 0 {
-			clusters[i].Labels = labels.Merge(clusters[i].Labels, secret.Metadata.Labels)
-			clusters[i].Annotations = labels.Merge(clusters[i].Annotations, secret.Metadata.Annotations)
-		} else if selector.matches(secret.Metadata.Labels) {
-			s.unlisted[o] = secret.Metadata
+// clusterSecrets gives each cluster Secret that has been seen.
+func (s *applicationSet) clusterSecrets() iter.Seq2[*gitops.Object, clusterSecret] {
+	return func(yield func(*gitops.Object, clusterSecret) bool) {
+		for _, o := range s.FindAll(kinds.Secret) {
+			if secret, isCluster := readClusterSecret(o); isCluster && !yield(o, secret) {
+				return
+			}
 		}
 	}
-	return clusters
 }
 
-// clusterRows gives a row for each cluster that the generator selects.
+// listedAt is the place of a Secret's cluster in the settings, or -1. The name in the Secret may be encrypted.
+func (s *applicationSet) listedAt(o *gitops.Object, secret clusterSecret) int {
+	for _, name := range []string{secret.value("name"), o.Name} {
+		if i := slices.IndexFunc(s.Clusters, func(c gitops.KnownCluster) bool { return c.Name == name }); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+func secretLabels(cluster gitops.KnownCluster) map[string]string {
+	return labels.Merge(cluster.Labels, labels.Set{secretTypeLabel: "cluster"})
+}
+
+// reportClusters makes a gap where the generators may have missed a cluster. A Secret that the settings lack gives no row,
+// since its name is a value. One that was deployed after the set matters if it differs from the settings.
+func (s *applicationSet) reportClusters() {
+	var missed []api.GapInput
+	for o, secret := range s.clusterSecrets() {
+		matters := slices.ContainsFunc(s.selectors, func(selector rowSelector) bool { return selector.matches(secret.Metadata.Labels) })
+		if i := s.listedAt(o, secret); i >= 0 {
+			agrees := maps.Equal(secretLabels(s.Clusters[i]), secret.Metadata.Labels) && maps.Equal(s.Clusters[i].Annotations, secret.Metadata.Annotations)
+			matters = !agrees && !s.applied.Has(o)
+		}
+		if matters {
+			missed = append(missed, new(source.Inputs).Of(o.String()).Exact(o.Name).Value(secret.Metadata).Done())
+		}
+	}
+	failure := &gitops.Failure{Why: errNoClusters.Error(), Hint: "list them under gitops.clusters in the settings"}
+	if s.Clusters != nil {
+		failure.Why = "the repository has Secrets of clusters that the settings do not list, or list with other labels or annotations"
+	}
+	if s.Clusters == nil || len(missed) > 0 {
+		s.Gap(failure, s.Inputs().Add(missed...))
+	}
+}
+
+// clusterRows gives a row for each cluster of the settings that the generator selects.
+// Where the repository has a cluster's Secret, the labels and annotations are that Secret's.
 func (s *applicationSet) clusterRows(ctx context.Context, g *clustersGenerator) ([]row, error) {
-	clusters := s.clusters(&g.Selector)
+	s.selectors = append(s.selectors, g.Selector)
 	if s.Clusters == nil {
 		return nil, errNoClusters
 	}
+	clusters := slices.Clone(s.Clusters)
+	taken := sets.New[int]() // A second Secret of one cluster is left to reportClusters.
+	for o, secret := range s.clusterSecrets() {
+		if i := s.listedAt(o, secret); i >= 0 && !taken.Has(i) {
+			taken.Insert(i)
+			clusters[i].Labels = secret.Metadata.Labels
+			clusters[i].Annotations = secret.Metadata.Annotations
+			s.applied.Insert(o)
+		}
+	}
 	var rows []row
 	for _, cluster := range clusters {
-		secretLabels := labels.Merge(cluster.Labels, labels.Set{secretTypeLabel: "cluster"})
-		if g.Selector.matches(secretLabels) {
+		if g.Selector.matches(secretLabels(cluster)) {
 			one := clusterRow(cluster)
-			one["metadata"] = row{"labels": asRow(secretLabels), "annotations": asRow(cluster.Annotations)}
+			one["metadata"] = row{"labels": asRow(secretLabels(cluster)), "annotations": asRow(cluster.Annotations)}
 			rows = append(rows, one)
 		}
 	}
