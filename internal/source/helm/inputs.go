@@ -93,11 +93,11 @@ func (r *renderer) sharedInputs() api.GapInput {
 
 // templateInputs is what one template uses beside sharedInputs.
 func (r *renderer) templateInputs(t *template) api.GapInput {
-	in := new(source.Inputs).Of(r.places[t.file]).Text(t.file.Data)
+	in := new(source.Inputs).Of(r.nameOf(t.file)).Text(t.file.Data)
 	for _, file := range t.chart.Files {
 		isRead := bytes.Contains(t.file.Data, []byte(".Files")) || slices.Contains(r.Parts.Included, r.places[file])
 		if isRead && !repo.IsProse(file.Name) {
-			in.Of(r.places[file]).Exact(file.Name).Text(file.Data)
+			in.Of(r.nameOf(file)).Exact(file.Name).Text(file.Data)
 		}
 	}
 	return in.Done()

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"helm.sh/helm/v4/pkg/chart/common"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
@@ -49,6 +51,14 @@ func remoteOf(c *chart.Chart, owner string, d chart.Dependency) *remoteDependenc
 // fetchedPlace stands for the archive of a fetched dependency, which is no file of the tree.
 func fetchedPlace(dir string, index int) string {
 	return path.Join(dir, "charts", ".fetched-"+strconv.Itoa(index))
+}
+
+// nameOf is a file's place in the tree or, for one of a fetched dependency, its path in that chart.
+func (r *renderer) nameOf(file *common.File) string {
+	if slices.Contains(slices.Collect(maps.Values(r.fetchedPlaces)), r.places[file]) {
+		return file.Name
+	}
+	return r.places[file]
 }
 
 // addFetched runs in the sandbox. A dependency that Helm cannot load stays absent, and so a gap.
