@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/settings"
@@ -110,4 +111,44 @@ func (a *Access) overruling(s ident.Subject, scope ident.Scope) *protection {
 		}
 	}
 	return nil
+}
+
+// ProtectedSecrets lists, in order, the Secrets of a scope that the graph tells apart and that protect covers.
+func (a *Access) ProtectedSecrets(within ident.Scope) []ident.Scope {
+	all := a.graph.None()
+	for i := range a.protections {
+		all = all.Union(a.protections[i].secrets)
+	}
+	return slices.Collect(all.Intersect(a.graph.Select(ident.Scope.IsOne)).Scopes(within))
+}
+
+// AllowedTo lists, in order, the subjects that every entry of protect lets reach a Secret, and is false if none covers it.
+// A pattern stands for those that fit it and may write in a namespace, and sa:NAMESPACE/* for that namespace's group.
+func (a *Access) AllowedTo(secret ident.Scope) (allowed []ident.Subject, isProtected bool) {
+	candidates := slices.DeleteFunc(slices.Clone(a.graph.Subjects()), func(s ident.Subject) bool {
+		return !a.graph.TakesAdmittedStep(s) || !a.graph.Reach(s, api.Conditional).Has(secret)
+	})
+	for _, p := range a.protections {
+		if !mayHoldProtected(p.Protection, secret) {
+			continue
+		}
+		isProtected = true
+		for _, pattern := range p.Allow {
+			subject, _ := ident.ParseSubject(pattern) // The settings have checked it.
+			if !strings.Contains(strings.TrimSuffix(pattern, "/*"), ident.Any) && (subject.Kind == ident.KindAccount || !strings.Contains(pattern, ident.Any)) {
+				candidates = append(candidates, subject)
+			}
+		}
+	}
+	for _, subject := range candidates {
+		if forbidden, _ := a.Forbidden(subject, a.graph.Set(secret)); !forbidden.Empty() {
+			continue
+		}
+		if subject.Name == ident.Any {
+			subject, _ = subject.Parent()
+		}
+		allowed = append(allowed, subject)
+	}
+	slices.SortFunc(allowed, ident.Subject.Compare)
+	return slices.Compact(allowed), isProtected
 }

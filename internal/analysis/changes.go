@@ -10,6 +10,7 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 )
 
 // sortChanges puts the gains or losses that matter most first, since reports show only the first of a long list.
@@ -51,7 +52,7 @@ func (c *cluster) compare(head *graph.Graph) (base *graph.Graph, gaps []api.Gap,
 	if before == nil {
 		before = &model.Model{Inventory: &inventory.Inventory{}}
 	}
-	base = c.baseGraph(before)
+	base = c.baseGraph(before.Inventory, c.Head.Inventory)
 	gaps = diff.Gaps(c.Head.Gaps, before.Gaps)
 	c.markSpared(gaps, head)
 	unseen := diff.NewUnseen(c.Head, before, gaps)
@@ -78,10 +79,15 @@ func (c *cluster) compare(head *graph.Graph) (base *graph.Graph, gaps []api.Gap,
 	return base, gaps, changes.Gains
 }
 
-func (c *cluster) baseGraph(base *model.Model) *graph.Graph {
+func (c *cluster) baseGraph(base, head *inventory.Inventory) *graph.Graph {
 	options := c.GraphOptions(Question{})
-	options.IsBase = true
-	return graph.Build(base.Inventory, options)
+	options.After = head
+	earlier := *base
+	if head.Unseen(kinds.ValidatingAdmissionPolicy, "") || head.Unseen(kinds.ValidatingAdmissionPolicyBinding, "") {
+		// Policies that could not be listed are not thereby gone.
+		earlier.PolicyBindings = nil
+	}
+	return graph.Build(&earlier, options)
 }
 
 // appendAsked never returns nil, since a list that is there and empty says that the run compared.

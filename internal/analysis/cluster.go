@@ -67,6 +67,7 @@ func (c *cluster) auditAccess(ctx context.Context, fixes *api.Plan) error {
 	gainedBefore := len(c.report.Gained)
 	if c.Base != nil || c.report.IsGate() {
 		base.Graph, gaps, head.Gained = c.compare(head.Graph)
+		head.Base = base.Graph
 	}
 
 	head.Allowlist = allowlist.In(head.Graph, allowlist.Options{Settings: c.Settings, Today: c.Today, Before: options.Before})

@@ -29,13 +29,14 @@ func (r *Run) Fix(ctx context.Context, m *model.Model, q FixQuestion) (*remediat
 	if err != nil {
 		return nil, err
 	}
-	planner := remediation.New(ctx, m.Inventory, remediation.Goal{
+	goal := remediation.Goal{
 		Secrets:  q.Secrets,
 		Subject:  q.Subject,
 		Graph:    r.GraphOptions(q.Question),
 		Log:      r.Log,
 		Accepted: func(g *graph.Graph) remediation.Accepted { return r.Expected(g).Meant(excepted) },
-	})
+	}
+	planner := remediation.New(ctx, m.Inventory, goal)
 	h := r.Header("FixPlan", m, planner.Graph(), q.Question, api.TopicAccess|api.TopicActivity)
 	var outcome *remediation.Outcome
 	if q.Cut {
@@ -45,6 +46,9 @@ func (r *Run) Fix(ctx context.Context, m *model.Model, q FixQuestion) (*remediat
 	}
 	if err != nil {
 		return nil, err
+	}
+	if outcome.Exposure > 0 {
+		outcome.Guards = r.offerGuards(m.Inventory, goal)
 	}
 	h.Addons = outcome.Addons
 	h.Notes = append(h.Notes, outcome.Notes...)

@@ -11,6 +11,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
+	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/util/english"
 	"secret-audit/internal/util/lists"
 )
@@ -21,9 +22,10 @@ func (c *cluster) auditOverlay(ctx context.Context, overlay model.Overlay) error
 	options := c.GraphOptions(Question{})
 	options.Before = overlay.Base.Inventory
 	head := audit.Reach{Graph: graph.Build(overlay.Head.Inventory, options)}
-	base := audit.Reach{Graph: c.baseGraph(overlay.Base)}
+	base := audit.Reach{Graph: c.baseGraph(overlay.Base.Inventory, overlay.Head.Inventory)}
 	changes := diff.Access(head.Graph, base.Graph, c.Weakest(), diff.NewUnseen(overlay.Head, overlay.Base, nil))
 	head.Gained = changes.Gains
+	head.Base = base.Graph
 	head.Allowlist = allowlist.In(head.Graph, allowlist.Options{Settings: c.Settings, Today: c.Today, Before: options.Before})
 	base.Allowlist = allowlist.In(base.Graph, allowlist.Options{Settings: c.Settings, Today: c.baseDay()})
 	c.addHiddenGains(overlay.Name, changes.Gained, head.Allowlist)
@@ -108,7 +110,7 @@ func (c *cluster) addHiddenFinding(f *model.Finding) {
 	switch i := slices.IndexFunc(c.findings, func(other *model.Finding) bool { return other.Fingerprint == f.Fingerprint }); {
 	case i >= 0:
 		c.findings[i] = f
-	case f.IsAccess():
+	case f.IsAccess(), f.Object.Kind == kinds.ValidatingAdmissionPolicy:
 		// Any other finding that only a part shows comes from what the part lacks, such as a binding's account.
 		c.findings = append(c.findings, f)
 	}

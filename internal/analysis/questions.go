@@ -10,6 +10,7 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/lists"
 )
 
 // Question is what who-can, access, explain and fix are asked.
@@ -36,11 +37,17 @@ func (r *Run) Access(m *model.Model, q Question) *api.AccessList {
 		if list.ConditionalOmitted > 0 && (q.Secrets.IsOne() || !all.anyCertain) {
 			list.Conditional = all.conditional()
 		}
+		for _, subject := range g.HeldSubjects() {
+			if !g.Reach(subject, api.Indirect).Has(q.Secrets) {
+				list.Closed = append(list.Closed, g.ClosedRoutes(subject, q.Secrets)...)
+			}
+		}
 	} else {
 		entries := g.Entries(q.Subject, graph.EntryFilter{Secrets: q.Secrets, Conditional: true})
 		stock.MarkEntries(entries)
 		allowed.Mark(entries, q.Secrets)
 		list.Access = entries
+		list.Closed = closedTo(g, q)
 		if !r.Conditional {
 			list.Access, list.Conditional = api.SplitConditional(entries)
 			list.ConditionalOmitted = len(list.Conditional)
@@ -63,7 +70,20 @@ func (r *Run) Explain(m *model.Model, q Question) *api.Explanation {
 	doc.Access = routes.Access
 	r.Expected(g).Mark(doc.Access, q.Secrets)
 	doc.Cut = routes.Cut
+	doc.Closed = closedTo(g, q)
 	return doc
+}
+
+// closedTo lists the routes that admission refuses to the subject of a question and, unless it gets through, to its groups.
+func closedTo(g *graph.Graph, q Question) []api.ClosedRoute {
+	closed := g.ClosedRoutes(q.Subject, q.Secrets)
+	if g.Reach(q.Subject, api.Indirect).Has(q.Secrets) {
+		return closed
+	}
+	for _, group := range append(q.Subject.ImpliedGroups(), lists.Map(g.GroupsOf(q.Subject), ident.Group)...) {
+		closed = append(closed, g.ClosedRoutes(group, q.Secrets)...)
+	}
+	return closed
 }
 
 // consumers lists what uses or produces a Secret. A workload stands for its pods.

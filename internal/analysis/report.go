@@ -131,8 +131,9 @@ func (s *scan) judgedTopics() map[string]api.Topic {
 	judged := map[string]api.Topic{api.GapRule: api.AllTopics}
 	compares := s.report.Gained != nil
 	for _, rule := range s.report.Rules {
-		needsBase := slices.Equal(s.engine.Rule(rule.ID).Needs, []string{"gained.any"})
-		switch input := rules.Input(rule.Input); {
+		input := rules.Input(rule.Input)
+		needsBase := input == rules.WeakenedPolicy || slices.Equal(s.engine.Rule(rule.ID).Needs, []string{"gained.any"})
+		switch {
 		case needsBase && !compares, input == rules.Usage && s.Log == nil:
 		case input == rules.Usage:
 			judged[rule.ID] = api.TopicAccess | api.TopicActivity

@@ -57,7 +57,7 @@ func (r *Run) Weakest() api.Level {
 
 // GraphOptions are those of the graph that answers a question.
 func (r *Run) GraphOptions(q Question) graph.Options {
-	options := graph.Options{Version: r.KubeVersion, Addons: r.Settings.Addons, Asked: q.Subject, Seen: auditlog.Seen(r.Log)}
+	options := graph.Options{Version: r.KubeVersion, Addons: r.Settings.Addons, Asked: q.Subject, AskedSecrets: q.Secrets, Seen: auditlog.Seen(r.Log)}
 	allowlist.Distinguish(r.Settings, &options)
 	for _, namespace := range []string{r.Namespace, q.Secrets.Namespace} {
 		if namespace != "" && !strings.Contains(namespace, ident.Any) {

@@ -146,6 +146,8 @@ type AccessList struct {
 	// Conditional holds those entries for one subject, for one Secret, and where nobody but Kubernetes and add-ons is in
 	// Access. In who-can it leaves out the entries of Kubernetes and add-ons.
 	Conditional ConditionalAccess `json:"conditional,omitempty"`
+	// Closed lists the routes that admission policies refuse to the subjects that they keep from these Secrets.
+	Closed []ClosedRoute `json:"closed,omitempty"`
 	// Consumers is set by who-can for one Secret.
 	Consumers []Consumer `json:"consumers,omitzero"`
 
@@ -184,6 +186,8 @@ type Explanation struct {
 	Secrets ident.Scope   `json:"secrets"`
 	// Access has one entry for each route, strongest and shortest first.
 	Access []Access `json:"access"`
+	// Closed lists the routes that admission policies refuse to the subject, or to a group of its.
+	Closed []ClosedRoute `json:"closed,omitempty"`
 	// Cut is set when there are more routes than those listed.
 	Cut bool `json:"cut"`
 	// ConditionalOmitted is 0, since Access holds the conditional routes too.

@@ -35,7 +35,9 @@ type Impact struct {
 type Task struct {
 	// Object is what it is done to, where that is one object.
 	Object ident.Object `json:"object,omitzero"`
-	Text   string       `json:"text"`
+	// CloudIdentity is the IAM role, Google service account or Entra client whose sessions are to be ended.
+	CloudIdentity string `json:"cloudIdentity,omitempty"`
+	Text          string `json:"text"`
 	// Commands are for a person to run. The audit runs none.
 	Commands []string `json:"commands,omitempty"`
 	// Seen is set when the audit log shows that the credential or right was used.

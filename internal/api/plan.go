@@ -18,6 +18,8 @@ type Plan struct {
 	Changes []Change `json:"changes"`
 	// Alternatives are the next best ways to do what some of the changes do.
 	Alternatives []Alternative `json:"alternatives,omitempty"`
+	// Guards are admission policies that do some of the same, and leave every right as it is.
+	Guards []GuardOffer `json:"guards,omitempty"`
 	// Stopped is set when the search ended at one of its bounds, so that further changes may remove more.
 	Stopped bool `json:"stopped,omitempty"`
 	// Exact is set when no smaller set of changes exists. Method says how the search went.

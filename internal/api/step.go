@@ -22,6 +22,7 @@ const (
 	Node               Route = "node"
 	PodAttach          Route = "pod-attach"
 	HostAccess         Route = "host-access"
+	CloudIdentity      Route = "cloud-identity"
 	Storage            Route = "storage"
 	Admission          Route = "admission"
 	Operator           Route = "operator"

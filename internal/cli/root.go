@@ -11,6 +11,7 @@ import (
 	"secret-audit/internal/command/fix"
 	"secret-audit/internal/command/fleet"
 	"secret-audit/internal/command/gate"
+	"secret-audit/internal/command/guard"
 	"secret-audit/internal/command/impact"
 	"secret-audit/internal/command/initsettings"
 	"secret-audit/internal/command/nightly"
@@ -35,7 +36,7 @@ var groups = []struct {
 	commands []constructor
 }{
 	{"See who can read what", []constructor{scan.NewCommand, whocan.NewCommand, access.NewCommand, explain.NewCommand, verify.NewCommand}},
-	{"Reduce access, and keep it down", []constructor{initsettings.NewCommand, fix.NewCommand, gate.NewCommand}},
+	{"Reduce access, and keep it down", []constructor{initsettings.NewCommand, fix.NewCommand, guard.NewCommand, gate.NewCommand}},
 	{"Report over time", []constructor{nightly.NewCommand, fleet.NewCommand, review.NewCommand, snapshot.NewCommand}},
 	{"Respond to an incident", []constructor{impact.NewCommand, whodid.NewCommand}},
 	{aboutGroup, []constructor{role.NewCommand, rules.NewCommand, version.NewCommand}},

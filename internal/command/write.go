@@ -93,7 +93,7 @@ func (c *Common) Write(ctx context.Context, doc api.Document) error {
 		forFile.ToFile = true
 		faults = append(faults, c.WriteFile(ctx, o.file, func(w io.Writer) error { return report.Write(w, o.format, doc, forFile) }))
 	}
-	options.Width, options.Colour = c.terminal()
+	options.Width, options.Colour = c.terminal(c.Out)
 	faults = append(faults, atomicfile.Buffered(c.Out, func(w io.Writer) error { return report.Write(w, onStdout, doc, options) }))
 
 	if hasNoNotes := slices.Contains([]string{"csv", "dot", "mermaid"}, onStdout); hasNoNotes {
@@ -109,9 +109,16 @@ func (c *Common) Write(ctx context.Context, doc api.Document) error {
 	return errors.Join(faults...)
 }
 
-// terminal says how standard output shows a table. A width of 0 leaves lines unwrapped.
-func (c *Common) terminal() (width int, colour bool) {
-	if width, isTerminal := terminalWidth(c.Out); isTerminal {
+// Tell writes a document's table to standard error, for a command whose standard output is a manifest.
+func (c *Common) Tell(doc api.Document) error {
+	options := c.Display
+	options.Width, options.Colour = c.terminal(c.Err)
+	return atomicfile.Buffered(c.Err, func(w io.Writer) error { return report.Write(w, "table", doc, options) })
+}
+
+// terminal says how a stream shows a table. A width of 0 leaves lines unwrapped.
+func (c *Common) terminal(stream io.Writer) (width int, colour bool) {
+	if width, isTerminal := terminalWidth(stream); isTerminal {
 		return width, c.Getenv("NO_COLOR") == "" && c.Getenv("TERM") != "dumb"
 	}
 	width, _ = strconv.Atoi(c.Getenv("COLUMNS")) // Without the variable, the width is 0.

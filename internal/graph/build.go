@@ -98,10 +98,14 @@ func (b *builder) addEdges() {
 	for i := 0; i < len(b.unexpanded); i++ { // The list grows meanwhile.
 		b.expand(b.unexpanded[i])
 	}
+	policies := b.startPolicies()
 	for _, route := range b.routes {
 		if route.EdgesLast != nil {
 			route.EdgesLast(b, route)
 		}
+	}
+	if policies != nil {
+		policies.run()
 	}
 }
 

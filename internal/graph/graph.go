@@ -33,15 +33,17 @@ type Options struct {
 	Closed []string
 	// Before is the inventory that this one is compared with. Some routes of add-ons count only where a change opens them.
 	Before *inventory.Inventory
-	// IsBase is set for the graph of that earlier inventory.
-	IsBase bool
+	// After is set in place of Before for the earlier of the two.
+	After *inventory.Inventory
 	// Compromised is a workload, pod, Secret or Node from which Exposure starts.
 	Compromised ident.Object
 	// Groups puts subjects in groups that the cluster does not know of.
 	Groups map[ident.Subject][]string
 	// Asked is the subject of the question, if it has one. It need not be one that the inventory names.
 	Asked ident.Subject
-	Seen  Seen
+	// AskedSecrets is what the question is about, if it has Secrets.
+	AskedSecrets ident.Scope
+	Seen         Seen
 	// Reaggregate ignores the rules that a server has written into aggregated roles. It is for a cluster that was edited.
 	Reaggregate bool
 	// Namespaces are told apart in a Set even if the inventory does not mention them.
@@ -76,6 +78,12 @@ type Graph struct {
 	known       []ident.Scope
 	addons      *installed.Cluster
 	copies      []copyEdge
+	// closed holds the steps that admission policies refuse.
+	closed map[ident.Subject]map[closedStep]bool
+	// undoers has, by its name, who can undo each policy that refuses a step.
+	undoers map[string][]ident.Subject
+	// cloudTokens has a vertex for each account with a cloud identity. It leads to that identity, if the cluster knows it.
+	cloudTokens map[ident.Subject]*vertex
 	// intruder leads to what Options.Compromised holds.
 	intruder *vertex
 
@@ -194,6 +202,9 @@ func (g *Graph) sortedSubjects() []ident.Subject {
 
 // Inventory is what the graph was built from.
 func (g *Graph) Inventory() *inventory.Inventory { return g.inv }
+
+// Minor is the Kubernetes minor version that the graph is for, or 0 for any.
+func (g *Graph) Minor() uint { return g.minor }
 
 // Absent reports whether the subject is a ServiceAccount that a cluster binds and does not have. Nobody holds a credential
 // of it, so it is no reader, though a chain may impersonate it. A binding in a file may come with its account, and so counts.

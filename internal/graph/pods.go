@@ -181,6 +181,8 @@ func (b *builder) enter(set *podSet, how entry) *vertex {
 	}
 	if token {
 		b.linkAccount(v, set.account())
+	} else if cloudToken := b.cloudTokens[set.account()]; cloudToken != nil {
+		v.link(cloudToken, nil) // A cloud gives the pod a token of its own.
 	}
 	if set.Spec.ControlPlane && how != asKubelet {
 		v.link(b.secrets("", ""), controlPlaneEntered)

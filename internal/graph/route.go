@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/model/admission"
 	"secret-audit/internal/model/rbac"
 )
 
@@ -11,6 +12,7 @@ import (
 var routes = []*Route{
 	read,
 	writeResponse,
+	cloudIdentity, // Its tokens must be there before any route enters a pod.
 	podCreate,
 	workloadEdit,
 	podExec,
@@ -30,7 +32,7 @@ var routes = []*Route{
 	podAttach,
 	hostAccess,
 	storage,
-	admission,
+	interceptWrites,
 	operator,
 	bootstrapToken,
 	compromise,
@@ -59,6 +61,9 @@ type Route struct {
 	// KeepsNoToken is set if the actor gets no lasting credential of the identity that it becomes.
 	KeepsNoToken bool
 
+	// Request is what a step asks of the API server, given its first right. It is nil if admission never sees that.
+	Request func(right) admission.Action
+
 	// The fields below make the route's edges. Most routes set only LeadsTo.
 
 	// LeadsTo is what a right to one of the Permissions gives, or nil for nothing.
@@ -75,16 +80,21 @@ type Route struct {
 	EdgesLast func(*builder, *Route)
 }
 
+// always is the Request of a route that has only one.
+func always(action admission.Action) func(right) admission.Action {
+	return func(right) admission.Action { return action }
+}
+
 // RouteOf is the route that a step takes, or the first of its forms.
 func RouteOf(step *api.Step) *Route {
 	return routes[slices.IndexFunc(routes, func(route *Route) bool { return route.Name == step.Route })]
 }
 
-// RoleRoutes names the routes that the rules of a role can start, which is all but Compromise.
+// RoleRoutes names the routes that the rules of a role can start, which is all but Compromise and CloudIdentity.
 func RoleRoutes() []api.Route {
 	var names []api.Route
 	for _, route := range routes {
-		if route.Name != api.Compromise && !slices.Contains(names, route.Name) {
+		if route.Name != api.Compromise && route.Name != api.CloudIdentity && !slices.Contains(names, route.Name) {
 			names = append(names, route.Name)
 		}
 	}

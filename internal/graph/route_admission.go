@@ -7,7 +7,7 @@ import (
 
 const admissionGroup = "admissionregistration.k8s.io"
 
-var admission = &Route{
+var interceptWrites = &Route{
 	Name:          api.Admission,
 	Level:         conditional,
 	Permissions:   writeWebhooks,

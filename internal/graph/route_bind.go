@@ -116,7 +116,8 @@ func (b *builder) joinBindings(route *Route, who *principal, p pair, at ruleScop
 		for _, g := range b.grants[namespace] {
 			key := roleKey{role: g.role, ruleScope: g.ruleScope}
 			mayBind := g.role.ID.Kind == p.a.permission.kind() && p.a.covers(namespace, g.role.ID.Name)
-			if mayBind && p.b.covers(namespace, g.binding.ID.Name) && !joined[key] && len(b.roleHub(key).edges) > 0 {
+			// A role that leads nowhere may still undo an admission policy.
+			if mayBind && p.b.covers(namespace, g.binding.ID.Name) && !joined[key] && len(b.roleHub(key).edges)+len(b.inv.PolicyBindings) > 0 {
 				joined[key] = true
 				b.gain(who, route, []right{p.a, p.b}, g.role, g.ruleScope, &detail{object: g.role.ID})
 			}

@@ -1,6 +1,9 @@
 package graph
 
-import "secret-audit/internal/api"
+import (
+	"secret-audit/internal/api"
+	"secret-audit/internal/model/admission"
+)
 
 var addContainers = permissionTo("update patch", "", "pods/ephemeralcontainers")
 
@@ -8,6 +11,7 @@ var addContainers = permissionTo("update patch", "", "pods/ephemeralcontainers")
 var ephemeralContainer = &Route{
 	Name:        api.EphemeralContainer,
 	Level:       indirect,
+	Request:     always(admission.AddContainer),
 	Permissions: []*permission{addContainers},
 	Phrases:     Phrases{Action: "adds a container to {pod}", Reads: "loads", Becomes: "takes the token of"},
 	Log: &LogAction{

@@ -60,7 +60,7 @@ func (b *builder) escapeFrom(set *podSet, how entry) *detail {
 		return escapingBy("access to its host")
 	case how == asDebugger && !b.enforced(set.ID.Namespace):
 		return privilegedPod
-	case b.opts.IsBase || b.opts.Before != nil:
+	case b.opts.After != nil || b.opts.Before != nil:
 		// What a snapshot did not record cannot be compared. It would be called resolved once the next one shows it closed.
 	case set.Spec.HostBy == "" && (!b.enforced(set.ID.Namespace) || len(set.claimsOn("")) > 0):
 		return unrecorded

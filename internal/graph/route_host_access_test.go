@@ -46,7 +46,10 @@ func TestHowAPodReachesItsNode(t *testing.T) {
 		workload := &inventory.Workload{Spec: &test.spec, Claims: test.claims}
 		workload.ID.Namespace = test.namespace
 		workload.Observed = test.observed
-		b.opts.IsBase = test.isBase
+		b.opts.After = nil
+		if test.isBase {
+			b.opts.After = b.inv
+		}
 		got := ""
 		if escape := b.escapeFrom(&podSet{Workload: workload}, test.how); escape != nil {
 			got = escape.condition.text()

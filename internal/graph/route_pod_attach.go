@@ -1,10 +1,14 @@
 package graph
 
-import "secret-audit/internal/api"
+import (
+	"secret-audit/internal/api"
+	"secret-audit/internal/model/admission"
+)
 
 var podAttach = &Route{
 	Name:        api.PodAttach,
 	Level:       conditional,
+	Request:     always(admission.Attach),
 	Permissions: streamPermissions("pods/attach"),
 	Phrases:     enteringPod("attaches to {pod}"),
 	Log:         &LogAction{Name: "exec", Requests: []*permission{permissionTo("*", "", "pods/attach")}, Gives: GivesPod, Phrase: "attach to pod"},

@@ -2,12 +2,14 @@ package graph
 
 import (
 	"secret-audit/internal/api"
+	"secret-audit/internal/model/admission"
 	"secret-audit/internal/model/kinds"
 )
 
 var podCreate = &Route{
 	Name:        api.PodCreate,
 	Level:       indirect,
+	Request:     func(r right) admission.Action { return admission.Create(r.permission.group, r.permission.resource) },
 	Permissions: createPods,
 	Phrases:     Phrases{Action: "{request}", Reads: "mounts", Becomes: "runs as"},
 	// A workload that is created counts as the action of workloadEdit.

@@ -1,11 +1,15 @@
 package graph
 
-import "secret-audit/internal/api"
+import (
+	"secret-audit/internal/api"
+	"secret-audit/internal/model/admission"
+)
 
 // A pod's image can change, and its volumes cannot.
 var podEdit = &Route{
 	Name:        api.PodEdit,
 	Level:       indirect,
+	Request:     always(admission.EditPod),
 	Permissions: []*permission{permissionTo("update patch", "", "pods")},
 	Phrases:     enteringPod("swaps an image in {pod}"),
 	LoggedWith:  LoggedPods,

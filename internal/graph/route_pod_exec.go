@@ -1,10 +1,14 @@
 package graph
 
-import "secret-audit/internal/api"
+import (
+	"secret-audit/internal/api"
+	"secret-audit/internal/model/admission"
+)
 
 var podExec = &Route{
 	Name:        api.PodExec,
 	Level:       indirect,
+	Request:     always(admission.Exec),
 	Permissions: streamPermissions("pods/exec"),
 	Phrases:     enteringPod("execs into {pod}"),
 	Log:         &LogAction{Name: "exec", Requests: []*permission{permissionTo("*", "", "pods/exec")}, Gives: GivesPod, Phrase: "exec into pod"},

@@ -1,12 +1,16 @@
 package graph
 
-import "secret-audit/internal/api"
+import (
+	"secret-audit/internal/api"
+	"secret-audit/internal/model/admission"
+)
 
 var requestTokens = permissionTo("create", "", "serviceaccounts/token")
 
 var tokenRequest = &Route{
 	Name:        api.TokenRequest,
 	Level:       indirect,
+	Request:     always(admission.RequestToken),
 	Permissions: []*permission{requestTokens},
 	Phrases:     Phrases{Action: "requests a token {where}", Becomes: "acts as"},
 	Log: &LogAction{

@@ -6,6 +6,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/admission"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 )
@@ -22,6 +23,7 @@ var useTokenSecret = &Route{
 var mintTokenSecret = &Route{
 	Name:          api.TokenSecret,
 	Level:         indirect,
+	Request:       always(admission.CreateTokenSecret),
 	Phrases:       Phrases{Action: "creates a token Secret {where} and reads it", Becomes: "acts as"},
 	IdentityEdges: addTokenMinting,
 }
@@ -30,6 +32,7 @@ var mintTokenSecret = &Route{
 var repointTokenSecret = &Route{
 	Name:          api.TokenSecret,
 	Level:         indirect,
+	Request:       always(admission.RepointTokenSecret),
 	Phrases:       Phrases{Action: "points {object} at another ServiceAccount and reads its new token", Becomes: "acts as"},
 	IdentityEdges: addTokenRepointing,
 }

@@ -3,6 +3,7 @@ package graph
 import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/admission"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 )
@@ -10,6 +11,7 @@ import (
 var workloadEdit = &Route{
 	Name:        api.WorkloadEdit,
 	Level:       indirect,
+	Request:     func(r right) admission.Action { return admission.Update(r.permission.group, r.permission.resource) },
 	Permissions: editWorkloads,
 	Phrases:     Phrases{Action: "{request}", Reads: "mounts", Becomes: "runs as"},
 	Log:         &LogAction{Name: "workload-write", Requests: workloadWrites(), Gives: GivesWorkload},

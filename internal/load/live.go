@@ -251,6 +251,12 @@ func (l *listing) homesOfReaders() []string {
 	g := graph.Build(l.collector.Inventory(), l.Graph)
 	asked := g.Set(ident.Scope{Namespace: l.namespace, Name: ident.Any})
 	homes := g.CopiedTo(asked)
+	// Whoever enters the pods of an account that can undo a policy is not held by it.
+	for _, undoer := range g.Undoers("") {
+		if undoer.Kind == ident.KindAccount {
+			homes = append(homes, undoer.Namespace)
+		}
+	}
 	for _, subject := range g.Identities() {
 		if subject.Kind != ident.KindAccount {
 			continue

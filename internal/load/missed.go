@@ -5,6 +5,8 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/lists"
 )
 
 // missed is what a live reading wanted and did not list, of the kinds that an audit can do without.
@@ -21,9 +23,14 @@ type missed struct {
 func (x *missed) addTo(m *model.Model) {
 	inv := m.Inventory
 	for _, gap := range x.failed {
+		if gap.Group == "" && kinds.BuiltinRow(gap.Kind).OnlyCloses() {
+			// The answer then misses no reader.
+			m.Notes = lists.AppendNew(m.Notes, "Admission policies could not be listed, so the routes that they close are shown as open.")
+			continue
+		}
 		inv.Unlisted = append(inv.Unlisted, inventory.Unlisted{Group: gap.Group, Kind: gap.Kind})
+		m.AddGaps(gap)
 	}
-	m.AddGaps(x.failed...)
 	for _, group := range x.groups {
 		unlisted := inventory.Unlisted{Group: group, Kind: ident.Any}
 		inv.Unlisted = append(inv.Unlisted, unlisted)

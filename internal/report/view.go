@@ -45,6 +45,8 @@ func (v *view) page(doc api.Document) render.Page {
 		return v.verification(d)
 	case *api.Plan:
 		return v.plan(d)
+	case *api.Guard:
+		return v.guard(d)
 	case *api.Draft:
 		return v.draft(d)
 	case *api.Impact:

@@ -44,6 +44,7 @@ func (v *view) accessList(list *api.AccessList) render.Page {
 		body.Add(v.leftOut(left.what + " (" + left.flag + " lists them)"))
 	}
 	body.Add(v.leftOut(conditionalFooter(list, inFull)))
+	body.Add(v.closedRoutes(list.Closed))
 	if list.Consumers != nil && v.screen {
 		body.Add(consumers(list))
 	}

@@ -40,6 +40,7 @@ func (v *view) explanation(e *api.Explanation) render.Page {
 		// The tree has several lines for each step, and a table one for each route.
 		routes = v.accessTable(e.Access)
 	}
+	routes = render.Blocks{routes, v.closedRoutes(e.Closed)}
 	if e.Cut {
 		return v.frame(e, head, routes, render.Say(render.Warning, "The list is cut: there are more routes than these."))
 	}

@@ -28,7 +28,7 @@ func (v *view) plan(p *api.Plan) render.Page {
 		}
 		body.Add(apart(item))
 	}
-	return v.frame(p, head, body, v.remaining(p), apart(faint(p.Method)), render.Section{
+	return v.frame(p, head, body, v.remaining(p), v.guardOffers(p.Guards), apart(faint(p.Method)), render.Section{
 		Heading: advice(render.Plain, "Nothing was applied. Review these files, then run "+api.ApplyScript+" with `sh`:"),
 		Body:    sayEach(render.Plain, p.Written),
 	})

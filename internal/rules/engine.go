@@ -35,10 +35,12 @@ const (
 	Binding  Input = "binding"
 	Role     Input = "role"
 	Usage    Input = "usage"
+	// WeakenedPolicy is given only where two states are compared.
+	WeakenedPolicy Input = "policy"
 )
 
 // Inputs lists them all.
-var Inputs = []Input{Object, Subject, Workload, Secret, Binding, Role, Usage}
+var Inputs = []Input{Object, Subject, Workload, Secret, Binding, Role, Usage, WeakenedPolicy}
 
 // Engine evaluates rules. It is safe for concurrent use.
 type Engine struct {

@@ -51,6 +51,8 @@ type Reach struct {
 	Allowlist *allowlist.Access
 	// Gained holds what each subject reaches and did not in a base.
 	Gained map[ident.Subject]graph.Set
+	// Base is the graph of that base, or nil.
+	Base *graph.Graph
 	// Record is nil without audit logs. Unexplained holds those of its reads that are to be judged.
 	Record      *auditlog.Record
 	Unexplained []*auditlog.RequestGroup
@@ -67,6 +69,11 @@ func (a *Auditor) Access(ctx context.Context, m *model.Model, reach Reach) ([]*m
 	roles := j.cluster.Roles(g, func(f *facts.Role) bool { return j.Engine.MayWant(rules.Role, f, "routes") })
 	if err := judgeObjects(ctx, j, rules.Role, roles); err != nil {
 		return nil, err
+	}
+	if reach.Base != nil {
+		if err := judgeObjects(ctx, j, rules.WeakenedPolicy, j.cluster.WeakenedPolicies(g, reach.Base, reach.Gained)); err != nil {
+			return nil, err
+		}
 	}
 	if err := j.subjects(ctx, reach); err != nil {
 		return nil, err

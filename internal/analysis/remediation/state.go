@@ -80,7 +80,7 @@ func (p *Planner) overlay(edits []edit) *state {
 func (p *Planner) count(s *state, subjects []ident.Subject) {
 	asked := s.graph.Set(p.goal.Secrets)
 	for _, subject := range subjects {
-		exposed := p.reach(s.graph, subject).Intersect(asked)
+		exposed := p.goal.reach(s.graph, subject).Intersect(asked)
 		if !exposed.Empty() && subject != p.goal.Subject {
 			exposed = exposed.Minus(s.accepted(subject))
 		}
@@ -93,11 +93,29 @@ func (p *Planner) count(s *state, subjects []ident.Subject) {
 }
 
 // reach counts a group's rights for the group alone, unless a member was asked about.
-func (p *Planner) reach(g *graph.Graph, subject ident.Subject) graph.Set {
-	if subject == p.goal.Subject {
+func (goal *Goal) reach(g *graph.Graph, subject ident.Subject) graph.Set {
+	if subject == goal.Subject {
 		return g.Reach(subject, api.Indirect)
 	}
 	return g.ReachByOwnBindings(subject, api.Indirect)
+}
+
+// Removed is the exposure to some Secrets that one graph has, and that another of the same roles lacks.
+func (goal *Goal) Removed(before, after *graph.Graph, secrets []ident.Scope) int {
+	subjects := before.Subjects()
+	if goal.Subject.Name != "" {
+		subjects = []ident.Subject{goal.Subject}
+	}
+	accepted, removed := cached(goal.Accepted(before)), 0
+	for _, subject := range subjects {
+		for _, secret := range secrets {
+			isGone := goal.Secrets.Covers(secret) && goal.reach(before, subject).Has(secret) && !goal.reach(after, subject).Has(secret)
+			if isGone && (subject == goal.Subject || !accepted(subject).Has(secret)) {
+				removed++
+			}
+		}
+	}
+	return removed
 }
 
 func (s *state) reader(subject ident.Subject) (reader, bool) {

@@ -104,7 +104,7 @@ func (p *Planner) trace(s *state, r reader, m *mask, pick editPicker, chains int
 	var t editSequence
 	targets := r.exposed
 	if s.floor != nil {
-		targets = targets.Minus(p.reach(s.floor, r.subject))
+		targets = targets.Minus(p.goal.reach(s.floor, r.subject))
 	}
 	for range chains {
 		d := p.pathAvoiding(s, reader{r.subject, targets}, m)
@@ -121,7 +121,7 @@ func (p *Planner) trace(s *state, r reader, m *mask, pick editPicker, chains int
 		}
 		targets = d.Reached
 		if len(edits) == 0 {
-			targets = targets.Minus(s.graph.Set(d.Chain.Secrets)).Minus(p.reach(p.floor(s), r.subject))
+			targets = targets.Minus(s.graph.Set(d.Chain.Secrets)).Minus(p.goal.reach(p.floor(s), r.subject))
 			continue
 		}
 		e := pick(edits)

@@ -43,6 +43,10 @@ func (s Scope) Pattern() string { return s.Namespace + "/" + StableName(s.Name) 
 // IsOne reports whether the scope is a single Secret.
 func (s Scope) IsOne() bool { return s.Namespace != Any && s.Name != Any }
 
+// Others is the name that stands for the Secrets of a namespace which the input does not name. It is used only where
+// an admission policy closes some Secrets of a namespace, so that no wildcard can stand for the rest. No Secret can have it.
+const Others = "(any other)"
+
 // Phrase names the scope in a sentence.
 func (s Scope) Phrase() string {
 	switch {
@@ -50,6 +54,8 @@ func (s Scope) Phrase() string {
 		return "every Secret in the cluster"
 	case s.Name == Any:
 		return "every Secret in " + s.Namespace
+	case s.Name == Others:
+		return "any unguarded Secret in " + s.Namespace
 	case s.Namespace == Any:
 		return "Secret " + s.Name + " in every namespace"
 	}

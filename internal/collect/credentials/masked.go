@@ -25,3 +25,8 @@ func Masked(content string) string {
 	}
 	return masked
 }
+
+// HasToken reports whether a text holds a token in some provider's form.
+func HasToken(content string) bool {
+	return slices.ContainsFunc(text.Entry("text", content), func(value text.Value) bool { return value.Provider != "" })
+}

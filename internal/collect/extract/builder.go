@@ -126,6 +126,10 @@ func (b *Builder) Add(o *decode.Object) {
 		}
 	case o.Type.Core(kinds.Node):
 		keep(b, &b.inv.Nodes, nodeOf(o, e))
+	case o.Type.Row().Body == kinds.PolicyBody:
+		keep(b, &b.inv.Policies, policyOf(o, e))
+	case o.Type.Row().Body == kinds.PolicyBindingBody:
+		keep(b, &b.inv.PolicyBindings, policyBindingOf(o, e))
 	case o.Group != nil:
 		keep(b, &b.inv.Groups, inventory.Group{Entry: e, Users: o.Group.Users})
 	case o.Storage != nil:

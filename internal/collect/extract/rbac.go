@@ -41,6 +41,7 @@ func bindingOf(o *decode.Object, e inventory.Entry) inventory.Binding {
 
 func accountOf(o *decode.Object, e inventory.Entry) inventory.Account {
 	account := inventory.Account{Entry: e, NoAutomount: o.Account.Automount != nil && !*o.Account.Automount}
+	account.Cloud = inventory.CloudIdentitiesOf(o.Meta.Annotations)
 	for _, pull := range o.Account.ImagePullSecrets {
 		account.PullSecrets = append(account.PullSecrets, pull.Name)
 	}

@@ -155,7 +155,7 @@ func (a *assessment) addUnnamed(scope ident.Scope) {
 // isUnnamed reports whether a scope may hold Secrets that the input lacks, and the answer does not say so yet.
 func (a *assessment) isUnnamed(scope ident.Scope) bool {
 	said := slices.ContainsFunc(a.Unnamed, func(other ident.Scope) bool { return other.Covers(scope) })
-	return !scope.IsOne() && !said && !a.inv.Listed(kinds.Secret, namespaceOf(scope))
+	return (!scope.IsOne() || scope.Name == ident.Others) && !said && !a.inv.Listed(kinds.Secret, namespaceOf(scope))
 }
 
 // namespaceOf is empty for every namespace.

@@ -11,7 +11,7 @@ import (
 	"secret-audit/internal/util/lists"
 )
 
-// addRevocations lists the target's own credentials, then long-lived tokens, and then the accounts on the way.
+// addRevocations lists the target's own credentials, then long-lived tokens, the accounts on the way, and their cloud identities.
 func (a *assessment) addRevocations() {
 	a.revokeTarget()
 	toRotate := map[ident.Scope]bool{}
@@ -46,6 +46,7 @@ func (a *assessment) addRevocations() {
 			a.Revoke = append(a.Revoke, a.endTokens(subject, "The target could get a token of it."))
 		}
 	}
+	a.revokeCloudSessions()
 }
 
 func (a *assessment) revokes(id ident.Object) bool {

@@ -48,6 +48,9 @@ type Inventory struct {
 	Links      []Link        `json:"links,omitempty"`
 	Readings   []AddonFields `json:"readings,omitempty"`
 
+	Policies       []Policy        `json:"policies,omitempty"`
+	PolicyBindings []PolicyBinding `json:"policyBindings,omitempty"`
+
 	// Logins are those of aws-auth.
 	Logins []Login `json:"logins,omitempty"`
 	// Cloud is nil without an export of the cloud's grants. BindCloud puts what both grant among the bindings and roles.
@@ -132,8 +135,9 @@ type Claim struct {
 type Account struct {
 	Entry `json:",embed"`
 	// NoAutomount is set when its pods get no token unless they ask for one.
-	NoAutomount bool     `json:"noAutomount,omitzero"`
-	PullSecrets []string `json:"pullSecrets,omitempty"`
+	NoAutomount bool            `json:"noAutomount,omitzero"`
+	PullSecrets []string        `json:"pullSecrets,omitempty"`
+	Cloud       []CloudIdentity `json:"cloud,omitempty"`
 }
 
 // MemberList is the kind of a Group that comes from a list of members.

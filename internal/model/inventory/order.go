@@ -69,7 +69,7 @@ func (inv *Inventory) sections() []section {
 		sectionOf(&inv.Namespaces), sectionOf(&inv.Nodes), sectionOf(&inv.Accounts), sectionOf(&inv.Groups),
 		sectionOf(&inv.Roles), sectionOf(&inv.Bindings), sectionOf(&inv.Secrets), sectionOf(&inv.ConfigMaps),
 		sectionOf(&inv.Workloads), sectionOf(&inv.Volumes), sectionOf(&inv.Claims), sectionOf(&inv.Links),
-		sectionOf(&inv.Readings), sectionOf(&inv.Logins),
+		sectionOf(&inv.Readings), sectionOf(&inv.Logins), sectionOf(&inv.Policies), sectionOf(&inv.PolicyBindings),
 	}
 }
 

@@ -6,7 +6,7 @@
 #   clusterScoped   The server ignores a namespace that a file gives it.
 #   etcdFolder      Its folder in etcd, where that is not the resource.
 #   body            What is decoded beside the metadata: data, account, role, binding, group, pod, workload,
-#                   volume, claim or definition.
+#                   volume, claim, definition, policy or policy-binding.
 #   podTemplate     Where a workload has its pod template.
 #   fixedTemplate   The pod's spec cannot be changed once the object exists.
 #   optional        A list of it that fails is a tolerated gap. That holds for custom kinds without saying.
@@ -49,6 +49,10 @@
 # Data.
 - {kind: Secret, resource: secrets, version: v1, body: data, holdsValues: true}
 - {kind: ConfigMap, resource: configmaps, version: v1, body: data}
+
+# Admission.
+- {group: admissionregistration.k8s.io, kind: ValidatingAdmissionPolicy, resource: validatingadmissionpolicies, version: v1, clusterScoped: true, optional: true, body: policy}
+- {group: admissionregistration.k8s.io, kind: ValidatingAdmissionPolicyBinding, resource: validatingadmissionpolicybindings, version: v1, clusterScoped: true, optional: true, body: policy-binding}
 
 # Other built-in kinds.
 - group: networking.k8s.io

@@ -17,16 +17,18 @@ type Body string
 
 // The bodies. A kind with none has only its metadata decoded.
 const (
-	DataBody       Body = "data"
-	AccountBody    Body = "account"
-	RoleBody       Body = "role"
-	BindingBody    Body = "binding"
-	GroupBody      Body = "group"
-	VolumeBody     Body = "volume"
-	ClaimBody      Body = "claim"
-	DefinitionBody Body = "definition"
-	PodBody        Body = "pod"
-	WorkloadBody   Body = "workload"
+	DataBody          Body = "data"
+	AccountBody       Body = "account"
+	RoleBody          Body = "role"
+	BindingBody       Body = "binding"
+	GroupBody         Body = "group"
+	VolumeBody        Body = "volume"
+	ClaimBody         Body = "claim"
+	DefinitionBody    Body = "definition"
+	PolicyBody        Body = "policy"
+	PolicyBindingBody Body = "policy-binding"
+	PodBody           Body = "pod"
+	WorkloadBody      Body = "workload"
 )
 
 // Row is all that is known of one kind. kinds.yaml explains the fields.
@@ -81,6 +83,9 @@ func ByResource(group, resource string) *Row {
 	}
 	return &unknown
 }
+
+// OnlyCloses reports whether the kind's objects can take access away, and give none. To miss them is no gap.
+func (r *Row) OnlyCloses() bool { return r.Body == PolicyBody || r.Body == PolicyBindingBody }
 
 // HasPods reports whether the kind's objects are pods, or become pods.
 func (r *Row) HasPods() bool { return r.Body == PodBody || r.Body == WorkloadBody }

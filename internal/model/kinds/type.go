@@ -30,6 +30,9 @@ const (
 	PersistentVolume      = "PersistentVolume"
 	PersistentVolumeClaim = "PersistentVolumeClaim"
 	Group                 = "Group"
+
+	ValidatingAdmissionPolicy        = "ValidatingAdmissionPolicy"
+	ValidatingAdmissionPolicyBinding = "ValidatingAdmissionPolicyBinding"
 )
 
 // RBACGroup is the API group of roles and bindings.

@@ -44,7 +44,7 @@ func TestInputSchemasAreCurrent(t *testing.T) {
 	r.RequiredFromJSONSchemaTags = true
 	for input, value := range map[rules.Input]any{
 		rules.Object: credentials.Facts{}, rules.Subject: facts.Subject{}, rules.Workload: facts.Workload{}, rules.Secret: facts.Secret{}, rules.Binding: facts.Binding{}, rules.Role: facts.Role{},
-		rules.Usage: facts.Usage{},
+		rules.Usage: facts.Usage{}, rules.WeakenedPolicy: facts.Policy{},
 	} {
 		schema := r.Reflect(value)
 		schema.Version = "http://json-schema.org/draft-07/schema#"

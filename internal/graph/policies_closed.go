@@ -1,0 +1,101 @@
+package graph
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/lists"
+)
+
+// closedStep is a step that a subject's rights would allow, and that a policy refuses.
+type closedStep struct {
+	policy string
+	route  api.Route
+	to     *vertex
+}
+
+func (g *Graph) record(subject ident.Subject, step closedStep) {
+	if g.closed[subject] == nil {
+		g.closed[subject] = map[closedStep]bool{}
+	}
+	g.closed[subject][step] = true
+}
+
+// HeldSubjects lists, in order, the subjects of whose own steps admission refuses some.
+func (g *Graph) HeldSubjects() []ident.Subject {
+	return slices.SortedFunc(maps.Keys(g.closed), ident.Subject.Compare)
+}
+
+// ClosedRoutes lists, by policy, a subject's own routes to some Secrets that admission has closed.
+func (g *Graph) ClosedRoutes(subject ident.Subject, secrets ident.Scope) []api.ClosedRoute {
+	steps := lists.Filter(slices.Collect(maps.Keys(g.closed[subject])), func(step closedStep) bool { return g.reach(step.to, indirect).Overlaps(secrets) })
+	slices.SortFunc(steps, func(a, b closedStep) int {
+		return cmp.Or(cmp.Compare(a.policy, b.policy), cmp.Compare(a.route, b.route))
+	})
+	return lists.Map(lists.GroupBy[[]closedStep](steps, func(step closedStep) string { return step.policy }), func(ofPolicy []closedStep) api.ClosedRoute {
+		routes := lists.Distinct(lists.Map(ofPolicy, func(step closedStep) api.Route { return step.route }))
+		return api.ClosedRoute{Subject: subject, Policy: ofPolicy[0].policy, Routes: routes}
+	})
+}
+
+// Reopened has, for each policy, the Secrets to which it closes a route of a subject's own here, and not in a later graph.
+// Compare must have been called.
+func (g *Graph) Reopened(later *Graph, subject ident.Subject) map[string]Set {
+	reopened, stillClosed := map[string]Set{}, later.closedSets(subject)
+	for by, closed := range g.closedSets(subject) {
+		if still, holds := stillClosed[by]; holds {
+			closed = closed.Minus(still)
+		}
+		reopened[by.policy] = closed.Union(reopened[by.policy])
+	}
+	return reopened
+}
+
+// closedSets has the Secrets behind a subject's closed steps, by their policy and route.
+func (g *Graph) closedSets(subject ident.Subject) map[closedStep]Set {
+	sets := map[closedStep]Set{}
+	for step := range g.closed[subject] {
+		by := closedStep{policy: step.policy, route: step.route}
+		sets[by] = g.reach(step.to, indirect).Union(sets[by])
+	}
+	return sets
+}
+
+// Undoers lists, in no order, who can remove or get round a policy that refuses somebody a step. The empty name stands for any.
+func (g *Graph) Undoers(policy string) []ident.Subject {
+	if policy == "" {
+		return slices.Concat(slices.Collect(maps.Values(g.undoers))...)
+	}
+	return g.undoers[policy]
+}
+
+// SecretsLeadingTo lists, in order, the Secrets of a namespace whose reader gets to another: tokens, logins and copies.
+// The graph tells them all apart only where a policy may refuse one.
+func (g *Graph) SecretsLeadingTo(secret ident.Scope, namespace string) []ident.Scope {
+	var found []ident.Scope
+	for scope, v := range g.scopes {
+		if scope.Namespace == namespace && scope.IsOne() && g.reach(v, indirect).Has(secret) {
+			found = append(found, scope)
+		}
+	}
+	slices.SortFunc(found, ident.Scope.Compare)
+	return found
+}
+
+// AdmissionSees reports whether a policy could refuse a step.
+func AdmissionSees(step *api.Step) bool {
+	return step.Verb != "" && slices.ContainsFunc(routes, func(route *Route) bool { return route.Name == step.Route && route.Request != nil })
+}
+
+// TakesAdmittedStep reports whether a subject's own bindings give it a step that admission sees.
+func (g *Graph) TakesAdmittedStep(s ident.Subject) bool {
+	for e := range g.principals[s].grantedSteps() {
+		if e.use.route.Request != nil {
+			return true
+		}
+	}
+	return false
+}
