@@ -15,12 +15,23 @@ import (
 // This file follows deployers apart from all others. One folder often holds the root Application of each environment,
 // and each is applied to its own cluster by hand. Nothing shows that but the objects that they would fight over in one cluster.
 
+// Alternative gives some objects with all that they would deploy, to any destination. They may name what the queue
+// holds, and the queue keeps nothing of them. Call it after Deliver.
+func (q *Queue) Alternative(ctx context.Context, objects []source.Object) *source.Batch {
+	all := &source.Batch{}
+	for _, s := range q.followApart(ctx, objects) {
+		s.To(all)
+	}
+	return all
+}
+
 // followApart gives the scope of the objects themselves, and then one for each other destination.
 func (q *Queue) followApart(ctx context.Context, objects []source.Object) []*scope {
 	const entry = "\x00alternative" // No folder has that name.
 	known := len(q.scopes)
 	q.Add(ctx, entry, &source.Batch{Objects: objects})
 	q.Drain(ctx, All)
+	q.runChecks()
 	made := slices.Clone(q.scopes[known:])
 	q.scopes = q.scopes[:known]
 	return made

@@ -85,22 +85,6 @@ func (q *Queue) AddOverlay(ctx context.Context, dir string, read *source.Batch) 
 	q.Add(ctx, dir, read)
 }
 
-// Alternative gives some objects with all that they would deploy, to any destination. They may name what the queue
-// holds, and the queue keeps nothing of them. Call it after Deliver.
-func (q *Queue) Alternative(ctx context.Context, objects []source.Object) *source.Batch {
-	const entry = "\x00alternative" // No folder has that name.
-	known := len(q.scopes)
-	q.Add(ctx, entry, &source.Batch{Objects: objects})
-	q.Drain(ctx, All)
-	q.runChecks()
-	all := &source.Batch{}
-	for _, s := range q.scopes[known:] {
-		s.To(all)
-	}
-	q.scopes = q.scopes[:known]
-	return all
-}
-
 // admit keeps a batch in a scope. It queues and returns the objects that deploy something.
 func (q *Queue) admit(s *scope, read *source.Batch) (queued []*Object) {
 	read.Remarks(s)
