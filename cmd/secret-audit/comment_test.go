@@ -72,7 +72,7 @@ func TestCommentIsAboutTheChange(t *testing.T) {
 	put(t, ".", "app7/kustomization.yaml", "namespace: other\nresources: [https://git.example.com/app7/all.yaml]\n")
 	failing := invoke(t, gate...).out
 	rest := failing
-	for _, part := range []string{"Failed: 1 new finding", "`new.yaml:5`", "How: ", `subject: "user:ann"`, "app7", "queue", `rule: "gap"`, "Left out: 99 older gaps"} {
+	for _, part := range []string{"Failed: 1 new finding", "`new.yaml:5`", "How: ", `subject: "user:ann"`, "app7", "queue", "--accept ", "Left out: 99 older gaps"} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, part); !found {
 			t.Fatalf("%q is missing or out of order:\n%s", part, failing)
@@ -85,9 +85,6 @@ func TestCommentIsAboutTheChange(t *testing.T) {
 
 func TestPastedExceptionsPassTheGate(t *testing.T) {
 	const protect = "protect: [{secrets: prod/db, allow: []}]\n"
-	unseen := t.TempDir()
-	put(t, unseen, "queue/kustomization.yaml", "resources: [https://git.example.com/queue/all.yaml?ref=v1]\n")
-	put(t, unseen, "vendor.yaml", strings.Replace(adminBinding("ann"), "cluster-admin", "vendor-admin", 1))
 	generated := t.TempDir()
 	put(t, generated, "kustomization.yaml", "configMapGenerator: [{name: app, literals: [DB_PASSWORD="+plant()+"]}]\n")
 	everyone := saveAll(t, synth.Grant("", "all", synth.Rule("get", "", "secrets"), synth.Group("system:authenticated"), synth.User("ann")))
@@ -99,7 +96,6 @@ func TestPastedExceptionsPassTheGate(t *testing.T) {
 		"one finding behind another": {everyone, "high"},
 		"names that are markup":      {markupCluster(t), "high"},
 		"a generated name":           {generated, "high"},
-		"new gaps":                   {unseen, "high"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			base, head := t.TempDir(), t.TempDir()

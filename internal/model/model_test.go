@@ -49,7 +49,7 @@ func TestFindingsAtOnePlaceGetFingerprintsOfTheirOwn(t *testing.T) {
 }
 
 func TestGapsThatDifferOnlyInTheirInputsAreOne(t *testing.T) {
-	got := model.SortGaps([]api.Gap{{What: "chart", Inputs: [][32]byte{{1}}}, {What: "base"}, {What: "chart", Inputs: [][32]byte{{2}}}})
+	got := model.SortGaps([]api.Gap{{What: "chart", Inputs: []api.GapInput{{Digest: [32]byte{1}}}}, {What: "base"}, {What: "chart", Inputs: []api.GapInput{{Digest: [32]byte{2}}}}})
 	if len(got) != 2 || got[0].What != "base" || len(got[1].Inputs) != 2 {
 		t.Errorf("got %+v", got)
 	}
