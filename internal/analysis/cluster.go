@@ -69,6 +69,9 @@ func (c *cluster) auditAccess(ctx context.Context, fixes *api.Plan) error {
 		base.Graph, gaps, head.Gained = c.compare(head.Graph)
 		head.Base = base.Graph
 	}
+	if c.Base != nil && !c.report.IsGate() {
+		c.compareOutside(head.Graph, base.Graph)
+	}
 
 	head.Allowlist = allowlist.In(head.Graph, allowlist.Options{Settings: c.Settings, Today: c.Today, Before: options.Before})
 	head.Allowlist.Mark(c.report.Gained[gainedBefore:], c.Asked())

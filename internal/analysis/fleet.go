@@ -80,6 +80,7 @@ func (f *Fleet) Add(ctx context.Context, m Member) (*model.Model, error) {
 		}
 		if m.Base == nil || !s.report.HasNewGap() {
 			next = m.Head
+			next.Settings = &model.Settings{Entries: s.Settings.Record(), Reported: true}
 		}
 		member.summary.Time = cmp.Or(m.Head.Time, f.options.Time)
 		member.namespaces = c.namespaces()

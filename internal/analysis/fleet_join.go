@@ -49,6 +49,7 @@ func (f *Fleet) Report() *api.Report {
 	whole, report := f.whole, f.whole.report
 	report.Outliers = outliers(f.members)
 	report.People = people(f.members)
+	report.Differences = differences(report.People, f.members)
 	report.Notes = append(report.Notes, joinNotes(f.members)...)
 	if report.Base != "" {
 		report.Gained, report.Lost = []api.Access{}, []api.Access{}
@@ -62,6 +63,8 @@ func (f *Fleet) Report() *api.Report {
 		report.AddGaps(member.report.Gaps...)
 		report.Gained = append(report.Gained, member.report.Gained...)
 		report.Lost = append(report.Lost, member.report.Lost...)
+		report.MemberChanges = append(report.MemberChanges, member.report.MemberChanges...)
+		report.SettingsChanges = lists.AppendNew(report.SettingsChanges, member.report.SettingsChanges...)
 	}
 	f.members = nil
 	slices.SortFunc(report.Addons, func(a, b api.Addon) int { return cmp.Compare(a.Name, b.Name) })

@@ -88,15 +88,20 @@ type Report struct {
 	// Findings are sorted worst first, and by rule within a severity.
 	Findings []*Finding `json:"findings"`
 	// Gained and Lost are nil unless the command compares.
-	Gained     []Access    `json:"gained,omitzero"`
-	Lost       []Access    `json:"lost,omitzero"`
+	Gained []Access `json:"gained,omitzero"`
+	Lost   []Access `json:"lost,omitzero"`
+	// MemberChanges and SettingsChanges are what has changed since a baseline beside the cluster's objects.
+	MemberChanges   []MemberChange   `json:"memberChanges,omitempty"`
+	SettingsChanges []SettingsChange `json:"settingsChanges,omitempty"`
+	// Exceptions lists those of the settings, each with what became of it.
 	Exceptions []Exception `json:"exceptions,omitempty"`
 	// Expected lists the entries of the settings' expected, each with what became of it.
 	Expected []Expectation `json:"expected,omitempty"`
-	// Clusters, People and Outliers are set by fleet, each with the worst first.
-	Clusters []ClusterSummary `json:"clusters,omitempty"`
-	People   []Person         `json:"people,omitempty"`
-	Outliers []Outlier        `json:"outliers,omitempty"`
+	// Clusters, People, Differences and Outliers are set by fleet, each with the worst first.
+	Clusters    []ClusterSummary   `json:"clusters,omitempty"`
+	People      []Person           `json:"people,omitempty"`
+	Differences []AccessDifference `json:"differences,omitempty"`
+	Outliers    []Outlier          `json:"outliers,omitempty"`
 
 	// Rules is the catalogue that the run used.
 	Rules []Rule `json:"-"`

@@ -34,6 +34,25 @@ type ClusterAccess struct {
 	Secrets    int `json:"secrets"`
 	// Expected is set when the settings expect all of it.
 	Expected bool `json:"expected"`
+	// More is what it reaches here and in few of the cluster's siblings, if any.
+	More []ident.Scope `json:"more,omitempty"`
+
+	// Scopes is all that it reaches, in order.
+	Scopes []ident.Scope `json:"-"`
+	// Through lists the groups, and the usernames of a cloud's principal, that give it some of that.
+	Through []ident.Subject `json:"-"`
+}
+
+// AccessDifference is access that a user or a group has in a few clusters of a fleet, and lacks in most of their siblings.
+// A group stands for its members.
+type AccessDifference struct {
+	Subject  ident.Subject `json:"subject"`
+	Clusters []string      `json:"clusters"`
+	Secrets  []ident.Scope `json:"secrets"`
+	// Siblings counts the clusters that lack it, were seen whole and have its namespace. Of several namespaces, the rarest counts.
+	Siblings int `json:"siblings"`
+	// Expected is set when the settings expect all that the subject reaches in those clusters.
+	Expected bool `json:"expected"`
 }
 
 // Outlier is a finding that one cluster of a fleet has, and that all its siblings lack.

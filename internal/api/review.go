@@ -1,19 +1,16 @@
 package api
 
-import (
-	"time"
-
-	"secret-audit/internal/api/ident"
-)
+import "time"
 
 // Review is the answer of review. Its kind is "Review".
 type Review struct {
 	Header
 	ToolVersion string    `json:"toolVersion"`
 	Time        time.Time `json:"time"`
-	// Selector and Namespace are set when -l and -n chose the namespaces.
+	// Selector, Namespace and Owner are set when -l, -n and --owner chose the namespaces.
 	Selector  string `json:"selector,omitempty"`
 	Namespace string `json:"namespace,omitempty"`
+	Owner     string `json:"owner,omitempty"`
 	// Namespaces lists those under review, by name.
 	Namespaces []ReviewedNamespace `json:"namespaces"`
 	// Access has what who-can gives for any of them, and an entry for every namespace only once.
@@ -27,6 +24,8 @@ type Review struct {
 	Lost   []Access `json:"lost,omitzero"`
 	// MemberChanges lists the groups under review whose members are known on both sides, and differ.
 	MemberChanges []MemberChange `json:"memberChanges,omitempty"`
+	// SettingsChanges lists how the settings differ from those that the baseline was saved with.
+	SettingsChanges []SettingsChange `json:"settingsChanges,omitempty"`
 }
 
 // ReviewedNamespace is a namespace under review.
@@ -34,11 +33,4 @@ type ReviewedNamespace struct {
 	Name string `json:"name"`
 	// Owner is absent where the settings' owners give it none.
 	Owner string `json:"owner,omitempty"`
-}
-
-// MemberChange says who has joined a group since the baseline, and who has left it.
-type MemberChange struct {
-	Group  ident.Subject `json:"group"`
-	Joined []string      `json:"joined,omitempty"`
-	Left   []string      `json:"left,omitempty"`
 }

@@ -69,6 +69,8 @@ type Graph struct {
 	// grants holds every binding's grants by namespace, and the cluster-wide ones under "".
 	grants  map[string][]*grant
 	members map[ident.Subject][]string
+	// memberships are those that the inventory itself holds.
+	memberships []Membership
 	// groupAliases pairs an Entra group's name with its object ID, both ways.
 	groupAliases map[ident.Subject]ident.Subject
 	// byCloudID has each of the cloud's principals by its canonical ARN or object ID.

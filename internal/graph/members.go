@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
@@ -65,8 +63,9 @@ func (b *builder) listMember(member, of ident.Subject, outside bool) {
 func (b *builder) addMembers() {
 	logins := b.inv.LoginsInForce()
 	b.indexLogins(logins)
-	b.addGroupMembers(b.opts.Before)
-	b.addLoginMembers(logins, b.opts.Before)
+	b.addGroupMembers()
+	b.addLoginMembers(logins)
+	b.lendToChangedMembers()
 	for _, group := range slices.Sorted(maps.Keys(b.opts.Seen.Members)) {
 		for _, name := range b.opts.Seen.Members[group] {
 			if user := ident.User(name); isUser(user) {
@@ -87,43 +86,18 @@ func (b *builder) addMembers() {
 	}
 }
 
-// addGroupMembers puts the users of OpenShift's Groups and of lists of members into their groups. A user whom a change
-// adds to a group gains what the group has, unless nothing bound the group before: then the group's own gain says it all.
-func (b *builder) addGroupMembers(before *inventory.Inventory) {
-	earlier := membersOfBoundGroups(before)
-	for _, group := range b.inv.Groups {
+// addGroupMembers puts the users of OpenShift's Groups and of lists of members into their groups.
+func (b *builder) addGroupMembers() {
+	for i := range b.inv.Groups {
+		group := &b.inv.Groups[i]
 		of := ident.Group(group.ID.Name)
-		members, wasBound := earlier[of]
 		for _, user := range group.Users {
-			isNew := wasBound && !group.Observed && !members.Has(user)
-			b.listMember(ident.User(user), of, isNew || group.ID.Kind != kinds.Group)
-			if isNew {
-				members.Insert(user) // Several overlays may define the group.
-				b.lendGrants(ident.User(user), of, group.Location)
+			b.listMember(ident.User(user), of, group.ID.Kind != kinds.Group)
+			for _, name := range b.namesOf(of) {
+				b.memberships = append(b.memberships, Membership{Member: ident.User(user), Of: name, Entry: &group.Entry})
 			}
 		}
 	}
-}
-
-// membersOfBoundGroups has the known users of each group that a binding names. inv may be nil.
-func membersOfBoundGroups(inv *inventory.Inventory) map[ident.Subject]sets.Set[string] {
-	if inv == nil {
-		return nil
-	}
-	members := map[ident.Subject]sets.Set[string]{}
-	for i := range inv.Bindings {
-		for _, subject := range inv.Bindings[i].Identities() {
-			if subject.Kind == ident.KindGroup {
-				members[subject] = sets.New[string]()
-			}
-		}
-	}
-	for _, group := range inv.Groups {
-		if users, isBound := members[ident.Group(group.ID.Name)]; isBound {
-			users.Insert(group.Users...)
-		}
-	}
-	return members
 }
 
 func (b *builder) indexLogins(logins []inventory.Login) {
@@ -147,15 +121,11 @@ func (b *builder) indexLogins(logins []inventory.Login) {
 }
 
 // addLoginMembers puts each principal into its username and groups. A template stands for those that the input names.
-func (b *builder) addLoginMembers(logins []inventory.Login, before *inventory.Inventory) {
+func (b *builder) addLoginMembers(logins []inventory.Login) {
 	if len(logins) == 0 {
 		return
 	}
 	named := b.sortedSubjects()
-	var earlier []inventory.Login
-	if before != nil {
-		earlier = before.LoginsInForce()
-	}
 	for i := range logins {
 		login := &logins[i]
 		b.identity(login.Principal)
@@ -165,9 +135,7 @@ func (b *builder) addLoginMembers(logins []inventory.Login, before *inventory.In
 				continue
 			}
 			b.listMember(login.Principal, of, true)
-			if before != nil && isNewMapping(login, of, earlier) {
-				b.lendGrants(login.Principal, of, login.Location)
-			}
+			b.memberships = append(b.memberships, Membership{Member: login.Principal, Of: of, Entry: &login.Entry, isLogin: true})
 		}
 	}
 }
@@ -199,32 +167,6 @@ func identitiesOf(login *inventory.Login, named []ident.Subject) []ident.Subject
 		})
 	}
 	return all
-}
-
-// isNewMapping reports whether EKS did not take the principal for that user or group before.
-func isNewMapping(login *inventory.Login, of ident.Subject, earlier []inventory.Login) bool {
-	if !strings.HasPrefix(login.Principal.Name, "arn:") || of.Kind == ident.KindNode || of == login.Principal {
-		return false
-	}
-	arn := inventory.CanonicalARN(login.Principal.Name)
-	return !slices.ContainsFunc(earlier, func(was inventory.Login) bool {
-		return inventory.CanonicalARN(was.Principal.Name) == arn && slices.Contains(identitiesOf(&was, []ident.Subject{of}), of)
-	})
-}
-
-// lendGrants gives a principal, as its own, the bindings of a group that a change puts it in. A group stands for its
-// members, so without this the change would gain nothing.
-func (b *builder) lendGrants(member, of ident.Subject, joinedAt ident.Location) {
-	who := b.principals[member]
-	for _, held := range b.principals[of].grants {
-		if held.builtin || held.personal() {
-			continue
-		}
-		own := *held
-		own.principal = who
-		own.subject = &inventory.Subject{BindingSubject: held.subject.BindingSubject, Location: joinedAt}
-		who.grants = append(who.grants, b.slabs.grants.Add(own))
-	}
 }
 
 // addAsked joins the user that is asked about to the principals that it is a spelling, a session or a username of.

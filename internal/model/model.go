@@ -26,6 +26,15 @@ type Model struct {
 	Compared bool `json:"compared,omitzero"`
 	// Encryption is the provider that writes Secrets to etcd, or empty where nothing shows the control plane.
 	Encryption string `json:"encryption,omitempty"`
+	// Settings are those of the run that saved its snapshot. They are nil for what was just read, and before version 3.
+	Settings *Settings `json:"settings,omitzero"`
+}
+
+// Settings is what a snapshot keeps of the settings, so that a later run can tell how they have changed.
+type Settings struct {
+	Entries []api.SettingsEntry `json:"entries,omitempty"`
+	// Reported is set when the run made a report by them, as nightly and fleet do.
+	Reported bool `json:"reported,omitzero"`
 }
 
 // UnknownProvider is the Encryption of a server whose encryption configuration is not in the input.

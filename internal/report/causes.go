@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/report/render"
@@ -90,12 +92,16 @@ func (e entry) sharers() []sharers {
 			s.Label += fmt.Sprintf(" (%s, %s)", first.Severity, first.Rule)
 		}
 		s.Subjects = subjectsOf(run)
+		marks := e.clusterMarks(run)
+		for i, name := range s.Subjects {
+			s.Subjects[i] = joined(" ", name, marks[name])
+		}
 		repeats := !slices.ContainsFunc(run, func(f *api.Finding) bool { return !named[f.Subject] })
 		switch f, ahead := run[0], len(run[0].Path)-len(lead.Path); {
 		case repeats && len(run) == 1:
 			s.Subjects = nil
-			s.Remark = f.Message
-		case repeats && len(s.Subjects) == len(named):
+			s.Remark = joined(" ", f.Message, marks[subjectName(f.Subject)])
+		case repeats && len(s.Subjects) == len(named) && len(marks) == 0:
 			s.Subjects = nil
 			s.Remark = "each of those subjects"
 		case len(run) == 1 && ahead > 0:
@@ -108,6 +114,23 @@ func (e entry) sharers() []sharers {
 		all = append(all, s)
 	}
 	return all
+}
+
+// clusterMarks names, by subject, the clusters of those findings that do not stand in the same clusters as the lead.
+func (e entry) clusterMarks(run []*api.Finding) map[string]string {
+	if e.lead().Cluster() == "" {
+		return nil
+	}
+	wanted := sets.New(lists.Map(run, func(f *api.Finding) uint64 { return f.CrossClusterID })...)
+	inAnyCluster := lists.Filter(e, func(f *api.Finding) bool { return wanted.Has(f.CrossClusterID) })
+	ofLead := clustersOf(e.acrossClusters(e.lead()))
+	marks := map[string]string{}
+	for _, same := range lists.GroupBy[entry](inAnyCluster, func(f *api.Finding) ident.Subject { return f.Subject }) {
+		if clusters := clustersOf(same); !slices.Equal(clusters, ofLead) {
+			marks[subjectName(same.lead().Subject)] = bracketed(english.Some(clusters, mostClusters))
+		}
+	}
+	return marks
 }
 
 func (s sharers) text(most int) render.Text {

@@ -7,11 +7,12 @@ import (
 	"time"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/util/english"
 	"secret-audit/internal/util/lists"
 )
 
-// This file has what a fleet's report shows beyond a scan's: three tables.
+// This file has what a fleet's report shows beyond a scan's: four tables.
 
 const mostClusters = 5
 
@@ -25,7 +26,24 @@ type fleetTable struct {
 }
 
 func fleetTables(r *api.Report) []fleetTable {
-	return []fleetTable{clusterTable(r), outlierTable(r), peopleTable(r)}
+	return []fleetTable{differenceTable(r), outlierTable(r), clusterTable(r), peopleTable(r)}
+}
+
+func differenceTable(r *api.Report) fleetTable {
+	t := fleetTable{Title: "More access than in the other clusters", Header: []string{"Subject", "Can read", "In", "Not in"}, folded: 8}
+	for _, d := range r.Differences {
+		subject := d.Subject.String()
+		if d.Expected {
+			subject += " (expected)"
+		}
+		t.Rows = append(t.Rows, []string{subject, someScopes(d.Secrets), english.Some(d.Clusters, mostClusters), english.Count(d.Siblings, "other")})
+	}
+	return t
+}
+
+func someScopes(scopes []ident.Scope) string {
+	const most = 3
+	return english.Some(lists.Strings(scopes), most)
 }
 
 func clusterTable(r *api.Report) fleetTable {
@@ -64,19 +82,22 @@ func outlierTable(r *api.Report) fleetTable {
 func peopleTable(r *api.Report) fleetTable {
 	t := fleetTable{Title: "People and groups, widest first", Header: []string{"Subject", "Every Secret in", "Some Secrets in"}, folded: 8}
 	for _, p := range r.People {
-		var whole, part []string
+		var whole, more, part []string
 		expected := "(expected)"
 		for _, at := range p.Clusters {
-			if at.EverySecret {
+			switch {
+			case at.EverySecret:
 				whole = append(whole, at.Cluster)
-			} else {
+			case len(at.More) > 0:
+				more = append(more, at.Cluster+" (more: "+someScopes(at.More)+")")
+			default:
 				part = append(part, at.Cluster)
 			}
 			if !at.Expected {
 				expected = ""
 			}
 		}
-		t.Rows = append(t.Rows, []string{joined(" ", p.Subject.String(), expected), english.Some(whole, mostClusters), english.Some(part, mostClusters)})
+		t.Rows = append(t.Rows, []string{joined(" ", p.Subject.String(), expected), english.Some(whole, mostClusters), english.Some(slices.Concat(more, part), mostClusters)})
 	}
 	return t
 }

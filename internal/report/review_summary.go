@@ -16,11 +16,8 @@ import (
 
 func reviewFacts(r *api.Review) render.Facts {
 	chosen := "all that the input names"
-	switch {
-	case r.Selector != "":
-		chosen = joined(", ", r.Namespace, "selected by "+r.Selector)
-	case r.Namespace != "":
-		chosen = r.Namespace
+	if narrowing := joined(", ", r.Namespace, prefixed("owned by ", r.Owner), prefixed("selected by ", r.Selector)); narrowing != "" {
+		chosen = narrowing
 	}
 	seen := "complete"
 	if !r.Complete {
@@ -42,6 +39,9 @@ func reviewSummary(r *api.Review, shown, folded []reviewRow) []string {
 		return len(rowSubjects(lists.Filter(rows, keep)))
 	}
 	var lines []string
+	if r.Owner != "" {
+		lines = append(lines, "This review is narrowed to the namespaces of "+r.Owner+", and says nothing of any other.")
+	}
 	if n := count(shown, reviewRow.unexpected); n > 0 {
 		lead := "Access that is not expected is held by " + english.Count(n, "subject")
 		if wide := count(shown, func(row reviewRow) bool { return row.unexpected() && row.Secrets.Namespace == ident.Any }); wide > 0 {
@@ -90,9 +90,5 @@ func reviewChangeLines(r *api.Review) []string {
 	if !r.SawAll(api.TopicAccess) {
 		lines[0] += " Other changes may lie in what was not seen."
 	}
-	for _, c := range r.MemberChanges {
-		lines = append(lines, between("Joined "+c.Group.String()+": ", english.List(c.Joined), "."))
-		lines = append(lines, between("Left "+c.Group.String()+": ", english.List(c.Left), "."))
-	}
-	return nonEmpty(lines...)
+	return slices.Concat(lines, memberLines(r.MemberChanges, 0), lists.Map(r.SettingsChanges, settingsLine))
 }

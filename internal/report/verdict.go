@@ -116,7 +116,8 @@ func changeLine(r *api.Report) string {
 		return ""
 	}
 	s := &r.Summary
-	return fmt.Sprintf("Against %s%s: %d new, %d resolved, %d existing.", r.Base, asSeen(r), s.New, s.Resolved, s.Existing)
+	counts := fmt.Sprintf("Against %s%s: %d new, %d resolved, %d existing.", r.Base, asSeen(r), s.New, s.Resolved, s.Existing)
+	return joined(" ", counts, otherChangesText(r))
 }
 
 // asSeen follows a report's claim that something is absent or gone, and is empty where the claim needs no caveat.

@@ -14,7 +14,12 @@ func (v *view) report(r *api.Report) render.Page {
 		return v.comment(r)
 	}
 	unseen := render.Blocks{v.gaps(r), howToAcceptGaps(r), render.Say(render.Warning, gapAdvice(r))}
-	changes := render.Blocks{v.fleet(r), v.changedAccess("Gained access", r.Gained)}
+	changes := render.Blocks{
+		v.fleet(differenceTable(r), outlierTable(r)),
+		v.otherChanges(r),
+		v.changedAccess("Gained access", r.Gained),
+		v.fleet(clusterTable(r), peopleTable(r)),
+	}
 	blocks := render.Blocks{v.verdict(r), unseen, changes}
 	if !v.screen {
 		// A page has a line for every gap, which would push the news out of sight.
@@ -68,9 +73,9 @@ func (v *view) changedAccess(heading string, entries []api.Access) render.Block 
 	return titled(heading, v.prominent(render.Blocks(lists.Map(shared, v.sharedRoute)), table))
 }
 
-func (v *view) fleet(r *api.Report) render.Block {
+func (v *view) fleet(tables ...fleetTable) render.Block {
 	var sections render.Blocks
-	for _, t := range fleetTables(r) {
+	for _, t := range tables {
 		shown := t.Rows
 		if !v.listsAll() && len(shown) > t.folded+1 {
 			shown = shown[:t.folded]

@@ -14,6 +14,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/command"
 	"secret-audit/internal/load"
+	"secret-audit/internal/model"
 )
 
 // A CronJob's pod is given its Job's name in this variable.
@@ -81,6 +82,7 @@ func run(ctx context.Context, c *command.Common, o options) error {
 		return errors.Join(err, folderFault)
 	}
 	night := in.Clusters[0]
+	night.Head.Settings = &model.Settings{Entries: in.Settings.Record(), Reported: true}
 
 	// Pruning comes before writing, since on a full volume nothing else makes room.
 	tried := baselines[:min(len(night.BaselineGaps)+1, len(baselines))]

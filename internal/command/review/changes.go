@@ -31,7 +31,13 @@ func (v *review) compare(head, base *model.Model) {
 	}
 	graph.SortAccess(doc.Gained)
 	graph.SortAccess(doc.Lost)
-	v.compareMembers(before)
+	var memberNotes, settingsNotes []api.Note
+	doc.MemberChanges, memberNotes = v.MemberChanges(
+		analysis.Side{Model: head, Graph: v.graph, Asked: v.secretsIn(v.graph)},
+		analysis.Side{Model: base, Graph: before, Asked: v.secretsIn(before)},
+	)
+	doc.SettingsChanges, settingsNotes = v.SettingsChanges(head, base)
+	doc.Notes = slices.Concat(doc.Notes, memberNotes, settingsNotes)
 	v.compareNamespaces(base.Inventory)
 	// What both sides leave out on purpose explains no gain.
 	closed := slices.DeleteFunc(diff.Gaps(base.Gaps, head.Gaps), func(gap api.Gap) bool { return gap.Tolerated && gap.Status == api.Existing })
@@ -44,35 +50,6 @@ func (v *review) compare(head, base *model.Model) {
 	if base.Inventory.Listed(kinds.ServiceAccount, "") && !head.Inventory.Listed(kinds.ServiceAccount, "") {
 		doc.AddNote("ServiceAccounts were not listed this time, so an old binding to one that does not exist is shown as gained.")
 	}
-}
-
-// compareMembers finds the people whose access has changed with no change to a binding.
-func (v *review) compareMembers(before *graph.Graph) {
-	done := map[ident.Subject]bool{}
-	for i := range v.doc.Access {
-		a := &v.doc.Access[i]
-		if len(a.Members) == 0 || done[a.Subject] {
-			continue
-		}
-		done[a.Subject] = true
-		earlier := before.EntriesWithoutGroups(a.Subject, graph.EntryFilter{Secrets: ident.Everything, Conditional: v.Conditional, Limit: 1})
-		if len(earlier) == 0 || len(earlier[0].Members) == 0 {
-			continue
-		}
-		change := api.MemberChange{Group: a.Subject, Joined: analysis.Without(a.Members, earlier[0].Members)}
-		if !slices.ContainsFunc(v.doc.Gaps, mayHideMembers) {
-			change.Left = analysis.Without(earlier[0].Members, a.Members)
-		}
-		if len(change.Joined)+len(change.Left) > 0 {
-			v.doc.MemberChanges = append(v.doc.MemberChanges, change)
-		}
-	}
-}
-
-// mayHideMembers reports whether somebody may still be in a group by what lies in a gap.
-// Members come from exports, from OpenShift's Groups and from aws-auth, which is a ConfigMap.
-func mayHideMembers(gap api.Gap) bool {
-	return !gap.Tolerated || gap.Kind == inventory.MemberList || gap.Kind == kinds.ConfigMap
 }
 
 // compareNamespaces names those that have come under review or left it, which a change of label does with no change of access.

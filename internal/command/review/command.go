@@ -3,6 +3,7 @@ package review
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -14,7 +15,7 @@ import (
 	"secret-audit/internal/load"
 )
 
-type options struct{ selector, baseline string }
+type options struct{ selector, owner, baseline string }
 
 // NewCommand makes review.
 func NewCommand(c *command.Common) *cobra.Command {
@@ -23,15 +24,23 @@ func NewCommand(c *command.Common) *cobra.Command {
 		Use:   "review",
 		Short: "Write a dated access review, by owner",
 		Example: `  kubectl secret-audit review -l env=prod -o html=review.html -o csv=review.csv
+  kubectl secret-audit review --owner payments -o html=payments.html
   kubectl secret-audit snapshot q3.snapshot           # keep it for the next review
   kubectl secret-audit review --baseline q3.snapshot  # with what has changed since`,
 		Args: command.Args(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), c, o) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("owner") && o.owner == "" {
+				// An unset variable in a script must not send one team the review of all.
+				return errors.New("--owner needs a name")
+			}
+			return run(cmd.Context(), c, o)
+		},
 	}
 	c.AddQuestionFlags(cmd, &api.Review{})
 	c.AddNamespaceFlags(cmd)
 	c.AddAddonsFlag(cmd)
 	cmd.Flags().StringVarP(&o.selector, "selector", "l", "", "a label `selector` for the namespaces to review (default: all)")
+	cmd.Flags().StringVar(&o.owner, "owner", "", "review only the namespaces of the owner of this `name`, by the settings' owners")
 	cmd.Flags().StringVar(&o.baseline, "baseline", "", "the `snapshot` of the last review, to show what has changed")
 	return cmd
 }
@@ -55,7 +64,7 @@ func run(ctx context.Context, c *command.Common, o options) error {
 	if err != nil {
 		return err
 	}
-	doc, err := Answer(audit, in.Model(), in.Clusters[0].Base, selector)
+	doc, err := Answer(audit, in.Model(), in.Clusters[0].Base, Choice{Selector: selector, Owner: o.owner})
 	if err != nil {
 		return err
 	}

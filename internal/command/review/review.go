@@ -15,6 +15,7 @@ import (
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/settings"
 	"secret-audit/internal/util/english"
 	"secret-audit/internal/util/lists"
 )
@@ -22,16 +23,26 @@ import (
 // A note names this many namespaces, and counts the rest.
 const namedNamespaces = 10
 
-// Answer answers review for the namespaces that a selector takes, within the run's. base may be nil.
+// Choice says which namespaces are reviewed.
+type Choice struct {
+	Selector labels.Selector
+	// Owner is empty for those of any owner, or of none.
+	Owner string
+}
+
+// Answer answers review for the namespaces that are chosen, within the run's. base may be nil.
 //
 // It asks the graph once, about all Secrets, and keeps what bears on those namespaces. Asking about each namespace
 // would find the chain of every cluster-wide reader again for each.
-func Answer(r *analysis.Run, head, base *model.Model, selector labels.Selector) (*api.Review, error) {
+func Answer(r *analysis.Run, head, base *model.Model, choice Choice) (*api.Review, error) {
 	q := analysis.Question{Secrets: r.Asked()}
 	g := r.Graph(head, q)
-	doc := &api.Review{Header: r.Header("Review", head, g, q, api.TopicAccess|api.TopicActivity), Selector: selector.String(), Namespace: r.Namespace}
+	doc := &api.Review{Header: r.Header("Review", head, g, q, api.TopicAccess|api.TopicActivity), Selector: choice.Selector.String(), Namespace: r.Namespace, Owner: choice.Owner}
 	entries := g.WhoCan(graph.EntryFilter{Secrets: q.Secrets, Conditional: r.Conditional})
-	v := &review{Run: r, doc: doc, selector: selector, graph: g}
+	v := &review{Run: r, doc: doc, selector: choice.Selector, owner: choice.Owner, graph: g}
+	if err := v.checkOwner(head.Inventory); err != nil {
+		return nil, err
+	}
 	if err := v.choose(head.Inventory, entries); err != nil {
 		return nil, err
 	}
@@ -49,13 +60,56 @@ type review struct {
 	*analysis.Run
 	doc      *api.Review
 	selector labels.Selector
+	owner    string
 	graph    *graph.Graph
 	// names holds the namespaces under review, sorted.
 	names []string
 }
 
 func (v *review) takes(inv *inventory.Inventory, namespace string) bool {
-	return v.Within(namespace) && inv.MaySelect(v.selector, namespace)
+	isOwned := v.owner == "" || v.Settings.Owners.Of(inv, namespace) == v.owner
+	return isOwned && v.Within(namespace) && inv.MaySelect(v.selector, namespace)
+}
+
+// selects reports whether namespaces are chosen by their labels or annotations.
+func (v *review) selects() bool { return v.owner != "" || !v.selector.Empty() }
+
+// flags names those that choose namespaces in that way.
+func (v *review) flags() string {
+	switch {
+	case v.owner == "":
+		return "-l"
+	case v.selector.Empty():
+		return "--owner"
+	}
+	return "-l and --owner"
+}
+
+// checkOwner refuses an owner that no Namespace of the input has.
+func (v *review) checkOwner(inv *inventory.Inventory) error {
+	if v.owner == "" {
+		return nil
+	}
+	marks := v.Settings.Owners
+	if marks == (settings.Owners{}) {
+		return errors.New("--owner needs the settings to say how a Namespace is marked with its owner, as in owners: {label: team}")
+	}
+	owners := lists.SortedSet(lists.AppendNew(nil, lists.Map(inv.NamespaceNames(), func(name string) string { return marks.Of(inv, name) })...))
+	switch near := analysis.DidYouMean(v.owner, owners); {
+	case slices.Contains(owners, v.owner):
+		return nil
+	case v.lacksNamespaces():
+		return errors.New("--owner needs the Namespaces, which could not be listed: get the right to list them, or name one with -n alone")
+	case len(owners) == 0:
+		return fmt.Errorf("no Namespace of the input has the %s, so none has an owner", marks)
+	case near != "":
+		return fmt.Errorf("no Namespace of the input has the owner %s.%s", v.owner, near)
+	}
+	return fmt.Errorf("no Namespace of the input has the owner %s: the input has %s", v.owner, english.Some(owners, namedNamespaces))
+}
+
+func (v *review) lacksNamespaces() bool {
+	return slices.ContainsFunc(v.doc.Gaps, func(g api.Gap) bool { return g.Group == "" && g.Kind == kinds.Namespace })
 }
 
 func (v *review) has(namespace string) bool {
@@ -92,17 +146,20 @@ func (v *review) choose(inv *inventory.Inventory, entries []api.Access) error {
 		v.doc.AddGaps(api.Gap{
 			Spares: api.AllTopics,
 			What:   "the labels of " + names, Reason: api.Unlisted, Tolerated: true,
-			Why: "the input lacks the Namespace, so -l could not select it", Hint: "add the Namespace to the input",
+			Why: "the input lacks the Namespace, so " + v.flags() + " could not select it", Hint: "add the Namespace to the input",
 		})
 		unknown = "\nNot reviewed, since the input lacks the Namespace and so its labels: " + names + "."
 	}
 	switch {
-	case len(v.names) > 0 || v.Namespace == "" && v.selector.Empty():
+	case len(v.names) > 0 || v.Namespace == "" && !v.selects():
 		return nil
-	case slices.ContainsFunc(v.doc.Gaps, func(g api.Gap) bool { return g.Group == "" && g.Kind == kinds.Namespace }):
+	case v.lacksNamespaces():
 		return errors.New("-l needs the labels of Namespaces, which could not be listed: get the right to list them, or name one with -n alone")
 	case v.Namespace != "" && !slices.Contains(known, v.Namespace):
 		return errors.New("the input has no namespace " + v.Namespace + "." + analysis.DidYouMean(v.Namespace, known))
+	case v.owner != "":
+		owned := lists.Filter(known, func(name string) bool { return v.Settings.Owners.Of(inv, name) == v.owner })
+		return fmt.Errorf("-l or -n leaves none of the namespaces of %s, which are %s", v.owner, english.Some(owned, namedNamespaces))
 	case v.Namespace != "":
 		return fmt.Errorf("-l %s does not select the namespace %s.%s", v.selector, v.Namespace, unknown)
 	}
@@ -126,21 +183,21 @@ func labelsInUse(inv *inventory.Inventory, selector labels.Selector) string {
 	return english.Some(lists.SortedSet(pairs), namedNamespaces)
 }
 
-// secrets is the Secrets under review.
-func (v *review) secrets() graph.Set {
-	if v.selector.Empty() {
-		return v.graph.Set(v.Asked())
+// secretsIn is the Secrets under review, as a set of the head's graph or of the baseline's.
+func (v *review) secretsIn(g *graph.Graph) graph.Set {
+	if !v.selects() {
+		return g.Set(v.Asked())
 	}
-	all := v.graph.None()
+	all := g.None()
 	for _, name := range v.names {
-		all = all.Union(v.graph.Set(ident.EveryIn(name)))
+		all = all.Union(g.Set(ident.EveryIn(name)))
 	}
 	return all
 }
 
 // assess keeps the entries that bear on the review, and marks those of add-ons and those that are expected.
 func (v *review) assess(entries []api.Access) []api.Access {
-	secrets := v.secrets()
+	secrets := v.secretsIn(v.graph)
 	entries = slices.DeleteFunc(entries, func(a api.Access) bool {
 		if a.Secrets.Namespace != ident.Any {
 			return !v.has(a.Secrets.Namespace)
@@ -152,7 +209,7 @@ func (v *review) assess(entries []api.Access) []api.Access {
 	meant := v.Expected(v.graph)
 	meant.Mark(entries, v.Asked())
 	for i := range entries {
-		if a := &entries[i]; !a.Expected && a.Secrets.Namespace == ident.Any && !v.selector.Empty() {
+		if a := &entries[i]; !a.Expected && a.Secrets.Namespace == ident.Any && v.selects() {
 			*a = v.markedInEach(*a, meant, secrets)
 		}
 	}
@@ -179,7 +236,7 @@ func (v *review) countConditional() {
 	if v.Conditional {
 		return
 	}
-	secrets := v.secrets()
+	secrets := v.secretsIn(v.graph)
 	for _, subject := range v.graph.Subjects() {
 		more := v.graph.ReachByOwnBindings(subject, api.Conditional).Minus(v.graph.Reach(subject, api.Indirect))
 		if !more.Intersect(secrets).Empty() {

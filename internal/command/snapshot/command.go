@@ -10,6 +10,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/command"
 	"secret-audit/internal/load"
+	"secret-audit/internal/model"
 )
 
 // NewCommand makes snapshot.
@@ -43,6 +44,9 @@ func run(ctx context.Context, c *command.Common, name string) error {
 		return err
 	}
 	m := in.Model()
+	if m.Time.IsZero() { // A snapshot that is written again keeps the settings of its day.
+		m.Settings = &model.Settings{Entries: in.Settings.Record()}
+	}
 	if err := c.WriteFile(ctx, file, c.SnapshotOf(m)); err != nil {
 		return err
 	}

@@ -13,9 +13,10 @@ import (
 
 func (m *memberLists) groups() []inventory.Group {
 	var groups []inventory.Group
+	isPartial := len(m.gaps()) > 0
 	for _, name := range slices.Sorted(maps.Keys(m.byName)) {
 		entry := inventory.Entry{ID: ident.Object{Kind: inventory.MemberList, Name: name}, Location: m.byName[name].at}
-		groups = append(groups, inventory.Group{Entry: entry, Users: m.usersOf(name)})
+		groups = append(groups, inventory.Group{Entry: entry, Users: m.usersOf(name), Partial: isPartial})
 	}
 	return groups
 }

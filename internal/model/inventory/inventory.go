@@ -147,4 +147,6 @@ const MemberList = "MemberList"
 type Group struct {
 	Entry `json:",embed"`
 	Users []string `json:"users,omitempty"`
+	// Partial is set where a list shows that there are members whom it does not name.
+	Partial bool `json:"partial,omitzero"`
 }
