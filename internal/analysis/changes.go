@@ -60,6 +60,9 @@ func (c *cluster) compare(head *graph.Graph) (base *graph.Graph, gaps []api.Gap,
 		diff.DescribeGaps(gaps, before.Gaps, c.commit)
 		gaps = append(gaps, diff.UnknownGrants(head, base)...)
 	}
+	if c.report.IsGate() && c.Base != nil {
+		gaps = append(gaps, diff.UnknownReach(head, base)...)
+	}
 	changes := diff.Access(head, base, c.Weakest(), unseen)
 	c.note(repeatedNote(changes.Repeated)...)
 	c.report.Gained = c.appendAsked(c.report.Gained, changes.Gained)

@@ -69,6 +69,8 @@ const (
 	Unexported GapReason = "unexported"
 	// UnknownRole is a role that something binds, and that the input does not hold.
 	UnknownRole GapReason = "unknown-role"
+	// UnknownReach is a way to Secrets that a gated change opens, where the input does not show who takes it or to which Secrets.
+	UnknownReach GapReason = "unknown-reach"
 	// Unread is a cluster of a fleet that failed or is missing, or its baseline.
 	Unread GapReason = "unread"
 	// Stale is a cluster of a fleet whose snapshot is old, or a cached download whose source may have a newer one.

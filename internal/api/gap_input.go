@@ -7,11 +7,20 @@ import "crypto/sha256"
 type GapInput struct {
 	// Digest is what a gate compares.
 	Digest [sha256.Size]byte
+	// Depth is that of the unseen part.
+	Depth Depth
 	// Texts is what a source gathered. The collector takes it away, and sets Outline in its place.
 	Texts []InputText
 	// Outline is costly, and so is worked out only for a gap that a change touches. It may be nil.
 	Outline func() InputOutline
 }
+
+// Depth counts the Kustomizations and Applications through which a part is deployed. What no deployer takes in is judged
+// as if it were deployed, though it may lie idle, as in a folder of backups. So a change that deepens a part may switch it on.
+type Depth uint8
+
+// Deeper is the depth of what a deployer at this depth deploys. It stops at two, so that a further layer is no change.
+func (d Depth) Deeper() Depth { return min(d+1, 2) }
 
 // InputText is one part of a GapInput.
 type InputText struct {
@@ -68,7 +77,7 @@ type KeyState struct {
 // InputChange is one difference between a gap's inputs in the base and in the change. It never holds a value.
 type InputChange struct {
 	InputKey `json:",embed"`
-	// Change is KeyAdded, KeyRemoved or KeyChanged.
+	// Change is KeyAdded, KeyRemoved, KeyChanged or NewlyDeployed.
 	Change string `json:"change"`
 	// From and To are set for a version.
 	From string `json:"from,omitempty"`
@@ -82,4 +91,6 @@ const (
 	KeyAdded   = "added"
 	KeyRemoved = "removed"
 	KeyChanged = "changed"
+	// NewlyDeployed has no key. A deployer takes in the unseen part, which may have lain idle before.
+	NewlyDeployed = "deployed"
 )

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
 	"secret-audit/internal/util/lists"
@@ -59,6 +60,7 @@ func nameOf(o source.Object) ident.Object {
 // findRivals makes rivals of the overlays that share a sign, or lie in different environments. The nameless one has no rivals.
 func findRivals(all []*overlay) {
 	rivalEnvironments(all)
+	rivalIdlePlaces(all)
 	holders := map[sign][]*overlay{}
 	for _, o := range all {
 		if o.name == "" {
@@ -78,6 +80,35 @@ func findRivals(all []*overlay) {
 		done.Insert(key)
 		for _, o := range rivals {
 			o.rivals.Insert(rivals...).Delete(o)
+		}
+	}
+}
+
+// rivalIdlePlaces makes rivals of two overlays where a role or a binding moves from one to a greater depth in the other.
+// It may have lain idle in the first, as in a folder of backups, and must not hide its own grant in the second.
+func rivalIdlePlaces(all []*overlay) {
+	type place struct {
+		*overlay
+		depth api.Depth
+	}
+	before := map[ident.Object][]place{}
+	for _, o := range all {
+		for _, object := range lists.Filter(objectsOf(o.base), isRBAC) {
+			name := nameOf(object)
+			name.Namespace = "" // The deployer may give it one.
+			before[name] = append(before[name], place{o, object.Origin.Depth})
+		}
+	}
+	for _, o := range all {
+		for _, object := range lists.Filter(o.changed, isRBAC) {
+			name := nameOf(object)
+			name.Namespace = ""
+			for _, was := range before[name] {
+				if was.overlay != o && was.name != "" && len(was.changed) > 0 && was.depth < object.Origin.Depth {
+					o.rivals.Insert(was.overlay)
+					was.rivals.Insert(o)
+				}
+			}
 		}
 	}
 }

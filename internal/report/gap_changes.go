@@ -43,6 +43,9 @@ func (v *view) inputChanges(gap *api.Gap) render.Blocks {
 		}
 		return render.Paragraph{Text: render.Join(", ", texts...)}.Labelled(label)
 	}
+	if len(onRights) == 0 && !slices.ContainsFunc(others, func(c api.InputChange) bool { return c.Key != "" }) {
+		return render.Blocks{list("Read the diff of ", others, mostOthers)}
+	}
 	if len(onRights) == 0 {
 		return render.Blocks{list("No key is known to bear on rights: ", others, mostOthers)}
 	}
@@ -51,9 +54,12 @@ func (v *view) inputChanges(gap *api.Gap) render.Blocks {
 
 // changeText is such as "spec.chart.spec.version 1.2 → 1.3" or "rbac.create in values.yaml (added)".
 func changeText(gap *api.Gap, c api.InputChange) render.Text {
+	if c.Change == api.NewlyDeployed {
+		return render.Words("a further deployer takes it in, which may switch it on")
+	}
 	text := render.Join(" in ", render.Name(c.Key), render.Name(c.Of))
 	if len(text) == 0 {
-		text = render.Words("its name or address")
+		text = render.Words("its text, name or address")
 	}
 	switch {
 	case c.To != "":

@@ -92,6 +92,8 @@ type Origin struct {
 	Authored bool
 	// Fixture is set in a testdata folder that nothing deploys. What is wrong with it is no gap.
 	Fixture bool
+	// Depth says through how many deployers it is deployed.
+	Depth api.Depth
 	// Fetched is set where a downloaded chart has rendered it, though its Locator points into the repository.
 	Fetched bool
 	// Namespace, when set, places an object that names none: a Helm release's namespace.

@@ -25,8 +25,15 @@ func DescribeGaps(gaps, base []api.Gap, commit string) {
 				earlier = append(earlier, was.Inputs...)
 			}
 		}
-		now, was := outlines(gap.Inputs, earlier), outlines(earlier, gap.Inputs)
+		added, removed := differingInputs(gap.Inputs, earlier)
+		isOnlyDeeper := func(old api.GapInput) bool {
+			return slices.ContainsFunc(added, func(in api.GapInput) bool { return in.Digest == old.Digest })
+		}
+		now, was := outlines(added), outlines(removed)
 		gap.Changes = changesBetween(keysOf(was), keysOf(now))
+		if slices.ContainsFunc(removed, isOnlyDeeper) {
+			gap.Changes = slices.Insert(gap.Changes, 0, api.InputChange{Change: api.NewlyDeployed, OnRights: true})
+		}
 		state := []string{gap.Identity()}
 		for _, outline := range now {
 			state = append(state, string(outline.Public[:]))
@@ -55,14 +62,10 @@ func DigestOf(texts []string) string {
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 
-// outlines has those of some inputs that the other side lacks. A part that is deployed more often than there counts whole.
-func outlines(inputs, others []api.GapInput) []api.InputOutline {
-	others = slices.Clone(others)
+func outlines(inputs []api.GapInput) []api.InputOutline {
 	var found []api.InputOutline
 	for _, in := range inputs {
-		if same := slices.IndexFunc(others, func(other api.GapInput) bool { return other.Digest == in.Digest }); same >= 0 {
-			others = slices.Delete(others, same, same+1)
-		} else if in.Outline != nil {
+		if in.Outline != nil {
 			found = append(found, in.Outline())
 		}
 	}

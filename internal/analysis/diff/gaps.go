@@ -1,7 +1,7 @@
 package diff
 
 import (
-	"crypto/sha256"
+	"cmp"
 	"slices"
 
 	"secret-audit/internal/api"
@@ -53,17 +53,22 @@ func Gaps(head, base []api.Gap) []api.Gap {
 
 // sameInputs allows the head to deploy the unseen part fewer times than the base did, and no more.
 func sameInputs(now, was *api.Gap) bool {
-	count := map[[sha256.Size]byte]int{}
-	for _, in := range was.Inputs {
-		count[in.Digest]++
-	}
-	for _, in := range now.Inputs {
-		count[in.Digest]--
-		if count[in.Digest] < 0 {
-			return false
+	added, _ := differingInputs(now.Inputs, was.Inputs)
+	return len(added) == 0
+}
+
+// differingInputs pairs each input of the head with an equal one of the base that was deployed at least as deeply, and gives the rest.
+func differingInputs(now, was []api.GapInput) (added, removed []api.GapInput) {
+	removed = slices.SortedStableFunc(slices.Values(was), func(a, b api.GapInput) int { return cmp.Compare(a.Depth, b.Depth) })
+	for _, in := range now {
+		covers := func(old api.GapInput) bool { return old.Digest == in.Digest && old.Depth >= in.Depth }
+		if same := slices.IndexFunc(removed, covers); same >= 0 {
+			removed = slices.Delete(removed, same, same+1)
+		} else {
+			added = append(added, in)
 		}
 	}
-	return true
+	return added, removed
 }
 
 // UnknownGrants gives a gap for each binding by which the head grants someone a role that it does not hold.

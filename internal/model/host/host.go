@@ -30,10 +30,12 @@ const (
 // Gives reports whether the means may give the node.
 func (m Means) Gives() bool { return m != None && m != "" }
 
+// Surely reports whether the means is known to give the node, and is not merely missing from the harmless ones.
+func (m Means) Surely() bool { return m.Gives() && m != unknownCapability && m != unknownPath }
+
 // Or is m or, where that gives nothing or says less, the other.
 func (m Means) Or(other Means) Means {
-	isVague := m == unknownCapability || m == unknownPath
-	if other.Gives() && (isVague || !m.Gives()) {
+	if other.Gives() && !m.Surely() {
 		return other
 	}
 	return m

@@ -22,6 +22,8 @@ type GitSource struct {
 	Field     source.Path
 	// Includes is set where other repositories are copied into this one.
 	Includes bool
+	// IsPacked is set for a source that is not defined and is no git repository, such as an OCI artifact.
+	IsPacked bool
 }
 
 func (g GitSource) followsTrunk() bool {
@@ -44,6 +46,9 @@ func (o *Object) IsThisRepository(address string) (ours, sure bool) {
 func (o *Object) Checkout(ctx context.Context, git GitSource, written string) (Folder, *Failure) {
 	ours, sure := o.IsThisRepository(git.URL)
 	here, isHere := o.localFolder(written)
+	if !isHere && git.IsPacked {
+		here, isHere = o.packedFolder(written)
+	}
 	isHere = isHere && ours
 	fetcher := o.scope.queue.fetcherFor(git.DefinedBy)
 	fetcher.Names(git.Git)
@@ -86,8 +91,29 @@ func (r *Repository) HasFolder(written string) bool {
 	return found
 }
 
+// packedFolder finds a path of an artifact that the repository does not define. CI often packs one from a folder, as
+// `flux push artifact --path kubernetes` does, so the path may start from any folder above o's entry point.
+func (o *Object) packedFolder(written string) (Folder, bool) {
+	return o.folderFrom(PackingRoots(o.Roots, o.scope.entry), written)
+}
+
+// PackingRoots lists the folders below the repository's roots that hold dir, the outermost first.
+func PackingRoots(roots []string, dir string) []string {
+	var found []string
+	isBelow := func(root string) bool { return root != dir && repo.Under(root, dir) }
+	for ; dir != "" && dir != "." && slices.ContainsFunc(roots, isBelow); dir = path.Dir(dir) {
+		found = append(found, dir)
+	}
+	slices.Reverse(found)
+	return found
+}
+
 func (r *Repository) localFolder(written string) (Folder, bool) {
-	for _, root := range r.Roots {
+	return r.folderFrom(r.Roots, written)
+}
+
+func (r *Repository) folderFrom(roots []string, written string) (Folder, bool) {
+	for _, root := range roots {
 		dir := path.Join(root, path.Clean("/"+written))
 		if fs.ValidPath(dir) && r.Tree.IsDir(dir) {
 			return Folder{Tree: r.Tree, Root: root, Dir: r.Tree.Real(dir)}, true

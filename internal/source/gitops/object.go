@@ -2,6 +2,7 @@ package gitops
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/yaml"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
@@ -115,7 +117,25 @@ const pipeHint = "render it where that is safe and pipe the output to `-f -`"
 
 // Gap records that the object deploys something which was not seen. The files that the inputs name are inputs too.
 func (o *Object) Gap(failure *Failure, in *source.Inputs) {
-	o.scope.Gap(source.Unrendered(o.String(), o.At(), failure.Why, cmp.Or(failure.Hint, pipeHint), o.withNamedFiles(in)))
+	gap := source.Unrendered(o.String(), o.At(), failure.Why, cmp.Or(failure.Hint, pipeHint), o.withNamedFiles(in))
+	o.scope.Gap(o.deepened(gap))
+}
+
+// depthBelow is the depth of what o deploys.
+func (o *Object) depthBelow() api.Depth {
+	if o.kind.Role == Sync {
+		return o.Origin.Depth.Deeper()
+	}
+	return o.Origin.Depth
+}
+
+// deepened gives a gap in what o deploys its depth.
+func (o *Object) deepened(gap api.Gap) api.Gap {
+	gap.Inputs = slices.Clone(gap.Inputs)
+	for i := range gap.Inputs {
+		gap.Inputs[i].Depth = o.depthBelow()
+	}
+	return gap
 }
 
 // Decode reads the spec, and makes a gap of one that has the wrong shape.
@@ -129,6 +149,14 @@ func (o *Object) Decode(spec any) bool {
 
 // Inputs stands for what decides the deployment: the object's spec, and the objects that it names, which may be nil.
 func (o *Object) Inputs(named ...*Object) *source.Inputs {
+	// Kustomize ends a generated name with a hash of the object's content, which would make every key of it seem changed.
+	var names []string
+	for _, one := range named {
+		if one != nil && (one.Kind == kinds.ConfigMap || one.Kind == kinds.Secret) {
+			names = append(names, one.Name, ident.StableName(one.Name))
+		}
+	}
+	withoutHashes := strings.NewReplacer(names...).Replace
 	in := &source.Inputs{}
 	for _, one := range append([]*Object{o}, named...) {
 		if one == nil {
@@ -141,9 +169,9 @@ func (o *Object) Inputs(named ...*Object) *source.Inputs {
 		}
 		var own source.Inputs
 		if one != o {
-			own.Of(one.String())
+			own.Of(withoutHashes(one.String()))
 		}
-		if laxjson.Unmarshal(one.JSON, &fields) != nil {
+		if laxjson.Unmarshal([]byte(withoutHashes(string(one.JSON))), &fields) != nil {
 			own.Text(one.JSON)
 		}
 		dropTimingFields(fields.Spec, "", one.kind.timingFields)

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/lists"
 	"secret-audit/internal/util/redact"
 )
 
@@ -124,12 +125,19 @@ func (o *Object) FindAll(kind string) []*Object {
 func (o *Object) Deploy(destination string, rendered *source.Batch) {
 	q := o.scope.queue
 	s := q.scope(o.scope.entry, cmp.Or(destination, o.scope.destination))
+	for i := range rendered.Objects {
+		rendered.Objects[i].Origin.Depth = o.depthBelow()
+	}
+	rendered.Gaps = lists.Map(rendered.Gaps, o.deepened)
 	s.claimAll(rendered, o)
 	q.admit(s, rendered)
 }
 
 // DeployGenerated takes the objects that o has made from a template of its own. They are copies from a cluster if o is one.
 func (o *Object) DeployGenerated(generated *source.Batch) {
+	for i := range generated.Objects {
+		generated.Objects[i].Origin.Depth = o.Origin.Depth
+	}
 	for _, child := range o.scope.queue.admit(o.scope, generated) {
 		child.copied = o.copied
 	}

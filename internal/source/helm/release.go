@@ -45,7 +45,9 @@ func (r Release) Check() error {
 }
 
 // inputs starts the inputs of a gap in the release.
-func (r Release) inputs() *source.Inputs { return new(source.Inputs).Exact(r.Name + "/" + r.Namespace) }
+func (r Release) inputs() *source.Inputs {
+	return new(source.Inputs).Value(map[string]string{"release.name": r.Name, "release.namespace": r.Namespace})
+}
 
 func (r Release) values() (map[string]any, error) {
 	values := map[string]any{}

@@ -16,6 +16,7 @@ import (
 	"secret-audit/internal/source/gitops/opaque"
 	"secret-audit/internal/source/helm"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/util/lists"
 )
 
 // deployers are the tools whose objects are followed.
@@ -122,7 +123,11 @@ func (r *Reader) entryPointsFirst(units []unit) []unit {
 	deployedBy := map[string]string{}
 	for _, u := range units {
 		for _, written := range u.deploys {
-			for _, root := range r.Roots {
+			roots := r.Roots
+			if !slices.ContainsFunc(roots, func(root string) bool { return r.Tree.IsDir(path.Join(root, written)) }) {
+				roots = gitops.PackingRoots(roots, u.dir)
+			}
+			for _, root := range roots {
 				dir := path.Join(root, written)
 				if !repo.Under(dir, u.dir) {
 					deployedBy[dir] = u.dir
@@ -142,10 +147,14 @@ func (r *Reader) entryPointsFirst(units []unit) []unit {
 		return 1
 	}
 	slices.SortStableFunc(units, func(a, b unit) int {
-		return cmp.Or(rank(a)-rank(b), strings.Count(a.dir, "/")-strings.Count(b.dir, "/"), cmp.Compare(a.mark, b.mark))
+		depth := strings.Count(a.dir, "/") - strings.Count(b.dir, "/")
+		// The Application that deploys an app of apps often lies in that chart's own folder.
+		return cmp.Or(rank(a)-rank(b), depth, lists.TrueFirst(!a.isChart(), !b.isChart()), cmp.Compare(a.mark, b.mark))
 	})
 	return units
 }
+
+func (u unit) isChart() bool { return path.Base(u.mark) == "Chart.yaml" }
 
 // entryPoint is the folder of the cluster that a unit is read for. A bootstrap folder lies within that.
 func (u unit) entryPoint() string {

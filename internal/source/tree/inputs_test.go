@@ -96,6 +96,17 @@ func TestInputsOfWhatIsNotRun(t *testing.T) {
 					[]files{{"release.yaml": f["release.yaml"] + "  upgrade: {crds: CreateReplace}"}, f.edit("map.yaml", "a: 1", "a: 2")}
 			},
 		},
+		"a HelmRelease with generated values": {
+			files{
+				"release.yaml": "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: a}\nspec:\n  valuesFrom: [{kind: ConfigMap, name: a}]\n",
+				kustomization:  "{resources: [release.yaml], configMapGenerator: [{name: a, files: [values.yaml]}], configurations: [names.yaml]}",
+				"names.yaml":   "nameReference: [{kind: ConfigMap, version: v1, fieldSpecs: [{kind: HelmRelease, path: spec/valuesFrom/name}]}]",
+				"values.yaml":  "image:\n  tag: 1.0.0\nwide: false\n",
+			},
+			func(f files) (harmless, changing []files) {
+				return []files{f.edit("values.yaml", "1.0.0", "1.0.1 # why")}, []files{f.edit("values.yaml", "false", "true")}
+			},
+		},
 		"a HelmChart of k3s": {
 			files{"a.yaml": "apiVersion: helm.cattle.io/v1\nkind: HelmChart\nmetadata: {name: a}\nspec: {version: 1.0.0, timeout: 5m}"},
 			func(f files) (harmless, changing []files) {
@@ -183,6 +194,42 @@ func TestInputsOfWhatIsNotRun(t *testing.T) {
 			func(f files) (harmless, changing []files) {
 				return []files{{"deploy/a.yaml": object("a")}, {"look.sh": "kubectl get pods\necho run kubectl apply"}, {"up.sh": "# why\n" + f["up.sh"]}},
 					[]files{{"env/prod.yaml": "a: 1"}, f.edit("up.sh", "-n a", "-n b"), {"deploy/a.yaml": role}}
+			},
+		},
+		"a script of tests": {
+			files{"hack/e2e.sh": "kubectl create rolebinding a --clusterrole=view\ngo test ./a\n"},
+			func(f files) (harmless, changing []files) {
+				return []files{f.edit("hack/e2e.sh", "./a", "./b")}, []files{f.edit("hack/e2e.sh", "view", "admin")}
+			},
+		},
+		"commands that install a chart as it is": {
+			files{
+				"a/Makefile": "NS = a\nup:\n\thelm upgrade -n $(NS) a . -f values.yaml\n", "a/Chart.yaml": chart("a"), "a/values.yaml": "a: 1",
+				"b/Makefile": "up:\n\thelm upgrade b . -f values.yaml --set wide=true\n", "b/Chart.yaml": chart("b"), "b/values.yaml": "a: 1",
+				"c/Makefile": "up:\n\thelm upgrade c far/c -f values.yaml\n", "c/Chart.yaml": chart("c"), "c/values.yaml": "a: 1",
+			},
+			func(f files) (harmless, changing []files) {
+				return []files{{"a/values.yaml": "a: 2"}}, []files{f.edit("a/Makefile", "= a", "= b"), {"b/values.yaml": "a: 2"}, {"c/values.yaml": "a: 2"}}
+			},
+		},
+		"a template of a manifest": {
+			files{"a.yaml.j2": object("a") + "data: {a: '{{ team.name }}'}", "env/prod.yaml": "team: {name: a, size: 1}"},
+			func(f files) (harmless, changing []files) {
+				return []files{f.edit("env/prod.yaml", "1", "2")}, []files{f.edit("env/prod.yaml", ": a", ": b")}
+			},
+		},
+		"a template of values": {
+			files{
+				"values.yaml.j2": "replicas: {{ size }}\n{% if sso %}\nrbac:\n  policy: |\n    g, {{ team }}, admin\n{% endif %}\nlog: info\n",
+				"env/prod.yaml":  "{size: 1, sso: false, team: ops}",
+			},
+			func(f files) (harmless, changing []files) {
+				const name = "values.yaml.j2"
+				return []files{f.edit(name, "info", "debug"), f.edit("env/prod.yaml", "1", "2"), f.edit(name, "log:", "{% if a %}\nb: 1\n{% endif %}\nlog:")},
+					[]files{
+						f.edit(name, "admin", "root"), f.edit(name, "if sso", "if true"), f.edit(name, "log: info", "{{ more }}"), f.edit(name, "log:", "password:"),
+						f.edit("env/prod.yaml", "ops", "all"), f.edit("env/prod.yaml", "false", "true"),
+					}
 			},
 		},
 		"a Makefile and a workflow": {

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"secret-audit/internal/source"
-	"secret-audit/internal/source/manifest"
 	"secret-audit/internal/source/named"
 )
 
@@ -50,6 +49,8 @@ type programs struct {
 	names  []string
 	// texts has those of the files that belong to a language, without comments.
 	texts map[string][]byte
+	// data has the files that may give a template its variables. It is nil until a template uses one.
+	data []dataFile
 }
 
 // programs makes gaps of the files that show a sign of deploying to Kubernetes. The rest plainly deploy nothing.
@@ -58,10 +59,11 @@ func (r *Reader) programs(names []string) {
 	byLanguage := map[*language][]string{}
 	for _, name := range names {
 		r.mark(noted, name)
-		if l := p.languageOf(name); l != nil {
+		l := p.languageOf(name)
+		// The gap of the Application that deploys some Jsonnet has that among its inputs, with its imports.
+		isDeployed := l == jsonnet && r.Done[r.Tree.Show(name)]&taken != 0
+		if l != nil && !isDeployed {
 			byLanguage[l] = append(byLanguage[l], name)
-		} else if isTemplate(name) && manifest.LooksLikeObject(r.Tree.Text(name)) {
-			r.gap(name, "it is a template of a manifest, and nothing is run", pipeRendered, new(source.Inputs).Text(r.Tree.Text(name)))
 		}
 	}
 	for _, l := range languages {
@@ -77,7 +79,13 @@ func (r *Reader) programs(names []string) {
 		}
 	}
 	for _, name := range names {
-		if _, isProgram := p.texts[name]; !isProgram && !named.IsHousekeeping(name) {
+		if _, isProgram := p.texts[name]; isProgram {
+			continue
+		}
+		if isTemplate(name) {
+			p.template(name)
+		}
+		if !named.IsHousekeeping(name) {
 			r.strayValues(name)
 		}
 	}
@@ -146,8 +154,11 @@ func (p *programs) single(l *language, name string) {
 			return
 		}
 		search.Text(name, commands)
-		if l.excerpt {
+		if l.excerpt || testScript.MatchString(name) {
 			text = commands
+		}
+		if p.installsChartsAsTheyAre(name, commands, search.Found()) {
+			search = &named.Search{Finder: p.finder}
 		}
 		in.Text(text)
 	default:
@@ -155,6 +166,33 @@ func (p *programs) single(l *language, name string) {
 		in.Text(text)
 	}
 	p.report(l, name, p.withVariables(l, search.AddTo(in)))
+}
+
+var (
+	// Such as test/setup.sh and hack/e2e-kind.sh, most of which is about the tests.
+	testScript = regexp.MustCompile(`(^|[/_.-])(tests?|e2e)[/_.-]`)
+	// Such as the dot of `helm upgrade web . -f values.yaml`.
+	ownFolder = regexp.MustCompile(`\s\./?(\s|$)`)
+	// These give a chart values that lie in no file of the repository, or change what it renders.
+	altersChart = regexp.MustCompile(`--set|--post-renderer|--reuse-values|<\(|(-f|--values)[\s=]+["']?(-\s|/|\$|\w+://)`)
+)
+
+// installsChartsAsTheyAre reports whether all the files that some commands name are a chart's own, and the commands give
+// it no other values. That chart is rendered and judged here, so an edit of it need not stop a gate on the commands' account.
+func (p *programs) installsChartsAsTheyAre(script string, commands []byte, files []string) bool {
+	isNamed := func(chart string) bool {
+		return slices.Contains(files, path.Join(chart, "Chart.yaml")) || chart == path.Dir(script) && ownFolder.Match(commands)
+	}
+	isOther := func(name string) bool {
+		for dir := name; dir != "."; {
+			dir = path.Dir(dir)
+			if p.was(read, path.Join(dir, "Chart.yaml")) && isNamed(dir) {
+				return name != path.Join(dir, "values.yaml") && !p.was(claimed, name)
+			}
+		}
+		return true
+	}
+	return !altersChart.Match(commands) && !slices.ContainsFunc(files, isOther)
 }
 
 // projects makes one gap of each project that touches Kubernetes, in the name of its first file that does.

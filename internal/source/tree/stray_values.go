@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,6 +15,8 @@ import (
 
 // markTaken goes by the name that reports show, since that is all that a release knows of its values files.
 func (r *Reader) markTaken(shown string) { r.Done[shown] |= taken }
+
+const renderValues = "render their chart with them and pipe the output to `-f -`"
 
 // chartKey matches the keys that many charts have and few other files do, at the top or below a dependency's name.
 var chartKey = regexp.MustCompile(`(?m)^ {0,2}(replicaCount|(full)?nameOverride|rbac|serviceAccount|podSecurityContext|extra(Objects|Manifests|Deploy)):`)
@@ -33,37 +36,44 @@ func (r *Reader) strayValues(name string) {
 	if root == nil || root.Kind != yaml.MappingNode || manifest.Text(root, "apiVersion") != "" && manifest.Text(root, "kind") != "" {
 		return
 	}
-	expanded, err := manifest.JSON(root)
-	root, isJSON := manifest.ParseJSON(expanded, 1) // It has no aliases now.
-	if err != nil || !isJSON {
+	settings := settingsOf(root)
+	if settings == nil {
 		return // Reading it as a manifest reports the fault.
 	}
 	r.valuesFile(name, "")
-	settings := map[string]string{}
-	addRightsSettings(settings, "", root)
+	maps.DeleteFunc(settings, func(key, value string) bool { return !source.BearsOnRights(key, value) })
 	if len(settings) == 0 {
 		return
 	}
 	const why = "it holds Helm values that may bear on rights, and nothing here deploys them"
-	gap := r.gapOf(name, why, "render their chart with them and pipe the output to `-f -`", new(source.Inputs).Value(settings))
+	gap := r.gapOf(name, why, renderValues, new(source.Inputs).Value(settings))
 	gap.Tolerated = !r.Authored
 	r.Sink.Gap(gap)
 }
 
-// addRightsSettings adds the values at or below a key that may bear on rights, each by its whole path.
-func addRightsSettings(settings map[string]string, key string, node *yaml.Node) {
+// settingsOf has each value of a document by its whole path. It is nil where the document's aliases cannot be expanded.
+func settingsOf(root *yaml.Node) map[string]string {
+	expanded, err := manifest.JSON(root)
+	root, isJSON := manifest.ParseJSON(expanded, 1)
+	if err != nil || !isJSON {
+		return nil
+	}
+	settings := map[string]string{}
+	addSettings(settings, "", root)
+	return settings
+}
+
+func addSettings(settings map[string]string, key string, node *yaml.Node) {
 	switch node.Kind {
 	case yaml.MappingNode:
 		for pair := range slices.Chunk(node.Content, 2) {
-			addRightsSettings(settings, strings.TrimPrefix(key+"."+pair[0].Value, "."), pair[1])
+			addSettings(settings, strings.TrimPrefix(key+"."+pair[0].Value, "."), pair[1])
 		}
 	case yaml.SequenceNode:
 		for i, item := range node.Content {
-			addRightsSettings(settings, key+"["+strconv.Itoa(i)+"]", item)
+			addSettings(settings, key+"["+strconv.Itoa(i)+"]", item)
 		}
 	default:
-		if source.BearsOnRights(key, node.Value) {
-			settings[key] = node.Value
-		}
+		settings[key] = node.Value
 	}
 }

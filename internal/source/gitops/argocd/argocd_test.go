@@ -41,6 +41,22 @@ func read(t *testing.T, kind, spec, moreFiles string) repotest.Result {
 	return repotest.Read(t, "-- cluster/app.yaml --\n"+object+files+moreFiles, "cluster", nil)
 }
 
+func TestOneCauseIsOneGap(t *testing.T) {
+	application := func(name, source string) string {
+		return "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: " + name + "}, spec: {source: {" + source + "}, destination: {namespace: argocd}}}\n"
+	}
+	t.Run("Jsonnet", func(t *testing.T) {
+		files := "-- app.yaml --\n" + application("web", here+"path: web") + "-- web/main.jsonnet --\n{apiVersion: 'v1'}\n"
+		repotest.Read(t, files, ".", nil).Expect(t, "", "holds Jsonnet")
+	})
+	t.Run("an app of apps with its Application beside it", func(t *testing.T) {
+		files := "-- apps/bootstrap.yaml --\n" + application("apps", here+"path: apps") +
+			"-- apps/Chart.yaml --\n{apiVersion: v2, name: apps, version: 1.0.0}\n" +
+			"-- apps/templates/far.yaml --\n" + application("far", "repoURL: 'https://git.example.com/far', path: a")
+		repotest.Read(t, files, ".", nil).Expect(t, "", "another repository")
+	})
+}
+
 func TestApplications(t *testing.T) {
 	from := func(fields string) string { return "source: {" + here + fields + "}" }
 	chart := func(options string) string { return from("path: chart, helm: {" + options + "}") }

@@ -54,6 +54,12 @@ func findInArtifact(ctx context.Context, o *gitops.Object, ref gitops.Reference,
 			a.add(c)
 		}
 	}
+	if a.Dir == "" && len(a.others) == 1 && a.others[0].isWholeFolder() {
+		// The path holds nothing but one folder. Flux finds no kustomization at the path, and so builds that folder.
+		only := a.others[0]
+		a.path, a.others = only.to, nil
+		a.add(only)
+	}
 	if a.Dir == "" {
 		return nil, cmp.Or(unread, errNoCopy)
 	}

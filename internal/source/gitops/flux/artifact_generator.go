@@ -183,6 +183,10 @@ func (c copyOperation) destination() string {
 	return path.Join(".", strings.TrimPrefix(c.To, "@artifact"))
 }
 
+func (c copied) isWholeFolder() bool {
+	return c.Strategy != "Extract" && c.source.Tree.IsDir(c.source.Dir)
+}
+
 // at is the original of a path of the artifact, which lies at or below c.to.
 func (c copied) at(name string) gitops.Folder {
 	original := c.source

@@ -94,8 +94,11 @@ func TestKustomizations(t *testing.T) {
 			"-- app/far.yaml --\n" + sourceOf("GitRepository", "far", "url: 'https://git.example.com/far'"), "", "another repository",
 		},
 		"a folder that is copied itself": {kustomization("a", artifact+"path: copy/app") + generator("{from: '@git/app/', to: '@artifact/copy/'}"), web, "web", ""},
-		"a whole source":                 {kustomization("a", artifact+"path: app") + generator("{from: '@git/**', to: '@artifact/', exclude: ['*.md']}"), web, "web", ""},
-		"an excluded manifest":           {kustomization("a", artifact) + generator("{from: '@git/app/**', to: '@artifact/', exclude: [web.yaml]}"), web, "web", "mixes or filters"},
+		"a path that holds only a copied folder": {
+			kustomization("a", artifact+"path: app, targetNamespace: shop") + generator("{from: '@git/app/', to: '@artifact/app/'}"), web, "shop/web", "",
+		},
+		"a whole source":       {kustomization("a", artifact+"path: app") + generator("{from: '@git/**', to: '@artifact/', exclude: ['*.md']}"), web, "web", ""},
+		"an excluded manifest": {kustomization("a", artifact) + generator("{from: '@git/app/**', to: '@artifact/', exclude: [web.yaml]}"), web, "web", "mixes or filters"},
 		"a file copied over a folder": {
 			kustomization("a", artifact) + generator("{from: '@git/app/**', to: '@artifact/'}, {from: '@git/more.yaml', to: '@artifact/'}"),
 			web + "-- more.yaml --\n" + account("more"), "web", "mixes or filters",
@@ -121,6 +124,17 @@ func TestKustomizations(t *testing.T) {
 		"a ResourceSet":       {object("fluxcd.controlplane.io/v1", "ResourceSet", "a", "spec: {}"), "", "", "its templates are not rendered"},
 	} {
 		t.Run(name, func(t *testing.T) { read(t, c.objects, c.files, nil).Expect(t, c.accounts, c.gap) })
+	}
+}
+
+func TestAnUndefinedArtifactMayBePackedFromAFolder(t *testing.T) {
+	for kind, want := range map[string]struct{ accounts, gap string }{
+		"OCIRepository": {"shop/web", ""},
+		"GitRepository": {"web", "is not in this repository"},
+	} {
+		sync := kustomization("a", "path: ./app, targetNamespace: shop, sourceRef: {kind: "+kind+", name: flux-system}")
+		files := "-- k8s/clusters/prod/sync.yaml --\n" + sync + "-- k8s/app/web.yaml --\n" + account("web")
+		repotest.Read(t, files, ".", nil).Expect(t, want.accounts, want.gap)
 	}
 }
 

@@ -30,7 +30,7 @@ func folderInSource(ctx context.Context, o *gitops.Object, ref gitops.Reference,
 	case ref.Kind != gitRepository && isRemote:
 		return gitops.Folder{}, &gitops.Failure{Why: "its source is remote, and nothing is fetched"}
 	case from == nil:
-		return o.Checkout(ctx, gitops.GitSource{}, written)
+		return o.Checkout(ctx, gitops.GitSource{IsPacked: ref.Kind != gitRepository}, written)
 	}
 	return o.Checkout(ctx, gitSource(from), written)
 }
