@@ -10,7 +10,10 @@ metadata:
   name: secret-audit
 rules:
   - apiGroups: [""]
-    resources: [configmaps, namespaces, nodes, persistentvolumes, pods, replicationcontrollers, serviceaccounts]
+    resources: [configmaps, events, namespaces, nodes, persistentvolumes, pods, replicationcontrollers, serviceaccounts]
+    verbs: [list]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
     verbs: [list]
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
@@ -19,7 +22,7 @@ rules:
     resources: ['*']
     verbs: [list]
   - apiGroups: [apps]
-    resources: [daemonsets, deployments, replicasets, statefulsets]
+    resources: [controllerrevisions, daemonsets, deployments, replicasets, statefulsets]
     verbs: [list]
   - apiGroups: [apps.openshift.io]
     resources: ['*']

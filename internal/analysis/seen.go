@@ -96,6 +96,8 @@ func (r *Run) topicsOf(gap *api.Gap, g *graph.Graph) api.Topic {
 			return api.ClusterTopics
 		}
 		return api.TopicContent
+	case row.Record:
+		return api.TopicContent
 	case row.Body == "" && len(row.Secrets) > 0:
 		// The kind refers to Secrets and gives no route, as an Ingress does.
 		return referrer

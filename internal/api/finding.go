@@ -53,7 +53,9 @@ type Finding struct {
 
 	// CopyOf lists the Secrets whose values stand in the field.
 	CopyOf []ident.Scope `json:"copyOf,omitempty"`
-	// ExposedTo is set on a finding in a ConfigMap or a custom resource.
+	// FoundIn is set where the credential stands not in Object but in an Event about it, a revision of it, or the status of its pod.
+	FoundIn ident.Object `json:"foundIn,omitzero"`
+	// ExposedTo is set on a finding in a ConfigMap, a custom resource, a status, a storage object, an Event or a revision.
 	ExposedTo *Audience `json:"exposedTo,omitempty"`
 	// Exception is the entry of the settings that matches, even an expired one.
 	Exception *Exception `json:"exception,omitempty"`

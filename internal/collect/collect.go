@@ -193,7 +193,15 @@ func (c *Collector) keep(verdicts []rules.Verdict, facts *credentials.Facts, fro
 // evaluateCopies is the second round, once every Secret has been read. Its facts hold nothing but an
 // object's name and its copies, so what a rule says of the name alone is no finding of this round.
 func (c *Collector) evaluateCopies(ctx context.Context) error {
-	for holder, copies := range c.inspector.Copies.Found() {
+	engine, err := c.options.Engine()
+	if err != nil {
+		return err
+	}
+	found, err := c.inspector.Copies.Found(func(candidate *credentials.Candidate) (bool, error) { return engine.IsCredential(ctx, candidate) })
+	if err != nil {
+		return err
+	}
+	for holder, copies := range found {
 		without, err := c.evaluate(ctx, &credentials.Facts{Object: holder.ID})
 		if err != nil {
 			return err
@@ -237,7 +245,7 @@ func (c *Collector) Finish(ctx context.Context) (*model.Model, error) {
 	in := &model.Model{Inventory: c.Inventory(), Compared: c.input.Compared, Encryption: c.encryption.provider()}
 	found := slices.DeleteFunc(c.found, func(f objectFinding) bool { return c.encryption.outdated(&f.Finding) })
 	c.found = nil
-	in.Findings = model.SortAndFingerprint(fold(traceToValues(found), in.Inventory))
+	in.Findings = model.SortAndFingerprint(fold(foldRecords(traceToValues(found), in.Inventory), in.Inventory))
 	in.HasValues = c.input.HasValues
 	in.Gaps = model.SortGaps(c.input.Gaps)
 	in.Notes = slices.Compact(slices.Sorted(slices.Values(c.input.Notes)))

@@ -1,13 +1,12 @@
 package collect
 
 import (
-	"cmp"
 	"slices"
+	"strings"
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/model/kinds"
 )
 
 // fold moves the findings of pods and ReplicaSets to the workload that made them, where one is enough.
@@ -21,10 +20,7 @@ func fold(found []objectFinding, inv *inventory.Inventory) []*model.Finding {
 	var inherited []objectFinding
 	holder := map[cause]ident.Object{}
 	for _, f := range found {
-		top := f.Object
-		if owner, isWorkload := inv.OwnerOf(top); isWorkload || top.Kind == kinds.Pod {
-			top = inv.Editable(f.Object, cmp.Or(owner, f.owner))
-		}
+		top := editable(inv, f.Object, f.owner)
 		if top == f.Object {
 			findings = append(findings, new(f.Finding))
 			holder[cause{top, f.Rule, f.Field}] = top
@@ -37,6 +33,9 @@ func fold(found []objectFinding, inv *inventory.Inventory) []*model.Finding {
 		if first, taken := holder[key]; !taken || first == below {
 			holder[key] = below
 			f.Object = f.owner
+			if strings.HasPrefix(f.Field, "status.") {
+				f.FoundIn = below // The workload's own status does not have it.
+			}
 			f.Message += " It stands in " + below.String() + ", which this " + f.Object.Kind + " made."
 			findings = append(findings, new(f.Finding))
 		}

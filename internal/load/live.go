@@ -130,7 +130,7 @@ func (l *listing) all(ctx context.Context) error {
 	switch {
 	case l.namespace == "":
 	case l.content:
-		err = l.read(ctx, []live.Kind{live.ConfigMaps}, l.namespace)
+		err = l.read(ctx, append([]live.Kind{live.ConfigMaps}, live.Records...), l.namespace)
 	default:
 		err = l.secretsThatMatter(ctx)
 	}
@@ -159,6 +159,7 @@ func (l *listing) everywhere(ctx context.Context, focused bool) []live.Kind {
 	}
 	if l.content && l.namespace == "" {
 		wanted = append(wanted, live.ConfigMaps)
+		wanted = append(wanted, live.Records...)
 	}
 	// An object can name a Secret of another namespace.
 	referrers := l.content || l.Consumers || l.Secrets.IsOne()

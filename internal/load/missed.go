@@ -28,7 +28,10 @@ func (x *missed) addTo(m *model.Model) {
 			m.Notes = lists.AppendNew(m.Notes, "Admission policies could not be listed, so the routes that they close are shown as open.")
 			continue
 		}
-		inv.Unlisted = append(inv.Unlisted, inventory.Unlisted{Group: gap.Group, Kind: gap.Kind})
+		// A record names no Secret, so without it a Secret can still be called unused.
+		if gap.Group != "" || !kinds.BuiltinRow(gap.Kind).Record {
+			inv.Unlisted = append(inv.Unlisted, inventory.Unlisted{Group: gap.Group, Kind: gap.Kind})
+		}
 		m.AddGaps(gap)
 	}
 	for _, group := range x.groups {

@@ -47,6 +47,8 @@ type Engine struct {
 	rules    []*rule
 	byInput  map[Input][]*rule
 	compiler *ast.Compiler
+	// credentialQuery is the query of IsCredential.
+	credentialQuery func() (rego.PreparedEvalQuery, error)
 }
 
 // Options are what rules are loaded with.
@@ -92,6 +94,9 @@ func Load(ctx context.Context, options Options) (*Engine, error) {
 		return nil, err
 	}
 	engine := &Engine{rules: all, byInput: map[Input][]*rule{}, compiler: compiler}
+	engine.credentialQuery = sync.OnceValues(func() (rego.PreparedEvalQuery, error) {
+		return rego.New(rego.Compiler(compiler), rego.Query("data.lib.credential.what(input)")).PrepareForEval(ctx)
+	})
 	for _, r := range all {
 		if options.Unfiltered {
 			r.needs = nil

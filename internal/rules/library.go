@@ -24,3 +24,16 @@ func (e *Engine) ReloadedSecrets(ctx context.Context, workload any) ([]string, e
 	}
 	return names, nil
 }
+
+// IsCredential reports whether the policies' library takes a candidate for a credential, as the rules on content do.
+func (e *Engine) IsCredential(ctx context.Context, candidate any) (bool, error) {
+	query, err := e.credentialQuery()
+	if err != nil {
+		return false, withoutOperands(err)
+	}
+	answers, err := query.Eval(ctx, rego.EvalParsedInput(toValue(candidate)))
+	if err != nil {
+		return false, withoutOperands(err)
+	}
+	return len(answers) > 0, nil
+}

@@ -20,8 +20,9 @@ type Rule struct {
 	api.Rule
 	// Needs lists the fields of its input of which one must be set for it to fire.
 	Needs []string
-	// NoAudience is set for a rule whose findings are not about who can read their object.
-	NoAudience bool
+	// Audience is set for a rule whose findings say who can read their object, whatever its kind, and NoAudience for
+	// one whose findings never do.
+	Audience, NoAudience bool
 }
 
 // rule is a package under data.rules, with its METADATA.
@@ -111,7 +112,7 @@ func ruleOf(module *ast.Module) (*rule, error) {
 		needs:    pathsOf(needs),
 		reads:    reads,
 		brief:    meta.Custom["brief"] == true,
-		Rule:     Rule{Rule: described, Needs: needs, NoAudience: meta.Custom["audience"] == false},
+		Rule:     Rule{Rule: described, Needs: needs, Audience: meta.Custom["audience"] == true, NoAudience: meta.Custom["audience"] == false},
 	}, nil
 }
 

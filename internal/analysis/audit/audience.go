@@ -15,8 +15,8 @@ import (
 	"secret-audit/internal/util/lists"
 )
 
-// content keeps the findings on content. For each in a ConfigMap or a custom resource, it tells who can read that
-// and none of its namespace's Secrets.
+// content keeps the findings on content. For each in a ConfigMap, a custom resource or a record, and where the rule asks
+// for it, it tells who can read that object and none of its namespace's Secrets.
 func (j *judgement) content(findings []*model.Finding, g *graph.Graph) {
 	known := map[ident.Object]*api.Audience{}
 	for _, found := range findings {
@@ -27,15 +27,16 @@ func (j *judgement) content(findings []*model.Finding, g *graph.Graph) {
 		if f == nil {
 			continue // The settings switch this rule off.
 		}
-		isConfigMapOrCustom := f.Object.Kind == kinds.ConfigMap || f.Object.Group != ""
-		if !isConfigMapOrCustom || j.Engine.Rule(f.Rule).NoAudience {
+		holder, rule := cmp.Or(f.FoundIn, f.Object), j.Engine.Rule(f.Rule)
+		byDefault := holder.Kind == kinds.ConfigMap || holder.Group != "" || holder == f.FoundIn
+		if rule.NoAudience || !rule.Audience && !byDefault {
 			continue
 		}
-		if known[f.Object] == nil {
-			known[f.Object] = j.audience(g, f.Object)
+		if known[holder] == nil {
+			known[holder] = j.audience(g, holder)
 		}
-		f.ExposedTo = known[f.Object]
-		f.Message += j.leaksTo(f.ExposedTo, f.Object)
+		f.ExposedTo = known[holder]
+		f.Message += j.leaksTo(f.ExposedTo, holder)
 	}
 }
 
@@ -44,13 +45,29 @@ func (j *judgement) audience(g *graph.Graph, o ident.Object) *api.Audience {
 	resource := j.cluster.ResourceOf(o)
 	var requests []rbac.Request
 	for _, verb := range []string{"get", "list", "watch"} {
-		requests = append(requests, rbac.Request{Verb: verb, Group: o.Group, Resource: resource, Namespace: o.Namespace, Name: o.Name})
+		for _, group := range groupsServing(o) {
+			requests = append(requests, rbac.Request{Verb: verb, Group: group, Resource: resource, Namespace: o.Namespace, Name: o.Name})
+		}
 	}
 	secrets := g.Set(ident.EveryIn(cmp.Or(o.Namespace, ident.Any)))
 	subjects := slices.DeleteFunc(g.SubjectsAllowed(o.Namespace, requests...), func(subject ident.Subject) bool {
 		return g.Absent(subject) || !g.Reach(subject, api.Indirect).Intersect(secrets).Empty()
 	})
 	return &api.Audience{Count: len(subjects), Subjects: slices.Clone(subjects[:min(listed, len(subjects))])}
+}
+
+// groupsServing lists the API groups through which an object can be read. Events have two.
+func groupsServing(o ident.Object) []string {
+	if o.Group != "" {
+		return []string{o.Group}
+	}
+	var groups []string
+	for row := range kinds.Rows() {
+		if row.Kind == o.Kind && row.Builtin() {
+			groups = append(groups, row.Group)
+		}
+	}
+	return groups
 }
 
 func (j *judgement) leaksTo(audience *api.Audience, o ident.Object) string {

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 
 	"secret-audit/internal/api"
@@ -32,7 +33,7 @@ func NewUnseen(head, base *model.Model, gaps []api.Gap) *Unseen {
 	u := &Unseen{head: head.Inventory, values: base.Compared && !head.Compared, cloud: base.Inventory.Cloud != nil && head.Inventory.Cloud == nil}
 	for _, gap := range gaps {
 		// A list that fails on both nights may have got further on one.
-		mayDiffer := gap.Reason == api.Unlisted && !gap.Tolerated
+		mayDiffer := gap.Reason == api.Unlisted && (!gap.Tolerated || gap.Group == "" && isRecord(gap.Kind))
 		if gap.Status == api.Existing && !mayDiffer {
 			continue
 		}
@@ -71,6 +72,8 @@ func (u *Unseen) lacks(namespace string, fits func(kind string) bool) bool {
 		return (l.Namespace == "" || l.Namespace == namespace) && fits(l.Kind)
 	})
 }
+
+func isRecord(kind string) bool { return kinds.BuiltinRow(kind).Record }
 
 func oneOf(names ...string) func(kind string) bool {
 	return func(kind string) bool { return slices.Contains(names, kind) }
@@ -111,7 +114,7 @@ func (u *Unseen) Chain(path []api.Step, secrets ident.Scope) bool {
 
 // Finding reports whether the head could not have found what a rule found in the base.
 func (u *Unseen) Finding(f *model.Finding, rule rules.Rule) bool {
-	if rule.ID == "" || u.anywhere || u.object(f.Object, f.Location) {
+	if rule.ID == "" || u.anywhere || u.object(cmp.Or(f.FoundIn, f.Object), f.Location) {
 		return true
 	}
 	switch rules.Input(rule.Input) {
@@ -126,7 +129,7 @@ func (u *Unseen) Finding(f *model.Finding, rule rules.Rule) bool {
 			return oneOf(kinds.ServiceAccount, kinds.Role, kinds.ClusterRole)(l.Kind)
 		})
 	case rules.Secret:
-		return u.head.LacksReferrers(f.Object.Namespace) || u.lacks(f.Object.Namespace, func(kind string) bool { return kind != kinds.ConfigMap })
+		return u.head.LacksReferrers(f.Object.Namespace) || u.lacks(f.Object.Namespace, func(kind string) bool { return kind != kinds.ConfigMap && !isRecord(kind) })
 	}
 	return false
 }

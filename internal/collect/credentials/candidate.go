@@ -16,6 +16,7 @@ func (s textField) candidate(v text.Value) Candidate {
 		Provider: v.Provider, Commented: v.Commented, BesideName: v.BesideName, value: v.Text, mark: markOf(v.Text),
 	}
 	c.Spelling = text.SpellingOf(v.Text, v.Kind)
+	c.PasswordLike = v.Kind == text.Mixed && text.IsPasswordLike(v.Text)
 	if s.lines {
 		c.Line = v.Line
 	}
@@ -65,10 +66,25 @@ func dropNeedlessItems(candidates []Candidate) {
 }
 
 func literalAreas(candidates []Candidate) Areas {
-	has := func(area Area) bool {
-		return slices.ContainsFunc(candidates, func(c Candidate) bool { return c.Literal && c.Area == area })
+	var areas Areas
+	for i := range candidates {
+		if candidates[i].Literal {
+			areas.add(candidates[i].Area)
+		}
 	}
-	return Areas{Data: has(InData), Container: has(InContainer), Annotation: has(InAnnotation), Secret: has(InSecret), Resource: has(InResource)}
+	return areas
+}
+
+func (a *Areas) add(area Area) {
+	a.Data = a.Data || area == InData
+	a.Container = a.Container || area == InContainer
+	a.Annotation = a.Annotation || area == InAnnotation
+	a.Secret = a.Secret || area == InSecret
+	a.Resource = a.Resource || area == InResource
+	a.Status = a.Status || area == InStatus
+	a.Storage = a.Storage || area == InStorage
+	a.Event = a.Event || area == InEvent
+	a.Revision = a.Revision || area == InRevision
 }
 
 func shownKey(key string) string {

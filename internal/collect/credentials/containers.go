@@ -24,14 +24,14 @@ type specTexts struct {
 }
 
 // containers comes before all else that is searched in an object. The replicas of a pod share one search.
-func (x *inspection) containers() {
+func (x *inspection) containers(pod *decode.Pod) {
 	o := x.object
-	if !o.Observed() || o.Pod.Spec.Digest == 0 || x.shadow {
-		x.searchContainers()
+	if !o.Observed() || pod.Spec.Digest == 0 || x.shadow {
+		x.searchContainers(pod)
 		return
 	}
-	shared := x.specs.Of(podSpec{o.Type.Kind, o.Pod.Spec.Digest}, func() specTexts {
-		x.searchContainers()
+	shared := x.specs.Of(podSpec{o.Type.Kind, pod.Spec.Digest}, func() specTexts {
+		x.searchContainers(pod)
 		return specTexts{x.facts.Candidates, x.held}
 	})
 	x.held = slices.Clip(shared.held)
@@ -43,8 +43,9 @@ func (x *inspection) containers() {
 	}
 }
 
-func (x *inspection) searchContainers() {
-	for c := range x.object.Pod.AllContainers() {
+func (x *inspection) searchContainers(pod *decode.Pod) {
+	x.inlineVolumes(pod)
+	for c := range pod.AllContainers() {
 		prefix := c.List + "[" + c.Name + "]."
 		for i, env := range c.Env {
 			if env.Value != "" {

@@ -10,10 +10,10 @@ import (
 	"secret-audit/internal/api/ident"
 )
 
-// Found gives each holder's copies, in order.
-func (c *Copies) Found() map[Holder][]Copy {
+// Found gives each holder's copies, in order. Only the values that the judge takes for credentials count.
+func (c *Copies) Found(judge Judge) (map[Holder][]Copy, error) {
 	found := map[Holder][]Copy{}
-	index := indexOf(c.sought)
+	index := indexOf(c.sought, judge)
 	texts := c.textsWithValues(index)
 	places := c.fieldsWith(texts)
 	var content []byte
@@ -30,7 +30,10 @@ func (c *Copies) Found() map[Holder][]Copy {
 			return cmp.Or(cmp.Compare(a.Field, b.Field), a.Secret.Compare(b.Secret), cmp.Compare(a.Key, b.Key), a.Location.Compare(b.Location))
 		})
 	}
-	return found
+	if err := index.failure.Load(); err != nil {
+		return nil, *err
+	}
+	return found, nil
 }
 
 // textsWithValues goes through all texts, on all processors. Few have a value.

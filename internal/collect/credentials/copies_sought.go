@@ -8,72 +8,82 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/collect/credentials/text"
+	"secret-audit/internal/util/cache"
 )
 
 // soughtValue is a Secret's value, or a credential in one.
 type soughtValue struct {
 	value  string
 	secret ident.Object
-	key    string
-	// knownDistinctive is set where the value is known to be distinctive. Telling that is slow, and few values are ever found.
-	knownDistinctive bool
+	// name is the Secret's key as written, and key as it may be shown.
+	name, key string
+	// part describes a value that was taken from a longer text. For any other it is nil: describing is slow, and few values are ever found.
+	part *text.Value
 }
 
 // A shorter value could stand anywhere by chance.
 const anchorSize = 8
 
-var (
-	// Secrets also hold values under keys that end like these, which configuration repeats for good reason.
-	nonSecretEndings = strings.Fields("user login host port server endpoint region bucket database db name namespace id email url uri type version .crt .pub accesskey access_key access-key")
-	common           = regexp.MustCompile(`(?i)^(p[a@]ssw[o0]rd|admin|qwerty|welcome|letmein|secret|test|abc)?[_-]?(1234?5?6?7?8?9?0?|1)?!?$`)
-)
-
-func namesNoSecret(key string) bool {
-	key = strings.ToLower(key)
-	return slices.ContainsFunc(nonSecretEndings, func(ending string) bool { return strings.HasSuffix(key, ending) })
-}
+var common = regexp.MustCompile(`(?i)^(p[a@]ssw[o0]rd|admin|qwerty|welcome|letmein|secret|test|abc)?[_-]?(1234?5?6?7?8?9?0?|1)?!?$`)
 
 func (c *Copies) seek(secret ident.Object, key, shownKey, value string) {
 	value = strings.TrimSpace(value)
-	var wanted []string
-	plain := !strings.ContainsAny(strings.TrimRight(value, "="), "=:<@ \t\n")
-	if plain {
-		if len(value) < anchorSize || namesNoSecret(key) {
-			return
-		}
-		wanted = append(wanted, value)
+	if len(value) < anchorSize {
+		return
+	}
+	var wanted []*soughtValue
+	if isPlain := !strings.ContainsAny(strings.TrimRight(value, "="), "=:<@ \t\n"); isPlain {
+		wanted = append(wanted, &soughtValue{value: value, secret: secret, name: key, key: shownKey})
 	} else {
-		wanted = partsOf(key, value)
+		for _, part := range partsOf(key, value) {
+			wanted = append(wanted, &soughtValue{value: part.Text, secret: secret, name: key, key: shownKey, part: &part})
+		}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, part := range wanted {
-		c.sought = append(c.sought, &soughtValue{value: part, secret: secret, key: shownKey, knownDistinctive: !plain})
-	}
+	c.sought = append(c.sought, wanted...)
 }
 
 // partsOf lists what is worth seeking of a value with spaces or separators: itself, or the credentials in it.
-func partsOf(key, value string) []string {
-	kind := text.KindOf(value)
-	if kind == text.PrivateKey || !namesNoSecret(key) && distinctive(value, kind) {
-		return []string{value}
-	}
-	if kind.Literal() || kind == text.Public {
+func partsOf(key, value string) []text.Value {
+	switch kind := text.KindOf(value); kind {
+	case text.Public:
 		return nil
+	case text.PrivateKey:
+		return []text.Value{{Text: value, Kind: kind}}
+	default:
+		return slices.DeleteFunc(secretValues(key, value), func(v text.Value) bool { return !distinctive(v.Text, v.Kind) })
 	}
-	var parts []string
-	for _, v := range text.Entry(key, value) {
-		n := len(v.Path)
-		if (v.Context != text.Assignment || n > 0 && !namesNoSecret(v.Path[n-1])) && distinctive(v.Text, v.Kind) {
-			parts = append(parts, strings.Clone(v.Text))
-		}
-	}
-	return parts
 }
 
+// Judge says whether a candidate is a credential. It is called from several goroutines.
+type Judge func(*Candidate) (bool, error)
+
+// isCredential asks the judge about the value as it would be asked about the Secret's manifest.
+func (s *soughtValue) isCredential(judge Judge) (bool, error) {
+	var values []text.Value
+	if s.part != nil {
+		values = append(values, *s.part)
+	} else {
+		values = secretValues(s.name, s.value)
+	}
+	at := textField{area: InSecret, name: s.name, entry: s.key}
+	for _, v := range values {
+		if !distinctive(v.Text, v.Kind) {
+			continue
+		}
+		if isOne, err := judge(new(at.candidate(v))); isOne || err != nil {
+			return isOne, err
+		}
+	}
+	return false, nil
+}
+
+// distinctive reports whether a value is unlikely to stand in another object by chance.
 func distinctive(value string, kind text.Kind) bool {
 	const longName = 20
 	switch kind {
@@ -92,12 +102,16 @@ func distinctive(value string, kind text.Kind) bool {
 type soughtIndex struct {
 	byAnchor map[[anchorSize]byte]*anchored
 	filter   anchorFilter
+	judge    Judge
+	// judged holds recent answers by key and value, since one value may lie in thousands of Secrets.
+	judged  cache.Results[[2]string, bool]
+	failure atomic.Pointer[error]
 }
 
 // anchored is the values that share an anchor.
 type anchored struct {
-	dropCommon sync.Once
-	forms      []form
+	dropHarmless sync.Once
+	forms        []form
 }
 
 // form is a value as it may stand in a text: plain, or in base64.
@@ -108,8 +122,8 @@ type form struct {
 
 func anchorAt(value string) int { return (len(value) - anchorSize) / 2 }
 
-func indexOf(values []*soughtValue) *soughtIndex {
-	index := &soughtIndex{byAnchor: map[[anchorSize]byte]*anchored{}}
+func indexOf(values []*soughtValue, judge Judge) *soughtIndex {
+	index := &soughtIndex{byAnchor: map[[anchorSize]byte]*anchored{}, judge: judge}
 	for _, s := range values {
 		for _, spelt := range []string{s.value, base64.RawStdEncoding.EncodeToString([]byte(s.value))} {
 			anchor := [anchorSize]byte([]byte(spelt[anchorAt(spelt):]))
@@ -128,7 +142,7 @@ func indexOf(values []*soughtValue) *soughtIndex {
 func (x *soughtIndex) in(content []byte) iter.Seq2[int, *soughtValue] {
 	return func(yield func(int, *soughtValue) bool) {
 		for i := x.filter.next(content, 0); i >= 0; i = x.filter.next(content, i+1) {
-			for _, f := range x.byAnchor[[anchorSize]byte(content[i:])].distinctive() {
+			for _, f := range x.credentialsIn(x.byAnchor[[anchorSize]byte(content[i:])]) {
 				if start := i - anchorAt(f.text); standsAt(content, start, f.text) && !yield(start, f.soughtValue) {
 					return
 				}
@@ -137,15 +151,29 @@ func (x *soughtIndex) in(content []byte) iter.Seq2[int, *soughtValue] {
 	}
 }
 
-// distinctive lists the forms that are worth finding. The group may be nil.
-func (a *anchored) distinctive() []form {
-	if a == nil {
+// credentialsIn lists the forms of a group that are worth finding. The group may be nil.
+func (x *soughtIndex) credentialsIn(group *anchored) []form {
+	if group == nil {
 		return nil
 	}
-	a.dropCommon.Do(func() {
-		a.forms = slices.DeleteFunc(a.forms, func(f form) bool { return !f.knownDistinctive && !distinctive(f.value, text.KindOf(f.value)) })
+	group.dropHarmless.Do(func() {
+		group.forms = slices.DeleteFunc(group.forms, func(f form) bool { return !x.isCredential(f.soughtValue) })
 	})
-	return a.forms
+	return group.forms
+}
+
+func (x *soughtIndex) isCredential(s *soughtValue) bool {
+	ask := func() bool {
+		isOne, err := s.isCredential(x.judge)
+		if err != nil {
+			x.failure.Store(&err)
+		}
+		return isOne
+	}
+	if s.part != nil {
+		return ask() // The answer also turns on the keys within the text.
+	}
+	return x.judged.Of([2]string{s.name, s.value}, ask)
 }
 
 // anchorFilter passes over most positions of a text by one bit, without a look into a map.

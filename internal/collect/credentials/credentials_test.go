@@ -43,7 +43,11 @@ func TestACopyHasTheMarkOfItsValue(t *testing.T) {
 	in := &Inspector{Copies: NewCopies()}
 	secret := inspect(t, in, "Secret", `{"metadata": {"name": "a"}, "stringData": {"pin": "Tulip47anvil"}}`)
 	inspect(t, in, "ConfigMap", `{"metadata": {"name": "b"}, "data": {"greeting": "hello Tulip47anvil"}}`)
-	copies := in.Copies.Found()[Holder{ID: ident.Object{Kind: "ConfigMap", Namespace: "prod", Name: "b"}}]
+	found, err := in.Copies.Found(func(c *Candidate) (bool, error) { return c.Key == "pin", nil })
+	if err != nil {
+		t.Fatal(err)
+	}
+	copies := found[Holder{ID: ident.Object{Kind: "ConfigMap", Namespace: "prod", Name: "b"}}]
 	got := (&Facts{Copies: copies}).Marks("data[greeting]", ident.Location{})
 	if len(got) != 1 || !slices.Equal(got, secret.Marks("stringData[pin]", ident.Location{})) {
 		t.Errorf("the copy has the marks %v", got)

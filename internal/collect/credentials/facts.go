@@ -41,6 +41,10 @@ const (
 	InAnnotation Area = "annotation"
 	InSecret     Area = "secret"
 	InResource   Area = "resource"
+	InStatus     Area = "status"
+	InStorage    Area = "storage"
+	InEvent      Area = "event"
+	InRevision   Area = "revision"
 )
 
 // Areas is a set of areas.
@@ -50,12 +54,17 @@ type Areas struct {
 	Annotation bool `json:"annotation"`
 	Secret     bool `json:"secret"`
 	Resource   bool `json:"resource"`
+	Status     bool `json:"status"`
+	Storage    bool `json:"storage"`
+	Event      bool `json:"event"`
+	Revision   bool `json:"revision"`
 }
 
 // Candidate describes a value without giving it away.
 type Candidate struct {
-	// Area is data (of a ConfigMap), container, annotation, resource (the body of a custom one), or secret for a value that a Secret's manifest holds.
-	Area Area `json:"area" jsonschema:"enum=data,enum=container,enum=annotation,enum=secret,enum=resource"`
+	// Area is data (of a ConfigMap), container, annotation, resource (the body of a custom one), secret (a value that a Secret's
+	// manifest holds), status, storage (the options of a class or a volume), event or revision.
+	Area Area `json:"area" jsonschema:"enum=data,enum=container,enum=annotation,enum=secret,enum=resource,enum=status,enum=storage,enum=event,enum=revision"`
 	// Entry is the key of the data, the name of the variable or the key of the annotation. One that is not
 	// plainly a name is given as its position, such as "#2".
 	Entry string `json:"entry"`
@@ -82,6 +91,8 @@ type Candidate struct {
 	// Spelling tells apart the values that may name a Secret or its key: noun (such as "password"), dashed (as an
 	// object's name is) or joined (with underscores). It is empty for all others.
 	Spelling text.Spelling `json:"spelling"`
+	// PasswordLike is set for a mixed value that is spelt as people spell passwords, such as Wint3r! or admin123, and not as postgres16 or RS256 is.
+	PasswordLike bool `json:"passwordLike"`
 	// Provider names the token pattern that the value matches, if any.
 	Provider string `json:"provider"`
 	// Commented is set in a comment, and in prose.

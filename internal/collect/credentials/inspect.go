@@ -76,13 +76,18 @@ func (in *Inspector) inspect(o *decode.Object, shadow bool) *inspection {
 	case o.Data != nil:
 		x.configMap()
 	case o.Pod != nil:
-		x.containers()
+		x.containers(o.Pod)
+	case o.Record != nil:
+		x.record()
+		return x
 	}
 	if isResource(o.Type) {
 		x.resource()
 	}
+	x.storage()
 	x.encryption()
 	x.annotations()
+	x.status()
 	return x
 }
 

@@ -42,7 +42,7 @@ func (x *inspection) resource() {
 	// The resources that an operator makes by the thousand differ in little but their metadata and status.
 	values := x.scanned.Of([2]string{cacheName, string(body)}, func() []text.Value { return searchTree(body, skipped) })
 	for _, v := range values {
-		x.keep(leafField(v), v)
+		x.keep(leafField(InResource, v), v)
 	}
 }
 
@@ -73,7 +73,7 @@ func (in *Inspector) InspectValues(raw source.Object) *Facts {
 	id := ident.Object{Kind: raw.Kind, Name: raw.Origin.Locate(nil, 0).File}
 	x := &inspection{Inspector: in, object: &decode.Object{ID: id, Source: raw}, facts: &Facts{Object: id}}
 	for _, v := range searchTree(raw.JSON, unsearched) {
-		x.keep(leafField(v), v)
+		x.keep(leafField(InResource, v), v)
 	}
 	return x.finished()
 }
@@ -96,11 +96,11 @@ func remove(root *yaml.Node, path source.Path) {
 	}
 }
 
-func leafField(v text.Value) textField {
+func leafField(area Area, v text.Value) textField {
 	keys := make([]string, len(v.Leaf.Keys))
 	for i, key := range v.Leaf.Keys {
 		keys[i] = shownKey(key)
 	}
 	field := strings.Join(keys, ".")
-	return textField{area: InResource, entry: field, field: field, path: v.Leaf.Steps, lines: v.Line > 1}
+	return textField{area: area, entry: field, field: field, path: v.Leaf.Steps, lines: v.Line > 1}
 }

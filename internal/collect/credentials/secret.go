@@ -1,6 +1,7 @@
 package credentials
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,22 +27,32 @@ func (x *inspection) secret() {
 		if plain {
 			section = "stringData"
 		}
-		x.secretValue(entryField(InSecret, section, key, i, source.Path{section, key}), values[key])
+		at := entryField(InSecret, section, key, i, source.Path{section, key})
+		value := values[key]
+		if !plain && isUnencoded(o.Data.Data[key], value) {
+			value = o.Data.Data[key]
+		}
+		for _, v := range secretValues(key, value) {
+			x.keep(at, v)
+		}
 	}
 }
 
-// secretValue describes a value that lies in a manifest: by the credentials in it, and as a whole.
-func (x *inspection) secretValue(at textField, value string) {
-	whole := text.Value{Path: []string{text.Safe(at.name)}, Text: strings.TrimSpace(value), Kind: text.Random, Context: text.SecretData}
-	if utf8.ValidString(value) {
-		whole.Kind = text.KindOf(value)
-		for _, v := range text.SecretEntry(at.name, value) {
-			if v.Text != whole.Text || v.Provider != "" {
-				x.keep(at, v)
-			}
-		}
+// isUnencoded reports whether a value under data was written without base64. Words and placeholders often decode, to bytes that are no text.
+func isUnencoded(written, decoded string) bool {
+	const longest = 64
+	return !utf8.ValidString(decoded) && len(written) <= longest && !strings.ContainsAny(written, "+/=")
+}
+
+// secretValues describes a Secret's value: by the credentials in it, and then as a whole.
+func secretValues(key, value string) []text.Value {
+	whole := text.Value{Path: []string{text.Safe(key)}, Text: strings.TrimSpace(value), Kind: text.Random, Context: text.SecretData}
+	if !utf8.ValidString(value) {
+		return []text.Value{whole}
 	}
-	x.keep(at, whole)
+	whole.Kind = text.KindUnder(key, whole.Text)
+	parts := slices.DeleteFunc(text.SecretEntry(key, value), func(v text.Value) bool { return v.Text == whole.Text && v.Provider == "" })
+	return append(parts, whole)
 }
 
 func (x *inspection) neverExpires(values map[string]string) bool {

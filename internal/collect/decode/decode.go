@@ -29,6 +29,7 @@ type Object struct {
 	Group      *Group
 	Storage    *Storage
 	Definition *Definition
+	Record     *Record
 }
 
 // Observed reports whether an API server stored the object: it is live, or from a dump of a cluster.
@@ -40,8 +41,15 @@ func (o *Object) Observed() bool {
 // Locate finds the line of a field, or of the object when no field is given.
 func (o *Object) Locate(path ...string) ident.Location { return o.Source.Origin.Locate(path, 0) }
 
-// Controller is the object that controls this one, if any.
+// Controller is the object that controls this one, if any. For an Event, it is the object that the Event is about.
 func (o *Object) Controller() (ident.Object, bool) {
+	if o.Record != nil && o.Record.About.Name != "" {
+		about := o.Record.About
+		if about.Namespace != "" {
+			about.Namespace = o.ID.Namespace
+		}
+		return about, true
+	}
 	for _, owner := range o.Meta.OwnerReferences {
 		if owner.Controller {
 			return ident.Object{Group: kinds.TypeOf(owner.APIVersion, owner.Kind).ShownGroup(), Kind: owner.Kind, Namespace: o.ID.Namespace, Name: owner.Name}, true
@@ -118,6 +126,9 @@ func (o *Object) decodeBody() (err error) {
 		err = o.decodeWorkload()
 	default:
 		_, err = withMeta[struct{}](o)
+		if err == nil && o.Type.Row().Record {
+			o.Record = recordOf(o)
+		}
 	}
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"secret-audit/internal/model/iam"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/source"
 	"secret-audit/internal/util/cache"
 )
 
@@ -92,7 +93,14 @@ func keep[T any](b *Builder, list *[]T, items ...T) {
 
 // Add keeps what the audit needs of an object.
 func (b *Builder) Add(o *decode.Object) {
-	b.count(o)
+	isRecord := o.Type.Row().Record
+	// Records come and go by the minute, and would make two runs on one cluster differ.
+	if !isRecord || o.Source.Origin.Via == source.File {
+		b.count(o)
+	}
+	if isRecord {
+		return
+	}
 	if o.Definition != nil {
 		// It needs no location, for which its large file would be parsed again.
 		b.Served(definedKind(o.Definition))

@@ -11,6 +11,7 @@
 #   fixedTemplate   The pod's spec cannot be changed once the object exists.
 #   optional        A list of it that fails is a tolerated gap. That holds for custom kinds without saying.
 #   bulk            It is never listed: reports, endpoints, and views of other objects. The kind * is its whole group.
+#   record          It records something about another object, and is read only for the credentials in it.
 #   holdsValues     Whoever may list it reads secret values, so only the role secret-audit-full does.
 #   secrets         The Secrets that it names, where the shapes in collect/extract/references.go miss them or mistake them:
 #     path            A field that holds a name, NAMESPACE/NAME, or a mapping with name and namespace. [] is each item.
@@ -49,6 +50,11 @@
 # Data.
 - {kind: Secret, resource: secrets, version: v1, body: data, holdsValues: true}
 - {kind: ConfigMap, resource: configmaps, version: v1, body: data}
+
+# Records.
+- {group: apps, kind: ControllerRevision, resource: controllerrevisions, version: v1, optional: true, record: true}
+- {kind: Event, resource: events, version: v1, optional: true, record: true}
+- {group: events.k8s.io, kind: Event, resource: events, record: true} # The same objects, in another form.
 
 # Admission.
 - {group: admissionregistration.k8s.io, kind: ValidatingAdmissionPolicy, resource: validatingadmissionpolicies, version: v1, clusterScoped: true, optional: true, body: policy}
@@ -91,6 +97,7 @@
   clusterScoped: true
   optional: true
   secrets: [{path: parameters.csi.storage.k8s.io/provisioner-secret-name}] # The shapes find its other parameters.
+- {group: storage.k8s.io, kind: VolumeAttributesClass, clusterScoped: true}
 - {group: apiextensions.k8s.io, kind: CustomResourceDefinition, clusterScoped: true, body: definition}
 - {group: apiregistration.k8s.io, kind: APIService, clusterScoped: true}
 - {group: networking.k8s.io, kind: IngressClass, clusterScoped: true}

@@ -43,6 +43,7 @@ type Row struct {
 	FixedTemplate bool        `yaml:"fixedTemplate"`
 	Optional      bool        `yaml:"optional"`
 	Bulk          bool        `yaml:"bulk"`
+	Record        bool        `yaml:"record"`
 	HoldsValues   bool        `yaml:"holdsValues"`
 	Secrets       []Reference `yaml:"secrets"`
 }

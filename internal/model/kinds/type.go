@@ -30,6 +30,8 @@ const (
 	PersistentVolume      = "PersistentVolume"
 	PersistentVolumeClaim = "PersistentVolumeClaim"
 	Group                 = "Group"
+	Event                 = "Event"
+	ControllerRevision    = "ControllerRevision"
 
 	ValidatingAdmissionPolicy        = "ValidatingAdmissionPolicy"
 	ValidatingAdmissionPolicyBinding = "ValidatingAdmissionPolicyBinding"

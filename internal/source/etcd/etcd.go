@@ -211,10 +211,13 @@ func (b *backup) deliver(file string, sink Sink) {
 				Location: ident.Location{File: file}, Kind: kind, Tolerated: true,
 			})
 		default:
-			sink.Omitted(kinds.Type{Kind: kind})
+			isRecord := kinds.BuiltinRow(kind).Record
+			if !isRecord {
+				sink.Omitted(kinds.Type{Kind: kind})
+			}
 			sink.Gap(api.Gap{
 				What: kind + " objects in " + file, Reason: api.Unlisted, Why: "they are encrypted", Hint: "audit the live cluster for these",
-				Location: ident.Location{File: file}, Kind: kind,
+				Location: ident.Location{File: file}, Kind: kind, Tolerated: isRecord,
 			})
 		}
 	}

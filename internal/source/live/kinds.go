@@ -18,6 +18,8 @@ type Kind struct {
 	Selector string
 	// Optional is set for a kind that an audit can do without. A failed list of it is a tolerated gap.
 	Optional bool
+	// Most, when set, is the number of objects after which a list stops, and is a gap.
+	Most int
 
 	form form
 }
@@ -34,6 +36,9 @@ const (
 	table form = "application/json;as=Table;g=meta.k8s.io;v=v1"
 )
 
+// A busy cluster has more Events than all other objects together, and no cache to list them from.
+const mostEvents = 20_000
+
 func builtin(wanted func(*kinds.Row) bool) []Kind {
 	var found []Kind
 	for row := range kinds.Rows() {
@@ -42,7 +47,10 @@ func builtin(wanted func(*kinds.Row) bool) []Kind {
 		}
 		k := Kind{Type: row.Type, Version: row.Version, Resource: row.Resource, Namespaced: !row.ClusterScoped, Optional: row.Optional, form: whole}
 		switch {
-		case row.HasPods():
+		case row.Kind == kinds.Event:
+			k.form = compact
+			k.Most = mostEvents
+		case row.HasPods(), row.Record:
 			k.form = compact
 		case row.Body == "" && len(row.Secrets) == 0:
 			k.form = metadataOnly
@@ -61,8 +69,12 @@ func named(kind string) Kind {
 // The built-in kinds, in the groups by which callers choose them.
 var (
 	// Identities is what the graph needs beside workloads and Secrets.
-	Identities = builtin(func(row *kinds.Row) bool { return !row.HasPods() && row.Body != kinds.DataBody && !onlyRefers(row) })
-	Workloads  = builtin((*kinds.Row).HasPods)
+	Identities = builtin(func(row *kinds.Row) bool {
+		return !row.HasPods() && row.Body != kinds.DataBody && !onlyRefers(row) && !row.Record
+	})
+	Workloads = builtin((*kinds.Row).HasPods)
+	// Records are read only for the credentials in them.
+	Records = builtin(func(row *kinds.Row) bool { return row.Record })
 	// Referrers name Secrets, and give no route.
 	Referrers  = builtin(onlyRefers)
 	Namespaces = named(kinds.Namespace)
@@ -73,7 +85,10 @@ var (
 )
 
 // Skippable lists the resources that the graph can do without.
-var Skippable = []string{Secrets.Resource, ConfigMaps.Resource, named(kinds.Ingress).Resource, model.CustomResources}
+var Skippable = []string{
+	Secrets.Resource, ConfigMaps.Resource, named(kinds.Ingress).Resource,
+	named(kinds.Event).Resource, named(kinds.ControllerRevision).Resource, model.CustomResources,
+}
 
 func (k Kind) as(f form) Kind {
 	k.form = f

@@ -26,6 +26,8 @@ const (
 	mostLists = 3
 )
 
+var errTooMany = errors.New("the list is longer than its bound")
+
 // Read lists kinds in the whole cluster, or in some namespaces. Whatever fails is a gap, unless the whole
 // run is pointless. The first gap of each optional kind is returned instead.
 func (c *Client) Read(ctx context.Context, sink source.Sink, wanted []Kind, namespaces ...string) (missed []api.Gap, err error) {
@@ -128,6 +130,10 @@ func (k Kind) gap(namespace string, err error) api.Gap {
 	if namespace != "" {
 		gap.What += " in " + namespace
 	}
+	if errors.Is(err, errTooMany) {
+		gap.Why = fmt.Sprintf("only the first %d were searched", k.Most)
+		gap.Hint = "scan a namespace at a time with -n, or give the output of `kubectl get " + k.Resource + " -A -o json` to -f"
+	}
 	if statusOf(err) == http.StatusForbidden {
 		gap.Reason = api.Forbidden
 		gap.Why = "forbidden"
@@ -210,6 +216,9 @@ func (c *Client) deliver(k Kind, pages <-chan *page, sink source.Sink) (delivere
 			}
 			if skipTo != "" && keyOf(item) <= skipTo {
 				continue
+			}
+			if k.Most > 0 && delivered == k.Most {
+				return delivered, errTooMany
 			}
 			skipTo = ""
 			last = item

@@ -65,7 +65,7 @@ func (p *page) toJSON(wire []byte) ([]byte, error) {
 	if err := p.room.Unmarshal(wire); err != nil {
 		return nil, err
 	}
-	// Only workloads come as protobuf, and no rule reads their managedFields.
+	// Only workloads and records come as protobuf, and no rule reads their managedFields.
 	p.room.SetManagedFields(nil)
 	return jsonv1.Marshal(p.room)
 }

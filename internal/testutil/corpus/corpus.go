@@ -71,7 +71,7 @@ func Measure(ctx context.Context, cases []Case) (Score, error) {
 			return score, fmt.Errorf("case %s: %w", c.ID, err)
 		}
 		flagged := slices.ContainsFunc(in.Findings, func(f *model.Finding) bool {
-			return strings.HasSuffix(f.Rule, "-credential")
+			return strings.HasSuffix(f.Rule, "-credential") || strings.HasSuffix(f.Rule, "-secret-manifest")
 		})
 		switch {
 		case flagged && c.Credential:

@@ -48,6 +48,7 @@ type manifest struct {
 	Kind       string            `json:"kind"`
 	Metadata   map[string]string `json:"metadata"`
 	Data       map[string]string `json:"data,omitempty"`
+	StringData map[string]string `json:"stringData,omitempty"`
 	BinaryData map[string][]byte `json:"binaryData,omitempty"`
 	Spec       struct {
 		Containers []container    `json:"containers,omitempty"`
@@ -73,6 +74,12 @@ func objectOf(form, name, body string) manifest {
 	case "env":
 		m.Kind = "Pod"
 		m.Spec.Containers = []container{{Name: "main", Env: []map[string]string{{"name": key, "value": value}}}}
+	case "secret":
+		m.Kind = "Secret"
+		m.StringData = map[string]string{key: value}
+	case "secret-data":
+		m.Kind = "Secret"
+		m.Data = map[string]string{key: value}
 	case "args":
 		m.Kind = "Pod"
 		m.Spec.Containers = []container{{Name: "main", Command: strings.Split(body, " ¦ ")}}

@@ -19,6 +19,7 @@ what(c) := "a private key" if {
 _literal_as(c) := _by_context[c.context] if {
 	_fits_context(c)
 } else := noun if {
+	c.context != "secret-data"
 	role := keys.role(c)
 	c.kind in _evidence(role, c)
 	not _names_a_key(role, c)
@@ -44,11 +45,20 @@ removal(obj, annotation) := sprintf("Remove the annotation with `kubectl edit %s
 _literal := {"number", "term", "name", "word", "phrase", "mixed", "random"}
 
 # A comment shows examples. One that is random and stands under its key was more likely in use.
-_live(c) if not c.commented
+_live(c) if {
+	not c.commented
+	not _two_words_of_a_message(c)
+}
 
 _live(c) if {
 	c.kind == "random"
 	c.context != "login-file"
+}
+
+# "Password rotated" is no line of a server's configuration.
+_two_words_of_a_message(c) if {
+	c.area in {"event", "status"}
+	c.context == "directive"
 }
 
 _by_context := {
@@ -66,14 +76,25 @@ _fits_context(c) := c.kind in {"mixed", "random", "name", "term"} if c.context =
 
 _fits_context(c) := false if {
 	c.context == "secret-data"
-	keys.open(c)
+	not _suspect_in_secret(c)
 }
 
-# Secrets hold plain settings too, so a word or a number needs a key that speaks of a credential.
-_fits_context(c) := false if {
-	c.context == "secret-data"
-	c.kind in {"word", "name", "number", "phrase"}
-	not keys.hinted(c)
+# A value in a Secret starts out suspect, so either its key or its own look is enough. Secrets hold plain settings too.
+_suspect_in_secret(c) if keys.suggestive(c)
+
+_suspect_in_secret(c) if {
+	_looks_secret(c)
+	not keys.harmless(c)
+}
+
+_looks_secret(c) if c.kind == "random"
+
+_looks_secret(c) if c.passwordLike
+
+# As in supersecret. With dashes it would be the name of a Secret.
+_looks_secret(c) if {
+	c.kind == "term"
+	c.spelling == ""
 }
 
 _nouns := {

@@ -12,6 +12,7 @@ role(c) := found if {
 	not _about(found, phrase)
 	not _label(c)
 	not _upstream(c)
+	not _versioned(c)
 }
 
 # METADATA
@@ -24,19 +25,41 @@ qualified(c) if {
 qualified(c) if regex.match(`^([A-Z\d_]+_)?TOKEN$`, c.key)
 
 # METADATA
-# description: Whether a key of a Secret names what is commonly kept beside a credential, such as a user or a host.
-open(c) := regex.match(_open, concat(" ", c.words))
+# description: Whether a key names a setting, or what is commonly kept beside a credential, such as a user or a host.
+harmless(c) if {
+	phrase := regex.replace(concat(" ", c.words), `( \d+)+$`, "")
+	regex.match(_harmless, phrase)
+	not endswith(phrase, "secret id")
+}
 
-_open := concat("", [
-	`(^| )(user|username|login|host|hostname|port|server|endpoint|region|bucket|database|db|dbname|name|namespace|id|`,
-	`email|url|uri|type|version|project|scheme|mode|level|env|environment|provider|driver|domain|issuer|usage .*|`,
-	`description|expiration|groups|role|tz|timezone|uid|gid|ocid|prefix|protocol|crt|cert|certificate|pub)$|`,
-	`(account|user|host|bucket)name$`,
+_harmless := sprintf(`(^| )(%s|%s)s?$|(account|user|host|bucket|db|client|tenant|app)(name|id)$`, [_settings, _neighbours])
+
+# These words say something about a thing, and so about a credential too: PASSWORD_FILE, token_ttl.
+_settings := concat("", [
+	`filename|path|dir|name|ref|id|arn|url|uri|endpoint|length|len|size|policy|policies|regex|pattern|encoder|`,
+	`encoding|algorithm|algo|method|type|format|mode|source|provider|field|attribute|attr|column|expiry|expiration|`,
+	`age|ttl|timeout|days|interval|label|hint|message|description|prefix|suffix|version|class|plugin|scheme|chars|`,
+	`charset|history|location|template|validator|strength|rotation|grant|accessor|audience|issuer|uid|uuid|guid|`,
+	`revision|generation|mac|hash|checksum|fingerprint|thumbprint|count|limit|scope`,
+])
+
+_neighbours := concat("", [
+	`user|username|login|email|host|hostname|port|server|broker|address|domain|region|zone|bucket|database|dbname|`,
+	`schema|topic|queue|channel|namespace|project|tenant|subscription|organization|org|realm|cluster|service|image|`,
+	`tag|level|environment|driver|protocol|group|role|tz|timezone|locale|gid|ocid|sid|crt|cert|certificate|pub|usage .*|`,
+	`trust ?store( \w+)*`,
 ])
 
 # METADATA
-# description: Whether a key has any word that credentials are kept under.
-hinted(c) := regex.match(concat("|", [_hints, `(^| )(pin|root|admin|value)$`]), concat(" ", c.words))
+# description: Whether a key claims a credential, or at least ends in a word that credentials are kept under.
+suggestive(c) if role(c)
+
+suggestive(c) if {
+	phrase := _trimmed(c.words)
+	regex.match(`(key|cookie|salt|licen[sc]e|(^| )(pin|root|admin))$|^value$|^(pwd|passw)[a-z]+$`, phrase)
+	not _about("key", phrase)
+	not regex.match(_open_key, phrase)
+}
 
 _hints := `pass|pw|secret|token|key|auth|cred|cookie|salt|licen[sc]e`
 
@@ -75,18 +98,24 @@ _has_secret_key := concat("", [
 	`webserver|security|encryption|signing) secret key$`,
 ])
 
-# A key of one vague word takes its meaning from the key above it.
-_phrase(c) := _trimmed(array.concat(c.parents, c.words)) if {
+# A vague key takes its meaning from the file or the key above it. Kafka lists its logins as user_NAME="password".
+_phrase(c) := "snmp community" if {
+	c.words == ["community"]
+	regex.match(`(?i)snmp`, concat(" ", array.concat(c.parents, [c.field])))
+} else := "password" if {
+	startswith(c.key, "user_")
+	regex.match(`(?i)jaas`, c.field)
+} else := _trimmed(array.concat(c.parents, c.words)) if {
 	count(c.words) == 1
 	c.words[0] in {"key", "value", "secret", "token", "plain", "plaintext", "cleartext", "string", "inline", "default"}
 	not regex.match(`(json|ya?ml|toml|ini|conf|cfg|properties|env|xml|sh)$`, concat(" ", c.parents))
 } else := concat(" ", array.concat(c.words, ["of", "passwords"])) if {
 	regex.match(`^(tokens|api keys)$|(^| )(passwords|auth users)$`, concat(" ", c.parents))
-	not open(c)
+	not harmless(c)
 } else := concat(" ", array.concat(c.words, ["key"])) if {
 	c.parents in {["credentials"], ["secrets"]}
 	not regex.match(_hints, concat(" ", c.words))
-	not open(c)
+	not harmless(c)
 } else := _trimmed(c.words)
 
 _trimmed(words) := regex.replace(concat(" ", words), _neutral_ending, "")
@@ -118,7 +147,7 @@ _open_to_all := concat("", [
 	`(^| )(hash|sha|md|publishable|next public)( |$)|`,
 	`(^| )(public|pub|pull)( \w+){1,2}$|`,
 	`(^| )site key$|initial cluster token$|`,
-	`(^| )(csrf|xsrf|page|next|continuation|cancel|bos|eos|pad|unk|sep|cls|mask|stop|per) (token|key)s?$`,
+	`(^| )(csrf|xsrf|idempotency|creation|lock|resume|sync|page|next|continuation|cancel|bos|eos|pad|unk|sep|cls|mask|stop|per) (token|key)s?$`,
 ])
 
 _label(c) if {
@@ -136,6 +165,9 @@ _translations := concat("", [
 	`(?i)i18n|l10n|locale|translation|messages|strings|labels|(^|[^a-z])lang|`,
 	`^[a-z]{2}([_-][a-z]{2})?\.(json|ya?ml|properties)$`,
 ])
+
+# As in secretVersions: {db-password: "4711"}.
+_versioned(c) if regex.match(`(^| )(version|revision|hash|checksum)(e?s)?$`, concat(" ", c.parents))
 
 _upstream(c) if {
 	c.context == "directive"
@@ -160,15 +192,17 @@ _role(phrase) := "password" if {
 	regex.match(`(^| )(passwords?|passwd|pwd)( |$)`, phrase)
 	not regex.match(_descriptor, phrase)
 } else := "key" if {
-	regex.match(`[a-z…] key$|^encrypt$|(auth|nonce|token|logged in) salt$|(^| )(secret|token) [a-z]+$`, phrase)
+	regex.match(`[a-z…] key$|^encrypt$|community$|(auth|nonce|token|logged in) salt$|(^| )(secret|token) [a-z]+$`, phrase)
 	not regex.match(_open_key, phrase)
 	not regex.match(_descriptor, trim_suffix(phrase, " key"))
 }
 
 _password := concat("", [
 	`(password|passwd|passw|pass ?phrase|pass ?code|pass|pwd|psw|pswd|`,
+	`passwort|kennwort|wachtwoord|senha|contrasena|`,
 	`(^| |db|root|admin|user|bind|store|key|require|master|smtp|sql|pg|ssh|auth|proxy|redis)pw|`,
-	`master ?auth|(erlang|release|node|set) ?cookie|(bind|security) credentials?)$`,
+	`master ?auth|(erlang|release|node|set) ?cookie|(bind|security) credentials?|`,
+	`restuserkey|click house key|snmp.* community( string)?|community string)$`,
 ])
 
 _other_pass := `(^| )(first|second|single|multi|one|two|render|low|high|band) ?pass$|(by|com|ask|sur|over) ?pass$`
@@ -182,13 +216,10 @@ _signing := concat("", [
 	`(^| )(enc|encrypt|crypt|cipher|sign) key|access key secret|encoder secret)$`,
 ])
 
+# Beside a word for a credential these are settings too, though alone they may hold one.
 _descriptor := concat("", [
-	`(^| )(file|filename|path|dir|name|key|ref|id|arn|url|uri|endpoint|length|len|size|policy|policies|regex|pattern|`,
-	`encoder|encoding|encryption|algorithm|algo|method|type|format|mode|source|provider|field|attribute|attr|column|`,
-	`param|parameter|header|env|var|variable|command|cmd|query|sql|expiry|expiration|age|ttl|timeout|days|interval|`,
-	`reset|label|hint|message|prefix|suffix|version|class|plugin|scheme|salt|chars|charset|history|location|store|`,
-	`template|authentication|validator|strength|rotation|grant|secret name|accessor|audience|issuer|`,
-	`uid|uuid|revision)( |$)`,
+	`(^| )(`, _settings,
+	`|file|key|encryption|param|parameter|header|env|var|variable|command|cmd|query|sql|reset|salt|store|authentication)( |$)`,
 ])
 
 _open_key := concat("", [

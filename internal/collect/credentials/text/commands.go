@@ -7,39 +7,6 @@ import (
 	"strings"
 )
 
-// passwordOption is how a program takes a password, other than by a flag that says so.
-type passwordOption struct {
-	programs *regexp.Regexp
-	flags    []string
-	// attached is set where the value must follow the flag without a space; pair where it is USER:PASSWORD.
-	attached, pair bool
-	// after, when set, is a word that must come first. With no flags, the password stands that many words after it.
-	after    string
-	distance int
-}
-
-func programs(names string) *regexp.Regexp { return regexp.MustCompile("^(" + names + ")$") }
-
-var passwordOptions = []passwordOption{
-	{programs: programs(`mysql\w*|mariadb[\w-]*`), flags: []string{"-p"}, attached: true},
-	{programs: programs(`curl`), flags: []string{"-u", "--user", "-U", "--proxy-user"}, pair: true},
-	{programs: programs(`etcdctl`), flags: []string{"--user"}, pair: true},
-	{programs: programs(`(redis|valkey|keydb)-(cli|benchmark)`), flags: []string{"-a"}},
-	{programs: programs(`sshpass|mongo(sh|dump|restore|import|export|stat)?|cqlsh|cypher-shell|rabbitmqadmin|couchbase-cli|influx`), flags: []string{"-p"}},
-	{programs: programs(`docker|podman|buildah|skopeo|helm|oc|az|crane|oras|cf`), flags: []string{"-p"}, after: "login"},
-	{programs: programs(`sqlcmd|bcp|mosquitto_[ps]ub|ipmitool`), flags: []string{"-P"}},
-	{programs: programs(`ldap(search|add|modify|delete|whoami|passwd)`), flags: []string{"-w"}},
-	{programs: programs(`rabbitmqctl`), after: "add_user", distance: 2},
-	{programs: programs(`rabbitmqctl`), after: "change_password", distance: 2},
-	{programs: programs(`mc`), after: "set", distance: 4},
-	{programs: programs(`mc`), after: "add", distance: 4},
-	{programs: programs(`vault|bao`), after: "login", distance: 1},
-	{programs: programs(`htpasswd`), after: "-b", distance: 3},
-	{programs: programs(`htpasswd`), after: "-bc", distance: 3},
-	{programs: programs(`htpasswd`), after: "-cb", distance: 3},
-	{programs: programs(`htpasswd`), after: "-nb", distance: 2},
-}
-
 var anyProgram = func() prefiltered {
 	var all []string
 	for _, option := range passwordOptions {
@@ -118,7 +85,7 @@ func (o *passwordOption) find(before, words []string, next string) (string, int,
 	}
 	for _, flag := range o.flags {
 		value, ok := strings.CutPrefix(words[0], flag)
-		if !ok || o.after != "" && !slices.Contains(before, o.after) || value != "" && !o.attached && !o.pair {
+		if !ok || o.after != "" && !slices.Contains(before, o.after) || value != "" && !o.attached && o.pair == "" {
 			continue
 		}
 		at := 0
@@ -126,8 +93,8 @@ func (o *passwordOption) find(before, words []string, next string) (string, int,
 			value = next
 			at = 1
 		}
-		if o.pair {
-			_, value, _ = strings.Cut(value, ":")
+		if o.pair != "" {
+			_, value, _ = strings.Cut(value, o.pair)
 		}
 		return value, at, value != ""
 	}

@@ -54,5 +54,17 @@ var idioms = []idiom{
 	{"insecure-password", LoginFile, "insecure-password", "user a insecure-password pw-12345", regexp.MustCompile(`^user\s+\S+\s+insecure-password\s+(\S+)`)},
 	{"user", LoginFile, "user", "user a on >pw-12345 ~*", regexp.MustCompile(`^user\s+\S+\s+(?:\S+\s+){0,10}?>(\S+)`)},
 	{"auth-pass", LoginFile, "auth-pass", "sentinel auth-pass a pw-12345", regexp.MustCompile(`^sentinel\s+auth-pass\s+\S+\s+(\S+)`)},
+	{"6379,", URL, "", "redis:6379,100,pw-12345", regexp.MustCompile(`(?:^|[\s="'])[\w.-]+:2?6379,\d+,([^\s,"':=]+)(?:[,\s"']|$)`)},
+	{"pass:", Command, "openssl", "openssl rsa -passin pass:pw-12345", regexp.MustCompile(`-pass(?:in|out|word)?[\s=]+["']?pass:([^\s"']+)`)},
+	{"asplaintext", Command, "ConvertTo-SecureString", `ConvertTo-SecureString "pw-12345" -AsPlainText`, regexp.MustCompile(`(?i)SecureString\s+(?:-String\s+)?["']([^"']+)["']`)},
+	{"password:", Assignment, "Password", "{User:a Password:pw-12345 Port:1}", regexp.MustCompile(`\{(?:[^{}]{0,200} )?\w*Password:([^\s{}"',]+)[\s}]`)},
+	{"login=", LoginFile, "login", "cache_peer a parent 80 0 login=user:pw-12345", regexp.MustCompile(`^cache_peer\s.*\slogin=[^\s:]+:(\S+)`)},
+	{"neighbor", LoginFile, "password", "neighbor 10.0.0.1 password pw-12345", regexp.MustCompile(`^neighbor\s+\S+\s+password\s+(\S+)$`)},
+	{"community", LoginFile, "community", "rocommunity pw-12345 10.0.0.0/8", regexp.MustCompile(`^(?:r[ow]community6?|trapcommunity|(?:snmp-server|set .*snmp) community)\s+(\S+)`)},
+	{"createuser", LoginFile, "createUser", "createUser a SHA pw-12345 AES", regexp.MustCompile(`^createUser\s+\S+\s+(?:MD5|SHA[\d-]*)\s+(\S+)`)},
+	{
+		"hook", URL, "", "https://a/api/webhooks/12345/pw1234567890123456789012",
+		regexp.MustCompile(`https://\S*hooks?/(?:v\d/|\d+/)?((?:[\w-]*[a-zA-Z]\d|[\w-]*\d[a-zA-Z])[\w-]*[a-zA-Z\d]{12}[\w-]*)`),
+	},
 	{"psk", LoginFile, "PSK", `a b : PSK "pw-12345"`, regexp.MustCompile(`:\s+PSK\s+"([^"]+)"`)},
 }

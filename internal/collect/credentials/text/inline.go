@@ -18,6 +18,9 @@ var (
 // calls gives a key and its value as two arguments: define('DB_PASSWORD', '…').
 var calls = regexp.MustCompile(`\b(?:define|set\w*|put|getenv|environ\.get|fetch|env)\(\s*["']([\w.-]+)["']\s*,\s*["']([^"']*)["']`)
 
+// namedValues is a variable as an error message quotes it: {"name":"DB_PASSWORD","value":"…"}, or Go's {Name:"DB_PASSWORD", Value:"…"}.
+var namedValues = regexp.MustCompile(`(?i)\bname\\?"?: ?\\?"([\w.-]+)\\?", ?\\?"?value\\?"?: ?\\?"([^"\\]*)`)
+
 // inline scans for credentials that stand anywhere in a line.
 func (s *scanner) inline(at scanPosition, line string) {
 	before, lower := len(s.found), strings.ToLower(line)
@@ -34,17 +37,25 @@ func (s *scanner) inline(at scanPosition, line string) {
 		}
 	}
 	if strings.Contains(line, "(") && hintedKey(lower) {
-		for _, m := range calls.FindAllStringSubmatch(line, -1) {
-			if hintedKey(m[1]) {
-				s.add(at.under(m[1]), Assignment, m[2])
-			}
-		}
+		s.keysAndValues(at, calls, line)
+	}
+	if strings.Contains(lower, "value") && hintedKey(lower) {
+		s.keysAndValues(at, namedValues, line)
 	}
 	s.pairs(at, line)
 	if strings.Contains(line, " ") {
 		s.options("", shellWords(line), func(int) scanPosition { return at })
 	}
 	s.dropRepeats(before)
+}
+
+// keysAndValues scans with a pattern whose two groups are a key and its value.
+func (s *scanner) keysAndValues(at scanPosition, pattern *regexp.Regexp, line string) {
+	for _, m := range pattern.FindAllStringSubmatch(line, -1) {
+		if hintedKey(m[1]) {
+			s.add(at.under(m[1]), Assignment, m[2])
+		}
+	}
 }
 
 // dropRepeats keeps the first of the values that several syntaxes found in one line.

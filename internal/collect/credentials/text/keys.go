@@ -12,10 +12,16 @@ import (
 )
 
 // hints are the parts of a key that make its value worth a rule's look.
-var hints = []string{"pass", "pw", "secret", "token", "key", "auth", "cred", "cookie", "psk", "bearer", "jwt", "encrypt", "psw", "salt"}
+var hints = []string{
+	"pass", "pw", "secret", "token", "key", "auth", "cred", "cookie", "psk", "bearer", "jwt", "encrypt", "psw", "salt", "community",
+	"senha", "contrasena", "kennwort", "wachtwoord",
+}
 
 // Any other syntax that holds a credential has one of these signs, or an @.
-var signs = []string{"identified", " -p", " -u", " -a", " -w", `"-`, "- -", "sig=", "user", "mc ", "basic "}
+var signs = []string{
+	"identified", " -p", " -u", " -a", " -w", `"-`, "- -", "sig=", "user", "mc ", "basic ",
+	"6379,", "snmp", "openssl", "unseal", "vault login", "hook/", "hooks/",
+}
 
 // These stand in nearly every workload, and introduce no credential.
 var harmless = strings.NewReplacer(
@@ -37,8 +43,13 @@ func mayHoldCredential(text string) bool {
 	return hintsAndSigns.in(text) || strings.Contains(text, "@")
 }
 
+// WorthSearching is false for JSON in which Tree would find nothing. It takes far less time than parsing.
+func WorthSearching(json string) bool {
+	return mayHoldCredential(json) || len(randomParts(json)) > 0
+}
+
 func hintedKey(key string) bool {
-	return hintWords.in(key) || hasSuffixFold(key, "info") && strings.Contains(strings.ToLower(key), "user")
+	return hintWords.in(key) || strings.HasPrefix(key, "user_") || hasSuffixFold(key, "info") && strings.Contains(strings.ToLower(key), "user")
 }
 
 // mayHint reports whether text may have a key in it that hintedKey takes.

@@ -82,7 +82,7 @@ func KindOf(value string) Kind {
 		return Empty
 	case len(privateKeys(value)) > 0:
 		return PrivateKey
-	case strings.HasPrefix(value, "-----BEGIN "), strings.HasPrefix(value, "LS0tLS1CRUdJTi"):
+	case strings.HasPrefix(value, "-----BEGIN"), strings.HasPrefix(value, "LS0tLS1CRUdJTi"):
 		return Public
 	case strings.Contains(value, "\n"):
 		return Document

@@ -172,7 +172,17 @@ var (
 	pgpass   = regexp.MustCompile(`^[^:\s]+:(?:\d+|\*):[^:\s]+:[^:\s]+:(.+)$`)
 	userlist = regexp.MustCompile(`^"[^"]+"\s+"([^"]+)"`)
 	pair     = regexp.MustCompile(`^[\w.@-]+:(\S+)$`)
-	tokenRow = regexp.MustCompile(`^([^,\s]{8,}),[^,]+,[^,]+`)
+	// [smtp.example.com]:587 user:password
+	relayLogin = regexp.MustCompile(`^\S+\s+[^\s:]+:(\S+)$`)
+	// client server password addresses
+	chapLogin = regexp.MustCompile(`^\S+\s+\S+\s+(\S+)`)
+	// role password
+	jmxLogin = regexp.MustCompile(`^\w+\s+(\S+)$`)
+	// user = password, roles
+	userProperty = regexp.MustCompile(`^[\w-]+\s*=\s*([^\s,]+)`)
+	// user:password:uid
+	sftpLogin = regexp.MustCompile(`^[\w.-]+:([^\s:]+)(?::\S*)?(?:\s|$)`)
+	tokenRow  = regexp.MustCompile(`^([^,\s]{8,}),[^,]+,[^,]+`)
 )
 
 // loginFiles maps a part of a file's name to its lines, which have no keys.
@@ -182,6 +192,8 @@ var loginFiles = []struct {
 }{
 	{"pgpass", pgpass}, {"userlist", userlist}, {"htpasswd", pair}, {"passwd-s3fs", pair}, {".secrets", pair}, {"pwfile", pair},
 	{"users.txt", pair}, {"passwords.txt", pair}, {"tokens.csv", tokenRow}, {"token.csv", tokenRow},
+	{"sasl_passwd", relayLogin}, {"chap-secrets", chapLogin}, {"pap-secrets", chapLogin}, {"jmxremote.password", jmxLogin},
+	{"users.properties", userProperty}, {"sftp_users", sftpLogin},
 }
 
 func (s *scanner) loginFile(at scanPosition, text string) bool {

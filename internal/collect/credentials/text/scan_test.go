@@ -109,3 +109,13 @@ func TestEachIdiomFindsItsExample(t *testing.T) {
 		}
 	}
 }
+
+func TestEachProgramsOptionFindsItsExample(t *testing.T) {
+	for _, option := range passwordOptions {
+		for form, found := range map[string][]Value{"words": Words("", strings.Fields(option.example)), "a script": Entry("a.sh", "\n"+option.example+"\n")} {
+			if !slices.ContainsFunc(found, func(v Value) bool { return v.Context == Command && v.Text == "pw-1" }) {
+				t.Errorf("nothing is found in %s, as %s", option.example, form)
+			}
+		}
+	}
+}

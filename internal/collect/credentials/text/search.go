@@ -7,11 +7,11 @@ import (
 	"unicode"
 )
 
-// search looks for up to 32 short words in one pass, whatever the case of their letters. All text of a cluster goes through it.
+// search looks for up to 64 short words in one pass, whatever the case of their letters. All text of a cluster goes through it.
 type search struct {
 	words []string
 	// allowing has, for each of a word's first three places and each byte, a bit for every word that allows that byte there.
-	allowing [3][256]uint32
+	allowing [3][256]uint64
 }
 
 func searchFor(words ...string) *search {
@@ -34,7 +34,7 @@ func (s *search) in(text string) bool {
 		third := text[min(i+2, len(text)-1)]
 		possible := s.allowing[0][text[i]] & s.allowing[1][text[i+1]] & s.allowing[2][third]
 		for ; possible != 0; possible &= possible - 1 {
-			if hasPrefixFold(text[i:], s.words[bits.TrailingZeros32(possible)]) {
+			if hasPrefixFold(text[i:], s.words[bits.TrailingZeros64(possible)]) {
 				return true
 			}
 		}

@@ -2,15 +2,24 @@ package text
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
+
+	"secret-audit/internal/util/redact"
 )
 
 var (
 	// These words are settings or examples under other keys, and are what people type when a password is asked for.
-	ordinaryWords = set("example default kubernetes vault ldap oauth basic internal external anonymous trust peer")
+	ordinaryWords = set("example default kubernetes vault ldap oauth basic internal external anonymous trust peer foo bar baz")
 	// So are 123, bluefinch.net and me@home.net.
 	ordinaryForms = regexp.MustCompile(`^\d{3}$|` + dotted + `|` + email)
 )
+
+// KindUnder is KindOf for the value of a key.
+func KindUnder(key, value string) Kind {
+	return kindUnder(scanPosition{}.under(key), Assignment, value)
+}
 
 // kindUnder is KindOf for a value whose key, or whose syntax, is known.
 func kindUnder(at scanPosition, context Context, value string) Kind {
@@ -20,8 +29,12 @@ func kindUnder(at scanPosition, context Context, value string) Kind {
 	switch {
 	case kind == Term && !isPassword && key == value && len(Split(key)) > 1:
 		return Placeholder // As in privateKey: privateKey.
-	case kind == Term && mapsToKey(at.parent(), key, value):
+	case kind == Term && context == Assignment && repeatsKey(key, value):
+		return Placeholder
+	case kind == Term && mapsToKey(at.parent(), key, value), kind == Name && namesItsSecret(key, value):
 		return Reference
+	case value == "public" && (hasSuffixFold(key, "community") || strings.HasPrefix(key, "snmp")):
+		return Setting // Every SNMP agent comes with it.
 	case value == "changeit" && strings.Contains(strings.ToLower(key), "store"):
 		return Placeholder // Every Java trust store comes with it.
 	case kind.Literal() || !isPassword || kind == Reference || kind == Path:
@@ -32,6 +45,22 @@ func kindUnder(at scanPosition, context Context, value string) Kind {
 		return Mixed
 	}
 	return kind
+}
+
+// repeatsKey reports whether a value only says what belongs under its key, as in secret_key: my_secret_key.
+func repeatsKey(key, value string) bool {
+	keyWords, words := Split(key), Split(value)
+	if len(keyWords) > 1 && words[0] == "my" && slices.Equal(words[1:], keyWords) {
+		return true
+	}
+	// People do choose "password" for a password, but no service hands out "token" as a token.
+	said := strings.TrimPrefix(strings.Join(words, ""), "my")
+	return (said == "token" || said == "apikey") && strings.HasSuffix(strings.Join(keyWords, ""), said)
+}
+
+// namesItsSecret reports whether a value is its key without the last word, as in slackWebhookSecret: slack-webhook.
+func namesItsSecret(key, value string) bool {
+	return strings.Join(Split(key), "-") == value+"-secret"
 }
 
 // mapsToKey reports whether a variable is mapped to the key of a Secret that is its own name respelt, as in
@@ -71,4 +100,23 @@ func SpellingOf(value string, kind Kind) Spelling {
 		return Dashed
 	}
 	return ""
+}
+
+// IsPasswordLike reports whether letters with digits or symbols are spelt as people spell passwords: Wint3r!, s3cr3t,
+// Summer2024 or admin123. Settings are not: postgres16, RS256, eu-west-1a, mode=FAST.
+func IsPasswordLike(value string) bool {
+	if strings.ContainsAny(value, "!@#$%^&*") && !strings.ContainsAny(value, "=,/ ") {
+		return true
+	}
+	const shortest = 6
+	for part := range strings.FieldsFuncSeq(value, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		word := strings.TrimRight(part, "0123456789")
+		if len(part) < shortest || word == strings.ToUpper(word) || redact.IsName(part) {
+			continue
+		}
+		if isNumberedWord := word == strings.ToLower(word) && !isMixed(word) && len(part)-len(word) < len("123"); !isNumberedWord {
+			return true
+		}
+	}
+	return false
 }

@@ -1,0 +1,15 @@
+package rules.status_credential_test
+
+import data.lib.fixture
+import data.rules.status_credential as rule
+
+test_fires_on_a_password if {
+	given := fixture.facts({"candidates": [fixture.candidate("status", "password", "mixed")]})
+	some finding in rule.findings with input as given
+	contains(finding.message, "holds a password")
+}
+
+test_quiet_on_the_name_of_a_secret if {
+	given := fixture.facts({"candidates": [fixture.candidate("status", "password_secret_name", "term")]})
+	count(rule.findings) == 0 with input as given
+}
