@@ -13,6 +13,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/collect/credentials/text"
 	"secret-audit/internal/util/cache"
+	"secret-audit/internal/util/redact"
 )
 
 // soughtValue is a Secret's value, or a credential in one.
@@ -88,7 +89,9 @@ func distinctive(value string, kind text.Kind) bool {
 	const longName = 20
 	switch kind {
 	case text.Random, text.Mixed, text.Phrase:
-		return len(value) >= anchorSize && !common.MatchString(value)
+		// A product's name, such as k8ssandra, has a digit and is a word all the same.
+		isWord := !strings.ContainsAny(value, "-_. ") && redact.IsName(value)
+		return len(value) >= longName || len(value) >= anchorSize && !isWord && !common.MatchString(value)
 	case text.PrivateKey:
 		return true
 	case text.Name, text.Word, text.Term:

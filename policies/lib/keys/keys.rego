@@ -105,6 +105,9 @@ _phrase(c) := "snmp community" if {
 } else := "password" if {
 	startswith(c.key, "user_")
 	regex.match(`(?i)jaas`, c.field)
+} else := concat(" ", c.parents) if {
+	c.words == ["key"]
+	endswith(concat(" ", c.parents), " key")
 } else := _trimmed(array.concat(c.parents, c.words)) if {
 	count(c.words) == 1
 	c.words[0] in {"key", "value", "secret", "token", "plain", "plaintext", "cleartext", "string", "inline", "default"}
@@ -225,5 +228,5 @@ _descriptor := concat("", [
 _open_key := concat("", [
 	`(^| )(access|cache|partition|sort|shard|idempotency|host|ssh|gpg|pgp|client|consumer|project|foreign|`,
 	`primary|row|object|dedup|lock|instrumentation|kms|tenant|map|maps|`,
-	`flag|feature|build|group|sdk|search|index|repo) key$`,
+	`flag|feature|build|group|sdk|search|index|repo) ?key$`,
 ])

@@ -68,7 +68,9 @@ var (
 	tlsSecret    = prefilter(`^([a-z]+\d?-)+(tls|certs?|certificates?|ca)$`)
 	joinedWords  = prefilter(`^[a-z][a-z\d]*([_-][a-z\d]+)+$|^[A-Za-z][a-z]+([_-]?[A-Z][a-z]+|[A-Z]{2,4})+$`)
 	fillerRuns   = prefilter(`^(?i:(x{3,}|y{3,}|z{3,})[_.-]?){2,}=*$`)
-	plainPart    = regexp.MustCompile(`^([a-z]+\d{0,2}|\d{1,2}|20\d\d|k8s|[a-z]\d[a-z])$`)
+	// As openssl rand -base64 writes a long key.
+	wrappedBase64 = prefilter(`^([A-Za-z\d+/]{60,80}\r?\n)+[A-Za-z\d+/]+=*$`)
+	plainPart     = regexp.MustCompile(`^([a-z]+\d{0,2}|\d{1,2}|20\d\d|k8s|[a-z]\d[a-z])$`)
 )
 
 // Past this length only a value's start tells its kind.
@@ -84,6 +86,8 @@ func KindOf(value string) Kind {
 		return PrivateKey
 	case strings.HasPrefix(value, "-----BEGIN"), strings.HasPrefix(value, "LS0tLS1CRUdJTi"):
 		return Public
+	case strings.Contains(value, "\n") && wrappedBase64.fits(value):
+		return KindOf(strings.Join(strings.Fields(value), ""))
 	case strings.Contains(value, "\n"):
 		return Document
 	}

@@ -37,7 +37,7 @@ func TestKindOf(t *testing.T) {
 		Word:        {"tulip"},
 		Phrase:      {"purple monkey dishwasher"},
 		Mixed:       {"Wint3r!", "s3cr3t", "Pa$$w0rd9"},
-		Random:      {"a1B2c3D4e5F6g7", "^a1B{2c!D4e<Fg->7Hi"},
+		Random:      {"a1B2c3D4e5F6g7", "^a1B{2c!D4e<Fg->7Hi", strings.Repeat("a1B2", 16) + "\nc3D4"},
 	} {
 		for _, value := range values {
 			got := KindOf(value)

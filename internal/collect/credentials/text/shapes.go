@@ -127,6 +127,7 @@ var placeholders = shapeOf(Placeholder,
 	form{"your-api-key", `(?i:(^|[ _-])your|[ _-]here$)`},
 	form{"insert-key", `(?i:^(insert|enter|put|paste|add|fill|set|override|update)[ _-]?(me|in|this|[ _-]))`},
 	form{"not-set", `(?i:^to[ _-]?be[ _-]|no[ _-]\w+[ _-](required|needed)|^not[ _-]?(set|used|needed|required|a[ _-]?real|real))`},
+	form{"user_provided", `(?i:^(user|auto|externally)[_-](provided|supplied|generated|defined)$|^(defined|provided|injected|managed|overridden)[_-](in|by|at|from)[_-])`},
 	form{"TODO", `(?i:^(todo|tbd|fixme|fake)($|[ _:-]))`},
 )
 
