@@ -81,7 +81,7 @@ type Graph struct {
 	addons      *installed.Cluster
 	copies      []copyEdge
 	// closed holds the steps that admission policies refuse.
-	closed map[ident.Subject]map[closedStep]bool
+	closed map[ident.Subject][]closedRoute
 	// undoers has, by its name, who can undo each policy that refuses a step.
 	undoers map[string][]ident.Subject
 	// cloudTokens has a vertex for each account with a cloud identity. It leads to that identity, if the cluster knows it.

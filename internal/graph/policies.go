@@ -25,9 +25,15 @@ type policyPass struct {
 	original map[*principal][]edge
 	// narrowed has this round's form of each of those edges. One that is gone leads to nil.
 	narrowed map[*principal][]edge
-	// enforced holds where a binding has refused something, and freed whom it does not hold there.
-	enforced map[enforcement]bool
-	freed    map[enforcement]map[*vertex]bool
+	// levers holds what would undo some refusal, and freed who can pull each. refused holds who has been refused anything.
+	levers  map[lever]bool
+	freed   map[lever]map[*vertex]bool
+	refused map[*vertex]bool
+	// isFreed holds who can pull some lever. The narrowings of all others are shared.
+	isFreed    map[*vertex]bool
+	narrowings map[narrowingKey]*narrowing
+	// everyPrincipal lists the identities, and then what a name alone makes of some.
+	everyPrincipal []*principal
 
 	hubKeys map[*vertex]hubKey
 	// atRisk has every role's vertex, and whether a policy may refuse one of its edges.
@@ -39,20 +45,7 @@ type policyPass struct {
 	podSets     map[*vertex]*podSet
 }
 
-// enforcement is a binding in a namespace. The namespace is empty where its labels do not matter.
-type enforcement struct {
-	binding   *admission.Binding
-	namespace string
-}
-
-func enforcementOf(binding *admission.Binding, namespace string) enforcement {
-	if binding.SelectsByLabel() {
-		return enforcement{binding, namespace}
-	}
-	return enforcement{binding: binding}
-}
-
-// startPolicies is nil where no policy can refuse a step. It runs before the edges that lead on from Secrets are added,
+// startPolicies is nil where no policy is enforced. It runs before the edges that lead on from Secrets are added,
 // since it gives a vertex to each Secret that may have to be named where a wildcard stood.
 func (b *builder) startPolicies() *policyPass {
 	policies := admission.Of(b.inv, b.minor)
@@ -60,23 +53,21 @@ func (b *builder) startPolicies() *policyPass {
 		return nil
 	}
 	p := &policyPass{
-		builder:  b,
-		policies: policies,
-		original: map[*principal][]edge{},
-		enforced: map[enforcement]bool{},
-		freed:    map[enforcement]map[*vertex]bool{},
-		atRisk:   make(map[*vertex]bool, len(b.roleHubs)),
-		copies:   map[string]*vertex{},
-		copiesOf: map[*vertex][]*vertex{},
-		podSets:  map[*vertex]*podSet{},
+		builder:    b,
+		policies:   policies,
+		original:   map[*principal][]edge{},
+		levers:     map[lever]bool{},
+		freed:      map[lever]map[*vertex]bool{},
+		isFreed:    map[*vertex]bool{},
+		narrowings: map[narrowingKey]*narrowing{},
+		refused:    map[*vertex]bool{},
+		atRisk:     make(map[*vertex]bool, len(b.roleHubs)),
+		copies:     map[string]*vertex{},
+		copiesOf:   map[*vertex][]*vertex{},
+		podSets:    map[*vertex]*podSet{},
 	}
-	someRisk := false
 	for _, role := range b.roleHubs {
 		p.atRisk[role] = slices.ContainsFunc(role.edges, func(e edge) bool { return p.mayRefuse(&e) })
-		someRisk = someRisk || p.atRisk[role]
-	}
-	if !someRisk && !slices.ContainsFunc(p.everyPrincipal(), p.isAtRisk) {
-		return nil
 	}
 	p.nameSecrets()
 	p.hubKeys = make(map[*vertex]hubKey, len(b.hubs))
@@ -98,6 +89,17 @@ func (p *policyPass) isAtRisk(who *principal) bool {
 	return slices.ContainsFunc(p.edgesOf(who), func(e edge) bool { return p.atRisk[e.to] || p.mayRefuse(&e) })
 }
 
+// getsEverything reports whether a role takes an identity to every Secret, by a step that no policy closes. The other steps
+// of such an identity change no answer but explain's, and it has them in each of thousands of namespaces.
+func (p *policyPass) getsEverything(who *principal) bool {
+	everything, anyPod := p.scopes[ident.Everything], p.hubs[hubKey{kind: "new pods"}]
+	return *who.subject != p.opts.Asked && slices.ContainsFunc(p.edgesOf(who), func(held edge) bool {
+		return held.holds() && held.grant.cluster && held.level <= indirect && slices.ContainsFunc(held.to.edges, func(e edge) bool {
+			return e.level <= indirect && (e.to == everything || e.to == anyPod)
+		})
+	})
+}
+
 func (p *policyPass) edgesOf(who *principal) []edge {
 	if edges, changed := p.original[who]; changed {
 		return edges
@@ -105,18 +107,13 @@ func (p *policyPass) edgesOf(who *principal) []edge {
 	return who.edges
 }
 
-// everyPrincipal lists the identities, and then what a name alone makes of some.
-func (p *policyPass) everyPrincipal() []*principal {
-	all := slices.SortedFunc(maps.Values(p.principals), func(a, b *principal) int { return int(a.id - b.id) })
-	return append(all, p.unexpanded...)
-}
-
 func (p *policyPass) run() {
+	p.everyPrincipal = append(slices.SortedFunc(maps.Values(p.principals), func(a, b *principal) int { return int(a.id - b.id) }), p.unexpanded...)
 	for again := true; again; again = p.freeUndoers() {
 		p.narrowed = map[*principal][]edge{}
-		p.closed = map[ident.Subject]map[closedStep]bool{}
+		p.closed = map[ident.Subject][]closedRoute{}
 		done := map[*principal]bool{}
-		for _, who := range p.everyPrincipal() {
+		for _, who := range p.everyPrincipal {
 			p.narrowIdentity(who, done)
 		}
 	}
@@ -134,12 +131,12 @@ func (p *policyPass) narrowIdentity(who *principal, done map[*principal]bool) {
 			heldGroups = append(heldGroups, group)
 		}
 	}
-	if len(heldGroups) == 0 && !p.isAtRisk(who) {
+	if len(heldGroups) == 0 && !p.isAtRisk(who) || p.getsEverything(who) {
 		return
 	}
 	original := p.edgesOf(who)
 	p.original[who] = original
-	n := &heldIdentity{policyPass: p, who: who, caller: callerOf(who, original)}
+	n := &heldIdentity{policyPass: p, who: who, caller: callerOf(who, original), askers: map[string]*admission.Asker{}}
 	edges := make([]edge, len(original))
 	for i, e := range original {
 		if edges[i] = n.edge(e); edges[i].to != e.to {
@@ -174,133 +171,4 @@ func callerOf(who *principal, edges []edge) admission.Caller {
 	hasOtherName := slices.ContainsFunc(edges, func(e edge) bool { return e.member && e.to.subject.Kind != ident.KindGroup })
 	caller.UnknownUsername = hasOtherName || slices.ContainsFunc(who.grants, (*grant).ofCloud) || strings.HasPrefix(caller.Username, "arn:")
 	return caller
-}
-
-// freeUndoers frees, from each binding that has refused something, the identities that can undo it. It reports whether any is new.
-func (p *policyPass) freeUndoers() bool {
-	if len(p.enforced) == 0 {
-		return false
-	}
-	incoming := indexArrivals(p.vertices)
-	readsAll := p.leadingTo(incoming, []*vertex{p.scopes[ident.Everything]})
-	undoingRoles := p.undoingRoles()
-	more := false
-	p.undoers = map[string][]ident.Subject{}
-	for at := range p.enforced {
-		undoers := p.leadingTo(incoming, append(undoingRoles(at), p.principals[ident.Masters].vertex))
-		// Whoever undoes a policy does so for the identities that it acts as, too. One who reads every Secret gains nothing by that.
-		var acting []*vertex
-		for v := range undoers {
-			if v.subject == nil {
-				continue
-			}
-			p.undoers[at.binding.Policy()] = append(p.undoers[at.binding.Policy()], *v.subject)
-			if !readsAll[v] {
-				acting = append(acting, v)
-			}
-		}
-		maps.Copy(undoers, becomeFrom(acting))
-		if p.freed[at] == nil {
-			p.freed[at] = map[*vertex]bool{}
-		}
-		for who := range p.original {
-			if undoers[who.vertex] && !p.freed[at][who.vertex] {
-				p.freed[at][who.vertex] = true
-				more = true
-			}
-		}
-	}
-	return more
-}
-
-// roleHolder is a vertex that has a role's rights somewhere: the role's own, or that of an identity which is bound to it.
-// A role that leads to no Secret has no edge from those who hold it.
-type roleHolder struct {
-	role   *role
-	vertex *vertex
-}
-
-// undoingRoles gives a function that lists the vertices whose roles can undo a binding, or get round it.
-func (p *policyPass) undoingRoles() func(enforcement) []*vertex {
-	holders := map[ruleScope][]roleHolder{}
-	for key, hub := range p.roleHubs {
-		holders[key.ruleScope] = append(holders[key.ruleScope], roleHolder{key.role, hub})
-	}
-	for _, who := range p.everyPrincipal() {
-		for _, held := range who.grants {
-			if held.binding != nil && held.level() <= indirect {
-				holders[held.ruleScope] = append(holders[held.ruleScope], roleHolder{held.role, who.vertex})
-			}
-		}
-	}
-	return func(at enforcement) []*vertex {
-		var found []*vertex
-		undoing := at.binding.Undoing()
-		for _, holder := range holders[ruleScope{cluster: true}] {
-			// Whoever claims a group can be one that the policy lets through, and keep the rights of another.
-			claimsGroups := len(holder.role.matches(impersonateGroups)) > 0
-			if claimsGroups || holder.role.relabels(at.namespace) || slices.ContainsFunc(undoing, holder.role.Allows) {
-				found = append(found, holder.vertex)
-			}
-		}
-		for _, holder := range slices.Concat(holders[ruleScope{namespace: at.namespace}], holders[ruleScope{}]) {
-			if holder.role.relabels(at.namespace) {
-				found = append(found, holder.vertex)
-			}
-		}
-		return found
-	}
-}
-
-// relabels reports whether the role may change a Namespace's labels. It is false for the empty name.
-func (r *role) relabels(namespace string) bool {
-	return namespace != "" && slices.ContainsFunc([]*permission{editNamespaces, editNamespaceStatus, finalizeNamespaces}, func(edit *permission) bool {
-		return slices.ContainsFunc(r.matches(edit), func(m match) bool { return m.name == "" || m.name == namespace })
-	})
-}
-
-// leadingTo holds the vertices from which some ends, or copies of them, are reached on no condition. An end may be nil.
-func (p *policyPass) leadingTo(incoming *arrivals, ends []*vertex) map[*vertex]bool {
-	found := map[*vertex]bool{}
-	queue := slices.DeleteFunc(slices.Clone(ends), func(v *vertex) bool { return v == nil })
-	for _, end := range queue {
-		queue = append(queue, p.copiesOf[end]...)
-	}
-	for len(queue) > 0 {
-		v := queue[len(queue)-1]
-		queue = queue[:len(queue)-1]
-		if found[v] {
-			continue
-		}
-		found[v] = true
-		for _, in := range incoming.edges[incoming.first[v.id]:incoming.first[v.id+1]] {
-			if from := p.vertices[in.from]; from.edges[in.index].level <= indirect {
-				queue = append(queue, from)
-			}
-		}
-	}
-	return found
-}
-
-// becomeFrom holds the identities that some others can act as, on no condition. Being in a group is not acting as it.
-func becomeFrom(queue []*vertex) map[*vertex]bool {
-	seen, become := map[*vertex]bool{}, map[*vertex]bool{}
-	for len(queue) > 0 {
-		v := queue[len(queue)-1]
-		queue = queue[:len(queue)-1]
-		for i := range v.edges {
-			e := &v.edges[i]
-			if e.level > indirect {
-				continue
-			}
-			if e.to.subject != nil && !e.member {
-				become[e.to] = true
-			}
-			if !seen[e.to] {
-				seen[e.to] = true
-				queue = append(queue, e.to)
-			}
-		}
-	}
-	return become
 }

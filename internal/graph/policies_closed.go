@@ -10,18 +10,21 @@ import (
 	"secret-audit/internal/util/lists"
 )
 
-// closedStep is a step that a subject's rights would allow, and that a policy refuses.
+// closedStep is where a step would end that a subject's rights allow, and that a policy refuses.
 type closedStep struct {
 	policy string
-	route  api.Route
 	to     *vertex
 }
 
-func (g *Graph) record(subject ident.Subject, step closedStep) {
-	if g.closed[subject] == nil {
-		g.closed[subject] = map[closedStep]bool{}
-	}
-	g.closed[subject][step] = true
+// closedRoute has the closed steps of one right of a subject.
+type closedRoute struct {
+	route api.Route
+	*narrowing
+}
+
+type policyAndRoute struct {
+	policy string
+	route  api.Route
 }
 
 // HeldSubjects lists, in order, the subjects of whose own steps admission refuses some.
@@ -31,12 +34,13 @@ func (g *Graph) HeldSubjects() []ident.Subject {
 
 // ClosedRoutes lists, by policy, a subject's own routes to some Secrets that admission has closed.
 func (g *Graph) ClosedRoutes(subject ident.Subject, secrets ident.Scope) []api.ClosedRoute {
-	steps := lists.Filter(slices.Collect(maps.Keys(g.closed[subject])), func(step closedStep) bool { return g.reach(step.to, indirect).Overlaps(secrets) })
-	slices.SortFunc(steps, func(a, b closedStep) int {
+	closed := g.closedSets(subject)
+	keys := lists.Filter(slices.Collect(maps.Keys(closed)), func(by policyAndRoute) bool { return closed[by].Overlaps(secrets) })
+	slices.SortFunc(keys, func(a, b policyAndRoute) int {
 		return cmp.Or(cmp.Compare(a.policy, b.policy), cmp.Compare(a.route, b.route))
 	})
-	return lists.Map(lists.GroupBy[[]closedStep](steps, func(step closedStep) string { return step.policy }), func(ofPolicy []closedStep) api.ClosedRoute {
-		routes := lists.Distinct(lists.Map(ofPolicy, func(step closedStep) api.Route { return step.route }))
+	return lists.Map(lists.GroupBy[[]policyAndRoute](keys, func(by policyAndRoute) string { return by.policy }), func(ofPolicy []policyAndRoute) api.ClosedRoute {
+		routes := lists.Map(ofPolicy, func(by policyAndRoute) api.Route { return by.route })
 		return api.ClosedRoute{Subject: subject, Policy: ofPolicy[0].policy, Routes: routes}
 	})
 }
@@ -55,16 +59,18 @@ func (g *Graph) Reopened(later *Graph, subject ident.Subject) map[string]Set {
 }
 
 // closedSets has the Secrets behind a subject's closed steps, by their policy and route.
-func (g *Graph) closedSets(subject ident.Subject) map[closedStep]Set {
-	sets := map[closedStep]Set{}
-	for step := range g.closed[subject] {
-		by := closedStep{policy: step.policy, route: step.route}
-		sets[by] = g.reach(step.to, indirect).Union(sets[by])
+func (g *Graph) closedSets(subject ident.Subject) map[policyAndRoute]Set {
+	sets := map[policyAndRoute]Set{}
+	for _, closed := range g.closed[subject] {
+		for _, step := range closed.closed {
+			by := policyAndRoute{step.policy, closed.route}
+			sets[by] = g.reach(step.to, indirect).Union(sets[by])
+		}
 	}
 	return sets
 }
 
-// Undoers lists, in no order, who can remove or get round a policy that refuses somebody a step. The empty name stands for any.
+// Undoers lists, in no order, who can remove or get round a policy that refuses somebody a step. The empty name stands for any policy.
 func (g *Graph) Undoers(policy string) []ident.Subject {
 	if policy == "" {
 		return slices.Concat(slices.Collect(maps.Values(g.undoers))...)

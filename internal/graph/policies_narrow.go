@@ -4,53 +4,12 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
-	"maps"
 	"slices"
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/admission"
-	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/model/kinds"
-	"secret-audit/internal/model/rbac"
 	"secret-audit/internal/util/lists"
 )
-
-// nameSecrets lists the Secrets that are named in each namespace where a policy may refuse one. Two graphs that are
-// compared name the same, or a Secret that is merely new would be a gain.
-func (p *policyPass) nameSecrets() {
-	p.secretNames = map[string][]string{}
-	atRisk := map[string]bool{}
-	add := func(scope ident.Scope) {
-		risk, known := atRisk[scope.Namespace]
-		if !known {
-			risk = slices.ContainsFunc(admission.Actions(), func(a admission.Action) bool { return a.NamesSecrets() && p.policies.MayRefuse(a, scope.Namespace) })
-			atRisk[scope.Namespace] = risk
-		}
-		if risk && scope.IsOne() {
-			p.secretNames[scope.Namespace] = append(p.secretNames[scope.Namespace], scope.Name)
-		}
-	}
-	for _, inv := range []*inventory.Inventory{p.inv, p.opts.Before, p.opts.After} {
-		if inv == nil {
-			continue
-		}
-		for i := range inv.Secrets {
-			add(inv.Secrets[i].Scope())
-		}
-		for scope := range inv.UsedSecrets() {
-			add(scope)
-		}
-	}
-	for _, scope := range append(slices.Clip(p.opts.Secrets), p.opts.AskedSecrets) {
-		add(scope)
-	}
-	for _, namespace := range slices.Sorted(maps.Keys(p.secretNames)) {
-		p.secretNames[namespace] = lists.SortedSet(p.secretNames[namespace])
-		for _, name := range p.secretNames[namespace] {
-			p.secrets(namespace, name)
-		}
-	}
-}
 
 // heldIdentity makes one identity's copies.
 type heldIdentity struct {
@@ -60,10 +19,32 @@ type heldIdentity struct {
 	// quiet is set while the edges are a group's, whose closed routes are recorded for the group.
 	quiet bool
 
-	// route and question are those of the edge at hand.
-	route    *Route
+	askers map[string]*admission.Asker
+	// sort is the same for identities that are refused the same. It is empty until it is needed, and after each evaluation.
+	sort string
+
+	// question is that of the edge at hand, and found is what has been refused behind that edge so far.
 	question admission.Question
+	found    *narrowing
 }
+
+// narrowing is what is left behind a route's edge, and what was taken away.
+type narrowing struct {
+	left   *vertex
+	closed []closedStep
+}
+
+type narrowingKey struct {
+	to            *vertex
+	action        admission.Action
+	written, sort string
+}
+
+// These rights bear on what a refusal closes.
+var (
+	createRevisions = permissionTo("create", "apps", "controllerrevisions")
+	createAccounts  = permissionTo("create", "", "serviceaccounts")
+)
 
 // edge is an edge of an identity or a role without what policies refuse. It leads to nil where they refuse all.
 func (n *heldIdentity) edge(e edge) edge {
@@ -72,20 +53,75 @@ func (n *heldIdentity) edge(e edge) edge {
 		e.to = n.copyOf(e.to, n.edge)
 	case n.mayRefuse(&e):
 		r := e.rights()[0]
-		n.route = e.use.route
-		n.question = admission.Question{Caller: n.caller, Action: n.route.Request(r)}
+		n.question = admission.Question{Action: e.use.route.Request(r)}
 		if r.permission.resource == "secrets" {
 			n.question.Written = r.name
 		}
-		e.to = n.behind(e.to, r.namespace, nil)
+		if r.namespace != "" && !n.mayBeRefused(r.namespace) {
+			return e
+		}
+		found := n.narrowing(e.to, r.namespace)
+		if found.left != e.to {
+			n.refused[n.who.vertex] = true
+		}
+		if len(found.closed) > 0 && !n.quiet {
+			n.closed[*n.who.subject] = append(n.closed[*n.who.subject], closedRoute{e.use.route.Name, found})
+		}
+		e.to = found.left
 	}
 	return e
+}
+
+// narrowing is worked out once for all identities of a sort. A right in the whole cluster leads into every namespace.
+func (n *heldIdentity) narrowing(to *vertex, namespace string) *narrowing {
+	isShared := namespace == "" && !n.isFreed[n.who.vertex]
+	key := func() narrowingKey {
+		if n.sort == "" {
+			namespacesOf := func(p *permission) []string {
+				return lists.Map(n.who.all(p), func(r right) string { return r.namespace + "/" + r.name })
+			}
+			n.sort = fmt.Sprint(n.policies.SortOf(n.caller), namespacesOf(createRevisions), namespacesOf(createAccounts))
+		}
+		return narrowingKey{to, n.question.Action, n.question.Written, n.sort}
+	}
+	if isShared && n.narrowings[key()] != nil {
+		return n.narrowings[key()]
+	}
+	n.found = &narrowing{}
+	n.found.left = n.behind(to, namespace, nil)
+	n.sort = ""
+	if isShared {
+		n.narrowings[key()] = n.found
+	}
+	return n.found
+}
+
+func (n *heldIdentity) askerIn(namespace string) *admission.Asker {
+	if n.askers[namespace] == nil {
+		n.askers[namespace] = n.policies.Ask(n.caller, namespace)
+	}
+	return n.askers[namespace]
+}
+
+// mayBeRefused is false where the identity gets all that a namespace has by the action at hand.
+func (n *heldIdentity) mayBeRefused(namespace string) bool {
+	return n.policies.MayRefuse(n.question.Action, namespace) && n.askerIn(namespace).MayRefuse(n.question.Action, func(t admission.Target) bool {
+		if t.How == admission.AsAccount {
+			return n.principals[ident.Account(namespace, t.Name)] != nil
+		}
+		return n.scopes[ident.Scope{Namespace: namespace, Name: t.Name}] != nil
+	})
+}
+
+// may reports whether the identity has a permission in a namespace.
+func (n *heldIdentity) may(p *permission, namespace string) bool {
+	return slices.ContainsFunc(n.who.all(p), func(r right) bool { return r.namespace == "" || r.namespace == namespace })
 }
 
 // copyOf is a vertex with each edge narrowed. It is the vertex itself where none changes. A hub with no edge left is nil.
 func (n *heldIdentity) copyOf(v *vertex, narrow func(edge) edge) *vertex {
 	var edges []edge
-	key := binary.AppendVarint(nil, int64(v.id))
+	key := binary.AppendVarint(make([]byte, 0, 64), int64(v.id))
 	for i, e := range v.edges {
 		narrowed := narrow(e)
 		if narrowed.to != e.to {
@@ -116,129 +152,4 @@ func (n *heldIdentity) sharedCopy(of *vertex, key string, edges []edge) *vertex 
 		n.copiesOf[of] = append(n.copiesOf[of], made)
 	}
 	return n.copies[key]
-}
-
-// behind narrows what lies behind a route's edge, up to the Secrets and the identities at which its step ends.
-// namespace is that of the request, and is empty until a hub says which it is. pod is the one that a container is added to.
-func (n *heldIdentity) behind(v *vertex, namespace string, pod *podSet) *vertex {
-	key, isHub := n.hubKeys[v]
-	namespace = cmp.Or(namespace, key.namespace)
-	next := func(e edge) edge {
-		// An escape to the host, or an add-on's part in a step, needs nothing that the request names.
-		if e.detail == nil || e.detail.route == nil && e.detail.through == nil {
-			e.to = n.behind(e.to, namespace, pod)
-		}
-		return e
-	}
-	switch {
-	case namespace != "" && !n.policies.MayRefuse(n.question.Action, namespace):
-		return v
-	case v.subject != nil:
-		isThere := v.subject.Kind == ident.KindAccount && v.subject.Namespace == namespace
-		if isThere && n.refuses(namespace, admission.Target{How: admission.AsAccount, Name: v.subject.Name}, v) {
-			return nil
-		}
-	case v.secrets != nil:
-		if *v.secrets == ident.EveryIn(namespace) {
-			return n.secretsOf(v, namespace, pod)
-		}
-	case isHub && namespace == "" && slices.ContainsFunc(v.edges, func(e edge) bool { return e.to == n.scopes[ident.Everything] }):
-		// No set can stand for every Secret but a few, so a right to create pods in the whole cluster stays as it is.
-	case isHub && key == hubKey{"existing account", namespace, ""}:
-		return n.orOtherAccount(n.copyOf(v, next), v, namespace)
-	case isHub:
-		return n.copyOf(v, next)
-	case n.podSetAt(v, namespace) != nil:
-		if pod = n.podSets[v]; n.refusesEntry(pod, v) {
-			return nil
-		}
-		if n.question.Action == admission.AddContainer {
-			return n.copyOf(v, next)
-		}
-	}
-	return v
-}
-
-// orOtherAccount is what is left of a namespace's accounts. Where a policy has refused each by its name, an account
-// that the caller creates, or that the input lacks, still has the rights of their group.
-func (n *heldIdentity) orOtherAccount(left, all *vertex, namespace string) *vertex {
-	mayExist := !n.inv.Listed(kinds.ServiceAccount, namespace) || n.Allows(*n.who.subject, rbac.Request{Verb: "create", Resource: "serviceaccounts", Namespace: namespace})
-	if left == all || left != nil && left.hasSureEdge() || !mayExist || n.refuses(namespace, admission.Target{How: admission.AsAccount}, nil) {
-		return left
-	}
-	edges := []edge{{to: n.identity(ident.Account(namespace, "default")).parent.vertex}}
-	if left != nil {
-		edges = append(edges, edge{to: left})
-	}
-	return n.sharedCopy(all, fmt.Sprint("other account ", all.id, cmp.Or(left, all).id), edges)
-}
-
-func (n *heldIdentity) podSetAt(v *vertex, namespace string) *podSet {
-	if _, known := n.podSets[v]; !known {
-		n.podSets[v] = nil
-		for _, set := range n.workloads.in[namespace] {
-			for _, entered := range set.entered {
-				if entered != nil {
-					n.podSets[entered] = set
-				}
-			}
-		}
-	}
-	return n.podSets[v]
-}
-
-// refusesEntry reports whether policies refuse the action on some pods, for their account or for a Secret that they name.
-func (n *heldIdentity) refusesEntry(pod *podSet, entered *vertex) bool {
-	namespace := pod.ID.Namespace
-	return n.refuses(namespace, admission.Target{How: admission.AsAccount, Name: pod.Spec.Account}, entered) ||
-		slices.ContainsFunc(pod.Spec.Uses, func(u inventory.PodReference) bool {
-			return u.Kind == kinds.Secret && u.Name != ident.Any && n.refuses(namespace, admission.Target{How: admission.AnyReference, Name: u.Name}, entered)
-		})
-}
-
-// secretsOf is the Secrets of a namespace that the action may still name.
-func (n *heldIdentity) secretsOf(all *vertex, namespace string, pod *podSet) *vertex {
-	how := admission.AnyReference
-	if pod != nil {
-		how = admission.NewContainerReference
-	}
-	key := binary.AppendVarint(nil, int64(all.id))
-	var open []edge
-	for _, name := range n.secretNames[namespace] {
-		secret := n.secrets(namespace, name)
-		// A new container can see what its pod holds already.
-		isHeld := pod != nil && slices.ContainsFunc(pod.Spec.Uses, func(u inventory.PodReference) bool { return u.Kind == kinds.Secret && u.Name == name })
-		if isHeld || !n.refuses(namespace, admission.Target{How: how, Name: name}, secret) {
-			open = append(open, edge{to: secret})
-			key = binary.AppendVarint(key, int64(secret.id))
-		}
-	}
-	refusesOthers := n.refuses(namespace, admission.Target{How: how}, nil)
-	if !refusesOthers && len(open) == len(n.secretNames[namespace]) {
-		return all
-	}
-	if !refusesOthers && !n.inv.Listed(kinds.Secret, namespace) {
-		open = append(open, edge{to: n.secrets(namespace, ident.Others)})
-		key = append(key, ident.Others...)
-	}
-	if len(open) == 0 {
-		return nil
-	}
-	return n.sharedCopy(all, string(key), open)
-}
-
-// refuses asks the policies about the action at hand, and records a refusal with the vertex that it closes, which may be nil.
-func (n *heldIdentity) refuses(namespace string, target admission.Target, closes *vertex) bool {
-	q := n.question
-	q.Namespace, q.Target = namespace, target
-	q.WritesRevisions = q.Action.Group == "apps" && n.Allows(*n.who.subject, rbac.Request{Verb: "create", Group: "apps", Resource: "controllerrevisions", Namespace: namespace})
-	q.Holds = func(b *admission.Binding) bool { return !n.freed[enforcementOf(b, namespace)][n.who.vertex] }
-	refusing := n.policies.Refusal(q)
-	for _, binding := range refusing {
-		n.enforced[enforcementOf(binding, namespace)] = true
-		if closes != nil && !n.quiet {
-			n.record(*n.who.subject, closedStep{binding.Policy(), n.route.Name, closes})
-		}
-	}
-	return refusing != nil
 }

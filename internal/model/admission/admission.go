@@ -22,9 +22,8 @@ import (
 type Policies struct {
 	inv      *inventory.Inventory
 	bindings []*Binding
-	// byShape has the bindings that may refuse a shape somewhere, and byPlace those of them that hold in a namespace.
-	byShape map[candidatesKey][]candidate
-	byPlace map[candidatesKey][]candidate
+	// places has each namespace's bindings, and distinctPlaces each set of bindings once.
+	places, distinctPlaces map[string]*place
 }
 
 // Binding is a policy as one binding enforces it.
@@ -35,17 +34,6 @@ type Binding struct {
 	namespaces labels.Requirements
 }
 
-type candidatesKey struct {
-	shape
-	how       How
-	namespace string
-}
-
-type candidate struct {
-	*Binding
-	params params
-}
-
 // FirstMinor is the version of Kubernetes from which policies are enforced by default.
 const FirstMinor = 30
 
@@ -54,7 +42,7 @@ func Of(inv *inventory.Inventory, minor uint) *Policies {
 	if minor != 0 && minor < FirstMinor {
 		return nil
 	}
-	all := &Policies{inv: inv, byShape: map[candidatesKey][]candidate{}, byPlace: map[candidatesKey][]candidate{}}
+	all := none(inv)
 	policies := map[string]*policy{}
 	for _, bound := range inv.PolicyBindings {
 		// Of an object that the input defines in several ways, it is not known which holds.
@@ -71,7 +59,7 @@ func Of(inv *inventory.Inventory, minor uint) *Policies {
 			continue
 		}
 		if policies[name] == nil {
-			policies[name] = &policy{PolicyRules: forms[0].Rules, name: name, verdicts: map[verdictKey]bool{}}
+			policies[name] = &policy{PolicyRules: forms[0].Rules, name: name, verdicts: map[verdictKey]bool{}, mayRefuseShape: map[shapeKey]bool{}}
 			policies[name].valid = sync.OnceValue(policies[name].compiles)
 		}
 		if namespaces, valid := namespaceSelector(&forms[0].Rules.Match, bound.Denies.Match); valid {
@@ -82,6 +70,10 @@ func Of(inv *inventory.Inventory, minor uint) *Policies {
 		return nil
 	}
 	return all
+}
+
+func none(inv *inventory.Inventory) *Policies {
+	return &Policies{inv: inv, places: map[string]*place{}, distinctPlaces: map[string]*place{}}
 }
 
 // Policy is the name of the binding's policy.
@@ -119,7 +111,11 @@ type Caller struct {
 }
 
 func (c Caller) userInfo() value {
-	info := openObject(map[string]value{"username": name{usernamePart, c.Username}, "groups": groupNames(c.Groups)})
+	groups := &list{}
+	for _, group := range c.Groups {
+		groups.items = append(groups.items, name{groupsPart, group})
+	}
+	info := openObject(map[string]value{"username": name{usernamePart, c.Username}, "groups": groups})
 	if c.UnknownUsername {
 		info.fields["username"] = nil
 	}
@@ -136,46 +132,8 @@ type Question struct {
 	Written string
 	// WritesRevisions is set where the caller may create ControllerRevisions there.
 	WritesRevisions bool
-	// Holds reports whether a binding holds the caller, who may be able to undo it.
-	Holds func(*Binding) bool
-}
-
-// MayRefuse is false where no question about an action in a namespace can be answered with a refusal. The empty namespace is any.
-func (p *Policies) MayRefuse(action Action, namespace string) bool {
-	for _, how := range action.hows() {
-		if len(p.candidates(shapesOf(action, how)[0], how, namespace)) > 0 {
-			return true
-		}
-	}
-	return podMakers[action.row().Kind] != "" && p.MayRefuse(createPod, namespace)
-}
-
-func (p *Policies) candidates(s shape, how How, namespace string) []candidate {
-	key := candidatesKey{shape: s, how: how}
-	found, known := p.byShape[key]
-	if !known {
-		for _, b := range p.bindings {
-			given, enforced := paramsOf(b.policy.PolicyRules, b.denial, s.Action)
-			if enforced && coversAction(&b.policy.Match, s.Action, false) && coversAction(b.denial.Match, s.Action, true) && b.policy.mayRefuse(s, given, how) {
-				found = append(found, candidate{b, given})
-			}
-		}
-		p.byShape[key] = found
-	}
-	if len(found) == 0 || namespace == "" {
-		return found
-	}
-	key.namespace = namespace
-	there, known := p.byPlace[key]
-	if !known {
-		for _, c := range found {
-			if c.holdsIn(p.inv, namespace) {
-				there = append(there, c)
-			}
-		}
-		p.byPlace[key] = there
-	}
-	return there
+	// Frees reports whether the caller can undo a binding. nil stands for none.
+	Frees func(*Binding) bool
 }
 
 // podMakers has, for each kind of workload, the controller that creates its pods.
@@ -202,7 +160,7 @@ func (p *Policies) Refusal(q Question) []*Binding {
 		own = append(own, p.refusingAll(&unnamed))
 	}
 	// These controllers make pods from a ControllerRevision, which need not be the workload's template.
-	if q.WritesRevisions && (kind == kinds.StatefulSet || kind == kinds.DaemonSet) {
+	if (kind == kinds.StatefulSet || kind == kinds.DaemonSet) && own[0] != nil && q.WritesRevisions {
 		revision := q
 		revision.Action = createRevision
 		own = append(own, p.refusingAll(&revision))
@@ -210,13 +168,19 @@ func (p *Policies) Refusal(q Question) []*Binding {
 	if refusing := together(own...); refusing != nil {
 		return refusing
 	}
+	if !p.MayRefuse(createPod, q.Namespace) {
+		return nil
+	}
 	// A workload that passes is of no use if its controller may not create the pods. That one signs in as itself or as its manager.
 	asItself, asManager := q, q
 	account := ident.Account("kube-system", podMakers[kind])
 	asItself.Action, asManager.Action = createPod, createPod
 	asItself.Caller = Caller{Username: account.Username(), Groups: GroupNames(account.ImpliedGroups())}
 	asManager.Caller = Caller{Username: "system:kube-controller-manager", Groups: []string{"system:authenticated"}}
-	return together(p.refusingAll(&asItself), p.refusingAll(&asManager))
+	if refusing := p.refusingAll(&asItself); refusing != nil {
+		return together(refusing, p.refusingAll(&asManager))
+	}
+	return nil
 }
 
 // GroupNames is the names of the groups among some subjects.
@@ -240,8 +204,10 @@ func together(refusals ...[]*Binding) []*Binding {
 func (p *Policies) refusingAll(q *Question) []*Binding {
 	var refusing []*Binding
 	for _, s := range shapesOf(q.Action, q.Target.How) {
-		candidates := p.candidates(s, q.Target.How, q.Namespace)
-		i := slices.IndexFunc(candidates, func(c candidate) bool { return q.Holds(c.Binding) && c.policy.refuses(s, c.params, q) })
+		candidates := p.placeOf(q.Namespace).candidatesFor(s, q.Target.How)
+		i := slices.IndexFunc(candidates, func(c candidate) bool {
+			return (q.Frees == nil || !q.Frees(c.Binding)) && c.policy.refuses(s, c.params, q)
+		})
 		if i < 0 {
 			return nil
 		}

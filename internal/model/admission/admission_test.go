@@ -1,6 +1,7 @@
 package admission
 
 import (
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -88,13 +89,36 @@ func TestRefusal(t *testing.T) {
 	} {
 		q := test.Question
 		q.Namespace = "prod"
-		q.Holds = func(*Binding) bool { return true }
 		if q.Caller.Groups == nil {
 			q.Caller = Caller{Username: "ann", Groups: []string{"devs"}}
 		}
 		policies := Of(clusterWith(t, test.validation, test.policy, test.binding), 0)
 		if got := policies != nil && policies.Refusal(q) != nil; got != test.refused {
 			t.Errorf("%s: refused is %t", name, got)
+		}
+	}
+}
+
+// Answers are shared between callers and names that seem alike, so the order of the questions must not matter.
+func TestSharedAnswersEqualFreshOnes(t *testing.T) {
+	const validation = `request.?subResource.orValue("") != "token" ||
+		request.name == "a" && request.userInfo.username == "ann" ||
+		request.name.startsWith("b") && request.userInfo.groups.exists(g, g.endsWith("ops")) && request.namespace != "prod" ||
+		request.name == "c" && request.userInfo.username + "x" == "bobx"`
+	inv := clusterWith(t, validation, "", "")
+	for seed := range uint64(50) {
+		random, shared := rand.New(rand.NewPCG(3, seed)), Of(inv, 0) //nolint:gosec // It is meant to repeat.
+		pick := func(from ...string) string { return from[random.IntN(len(from))] }
+		for range 8 {
+			q := Question{Action: RequestToken, Namespace: pick("prod", "test")}
+			q.Caller = Caller{Username: pick("ann", "bob", "cy", ""), Groups: []string{pick("devs", "devops")}}
+			asker := shared.Ask(q.Caller, q.Namespace)
+			for range 3 {
+				q.Target.Name = pick("a", "b1", "c", "d", "")
+				if got, want := asker.MayRefuse(q.Action, func(t Target) bool { return t == q.Target }) && asker.Refusal(q) != nil, Of(inv, 0).Refusal(q) != nil; got != want {
+					t.Fatalf("seed %d: %+v: refused is %t", seed, q, got)
+				}
+			}
 		}
 	}
 }

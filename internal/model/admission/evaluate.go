@@ -73,9 +73,9 @@ func (e *evaluation) node(x ast.Expr) value {
 }
 
 func (e *evaluation) lookUp(identifier string) (found value, inScope bool) {
-	for _, b := range slices.Backward(e.scope) {
-		if b.name == identifier {
-			return b.value, true
+	for i := len(e.scope) - 1; i >= 0; i-- {
+		if e.scope[i].name == identifier {
+			return e.scope[i].value, true
 		}
 	}
 	return nil, false

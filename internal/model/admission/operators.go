@@ -123,7 +123,21 @@ func (e *evaluation) partialCall(function string, args []value) (result value, i
 	case operators.Add:
 		return joined(left, right)
 	}
-	return nil, false
+	return e.probe(function, left, right)
+}
+
+// probe is a function such as startsWith on a name, and reports whether this is one.
+func (e *evaluation) probe(function string, left, right value) (result value, isProbe bool) {
+	n, isName := left.(name)
+	argument, isText := right.(types.String)
+	if !isName || !isText {
+		return nil, false
+	}
+	test := e.used[n.part].probe(function, string(argument))
+	if test == nil || n.text == "" {
+		return nil, test != nil
+	}
+	return types.Bool(test(n.text)), true
 }
 
 func not(v value) value {
@@ -155,7 +169,7 @@ func (e *evaluation) equal(left, right value) value {
 	if left == nil || right == nil {
 		return nil
 	}
-	if _, isName := right.(name); isName {
+	if _, isName := right.(name); isName { // Two names are spelled out below.
 		left, right = right, left
 	}
 	_, leftIsNull := left.(types.Null)
@@ -166,7 +180,7 @@ func (e *evaluation) equal(left, right value) value {
 	switch l := left.(type) {
 	case name:
 		if literal, isText := right.(types.String); isText {
-			e.used.compare(l.part, string(literal))
+			e.used[l.part].compare(string(literal))
 			return types.Bool(l.text == string(literal) && l.text != "")
 		}
 	case podName:
@@ -191,12 +205,6 @@ func (e *evaluation) equal(left, right value) value {
 }
 
 func (e *evaluation) contains(holder, item value) value {
-	if groups, isGroups := holder.(groupNames); isGroups {
-		if literal, isText := item.(types.String); isText {
-			e.used.compare(groupsPart, string(literal))
-			return types.Bool(slices.Contains(groups, string(literal)))
-		}
-	}
 	switch holder := e.spelledOut(holder).(type) {
 	case *object:
 		if key, isText := e.spelledOut(item).(types.String); isText {

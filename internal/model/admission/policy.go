@@ -5,50 +5,9 @@ import (
 	"strings"
 
 	"github.com/google/cel-go/common/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"secret-audit/internal/model/inventory"
 )
-
-// part is a text of a Question that a policy may look at.
-type part uint8
-
-const (
-	usernamePart part = iota
-	groupsPart
-	namespacePart
-	targetPart
-	writtenPart
-	parts
-)
-
-// usage is what a policy's evaluations have done with the parts of their questions.
-type usage struct {
-	// literals holds the texts that each part was compared with.
-	literals [parts]sets.Set[string]
-	// whole is set for a part that went into any other operation.
-	whole [parts]bool
-}
-
-func (u *usage) compare(p part, literal string) {
-	if u.literals[p] == nil {
-		u.literals[p] = sets.New[string]()
-	}
-	u.literals[p].Insert(literal)
-}
-
-func (u *usage) isNone() bool {
-	return !slices.Contains(u.whole[:], true) && !slices.ContainsFunc(u.literals[:], func(s sets.Set[string]) bool { return len(s) > 0 })
-}
-
-// told is a text as far as the policy tells it from others.
-func (u *usage) told(p part, text string) string {
-	if u.whole[p] || u.literals[p].Has(text) {
-		return text
-	}
-	// The name of any member of a group is empty too, and gets another verdict where the policy looks at whole names.
-	return "\x00"
-}
 
 // params says what a policy gets as its parameter.
 type params uint8
@@ -64,39 +23,33 @@ const (
 // policy is a policy with the verdicts that it has given.
 type policy struct {
 	*inventory.PolicyRules
-	name     string
-	used     usage
-	verdicts map[verdictKey]bool
+	name           string
+	used           usage
+	verdicts       map[verdictKey]bool
+	mayRefuseShape map[shapeKey]bool
 	// valid is whether a server would accept it. It is looked at only once it would refuse something.
 	valid func() bool
 }
 
 // verdictKey is the same for the questions that a policy cannot tell apart.
 type verdictKey struct {
+	shapeKey
+	names string
+}
+
+type shapeKey struct {
 	shape
 	params
-	how             How
-	unknownUsername bool
-	parts           [parts]string
+	how How
 }
 
 func (p *policy) keyOf(s shape, given params, q *Question) verdictKey {
-	key := verdictKey{shape: s, params: given, how: q.Target.How, unknownUsername: q.Caller.UnknownUsername}
-	key.parts[usernamePart] = p.used.told(usernamePart, q.Caller.Username)
-	key.parts[namespacePart] = p.used.told(namespacePart, q.Namespace)
-	key.parts[targetPart] = p.used.told(targetPart, q.Target.Name)
+	names := p.used.appendSortOfCaller(make([]byte, 0, 64), q.Caller, q.Namespace)
+	names = p.used[targetPart].appendSort(names, q.Target.Name)
 	if q.Written != "" {
-		key.parts[writtenPart] = p.used.told(writtenPart, q.Written)
+		names = p.used[writtenPart].appendSort(names, q.Written)
 	}
-	for _, group := range q.Caller.Groups {
-		if p.used.told(groupsPart, group) == group {
-			key.parts[groupsPart] += group + "\x00"
-		}
-	}
-	if p.used.whole[groupsPart] {
-		key.parts[groupsPart] += "all"
-	}
-	return key
+	return verdictKey{shapeKey{s, given, q.Target.How}, string(names)}
 }
 
 func (p *policy) start(s shape, given params, q *Question, used *usage) *evaluation {
@@ -108,9 +61,16 @@ func (p *policy) start(s shape, given params, q *Question, used *usage) *evaluat
 // mayRefuse is false where the policy surely lets some request of a shape through, whoever sends it and whatever it names.
 // That rules out most policies, which are about images or resources, at the cost of one evaluation.
 func (p *policy) mayRefuse(s shape, given params, how How) bool {
-	var used usage
-	e := p.start(s, given, &Question{Namespace: "any", Target: Target{How: how, Name: "any"}, Written: "any"}, &used)
-	return slices.ContainsFunc(p.Validations, func(validation string) bool { return isBool(e.text(validation), false) }) || !used.isNone()
+	key := shapeKey{s, given, how}
+	may, known := p.mayRefuseShape[key]
+	if !known {
+		var used usage
+		e := p.start(s, given, &Question{Caller: Caller{Groups: []string{"any"}}, Namespace: "any", Target: Target{How: how, Name: "any"}, Written: "any"}, &used)
+		fails := slices.ContainsFunc(p.Validations, func(validation string) bool { return isBool(e.text(validation), false) })
+		may = fails || slices.ContainsFunc(used[:], func(u partUsage) bool { return !u.isNone() })
+		p.mayRefuseShape[key] = may
+	}
+	return may
 }
 
 // refuses reports whether the policy refuses every request of a shape.

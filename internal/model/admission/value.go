@@ -47,9 +47,6 @@ type name struct {
 // podName is the name of whichever pod is entered. It equals itself, and may equal anything else.
 type podName struct{}
 
-// groupNames is the caller's groups, recorded as a name is.
-type groupNames []string
-
 func openObject(fields map[string]value) *object { return &object{fields: fields, open: true} }
 
 // field is an object's field, and whether the object has it. Both are nil where that is unknown.
@@ -93,24 +90,17 @@ func (e *evaluation) toCEL(v value) ref.Val {
 	return nil
 }
 
-// spelledOut turns a name or the caller's groups into plain values, for an operation that may tell any two apart.
+// spelledOut turns a name into a plain value, for an operation that may tell any two apart.
 func (e *evaluation) spelledOut(v value) value {
-	switch v := v.(type) {
-	case name:
-		e.used.whole[v.part] = true
-		if v.text == "" {
-			return nil
-		}
-		return types.String(v.text)
-	case groupNames:
-		e.used.whole[groupsPart] = true
-		groups := &list{}
-		for _, group := range v {
-			groups.items = append(groups.items, types.String(group))
-		}
-		return groups
+	n, isName := v.(name)
+	if !isName {
+		return v
 	}
-	return v
+	e.used[n.part].whole = true
+	if n.text == "" {
+		return nil
+	}
+	return types.String(n.text)
 }
 
 // largestResult bounds the length of a text or a list that an expression makes.

@@ -1,8 +1,6 @@
 package admission
 
 import (
-	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -24,7 +22,7 @@ func Weakened(before, after *inventory.Inventory, minor uint, wanted func(namesp
 		return nil
 	}
 	if c.after == nil {
-		c.after = &Policies{inv: after, byShape: map[candidatesKey][]candidate{}, byPlace: map[candidatesKey][]candidate{}}
+		c.after = none(after)
 	}
 	// Asking shows which further names the policies compare with.
 	for known := -1; known < c.countLiterals(); {
@@ -52,19 +50,11 @@ const stranger = "any-other"
 
 func (c *comparison) bindings() []*Binding { return slices.Concat(c.before.bindings, c.after.bindings) }
 
-func literalsOf(bindings []*Binding, p part) sets.Set[string] {
-	all := sets.New[string]()
-	for _, b := range bindings {
-		maps.Copy(all, b.policy.used.literals[p])
-	}
-	return all.Delete("")
-}
-
 func (c *comparison) countLiterals() int {
 	count := 0
 	for _, b := range c.bindings() {
-		for _, literals := range b.policy.used.literals {
-			count += len(literals)
+		for _, used := range b.policy.used {
+			count += len(used.literals)
 		}
 	}
 	return count
@@ -72,7 +62,7 @@ func (c *comparison) countLiterals() int {
 
 // namespaces lists one of each sort that the policies tell apart. It leaves out those that the change removes.
 func (c *comparison) namespaces() []string {
-	named := literalsOf(c.bindings(), namespacePart)
+	named := sets.New(literalsOf(c.bindings(), namespacePart)...)
 	all := named.Clone()
 	for _, b := range c.before.bindings {
 		for _, requirement := range b.namespaces {
@@ -82,14 +72,14 @@ func (c *comparison) namespaces() []string {
 		}
 	}
 	all.Delete(c.before.inv.NamespaceNames()...).Insert(c.after.inv.NamespaceNames()...)
-	tellsAll := slices.ContainsFunc(c.bindings(), func(b *Binding) bool { return b.policy.used.whole[namespacePart] })
+	tellsAll := slices.ContainsFunc(c.bindings(), func(b *Binding) bool { return !b.policy.used[namespacePart].onlyCompares() })
 	var sorts []string
-	seen := map[string]bool{}
+	seen := map[[2]*place]bool{}
 	for _, namespace := range append(sets.List(all), stranger) {
 		if !c.wanted(namespace) {
 			continue
 		}
-		sort := fmt.Sprint(c.before.bindingsIn(namespace), c.after.bindingsIn(namespace)) // The addresses of the bindings.
+		sort := [2]*place{c.before.placeOf(namespace), c.after.placeOf(namespace)}
 		if !seen[sort] || tellsAll || named.Has(namespace) {
 			sorts = append(sorts, namespace)
 		}
@@ -99,15 +89,15 @@ func (c *comparison) namespaces() []string {
 }
 
 func (c *comparison) askIn(namespace string) {
-	there := slices.Concat(c.before.bindingsIn(namespace), c.after.bindingsIn(namespace))
+	there := slices.Concat(c.before.placeOf(namespace).bindings, c.after.placeOf(namespace).bindings)
 	callers := []Caller{{Username: stranger, Groups: []string{ident.Authenticated.Name}}}
-	for _, username := range sets.List(literalsOf(there, usernamePart)) {
+	for _, username := range literalsOf(there, usernamePart) {
 		callers = append(callers, Caller{Username: username, Groups: GroupNames(ident.User(username).ImpliedGroups())})
 	}
-	for _, group := range sets.List(literalsOf(there, groupsPart)) {
+	for _, group := range literalsOf(there, groupsPart) {
 		callers = append(callers, Caller{Username: stranger, Groups: []string{group, ident.Authenticated.Name}})
 	}
-	targets := append([]string{""}, sets.List(literalsOf(there, targetPart))...)
+	targets := append([]string{""}, literalsOf(there, targetPart)...)
 	for _, action := range Actions() {
 		if !c.before.MayRefuse(action, namespace) {
 			continue
@@ -122,12 +112,7 @@ func (c *comparison) askIn(namespace string) {
 	}
 }
 
-func (p *Policies) bindingsIn(namespace string) []*Binding {
-	return slices.DeleteFunc(slices.Clone(p.bindings), func(b *Binding) bool { return !b.holdsIn(p.inv, namespace) })
-}
-
 func (c *comparison) ask(q Question) {
-	q.Holds = func(*Binding) bool { return true }
 	refusing := c.before.Refusal(q)
 	if refusing == nil || c.after.Refusal(q) != nil {
 		return

@@ -1,0 +1,87 @@
+package admission
+
+import (
+	"fmt"
+	"slices"
+
+	"secret-audit/internal/util/lists"
+)
+
+// place is the bindings that hold in a namespace. Most namespaces have the same, and share what is found out about them.
+type place struct {
+	bindings []*Binding
+	// candidates has the bindings that may refuse a shape, whoever sends it.
+	candidates map[candidatesKey][]candidate
+	mayRefuse  map[Action]bool
+	// answers is by the sort of caller, and targets is what all the policies have done with targets.
+	answers map[string]*answers
+	targets partUsage
+}
+
+type candidatesKey struct {
+	shape
+	how How
+}
+
+type candidate struct {
+	*Binding
+	params params
+}
+
+// placeOf has every binding for the empty namespace.
+func (p *Policies) placeOf(namespace string) *place {
+	if known := p.places[namespace]; known != nil {
+		return known
+	}
+	bindings := lists.Filter(p.bindings, func(b *Binding) bool { return namespace == "" || b.holdsIn(p.inv, namespace) })
+	addresses := fmt.Sprint(bindings)
+	if p.distinctPlaces[addresses] == nil {
+		p.distinctPlaces[addresses] = &place{
+			bindings:   bindings,
+			candidates: map[candidatesKey][]candidate{},
+			mayRefuse:  map[Action]bool{},
+			answers:    map[string]*answers{},
+		}
+	}
+	p.places[namespace] = p.distinctPlaces[addresses]
+	return p.places[namespace]
+}
+
+func (at *place) candidatesFor(s shape, how How) []candidate {
+	key := candidatesKey{s, how}
+	found, known := at.candidates[key]
+	if known {
+		return found
+	}
+	for _, b := range at.bindings {
+		given, enforced := paramsOf(b.policy.PolicyRules, b.denial, s.Action)
+		matches := enforced && coversAction(&b.policy.Match, s.Action, false) && coversAction(b.denial.Match, s.Action, true)
+		// The later shapes are asked about only once the first is refused, which is too seldom to be worth this sifting.
+		if matches && (s != shapesOf(s.Action, how)[0] || b.policy.mayRefuse(s, given, how)) {
+			found = append(found, candidate{b, given})
+		}
+	}
+	at.candidates[key] = found
+	return found
+}
+
+// MayRefuse is false where no question about an action in a namespace can be answered with a refusal. The empty namespace is any.
+func (p *Policies) MayRefuse(action Action, namespace string) bool {
+	at := p.placeOf(namespace)
+	may, known := at.mayRefuse[action]
+	if !known {
+		may = slices.ContainsFunc(action.hows(), func(how How) bool { return len(at.candidatesFor(shapesOf(action, how)[0], how)) > 0 }) ||
+			podMakers[action.row().Kind] != "" && p.MayRefuse(createPod, namespace)
+		at.mayRefuse[action] = may
+	}
+	return may
+}
+
+// literalsOf lists, in order, the names with which some policies have compared a part.
+func literalsOf(bindings []*Binding, of part) []string {
+	var all []string
+	for _, b := range bindings {
+		all = append(all, b.policy.used[of].literals.UnsortedList()...)
+	}
+	return slices.DeleteFunc(lists.SortedSet(all), func(name string) bool { return name == "" })
+}
