@@ -18,7 +18,8 @@ import (
 )
 
 func (b *bench) files(ctx context.Context) error {
-	err := b.row(ctx, "`scan` of the demo", b.program, "-f", "examples/shop")
+	policies := filepath.Join(b.dir, "policies.yaml")
+	err := errors.Join(writePolicies(policies, 50), b.row(ctx, "`scan` of the demo", b.program, "-f", "examples/shop"))
 	for _, n := range []int{500, 5000} {
 		dir := filepath.Join(b.dir, fmt.Sprint(n))
 		if err = errors.Join(err, synth.Write(dir, synth.Dumped(synth.Cluster(n)))); err != nil {
@@ -34,6 +35,7 @@ func (b *bench) files(ctx context.Context) error {
 		err = errors.Join(
 			b.rows(ctx,
 				work{fmt.Sprintf("`scan -o json` of %d namespaces, %d MB", n, size/1e6), []string{b.program, "-f", dir, "-o", "json"}},
+				work{"the same with 50 admission policies", []string{b.program, "-f", dir, "-f", policies, "-o", "json"}},
 				work{"`jq empty` on the same files", append([]string{"jq", "empty"}, files...)}),
 			b.checkPlanted(n),
 			b.commands(ctx, fmt.Sprint(n, " namespaces"), dir, "who-can team-0001/shop-env", "scan -o html", "fix"))

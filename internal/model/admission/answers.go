@@ -2,8 +2,6 @@ package admission
 
 import (
 	"slices"
-
-	"secret-audit/internal/util/lists"
 )
 
 // Asker asks about one caller's requests in one namespace. Its answers are shared with all that the policies take for the same.
@@ -12,14 +10,11 @@ type Asker struct {
 	caller    Caller
 	namespace string
 	place     *place
-	answers   *answers
+	answers   answers
 }
 
-// answers is what is known of one sort of caller in one place, where every binding holds it.
-type answers struct {
-	refused  map[Action][]Target
-	refusals map[answerKey][]*Binding
-}
+// answers has the refusals of one sort of caller in one place, where every binding holds it.
+type answers map[answerKey][]*Binding
 
 type answerKey struct {
 	Action
@@ -50,7 +45,7 @@ func (at *place) sortOf(caller Caller, namespace string) string {
 func (a *Asker) findAnswers() {
 	sort := a.place.sortOf(a.caller, a.namespace)
 	if a.place.answers[sort] == nil {
-		a.place.answers[sort] = &answers{refused: map[Action][]Target{}, refusals: map[answerKey][]*Binding{}}
+		a.place.answers[sort] = answers{}
 	}
 	a.answers = a.place.answers[sort]
 }
@@ -64,7 +59,7 @@ func (a *Asker) Refusal(q Question) []*Binding {
 	key := func() answerKey {
 		return answerKey{q.Action, q.Target.How, q.WritesRevisions, string(a.place.targets.appendSort(nil, q.Target.Name))}
 	}
-	refusing, known := a.answers.refusals[key()]
+	refusing, known := a.answers[key()]
 	if !known {
 		held := q
 		held.Frees = nil
@@ -73,7 +68,7 @@ func (a *Asker) Refusal(q Question) []*Binding {
 			a.place.targets.add(&b.policy.used[targetPart])
 		}
 		a.findAnswers()
-		a.answers.refusals[key()] = refusing
+		a.answers[key()] = refusing
 	}
 	if q.Frees != nil && slices.ContainsFunc(refusing, q.Frees) {
 		return a.policies.Refusal(q)
@@ -82,34 +77,23 @@ func (a *Asker) Refusal(q Question) []*Binding {
 }
 
 // MayRefuse is false where the caller gets every target of an action that exists.
+// It asks about a name that no policy mentions, and then about each that one has turned out to.
 func (a *Asker) MayRefuse(action Action, exists func(Target) bool) bool {
-	refused, known := a.answers.refused[action]
-	if !known {
-		refused = a.refusedTargets(action)
-		a.answers.refused[action] = refused
-	}
-	return slices.ContainsFunc(refused, func(t Target) bool { return t.Name == "" || exists(t) })
-}
-
-// refusedTargets asks about a name that no policy mentions, and then about each that one has turned out to.
-// A target with no name in its answer stands for any.
-func (a *Asker) refusedTargets(action Action) []Target {
-	var refused []Target
-	asked := map[string]bool{}
-	for names := []string{""}; len(names) > 0; {
-		for _, name := range names {
-			asked[name] = true
-			for _, how := range action.hows() {
-				if a.Refusal(Question{Action: action, Target: Target{how, name}}) != nil {
-					refused = append(refused, Target{how, name})
-				}
-			}
-		}
-		names = lists.Filter(literalsOf(a.place.bindings, targetPart), func(name string) bool { return !asked[name] })
+	hows := action.hows()
+	refuses := func(name string) bool {
+		return slices.ContainsFunc(hows, func(how How) bool {
+			target := Target{how, name}
+			return (name == "" || exists(target)) && a.Refusal(Question{Action: action, Target: target}) != nil
+		})
 	}
 	// A Secret's own name is known only in the question of a caller who may write just that one.
-	if action.Resource == "secrets" || !a.place.targets.onlyCompares() {
-		return []Target{{}}
+	if action.Resource == "secrets" || refuses("") {
+		return true
 	}
-	return refused
+	for i := 0; i < len(a.place.targets.literals); i++ { // The list grows meanwhile.
+		if refuses(a.place.targets.literals[i]) {
+			return true
+		}
+	}
+	return !a.place.targets.onlyCompares()
 }

@@ -14,7 +14,7 @@ type place struct {
 	candidates map[candidatesKey][]candidate
 	mayRefuse  map[Action]bool
 	// answers is by the sort of caller, and targets is what all the policies have done with targets.
-	answers map[string]*answers
+	answers map[string]answers
 	targets partUsage
 }
 
@@ -40,7 +40,7 @@ func (p *Policies) placeOf(namespace string) *place {
 			bindings:   bindings,
 			candidates: map[candidatesKey][]candidate{},
 			mayRefuse:  map[Action]bool{},
-			answers:    map[string]*answers{},
+			answers:    map[string]answers{},
 		}
 	}
 	p.places[namespace] = p.distinctPlaces[addresses]
@@ -81,7 +81,7 @@ func (p *Policies) MayRefuse(action Action, namespace string) bool {
 func literalsOf(bindings []*Binding, of part) []string {
 	var all []string
 	for _, b := range bindings {
-		all = append(all, b.policy.used[of].literals.UnsortedList()...)
+		all = append(all, b.policy.used[of].literals...)
 	}
 	return slices.DeleteFunc(lists.SortedSet(all), func(name string) bool { return name == "" })
 }

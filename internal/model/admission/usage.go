@@ -28,8 +28,9 @@ const (
 type usage [parts]partUsage
 
 type partUsage struct {
-	// literals holds the texts that the part was compared with.
-	literals sets.Set[string]
+	// literals lists the texts that the part was compared with, and isLiteral has the same.
+	literals  []string
+	isLiteral sets.Set[string]
 	// probes are the other tests that were made of it, such as for a prefix.
 	probes []probe
 	// whole is set once the part has gone into any other operation.
@@ -42,10 +43,13 @@ type probe struct {
 }
 
 func (u *partUsage) compare(literal string) {
-	if u.literals == nil {
-		u.literals = sets.New[string]()
+	if u.isLiteral == nil {
+		u.isLiteral = sets.New[string]()
 	}
-	u.literals.Insert(literal)
+	if !u.isLiteral.Has(literal) {
+		u.isLiteral.Insert(literal)
+		u.literals = append(u.literals, literal)
+	}
 }
 
 // probe gives the test that one of CEL's functions makes of a text. It is nil for any other function, and for a bad pattern.
@@ -75,7 +79,7 @@ func (u *partUsage) probe(function, argument string) func(string) bool {
 // add takes over what another policy has done with the part.
 func (u *partUsage) add(other *partUsage) {
 	u.whole = u.whole || other.whole
-	for literal := range other.literals {
+	for _, literal := range other.literals {
 		u.compare(literal)
 	}
 	for _, p := range other.probes {
@@ -90,7 +94,7 @@ func (u *partUsage) isNone() bool { return u.onlyCompares() && len(u.literals) =
 
 // appendSort appends what the policy can tell of a text. An empty text is an unknown name, for which every probe is unknown too.
 func (u *partUsage) appendSort(key []byte, text string) []byte {
-	if u.whole || u.literals.Has(text) || text == "" && len(u.probes) > 0 {
+	if u.whole || u.isLiteral.Has(text) || text == "" && len(u.probes) > 0 {
 		return append(append(append(key, '='), text...), 0)
 	}
 	for _, p := range u.probes {
