@@ -27,15 +27,18 @@ type policyPass struct {
 	narrowed map[*principal][]edge
 	// levers holds what would undo some refusal, and freed who can pull each. refused holds who has been refused anything.
 	levers  map[lever]bool
-	freed   map[lever]map[*vertex]bool
+	freed   map[lever][]map[*vertex]bool
 	refused map[*vertex]bool
 	// isFreed holds who can pull some lever. The narrowings of all others are shared.
-	isFreed    map[*vertex]bool
-	narrowings map[narrowingKey]*narrowing
+	isFreed map[*vertex]bool
+	shared  map[narrowingKey]*narrowing
 	// everyPrincipal lists the identities, and then what a name alone makes of some.
 	everyPrincipal []*principal
 
 	hubKeys map[*vertex]hubKey
+	// anyNewPod is the hub of new pods in every namespace, or nil.
+	anyNewPod         *vertex
+	leadsToEverything map[*vertex]bool
 	// atRisk has every role's vertex, and whether a policy may refuse one of its edges.
 	atRisk map[*vertex]bool
 	// copies holds one vertex for all equal copies.
@@ -53,18 +56,18 @@ func (b *builder) startPolicies() *policyPass {
 		return nil
 	}
 	p := &policyPass{
-		builder:    b,
-		policies:   policies,
-		original:   map[*principal][]edge{},
-		levers:     map[lever]bool{},
-		freed:      map[lever]map[*vertex]bool{},
-		isFreed:    map[*vertex]bool{},
-		narrowings: map[narrowingKey]*narrowing{},
-		refused:    map[*vertex]bool{},
-		atRisk:     make(map[*vertex]bool, len(b.roleHubs)),
-		copies:     map[string]*vertex{},
-		copiesOf:   map[*vertex][]*vertex{},
-		podSets:    map[*vertex]*podSet{},
+		builder:  b,
+		policies: policies,
+		original: map[*principal][]edge{},
+		levers:   map[lever]bool{},
+		freed:    map[lever][]map[*vertex]bool{},
+		isFreed:  map[*vertex]bool{},
+		shared:   map[narrowingKey]*narrowing{},
+		refused:  map[*vertex]bool{},
+		atRisk:   make(map[*vertex]bool, len(b.roleHubs)),
+		copies:   map[string]*vertex{},
+		copiesOf: map[*vertex][]*vertex{},
+		podSets:  map[*vertex]*podSet{},
 	}
 	for _, role := range b.roleHubs {
 		p.atRisk[role] = slices.ContainsFunc(role.edges, func(e edge) bool { return p.mayRefuse(&e) })
@@ -89,15 +92,20 @@ func (p *policyPass) isAtRisk(who *principal) bool {
 	return slices.ContainsFunc(p.edgesOf(who), func(e edge) bool { return p.atRisk[e.to] || p.mayRefuse(&e) })
 }
 
-// getsEverything reports whether a role takes an identity to every Secret, by a step that no policy closes. The other steps
-// of such an identity change no answer but explain's, and it has them in each of thousands of namespaces.
-func (p *policyPass) getsEverything(who *principal) bool {
-	everything, anyPod := p.scopes[ident.Everything], p.hubs[hubKey{kind: "new pods"}]
-	return *who.subject != p.opts.Asked && slices.ContainsFunc(p.edgesOf(who), func(held edge) bool {
-		return held.holds() && held.grant.cluster && held.level <= indirect && slices.ContainsFunc(held.to.edges, func(e edge) bool {
-			return e.level <= indirect && (e.to == everything || e.to == anyPod)
-		})
+// getsEverything reports whether a vertex leads to every Secret by steps that no policy closes. The other steps of such
+// an identity change no answer but explain's, and it may have them in each of thousands of namespaces.
+func (p *policyPass) getsEverything(v *vertex) bool {
+	gets, known := p.leadsToEverything[v]
+	if known || v.secrets != nil {
+		return gets
+	}
+	p.leadsToEverything[v] = false // This ends a cycle, at the cost of some work that was not needed.
+	gets = slices.ContainsFunc(v.edges, func(e edge) bool {
+		isSeen := e.use != nil && e.use.route.Request != nil
+		return e.level <= indirect && (isSeen && e.to == p.anyNewPod || !isSeen && p.getsEverything(e.to))
 	})
+	p.leadsToEverything[v] = gets
+	return gets
 }
 
 func (p *policyPass) edgesOf(who *principal) []edge {
@@ -108,6 +116,8 @@ func (p *policyPass) edgesOf(who *principal) []edge {
 }
 
 func (p *policyPass) run() {
+	p.anyNewPod = p.hubs[hubKey{kind: "new pods"}]
+	p.leadsToEverything = map[*vertex]bool{p.scopes[ident.Everything]: true}
 	p.everyPrincipal = append(slices.SortedFunc(maps.Values(p.principals), func(a, b *principal) int { return int(a.id - b.id) }), p.unexpanded...)
 	for again := true; again; again = p.freeUndoers() {
 		p.narrowed = map[*principal][]edge{}
@@ -131,12 +141,15 @@ func (p *policyPass) narrowIdentity(who *principal, done map[*principal]bool) {
 			heldGroups = append(heldGroups, group)
 		}
 	}
-	if len(heldGroups) == 0 && !p.isAtRisk(who) || p.getsEverything(who) {
+	if len(heldGroups) == 0 && !p.isAtRisk(who) || *who.subject != p.opts.Asked && p.getsEverything(who.vertex) {
 		return
 	}
 	original := p.edgesOf(who)
 	p.original[who] = original
-	n := &heldIdentity{policyPass: p, who: who, caller: callerOf(who, original), askers: map[string]*admission.Asker{}}
+	n := &heldIdentity{policyPass: p, who: who, caller: callerOf(who, original), askers: map[string]*admission.Asker{}, narrowings: p.shared}
+	if p.isFreed[who.vertex] {
+		n.narrowings = map[narrowingKey]*narrowing{}
+	}
 	edges := make([]edge, len(original))
 	for i, e := range original {
 		if edges[i] = n.edge(e); edges[i].to != e.to {

@@ -19,7 +19,8 @@ type heldIdentity struct {
 	// quiet is set while the edges are a group's, whose closed routes are recorded for the group.
 	quiet bool
 
-	askers map[string]*admission.Asker
+	askers     map[string]*admission.Asker
+	narrowings map[narrowingKey]*narrowing
 	// sort is the same for identities that are refused the same. It is empty until it is needed, and after each evaluation.
 	sort string
 
@@ -51,13 +52,13 @@ func (n *heldIdentity) edge(e edge) edge {
 	switch {
 	case n.atRisk[e.to]:
 		e.to = n.copyOf(e.to, n.edge)
-	case n.mayRefuse(&e):
+	case e.use != nil && e.use.route.Request != nil:
 		r := e.rights()[0]
 		n.question = admission.Question{Action: e.use.route.Request(r)}
 		if r.permission.resource == "secrets" {
 			n.question.Written = r.name
 		}
-		if r.namespace != "" && !n.mayBeRefused(r.namespace) {
+		if r.namespace == "" && !n.policies.MayRefuse(n.question.Action, "") || r.namespace != "" && !n.mayBeRefused(r.namespace) {
 			return e
 		}
 		found := n.narrowing(e.to, r.namespace)
@@ -74,7 +75,7 @@ func (n *heldIdentity) edge(e edge) edge {
 
 // narrowing is worked out once for all identities of a sort. A right in the whole cluster leads into every namespace.
 func (n *heldIdentity) narrowing(to *vertex, namespace string) *narrowing {
-	isShared := namespace == "" && !n.isFreed[n.who.vertex]
+	isShared := namespace == ""
 	key := func() narrowingKey {
 		if n.sort == "" {
 			namespacesOf := func(p *permission) []string {
@@ -98,19 +99,16 @@ func (n *heldIdentity) narrowing(to *vertex, namespace string) *narrowing {
 
 func (n *heldIdentity) askerIn(namespace string) *admission.Asker {
 	if n.askers[namespace] == nil {
-		n.askers[namespace] = n.policies.Ask(n.caller, namespace)
+		n.askers[namespace] = n.policies.Ask(n.caller, namespace, func(name string) bool {
+			return n.principals[ident.Account(namespace, name)] != nil || n.scopes[ident.Scope{Namespace: namespace, Name: name}] != nil
+		})
 	}
 	return n.askers[namespace]
 }
 
 // mayBeRefused is false where the identity gets all that a namespace has by the action at hand.
 func (n *heldIdentity) mayBeRefused(namespace string) bool {
-	return n.policies.MayRefuse(n.question.Action, namespace) && n.askerIn(namespace).MayRefuse(n.question.Action, func(t admission.Target) bool {
-		if t.How == admission.AsAccount {
-			return n.principals[ident.Account(namespace, t.Name)] != nil
-		}
-		return n.scopes[ident.Scope{Namespace: namespace, Name: t.Name}] != nil
-	})
+	return n.askerIn(namespace).MayRefuse(n.question.Action)
 }
 
 // may reports whether the identity has a permission in a namespace.

@@ -16,7 +16,12 @@ type lever struct {
 
 // frees reports whether an identity can undo a binding in a namespace, as far as is known yet.
 func (p *policyPass) frees(binding *admission.Binding, namespace string, who *principal) bool {
-	return p.freed[lever{binding: binding}][who.vertex] || binding.SelectsByLabel() && p.freed[lever{namespace: namespace}][who.vertex]
+	return p.canPull(lever{binding: binding}, who.vertex) || binding.SelectsByLabel() && p.canPull(lever{namespace: namespace}, who.vertex)
+}
+
+// canPull never forgets what an earlier round has found, so the rounds end.
+func (p *policyPass) canPull(at lever, who *vertex) bool {
+	return slices.ContainsFunc(p.freed[at], func(ofRound map[*vertex]bool) bool { return ofRound[who] })
 }
 
 // noteRefusal records the levers that would undo a refusal.
@@ -36,28 +41,42 @@ func (p *policyPass) freeUndoers() (more bool) {
 	readsAll := p.leadingTo(incoming, []*vertex{p.scopes[ident.Everything]})
 	holders := p.roleHolders()
 	p.undoers = map[string][]ident.Subject{}
+	// Most levers can be pulled by the same roles.
+	var pulling []*vertex
+	var undoers map[*vertex]bool
+	var subjects []ident.Subject
 	for at := range p.levers {
-		undoers := p.leadingTo(incoming, holders.pulling(at))
-		// Whoever undoes a policy does so for the identities that it acts as, too. One who reads every Secret gains nothing by that.
-		var acting []*vertex
-		for v := range undoers {
-			if v.subject == nil {
-				continue
-			}
-			p.undoers[at.policy()] = append(p.undoers[at.policy()], *v.subject)
-			if !readsAll[v] {
-				acting = append(acting, v)
-			}
+		if next := holders.pulling(at); undoers == nil || !slices.Equal(next, pulling) {
+			pulling = next
+			undoers, subjects = p.undoersAmong(p.leadingTo(incoming, pulling), readsAll)
 		}
-		maps.Copy(undoers, becomeFrom(acting))
+		p.undoers[at.policy()] = append(p.undoers[at.policy()], subjects...)
 		for v := range undoers {
-			more = more || p.refused[v] && !p.freed[at][v]
+			more = more || p.refused[v] && !p.canPull(at, v)
 			p.isFreed[v] = true
 		}
-		maps.Copy(undoers, p.freed[at])
-		p.freed[at] = undoers
+		p.freed[at] = append(p.freed[at], undoers)
 	}
 	return more
+}
+
+// undoersAmong takes the vertices that lead to a lever. It gives their subjects, and all identities that are thereby free.
+func (p *policyPass) undoersAmong(leading, readsAll map[*vertex]bool) (freed map[*vertex]bool, subjects []ident.Subject) {
+	freed = map[*vertex]bool{}
+	// Whoever undoes a policy does so for the identities that it acts as, too. One who reads every Secret gains nothing by that.
+	var acting []*vertex
+	for v := range leading {
+		if v.subject == nil {
+			continue
+		}
+		freed[v] = true
+		subjects = append(subjects, *v.subject)
+		if !readsAll[v] {
+			acting = append(acting, v)
+		}
+	}
+	maps.Copy(freed, becomeFrom(acting))
+	return freed, subjects
 }
 
 // policy is empty for a namespace's labels.
@@ -119,6 +138,7 @@ func (h *roleHolders) pulling(at lever) []*vertex {
 			found = append(found, holders...)
 		}
 	}
+	slices.SortFunc(found, func(a, b *vertex) int { return int(a.id - b.id) })
 	return found
 }
 

@@ -112,10 +112,10 @@ func TestSharedAnswersEqualFreshOnes(t *testing.T) {
 		for range 8 {
 			q := Question{Action: RequestToken, Namespace: pick("prod", "test")}
 			q.Caller = Caller{Username: pick("ann", "bob", "cy", ""), Groups: []string{pick("devs", "devops")}}
-			asker := shared.Ask(q.Caller, q.Namespace)
+			asker := shared.Ask(q.Caller, q.Namespace, func(string) bool { return true })
 			for range 3 {
 				q.Target.Name = pick("a", "b1", "c", "d", "")
-				if got, want := asker.MayRefuse(q.Action, func(t Target) bool { return t == q.Target }) && asker.Refusal(q) != nil, Of(inv, 0).Refusal(q) != nil; got != want {
+				if got, want := asker.MayRefuse(q.Action) && asker.Refusal(q) != nil, Of(inv, 0).Refusal(q) != nil; got != want {
 					t.Fatalf("seed %d: %+v: refused is %t", seed, q, got)
 				}
 			}

@@ -10,11 +10,18 @@ type Asker struct {
 	caller    Caller
 	namespace string
 	place     *place
-	answers   answers
+	answers   *answers
+	// has reports whether the namespace has an account or a Secret of a name, and isThere has that for each of the place's literals.
+	has     func(name string) bool
+	isThere []bool
 }
 
-// answers has the refusals of one sort of caller in one place, where every binding holds it.
-type answers map[answerKey][]*Binding
+// answers is what is known of one sort of caller in one place, where every binding holds it.
+type answers struct {
+	refusals map[answerKey][]*Binding
+	// others is whether an action is refused for a name that no policy mentions.
+	others map[Action]bool
+}
 
 type answerKey struct {
 	Action
@@ -24,8 +31,8 @@ type answerKey struct {
 }
 
 // Ask prepares the questions about a caller in a namespace.
-func (p *Policies) Ask(caller Caller, namespace string) *Asker {
-	a := &Asker{policies: p, caller: caller, namespace: namespace, place: p.placeOf(namespace)}
+func (p *Policies) Ask(caller Caller, namespace string, has func(name string) bool) *Asker {
+	a := &Asker{policies: p, caller: caller, namespace: namespace, place: p.placeOf(namespace), has: has}
 	a.findAnswers()
 	return a
 }
@@ -45,7 +52,7 @@ func (at *place) sortOf(caller Caller, namespace string) string {
 func (a *Asker) findAnswers() {
 	sort := a.place.sortOf(a.caller, a.namespace)
 	if a.place.answers[sort] == nil {
-		a.place.answers[sort] = answers{}
+		a.place.answers[sort] = &answers{refusals: map[answerKey][]*Binding{}, others: map[Action]bool{}}
 	}
 	a.answers = a.place.answers[sort]
 }
@@ -59,7 +66,7 @@ func (a *Asker) Refusal(q Question) []*Binding {
 	key := func() answerKey {
 		return answerKey{q.Action, q.Target.How, q.WritesRevisions, string(a.place.targets.appendSort(nil, q.Target.Name))}
 	}
-	refusing, known := a.answers[key()]
+	refusing, known := a.answers.refusals[key()]
 	if !known {
 		held := q
 		held.Frees = nil
@@ -68,7 +75,7 @@ func (a *Asker) Refusal(q Question) []*Binding {
 			a.place.targets.add(&b.policy.used[targetPart])
 		}
 		a.findAnswers()
-		a.answers[key()] = refusing
+		a.answers.refusals[key()] = refusing
 	}
 	if q.Frees != nil && slices.ContainsFunc(refusing, q.Frees) {
 		return a.policies.Refusal(q)
@@ -76,24 +83,30 @@ func (a *Asker) Refusal(q Question) []*Binding {
 	return refusing
 }
 
-// MayRefuse is false where the caller gets every target of an action that exists.
+// MayRefuse is false where the caller gets every target of an action that the namespace has.
 // It asks about a name that no policy mentions, and then about each that one has turned out to.
-func (a *Asker) MayRefuse(action Action, exists func(Target) bool) bool {
-	hows := action.hows()
-	refuses := func(name string) bool {
-		return slices.ContainsFunc(hows, func(how How) bool {
-			target := Target{how, name}
-			return (name == "" || exists(target)) && a.Refusal(Question{Action: action, Target: target}) != nil
-		})
+func (a *Asker) MayRefuse(action Action) bool {
+	refusesOthers, known := a.answers.others[action]
+	if !known {
+		refusesOthers = a.policies.MayRefuse(action, a.namespace) && a.refuses(action, "")
+		a.answers.others[action] = refusesOthers
 	}
 	// A Secret's own name is known only in the question of a caller who may write just that one.
-	if action.Resource == "secrets" || refuses("") {
+	if refusesOthers || action.Resource == "secrets" {
 		return true
 	}
-	for i := 0; i < len(a.place.targets.literals); i++ { // The list grows meanwhile.
-		if refuses(a.place.targets.literals[i]) {
+	targets := &a.place.targets
+	for i := 0; i < len(targets.literals); i++ { // The list grows meanwhile.
+		if i == len(a.isThere) {
+			a.isThere = append(a.isThere, a.has(targets.literals[i]))
+		}
+		if a.isThere[i] && a.refuses(action, targets.literals[i]) {
 			return true
 		}
 	}
-	return !a.place.targets.onlyCompares()
+	return !targets.onlyCompares()
+}
+
+func (a *Asker) refuses(action Action, name string) bool {
+	return slices.ContainsFunc(action.hows(), func(how How) bool { return a.Refusal(Question{Action: action, Target: Target{how, name}}) != nil })
 }

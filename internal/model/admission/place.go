@@ -1,8 +1,8 @@
 package admission
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 
 	"secret-audit/internal/util/lists"
 )
@@ -14,7 +14,7 @@ type place struct {
 	candidates map[candidatesKey][]candidate
 	mayRefuse  map[Action]bool
 	// answers is by the sort of caller, and targets is what all the policies have done with targets.
-	answers map[string]answers
+	answers map[string]*answers
 	targets partUsage
 }
 
@@ -34,16 +34,16 @@ func (p *Policies) placeOf(namespace string) *place {
 		return known
 	}
 	bindings := lists.Filter(p.bindings, func(b *Binding) bool { return namespace == "" || b.holdsIn(p.inv, namespace) })
-	addresses := fmt.Sprint(bindings)
-	if p.distinctPlaces[addresses] == nil {
-		p.distinctPlaces[addresses] = &place{
+	names := strings.Join(lists.Map(bindings, func(b *Binding) string { return b.name }), " ")
+	if p.distinctPlaces[names] == nil {
+		p.distinctPlaces[names] = &place{
 			bindings:   bindings,
 			candidates: map[candidatesKey][]candidate{},
 			mayRefuse:  map[Action]bool{},
-			answers:    map[string]answers{},
+			answers:    map[string]*answers{},
 		}
 	}
-	p.places[namespace] = p.distinctPlaces[addresses]
+	p.places[namespace] = p.distinctPlaces[names]
 	return p.places[namespace]
 }
 
