@@ -8,9 +8,11 @@ import (
 	"secret-audit/internal/analysis/audit"
 	"secret-audit/internal/analysis/remediation"
 	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
 	"secret-audit/internal/rules"
+	"secret-audit/internal/settings"
 )
 
 // FixQuestion is what fix is asked.
@@ -36,6 +38,10 @@ func (r *Run) Fix(ctx context.Context, m *model.Model, q FixQuestion) (*remediat
 		Log:      r.Log,
 		Accepted: func(g *graph.Graph) remediation.Accepted { return r.Expected(g).Meant(excepted) },
 	}
+	// To name a Secret and a subject says more than an assumption does, and less than the settings.
+	protects := func(p settings.Protection) bool { return ident.Patterns{p.Secrets.String()}.Cover(q.Secrets) }
+	isAssumed := allowlist.Assumes(r.Settings) && !slices.ContainsFunc(r.Settings.Protect, protects)
+	goal.OverrulesAccepted = q.Subject.Name != "" && q.Secrets.IsOne() && isAssumed
 	planner := remediation.New(ctx, m.Inventory, goal)
 	h := r.Header("FixPlan", m, planner.Graph(), q.Question, api.TopicAccess|api.TopicActivity)
 	var outcome *remediation.Outcome
@@ -55,7 +61,7 @@ func (r *Run) Fix(ctx context.Context, m *model.Model, q FixQuestion) (*remediat
 	outcome.Header = h
 	outcome.Secrets = q.Secrets
 	outcome.Subject = q.Subject
-	if allowlist.Assumes(r.Settings) && q.Subject.Name == "" {
+	if allowlist.Assumes(r.Settings) && !goal.OverrulesAccepted {
 		outcome.Assumed = allowlist.Assumption
 	}
 	return outcome, nil

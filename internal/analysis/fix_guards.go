@@ -14,6 +14,7 @@ import (
 
 // offerGuards measures a guard for the Secret that fix was asked about, or else for each that protect names.
 // It offers those that stop somebody who could otherwise be stopped only by losing the right to run or enter pods.
+// For one subject, a guard must stop nobody else, and keep that subject from nothing that is meant.
 func (r *Run) offerGuards(inv *inventory.Inventory, goal remediation.Goal) []api.GuardOffer {
 	// Each guard takes three graphs. The bound is on work, so that equal input gives an equal plan.
 	const work, most = 1_200_000, 10
@@ -25,9 +26,10 @@ func (r *Run) offerGuards(inv *inventory.Inventory, goal remediation.Goal) []api
 		return nil
 	}
 	open := graph.Build(inv, options)
-	access, meant := r.Expected(open), goal.Accepted(open)
+	forOne := goal.Subject.Name != ""
+	access, meant := r.Expected(open), goal.Meant(open)
 	counts := func(s ident.Subject, secret ident.Scope) bool {
-		return s == goal.Subject || goal.Subject.Name == "" && !meant(s).Has(secret)
+		return (!forOne || s == goal.Subject) && !meant(s).Has(secret)
 	}
 	secrets := []ident.Scope{goal.Secrets}
 	if !goal.Secrets.IsOne() {
@@ -43,11 +45,17 @@ func (r *Run) offerGuards(inv *inventory.Inventory, goal remediation.Goal) []api
 		left--
 		offer := api.GuardOffer{Secret: secret}
 		allowed, isProtected := access.AllowedTo(secret)
-		if !isProtected {
+		if forOne || !isProtected {
 			allowed = lists.Filter(readers, func(s ident.Subject) bool { return !counts(s, secret) })
+			if forOne {
+				allowed = otherReaders(open, secret, goal.Subject)
+			}
 			offer.Allow = append([]ident.Subject{}, allowed...)
 		}
 		g, guarded := guard.Cover(inv, options, secret, allowed)
+		if forOne && (goal.LosesMeant(open, guarded, meant) || takesFromOthers(open, guarded, g.Secrets, goal.Subject)) {
+			continue
+		}
 		offer.Stops = lists.Filter(readers, func(s ident.Subject) bool { return counts(s, secret) && !guarded.Reach(s, api.Indirect).Has(secret) })
 		if offer.Removes = goal.Removed(open, guarded, g.Secrets); len(offer.Stops) > 0 {
 			offers = append(offers, offer)
@@ -55,6 +63,21 @@ func (r *Run) offerGuards(inv *inventory.Inventory, goal remediation.Goal) []api
 	}
 	slices.SortStableFunc(offers, func(a, b api.GuardOffer) int { return b.Removes - a.Removes })
 	return offers
+}
+
+// otherReaders lists all but one of a Secret's readers. Whoever reads it directly may also deploy with it, and must go on doing so.
+func otherReaders(g *graph.Graph, secret ident.Scope, asked ident.Subject) []ident.Subject {
+	entries := lists.Filter(g.WhoCan(graph.EntryFilter{Secrets: secret}), func(a api.Access) bool { return !a.Builtin && a.Subject != asked })
+	return lists.Distinct(lists.Map(entries, func(a api.Access) ident.Subject { return a.Subject }))
+}
+
+// takesFromOthers reports whether a guard keeps anyone but the subject asked about from one of the Secrets that it covers.
+func takesFromOthers(open, guarded *graph.Graph, secrets []ident.Scope, asked ident.Subject) bool {
+	return slices.ContainsFunc(open.Subjects(), func(s ident.Subject) bool {
+		return s != asked && slices.ContainsFunc(secrets, func(secret ident.Scope) bool {
+			return open.ReachByOwnBindings(s, api.Indirect).Has(secret) && !guarded.Reach(s, api.Indirect).Has(secret)
+		})
+	})
 }
 
 // podReaders lists the subjects whose best chain to a Secret has a step that admission sees. asked may be in no binding.

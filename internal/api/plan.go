@@ -28,9 +28,38 @@ type Plan struct {
 	// Remaining has a chain for each of the widest readers whom no permitted change cuts off, and RemainingCount counts them all.
 	Remaining      []Access `json:"remaining,omitempty"`
 	RemainingCount int      `json:"remainingCount,omitempty"`
+	// Obstacles say why the subject that was asked about keeps what Remaining shows, which then has a chain for each part of that.
+	Obstacles []Obstacle `json:"obstacles,omitempty"`
 	// Written lists the files that --write made.
 	Written []string `json:"written,omitempty"`
 }
+
+// Obstacle is what keeps fix from taking some of one subject's access.
+type Obstacle struct {
+	Reason ObstacleReason `json:"reason"`
+	// Binding starts the chain. Group is whom it names in the subject's place: a group, or a cloud principal's username.
+	Binding ident.Object  `json:"binding,omitzero"`
+	Group   ident.Subject `json:"group,omitzero"`
+	// Through is the last identity of the chain whose own rights could be cut instead.
+	Through ident.Subject `json:"through,omitzero"`
+	// Setting says how to close an add-on's route in the chain, for everyone.
+	Setting string `json:"setting,omitempty"`
+}
+
+// ObstacleReason is the sort of an Obstacle.
+type ObstacleReason string
+
+// The reasons.
+const (
+	// OfGroup is a binding that others share.
+	OfGroup ObstacleReason = "group"
+	// WithMeant is a binding that also gives access which is meant.
+	WithMeant ObstacleReason = "meant"
+	// InUse is a binding that an audit log shows in use.
+	InUse ObstacleReason = "used"
+	// Unbound is a right that no binding of the users' own gives.
+	Unbound ObstacleReason = "unbound"
+)
 
 // Alternative is a change that can be made in place of one of a plan's.
 type Alternative struct {

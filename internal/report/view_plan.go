@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
 	"secret-audit/internal/util/lists"
@@ -38,6 +39,8 @@ func planHeadline(p *api.Plan) render.Paragraph {
 	switch {
 	case p.Exposure == 0 && !p.SawAll(api.TopicAccess):
 		return render.Say(render.Warning, "The exposure is unknown: there is none in what was seen.")
+	case p.Exposure == 0 && p.Subject.Name != "":
+		return render.Say(render.Good, "There is no exposure to cut: "+p.Subject.String()+" has nothing here beyond what is meant.")
 	case p.Exposure == 0:
 		return render.Say(render.Good, "There is no exposure to cut.")
 	case len(p.Changes) == 0 && p.Stopped:
@@ -59,6 +62,11 @@ func (v *view) remaining(p *api.Plan) render.Block {
 		shown = shown[:min(len(shown), mostShown)]
 	}
 	section := render.Section{Heading: render.Say(render.Warning, "No permitted change cuts these:"), Body: render.Blocks{v.accessTable(shown)}}
+	if p.Subject.Name != "" {
+		section.Heading = render.Say(render.Warning, "It keeps these, although they are not meant:")
+		section.Body.Add(andMore(len(p.Remaining)-len(shown), " (-o wide lists more)"))
+		return render.Blocks{section, titled("Why", adviceItems(lists.Map(p.Obstacles, v.obstacleText)))}
+	}
 	if more := p.RemainingCount - len(shown); more > 0 {
 		section.Body.Add(faint("and " + english.Count(more, "more subject")))
 	}
@@ -66,10 +74,35 @@ func (v *view) remaining(p *api.Plan) render.Block {
 	if p.AuditLog != nil {
 		why = "Each step rests on access that is meant, built in, or in use."
 	}
-	if p.Subject.Name == "" {
-		why += " If the whole chain is meant too, list it under expected. To cut one subject off at a cost, run fix with --subject."
+	return render.Blocks{section, say(why + " If the whole chain is meant too, list it under expected.")}
+}
+
+// obstacleText says why some access stays, and what else would end it.
+func (v *view) obstacleText(o api.Obstacle) string {
+	fixFor := func(s ident.Subject) string { return "`" + v.command("fix", "--subject", s.String()) + "`" }
+	var text string
+	switch o.Reason {
+	case api.OfGroup:
+		text = "It has the rights of " + o.Group.String() + prefixed(" from ", objectText(o.Binding)) + ", which others share."
+		switch parent, _ := o.Group.Parent(); {
+		case o.Group == ident.Masters:
+			text += " Take it out of that group."
+		case o.Group.IsEveryone() || o.Group == ident.AllAccounts || parent == ident.AllAccounts:
+			text += " Nobody can leave that group: " + fixFor(o.Group) + " cuts it for all."
+		default:
+			text += " End that membership, or cut it for all with " + fixFor(o.Group) + "."
+		}
+	case api.WithMeant:
+		text = objectText(o.Binding) + " also gives it access that is meant. Give it that by a narrower role first, or list the rest under expected."
+	case api.InUse:
+		text = "The audit log shows " + objectText(o.Binding) + " in use."
+	case api.Unbound:
+		text = "The chain starts with a right that Kubernetes or an add-on gives."
 	}
-	return render.Blocks{section, say(why)}
+	if o.Through.Name != "" {
+		text += " The chain leads through " + o.Through.String() + ": see " + fixFor(o.Through) + "."
+	}
+	return joined(" ", text, prefixed("To close the add-on's route for everyone: ", o.Setting))
 }
 
 func (v *view) change(p *api.Plan, c *api.Change, label string) render.Item {

@@ -32,7 +32,7 @@ type cost struct {
 	accepted int
 	// ownsNamespace is set when one of them is meant to reach a whole namespace there, so that all its rights there are its own.
 	ownsNamespace bool
-	// acceptedForGoal is set when one of them was not asked about, and is meant to reach the Secrets that were.
+	// acceptedForGoal is set when one of them is meant to reach the Secrets that were asked about.
 	acceptedForGoal bool
 	// deniesUse is set when a request of the audit log would no longer be allowed.
 	deniesUse bool
@@ -128,8 +128,11 @@ func (p *Planner) subjectCost(at boundSubject, e edit) cost {
 		return c
 	}
 	c.accepted = there.Weight()
+	if p.goal.hasSubject() {
+		return c // cutSubject measures what the subject loses.
+	}
 	c.ownsNamespace = there.Namespaces() > 0
-	c.acceptedForGoal = at.subject != p.goal.Subject && (accepted.Has(p.goal.Secrets) || c.ownsNamespace && !p.goal.Secrets.IsOne())
+	c.acceptedForGoal = accepted.Has(p.goal.Secrets) || c.ownsNamespace && !p.goal.Secrets.IsOne()
 	return c
 }
 

@@ -8,10 +8,15 @@ import (
 
 // Cut finds a smallest set of changes after which nobody who counts reaches the Secrets. Among sets of that size it
 // looks for the one that takes the least meant access.
-func (p *Planner) Cut() (*Outcome, error) { return p.solve(p.cut, 0) }
+func (p *Planner) Cut() (*Outcome, error) {
+	if p.goal.hasSubject() {
+		return p.solve(p.cutSubject, 0)
+	}
+	p.permits = func(e edit) bool { return !p.cost(e).acceptedForGoal && !p.cost(e).deniesUse }
+	return p.solve(p.cut, 0)
+}
 
 func (p *Planner) cut() (api.Plan, []edit) {
-	p.permits = func(e edit) bool { return !p.cost(e).acceptedForGoal && !p.cost(e).deniesUse }
 	// A plan of more changes than this is not measured change by change.
 	measured := max(Top, p.buildsLeft)
 	end, shares, finished := p.cover()

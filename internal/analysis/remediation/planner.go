@@ -4,6 +4,7 @@
 //	propose.go  lists the edits that would break a chain
 //	cost.go     says what else an edit takes, which orders edits and rules some out
 //	usage.go    keeps what an audit log shows in use
+//	subject.go  keeps a cut for one subject from taking anything else
 //	state.go    measures the cluster after some edits
 //	rank.go     picks the changes that remove the most; cut.go finds a smallest set that removes all
 //
@@ -30,8 +31,10 @@ type Accepted = func(ident.Subject) graph.Set
 type Goal struct {
 	// Secrets bounds what counts.
 	Secrets ident.Scope
-	// Subject, when set, is the only one whose reach counts. All of it does, meant or not.
+	// Subject, when set, is the only one whose reach counts, and the only one who loses a right.
 	Subject ident.Subject
+	// OverrulesAccepted says that Subject is not meant to have the namespace of Secrets, whatever Accepted says.
+	OverrulesAccepted bool
 	// Accepted is asked again for each edited cluster, as it would be by a run on that cluster.
 	Accepted func(*graph.Graph) Accepted
 	Graph    graph.Options
@@ -161,6 +164,10 @@ func (p *Planner) confirm(plan *api.Plan, end *state) {
 func (p *Planner) listRemaining(plan *api.Plan, s *state) {
 	const mostShown = 50
 	plan.Remaining, plan.RemainingCount = nil, len(s.readers)
+	if p.goal.hasSubject() && len(s.readers) > 0 {
+		p.listObstacles(plan, s)
+		return
+	}
 	for _, r := range s.readers[:min(len(s.readers), mostShown)] {
 		plan.Remaining = append(plan.Remaining, p.pathAvoiding(s, r, nil).Chain)
 	}

@@ -209,8 +209,48 @@ func TestACutDoesWhatItPromises(t *testing.T) {
 			t.Fatal(err)
 		}
 		checkPromises(t, c, goal, o)
-		if goal.Subject.Name != "" && o.ExposureAfter > 0 {
-			t.Fatalf("%s keeps %d after %v", goal.Subject, o.ExposureAfter, o.Changes)
+	})
+}
+
+func TestACutForOneSubjectTakesOnlyItsExcess(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c, goal := drawCluster(t, 7), drawGoal(t)
+		goal.Subject = rapid.SampledFrom([]ident.Subject{ident.User("ann"), ident.Account("y", "a")}).Draw(t, "asked")
+		goal.Graph.Groups = map[ident.Subject][]string{ident.User("ann"): rapid.SampledFrom([][]string{nil, {"devs"}}).Draw(t, "groups")}
+		meant := rapid.SliceOfN(rapid.SampledFrom([]ident.Scope{ident.EveryIn("x"), {Namespace: "y", Name: "a"}}), 0, 2).Draw(t, "meant")
+		goal.Accepted = func(g *graph.Graph) Accepted {
+			set := g.None()
+			for _, scope := range meant {
+				set = set.Union(g.Set(scope))
+			}
+			return func(ident.Subject) graph.Set { return set }
+		}
+		o, err := drawPlanner(t, c, goal).Cut()
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkPromises(t, c, goal, o)
+		before, after := graph.Build(c.inventory(t), goal.Graph), graph.Build(c.applied(t, o, len(o.Changes)), goal.Graph)
+		for _, s := range before.Subjects() {
+			for scope := range before.ReachByOwnBindings(s, api.Direct).Scopes(ident.Everything) {
+				if s != goal.Subject && !after.Reach(s, api.Direct).Has(scope) {
+					t.Fatalf("%s loses %s by %v", s, scope, o.Changes)
+				}
+			}
+		}
+		for _, change := range o.Changes {
+			if !slices.Equal(change.Affects, []ident.Subject{goal.Subject}) {
+				t.Fatalf("%s takes from %v", change.Text, change.Affects)
+			}
+		}
+		for _, scope := range meant {
+			if before.Reach(goal.Subject, api.Indirect).Has(scope) && !after.Reach(goal.Subject, api.Indirect).Has(scope) {
+				t.Fatalf("%s loses %s, which is meant, by %v", goal.Subject, scope, o.Changes)
+			}
+		}
+		isAlone := len(meant) == 0 && len(before.GroupsOf(goal.Subject)) == 0
+		if o.ExposureAfter > 0 && (isAlone || len(o.Obstacles) == 0) {
+			t.Fatalf("%s keeps %d after %v, for the reasons %v", goal.Subject, o.ExposureAfter, o.Changes, o.Obstacles)
 		}
 	})
 }

@@ -71,11 +71,10 @@ func (p *Planner) bindingEdits(l chainRight) []edit {
 		}
 		drop := edit{action: dropSubject, object: i, subject: l.holder}
 		edits = append(edits, drop)
-		// The subject that was asked about is to lose all, and so keeps no namespace among those asked about,
-		// unless an audit log says what it needs.
+		// To keep the one namespace that was asked about would take nothing there, unless an audit log says what is needed.
 		keep := p.namespacesToKeep(drop.boundSubject())
-		asked := slices.ContainsFunc(keep, func(namespace string) bool { return ident.Glob(p.goal.Secrets.Namespace, namespace) })
-		if len(keep) > 0 && (l.holder != p.goal.Subject || !asked || p.record != nil) {
+		keepsAsked := slices.Contains(keep, p.goal.Secrets.Namespace)
+		if len(keep) > 0 && (l.holder != p.goal.Subject || !keepsAsked || p.record != nil) {
 			edits = append(edits, edit{action: narrowBinding, object: i, subject: l.holder, word: strings.Join(keep, "/")})
 		}
 	}
@@ -99,8 +98,14 @@ func (p *Planner) acceptedNamespaces(at boundSubject) []string {
 			served[b.ID.Namespace] = true
 		}
 	}
+	needed := p.baseline.accepted(at.subject)
+	if g := p.baseline.graph; at.subject == p.goal.Subject {
+		for _, group := range groupsOf(g, at.subject) {
+			needed = needed.Minus(g.Reach(group, api.Direct))
+		}
+	}
 	var keep []string
-	for scope := range p.baseline.accepted(at.subject).Scopes(ident.Everything) {
+	for scope := range needed.Scopes(ident.Everything) {
 		if scope.Namespace != ident.Any && !served[scope.Namespace] {
 			keep = append(keep, scope.Namespace)
 		}
@@ -167,11 +172,11 @@ func (p *Planner) ruleEdits(role *inventory.Role, at edit, request rbac.Request)
 }
 
 // namesToKeep lists the Secrets that a role's holders are meant to read by name, have asked for by name, or name in their workloads.
-// It is empty where that says nothing of some holder, or where a subject is to lose them all.
+// It is empty where that says nothing of some holder.
 func (p *Planner) namesToKeep(role ident.Object) []string {
 	const mostHolders = 20
 	boundSubjects := p.index.boundSubjects(role)
-	if len(boundSubjects) > mostHolders || p.goal.Subject.Name != "" && !p.goal.Secrets.IsOne() && p.record == nil {
+	if len(boundSubjects) > mostHolders {
 		return nil
 	}
 	var names []string

@@ -47,9 +47,9 @@ func (p *Planner) build(edits []edit) *state {
 	options.Closed = closedCauses(edits)
 	s := &state{edits: edits, inv: apply(p.inv, edits)}
 	s.graph = graph.Build(s.inv, options)
-	s.accepted = cached(p.goal.Accepted(s.graph))
+	s.accepted = p.goal.Meant(s.graph)
 	subjects := s.graph.Subjects()
-	if p.goal.Subject.Name != "" {
+	if p.goal.hasSubject() {
 		subjects = []ident.Subject{p.goal.Subject}
 	}
 	p.count(s, subjects)
@@ -65,7 +65,7 @@ func (p *Planner) overlay(edits []edit) *state {
 	}
 	s := &state{edits: edits, inv: apply(p.inv, edits), graph: p.first.graph.Without(m)}
 	// An add-on's ServiceAccount that loses its other bindings is the add-on's again.
-	accepted := sync.OnceValue(func() Accepted { return cached(p.goal.Accepted(s.graph)) })
+	accepted := sync.OnceValue(func() Accepted { return p.goal.Meant(s.graph) })
 	s.accepted = func(subject ident.Subject) graph.Set {
 		if unbound[subject] {
 			return accepted()(subject)
@@ -81,7 +81,7 @@ func (p *Planner) count(s *state, subjects []ident.Subject) {
 	asked := s.graph.Set(p.goal.Secrets)
 	for _, subject := range subjects {
 		exposed := p.goal.reach(s.graph, subject).Intersect(asked)
-		if !exposed.Empty() && subject != p.goal.Subject {
+		if !exposed.Empty() {
 			exposed = exposed.Minus(s.accepted(subject))
 		}
 		if !exposed.Empty() {
@@ -103,14 +103,14 @@ func (goal *Goal) reach(g *graph.Graph, subject ident.Subject) graph.Set {
 // Removed is the exposure to some Secrets that one graph has, and that another of the same roles lacks.
 func (goal *Goal) Removed(before, after *graph.Graph, secrets []ident.Scope) int {
 	subjects := before.Subjects()
-	if goal.Subject.Name != "" {
+	if goal.hasSubject() {
 		subjects = []ident.Subject{goal.Subject}
 	}
-	accepted, removed := cached(goal.Accepted(before)), 0
+	accepted, removed := goal.Meant(before), 0
 	for _, subject := range subjects {
 		for _, secret := range secrets {
 			isGone := goal.Secrets.Covers(secret) && goal.reach(before, subject).Has(secret) && !goal.reach(after, subject).Has(secret)
-			if isGone && (subject == goal.Subject || !accepted(subject).Has(secret)) {
+			if isGone && !accepted(subject).Has(secret) {
 				removed++
 			}
 		}

@@ -32,7 +32,8 @@ func NewCommand(c *command.Common) *cobra.Command {
 		Use:   "fix [NAMESPACE/SECRET]",
 		Short: "Find the fewest RBAC changes that cut the most exposure",
 		Long: `With no argument, ranks the changes that remove the most unexpected access, and takes none that is expected. With a
-Secret or --subject, finds a smallest set that cuts every route, and spares the readers that are meant. It applies nothing.`,
+Secret, finds a smallest set that cuts every route, and spares the readers that are meant. With --subject, takes only what
+that subject has beyond what is meant, and no right from anyone else. It applies nothing.`,
 		Example: `  kubectl secret-audit fix
   kubectl secret-audit fix prod/db --subject user:alice --write fixes/
   kubectl secret-audit fix --audit-log logs/ --since 90d   # keeps what was used`,
@@ -49,7 +50,7 @@ Secret or --subject, finds a smallest set that cuts every route, and spares the 
 	c.AddLogFlags(cmd)
 	command.AddGroupFlag(cmd, &o.question.Groups)
 	flags := cmd.Flags()
-	flags.StringVar(&o.question.Subject, "subject", "", "cut only this `subject`'s routes")
+	flags.StringVar(&o.question.Subject, "subject", "", "cut only what this `subject` has beyond what is meant")
 	flags.StringVar(&o.folder, "write", "", "write the changes to this `folder` as patches, with a script that applies them")
 	flags.IntVar(&o.top, "top", remediation.Top, "rank this `number` of changes")
 	c.CompleteFlag(cmd, "subject", command.SubjectNames)
