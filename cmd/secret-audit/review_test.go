@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 
@@ -117,4 +118,21 @@ func TestReviewInABrowser(t *testing.T) {
 	p.expect(`document.images.length === 0 && document.scripts.length === 0 && document.title !== "run"`)
 	p.expect(`[...document.querySelectorAll("html, td")].every((box) => box.scrollWidth <= box.clientWidth + 1)`)
 	p.expect(`[...document.querySelectorAll(".part")].every((part) => part.querySelector("thead h2") && part.querySelector(".sign"))`)
+
+	// On a phone, each cell has most of the width and says what it is. The page follows a dark screen.
+	const cells = `[...document.querySelectorAll(".entries td[data-label]")]`
+	dark := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}
+	p.resize(360)
+	p.emulate(emulation.SetEmulatedMediaParams{Media: "screen", Features: dark})
+	p.expect(`innerWidth === 360 && getComputedStyle(document.body).backgroundColor !== "rgb(255, 255, 255)"`)
+	p.expect(`[...document.querySelectorAll("html, td")].every((box) => box.scrollWidth <= box.clientWidth + 1)`)
+	p.expect(cells + `.length > 0 && ` + cells + `.every((cell) => cell.clientWidth > 300)`)
+	p.expect(cells + `.every((cell) => cell.cellIndex === 0 || getComputedStyle(cell, "::before").content.includes(cell.dataset.label))`)
+
+	// Paper is white, and has every row as a row of a table.
+	p.resize(700)
+	p.emulate(emulation.SetEmulatedMediaParams{Media: "print", Features: dark})
+	p.expect(`getComputedStyle(document.body).backgroundColor === "rgb(255, 255, 255)"`)
+	p.expect(`[...document.querySelectorAll("td, th")].every((cell) => cell.checkVisibility() && getComputedStyle(cell).display === "table-cell")`)
+	p.expect(`[...document.querySelectorAll("html, td")].every((box) => box.scrollWidth <= box.clientWidth + 1)`)
 }
