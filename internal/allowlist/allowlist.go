@@ -24,6 +24,9 @@ type Options struct {
 	// Before is the inventory that the graph's is compared with, or nil. A namespace's labels say who is expected in it,
 	// so a change could approve itself by editing them. Access to a namespace of both must be expected by both.
 	Before *inventory.Inventory
+	// TrustsMembers accepts of whoever joins a group what is accepted of the group. A gate does not, or a change could
+	// approve its author by adding a member.
+	TrustsMembers bool
 }
 
 // Access answers for one graph. Its Sets are that graph's, and so is its lack of safety for concurrent use.
@@ -54,6 +57,14 @@ func In(g *graph.Graph, options Options) *Access {
 		a.protections = append(a.protections, protection{Protection: p, secrets: protectedSecrets(g, p)})
 	}
 	return a
+}
+
+// namesOf lists the subjects by whose entries of expected and protect a subject is judged.
+func (a *Access) namesOf(s ident.Subject) []ident.Subject {
+	if !a.options.TrustsMembers {
+		return []ident.Subject{s}
+	}
+	return append(a.graph.Lenders(s), s)
 }
 
 // Accepted is the Secrets that a subject is expected to reach and that protect does not forbid it, whether or not it

@@ -71,8 +71,10 @@ func (p Part) Secrets() graph.Set {
 // Parts lists what makes up Expected, in the order of the settings.
 func (a *Access) Parts(s ident.Subject) []Part {
 	var matched []Part
-	for _, pattern := range a.bySubject.match(s) {
-		matched = append(matched, Part{access: a, entry: pattern.entry, namespaces: pattern.namespaces})
+	for _, name := range a.namesOf(s) {
+		for _, pattern := range a.bySubject.match(name) {
+			matched = append(matched, Part{access: a, entry: pattern.entry, namespaces: pattern.namespaces})
+		}
 	}
 	for _, e := range a.byAddon {
 		runsThere := e.Namespace == "" || s.Kind != ident.KindAccount || s.Namespace == e.Namespace

@@ -53,7 +53,8 @@ func protectedSecrets(g *graph.Graph, p settings.Protection) graph.Set {
 func (a *Access) allowsByName(p *protection, s ident.Subject) bool {
 	for _, pattern := range p.Allow {
 		isImpliedGroup := slices.ContainsFunc(s.ImpliedGroups(), func(group ident.Subject) bool { return pattern == group.String() })
-		if isImpliedGroup || fitsSubject(pattern, s.String(), s.IsEveryone()) {
+		fits := func(name ident.Subject) bool { return fitsSubject(pattern, name.String(), name.IsEveryone()) }
+		if isImpliedGroup || slices.ContainsFunc(a.namesOf(s), fits) {
 			return true
 		}
 	}

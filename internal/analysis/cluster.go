@@ -73,7 +73,7 @@ func (c *cluster) auditAccess(ctx context.Context, fixes *api.Plan) error {
 		c.compareOutside(head.Graph, base.Graph)
 	}
 
-	head.Allowlist = allowlist.In(head.Graph, allowlist.Options{Settings: c.Settings, Today: c.Today, Before: options.Before})
+	head.Allowlist = allowlist.In(head.Graph, allowlist.Options{Settings: c.Settings, Today: c.Today, Before: options.Before, TrustsMembers: !c.report.IsGate()})
 	head.Allowlist.Mark(c.report.Gained[gainedBefore:], c.Asked())
 	c.states.ApplyEntries(head.Allowlist)
 
@@ -101,7 +101,7 @@ func (c *cluster) auditAccess(ctx context.Context, fixes *api.Plan) error {
 	}
 	c.markStock(findings, head.Graph)
 	return c.addFindings(findings, func() ([]*model.Finding, error) {
-		base.Allowlist = allowlist.In(base.Graph, allowlist.Options{Settings: c.Settings, Today: c.baseDay()})
+		base.Allowlist = allowlist.In(base.Graph, allowlist.Options{Settings: c.Settings, Today: c.baseDay(), TrustsMembers: !c.report.IsGate()})
 		if c.Log != nil {
 			// The base gets no reads: a read is news whenever it is found, where a right can have been unused before.
 			base.Record = auditlog.Match(base.Graph, c.Log)

@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/lists"
 )
 
 // This file finds who joins or leaves a group between two inventories. A group stands for its members, so such a change
@@ -132,4 +133,25 @@ func (b *builder) lendToChangedMembers() {
 			who.grants = append(who.grants, b.slabs.grants.Add(own))
 		}
 	}
+}
+
+// Lenders lists the groups whose bindings a subject has because it joins or leaves them. It is empty where a binding
+// names the subject itself, since the groups then do not account for all that it reaches.
+func (g *Graph) Lenders(s ident.Subject) []ident.Subject {
+	who := g.principals[s]
+	if who == nil || len(who.groups) == 0 {
+		return nil
+	}
+	var lenders []ident.Subject
+	for _, held := range who.grants {
+		switch {
+		case held.binding == nil:
+		case !held.borrowed():
+			return nil
+		default:
+			group, _ := held.binding.Identity(*held.subject)
+			lenders = lists.AppendNew(lenders, group)
+		}
+	}
+	return lenders
 }

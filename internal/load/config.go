@@ -61,7 +61,7 @@ func (l *loader) readConfig(ctx context.Context, head, base *Revision) error {
 	}
 	if !baseHasFiles {
 		if base != nil && in.SettingsFile != "" {
-			in.Notes = append(in.Notes, "A snapshot holds no settings, so the change is judged by its own: review any edit of "+in.SettingsFile+".")
+			in.Notes = append(in.Notes, "A snapshot holds no settings file, so the change is judged by its own: review any edit of "+in.SettingsFile+".")
 		}
 		return nil
 	}
