@@ -3,7 +3,9 @@ package gitops
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
+	"strings"
 
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
@@ -153,6 +155,18 @@ func (q *Queue) Drain(ctx context.Context, extent Extent) {
 		q.waiting = slices.Delete(q.waiting, next, next+1)
 		q.follow(ctx, o)
 	}
+}
+
+// DrainNaming follows the syncs that wait and seem to name a folder, with whatever is known by now.
+func (q *Queue) DrainNaming(ctx context.Context, dir string) {
+	isFolder := func(written string) bool { return strings.HasSuffix("/"+dir, "/"+path.Clean(written)) }
+	for _, o := range slices.Clone(q.waiting) {
+		if o.kind.Role == Sync && slices.ContainsFunc(Paths(o.Spec), isFolder) {
+			q.waiting = slices.DeleteFunc(q.waiting, func(other *Object) bool { return other == o })
+			q.follow(ctx, o)
+		}
+	}
+	q.Drain(ctx, onlyReady)
 }
 
 func (o *Object) need() Need {

@@ -74,7 +74,9 @@ type unit struct {
 	deploys []string
 	// mark is the file by which it is known to have been deployed.
 	mark string
-	read func(*Reader)
+	// isDeployed is set where another folder seems to deploy it.
+	isDeployed bool
+	read       func(*Reader)
 }
 
 func (r *Reader) units(ctx context.Context, found *walk, tops []string, s survey) []unit {
@@ -146,6 +148,9 @@ func (r *Reader) entryPointsFirst(units []unit) []unit {
 		}
 		return 1
 	}
+	for i := range units {
+		units[i].isDeployed = rank(units[i]) == 2
+	}
 	slices.SortStableFunc(units, func(a, b unit) int {
 		depth := strings.Count(a.dir, "/") - strings.Count(b.dir, "/")
 		// The Application that deploys an app of apps often lies in that chart's own folder.
@@ -198,6 +203,10 @@ func (r *Reader) deployed(ctx context.Context, found *walk, tops []string, s sur
 	r = r.into(r.Sink)
 	r.variants = &[]heldVariant{}
 	for _, u := range r.units(ctx, found, tops, s) {
+		if u.isDeployed && !r.was(read, u.mark) {
+			// Its deployer may still wait for a source or for variables. Read by itself too, it would seem a second cluster.
+			q.DrainNaming(ctx, u.dir)
+		}
 		if !r.was(read, u.mark) {
 			q.Add(ctx, u.entryPoint(), r.collect(u.read))
 		}

@@ -138,6 +138,13 @@ func TestAnUndefinedArtifactMayBePackedFromAFolder(t *testing.T) {
 	}
 }
 
+func TestWhatAWaitingKustomizationDeploysIsNoSecondCluster(t *testing.T) {
+	const packed = "sourceRef: {kind: OCIRepository, name: flux-system}, "
+	files := "-- k8s/cluster/sync.yaml --\n" + kustomization("all", packed+"path: ./apps, postBuild: {substituteFrom: [{kind: ConfigMap, name: far}]}") +
+		"-- k8s/apps/sync.yaml --\n" + kustomization("web", packed+"path: ./web") + "-- k8s/web/web.yaml --\n" + account("web")
+	repotest.Read(t, files, ".", nil).Expect(t, "web", "")
+}
+
 func TestAFailedSubstitutionIsAGapThatCounts(t *testing.T) {
 	got := read(t, kustomization("a", app+"postBuild: {substitute: {TEAM: shop}}"), "-- app/web.yaml --\n"+account("web-${TEAM"), nil)
 	got.Expect(t, "web-${TEAM", "could not be substituted")
