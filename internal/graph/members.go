@@ -91,6 +91,9 @@ func (b *builder) addGroupMembers() {
 	for i := range b.inv.Groups {
 		group := &b.inv.Groups[i]
 		of := ident.Group(group.ID.Name)
+		for _, nested := range group.Nested {
+			b.join(ident.Group(nested), of, true)
+		}
 		for _, user := range group.Users {
 			b.listMember(ident.User(user), of, group.ID.Kind != kinds.Group)
 			for _, name := range b.namesOf(of) {

@@ -149,8 +149,8 @@ func (m *memberLists) add(group string, members []string, ofGroups bool, at iden
 	}
 }
 
-// usersOf lists the people of a group and of the groups within it. An address that is a group's is no person's.
-func (m *memberLists) usersOf(group string) []string {
+// within lists the people and the groups in a group, at any depth. An address that is a group's is no person's.
+func (m *memberLists) within(group string) (people, groups []string) {
 	users, seen := map[string]bool{}, map[string]bool{group: true}
 	for open := []string{group}; len(open) > 0; open = open[1:] {
 		list := m.byName[open[0]]
@@ -172,5 +172,6 @@ func (m *memberLists) usersOf(group string) []string {
 			}
 		}
 	}
-	return slices.Sorted(maps.Keys(users))
+	delete(seen, group)
+	return slices.Sorted(maps.Keys(users)), slices.Sorted(maps.Keys(seen))
 }

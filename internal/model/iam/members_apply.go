@@ -16,7 +16,8 @@ func (m *memberLists) groups() []inventory.Group {
 	isPartial := len(m.gaps()) > 0
 	for _, name := range slices.Sorted(maps.Keys(m.byName)) {
 		entry := inventory.Entry{ID: ident.Object{Kind: inventory.MemberList, Name: name}, Location: m.byName[name].at}
-		groups = append(groups, inventory.Group{Entry: entry, Users: m.usersOf(name), Partial: isPartial})
+		users, nested := m.within(name)
+		groups = append(groups, inventory.Group{Entry: entry, Users: users, Nested: nested, Partial: isPartial})
 	}
 	return groups
 }

@@ -21,7 +21,7 @@ func TestEveryFormOfAListGivesTheSameMembers(t *testing.T) {
 		e, err := Read([]File{{Name: "members.csv", Text: []byte(text)}})
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
-		} else if got := e.members.usersOf("ops"); !slices.Equal(got, []string{"ann", "zoë"}) {
+		} else if got, _ := e.members.within("ops"); !slices.Equal(got, []string{"ann", "zoë"}) {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}

@@ -147,6 +147,8 @@ const MemberList = "MemberList"
 type Group struct {
 	Entry `json:",embed"`
 	Users []string `json:"users,omitempty"`
+	// Nested lists the groups within it, at any depth. Users has their people too.
+	Nested []string `json:"nested,omitempty"`
 	// Partial is set where a list shows that there are members whom it does not name.
 	Partial bool `json:"partial,omitzero"`
 }
