@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"net/url"
@@ -15,6 +16,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/testutil/synth"
+	"secret-audit/internal/util/lists"
 )
 
 // crossings adds what a sprawl lacks: groups, rights in the whole cluster, and rights over RBAC itself.
@@ -54,8 +56,14 @@ func TestThePageAnswersAsTheCommandsDo(t *testing.T) {
 			subjects = append(subjects, pick(s.round, readers...).Subject.String(), "sa:"+ns+"/"+s.account())
 		}
 		slices.Sort(subjects)
-		for _, subject := range slices.Compact(subjects) {
+		subjects = slices.Compact(subjects)
+		for _, subject := range subjects {
 			p.checkReach(subject, "-f", snapshot)
+		}
+		namespace := s.namespace()
+		p.filters = "namespace=" + namespace
+		for _, subject := range subjects[:4] {
+			p.checkReach(subject, "-f", snapshot, "-n", namespace)
 		}
 	}
 }
@@ -75,30 +83,55 @@ func checkPageAnswers(t *testing.T, dump string) {
 
 func (p page) lookUp(name string) {
 	p.t.Helper()
-	p.visit("view=lookup&open=addon,conditional,builtin&lookup=" + url.QueryEscape(name))
+	p.visit("view=lookup&" + p.filters + "&lookup=" + url.QueryEscape(name))
+}
+
+// accessAnswer is what who-can and access say.
+type accessAnswer struct {
+	Access []api.Access
+	Closed []api.ClosedRoute
+}
+
+func accessList(t *testing.T, args ...string) (list accessAnswer) {
+	t.Helper()
+	must(t, json.Unmarshal([]byte(succeed(t, append(args, "--conditional", "--exact", "-o", "json")...)), &list))
+	return list
 }
 
 func (p page) checkReaders(secrets string, input ...string) []api.Access {
 	p.t.Helper()
-	entries := ask(p.t, append([]string{"who-can", secrets, "--conditional"}, input...)...).Access
-	var want []string
-	for _, a := range entries {
-		want = append(want, fmt.Sprint(a.Subject, " ", a.Secrets, " ", a.Level, " ", api.Sentence(a.Path)))
-	}
+	list := accessList(p.t, append([]string{"who-can", secrets}, input...)...)
 	p.lookUp("Secret " + secrets)
-	p.checkRows("who-can "+secrets, want, `[...document.querySelectorAll("#view section:first-of-type tbody tr")].map((row) =>
+	rows := lists.Map(list.Access, func(a api.Access) string {
+		return fmt.Sprint(a.Subject, " ", a.Secrets, " ", a.Level, " ", api.Sentence(a.Path))
+	})
+	p.checkRows("who-can "+secrets, rows, `[...document.querySelectorAll("#view tr:has([data-column=Level])")].map((row) =>
 		[...row.cells].map((cell) => cell.firstChild.textContent).join(" ").replace(/, if .*/, ""))`)
-	return entries
+
+	held := lists.Map(list.Closed, func(closed api.ClosedRoute) string { return closed.Subject.String() })
+	p.checkRows("the closed routes of who-can "+secrets, held, `[...document.querySelectorAll(".graph .closed .name")].map((name) => name.textContent)`)
+
+	drawn := printed[[]string](p, `[...document.querySelectorAll(".graph .name:not(.closed *)")].map((name) => name.textContent)`)
+	if len(lists.Distinct(drawn)) != len(drawn) {
+		p.t.Errorf("the graph of %s repeats a subject: %v", secrets, drawn)
+	}
+	for _, a := range list.Access {
+		if !a.Builtin && a.Addon == "" && !slices.Contains(drawn, a.Subject.String()) {
+			p.t.Errorf("the graph of %s lacks %s", secrets, a.Subject)
+		}
+	}
+	return list.Access
 }
 
-func (p page) checkReach(subject string, input ...string) {
+func (p page) checkReach(subject string, input ...string) []api.Access {
 	p.t.Helper()
-	var want []string
-	for _, a := range ask(p.t, append([]string{"access", subject, "--conditional"}, input...)...).Access {
-		want = append(want, fmt.Sprint(a.Level, " ", a.Secrets))
-	}
+	list := accessList(p.t, append([]string{"access", subject}, input...)...)
 	p.lookUp(subject)
-	p.checkRows("access "+subject, want, `[...document.querySelectorAll(".entry h3")].map((title) => title.textContent)`)
+	entries := lists.Map(list.Access, func(a api.Access) string { return fmt.Sprint(a.Level, " ", a.Secrets) })
+	p.checkRows("access "+subject, entries, `[...document.querySelectorAll(".entry h3")].map((title) => title.textContent)`)
+	policies := lists.Distinct(lists.Map(list.Closed, func(closed api.ClosedRoute) string { return closed.Policy }))
+	p.checkRows("the closed routes of access "+subject, policies, `[...document.querySelectorAll(".refusal code")].map((name) => name.textContent)`)
+	return list.Access
 }
 
 func (p page) checkRows(question string, want []string, rows string) {
@@ -129,12 +162,12 @@ func TestThePageSaysWhatItLeavesOut(t *testing.T) {
 	p.shows("built-in Kubernetes identities", "What uses it", "Deployment")
 
 	p.visit("view=lookup&lookup=prod/gone")
-	p.shows("no such Secret")
+	p.shows("is not in the input")
 
 	// An ExternalSecret produces this one.
 	p = open(t, "-f", "../../examples/shop")
 	p.lookUp("payments/db")
-	p.lacks("no such Secret")
+	p.lacks("is not in the input")
 
 	p = open(t, "-f", demo, "-n", "ci")
 	p.visit("view=lookup&lookup=prod/db")
@@ -167,22 +200,9 @@ func TestThePageCountsOnlyOpenFindings(t *testing.T) {
 	succeed(t, "snapshot", before, "-f", reads("ann", "gone"))
 	settings := save(t, "settings.yaml", "exceptions: [{rule: cluster-wide-secret-access, subject: 'user:cy', reason: on call}]")
 	p := open(t, "-f", reads("ann", "bo", "cy"), "--baseline", before, "--config", settings)
-	p.click("2high")
+	p.click("2 high")
 	p.shows("2 open findings", "user:ann", "user:bo", "leaves out 2 more")
 	p.lacks("user:gone")
-
-	// The links are those of the earlier report.
-	earlier := open(t, "-f", before)
-	earlier.visit("view=findings&search=gone")
-	link := evaluate[string](earlier, `document.querySelector("article h3 a").hash`)
-	p.visit(link)
-	p.shows("This finding is resolved")
-	p = open(t, "-f", reads("ann"))
-	p.visit(link)
-	p.shows("This finding is gone", "user:gone")
-	p = open(t, "-f", saveAll(t, synth.Grant("prod", "gone", synth.Rule("create", "", "pods"), synth.User("gone"))))
-	p.visit(link)
-	p.shows("This finding has changed")
 }
 
 func TestThePageLeadsWithTheWidestGain(t *testing.T) {
@@ -197,22 +217,5 @@ func TestThePageLeadsWithTheWidestGain(t *testing.T) {
 		synth.Bind("prod", "devs", "ClusterRole", "edit", crowd...),
 		synth.Bind("", "zed", "ClusterRole", "cluster-admin", synth.User("zed")),
 	}))
-	p.expect(`document.querySelector("#view tbody a").textContent === "user:zed"`)
-}
-
-func TestThePageFiltersByExactNamespaceAndOwner(t *testing.T) {
-	objects := []synth.Object{synth.Bind("preprod", "tester", "ClusterRole", "edit", synth.User("tester"))}
-	for _, name := range []string{"a", "b", "c", "d", "prod", "preprod"} {
-		ns := &corev1.Namespace{ObjectMeta: synth.Named("", name)}
-		ns.Labels = map[string]string{"team": "team-" + name}
-		objects = append(objects, ns, synth.Bind(name, "bot", "ClusterRole", "edit", synth.Account("ci", "bot")))
-	}
-	p := open(t, "-f", saveAll(t, objects), "--config", save(t, "settings.yaml", "owners: {label: team}"))
-	for _, filter := range []string{"namespace=prod", "owner=team-prod"} {
-		for _, view := range []string{"subjects", "map", "findings"} {
-			p.visit(filter + "&view=" + view)
-			p.shows("sa:ci/bot")
-			p.lacks("user:tester")
-		}
-	}
+	p.expect(`document.querySelector(".points .name").textContent === "user:zed"`)
 }

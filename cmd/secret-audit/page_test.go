@@ -21,6 +21,8 @@ import (
 type page struct {
 	t   *testing.T
 	ctx context.Context
+	// filters are added to the address of each look-up.
+	filters string
 }
 
 func open(t *testing.T, args ...string) page {
@@ -34,7 +36,10 @@ func open(t *testing.T, args ...string) page {
 	var faults atomic.Int32
 	ctx, _ = chromedp.NewContext(ctx, chromedp.WithListener(func(event any) {
 		switch e := event.(type) {
-		case *runtime.EventExceptionThrown, *log.EventEntryAdded:
+		case *runtime.EventExceptionThrown:
+			faults.Add(1)
+			t.Log(e.ExceptionDetails)
+		case *log.EventEntryAdded:
 			faults.Add(1)
 		case *network.EventRequestWillBeSent:
 			if e.Request.URL != url {
@@ -47,8 +52,9 @@ func open(t *testing.T, args ...string) page {
 			t.Errorf("the page had %d errors or requests", faults.Load())
 		}
 	})
-	p := page{t, ctx}
+	p := page{t: t, ctx: ctx}
 	p.do(chromedp.Navigate(url))
+	p.expect(`document.querySelector("#tabs a") !== null`)
 	return p
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -85,7 +86,7 @@ func TestThePageOnAPhoneAndOnPaper(t *testing.T) {
 		}
 	}
 	p.visit("view=findings&rule=last-applied-secret")
-	p.shows("Filters: rule: last-applied-secret.")
+	p.shows("Showing only", "rule: last-applied-secret")
 	want := synth.Planted(200)["last-applied-secret"]
 	if got := printed[int](p, `document.querySelectorAll("article").length`); got != want || want <= 25 {
 		t.Errorf("paper has %d findings of %d", got, want)
@@ -113,13 +114,46 @@ func TestThePageShowsMarkupAsText(t *testing.T) {
 	}
 }
 
-func TestThePageOfAFleet(t *testing.T) {
-	dir := t.TempDir()
-	succeed(t, "snapshot", filepath.Join(dir, "east.snapshot"), "-f", demo)
-	admin := saveAll(t, []synth.Object{synth.Bind("", "zed", "ClusterRole", "cluster-admin", synth.User("zed"))})
-	succeed(t, "snapshot", filepath.Join(dir, "west.snapshot"), "-f", demo, "-f", admin)
-	p := open(t, "fleet", dir)
-	p.shows("in east and west", "user:zed")
-	p.click("east")
-	p.lacks("user:zed")
+func TestThePageGoesBackToItsPlace(t *testing.T) {
+	p := open(t, "-f", saveAll(t, slices.Collect(synth.Cluster(60))))
+	p.visit("view=findings&findings-from=26")
+	evaluate[bool](p, `scrollTo(0, 900), true`)
+	p.visit(evaluate[string](p, `document.querySelectorAll("article h3 a")[12].hash`))
+	p.shows("Fingerprint:")
+	evaluate[bool](p, `history.back(), true`)
+	p.shows("26–50 of")
+	p.expect(`scrollY === 900`)
+
+	// The map has one list to page through, and a link starts at the same namespace in any window.
+	p.visit("view=map&columns-from=31")
+	const firstColumn = `document.querySelector(".matrix thead a").textContent`
+	first := evaluate[string](p, firstColumn)
+	p.resize(420)
+	p.shows("Namespaces 31–35 of")
+	p.expect(fmt.Sprintf(`%s === %q && document.querySelectorAll(".paged").length === 1`, firstColumn, first))
+}
+
+func TestThePagePrintsWhatIsFolded(t *testing.T) {
+	p := open(t, "-f", demo)
+	p.lookUp("prod/db")
+	const builtin = "group:system:masters"
+	p.lacks(builtin)
+	if !strings.Contains(printed[string](p, `document.body.innerText`), builtin) {
+		t.Errorf("paper lacks %s", builtin)
+	}
+}
+
+func TestThePageDrawsALongChainWhole(t *testing.T) {
+	objects := synth.Grant("prod", "read", synth.Rule("get", "", "secrets"), synth.User("step-0"))
+	for i := range 12 {
+		rule := synth.Rule("impersonate", "", "users", fmt.Sprint("step-", i))
+		objects = append(objects, synth.Grant("", fmt.Sprint("step-", i), rule, synth.User(fmt.Sprint("step-", i+1)))...)
+	}
+	p := open(t, "-f", saveAll(t, objects))
+	p.lookUp("prod/*")
+	for _, width := range []int64{1280, 800, 360} {
+		p.resize(width)
+		p.expect(`document.querySelectorAll(".graph .name").length === 13 && [...document.querySelectorAll(".graph .fork > div")]
+			.map((box) => box.getBoundingClientRect()).every((box) => box.left >= 0 && box.right <= innerWidth && box.width > 30)`)
+	}
 }

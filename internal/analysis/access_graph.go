@@ -10,6 +10,7 @@ import (
 	"secret-audit/internal/analysis/remediation"
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/auditlog"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/rules"
@@ -30,7 +31,7 @@ func (c *cluster) planFixes(ctx context.Context) (plan *api.Plan, err error) {
 
 // accessGraph gives the HTML report the graph to search, with the counts by which it ranks subjects and namespaces.
 func (c *cluster) accessGraph(g *graph.Graph, allowed *allowlist.Access) *api.AccessGraph {
-	page, inv := g.AccessGraph(c.Asked()), c.Head.Inventory
+	page, inv := g.AccessGraph(c.Asked(), auditlog.Seen(c.Log)), c.Head.Inventory
 	page.Target = c.Target
 	page.SecretsKnown = !inv.Unseen(kinds.Secret, c.Namespace)
 	for i := range inv.Secrets {

@@ -84,6 +84,10 @@ func (f *Fleet) Add(ctx context.Context, m Member) (*model.Model, error) {
 		}
 		member.summary.Time = cmp.Or(m.Head.Time, f.options.Time)
 		member.namespaces = c.namespaces()
+		member.summary.Owners = map[string]string{}
+		for _, namespace := range member.namespaces {
+			member.summary.Owners[namespace] = s.Settings.Owners.Of(m.Head.Inventory, namespace)
+		}
 		if taken := m.Head.Time; !taken.IsZero() && taken.Before(m.Oldest) {
 			addGap(api.Stale, "its snapshot is from "+taken.UTC().Format(time.DateTime)+" UTC, so what changed since was not seen")
 		}

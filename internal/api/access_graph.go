@@ -26,7 +26,11 @@ type AccessGraph struct {
 
 	Identities []Identity
 	// Aliases are further vertices of identities, which impersonation leads to: those have no person's groups.
-	Aliases    []Identity
+	Aliases []Identity
+	// SignIns tell which identities a username has beside its own.
+	SignIns []SignIn
+	// Closed lists the steps that admission policies refuse.
+	Closed     []ClosedStep
 	Scopes     []GraphScope
 	Namespaces []NamespaceExposure
 	// Secrets lists those that the input holds. SecretsKnown is false where a cluster's were not listed.
@@ -96,6 +100,20 @@ type HeldRole struct {
 	Location      ident.Location
 	Holder        ident.Subject
 	Cloud         *CloudGrant
+}
+
+// SignIn gives an identity to the usernames that have a canonical form, or that fit a regular expression.
+type SignIn struct {
+	Identity           ident.Subject
+	Canonical, Pattern string
+}
+
+// ClosedStep is a step of a subject's own that a policy refuses, and the vertex that it would lead to.
+type ClosedStep struct {
+	Subject ident.Subject
+	Policy  string
+	Route   Route
+	To      int32
 }
 
 // GraphScope is the vertex of some Secrets.

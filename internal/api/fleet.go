@@ -17,6 +17,8 @@ type ClusterSummary struct {
 	// Time is when it was read. It is absent for a cluster that failed or is missing, whose Summary is all zeros.
 	Time    time.Time `json:"time,omitzero"`
 	Summary Summary   `json:"summary"`
+	// Owners has the owner of each of its namespaces, which may be empty.
+	Owners map[string]string `json:"-"`
 }
 
 // Person is a user or a group, with its reach in each cluster of a fleet where it has any.

@@ -1,16 +1,21 @@
 package graph
 
 import (
+	"cmp"
+	"maps"
+	"regexp"
 	"slices"
+	"strings"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
 )
 
 // AccessGraph copies the part of the graph that leads to some Secrets. reports/html/modules/search.js searches it as witness.go
 // searches the graph, so edges keep their order.
-func (g *Graph) AccessGraph(asked ident.Scope) *api.AccessGraph {
-	out := &api.AccessGraph{}
+func (g *Graph) AccessGraph(asked ident.Scope, seen Seen) *api.AccessGraph {
+	out := &api.AccessGraph{SignIns: g.signIns(seen)}
 	numbers, kept := make([]int32, len(g.vertices)), int32(0)
 	for _, v := range g.vertices {
 		numbers[v.id] = api.NoVertex
@@ -44,7 +49,53 @@ func (g *Graph) AccessGraph(asked ident.Scope) *api.AccessGraph {
 		identity := api.Identity{Subject: s, Vertex: numbers[g.principals[s].id], Missing: g.inv.AccountMissing(s), Members: g.members[s]}
 		out.Identities = append(out.Identities, identity)
 	}
+	out.Closed = g.closedSteps(numbers)
 	return out
+}
+
+// closedSteps lists the refused steps whose vertices have numbers.
+func (g *Graph) closedSteps(numbers []int32) []api.ClosedStep {
+	var steps []api.ClosedStep
+	for subject, routes := range g.closed {
+		for _, route := range routes {
+			for _, step := range route.closed {
+				if to := numbers[step.to.id]; to != api.NoVertex {
+					steps = append(steps, api.ClosedStep{Subject: subject, Policy: step.policy, Route: route.route, To: to})
+				}
+			}
+		}
+	}
+	slices.SortFunc(steps, func(a, b api.ClosedStep) int {
+		return cmp.Or(a.Subject.Compare(b.Subject), cmp.Compare(a.Policy, b.Policy), cmp.Compare(a.Route, b.Route), cmp.Compare(a.To, b.To))
+	})
+	return slices.Compact(steps)
+}
+
+// signIns says for any username what addAsked and addDomains do for the one of a question.
+func (g *Graph) signIns(seen Seen) []api.SignIn {
+	var all []api.SignIn
+	for _, id := range slices.Sorted(maps.Keys(g.byCloudID)) {
+		all = append(all, api.SignIn{Identity: g.byCloudID[id], Canonical: id})
+	}
+	for _, user := range slices.SortedFunc(maps.Keys(seen.Principals), ident.Subject.Compare) {
+		for _, principal := range g.PrincipalsOf(user, seen.Principals[user]) {
+			all = append(all, api.SignIn{Identity: principal, Canonical: inventory.CanonicalARN(user.Name)})
+		}
+	}
+	for _, login := range g.inv.LoginsInForce() {
+		if login.Username.Fixed() != "" {
+			all = append(all, api.SignIn{Identity: login.Principal, Pattern: login.Username.Expression()})
+		}
+	}
+	if g.inv.Cloud == nil {
+		return all
+	}
+	for _, s := range g.sortedSubjects() {
+		if domain, isDomain := strings.CutPrefix(s.Name, domainPrefix); isDomain && s.Kind == ident.KindGroup {
+			all = append(all, api.SignIn{Identity: s, Pattern: "^[^@]*@" + regexp.QuoteMeta(domain) + "$"})
+		}
+	}
+	return all
 }
 
 func (g *Graph) leadsTo(v *vertex, asked ident.Scope) bool {

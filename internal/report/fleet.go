@@ -16,11 +16,10 @@ import (
 
 const mostClusters = 5
 
-// fleetTable is part of the HTML page's data too.
 type fleetTable struct {
-	Title  string     `json:"title"`
-	Header []string   `json:"header"`
-	Rows   [][]string `json:"rows"`
+	Title  string
+	Header []string
+	Rows   [][]string
 	// folded is how many rows are shown unless all are asked for.
 	folded int
 }

@@ -1,6 +1,10 @@
 package report
 
 import (
+	"compress/gzip"
+	"encoding/base64"
+	"errors"
+	"fmt"
 	"html/template"
 	"io"
 
@@ -62,17 +66,36 @@ func writeInteractivePage(w io.Writer, r *api.Report) error {
 		return err
 	}
 	// The data can run to tens of megabytes, which a template would hold twice more.
-	if _, err := io.WriteString(w, `<script id="data" type="application/json">`); err != nil {
-		return err
-	}
-	printable := json.WithMarshalers(json.MarshalToFunc(func(enc *jsontext.Encoder, text string) error {
-		return enc.WriteToken(jsontext.String(Printable(text)))
-	}))
-	if err := json.MarshalWrite(w, dataOf(r), printable, jsontext.EscapeForHTML(true)); err != nil {
+	if err := writeData(w, dataOf(r)); err != nil {
 		return err
 	}
 	_, err = io.WriteString(w, "</script>\n</body>\n</html>\n")
 	return err
+}
+
+// mostPlainData is the size up to which the page's data is left as text, so that grep and a scanner for credentials can read it.
+const mostPlainData = 1 << 20
+
+// writeData opens the element that reports/html/modules/rows.js reads, and fills it.
+func writeData(w io.Writer, data *htmlData) error {
+	printable := json.WithMarshalers(json.MarshalToFunc(func(enc *jsontext.Encoder, text string) error {
+		return enc.WriteToken(jsontext.String(Printable(text)))
+	}))
+	text, err := json.Marshal(data, printable, json.Deterministic(true), jsontext.EscapeForHTML(true))
+	if err != nil {
+		return err
+	}
+	if len(text) <= mostPlainData {
+		_, err := fmt.Fprintf(w, `<script id="data" type="application/json">%s`, text)
+		return err
+	}
+	if _, err := io.WriteString(w, `<script id="data" type="application/gzip">`); err != nil {
+		return err
+	}
+	encoder := base64.NewEncoder(base64.StdEncoding, w)
+	compressor := gzip.NewWriter(encoder)
+	_, err = compressor.Write(text)
+	return errors.Join(err, compressor.Close(), encoder.Close())
 }
 
 // leadingEntries shows the first causes of the new findings. A rule has only a few, so that one rule does not hide the others.

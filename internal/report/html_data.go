@@ -9,8 +9,7 @@ import (
 	"secret-audit/internal/util/lists"
 )
 
-// htmlData is what the page's script reads. Long lists are rows of numbers: first indexes into Texts, then counts or
-// indexes into other lists. reports/html/modules/data.js names the columns.
+// htmlData is what the page's script reads. reports/html/modules/data.js names the columns of its tables.
 type htmlData struct {
 	Compared    bool   `json:"compared"`
 	Gate        bool   `json:"gate"`
@@ -19,26 +18,24 @@ type htmlData struct {
 	Expects     bool   `json:"expects"`
 	Namespace   string `json:"namespace"`
 
-	Rules    []row       `json:"rules"`
-	Addons   []row       `json:"addons"`
-	Steps    []row       `json:"steps"`
-	Findings []row       `json:"findings"`
-	Gained   []row       `json:"gained"`
-	Lost     []row       `json:"lost"`
+	Rules    htmlTable   `json:"rules"`
+	Addons   htmlTable   `json:"addons"`
+	Steps    htmlTable   `json:"steps"`
+	Findings htmlTable   `json:"findings"`
+	Gained   htmlTable   `json:"gained"`
+	Lost     htmlTable   `json:"lost"`
 	Graphs   []htmlGraph `json:"graphs"`
 	Texts    []string    `json:"texts"`
-	// Clusters and Tables are those of a fleet.
-	Clusters []string     `json:"clusters"`
-	Tables   []fleetTable `json:"tables"`
+	// Fingerprints has one for each finding. They are random, and would spoil the compression of the other texts.
+	Fingerprints []string `json:"fingerprints"`
+	// Members and Settings are what has changed beside the cluster's objects.
+	Members  htmlTable  `json:"members"`
+	Settings []string   `json:"settings"`
+	Fleet    *htmlFleet `json:"fleet,omitzero"`
 
 	texts map[string]int
 	steps map[[stepColumns]int]int
 }
-
-type row []int
-
-// with appends numbers to a row's texts.
-func (r row) with(numbers ...int) row { return append(r, numbers...) }
 
 func (d *htmlData) text(text string) int {
 	index, known := d.texts[text]
@@ -76,14 +73,27 @@ func dataOf(r *api.Report) *htmlData {
 		texts:     map[string]int{},
 		steps:     map[[stepColumns]int]int{},
 	}
-	d.Rules = lists.Map(r.Rules, func(rule api.Rule) row { return d.row(rule.ID, rule.Title) })
-	d.Addons = lists.Map(r.Addons, func(addon api.Addon) row { return d.row(cmp.Or(addon.Title, addon.Name), addon.Narrow) })
+	for i := range r.Rules {
+		d.Rules.add(d.row(r.Rules[i].ID, r.Rules[i].Title))
+	}
+	for _, addon := range r.Addons {
+		d.Addons.add(d.row(cmp.Or(addon.Title, addon.Name), addon.Narrow))
+	}
 	d.addFindings(r)
 	d.Gained = d.changes(r.Gained)
 	d.Lost = d.changes(r.Lost)
+	d.Settings = lists.Map(r.SettingsChanges, settingsLine)
+	for _, change := range r.MemberChanges {
+		add := func(verb string, names []string) {
+			for _, name := range names {
+				d.Members.add(d.row(ident.User(name).String(), verb, change.Group.String(), change.Target))
+			}
+		}
+		add("joined", change.Joined)
+		add("left", change.Left)
+	}
 	if r.IsFleet() {
-		d.Clusters = lists.Map(r.Clusters, func(c api.ClusterSummary) string { return c.Name })
-		d.Tables = fleetTables(r)
+		d.Fleet = fleetOf(r)
 	}
 	if r.AccessMap != nil {
 		d.Conditional = r.AccessMap.Conditional
@@ -101,8 +111,8 @@ func (d *htmlData) chain(path []api.Step) []int {
 		step := d.row(s.Text, joined(" · ", grantText(&s.Right), s.Location.String()), s.Condition, string(s.Level), s.Setting, subjectName(s.Becomes)).with(s.Omitted)
 		index, known := d.steps[[stepColumns]int(step)]
 		if !known {
-			index = len(d.Steps)
-			d.Steps = append(d.Steps, step)
+			index = len(d.steps)
+			d.Steps.add(step)
 			d.steps[[stepColumns]int(step)] = index
 		}
 		chain[i] = index
@@ -119,7 +129,8 @@ func (d *htmlData) addFindings(r *api.Report) {
 				number++
 				at := e.place()
 				for _, f := range e {
-					d.Findings = append(d.Findings, d.finding(r, f, at).with(number).with(d.chain(f.Path)...))
+					d.Findings.add(d.finding(r, f, at).with(number), d.chain(f.Path)...)
+					d.Fingerprints = append(d.Fingerprints, f.Fingerprint)
 				}
 			}
 		}
@@ -138,20 +149,30 @@ func (d *htmlData) finding(r *api.Report, f *api.Finding, cause editSite) row {
 		setting = joined(" ", cause.Object, cause.Location.String())
 	}
 	return d.row(
-		f.Fingerprint, string(f.Severity), f.Rule, string(f.Status),
-		objectText(f.Object), f.Object.Namespace, f.Field, f.Location.String(),
+		string(f.Severity), f.Rule, string(f.Status),
+		objectText(f.Object), namespaceOf(f), f.Field, f.Location.String(),
 		f.Message, f.Fix, subjectName(f.Subject), scopeName(f.Secrets), string(f.Level),
 		f.Cause, cause.Addon, setting, addonOf(&r.Header, f.Addon).Title,
 		f.Owner, f.Target, exception, expired,
 	)
 }
 
-func (d *htmlData) changes(entries []api.Access) []row {
-	rows := make([]row, len(entries))
+// namespaceOf is the one namespace that a finding belongs to, sought in the order in which its owner is.
+func namespaceOf(f *api.Finding) string {
+	switch {
+	case f.Object.Kind == "Namespace" && f.Object.Group == "":
+		return f.Object.Name
+	case f.Secrets.Namespace == ident.Any:
+		return cmp.Or(f.Object.Namespace, f.Subject.Namespace)
+	}
+	return cmp.Or(f.Object.Namespace, f.Secrets.Namespace, f.Subject.Namespace)
+}
+
+func (d *htmlData) changes(entries []api.Access) (table htmlTable) {
 	for i := range entries {
 		a := &entries[i]
-		rows[i] = d.row(a.Subject.String(), a.Secrets.String(), exceptText(a), string(a.Level), a.Reason, a.Target, strings.Join(a.Members, ", ")).
-			with(bit(a.Expected), bit(a.Builtin)).with(d.chain(a.Path)...)
+		texts := d.row(a.Subject.String(), a.Secrets.String(), exceptText(a), string(a.Level), a.Reason, a.Target, strings.Join(a.Members, ", "))
+		table.add(texts.with(bit(a.Expected), bit(a.Builtin)), d.chain(a.Path)...)
 	}
-	return rows
+	return table
 }

@@ -7,26 +7,27 @@ import (
 	"secret-audit/internal/util/lists"
 )
 
-// htmlGraph is an api.AccessGraph in rows. reports/html/modules/graph.js names the columns.
+// htmlGraph is an api.AccessGraph in tables. reports/html/modules/graph.js names the columns.
 type htmlGraph struct {
-	Target       string  `json:"target"`
-	SecretsKnown bool    `json:"secretsKnown"`
-	Degrees      []int32 `json:"degrees"`
-	// Edges and Labels have no rows of their own, since a large cluster has hundreds of thousands.
-	Edges      []int32    `json:"edges"`
-	Labels     []int      `json:"labels"`
-	Moves      []htmlMove `json:"moves"`
-	Turns      []row      `json:"turns"`
-	Grants     []row      `json:"grants"`
-	Identities []row      `json:"identities"`
-	Aliases    []row      `json:"aliases"`
-	Members    []row      `json:"members"`
-	Scopes     []row      `json:"scopes"`
-	Namespaces []row      `json:"namespaces"`
-	Secrets    []row      `json:"secrets"`
-	Uses       []row      `json:"uses"`
-	Expected   []row      `json:"expected"`
-	Plan       htmlPlan   `json:"plan"`
+	Target       string     `json:"target"`
+	SecretsKnown bool       `json:"secretsKnown"`
+	Degrees      []int32    `json:"degrees"`
+	Edges        htmlTable  `json:"edges"`
+	Labels       htmlTable  `json:"labels"`
+	Moves        []htmlMove `json:"moves"`
+	Turns        htmlTable  `json:"turns"`
+	Grants       htmlTable  `json:"grants"`
+	Identities   htmlTable  `json:"identities"`
+	Aliases      htmlTable  `json:"aliases"`
+	SignIns      htmlTable  `json:"signIns"`
+	Closed       htmlTable  `json:"closed"`
+	Members      htmlTable  `json:"members"`
+	Scopes       htmlTable  `json:"scopes"`
+	Namespaces   htmlTable  `json:"namespaces"`
+	Secrets      htmlTable  `json:"secrets"`
+	Uses         htmlTable  `json:"uses"`
+	Expected     htmlTable  `json:"expected"`
+	Plan         htmlPlan   `json:"plan"`
 }
 
 // htmlMove has its actions cut at their slots, so that every second piece names one.
@@ -51,42 +52,46 @@ func (d *htmlData) graph(a *api.AccessGraph) htmlGraph {
 	d.addGraph(&out, a)
 	for i := range a.Identities {
 		s := &a.Identities[i]
-		out.Identities = append(out.Identities, d.row(s.Subject.String(), string(s.Standing), s.Addon).
-			with(int(s.Vertex), bit(s.Missing), s.Secrets, s.Unexpected, s.Weight).with(s.Expected...))
+		out.Identities.add(d.row(s.Subject.String(), string(s.Standing), s.Addon).
+			with(int(s.Vertex), bit(s.Missing), s.Secrets, s.Unexpected, s.Weight), s.Expected...)
 		if len(s.Members) > 0 {
-			out.Members = append(out.Members, d.row(s.Subject.String()).with(d.row(s.Members...)...))
+			out.Members.add(d.row(s.Subject.String()), d.row(s.Members...)...)
 		}
 	}
 	for i := range a.Aliases {
-		out.Aliases = append(out.Aliases, d.row(a.Aliases[i].Subject.String()).with(int(a.Aliases[i].Vertex)))
+		out.Aliases.add(d.row(a.Aliases[i].Subject.String()).with(int(a.Aliases[i].Vertex)))
+	}
+	for _, signIn := range a.SignIns {
+		out.SignIns.add(d.row(signIn.Identity.String(), signIn.Canonical, signIn.Pattern))
+	}
+	for _, step := range a.Closed {
+		out.Closed.add(d.row(step.Subject.String(), step.Policy, string(step.Route)).with(int(step.To)))
 	}
 	for _, ns := range a.Namespaces {
-		out.Namespaces = append(out.Namespaces, d.row(ns.Name, ns.Owner).with(ns.Secrets, ns.Readers, ns.Outsiders, ns.Exposure))
+		out.Namespaces.add(d.row(ns.Name, ns.Owner).with(ns.Secrets, ns.Readers, ns.Outsiders, ns.Exposure))
 	}
 	for _, secret := range a.Secrets {
-		out.Secrets = append(out.Secrets, d.row(secret.Namespace, secret.Name))
+		out.Secrets.add(d.row(secret.Namespace, secret.Name))
 	}
 	for i := range a.Uses {
 		u := &a.Uses[i]
-		out.Uses = append(out.Uses, d.row(u.Secret.Namespace, u.Secret.Name, u.Object.String(), u.How, u.Container, u.Location.String()))
+		out.Uses.add(d.row(u.Secret.Namespace, u.Secret.Name, u.Object.String(), u.How, u.Container, u.Location.String()))
 	}
 	for _, part := range a.Expected {
-		out.Expected = append(out.Expected, d.row(part.Reason).with(d.row(lists.Strings(part.Secrets)...)...))
+		out.Expected.add(d.row(part.Reason), d.row(lists.Strings(part.Secrets)...)...)
 	}
 	return out
 }
 
 func (d *htmlData) addGraph(out *htmlGraph, a *api.AccessGraph) {
 	out.Degrees = a.Degrees
-	out.Edges = make([]int32, 0, 2*len(a.Edges))
 	for _, e := range a.Edges {
-		out.Edges = append(out.Edges, e.To, e.Label)
+		out.Edges.add(row{int(e.To), int(e.Label)})
 	}
-	const labelColumns, member, builtin = 6, 4, 8
-	out.Labels = make([]int, 0, labelColumns*len(a.Labels))
+	const member, builtin = 4, 8
 	for _, l := range a.Labels {
 		flags := l.Level.Rank() + member*bit(l.Member) + builtin*bit(l.Builtin)
-		out.Labels = append(out.Labels, flags, int(l.Move), d.text(l.Namespace), d.text(l.Name), int(l.Turn), int(l.Grant))
+		out.Labels.add(d.row(l.Namespace, l.Name).with(flags, int(l.Move), int(l.Turn), int(l.Grant)))
 	}
 	for i := range a.Moves {
 		m := &a.Moves[i]
@@ -104,13 +109,13 @@ func (d *htmlData) addGraph(out *htmlGraph, a *api.AccessGraph) {
 		if turn.Through != nil {
 			setting = turn.Through.Opens
 		}
-		out.Turns = append(out.Turns, d.row(objectText(turn.Object), turn.If, turn.Reads, turn.Becomes, setting))
+		out.Turns.add(d.row(objectText(turn.Object), turn.If, turn.Reads, turn.Becomes, setting))
 	}
 	for i := range a.Grants {
 		g := &a.Grants[i]
-		out.Grants = append(out.Grants, d.row(objectText(g.Binding), objectText(g.Role), g.Location.String(), subjectName(g.Holder), g.Cloud.String()))
+		out.Grants.add(d.row(objectText(g.Binding), objectText(g.Role), g.Location.String(), subjectName(g.Holder), g.Cloud.String()))
 	}
 	for _, scope := range a.Scopes {
-		out.Scopes = append(out.Scopes, d.row(scope.Namespace, scope.Name).with(int(scope.Vertex)))
+		out.Scopes.add(d.row(scope.Namespace, scope.Name).with(int(scope.Vertex)))
 	}
 }

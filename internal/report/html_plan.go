@@ -7,12 +7,20 @@ import (
 
 // htmlPlan is the answer of fix, in the words of the terminal.
 type htmlPlan struct {
-	Exposure      int       `json:"exposure"`
-	ExposureAfter int       `json:"exposureAfter"`
-	Stopped       bool      `json:"stopped"`
-	Assumed       string    `json:"assumed"`
-	Method        string    `json:"method"`
-	Fixes         []htmlFix `json:"fixes"`
+	Exposure      int         `json:"exposure"`
+	ExposureAfter int         `json:"exposureAfter"`
+	Stopped       bool        `json:"stopped"`
+	Assumed       string      `json:"assumed"`
+	Method        string      `json:"method"`
+	Fixes         []htmlFix   `json:"fixes"`
+	Guards        []htmlGuard `json:"guards"`
+}
+
+type htmlGuard struct {
+	Secret  string   `json:"secret"`
+	Stops   []string `json:"stops"`
+	Removes int      `json:"removes"`
+	Command string   `json:"command"`
 }
 
 type htmlFix struct {
@@ -38,6 +46,10 @@ func planOf(p *api.Plan) htmlPlan {
 	for i := range p.Alternatives {
 		fix := &out.Fixes[p.Alternatives[i].InsteadOf-1]
 		fix.Alternatives = append(fix.Alternatives, fixOf(p, &p.Alternatives[i].Change))
+	}
+	for _, offer := range p.Guards {
+		command := new(Options).command(guardWords(offer)...)
+		out.Guards = append(out.Guards, htmlGuard{Secret: offer.Secret.String(), Stops: lists.Strings(offer.Stops), Removes: offer.Removes, Command: command})
 	}
 	return out
 }

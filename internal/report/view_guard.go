@@ -70,20 +70,25 @@ func (v *view) pastTheGuard(g *api.Guard) render.Block {
 func (v *view) guardOffers(offers []api.GuardOffer) render.Block {
 	var items render.Blocks
 	for _, offer := range offers {
-		words := []string{"guard", offer.Secret.String()}
-		for _, subject := range offer.Allow {
-			words = append(words, "--allow", subject.String())
-		}
-		if offer.Allow != nil && len(offer.Allow) == 0 {
-			words = append(words, "--allow", "sa:NAMESPACE/DEPLOYER")
-		}
 		stops := english.Some(lists.Strings(offer.Stops), mostSubjects)
 		items.Add(unmarked(
 			say("A guard of "+offer.Secret.String()+" removes "+english.Count(offer.Removes, "pair")+". It stops "+stops+", and takes no right away."),
-			render.Command{Line: v.command(words...)},
+			render.Command{Line: v.command(guardWords(offer)...)},
 		))
 	}
 	return titled("Or leave the teams at work, with an admission policy:", items)
+}
+
+// guardWords are those of the command that writes a guard.
+func guardWords(offer api.GuardOffer) []string {
+	words := []string{"guard", offer.Secret.String()}
+	for _, subject := range offer.Allow {
+		words = append(words, "--allow", subject.String())
+	}
+	if offer.Allow != nil && len(offer.Allow) == 0 {
+		words = append(words, "--allow", "sa:NAMESPACE/DEPLOYER")
+	}
+	return words
 }
 
 // closedRoutes has a line for each policy that keeps somebody out.

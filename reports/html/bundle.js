@@ -22,9 +22,9 @@ function here(changes2) {
 function to(view, changes2 = {}) {
   return written(new URLSearchParams(), { view, ...Object.fromEntries(selecting.map((key) => [key, get(key)])), ...changes2 });
 }
-function filtered(key, value) {
-  const pages = [...current().keys()].filter((other) => other.endsWith("-page"));
-  return here({ ...Object.fromEntries(pages.map((page) => [page, ""])), [key]: value });
+function filtered(filters) {
+  const places2 = [...current().keys()].filter((key) => key.endsWith("-from"));
+  return here({ ...Object.fromEntries(places2.map((key) => [key, ""])), ...filters });
 }
 
 // html/modules/dom.js
@@ -74,15 +74,46 @@ function table(columns, rows) {
 }
 
 // html/modules/rows.js
-var raw = JSON.parse(byId("data").textContent ?? "");
+async function load() {
+  const element = byId("data");
+  const text = element.textContent ?? "";
+  if (element.getAttribute("type") === "application/json") return JSON.parse(text);
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+var raw = await load();
 var asSeen = `${raw.namespace && ` for namespace ${raw.namespace}`}${raw.complete ? "" : " in what was seen"}`;
-function records(rows, texts, numbers = []) {
-  return rows.map((row) => {
-    const record = { rest: row.slice(texts.length + numbers.length) };
-    for (let i = 0; i < texts.length; i++) record[texts[i]] = raw.texts[row[i]];
-    for (let i = 0; i < numbers.length; i++) record[numbers[i]] = row[texts.length + i];
-    return record;
-  });
+function runningSums(steps2) {
+  const sums = new Int32Array(steps2);
+  for (let i = 1; i < sums.length; i++) sums[i] += sums[i - 1];
+  return sums;
+}
+function records(table2, texts, numbers = []) {
+  const rest = runningSums(table2.rest.steps);
+  const ends = runningSums(table2.lengths);
+  class Row {
+    /** @param {number} index */
+    constructor(index) {
+      this.index = index;
+    }
+    get rest() {
+      return [...rest.subarray(ends[this.index - 1] ?? 0, ends[this.index] ?? 0)];
+    }
+  }
+  for (const [i, name] of [...texts, ...numbers].entries()) {
+    const cells = runningSums(table2.columns[i]?.steps ?? []);
+    Object.defineProperty(Row.prototype, name, {
+      get() {
+        return i < texts.length ? raw.texts[cells[this.index]] : cells[this.index];
+      }
+    });
+  }
+  return (
+    /** @type {any} */
+    table2.columns[0]?.steps.map((_, index) => new Row(index)) ?? []
+  );
 }
 function lazy(work) {
   let result;
@@ -98,7 +129,6 @@ function chainOf(record) {
   return record.rest.map((i) => steps[i]);
 }
 var findings = records(raw.findings, [
-  "id",
   "severity",
   "rule",
   "status",
@@ -120,67 +150,24 @@ var findings = records(raw.findings, [
   "exception",
   "expired"
 ], ["entry"]);
+function fingerprintOf(finding) {
+  return raw.fingerprints[finding.index];
+}
 function isOpen(finding) {
   return finding.status === "new" || finding.status === "existing";
 }
-function changes(rows) {
-  return records(rows, ["subject", "secrets", "except", "level", "reason", "cluster", "members"], ["expected", "builtin"]);
+function changes(table2) {
+  return records(table2, ["subject", "secrets", "except", "level", "reason", "cluster", "members"], ["expected", "builtin"]);
 }
 var gained = changes(raw.gained);
 var lost = changes(raw.lost);
+var memberChanges = records(raw.members, ["member", "verb", "group", "cluster"]);
 var ruleTitles = new Map(records(raw.rules, ["id", "title"]).map((rule) => [rule.id, rule.title]));
 var chartValues = new Map(records(raw.addons, ["title", "narrow"]).map((addon) => [addon.title, addon.narrow]));
 
-// html/modules/words.js
-function count(n, noun) {
-  const plural = noun.endsWith("y") ? `${noun.slice(0, -1)}ies` : `${noun}s`;
-  return `${n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
-}
-function list(items) {
-  return new Intl.ListFormat("en-GB").format(items);
-}
-function some(items, most) {
-  return list(items.length > most + 1 ? [...items.slice(0, most), `${items.length - most} more`] : items);
-}
-var severities = ["critical", "high", "medium", "low", "info"];
-var levels = ["direct", "indirect", "conditional"];
-var meanings = {
-  direct: "RBAC lets it read the Secret.",
-  indirect: "It gets there by steps that its rights allow, such as starting a pod.",
-  conditional: "It gets there only if something holds that the input does not show."
-};
-
-// html/modules/parts.js
-function tag(word) {
-  return make(`span.tag.${word}`, meanings[word] ? { title: meanings[word] } : {}, word);
-}
-function levelLegend() {
-  return el(
-    "p.legend",
-    levels.map((level) => el("span", tag(level), ` ${meanings[level]}`))
-  );
-}
-function named(name, cluster = "") {
-  return make("a.name", { href: to("lookup", { lookup: name, ...cluster && { cluster } }) }, name);
-}
-function someNamed(names, most, link = (name) => named(name)) {
-  const rest = names.length - most;
-  return rest > 1 ? [...separated(names.slice(0, most).map(link)), ` and ${rest} more`] : separated(names.map(link));
-}
-function subjectWithMembers(graph, subject, most) {
-  const members = graph.members.get(subject);
-  const addon = graph.bySubject.get(subject)?.addon;
-  return [named(subject), addon && el("small", addon), members && el("small", `Members: ${some(members, most)}`)];
-}
-function findingAddress(f) {
-  return to("finding", { finding: f.id, was: f.rule, of: f.subject || f.object });
-}
-function muted(text) {
-  return text && el("span.muted", text);
-}
-
 // html/modules/scope.js
 var everything = "*/*";
+var others = "(any other)";
 function splitScope(scope) {
   const slash = scope.indexOf("/");
   return [scope.slice(0, slash), scope.slice(slash + 1)];
@@ -215,49 +202,8 @@ function phrase(scope) {
   const [namespace, name] = splitScope(scope);
   if (scope === everything) return "every Secret in the cluster";
   if (name === "*") return `every Secret in ${namespace}`;
+  if (name === others) return `any unguarded Secret in ${namespace}`;
   return namespace === "*" ? `Secret ${name} in every namespace` : `Secret ${scope}`;
-}
-
-// html/modules/drawing.js
-function sentence(steps2) {
-  const conditions = steps2.flatMap((step) => step.condition || []);
-  const words = steps2.map((step) => step.text + (step.omitted ? ` → … ${count(step.omitted, "more step")} …` : "")).join(" → ");
-  return conditions.length > 0 ? `${words}, if ${conditions.join(", and ")}` : words;
-}
-function chain(subject, steps2, secrets, link = (name) => named(name)) {
-  const parts = steps2.flatMap((step) => [
-    el(
-      `li.step.${step.level}`,
-      step.text,
-      step.grant && el("small", step.grant),
-      step.condition && el("small", `Only if ${step.condition}.`),
-      step.setting && el("small", "Opened by: ", advice(step.setting)),
-      step.omitted > 0 && el("small", `… and ${count(step.omitted, "more step")}`)
-    ),
-    step.becomes && el("li.node", link(step.becomes))
-  ]);
-  return el("ol.chain", el("li.node", link(subject)), parts, secrets && el("li.node.secret", phrase(secrets)));
-}
-function readersGraph(readers, secrets) {
-  const hops = /* @__PURE__ */ new Map();
-  for (const { subject, steps: steps2 } of readers) {
-    const actors = [subject, ...steps2.map((step) => step.becomes)];
-    for (let i = steps2.length - 1; i >= 0; i--) {
-      const next = actors.slice(i + 1, steps2.length).find(Boolean) ?? "";
-      if (actors[i] && actors[i] !== next && !hops.has(actors[i])) hops.set(actors[i], { step: steps2[i], next });
-    }
-  }
-  const before = Map.groupBy(hops, ([, hop]) => hop.next);
-  const sources = (end) => {
-    const alike = Map.groupBy(before.get(end) ?? [], ([actor, { step }]) => before.has(actor) ? actor : step.level + step.text);
-    const branches = [...alike.values()].map((same) => {
-      const [[actor, { step }]] = same;
-      const names = same.map(([name]) => name);
-      return el("li", sources(actor), el("div.node", someNamed(names, 4)), el(`div.step.${step.level}`, step.text));
-    });
-    return branches.length > 0 && el("ul", branches);
-  };
-  return el("div.graph", sources(""), el("div.node.secret", phrase(secrets)));
 }
 
 // html/modules/subject.js
@@ -303,22 +249,27 @@ function subjectInWords(subject) {
   if (subject === "node:*") return "a node";
   return kind === "sa" ? name : `${kind} ${name}`;
 }
+function canonicalName(name) {
+  return name.toLowerCase().replace(/^(arn:[^:]*):[^:]*(:[^:]*:[^:]*):assumed-role\/(?:.*\/)?([^/]*)\/[^/]*$/, "$1:iam$2:role/$3").replace(/^(arn(?::[^:]*){4}:[^/]*)\/.*\//, "$1/");
+}
 
 // html/modules/graph.js
 var flag = { level: 3, member: 4, builtin: 8, step: 16 };
-var labelColumns = 6;
 var AccessGraph = class {
   /** @param {RawGraph} source */
   constructor(source) {
     this.source = source;
+    this.cluster = source.target;
     this.size = source.degrees.length;
+    this.labels = records(source.labels, ["namespace", "name"], ["flags", "move", "turn", "grant"]);
+    this.turns = records(source.turns, ["object", "condition", "reads", "becomes", "setting"]);
+    this.grants = records(source.grants, ["binding", "role", "location", "holder", "cloud"]);
+    this.to = runningSums(source.edges.columns[0]?.steps ?? []);
+    this.labelOf = runningSums(source.edges.columns[1]?.steps ?? []);
+    const flagsOf = this.labels.map((label) => label.flags | (label.move ? flag.step : 0));
+    this.flags = this.labelOf.map((label) => flagsOf[label]);
     this.first = new Int32Array(this.size + 1);
-    this.from = new Int32Array(source.edges.length / 2);
-    this.to = this.from.map((_, edge) => source.edges[2 * edge]);
-    this.flags = Uint8Array.from(this.to, (_, edge) => {
-      const at = labelColumns * source.edges[2 * edge + 1];
-      return source.labels[at] | (source.labels[at + 1] ? flag.step : 0);
-    });
+    this.from = new Int32Array(this.to.length);
     for (let v = 0; v < this.size; v++) {
       this.first[v + 1] = this.first[v] + source.degrees[v];
       this.from.fill(v, this.first[v], this.first[v + 1]);
@@ -329,19 +280,21 @@ var AccessGraph = class {
       ["subject", "category", "addon"],
       ["vertex", "missing", "secrets", "unexpected", "weight"]
     );
-    this.bySubject = new Map(this.identities.map((identity) => [identity.subject, identity]));
+    this.bySubject = new Map(this.identities.map((identity2) => [identity2.subject, identity2]));
     const aliases = records(source.aliases, ["subject"], ["vertex"]);
-    this.subjectAt = new Map([...this.identities, ...aliases].map((identity) => [identity.vertex, identity.subject]));
-    this.readers = this.identities.filter((identity) => identity.category);
+    this.subjectAt = new Map([...this.identities, ...aliases].map((identity2) => [identity2.vertex, identity2.subject]));
+    this.readers = this.identities.filter((identity2) => identity2.category);
     this.members = new Map(records(source.members, ["group"]).map((row) => [row.group, textsAt(row.rest)]));
     this.expected = records(source.expected, ["reason"]).map((row) => ({
       reason: row.reason,
       scopes: new Set(textsAt(row.rest))
     }));
-    this.scopes = records(source.scopes, ["namespace", "name"], ["vertex"]).map((row, place) => ({
-      ...row,
+    this.scopes = records(source.scopes, ["namespace", "name"], ["vertex"]).map(({ namespace, name, vertex }, place) => ({
+      namespace,
+      name,
+      vertex,
       place,
-      scope: `${row.namespace}/${row.name}`
+      scope: `${namespace}/${name}`
     }));
     this.vertexOf = new Map(this.scopes.map((row) => [row.scope, row.vertex]));
     this.scopeAt = new Map(this.scopes.map((row) => [row.vertex, row]));
@@ -349,6 +302,49 @@ var AccessGraph = class {
     this.owners = new Map(this.namespaces.map((namespace) => [namespace.name, namespace.owner]));
     this.secrets = lazy(() => new Set(records(source.secrets, ["namespace", "name"]).map((s) => `${s.namespace}/${s.name}`)));
     this.uses = lazy(() => records(source.uses, ["namespace", "name", "object", "how", "container", "location"]));
+    this.named = lazy(() => new Set([...this.secrets(), ...this.uses().map((u) => `${u.namespace}/${u.name}`)].filter(isOne)));
+    this.closed = records(source.closed, ["subject", "policy", "route"], ["to"]);
+    this.signIns = records(source.signIns, ["identity", "canonical", "pattern"]).map(({ identity: identity2, canonical, pattern }) => ({
+      identity: identity2,
+      canonical,
+      // A group's pattern is for the domain of an address.
+      pattern: pattern ? new RegExp(pattern, identity2.startsWith("group:") ? "i" : "") : void 0
+    }));
+  }
+  /**
+   * Lists what else a user is: the cloud's principals that sign in under its name, and the group of its domain.
+   * @param {string} subject
+   */
+  alsoIs(subject) {
+    const [kind, name] = partsOf(subject);
+    if (kind !== "user") return [];
+    const canonical = canonicalName(name);
+    const fitting = this.signIns.filter((signIn) => signIn.pattern?.test(name) ?? signIn.canonical === canonical);
+    return [...new Set(fitting.map((signIn) => signIn.identity))].filter((identity2) => identity2 !== subject);
+  }
+  /**
+   * Lists the groups that a subject is known to be in, other than those that its name implies.
+   * @param {string} subject
+   */
+  groupsOf(subject) {
+    const selves = [subject, ...this.alsoIs(subject)];
+    const listing = [...this.members].filter(([, names]) => names.some((name) => selves.includes(userNamed(name))));
+    const all2 = /* @__PURE__ */ new Set([...selves.slice(1), ...listing.map(([group]) => group)]);
+    return [...all2].filter((identity2) => identity2.startsWith("group:"));
+  }
+  /**
+   * Lists the scopes that cover a scope and have a vertex, widest first. Where a policy refuses some Secrets of a
+   * namespace, one vertex stands for all that the input does not name.
+   * @param {string} scope
+   */
+  covering(scope) {
+    const found = covers(scope).map((wider) => ({ scope: wider, vertex: this.vertexOf.get(wider) ?? -1 }));
+    const unnamed = this.vertexOf.get(`${namespaceOf(scope)}/${others}`);
+    if (unnamed !== void 0 && isOne(scope) && !this.named().has(scope)) {
+      const isRefused = this.closed.some((step) => step.to === this.vertexOf.get(scope));
+      if (!isRefused) found.push({ scope, vertex: unnamed });
+    }
+    return found.filter(({ vertex }) => vertex >= 0);
   }
   /**
    * Gives a subject's vertex or, for one that the input does not name, that of the nearest group that it is in.
@@ -361,14 +357,13 @@ var AccessGraph = class {
   }
   /** @param {number} edge */
   label(edge) {
-    const at = labelColumns * this.source.edges[2 * edge + 1];
-    const [, move, namespace, name, turn, grant] = this.source.labels.slice(at, at + labelColumns);
+    const { move, namespace, name, turn, grant } = this.labels[this.labelOf[edge]];
     return {
       move: this.source.moves[move],
-      namespace: raw.texts[namespace],
-      name: raw.texts[name],
-      turn: records([this.source.turns[turn]], ["object", "condition", "reads", "becomes", "setting"])[0],
-      grant: grant ? records([this.source.grants[grant]], ["binding", "role", "location", "holder", "cloud"])[0] : void 0
+      namespace,
+      name,
+      turn: this.turns[turn],
+      grant: grant ? this.grants[grant] : void 0
     };
   }
 };
@@ -384,296 +379,144 @@ function incomingEdgesOf(ends, size) {
   for (let edge = 0; edge < ends.length; edge++) edges[next[ends[edge]]++] = edge;
   return { first, edges };
 }
-var graphs = new Map(raw.graphs.map((source) => [source.target, lazy(() => new AccessGraph(source))]));
+var graphs = new Map(raw.graphs.map((source) => [source.target, new AccessGraph(source)]));
 
 // html/modules/lists.js
-var medium = { paper: false };
-function paged(key, items, size, draw2, noun = "") {
+var drawing = { paper: false, cluster: "" };
+function sectionWidth() {
+  const [widest, margins, onPaper] = [1280, 72, 700];
+  return drawing.paper ? onPaper : Math.min(innerWidth, widest) - margins;
+}
+function atMost(onScreen) {
+  return drawing.paper ? Number.POSITIVE_INFINITY : onScreen;
+}
+var keyOf = (name) => drawing.cluster ? `${drawing.cluster.replaceAll(",", " ")}.${name}` : name;
+function paged(name, items, size, draw3, noun = "") {
   if (items.length === 0) return "";
-  if (medium.paper || items.length <= size) return el("div", draw2(items));
-  const last = Math.ceil(items.length / size);
-  const page = Math.min(Math.max(Number.parseInt(get(`${key}-page`), 10) || 1, 1), last);
-  const from = (page - 1) * size;
-  const shown = items.slice(from, from + size);
+  if (drawing.paper || items.length <= size) return el("div", draw3(items));
+  const key = keyOf(name);
+  const from = Math.min(Math.max(Number.parseInt(get(`${key}-from`), 10) || 1, 1), items.length);
+  const shown2 = items.slice(from - 1, from - 1 + size);
+  const last = from + shown2.length - 1;
   const turn = (label, other, side) => {
-    const href = here({ [`${key}-page`]: String(Math.min(Math.max(other, 1), last)) });
-    return make(
-      "a.button",
-      { href, "aria-disabled": String(other < 1 || other > last), "data-key": `${key} ${label} ${side}` },
-      label
-    );
+    const href = here({ [`${key}-from`]: String(other) });
+    return make("a.button", { href, "aria-disabled": String(other === from), "data-key": `${key} ${label} ${side}` }, label);
   };
   const pager = (side) => el(
     "p.pager",
-    turn("Previous", page - 1, side),
-    turn("Next", page + 1, side),
-    `${noun} ${from + 1}–${from + shown.length} of ${items.length}`
+    turn("Previous", Math.max(from - size, 1), side),
+    turn("Next", last < items.length ? last + 1 : from, side),
+    el("span", `${noun} `, from, "–", last, " of ", items.length)
   );
-  return el("div.paged", pager("above"), draw2(shown), !noun && pager("below"));
+  return el("div.paged", pager("above"), draw3(shown2), pager("below"));
 }
-function isUnfolded(key) {
-  return get("open").split(",").includes(key);
+function isUnfolded(name) {
+  return drawing.paper || get("open").split(",").includes(keyOf(name));
 }
-function fold(key, label, draw2 = () => "") {
-  const open = isUnfolded(key);
-  const others = get("open").split(",").filter((other) => other && other !== key);
-  const href = here({ open: (open ? others : [...others, key]).join(",") });
-  return el("div.fold", make("a", { href, "aria-expanded": String(open), "data-key": `fold ${key}` }, label), open && draw2());
+function fold(name, label, draw3 = () => "") {
+  const [key, open] = [keyOf(name), isUnfolded(name)];
+  const others2 = get("open").split(",").filter((other) => other && other !== key);
+  const href = here({ open: (open ? others2 : [...others2, key]).join(",") });
+  return el("div.fold", make("a", { href, "aria-expanded": String(open), "data-key": `fold ${key}` }, label), open && draw3());
 }
 
-// html/modules/causes.js
-function isStock(f) {
-  return Boolean(f.addon) && !(f.status === "new" && (raw.compared || raw.gate));
+// html/modules/words.js
+function count(n, noun) {
+  const plural = noun.endsWith("y") ? `${noun.slice(0, -1)}ies` : `${noun}s`;
+  return `${n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
 }
-function linkerOf(f) {
-  return (name) => graphs.size > 0 ? named(name, f.cluster) : el("span.name", name);
+function list(items) {
+  return new Intl.ListFormat("en-GB").format(items);
 }
-function placeOf(f) {
-  return [f.object, f.field].filter(Boolean).join(" ");
+function some(items, most) {
+  return list(items.length > most + 1 ? [...items.slice(0, most), `${items.length - most} more`] : items);
 }
-function headingOf(f, title = placeOf(f), location2 = f.location, clusters = [f.cluster]) {
-  const marks = [
-    f.status !== "existing" && (raw.compared || f.status !== "new") && tag(f.status),
-    f.level === "conditional" && tag(f.level)
-  ];
-  const known = clusters.filter(Boolean);
-  const details = [ruleTitles.get(f.rule), f.rule, location2, f.owner && `owner: ${f.owner}`];
-  return [
-    el(
-      "h3",
-      separated([tag(f.severity), ...marks, make("a", { href: findingAddress(f) }, title)], " "),
-      known.length > 0 && muted(` in ${some(known, 5)}`)
-    ),
-    el("p.details", separated(details, " · "))
-  ];
-}
-function causeEntry(same) {
-  const [lead] = same;
-  const steps2 = chainOf(lead);
-  const subjectsOf = (part) => new Set(part.map((f) => f.subject).filter((s) => s && s !== lead.subject));
-  const others = [...subjectsOf(same.filter((f) => f.level !== "conditional"))];
-  const conditionalEntries = subjectsOf(same).size - others.length;
-  const clusters = [...new Set(same.map((f) => f.cluster))].sort();
-  const [title, location2] = lead.through ? [`Through ${lead.through}`, lead.setting] : [placeOf(lead), lead.location];
-  return el(
-    "article.item",
-    headingOf(lead, title, location2, clusters),
-    el("p", lead.message),
-    steps2.length > 0 && el("p.how", sentence(steps2)),
-    steps2.map((step) => step.setting && el("p", "Opened by: ", advice(step.setting))),
-    others.length > 0 && el("p", `The same cause lets in ${count(others.length, "more subject")}: `, someNamed(others, 10, linkerOf(lead))),
-    conditionalEntries > 0 && el("p", `It gives conditional access to ${count(conditionalEntries, "more subject")}.`),
-    lead.expired && el("p", `Its exception ended on ${lead.expired}.`),
-    el("p.muted", "Fix: ", advice(lead.fix))
-  );
-}
-function stockEntry(stock) {
-  const byAddon = [...Map.groupBy(stock, (f) => f.addon)].sort(([a], [b]) => a.localeCompare(b));
-  const label = `${count(stock.length, "finding")} about the ServiceAccounts of ${count(byAddon.length, "add-on")}, which have only their stock rights`;
-  return fold(
-    "stock",
-    label,
-    () => byAddon.map(([addon, own]) => {
-      const narrow = chartValues.get(addon);
-      const links = own.map((f) => make("a.name", { href: findingAddress(f) }, f.subject || f.object));
-      return el(
-        "div.item",
-        el("p", el("strong", `${addon}: `), separated(links)),
-        narrow && el("p.muted", "To narrow it: ", advice(narrow))
-      );
-    })
-  );
-}
-
-// html/modules/findings.js
-function findingsView(selection) {
-  const [severity, rule, status] = ["severity", "rule", "status"].map(get);
-  const words = get("search").toLowerCase().split(/\s+/).filter(Boolean);
-  const matching = selection.findings().filter((f) => {
-    if (severity && f.severity !== severity || rule && f.rule !== rule) return false;
-    const text = words.length > 0 ? [f.rule, f.object, f.field, f.location, f.subject, f.message].join(" ").toLowerCase() : "";
-    return words.every((word) => text.includes(word));
-  });
-  const listed = matching.filter((f) => status ? status === "all" || f.status === status : isOpen(f));
-  const hidden = matching.length - listed.length;
-  const title = count(listed.length, status === "all" ? "finding" : `${status || "open"} finding`);
-  return [
-    section(
-      title,
-      hidden > 0 && el("p.muted", `The filter for status leaves out ${hidden} more.`),
-      findingList("findings", listed)
-    )
-  ];
-}
-function findingList(key, listed) {
-  return paged(
-    key,
-    listed,
-    25,
-    (page) => page.map(
-      (f) => el(
-        "article.item",
-        headingOf(f),
-        el("p", f.message),
-        f.exception && el("p.muted", `Exception: ${f.exception}`),
-        // Paper has no links to follow.
-        medium.paper && [f.rest.length > 0 && el("p.how", sentence(chainOf(f))), el("p.muted", "Fix: ", advice(f.fix))]
-      )
-    )
-  );
-}
-var fates = {
-  resolved: "This finding is resolved: the last run had it, and this one does not.",
-  excepted: "An exception in the settings accepts this finding."
+var severities = ["critical", "high", "medium", "low", "info"];
+var levels = ["direct", "indirect", "conditional"];
+var meanings = {
+  direct: "RBAC lets it read the Secret.",
+  indirect: "It gets there by steps that its rights allow, such as starting a pod.",
+  conditional: "It gets there only if something holds that the input does not show.",
+  closed: "Its rights would allow the step, and an admission policy refuses it."
 };
-function findingView() {
-  const f = findings.find((one) => one.id === get("finding"));
-  if (!f) return [successors()];
-  const steps2 = chainOf(f);
-  const others = f.cause ? findings.filter((other) => other !== f && other.cause === f.cause && isOpen(other)) : [];
-  return [
+
+// html/modules/parts.js
+function tag(word) {
+  return make(`span.tag.${word}`, meanings[word] ? { title: meanings[word] } : {}, word);
+}
+function levelLegend(words = levels) {
+  return el(
+    "p.legend",
+    words.map((level) => el("span", tag(level), ` ${meanings[level]}`))
+  );
+}
+function named(name, cluster = drawing.cluster) {
+  const pieces = name.split(/(?<=[/:])(?![*:])|(?=@)/).flatMap((piece, i) => i > 0 ? [el("wbr"), piece] : [piece]);
+  if (graphs.size === 0) return el("span.name", pieces);
+  return make("a.name", { href: to("lookup", { lookup: name, ...graphs.size > 1 && cluster && { cluster } }) }, pieces);
+}
+function someNamed(names, most, link = (name) => named(name)) {
+  const rest = names.length - most;
+  return rest > 1 ? [...separated(names.slice(0, most).map(link)), ` and ${rest} more`] : separated(names.map(link));
+}
+function subjectWithMembers(graph, subject, most) {
+  const members = graph.members.get(subject);
+  const addon = graph.bySubject.get(subject)?.addon;
+  return [named(subject), addon && el("small", addon), members && el("small", `Members: ${some(members, most)}`)];
+}
+function findingAddress(f) {
+  return to("finding", { finding: fingerprintOf(f), was: f.rule, of: f.subject || f.object, secrets: f.secrets, in: f.cluster });
+}
+function inClusters(clusters) {
+  const known = [...new Set(clusters)].filter(Boolean).sort();
+  return known.length > 0 && muted(` in ${known.length > 3 ? `${known.length} clusters` : list(known)}`);
+}
+function bar(part, whole) {
+  const filled = el("span");
+  filled.style.width = `${100 * part / whole}%`;
+  return el("div.bar", filled);
+}
+function muted(text) {
+  return text && el("span.muted", text);
+}
+
+// html/modules/drawing.js
+function sentence(steps2) {
+  const conditions = steps2.flatMap((step) => step.condition || []);
+  const words = steps2.map((step) => step.text + (step.omitted ? ` → … ${count(step.omitted, "more step")} …` : "")).join(" → ");
+  return conditions.length > 0 ? `${words}, if ${conditions.join(", and ")}` : words;
+}
+function chain(subject, steps2, secrets, link = (name) => named(name)) {
+  const parts = steps2.flatMap((step) => [
     el(
-      "section",
-      fates[f.status] && el("p.banner", fates[f.status]),
-      f.expired && el("p.banner", `Its exception ended on ${f.expired}.`),
-      headingOf(f),
-      el("p", f.message),
-      steps2.length > 0 && [chain(f.subject, steps2, f.secrets, linkerOf(f)), levelLegend()],
-      f.exception && el("p", `Exception: ${f.exception}`),
-      el("p", el("strong", "Fix: "), advice(f.fix)),
-      el("p.muted", "Fingerprint: ", el("code", f.id))
+      `li.step.${step.level}`,
+      step.text,
+      step.grant && el("small", step.grant),
+      step.condition && el("small", `Only if ${step.condition}.`),
+      step.setting && el("small", "Opened by: ", advice(step.setting)),
+      step.omitted > 0 && el("small", `… and ${count(step.omitted, "more step")}`)
     ),
-    others.length > 0 && section(`${count(others.length, "other finding")} with the same cause`, findingList("cause", others))
-  ];
-}
-function successors() {
-  const [rule, about] = ["was", "of"].map(get);
-  const now = findings.filter((f) => about && (f.subject || f.object) === about);
-  const what = rule && about ? `The finding ${rule} about ${about}` : "The finding of this link";
-  if (now.length > 0) {
-    return section(
-      "This finding has changed",
-      el("p", `${what} is not in this report as it was. These are about the same thing:`),
-      findingList("now", now)
-    );
-  }
-  const why = raw.complete && !raw.namespace ? "It was fixed or accepted as expected, or the link is from another cluster's report." : "This report does not cover everything, so it may still hold.";
-  return section("This finding is gone", el("p", `${what} is not in this report. ${why}`));
-}
-
-// html/modules/changes.js
-function changeTable(entries) {
-  const rows = entries.map((entry) => [
-    [
-      graphs.size > 0 ? named(entry.subject, entry.cluster) : el("span.name", entry.subject),
-      entry.members && el("small", `Members: ${entry.members}`),
-      entry.cluster && el("small", `in ${entry.cluster}`)
-    ],
-    [el("code", entry.secrets), entry.except && el("small", entry.except)],
-    tag(entry.level),
-    [sentence(chainOf(entry)), entry.expected > 0 && el("small", `Expected: ${entry.reason}`)]
+    step.becomes && el("li.node", link(step.becomes))
   ]);
-  return table(["Subject", "Secrets", "Level", "How"], rows);
-}
-function changesView(selection) {
-  const all2 = selection.findings();
-  const access = (key, title, entries) => {
-    const selected = entries.filter((entry) => selection.hasAccess(entry));
-    return selected.length > 0 && section(`${title} (${selected.length})`, levelLegend(), paged(key, selected, 25, changeTable));
-  };
-  const listing = (key, title, listed) => listed.length > 0 && section(`${title} (${listed.length})`, findingList(key, listed));
-  const news = all2.filter((f) => isOpen(f) && f.status === "new");
-  const lapsed = news.filter((f) => f.expired);
-  const fresh = news.filter((f) => !f.expired);
-  const resolved = all2.filter((f) => f.status === "resolved");
-  const sections = [
-    access("gained", "Gained access, the widest first", gained),
-    listing("lapsed", "Findings whose exception has ended", lapsed),
-    listing("new", "New findings", fresh),
-    access("lost", `Lost access${asSeen}`, lost),
-    listing("resolved", `Resolved findings${asSeen}`, resolved)
-  ];
-  return sections.some(Boolean) ? sections : [section("Changes", el("p", `Nothing changed${asSeen}.`))];
+  return el("ol.chain", el("li.node", link(subject)), parts, secrets && el("li.node.secret", phrase(secrets)));
 }
 
-// html/modules/names.js
-function meaningsOf(graph, text) {
-  const subject = (name) => (
-    /** @type {const} */
-    { kind: "subject", name }
-  );
-  const scope = (name) => (
-    /** @type {const} */
-    { kind: "scope", name }
-  );
-  const written2 = parseSubject(text);
-  if (written2) return [subject(written2)];
-  const secret = /^secret[: ](.+\/.+)$/i.exec(text);
-  if (secret) return [scope(secret[1])];
-  const lower = text.toLowerCase();
-  const isCalled = (name) => name === lower || name.endsWith(`:${lower}`) && !name.startsWith("system:");
-  const subjects = graph.identities.filter((identity) => isCalled(partsOf(identity.subject)[1].toLowerCase())).map((one) => subject(one.subject));
-  if (/^[^/:@\s]+\/[^/\s]+$/.test(text)) {
-    const isHeld = graph.secrets().has(text) || splitScope(text).includes("*");
-    return isHeld ? [scope(text), ...subjects] : [...subjects, scope(text)];
-  }
-  const all2 = [...graph.owners.has(text) ? [scope(`${text}/*`)] : [], ...subjects];
-  if (all2.length > 0) return all2;
-  if (text.startsWith("system:serviceaccounts")) return [subject(`group:${text}`)];
-  return /^\S+@\S+\.\S+$/.test(text) ? [subject(`user:${text}`)] : [];
+// html/modules/clusters.js
+function clusterLinks(some2) {
+  return separated(some2.map(({ cluster }) => make("a.name", { href: filtered({ cluster }) }, cluster)));
 }
-function namesWith(graph, text) {
-  const lower = text.toLowerCase();
-  const all2 = [
-    ...graph.namespaces.map((ns) => `${ns.name}/*`),
-    ...graph.secrets(),
-    ...graph.identities.map((one) => one.subject)
-  ];
-  return all2.filter((name) => name.toLowerCase().includes(lower));
-}
-
-// html/modules/controls.js
-var selects = ["cluster", "namespace", "owner", "severity", "rule", "status"];
-var fields = [...selects, "search", "subject", "lookup"];
-var fieldOf = (key) => (
-  /** @type {HTMLInputElement | HTMLSelectElement} */
-  byId(key)
-);
-function listen(draw2) {
-  let typed = { key: "", hash: "" };
-  for (const key of fields) {
-    fieldOf(key).addEventListener("input", () => {
-      const goesOn = !selects.includes(key) && typed.key === key && typed.hash === location.hash;
-      history[goesOn ? "replaceState" : "pushState"](null, "", filtered(key, fieldOf(key).value));
-      typed = { key, hash: location.hash };
-      draw2();
-    });
-  }
-}
-var offered = /* @__PURE__ */ new Map();
-function show(selection) {
-  const options = {
-    ...selection.options(),
-    severity: severities,
-    rule: [...new Set(findings.map((f) => f.rule))].sort(),
-    status: [...new Set(findings.map((f) => f.status)), "all"]
+function eachCluster(some2, draw3) {
+  if (graphs.size === 1) return some2.flatMap(draw3);
+  const part = (graph) => {
+    drawing.cluster = graph.cluster;
+    const drawn = el("div.cluster", el("h2", "Cluster ", graph.cluster), draw3(graph));
+    drawing.cluster = "";
+    return drawn;
   };
-  for (const key of selects) {
-    const names = [.../* @__PURE__ */ new Set([...options[key], get(key)])].filter(Boolean);
-    if (offered.get(key) !== names.join("\n")) {
-      offered.set(key, names.join("\n"));
-      const none = make("option", { value: "" }, key === "status" ? "open" : "all");
-      fieldOf(key).replaceChildren(none, ...names.map((name) => make("option", { value: name }, name)));
-    }
-    fieldOf(key).parentElement?.toggleAttribute("hidden", names.length === 0);
-  }
-  for (const key of fields) if (fieldOf(key).value !== get(key)) fieldOf(key).value = get(key);
-  const suggested = selection.graph && get("lookup") ? namesWith(selection.graph, get("lookup")).slice(0, 20) : [];
-  byId("names").replaceChildren(...suggested.map((value) => make("option", { value })));
-}
-function filtersInWords() {
-  const set = fields.filter((key) => get(key) && key !== "lookup").map((key) => `${key}: ${get(key)}`);
-  return set.length > 0 ? `Filters: ${set.join("; ")}.` : "No filter is set.";
+  return [
+    some2.length > 1 && el("p", some2.length, " clusters follow: ", clusterLinks(some2), "."),
+    paged("clusters", some2, 4, (page) => page.map(part), "Clusters")
+  ];
 }
 
 // html/modules/search.js
@@ -704,19 +547,35 @@ function levelFrom(graph, vertex, by, levels2) {
   }
   return best;
 }
+var usefulEdges = /* @__PURE__ */ new WeakMap();
+function edgesToward(graph, vertex, toward) {
+  const byVertex = usefulEdges.get(toward) ?? /* @__PURE__ */ new Map();
+  usefulEdges.set(toward, byVertex);
+  if (!byVertex.has(vertex)) {
+    const edges = [];
+    for (let edge = graph.first[vertex]; edge < graph.first[vertex + 1]; edge++) {
+      if (toward[graph.to[edge]] !== never) edges.push(edge);
+    }
+    byVertex.set(vertex, edges);
+  }
+  return (
+    /** @type {number[]} */
+    byVertex.get(vertex)
+  );
+}
 function explore(graph, { from, level, by, toward, until }) {
   const cameBy = /* @__PURE__ */ new Map();
   let near = [];
   let later = [];
-  const leave = (vertex, barred) => {
-    for (let edge = graph.first[vertex]; edge < graph.first[vertex + 1]; edge++) {
+  const leave2 = (vertex, barred) => {
+    for (const edge of edgesToward(graph, vertex, toward)) {
       const flags = graph.flags[edge];
       const to2 = graph.to[edge];
       if (toward[to2] > level || (flags & flag.level) > level || flags & barred || cameBy.has(to2)) continue;
       (flags & flag.step ? later : near).push(edge);
     }
   };
-  leave(from, by);
+  for (const vertex of from) leave2(vertex, by);
   const firstEdges = /* @__PURE__ */ new Set([...near, ...later]);
   while (near.length + later.length > 0) {
     for (const edge of near) {
@@ -724,7 +583,7 @@ function explore(graph, { from, level, by, toward, until }) {
       if (cameBy.has(at)) continue;
       cameBy.set(at, edge);
       if (until?.has(at)) return { cameBy, firstEdges };
-      leave(at, start.any);
+      leave2(at, start.any);
     }
     near = later.sort((a, b) => (graph.flags[a] & flag.level) - (graph.flags[b] & flag.level));
     later = [];
@@ -733,7 +592,7 @@ function explore(graph, { from, level, by, toward, until }) {
 }
 function shortestPath(graph, search) {
   const { cameBy, firstEdges } = explore(graph, search);
-  const end = [...search.until].find((vertex) => vertex !== void 0 && cameBy.has(vertex));
+  const end = [...search.until].find((vertex) => cameBy.has(vertex));
   const path = [];
   let edge = end === void 0 ? void 0 : cameBy.get(end);
   while (edge !== void 0) {
@@ -741,106 +600,6 @@ function shortestPath(graph, search) {
     edge = firstEdges.has(edge) ? void 0 : cameBy.get(graph.from[edge]);
   }
   return path.reverse();
-}
-
-// html/modules/fixes.js
-function fixesView(selection, graph) {
-  const { plan } = graph.source;
-  const reaches = (subject) => selection.question(graph).level(subject, start.own) < conditional;
-  const bears = (fix) => !selection.narrows || selection.has(fix.namespace) || fix.affects.some(reaches);
-  const hidden = plan.fixes.filter((fix) => !bears(fix)).length;
-  return [
-    section(
-      "The changes that remove the most",
-      el("p.lead", total(plan)),
-      el("p.muted", "Exposure counts pairs of a subject and a Secret that it reaches and is not meant to. ", plan.assumed),
-      hidden > 0 && el("p.muted", `The filters leave out ${count(hidden, "change")}. The figures are those of the whole report.`),
-      plan.fixes.map((fix, i) => bears(fix) && el("article.item", change(fix, `${i + 1}.`))),
-      plan.exposure > 0 && el("p.muted", plan.method)
-    )
-  ];
-}
-function total({ exposure, exposureAfter, stopped, fixes }) {
-  if (exposure === 0) return "No exposure is seen.";
-  if (fixes.length > 0) return `${count(fixes.length, "change")}: exposure falls from ${exposure} to ${exposureAfter}.`;
-  return `The exposure is ${exposure}. ${stopped ? "The search stopped before it found a change." : "No permitted change cuts any of it."}`;
-}
-function change(fix, label) {
-  const shown = 6;
-  const unnamed = fix.affectsCount - shown;
-  const from = unnamed > 1 ? [...someNamed(fix.affects.slice(0, shown), shown), ` and ${unnamed} more`] : someNamed(fix.affects, shown);
-  return [
-    el("h3", `${label} `, el("code", fix.object), " ", muted(fix.location)),
-    el("p", el("strong", `Removes ${fix.estimated ? "about " : ""}${fix.removes} of the exposure: `), advice(fix.text), "."),
-    fix.command && el("p", el("code", fix.command)),
-    el("p.muted", "Takes from ", from, `: ${fix.takes}.`),
-    ...fix.advice.map((text) => el("p.muted", advice(text))),
-    ...fix.cautions.map((text) => el("p.banner", advice(text))),
-    ...fix.alternatives.map((other) => el("div.alternative", change(other, "Or:")))
-  ];
-}
-
-// html/modules/fleet.js
-function fleetSections(selection, size = 25) {
-  return raw.tables.map(({ title, header, rows }, i) => {
-    const ofClusters = header[0] === "Cluster";
-    const selected = rows.filter((row) => !selection.cluster || !ofClusters || row[0] === selection.cluster);
-    const cells = ([name, ...rest]) => [
-      ofClusters ? make("a.name", { href: to("overview", { cluster: name }) }, name) : el("span.name", name),
-      ...rest
-    ];
-    return selected.length > 0 && section(
-      title,
-      paged(`table${i}`, selected, size, (page) => table(header, page.map(cells)))
-    );
-  });
-}
-
-// html/modules/reach.js
-function reachOf(selection, graph, subject) {
-  const question = selection.question(graph);
-  const entries = question.entries(subject, start.any);
-  const listed = entries.filter((entry) => raw.conditional || entry.level < conditional);
-  const conditionalEntries = entries.slice(listed.length);
-  const draw2 = (page) => page.map((entry) => {
-    const { steps: steps2, expected } = question.explain(entry);
-    return el(
-      "article.item.entry",
-      el("h3", tag(levels[entry.level]), " ", named(entry.secrets)),
-      expected && el("p.expected", `Expected: ${expected.reason}`),
-      chain(subject, steps2, entry.secrets)
-    );
-  });
-  const where = selection.narrows ? " in the selected namespaces" : raw.namespace && ` in ${raw.namespace}`;
-  const none = raw.complete ? `It can read no Secret${where}.` : `It is not seen to read any Secret${where}, but the input has gaps.`;
-  return [
-    section(
-      `What ${subject} can read${where}`,
-      remarks(graph, subject).map((remark) => remark && el("p", remark)),
-      entries.length > 0 && levelLegend(),
-      paged("reach", listed, 10, draw2) || el("p.lead", conditionalEntries.length > 0 ? "It has only conditional access." : none),
-      conditionalEntries.length > 0 && fold(
-        "conditional",
-        count(conditionalEntries.length, "conditional entry"),
-        () => paged("unsure", conditionalEntries, 10, draw2)
-      )
-    )
-  ];
-}
-function remarks(graph, subject) {
-  const identity = graph.bySubject.get(subject);
-  const [kind, name] = partsOf(subject);
-  const members = graph.members.get(subject)?.map(userNamed);
-  const groups = [...graph.members].filter(([, names]) => names.includes(name)).map(([group]) => group);
-  return [
-    raw.namespace && `This report covers only the namespace ${raw.namespace}. The subject may reach more elsewhere.`,
-    !identity && "The input does not name it, so it has what all of its kind have.",
-    identity?.missing ? "The cluster has no such ServiceAccount. Whoever creates it gets this access." : "",
-    identity?.addon && `It belongs to ${identity.addon}, and has only the rights of a stock install.`,
-    members && ["Members: ", ...someNamed(members, members.length)],
-    kind === "user" && groups.length > 0 && ["It is known to be in ", ...someNamed(groups, groups.length), "."],
-    kind === "user" && groups.length === 0 && "Its groups are not known, and may give it more."
-  ];
 }
 
 // html/modules/steps.js
@@ -883,6 +642,7 @@ function describe(graph, actor, held, edges) {
     level: levels[Math.max(...[held ?? edges[0], ...edges].map((edge) => graph.flags[edge] & flag.level))],
     setting: turns.findLast((turn) => turn.setting)?.setting ?? "",
     becomes,
+    namespace: first.namespace,
     omitted: 0
   };
 }
@@ -912,21 +672,51 @@ var Question = class {
     const overlapping = graph.scopes.filter(
       (s) => asked.length > 0 && (s.namespace === "*" || namespaces.has("*") || namespaces.has(s.namespace)) && (s.name === "*" || name === "*" || s.name === name)
     );
-    this.ends = new Set(overlapping.map((s) => s.vertex));
+    const covering = asked.length > 0 ? graph.covering(asked.length === 1 ? asked[0] : "*/*") : [];
+    this.ends = new Set([...overlapping, ...covering].map((s) => s.vertex));
     this.any = levelsTo(graph, [...this.ends]);
-    this.whole = covers(asked.length === 1 ? asked[0] : "*/*").flatMap((scope) => {
-      const vertex = graph.vertexOf.get(scope);
-      return vertex === void 0 ? [] : [{ scope, levels: levelsTo(graph, [vertex]) }];
-    });
+    this.whole = covering.map(({ scope, vertex }) => ({ scope, levels: levelsTo(graph, [vertex]) }));
   }
   /**
-   * Gives the strongest level at which a subject reaches any of the Secrets.
+   * Lists the vertices at which a subject's chains begin.
    * @param {string} subject
    * @param {Start} by
    */
-  level(subject, by) {
-    const vertex = this.graph.start(subject);
-    return vertex < 0 || by !== start.any && !this.graph.bySubject.has(subject) ? never : levelFrom(this.graph, vertex, by, this.any);
+  #starts(subject, by) {
+    const { graph } = this;
+    const selves = by === start.any ? [subject, ...graph.alsoIs(subject)] : graph.bySubject.has(subject) ? [subject] : [];
+    return selves.map((self) => graph.start(self)).filter((vertex) => vertex >= 0);
+  }
+  /**
+   * Gives the strongest level at which a subject reaches any of the Secrets, or the ends of another search backward.
+   * @param {string} subject
+   * @param {Start} by
+   */
+  level(subject, by, levels2 = this.any) {
+    return Math.min(never, ...this.#starts(subject, by).map((vertex) => levelFrom(this.graph, vertex, by, levels2)));
+  }
+  /**
+   * Tells whether some vertices reach all that is asked, at a level stronger than the given one.
+   * @param {number[]} from
+   * @param {number} level
+   */
+  #hasAllAbove(from, level) {
+    return this.whole.some(({ levels: levels2 }) => from.some((vertex) => levels2[vertex] < level));
+  }
+  /**
+   * Lists the steps to the Secrets that admission refuses to some subject, or else to all whom it keeps from them.
+   * @param {string} subject
+   */
+  closed(subject = "") {
+    const { graph } = this;
+    const steps2 = graph.closed.filter((step) => this.any[step.to] < conditional);
+    if (!subject) return steps2.filter((step) => !this.#hasAllAbove(this.#starts(step.subject, start.own), conditional));
+    const held = /* @__PURE__ */ new Set([subject]);
+    if (!this.#hasAllAbove(this.#starts(subject, start.any), conditional)) {
+      for (let group = parentOf(subject); group; group = parentOf(group)) held.add(group);
+      for (const group of graph.groupsOf(subject)) held.add(group);
+    }
+    return steps2.filter((step) => held.has(step.subject));
   }
   /**
    * Lists the widest scopes that a subject reaches at each level, and at no stronger one.
@@ -935,17 +725,17 @@ var Question = class {
    * @param {number} weakest
    */
   entries(subject, by, weakest = conditional) {
-    const from = this.graph.start(subject);
+    const from = this.#starts(subject, by);
     const entries = [];
     for (let level = this.level(subject, by); level <= weakest; level++) {
-      if (this.whole.some(({ levels: levels2 }) => levels2[from] < level)) break;
-      const widest = this.whole.find(({ levels: levels2 }) => levelFrom(this.graph, from, by, levels2) <= level);
+      if (this.#hasAllAbove(from, level)) break;
+      const widest = this.whole.find(({ levels: levels2 }) => this.level(subject, by, levels2) <= level);
       for (const secrets of widest ? [widest.scope] : this.#added(from, level, by)) entries.push({ subject, secrets, level, by });
     }
     return entries;
   }
   /**
-   * @param {number} from
+   * @param {number[]} from
    * @param {number} level
    * @param {Start} by
    */
@@ -957,7 +747,7 @@ var Question = class {
     );
   }
   /**
-   * @param {number} from
+   * @param {number[]} from
    * @param {number} level
    * @param {Start} by
    */
@@ -972,20 +762,17 @@ var Question = class {
    */
   explain({ subject, secrets, level, by }) {
     const { graph } = this;
-    const search = {
-      from: graph.start(subject),
-      level,
-      toward: this.any,
-      until: new Set(covers(secrets).map((scope) => graph.vertexOf.get(scope)))
-    };
-    const granted = this.level(subject, start.granted) <= level ? shortestPath(graph, { ...search, by: start.granted }) : [];
-    const path = granted.length > 0 ? granted : shortestPath(graph, { ...search, by });
+    const until = new Set(graph.covering(secrets).map(({ vertex }) => vertex));
+    const search = (by2) => shortestPath(graph, { from: this.#starts(subject, by2), level, by: by2, toward: this.any, until });
+    const granted = this.level(subject, start.granted) <= level ? search(start.granted) : [];
+    const path = granted.length > 0 ? granted : search(by);
     const own = path.find((edge) => !(graph.flags[edge] & flag.member)) ?? path[0];
     const holder = graph.label(own).grant?.holder ?? "";
     const part = this.asked.length === 1 ? within(secrets, this.asked[0]) : secrets;
     const forbidden = this.#overruled(subject, part) && (!graph.bySubject.has(holder) || this.#overruled(holder, part));
+    const unnamed = phrase(`${namespaceOf(secrets)}/${others}`);
     return {
-      steps: stepsOf(graph, subject, path),
+      steps: stepsOf(graph, subject, path).map((step) => ({ ...step, text: step.text.replace(unnamed, () => phrase(secrets)) })),
       builtin: Boolean(graph.flags[own] & flag.builtin),
       expected: forbidden ? void 0 : this.#expected(subject, part) ?? this.#expected(holder, part)
     };
@@ -1021,6 +808,754 @@ function ask(graph, asked) {
   return question;
 }
 
+// html/modules/selection.js
+var owners = new Map([
+  ...[...graphs.values()].map((graph) => (
+    /** @type {const} */
+    [graph.cluster, graph.owners]
+  )),
+  ...(raw.fleet?.clusters ?? []).map((one) => (
+    /** @type {const} */
+    [one.name, new Map(Object.entries(one.owners))]
+  ))
+]);
+var choices = lazy(() => {
+  const namespaces = [...owners.values()].flatMap((ofCluster) => [...ofCluster]);
+  const sorted = (names, field) => [...new Set(names.concat(findings.map((f) => f[field])))].filter(Boolean).sort();
+  return {
+    cluster: sorted([...owners.keys()], "cluster"),
+    namespace: sorted(
+      namespaces.map(([name]) => name),
+      "namespace"
+    ),
+    owner: sorted(
+      namespaces.map(([, owner]) => owner),
+      "owner"
+    ),
+    rule: sorted([], "rule"),
+    status: sorted(["all"], "status")
+  };
+});
+var weightOf = (graph) => graph.namespaces.reduce((sum, ns) => sum + ns.exposure + ns.secrets, 0);
+var allGraphs = [...graphs.values()].sort((a, b) => weightOf(b) - weightOf(a));
+var Selection = class {
+  cluster = get("cluster");
+  namespace = get("namespace");
+  owner = get("owner");
+  narrows = Boolean(this.namespace || this.owner);
+  /** Those of the selected clusters. A fleet has none. */
+  graphs = allGraphs.filter((graph) => this.hasCluster(graph.cluster));
+  /** Those that belong to the selection. Each finding has at most one cluster, one namespace and one owner. */
+  findings = lazy(() => findings.filter((finding) => this.hasFinding(finding)));
+  /** @type {Map<AccessGraph, import("./question.js").Question>} */
+  #questions = /* @__PURE__ */ new Map();
+  /** @param {string} cluster is empty for what holds in all */
+  hasCluster(cluster) {
+    return !this.cluster || !cluster || cluster === this.cluster;
+  }
+  /**
+   * @param {string} namespace
+   * @param {string} cluster
+   */
+  has(namespace, cluster) {
+    const isOwners = !this.owner || (owners.get(cluster) ?? owners.get(""))?.get(namespace) === this.owner;
+    return this.hasCluster(cluster) && isOwners && (!this.namespace || namespace === this.namespace);
+  }
+  /**
+   * Tells whether a scope holds some of the selected Secrets.
+   * @param {string} scope
+   * @param {string} cluster
+   */
+  hasSecrets(scope, cluster) {
+    const namespace = namespaceOf(scope);
+    if (namespace !== "*" || !this.narrows) return this.has(namespace, cluster);
+    const all2 = (owners.get(cluster) ?? owners.get(""))?.keys() ?? [];
+    return [...all2].some((name) => this.has(name, cluster));
+  }
+  /**
+   * Tells whether some access is to the selected namespaces or from them.
+   * @param {{ subject: string, secrets: string, cluster: string }} access
+   */
+  hasAccess({ subject, secrets, cluster }) {
+    return this.hasSecrets(secrets, cluster) || this.has(accountNamespace(subject), cluster);
+  }
+  /** @param {Finding} f */
+  hasFinding(f) {
+    const isInCluster = !this.cluster || f.cluster === this.cluster;
+    return isInCluster && (!this.namespace || f.namespace === this.namespace) && (!this.owner || f.owner === this.owner);
+  }
+  /** Lists the findings that belong elsewhere, and whose subjects reach the selected Secrets. */
+  reaching() {
+    if (!this.narrows) return [];
+    return findings.filter((f) => {
+      if (!f.secrets || !this.hasCluster(f.cluster) || this.hasFinding(f)) return false;
+      const graph = graphs.get(f.cluster);
+      const weakest = f.level === "conditional" ? conditional : conditional - 1;
+      return graph ? this.question(graph).level(f.subject, start.own) <= weakest : this.hasSecrets(f.secrets, f.cluster);
+    });
+  }
+  /**
+   * Lists the selected namespaces, the most exposed first.
+   * @param {AccessGraph} graph
+   */
+  namespaces(graph) {
+    return graph.namespaces.filter((ns) => this.has(ns.name, graph.cluster));
+  }
+  /**
+   * Gives the question about the selected Secrets.
+   * @param {AccessGraph} graph
+   */
+  question(graph) {
+    const scopes = () => this.namespaces(graph).map((ns) => `${ns.name}/*`);
+    const question = this.#questions.get(graph) ?? (this.narrows ? ask(graph, scopes()) : askAll(graph));
+    this.#questions.set(graph, question);
+    return question;
+  }
+};
+function askAll(graph) {
+  return ask(graph, [`${raw.namespace || "*"}/*`]);
+}
+
+// html/modules/reach.js
+function reachOf(selection, graph, subject) {
+  const question = selection.question(graph);
+  const entries = question.entries(subject, start.any);
+  const listed = entries.filter((entry2) => raw.conditional || entry2.level < conditional);
+  const unsure = entries.slice(listed.length);
+  const where = selection.narrows ? " in the selected namespaces" : raw.namespace && ` in ${raw.namespace}`;
+  const none = raw.complete ? `It can read no Secret${where}.` : `It is not seen to read any Secret${where}, but the input has gaps.`;
+  const isOutside = ({ secrets }) => !selection.hasSecrets(secrets, graph.cluster);
+  const readsMore = selection.narrows && askAll(graph).entries(subject, start.any).some(isOutside);
+  const everywhere = make("a", { href: filtered({ namespace: "", owner: "" }) }, "Show them too.");
+  return [
+    section(
+      `What ${subject} can read${where}`,
+      readsMore && el("p.banner", "It also reaches Secrets that the filter leaves out. ", everywhere),
+      remarks(graph, subject).map((remark) => remark && el("p", remark)),
+      entryList("reach", question, listed) || el("p.lead", unsure.length > 0 ? "It has only conditional access." : none),
+      unsure.length > 0 && fold("conditional", count(unsure.length, "conditional entry"), () => entryList("unsure", question, unsure)),
+      [...Map.groupBy(question.closed(subject), (step) => step.policy)].map(([policy, steps2]) => {
+        const routes = list([...new Set(steps2.map((step) => step.route))]);
+        const held = [...new Set(steps2.map((step) => step.subject))];
+        return el(
+          "p.item.refusal",
+          tag("closed"),
+          " The admission policy ",
+          el("code", policy),
+          ` closes ${routes} to `,
+          someNamed(held, held.length),
+          "."
+        );
+      }),
+      entries.length > 0 && levelLegend()
+    )
+  ];
+}
+function entryList(key, question, entries) {
+  return paged(
+    key,
+    entries,
+    10,
+    (page) => page.map((entry2) => {
+      const { steps: steps2, expected } = question.explain(entry2);
+      return el(
+        "article.item.entry",
+        el("h3", tag(levels[entry2.level]), " ", named(entry2.secrets)),
+        expected && el("p.expected", `Expected: ${expected.reason}`),
+        chain(entry2.subject, steps2, entry2.secrets)
+      );
+    })
+  );
+}
+function remarks(graph, subject) {
+  const identity2 = graph.bySubject.get(subject);
+  const members = graph.members.get(subject)?.map(userNamed);
+  const principals = graph.alsoIs(subject).filter((other) => other.startsWith("user:"));
+  const groups = graph.groupsOf(subject);
+  const isUser = partsOf(subject)[0] === "user";
+  return [
+    raw.namespace && `This report covers only the namespace ${raw.namespace}. The subject may reach more elsewhere.`,
+    identity2?.missing ? "The cluster has no such ServiceAccount. Whoever creates it gets this access." : "",
+    identity2?.addon && `It belongs to ${identity2.addon}, and has only the rights of a stock install.`,
+    members && ["Members: ", ...someNamed(members, members.length)],
+    principals.length > 0 && ["It signs in as ", ...someNamed(principals, principals.length), "."],
+    groups.length > 0 && ["It is known to be in ", ...someNamed(groups, groups.length), "."],
+    isUser && groups.length === 0 && "Its groups are not known, and may give it more."
+  ];
+}
+
+// html/modules/fate.js
+function entriesLeft(graph, { subject, secrets }) {
+  return askAll(graph).entries(subject, start.any).filter((entry2) => overlap(entry2.secrets, secrets || everything));
+}
+function keptAccess(past) {
+  const graph = graphs.get(past.cluster);
+  if (!graph || !past.secrets) return [];
+  return entriesLeft(graph, past).flatMap((entry2) => entry2.level < conditional ? entry2.secrets : []);
+}
+function fateOf(past, isResolved) {
+  const { subject, secrets, cluster } = past;
+  const about = subject || past.object;
+  const finding = past.rule && about ? `The finding ${past.rule} about ${about}` : "The finding of this link";
+  const gone = el("p", isResolved ? `${finding} is resolved.` : `${finding} is not in this report${asSeen}.`);
+  if (!/^(user|group|sa|node):/.test(subject))
+    return [section(isResolved ? "This finding is resolved" : "This finding is gone", gone)];
+  const asked = allGraphs.filter((graph) => !cluster || graph.cluster === cluster);
+  const keeping = asked.filter((graph) => entriesLeft(graph, past).length > 0);
+  const left = keeping.flatMap((graph) => entriesLeft(graph, past));
+  const lost2 = secrets ? phrase(secrets).replace("every", "any") : "any Secret";
+  if (left.length === 0) {
+    const isCovered = asked.length > 0 && (!raw.namespace || secrets.startsWith(`${raw.namespace}/`));
+    if (!isCovered) {
+      const check = el(
+        "p",
+        "This report cannot tell what that subject can still read. The command ",
+        el("code", "access"),
+        " can."
+      );
+      return [section("The finding is gone, and the access may remain", gone, check)];
+    }
+    return [section(`The access is gone${asSeen}`, gone, el("p", named(subject, cluster), ` can no longer read ${lost2}.`))];
+  }
+  const sure = left.filter((entry2) => entry2.level < conditional);
+  const hasAll = !secrets || sure.some((entry2) => covers(secrets).includes(entry2.secrets));
+  const title = sure.length === 0 ? "Conditional access remains" : hasAll ? "The access remains" : "Part of the access remains";
+  return [
+    el("section.warning", el("h2", title), gone, el("p", "But ", named(subject, cluster), " still gets there, as shown below.")),
+    ...eachCluster(keeping, (graph) => [el("section", entryList("left", askAll(graph), entriesLeft(graph, past)))])
+  ];
+}
+
+// html/modules/findings.js
+function findingsView(selection) {
+  const [severity, rule, status] = ["severity", "rule", "status"].map(get);
+  const words = get("search").toLowerCase().split(/\s+/).filter(Boolean);
+  const matches = (f) => {
+    if (severity && f.severity !== severity || rule && f.rule !== rule) return false;
+    const text = words.length > 0 ? [f.rule, f.object, f.field, f.location, f.subject, f.message].join(" ").toLowerCase() : "";
+    return words.every((word) => text.includes(word));
+  };
+  const hasStatus = (f) => status ? status === "all" || f.status === status : isOpen(f);
+  const matching = selection.findings().filter(matches);
+  const listed = matching.filter(hasStatus);
+  const hidden = matching.length - listed.length;
+  const reaching2 = selection.reaching().filter((f) => matches(f) && hasStatus(f));
+  const elsewhere = `Not counted: ${count(reaching2.length, "finding")} from elsewhere with access to these Secrets`;
+  return [
+    section(
+      count(listed.length, status === "all" ? "finding" : `${status || "open"} finding`),
+      hidden > 0 && el("p.muted", `The filter for status leaves out ${hidden} more.`),
+      findingList("findings", listed)
+    ),
+    reaching2.length > 0 && el(
+      "section",
+      fold("elsewhere", elsewhere, () => findingList("elsewhere", reaching2))
+    )
+  ];
+}
+function headingOf(f) {
+  const marks = [
+    f.status !== "existing" && (raw.compared || f.status !== "new") && tag(f.status),
+    f.level === "conditional" && tag(f.level)
+  ];
+  const place = make("a", { href: findingAddress(f) }, [f.object, f.field].filter(Boolean).join(" "));
+  const details2 = [
+    ruleTitles.get(f.rule),
+    f.rule,
+    f.location,
+    f.owner && `owner: ${f.owner}`,
+    f.addon && `stock rights of ${f.addon}`
+  ];
+  return [
+    el("h3", separated([tag(f.severity), ...marks, place], " "), inClusters([f.cluster])),
+    el("p.details", separated(details2, " · "))
+  ];
+}
+function findingList(key, listed) {
+  return paged(
+    key,
+    listed,
+    25,
+    (page) => page.map((f) => {
+      const kept = f.status === "resolved" ? keptAccess(f) : [];
+      return el(
+        "article.item",
+        headingOf(f),
+        el("p", f.message),
+        kept.length > 0 && el("p.banner", `${f.subject} can still read `, someNamed(kept, 4), "."),
+        f.exception && el("p.muted", `Exception: ${f.exception}`),
+        // Paper has no links to follow.
+        drawing.paper && [f.rest.length > 0 && el("p.how", sentence(chainOf(f))), el("p.muted", "Fix: ", advice(f.fix))]
+      );
+    })
+  );
+}
+function findingView() {
+  const isLinked = (f2) => fingerprintOf(f2) === get("finding") && (!get("in") || f2.cluster === get("in"));
+  const f = findings.find(isLinked);
+  if (f && f.status !== "resolved") return details(f);
+  const past = f ?? { rule: get("was"), subject: get("of"), object: get("of"), secrets: get("secrets"), cluster: get("in") };
+  const about = past.subject || past.object;
+  const now = findings.filter((one) => one.status !== "resolved" && (one.subject || one.object) === about);
+  return [
+    ...fateOf(past, Boolean(f)),
+    now.length > 0 && section(`What this report says of ${about}`, findingList("now", now)),
+    f && section("The finding as it was", headingOf(f), el("p", f.message))
+  ];
+}
+function details(f) {
+  const steps2 = chainOf(f);
+  const narrow = chartValues.get(f.addon);
+  const others2 = f.cause ? findings.filter((other) => other !== f && other.cause === f.cause && isOpen(other)) : [];
+  return [
+    el(
+      "section",
+      f.status === "excepted" && el("p.banner", "An exception in the settings accepts this finding."),
+      f.expired && el("p.banner", `Its exception ended on ${f.expired}.`),
+      headingOf(f),
+      el("p", f.message),
+      steps2.length > 0 && [chain(f.subject, steps2, f.secrets, (name) => named(name, f.cluster)), levelLegend()],
+      f.exception && el("p", `Exception: ${f.exception}`),
+      el("p", el("strong", "Fix: "), advice(f.fix)),
+      narrow && el("p", `To narrow ${f.addon}: `, advice(narrow)),
+      el("p.muted", "Fingerprint: ", el("code", fingerprintOf(f)))
+    ),
+    others2.length > 0 && section(`${count(others2.length, "other finding")} with the same cause`, findingList("cause", others2))
+  ];
+}
+
+// html/modules/changes.js
+function changesIn(selection) {
+  const news = selection.findings().filter((f) => isOpen(f) && f.status === "new");
+  const members = memberChanges.filter(
+    ({ group, cluster }) => selection.hasCluster(cluster) && reaches(selection, group, cluster)
+  );
+  return {
+    members: [...Map.groupBy(members, (change2) => [change2.member, change2.verb, change2.group].join("\n")).values()],
+    gained: gained.filter((entry2) => selection.hasAccess(entry2)),
+    lost: lost.filter((entry2) => selection.hasAccess(entry2)),
+    lapsed: news.filter((f) => f.expired),
+    fresh: news.filter((f) => !f.expired),
+    resolved: selection.findings().filter((f) => f.status === "resolved"),
+    settings: raw.settings
+  };
+}
+function reaches(selection, group, cluster) {
+  if (!selection.narrows) return true;
+  const graph = graphs.get(cluster);
+  if (graph) return selection.question(graph).level(group, start.any) < never;
+  const place = raw.fleet?.people.find((person) => person.subject === group)?.places.find((at) => at.cluster === cluster);
+  return place?.secrets.some((scope) => selection.hasSecrets(scope, cluster));
+}
+function memberLine(same) {
+  const [{ member, verb, group }] = same;
+  return [named(member), ` ${verb} `, named(group), inClusters(same.map((change2) => change2.cluster))];
+}
+function changeTable(entries) {
+  const rows = entries.map((entry2) => [
+    [named(entry2.subject, entry2.cluster), inClusters([entry2.cluster]), entry2.members && el("small", `Members: ${entry2.members}`)],
+    [el("code", entry2.secrets), entry2.except && el("small", entry2.except)],
+    tag(entry2.level),
+    [sentence(chainOf(entry2)), entry2.expected > 0 && el("small", `Expected: ${entry2.reason}`)]
+  ]);
+  return table(["Subject", "Secrets", "Level", "How"], rows);
+}
+function changesView(selection) {
+  const changes2 = changesIn(selection);
+  const part = (title, items, ...content) => items.length > 0 && section(`${title} (${items.length})`, content);
+  const access = (key, title) => part(title, changes2[key], paged(key, changes2[key], 25, changeTable), levelLegend());
+  const listing = (key, title) => part(title, changes2[key], findingList(key, changes2[key]));
+  const members = paged("members", changes2.members, 25, (page) => page.map((same) => el("p.item", memberLine(same))));
+  const settings = paged("settings", changes2.settings, 25, (page) => page.map((line) => el("p.item", line)));
+  const sections = [
+    part("Changed members of groups", changes2.members, members),
+    part("Changed settings", changes2.settings, settings),
+    access("gained", "Gained access, the widest first"),
+    listing("lapsed", "Findings whose exception has ended"),
+    listing("fresh", "New findings"),
+    access("lost", `Lost access${asSeen}`),
+    listing("resolved", `Resolved findings${asSeen}`)
+  ];
+  return sections.some(Boolean) ? sections : [section("Changes", el("p", nothingChanged(selection)))];
+}
+function nothingChanged(selection) {
+  return `Nothing changed${selection.narrows || selection.cluster ? " in this selection" : ""}${asSeen}.`;
+}
+
+// html/modules/names.js
+function meaningsOf(graphs2, text) {
+  const subject = (name) => (
+    /** @type {const} */
+    { kind: "subject", name }
+  );
+  const scope = (name) => (
+    /** @type {const} */
+    { kind: "scope", name }
+  );
+  const written2 = parseSubject(text);
+  if (written2) return [subject(written2)];
+  const secret = /^secret[: ](.+\/.+)$/i.exec(text);
+  if (secret) return [scope(secret[1])];
+  const lower = text.toLowerCase();
+  const isCalled = (name) => name === lower || name.endsWith(`:${lower}`) && !name.startsWith("system:");
+  const called = graphs2.flatMap((graph) => [...graph.bySubject.keys()].filter((one) => isCalled(partsOf(one)[1].toLowerCase())));
+  const subjects = [...new Set(called)].map(subject);
+  if (/^[^/:@\s]+\/[^/\s]+$/.test(text)) {
+    const isHeld = graphs2.some((graph) => graph.named().has(text)) || splitScope(text).includes("*");
+    return isHeld ? [scope(text), ...subjects] : [...subjects, scope(text)];
+  }
+  const all2 = [...graphs2.some((graph) => graph.owners.has(text)) ? [scope(`${text}/*`)] : [], ...subjects];
+  if (all2.length > 0) return all2;
+  if (text.startsWith("system:serviceaccounts")) return [subject(`group:${text}`)];
+  const isUsername = /^\S+@\S+\.\S+$|^arn:/.test(text) || graphs2.some((graph) => graph.alsoIs(`user:${text}`).length > 0);
+  return isUsername ? [subject(`user:${text}`)] : [];
+}
+function knows(graph, { kind, name }) {
+  if (kind === "subject") return graph.bySubject.has(name) || graph.alsoIs(name).some((other) => other.startsWith("user:"));
+  const [namespace, secret] = splitScope(name);
+  if (secret === "*") return name === everything || graph.owners.has(namespace);
+  return namespace === "*" ? [...graph.named()].some((one) => one.endsWith(`/${secret}`)) : graph.named().has(name);
+}
+function namesOf(graphs2) {
+  const all2 = graphs2.flatMap((graph) => [
+    ...graph.namespaces.map((ns) => `${ns.name}/*`),
+    ...graph.named(),
+    ...graph.bySubject.keys()
+  ]);
+  return graphs2.length > 1 ? [...new Set(all2)] : all2;
+}
+function namesWith(graphs2, text) {
+  const lower = text.toLowerCase();
+  return namesOf(graphs2).filter((name) => name.toLowerCase().includes(lower));
+}
+var lastPart = (name) => name.slice(Math.max(name.lastIndexOf(":"), name.lastIndexOf("/")) + 1);
+function namesNear(graphs2, text) {
+  const plain = (name) => name.toLowerCase().replace(/\/\*$/, "");
+  const typed = plain(text);
+  const own = lastPart(typed);
+  const most = own.length > 11 ? 3 : own.length > 3 ? 2 : 1;
+  const unprefixed = (name) => name.slice(name.lastIndexOf(":") + 1);
+  const near = namesOf(graphs2).flatMap((name) => {
+    const edits = editsBetween(unprefixed(typed), unprefixed(plain(name)), most);
+    const isNamesake = own !== "default" && lastPart(plain(name)) === own;
+    return edits <= most || isNamesake ? { name, edits } : [];
+  });
+  return near.sort((a, b) => a.edits - b.edits).map(({ name }) => name);
+}
+function editsBetween(a, b, most) {
+  if (a === b) return 0;
+  if (most === 0 || Math.abs(a.length - b.length) > most) return most + 1;
+  let i = 0;
+  while (a[i] === b[i]) i++;
+  const after = (inA, inB) => editsBetween(a.slice(i + inA), b.slice(i + inB), most - 1);
+  const isSwap = a[i] === b[i + 1] && a[i + 1] === b[i];
+  return 1 + Math.min(after(1, 1), after(1, 0), after(0, 1), isSwap ? after(2, 2) : most);
+}
+
+// html/modules/places.js
+var places = /* @__PURE__ */ new Map();
+function entry() {
+  if (typeof history.state !== "number") history.replaceState(Math.random(), "");
+  return (
+    /** @type {number} */
+    history.state
+  );
+}
+history.scrollRestoration = "manual";
+var shown = entry();
+function focusedLink() {
+  const name = document.activeElement?.hasAttribute("data-key") ? "data-key" : "href";
+  const value = document.activeElement?.getAttribute(name);
+  return value ? `[${name}="${CSS.escape(value)}"]` : "";
+}
+function leave() {
+  places.set(shown, { top: scrollY, link: focusedLink() });
+  shown = entry();
+  return places.get(shown);
+}
+function follow(draw3) {
+  const clicked = document.activeElement?.hasAttribute("data-key") ? focusedLink() : "";
+  const earlier = leave();
+  draw3();
+  const link = earlier?.link ?? clicked;
+  const again = link && document.querySelector(link);
+  const focused = again instanceof HTMLElement ? again : byId("view");
+  focused.focus({ preventScroll: true });
+  if (earlier) return scrollTo(0, earlier.top);
+  const top = !again ? byId("bar") : focused.closest(".pager")?.parentElement;
+  if (top && top.getBoundingClientRect().top < 0) top.scrollIntoView();
+}
+
+// html/modules/controls.js
+var selects = ["cluster", "namespace", "owner", "severity", "rule", "status"];
+var fields = [...selects, "search", "subject", "lookup"];
+var fieldOf = (key) => (
+  /** @type {HTMLInputElement | HTMLSelectElement} */
+  byId(key)
+);
+function listen(draw3) {
+  let typed = { key: "", hash: "" };
+  for (const key of fields) {
+    fieldOf(key).addEventListener("input", () => {
+      const goesOn = !selects.includes(key) && typed.key === key && typed.hash === location.hash;
+      history[goesOn ? "replaceState" : "pushState"](null, "", filtered({ [key]: fieldOf(key).value }));
+      typed = { key, hash: location.hash };
+      leave();
+      draw3();
+    });
+  }
+}
+var offered = /* @__PURE__ */ new Map();
+function show(selection) {
+  const options = { ...choices(), severity: severities };
+  for (const key of selects) {
+    const names = [.../* @__PURE__ */ new Set([...options[key], get(key)])].filter(Boolean);
+    if (offered.get(key) !== names.join("\n")) {
+      offered.set(key, names.join("\n"));
+      const none = make("option", { value: "" }, key === "status" ? "open" : "all");
+      fieldOf(key).replaceChildren(none, ...names.map((name) => make("option", { value: name }, name)));
+    }
+    fieldOf(key).parentElement?.toggleAttribute("hidden", names.length === 0);
+  }
+  for (const key of fields) if (fieldOf(key).value !== get(key)) fieldOf(key).value = get(key);
+  const suggested = get("lookup") ? namesWith(selection.graphs, get("lookup")).slice(0, 20) : [];
+  byId("names").replaceChildren(...suggested.map((value) => make("option", { value })));
+  byId("selection").replaceChildren(...chips(options));
+}
+function chips(options) {
+  const set = fields.filter((key) => get(key) && key !== "lookup");
+  if (set.length === 0) return [];
+  const without = (keys) => filtered(Object.fromEntries(keys.map((key) => [key, ""])));
+  const chip = (key) => {
+    const isAbsent = options[key]?.includes(get(key)) === false;
+    const words = `${key}: ${get(key)}${isAbsent ? " (not in this report)" : ""}`;
+    return make("a.chip", { href: without([key]), title: "Take this filter off" }, words);
+  };
+  return [el("span", "Showing only"), ...set.map(chip), make("a.clear", { href: without(set) }, "Show all")];
+}
+
+// html/modules/fixes.js
+function remediesIn(selection, graph) {
+  const { fixes, guards } = graph.source.plan;
+  const reaches2 = (subject) => selection.question(graph).level(subject, start.own) < conditional;
+  return {
+    fixes: fixes.filter((fix) => !selection.narrows || selection.has(fix.namespace, graph.cluster) || fix.affects.some(reaches2)),
+    guards: guards.filter((guard) => selection.hasSecrets(guard.secret, graph.cluster))
+  };
+}
+function fixesView(selection, graph) {
+  const { plan } = graph.source;
+  const { fixes, guards } = remediesIn(selection, graph);
+  const hidden = plan.fixes.length - fixes.length;
+  return [
+    section(
+      "The changes that remove the most",
+      el("p.lead", total(plan)),
+      el("p.muted", "Exposure counts pairs of a subject and a Secret that it reaches and is not meant to. ", plan.assumed),
+      hidden > 0 && el("p.muted", `The filters leave out ${count(hidden, "change")}. The figures are those of the whole report.`),
+      fixes.map((fix) => el("article.item", change(fix, `${plan.fixes.indexOf(fix) + 1}.`))),
+      plan.exposure > 0 && el("p.muted", plan.method)
+    ),
+    guards.length > 0 && section("Or leave the teams at work, with an admission policy", guards.map(guardEntry))
+  ];
+}
+function guardEntry({ secret, stops, removes, command }) {
+  return el(
+    "article.item",
+    el("h3", "Guard ", named(secret)),
+    el(
+      "p",
+      el("strong", `Removes ${removes} of the exposure. `),
+      "It stops ",
+      someNamed(stops, atMost(6)),
+      ", and takes no right away."
+    ),
+    el("p", el("code", command))
+  );
+}
+function total({ exposure, exposureAfter, stopped, fixes }) {
+  if (exposure === 0) return "No exposure is seen.";
+  if (fixes.length > 0) return `${count(fixes.length, "change")}: exposure falls from ${exposure} to ${exposureAfter}.`;
+  return `The exposure is ${exposure}. ${stopped ? "The search stopped before it found a change." : "No permitted change cuts any of it."}`;
+}
+function change(fix, label) {
+  const shown2 = 6;
+  const unnamed = fix.affectsCount - shown2;
+  const from = unnamed > 1 ? [...someNamed(fix.affects.slice(0, shown2), shown2), ` and ${unnamed} more`] : someNamed(fix.affects, shown2);
+  return [
+    el("h3", `${label} `, el("code", fix.object), " ", muted(fix.location)),
+    el("p", el("strong", `Removes ${fix.estimated ? "about " : ""}${fix.removes} of the exposure: `), advice(fix.text), "."),
+    fix.command && el("p", el("code", fix.command)),
+    el("p.muted", "Takes from ", from, `: ${fix.takes}.`),
+    ...fix.advice.map((text) => el("p.muted", advice(text))),
+    ...fix.cautions.map((text) => el("p.banner", advice(text))),
+    ...fix.alternatives.map((other) => el("div.alternative", change(other, "Or:")))
+  ];
+}
+
+// html/modules/fleet.js
+var clusterLink = (cluster) => make("a.name", { href: to("overview", { cluster }) }, cluster);
+function differencesIn(selection, fleet) {
+  const access = fleet.differences.flatMap((difference) => {
+    const clusters = difference.clusters.filter((name) => difference.secrets.some((scope) => selection.hasSecrets(scope, name)));
+    const secrets = difference.secrets.filter((scope) => clusters.some((name) => selection.hasSecrets(scope, name)));
+    return clusters.length > 0 ? { ...difference, clusters, secrets } : [];
+  });
+  const odd = new Set(fleet.outliers.map(({ cluster, fingerprint }) => `${cluster} ${fingerprint}`));
+  const outliers = selection.findings().filter((f) => odd.has(`${f.cluster} ${fingerprintOf(f)}`));
+  return { access, outliers };
+}
+function differenceTable(differences) {
+  const rows = differences.map(({ subject, clusters, secrets, siblings, expected }) => [
+    [named(subject), expected && muted(" (expected)")],
+    secrets.includes(everything) ? el("strong", "every Secret") : someNamed(secrets, atMost(3)),
+    someNamed(clusters, atMost(4), clusterLink),
+    siblings
+  ]);
+  return table(["Subject", "Can read", "Only in", "#Clusters without it"], rows);
+}
+function clusterSection(selection, fleet, size) {
+  const open = Map.groupBy(selection.findings().filter(isOpen), (f) => f.cluster);
+  const counted = severities.slice(0, -1);
+  const row = ({ name, read, complete }) => [
+    clusterLink(name),
+    ...counted.map((severity) => read ? (open.get(name) ?? []).filter((f) => f.severity === severity).length : "?"),
+    read ? read + (complete ? "" : ", with gaps") : "not read"
+  ];
+  const header = ["Cluster", ...counted.map((severity) => `#${severity[0].toUpperCase()}${severity.slice(1)}`), "Read (UTC)"];
+  const clusters = fleet.clusters.filter(({ name }) => selection.hasCluster(name));
+  return section(
+    "Clusters, the worst first",
+    paged("clusters", clusters, size, (page) => table(header, page.map(row)))
+  );
+}
+function reachLines(places2) {
+  const alike = Map.groupBy(places2, (place) => [...place.more, "", ...place.secrets].join());
+  return [...alike.values()].sort((a, b) => b[0].more.length - a[0].more.length || a.length - b.length).map((same) => {
+    const [{ secrets, more: more2 }] = same;
+    const scopes = [...more2, ...secrets.filter((scope) => !more2.includes(scope))];
+    const marked = (scope) => el(more2.includes(scope) ? "mark" : "span", scope === everything ? "every Secret" : named(scope));
+    const clusters = same.map((place) => place.cluster);
+    return el("div", someNamed(scopes, atMost(4), marked), muted(` in ${some(clusters, atMost(4))}`));
+  });
+}
+function peopleSection(selection, fleet) {
+  const people = fleet.people.flatMap(({ subject, places: places2 }) => {
+    const selected = places2.map((place) => {
+      const within2 = (scopes) => scopes.filter((scope) => selection.hasSecrets(scope, place.cluster));
+      return { ...place, secrets: within2(place.secrets), more: within2(place.more) };
+    });
+    const reached = selected.filter((place) => place.secrets.length > 0);
+    return reached.length > 0 ? { subject, places: reached } : [];
+  });
+  const row = ({ subject, places: places2 }) => {
+    const groups = [...new Set(places2.flatMap((place) => place.through))];
+    const remarks2 = [
+      places2.every((place) => place.expected) && "expected",
+      groups.length > 0 && `through ${some(groups, atMost(3))}`
+    ];
+    return [[named(subject), el("small", separated(remarks2))], reachLines(places2)];
+  };
+  return make(
+    "section",
+    { id: "people" },
+    el("h2", "People and groups, the widest first"),
+    el("p.muted", "Access that most other clusters lack is ", el("mark", "marked"), "."),
+    paged("people", people, 25, (page) => table(["Subject", "Can read"], page.map(row))) || el("p", "None is seen to reach the selected Secrets.")
+  );
+}
+function fleetView(selection) {
+  const { fleet } = raw;
+  if (!fleet) return [];
+  const { access, outliers } = differencesIn(selection, fleet);
+  return [
+    access.length > 0 && section("More access than in the other clusters", paged("differences", access, 25, differenceTable)),
+    outliers.length > 0 && section("Findings of one cluster, and of none of its siblings", findingList("outliers", outliers)),
+    peopleSection(selection, fleet),
+    clusterSection(selection, fleet, 25)
+  ];
+}
+
+// html/modules/routes.js
+var box = (text, level = "", note = "") => ({ text, level, note, namespaces: /* @__PURE__ */ new Set(), sources: /* @__PURE__ */ new Map() });
+function leadingTo(end, source) {
+  const key = [source.level, source.text, source.note].join("\n");
+  const shared = end.sources.get(key) ?? source;
+  end.sources.set(key, shared);
+  return shared;
+}
+function readersGraph(graph, readers, closed, secrets) {
+  const root = box(phrase(secrets).replace(/^every Secret/, "Secrets"));
+  const identities = /* @__PURE__ */ new Map();
+  for (const { subject, steps: steps2 } of readers) {
+    let end = root;
+    for (let i = steps2.length - 1; i >= 0; i--) {
+      const actor = i > 0 ? steps2[i - 1].becomes : subject;
+      end = identities.get(actor) ?? stepTo(end, steps2[i]);
+      if (!actor || identities.has(actor)) continue;
+      end = leadingTo(end, box(actor, "", graph.bySubject.get(actor)?.addon));
+      identities.set(actor, end);
+    }
+  }
+  for (const [policy, steps2] of Map.groupBy(closed, (step) => step.policy)) {
+    const routes = list([...new Set(steps2.map((step) => step.route))]);
+    const refusal = leadingTo(root, box(`Refused by the admission policy ${policy}`, "closed", routes));
+    for (const { subject } of steps2) leadingTo(refusal, box(subject));
+  }
+  const narrowest = 190;
+  const fit = Math.floor(sectionWidth() / narrowest);
+  const room = fit < 4 ? 1 : Math.min(fit, Math.max(columnsOf(root), 4));
+  return el(room > 1 ? "div.graph.across" : "div.graph", draw(root, el("div.node.secret", root.text), room, "graph"));
+}
+var somewhere = " in \0";
+function stepTo(end, { text, level, condition, namespace = "" }) {
+  const shared = namespace ? `${text} `.replace(` in ${namespace} `, `${somewhere} `).trim() : text;
+  const step = leadingTo(end, box(shared, level, condition && `Only if ${condition}.`));
+  step.namespaces.add(namespace);
+  return step;
+}
+function stepBox({ text, level, note, namespaces }, next) {
+  const where = namespaces.size > 2 ? count(namespaces.size, "namespace") : [...namespaces].join(" or ");
+  const words = text.replace(somewhere, () => ` in ${where}`);
+  return el(`div.step.${level}`, next && words.endsWith(` ${next}`) ? words.slice(0, -next.length) : words, el("small", note));
+}
+function columnsOf(end) {
+  return 1 + [...end.sources.values()].reduce((most, source) => Math.max(most, columnsOf(source)), 0);
+}
+function subjectsBehind(end) {
+  return [...end.sources.values()].reduce((sum, source) => sum + subjectsBehind(source), end.level ? 0 : 1);
+}
+function draw(end, drawn, room, key) {
+  const isBeside = columnsOf(end) <= room;
+  const span = end.level && (end.text + end.note).length > 70 && columnsOf(end) < room ? 2 : 1;
+  const left = isBeside ? room - span : room;
+  const sources = [...end.sources.values()];
+  const leaves = sources.filter((source) => source.sources.size === 0);
+  const branches = sources.filter((source) => source.sources.size > 0).sort((a, b) => rank(a) - rank(b) || subjectsBehind(b) - subjectsBehind(a));
+  const first = [...Map.groupBy(branches, rank).values()].flatMap((same) => same.slice(0, same.length > 5 ? 4 : 5));
+  const hidden = branches.filter((branch) => !first.includes(branch));
+  const next = isBeside && !end.level && end.text.includes(":") ? subjectInWords(end.text) : "";
+  const items = [...first, ...isUnfolded(key) ? hidden : []].map((source, i) => {
+    const content = source.level ? stepBox(source, next) : el("div.node", identity(source));
+    return el(source.level ? `li.${source.level}` : "li", draw(source, content, left, `${key}.${i}`));
+  });
+  if (leaves.length > 0) items.unshift(el("li", namesBox(leaves, `${key}.names`)));
+  if (hidden.length > 0) {
+    const subjects = hidden.reduce((sum, branch) => sum + subjectsBehind(branch), 0);
+    items.push(el("li", fold(key, `${count(hidden.length, "more route")}, for ${count(subjects, "subject")}`)));
+  }
+  const fork = el(isBeside ? "div.fork.beside" : "div.fork", drawn, el("ul", items));
+  fork.style.setProperty("--columns", String(room / span));
+  return fork;
+}
+var rank = (source) => [...levels, "closed"].indexOf(source.level);
+var identity = (source) => el("div", named(source.text), source.note && el("small", source.note));
+function namesBox(leaves, key) {
+  const shown2 = leaves.length > atMost(7) ? leaves.slice(0, 6) : leaves;
+  const rest = leaves.slice(shown2.length);
+  return el("div.node", shown2.map(identity), rest.length > 0 && fold(key, `${rest.length} more`, () => rest.map(identity)));
+}
+
 // html/modules/subjects.js
 var folded = {
   wide: (n) => `${count(n, "subject")} that can read every Secret in the cluster`,
@@ -1028,30 +1563,44 @@ var folded = {
   conditional: (n) => `${count(n, "subject")} with only conditional access`,
   builtin: (n) => `${count(n, "built-in Kubernetes identity")}`
 };
-function rankedSubjects(selection, graph, question = selection.question(graph)) {
+function rankedSubjects(selection, graph) {
   const text = get("subject").trim().toLowerCase();
   const hasText = (name) => name.toLowerCase().includes(text);
-  return graph.readers.flatMap((identity) => {
-    const level = question.level(identity.subject, start.own);
-    if (level === never || !(hasText(identity.subject) || graph.members.get(identity.subject)?.some(hasText))) return [];
-    return level === conditional && identity.category === "narrow" ? { ...identity, category: "conditional" } : identity;
-  }).sort((a, b) => b.weight - a.weight || b.secrets - a.secrets);
+  let subjects = graph.readers.filter(({ subject }) => hasText(subject) || graph.members.get(subject)?.some(hasText));
+  if (selection.narrows) {
+    const question = selection.question(graph);
+    const selected = [...graph.secrets()].filter((secret) => selection.has(namespaceOf(secret), graph.cluster)).map(covers);
+    subjects = reaching(question, subjects).map((one) => {
+      const reached = new Set(question.entries(one.subject, start.own, conditional - 1).map((entry2) => entry2.secrets));
+      const secrets = selected.filter((scopes) => scopes.some((scope) => reached.has(scope))).length;
+      return { ...one, secrets, weight: secrets };
+    });
+  }
+  return subjects.sort((a, b) => b.weight - a.weight || b.secrets - a.secrets);
+}
+function reaching(question, subjects) {
+  return subjects.flatMap(({ subject, category, secrets, unexpected, weight }) => {
+    const level = question.level(subject, start.own);
+    const isUnsure = level === conditional && category === "narrow";
+    return level === never ? [] : { subject, category: isUnsure ? "conditional" : category, secrets, unexpected, weight };
+  });
 }
 function subjectTable(selection, graph, subjects) {
+  const expects = raw.expects && !selection.narrows;
   const question = selection.question(graph);
   const rows = subjects.map(({ subject, secrets, unexpected }) => {
     const strongest = question.level(subject, start.own);
     const entries = question.entries(subject, start.own, Math.max(strongest, conditional - 1));
-    const reach = [...Map.groupBy(entries, (entry) => entry.level)].map(([level, same]) => {
-      const scopes = same.map((entry) => entry.secrets);
-      return el("div", tag(levels[level]), " ", someNamed(scopes, medium.paper ? scopes.length : 4));
+    const reach = [...Map.groupBy(entries, (entry2) => entry2.level)].map(([level, same]) => {
+      const scopes = same.map((entry2) => entry2.secrets);
+      return el("div", tag(levels[level]), " ", someNamed(scopes, atMost(4)));
     });
-    return [subjectWithMembers(graph, subject, 5), secrets, ...raw.expects ? [unexpected] : [], reach];
+    return [subjectWithMembers(graph, subject, atMost(5)), secrets, ...expects ? [unexpected] : [], reach];
   });
-  return table(["Subject", "#Secrets", ...raw.expects ? ["#Not expected"] : [], "Reach"], rows);
+  return table(["Subject", "#Secrets", ...expects ? ["#Not expected"] : [], "Reach"], rows);
 }
 function subjectsView(selection, graph) {
-  const byCategory = Map.groupBy(rankedSubjects(selection, graph), (identity) => identity.category);
+  const byCategory = Map.groupBy(rankedSubjects(selection, graph), (identity2) => identity2.category);
   const list2 = (category) => paged(category, byCategory.get(category) ?? [], 25, (page) => subjectTable(selection, graph, page));
   const folds = Object.entries(folded).map(([category, label]) => {
     const n = byCategory.get(category)?.length;
@@ -1060,7 +1609,10 @@ function subjectsView(selection, graph) {
   return [
     section(
       "Subjects, the widest reach first",
-      el("p.muted", "The counts are of all the Secrets in this report that a subject reaches, directly or indirectly."),
+      el(
+        "p.muted",
+        `The counts are of the ${selection.narrows ? "selected " : ""}Secrets that a subject reaches, directly or indirectly.`
+      ),
       levelLegend(),
       folds,
       list2("narrow") || el("p", "No other subject is seen to reach the selected Secrets.")
@@ -1070,33 +1622,42 @@ function subjectsView(selection, graph) {
 
 // html/modules/readers.js
 function readersOf(graph, scope) {
-  const [namespace, name] = splitScope(scope);
-  const title = `Who can read ${name === "*" ? phrase(scope).replace("every", "a") : phrase(scope)}`;
-  if (raw.namespace && namespace !== raw.namespace) {
-    return [section(title, el("p.banner", `This report covers only the namespace ${raw.namespace}, so it cannot say.`))];
-  }
+  const title = `Who can read ${splitScope(scope)[1] === "*" ? phrase(scope).replace("every", "a") : phrase(scope)}`;
   const question = ask(graph, [scope]);
   const subjects = graph.readers.filter(({ subject }) => question.level(subject, start.own) < never);
-  const byCategory = Map.groupBy(subjects, (identity) => categoryOf(question, identity));
-  const namesOf = (category) => (byCategory.get(category) ?? []).map(({ subject }) => subject).sort((a, b) => question.level(a, start.own) - question.level(b, start.own));
-  const listOf = (category) => paged(category, namesOf(category), 25, (page) => readerTable(question, page));
-  const others = ["addon", "conditional", "builtin"].flatMap((category) => {
+  const byCategory = Map.groupBy(subjects, (identity2) => categoryOf(question, identity2));
+  for (const [category, some2] of byCategory) {
+    if (category !== "builtin")
+      byCategory.set(
+        category,
+        some2.filter(({ subject }) => question.entries(subject, start.own).length > 0)
+      );
+  }
+  const namesOf2 = (category) => (byCategory.get(category) ?? []).map(({ subject }) => subject).sort((a, b) => question.level(a, start.own) - question.level(b, start.own));
+  const listOf = (category) => paged(category, namesOf2(category), 25, (page) => readerTable(question, page));
+  const others2 = ["addon", "conditional", "builtin"].flatMap((category) => {
     const n = byCategory.get(category)?.length;
     return n ? { category, label: folded[category](n) } : [];
   });
-  const listed = namesOf("listed");
+  const listed = namesOf2("listed");
+  const unsure = namesOf2("conditional");
+  const closed = question.closed();
+  const held = new Set(closed.map((step) => step.subject)).size;
   const can = listed.length > 0 ? `${raw.complete ? "" : "At least "}${count(listed.length, "subject")} can` : "No subject of yours is seen to";
-  const isProduced = graph.uses().some((use) => use.how === "produces" && `${use.namespace}/${use.name}` === scope);
-  const isAbsent = isOne(scope) && graph.source.secretsKnown && !graph.secrets().has(scope) && !isProduced;
   return [
     section(
       title,
-      isAbsent && el("p.banner", "The input has no such Secret. These are the subjects that could read it."),
-      el("p.lead", `${can} read it.`, others.length > 0 && ` Also, folded below: ${list(others.map(({ label }) => label))}.`),
-      isOne(scope) && listed.length > 0 && graphOf(question, listed, scope),
-      levelLegend(),
+      el(
+        "p.lead",
+        el("strong", `${can} read ${isOne(scope) ? "it" : "one"}.`),
+        namesOf2("addon").length > 0 && ` ${listed.length > 0 ? "So can" : "It is open to"} ${folded.addon(namesOf2("addon").length)}.`,
+        unsure.length > 0 && ` ${count(unsure.length, "subject")} might, on a condition.`,
+        held > 0 && ` Admission policy closes routes to ${count(held, "subject")}.`
+      ),
+      listed.length + unsure.length + held > 0 && graphOf(question, [...listed, ...unsure], closed),
+      levelLegend(held > 0 ? [...levels, "closed"] : levels),
       listOf("listed"),
-      others.map(({ category, label }) => fold(category, label, () => listOf(category)))
+      others2.map(({ category, label }) => fold(category, label, () => listOf(category)))
     ),
     isOne(scope) && consumers(graph, scope)
   ];
@@ -1107,29 +1668,25 @@ function categoryOf(question, { subject, addon }) {
   if (granted === conditional && !raw.conditional) return "conditional";
   return addon ? "addon" : "listed";
 }
-function graphOf(question, subjects, scope) {
-  const mostDrawn = 60;
-  const readers = subjects.slice(0, mostDrawn).map((subject) => ({ subject, steps: question.explain(question.entries(subject, start.own)[0]).steps }));
-  return [
-    readersGraph(readers, scope),
-    subjects.length > mostDrawn && el("p.muted", `The graph has the first ${mostDrawn}. The list has them all.`)
-  ];
+function graphOf(question, subjects, closed) {
+  const entries = subjects.map((subject) => question.entries(subject, start.own)[0]).sort((a, b) => a.level - b.level);
+  const readers = entries.map((entry2) => ({ subject: entry2.subject, steps: question.explain(entry2).steps }));
+  return readersGraph(question.graph, readers, closed, question.asked[0]);
 }
 function readerTable(question, subjects) {
-  const mostEntries = 12;
   const rows = subjects.flatMap((subject) => {
     const entries = question.entries(subject, start.own);
-    const shown = medium.paper ? entries : entries.slice(0, mostEntries);
-    return shown.map((entry, i) => {
-      const { steps: steps2, expected } = question.explain(entry);
-      const rest = i === shown.length - 1 ? entries.length - shown.length : 0;
+    const shown2 = entries.slice(0, atMost(12));
+    return shown2.map((entry2, i) => {
+      const { steps: steps2, expected } = question.explain(entry2);
+      const rest = i === shown2.length - 1 ? entries.length - shown2.length : 0;
       return [
-        subjectWithMembers(question.graph, subject, medium.paper ? Number.POSITIVE_INFINITY : 8),
+        subjectWithMembers(question.graph, subject, atMost(8)),
         [
-          el("code", entry.secrets),
+          el("code", entry2.secrets),
           rest > 0 && el("small", make("a", { href: to("lookup", { lookup: subject }) }, `and ${rest} more`))
         ],
-        tag(levels[entry.level]),
+        tag(levels[entry2.level]),
         [sentence(steps2), el("small", steps2[0]?.grant), expected && el("small.expected", `Expected: ${expected.reason}`)]
       ];
     });
@@ -1138,7 +1695,7 @@ function readerTable(question, subjects) {
 }
 function consumers(graph, scope) {
   const uses = graph.uses().filter((use) => overlap(`${use.namespace}/${use.name}`, scope));
-  const draw2 = (page) => table(
+  const draw3 = (page) => table(
     ["Object", "How", "Where"],
     page.map((use) => [
       el("code", use.object),
@@ -1146,100 +1703,147 @@ function consumers(graph, scope) {
       use.location
     ])
   );
-  return section("What uses it", paged("uses", uses, 25, draw2) || el("p", "Nothing that was read names it."));
+  return section("What uses it", paged("uses", uses, 25, draw3) || el("p", "Nothing that was read names it."));
 }
 
 // html/modules/lookup.js
-function lookupView(selection, graph) {
+function lookupView(selection) {
   const text = get("lookup").trim();
-  if (!text)
+  if (!text) {
     return [
       section("Look-up", el("p", "Name a Secret or a namespace to see who can read it, or a subject to see what it can read."))
     ];
-  const [meant, ...others] = meaningsOf(graph, text);
-  if (!meant) {
-    const list2 = (names) => el(
-      "ul",
-      names.map((name) => el("li", named(name)))
-    );
-    return [
-      section(`Names with “${text}”`, paged("names", namesWith(graph, text), 25, list2) || el("p", "This report has none."))
-    ];
   }
-  const links = others.map(
-    ({ kind, name }) => make(
-      "a.name",
-      { href: to("lookup", { lookup: kind === "scope" ? `Secret ${name}` : name }) },
-      kind === "scope" ? `Secret ${name}` : name
-    )
-  );
+  const [meant, ...others2] = meaningsOf(allGraphs, text);
+  if (!meant) return [notInTheInput(text, suggestions(text))];
+  if (meant.kind === "scope" && raw.namespace && namespaceOf(meant.name) !== raw.namespace) {
+    return [section(meant.name, el("p.banner", `This report covers only the namespace ${raw.namespace}, so it cannot say.`))];
+  }
+  const links = others2.map(({ kind, name }) => {
+    const lookup = kind === "scope" ? `Secret ${name}` : name;
+    return make("a.name", { href: to("lookup", { lookup }) }, lookup);
+  });
+  const isKnown = allGraphs.some((graph) => knows(graph, meant));
   return [
     links.length > 0 && el("p.muted", "That could also mean ", separated(links), "."),
-    ...meant.kind === "scope" ? readersOf(graph, meant.name) : reachOf(selection, graph, meant.name)
+    ...isKnown ? answerWhereKnown(selection, meant) : answerForUnknown(selection, meant)
   ];
+}
+function answer(selection, { kind, name }, graphs2) {
+  return eachCluster(graphs2, (graph) => kind === "scope" ? readersOf(graph, name) : reachOf(selection, graph, name));
+}
+function answerWhereKnown(selection, meant) {
+  const [holding, lacking] = [true, false].map((has) => allGraphs.filter((graph) => matters(graph, meant) === has));
+  const shown2 = holding.filter((graph) => selection.graphs.includes(graph));
+  const unselected = holding.filter((graph) => !shown2.includes(graph));
+  const absent = lacking.filter((graph) => selection.graphs.includes(graph));
+  return [
+    absent.length > 0 && el("p", `${meant.name} is not in the input of `, clusterLinks(absent), "."),
+    unselected.length > 0 && el("p.banner", `The filter leaves out ${meant.name} in `, clusterLinks(unselected), "."),
+    ...answer(selection, meant, shown2)
+  ];
+}
+function matters(graph, meant) {
+  if (knows(graph, meant)) return true;
+  if (meant.kind === "subject") return askAll(graph).level(meant.name, start.any) < never;
+  return graph.owners.has(namespaceOf(meant.name));
+}
+function answerForUnknown(selection, meant) {
+  const near = suggestions(meant.name);
+  const likely = selection.graphs.filter((graph) => matters(graph, meant));
+  const draw3 = () => answer(selection, meant, likely.length > 0 ? likely : selection.graphs);
+  if (meant.kind === "scope" && isOne(meant.name) && likely.some((graph) => !graph.source.secretsKnown)) {
+    const hint = near.length > 0 && [" These names are near: ", ...separated(near.slice(0, 5).map((name) => named(name))), "."];
+    return [el("p.banner", `Secrets were not listed, and nothing names ${meant.name}, so it may not exist.`, hint), ...draw3()];
+  }
+  const label = meant.kind === "scope" ? "Who could read it if it existed" : "What anyone of that name could read";
+  return near.length > 0 ? [notInTheInput(meant.name, near), fold("anyway", label, draw3)] : [notInTheInput(meant.name, near), ...draw3()];
+}
+function suggestions(text) {
+  return [.../* @__PURE__ */ new Set([...namesNear(allGraphs, text).slice(0, 8), ...namesWith(allGraphs, text)])];
+}
+function notInTheInput(text, near) {
+  const items = (names) => el(
+    "ul",
+    names.map((name) => el("li", named(name)))
+  );
+  return el(
+    "section.warning",
+    el("h2", `“${text}” is not in the input`),
+    el("p", near.length > 0 ? "These names are near:" : "No name is near it."),
+    paged("names", near, 25, items)
+  );
 }
 
 // html/modules/map.js
 function columnsThatFit() {
-  const [widest, margins, column, onPaper] = [1180, 64, 32, 14];
-  const width = Math.min(innerWidth, widest) - margins;
-  return medium.paper ? onPaper : Math.max(3, Math.floor((width - Math.min(0.45 * width, 340)) / column));
+  const [width2, column] = [sectionWidth(), 32];
+  return Math.max(3, Math.floor((width2 - Math.min(0.45 * width2, drawing.paper ? 240 : 340)) / column));
 }
 function mapView(selection, graph) {
-  const everyone = Map.groupBy(rankedSubjects(selection, graph), (identity) => identity.category);
+  const everyone = rankedSubjects(selection, graph);
+  const byCategory = Map.groupBy(everyone, (identity2) => identity2.category);
   const names = selection.namespaces(graph).map((ns) => ns.name);
   const fit = columnsThatFit();
   const sheets = (columns) => Array.from(
     { length: Math.ceil(columns.length / fit) },
-    (_, i) => sheet(selection, graph, columns.slice(i * fit, (i + 1) * fit))
+    (_, i) => sheet(graph, everyone, columns.slice(i * fit, (i + 1) * fit))
   );
   const legend = levels.map((level, i) => el("span", el(`span.mark.${level}`, letter(i, true)), ` ${level}: ${meanings[level]}`));
   return [
     section(
       "Subjects and namespaces",
+      names.length > fit && el("p.muted", "The most exposed namespaces come first. Each page has the subjects that reach its namespaces."),
       el(
         "p.legend",
         legend,
         el("span", el("span.mark.direct.some", "d"), " A small letter stands for some of the namespace's Secrets.")
       ),
       Object.entries(folded).map(([category, label]) => {
-        const n = everyone.get(category)?.length;
+        const n = byCategory.get(category)?.length;
         return n ? fold(category, label(n)) : "";
       }),
-      paged("columns", names, fit, sheets, "Namespaces") || el("p", "This report has no such namespace.")
+      paged("columns", names, fit, sheets, "Namespaces") || el("p", "There is no such namespace.")
     )
   ];
 }
 function letter(level, whole) {
   return whole ? levels[level][0].toUpperCase() : levels[level][0];
 }
-function sheet(selection, graph, columns) {
+function sheet(graph, everyone, columns) {
   const scopes = columns.map((name) => `${name}/*`);
   const question = ask(graph, scopes);
   const weakest = raw.conditional || isUnfolded("conditional") ? conditional : conditional - 1;
-  const subjects = rankedSubjects(selection, graph, question).filter((s) => s.category === "narrow" || isUnfolded(s.category));
+  const subjects = reaching(question, everyone).filter((s) => s.category === "narrow" || isUnfolded(s.category));
   const head = columns.map(
-    (name, i) => make("th", { scope: "col" }, make("a", { href: to("lookup", { lookup: scopes[i] }) }, name))
+    (name, i) => make("th", { scope: "col" }, make("a", { href: to("lookup", { lookup: scopes[i], ...inCluster() }) }, name))
   );
   const row = ({ subject }) => {
     const entries = question.entries(subject, start.own, weakest);
     const cells = columns.map((name) => el("td", mark(subject, name, entries)));
     return el("tr", make("th", { scope: "row" }, named(subject)), cells);
   };
-  const draw2 = (page) => el("table.matrix", el("thead", el("tr", el("td"), head)), el("tbody", page.map(row)));
-  return paged("rows", subjects, 40, draw2, "Subjects") || el("p", "No subject but the folded ones is seen to reach these namespaces.");
+  if (subjects.length === 0) return el("p", "No subject but the folded ones is seen to reach these namespaces.");
+  const most = 30;
+  const shown2 = isUnfolded("rows") ? subjects : subjects.slice(0, most);
+  return el(
+    "div",
+    el("table.matrix", el("thead", el("tr", el("td"), head)), el("tbody", shown2.map(row))),
+    subjects.length > most && !drawing.paper && fold("rows", `All ${count(subjects.length, "subject")} that reach these namespaces`)
+  );
 }
+var inCluster = () => drawing.cluster ? { cluster: drawing.cluster } : {};
 function mark(subject, namespace, entries) {
-  const there = entries.filter((entry2) => [namespace, "*"].includes(splitScope(entry2.secrets)[0]));
-  const isWhole = (entry2) => splitScope(entry2.secrets)[1] === "*";
-  const entry = there.find((one) => isWhole(one) && one.level < conditional) ?? there[0];
-  if (!entry) return "";
-  const title = `${subject}: ${levels[entry.level]} access to ${isWhole(entry) ? "all" : "some"} Secrets of ${namespace}`;
-  const attributes = { href: to("lookup", { lookup: subject, namespace }), title, "aria-label": title };
+  const there = entries.filter((entry3) => [namespace, "*"].includes(splitScope(entry3.secrets)[0]));
+  const isWhole = (entry3) => splitScope(entry3.secrets)[1] === "*";
+  const entry2 = there.find((one) => isWhole(one) && one.level < conditional) ?? there[0];
+  if (!entry2) return "";
+  const title = `${subject}: ${levels[entry2.level]} access to ${isWhole(entry2) ? "all" : "some"} Secrets of ${namespace}`;
+  const attributes = { href: to("lookup", { lookup: subject, namespace, ...inCluster() }), title, "aria-label": title };
   return make(
-    `a.mark.${levels[entry.level]}.${isWhole(entry) ? "all" : "some"}`,
+    `a.mark.${levels[entry2.level]}.${isWhole(entry2) ? "all" : "some"}`,
     attributes,
-    letter(entry.level, isWhole(entry))
+    letter(entry2.level, isWhole(entry2))
   );
 }
 
@@ -1247,190 +1851,252 @@ function mark(subject, namespace, entries) {
 function namespaceTable(namespaces) {
   const owned = namespaces.some((ns) => ns.owner);
   const rows = namespaces.map((ns) => [
-    make("a.name", { href: to("lookup", { lookup: `${ns.name}/*` }) }, ns.name),
+    named(`${ns.name}/*`),
     ...owned ? [ns.owner] : [],
     ns.secrets,
     ns.readers,
     ns.outsiders,
     ns.exposure
   ]);
-  return el(
-    "div",
-    table(["Namespace", ...owned ? ["Owner"] : [], "#Secrets", "#Readers", "#From other namespaces", "#Exposure"], rows),
-    el(
-      "p.muted",
-      "Exposure counts pairs of a reader and a Secret that it is not expected to reach, with one more for future Secrets. ",
-      "Cluster-wide readers, add-ons and Kubernetes itself reach every namespace alike, and are not counted."
-    )
-  );
+  return table(["Namespace", ...owned ? ["Owner"] : [], "#Secrets", "#Readers", "#From other namespaces", "#Exposure"], rows);
 }
 function namespacesView(selection, graph) {
-  const list2 = paged("namespaces", selection.namespaces(graph), 50, namespaceTable);
-  return [section("Namespaces, the most exposed first", list2 || el("p", "This report has no such namespace."))];
-}
-
-// html/modules/overview.js
-var few = 5;
-var more = (view, words) => el("p", make("a", { href: to(view) }, words));
-function overview(selection) {
-  const open = selection.findings().filter(isOpen);
-  const gains = gained.filter((gain) => !gain.builtin && selection.hasAccess(gain));
   return [
-    tiles(open),
-    fleetSections(selection, few).slice(0, 1),
-    raw.compared && leading("New findings", open, "new"),
-    gains.length > 0 && section(
-      "The widest gains of access",
-      changeTable(gains.slice(0, few)),
-      more("changes", `All changes (${count(gains.length, "gain")})`)
-    ),
-    raw.compared ? leading("Findings that were there before", open, "existing") : leading("What to look at first", open, "new"),
-    rankings(selection)
-  ].flat();
-}
-function tiles(open) {
-  return el(
-    "div.tiles",
-    severities.map((severity) => {
-      const n = open.filter((f) => f.severity === severity).length;
-      return make(n > 0 ? `a.tile.${severity}` : "a.tile", { href: to("findings", { severity }) }, el("b", n), severity);
-    })
-  );
-}
-function leading(title, open, status) {
-  const all2 = open.filter((f) => f.status === status);
-  const stock = all2.filter(isStock);
-  const causes = Map.groupBy(
-    all2.filter((f) => !isStock(f)),
-    (f) => f.entry
-  );
-  const byRule = Map.groupBy(causes.values(), ([lead]) => lead.severity + lead.rule);
-  const shown = [...byRule.values()].flatMap((entries) => entries.slice(0, few)).slice(0, 2 * few);
-  const rest = all2.length - stock.length - shown.flat().length;
-  const listed = to("findings", { status: raw.compared ? status : "" });
-  return section(
-    title,
-    all2.length === 0 && el("p", `There are none${asSeen}.`),
-    shown.map(causeEntry),
-    stock.length > 0 && stockEntry(stock),
-    rest > 0 && el("p", make("a", { href: listed }, `${count(rest, "more finding")}, of ${all2.length.toLocaleString("en")} in all`))
-  );
-}
-function rankings(selection) {
-  const { graph } = selection;
-  if (!graph) return [];
-  const namespaces = selection.namespaces(graph).filter((ns) => ns.exposure > 0);
-  const subjects = rankedSubjects(selection, graph).filter((s) => s.category === "narrow" && s.weight > 0);
-  return [
-    namespaces.length > 0 && section("The most exposed namespaces", namespaceTable(namespaces.slice(0, few)), more("namespaces", "All namespaces")),
-    subjects.length > 0 && section(
-      "The widest readers, short of the whole cluster",
-      subjectTable(selection, graph, subjects.slice(0, few)),
-      more("subjects", "All subjects")
+    section(
+      "Namespaces, the most exposed first",
+      el(
+        "p.muted",
+        "Exposure counts pairs of a reader and a Secret that it is not expected to reach, with one more for future Secrets. ",
+        "Cluster-wide readers, add-ons and Kubernetes itself reach every namespace alike, and are not counted."
+      ),
+      paged("namespaces", selection.namespaces(graph), 50, namespaceTable) || el("p", "There is no such namespace.")
     )
   ];
 }
 
-// html/modules/selection.js
-var choices = (names) => [...new Set(names)].filter((name) => name && name !== "*").sort();
-var Selection = class {
-  cluster = get("cluster");
-  namespace = get("namespace");
-  owner = get("owner");
-  /** That of the chosen cluster, or else of the first. A fleet has none. */
-  graph = (graphs.get(this.cluster) ?? graphs.values().next().value)?.();
-  /** @type {Map<AccessGraph, import("./question.js").Question>} */
-  #questions = /* @__PURE__ */ new Map();
-  get narrows() {
-    return Boolean(this.namespace || this.owner);
-  }
-  /** What each filter can be set to. */
-  options() {
-    const namespaces = this.graph?.namespaces ?? [];
-    return {
-      cluster: choices([...graphs.keys(), ...raw.clusters, ...findings.map((f) => f.cluster)]),
-      namespace: choices([...namespaces.map((ns) => ns.name), ...findings.map((f) => f.namespace)]),
-      owner: choices([...namespaces.map((ns) => ns.owner), ...findings.map((f) => f.owner)])
-    };
-  }
-  /**
-   * @param {string} namespace
-   * @param {string} owner stands in where no graph knows the namespace
-   */
-  has(namespace, owner = "", graph = this.graph) {
-    const isOwners = !this.owner || (graph?.owners.get(namespace) ?? owner) === this.owner;
-    return Boolean(namespace) && isOwners && (!this.namespace || namespace === this.namespace);
-  }
-  /**
-   * Lists the selected namespaces, the most exposed first.
-   * @param {AccessGraph} graph
-   */
-  namespaces(graph) {
-    return graph.namespaces.filter((ns) => this.has(ns.name, "", graph));
-  }
-  /**
-   * Gives the question about the selected Secrets.
-   * @param {AccessGraph} graph
-   */
-  question(graph) {
-    const scopes = () => this.narrows ? this.namespaces(graph).map((ns) => `${ns.name}/*`) : [`${raw.namespace || "*"}/*`];
-    const question = this.#questions.get(graph) ?? ask(graph, scopes());
-    this.#questions.set(graph, question);
-    return question;
-  }
-  /**
-   * Tells whether some access is to the selected namespaces or from them.
-   * @param {{ subject: string, secrets: string, cluster: string, owner?: string }} access
-   */
-  hasAccess({ subject, secrets, cluster, owner }) {
-    if (this.cluster && cluster !== this.cluster) return false;
-    if (!this.narrows || secrets && namespaceOf(secrets) === namespaceOf(everything)) return true;
-    const graph = graphs.get(cluster)?.();
-    return this.has(secrets && namespaceOf(secrets), owner, graph) || this.has(accountNamespace(subject), owner, graph);
-  }
-  /** @param {import("./data.js").Finding} finding */
-  hasFinding(finding) {
-    if (this.hasAccess(finding)) return true;
-    if (this.cluster && finding.cluster !== this.cluster) return false;
-    const graph = graphs.get(finding.cluster)?.();
-    if (this.has(finding.namespace, finding.owner, graph)) return true;
-    if (!graph || !finding.secrets || !finding.subject) return false;
-    const weakest = levels.indexOf(finding.level) === conditional ? conditional : conditional - 1;
-    return this.question(graph).level(finding.subject, start.own) <= weakest;
-  }
-  findings() {
-    return findings.filter((finding) => this.hasFinding(finding));
-  }
-};
+// html/modules/overview.js
+var few = 4;
+function overview(selection) {
+  const open = selection.findings().filter(isOpen);
+  const causes = worstCauses(open);
+  return [
+    raw.fleet && whatDiffers(selection, raw.fleet),
+    el("div.cards", raw.compared && whatChanged(selection), whatIsWorst(selection, open, causes), whatToDo(selection, causes)),
+    !raw.compared && el(
+      "p.muted",
+      el("strong", "What changed? "),
+      advice("This report was compared with no earlier one. `nightly` and `--baseline` do that.")
+    ),
+    raw.fleet ? clusterSection(selection, raw.fleet, 10) : el("div.cards", rankings(selection))
+  ];
+}
+var card = (question, answer2, ...content) => el("section.card", el("h2", question), el("p.answer", answer2), ...content);
+var more = (href, words) => el("p.more", make("a", { href }, words));
+var point = (mark2, line, detail) => el("li", mark2, el("div", line, detail && el("small", detail)));
+function worstCauses(open) {
+  const isStock = (f) => f.addon && !(f.status === "new" && (raw.compared || raw.gate));
+  const causes = Map.groupBy(open, (f) => f.subject ? f.entry : f.severity + f.rule);
+  const own = [...causes.values()].filter(([lead]) => !isStock(lead));
+  const byRule = [...Map.groupBy(own, ([lead]) => lead.severity + lead.rule).values()];
+  const rank2 = ([lead]) => severities.indexOf(lead.severity);
+  const widestFirst = (some2) => raw.compared ? some2.toSorted((a, b) => b.length - a.length) : some2;
+  const lines = byRule.flatMap((ofRule) => widestFirst(ofRule).slice(0, 2)).sort((a, b) => rank2(a) - rank2(b));
+  return lines.filter((line) => rank2(line) <= Math.max(rank2(lines[0]), severities.indexOf("medium"))).slice(0, few + 1);
+}
+function causePoint(same) {
+  const [lead] = same;
+  const about = Map.groupBy(same, (f) => f.subject || f.object);
+  const [[name, ofLead]] = about;
+  const href = lead.subject || about.size === 1 ? findingAddress(lead) : to("findings", { rule: lead.rule, severity: lead.severity });
+  return point(tag(lead.severity), make("a", { href }, ruleTitles.get(lead.rule) ?? lead.rule), [
+    el("span.name", name),
+    inClusters(ofLead.map((f) => f.cluster)),
+    about.size > 1 && ` and ${count(about.size - 1, lead.subject ? "more subject" : "more object")}`,
+    lead.subject && `, through ${lead.through || lead.object}`
+  ]);
+}
+function whatChanged(selection) {
+  const { members, gained: gained2, lost: lost2, lapsed, fresh, resolved, settings } = changesIn(selection);
+  const news = [...fresh, ...lapsed];
+  const subjectsOf = (entries) => [...Map.groupBy(entries, (entry2) => entry2.subject).values()];
+  const [gainers, losers] = [gained2, lost2].map(subjectsOf);
+  const kinds = [
+    [gainers.length, "subject", " gained access"],
+    [news.length, "new finding", ""],
+    [members.length, "group membership", " changed"],
+    [settings.length, "change", " to the settings"],
+    [losers.length, "subject", " lost access"],
+    [resolved.length, "finding", " resolved"]
+  ];
+  const [first, ...rest] = kinds.flatMap(([n, noun, verb]) => n > 0 ? count(n, noun) + verb : []);
+  if (!first) return card("What changed?", nothingChanged(selection));
+  const gain = (entries) => {
+    const width2 = (entry2) => entry2.level === "conditional" ? 0 : entry2.secrets.split("*").length;
+    const [{ subject, secrets, level }] = entries.toSorted((a, b) => width2(b) - width2(a));
+    const clusters = entries.filter((entry2) => entry2.secrets === secrets).map((entry2) => entry2.cluster);
+    const can = level === "conditional" ? "might" : "can";
+    return point(tag("gained"), [
+      named(subject),
+      ` ${can} now read ${phrase(secrets)}`,
+      secrets !== everything && entries.length > clusters.length && " and more",
+      inClusters(clusters)
+    ]);
+  };
+  const points = [
+    gainers.filter(([entry2]) => !entry2.builtin).slice(0, few).map(gain),
+    members.slice(0, few).map((same) => point(tag("member"), memberLine(same))),
+    worstCauses(news).map(causePoint),
+    settings.slice(0, few).map((line) => point(tag("setting"), line))
+  ];
+  const chosen = points.flatMap((ofKind) => ofKind.map((item, turn) => ({ item, turn }))).sort((a, b) => a.turn - b.turn);
+  const shown2 = chosen.slice(0, few + 2).map(({ item }) => item);
+  return card(
+    "What changed?",
+    first,
+    rest.length > 0 && el(
+      "p.counts",
+      rest.map((words) => el("span.count", words))
+    ),
+    el(
+      "ul.points",
+      points.flat().filter((item) => shown2.includes(item))
+    ),
+    more(to("changes"), "All changes")
+  );
+}
+function whatIsWorst(selection, open, causes) {
+  const bySeverity = Map.groupBy(open, (f) => f.severity);
+  const counts = severities.flatMap(
+    (severity) => bySeverity.has(severity) ? { severity, n: bySeverity.get(severity)?.length ?? 0 } : []
+  );
+  const stock = open.filter((f) => f.addon).length;
+  const reaching2 = selection.reaching().filter(isOpen).length;
+  const links = counts.map(
+    ({ severity, n }) => make(`a.count.${severity}`, { href: to("findings", { severity }) }, n, ` ${severity}`)
+  );
+  return card(
+    "What is worst?",
+    open.length > 0 ? `${count(counts[0].n, "finding")} of ${counts[0].severity} severity` : `No open finding${asSeen}`,
+    el("p.counts", links),
+    el("ul.points", causes.map(causePoint)),
+    stock > 0 && el("p.muted", `Add-ons with only their stock rights account for ${count(stock, "finding")}.`),
+    reaching2 > 0 && more(to("findings", { open: "elsewhere" }), `${count(reaching2, "finding")} from elsewhere with access to these Secrets`),
+    open.length > 0 && more(to("findings"), `All findings (${open.length.toLocaleString("en")})`)
+  );
+}
+function whatToDo(selection, causes) {
+  const plans = selection.graphs.map((graph) => ({ cluster: graph.cluster, ...remediesIn(selection, graph) }));
+  const exposure = selection.graphs.reduce((sum, graph) => sum + graph.source.plan.exposure, 0);
+  const fixes = plans.flatMap(
+    ({ cluster, fixes: fixes2 }) => fixes2.map((fix, i) => ({ cluster, fix, worth: Math.min(...fixes2.slice(0, i + 1).map((f) => f.removes)) }))
+  ).sort((a, b) => b.worth - a.worth).slice(0, few - 1);
+  const guards = plans.flatMap(({ cluster, guards: guards2 }) => guards2.map((guard) => ({ cluster, guard }))).slice(0, 1);
+  const isUrgent = ([f]) => !f.subject && severities.indexOf(f.severity) <= severities.indexOf("high");
+  const advised = fixes.length > 0 ? causes.filter(isUrgent).slice(0, 1) : causes.slice(0, few - 1);
+  const removedBy = (n) => fixes.slice(0, n).reduce((sum, { fix }) => sum + fix.removes, 0);
+  const share = (from, upTo) => {
+    const percent = Math.floor(100 * removedBy(upTo) / exposure) - Math.floor(100 * removedBy(from) / exposure);
+    return percent > 0 ? `${percent}%` : "under 1%";
+  };
+  const steps2 = [
+    ...fixes.map(({ cluster, fix }, i) => [
+      [el("span.share", share(i, i + 1)), el("strong", fix.object), inClusters([cluster])],
+      [...advice(`${fix.text[0].toUpperCase()}${fix.text.slice(1)}.`), fix.cautions.length > 0 && " Read its caution first."]
+    ]),
+    ...guards.map(({ cluster, guard }) => [
+      [el("strong", `Guard ${guard.secret}`), inClusters([cluster])],
+      [`An admission policy stops ${count(guard.stops.length, "subject")}, and takes no right away.`]
+    ]),
+    ...advised.map((same) => {
+      const [lead] = same;
+      const clusters = same.filter((f) => f.object === lead.object).map((f) => f.cluster);
+      return [
+        [make("a", { href: findingAddress(lead) }, el("strong", lead.through || lead.object)), inClusters(clusters)],
+        advice(lead.fix)
+      ];
+    })
+  ];
+  if (steps2.length === 0) return card("What to do first?", `No change is proposed${asSeen}`);
+  const removes = `${count(fixes.length, "change")} ${fixes.length > 1 ? "remove" : "removes"} ${share(0, fixes.length)} of the exposure`;
+  return card(
+    "What to do first?",
+    fixes.length > 0 ? removes : "Start with the worst findings",
+    fixes.length > 0 && bar(removedBy(fixes.length), exposure),
+    el(
+      "ol.points",
+      steps2.map(([line, detail], i) => point(el("span.ordinal", i + 1), line, detail))
+    ),
+    fixes.length > 0 && el(
+      "p.muted",
+      `Exposure: ${count(exposure, "pair")} of a subject and a Secret that it is not meant to reach${selection.narrows ? ", in all namespaces" : ""}.`
+    ),
+    fixes.length + guards.length > 0 && more(to("fixes"), "All fixes, with their cautions")
+  );
+}
+function whatDiffers(selection, fleet) {
+  const { access, outliers } = differencesIn(selection, fleet);
+  const subjects = new Set(access.map(({ subject }) => subject)).size;
+  const parts = [
+    subjects > 0 && `${count(subjects, "subject")} with more access than elsewhere`,
+    outliers.length > 0 && `${count(outliers.length, "finding")} in one cluster alone`
+  ];
+  return card(
+    "What differs between the clusters?",
+    parts.some(Boolean) ? separated(parts, ", and ").join("") : `No cluster stands out${asSeen}`,
+    access.length > 0 && differenceTable(access.slice(0, few)),
+    el(
+      "ul.points",
+      outliers.slice(0, few - 1).map((f) => causePoint([f]))
+    ),
+    more(to("fleet"), "All differences, people and clusters")
+  );
+}
+function rankings(selection) {
+  const namespaces = selection.graphs.flatMap(
+    (graph) => selection.namespaces(graph).slice(0, 5).map((ns) => ({ name: `${ns.name}/*`, cluster: graph.cluster, weight: ns.exposure, n: ns.exposure }))
+  );
+  const subjects = selection.graphs.flatMap(
+    (graph) => rankedSubjects(selection, graph).filter((s) => s.category === "narrow").slice(0, 5).map((s) => ({ name: s.subject, cluster: graph.cluster, weight: s.weight, n: s.secrets }))
+  );
+  const ranking = (title, all2, figure, view) => {
+    const top = all2.filter(({ weight }) => weight > 0).sort((a, b) => b.weight - a.weight).slice(0, 5);
+    const most = Math.max(1, ...top.map(({ n }) => n));
+    const rows = top.map(({ name, cluster, n }) => [
+      el("div", named(name, cluster), inClusters([cluster])),
+      bar(n, most),
+      el("span.muted", figure(n))
+    ]);
+    return top.length > 0 && section(title, el("div.ranking", rows), more(to(view), `All ${view}`));
+  };
+  return [
+    ranking("The most exposed namespaces", namespaces, (n) => `exposure ${n.toLocaleString("en")}`, "namespaces"),
+    ranking("The widest readers, short of the whole cluster", subjects, (n) => count(n, "Secret"), "subjects")
+  ];
+}
 
 // html/modules/main.js
-function ofGraph(name, tab, draw2) {
-  const withGraph = (selection) => {
-    const { graph, cluster } = selection;
-    if (!graph) return [];
-    const isUnchosen = graphs.size > 1 && cluster !== graph.source.target;
-    return [
-      isUnchosen && el("p.banner", `This view shows one cluster at a time: ${graph.source.target}.`),
-      ...draw2(selection, graph)
-    ];
+function ofGraph(name, tab, draw3) {
+  const ofEach = (selection) => {
+    const holding = selection.graphs.filter((graph) => selection.namespaces(graph).length > 0);
+    return eachCluster(holding.length > 0 ? holding : selection.graphs, (graph) => draw3(selection, graph));
   };
-  return { name, tab, absent: graphs.size === 0, draw: withGraph };
+  return { name, tab, absent: graphs.size === 0, draw: ofEach };
 }
 var all = [
   { name: "overview", tab: "Overview", draw: overview },
   { name: "changes", tab: "Changes", absent: !raw.compared, draw: changesView },
   { name: "findings", tab: "Findings", draw: findingsView },
   { name: "finding", tab: "", draw: findingView },
-  { name: "fleet", tab: "Clusters and people", absent: raw.tables.length === 0, draw: fleetSections },
+  { name: "fleet", tab: "Clusters and people", absent: !raw.fleet, draw: fleetView },
   ofGraph("namespaces", "Namespaces", namespacesView),
   ofGraph("subjects", "Subjects", subjectsView),
   ofGraph("map", "Map", mapView),
-  ofGraph("lookup", "Look-up", lookupView),
+  { name: "lookup", tab: "Look-up", absent: graphs.size === 0, draw: lookupView },
   ofGraph("fixes", "Fixes", fixesView),
   { name: "coverage", tab: "Gaps and settings", draw: () => [] }
 ];
 var views = all.filter((view) => !view.absent);
-function draw() {
+function draw2() {
   const view = views.find(({ name }) => name === viewName()) ?? views[0];
   const selection = new Selection();
   const tabs = views.filter(({ tab }) => tab).map(
@@ -1441,32 +2107,26 @@ function draw() {
     part.toggleAttribute("hidden", !part.getAttribute("data-view")?.split(" ").includes(view.name));
   }
   show(selection);
-  byId("selection").textContent = filtersInWords();
   byId("view").replaceChildren(el("div", view.draw(selection)));
   byId("announcement").textContent = byId("view").querySelector("h2")?.textContent ?? "";
 }
-function follow() {
-  const key = document.activeElement?.getAttribute("data-key");
-  draw();
-  const again = key && document.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  const focused = again instanceof HTMLElement ? again : byId("view");
-  focused.focus({ preventScroll: true });
-  const top = again ? focused.closest(".paged") : byId("bar");
-  if (top && top.getBoundingClientRect().top < 0) top.scrollIntoView();
-}
 function drawOn(paper) {
-  medium.paper = paper;
-  draw();
+  drawing.paper = paper;
+  draw2();
 }
 byId("theme").addEventListener("click", () => {
   const { dataset } = document.documentElement;
   const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = isDark ? "light" : "dark";
 });
-addEventListener("hashchange", follow);
+addEventListener("hashchange", () => follow(draw2));
 addEventListener("beforeprint", () => drawOn(true));
 addEventListener("afterprint", () => drawOn(false));
-addEventListener("resize", () => viewName() === "map" && draw());
+var width = innerWidth;
+addEventListener("resize", () => {
+  if (innerWidth !== width && ["map", "lookup"].includes(viewName())) draw2();
+  width = innerWidth;
+});
 for (const id of ["theme", "bar"]) byId(id).hidden = false;
-listen(draw);
-draw();
+listen(draw2);
+draw2();

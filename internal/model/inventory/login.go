@@ -87,11 +87,21 @@ func (t Template) Fixed() string { return placeholder.ReplaceAllString(string(t)
 // IsName reports whether it has no placeholder.
 func (t Template) IsName() bool { return !placeholder.MatchString(string(t)) }
 
-// Matcher tells the names that it can become. Whoever assumes a role chooses the session's name, but not with a colon in it.
+// Matcher tells the names that it can become.
 func (t Template) Matcher() func(name string) bool {
 	if t.IsName() {
 		return func(name string) bool { return name == string(t) }
 	}
+	compiled, err := regexp.Compile(t.Expression())
+	if err != nil { // It is too long for anyone's name.
+		return func(string) bool { return false }
+	}
+	return compiled.MatchString
+}
+
+// Expression is a regular expression for those names, which JavaScript reads alike.
+// Whoever assumes a role chooses the session's name, but not with a colon in it.
+func (t Template) Expression() string {
 	fixed := placeholder.Split(strings.ToValidUTF8(string(t), "?"), -1)
 	expression := "^" + regexp.QuoteMeta(fixed[0])
 	for i, part := range placeholder.FindAllString(string(t), -1) {
@@ -105,9 +115,5 @@ func (t Template) Matcher() func(name string) bool {
 		}
 		expression += regexp.QuoteMeta(fixed[i+1])
 	}
-	compiled, err := regexp.Compile(expression + "$")
-	if err != nil { // It is too long for anyone's name.
-		return func(string) bool { return false }
-	}
-	return compiled.MatchString
+	return expression + "$"
 }

@@ -3,7 +3,7 @@
 /** @typedef {Record<string, string>} Changes an empty value removes its key */
 
 /** The keys that hold for every view. */
-const selecting = ["cluster", "namespace", "owner"];
+export const selecting = ["cluster", "namespace", "owner"];
 
 const current = () => new URLSearchParams(location.hash.slice(1));
 
@@ -48,11 +48,10 @@ export function to(view, changes = {}) {
 }
 
 /**
- * Gives the address of this view with a filter changed, and so with every list at its first page.
- * @param {string} key
- * @param {string} value
+ * Gives the address of this view with some filters changed, and so with every list at its start.
+ * @param {Changes} filters
  */
-export function filtered(key, value) {
-  const pages = [...current().keys()].filter((other) => other.endsWith("-page"));
-  return here({ ...Object.fromEntries(pages.map((page) => [page, ""])), [key]: value });
+export function filtered(filters) {
+  const places = [...current().keys()].filter((key) => key.endsWith("-from"));
+  return here({ ...Object.fromEntries(places.map((key) => [key, ""])), ...filters });
 }

@@ -8,6 +8,7 @@ import { raw, records } from "./rows.js";
  * @property {string} level
  * @property {string} setting what opens an add-on's route
  * @property {string} becomes the subject that it leads to, if any
+ * @property {string} [namespace] that of its right, where the page has found the step itself
  * @property {number} omitted how many steps after it are left out
  */
 
@@ -22,7 +23,7 @@ export function chainOf(record) {
 /** In the terminal's order. Findings with the same entry have one cause, and the first of them stands for it. */
 // biome-ignore format: The lines are those of htmlData.finding.
 export const findings = records(raw.findings, [
-  "id", "severity", "rule", "status",
+  "severity", "rule", "status",
   "object", "namespace", "field", "location",
   "message", "fix", "subject", "secrets", "level",
   "cause", "through", "setting", "addon",
@@ -32,13 +33,18 @@ export const findings = records(raw.findings, [
 /** @typedef {typeof findings[number]} Finding */
 
 /** @param {Finding} finding */
+export function fingerprintOf(finding) {
+  return raw.fingerprints[finding.index];
+}
+
+/** @param {Finding} finding */
 export function isOpen(finding) {
   return finding.status === "new" || finding.status === "existing";
 }
 
-/** @param {number[][]} rows */
-function changes(rows) {
-  return records(rows, ["subject", "secrets", "except", "level", "reason", "cluster", "members"], ["expected", "builtin"]);
+/** @param {import("./rows.js").Table} table */
+function changes(table) {
+  return records(table, ["subject", "secrets", "except", "level", "reason", "cluster", "members"], ["expected", "builtin"]);
 }
 
 /** The widest comes first. */
@@ -46,6 +52,9 @@ export const gained = changes(raw.gained);
 export const lost = changes(raw.lost);
 
 /** @typedef {typeof gained[number]} Change */
+
+/** Who has joined or left a group since the baseline. */
+export const memberChanges = records(raw.members, ["member", "verb", "group", "cluster"]);
 
 export const ruleTitles = new Map(records(raw.rules, ["id", "title"]).map((rule) => [rule.id, rule.title]));
 

@@ -1,13 +1,15 @@
 // The answer of fix.
 
 import { advice, el, section } from "./dom.js";
-import { muted, someNamed } from "./parts.js";
+import { atMost } from "./lists.js";
+import { muted, named, someNamed } from "./parts.js";
 import { conditional, start } from "./search.js";
 import { count } from "./words.js";
 
 /**
  * What internal/report/html_plan.go writes.
- * @typedef {{ exposure: number, exposureAfter: number, stopped: boolean, assumed: string, method: string, fixes: Fix[] }} Plan
+ * @typedef {{ exposure: number, exposureAfter: number, stopped: boolean, assumed: string, method: string, fixes: Fix[], guards: Guard[] }} Plan
+ * @typedef {{ secret: string, stops: string[], removes: number, command: string }} Guard
  * @typedef {{
  *   object: string, namespace: string, location: string, text: string, command: string, removes: number, estimated: boolean,
  *   affects: string[], affectsCount: number, takes: string, advice: string[], cautions: string[], alternatives: Fix[],
@@ -15,24 +17,54 @@ import { count } from "./words.js";
  */
 
 /**
+ * Gives the changes and the guards that bear on the selected Secrets.
+ * @param {import("./selection.js").Selection} selection
+ * @param {import("./graph.js").AccessGraph} graph
+ */
+export function remediesIn(selection, graph) {
+  const { fixes, guards } = graph.source.plan;
+  const reaches = (/** @type {string} */ subject) => selection.question(graph).level(subject, start.own) < conditional;
+  return {
+    fixes: fixes.filter((fix) => !selection.narrows || selection.has(fix.namespace, graph.cluster) || fix.affects.some(reaches)),
+    guards: guards.filter((guard) => selection.hasSecrets(guard.secret, graph.cluster)),
+  };
+}
+
+/**
  * @param {import("./selection.js").Selection} selection
  * @param {import("./graph.js").AccessGraph} graph
  */
 export function fixesView(selection, graph) {
   const { plan } = graph.source;
-  const reaches = (/** @type {string} */ subject) => selection.question(graph).level(subject, start.own) < conditional;
-  const bears = (/** @type {Fix} */ fix) => !selection.narrows || selection.has(fix.namespace) || fix.affects.some(reaches);
-  const hidden = plan.fixes.filter((fix) => !bears(fix)).length;
+  const { fixes, guards } = remediesIn(selection, graph);
+  const hidden = plan.fixes.length - fixes.length;
   return [
     section(
       "The changes that remove the most",
       el("p.lead", total(plan)),
       el("p.muted", "Exposure counts pairs of a subject and a Secret that it reaches and is not meant to. ", plan.assumed),
       hidden > 0 && el("p.muted", `The filters leave out ${count(hidden, "change")}. The figures are those of the whole report.`),
-      plan.fixes.map((fix, i) => bears(fix) && el("article.item", change(fix, `${i + 1}.`))),
+      fixes.map((fix) => el("article.item", change(fix, `${plan.fixes.indexOf(fix) + 1}.`))),
       plan.exposure > 0 && el("p.muted", plan.method),
     ),
+    guards.length > 0 && section("Or leave the teams at work, with an admission policy", guards.map(guardEntry)),
   ];
+}
+
+/** @param {Guard} guard */
+function guardEntry({ secret, stops, removes, command }) {
+  return el(
+    "article.item",
+    el("h3", "Guard ", named(secret)),
+    el(
+      "p",
+      el("strong", `Removes ${removes} of the exposure. `),
+      "It stops ",
+      someNamed(stops, atMost(6)),
+      ", and takes no right away.",
+    ),
+    el("p", el("code", command)),
+  );
 }
 
 /** @param {Plan} plan */

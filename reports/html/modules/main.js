@@ -2,17 +2,19 @@
 
 import { to, viewName } from "./address.js";
 import { changesView } from "./changes.js";
-import { filtersInWords, listen, show } from "./controls.js";
+import { eachCluster } from "./clusters.js";
+import { listen, show } from "./controls.js";
 import { byId, el, make } from "./dom.js";
 import { findingsView, findingView } from "./findings.js";
 import { fixesView } from "./fixes.js";
-import { fleetSections } from "./fleet.js";
+import { fleetView } from "./fleet.js";
 import { graphs } from "./graph.js";
-import { medium } from "./lists.js";
+import { drawing } from "./lists.js";
 import { lookupView } from "./lookup.js";
 import { mapView } from "./map.js";
 import { namespacesView } from "./namespaces.js";
 import { overview } from "./overview.js";
+import { follow } from "./places.js";
 import { raw } from "./rows.js";
 import { Selection } from "./selection.js";
 import { subjectsView } from "./subjects.js";
@@ -23,7 +25,7 @@ import { subjectsView } from "./subjects.js";
  */
 
 /**
- * Makes a view of one cluster's access graph.
+ * Makes a view that has a part for each cluster's access graph.
  * @param {string} name
  * @param {string} tab
  * @param {(selection: Selection, graph: import("./graph.js").AccessGraph) => Drawn} draw
@@ -31,16 +33,11 @@ import { subjectsView } from "./subjects.js";
  */
 function ofGraph(name, tab, draw) {
   /** @type {View["draw"]} */
-  const withGraph = (selection) => {
-    const { graph, cluster } = selection;
-    if (!graph) return [];
-    const isUnchosen = graphs.size > 1 && cluster !== graph.source.target;
-    return [
-      isUnchosen && el("p.banner", `This view shows one cluster at a time: ${graph.source.target}.`),
-      ...draw(selection, graph),
-    ];
+  const ofEach = (selection) => {
+    const holding = selection.graphs.filter((graph) => selection.namespaces(graph).length > 0);
+    return eachCluster(holding.length > 0 ? holding : selection.graphs, (graph) => draw(selection, graph));
   };
-  return { name, tab, absent: graphs.size === 0, draw: withGraph };
+  return { name, tab, absent: graphs.size === 0, draw: ofEach };
 }
 
 /** @type {View[]} */
@@ -49,11 +46,11 @@ const all = [
   { name: "changes", tab: "Changes", absent: !raw.compared, draw: changesView },
   { name: "findings", tab: "Findings", draw: findingsView },
   { name: "finding", tab: "", draw: findingView },
-  { name: "fleet", tab: "Clusters and people", absent: raw.tables.length === 0, draw: fleetSections },
+  { name: "fleet", tab: "Clusters and people", absent: !raw.fleet, draw: fleetView },
   ofGraph("namespaces", "Namespaces", namespacesView),
   ofGraph("subjects", "Subjects", subjectsView),
   ofGraph("map", "Map", mapView),
-  ofGraph("lookup", "Look-up", lookupView),
+  { name: "lookup", tab: "Look-up", absent: graphs.size === 0, draw: lookupView },
   ofGraph("fixes", "Fixes", fixesView),
   { name: "coverage", tab: "Gaps and settings", draw: () => [] },
 ];
@@ -72,25 +69,13 @@ function draw() {
     part.toggleAttribute("hidden", !part.getAttribute("data-view")?.split(" ").includes(view.name));
   }
   show(selection);
-  byId("selection").textContent = filtersInWords();
   byId("view").replaceChildren(el("div", view.draw(selection)));
   byId("announcement").textContent = byId("view").querySelector("h2")?.textContent ?? "";
 }
 
-/** Follows a link. A link that the new view has too keeps the keyboard's focus, and a pager keeps its list in view. */
-function follow() {
-  const key = document.activeElement?.getAttribute("data-key");
-  draw();
-  const again = key && document.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  const focused = again instanceof HTMLElement ? again : byId("view");
-  focused.focus({ preventScroll: true });
-  const top = again ? focused.closest(".paged") : byId("bar");
-  if (top && top.getBoundingClientRect().top < 0) top.scrollIntoView();
-}
-
 /** @param {boolean} paper */
 function drawOn(paper) {
-  medium.paper = paper;
+  drawing.paper = paper;
   draw();
 }
 
@@ -99,10 +84,15 @@ byId("theme").addEventListener("click", () => {
   const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = isDark ? "light" : "dark";
 });
-addEventListener("hashchange", follow);
+addEventListener("hashchange", () => follow(draw));
 addEventListener("beforeprint", () => drawOn(true));
 addEventListener("afterprint", () => drawOn(false));
-addEventListener("resize", () => viewName() === "map" && draw());
+// The map and the graph of readers are laid out for a width.
+let width = innerWidth;
+addEventListener("resize", () => {
+  if (innerWidth !== width && ["map", "lookup"].includes(viewName())) draw();
+  width = innerWidth;
+});
 for (const id of ["theme", "bar"]) byId(id).hidden = false;
 listen(draw);
 draw();

@@ -2,14 +2,14 @@
 
 import { to } from "./address.js";
 import { el, make, section } from "./dom.js";
-import { fold, isUnfolded, medium, paged } from "./lists.js";
+import { drawing, fold, isUnfolded, paged, sectionWidth } from "./lists.js";
 import { named } from "./parts.js";
 import { ask } from "./question.js";
 import { raw } from "./rows.js";
 import { splitScope } from "./scope.js";
 import { conditional, start } from "./search.js";
-import { folded, rankedSubjects } from "./subjects.js";
-import { levels, meanings } from "./words.js";
+import { folded, rankedSubjects, reaching } from "./subjects.js";
+import { count, levels, meanings } from "./words.js";
 
 /**
  * @typedef {import("./selection.js").Selection} Selection
@@ -18,9 +18,8 @@ import { levels, meanings } from "./words.js";
 
 /** How many columns fit beside the names, so that the map never scrolls sideways. */
 function columnsThatFit() {
-  const [widest, margins, column, onPaper] = [1180, 64, 32, 14];
-  const width = Math.min(innerWidth, widest) - margins;
-  return medium.paper ? onPaper : Math.max(3, Math.floor((width - Math.min(0.45 * width, 340)) / column));
+  const [width, column] = [sectionWidth(), 32];
+  return Math.max(3, Math.floor((width - Math.min(0.45 * width, drawing.paper ? 240 : 340)) / column));
 }
 
 /**
@@ -28,27 +27,30 @@ function columnsThatFit() {
  * @param {AccessGraph} graph
  */
 export function mapView(selection, graph) {
-  const everyone = Map.groupBy(rankedSubjects(selection, graph), (identity) => identity.category);
+  const everyone = rankedSubjects(selection, graph);
+  const byCategory = Map.groupBy(everyone, (identity) => identity.category);
   const names = selection.namespaces(graph).map((ns) => ns.name);
   const fit = columnsThatFit();
   const sheets = (/** @type {string[]} */ columns) =>
     Array.from({ length: Math.ceil(columns.length / fit) }, (_, i) =>
-      sheet(selection, graph, columns.slice(i * fit, (i + 1) * fit)),
+      sheet(graph, everyone, columns.slice(i * fit, (i + 1) * fit)),
     );
   const legend = levels.map((level, i) => el("span", el(`span.mark.${level}`, letter(i, true)), ` ${level}: ${meanings[level]}`));
   return [
     section(
       "Subjects and namespaces",
+      names.length > fit &&
+        el("p.muted", "The most exposed namespaces come first. Each page has the subjects that reach its namespaces."),
       el(
         "p.legend",
         legend,
         el("span", el("span.mark.direct.some", "d"), " A small letter stands for some of the namespace's Secrets."),
       ),
       Object.entries(folded).map(([category, label]) => {
-        const n = everyone.get(category)?.length;
+        const n = byCategory.get(category)?.length;
         return n ? fold(category, label(n)) : "";
       }),
-      paged("columns", names, fit, sheets, "Namespaces") || el("p", "This report has no such namespace."),
+      paged("columns", names, fit, sheets, "Namespaces") || el("p", "There is no such namespace."),
     ),
   ];
 }
@@ -63,29 +65,37 @@ function letter(level, whole) {
 
 /**
  * Draws the subjects that reach some namespaces.
- * @param {Selection} selection
  * @param {AccessGraph} graph
+ * @param {import("./subjects.js").Ranked[]} everyone
  * @param {string[]} columns
  */
-function sheet(selection, graph, columns) {
+function sheet(graph, everyone, columns) {
   const scopes = columns.map((name) => `${name}/*`);
   const question = ask(graph, scopes);
   const weakest = raw.conditional || isUnfolded("conditional") ? conditional : conditional - 1;
-  const subjects = rankedSubjects(selection, graph, question).filter((s) => s.category === "narrow" || isUnfolded(s.category));
+  const subjects = reaching(question, everyone).filter((s) => s.category === "narrow" || isUnfolded(s.category));
   const head = columns.map((name, i) =>
-    make("th", { scope: "col" }, make("a", { href: to("lookup", { lookup: scopes[i] }) }, name)),
+    make("th", { scope: "col" }, make("a", { href: to("lookup", { lookup: scopes[i], ...inCluster() }) }, name)),
   );
   const row = (/** @type {{ subject: string }} */ { subject }) => {
     const entries = question.entries(subject, start.own, weakest);
     const cells = columns.map((name) => el("td", mark(subject, name, entries)));
     return el("tr", make("th", { scope: "row" }, named(subject)), cells);
   };
-  const draw = (/** @type {typeof subjects} */ page) =>
-    el("table.matrix", el("thead", el("tr", el("td"), head)), el("tbody", page.map(row)));
-  return (
-    paged("rows", subjects, 40, draw, "Subjects") || el("p", "No subject but the folded ones is seen to reach these namespaces.")
+  if (subjects.length === 0) return el("p", "No subject but the folded ones is seen to reach these namespaces.");
+  const most = 30;
+  const shown = isUnfolded("rows") ? subjects : subjects.slice(0, most);
+  return el(
+    "div",
+    el("table.matrix", el("thead", el("tr", el("td"), head)), el("tbody", shown.map(row))),
+    subjects.length > most &&
+      !drawing.paper &&
+      fold("rows", `All ${count(subjects.length, "subject")} that reach these namespaces`),
   );
 }
+
+/** @returns {Record<string, string>} */
+const inCluster = () => (drawing.cluster ? { cluster: drawing.cluster } : {});
 
 /**
  * Shows the whole namespace where the subject reaches it for sure, and else the strongest level.
@@ -99,7 +109,7 @@ function mark(subject, namespace, entries) {
   const entry = there.find((one) => isWhole(one) && one.level < conditional) ?? there[0];
   if (!entry) return "";
   const title = `${subject}: ${levels[entry.level]} access to ${isWhole(entry) ? "all" : "some"} Secrets of ${namespace}`;
-  const attributes = { href: to("lookup", { lookup: subject, namespace }), title, "aria-label": title };
+  const attributes = { href: to("lookup", { lookup: subject, namespace, ...inCluster() }), title, "aria-label": title };
   return make(
     `a.mark.${levels[entry.level]}.${isWhole(entry) ? "all" : "some"}`,
     attributes,

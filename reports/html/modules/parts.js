@@ -1,8 +1,11 @@
 // The small things that several views show.
 
 import { to } from "./address.js";
+import { fingerprintOf } from "./data.js";
 import { el, make, separated } from "./dom.js";
-import { levels, meanings, some } from "./words.js";
+import { graphs } from "./graph.js";
+import { drawing } from "./lists.js";
+import { levels, list, meanings, some } from "./words.js";
 
 /** @typedef {import("./data.js").Finding} Finding */
 
@@ -11,20 +14,23 @@ export function tag(word) {
   return make(`span.tag.${word}`, meanings[word] ? { title: meanings[word] } : {}, word);
 }
 
-export function levelLegend() {
+export function levelLegend(words = levels) {
   return el(
     "p.legend",
-    levels.map((level) => el("span", tag(level), ` ${meanings[level]}`)),
+    words.map((level) => el("span", tag(level), ` ${meanings[level]}`)),
   );
 }
 
 /**
- * Links a subject or some Secrets to the look-up.
+ * Links a subject or some Secrets to the look-up. A fleet's report has none.
  * @param {string} name
  * @param {string} cluster
  */
-export function named(name, cluster = "") {
-  return make("a.name", { href: to("lookup", { lookup: name, ...(cluster && { cluster }) }) }, name);
+export function named(name, cluster = drawing.cluster) {
+  // A long name wraps after a slash or a colon, or before a domain, and not within a word.
+  const pieces = name.split(/(?<=[/:])(?![*:])|(?=@)/).flatMap((piece, i) => (i > 0 ? [el("wbr"), piece] : [piece]));
+  if (graphs.size === 0) return el("span.name", pieces);
+  return make("a.name", { href: to("lookup", { lookup: name, ...(graphs.size > 1 && cluster && { cluster }) }) }, pieces);
 }
 
 /**
@@ -55,7 +61,27 @@ export function subjectWithMembers(graph, subject, most) {
  * @param {Finding} f
  */
 export function findingAddress(f) {
-  return to("finding", { finding: f.id, was: f.rule, of: f.subject || f.object });
+  return to("finding", { finding: fingerprintOf(f), was: f.rule, of: f.subject || f.object, secrets: f.secrets, in: f.cluster });
+}
+
+/**
+ * Says in which clusters something holds, where the report has several.
+ * @param {string[]} clusters
+ */
+export function inClusters(clusters) {
+  const known = [...new Set(clusters)].filter(Boolean).sort();
+  return known.length > 0 && muted(` in ${known.length > 3 ? `${known.length} clusters` : list(known)}`);
+}
+
+/**
+ * Draws a share as a bar.
+ * @param {number} part
+ * @param {number} whole
+ */
+export function bar(part, whole) {
+  const filled = el("span");
+  filled.style.width = `${(100 * part) / whole}%`;
+  return el("div.bar", filled);
 }
 
 /** @param {string} text */

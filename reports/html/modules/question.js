@@ -1,9 +1,10 @@
 // Answers as who-can and access do. internal/graph/query.go and readers.go are the originals, and a browser test compares them.
 
 import { flag } from "./graph.js";
-import { covers, mayHold, splitScope, within } from "./scope.js";
+import { covers, mayHold, namespaceOf, others, phrase, splitScope, within } from "./scope.js";
 import { conditional, explore, levelFrom, levelsTo, never, shortestPath, start } from "./search.js";
 import { stepsOf } from "./steps.js";
+import { parentOf } from "./subject.js";
 
 /**
  * @typedef {import("./graph.js").AccessGraph} AccessGraph
@@ -28,26 +29,57 @@ export class Question {
         (s.namespace === "*" || namespaces.has("*") || namespaces.has(s.namespace)) &&
         (s.name === "*" || name === "*" || s.name === name),
     );
-    this.ends = new Set(overlapping.map((s) => s.vertex));
+    const covering = asked.length > 0 ? graph.covering(asked.length === 1 ? asked[0] : "*/*") : [];
+    this.ends = new Set([...overlapping, ...covering].map((s) => s.vertex));
     /** By vertex, the level at which it reaches any of what is asked. */
     this.any = levelsTo(graph, [...this.ends]);
     /** The same for each scope that covers all of it, widest first. Whoever reaches one of those needs no search. */
-    this.whole = covers(asked.length === 1 ? asked[0] : "*/*").flatMap((scope) => {
-      const vertex = graph.vertexOf.get(scope);
-      return vertex === undefined ? [] : [{ scope, levels: levelsTo(graph, [vertex]) }];
-    });
+    this.whole = covering.map(({ scope, vertex }) => ({ scope, levels: levelsTo(graph, [vertex]) }));
   }
 
   /**
-   * Gives the strongest level at which a subject reaches any of the Secrets.
+   * Lists the vertices at which a subject's chains begin.
    * @param {string} subject
    * @param {Start} by
    */
-  level(subject, by) {
-    const vertex = this.graph.start(subject);
-    return vertex < 0 || (by !== start.any && !this.graph.bySubject.has(subject))
-      ? never
-      : levelFrom(this.graph, vertex, by, this.any);
+  #starts(subject, by) {
+    const { graph } = this;
+    const selves = by === start.any ? [subject, ...graph.alsoIs(subject)] : graph.bySubject.has(subject) ? [subject] : [];
+    return selves.map((self) => graph.start(self)).filter((vertex) => vertex >= 0);
+  }
+
+  /**
+   * Gives the strongest level at which a subject reaches any of the Secrets, or the ends of another search backward.
+   * @param {string} subject
+   * @param {Start} by
+   */
+  level(subject, by, levels = this.any) {
+    return Math.min(never, ...this.#starts(subject, by).map((vertex) => levelFrom(this.graph, vertex, by, levels)));
+  }
+
+  /**
+   * Tells whether some vertices reach all that is asked, at a level stronger than the given one.
+   * @param {number[]} from
+   * @param {number} level
+   */
+  #hasAllAbove(from, level) {
+    return this.whole.some(({ levels }) => from.some((vertex) => levels[vertex] < level));
+  }
+
+  /**
+   * Lists the steps to the Secrets that admission refuses to some subject, or else to all whom it keeps from them.
+   * @param {string} subject
+   */
+  closed(subject = "") {
+    const { graph } = this;
+    const steps = graph.closed.filter((step) => this.any[step.to] < conditional);
+    if (!subject) return steps.filter((step) => !this.#hasAllAbove(this.#starts(step.subject, start.own), conditional));
+    const held = new Set([subject]);
+    if (!this.#hasAllAbove(this.#starts(subject, start.any), conditional)) {
+      for (let group = parentOf(subject); group; group = parentOf(group)) held.add(group);
+      for (const group of graph.groupsOf(subject)) held.add(group);
+    }
+    return steps.filter((step) => held.has(step.subject));
   }
 
   /**
@@ -57,19 +89,19 @@ export class Question {
    * @param {number} weakest
    */
   entries(subject, by, weakest = conditional) {
-    const from = this.graph.start(subject);
+    const from = this.#starts(subject, by);
     /** @type {Entry[]} */
     const entries = [];
     for (let level = this.level(subject, by); level <= weakest; level++) {
-      if (this.whole.some(({ levels }) => levels[from] < level)) break;
-      const widest = this.whole.find(({ levels }) => levelFrom(this.graph, from, by, levels) <= level);
+      if (this.#hasAllAbove(from, level)) break;
+      const widest = this.whole.find(({ levels }) => this.level(subject, by, levels) <= level);
       for (const secrets of widest ? [widest.scope] : this.#added(from, level, by)) entries.push({ subject, secrets, level, by });
     }
     return entries;
   }
 
   /**
-   * @param {number} from
+   * @param {number[]} from
    * @param {number} level
    * @param {Start} by
    */
@@ -82,7 +114,7 @@ export class Question {
   }
 
   /**
-   * @param {number} from
+   * @param {number[]} from
    * @param {number} level
    * @param {Start} by
    */
@@ -98,20 +130,19 @@ export class Question {
    */
   explain({ subject, secrets, level, by }) {
     const { graph } = this;
-    const search = {
-      from: graph.start(subject),
-      level,
-      toward: this.any,
-      until: new Set(covers(secrets).map((scope) => graph.vertexOf.get(scope))),
-    };
-    const granted = this.level(subject, start.granted) <= level ? shortestPath(graph, { ...search, by: start.granted }) : [];
-    const path = granted.length > 0 ? granted : shortestPath(graph, { ...search, by });
+    const until = new Set(graph.covering(secrets).map(({ vertex }) => vertex));
+    const search = (/** @type {Start} */ by) =>
+      shortestPath(graph, { from: this.#starts(subject, by), level, by, toward: this.any, until });
+    const granted = this.level(subject, start.granted) <= level ? search(start.granted) : [];
+    const path = granted.length > 0 ? granted : search(by);
     const own = path.find((edge) => !(graph.flags[edge] & flag.member)) ?? path[0];
     const holder = graph.label(own).grant?.holder ?? "";
     const part = this.asked.length === 1 ? within(secrets, this.asked[0]) : secrets;
     const forbidden = this.#overruled(subject, part) && (!graph.bySubject.has(holder) || this.#overruled(holder, part));
+    // A chain to a Secret that the input does not name ends at the vertex of all those.
+    const unnamed = phrase(`${namespaceOf(secrets)}/${others}`);
     return {
-      steps: stepsOf(graph, subject, path),
+      steps: stepsOf(graph, subject, path).map((step) => ({ ...step, text: step.text.replace(unnamed, () => phrase(secrets)) })),
       builtin: Boolean(graph.flags[own] & flag.builtin),
       expected: forbidden ? undefined : (this.#expected(subject, part) ?? this.#expected(holder, part)),
     };

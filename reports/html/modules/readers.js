@@ -2,15 +2,16 @@
 
 import { to } from "./address.js";
 import { el, make, section, table } from "./dom.js";
-import { readersGraph, sentence } from "./drawing.js";
-import { fold, medium, paged } from "./lists.js";
+import { sentence } from "./drawing.js";
+import { atMost, fold, paged } from "./lists.js";
 import { levelLegend, subjectWithMembers, tag } from "./parts.js";
 import { ask } from "./question.js";
+import { readersGraph } from "./routes.js";
 import { raw } from "./rows.js";
 import { isOne, overlap, phrase, splitScope } from "./scope.js";
 import { conditional, never, start } from "./search.js";
 import { folded } from "./subjects.js";
-import { count, levels, list } from "./words.js";
+import { count, levels } from "./words.js";
 
 /**
  * @typedef {import("./graph.js").AccessGraph} AccessGraph
@@ -22,14 +23,18 @@ import { count, levels, list } from "./words.js";
  * @param {string} scope
  */
 export function readersOf(graph, scope) {
-  const [namespace, name] = splitScope(scope);
-  const title = `Who can read ${name === "*" ? phrase(scope).replace("every", "a") : phrase(scope)}`;
-  if (raw.namespace && namespace !== raw.namespace) {
-    return [section(title, el("p.banner", `This report covers only the namespace ${raw.namespace}, so it cannot say.`))];
-  }
+  const title = `Who can read ${splitScope(scope)[1] === "*" ? phrase(scope).replace("every", "a") : phrase(scope)}`;
   const question = ask(graph, [scope]);
   const subjects = graph.readers.filter(({ subject }) => question.level(subject, start.own) < never);
   const byCategory = Map.groupBy(subjects, (identity) => categoryOf(question, identity));
+  // One whose groups give it all the same has no entry. The built-in identities may be thousands, and are not searched.
+  for (const [category, some] of byCategory) {
+    if (category !== "builtin")
+      byCategory.set(
+        category,
+        some.filter(({ subject }) => question.entries(subject, start.own).length > 0),
+      );
+  }
   const namesOf = (/** @type {string} */ category) =>
     (byCategory.get(category) ?? [])
       .map(({ subject }) => subject)
@@ -41,19 +46,26 @@ export function readersOf(graph, scope) {
     return n ? { category, label: folded[category](n) } : [];
   });
   const listed = namesOf("listed");
+  const unsure = namesOf("conditional");
+  const closed = question.closed();
+  const held = new Set(closed.map((step) => step.subject)).size;
   const can =
     listed.length > 0
       ? `${raw.complete ? "" : "At least "}${count(listed.length, "subject")} can`
       : "No subject of yours is seen to";
-  const isProduced = graph.uses().some((use) => use.how === "produces" && `${use.namespace}/${use.name}` === scope);
-  const isAbsent = isOne(scope) && graph.source.secretsKnown && !graph.secrets().has(scope) && !isProduced;
   return [
     section(
       title,
-      isAbsent && el("p.banner", "The input has no such Secret. These are the subjects that could read it."),
-      el("p.lead", `${can} read it.`, others.length > 0 && ` Also, folded below: ${list(others.map(({ label }) => label))}.`),
-      isOne(scope) && listed.length > 0 && graphOf(question, listed, scope),
-      levelLegend(),
+      el(
+        "p.lead",
+        el("strong", `${can} read ${isOne(scope) ? "it" : "one"}.`),
+        namesOf("addon").length > 0 &&
+          ` ${listed.length > 0 ? "So can" : "It is open to"} ${folded.addon(namesOf("addon").length)}.`,
+        unsure.length > 0 && ` ${count(unsure.length, "subject")} might, on a condition.`,
+        held > 0 && ` Admission policy closes routes to ${count(held, "subject")}.`,
+      ),
+      listed.length + unsure.length + held > 0 && graphOf(question, [...listed, ...unsure], closed),
+      levelLegend(held > 0 ? [...levels, "closed"] : levels),
       listOf("listed"),
       others.map(({ category, label }) => fold(category, label, () => listOf(category))),
     ),
@@ -76,17 +88,12 @@ function categoryOf(question, { subject, addon }) {
 /**
  * @param {Question} question
  * @param {string[]} subjects
- * @param {string} scope
+ * @param {AccessGraph["closed"]} closed
  */
-function graphOf(question, subjects, scope) {
-  const mostDrawn = 60;
-  const readers = subjects
-    .slice(0, mostDrawn)
-    .map((subject) => ({ subject, steps: question.explain(question.entries(subject, start.own)[0]).steps }));
-  return [
-    readersGraph(readers, scope),
-    subjects.length > mostDrawn && el("p.muted", `The graph has the first ${mostDrawn}. The list has them all.`),
-  ];
+function graphOf(question, subjects, closed) {
+  const entries = subjects.map((subject) => question.entries(subject, start.own)[0]).sort((a, b) => a.level - b.level);
+  const readers = entries.map((entry) => ({ subject: entry.subject, steps: question.explain(entry).steps }));
+  return readersGraph(question.graph, readers, closed, question.asked[0]);
 }
 
 /**
@@ -94,15 +101,14 @@ function graphOf(question, subjects, scope) {
  * @param {string[]} subjects
  */
 function readerTable(question, subjects) {
-  const mostEntries = 12;
   const rows = subjects.flatMap((subject) => {
     const entries = question.entries(subject, start.own);
-    const shown = medium.paper ? entries : entries.slice(0, mostEntries);
+    const shown = entries.slice(0, atMost(12));
     return shown.map((entry, i) => {
       const { steps, expected } = question.explain(entry);
       const rest = i === shown.length - 1 ? entries.length - shown.length : 0;
       return [
-        subjectWithMembers(question.graph, subject, medium.paper ? Number.POSITIVE_INFINITY : 8),
+        subjectWithMembers(question.graph, subject, atMost(8)),
         [
           el("code", entry.secrets),
           rest > 0 && el("small", make("a", { href: to("lookup", { lookup: subject }) }, `and ${rest} more`)),

@@ -2,6 +2,9 @@
 
 export const everything = "*/*";
 
+/** The name that stands for the Secrets of a namespace which the input does not name. */
+export const others = "(any other)";
+
 /**
  * @param {string} scope
  * @returns {[namespace: string, name: string]}
@@ -71,5 +74,6 @@ export function phrase(scope) {
   const [namespace, name] = splitScope(scope);
   if (scope === everything) return "every Secret in the cluster";
   if (name === "*") return `every Secret in ${namespace}`;
+  if (name === others) return `any unguarded Secret in ${namespace}`;
   return namespace === "*" ? `Secret ${name} in every namespace` : `Secret ${scope}`;
 }

@@ -51,11 +51,34 @@ export function levelFrom(graph, vertex, by, levels) {
   return best;
 }
 
+/** @type {WeakMap<Uint8Array, Map<number, number[]>>} */
+const usefulEdges = new WeakMap();
+
+/**
+ * Lists the edges of a vertex that lead to the ends of a search backward. They are kept, since each reader's chain may
+ * pass the same hub, and few of a hub's thousands of edges lead there.
+ * @param {AccessGraph} graph
+ * @param {number} vertex
+ * @param {Uint8Array} toward
+ */
+function edgesToward(graph, vertex, toward) {
+  const byVertex = usefulEdges.get(toward) ?? new Map();
+  usefulEdges.set(toward, byVertex);
+  if (!byVertex.has(vertex)) {
+    const edges = [];
+    for (let edge = graph.first[vertex]; edge < graph.first[vertex + 1]; edge++) {
+      if (toward[graph.to[edge]] !== never) edges.push(edge);
+    }
+    byVertex.set(vertex, edges);
+  }
+  return /** @type {number[]} */ (byVertex.get(vertex));
+}
+
 /**
  * Searches forward, fewest steps first, and breaks ties as internal/graph/witness.go does.
  * It gives the edge by which it came to each vertex, in the order of the visits.
  * @param {AccessGraph} graph
- * @param {{ from: number, level: number, by: Start, toward: Uint8Array, until?: Set<number | undefined> }} search
+ * @param {{ from: number[], level: number, by: Start, toward: Uint8Array, until?: Set<number> }} search
  *   toward is a search backward, and keeps this one to the vertices that matter. It ends early at any vertex of until.
  */
 export function explore(graph, { from, level, by, toward, until }) {
@@ -67,14 +90,14 @@ export function explore(graph, { from, level, by, toward, until }) {
   let later = [];
   /** @type {(vertex: number, barred: Start) => void} */
   const leave = (vertex, barred) => {
-    for (let edge = graph.first[vertex]; edge < graph.first[vertex + 1]; edge++) {
+    for (const edge of edgesToward(graph, vertex, toward)) {
       const flags = graph.flags[edge];
       const to = graph.to[edge];
       if (toward[to] > level || (flags & flag.level) > level || flags & barred || cameBy.has(to)) continue;
       (flags & flag.step ? later : near).push(edge);
     }
   };
-  leave(from, by);
+  for (const vertex of from) leave(vertex, by);
   const firstEdges = new Set([...near, ...later]);
   while (near.length + later.length > 0) {
     for (const edge of near) {
@@ -93,11 +116,11 @@ export function explore(graph, { from, level, by, toward, until }) {
 /**
  * Gives the edges of a chain with the fewest steps from a vertex to one of some ends, or none where there is no chain.
  * @param {AccessGraph} graph
- * @param {Parameters<typeof explore>[1] & { until: Set<number | undefined> }} search
+ * @param {Parameters<typeof explore>[1] & { until: Set<number> }} search
  */
 export function shortestPath(graph, search) {
   const { cameBy, firstEdges } = explore(graph, search);
-  const end = [...search.until].find((vertex) => vertex !== undefined && cameBy.has(vertex));
+  const end = [...search.until].find((vertex) => cameBy.has(vertex));
   const path = [];
   // A chain may come back through its own subject, so it is known to have begun only by its first edge.
   let edge = end === undefined ? undefined : cameBy.get(end);

@@ -4,47 +4,110 @@ import { get } from "./address.js";
 import { findings } from "./data.js";
 import { graphs } from "./graph.js";
 import { ask } from "./question.js";
-import { raw } from "./rows.js";
-import { everything, namespaceOf } from "./scope.js";
+import { lazy, raw } from "./rows.js";
+import { namespaceOf } from "./scope.js";
 import { conditional, start } from "./search.js";
 import { accountNamespace } from "./subject.js";
-import { levels } from "./words.js";
 
-/** @typedef {import("./graph.js").AccessGraph} AccessGraph */
+/**
+ * @typedef {import("./graph.js").AccessGraph} AccessGraph
+ * @typedef {import("./data.js").Finding} Finding
+ */
 
-/** @param {string[]} names */
-const choices = (names) => [...new Set(names)].filter((name) => name && name !== "*").sort();
+/** By cluster, each namespace's owner. */
+const owners = new Map([
+  ...[...graphs.values()].map((graph) => /** @type {const} */ ([graph.cluster, graph.owners])),
+  ...(raw.fleet?.clusters ?? []).map((one) => /** @type {const} */ ([one.name, new Map(Object.entries(one.owners))])),
+]);
+
+/** What each filter can be set to. */
+export const choices = lazy(() => {
+  const namespaces = [...owners.values()].flatMap((ofCluster) => [...ofCluster]);
+  /** @type {(names: string[], field: "cluster" | "namespace" | "owner" | "rule" | "status") => string[]} */
+  const sorted = (names, field) => [...new Set(names.concat(findings.map((f) => f[field])))].filter(Boolean).sort();
+  return {
+    cluster: sorted([...owners.keys()], "cluster"),
+    namespace: sorted(
+      namespaces.map(([name]) => name),
+      "namespace",
+    ),
+    owner: sorted(
+      namespaces.map(([, owner]) => owner),
+      "owner",
+    ),
+    rule: sorted([], "rule"),
+    status: sorted(["all"], "status"),
+  };
+});
+
+/** @param {AccessGraph} graph */
+const weightOf = (graph) => graph.namespaces.reduce((sum, ns) => sum + ns.exposure + ns.secrets, 0);
+
+/** The most exposed comes first. */
+export const allGraphs = [...graphs.values()].sort((a, b) => weightOf(b) - weightOf(a));
 
 export class Selection {
   cluster = get("cluster");
   namespace = get("namespace");
   owner = get("owner");
-  /** That of the chosen cluster, or else of the first. A fleet has none. */
-  graph = (graphs.get(this.cluster) ?? graphs.values().next().value)?.();
+  narrows = Boolean(this.namespace || this.owner);
+  /** Those of the selected clusters. A fleet has none. */
+  graphs = allGraphs.filter((graph) => this.hasCluster(graph.cluster));
+  /** Those that belong to the selection. Each finding has at most one cluster, one namespace and one owner. */
+  findings = lazy(() => findings.filter((finding) => this.hasFinding(finding)));
   /** @type {Map<AccessGraph, import("./question.js").Question>} */
   #questions = new Map();
 
-  get narrows() {
-    return Boolean(this.namespace || this.owner);
-  }
-
-  /** What each filter can be set to. */
-  options() {
-    const namespaces = this.graph?.namespaces ?? [];
-    return {
-      cluster: choices([...graphs.keys(), ...raw.clusters, ...findings.map((f) => f.cluster)]),
-      namespace: choices([...namespaces.map((ns) => ns.name), ...findings.map((f) => f.namespace)]),
-      owner: choices([...namespaces.map((ns) => ns.owner), ...findings.map((f) => f.owner)]),
-    };
+  /** @param {string} cluster is empty for what holds in all */
+  hasCluster(cluster) {
+    return !this.cluster || !cluster || cluster === this.cluster;
   }
 
   /**
    * @param {string} namespace
-   * @param {string} owner stands in where no graph knows the namespace
+   * @param {string} cluster
    */
-  has(namespace, owner = "", graph = this.graph) {
-    const isOwners = !this.owner || (graph?.owners.get(namespace) ?? owner) === this.owner;
-    return Boolean(namespace) && isOwners && (!this.namespace || namespace === this.namespace);
+  has(namespace, cluster) {
+    const isOwners = !this.owner || (owners.get(cluster) ?? owners.get(""))?.get(namespace) === this.owner;
+    return this.hasCluster(cluster) && isOwners && (!this.namespace || namespace === this.namespace);
+  }
+
+  /**
+   * Tells whether a scope holds some of the selected Secrets.
+   * @param {string} scope
+   * @param {string} cluster
+   */
+  hasSecrets(scope, cluster) {
+    const namespace = namespaceOf(scope);
+    if (namespace !== "*" || !this.narrows) return this.has(namespace, cluster);
+    const all = (owners.get(cluster) ?? owners.get(""))?.keys() ?? [];
+    return [...all].some((name) => this.has(name, cluster));
+  }
+
+  /**
+   * Tells whether some access is to the selected namespaces or from them.
+   * @param {{ subject: string, secrets: string, cluster: string }} access
+   */
+  hasAccess({ subject, secrets, cluster }) {
+    return this.hasSecrets(secrets, cluster) || this.has(accountNamespace(subject), cluster);
+  }
+
+  /** @param {Finding} f */
+  hasFinding(f) {
+    const isInCluster = !this.cluster || f.cluster === this.cluster;
+    return isInCluster && (!this.namespace || f.namespace === this.namespace) && (!this.owner || f.owner === this.owner);
+  }
+
+  /** Lists the findings that belong elsewhere, and whose subjects reach the selected Secrets. */
+  reaching() {
+    if (!this.narrows) return [];
+    return findings.filter((f) => {
+      if (!f.secrets || !this.hasCluster(f.cluster) || this.hasFinding(f)) return false;
+      // A finding names one place that its subject reaches, and there may be many.
+      const graph = graphs.get(f.cluster);
+      const weakest = f.level === "conditional" ? conditional : conditional - 1;
+      return graph ? this.question(graph).level(f.subject, start.own) <= weakest : this.hasSecrets(f.secrets, f.cluster);
+    });
   }
 
   /**
@@ -52,7 +115,7 @@ export class Selection {
    * @param {AccessGraph} graph
    */
   namespaces(graph) {
-    return graph.namespaces.filter((ns) => this.has(ns.name, "", graph));
+    return graph.namespaces.filter((ns) => this.has(ns.name, graph.cluster));
   }
 
   /**
@@ -60,36 +123,17 @@ export class Selection {
    * @param {AccessGraph} graph
    */
   question(graph) {
-    const scopes = () => (this.narrows ? this.namespaces(graph).map((ns) => `${ns.name}/*`) : [`${raw.namespace || "*"}/*`]);
-    const question = this.#questions.get(graph) ?? ask(graph, scopes());
+    const scopes = () => this.namespaces(graph).map((ns) => `${ns.name}/*`);
+    const question = this.#questions.get(graph) ?? (this.narrows ? ask(graph, scopes()) : askAll(graph));
     this.#questions.set(graph, question);
     return question;
   }
+}
 
-  /**
-   * Tells whether some access is to the selected namespaces or from them.
-   * @param {{ subject: string, secrets: string, cluster: string, owner?: string }} access
-   */
-  hasAccess({ subject, secrets, cluster, owner }) {
-    if (this.cluster && cluster !== this.cluster) return false;
-    if (!this.narrows || (secrets && namespaceOf(secrets) === namespaceOf(everything))) return true;
-    const graph = graphs.get(cluster)?.();
-    return this.has(secrets && namespaceOf(secrets), owner, graph) || this.has(accountNamespace(subject), owner, graph);
-  }
-
-  /** @param {import("./data.js").Finding} finding */
-  hasFinding(finding) {
-    if (this.hasAccess(finding)) return true;
-    if (this.cluster && finding.cluster !== this.cluster) return false;
-    const graph = graphs.get(finding.cluster)?.();
-    if (this.has(finding.namespace, finding.owner, graph)) return true;
-    // A finding names one place that its subject reaches, and there may be many.
-    if (!graph || !finding.secrets || !finding.subject) return false;
-    const weakest = levels.indexOf(finding.level) === conditional ? conditional : conditional - 1;
-    return this.question(graph).level(finding.subject, start.own) <= weakest;
-  }
-
-  findings() {
-    return findings.filter((finding) => this.hasFinding(finding));
-  }
+/**
+ * Gives the question about all the Secrets of the report.
+ * @param {AccessGraph} graph
+ */
+export function askAll(graph) {
+  return ask(graph, [`${raw.namespace || "*"}/*`]);
 }

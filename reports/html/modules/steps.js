@@ -69,6 +69,7 @@ function describe(graph, actor, held, edges) {
     level: levels[Math.max(...[held ?? edges[0], ...edges].map((edge) => graph.flags[edge] & flag.level))],
     setting: turns.findLast((turn) => turn.setting)?.setting ?? "",
     becomes,
+    namespace: first.namespace,
     omitted: 0,
   };
 }

@@ -71,3 +71,14 @@ export function subjectInWords(subject) {
   if (subject === "node:*") return "a node";
   return kind === "sa" ? name : `${kind} ${name}`;
 }
+
+/**
+ * Gives the form that all spellings and sessions of a cloud's principal share. inventory.CanonicalARN is the original.
+ * @param {string} name
+ */
+export function canonicalName(name) {
+  return name
+    .toLowerCase()
+    .replace(/^(arn:[^:]*):[^:]*(:[^:]*:[^:]*):assumed-role\/(?:.*\/)?([^/]*)\/[^/]*$/, "$1:iam$2:role/$3")
+    .replace(/^(arn(?::[^:]*){4}:[^/]*)\/.*\//, "$1/");
+}

@@ -1,15 +1,16 @@
 import { get } from "./address.js";
 import { el, section, table } from "./dom.js";
-import { fold, medium, paged } from "./lists.js";
+import { atMost, fold, paged } from "./lists.js";
 import { levelLegend, someNamed, subjectWithMembers, tag } from "./parts.js";
 import { raw } from "./rows.js";
+import { covers, namespaceOf } from "./scope.js";
 import { conditional, never, start } from "./search.js";
 import { count, levels } from "./words.js";
 
 /**
  * @typedef {import("./selection.js").Selection} Selection
  * @typedef {import("./graph.js").AccessGraph} AccessGraph
- * @typedef {import("./graph.js").Identity} Identity
+ * @typedef {{ subject: string, category: string, secrets: number, unexpected: number, weight: number }} Ranked
  */
 
 /**
@@ -24,39 +25,60 @@ export const folded = {
 };
 
 /**
- * Lists those who reach the selected Secrets, the widest first. One that reaches them only conditionally has that category.
+ * Lists those who reach the selected Secrets, the widest first, and counts only those Secrets.
  * @param {Selection} selection
  * @param {AccessGraph} graph
+ * @returns {Ranked[]}
  */
-export function rankedSubjects(selection, graph, question = selection.question(graph)) {
+export function rankedSubjects(selection, graph) {
   const text = get("subject").trim().toLowerCase();
   const hasText = (/** @type {string} */ name) => name.toLowerCase().includes(text);
-  return graph.readers
-    .flatMap((identity) => {
-      const level = question.level(identity.subject, start.own);
-      if (level === never || !(hasText(identity.subject) || graph.members.get(identity.subject)?.some(hasText))) return [];
-      return level === conditional && identity.category === "narrow" ? { ...identity, category: "conditional" } : identity;
-    })
-    .sort((a, b) => b.weight - a.weight || b.secrets - a.secrets);
+  /** @type {Ranked[]} */
+  let subjects = graph.readers.filter(({ subject }) => hasText(subject) || graph.members.get(subject)?.some(hasText));
+  if (selection.narrows) {
+    const question = selection.question(graph);
+    const selected = [...graph.secrets()].filter((secret) => selection.has(namespaceOf(secret), graph.cluster)).map(covers);
+    subjects = reaching(question, subjects).map((one) => {
+      const reached = new Set(question.entries(one.subject, start.own, conditional - 1).map((entry) => entry.secrets));
+      const secrets = selected.filter((scopes) => scopes.some((scope) => reached.has(scope))).length;
+      return { ...one, secrets, weight: secrets };
+    });
+  }
+  return subjects.sort((a, b) => b.weight - a.weight || b.secrets - a.secrets);
+}
+
+/**
+ * Keeps the subjects that reach the Secrets of a question. One that does so only conditionally gets that category.
+ * @param {import("./question.js").Question} question
+ * @param {Ranked[]} subjects
+ * @returns {Ranked[]}
+ */
+export function reaching(question, subjects) {
+  return subjects.flatMap(({ subject, category, secrets, unexpected, weight }) => {
+    const level = question.level(subject, start.own);
+    const isUnsure = level === conditional && category === "narrow";
+    return level === never ? [] : { subject, category: isUnsure ? "conditional" : category, secrets, unexpected, weight };
+  });
 }
 
 /**
  * @param {Selection} selection
  * @param {AccessGraph} graph
- * @param {Identity[]} subjects
+ * @param {Ranked[]} subjects
  */
-export function subjectTable(selection, graph, subjects) {
+function subjectTable(selection, graph, subjects) {
+  const expects = raw.expects && !selection.narrows;
   const question = selection.question(graph);
   const rows = subjects.map(({ subject, secrets, unexpected }) => {
     const strongest = question.level(subject, start.own);
     const entries = question.entries(subject, start.own, Math.max(strongest, conditional - 1));
     const reach = [...Map.groupBy(entries, (entry) => entry.level)].map(([level, same]) => {
       const scopes = same.map((entry) => entry.secrets);
-      return el("div", tag(levels[level]), " ", someNamed(scopes, medium.paper ? scopes.length : 4));
+      return el("div", tag(levels[level]), " ", someNamed(scopes, atMost(4)));
     });
-    return [subjectWithMembers(graph, subject, 5), secrets, ...(raw.expects ? [unexpected] : []), reach];
+    return [subjectWithMembers(graph, subject, atMost(5)), secrets, ...(expects ? [unexpected] : []), reach];
   });
-  return table(["Subject", "#Secrets", ...(raw.expects ? ["#Not expected"] : []), "Reach"], rows);
+  return table(["Subject", "#Secrets", ...(expects ? ["#Not expected"] : []), "Reach"], rows);
 }
 
 /**
@@ -74,7 +96,10 @@ export function subjectsView(selection, graph) {
   return [
     section(
       "Subjects, the widest reach first",
-      el("p.muted", "The counts are of all the Secrets in this report that a subject reaches, directly or indirectly."),
+      el(
+        "p.muted",
+        `The counts are of the ${selection.narrows ? "selected " : ""}Secrets that a subject reaches, directly or indirectly.`,
+      ),
       levelLegend(),
       folds,
       list("narrow") || el("p", "No other subject is seen to reach the selected Secrets."),

@@ -31,4 +31,5 @@ export const meanings = {
   direct: "RBAC lets it read the Secret.",
   indirect: "It gets there by steps that its rights allow, such as starting a pod.",
   conditional: "It gets there only if something holds that the input does not show.",
+  closed: "Its rights would allow the step, and an admission policy refuses it.",
 };
