@@ -16,16 +16,17 @@ import (
 func (c *cluster) addPeople(g *graph.Graph, allowed *allowlist.Access) {
 	asked := g.Set(c.Asked())
 	type personReach struct {
-		reach, allowed graph.Set
-		through        []ident.Subject
+		reach, direct, allowed graph.Set
+		through                []ident.Subject
 	}
 	held := map[ident.Subject]personReach{}
 	add := func(person, holder ident.Subject) {
 		h, known := held[person]
 		if !known {
-			h = personReach{reach: g.None(), allowed: allowed.Accepted(person)}
+			h = personReach{reach: g.None(), direct: g.None(), allowed: allowed.Accepted(person)}
 		}
 		h.reach = h.reach.Union(g.ReachByOwnBindings(holder, api.Indirect))
+		h.direct = h.direct.Union(g.ReachByOwnBindings(holder, api.Direct))
 		h.allowed = h.allowed.Union(allowed.Accepted(holder))
 		if holder != person {
 			h.through = append(h.through, holder)
@@ -45,22 +46,26 @@ func (c *cluster) addPeople(g *graph.Graph, allowed *allowlist.Access) {
 		}
 	}
 	scopes := map[graph.Set][]ident.Scope{} // The members of a group share one list.
+	scopesOf := func(set graph.Set) []ident.Scope {
+		if scopes[set] == nil {
+			scopes[set] = slices.Collect(set.Intersect(asked).Scopes(ident.Everything))
+		}
+		return scopes[set]
+	}
 	for _, person := range slices.SortedFunc(maps.Keys(held), ident.Subject.Compare) {
 		reach := held[person].reach.Intersect(asked)
 		if reach.Empty() {
 			continue
 		}
-		if whole := held[person].reach; scopes[whole] == nil {
-			scopes[whole] = slices.Collect(reach.Scopes(ident.Everything))
-		}
 		c.report.People = append(c.report.People, api.Person{Subject: person, Clusters: []api.ClusterAccess{{
-			Cluster:     c.Target,
-			EverySecret: held[person].reach.Has(ident.Everything),
-			Namespaces:  reach.Namespaces(),
-			Secrets:     reach.Secrets(),
-			Expected:    reach.Minus(held[person].allowed).Empty(),
-			Scopes:      scopes[held[person].reach],
-			Through:     held[person].through,
+			Cluster:      c.Target,
+			EverySecret:  held[person].reach.Has(ident.Everything),
+			Namespaces:   reach.Namespaces(),
+			Secrets:      reach.Secrets(),
+			Expected:     reach.Minus(held[person].allowed).Empty(),
+			Scopes:       scopesOf(held[person].reach),
+			DirectScopes: scopesOf(held[person].direct),
+			Through:      held[person].through,
 		}}})
 	}
 }

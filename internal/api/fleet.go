@@ -41,6 +41,8 @@ type ClusterAccess struct {
 
 	// Scopes is all that it reaches, in order.
 	Scopes []ident.Scope `json:"-"`
+	// DirectScopes is the part that it reaches directly.
+	DirectScopes []ident.Scope `json:"-"`
 	// Through lists the groups, and the usernames of a cloud's principal, that give it some of that.
 	Through []ident.Subject `json:"-"`
 }
@@ -51,6 +53,8 @@ type AccessDifference struct {
 	Subject  ident.Subject `json:"subject"`
 	Clusters []string      `json:"clusters"`
 	Secrets  []ident.Scope `json:"secrets"`
+	// OnlyDirectly is set where the siblings give it too, but only by a chain of requests.
+	OnlyDirectly bool `json:"onlyDirectly,omitzero"`
 	// Siblings counts the clusters that lack it, were seen whole and have its namespace. Of several namespaces, the rarest counts.
 	Siblings int `json:"siblings"`
 	// Expected is set when the settings expect all that the subject reaches in those clusters.

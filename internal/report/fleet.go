@@ -35,7 +35,11 @@ func differenceTable(r *api.Report) fleetTable {
 		if d.Expected {
 			subject += " (expected)"
 		}
-		t.Rows = append(t.Rows, []string{subject, someScopes(d.Secrets), english.Some(d.Clusters, mostClusters), english.Count(d.Siblings, "other")})
+		secrets := someScopes(d.Secrets)
+		if d.OnlyDirectly {
+			secrets += " directly"
+		}
+		t.Rows = append(t.Rows, []string{subject, secrets, english.Some(d.Clusters, mostClusters), english.Count(d.Siblings, "other")})
 	}
 	return t
 }
