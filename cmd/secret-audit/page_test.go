@@ -54,7 +54,7 @@ func open(t *testing.T, args ...string) page {
 	})
 	p := page{t: t, ctx: ctx}
 	p.do(chromedp.Navigate(url))
-	p.expect(`document.querySelector("#tabs a") !== null`)
+	p.expect(`document.scripts.length === 0 || document.querySelector("#tabs a") !== null`) // A review has no script.
 	return p
 }
 
