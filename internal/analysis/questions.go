@@ -23,7 +23,9 @@ type Question struct {
 
 // Access answers who-can or, for a question with a subject, access.
 func (r *Run) Access(m *model.Model, q Question) *api.AccessList {
-	g := r.Graph(m, q)
+	options := r.GraphOptions(q)
+	options.OnlyAsked = true
+	g := graph.Build(m.Inventory, options)
 	topics := api.TopicAccess | api.TopicActivity
 	if q.Secrets.IsOne() {
 		topics |= api.TopicConsumers

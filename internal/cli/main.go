@@ -39,7 +39,7 @@ func Main(now func() time.Time) int {
 	log.SetOutput(io.Discard)
 	klog.SetLogger(logr.Discard())
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		limitHeap(context.Background(), heapBudget)
+		limitHeap(context.Background(), heapBudget, heapCeiling())
 	}
 
 	args := os.Args[1:]

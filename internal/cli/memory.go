@@ -2,23 +2,36 @@ package cli
 
 import (
 	"context"
+	"math"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
 // heapBudget keeps the process within 400 MiB, since the program's own pages come on top.
 const heapBudget = 335 << 20
 
+// heapCeiling is what a container leaves for the heap. Outside one, it is no bound.
+func heapCeiling() int64 {
+	const ownPages = 64 << 20
+	limit, err := memlimit.FromCgroup()
+	if err != nil {
+		return math.MaxInt64
+	}
+	return int64(min(limit, math.MaxInt64)) - ownPages //nolint:gosec // It has just been bounded.
+}
+
 // limitHeap has the garbage collector keep to a budget for as long as the data allows. A fixed limit would make a larger
 // heap collect without pause, so after each collection the limit follows the data. See BenchmarkLimitHeap.
-func limitHeap(ctx context.Context, budget int64) {
+func limitHeap(ctx context.Context, budget, ceiling int64) {
 	if ctx.Err() != nil {
 		return
 	}
-	debug.SetMemoryLimit(measureHeap().limit(budget))
+	debug.SetMemoryLimit(measureHeap().limit(budget, ceiling))
 	// The next collection finds this pointer unused, and so calls again.
-	runtime.AddCleanup(new(*byte), func(budget int64) { limitHeap(ctx, budget) }, budget)
+	runtime.AddCleanup(new(*byte), func(budget int64) { limitHeap(ctx, budget, ceiling) }, budget)
 }
 
 // heapUse is what the runtime's limit counts, apart from garbage.
@@ -49,8 +62,10 @@ func measureHeap() heapUse {
 	return heapUse{live: size(live), overhead: size(total) - size(released) - size(free) - size(objects)}
 }
 
-// limit is the budget, or as much more as leaves room for garbage. That room is a sixteenth of the budget, and a
-// byte more for each byte of data beyond seven eighths of it.
-func (h heapUse) limit(budget int64) int64 {
-	return max(budget, h.live+h.overhead+budget/16+max(0, h.live-budget*7/8))
+// limit is the budget, or as much more as leaves room for garbage. That room is a sixteenth of the budget, and grows with
+// the data beyond seven eighths of it, by up to a quarter of the data. Under a container's ceiling, only the sixteenth is kept.
+func (h heapUse) limit(budget, ceiling int64) int64 {
+	least := h.live + h.overhead + budget/16
+	wanted := max(budget, least+min(max(0, h.live-budget*7/8), h.live/4))
+	return max(least, min(wanted, ceiling))
 }

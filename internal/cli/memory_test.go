@@ -13,7 +13,11 @@ func TestTheHeapsLimitAlwaysLeavesRoomForGarbage(t *testing.T) {
 	const budget = 320
 	for live := range int64(4 * budget) {
 		for overhead := range int64(budget / 2) {
-			limit := heapUse{live: live, overhead: overhead}.limit(budget)
+			limit := heapUse{live: live, overhead: overhead}.limit(budget, math.MaxInt64)
+			inContainer := heapUse{live: live, overhead: overhead}.limit(budget, budget/2)
+			if want := max(budget/2, live+overhead+budget/16); inContainer != want {
+				t.Fatalf("%d live and %d of overhead have a limit of %d in a container, want %d", live, overhead, inContainer, want)
+			}
 			if room := limit - live - overhead; room < budget/16 {
 				t.Fatalf("%d live and %d of overhead leave a room of %d", live, overhead, room)
 			}
@@ -54,5 +58,5 @@ func BenchmarkLimitHeap(b *testing.B) {
 	}
 	b.Run("none", under(func(context.Context) {}))
 	b.Run("fixed", under(func(context.Context) { debug.SetMemoryLimit(budget) }))
-	b.Run("following", under(func(ctx context.Context) { limitHeap(ctx, budget) }))
+	b.Run("following", under(func(ctx context.Context) { limitHeap(ctx, budget, math.MaxInt64) }))
 }

@@ -122,7 +122,11 @@ func (b *builder) finish() *Graph {
 	if b.opts.Like != nil {
 		b.space = b.opts.Like.space
 	} else {
-		b.known = atomsOf(append(b.knownScopes(), b.opts.Secrets...))
+		b.known = append(b.knownScopes(), b.opts.Secrets...)
+		if asked := b.opts.AskedSecrets.Namespace; b.opts.OnlyAsked && asked != ident.Any {
+			b.known = append(slices.DeleteFunc(b.known, func(s ident.Scope) bool { return s.Namespace != asked && s.Namespace != ident.Any }), elsewhere)
+		}
+		b.known = atomsOf(b.known)
 		b.space = newSpace(b.known, b.inv)
 	}
 	return b.Graph

@@ -50,6 +50,8 @@ type Options struct {
 	Namespaces []string
 	// Secrets are told apart likewise.
 	Secrets []ident.Scope
+	// OnlyAsked has Sets tell apart only the Secrets in the namespace of AskedSecrets. All others are then one member.
+	OnlyAsked bool
 	// SureOnly may leave out conditional routes, which are costly to find. It is for a graph that is not asked about them.
 	SureOnly bool
 	// Like makes the graph's Sets comparable with those of a graph that reaches at least as much.

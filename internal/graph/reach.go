@@ -44,7 +44,7 @@ func (g *Graph) startClosures() {
 	atomOf := make([]int32, len(g.vertices))
 	for _, v := range g.vertices {
 		if s := v.secrets; s != nil && len(v.edges) == 0 && s.IsOne() {
-			if i, known := g.space.index(*s); known {
+			if i, known := g.space.index(g.space.standIn(*s)); known {
 				atomOf[v.id] = int32(i) //nolint:gosec // Memory ends long before 2³¹ atoms.
 			}
 		}
@@ -105,7 +105,7 @@ func (c *closure) gather(v *vertex) *node {
 		c.sets = appendSet(c.sets, c.all[c.level-1].reach[v.id])
 	}
 	if v.secrets != nil {
-		c.sets = appendSet(c.sets, c.space.of(*v.secrets))
+		c.sets = appendSet(c.sets, c.space.of(c.space.standIn(*v.secrets)))
 	}
 	for i := range v.edges {
 		switch e := &v.edges[i]; {

@@ -21,6 +21,9 @@ type space struct {
 
 const wordSize = 64
 
+// elsewhere is the atom for all Secrets that Options.OnlyAsked leaves out. No namespace has its name, which sorts last.
+var elsewhere = ident.EveryIn("~")
+
 // atomsOf sorts some scopes, and adds the wildcards of their namespaces.
 func atomsOf(known []ident.Scope) []ident.Scope {
 	slices.SortFunc(known, ident.Scope.Compare)
@@ -51,8 +54,9 @@ func newSpace(atoms []ident.Scope, inventories ...*inventory.Inventory) *space {
 	}
 	for _, inv := range inventories {
 		for _, secret := range inv.Secrets {
-			i, _ := sp.index(secret.Scope())
-			sp.held[i/wordSize] |= 1 << (i % wordSize)
+			if i, known := sp.index(secret.Scope()); known {
+				sp.held[i/wordSize] |= 1 << (i % wordSize)
+			}
 		}
 	}
 	sp.full = sp.run(0, len(sp.atoms), sp.root())
@@ -64,6 +68,17 @@ func (sp *space) index(scope ident.Scope) (int, bool) {
 		return 0, true
 	}
 	return slices.BinarySearchFunc(sp.atoms, scope, ident.Scope.Compare)
+}
+
+// standIn is the scope itself, or elsewhere in a space that leaves it out.
+func (sp *space) standIn(scope ident.Scope) ident.Scope {
+	if sp.atoms[len(sp.atoms)-1] != elsewhere {
+		return scope
+	}
+	if _, known := sp.index(scope); !known {
+		return elsewhere
+	}
+	return scope
 }
 
 // of is the atoms of a scope.

@@ -30,8 +30,8 @@ type addonReaders struct {
 	flux *addons.Addon
 	// sources has the addons.Sources of each add-on.
 	sources map[string]addons.Sources
-	// knownImages says of a repository whether it is that of some add-on's controller.
-	knownImages cache.Results[string, bool]
+	// isRecognised says whether some add-on has a workload, by all that recognition looks at. Teams' workloads are much alike.
+	isRecognised cache.Results[string, bool]
 }
 
 // reader is an add-on with those of its settings that stand in one kind.
@@ -143,7 +143,7 @@ func entry(setting *addons.Setting, entries map[string]string, key string) []str
 
 // keyTexts is what a ConfigMap has for a setting: a key's value, or a field of the YAML in it.
 func keyTexts(setting *addons.Setting, data map[string]string) []string {
-	if setting.Path == "" {
+	if setting.Path == "" || data[setting.Key] == "" {
 		return entry(setting, data, setting.Key)
 	}
 	var document any

@@ -60,15 +60,24 @@ func (r *addonReaders) controllers(o *decode.Object, e inventory.Entry) []invent
 	for i := range spec.Containers {
 		containers[i] = addonContainerOf(&spec.Containers[i], o.ID.Namespace)
 	}
+	looks := []string{o.ID.Name, spec.Account()}
+	for _, c := range containers {
+		looks = append(append(append(looks, "", c.repository), c.Command...), c.Args...)
+	}
+	if !r.isRecognised.Of(strings.Join(looks, "\x00"), func() bool { return len(r.recogniseAll(e, spec.Account(), containers)) > 0 }) {
+		return nil
+	}
+	return r.recogniseAll(e, spec.Account(), containers)
+}
+
+func (r *addonReaders) recogniseAll(e inventory.Entry, account string, containers []addonContainer) []inventory.AddonFields {
 	// A flattened name is a guess, which an image's full name overrules: Flux and k3s both have a helm-controller.
 	for i := range containers {
-		containers[i].named = r.knownImages.Of(containers[i].repository, func() bool {
-			return slices.ContainsFunc(r.all, func(a *addons.Addon) bool { return a.HasImage(containers[i].repository) })
-		})
+		containers[i].named = slices.ContainsFunc(r.all, func(a *addons.Addon) bool { return a.HasImage(containers[i].repository) })
 	}
 	var all []inventory.AddonFields
 	for _, a := range r.all {
-		fields := inventory.AddonFields{Entry: e, Addon: a.Name, Account: spec.Account()}
+		fields := inventory.AddonFields{Entry: e, Addon: a.Name, Account: account}
 		if recognise(&fields, a, containers) {
 			all = append(all, fields)
 		}
