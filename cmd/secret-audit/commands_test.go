@@ -1,13 +1,10 @@
 package main
 
 import (
-	"bytes"
-	"compress/gzip"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -81,11 +78,8 @@ func noleak(ts *testscript.TestScript, _ bool, args []string) {
 			if err != nil || entry.IsDir() {
 				return err
 			}
-			text := []byte(ts.ReadFile(name))
-			if unpacked, err := gzip.NewReader(bytes.NewReader(text)); err == nil {
-				text, err = io.ReadAll(unpacked)
-				ts.Check(err)
-			}
+			text, err := decompressed([]byte(ts.ReadFile(name)))
+			ts.Check(err)
 			checkPlanted(ts, name, string(text))
 			return nil
 		}))

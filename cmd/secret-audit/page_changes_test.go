@@ -3,6 +3,7 @@ package main
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -32,6 +33,13 @@ func TestThePageSaysWhatBecameOfTheAccess(t *testing.T) {
 		p := open(t, c.input...)
 		p.visit(link)
 		p.shows(c.want, "user:ann")
+		if slices.Contains(c.input, "--baseline") {
+			p.visit("view=overview")
+			p.shows("1 finding resolved")
+			if isKept := strings.Contains(p.text(), "which still has access"); isKept != (c.want == "The access remains") {
+				t.Errorf("the first screen disagrees that %q:\n%s", c.want, p.text())
+			}
+		}
 	}
 }
 

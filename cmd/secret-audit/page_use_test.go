@@ -70,6 +70,7 @@ const fitsSideways = `document.documentElement.scrollWidth <= innerWidth`
 func TestThePageOnAPhoneAndOnPaper(t *testing.T) {
 	dir := saveAll(t, slices.Collect(synth.Cluster(200)))
 	p := open(t, "-f", dir)
+	p.expect(`document.getElementById("data").type === "application/gzip"`)
 	p.resize(420)
 	for _, view := range append(views, "lookup&lookup=team-0001/shop-env") {
 		p.visit("view=" + view)

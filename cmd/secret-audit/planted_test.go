@@ -6,6 +6,7 @@ import (
 	"crypto/md5"  //nolint:gosec // The test looks for such hashes.
 	"crypto/sha1" //nolint:gosec // As above.
 	"crypto/sha256"
+	"encoding/base64"
 	"fmt"
 	"io"
 	"io/fs"
@@ -13,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -151,14 +153,28 @@ func (p *planter) check(t *testing.T, words []string) {
 		}
 		content, err := fs.ReadFile(written, name)
 		must(t, err)
-		unpacked, err := gzip.NewReader(bytes.NewReader(content))
-		if err == nil {
-			content, err = io.ReadAll(unpacked)
-			must(t, err)
-		}
+		content, err = decompressed(content)
+		must(t, err)
 		p.search(t, words[1]+": "+name, string(content))
 		return nil
 	}))
+}
+
+// decompressed gives the text of a file, where that is compressed as a snapshot is, or in part as a large HTML report is.
+func decompressed(content []byte) ([]byte, error) {
+	if page, data, isPacked := bytes.Cut(content, []byte(`<script id="data" type="application/gzip">`)); isPacked {
+		encoded, _, _ := bytes.Cut(data, []byte("<"))
+		packed, err := base64.StdEncoding.AppendDecode(nil, encoded)
+		if err != nil {
+			return nil, err
+		}
+		text, err := decompressed(packed)
+		return slices.Concat(page, text), err
+	}
+	if reader, err := gzip.NewReader(bytes.NewReader(content)); err == nil {
+		return io.ReadAll(reader)
+	}
+	return content, nil
 }
 
 func (p *planter) search(t *testing.T, what, text string) {

@@ -451,7 +451,7 @@ function levelLegend(words = levels) {
   );
 }
 function named(name, cluster = drawing.cluster) {
-  const pieces = name.split(/(?<=[/:])(?![*:])|(?=@)/).flatMap((piece, i) => i > 0 ? [el("wbr"), piece] : [piece]);
+  const pieces = name.split(/(?<=\/|:[^:]+:)(?![*:])|(?=@)/).flatMap((piece, i) => i > 0 ? [el("wbr"), piece] : [piece]);
   if (graphs.size === 0) return el("span.name", pieces);
   return make("a.name", { href: to("lookup", { lookup: name, ...graphs.size > 1 && cluster && { cluster } }) }, pieces);
 }
@@ -1018,10 +1018,11 @@ function fateOf(past, isResolved) {
     return [section(`The access is gone${asSeen}`, gone, el("p", named(subject, cluster), ` can no longer read ${lost2}.`))];
   }
   const sure = left.filter((entry2) => entry2.level < conditional);
-  const hasAll = !secrets || sure.some((entry2) => covers(secrets).includes(entry2.secrets));
-  const title = sure.length === 0 ? "Conditional access remains" : hasAll ? "The access remains" : "Part of the access remains";
+  const hasAll = sure.some((entry2) => covers(secrets || everything).includes(entry2.secrets));
+  const part = secrets ? "Part of the access remains" : "Its subject still has access";
+  const title = sure.length === 0 ? "Conditional access remains" : hasAll ? "The access remains" : part;
   return [
-    el("section.warning", el("h2", title), gone, el("p", "But ", named(subject, cluster), " still gets there, as shown below.")),
+    el("section.warning", el("h2", title), gone, el("p", "But ", named(subject, cluster), " still has the routes below.")),
     ...eachCluster(keeping, (graph) => [el("section", entryList("left", askAll(graph), entriesLeft(graph, past)))])
   ];
 }
@@ -1477,7 +1478,7 @@ function fleetView(selection) {
 }
 
 // html/modules/routes.js
-var box = (text, level = "", note = "") => ({ text, level, note, namespaces: /* @__PURE__ */ new Set(), sources: /* @__PURE__ */ new Map() });
+var box = (text, level = "", note = "") => ({ text, level, note, isSure: false, namespaces: /* @__PURE__ */ new Set(), sources: /* @__PURE__ */ new Map() });
 function leadingTo(end, source) {
   const key = [source.level, source.text, source.note].join("\n");
   const shared = end.sources.get(key) ?? source;
@@ -1496,16 +1497,18 @@ function readersGraph(graph, readers, closed, secrets) {
       end = leadingTo(end, box(actor, "", graph.bySubject.get(actor)?.addon));
       identities.set(actor, end);
     }
+    end.isSure = steps2.every((step) => step.level !== "conditional");
   }
   for (const [policy, steps2] of Map.groupBy(closed, (step) => step.policy)) {
     const routes = list([...new Set(steps2.map((step) => step.route))]);
     const refusal = leadingTo(root, box(`Refused by the admission policy ${policy}`, "closed", routes));
     for (const { subject } of steps2) leadingTo(refusal, box(subject));
   }
-  const narrowest = 190;
+  const narrowest = drawing.paper ? 115 : 190;
   const fit = Math.floor(sectionWidth() / narrowest);
-  const room = fit < 4 ? 1 : Math.min(fit, Math.max(columnsOf(root), 4));
-  return el(room > 1 ? "div.graph.across" : "div.graph", draw(root, el("div.node.secret", root.text), room, "graph"));
+  const shown2 = choose(root, "graph");
+  const room = fit < 4 ? 1 : Math.min(fit, Math.max(shown2.columns, 4));
+  return el(room > 1 ? "div.graph.across" : "div.graph", draw(shown2, el("div.node.secret", root.text), room));
 }
 var somewhere = " in \0";
 function stepTo(end, { text, level, condition, namespace = "" }) {
@@ -1519,36 +1522,40 @@ function stepBox({ text, level, note, namespaces }, next) {
   const words = text.replace(somewhere, () => ` in ${where}`);
   return el(`div.step.${level}`, next && words.endsWith(` ${next}`) ? words.slice(0, -next.length) : words, el("small", note));
 }
-function columnsOf(end) {
-  return 1 + [...end.sources.values()].reduce((most, source) => Math.max(most, columnsOf(source)), 0);
+function subjectsBehind(end, onlySure = false) {
+  const own = onlySure ? end.isSure : !end.level;
+  return [...end.sources.values()].reduce((sum, source) => sum + subjectsBehind(source, onlySure), Number(own));
 }
-function subjectsBehind(end) {
-  return [...end.sources.values()].reduce((sum, source) => sum + subjectsBehind(source), end.level ? 0 : 1);
-}
-function draw(end, drawn, room, key) {
-  const isBeside = columnsOf(end) <= room;
-  const span = end.level && (end.text + end.note).length > 70 && columnsOf(end) < room ? 2 : 1;
-  const left = isBeside ? room - span : room;
+function choose(end, key) {
   const sources = [...end.sources.values()];
   const leaves = sources.filter((source) => source.sources.size === 0);
-  const branches = sources.filter((source) => source.sources.size > 0).sort((a, b) => rank(a) - rank(b) || subjectsBehind(b) - subjectsBehind(a));
-  const first = [...Map.groupBy(branches, rank).values()].flatMap((same) => same.slice(0, same.length > 5 ? 4 : 5));
-  const hidden = branches.filter((branch) => !first.includes(branch));
+  const ranked = sources.filter((source) => source.sources.size > 0).map((source) => ({ source, sure: subjectsBehind(source, true), all: subjectsBehind(source) })).map((one) => ({ ...one, kind: one.sure > 0 ? 0 : one.source.level === "closed" ? 2 : 1 })).sort((a, b) => a.kind - b.kind || b.sure - a.sure || b.all - a.all);
+  const isCrowd = end.level === "conditional" && subjectsBehind(end) > 12;
+  const firstFew = (same) => same.slice(0, same.length > 5 ? 4 : 5);
+  const first = isCrowd ? [] : [...Map.groupBy(ranked, (one) => one.kind).values()].flatMap(firstFew);
+  const rest = ranked.filter((one) => !first.includes(one));
+  const branches = ranked.flatMap((one, i) => first.includes(one) || isUnfolded(key) ? choose(one.source, `${key}.${i}`) : []);
+  const columns = 1 + branches.reduce((most, branch) => Math.max(most, branch.columns), 1);
+  return { end, key, leaves, branches, folded: rest.map((one) => one.source), columns };
+}
+function draw({ end, key, leaves, branches, folded: folded2, columns }, drawn, room) {
+  const isBeside = columns <= room;
+  const span = end.level && (end.text + end.note).length > 70 && columns < room ? 2 : 1;
   const next = isBeside && !end.level && end.text.includes(":") ? subjectInWords(end.text) : "";
-  const items = [...first, ...isUnfolded(key) ? hidden : []].map((source, i) => {
-    const content = source.level ? stepBox(source, next) : el("div.node", identity(source));
-    return el(source.level ? `li.${source.level}` : "li", draw(source, content, left, `${key}.${i}`));
+  const items = branches.map((branch) => {
+    const { level } = branch.end;
+    const content = level ? stepBox(branch.end, next) : el("div.node", identity(branch.end));
+    return el(level ? `li.${level}` : "li", draw(branch, content, isBeside ? room - span : room));
   });
   if (leaves.length > 0) items.unshift(el("li", namesBox(leaves, `${key}.names`)));
-  if (hidden.length > 0) {
-    const subjects = hidden.reduce((sum, branch) => sum + subjectsBehind(branch), 0);
-    items.push(el("li", fold(key, `${count(hidden.length, "more route")}, for ${count(subjects, "subject")}`)));
+  if (folded2.length > 0 && !drawing.paper) {
+    const subjects = folded2.reduce((sum, source) => sum + subjectsBehind(source), 0);
+    items.push(el("li", fold(key, `${count(folded2.length, "more route")}, for ${count(subjects, "subject")}`)));
   }
   const fork = el(isBeside ? "div.fork.beside" : "div.fork", drawn, el("ul", items));
   fork.style.setProperty("--columns", String(room / span));
   return fork;
 }
-var rank = (source) => [...levels, "closed"].indexOf(source.level);
 var identity = (source) => el("div", named(source.text), source.note && el("small", source.note));
 function namesBox(leaves, key) {
   const shown2 = leaves.length > atMost(7) ? leaves.slice(0, 6) : leaves;
@@ -1874,22 +1881,8 @@ function namespacesView(selection, graph) {
   ];
 }
 
-// html/modules/overview.js
+// html/modules/cards.js
 var few = 4;
-function overview(selection) {
-  const open = selection.findings().filter(isOpen);
-  const causes = worstCauses(open);
-  return [
-    raw.fleet && whatDiffers(selection, raw.fleet),
-    el("div.cards", raw.compared && whatChanged(selection), whatIsWorst(selection, open, causes), whatToDo(selection, causes)),
-    !raw.compared && el(
-      "p.muted",
-      el("strong", "What changed? "),
-      advice("This report was compared with no earlier one. `nightly` and `--baseline` do that.")
-    ),
-    raw.fleet ? clusterSection(selection, raw.fleet, 10) : el("div.cards", rankings(selection))
-  ];
-}
 var card = (question, answer2, ...content) => el("section.card", el("h2", question), el("p.answer", answer2), ...content);
 var more = (href, words) => el("p.more", make("a", { href }, words));
 var point = (mark2, line, detail) => el("li", mark2, el("div", line, detail && el("small", detail)));
@@ -1898,10 +1891,10 @@ function worstCauses(open) {
   const causes = Map.groupBy(open, (f) => f.subject ? f.entry : f.severity + f.rule);
   const own = [...causes.values()].filter(([lead]) => !isStock(lead));
   const byRule = [...Map.groupBy(own, ([lead]) => lead.severity + lead.rule).values()];
-  const rank2 = ([lead]) => severities.indexOf(lead.severity);
+  const rank = ([lead]) => severities.indexOf(lead.severity);
   const widestFirst = (some2) => raw.compared ? some2.toSorted((a, b) => b.length - a.length) : some2;
-  const lines = byRule.flatMap((ofRule) => widestFirst(ofRule).slice(0, 2)).sort((a, b) => rank2(a) - rank2(b));
-  return lines.filter((line) => rank2(line) <= Math.max(rank2(lines[0]), severities.indexOf("medium"))).slice(0, few + 1);
+  const lines = byRule.flatMap((ofRule) => widestFirst(ofRule).slice(0, 2)).sort((a, b) => rank(a) - rank(b));
+  return lines.filter((line) => rank(line) <= Math.max(rank(lines[0]), severities.indexOf("medium"))).slice(0, few + 1);
 }
 function causePoint(same) {
   const [lead] = same;
@@ -1915,10 +1908,35 @@ function causePoint(same) {
     lead.subject && `, through ${lead.through || lead.object}`
   ]);
 }
+
+// html/modules/card_changed.js
+function gainPoint(entries) {
+  const width2 = (entry2) => entry2.level === "conditional" ? 0 : entry2.secrets.split("*").length;
+  const [{ subject, secrets, level }] = entries.toSorted((a, b) => width2(b) - width2(a));
+  const clusters = entries.filter((entry2) => entry2.secrets === secrets).map((entry2) => entry2.cluster);
+  const can = level === "conditional" ? "might" : "can";
+  return point(tag("gained"), [
+    named(subject),
+    ` ${can} now read ${phrase(secrets)}`,
+    secrets !== everything && entries.length > clusters.length && " and more",
+    inClusters(clusters)
+  ]);
+}
+function resolvedPoint(f) {
+  const kept = keptAccess(f).length > 0 && ", which still has access";
+  return point(tag("resolved"), make("a", { href: findingAddress(f) }, ruleTitles.get(f.rule) ?? f.rule), [
+    el("span.name", f.subject || f.object),
+    inClusters([f.cluster]),
+    kept
+  ]);
+}
 function whatChanged(selection) {
   const { members, gained: gained2, lost: lost2, lapsed, fresh, resolved, settings } = changesIn(selection);
   const news = [...fresh, ...lapsed];
-  const subjectsOf = (entries) => [...Map.groupBy(entries, (entry2) => entry2.subject).values()];
+  const ownOf = (entries) => entries.filter((entry2) => !entry2.builtin);
+  const subjectsOf = (entries) => [
+    ...Map.groupBy(ownOf(entries), (entry2) => entry2.subject).values()
+  ];
   const [gainers, losers] = [gained2, lost2].map(subjectsOf);
   const kinds = [
     [gainers.length, "subject", " gained access"],
@@ -1926,27 +1944,17 @@ function whatChanged(selection) {
     [members.length, "group membership", " changed"],
     [settings.length, "change", " to the settings"],
     [losers.length, "subject", " lost access"],
-    [resolved.length, "finding", " resolved"]
+    [resolved.length, "finding", " resolved"],
+    [[...gained2, ...lost2].filter((entry2) => entry2.builtin).length, "change", " for Kubernetes' own identities"]
   ];
   const [first, ...rest] = kinds.flatMap(([n, noun, verb]) => n > 0 ? count(n, noun) + verb : []);
   if (!first) return card("What changed?", nothingChanged(selection));
-  const gain = (entries) => {
-    const width2 = (entry2) => entry2.level === "conditional" ? 0 : entry2.secrets.split("*").length;
-    const [{ subject, secrets, level }] = entries.toSorted((a, b) => width2(b) - width2(a));
-    const clusters = entries.filter((entry2) => entry2.secrets === secrets).map((entry2) => entry2.cluster);
-    const can = level === "conditional" ? "might" : "can";
-    return point(tag("gained"), [
-      named(subject),
-      ` ${can} now read ${phrase(secrets)}`,
-      secrets !== everything && entries.length > clusters.length && " and more",
-      inClusters(clusters)
-    ]);
-  };
   const points = [
-    gainers.filter(([entry2]) => !entry2.builtin).slice(0, few).map(gain),
+    gainers.slice(0, few).map(gainPoint),
     members.slice(0, few).map((same) => point(tag("member"), memberLine(same))),
     worstCauses(news).map(causePoint),
-    settings.slice(0, few).map((line) => point(tag("setting"), line))
+    settings.slice(0, few).map((line) => point(tag("setting"), line)),
+    resolved.slice(0, 2).map(resolvedPoint)
   ];
   const chosen = points.flatMap((ofKind) => ofKind.map((item, turn) => ({ item, turn }))).sort((a, b) => a.turn - b.turn);
   const shown2 = chosen.slice(0, few + 2).map(({ item }) => item);
@@ -1964,26 +1972,8 @@ function whatChanged(selection) {
     more(to("changes"), "All changes")
   );
 }
-function whatIsWorst(selection, open, causes) {
-  const bySeverity = Map.groupBy(open, (f) => f.severity);
-  const counts = severities.flatMap(
-    (severity) => bySeverity.has(severity) ? { severity, n: bySeverity.get(severity)?.length ?? 0 } : []
-  );
-  const stock = open.filter((f) => f.addon).length;
-  const reaching2 = selection.reaching().filter(isOpen).length;
-  const links = counts.map(
-    ({ severity, n }) => make(`a.count.${severity}`, { href: to("findings", { severity }) }, n, ` ${severity}`)
-  );
-  return card(
-    "What is worst?",
-    open.length > 0 ? `${count(counts[0].n, "finding")} of ${counts[0].severity} severity` : `No open finding${asSeen}`,
-    el("p.counts", links),
-    el("ul.points", causes.map(causePoint)),
-    stock > 0 && el("p.muted", `Add-ons with only their stock rights account for ${count(stock, "finding")}.`),
-    reaching2 > 0 && more(to("findings", { open: "elsewhere" }), `${count(reaching2, "finding")} from elsewhere with access to these Secrets`),
-    open.length > 0 && more(to("findings"), `All findings (${open.length.toLocaleString("en")})`)
-  );
-}
+
+// html/modules/card_to_do.js
 function whatToDo(selection, causes) {
   const plans = selection.graphs.map((graph) => ({ cluster: graph.cluster, ...remediesIn(selection, graph) }));
   const exposure = selection.graphs.reduce((sum, graph) => sum + graph.source.plan.exposure, 0);
@@ -2031,6 +2021,42 @@ function whatToDo(selection, causes) {
       `Exposure: ${count(exposure, "pair")} of a subject and a Secret that it is not meant to reach${selection.narrows ? ", in all namespaces" : ""}.`
     ),
     fixes.length + guards.length > 0 && more(to("fixes"), "All fixes, with their cautions")
+  );
+}
+
+// html/modules/overview.js
+function overview(selection) {
+  const open = selection.findings().filter(isOpen);
+  const causes = worstCauses(open);
+  return [
+    raw.fleet && whatDiffers(selection, raw.fleet),
+    el("div.cards", raw.compared && whatChanged(selection), whatIsWorst(selection, open, causes), whatToDo(selection, causes)),
+    !raw.compared && el(
+      "p.muted",
+      el("strong", "What changed? "),
+      advice("This report was compared with no earlier one. `nightly` and `--baseline` do that.")
+    ),
+    raw.fleet ? clusterSection(selection, raw.fleet, 10) : el("div.cards", rankings(selection))
+  ];
+}
+function whatIsWorst(selection, open, causes) {
+  const bySeverity = Map.groupBy(open, (f) => f.severity);
+  const counts = severities.flatMap(
+    (severity) => bySeverity.has(severity) ? { severity, n: bySeverity.get(severity)?.length ?? 0 } : []
+  );
+  const stock = open.filter((f) => f.addon).length;
+  const reaching2 = selection.reaching().filter(isOpen).length;
+  const links = counts.map(
+    ({ severity, n }) => make(`a.count.${severity}`, { href: to("findings", { severity }) }, n, ` ${severity}`)
+  );
+  return card(
+    "What is worst?",
+    open.length > 0 ? `${count(counts[0].n, "finding")} of ${counts[0].severity} severity` : `No open finding${asSeen}`,
+    el("p.counts", links),
+    el("ul.points", causes.map(causePoint)),
+    stock > 0 && el("p.muted", `Add-ons with only their stock rights account for ${count(stock, "finding")}.`),
+    reaching2 > 0 && more(to("findings", { open: "elsewhere" }), `${count(reaching2, "finding")} from elsewhere with access to these Secrets`),
+    open.length > 0 && more(to("findings"), `All findings (${open.length.toLocaleString("en")})`)
   );
 }
 function whatDiffers(selection, fleet) {

@@ -66,10 +66,12 @@ export function fateOf(past, isResolved) {
     return [section(`The access is gone${asSeen}`, gone, el("p", named(subject, cluster), ` can no longer read ${lost}.`))];
   }
   const sure = left.filter((entry) => entry.level < conditional);
-  const hasAll = !secrets || sure.some((entry) => covers(secrets).includes(entry.secrets));
-  const title = sure.length === 0 ? "Conditional access remains" : hasAll ? "The access remains" : "Part of the access remains";
+  const hasAll = sure.some((entry) => covers(secrets || everything).includes(entry.secrets));
+  // A link from an earlier release does not say which Secrets its finding was about.
+  const part = secrets ? "Part of the access remains" : "Its subject still has access";
+  const title = sure.length === 0 ? "Conditional access remains" : hasAll ? "The access remains" : part;
   return [
-    el("section.warning", el("h2", title), gone, el("p", "But ", named(subject, cluster), " still gets there, as shown below.")),
+    el("section.warning", el("h2", title), gone, el("p", "But ", named(subject, cluster), " still has the routes below.")),
     ...eachCluster(keeping, (graph) => [el("section", entryList("left", askAll(graph), entriesLeft(graph, past)))]),
   ];
 }

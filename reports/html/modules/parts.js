@@ -27,8 +27,8 @@ export function levelLegend(words = levels) {
  * @param {string} cluster
  */
 export function named(name, cluster = drawing.cluster) {
-  // A long name wraps after a slash or a colon, or before a domain, and not within a word.
-  const pieces = name.split(/(?<=[/:])(?![*:])|(?=@)/).flatMap((piece, i) => (i > 0 ? [el("wbr"), piece] : [piece]));
+  // A long name wraps after a slash or a prefix, or before a domain, and not within a word.
+  const pieces = name.split(/(?<=\/|:[^:]+:)(?![*:])|(?=@)/).flatMap((piece, i) => (i > 0 ? [el("wbr"), piece] : [piece]));
   if (graphs.size === 0) return el("span.name", pieces);
   return make("a.name", { href: to("lookup", { lookup: name, ...(graphs.size > 1 && cluster && { cluster }) }) }, pieces);
 }

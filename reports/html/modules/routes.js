@@ -2,11 +2,11 @@
 // It is made of boxes and borders, so that it wraps, prints and is read aloud like any text.
 
 import { el } from "./dom.js";
-import { atMost, fold, isUnfolded, sectionWidth } from "./lists.js";
+import { atMost, drawing, fold, isUnfolded, sectionWidth } from "./lists.js";
 import { named } from "./parts.js";
 import { phrase } from "./scope.js";
 import { subjectInWords } from "./subject.js";
-import { count, levels, list } from "./words.js";
+import { count, list } from "./words.js";
 
 /**
  * @typedef {import("./data.js").Step} Step
@@ -15,12 +15,13 @@ import { count, levels, list } from "./words.js";
  * @property {string} level is that of a step, and empty for the others
  * @property {string} text
  * @property {string} note
+ * @property {boolean} isSure marks a reader that needs no condition
  * @property {Set<string>} namespaces those in which a step is taken
  * @property {Map<string, Box>} sources the boxes that lead to it
  */
 
 /** @type {(text: string, level?: string, note?: string) => Box} */
-const box = (text, level = "", note = "") => ({ text, level, note, namespaces: new Set(), sources: new Map() });
+const box = (text, level = "", note = "") => ({ text, level, note, isSure: false, namespaces: new Set(), sources: new Map() });
 
 /**
  * Gives the box that leads to another, and adds it unless an equal one is there.
@@ -53,16 +54,18 @@ export function readersGraph(graph, readers, closed, secrets) {
       end = leadingTo(end, box(actor, "", graph.bySubject.get(actor)?.addon));
       identities.set(actor, end);
     }
+    end.isSure = steps.every((step) => step.level !== "conditional");
   }
   for (const [policy, steps] of Map.groupBy(closed, (step) => step.policy)) {
     const routes = list([...new Set(steps.map((step) => step.route))]);
     const refusal = leadingTo(root, box(`Refused by the admission policy ${policy}`, "closed", routes));
     for (const { subject } of steps) leadingTo(refusal, box(subject));
   }
-  const narrowest = 190;
+  const narrowest = drawing.paper ? 115 : 190;
   const fit = Math.floor(sectionWidth() / narrowest);
-  const room = fit < 4 ? 1 : Math.min(fit, Math.max(columnsOf(root), 4));
-  return el(room > 1 ? "div.graph.across" : "div.graph", draw(root, el("div.node.secret", root.text), room, "graph"));
+  const shown = choose(root, "graph");
+  const room = fit < 4 ? 1 : Math.min(fit, Math.max(shown.columns, 4));
+  return el(room > 1 ? "div.graph.across" : "div.graph", draw(shown, el("div.node.secret", root.text), room));
 }
 
 /** Stands in a step's words for its namespace. */
@@ -91,60 +94,77 @@ function stepBox({ text, level, note, namespaces }, next) {
 }
 
 /**
+ * Counts the subjects that lead to a box, or only the readers among them that need no condition.
  * @param {Box} end
  * @returns {number}
  */
-function columnsOf(end) {
-  return 1 + [...end.sources.values()].reduce((most, source) => Math.max(most, columnsOf(source)), 0);
+function subjectsBehind(end, onlySure = false) {
+  const own = onlySure ? end.isSure : !end.level;
+  return [...end.sources.values()].reduce((sum, source) => sum + subjectsBehind(source, onlySure), Number(own));
 }
 
 /**
- * @param {Box} end
- * @returns {number}
+ * The part of the graph that is shown.
+ * @typedef {object} Shown
+ * @property {Box} end
+ * @property {string} key names its folds in the address
+ * @property {Box[]} leaves those who take the step, and whom nobody becomes. They share a box.
+ * @property {Shown[]} branches
+ * @property {Box[]} folded
+ * @property {number} columns
  */
-function subjectsBehind(end) {
-  return [...end.sources.values()].reduce((sum, source) => sum + subjectsBehind(source), end.level ? 0 : 1);
+
+/**
+ * Chooses what to show of all that leads to a box. The routes of sure readers come first, then the conditional ones, and
+ * then the closed ones. Each kind keeps its first few, so that none hides another.
+ * @param {Box} end
+ * @param {string} key
+ * @returns {Shown}
+ */
+function choose(end, key) {
+  const sources = [...end.sources.values()];
+  const leaves = sources.filter((source) => source.sources.size === 0);
+  const ranked = sources
+    .filter((source) => source.sources.size > 0)
+    .map((source) => ({ source, sure: subjectsBehind(source, true), all: subjectsBehind(source) }))
+    .map((one) => ({ ...one, kind: one.sure > 0 ? 0 : one.source.level === "closed" ? 2 : 1 }))
+    .sort((a, b) => a.kind - b.kind || b.sure - a.sure || b.all - a.all);
+  // A crowd behind one condition would push the sure readers out of sight.
+  const isCrowd = end.level === "conditional" && subjectsBehind(end) > 12;
+  const firstFew = (/** @type {typeof ranked} */ same) => same.slice(0, same.length > 5 ? 4 : 5);
+  const first = isCrowd ? [] : [...Map.groupBy(ranked, (one) => one.kind).values()].flatMap(firstFew);
+  const rest = ranked.filter((one) => !first.includes(one));
+  const branches = ranked.flatMap((one, i) => (first.includes(one) || isUnfolded(key) ? choose(one.source, `${key}.${i}`) : []));
+  const columns = 1 + branches.reduce((most, branch) => Math.max(most, branch.columns), 1);
+  return { end, key, leaves, branches, folded: rest.map((one) => one.source), columns };
 }
 
 /**
- * Draws a box with all that leads to it: beside it where there is room for that, and else below it.
- * @param {Box} end
+ * Draws a box with what leads to it: beside it where there is room for that, and else below it.
+ * @param {Shown} shown
  * @param {HTMLElement} drawn
  * @param {number} room how many columns are left
- * @param {string} key names its fold in the address
  * @returns {HTMLElement}
  */
-function draw(end, drawn, room, key) {
-  const isBeside = columnsOf(end) <= room;
+function draw({ end, key, leaves, branches, folded, columns }, drawn, room) {
+  const isBeside = columns <= room;
   // A step of many words takes a second column where one is spare.
-  const span = end.level && (end.text + end.note).length > 70 && columnsOf(end) < room ? 2 : 1;
-  const left = isBeside ? room - span : room;
-  const sources = [...end.sources.values()];
-  // Those who take the same step, and whom nobody becomes, share a box.
-  const leaves = sources.filter((source) => source.sources.size === 0);
-  const branches = sources
-    .filter((source) => source.sources.size > 0)
-    .sort((a, b) => rank(a) - rank(b) || subjectsBehind(b) - subjectsBehind(a));
-  // Each kind of route keeps its first few, so that many sure ones do not hide a conditional or a closed one.
-  const first = [...Map.groupBy(branches, rank).values()].flatMap((same) => same.slice(0, same.length > 5 ? 4 : 5));
-  const hidden = branches.filter((branch) => !first.includes(branch));
+  const span = end.level && (end.text + end.note).length > 70 && columns < room ? 2 : 1;
   const next = isBeside && !end.level && end.text.includes(":") ? subjectInWords(end.text) : "";
-  const items = [...first, ...(isUnfolded(key) ? hidden : [])].map((source, i) => {
-    const content = source.level ? stepBox(source, next) : el("div.node", identity(source));
-    return el(source.level ? `li.${source.level}` : "li", draw(source, content, left, `${key}.${i}`));
+  const items = branches.map((branch) => {
+    const { level } = branch.end;
+    const content = level ? stepBox(branch.end, next) : el("div.node", identity(branch.end));
+    return el(level ? `li.${level}` : "li", draw(branch, content, isBeside ? room - span : room));
   });
   if (leaves.length > 0) items.unshift(el("li", namesBox(leaves, `${key}.names`)));
-  if (hidden.length > 0) {
-    const subjects = hidden.reduce((sum, branch) => sum + subjectsBehind(branch), 0);
-    items.push(el("li", fold(key, `${count(hidden.length, "more route")}, for ${count(subjects, "subject")}`)));
+  if (folded.length > 0 && !drawing.paper) {
+    const subjects = folded.reduce((sum, source) => sum + subjectsBehind(source), 0);
+    items.push(el("li", fold(key, `${count(folded.length, "more route")}, for ${count(subjects, "subject")}`)));
   }
   const fork = el(isBeside ? "div.fork.beside" : "div.fork", drawn, el("ul", items));
   fork.style.setProperty("--columns", String(room / span));
   return fork;
 }
-
-/** @param {Box} source */
-const rank = (source) => [...levels, "closed"].indexOf(source.level);
 
 /** @param {Box} source */
 const identity = (source) => el("div", named(source.text), source.note && el("small", source.note));
