@@ -16,7 +16,7 @@ func (s textField) candidate(v text.Value) Candidate {
 		Provider: v.Provider, Commented: v.Commented, BesideName: v.BesideName, value: v.Text, mark: markOf(v.Text),
 	}
 	c.Spelling = text.SpellingOf(v.Text, v.Kind)
-	c.PasswordLike = v.Kind == text.Mixed && text.IsPasswordLike(v.Text)
+	c.PasswordLike = (v.Kind == text.Mixed || c.Spelling == text.Joined) && text.IsPasswordLike(v.Text)
 	if s.lines {
 		c.Line = v.Line
 	}

@@ -91,7 +91,7 @@ type Candidate struct {
 	// Spelling tells apart the values that may name a Secret or its key: noun (such as "password"), dashed (as an
 	// object's name is) or joined (with underscores). It is empty for all others.
 	Spelling text.Spelling `json:"spelling"`
-	// PasswordLike is set for a mixed value that is spelt as people spell passwords, such as Wint3r! or admin123, and not as postgres16 or RS256 is.
+	// PasswordLike is set for a value that is spelt as people spell passwords, such as Wint3r! or db_password, and not as postgres16 or RS256 is.
 	PasswordLike bool `json:"passwordLike"`
 	// Provider names the token pattern that the value matches, if any.
 	Provider string `json:"provider"`

@@ -226,6 +226,12 @@ _as_a_name(role, c) if {
 	c.spelling in {"dashed", "joined"}
 }
 
+# As in `authKey: auth`.
+_as_a_name("token", c) if {
+	c.spelling == "noun"
+	endswith(c.key, "Key")
+}
+
 _as_a_name(_, c) if {
 	c.words == ["secret"]
 	c.kind in _wordy

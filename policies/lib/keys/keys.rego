@@ -12,7 +12,7 @@ role(c) := found if {
 	not _about(found, phrase)
 	not _label(c)
 	not _upstream(c)
-	not _versioned(c)
+	not _in_a_table_of_facts(c)
 }
 
 # METADATA
@@ -25,12 +25,15 @@ qualified(c) if {
 qualified(c) if regex.match(`^([A-Z\d_]+_)?TOKEN$`, c.key)
 
 # METADATA
+# scope: document
 # description: Whether a key names a setting, or what is commonly kept beside a credential, such as a user or a host.
 harmless(c) if {
 	phrase := regex.replace(concat(" ", c.words), `( \d+)+$`, "")
 	regex.match(_harmless, phrase)
 	not endswith(phrase, "secret id")
 }
+
+harmless(c) if regex.match(`(^| )(sha|md) \d`, concat(" ", c.words))
 
 _harmless := sprintf(`(^| )(%s|%s)s?$|(account|user|host|bucket|db|client|tenant|app)(name|id)$`, [_settings, _neighbours])
 
@@ -47,16 +50,26 @@ _neighbours := concat("", [
 	`user|username|login|email|host|hostname|port|server|broker|address|domain|region|zone|bucket|database|dbname|`,
 	`schema|topic|queue|channel|namespace|project|tenant|subscription|organization|org|realm|cluster|service|image|`,
 	`tag|level|environment|driver|protocol|group|role|tz|timezone|locale|gid|ocid|sid|crt|cert|certificate|pub|usage .*|`,
-	`trust ?store( \w+)*`,
+	`jpe?g|png|gif|ico|trust ?store( \w+)*`,
 ])
 
 # METADATA
-# description: Whether a key claims a credential, or at least ends in a word that credentials are kept under.
+# scope: document
+# description: Whether a key claims a credential, or at least starts or ends with a word that credentials are kept under.
 suggestive(c) if role(c)
 
 suggestive(c) if {
+	c.words[0] in {"password", "passwd", "pwd"}
+	not harmless(c)
+	not _about("password", concat(" ", c.words))
+	not regex.match(_settings_within, concat(" ", c.words))
+}
+
+_settings_within := sprintf(`(^| )(%s)( |$)`, [_settings])
+
+suggestive(c) if {
 	phrase := _trimmed(c.words)
-	regex.match(`(key|cookie|salt|licen[sc]e|(^| )(pin|root|admin))$|^value$|^(pwd|passw)[a-z]+$`, phrase)
+	regex.match(`(key|cookie|salt|licen[sc]e|(^| )pin)$|^(value|root|admin)$|^(pwd|passw)[a-z]+$`, phrase)
 	not _about("key", phrase)
 	not regex.match(_open_key, phrase)
 }
@@ -105,6 +118,8 @@ _phrase(c) := "snmp community" if {
 } else := "password" if {
 	startswith(c.key, "user_")
 	regex.match(`(?i)jaas`, c.field)
+} else := "some key" if {
+	c.key == "KEY"
 } else := concat(" ", c.parents) if {
 	c.words == ["key"]
 	endswith(concat(" ", c.parents), " key")
@@ -169,8 +184,10 @@ _translations := concat("", [
 	`^[a-z]{2}([_-][a-z]{2})?\.(json|ya?ml|properties)$`,
 ])
 
-# As in secretVersions: {db-password: "4711"}.
-_versioned(c) if regex.match(`(^| )(version|revision|hash|checksum)(e?s)?$`, concat(" ", c.parents))
+# As in secretVersions: {db-password: "4711"}, or secretIds: {smtpPassword: UUID}.
+_in_a_table_of_facts(c) if {
+	regex.match(`(^| )((version|revision|hash|checksum)(e?s)?|ids|arns|secret (id|name|path)s?)$`, concat(" ", c.parents))
+}
 
 _upstream(c) if {
 	c.context == "directive"

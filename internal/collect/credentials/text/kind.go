@@ -56,7 +56,7 @@ var (
 		always never default unset unused ignored ignore empty n/a na string text str bool boolean hidden masked omit prompt ask stdin env environment file vault
 		kubernetes basic bearer digest oauth oauth2 oidc jwt ldap saml plain plaintext cleartext md5 sha1 sha256 sha512 bcrypt argon2 scram scram-sha-256 scram-sha-512 trust peer ident
 		header cookie query authorization generate generated random external internal inherit strict warn error allow deny include exclude same-origin anonymous
-		mysql_native_password caching_sha2_password sha256_password sufficient requisite substack files compat sss`)
+		mysql_native_password caching_sha2_password sha256_password sufficient requisite substack files compat sss sds redact drop keep`)
 	smallWords = set(`a an the to of for is are was be in into as at by or and not must should will can cannot may your you please this that with
 		from if it has have does do been when via use using least enter again forgot confirm invalid incorrect wrong expired missing reset new
 		de la le les du des el un una su sua votre ihr ihre ist das der die und mot`)

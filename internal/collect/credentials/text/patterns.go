@@ -31,7 +31,7 @@ func IsPrivateKey(data []byte) bool {
 
 var (
 	// The body must follow: a header alone is documentation, and one with Proc-Type is encrypted.
-	pemKey     = regexp.MustCompile(`-----BEGIN (?:(?:RSA|EC|DSA|OPENSSH|PGP) )?PRIVATE KEY(?: BLOCK)?-----(?:\s|\\+[nr]|["',+#]|(?:Version|Comment): .*)*[A-Za-z\d+/]{40,}`)
+	pemKey     = regexp.MustCompile(`-{3,5}BEGIN (?:(?:RSA|EC|DSA|OPENSSH|PGP) )?PRIVATE KEY(?: BLOCK)?-{3,5}(?:\s|\\+[nr]|["',+#]|(?:Version|Comment): .*)*[A-Za-z\d+/]{40,}`)
 	encodedPEM = regexp.MustCompile(`LS0tLS1CRUdJTi[A-Za-z\d+/]{80,}`)
 )
 

@@ -12,6 +12,7 @@ import (
 var (
 	// These words are settings or examples under other keys, and are what people type when a password is asked for.
 	ordinaryWords = set("example default kubernetes vault ldap oauth basic internal external anonymous trust peer foo bar baz")
+	passwordWords = set("pass password passwd pwd")
 	// So are 123, bluefinch.net and me@home.net.
 	ordinaryForms = regexp.MustCompile(`^\d{3}$|` + dotted + `|` + email)
 )
@@ -33,6 +34,8 @@ func kindUnder(at scanPosition, context Context, value string) Kind {
 		return Placeholder
 	case kind == Term && mapsToKey(at.parent(), key, value), kind == Name && namesItsSecret(key, value):
 		return Reference
+	case kind == Term && hasSuffixFold(key, "token") && strings.HasSuffix(value, "-secret") && strings.Count(value, "-") > 1 && at.step != nil:
+		return Reference // A resource names the Secret that has its token.
 	case value == "public" && (hasSuffixFold(key, "community") || strings.HasPrefix(key, "snmp")):
 		return Setting // Every SNMP agent comes with it.
 	case value == "changeit" && strings.Contains(strings.ToLower(key), "store"):
@@ -102,10 +105,13 @@ func SpellingOf(value string, kind Kind) Spelling {
 	return ""
 }
 
-// IsPasswordLike reports whether letters with digits or symbols are spelt as people spell passwords: Wint3r!, s3cr3t,
-// Summer2024 or admin123. Settings are not: postgres16, RS256, eu-west-1a, mode=FAST.
+// IsPasswordLike reports whether a value is spelt as people spell passwords: Wint3r!, s3cr3t,
+// Summer2024, admin123 or pass1. Settings are not: postgres16, RS256, eu-west-1a, mode=FAST.
 func IsPasswordLike(value string) bool {
 	if strings.ContainsAny(value, "!@#$%^&*") && !strings.ContainsAny(value, "=,/ ") {
+		return true
+	}
+	if slices.ContainsFunc(Split(value), passwordWords.Has) && !strings.ContainsAny(value, "=,/ ") {
 		return true
 	}
 	const shortest = 6
