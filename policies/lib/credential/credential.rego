@@ -226,6 +226,12 @@ _as_a_name(role, c) if {
 	c.spelling in {"dashed", "joined"}
 }
 
+# Operators call the Secret with a login authSecret.
+_as_a_name("signing", c) if {
+	c.words == ["auth", "secret"]
+	c.spelling == "dashed"
+}
+
 # As in `authKey: auth`.
 _as_a_name("token", c) if {
 	c.spelling == "noun"

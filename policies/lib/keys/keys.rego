@@ -227,7 +227,10 @@ _password := concat("", [
 
 _other_pass := `(^| )(first|second|single|multi|one|two|render|low|high|band) ?pass$|(by|com|ask|sur|over) ?pass$`
 
-_token := `(token|api ?keys?|(license|auth|account|subscription|integration|application) ?key|root token id|bearer)$`
+_token := concat("", [
+	`(token|api ?keys?( allowed keys)?|`,
+	`(license|auth|account|subscription|integration|application) ?key|root token id|bearer)$`,
+])
 
 _signing := concat("", [
 	`(secret ?(access )?key( base)?|`,

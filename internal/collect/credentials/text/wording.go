@@ -58,7 +58,7 @@ func repeatsKey(key, value string) bool {
 	}
 	// People do choose "password" for a password, but no service hands out "token" as a token.
 	said := strings.TrimPrefix(strings.Join(words, ""), "my")
-	return (said == "token" || said == "apikey") && strings.HasSuffix(strings.Join(keyWords, ""), said)
+	return (said == "token" || said == "apikey" || said == "key") && strings.HasSuffix(strings.Join(keyWords, ""), said)
 }
 
 // namesItsSecret reports whether a value is its key without the last word, as in slackWebhookSecret: slack-webhook.
