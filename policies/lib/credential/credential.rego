@@ -203,7 +203,7 @@ _names_a_key(_, c) if {
 
 # Resources and annotations refer to Secrets all the time, as in `clientSecret: oidc-secret`. Variables seldom do.
 _names_a_key(role, c) if {
-	c.area in {"resource", "annotation"}
+	c.area in {"resource", "annotation", "status"}
 	c.field == c.entryField
 	upper(c.key) != c.key
 	_as_a_name(role, c)
@@ -224,6 +224,21 @@ _as_a_name(role, c) if {
 	role != "password"
 	c.kind == "term"
 	c.spelling in {"dashed", "joined"}
+}
+
+# As in `secret: cert3`.
+_as_a_name("secret", c) if {
+	c.kind == "mixed"
+	not c.passwordLike
+	endswith(lower(c.key), "secret")
+}
+
+# As in `credentialsSecret: {secretKey: s3key}`.
+_as_a_name(_, c) if {
+	c.key == "secretKey"
+	c.kind != "random"
+	not c.passwordLike
+	endswith(concat(" ", c.parents), " secret")
 }
 
 # Operators call the Secret with a login authSecret.
