@@ -35,7 +35,10 @@ harmless(c) if {
 
 harmless(c) if regex.match(`(^| )(sha|md) \d`, concat(" ", c.words))
 
-_harmless := sprintf(`(^| )(%s|%s)s?$|(account|user|host|bucket|db|client|tenant|app)(name|id)$`, [_settings, _neighbours])
+_harmless := sprintf(
+	`(^| )(%s|%s)s?$|(account|user|host|bucket|db|client|tenant|app)(name|id)$`,
+	[_settings, _neighbours],
+)
 
 # These words say something about a thing, and so about a credential too: PASSWORD_FILE, token_ttl.
 _settings := concat("", [
@@ -48,24 +51,23 @@ _settings := concat("", [
 
 _neighbours := concat("", [
 	`user|username|login|email|host|hostname|port|server|broker|address|domain|region|zone|bucket|database|dbname|`,
-	`schema|topic|queue|channel|namespace|project|tenant|subscription|organization|org|realm|cluster|service|image|`,
-	`tag|level|environment|driver|protocol|group|role|tz|timezone|locale|gid|ocid|sid|crt|cert|certificate|pub|usage .*|`,
-	`jpe?g|png|gif|ico|trust ?store( \w+)*`,
+	`schema|topic|queue|channel|namespace|project|tenant|subscription|organization|org|`,
+	`realm|cluster|service|image|`,
+	`tag|level|environment|driver|protocol|group|role|tz|timezone|locale|gid|ocid|sid|`,
+	`crt|cert|certificate|pub|usage .*|jpe?g|png|gif|ico|trust ?store( \w+)*`,
 ])
 
 # METADATA
 # scope: document
-# description: Whether a key claims a credential, or at least starts or ends with a word that credentials are kept under.
+# description: Whether a key claims a credential, or starts or ends with a word that credentials are kept under.
 suggestive(c) if role(c)
 
 suggestive(c) if {
 	c.words[0] in {"password", "passwd", "pwd"}
 	not harmless(c)
 	not _about("password", concat(" ", c.words))
-	not regex.match(_settings_within, concat(" ", c.words))
+	not regex.match(sprintf(`(^| )(%s)( |$)`, [_settings]), concat(" ", c.words))
 }
-
-_settings_within := sprintf(`(^| )(%s)( |$)`, [_settings])
 
 suggestive(c) if {
 	phrase := _trimmed(c.words)
@@ -165,7 +167,8 @@ _open_to_all := concat("", [
 	`(^| )(hash|sha|md|publishable|next public)( |$)|`,
 	`(^| )(public|pub|pull)( \w+){1,2}$|`,
 	`(^| )site key$|initial cluster token$|`,
-	`(^| )(csrf|xsrf|idempotency|creation|lock|resume|sync|page|next|continuation|cancel|bos|eos|pad|unk|sep|cls|mask|stop|per) (token|key)s?$`,
+	`(^| )(csrf|xsrf|idempotency|creation|lock|resume|sync|page|`,
+	`next|continuation|cancel|bos|eos|pad|unk|sep|cls|mask|stop|per) (token|key)s?$`,
 ])
 
 _label(c) if {
@@ -186,7 +189,8 @@ _translations := concat("", [
 
 # As in secretVersions: {db-password: "4711"}, or secretIds: {smtpPassword: UUID}.
 _in_a_table_of_facts(c) if {
-	regex.match(`(^| )((version|revision|hash|checksum)(e?s)?|ids|arns|secret (id|name|path)s?)$`, concat(" ", c.parents))
+	table := concat(" ", c.parents)
+	regex.match(`(^| )((version|revision|hash|checksum)(e?s)?|ids|arns|secret (id|name|path)s?)$`, table)
 }
 
 _upstream(c) if {
@@ -212,7 +216,7 @@ _role(phrase) := "password" if {
 	regex.match(`(^| )(passwords?|passwd|pwd)( |$)`, phrase)
 	not regex.match(_descriptor, phrase)
 } else := "key" if {
-	regex.match(`[a-z…] key$|^encrypt$|community$|(auth|nonce|token|logged in) salt$|(^| )(secret|token) [a-z]+$`, phrase)
+	regex.match(_vague, phrase)
 	not regex.match(_open_key, phrase)
 	not regex.match(_descriptor, trim_suffix(phrase, " key"))
 }
@@ -224,6 +228,8 @@ _password := concat("", [
 	`master ?auth|(erlang|release|node|set) ?cookie|(bind|security) credentials?|`,
 	`restuserkey|click house key|snmp.* community( string)?|community string)$`,
 ])
+
+_vague := `[a-z…] key$|^encrypt$|community$|(auth|nonce|token|logged in) salt$|(^| )(secret|token) [a-z]+$`
 
 _other_pass := `(^| )(first|second|single|multi|one|two|render|low|high|band) ?pass$|(by|com|ask|sur|over) ?pass$`
 
@@ -242,7 +248,8 @@ _signing := concat("", [
 # Beside a word for a credential these are settings too, though alone they may hold one.
 _descriptor := concat("", [
 	`(^| )(`, _settings,
-	`|file|key|encryption|param|parameter|header|env|var|variable|command|cmd|query|sql|reset|salt|store|authentication)( |$)`,
+	`|file|key|encryption|param|parameter|header|env|var|variable|command|cmd|query|`,
+	`sql|reset|salt|store|authentication)( |$)`,
 ])
 
 _open_key := concat("", [

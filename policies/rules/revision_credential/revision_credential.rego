@@ -21,7 +21,10 @@ findings contains {
 	"field": c.field,
 	"key": c.item,
 	"location": c.location,
-	"message": sprintf("%s holds %s in a revision. Roles such as view read revisions.", [credential.place(c), credential.what(c)]),
+	"message": sprintf(
+		"%s holds %s in a revision. Roles such as view read revisions.",
+		[credential.place(c), credential.what(c)],
+	),
 } if {
 	some c in input.candidates
 	c.area == "revision"

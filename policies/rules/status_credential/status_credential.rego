@@ -21,7 +21,10 @@ findings contains {
 	"field": c.field,
 	"key": c.item,
 	"location": c.location,
-	"message": sprintf("%s holds %s. Anyone who can view the object reads its status.", [credential.place(c), credential.what(c)]),
+	"message": sprintf(
+		"%s holds %s. Anyone who can view the object reads its status.",
+		[credential.place(c), credential.what(c)],
+	),
 } if {
 	some c in input.candidates
 	c.area == "status"

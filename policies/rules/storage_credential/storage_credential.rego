@@ -22,7 +22,10 @@ findings contains {
 	"field": c.field,
 	"key": c.item,
 	"location": c.location,
-	"message": sprintf("%s holds %s. Storage options are not protected as Secrets are.", [credential.place(c), credential.what(c)]),
+	"message": sprintf(
+		"%s holds %s. Storage options are not protected as Secrets are.",
+		[credential.place(c), credential.what(c)],
+	),
 } if {
 	some c in input.candidates
 	c.area == "storage"
