@@ -1,6 +1,6 @@
 // Command bench measures the program beside jq and kubectl, and prints the table of docs/performance.md.
 //
-//	bench PROGRAM [files|live|gate|organisations|dashboards|shapes|logs|fleet]...
+//	bench PROGRAM [files|live|gate|organisations|dashboards|shapes|logs|fleet|commits]...
 package main
 
 import (
@@ -42,6 +42,7 @@ func run(ctx context.Context, program string, only []string) (err error) {
 		{"shapes", b.shapes},
 		{"logs", b.logs},
 		{"fleet", b.fleet},
+		{"commits", b.commits},
 	} {
 		if len(only) > 0 && !slices.Contains(only, part.name) {
 			continue

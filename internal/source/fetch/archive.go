@@ -25,6 +25,8 @@ type Archive struct {
 	// tree holds the files of all but a chart, and commit is set for a repository's.
 	tree   fs.FS
 	commit string
+	// pack holds the objects of a commit.
+	pack *pack
 	// title is its host and path, without what may be a credential.
 	title string
 	// Submodules are the folders of a commit that belong to other repositories, which are not fetched.

@@ -69,6 +69,17 @@ func (c cacheFolder) keep(packed []byte, keys ...string) error {
 	return err
 }
 
+// takeOver has a commit read from the cache's copy of its bytes, so that memory does not grow with the number of commits.
+// The copy stays open for as long as the commit is in use. A commit that the cache lacks stays in memory.
+func (c cacheFolder) takeOver(archive *Archive, packed []byte) {
+	if c == "" || !archive.IsCommit() {
+		return
+	}
+	if copied, err := os.Open(filepath.Join(string(c), "sha256", sumOf(packed))); err == nil {
+		archive.pack.readFrom(copied, idHex)
+	}
+}
+
 // write renames a file into place, since runs may share a cache. Charts may be private, so it is the user's alone.
 func (c cacheFolder) write(sub, name string, data []byte) error {
 	dir := filepath.Join(string(c), sub)

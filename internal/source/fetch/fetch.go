@@ -15,6 +15,8 @@ import (
 	"sync"
 	"time"
 
+	gitcache "github.com/go-git/go-git/v5/plumbing/cache"
+
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
@@ -54,6 +56,8 @@ type Options struct {
 type store struct {
 	Options
 	cache cacheFolder
+	// unpacked holds the git objects that were read last.
+	unpacked gitcache.Object
 	// direct reaches the hosts that were named, and public those that they send on to.
 	direct, public http.RoundTripper
 
@@ -109,12 +113,13 @@ type Fetcher struct {
 // New makes the fetcher of a run.
 func New(options Options) *Fetcher {
 	s := &store{
-		Options: options,
-		cache:   cacheFolder(options.Cache),
-		answers: map[question]answer{},
-		silent:  map[route]bool{},
-		named:   map[string]bool{},
-		relayed: map[string]bool{},
+		Options:  options,
+		cache:    cacheFolder(options.Cache),
+		unpacked: gitcache.NewObjectLRU(unpackedBytes),
+		answers:  map[question]answer{},
+		silent:   map[route]bool{},
+		named:    map[string]bool{},
+		relayed:  map[string]bool{},
 	}
 	s.direct, s.public = options.Network.transports()
 	return &Fetcher{store: s}
@@ -220,7 +225,9 @@ func (s *store) find(ctx context.Context, q question, c *call) (*Archive, *Failu
 	r, host := q.search(c), hostOf(c.at)
 	// A gate takes no cache's word for what a range, a branch or a moving tag means, or its verdict would depend on earlier runs.
 	if q.pinned() || !q.mayAsk && !s.Guarded {
-		if archive, err := r.open(r.kept()); err == nil {
+		packed := r.kept()
+		if archive, err := r.open(packed); err == nil {
+			s.cache.takeOver(archive, packed)
 			archive.mayBeStale = !q.pinned()
 			return archive, nil
 		}
@@ -250,6 +257,7 @@ func (s *store) find(ctx context.Context, q question, c *call) (*Archive, *Failu
 	if s.cache.keep(packed, append(c.otherKeys, r.key())...) != nil {
 		s.say("The " + q.noun() + " could not be written to the cache.")
 	}
+	s.cache.takeOver(archive, packed)
 	return archive, nil
 }
 

@@ -67,7 +67,7 @@ func (s gitSearch) keyOf(revision string) string {
 	return "git\x00" + strings.TrimSuffix(folder(s.at), ".git") + "\x00" + revision
 }
 
-func (gitSearch) open(packed []byte) (*Archive, error) { return openCommit(packed) }
+func (s gitSearch) open(packed []byte) (*Archive, error) { return openCommit(packed, s.unpacked) }
 
 const (
 	uploadPack = "git-upload-pack"

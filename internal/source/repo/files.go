@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -21,6 +22,47 @@ type node struct {
 	read     func() ([]byte, error)
 	parent   *node
 	children map[string]*node
+	// list, when set, fills children on its first call.
+	list func() error
+}
+
+// Listing gives the entries of a folder.
+type Listing func() ([]Entry, error)
+
+// Entry is a file or a link with Read, or a folder with List. A folder without List is empty.
+type Entry struct {
+	Info
+	Read func() ([]byte, error)
+	List Listing
+}
+
+// ListedFiles makes a file system that lists each folder only when that is entered.
+func ListedFiles(root Listing) *Files {
+	return &Files{root: newNode(Entry{Info: Info{Base: ".", Type: fs.ModeDir}, List: root}, nil)}
+}
+
+func newNode(entry Entry, parent *node) *node {
+	n := &node{Info: entry.Info, read: entry.Read, parent: parent}
+	if entry.List == nil {
+		return n
+	}
+	n.list = sync.OnceValue(func() error {
+		entries, err := entry.List()
+		n.children = make(map[string]*node, len(entries))
+		for _, child := range entries {
+			n.children[child.Base] = newNode(child, n)
+		}
+		return err
+	})
+	return n
+}
+
+// enter must be called before the children are read.
+func (n *node) enter() error {
+	if n.list == nil {
+		return nil
+	}
+	return n.list()
 }
 
 // NewFiles makes an empty file system.
@@ -51,6 +93,9 @@ func (f *Files) find(name string, followLast bool) (*node, error) {
 	fail := func(err error) (*node, error) { return nil, &fs.PathError{Op: "open", Path: name, Err: err} }
 	at, rest := f.root, strings.Split(name, "/")
 	for links := 0; len(rest) > 0; {
+		if err := at.enter(); err != nil {
+			return fail(err)
+		}
 		base, next := rest[0], at.children[rest[0]]
 		rest = rest[1:]
 		switch {
@@ -122,6 +167,9 @@ func (f *Files) ReadLink(name string) (string, error) {
 // ReadDir implements fs.ReadDirFS.
 func (f *Files) ReadDir(name string) ([]fs.DirEntry, error) {
 	found, err := f.find(name, true)
+	if err == nil {
+		err = found.enter()
+	}
 	if err != nil {
 		return nil, err
 	}
