@@ -152,6 +152,10 @@ func (r *reading) reader(ctx context.Context, name string, wide bool) (*tree.Rea
 	if err != nil {
 		return nil, "", missing{name, err}
 	}
+	if r.revision.parsed != nil {
+		t = t.Remembering()
+		t.Parsed = r.revision.parsed
+	}
 	if !r.revision.fromGit(t) {
 		t.Git = r.revision.tracker.In(ctx, t.Root)
 	}

@@ -19,6 +19,7 @@ import (
 	"secret-audit/internal/source/repo"
 	"secret-audit/internal/source/sandbox"
 	"secret-audit/internal/source/tree"
+	"secret-audit/internal/util/cache"
 )
 
 // Revision is a version of the user's files: the work tree, the index, a commit, or another folder. In a gate, the head and the base are its two sides.
@@ -47,6 +48,8 @@ type Revision struct {
 	other *Revision
 	// memo is shared by the two sides of a gate.
 	memo *sandbox.Memo
+	// parsed is the Parsed of its trees, and is shared in the same way.
+	parsed *cache.Shared
 }
 
 // WorkTree is the files as they are on disk. base may be nil.
@@ -54,6 +57,7 @@ func WorkTree(dir repo.WorkDir, base *Revision) *Revision {
 	s := &Revision{dir: dir, tracker: git.NewTracker(dir), alreadyRead: tree.Done{}}
 	if base != nil {
 		s.memo = base.memo
+		s.parsed = base.parsed
 	}
 	if base != nil && base.folder != "" {
 		s.skip = dir.Resolve(base.folder)
@@ -92,6 +96,7 @@ func openBase(ctx context.Context, dir repo.WorkDir, base string, inputs []strin
 	s := WorkTree(dir, nil)
 	s.name = base
 	s.base = true
+	s.parsed = &cache.Shared{}
 	failure := s.openCommit(ctx, base, firstOr(inputs, "."))
 	_, absent := os.Stat(dir.Abs(base))
 	switch {

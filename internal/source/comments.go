@@ -6,6 +6,7 @@ import (
 	"io"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -18,8 +19,10 @@ var (
 	// A line like a comment may lie in a template or a long string. With any of these, it can act there.
 	// The last ones end a line for YAML, and so end the comment.
 	activeText = regexp.MustCompile("[\"`$]|\\{[{%]|\\\\\\(|\\*/|\r[^\n]|[\u0085\u2028\u2029]")
-	// In a template's source, even a comment can act.
-	yamlTemplate = regexp.MustCompile(`\{[{%]|#@|[$%]\{[^}]*\s`)
+	// In a template's source, even a comment can act. An expression that starts with a fixed text is far quicker than a choice.
+	yamlTemplateSigns = []*regexp.Regexp{
+		regexp.MustCompile(`\{[{%]`), regexp.MustCompile(`#@`), regexp.MustCompile(`\$\{[^}]*\s`), regexp.MustCompile(`%\{[^}]*\s`),
+	}
 
 	commentLines = map[string]*regexp.Regexp{
 		".tf": hclComment, ".tofu": hclComment, ".tfvars": hclComment, ".hcl": hclComment, ".jsonnet": hclComment, ".libsonnet": hclComment,
@@ -34,7 +37,8 @@ func IsYAML(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(nam
 
 // WithoutComments leaves out the comments and blank lines of a file, where its name tells its language.
 func WithoutComments(name string, text []byte) []byte {
-	if IsYAML(name) && !yamlTemplate.Match(text) {
+	isInText := func(sign *regexp.Regexp) bool { return sign.Match(text) }
+	if IsYAML(name) && !slices.ContainsFunc(yamlTemplateSigns, isInText) {
 		if plain, err := yamlWithoutComments(text); err == nil {
 			return plain
 		}

@@ -44,12 +44,32 @@ func (in *Inputs) Add(others ...api.GapInput) *Inputs {
 	return in
 }
 
-func (in *Inputs) add(text string, form api.InputForm) *Inputs {
-	added := api.InputText{Of: in.of, Text: text, Form: form}
-	digest := sha256.Sum256([]byte(CountedText(added)))
-	in.digests = append(in.digests, digest[:]...)
-	in.texts = append(in.texts, added)
+// Content is one input with its digest. It is costly to make, and may be added to the inputs of many gaps.
+type Content struct {
+	text   api.InputText
+	digest Digest
+}
+
+func newContent(text string, form api.InputForm) Content {
+	input := api.InputText{Text: text, Form: form}
+	return Content{text: input, digest: sha256.Sum256([]byte(CountedText(input)))}
+}
+
+// ContentOf is the content of a file without its comments, where the ending of its name tells its language.
+func ContentOf(name string, text []byte) Content {
+	return newContent(string(WithoutComments(name, text)), api.ContentInput)
+}
+
+// Content adds what ContentOf has made.
+func (in *Inputs) Content(added Content) *Inputs {
+	added.text.Of = in.of
+	in.digests = append(in.digests, added.digest[:]...)
+	in.texts = append(in.texts, added.text)
 	return in
+}
+
+func (in *Inputs) add(text string, form api.InputForm) *Inputs {
+	return in.Content(newContent(text, form))
 }
 
 // CountedText is what counts of one input.
@@ -70,7 +90,7 @@ func (in *Inputs) Version(version string) *Inputs { return in.add(version, api.V
 func (in *Inputs) Text(text []byte) *Inputs { return in.add(string(text), api.ContentInput) }
 
 // File adds the content of a file without its comments, where its name tells its language.
-func (in *Inputs) File(name string, text []byte) *Inputs { return in.Text(WithoutComments(name, text)) }
+func (in *Inputs) File(name string, text []byte) *Inputs { return in.Content(ContentOf(name, text)) }
 
 // Value adds parsed data, so that comments and the order of keys do not count.
 func (in *Inputs) Value(value any) *Inputs {

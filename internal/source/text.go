@@ -1,16 +1,40 @@
 package source
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
+// heldText is a reader of a text in memory.
+type heldText interface {
+	io.RuneScanner
+	Len() int
+}
+
+// BufferSize is a size for the buffer of a reader: small for a short text in memory, and never below 1 KiB.
+func BufferSize(r io.Reader) int {
+	const smallest, largest = 1 << 10, 16 << 10
+	if held, isHeld := r.(heldText); isHeld {
+		return min(smallest+held.Len(), largest)
+	}
+	return largest
+}
+
 // Text reads r as UTF-8, dropping a byte-order mark and converting UTF-16 that has one.
 func Text(r io.Reader) io.Reader {
+	// Most texts are in memory and have no mark, and a converter's buffers would be larger than they are.
+	if held, isHeld := r.(heldText); isHeld {
+		first, _, err := held.ReadRune()
+		if err == nil && held.UnreadRune() == nil && first < utf8.RuneSelf {
+			return r
+		}
+	}
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
@@ -21,7 +45,11 @@ func ReadText(fsys fs.FS, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(Text(file))
+	raw, err := io.ReadAll(file)
+	if startsAsASCII := len(raw) == 0 || raw[0] < utf8.RuneSelf; startsAsASCII || err != nil {
+		return raw, err
+	}
+	return io.ReadAll(Text(bytes.NewReader(raw)))
 }
 
 // Cause is an error's reason without the path that a file system puts before it.

@@ -1,13 +1,39 @@
 package gitops
 
 import (
+	"crypto/sha256"
 	"path"
 	"slices"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/named"
+	"secret-audit/internal/util/cache"
+	"secret-audit/internal/util/laxjson"
 )
+
+// ownInputs is the spec and the data in a text of the object, under a name. Nobody may add to it, since the clusters of
+// a repository and the sides of a gate mostly have the same objects, and share it.
+func (o *Object) ownInputs(parsed *cache.Shared, of string, text []byte) *source.Inputs {
+	type key struct {
+		of, group, kind string
+		text            source.Digest
+	}
+	return cache.Once(parsed, key{of, o.kind.Group, o.kind.Name, sha256.Sum256(text)}, func() *source.Inputs {
+		var fields struct {
+			Spec       map[string]any `json:"spec,omitempty"`
+			Data       map[string]any `json:"data,omitempty"`
+			StringData any            `json:"stringData,omitempty"`
+		}
+		own := new(source.Inputs).Of(of)
+		if laxjson.Unmarshal(text, &fields) != nil {
+			own.Text(text)
+		}
+		dropTimingFields(fields.Spec, "", o.kind.timingFields)
+		dropComments(fields.Data)
+		return own.Value(fields)
+	})
+}
 
 // withNamedFiles adds to a gap's inputs every file that the object's own fields among them name.
 func (o *Object) withNamedFiles(in *source.Inputs) *source.Inputs {

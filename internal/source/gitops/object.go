@@ -162,22 +162,13 @@ func (o *Object) Inputs(named ...*Object) *source.Inputs {
 		if one == nil {
 			continue
 		}
-		var fields struct {
-			Spec       map[string]any `json:"spec,omitempty"`
-			Data       map[string]any `json:"data,omitempty"`
-			StringData any            `json:"stringData,omitempty"`
-		}
-		var own source.Inputs
+		of := ""
 		if one != o {
-			own.Of(withoutHashes(one.String()))
+			of = withoutHashes(one.String())
 		}
-		if laxjson.Unmarshal([]byte(withoutHashes(string(one.JSON))), &fields) != nil {
-			own.Text(one.JSON)
-		}
-		dropTimingFields(fields.Spec, "", one.kind.timingFields)
-		dropComments(fields.Data)
-		if own.Value(fields); one.Kind == kinds.Secret {
-			in.Secret(&own)
+		own := one.ownInputs(o.Tree.Parsed, of, []byte(withoutHashes(string(one.JSON))))
+		if one.Kind == kinds.Secret {
+			in.Secret(own)
 		} else {
 			in.Add(own.Done())
 		}

@@ -21,6 +21,7 @@ import (
 	"secret-audit/internal/source/manifest"
 	"secret-audit/internal/source/repo"
 	"secret-audit/internal/source/sandbox"
+	"secret-audit/internal/util/cache"
 )
 
 // IsChart reports whether a folder is a chart.
@@ -60,8 +61,8 @@ type Renderer struct {
 	Worker *sandbox.Worker
 	// Fetcher, if set, gives the dependencies that are not vendored.
 	Fetcher *fetch.Fetcher
-	// Parsed, if set, lets several renders of one chart, into one namespace, parse and hold once what they have in common.
-	Parsed *source.Batches
+	// Parsed, if set, lets several renders parse and hold once what they have in common.
+	Parsed *cache.Shared
 }
 
 // Render hands on the objects of a chart, its hooks and crds included. What cannot be rendered is a gap.
@@ -139,8 +140,20 @@ func (d *delivery) deliverOnce(ctx context.Context, out output) {
 		d.deliver(ctx, out, d.sink)
 		return
 	}
-	key := []any{out.Template, sha256.Sum256([]byte(out.Text)), sha256.Sum256([]byte(out.Other))}
-	d.Parsed.Once(key, func(batch source.Sink) { d.deliver(ctx, out, batch) }).To(d.sink)
+	type key struct {
+		template, chart, namespace string
+		source, text, other        source.Digest
+	}
+	digest := func(text string) source.Digest { return sha256.Sum256([]byte(text)) }
+	rendered := key{
+		template: d.Tree.Show(out.Template), chart: d.Tree.Show(d.dir), namespace: d.release.Namespace,
+		source: digest(out.Source), text: digest(out.Text), other: digest(out.Other),
+	}
+	cache.Once(d.Parsed, rendered, func() *source.Batch {
+		batch := &source.Batch{}
+		d.deliver(ctx, out, batch)
+		return batch
+	}).To(d.sink)
 }
 
 func (d *delivery) deliver(ctx context.Context, out output, sink source.Sink) {

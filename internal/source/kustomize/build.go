@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	jsonv1 "github.com/go-json-experiment/json/v1"
 	"go.yaml.in/yaml/v3"
@@ -150,8 +151,8 @@ func (b *build) deliver(ctx context.Context, objects []built, sink source.Sink) 
 	edits := b.editsOf(b.stack)
 	for _, object := range objects {
 		at := &locator{Repository: b.Repository, edits: edits, file: object.File, fallback: b.stack[0].File}
-		at.rendered, _ = manifest.ParseJSON(object.JSON, 1)
-		at.identity = identityOf(at.rendered)
+		at.rendered = sync.OnceValue(object.parse)
+		at.identity = identityOf(object.parse())
 		reader := manifest.Reader{Authored: true, Object: func(o source.Object) {
 			o.Origin.Via = source.Kustomize
 			o.Origin.Locator = at
@@ -168,6 +169,11 @@ func (b *build) deliver(ctx context.Context, objects []built, sink source.Sink) 
 			sink.Gap(broken.Gap(object.JSON))
 		}
 	}
+}
+
+func (b built) parse() *yaml.Node {
+	root, _ := manifest.ParseJSON(b.JSON, 1) // deliver reports an object that cannot be read.
+	return root
 }
 
 // documents parses what it can of a file of YAML documents, the items of Lists as documents of their own.

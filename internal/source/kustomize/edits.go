@@ -1,13 +1,16 @@
 package kustomize
 
 import (
+	"crypto/sha256"
 	"path"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/types"
 
+	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
+	"secret-audit/internal/util/cache"
 )
 
 // edits is what the layers of one build do to objects, the outermost first.
@@ -46,7 +49,14 @@ func identityOf(root *yaml.Node) identity {
 func (r *Repository) documentsOf(file string) []document {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.parsed.Of(file, func() []document { return documents(r.tree.Show(file), r.tree.Text(file)) })
+	return r.parsed.Of(file, func() []document {
+		type key struct {
+			shown string
+			text  source.Digest
+		}
+		shown, text := r.tree.Show(file), r.tree.Text(file)
+		return cache.Once(r.tree.Parsed, key{shown, sha256.Sum256(text)}, func() []document { return documents(shown, text) })
+	})
 }
 
 func (r *Repository) editsOf(stack []*Layer) *edits {

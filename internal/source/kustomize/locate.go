@@ -20,8 +20,9 @@ import (
 // locator finds the fields of one rendered object.
 type locator struct {
 	*Repository
-	edits    *edits
-	rendered *yaml.Node
+	edits *edits
+	// rendered parses the object. Most are never asked for a field, and their nodes would be ten times their text.
+	rendered func() *yaml.Node
 	identity
 	// file is where the object is written, or "" for a generated one. fallback is the kustomization that was built.
 	file, fallback string
@@ -54,10 +55,9 @@ func (l *locator) Locate(at source.Path, line int) ident.Location {
 	if l.file != "" {
 		base = l.written()
 	}
-	wanted := manifest.Field(l.rendered, at...)
-	if len(at) > 0 && wanted != nil {
+	if len(at) > 0 && manifest.Field(l.rendered(), at...) != nil {
 		if base != nil {
-			if found := trace(base.Root, l.rendered, at, line); found > 0 {
+			if found := trace(base.Root, l.rendered(), at, line); found > 0 {
 				return ident.Location{File: base.File, Line: found}
 			}
 		}
@@ -143,7 +143,7 @@ func (l *locator) inPatches(at source.Path, line int) (ident.Location, bool) {
 		}
 		found := 0
 		if p.Root.Kind == yaml.MappingNode {
-			found = trace(p.Root, l.rendered, at, line)
+			found = trace(p.Root, l.rendered(), at, line)
 		}
 		for _, operation := range manifest.Items(p.Root) {
 			found = max(found, l.inOperation(operation, at, line))
@@ -173,7 +173,7 @@ func (l *locator) inOperation(operation *yaml.Node, at source.Path, line int) in
 	case len(steps) > len(at):
 		return operation.Line
 	}
-	return trace(value, manifest.Field(l.rendered, at[:len(steps)]...), at[len(steps):], line)
+	return trace(value, manifest.Field(l.rendered(), at[:len(steps)]...), at[len(steps):], line)
 }
 
 // inGenerators finds the source of a generated key. With orEntry, it falls back to the generator's own entry.

@@ -106,7 +106,8 @@ var startsAsJSON = regexp.MustCompile(`^\s*(\[\s*)?\{\s*["}]`)
 
 // Read reads the whole stream. It goes on after a broken YAML document, and returns all that is wrong.
 func (r *Reader) Read(ctx context.Context, in io.Reader) []*Error {
-	buffered := bufio.NewReaderSize(source.Text(in), 16<<10)
+	size := source.BufferSize(in)
+	buffered := bufio.NewReaderSize(source.Text(in), size)
 	start, _ := buffered.Peek(1024) // An error comes again with the next read.
 	var err error
 	switch {

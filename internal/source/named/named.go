@@ -27,6 +27,11 @@ type Finder struct {
 	listings cache.Map[string, []string]
 	ignored  cache.Map[string, bool]
 	judged   cache.Map[string, bool]
+	// The searches of one tree mostly come upon the same files, so these hold what each pattern and file has given.
+	matches  cache.Map[matchKey, []match]
+	traits   cache.Map[string, traits]
+	leads    cache.Map[string, []pattern]
+	contents cache.Map[string, source.Content]
 }
 
 // Search gathers what one deployer or program names, directly or through the files that it names.
@@ -51,40 +56,69 @@ func (s *Search) AddTo(in *source.Inputs) *source.Inputs {
 	for _, name := range s.Found() {
 		shown := s.Tree.Show(name)
 		s.Taken(shown)
-		in.Of(shown).Exact(shown).File(name, s.Tree.Text(name))
+		in.Of(shown).Exact(shown).Content(s.contents.Of(name, func() source.Content { return s.Tree.Content(name) }))
 	}
 	return in.Of("")
 }
 
 // add takes the files that a pattern matches, and those in the folders that it matches. It reports whether there are any.
 func (s *Search) add(p pattern) (matched bool) {
+	key := matchKey{pattern: p, releases: strings.Join(s.Releases, " ")}
+	matches := s.matches.Of(key, func() []match { return s.match(p) })
+	for _, m := range matches {
+		s.take(m.name, m.outright)
+	}
+	return len(matches) > 0
+}
+
+type matchKey struct {
+	pattern  pattern
+	releases string
+}
+
+// match is a file that a pattern names. outright is false for one that merely lies in a folder that it names.
+type match struct {
+	name     string
+	outright bool
+}
+
+func (s *Search) match(p pattern) []match {
 	dir, isLiteral := p.fixedPart()
 	if !fs.ValidPath(dir) || !isLiteral && !s.isWithinRoots(dir) {
-		return false
+		return nil
 	}
 	if isLiteral && s.Tree.IsFile(dir) {
-		s.take(s.Tree.Real(dir), true)
-		return true
+		return []match{{name: s.Tree.Real(dir), outright: true}}
 	}
 	if !s.Tree.IsDir(dir) {
-		return false
+		return nil
 	}
+	var matches []match
 	expression := p.expression(s.Releases)
 	for _, name := range s.listing(dir) {
-		match := expression.FindStringSubmatch(name)
-		if match == nil || IsHousekeeping(name) && !IsHousekeeping(string(p)) {
+		groups := expression.FindStringSubmatch(name)
+		if groups == nil || IsHousekeeping(name) && !IsHousekeeping(string(p)) {
 			continue
 		}
-		matched = true
-		isInFolder := match[1] != ""
-		s.take(name, !isInFolder && p.spellsFileName())
+		isInFolder := groups[1] != ""
+		matches = append(matches, match{name: name, outright: !isInFolder && p.spellsFileName()})
 	}
-	return matched
+	return matches
+}
+
+// traits are what a file's name says of it.
+type traits struct{ isMedia, isCode, isHelmfileTemplate bool }
+
+func (f *Finder) traitsOf(name string) traits {
+	return f.traits.Of(name, func() traits {
+		return traits{isMedia: media.MatchString(name), isCode: code.MatchString(name), isHelmfileTemplate: helmfileTemplate.MatchString(name)}
+	})
 }
 
 // take adds a file, and what it names. outright is false for one that merely lies in a folder that was named.
 func (s *Search) take(name string, outright bool) {
-	isUnrelated := repo.IsProse(name) || !outright && (media.MatchString(name) || !s.WithCode && code.MatchString(name))
+	file := s.traitsOf(name)
+	isUnrelated := repo.IsProse(name) || !outright && (file.isMedia || !s.WithCode && file.isCode)
 	if isUnrelated || s.Excluded(name) || s.Ignores(name) {
 		return
 	}
@@ -105,16 +139,17 @@ var (
 	code  = regexp.MustCompile(`(?i)\.(go|mod|sum|py|rb|rs|java|kt|cs|php|[cm]?[jt]sx?|s?css|html?|sh|sql)$|(^|/)(package(-lock)?\.json|(docker|container|make)file)$`)
 
 	// These match at the top level of a manifest, and so not among a chart's extraObjects.
-	objectKeys = []*regexp.Regexp{regexp.MustCompile(`(?m)^apiVersion:`), regexp.MustCompile(`(?m)^kind:`), regexp.MustCompile(`(?m)^metadata:`)}
-	roleKind   = regexp.MustCompile(`(?m)^kind:\s*["']?(Cluster)?Role(Binding)?\b`)
+	// They start with a line break and not with ^, since a search for a fixed text is far quicker.
+	objectKeys = []*regexp.Regexp{regexp.MustCompile(`\napiVersion:`), regexp.MustCompile(`\nkind:`), regexp.MustCompile(`\nmetadata:`)}
+	roleKind   = regexp.MustCompile(`\nkind:\s*["']?(Cluster)?Role(Binding)?\b`)
 	// What a Role or a RoleBinding grants depends on the namespace that it is deployed to.
-	placedRoleKind = regexp.MustCompile(`(?m)^kind:\s*["']?Role(Binding)?\b`)
+	placedRoleKind = regexp.MustCompile(`\nkind:\s*["']?Role(Binding)?\b`)
 )
 
 // isJudged reports whether a file is read and judged by itself, to the same effect whoever deploys it.
 func (f *Finder) isJudged(name string) bool {
 	return f.judged.Of(name, func() bool {
-		text := f.Tree.Text(name)
+		text := append([]byte("\n"), f.Tree.Text(name)...)
 		if placedRoleKind.Match(text) || roleKind.Match(text) && variable.Match(text) {
 			return false
 		}

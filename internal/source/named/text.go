@@ -18,7 +18,7 @@ var (
 	// Such as values.yaml.gotmpl.
 	helmfileTemplate = regexp.MustCompile(`\.gotmpl$|(^|/)[^/]*helmfile[^/]*(/[^/]+)?\.ya?ml$`)
 	localDependency  = regexp.MustCompile(`file://([^\s"',}]+)`)
-	pathUpwards      = regexp.MustCompile(`\.\./[\w./-]+`)
+	pathUpwards      = regexp.MustCompile(`(\.\./[\w./-]+)`)
 	jsonnetImport    = regexp.MustCompile(`\bimport(?:str|bin)?\s*@?["']([^"']+)`)
 )
 
@@ -68,20 +68,28 @@ func (s *Search) near(dir string, p pattern) {
 
 // follow adds what a named file names in turn, where its kind of file can.
 func (s *Search) follow(name string, outright bool) {
-	dir := path.Dir(name)
 	switch {
 	case path.Ext(name) == ".jsonnet" || path.Ext(name) == ".libsonnet":
 		s.imports(name)
 	case path.Base(name) == "Chart.yaml":
-		for _, match := range localDependency.FindAllSubmatch(s.Tree.Text(name), -1) {
-			s.add(pattern(match[1]).from(dir))
-		}
+		s.addPathsIn(name, localDependency)
 	case isKustomization(name):
-		for _, match := range pathUpwards.FindAll(s.Tree.Text(name), -1) {
-			s.add(pattern(match).from(dir))
-		}
-	case helmfileTemplate.MatchString(name), outright && s.Releases != nil && source.IsYAML(name) && !s.isJudged(name):
+		s.addPathsIn(name, pathUpwards)
+	case s.traitsOf(name).isHelmfileTemplate, outright && s.Releases != nil && source.IsYAML(name) && !s.isJudged(name):
 		s.Text(name, source.WithoutComments(name, s.Tree.Text(name)))
+	}
+}
+
+// addPathsIn adds the paths in a file, which start at its folder. The one group of the expression is a path.
+func (s *Search) addPathsIn(name string, expression *regexp.Regexp) {
+	leads := s.leads.Of(name, func() (found []pattern) {
+		for _, groups := range expression.FindAllSubmatch(s.Tree.Text(name), -1) {
+			found = append(found, pattern(groups[1]).from(path.Dir(name)))
+		}
+		return found
+	})
+	for _, p := range leads {
+		s.add(p)
 	}
 }
 

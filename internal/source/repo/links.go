@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"crypto/sha256"
 	"errors"
 	"io/fs"
 	"path"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/cache"
 )
 
 // mostLinks is the number of links that one path may lead through, as on Linux.
@@ -53,10 +55,20 @@ func (t Tree) AddTo(in *source.Inputs, name string) {
 		case entry.Name() == ".git" && entry.IsDir():
 			return fs.SkipDir
 		case t.IsFile(file) && (file == name || !IsProse(file)):
-			in.Of(t.Show(file)).Exact(strings.TrimPrefix(file, name)).File(file, t.Text(file)).Of("")
+			in.Of(t.Show(file)).Exact(strings.TrimPrefix(file, name)).Content(t.Content(file)).Of("")
 		}
 		return nil
 	})
+}
+
+// Content is what counts of a file among a gap's inputs.
+func (t Tree) Content(name string) source.Content {
+	type key struct {
+		ending string
+		text   source.Digest
+	}
+	text := t.Text(name)
+	return cache.Once(t.Parsed, key{path.Ext(name), sha256.Sum256(text)}, func() source.Content { return source.ContentOf(name, text) })
 }
 
 // LinkInputs stands for a path that cannot be read: where it leads, if it is a link.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/cache"
 )
 
 // Tree is a repository. Its paths are relative to its root, with slashes.
@@ -21,6 +22,8 @@ type Tree struct {
 	Show func(name string) string
 	// Git says what git knows of the paths.
 	Git Git
+	// Parsed holds what has been worked out from texts, for both sides of a gate. It is nil where there is only one side.
+	Parsed *cache.Shared
 	// mounts is nil unless Mounting has made the tree.
 	mounts *mounts
 }

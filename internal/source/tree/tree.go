@@ -3,6 +3,7 @@
 package tree
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path"
@@ -18,6 +19,7 @@ import (
 	"secret-audit/internal/source/kustomize"
 	"secret-audit/internal/source/repo"
 	"secret-audit/internal/source/sandbox"
+	"secret-audit/internal/util/cache"
 )
 
 // ServeIfWorker does the work of a child process that renders, and exits, if the arguments ask for that.
@@ -57,7 +59,7 @@ type Reader struct {
 
 	layers *kustomize.Repository
 	// parsed is set while one chart is rendered in several ways.
-	parsed *source.Batches
+	parsed *cache.Shared
 	// variants is set where deployers are followed, and gathers the variants whose deployers are yet to be.
 	variants *[]heldVariant
 }
@@ -117,7 +119,7 @@ func (r *Reader) Chart(ctx context.Context, dir string, release helm.Release) {
 }
 
 func (r *Reader) render(ctx context.Context, dir string, release helm.Release) helm.Parts {
-	parts := helm.Renderer{Tree: r.Tree, Worker: r.Worker, Fetcher: r.Fetcher, Parsed: r.parsed}.Render(ctx, dir, release, r.Sink)
+	parts := helm.Renderer{Tree: r.Tree, Worker: r.Worker, Fetcher: r.Fetcher, Parsed: cmp.Or(r.Tree.Parsed, r.parsed)}.Render(ctx, dir, release, r.Sink)
 	r.mark(claimed, parts.Owned...)
 	r.mark(embedded, parts.Included...)
 	return parts

@@ -12,6 +12,7 @@ import (
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/gitops"
 	"secret-audit/internal/source/helm"
+	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/lists"
 )
 
@@ -42,7 +43,7 @@ func (r *Reader) undeployed(ctx context.Context, dir, namespace string) {
 		return
 	}
 	r = r.into(r.Sink)
-	r.parsed = &source.Batches{}
+	r.parsed = &cache.Shared{}
 	release := r.Release
 	release.Namespace = namespace
 	sink := &distinct{Sink: r.Sink, seen: map[source.Digest]bool{}}
