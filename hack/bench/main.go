@@ -1,6 +1,6 @@
 // Command bench measures the program beside jq and kubectl, and prints the table of docs/performance.md.
 //
-//	bench PROGRAM [files|live|gate|organisations|dashboards|shapes|logs|fleet|commits]...
+//	bench PROGRAM [files|live|gate|organisations|dashboards|shapes|logs|fleet|commits|repositories]...
 package main
 
 import (
@@ -43,6 +43,7 @@ func run(ctx context.Context, program string, only []string) (err error) {
 		{"logs", b.logs},
 		{"fleet", b.fleet},
 		{"commits", b.commits},
+		{"repositories", b.repositories},
 	} {
 		if len(only) > 0 && !slices.Contains(only, part.name) {
 			continue

@@ -18,7 +18,9 @@ type bench struct{ program, dir string }
 
 type cost struct {
 	time time.Duration
-	kib  int
+	// cpu is the user and system time, with that of child processes.
+	cpu time.Duration
+	kib int
 }
 
 // measure runs each command three times, and gives its median time and its highest peak. The commands take turns, since
@@ -38,6 +40,8 @@ func (b *bench) measure(ctx context.Context, commands ...[]string) ([]cost, erro
 	for i, all := range runs {
 		slices.SortFunc(all, func(a, b cost) int { return cmp.Compare(a.time, b.time) })
 		costs[i] = cost{time: all[1].time, kib: max(all[0].kib, all[1].kib, all[2].kib)}
+		slices.SortFunc(all, func(a, b cost) int { return cmp.Compare(a.cpu, b.cpu) })
+		costs[i].cpu = all[1].cpu
 	}
 	return costs, nil
 }
@@ -57,6 +61,7 @@ func (b *bench) once(ctx context.Context, command []string) (cost, error) {
 	c := cost{time: time.Since(start)}
 	text, failure := os.ReadFile(peakFile)
 	if err = errors.Join(err, failure, out.Close()); err == nil {
+		c.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 		_, err = fmt.Sscan(string(text), &c.kib)
 	}
 	return c, err

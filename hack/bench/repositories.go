@@ -1,0 +1,39 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// publicRepositories each have a commit to check out, and a script that leaves a small change on top of HEAD.
+var publicRepositories = []struct{ name, commit, change string }{
+	{"kubeflow/manifests", "009c88084", `printf '\ncommonAnnotations: {changed: "yes"}\n' >>applications/profiles/upstream/overlays/kubeflow/kustomization.yaml`},
+	{"hmcts/sds-flux-config", "9a1f4cdc5f", "git reset -q --soft HEAD^"},
+	{"lsst-sqre/phalanx", "650a0ef2c", "git reset -q --soft HEAD^"},
+}
+
+// repositories gates a change of each public repository that has a clone in $CLONES/OWNER/NAME. It changes no clone.
+func (b *bench) repositories(ctx context.Context) error {
+	for _, repository := range publicRepositories {
+		clone, dir := filepath.Join(os.Getenv("CLONES"), repository.name), filepath.Join(b.dir, repository.name)
+		if _, err := os.Stat(clone); errors.Is(err, os.ErrNotExist) { //nolint:gosec // The user names the folder.
+			log.Printf("skipped, since $CLONES has no clone of it: %s", repository.name)
+			continue
+		}
+		script := `git clone -qsn "$0" "$1"; cd "$1"; git checkout -q "$2"; ` + repository.change
+		if err := exec.CommandContext(ctx, "sh", "-ec", script, clone, dir, repository.commit).Run(); err != nil { //nolint:gosec // Likewise.
+			return fmt.Errorf("%s: %w", clone, err)
+		}
+		costs, err := b.measure(ctx, []string{"env", "-C", dir, b.program, "gate", "--base", "HEAD", "--fail-on", "none", "--gaps", "none"})
+		if err != nil {
+			return err
+		}
+		fmt.Printf("| `gate` on %s | %.0f s of CPU | %d MiB |\n", repository.name, costs[0].cpu.Seconds(), costs[0].kib>>10)
+	}
+	return nil
+}
