@@ -37,10 +37,11 @@ func TestOnlyAReviewersLabelAcceptsAGap(t *testing.T) {
 		size, _ := strconv.Atoi(r.FormValue("per_page"))
 		var entries []string
 		for _, c := range changes[min(max(page-1, 0)*size, len(changes)):min(page*size, len(changes))] {
-			if r.URL.Path == "/repos/team/apps/issues/7/events" {
+			switch r.URL.Path {
+			case "/repos/team/apps/issues/7/events":
 				event := map[bool]string{true: "labeled", false: "unlabeled"}[c.added]
 				entries = append(entries, fmt.Sprintf(`{"event": %q, "actor": {"login": %q}, "label": {"name": %q}}`, event, c.by, c.label))
-			} else if r.URL.Path == "/projects/3/merge_requests/7/resource_label_events" {
+			case "/projects/3/merge_requests/7/resource_label_events":
 				action := map[bool]string{true: "add", false: "remove"}[c.added]
 				entries = append(entries, fmt.Sprintf(`{"action": %q, "user": {"username": %q}, "label": {"name": %q}}`, action, c.by, c.label))
 			}

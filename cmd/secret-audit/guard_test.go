@@ -81,7 +81,7 @@ type guardTrial struct {
 
 func (g guardTrial) tryKubectl(args ...string) (string, error) {
 	args = append([]string{"--kubeconfig", g.plane.Kubeconfig}, args...)
-	out, err := exec.CommandContext(g.Context(), testenv.Program("kubectl"), args...).CombinedOutput() //nolint:gosec // The test's own words.
+	out, err := exec.CommandContext(g.Context(), testenv.Program("kubectl"), args...).CombinedOutput()
 	if err != nil {
 		err = fmt.Errorf("kubectl %q: %w: %s", args, err, out)
 	}

@@ -36,6 +36,7 @@ const everyCommand = `
 0 review -f kept.snapshot -o wide -o json=out/json -o csv=out/csv -o markdown=out/md -o html=out/html
 0 init out/settings.yaml -f kept.snapshot
 0 fix -f kept.snapshot --write out/fixes -o wide -o json=out/json
+0 guard prod/app -f kept.snapshot --allow user:app --all
 013 nightly out/nightly -f kept.snapshot
 0 fleet kept.snapshot -o wide -o html=out/html
 0 who-did prod/app -f kept.snapshot --audit-log audit.log -o wide -o json=out/json

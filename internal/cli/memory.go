@@ -20,7 +20,7 @@ func heapCeiling() int64 {
 	if err != nil {
 		return math.MaxInt64
 	}
-	return int64(min(limit, math.MaxInt64)) - ownPages //nolint:gosec // It has just been bounded.
+	return int64(min(limit, math.MaxInt64)) - ownPages
 }
 
 // limitHeap has the garbage collector keep to a budget for as long as the data allows. A fixed limit would make a larger

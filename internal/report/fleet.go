@@ -24,10 +24,6 @@ type fleetTable struct {
 	folded int
 }
 
-func fleetTables(r *api.Report) []fleetTable {
-	return []fleetTable{differenceTable(r), outlierTable(r), clusterTable(r), peopleTable(r)}
-}
-
 func differenceTable(r *api.Report) fleetTable {
 	t := fleetTable{Title: "More access than in the other clusters", Header: []string{"Subject", "Can read", "In", "Not in"}, folded: 8}
 	for _, d := range r.Differences {

@@ -78,7 +78,7 @@ func (g *Guard) namespacesOfDetours(guarded *graph.Graph) []string {
 			continue
 		}
 		for _, step := range guarded.Witness(subject, g.Secret).Path {
-			namespace := step.Right.Namespace
+			namespace := step.Namespace
 			if graph.AdmissionSees(&step) && namespace != "" && namespace != "kube-system" && !slices.Contains(g.Namespaces, namespace) {
 				namespaces = append(namespaces, namespace)
 			}

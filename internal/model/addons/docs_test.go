@@ -141,11 +141,12 @@ func opens(r *Route) string {
 		watching = "the controller watches it"
 	}
 	parts := []string{cmp.Or(r.Opens, watching)}
-	if len(r.MetBy) > 0 {
+	switch {
+	case len(r.MetBy) > 0:
 		parts = append(parts, "if "+r.If)
-	} else if r.IfSet != "" {
+	case r.IfSet != "":
 		parts = append(parts, "where that is restricted, only if "+r.If)
-	} else if r.If != "" {
+	case r.If != "":
 		parts = append(parts, "only if "+r.If)
 	}
 	text := strings.TrimPrefix(strings.Join(parts, ", and "), ", and ")

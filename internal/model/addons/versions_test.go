@@ -37,7 +37,7 @@ func TestATagIsInARangeOrNotOrUnknown(t *testing.T) {
 
 // A version has a change if it follows the bound of its own line, or the last bound.
 func TestBeforeFollowsEachLineOfReleases(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
+	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // It is meant to repeat.
 	draw := func() []int { return []int{1 + random.IntN(2), random.IntN(3), random.IntN(3)} }
 	text := func(v []int) string { return fmt.Sprintf("%d.%d.%d", v[0], v[1], v[2]) }
 	for range 500 {

@@ -189,7 +189,8 @@ func (s shape) inputs(q *Question) (scope []binding, pod value) {
 	attributes := s.attributes()
 	kind, resource := attributes.GetKind(), attributes.GetResource()
 	namespace, target := name{namespacePart, q.Namespace}, name{targetPart, q.Target.Name}
-	var requestName, made, old value = nil, nil, types.NullValue
+	var requestName, made value
+	var old value = types.NullValue
 	whole := func(path string, at value) *object {
 		o, _ := holding(path, at).(*object)
 		if o.fields["metadata"] == nil {

@@ -108,7 +108,7 @@ const largestResult = 1 << 14
 
 // fromCEL is the result of one of CEL's functions.
 func fromCEL(result ref.Val) value {
-	if sized, ok := result.(traits.Sizer); result == nil || types.IsUnknownOrError(result) || ok && sized.Size().(types.Int) > largestResult { //nolint:errcheck,forcetypeassert // A size is an Int.
+	if sized, ok := result.(traits.Sizer); result == nil || types.IsUnknownOrError(result) || ok && sized.Size().(types.Int) > largestResult {
 		return nil
 	}
 	switch result := result.(type) {

@@ -36,7 +36,7 @@ func (f tlsFiles) applyTo(shared *tls.Config, isOwnHost bool) (*tls.Config, erro
 	if !isOwnHost {
 		return config, nil
 	}
-	config.InsecureSkipVerify = f.SkipVerify //nolint:gosec // The user has chosen this for the host, in Helm's own file.
+	config.InsecureSkipVerify = f.SkipVerify // The user has chosen this for the host, in Helm's own file.
 	if f.CertFile != "" && f.KeyFile != "" {
 		pair, err := tls.X509KeyPair(readFile(f.CertFile, largestConfig), readFile(f.KeyFile, largestConfig))
 		if err != nil {

@@ -12,16 +12,18 @@ import (
 	"secret-audit/internal/util/redact"
 )
 
+// ProjectKind is the kind of Argo CD's projects.
+const ProjectKind addons.Kind = "argoproj.io/AppProject"
+
 // The names that Argo CD gives a meaning.
 const (
-	ProjectKind    addons.Kind = "argoproj.io/AppProject"
-	PolicyMap                  = "argocd-rbac-cm"
-	MainMap                    = "argocd-cm"
-	DefaultProject             = "default"
-	AdminRole                  = "role:admin"
-	readOnlyRole               = "role:readonly"
+	PolicyMap      = "argocd-rbac-cm"
+	MainMap        = "argocd-cm"
+	DefaultProject = "default"
+	AdminRole      = "role:admin"
+	readOnlyRole   = "role:readonly"
 	// SecretTypeLabel has the value cluster on the Secrets that register clusters.
-	SecretTypeLabel = "argocd.argoproj.io/secret-type"
+	SecretTypeLabel = "argocd.argoproj.io/secret-type" //nolint:gosec // The key of a label.
 )
 
 // SignedIn stands for everyone who can sign in, and so has the role of policy.default.
