@@ -29,6 +29,7 @@ func (s textField) candidate(v text.Value) Candidate {
 	if n > 0 {
 		c.Key = shownKey(inner[n-1])
 		c.Words = wordsOf(inner[n-1])
+		c.Guessable = v.Context == text.SecretData && text.IsGuessable(inner[n-1], v.Text, v.Kind)
 	}
 	if n > 1 {
 		c.Parents = wordsOf(inner[n-2])

@@ -93,6 +93,8 @@ type Candidate struct {
 	Spelling text.Spelling `json:"spelling"`
 	// PasswordLike is set for a value that is spelt as people spell passwords, such as Wint3r! or db_password, and not as postgres16 or RS256 is.
 	PasswordLike bool `json:"passwordLike"`
+	// Guessable is set for a Secret's value that is made as weak passwords are, such as tulip42, or its own key with an ending.
+	Guessable bool `json:"guessable"`
 	// Provider names the token pattern that the value matches, if any.
 	Provider string `json:"provider"`
 	// Commented is set in a comment, and in prose.

@@ -87,6 +87,13 @@ _suspect_in_secret(c) if {
 	not keys.harmless(c)
 }
 
+# A weak password is spelt as some settings are, so its key must leave room for a user's name, as in `alice: tulip42`.
+_suspect_in_secret(c) if {
+	c.guessable
+	not keys.harmless(c)
+	not keys.picks_by_name(c)
+}
+
 _looks_secret(c) if c.kind == "random"
 
 _looks_secret(c) if c.passwordLike

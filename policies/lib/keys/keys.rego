@@ -59,6 +59,21 @@ _neighbours := concat("", [
 
 # METADATA
 # scope: document
+# description: Whether a key picks something by its name, as in `DB=shop16`. Random text there is still suspect.
+picks_by_name(c) if regex.match(sprintf(`(^| )(%s)s?( \d+)?$`, [_picked]), concat(" ", c.words))
+
+picks_by_name(c) if regex.match(_open_key, concat(" ", c.words))
+
+_picked := concat("", [
+	`db|keyspace|index|table|collection|catalog|warehouse|vhost|cache|storage|volume|share|container|folder|`,
+	`engine|backend|runtime|platform|os|arch|model|codec|cipher|compression|transport|mechanism|theme|`,
+	`env|profile|stage|tier|plan|release|branch|repo|repository|workspace|app|application|`,
+	`instance|node|pool|network|subnet|interface|device|site|dc|datacenter|target|destination|`,
+	`team|owner|sender|account|company|customer|alias|title`,
+])
+
+# METADATA
+# scope: document
 # description: Whether a key claims a credential, or starts or ends with a word that credentials are kept under.
 suggestive(c) if role(c)
 
@@ -67,6 +82,15 @@ suggestive(c) if {
 	not harmless(c)
 	not _about("password", concat(" ", c.words))
 	not regex.match(sprintf(`(^| )(%s)( |$)`, [_settings]), concat(" ", c.words))
+}
+
+# As in DB_PASS_REPORTING.
+suggestive(c) if {
+	phrase := concat(" ", c.words)
+	regex.match(`(^| )(db|sql|user|admin|root) (pass|pw) `, phrase)
+	not harmless(c)
+	not _about("password", phrase)
+	not regex.match(_descriptor, phrase)
 }
 
 suggestive(c) if {

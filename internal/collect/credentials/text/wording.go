@@ -105,9 +105,15 @@ func SpellingOf(value string, kind Kind) Spelling {
 	return ""
 }
 
+// exclaimed has an exclamation mark where no list or assignment has one, as a,!b and a!=b do.
+var exclaimed = regexp.MustCompile(`[A-Za-z\d]!($|[^=])`)
+
 // IsPasswordLike reports whether a value is spelt as people spell passwords: Wint3r!, s3cr3t,
 // Summer2024, admin123 or pass1. Settings are not: postgres16, RS256, eu-west-1a, mode=FAST.
 func IsPasswordLike(value string) bool {
+	if exclaimed.MatchString(value) {
+		return true
+	}
 	if strings.ContainsAny(value, "!@#$%^&*") && !strings.ContainsAny(value, "=,/ ") {
 		return true
 	}
