@@ -14,7 +14,8 @@ import (
 var publicRepositories = []struct{ name, commit, change string }{
 	{"kubeflow/manifests", "009c88084", `printf '\ncommonAnnotations: {changed: "yes"}\n' >>applications/profiles/upstream/overlays/kubeflow/kustomization.yaml`},
 	{"hmcts/sds-flux-config", "9a1f4cdc5f", "git reset -q --soft HEAD^"},
-	{"lsst-sqre/phalanx", "650a0ef2c", "git reset -q --soft HEAD^"},
+	{"lsst-sqre/phalanx", "650a0ef2c", `sed -i 's/^applications:/&\n  strimzi-access-operator: true/' environments/values-ccin2p3.yaml
+touch applications/strimzi-access-operator/values-ccin2p3.yaml`},
 }
 
 // repositories gates a change of each public repository that has a clone in $CLONES/OWNER/NAME. It changes no clone.

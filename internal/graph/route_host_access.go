@@ -8,6 +8,7 @@ import (
 	"secret-audit/internal/model/host"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/cache"
 )
 
 // Most steps of this route start as another: a pod that is created or entered turns out to reach its host.
@@ -123,9 +124,13 @@ func addHostAccessEdges(b *builder, route *Route, who *principal) {
 		}
 	}
 	seen := map[[2]*grant]bool{}
+	var enforced cache.Map[string, bool]
 	for p := range pairs(starts, relabels) {
 		namespace, same := narrower(p.namespace, p.b.name)
-		if key := [2]*grant{p.a.grant, p.b.grant}; same && b.enforced(namespace) && !seen[key] {
+		if !same || !enforced.Of(namespace, func() bool { return b.enforced(namespace) }) {
+			continue
+		}
+		if key := [2]*grant{p.a.grant, p.b.grant}; !seen[key] {
 			seen[key] = true
 			p.b.namespace, p.b.name = namespace, namespace
 			who.addTogether(route, []right{p.a, p.b}, b.allHosts(), relabelled)
