@@ -60,7 +60,11 @@ func (c cacheFolder) keep(packed []byte, keys ...string) error {
 		return nil
 	}
 	sum := sumOf(packed)
-	err := c.write("sha256", sum, packed)
+	var err error
+	// A copy that is there already may be open, and Windows replaces no open file.
+	if c.content(sum) == nil {
+		err = c.write("sha256", sum, packed)
+	}
 	for _, key := range keys {
 		if err == nil {
 			err = c.write("names", sumOf([]byte(key)), []byte(sum))
