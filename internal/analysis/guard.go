@@ -74,3 +74,13 @@ func allowedNotes(g *graph.Graph, allowed []ident.Subject) []api.Note {
 	}
 	return notes
 }
+
+// outnumberedPolicyNote says why a policy closes nothing.
+func outnumberedPolicyNote(inv *inventory.Inventory) []api.Note {
+	const named = 3
+	const text = "The input seems to hold several clusters, and not each has the admission policy %s, so its routes are shown as open. Name one overlay to see its effect."
+	if names := admission.Outnumbered(inv); len(names) > 0 {
+		return []api.Note{api.NewNote(text, english.Some(names, named))}
+	}
+	return nil
+}

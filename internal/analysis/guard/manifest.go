@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/admission"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/util/lists"
@@ -138,7 +139,12 @@ func (g *Guard) apply(inv *inventory.Inventory, adjust func(*inventory.PolicyRul
 	rules := inventory.RulesOf(&policy.Spec)
 	adjust(rules)
 	applied.Policies = append(applied.Policies, inventory.Policy{Entry: entryOf(policy.Kind, policy.Name), Rules: rules})
-	for _, document := range documents[1:] {
+	// Where the input holds several clusters, each gets the bindings.
+	clusters, definitions := 1, admission.Definitions(inv)
+	for _, namespace := range g.Namespaces {
+		clusters = max(clusters, definitions[namespace])
+	}
+	for _, document := range slices.Repeat(documents[1:], clusters) {
 		binding := mustRead[admissionv1.ValidatingAdmissionPolicyBinding](document)
 		applied.PolicyBindings = append(applied.PolicyBindings, inventory.PolicyBinding{Entry: entryOf(binding.Kind, binding.Name), Denies: inventory.DenialOf(&binding.Spec)})
 	}

@@ -16,12 +16,15 @@ import (
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/lists"
 )
 
 // Policies is the enforced policies of one inventory. It is not safe for concurrent use.
 type Policies struct {
 	inv      *inventory.Inventory
 	bindings []*Binding
+	// definitions is that of Definitions.
+	definitions map[string]int
 	// places has each namespace's bindings, and distinctPlaces each set of bindings once.
 	places, distinctPlaces map[string]*place
 }
@@ -32,6 +35,8 @@ type Binding struct {
 	policy     *policy
 	denial     *inventory.Denial
 	namespaces labels.Requirements
+	// definitions is how often the input has it.
+	definitions int
 }
 
 // FirstMinor is the version of Kubernetes from which policies are enforced by default.
@@ -44,9 +49,10 @@ func Of(inv *inventory.Inventory, minor uint) *Policies {
 	}
 	all := none(inv)
 	policies := map[string]*policy{}
-	for _, bound := range inv.PolicyBindings {
+	for _, bound := range lists.DistinctBy(inv.PolicyBindings, func(b inventory.PolicyBinding) ident.Object { return b.ID }) {
+		definitions := inventory.Find(inv.PolicyBindings, bound.ID)
 		// Of an object that the input defines in several ways, it is not known which holds.
-		if bound.Denies == nil || slices.ContainsFunc(inventory.Find(inv.PolicyBindings, bound.ID), func(other inventory.PolicyBinding) bool {
+		if bound.Denies == nil || slices.ContainsFunc(definitions, func(other inventory.PolicyBinding) bool {
 			return !reflect.DeepEqual(other.Denies, bound.Denies)
 		}) {
 			continue
@@ -63,12 +69,13 @@ func Of(inv *inventory.Inventory, minor uint) *Policies {
 			policies[name].valid = sync.OnceValue(policies[name].compiles)
 		}
 		if namespaces, valid := namespaceSelector(&forms[0].Rules.Match, bound.Denies.Match); valid {
-			all.bindings = append(all.bindings, &Binding{name: bound.ID.Name, policy: policies[name], denial: bound.Denies, namespaces: namespaces})
+			all.bindings = append(all.bindings, &Binding{name: bound.ID.Name, policy: policies[name], denial: bound.Denies, namespaces: namespaces, definitions: len(definitions)})
 		}
 	}
 	if len(all.bindings) == 0 {
 		return nil
 	}
+	all.definitions = Definitions(inv)
 	return all
 }
 

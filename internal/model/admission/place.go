@@ -33,7 +33,9 @@ func (p *Policies) placeOf(namespace string) *place {
 	if known := p.places[namespace]; known != nil {
 		return known
 	}
-	bindings := lists.Filter(p.bindings, func(b *Binding) bool { return namespace == "" || b.holdsIn(p.inv, namespace) })
+	bindings := lists.Filter(p.bindings, func(b *Binding) bool {
+		return namespace == "" || b.definitions >= p.definitions[namespace] && b.holdsIn(p.inv, namespace)
+	})
 	names := strings.Join(lists.Map(bindings, func(b *Binding) string { return b.name }), " ")
 	if p.distinctPlaces[names] == nil {
 		p.distinctPlaces[names] = &place{

@@ -24,6 +24,8 @@ func Weakened(before, after *inventory.Inventory, minor uint, wanted func(namesp
 	if c.after == nil {
 		c.after = none(after)
 	}
+	// A further overlay changes no policy.
+	c.before.definitions, c.after.definitions = nil, nil
 	// Asking shows which further names the policies compare with.
 	for known := -1; known < c.countLiterals(); {
 		known = c.countLiterals()
