@@ -5,7 +5,7 @@ rules:
     unresolved-reference:
       level: error
       # The program supplies these.
-      except-paths: [data.parameters, data.parameters.*, data.run.*]
+      except-paths: [data.parameters, data.parameters.*, data.run.*, data.rated_rules]
   idiomatic:
     directory-package-mismatch:
       exclude-test-suffix: true

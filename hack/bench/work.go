@@ -38,9 +38,13 @@ func (b *bench) files(ctx context.Context) error {
 				work{"the same with 50 admission policies", []string{b.program, "-f", dir, "-f", policies, "-o", "json"}},
 				work{"`jq empty` on the same files", append([]string{"jq", "empty"}, files...)}),
 			b.checkPlanted(n),
-			b.commands(ctx, fmt.Sprint(n, " namespaces"), dir, "who-can team-0001/shop-env", "scan -o html", "fix"))
+			b.commands(ctx, fmt.Sprint(n, " namespaces"), dir, "who-can team-0001/shop-env", "scan -o html", "fix"),
+			exec.CommandContext(ctx, b.program, "snapshot", dir+".snapshot", "-f", dir).Run(),
+			b.commands(ctx, fmt.Sprint("a snapshot of ", n, " namespaces"), dir+".snapshot", "who-can team-0001/shop-env"))
 	}
-	return err
+	const twice = 10000
+	dir := filepath.Join(b.dir, fmt.Sprint(twice))
+	return errors.Join(err, synth.Write(dir, synth.Dumped(synth.Cluster(twice))), b.commands(ctx, fmt.Sprint(twice, " namespaces"), dir, "scan -o json"), b.checkPlanted(twice))
 }
 
 // checkPlanted makes sure that the speed was not bought with a wrong answer.
@@ -77,7 +81,7 @@ func (b *bench) live(ctx context.Context) error {
 		return err
 	}
 	var lists []string
-	for _, k := range slices.Concat(live.Identities, live.Workloads, live.Referrers, []live.Kind{live.ConfigMaps, live.Secrets}) {
+	for _, k := range slices.Concat(live.Identities, live.Workloads, live.Referrers, live.Records, []live.Kind{live.ConfigMaps, live.Secrets}) {
 		lists = append(lists, k.Path(""))
 	}
 	return errors.Join(

@@ -54,21 +54,21 @@ func (l *loader) readTargets(ctx context.Context, head, base *Revision, asOne bo
 		}
 	}
 	// A repository of helmfiles or Terraform has no objects. A gate judges it by what the change does to the gaps.
-	if l.plan.Change != nil && slices.ContainsFunc(read, hasUnrenderedPart) {
+	if l.plan.Change != nil && slices.ContainsFunc(read, hasPartToJudge) {
 		return comparisons, nil
 	}
 	return comparisons, requireObjects(read...)
 }
 
-func hasUnrenderedPart(m *model.Model) bool {
-	return slices.ContainsFunc(m.Gaps, func(gap api.Gap) bool { return gap.Reason == api.Unrendered && !gap.Tolerated })
+func hasPartToJudge(m *model.Model) bool {
+	return m.HasValues || slices.ContainsFunc(m.Gaps, func(gap api.Gap) bool { return gap.Reason == api.Unrendered && !gap.Tolerated })
 }
 
 // requireObjects fails a run that read nothing, since it could only say that it found nothing. The error gives the reasons.
 func requireObjects(models ...*model.Model) error {
 	var sources, reasons, notes []string
 	for _, m := range models {
-		isOnlyValues := m.HasValues && !hasUnrenderedPart(m)
+		isOnlyValues := m.HasValues && !slices.ContainsFunc(m.Gaps, func(gap api.Gap) bool { return !gap.Tolerated })
 		if m.Inventory.Objects > 0 || isOnlyValues {
 			return nil
 		}

@@ -51,7 +51,7 @@ func TestEachBlockInEachMedium(t *testing.T) {
 			"WHO    HOW\n運用   so\n(ann)\n",
 			"| Who | How |\n|---|---|\n| `運用` (ann) | **so** |\n",
 			"<table class=\"\">\n<thead><tr><th scope=\"col\">Who</th><th scope=\"col\">How</th></tr></thead>\n<tbody>\n" +
-				"<tr><td><code>運用</code><div class=\"detail\">(ann)</div></td><td><strong>so</strong></td></tr>\n</tbody>\n</table>\n",
+				"<tr><td data-label=\"Who\"><code>運用</code><div class=\"detail\">(ann)</div></td><td data-label=\"How\"><strong>so</strong></td></tr>\n</tbody>\n</table>\n",
 		},
 		"what is empty": {Blocks{nil, say(""), Section{Heading: say("None"), Body: Blocks{Table{}, Bullets(Plain)}}}, "", "", ""},
 	} {

@@ -8,7 +8,8 @@ test_a_removed_policy_names_what_passes if {
 }
 
 test_a_changed_policy_names_who_gains if {
-	some finding in rule.findings with input as {"removed": false, "allows": "user:ann to use pods/exec", "gainers": ["user:ann"]}
+	changed := {"removed": false, "allows": "user:ann to use pods/exec", "gainers": ["user:ann"]}
+	some finding in rule.findings with input as changed
 	finding.message == "The policy now allows user:ann to use pods/exec. By that, user:ann can reach more Secrets."
 }
 
