@@ -156,6 +156,10 @@ func (p *policyPass) narrowIdentity(who *principal, done map[*principal]bool) {
 			p.narrowed[who] = edges
 		}
 	}
+	if p.narrowed[who] == nil && len(heldGroups) == 0 {
+		who.edges = original
+		return
+	}
 	// A policy may let one member of a group do what it refuses to the others. That member then has the group's role as its own.
 	n.quiet = true
 	edges = slices.Clone(edges)

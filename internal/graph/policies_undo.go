@@ -57,6 +57,9 @@ func (p *policyPass) freeUndoers() (more bool) {
 		}
 		p.freed[at] = append(p.freed[at], undoers)
 	}
+	if !more {
+		p.incoming = incoming // The graph is final, and its chains need the same index.
+	}
 	return more
 }
 

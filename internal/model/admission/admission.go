@@ -92,7 +92,12 @@ func (b *Binding) SelectsByLabel() bool {
 }
 
 func (b *Binding) holdsIn(inv *inventory.Inventory, namespace string) bool {
-	return !slices.ContainsFunc(b.namespaces, func(r labels.Requirement) bool { return !selects(inv, &r, namespace) })
+	for i := range b.namespaces {
+		if !selects(inv, &b.namespaces[i], namespace) {
+			return false
+		}
+	}
+	return true
 }
 
 // Undoing lists the requests, in the whole cluster, that change or remove the binding or its policy.

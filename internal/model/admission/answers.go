@@ -41,7 +41,7 @@ func (p *Policies) Ask(caller Caller, namespace string, has func(name string) bo
 func (p *Policies) SortOf(caller Caller) string { return p.placeOf("").sortOf(caller, "") }
 
 func (at *place) sortOf(caller Caller, namespace string) string {
-	var key []byte
+	key := make([]byte, 0, 256)
 	for _, b := range at.bindings {
 		key = b.policy.used.appendSortOfCaller(key, caller, namespace)
 	}
@@ -64,7 +64,7 @@ func (a *Asker) Refusal(q Question) []*Binding {
 		return a.policies.Refusal(q)
 	}
 	key := func() answerKey {
-		return answerKey{q.Action, q.Target.How, q.WritesRevisions, string(a.place.targets.appendSort(nil, q.Target.Name))}
+		return answerKey{q.Action, q.Target.How, q.WritesRevisions, string(a.place.targets.appendSort(make([]byte, 0, 32), q.Target.Name))}
 	}
 	refusing, known := a.answers.refusals[key()]
 	if !known {

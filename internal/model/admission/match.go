@@ -7,6 +7,7 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apiserver/pkg/admission/plugin/webhook/predicates/rules"
 
 	"secret-audit/internal/api/ident"
@@ -56,6 +57,9 @@ func namespaceSelector(matches ...*admissionv1.MatchResources) (labels.Requireme
 // selects reports whether a namespace surely meets a requirement, in each form that the input has of it.
 func selects(inv *inventory.Inventory, requirement *labels.Requirement, namespace string) bool {
 	if requirement.Key() == inventory.NameLabel {
+		if requirement.Operator() == selection.In { // Each guard asks this of each namespace.
+			return slices.Contains(requirement.ValuesUnsorted(), namespace)
+		}
 		return requirement.Matches(labels.Set{inventory.NameLabel: namespace})
 	}
 	forms := inventory.Find(inv.Namespaces, ident.Object{Kind: kinds.Namespace, Name: namespace})

@@ -16,9 +16,9 @@ func (e *evaluation) call(x ast.CallExpr) value {
 	function, written := x.FunctionName(), x.Args()
 	if x.IsMemberFunction() {
 		// A function such as sets.contains is written as a member of something that is no value.
-		_, isValue := e.lookUp(x.Target().AsIdent())
-		if qualified := x.Target().AsIdent() + "." + function; !isValue && implementations()[qualified] != nil {
-			function = qualified
+		library := x.Target().AsIdent()
+		if _, isValue := e.lookUp(library); library != "" && !isValue && implementations()[library+"."+function] != nil {
+			function = library + "." + function
 		} else {
 			written = slices.Concat([]ast.Expr{x.Target()}, written)
 		}
