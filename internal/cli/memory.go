@@ -62,10 +62,10 @@ func measureHeap() heapUse {
 	return heapUse{live: size(live), overhead: size(total) - size(released) - size(free) - size(objects)}
 }
 
-// limit is the budget, or as much more as leaves room for garbage. That room is a sixteenth of the budget, and grows with
-// the data beyond seven eighths of it, by up to a quarter of the data. Under a container's ceiling, only the sixteenth is kept.
+// limit is the budget, or as much more as leaves room for garbage. That room is a sixteenth of the budget, and grows quickly
+// once the data no longer fits beside it, by up to two fifths of the data. Under a container's ceiling, only the sixteenth is kept.
 func (h heapUse) limit(budget, ceiling int64) int64 {
 	least := h.live + h.overhead + budget/16
-	wanted := max(budget, least+min(max(0, h.live-budget*7/8), h.live/4))
+	wanted := max(budget, least+min(3*max(0, h.live+h.overhead-budget*15/16), h.live*2/5))
 	return max(least, min(wanted, ceiling))
 }
