@@ -22,12 +22,12 @@ touch applications/strimzi-access-operator/values-ccin2p3.yaml`},
 func (b *bench) repositories(ctx context.Context) error {
 	for _, repository := range publicRepositories {
 		clone, dir := filepath.Join(os.Getenv("CLONES"), repository.name), filepath.Join(b.dir, repository.name)
-		if _, err := os.Stat(clone); errors.Is(err, os.ErrNotExist) { //nolint:gosec // The user names the folder.
+		if _, err := os.Stat(clone); errors.Is(err, os.ErrNotExist) {
 			log.Printf("skipped, since $CLONES has no clone of it: %s", repository.name)
 			continue
 		}
 		script := `git clone -qsn "$0" "$1"; cd "$1"; git checkout -q "$2"; ` + repository.change
-		if err := exec.CommandContext(ctx, "sh", "-ec", script, clone, dir, repository.commit).Run(); err != nil { //nolint:gosec // Likewise.
+		if err := exec.CommandContext(ctx, "sh", "-ec", script, clone, dir, repository.commit).Run(); err != nil {
 			return fmt.Errorf("%s: %w", clone, err)
 		}
 		costs, err := b.measure(ctx, []string{"env", "-C", dir, b.program, "gate", "--base", "HEAD", "--fail-on", "none", "--gaps", "none"})

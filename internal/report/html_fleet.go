@@ -29,6 +29,8 @@ type htmlDifference struct {
 	Secrets  []string `json:"secrets"`
 	Siblings int      `json:"siblings"`
 	Expected bool     `json:"expected"`
+	// OnlyDirectly is set where the siblings give the access too, but by a chain.
+	OnlyDirectly bool `json:"onlyDirectly"`
 }
 
 type htmlOutlier struct {
@@ -60,7 +62,10 @@ func fleetOf(r *api.Report) *htmlFleet {
 		fleet.Clusters = append(fleet.Clusters, cluster)
 	}
 	fleet.Differences = lists.Map(r.Differences, func(d api.AccessDifference) htmlDifference {
-		return htmlDifference{Subject: d.Subject.String(), Clusters: d.Clusters, Secrets: lists.Strings(d.Secrets), Siblings: d.Siblings, Expected: d.Expected}
+		return htmlDifference{
+			Subject: d.Subject.String(), Clusters: d.Clusters, Secrets: lists.Strings(d.Secrets),
+			Siblings: d.Siblings, Expected: d.Expected, OnlyDirectly: d.OnlyDirectly,
+		}
 	})
 	fleet.Outliers = lists.Map(r.Outliers, func(o api.Outlier) htmlOutlier { return htmlOutlier{Cluster: o.Cluster, Fingerprint: o.Fingerprint} })
 	fleet.People = lists.Map(r.People, func(p api.Person) htmlPerson {

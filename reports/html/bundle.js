@@ -1407,9 +1407,9 @@ function differencesIn(selection, fleet) {
   return { access, outliers };
 }
 function differenceTable(differences) {
-  const rows = differences.map(({ subject, clusters, secrets, siblings, expected }) => [
+  const rows = differences.map(({ subject, clusters, secrets, siblings, expected, onlyDirectly }) => [
     [named(subject), expected && muted(" (expected)")],
-    secrets.includes(everything) ? el("strong", "every Secret") : someNamed(secrets, atMost(3)),
+    el("span", secrets.includes(everything) ? el("strong", "every Secret") : someNamed(secrets, atMost(3)), onlyDirectly && " directly"),
     someNamed(clusters, atMost(4), clusterLink),
     siblings
   ]);

@@ -90,7 +90,7 @@ func TestSidesGiveTheSameWhetherOrNotTheyShareWork(t *testing.T) {
 	wantBase := base.readSide(t, alone, nil)
 	differing := 0
 	for seed := range uint64(30) {
-		random, head := rand.New(rand.NewPCG(seed, 0)), maps.Clone(base)
+		random, head := rand.New(rand.NewPCG(seed, 0)), maps.Clone(base) //nolint:gosec // It is meant to repeat.
 		for range 1 + random.IntN(3) {
 			name := names[random.IntN(len(names))]
 			switch random.IntN(4) {

@@ -14,7 +14,7 @@ import { severities, some } from "./words.js";
  * What internal/report/html_fleet.go writes.
  * @typedef {{
  *   clusters: { name: string, read: string, complete: boolean, owners: Record<string, string> }[],
- *   differences: { subject: string, clusters: string[], secrets: string[], siblings: number, expected: boolean }[],
+ *   differences: { subject: string, clusters: string[], secrets: string[], siblings: number, expected: boolean, onlyDirectly: boolean }[],
  *   outliers: { cluster: string, fingerprint: string }[],
  *   people: { subject: string, places: Place[] }[],
  * }} Fleet
@@ -42,9 +42,9 @@ export function differencesIn(selection, fleet) {
 
 /** @param {Fleet["differences"]} differences */
 export function differenceTable(differences) {
-  const rows = differences.map(({ subject, clusters, secrets, siblings, expected }) => [
+  const rows = differences.map(({ subject, clusters, secrets, siblings, expected, onlyDirectly }) => [
     [named(subject), expected && muted(" (expected)")],
-    secrets.includes(everything) ? el("strong", "every Secret") : someNamed(secrets, atMost(3)),
+    el("span", secrets.includes(everything) ? el("strong", "every Secret") : someNamed(secrets, atMost(3)), onlyDirectly && " directly"),
     someNamed(clusters, atMost(4), clusterLink),
     siblings,
   ]);
