@@ -1409,7 +1409,11 @@ function differencesIn(selection, fleet) {
 function differenceTable(differences) {
   const rows = differences.map(({ subject, clusters, secrets, siblings, expected, onlyDirectly }) => [
     [named(subject), expected && muted(" (expected)")],
-    el("span", secrets.includes(everything) ? el("strong", "every Secret") : someNamed(secrets, atMost(3)), onlyDirectly && " directly"),
+    el(
+      "span",
+      secrets.includes(everything) ? el("strong", "every Secret") : someNamed(secrets, atMost(3)),
+      onlyDirectly && " directly"
+    ),
     someNamed(clusters, atMost(4), clusterLink),
     siblings
   ]);
