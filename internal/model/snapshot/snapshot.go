@@ -4,32 +4,32 @@ package snapshot
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/klauspost/compress/gzip"
 
-	"secret-audit/internal/api"
 	"secret-audit/internal/model"
-	"secret-audit/internal/model/addons"
-	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/packedjson"
 )
 
 // Version is the format that Write writes. Read opens every version up to it.
-const Version = 3
+const Version = 4
+
+// firstPacked is the first version whose body is packed. Before it, the body is JSON text.
+const firstPacked = 4
 
 const format = "secret-audit-snapshot"
 
 // MaxSize is the most that a snapshot may unpack to.
 const MaxSize = 1 << 30
 
-// Header is the first of a snapshot's two JSON values.
+// Header is a snapshot's first line, which is JSON text in every version.
 type Header struct {
 	Format      string    `json:"format"`
 	Version     int       `json:"version"`
@@ -37,30 +37,13 @@ type Header struct {
 	ToolVersion string    `json:"toolVersion"`
 }
 
-// body is the second. A finding's key is no part of a report, but its fingerprint rests on it.
-type body struct {
-	model.Model `json:",embed"`
-	Keys        []string `json:"keys,omitempty"`
-	// Inexact has the indexes of the findings that came from a file of version 1, and are matched by looser rules.
-	Inexact []int `json:"inexact,omitempty"`
-	// AddonSources says where the settings of each add-on in the inventory were sought.
-	AddonSources map[string]addons.Sources `json:"addonSources,omitempty"`
-}
-
 // Write saves an input.
 func Write(w io.Writer, in *model.Model, at time.Time, toolVersion string) error {
-	saved := body{Model: *in, AddonSources: sourcesOf(in.Inventory)}
-	for i := range in.Findings {
-		saved.Keys = append(saved.Keys, in.Findings[i].Key)
-		if in.Findings[i].Inexact {
-			saved.Inexact = append(saved.Inexact, i)
-		}
-	}
 	packed := gzip.NewWriter(w)
-	encoder := jsontext.NewEncoder(packed, jsontext.AllowInvalidUTF8(true))
+	header := Header{Format: format, Version: Version, Time: at, ToolVersion: toolVersion}
 	return errors.Join(
-		json.MarshalEncode(encoder, Header{Format: format, Version: Version, Time: at, ToolVersion: toolVersion}),
-		json.MarshalEncode(encoder, &saved, json.Deterministic(true)),
+		json.MarshalEncode(jsontext.NewEncoder(packed), header),
+		packedjson.Write(packed, bodyOf(in), json.Deterministic(true), jsontext.AllowInvalidUTF8(true)),
 		packed.Close(),
 	)
 }
@@ -78,12 +61,42 @@ var (
 
 // Read opens a snapshot.
 func Read(r io.Reader) (*model.Model, Header, error) {
+	header, rest, err := readHeader(r)
+	if err != nil {
+		return nil, header, err
+	}
+	var saved body
+	if err := readBody(rest, header.Version, &saved); err != nil {
+		return nil, header, err
+	}
+	if header.Version < firstPacked {
+		saved.takeOutSpecs()
+	}
+	if !saved.sound() {
+		return nil, header, errDamaged
+	}
+	m := saved.model()
+	m.Time = header.Time
+	redactLabels(m.Inventory)
+	if header.Version == 1 {
+		fromVersion1(m)
+	}
+	restoreGaps(m)
+	if header.Version <= 2 {
+		saved.AddonSources = version2Sources()
+	}
+	restoreSources(m, saved.AddonSources)
+	return m, header, nil
+}
+
+// readHeader also gives the unpacked bytes that follow the header.
+func readHeader(r io.Reader) (Header, io.Reader, error) {
 	var header Header
 	unpacked, err := gzip.NewReader(r)
 	if errors.Is(err, gzip.ErrHeader) {
-		return nil, header, errForeign
+		return header, nil, errForeign
 	} else if err != nil {
-		return nil, header, errDamaged
+		return header, nil, errDamaged
 	}
 	const longestHeader = 4096
 	bounded := &io.LimitedReader{R: unpacked, N: longestHeader}
@@ -92,52 +105,44 @@ func Read(r io.Reader) (*model.Model, Header, error) {
 	_, syntax := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
 	case err != nil && bounded.N > 0 && (!syntax || errors.Is(err, io.ErrUnexpectedEOF)):
-		return nil, header, errDamaged
+		return header, nil, errDamaged
 	case err != nil || header.Format != format:
-		return nil, header, errForeign
+		return header, nil, errForeign
 	case header.Version > Version:
-		return nil, header, fmt.Errorf("the snapshot has format version %d, and this release reads up to %d: upgrade kubectl secret-audit", header.Version, Version)
+		return header, nil, fmt.Errorf("the snapshot has format version %d, and this release reads up to %d: upgrade kubectl secret-audit", header.Version, Version)
 	}
-	bounded.N = MaxSize
-	var saved body
-	err = json.UnmarshalDecode(decoder, &saved)
-	if bounded.N == 0 {
-		return nil, header, fmt.Errorf("the snapshot unpacks to more than the limit of %d GiB", MaxSize>>30)
-	}
-	// Only the end of the stream has gzip's checksum.
-	if _, end := decoder.ReadToken(); err != nil || !errors.Is(end, io.EOF) || errors.Is(end, io.ErrUnexpectedEOF) || !saved.sound() {
-		return nil, header, errDamaged
-	}
-	for i, key := range saved.Keys {
-		saved.Findings[i].Key = key
-	}
-	for _, i := range saved.Inexact {
-		saved.Findings[i].Inexact = true
-	}
-	redactLabels(saved.Inventory)
-	specs := inventory.Specs{}
-	for i := range saved.Inventory.Workloads {
-		w := &saved.Inventory.Workloads[i]
-		w.Spec = specs.Shared(w.Spec)
-	}
-	saved.Time = header.Time
-	if header.Version == 1 {
-		fromVersion1(&saved.Model)
-	}
-	restoreGaps(&saved.Model)
-	if header.Version <= 2 {
-		saved.AddonSources = version2Sources()
-	}
-	restoreSources(&saved.Model, saved.AddonSources)
-	return &saved.Model, header, nil
+	return header, io.MultiReader(bytes.NewReader(decoder.UnreadBuffer()), unpacked), nil
 }
 
-func (b *body) sound() bool {
-	return b.Inventory != nil && len(b.Keys) == len(b.Findings) &&
-		!slices.ContainsFunc(b.Inexact, func(i int) bool { return i < 0 || i >= len(b.Findings) }) &&
-		!slices.ContainsFunc(b.Inventory.Workloads, func(w inventory.Workload) bool { return w.Spec == nil }) &&
-		!slices.ContainsFunc(b.Gaps, func(g api.Gap) bool { return g.Status != "" || g.Exception != nil }) &&
-		!slices.ContainsFunc(b.Findings, func(f *model.Finding) bool { return f == nil || f.Severity.Rank() < 0 || f.Status != api.New })
+// readBody reads to the end of the stream, since only that has gzip's checksum.
+func readBody(r io.Reader, version int, into any) error {
+	bounded := &io.LimitedReader{R: r, N: MaxSize}
+	var err error
+	if version < firstPacked {
+		err = json.UnmarshalRead(bounded, into)
+	} else {
+		err = readPacked(bufio.NewReader(bounded), into)
+	}
+	switch {
+	case bounded.N == 0, errors.Is(err, packedjson.ErrTooLarge):
+		return fmt.Errorf("the snapshot unpacks to more than the limit of %d GiB", MaxSize>>30)
+	case err != nil:
+		return errDamaged
+	}
+	return nil
+}
+
+func readPacked(r *bufio.Reader, into any) error {
+	if endOfHeader, _ := r.ReadByte(); endOfHeader != '\n' {
+		return errDamaged
+	}
+	if err := packedjson.Read(r, into, MaxSize); err != nil {
+		return err
+	}
+	if _, end := r.ReadByte(); !errors.Is(end, io.EOF) {
+		return errDamaged
+	}
+	return nil
 }
 
 // Extension ends the names of the snapshots that nightly and fleet keep.
