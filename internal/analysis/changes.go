@@ -2,11 +2,17 @@ package analysis
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"secret-audit/internal/allowlist"
+	"secret-audit/internal/analysis/audit"
 	"secret-audit/internal/analysis/diff"
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/auditlog"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
@@ -46,40 +52,73 @@ func gravity(a *api.Access) int {
 	return 2
 }
 
-// compare records who gains and loses access. A gate with no base compares with an empty cluster.
-func (c *cluster) compare(head *graph.Graph) (base *graph.Graph, gaps []api.Gap, gains map[ident.Subject]graph.Set) {
-	before := c.Base
-	if before == nil {
+// sides is the access in a model and in the base that it is compared with. A whole cluster has one, and so has each overlay.
+type sides struct {
+	head, base audit.Reach
+	changes    diff.Changes
+	// unknown has a gate's gaps for what the change grants or opens, and no comparison of access can show.
+	unknown  []api.Gap
+	statuses diff.Findings
+	// gaps are the head's own, with their statuses where there is a comparison.
+	gaps []api.Gap
+}
+
+// compare builds the graphs of two models, and finds who gains and loses access. before is nil where there is no base.
+// A gate then compares with an empty cluster, and any other run fills in only the head and its gaps.
+func (c *cluster) compare(now, before *model.Model) *sides {
+	hasBase, isGate := before != nil, c.report.IsGate()
+	options := c.GraphOptions(Question{})
+	if hasBase {
+		options.Before = before.Inventory
+	}
+	head := graph.Build(now.Inventory, options)
+	s := &sides{head: audit.Reach{Graph: head}, gaps: slices.Clone(now.Gaps)}
+	if hasBase || isGate {
+		c.addBase(s, now, before)
+	}
+	s.head.Allowlist = allowlist.In(head, allowlist.Options{Settings: c.Settings, Today: c.Today, Before: options.Before, TrustsMembers: !isGate})
+	return s
+}
+
+func (c *cluster) addBase(s *sides, now, before *model.Model) {
+	hasBase := before != nil
+	if !hasBase {
 		before = &model.Model{Inventory: &inventory.Inventory{}}
 	}
-	base = c.baseGraph(before.Inventory, c.Head.Inventory)
-	gaps = diff.Gaps(c.Head.Gaps, before.Gaps)
-	c.markSpared(gaps, head)
-	unseen := diff.NewUnseen(c.Head, before, gaps)
+	head, base := s.head.Graph, c.baseGraph(before.Inventory, now.Inventory)
+	s.base.Graph = base
+	s.head.Base = base
+	s.gaps = diff.Gaps(now.Gaps, before.Gaps)
+	c.markSpared(s.gaps, head)
+	unseen := diff.NewUnseen(now, before, s.gaps)
 	if c.report.IsGate() {
-		diff.DescribeGaps(gaps, before.Gaps, c.commit)
-		gaps = append(gaps, diff.UnknownGrants(head, base)...)
+		diff.DescribeGaps(s.gaps, before.Gaps, c.commit)
+		s.unknown = diff.UnknownGrants(head, base)
 	}
-	if c.report.IsGate() && c.Base != nil {
-		gaps = append(gaps, diff.UnknownReach(head, base)...)
+	if c.report.IsGate() && hasBase {
+		s.unknown = append(s.unknown, diff.UnknownReach(head, base)...)
 	}
-	changes := diff.Access(head, base, c.Weakest(), unseen)
-	c.note(repeatedNote(changes.Repeated)...)
-	c.report.Gained = c.appendAsked(c.report.Gained, changes.Gained)
-	c.report.Lost = c.appendAsked(c.report.Lost, changes.Lost)
-	if c.Base == nil {
-		// Every finding is new as it is, and none needs a second one that says so.
-		return base, gaps, nil
+	s.changes = diff.Access(head, base, c.Weakest(), unseen)
+	if !hasBase {
+		return // Every finding is new as it is, and none needs a second one that says so.
 	}
-	gaining := map[ident.Subject]bool{}
-	for subject := range changes.Gains {
-		gaining[subject] = true
-	}
-	c.statuses = diff.Findings{
-		Gains:  func(s ident.Subject) bool { return gaining[s] },
+	s.head.Gained = s.changes.Gains
+	// The statuses outlive the graphs, so they must not hold a Set.
+	gaining := sets.KeySet(s.changes.Gains)
+	s.statuses = diff.Findings{
+		Gains:  gaining.Has,
 		Unseen: func(f *model.Finding) bool { return unseen.Finding(f, c.engine.Rule(f.Rule)) },
 	}
-	return base, gaps, changes.Gains
+}
+
+// judgeBase runs the rules on the access in a base.
+func (c *cluster) judgeBase(ctx context.Context, before *model.Model, base audit.Reach) ([]*model.Finding, error) {
+	base.Allowlist = allowlist.In(base.Graph, allowlist.Options{Settings: c.Settings, Today: c.baseDay(), TrustsMembers: !c.report.IsGate()})
+	if c.Log != nil {
+		// The base gets no reads: a read is news whenever it is found, where a right can have been unused before.
+		base.Record = auditlog.Match(base.Graph, c.Log)
+	}
+	return c.auditor.Access(ctx, before, base)
 }
 
 func (c *cluster) baseGraph(base, head *inventory.Inventory) *graph.Graph {

@@ -12,6 +12,7 @@ import (
 	"secret-audit/internal/auditlog"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
+	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/util/english"
 )
 
@@ -56,29 +57,23 @@ func (c *cluster) audit(ctx context.Context) error {
 
 // auditAccess does all that needs a graph: graph, comparison, allowlist, gaps and notes, counts, and the rules on access.
 func (c *cluster) auditAccess(ctx context.Context, fixes *api.Plan) error {
-	options := c.GraphOptions(Question{})
-	if c.Base != nil {
-		options.Before = c.Base.Inventory
+	compared := c.compare(c.Head, c.Base)
+	head, base := compared.head, compared.base
+	c.statuses = compared.statuses
+	if base.Graph != nil {
+		c.recordChanges(compared.changes, head.Allowlist)
 	}
-	head := audit.Reach{Graph: graph.Build(c.Head.Inventory, options)}
-
-	var base audit.Reach
-	gaps := slices.Clone(c.Head.Gaps)
-	gainedBefore := len(c.report.Gained)
-	if c.Base != nil || c.report.IsGate() {
-		base.Graph, gaps, head.Gained = c.compare(head.Graph)
-		head.Base = base.Graph
+	var before *inventory.Inventory
+	if c.Base != nil {
+		before = c.Base.Inventory
 	}
 	if c.Base != nil && !c.report.IsGate() {
 		c.compareOutside(head.Graph, base.Graph)
 	}
-
-	head.Allowlist = allowlist.In(head.Graph, allowlist.Options{Settings: c.Settings, Today: c.Today, Before: options.Before, TrustsMembers: !c.report.IsGate()})
-	head.Allowlist.Mark(c.report.Gained[gainedBefore:], c.Asked())
 	c.states.ApplyEntries(head.Allowlist)
 
-	c.note(OwnerNotes(c.Settings.Owners, c.Head.Inventory, options.Before)...)
-	c.recordSeen(gaps, head.Graph, base.Graph)
+	c.note(OwnerNotes(c.Settings.Owners, c.Head.Inventory, before)...)
+	c.recordSeen(append(compared.gaps, compared.unknown...), head.Graph, base.Graph)
 	c.note(slices.Concat(c.Head.AllNotes(), encryptionNote(c.Head, c.report), AddonWarnings(head.Graph, base.Graph))...)
 
 	c.count(head.Graph, head.Allowlist)
@@ -100,14 +95,16 @@ func (c *cluster) auditAccess(ctx context.Context, fixes *api.Plan) error {
 		return err
 	}
 	c.markStock(findings, head.Graph)
-	return c.addFindings(findings, func() ([]*model.Finding, error) {
-		base.Allowlist = allowlist.In(base.Graph, allowlist.Options{Settings: c.Settings, Today: c.baseDay(), TrustsMembers: !c.report.IsGate()})
-		if c.Log != nil {
-			// The base gets no reads: a read is news whenever it is found, where a right can have been unused before.
-			base.Record = auditlog.Match(base.Graph, c.Log)
-		}
-		return c.auditor.Access(ctx, c.Base, base)
-	})
+	return c.addFindings(findings, func() ([]*model.Finding, error) { return c.judgeBase(ctx, c.Base, base) })
+}
+
+// recordChanges adds to the report who gains and who loses access.
+func (c *cluster) recordChanges(changes diff.Changes, expected *allowlist.Access) {
+	c.note(repeatedNote(changes.Repeated)...)
+	first := len(c.report.Gained)
+	c.report.Gained = c.appendAsked(c.report.Gained, changes.Gained)
+	c.report.Lost = c.appendAsked(c.report.Lost, changes.Lost)
+	expected.Mark(c.report.Gained[first:], c.Asked())
 }
 
 // markStock names the add-on or operator whose own account a finding is about.

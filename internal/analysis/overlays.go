@@ -5,11 +5,9 @@ import (
 	"slices"
 
 	"secret-audit/internal/allowlist"
-	"secret-audit/internal/analysis/audit"
 	"secret-audit/internal/analysis/diff"
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
-	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/util/english"
@@ -19,32 +17,23 @@ import (
 // auditOverlay adds what is new in one overlay's cluster, and was not new among all overlays because another has it.
 // It only ever makes the verdict stricter, and a finding keeps the fingerprint that it has among all overlays.
 func (c *cluster) auditOverlay(ctx context.Context, overlay model.Overlay) error {
-	options := c.GraphOptions(Question{})
-	options.Before = overlay.Base.Inventory
-	head := audit.Reach{Graph: graph.Build(overlay.Head.Inventory, options)}
-	base := audit.Reach{Graph: c.baseGraph(overlay.Base.Inventory, overlay.Head.Inventory)}
-	changes := diff.Access(head.Graph, base.Graph, c.Weakest(), diff.NewUnseen(overlay.Head, overlay.Base, nil))
-	head.Gained = changes.Gains
-	head.Base = base.Graph
-	head.Allowlist = allowlist.In(head.Graph, allowlist.Options{Settings: c.Settings, Today: c.Today, Before: options.Before})
-	base.Allowlist = allowlist.In(base.Graph, allowlist.Options{Settings: c.Settings, Today: c.baseDay()})
-	c.addHiddenGains(overlay.Name, changes.Gained, head.Allowlist)
-	c.addHiddenGrants(diff.UnknownGrants(head.Graph, base.Graph))
+	compared := c.compare(overlay.Head, overlay.Base)
+	c.addHiddenGains(overlay.Name, compared.changes.Gained, compared.head.Allowlist)
+	c.markSpared(compared.unknown, compared.head.Graph)
+	c.addHiddenGaps(compared.unknown)
 
-	findings, err := c.auditor.Access(ctx, overlay.Head, head)
+	findings, err := c.auditor.Access(ctx, overlay.Head, compared.head)
 	if err != nil || len(findings) == 0 {
 		return err
 	}
-	earlier, err := c.auditor.Access(ctx, overlay.Base, base)
+	earlier, err := c.judgeBase(ctx, overlay.Base, compared.base)
 	if err != nil {
 		return err
 	}
-	c.markStock(findings, head.Graph)
-	statuses := diff.Findings{
-		Gains:  func(s ident.Subject) bool { _, gains := changes.Gains[s]; return gains },
-		Unseen: func(*model.Finding) bool { return true }, // Nothing is resolved while another overlay may have it.
-	}
-	findings, _ = statuses.Compare(findings, earlier)
+	c.markStock(findings, compared.head.Graph)
+	// Nothing is resolved while another overlay may have it.
+	compared.statuses.Unseen = func(*model.Finding) bool { return true }
+	findings, _ = compared.statuses.Compare(findings, earlier)
 	diff.PointAtChanges(findings, overlay.Head.Inventory, overlay.Base.Inventory)
 	for _, f := range c.states.Except(findings, c.baseDay()) {
 		if f.Status == api.New {
@@ -82,16 +71,21 @@ func (c *cluster) addHiddenGains(overlay string, gained []api.Access, expected *
 	c.note(api.NewNote("In the cluster of %s, the change gives %s access that another overlay gives already.", overlay, english.Some(subjects, named)))
 }
 
-// addHiddenGrants makes a role that no overlay holds count as a gap, where it was tolerated because another overlay grants it too.
-func (c *cluster) addHiddenGrants(grants []api.Gap) {
-	for _, grant := range grants {
-		isTolerated := func(gap api.Gap) bool {
-			return gap.Reason == api.UnknownRole && gap.What == grant.What && gap.Tolerated
+// addHiddenGaps adds the gaps that another overlay hides by granting or opening the same already.
+// A role is unknown only where no overlay holds it, and the report then has a tolerated gap for it.
+func (c *cluster) addHiddenGaps(unknown []api.Gap) {
+	for _, gap := range unknown {
+		isTolerated := func(other api.Gap) bool {
+			return other.Reason == api.UnknownRole && other.What == gap.What && other.Tolerated
 		}
-		if i := slices.IndexFunc(c.report.Gaps, isTolerated); i >= 0 {
+		isReported := func(other api.Gap) bool { return other.Digest == gap.Digest }
+		switch i := slices.IndexFunc(c.report.Gaps, isTolerated); {
+		case i >= 0:
 			c.report.Gaps = slices.Delete(c.report.Gaps, i, i+1)
-			c.addGaps([]api.Gap{grant})
+		case gap.Reason == api.UnknownRole, slices.ContainsFunc(c.report.Gaps, isReported):
+			continue
 		}
+		c.addGaps([]api.Gap{gap})
 	}
 }
 

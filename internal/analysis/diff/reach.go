@@ -18,17 +18,29 @@ func UnknownReach(head, base *graph.Graph) []api.Gap {
 
 // newHostAccess has the workloads that start to reach their nodes. One that only moves to another namespace is not among them.
 func newHostAccess(head, base *inventory.Inventory) []api.Gap {
-	nameOf := func(w *inventory.Workload) ident.Object { return ident.Object{Kind: w.ID.Kind, Name: w.ID.Name} }
+	nameOf := func(id ident.Object) ident.Object { return ident.Object{Kind: id.Kind, Name: id.Name} }
 	before := map[ident.Object]bool{}
+	// gone counts, by kind and name, those that the head no longer has in their namespace. Each may have moved once.
+	gone := map[ident.Object]int{}
 	for i := range base.Workloads {
-		if w := &base.Workloads[i]; mayTakeNode(base, w) {
-			before[nameOf(w)] = true
+		w := &base.Workloads[i]
+		if !mayTakeNode(base, w) || before[w.ID] {
+			continue
+		}
+		before[w.ID] = true
+		if len(inventory.Find(head.Workloads, w.ID)) == 0 {
+			gone[nameOf(w.ID)]++
 		}
 	}
 	var gaps []api.Gap
 	for i := range head.Workloads {
 		w := &head.Workloads[i]
-		if !mayTakeNode(head, w) || !w.Spec.HostBy.Surely() || before[nameOf(w)] {
+		if !mayTakeNode(head, w) || !w.Spec.HostBy.Surely() || before[w.ID] {
+			continue
+		}
+		if hasMoved := gone[nameOf(w.ID)] > 0 && len(inventory.Find(base.Workloads, w.ID)) == 0; hasMoved {
+			gone[nameOf(w.ID)]--
+			before[w.ID] = true
 			continue
 		}
 		gaps = append(gaps, api.Gap{
