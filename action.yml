@@ -17,7 +17,7 @@ inputs:
     description: Which gaps fail the step. By default, or with changed, only those that the pull request brings or touches. The others are all and none.
     default: ""
   fetch:
-    description: With true, download remote charts from the hosts that the base or its settings name, and keep them in the Actions cache.
+    description: With true, download remote charts from the hosts that the base or its settings name.
     default: "false"
   args:
     description: More flags for gate, separated by spaces or line breaks.
@@ -28,41 +28,31 @@ inputs:
 runs:
   using: composite
   # Every expression goes through env, so that no value is ever read as shell.
+  # Nothing comes from the Actions cache: an earlier commit of a pull request can plant an entry under any key.
   steps:
     - id: release
       shell: bash
       env:
         REPOSITORY: ${{ github.action_repository }}
         REF: ${{ github.action_ref }}
+        TOKEN: ${{ github.token }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
       run: bash "$GITHUB_ACTION_PATH/hack/release-step.sh"
-    - id: cache
-      if: steps.release.outputs.build-key != ''
-      uses: actions/cache/restore@v4
-      with:
-        path: ${{ runner.temp }}/secret-audit/bin
-        key: ${{ steps.release.outputs.build-key }}
-    - if: steps.release.outputs.build-key != '' && steps.cache.outputs.cache-hit != 'true'
+    - if: steps.release.outputs.build-key != ''
       uses: actions/setup-go@v6
       with:
         go-version: "1.26"
         cache: false
     - id: build
-      if: steps.release.outputs.build-key != '' && steps.cache.outputs.cache-hit != 'true'
+      if: steps.release.outputs.build-key != ''
       shell: bash
       run: make -C "$GITHUB_ACTION_PATH" install PREFIX="$RUNNER_TEMP/secret-audit"
-    # Saved here, since actions/cache saves nothing in a job that fails, as a gate's often does.
-    - if: steps.build.outcome == 'success'
-      uses: actions/cache/save@v4
+    - if: steps.build.outcome == 'success' && github.event_name == 'push' && github.ref_name == github.event.repository.default_branch
+      uses: actions/upload-artifact@v4
+      continue-on-error: true # Another job of this run may have kept the same build.
       with:
-        path: ${{ runner.temp }}/secret-audit/bin
-        key: ${{ steps.release.outputs.build-key }}
-    - id: charts
-      if: inputs.fetch == 'true'
-      uses: actions/cache/restore@v4
-      with:
-        path: ${{ runner.temp }}/secret-audit-charts
-        key: secret-audit-charts-
-        restore-keys: secret-audit-charts-
+        name: ${{ steps.release.outputs.build-key }}
+        path: ${{ runner.temp }}/secret-audit/bin/kubectl-secret_audit
     - id: labels
       if: github.event.pull_request.number
       shell: bash
@@ -86,11 +76,6 @@ runs:
         PULL_BASE: ${{ github.event.pull_request.base.sha }}
         PULL_HEAD: ${{ github.event.pull_request.head.sha }}
       run: bash "$GITHUB_ACTION_PATH/hack/gate-step.sh"
-    - if: ${{ !cancelled() && steps.gate.outputs.charts-key != '' && steps.gate.outputs.charts-key != steps.charts.outputs.cache-matched-key }}
-      uses: actions/cache/save@v4
-      with:
-        path: ${{ runner.temp }}/secret-audit-charts
-        key: ${{ steps.gate.outputs.charts-key }}
     - if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request.number }}
       shell: bash
       env:

@@ -7,9 +7,8 @@ if [[ -n ${GAPS:-} ]]; then
 	flags+=(--gaps "$GAPS")
 fi
 # The cache lies outside the checkout, where a change cannot write to it.
-charts=$RUNNER_TEMP/secret-audit-charts
 if [[ ${FETCH:-} == true ]]; then
-	flags+=(--fetch --cache "$charts")
+	flags+=(--fetch --cache "$RUNNER_TEMP/secret-audit-charts")
 fi
 # A pull request is checked out as a merge into its target, which may have moved on from the base that the event names.
 # What the target did since is not the pull request's.
@@ -30,10 +29,6 @@ echo "::stop-commands::$pause"
 kubectl-secret_audit gate "${flags[@]}" -o "markdown=$report" -o sarif=secret-audit.sarif 2>&1
 status=$?
 echo "::$pause::"
-# Archives there are named by their content, so the key changes only when there is more to keep.
-if [[ ${FETCH:-} == true && -d $charts ]]; then
-	echo "charts-key=secret-audit-charts-$(cd "$charts" && find . -type f | sort | git hash-object --stdin)" >> "$GITHUB_OUTPUT"
-fi
 case $status in
 0 | 1 | 3) cat "$report" >> "$GITHUB_STEP_SUMMARY" ;;
 *) rm -f "$report" ;;

@@ -1,6 +1,6 @@
 #!/bin/bash
-# The first step of action.yml. It installs the release that the action was called at. Where there is none, it gives
-# the output build-key, under which the next steps look for a build of this source, or keep one.
+# The first step of action.yml. It installs the release that the action was called at, or else the build of this source
+# that a run on the default branch has kept. Where there is neither, it gives the output build-key, and the next steps build.
 set -euo pipefail
 home=$RUNNER_TEMP/secret-audit
 rm -rf "$home"
@@ -55,9 +55,40 @@ source_digest() {
 		cut -d ' ' -f 1
 }
 
+# The token goes in on standard input, since other processes can read arguments.
+api() {
+	printf 'Authorization: Bearer %s\n' "$TOKEN" |
+		curl --fail --silent --location --proto-redir =https --max-time 120 --header @- "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/actions/$1"
+}
+
+# Any run can keep an artifact under any name. A pull request or a tag can also bear the default branch's name,
+# so the run must be of a push, and its commit in that branch's history.
+is_of_default_branch() {
+	local commit
+	commit=$(api "runs/$1" | jq --exit-status --raw-output 'select(.event == "push" and .head_branch == env.DEFAULT_BRANCH) | .head_sha') &&
+		git merge-base --is-ancestor "$commit" "refs/remotes/origin/$DEFAULT_BRANCH" 2> /dev/null
+}
+
+install_kept_build() {
+	local artifact run
+	while read -r artifact run; do
+		if is_of_default_branch "$run"; then
+			api "artifacts/$artifact/zip" > "$home/build.zip" &&
+				unzip -q "$home/build.zip" kubectl-secret_audit -d "$home/bin" &&
+				chmod +x "$home/bin/kubectl-secret_audit"
+			return
+		fi
+	done < <(api "artifacts?name=$1" | jq --raw-output '.artifacts[] | select(.expired | not) | "\(.id) \(.workflow_run.id)"')
+	return 1
+}
+
 if is_release && install_release; then
 	echo "Installed the release $REF."
+	exit
+fi
+key=secret-audit-$RUNNER_OS-$RUNNER_ARCH-$(source_digest)
+if install_kept_build "$key"; then
+	echo "Installed the build that a run on $DEFAULT_BRANCH has kept."
 else
-	digest=$(source_digest)
-	echo "build-key=secret-audit-$RUNNER_OS-$RUNNER_ARCH-$digest" >> "$GITHUB_OUTPUT"
+	echo "build-key=$key" >> "$GITHUB_OUTPUT"
 fi

@@ -2,6 +2,7 @@ package hack
 
 import (
 	"archive/tar"
+	"archive/zip"
 	"bytes"
 	"compress/gzip"
 	"crypto/sha256"
@@ -44,6 +45,8 @@ func calledAt(t *testing.T, ref string, served fstest.MapFS) *runner {
 	t.Cleanup(server.Close)
 	r := newRunner(t)
 	r.env["GITHUB_SERVER_URL"] = server.URL
+	r.env["GITHUB_API_URL"] = server.URL
+	r.env["GITHUB_REPOSITORY"] = "team/shop"
 	r.env["GITHUB_ACTION_PATH"] = filepath.Join(t.TempDir(), "team/secret-audit", ref)
 	r.expressions["github.action_repository"] = "team/secret-audit"
 	r.expressions["github.action_ref"] = ref
@@ -97,6 +100,49 @@ func TestAllElseIsBuilt(t *testing.T) {
 				t.Errorf("installed %q, with the outputs %q:\n%s", installed, outputs, log)
 			}
 		})
+	}
+}
+
+func TestOnlyTheDefaultBranchKeepsABuild(t *testing.T) {
+	checkout := t.TempDir()
+	const history = `git init -q
+for name in main change; do
+  git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m $name
+  git update-ref refs/remotes/origin/$name HEAD
+done`
+	commit := exec.CommandContext(t.Context(), "sh", "-ec", history)
+	commit.Dir = checkout
+	must(t, commit.Run())
+	var archive bytes.Buffer
+	files := zip.NewWriter(&archive)
+	must(t, errors.Join(files.AddFS(fstest.MapFS{"kubectl-secret_audit": {Data: []byte(program), Mode: 0o644}}), files.Close()))
+
+	for name, c := range map[string]struct{ event, branch, commit, want string }{
+		"a push to it":               {"push", "main", "origin/main", program},
+		"a push to another branch":   {"push", "change", "origin/main", ""},
+		"a pull request of its name": {"pull_request", "main", "origin/main", ""},
+		"a tag of its name":          {"push", "main", "origin/change", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			const actions = "repos/team/shop/actions/"
+			r := calledAt(t, "main", fstest.MapFS{
+				actions + "artifacts":       {Data: []byte(`{"artifacts": [{"id": 7, "expired": false, "workflow_run": {"id": 3}}]}`)},
+				actions + "runs/3":          {Data: fmt.Appendf(nil, `{"event": %q, "head_branch": %q, "head_sha": %q}`, c.event, c.branch, c.commit)},
+				actions + "artifacts/7/zip": {Data: archive.Bytes()},
+			})
+			r.env["GIT_DIR"] = filepath.Join(checkout, ".git")
+			r.expressions["github.event.repository.default_branch"] = "main"
+			installed, outputs, log := r.install(t)
+			if builds := outputs != ""; installed != c.want || builds != (c.want == "") {
+				t.Errorf("installed %q, with the outputs %q:\n%s", installed, outputs, log)
+			}
+		})
+	}
+}
+
+func TestNothingComesFromTheActionsCache(t *testing.T) {
+	if strings.Contains(read(t, "../action.yml"), "actions/cache") {
+		t.Error("a pull request can plant what the action restores")
 	}
 }
 

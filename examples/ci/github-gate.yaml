@@ -3,7 +3,7 @@ on:
   pull_request:
     # A reviewer accepts a gap by a label.
     types: [opened, synchronize, reopened, labeled, unlabeled]
-  # This run gives code scanning its baseline, and leaves a build and charts in the cache for every pull request.
+  # This run gives code scanning its baseline, and leaves a build for every pull request.
   push:
     branches: [main]
 # An older run must not write the comment last.
@@ -12,7 +12,7 @@ concurrency:
   cancel-in-progress: true
 permissions:
   contents: read
-  actions: read
+  actions: read # For that build.
   security-events: write
   pull-requests: write # For the comment.
 jobs:
@@ -25,7 +25,7 @@ jobs:
         with:
           # A push is compared with itself, so it reports and passes.
           base: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.sha }}
-          fetch: true # Remote charts are rendered too, and kept in the cache.
+          fetch: true # Remote charts are rendered too.
           comment: true
       # Leave this step out where code scanning is off.
       - if: ${{ !cancelled() && hashFiles('secret-audit.sarif') != '' }}
