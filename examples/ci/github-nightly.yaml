@@ -72,7 +72,7 @@ jobs:
         run: rm -rf baselines/last && mv baselines/next baselines/last
       - name: Report
         run: |
-          mkdir -p tonight
+          mkdir -p tonight baselines/last
           chmod +x tool/kubectl-secret_audit
           tool/kubectl-secret_audit fleet tonight --baseline baselines/last --save baselines/next --fail-on high \
             -o html=report.html -o markdown >> "$GITHUB_STEP_SUMMARY"

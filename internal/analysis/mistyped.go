@@ -89,7 +89,7 @@ func mistakeIn(what, typed string, known []string) *Mistake {
 	if slices.Contains(known, typed) {
 		return nil
 	}
-	if meant := nearest(typed, known); meant != "" {
+	if meant := Nearest(typed, known); meant != "" {
 		return &Mistake{What: what, Typed: typed, Meant: meant}
 	}
 	return nil

@@ -33,17 +33,17 @@ func SubjectNames(g *graph.Graph) []string { return lists.Strings(g.Identities()
 
 // DidYouMean suggests the nearest of some names, after a space, or is empty when none is near.
 func DidYouMean(name string, known []string) string {
-	if meant := nearest(name, known); meant != "" {
+	if meant := Nearest(name, known); meant != "" {
 		return " Did you mean " + meant + "?"
 	}
 	return ""
 }
 
-// nearest is the name among some that another is most likely a slip for, or empty when none is near.
+// Nearest is the name among some that another is most likely a slip for, or empty when none is near.
 //
 // A name is near if it takes few edits, in any case of letters: one for a short name such as db, and more for a longer
 // one. So is the same name of another kind, in another namespace or behind a prefix such as oidc:, which comes last.
-func nearest(name string, known []string) string {
+func Nearest(name string, known []string) string {
 	own := lastPart(name)
 	mostEdits := 1
 	if len(own) > 3 {

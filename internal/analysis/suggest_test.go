@@ -23,8 +23,8 @@ func TestNearest(t *testing.T) {
 		"user:ann":        "",
 		"sa:shop/default": "",
 	} {
-		if got := nearest(typed, known); got != want {
-			t.Errorf("nearest(%q) = %q, want %q", typed, got, want)
+		if got := Nearest(typed, known); got != want {
+			t.Errorf("Nearest(%q) = %q, want %q", typed, got, want)
 		}
 	}
 }

@@ -1,36 +1,40 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"secret-audit/internal/command"
 )
 
-const overview = `Tells who can read which Kubernetes Secret, directly or indirectly, and by what chain,
-and finds credentials that lie outside Secrets. It only reads, and never prints a value.
+const overview = `It also finds credentials that lie outside Secrets. It only reads, and never prints a value. With no command it runs
+scan, on the paths that you name or else on the cluster of your current context.
 
-With no command it runs scan. The input is the current kubeconfig context, or files.
+Exit codes:
+`
 
-Exit codes: 0 done; 1 a finding at or above --fail-on; 2 could not run;
-3 nothing reached --fail-on, but part of the input was not seen.`
-
-// usageTemplate gives kubectl's two dozen flags one sentence.
-const usageTemplate = `Usage:
-  {{.UseLine}}{{if .HasExample}}
-
-Examples:
-{{.Example}}{{end}}{{range $group := .Groups}}
+// helpTemplate starts with the question that a command answers, and its examples.
+const helpTemplate = `{{.Short}}
+{{with .Example}}
+{{.}}
+{{end}}{{with .Long}}
+{{trimTrailingWhitespaces .}}
+{{end}}
+Usage:
+  {{.UseLine}}{{range $group := .Groups}}
 
 {{.Title}}:{{range $.Commands}}{{if eq .GroupID $group.ID}}
   {{rpad .Name .NamePadding}} {{.Short}}{{end}}{{end}}{{else}}{{if .HasAvailableSubCommands}}
 
 Commands:{{range .Commands}}{{if .IsAvailableCommand}}
   {{rpad .Name .NamePadding}} {{.Short}}{{end}}{{end}}{{end}}{{end}}
-{{flagLists .}}
-kubectl's own flags work too: -n, --namespace, --context, --kubeconfig, --as, --request-timeout and the rest.
-`
+{{flagLists .}}{{with kubectlFlags .}}
+{{.}}
+{{end}}`
 
 type flagGroup struct {
 	title string
@@ -50,14 +54,21 @@ var flagGroups = []flagGroup{
 func init() {
 	cobra.EnableCommandSorting = false
 	cobra.AddTemplateFunc("flagLists", flagLists)
+	cobra.AddTemplateFunc("kubectlFlags", kubectlFlags)
+}
+
+// groupOf is the index in flagGroups of a flag that is not kubectl's.
+func groupOf(flag *pflag.Flag) int {
+	return max(0, slices.IndexFunc(flagGroups, func(group flagGroup) bool { return slices.Contains(group.names, flag.Name) }))
 }
 
 func flagLists(cmd *cobra.Command) string {
 	const width, switchForms = 110, "[=true|false]"
 	sets := make([]pflag.FlagSet, len(flagGroups))
-	cmd.LocalNonPersistentFlags().VisitAll(func(flag *pflag.Flag) {
-		shared := slices.IndexFunc(flagGroups, func(group flagGroup) bool { return slices.Contains(group.names, flag.Name) })
-		sets[max(shared, 0)].AddFlag(flag)
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if !command.IsKubectlFlag(flag) {
+			sets[groupOf(flag)].AddFlag(flag)
+		}
 	})
 	var lists strings.Builder
 	for i, group := range flagGroups {
@@ -66,4 +77,30 @@ func flagLists(cmd *cobra.Command) string {
 		}
 	}
 	return strings.ReplaceAll(lists.String(), switchForms, strings.Repeat(" ", len(switchForms)))
+}
+
+// kubectlFlags gives kubectl's two dozen flags one sentence. It is empty for a command that takes none.
+func kubectlFlags(cmd *cobra.Command) string {
+	var names []string
+	for _, name := range []string{"namespace", "context", "kubeconfig", "as", "as-group", "request-timeout"} {
+		if cmd.Flag(name) != nil {
+			names = append(names, "--"+name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	sentence := "Of kubectl's own flags, it takes " + strings.Replace(strings.Join(names, ", "), "--namespace", "-n", 1)
+	if cmd.Flag("server") != nil {
+		sentence += " and the rest"
+	}
+	return sentence + "."
+}
+
+func exitCodeList() string {
+	var list strings.Builder
+	for _, exit := range exitCodes {
+		fmt.Fprintf(&list, "  %-4d %s\n", exit.code, exit.meaning)
+	}
+	return list.String()
 }

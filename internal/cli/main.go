@@ -32,6 +32,17 @@ const (
 	exitInterrupted = 130
 )
 
+var exitCodes = []struct {
+	code    int
+	meaning string
+}{
+	{exitDone, "It is done."},
+	{exitFindings, "A new finding is at or above --fail-on, verify found a disagreement, or a rule's test failed."},
+	{exitFailure, "It could not run or write, read no Kubernetes object, or was asked about a mistyped name."},
+	{exitIncomplete, "A threshold is set and nothing reached it, but part of the input was not seen."},
+	{exitInterrupted, "It was interrupted."},
+}
+
 // Main runs the process's command line, by a clock.
 func Main(now func() time.Time) int {
 	// Libraries log what they read, which may be a credential.

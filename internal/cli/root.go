@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -46,13 +47,12 @@ var groups = []struct {
 func newRoot(c *command.Common) *cobra.Command {
 	root := scan.NewCommand(c)
 	root.Use = "secret-audit"
-	root.Long = overview
-	root.Example = `  kubectl secret-audit                          # what is exposed in the current cluster
-  kubectl secret-audit who-can prod/db          # who can read one Secret
-  kubectl secret-audit -f manifests/            # the same audit of files
-  kubectl secret-audit gate --base origin/main  # what a change adds`
+	root.Short = "Who can read which Kubernetes Secret, and by what chain?"
+	root.Long = overview + exitCodeList()
+	root.Example = `  kubectl secret-audit
+  kubectl secret-audit who-can prod/db -f manifests/`
 	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl secret-audit"}
-	root.Args = nil
+	root.Args = commandOrPaths(root.Args)
 	root.SilenceErrors = true
 	root.SilenceUsage = true
 	root.Version = command.ToolVersion()
@@ -60,12 +60,9 @@ func newRoot(c *command.Common) *cobra.Command {
 	root.SetIn(c.In)
 	root.SetOut(c.Out)
 	root.SetErr(c.Err)
-	root.SetUsageTemplate(usageTemplate)
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w\nSee `%s --help`", err, cmd.CommandPath())
-	})
-	c.Request.Kube.AddFlags(root.PersistentFlags())
-	c.CompleteFlag(root, "namespace", command.NamespaceNames)
+	root.SetHelpTemplate(helpTemplate)
+	root.SetFlagErrorFunc(command.ExplainFlagError)
+	root.SuggestionsMinimumDistance = 2
 
 	for _, group := range groups {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
@@ -75,6 +72,48 @@ func newRoot(c *command.Common) *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	root.SetCompletionCommandGroupID(aboutGroup)
+	addCobraCommands(root)
 	return root
+}
+
+// addCobraCommands adds completion and help, and words them as the other commands are.
+func addCobraCommands(root *cobra.Command) {
+	root.SetCompletionCommandGroupID(aboutGroup)
+	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "completion":
+			cmd.Short = "How does my shell complete names?"
+			cmd.Long = `kubectl completes this plugin's commands, namespaces, Secrets and subjects once kubectl_complete-secret_audit, a link to
+the program, is on PATH. These scripts are for the program when it is run without kubectl.`
+			cmd.Example = "  kubectl secret-audit completion bash\n  kubectl secret-audit completion zsh"
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				if found, _, _ := root.Find(args); found == root && len(args) > 0 {
+					return unknownCommand(root, args[0])
+				}
+				return nil
+			}
+		}
+	}
+}
+
+// commandOrPaths takes the root's arguments for paths, unless the first is a plain word that names no file.
+func commandOrPaths(paths cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(root *cobra.Command, args []string) error {
+		err := paths(root, args)
+		if err != nil && !strings.ContainsAny(args[0], "./") && strings.HasPrefix(err.Error(), args[0]+": ") {
+			return unknownCommand(root, args[0])
+		}
+		return err
+	}
+}
+
+func unknownCommand(root *cobra.Command, name string) error {
+	advice := ""
+	if similar := root.SuggestionsFor(name); len(similar) > 0 {
+		advice = " Did you mean " + strings.Join(similar, " or ") + "?"
+	}
+	return fmt.Errorf("there is no command or path %s.%s\n`%s --help` lists the commands", name, advice, root.CommandPath())
 }

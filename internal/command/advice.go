@@ -10,21 +10,23 @@ import (
 // An advised command repeats these flags, or it would act on other input. Those that may hold a credential, such as --set, --token and --server, it does not.
 var (
 	clusterFlags = []string{"kubeconfig", "context", "cluster", "user"}
+	viewFlags    = []string{"skip", "as", "as-group"}
 	inputFlags   = []string{
 		"filename", "kustomize", "chart", "values", "release-name", "release-namespace", "kube-version",
-		"default-namespace", "target", "etcd-snapshot", "config", "skip", "as", "as-group", "cache",
-		"identities", "audit-log", "since", "until",
+		"default-namespace", "target", "etcd-snapshot", "config", "cache", "identities", "audit-log", "since", "until",
 	}
 )
 
 // RememberInputFlags keeps the flags by which the command chose its input.
 func (c *Common) RememberInputFlags(cmd *cobra.Command) {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		// gate has a --cluster of its own.
-		ofKubectl := slices.Contains(clusterFlags, flag.Name) && cmd.Root().PersistentFlags().Lookup(flag.Name) == flag
-		if ofKubectl {
-			c.AdviseKubectl(wordsOf(flag)...)
-		} else if slices.Contains(inputFlags, flag.Name) {
+		choosesCluster := slices.Contains(clusterFlags, flag.Name)
+		if choosesCluster {
+			c.Request.Advice.Kubectl = append(c.Request.Advice.Kubectl, wordsOf(flag)...)
+		}
+		// Beside files, an advised command would refuse the flags of a live cluster.
+		isLiveFlag := choosesCluster || slices.Contains(viewFlags, flag.Name)
+		if slices.Contains(inputFlags, flag.Name) || isLiveFlag && !c.Request.FromFiles() {
 			c.Advise(wordsOf(flag)...)
 		}
 	})
@@ -46,16 +48,13 @@ func (c *Common) AdviseKubectl(words ...string) {
 }
 
 func wordsOf(flag *pflag.Flag) []string {
-	name, values := "--"+flag.Name, []string{flag.Value.String()}
-	if flag.Shorthand != "" {
-		name = "-" + flag.Shorthand
-	}
+	values := []string{flag.Value.String()}
 	if list, ok := flag.Value.(pflag.SliceValue); ok {
 		values = list.GetSlice()
 	}
 	var words []string
 	for _, value := range values {
-		words = append(words, name, value)
+		words = append(words, flagName(flag), value)
 	}
 	return words
 }

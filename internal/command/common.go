@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/spf13/pflag"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 
 	"secret-audit/internal/analysis"
@@ -49,6 +50,7 @@ type Common struct {
 	// Display holds the flags that open what a table folds.
 	Display report.Options
 
+	kubectlFlags  *pflag.FlagSet
 	allNamespaces bool
 	conditional   bool
 	exact         bool
@@ -60,15 +62,17 @@ type Common struct {
 // NewCommon gives every flag its default.
 func NewCommon(env Environment) *Common {
 	progress := newProgress(env.Err, env.Getenv("TERM"))
+	kube := genericclioptions.NewConfigFlags(true)
 	return &Common{
-		Environment: env,
-		Progress:    progress,
+		Environment:  env,
+		Progress:     progress,
+		kubectlFlags: newKubectlFlags(kube),
 		Request: load.Request{
 			Dir:        repo.WorkDir(cmp.Or(env.Dir, ".")),
 			Getenv:     env.Getenv,
 			Now:        env.Now,
 			Progress:   progress,
-			Kube:       genericclioptions.NewConfigFlags(true),
+			Kube:       kube,
 			Files:      load.Files{Stdin: env.In},
 			Unfiltered: env.Unfiltered,
 		},
@@ -79,7 +83,7 @@ func NewCommon(env Environment) *Common {
 func (c *Common) Load(ctx context.Context, plan load.Plan) (*load.Input, *analysis.Run, error) {
 	in, err := load.Load(ctx, &c.Request, plan)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, c.explainMissing(err)
 	}
 	c.input = in
 	run := c.Analysis(in)

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -12,11 +11,46 @@ import (
 	"secret-audit/internal/source/live"
 )
 
-// AddInputFlags offers every way to choose one cluster.
-func (c *Common) AddInputFlags(cmd *cobra.Command) {
+// ListingFlags say what is listed of a live cluster.
+var ListingFlags = []string{"skip", "read-values"}
+
+// AdvisedFlags go into the kubectl commands that an answer advises, so a command that gives those takes them beside files too.
+var AdvisedFlags = []string{"context", "kubeconfig"}
+
+// renderingFlags say how files become objects.
+var renderingFlags = []string{"values", "set", "release-name", "release-namespace", "fetch"}
+
+// AddInputFlags offers every way to choose one cluster. It refuses the flags of a live cluster beside files, apart from
+// those that the command uses with any input, and the flags of files where none are named.
+func (c *Common) AddInputFlags(cmd *cobra.Command, usedWithFiles ...string) {
 	c.AddFileFlags(cmd)
-	c.AddLiveFlags(cmd)
+	c.AddClusterFlags(cmd)
+	c.AddKubectlFlags(cmd, c.ConnectionFlags()...)
 	cmd.Flags().StringVar(&c.Request.Files.EtcdSnapshot, "etcd-snapshot", "", "an etcd backup `file` to read")
+
+	liveFlags := slices.Concat(c.ConnectionFlags(), ListingFlags)
+	Require(cmd, Requirement{
+		Flags:     slices.DeleteFunc(liveFlags, func(name string) bool { return slices.Contains(usedWithFiles, name) }),
+		Met:       func() bool { return !c.Request.FromFiles() },
+		Otherwise: "is for a live cluster, and this run reads files: leave it out, or name no files",
+	}, Requirement{
+		Flags:     slices.Concat(renderingFlags, []string{"cache", "default-namespace", "kube-version"}),
+		Met:       c.Request.FromFiles,
+		Otherwise: "is for files, and this run reads a live cluster: leave it out, or name files with -f or --chart",
+	}, Requirement{
+		Flags:     renderingFlags,
+		Met:       func() bool { return !c.Request.FromSnapshotAlone() },
+		Otherwise: "has no effect on a snapshot, which is rendered already: give it to the command that takes the snapshot",
+	})
+}
+
+// RefuseNarrowing is for a command that always covers the whole cluster, where -n can only place the objects of files.
+func (c *Common) RefuseNarrowing(cmd *cobra.Command) {
+	Require(cmd, Requirement{
+		Flags:     []string{namespaceFlag},
+		Met:       func() bool { return c.Request.FromFiles() && !c.Request.FromSnapshotAlone() },
+		Otherwise: "does not narrow " + cmd.Name() + ", which covers the whole cluster: leave it out",
+	})
 }
 
 // AddFileFlags offers the flags that choose and render files.
@@ -36,9 +70,11 @@ func (c *Common) AddFileFlags(cmd *cobra.Command) {
 	flags.StringVar(&request.Target, "target", "", "read only the target of this `name` in the settings")
 }
 
-// AddLiveFlags offers the flags that bear on a cluster however it is read.
-func (c *Common) AddLiveFlags(cmd *cobra.Command) {
+// AddClusterFlags offers what every command that reads clusters takes.
+func (c *Common) AddClusterFlags(cmd *cobra.Command) {
+	c.AddKubectlFlags(cmd, namespaceFlag)
 	flags := cmd.Flags()
+	flags.BoolVar(&c.Display.All, "all", false, "show everything that the answer folds")
 	flags.StringSliceVar(&c.Request.Skip, "skip", nil, "`resources` not to list from a cluster: "+strings.Join(live.Skippable, ", "))
 	completeWith(cmd, "skip", live.Skippable...)
 	flags.StringArrayVar(&c.Request.Identities, "identities", nil, "a `file` or folder with groups' members as CSV, or an export of the grants of EKS, GKE or AKS")
@@ -66,6 +102,7 @@ func (c *Common) AddLogFlags(cmd *cobra.Command) {
 	flags.StringArrayVar(&logs.Paths, "audit-log", nil, "a `path` to audit logs: a file, a folder with all below it, or - for standard input")
 	flags.StringVar(&logs.Since, "since", "", "read the audit log from this `time` on: 2026-03-02T09:00:00Z, 2026-03-02, or a span back from now such as 30d")
 	flags.StringVar(&logs.Until, "until", "", "read the audit log up to this `time`; a date includes its day")
+	RequireFlag(cmd, "audit-log", "since", "until")
 }
 
 // AddNamespaceFlags offers -A beside kubectl's -n, and --exact for the name that -n gives.
@@ -90,7 +127,17 @@ func (c *Common) AddQuestionFlags(cmd *cobra.Command, doc api.Document) {
 	c.AddOutputFlag(cmd, doc)
 	c.AddConditionalFlag(cmd)
 	c.AddLogFlags(cmd)
+	// In a report, conditional access may change the verdict, which --all never does. A question has no verdict.
+	beforeRun(cmd, func() error {
+		c.conditional = c.conditional || c.Display.All
+		return nil
+	})
+}
+
+// AddIdentityFlags offers --builtin and --addons, which each open one part of what --all does.
+func (c *Common) AddIdentityFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&c.Display.Builtin, "builtin", false, "list Kubernetes' own identities too")
+	c.AddAddonsFlag(cmd)
 }
 
 // AddAddonsFlag offers --addons.
@@ -101,22 +148,4 @@ func (c *Common) AddAddonsFlag(cmd *cobra.Command) {
 // AddGroupFlag offers --group.
 func AddGroupFlag(cmd *cobra.Command, groups *[]string) {
 	cmd.Flags().StringArrayVar(groups, "group", nil, "a `group` that the subject is in")
-}
-
-// Args checks the number of arguments, and shows the command's form when it is wrong.
-func Args(fewest, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < fewest || len(args) > most || slices.Contains(args, "") {
-			return errors.New("usage: " + cmd.UseLine() + "\n\n" + cmd.Example)
-		}
-		return nil
-	}
-}
-
-// ArgOr is a command's only argument, or a default where it has none.
-func ArgOr(args []string, otherwise string) string {
-	if len(args) == 0 {
-		return otherwise
-	}
-	return args[0]
 }

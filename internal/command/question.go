@@ -3,6 +3,8 @@ package command
 import (
 	"context"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 
 	"secret-audit/internal/analysis"
@@ -20,14 +22,19 @@ type Words struct {
 	Groups  []string
 	// Secret is [NAMESPACE/]NAME. Without it, the question is about the Secrets of -n, or all.
 	Secret string
+	// IfSubject is the command that was probably meant where Secret is a subject. The default is access.
+	IfSubject []string
 }
 
 // Question reads a question. A subject in a Secret's place, or the reverse, is an error that shows what was meant.
 func (c *Common) Question(words Words) (analysis.Question, error) {
 	q := analysis.Question{Secrets: c.Asked(), Groups: words.Groups}
-	var err error
+	err := c.refuseMisplaced(words)
+	if err != nil {
+		return q, err
+	}
 	if words.Subject != "" {
-		if q.Subject, err = parseSubject(words.Subject); err != nil {
+		if q.Subject, err = c.parseSubject(words.Subject); err != nil {
 			return q, err
 		}
 	}
@@ -36,28 +43,54 @@ func (c *Common) Question(words Words) (analysis.Question, error) {
 		if !c.allNamespaces {
 			namespace = c.Request.HomeNamespace()
 		}
-		q.Secrets, err = parseSecret(words.Secret, namespace)
+		if q.Secrets, err = parseSecret(words.Secret, namespace); err != nil {
+			return q, err
+		}
 	}
-	return q, err
+	// In files, -n also places objects.
+	if named := c.Namespace(); named != "" && named != q.Secrets.Namespace && !c.Request.FromFiles() {
+		return q, fmt.Errorf("-n names %s, and the Secret is in %s: leave out -n", named, q.Secrets.Namespace)
+	}
+	return q, nil
+}
+
+// refuseMisplaced refuses a subject or a path in a Secret's place, for which the true answer would read as an all-clear.
+func (c *Common) refuseMisplaced(words Words) error {
+	if _, err := ident.ParseSubject(words.Secret); err == nil {
+		meant := words.IfSubject
+		if meant == nil {
+			meant = []string{"access", words.Secret}
+		}
+		return fmt.Errorf("%s is a subject, and a Secret belongs here: write NAMESPACE/NAME\nYou may have meant `%s`", words.Secret, c.advised(meant...))
+	}
+	// A repository may well have a folder prod/db for the Secret prod/db, or db for the Secret db in the namespace of -n.
+	info, err := os.Stat(c.Request.Dir.Abs(words.Secret))
+	isPath := err == nil && words.Secret != "" && !c.exact && !c.Request.FromFiles()
+	mayBeBoth := strings.Contains(strings.Trim(words.Secret, "./"), "/") || c.Namespace() != ""
+	if isPath && (!info.IsDir() || !mayBeBoth) {
+		return fmt.Errorf("%s is a path, and a Secret belongs here: write %s to read it, or add --exact if a Secret has that name", words.Secret, shell.Command("-f", words.Secret))
+	}
+	return nil
+}
+
+// advised is a command of this tool, on the input of this run.
+func (c *Common) advised(words ...string) string {
+	return shell.Command(slices.Concat([]string{"kubectl", "secret-audit"}, words, c.Request.Advice.Audit)...)
 }
 
 // secretPrefix is how impact writes a Secret. Every command that takes a Secret accepts it.
 const secretPrefix = "secret:"
 
-func parseSubject(text string) (ident.Subject, error) {
+func (c *Common) parseSubject(text string) (ident.Subject, error) {
 	subject, err := ident.ParseSubject(text)
 	name := strings.TrimPrefix(text, secretPrefix)
 	if err != nil && strings.Contains(name, "/") && !strings.Contains(name, ":") {
-		err = fmt.Errorf("%w\nTo ask about a Secret, run `kubectl secret-audit who-can NAMESPACE/NAME`", err)
+		err = fmt.Errorf("%w\nTo ask about a Secret, run `%s`", err, c.advised("who-can", "NAMESPACE/NAME"))
 	}
 	return subject, err
 }
 
 func parseSecret(text, namespace string) (ident.Scope, error) {
-	if _, err := ident.ParseSubject(text); err == nil {
-		return ident.Scope{}, fmt.Errorf("%s is a subject, and a Secret belongs here: write NAMESPACE/NAME\nTo ask about that subject, run `%s`, or fix with --subject",
-			text, shell.Command("kubectl", "secret-audit", "access", text))
-	}
 	scope, err := ident.ParseScope(strings.TrimPrefix(text, secretPrefix), namespace)
 	if err != nil {
 		return scope, err

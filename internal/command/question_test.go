@@ -7,16 +7,13 @@ import (
 
 func TestParseSecret(t *testing.T) {
 	for text, want := range map[string]string{
-		"db":                        "home/db",
-		"prod/db":                   "prod/db",
-		"secret:prod/db":            "prod/db",
-		"prod/*":                    "prod/*",
-		"prod/db-*":                 "only for a whole name",
-		"prod/a/b":                  "is not a Secret",
-		"user:ann":                  "is a subject",
-		"sa:ci/deployer":            "is a subject",
-		"deployment:prod/api":       "is not a Secret",
-		"system:serviceaccount:a:b": "is a subject",
+		"db":                  "home/db",
+		"prod/db":             "prod/db",
+		"secret:prod/db":      "prod/db",
+		"prod/*":              "prod/*",
+		"prod/db-*":           "only for a whole name",
+		"prod/a/b":            "is not a Secret",
+		"deployment:prod/api": "is not a Secret",
 	} {
 		scope, err := parseSecret(text, "home")
 		if err == nil && scope.String() != want || err != nil && !strings.Contains(err.Error(), want) {

@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -25,9 +26,12 @@ func (c *Common) AddReportFlags(cmd *cobra.Command, failOn string) *Threshold {
 	c.AddPolicyFlag(cmd)
 	c.AddNamespaceFlags(cmd)
 	c.AddConditionalFlag(cmd)
+	c.AddAddonsFlag(cmd)
 	flags.StringVar(&threshold.failOn, "fail-on", failOn, "exit 1 on a new finding of this `severity` or worse: critical, high, medium, low, info or none")
 	flags.StringVar(&threshold.gaps, "gaps", "", "`which` gaps give exit 3: all, none, or changed for those that are new or that the change touches (default: changed in gate, and else all)")
-	flags.BoolVar(&c.Display.All, "all", false, "show every finding in full, and fold none")
+	if failOn == NoThreshold {
+		RequireFlag(cmd, "fail-on", "gaps")
+	}
 	completeWith(cmd, "fail-on", "critical", "high", "medium", "low", "info", NoThreshold)
 	completeWith(cmd, "gaps", "changed", "all", "none")
 	return threshold
@@ -43,9 +47,11 @@ func (c *Common) ReportOptions(command string, threshold *Threshold) (analysis.R
 		}
 	}
 	if threshold.failOn != NoThreshold && threshold.failOn != "" {
-		options.FailOn, err = api.ParseSeverity(threshold.failOn)
+		if options.FailOn, err = api.ParseSeverity(threshold.failOn); err != nil {
+			return options, errors.New("--fail-on takes critical, high, medium, low, info or none")
+		}
 	}
-	return options, err
+	return options, nil
 }
 
 // Audit loads the clusters of a plan, and returns their report.

@@ -33,14 +33,16 @@ func (c *Common) AddOutputFlag(cmd *cobra.Command, doc api.Document) {
 	formats := report.Formats(doc)
 	choices := cmd.Flags().StringArrayP("output", "o", nil, "a `format`, or FORMAT=FILE, any number of times: "+strings.Join(formats, ", "))
 	completeWith(cmd, "output", formats...)
-	cmd.PreRunE = func(*cobra.Command, []string) error {
+	beforeRun(cmd, func() error {
 		for _, choice := range *choices {
 			format, name, hasFile := strings.Cut(choice, "=")
 			switch {
+			case filepath.Ext(format) != "":
+				return fmt.Errorf("-o takes a format, and %s looks like a file: write -o FORMAT=%[1]s, with one of %s", format, strings.Join(formats, ", "))
 			case !slices.Contains(formats, format):
 				return fmt.Errorf("-o %s: the format must be one of %s", format, strings.Join(formats, ", "))
 			case hasFile && name == "":
-				return fmt.Errorf("-o %s names no file", choice)
+				return fmt.Errorf("-o %s names no file: write -o %[1]sFILE, or leave out the equals sign", choice)
 			case name == "-":
 				name = ""
 			}
@@ -49,7 +51,7 @@ func (c *Common) AddOutputFlag(cmd *cobra.Command, doc api.Document) {
 			}
 		}
 		return nil
-	}
+	})
 }
 
 // AddOutput has Write write one more format, to a file or, where that has no name, to standard output.

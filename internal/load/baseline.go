@@ -23,10 +23,10 @@ func (l *loader) addBaseline() error {
 			comparison.Base = base
 			l.input.Base = base.Source
 			return nil
+		case errors.Is(err, fs.ErrNotExist):
+			return fmt.Errorf("%w\nFor a first run, leave out --baseline. `kubectl secret-audit snapshot FILE` saves one for the next, and nightly keeps them for you", err)
 		case l.plan.BaselineRequired:
 			return fmt.Errorf("%w\n--baseline takes a snapshot of this cluster, and not a report. Save one with `kubectl secret-audit snapshot FILE`", err)
-		case errors.Is(err, fs.ErrNotExist):
-			l.input.Notes = append(l.input.Notes, "There is no baseline at "+name+" yet, so every finding is new.")
 		default:
 			comparison.BaselineGaps = append(comparison.BaselineGaps, api.Gap{
 				What:   "baseline " + filepath.Base(name),

@@ -60,7 +60,7 @@ func (l *loader) readChange(ctx context.Context, head, base *Revision) ([]model.
 		return comparisons, err
 	}
 	if len(comparisons) > 1 {
-		return nil, errors.New("--cluster is one cluster: choose the target that belongs to it with --target")
+		return nil, errors.New("--with-cluster is one cluster: choose the target that belongs to it with --target")
 	}
 	cluster, err := l.clusterUnderChange(ctx, under)
 	if err != nil {
@@ -75,6 +75,9 @@ func (l *loader) clusterUnderChange(ctx context.Context, name string) (*model.Mo
 		return openSnapshot(l.Dir, name)
 	}
 	cluster, err := l.connect()
+	if errors.Is(err, errNoInput) {
+		return nil, errors.New("--with-cluster live needs a cluster, and your kubeconfig has none: add --kubeconfig FILE, or name a snapshot in place of live")
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -61,7 +61,7 @@ func (l *loader) listCurrent(ctx context.Context) (*model.Model, error) {
 func (r *Request) Server() (*live.Client, error) {
 	cluster, err := r.connect()
 	if errors.Is(err, errNoInput) {
-		return nil, errors.New("this command asks a live API server, and there is no cluster in your kubeconfig")
+		return nil, errors.New("this command asks a live API server, and there is no cluster in your kubeconfig: add --kubeconfig FILE")
 	}
 	if err != nil {
 		return nil, err
@@ -101,8 +101,7 @@ func (r *Request) restConfig(contextName string) (*rest.Config, error) {
 	return config, err
 }
 
-// connectTo opens one context of a fleet. The flags that name a server or a login are left out, since they would send
-// one cluster's credential to all.
+// connectTo opens one context of a fleet, with those of kubectl's flags that hold for every cluster.
 func (r *Request) connectTo(contextName string) (*liveSource, error) {
 	kube := genericclioptions.NewConfigFlags(true)
 	kube.Context = &contextName

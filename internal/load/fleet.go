@@ -19,8 +19,8 @@ import (
 type Fleet struct {
 	// Snapshots are files and folders. Contexts are patterns of kubeconfig contexts.
 	Snapshots, Contexts []string
-	// Baseline is a folder of earlier snapshots. It need not exist yet.
-	Baseline string
+	// Baseline is a folder of earlier snapshots. Save is the folder for the next ones.
+	Baseline, Save string
 }
 
 // Member is one cluster of a fleet. It is read only when its turn comes, so that memory holds a few at a time.
@@ -75,11 +75,15 @@ func (l *loader) findBaselines() (snapshotPaths, error) {
 		return nil, nil
 	}
 	var baselines snapshotPaths
-	if l.exists(folder) {
+	isFirstRun := l.plan.Fleet.Save != "" && !l.exists(l.plan.Fleet.Save)
+	switch {
+	case l.exists(folder):
 		var err error
 		if baselines, _, err = findSnapshots(l.Dir, []string{folder}); err != nil {
 			return nil, err
 		}
+	case !isFirstRun:
+		return nil, fmt.Errorf("%s: no such file or directory\nFor a first run, leave out --baseline, or give the same folder to --save", folder)
 	}
 	if len(baselines) == 0 {
 		l.input.Notes = append(l.input.Notes, "There is no baseline in "+folder+" yet, so every finding is new.")
@@ -106,7 +110,7 @@ func (r *Request) contextsLike(patterns []string) ([]string, error) {
 			}
 		}
 		if len(names) == before {
-			return nil, fmt.Errorf("no context of the kubeconfig fits %s", pattern)
+			return nil, fmt.Errorf("no context of the kubeconfig fits %s: `kubectl config get-contexts` lists them", pattern)
 		}
 	}
 	return names, nil

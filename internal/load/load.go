@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -142,7 +141,7 @@ func (l *loader) readFiles(ctx context.Context, head, base *Revision) ([]model.C
 	switch {
 	case l.plan.Change != nil:
 		return l.readChange(ctx, head, base)
-	case l.plan.Several && !slices.ContainsFunc(l.plan.Baselines, l.exists):
+	case l.plan.Several && len(l.plan.Baselines) == 0:
 		return l.readTargets(ctx, head, nil, false)
 	}
 	return l.readOneTarget(ctx, head)

@@ -95,7 +95,6 @@ func TestRefusals(t *testing.T) {
 		"holds 2 clusters":        func(r *load.Request) { r.Files.Paths = []string{"dumps"} },
 		"no Kubernetes object":    func(r *load.Request) { r.Files.Paths = []string{"prose"} },
 		"can read standard input": func(r *load.Request) { r.Files.Paths, r.Identities = []string{"-"}, []string{"-"} },
-		"need --audit-log":        func(r *load.Request) { r.Logs.Since = "1d" },
 		"--until is before":       func(r *load.Request) { r.Logs = load.Logs{Paths: []string{"log"}, Since: "1d", Until: "2d"} },
 		"--skip takes":            func(r *load.Request) { r.Skip = []string{"roles"} },
 		"absent.yaml":             func(r *load.Request) { r.SettingsFile = "absent.yaml" },

@@ -20,9 +20,6 @@ type Logs struct {
 // readLogs gives nil where the request names no log.
 func (r *Request) readLogs(ctx context.Context) (*auditlog.Log, error) {
 	if len(r.Logs.Paths) == 0 {
-		if r.Logs.Since != "" || r.Logs.Until != "" {
-			return nil, errors.New("--since and --until need --audit-log")
-		}
 		return nil, nil
 	}
 	window, err := r.Logs.window(r.Now())

@@ -1,9 +1,11 @@
 package load
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +15,7 @@ import (
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 
 	"secret-audit/internal/collect/credentials"
+	"secret-audit/internal/model/snapshot"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/source/live"
 	"secret-audit/internal/source/repo"
@@ -90,6 +93,24 @@ type Plan struct {
 // FromFiles reports whether the input is files, and not a live cluster.
 func (r *Request) FromFiles() bool { return len(r.Files.Names()) > 0 || r.Target != "" }
 
+// FromSnapshotAlone reports whether the whole input is one snapshot file.
+func (r *Request) FromSnapshotAlone() bool {
+	names := r.Files.Names()
+	if len(names) != 1 {
+		return false
+	}
+	// A pipe can be read only once.
+	if info, err := os.Stat(r.Dir.Abs(names[0])); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(r.Dir.Abs(names[0]))
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return snapshot.Is(bufio.NewReader(file))
+}
+
 // FileNamespace is where the objects of files go that name no namespace. As in kubectl, -n places them.
 func (r *Request) FileNamespace() string {
 	return cmp.Or(r.DefaultNamespace, *r.Kube.Namespace, metav1.NamespaceDefault)
@@ -121,10 +142,7 @@ func (r *Request) check() error {
 		return errors.New("--kube-version must be a version such as 1.35")
 	}
 	if r.ReadValues && slices.Contains(r.Skip, live.Secrets.Resource) {
-		return errors.New("--read-values and --skip secrets exclude each other")
-	}
-	if r.hasValues() && !r.FromFiles() {
-		return errors.New("--values and --set need --chart or -f")
+		return errors.New("--read-values and --skip secrets exclude each other: leave one out")
 	}
 	readersOfStdin := 0
 	for _, paths := range [][]string{r.Files.Paths, r.Logs.Paths, r.Identities} {
@@ -133,7 +151,7 @@ func (r *Request) check() error {
 		}
 	}
 	if readersOfStdin > 1 {
-		return errors.New("only one of -f, --audit-log and --identities can read standard input")
+		return errors.New("only one of -f, --audit-log and --identities can read standard input: save the others to files")
 	}
 	return nil
 }

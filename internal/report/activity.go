@@ -32,9 +32,9 @@ func loggedLists(d *api.Activity) []loggedList {
 }
 
 // fold gives the accesses to show, and a line that counts the others.
-func (l *loggedList) fold(all bool) (shown []api.LoggedAccess, rest string) {
-	shown, routine := lists.SplitAt(l.accesses, func(d api.LoggedAccess) bool { return d.Routine })
-	if all || len(routine) == 0 {
+func (l *loggedList) fold(isFolded func(api.LoggedAccess) bool) (shown []api.LoggedAccess, rest string) {
+	shown, routine := lists.SplitAt(l.accesses, isFolded)
+	if len(routine) == 0 {
 		return l.accesses, ""
 	}
 	var names []string

@@ -57,7 +57,7 @@ func (v *view) conditionalCauses(causes []conditionalCause, nameOf func(*api.Acc
 		})
 	}
 	if rest := slices.Concat(causes[shown:]...); len(rest) > 0 {
-		items.Add(faint("… and on other conditions (-o wide shows them): " + english.Some(rest.names(nameOf), mostNamed)))
+		items.Add(faint("… and on other conditions (--all shows them): " + english.Some(rest.names(nameOf), mostNamed)))
 	}
 	return items
 }

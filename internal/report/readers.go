@@ -41,7 +41,7 @@ func foldOwnIdentities(list *api.AccessList, options *Options) readers {
 		}
 	}
 	if more > 0 {
-		kept.leftOut = append(kept.leftOut, omission{english.Count(more, "further entry") + " of the subjects that have many", "-o csv"})
+		kept.leftOut = append(kept.leftOut, omission{english.Count(more, "further entry") + " of the subjects that have many", "--all"})
 	}
 	if len(stock) > 0 {
 		kept.leftOut = append(kept.leftOut, omission{english.Count(len(stock), "ServiceAccount") + " of " + titles(addonsOf(&list.Header, names)), "--addons"})

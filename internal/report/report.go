@@ -19,8 +19,7 @@ type Options struct {
 	// Width is the terminal's, or 0 where lines may be of any length.
 	Width  int
 	Colour bool
-	// All opens the findings that a report folds. Builtin does so for Kubernetes' own identities in a list of readers,
-	// and Addons for add-ons' own accounts.
+	// All opens everything that is folded. Builtin opens only Kubernetes' own identities, and Addons only add-ons' own accounts.
 	All, Builtin, Addons bool
 	// InputFlags are those that chose the input, for a command that is advised.
 	InputFlags []string
@@ -84,6 +83,8 @@ func Formats(doc api.Document) []string {
 func Write(w io.Writer, name string, doc api.Document, options Options) error {
 	for _, f := range formats {
 		if f.name == name && f.fits(doc) {
+			options.Builtin = options.Builtin || options.All
+			options.Addons = options.Addons || options.All
 			if err := f.write(w, doc, options); err != nil || !options.ToFile {
 				return err
 			}

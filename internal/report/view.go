@@ -28,7 +28,7 @@ type view struct {
 }
 
 func (v *view) gathered(doc api.Document) api.Document {
-	return gathered(doc, api.Fold{Builtin: !v.Builtin, Addons: !v.Addons, Long: !v.wide})
+	return gathered(doc, api.Fold{Builtin: !v.Builtin, Addons: !v.Addons, Long: !v.listsAll()})
 }
 
 func (v *view) page(doc api.Document) render.Page {
@@ -118,7 +118,7 @@ func (v *view) gaps(doc api.Document) render.Block {
 	title := "Not seen, so the answer is incomplete (" + english.Count(len(doc.Head().Gaps), "gap") + "):"
 	return render.Section{
 		Heading: render.Say(render.Warning, title),
-		Body:    render.Blocks{v.gapItems(doc, lines[:shown]), andMore(len(lines)-shown, " (-o wide lists them)")},
+		Body:    render.Blocks{v.gapItems(doc, lines[:shown]), andMore(len(lines)-shown, allShowsThem)},
 	}
 }
 

@@ -31,10 +31,10 @@ func (v *view) accessList(list *api.AccessList) render.Page {
 	routes := lists.Map(shared, func(route sharedRoute) render.Block { return apart(v.sharedRoute(route)) })
 	body.Add(v.prominent(render.Blocks(routes), table))
 	if len(shared) > 0 && v.screen {
-		body.Add(faint("-o wide shows the chain of each."), render.Break{})
+		body.Add(faint("--all shows the chain of each."), render.Break{})
 	}
 	// Beside other readers, a screen has only one line for the conditional ones.
-	inFull := list.Subject.Name != "" || len(readers.entries) == 0 || v.wide || !v.screen
+	inFull := list.Subject.Name != "" || len(readers.entries) == 0 || !v.folds()
 	if inFull {
 		conditional := titled("On a condition (--conditional has a row for each):", v.conditionalCauses(foldByCondition(list.Conditional), entryName(list), render.Bullet))
 		conditional.Attached = len(entries) == 0

@@ -12,7 +12,7 @@ func (v *view) activity(d *api.Activity) render.Page {
 	const mostRows = 40
 	var body render.Blocks
 	for _, list := range loggedLists(d) {
-		listed, routine := list.fold(v.listsAll())
+		listed, routine := list.fold(v.foldsRoutine)
 		shown := v.shown(len(listed), mostRows)
 		section := render.Section{
 			Heading: render.Say(render.Warning, list.title+":"),
@@ -24,6 +24,12 @@ func (v *view) activity(d *api.Activity) render.Page {
 		body.Add(section)
 	}
 	return v.frame(d, title(activityHeadline(d)), body)
+}
+
+// foldsRoutine reports whether a request is routine, and no flag has asked for the requests of its subject.
+func (v *view) foldsRoutine(a api.LoggedAccess) bool {
+	isAskedFor := v.listsAll() || v.Addons && a.Addon != "" || v.Builtin && a.Addon == ""
+	return a.Routine && !isAskedFor
 }
 
 func (v *view) loggedTable(accesses []api.LoggedAccess) render.Table {

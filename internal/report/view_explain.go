@@ -13,7 +13,7 @@ import (
 
 func (v *view) explanation(e *api.Explanation) render.Page {
 	certain, conditional := api.SplitConditional(e.Access)
-	if !e.FoldConditional || v.wide {
+	if !e.FoldConditional || v.listsAll() {
 		certain, conditional = e.Access, nil
 	}
 	shown := firstOfEachCause(conditional)
@@ -49,7 +49,7 @@ func (v *view) explanation(e *api.Explanation) render.Page {
 
 func (v *view) branches(all []*branch) render.Blocks {
 	var alike []string
-	if !v.wide {
+	if !v.listsAll() {
 		all, alike = foldBranches(all)
 	}
 	var items render.Blocks
@@ -127,7 +127,7 @@ func foldBranches(all []*branch) (kept []*branch, alike []string) {
 		rest := slices.DeleteFunc(byGrant[grant], func(b *branch) bool { return slices.Contains(kept, b) })
 		accounts := lists.Distinct(nonEmpty(lists.Map(rest, func(b *branch) string { return subjectName(b.step.Becomes) })...))
 		line := joined(", to ", "… and "+english.Count(len(rest), "more way")+" by "+grant, english.Some(accounts, mostNamed))
-		alike = append(alike, line+" (-o wide shows all)")
+		alike = append(alike, line+" (--all shows them)")
 	}
 	return kept, alike
 }

@@ -20,7 +20,7 @@ func (v *view) findings(r *api.Report) render.Block {
 	}
 	var blocks render.Blocks
 	for _, status := range statuses {
-		sections := outline(r, status, !v.All && status == api.New)
+		sections := outline(r, status, !v.Addons && status == api.New)
 		if len(sections) == 0 {
 			continue
 		}
@@ -39,7 +39,7 @@ func (v *view) findings(r *api.Report) render.Block {
 			blocks.Add(titled(heading, v.listed(r, sections)))
 		}
 	}
-	if v.All && v.screen {
+	if v.Addons && v.screen {
 		blocks.Add(chartValues(r))
 	}
 	return blocks
@@ -74,7 +74,7 @@ func (v *view) byRule(r *api.Report, sections []section) render.Block {
 		case s.operators:
 			all := s.findings()
 			blocks.Add(severitySection(f.Severity, operatorsHeading(all), render.Bullets(render.Plain, operatorLines(r, all)...), faint("--all shows each ServiceAccount.")))
-		case v.All || detailed || f.Status == api.Resolved:
+		case v.All || v.Addons && s.stock || detailed || f.Status == api.Resolved:
 			blocks.Add(v.ruleSection(r, s))
 		default:
 			minor = append(minor, s.findings()...)
@@ -100,7 +100,7 @@ func (v *view) ruleSection(r *api.Report, s *section) render.Block {
 	if first.Severity.AtLeast(api.High) {
 		limit = 5
 	}
-	if !v.All && len(shown) > limit+1 {
+	if isOpen := v.All || v.Addons && s.stock; !isOpen && len(shown) > limit+1 {
 		shown = shown[:limit]
 	}
 	ownFixes := slices.ContainsFunc(shown, func(e entry) bool {
@@ -270,9 +270,9 @@ func operatorLines(r *api.Report, findings []*api.Finding) []string {
 func stockHint(r *api.Report, findings []*api.Finding) string {
 	addons := narrowable(addonsBehind(r, findings))
 	if len(addons) == 0 {
-		return "--all shows each ServiceAccount."
+		return "--addons shows each ServiceAccount."
 	}
-	return "A chart value would narrow " + titles(addons) + ". --all shows the values, and each ServiceAccount."
+	return "A chart value would narrow " + titles(addons) + ". --addons shows the values, and each ServiceAccount."
 }
 
 func narrowLines(r *api.Report, findings []*api.Finding) render.Blocks {

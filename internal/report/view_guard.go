@@ -50,7 +50,7 @@ func deployerText(h *api.Header, d api.Deployer) string {
 func (v *view) pastTheGuard(g *api.Guard) render.Block {
 	const most = 10
 	list := &api.AccessList{Header: g.Header, Secrets: g.Secret, Access: g.Remaining}
-	readers := foldOwnIdentities(list, &Options{Addons: v.All})
+	readers := foldOwnIdentities(list, &v.Options)
 	shown := v.shown(len(readers.entries), most)
 	table := v.accessTable(readers.entries[:shown])
 	table.Drop("Secrets")

@@ -58,13 +58,13 @@ func (v *view) remaining(p *api.Plan) render.Block {
 	if len(shown) == 0 {
 		return nil
 	}
-	if !v.wide {
+	if !v.listsAll() {
 		shown = shown[:min(len(shown), mostShown)]
 	}
 	section := render.Section{Heading: render.Say(render.Warning, "No permitted change cuts these:"), Body: render.Blocks{v.accessTable(shown)}}
 	if p.Subject.Name != "" {
 		section.Heading = render.Say(render.Warning, "It keeps these, although they are not meant:")
-		section.Body.Add(andMore(len(p.Remaining)-len(shown), " (-o wide lists more)"))
+		section.Body.Add(andMore(len(p.Remaining)-len(shown), " (--all shows more)"))
 		return render.Blocks{section, titled("Why", adviceItems(lists.Map(p.Obstacles, v.obstacleText)))}
 	}
 	if more := p.RemainingCount - len(shown); more > 0 {
@@ -107,7 +107,7 @@ func (v *view) obstacleText(o api.Obstacle) string {
 
 func (v *view) change(p *api.Plan, c *api.Change, label string) render.Item {
 	most, about := 3, ""
-	if v.wide {
+	if v.listsAll() {
 		most = len(c.AlsoTakes)
 	}
 	if c.Estimated {

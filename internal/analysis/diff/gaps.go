@@ -121,7 +121,7 @@ func unknownGrant(b *inventory.Binding, to *inventory.Subject, head *graph.Graph
 		What:     b.Role.String(),
 		Reason:   api.UnknownRole,
 		Why:      b.ID.String() + " grants it, and the input does not say what it allows",
-		Hint:     "add the role to the input, or lay the change over its cluster with --cluster",
+		Hint:     "add the role to the input, or lay the change over its cluster with --with-cluster",
 		Location: to.Location,
 	}
 }

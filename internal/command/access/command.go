@@ -20,11 +20,12 @@ func NewCommand(c *command.Common) *cobra.Command {
 	var groups []string
 	cmd := &cobra.Command{
 		Use:   "access [SUBJECT]",
-		Short: "Show which Secrets you, or a subject, can read",
-		Example: `  kubectl secret-audit access
-  kubectl secret-audit access sa:ci/deployer
+		Short: "Which Secrets can this subject read?",
+		Long: `A subject is user:NAME, group:NAME, sa:NAMESPACE/NAME or node:NAME. A cluster does not know a person's groups, so add
+them with --group or --identities. With no subject, it asks the API server who you are, and needs no rights.`,
+		Example: `  kubectl secret-audit access sa:ci/deployer
   kubectl secret-audit access user:alice --group developers`,
-		Args:              command.Args(0, 1),
+		Args:              c.Args(0, 1),
 		ValidArgsFunction: c.CompleteArgs(command.SubjectNames),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -39,6 +40,7 @@ func NewCommand(c *command.Common) *cobra.Command {
 	}
 	c.AddQuestionFlags(cmd, &api.AccessList{})
 	c.AddNamespaceFlags(cmd)
+	c.AddIdentityFlags(cmd)
 	command.AddGroupFlag(cmd, &groups)
 	return cmd
 }

@@ -30,17 +30,20 @@ func NewCommand(c *command.Common) *cobra.Command {
 	var o options
 	cmd := &cobra.Command{
 		Use:   "fix [NAMESPACE/SECRET]",
-		Short: "Find the fewest RBAC changes that cut the most exposure",
-		Long: `With no argument, ranks the changes that remove the most unexpected access, and takes none that is expected. With a
-Secret, finds a smallest set that cuts every route, and spares the readers that are meant. With --subject, takes only what
-that subject has beyond what is meant, and no right from anyone else. It applies nothing.`,
-		Example: `  kubectl secret-audit fix
-  kubectl secret-audit fix prod/db --subject user:alice --write fixes/
-  kubectl secret-audit fix --audit-log logs/ --since 90d   # keeps what was used`,
-		Args:              command.Args(0, 1),
+		Short: "Which few changes remove the most access that is not meant?",
+		Long: `With no argument, it ranks changes by the exposure that each removes, and takes no access that is meant. With a Secret,
+it finds a smallest set that cuts every route. With --subject, it takes only what that subject has beyond what is meant,
+and no right from anyone else. It applies nothing, and never edits a built-in role.
+
+The search is bounded by its work and not by its time, so equal input gives an equal plan. The answer says whether it
+was exact. With --audit-log, unused rights go first, and no change denies a request that the log shows was allowed.`,
+		Example: `  kubectl secret-audit fix prod/db --write fixes/
+  kubectl secret-audit fix --audit-log logs/ --since 90d`,
+		Args:              c.Args(0, 1),
 		ValidArgsFunction: c.CompleteArgs(command.SecretNames),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.question.Secret = command.ArgOr(args, "")
+			o.question.IfSubject = []string{"fix", "--subject", o.question.Secret}
 			return run(cmd.Context(), c, o)
 		},
 	}
@@ -54,6 +57,12 @@ that subject has beyond what is meant, and no right from anyone else. It applies
 	flags.StringVar(&o.folder, "write", "", "write the changes to this `folder` as patches, with a script that applies them")
 	flags.IntVar(&o.top, "top", remediation.Top, "rank this `number` of changes")
 	c.CompleteFlag(cmd, "subject", command.SubjectNames)
+	command.RequireFlag(cmd, "subject", "group")
+	command.Require(cmd, command.Requirement{
+		Flags:     []string{"top"},
+		Met:       func() bool { return cmd.Flags().NArg() == 0 && o.question.Subject == "" },
+		Otherwise: "has no effect on a Secret or a subject, for which every needed change is listed: leave it out",
+	})
 	return cmd
 }
 
@@ -68,7 +77,7 @@ func run(ctx context.Context, c *command.Common, o options) error {
 	if o.folder != "" {
 		// What an earlier plan left there would be applied with this one.
 		if entries, _ := os.ReadDir(c.Request.Dir.Abs(o.folder)); len(entries) > 0 {
-			return fmt.Errorf("--write needs a new or empty folder, and %s is not empty", o.folder)
+			return fmt.Errorf("--write needs a new or empty folder, and %s is not empty: delete it, or name another", o.folder)
 		}
 	}
 	need := load.ListPlan{Try: strings.Trim(q.Secrets.Namespace, ident.Any)}

@@ -12,6 +12,6 @@ func TestFix(t *testing.T) {
 		{Args: "prod/db --subject group:devs --write fixes -f cluster.yaml", Out: `RoleBinding prod/devs`},
 		{Args: "--write fixes -f cluster.yaml", Err: `fixes is not empty`},
 		{Args: "--top 0 -f cluster.yaml", Err: `above 0`},
-		{Args: "user:ann -f cluster.yaml", Err: `fix with --subject`},
+		{Args: "user:ann -f cluster.yaml", Err: `fix --subject user:ann`},
 	})
 }

@@ -27,7 +27,7 @@ type baselines struct {
 }
 
 func newBaselines(c *command.Common, o options, members []load.Member) (*baselines, error) {
-	b := &baselines{common: c, folder: o.save}
+	b := &baselines{common: c, folder: o.fleet.Save}
 	if b.folder == "" {
 		return b, nil
 	}

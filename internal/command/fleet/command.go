@@ -17,34 +17,44 @@ import (
 )
 
 type options struct {
-	threshold   *command.Threshold
-	fleet       load.Fleet
-	save, stale string
+	threshold *command.Threshold
+	fleet     load.Fleet
+	stale     string
 }
+
+// kubectlFlags leaves out those that name a server or a login, which would send one cluster's credential to all.
+var kubectlFlags = []string{"kubeconfig", "as", "as-group", "request-timeout"}
 
 // NewCommand makes fleet.
 func NewCommand(c *command.Common) *cobra.Command {
 	var o options
 	cmd := &cobra.Command{
 		Use:   "fleet [SNAPSHOT|DIR]...",
-		Short: "Make one report of many clusters",
-		Long: "Joins the snapshots that each cluster's own job has left, or reads several kubeconfig contexts side by side.\n" +
-			"A cluster is named by its snapshot's file name. One that failed, is stale or has gone missing is a gap.",
+		Short: "What is exposed in many clusters, and where do they differ?",
+		Long: `Joins snapshots into one report, or reads several kubeconfig contexts, four at a time. A cluster is named by its file,
+which ends in .snapshot, .snap or .gz, or by the folder that nightly writes.
+
+A cluster that cannot be read, is stale, or is in the baseline and missing now is a gap, and keeps its old baseline. If
+it is gone for good, delete its file from the baseline. A second run after --save finds nothing new, so a job that may
+be retried should save to another folder.`,
 		Example: `  kubectl secret-audit fleet snapshots/ -o html=fleet.html
   kubectl secret-audit fleet --contexts 'prod-*' --baseline last/ --save last/ --fail-on high`,
+		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.fleet.Snapshots = args
 			return run(cmd.Context(), c, o)
 		},
 	}
-	c.AddLiveFlags(cmd)
+	c.AddClusterFlags(cmd)
+	c.AddKubectlFlags(cmd, kubectlFlags...)
 	c.AddReadValuesFlag(cmd)
 	o.threshold = c.AddReportFlags(cmd, command.NoThreshold)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.fleet.Contexts, "contexts", nil, "read the kubeconfig contexts that fit this `pattern`, in which * stands for any text")
 	flags.StringVar(&o.fleet.Baseline, "baseline", "", "a `folder` of earlier snapshots to compare with; only new findings then count")
-	flags.StringVar(&o.save, "save", "", "a `folder` in which to save the next baseline")
+	flags.StringVar(&o.fleet.Save, "save", "", "a `folder` in which to save the next baseline")
 	flags.StringVar(&o.stale, "stale-after", "2d", "the `span` after which a snapshot is a gap")
+	command.RequireFlag(cmd, "contexts", slices.Concat(kubectlFlags, command.ListingFlags)...)
 	return cmd
 }
 
@@ -52,9 +62,6 @@ func run(ctx context.Context, c *command.Common, o options) error {
 	oldest, ok := load.ParseMoment(o.stale, c.RealTime(), 0)
 	if !ok {
 		return errors.New("--stale-after must be a span such as 2d or 12h")
-	}
-	if *c.Request.Kube.Context != "" {
-		return errors.New("--context chooses one cluster: name those of a fleet with --contexts")
 	}
 	reportOptions, err := c.ReportOptions("fleet", o.threshold)
 	if err != nil {
@@ -90,7 +97,7 @@ func run(ctx context.Context, c *command.Common, o options) error {
 		return err
 	}
 	if !slices.ContainsFunc(report.Clusters, func(cluster api.ClusterSummary) bool { return !cluster.Time.IsZero() }) {
-		return errors.New("no cluster could be read")
+		return errors.New("no cluster could be read: the gaps above say why")
 	}
 	return command.Outcome(report)
 }

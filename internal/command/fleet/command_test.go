@@ -38,6 +38,6 @@ func TestFleet(t *testing.T) {
 		{Args: "absent.snapshot", Err: `no cluster could be read`},
 		{Args: "tonight --save tonight", Err: `would overwrite the input`},
 		{Args: "tonight -n prd", Err: `Did you mean prod`},
-		{Args: "tonight --context eu", Err: `--contexts`},
+		{Args: "tonight --skip secrets", Err: `without --contexts`},
 	})
 }

@@ -28,14 +28,20 @@ func NewCommand(c *command.Common) *cobra.Command {
 	var o options
 	cmd := &cobra.Command{
 		Use:   "guard NAMESPACE/SECRET",
-		Short: "Print an admission policy that keeps a Secret from others' pods",
-		Long: `How can a team run pods beside a Secret, and not read it?
+		Short: "How can a team run pods beside a Secret, and not read it?",
+		Long: `Prints a ValidatingAdmissionPolicy and its bindings, and applies nothing. It lets through Kubernetes' controllers and
+kubelets, and the subjects of --allow or else of protect in the settings. A pattern stands for the subjects that fit it
+today. Everyone else, administrators included, is refused when they:
 
-Prints a ValidatingAdmissionPolicy and its bindings, which let only the allowed subjects reach the Secret through pods and
-tokens. Standard error says whom it stops, what it gets in the way of, and who still reaches the Secret. It applies nothing.`,
+  - make, change or enter a pod or workload that names the Secret, or that runs as an account which leads to it
+  - request a token of such an account, or write a token Secret for it
+  - give an account the Secret as a pull secret, or write a ControllerRevision in that namespace
+
+They can still scale, label and restart those workloads. Standard error says whom the guard stops, what it gets in the
+way of, and who still reaches the Secret.`,
 		Example: `  kubectl secret-audit guard prod/db --allow sa:ci/deployer > guard.yaml
-  kubectl secret-audit guard prod/db --audit-only   # allows whom protect allows, and only warns`,
-		Args:              command.Args(1, 1),
+  kubectl secret-audit guard prod/db --allow sa:ci/deployer --audit-only | kubectl apply -f -`,
+		Args:              c.Args(1, 1),
 		ValidArgsFunction: c.CompleteArgs(command.SecretNames),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.secret = args[0]
@@ -44,10 +50,10 @@ tokens. Standard error says whom it stops, what it gets in the way of, and who s
 	}
 	c.AddInputFlags(cmd)
 	c.AddExactFlag(cmd)
+	c.AddIdentityFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.allow, "allow", nil, "a `subject` to let through, in place of those of protect; it may hold *")
 	flags.BoolVar(&o.auditOnly, "audit-only", false, "give bindings that record and warn, and refuse nothing")
-	flags.BoolVar(&c.Display.All, "all", false, "list everything that is folded")
 	c.CompleteFlag(cmd, "allow", command.SubjectNames)
 	return cmd
 }

@@ -3,9 +3,13 @@ package impact
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"secret-audit/internal/analysis"
 	"secret-audit/internal/api"
 	"secret-audit/internal/command"
 	"secret-audit/internal/load"
@@ -16,24 +20,22 @@ func NewCommand(c *command.Common) *cobra.Command {
 	var groups []string
 	cmd := &cobra.Command{
 		Use:   "impact TARGET",
-		Short: "After a compromise: what to revoke, rotate and restart",
-		Long: "TARGET is a subject, pod:NAMESPACE/NAME, deployment:NAMESPACE/NAME (or another kind of workload) or secret:NAMESPACE/NAME.\n" +
-			"The answer is a work list, worst first. It changes nothing.",
+		Short: "After this compromise, what must be revoked, rotated and restarted?",
+		Long: `TARGET is a subject, a Secret, pod:NAMESPACE/NAME, or deployment:NAMESPACE/NAME or another kind of workload. The answer
+is a work list, worst first, and nothing is changed. With files, --context and --kubeconfig go into its commands.`,
 		Example: `  kubectl secret-audit impact deployment:prod/api
-  kubectl secret-audit impact user:alice --group developers -o markdown=ticket.md
-  kubectl secret-audit impact sa:ci/deployer --audit-log audit.log --since 7d`,
-		Args:              command.Args(1, 1),
+  kubectl secret-audit impact user:alice --group developers --audit-log logs/ --since 7d -o markdown=ticket.md`,
+		Args:              c.Args(1, 1),
 		ValidArgsFunction: c.CompleteArgs(command.SubjectNames),
 		RunE:              func(cmd *cobra.Command, args []string) error { return run(cmd.Context(), c, args[0], groups) },
 	}
-	c.AddInputFlags(cmd)
+	c.AddInputFlags(cmd, command.AdvisedFlags...)
 	c.AddReadValuesFlag(cmd)
 	c.AddOutputFlag(cmd, &api.Impact{})
 	c.AddConditionalFlag(cmd)
 	c.AddLogFlags(cmd)
 	c.AddExactFlag(cmd)
 	command.AddGroupFlag(cmd, &groups)
-	cmd.Flags().BoolVar(&c.Display.All, "all", false, "list every Secret and consumer, and fold none")
 	return cmd
 }
 
@@ -52,6 +54,10 @@ func run(ctx context.Context, c *command.Common, written string, groups []string
 	})
 	if err != nil {
 		return err
+	}
+	// NAMESPACE/NAME alone could as well be meant for a workload or a ServiceAccount.
+	if !strings.Contains(written, ":") && !slices.Contains(analysis.SecretNames(in.Model().Inventory), written) {
+		return fmt.Errorf("the input has no Secret %s: say what the target is, as in secret:NAMESPACE/NAME, deployment:NAMESPACE/NAME or sa:NAMESPACE/NAME", written)
 	}
 	engine, err := in.Engine()
 	if err != nil {

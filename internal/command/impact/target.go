@@ -21,7 +21,7 @@ var shortNames = map[string]string{
 	"po": kinds.Pod, "deploy": kinds.Deployment, "sts": kinds.StatefulSet, "ds": kinds.DaemonSet, "rs": kinds.ReplicaSet, "cj": kinds.CronJob,
 }
 
-// ParseTarget reads a subject, or KIND:[NAMESPACE/]NAME for a Secret, a pod or a workload.
+// ParseTarget reads a subject, or KIND:[NAMESPACE/]NAME for a Secret, a pod or a workload. NAMESPACE/NAME alone is a Secret.
 func ParseTarget(text, namespace string) (Target, error) {
 	if subject, err := ident.ParseSubject(text); err == nil {
 		target := Target{Subject: subject}
@@ -30,7 +30,10 @@ func ParseTarget(text, namespace string) (Target, error) {
 		}
 		return target, nil
 	}
-	word, path, _ := strings.Cut(text, ":")
+	word, path, hasKind := strings.Cut(text, ":")
+	if !hasKind && strings.Contains(text, "/") {
+		word, path = kinds.Secret, text
+	}
 	word = strings.ToLower(word)
 	scope, err := ident.ParseScope(path, namespace)
 	for row := range kinds.Rows() {

@@ -16,24 +16,34 @@ import (
 	"secret-audit/internal/report"
 	"secret-audit/internal/settings"
 	"secret-audit/internal/util/atomicfile"
+	"secret-audit/internal/util/shell"
 )
 
 // NewCommand makes init.
 func NewCommand(c *command.Common) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init [FILE]",
-		Short: "Write a first settings file, with the access that is plainly meant",
-		Long: "Reads the input and writes " + settings.DefaultFile + ", or FILE, or with - standard output. It accepts the add-ons, and each team\n" +
-			"in its own namespaces. All other access is left in comments for you to decide. It never overwrites a file.",
+		Short: "Which access is plainly meant?",
+		Long: `Writes a first settings file: .secret-audit.yaml, or FILE, or with - standard output. It never overwrites a file.
+
+It accepts the stock rights of add-ons, the bindings that teams' namespaces have in common, and a group in the namespace
+that it is named for or runs alone. It accepts only access that exists, no ClusterRoleBinding but an add-on's, nothing
+in kube-system, and no chain that leaves a team's namespaces. The rest is left in comments for you to decide.`,
 		Example: `  kubectl secret-audit init
-  kubectl secret-audit init -f manifests/`,
-		Args: command.Args(0, 1),
+  kubectl secret-audit init - -f manifests/`,
+		Args: c.Args(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return run(cmd.Context(), c, command.ArgOr(args, settings.DefaultFile))
 		},
 	}
 	c.AddInputFlags(cmd)
 	c.AddOutputFlag(cmd, &api.Draft{})
+	c.RefuseNarrowing(cmd)
+	command.Require(cmd, command.Requirement{
+		Flags:     []string{"output"},
+		Met:       func() bool { return cmd.Flags().Arg(0) != "-" },
+		Otherwise: "has no effect where the draft itself is printed: leave it out, or name a file",
+	})
 	return cmd
 }
 
@@ -41,7 +51,11 @@ func run(ctx context.Context, c *command.Common, name string) error {
 	file := command.File{Name: name, Sort: "draft"}
 	toStdout := name == "-"
 	if !toStdout {
-		if _, err := os.Lstat(c.Request.Dir.Abs(name)); !errors.Is(err, fs.ErrNotExist) {
+		info, err := os.Lstat(c.Request.Dir.Abs(name))
+		if err == nil && info.IsDir() {
+			return fmt.Errorf("%s is a folder, and init takes the file to write: to read the folder, write %s", name, shell.Command("-f", name))
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("%s is there already, and init never overwrites: name another file, or - to print the draft", name)
 		}
 		if err := c.CheckOwnFile(file); err != nil {

@@ -30,18 +30,22 @@ func NewCommand(c *command.Common) *cobra.Command {
 	var o options
 	cmd := &cobra.Command{
 		Use:   "nightly DIR",
-		Short: "Compare with the last run, keep dated reports, and fail on what is new",
-		Long: "Scans against the snapshot of the last run. It writes report.html, metrics.prom and last.snapshot into DIR, and dated\n" +
-			"copies into DIR/history. A retry is compared with the same baseline, and a run that fails keeps that baseline.",
+		Short: "What is new since the last run?",
+		Long: `Scans against the snapshot of the last run, and fails on what is new. It writes report.html, metrics.prom and
+last.snapshot into DIR, and dated copies into DIR/history.
+
+A retry is compared with the same baseline as its first attempt. A run that fails, or that has a new gap, keeps the
+baseline. A damaged baseline is a gap for one night, and the newest usable one takes its place. Old files are removed
+before new ones are written, so a full volume recovers.`,
 		Example: `  kubectl secret-audit nightly reports/
   kubectl secret-audit nightly reports/ --keep 90d --fail-on medium`,
-		Args: command.Args(1, 1),
+		Args: c.Args(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.folder = args[0]
 			return run(cmd.Context(), c, o)
 		},
 	}
-	c.AddInputFlags(cmd)
+	c.AddInputFlags(cmd, command.AdvisedFlags...)
 	c.AddReadValuesFlag(cmd)
 	c.AddLogFlags(cmd)
 	o.threshold = c.AddReportFlags(cmd, string(api.High))

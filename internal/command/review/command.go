@@ -22,23 +22,23 @@ func NewCommand(c *command.Common) *cobra.Command {
 	var o options
 	cmd := &cobra.Command{
 		Use:   "review",
-		Short: "Write a dated access review, by owner",
+		Short: "Who can read what, for each owner to sign?",
+		Long: `Writes a dated access review of all namespaces, or of those that -l, --owner or -n chooses. A choice that matches no
+namespace is exit 2. Otherwise the exit code is 0, since people give the verdict.`,
 		Example: `  kubectl secret-audit review -l env=prod -o html=review.html -o csv=review.csv
-  kubectl secret-audit review --owner payments -o html=payments.html
-  kubectl secret-audit snapshot q3.snapshot           # keep it for the next review
-  kubectl secret-audit review --baseline q3.snapshot  # with what has changed since`,
-		Args: command.Args(0, 0),
+  kubectl secret-audit review --baseline prod.snapshot`,
+		Args: c.Args(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("owner") && o.owner == "" {
 				// An unset variable in a script must not send one team the review of all.
-				return errors.New("--owner needs a name")
+				return errors.New("--owner is empty: give it a name, or leave it out to review every owner")
 			}
 			return run(cmd.Context(), c, o)
 		},
 	}
 	c.AddQuestionFlags(cmd, &api.Review{})
 	c.AddNamespaceFlags(cmd)
-	c.AddAddonsFlag(cmd)
+	c.AddIdentityFlags(cmd)
 	cmd.Flags().StringVarP(&o.selector, "selector", "l", "", "a label `selector` for the namespaces to review (default: all)")
 	cmd.Flags().StringVar(&o.owner, "owner", "", "review only the namespaces of the owner of this `name`, by the settings' owners")
 	cmd.Flags().StringVar(&o.baseline, "baseline", "", "the `snapshot` of the last review, to show what has changed")

@@ -12,6 +12,6 @@ func TestReview(t *testing.T) {
 		{Args: "-l env=production -f cluster.yaml", Err: `selects no namespace: the input has env=prod`},
 		{Args: "-l =x -f cluster.yaml", Err: `takes a label selector`},
 		{Args: "-n prd -f cluster.yaml", Err: `Did you mean prod`},
-		{Args: "--baseline absent.snapshot -f cluster.yaml", Err: `takes a snapshot`},
+		{Args: "--baseline cluster.yaml -f cluster.yaml", Err: `takes a snapshot`},
 	})
 }

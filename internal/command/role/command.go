@@ -21,15 +21,16 @@ func NewCommand(c *command.Common) *cobra.Command {
 	var withSecrets bool
 	cmd := &cobra.Command{
 		Use:   "role",
-		Short: "Print the read-only ClusterRole that a scan of this cluster needs",
-		Long: `Prints a ClusterRole that may list what a scan reads, with the custom resources that this cluster serves.
-Any account that can sign in may run it. Run it again after you install an operator.`,
+		Short: "Which rights does a scan of this cluster need?",
+		Long: `Prints a read-only ClusterRole that names the custom resources which this cluster serves. Any account that can sign in
+may run it. Run it again after you install an operator. Exit 3 means that an API group did not answer, and is left out.`,
 		Example: `  kubectl secret-audit role | kubectl apply -f -
   kubectl secret-audit role --secrets`,
-		Args: cobra.NoArgs,
+		Args: c.Args(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), c, withSecrets) },
 	}
 	cmd.Flags().BoolVar(&withSecrets, "secrets", false, "let the role list Secrets too, which lets its holder read every value")
+	c.AddKubectlFlags(cmd, c.ConnectionFlags()...)
 	return cmd
 }
 

@@ -19,10 +19,11 @@ import (
 // NewCommand makes rules, with its subcommands.
 func NewCommand(c *command.Common) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "rules [ID]",
-		Short:   "List the rules, or describe one",
-		Example: "  kubectl secret-audit rules --policy policy/",
-		Args:    command.Args(0, 1),
+		Use:   "rules [ID]",
+		Short: "Which rules are there, and what does one mean?",
+		Example: `  kubectl secret-audit rules configmap-credential
+  kubectl secret-audit rules --policy examples/policy`,
+		Args: c.Args(0, 1),
 		ValidArgsFunction: func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 			all, _ := catalogue(cmd.Context(), c) // A shell has no place for an error.
 			return ruleIDs(all), cobra.ShellCompDirectiveNoFileComp
@@ -45,7 +46,7 @@ func list(ctx context.Context, c *command.Common, id string) error {
 	if doc.Detailed {
 		i := slices.Index(ruleIDs(all), id)
 		if i < 0 {
-			return fmt.Errorf("there is no rule %s.%s", id, analysis.DidYouMean(id, ruleIDs(all)))
+			return fmt.Errorf("there is no rule %s.%s\n`kubectl secret-audit rules` lists them", id, analysis.DidYouMean(id, ruleIDs(all)))
 		}
 		doc.Rules = all[i : i+1]
 	}
@@ -70,11 +71,13 @@ func ruleIDs(all []api.Rule) []string {
 
 func newTestCommand(c *command.Common) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "test FOLDER",
-		Short:   "Run the tests of your own Rego rules",
-		Example: "  kubectl secret-audit rules test policy/",
-		Args:    command.Args(1, 1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return runTests(cmd.Context(), c, args[0]) },
+		Use:   "test FOLDER",
+		Short: "Do my own Rego rules pass their tests?",
+		Long:  `A failed test is exit 1. What print writes is shown below each test.`,
+		Example: `  kubectl secret-audit rules test examples/policy
+  kubectl secret-audit rules test examples/policy -o json`,
+		Args: c.Args(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error { return runTests(cmd.Context(), c, args[0]) },
 	}
 	c.AddOutputFlag(cmd, &api.TestRun{})
 	return cmd

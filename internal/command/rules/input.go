@@ -20,13 +20,13 @@ func newInputCommand(c *command.Common) *cobra.Command {
 	names := lists.Map(rules.Inputs, func(kind rules.Input) string { return string(kind) })
 	cmd := &cobra.Command{
 		Use:   "input [RULE|INPUT [NAME]]",
-		Short: "Print what a rule is given, to write one against",
+		Short: "What is a Rego rule given?",
 		Long: "Prints each input of a rule, or of one kind, or else of every kind. No input holds a value.\n" +
 			"INPUT is one of " + strings.Join(names, ", ") + ".\n" +
 			"NAME keeps those of one subject or object, and may hold *.",
 		Example: `  kubectl secret-audit rules input subject user:alice
   kubectl secret-audit rules input object 'ConfigMap/prod/*' -f manifests/`,
-		Args:      command.Args(0, 2),
+		Args:      c.Args(0, 2),
 		ValidArgs: names,
 		RunE:      func(cmd *cobra.Command, args []string) error { return printInputs(cmd.Context(), c, args) },
 	}

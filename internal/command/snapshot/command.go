@@ -17,23 +17,25 @@ import (
 func NewCommand(c *command.Common) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "snapshot FILE",
-		Short: "Save the audit's input, without values",
-		Long:  "Saves the inventory, the content findings and the gaps of the whole cluster. -f FILE reads it back, in any command.",
+		Short: "How do I keep this cluster's state, without its values?",
+		Long: `Saves all that the audit keeps of the whole cluster. Every command that takes -f reads it back. Findings on content are
+those of the day it was taken, so give --policy and --read-values to this command.`,
 		Example: `  kubectl secret-audit snapshot tonight.snapshot
-  kubectl secret-audit scan -f tonight.snapshot --baseline last-night.snapshot`,
-		Args: command.Args(1, 1),
+  kubectl secret-audit snapshot repository.snapshot -f manifests/`,
+		Args: c.Args(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return run(cmd.Context(), c, args[0]) },
 	}
 	c.AddInputFlags(cmd)
 	c.AddReadValuesFlag(cmd)
 	c.AddPolicyFlag(cmd)
 	c.AddOutputFlag(cmd, &api.Saved{})
+	c.RefuseNarrowing(cmd)
 	return cmd
 }
 
 func run(ctx context.Context, c *command.Common, name string) error {
 	if name == "-" {
-		return errors.New("a snapshot is written to a file, and not to standard output")
+		return errors.New("a snapshot is written to a file, and not to standard output: name one, such as prod.snapshot")
 	}
 	file := command.SnapshotFile(name)
 	if err := c.CheckOwnFile(file); err != nil {

@@ -17,15 +17,16 @@ func NewCommand(c *command.Common) *cobra.Command {
 	var options Options
 	cmd := &cobra.Command{
 		Use:   "verify",
-		Short: "Ask the API server to confirm the rights that the answers rest on",
-		Long: `Asks the live API server, by SubjectAccessReview, about each right that the reported chains rest on and about
-a sample of denied requests. A disagreement, which is exit 1, points to another authorizer.
-With files, it checks the graph of those files against the server.`,
-		Example: "  kubectl secret-audit verify -n prod",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), c, options) },
+		Short: "Does the API server agree with these answers?",
+		Long: `Asks by SubjectAccessReview about each right that the reported chains rest on, and about a sample of denied requests. A
+disagreement is exit 1, and points to another authorizer. With files, it checks those against the server. It needs the
+right to create subjectaccessreviews, and leaves out the clouds' grants, which such a review does not show.`,
+		Example: `  kubectl secret-audit verify -n prod
+  kubectl secret-audit verify --sample 50 -o json`,
+		Args: c.Args(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), c, options) },
 	}
-	c.AddInputFlags(cmd)
+	c.AddInputFlags(cmd, c.ConnectionFlags()...)
 	c.AddNamespaceFlags(cmd)
 	c.AddOutputFlag(cmd, &api.Verification{})
 	cmd.Flags().IntVar(&options.Sample, "sample", 200, "how many denied requests to ask about")

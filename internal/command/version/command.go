@@ -14,8 +14,10 @@ import (
 func NewCommand(c *command.Common) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "version",
-		Short: "Show the version",
-		Args:  cobra.NoArgs,
+		Short: "Which version is this?",
+		Example: `  kubectl secret-audit version
+  kubectl secret-audit version -o json`,
+		Args: c.Args(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return c.Write(cmd.Context(), &api.Version{
 				Header:    api.NewHeader("Version", nil),

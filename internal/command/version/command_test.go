@@ -9,6 +9,6 @@ import (
 func TestVersion(t *testing.T) {
 	commandtest.Check(t, NewCommand, nil, []commandtest.Case{
 		{Args: "-o json", Out: `"goVersion": "go1`},
-		{Args: "extra", Err: `unknown command`},
+		{Args: "extra", Err: `1 argument too many`},
 	})
 }

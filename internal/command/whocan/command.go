@@ -14,11 +14,12 @@ import (
 func NewCommand(c *command.Common) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "who-can [[NAMESPACE/]SECRET]",
-		Short: "Show who can read a Secret",
-		Example: `  kubectl secret-audit who-can prod/db   # one Secret, and what uses it
-  kubectl secret-audit who-can -n prod   # any Secret of a namespace
-  kubectl secret-audit who-can -A        # any Secret`,
-		Args:              command.Args(0, 1),
+		Short: "Who can read this Secret?",
+		Long: `Lists each reader with its shortest chain, and the workloads that use the Secret. With no Secret, it answers for any
+Secret of the namespace, or with -A of the cluster.`,
+		Example: `  kubectl secret-audit who-can prod/db
+  kubectl secret-audit who-can -n prod -f manifests/ --all`,
+		Args:              c.Args(0, 1),
 		ValidArgsFunction: c.CompleteArgs(command.SecretNames),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			q, err := c.Question(command.Words{Secret: command.ArgOr(args, ident.Any)})
@@ -30,6 +31,6 @@ func NewCommand(c *command.Common) *cobra.Command {
 	}
 	c.AddQuestionFlags(cmd, &api.AccessList{})
 	c.AddNamespaceFlags(cmd)
-	c.AddAddonsFlag(cmd)
+	c.AddIdentityFlags(cmd)
 	return cmd
 }

@@ -3,6 +3,7 @@ package git
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,7 +62,7 @@ func MergeBase(ctx context.Context, root, ref string) (string, error) {
 		return r.output(ctx, "hash-object", "-t", "tree", "--stdin")
 	}
 	if err != nil {
-		return "", fmt.Errorf("%s is no git ref, folder or snapshot here%s", ref, hint)
+		return "", fmt.Errorf("%s is no git ref, folder or snapshot here%s", ref, cmp.Or(hint, ": run `git fetch`, or choose a ref that `git branch --all` lists"))
 	}
 	base, err := r.output(ctx, "merge-base", commit, "HEAD")
 	if err != nil {

@@ -64,7 +64,6 @@ func Check(t *testing.T, newCommand func(*command.Common) *cobra.Command, files 
 			Dir:    dir,
 		})
 		cmd := newCommand(common)
-		common.Request.Kube.AddFlags(cmd.PersistentFlags())
 		cmd.SetArgs(append([]string{}, strings.Fields(test.Args)...))
 		cmd.SilenceErrors = true
 		cmd.SilenceUsage = true
