@@ -67,6 +67,9 @@ func unknownNameNotes(g *graph.Graph, q Question) []api.Note {
 	} else if subject.Name != "" && len(q.Groups) == 0 {
 		check("", subject.String(), SubjectNames(g))
 	}
+	if holdsSecret(inv, secrets) {
+		return notes
+	}
 	switch namespaces := inv.NamespaceNames(); {
 	case secrets.Namespace == ident.Any:
 	case secrets.Name == ident.Any, !slices.Contains(namespaces, secrets.Namespace):
@@ -102,7 +105,8 @@ type knownNames struct {
 }
 
 func (k knownNames) mistypedSecret(asked ident.Scope) *Mistake {
-	if asked == ident.Everything {
+	isHeld := slices.ContainsFunc(k.models, func(m *model.Model) bool { return holdsSecret(m.Inventory, asked) })
+	if asked == ident.Everything || isHeld {
 		return nil
 	}
 	var namespaces, secrets []string
@@ -144,6 +148,11 @@ func (k knownNames) mistypedSecret(asked ident.Scope) *Mistake {
 		secrets = slices.DeleteFunc(secrets, func(name string) bool { return !strings.HasPrefix(name, asked.Namespace+"/") })
 	}
 	return mistakeIn("Secret", asked.String(), secrets)
+}
+
+// holdsSecret settles the usual question without listing every name.
+func holdsSecret(inv *inventory.Inventory, asked ident.Scope) bool {
+	return asked.IsOne() && len(inventory.Find(inv.Secrets, ident.Object{Kind: kinds.Secret, Namespace: asked.Namespace, Name: asked.Name})) > 0
 }
 
 func holdsStoredSecrets(m *model.Model) bool {

@@ -33,7 +33,7 @@ func (r *Run) Access(m *model.Model, q Question) *api.AccessList {
 	list := &api.AccessList{Header: r.Header("AccessList", m, g, q, topics), Subject: q.Subject, Secrets: q.Secrets}
 	stock, allowed := allowlist.NewStock(g, &list.Header), r.Expected(g)
 	if q.Subject.Name == "" {
-		all := &readers{Run: r, graph: g, asked: q.Secrets, stock: stock, allowed: allowed}
+		all := &readers{Run: r, all: slices.Collect(g.Readers(q.Secrets)), asked: q.Secrets, stock: stock, allowed: allowed}
 		list.ConditionalOmitted = all.survey()
 		list.Readers = all.entries
 		if list.ConditionalOmitted > 0 && (q.Secrets.IsOne() || !all.anyCertain) {
@@ -91,10 +91,8 @@ func closedTo(g *graph.Graph, q Question) []api.ClosedRoute {
 // consumers lists what uses or produces a Secret. A workload stands for its pods.
 func consumers(inv *inventory.Inventory, secret ident.Scope) []api.Consumer {
 	found := []api.Consumer{}
-	for used, c := range inv.Consumers() {
-		if used.Name == secret.Name && used.Covers(secret) {
-			found = append(found, api.Consumer{Object: c.Object, How: c.How, Container: c.Container, Location: c.Location})
-		}
+	for c := range inv.ConsumersOf(secret) {
+		found = append(found, api.Consumer{Object: c.Object, How: c.How, Container: c.Container, Location: c.Location})
 	}
 	order := func(a, b api.Consumer) int {
 		return cmp.Or(a.Object.Compare(b.Object), cmp.Compare(a.Container, b.Container), cmp.Compare(a.How, b.How))

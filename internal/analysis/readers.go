@@ -13,7 +13,7 @@ import (
 // readers makes the entries of who-can as a format asks for them. There may be one for each subject in each namespace.
 type readers struct {
 	*Run
-	graph   *graph.Graph
+	all     []graph.Reader
 	asked   ident.Scope
 	stock   *allowlist.Stock
 	allowed *allowlist.Access
@@ -23,7 +23,7 @@ type readers struct {
 
 // survey finds what a list states beside its entries: the add-ons in its header, and the count of conditional entries.
 func (r *readers) survey() (conditional int) {
-	for reader := range r.graph.Readers(r.asked) {
+	for _, reader := range r.all {
 		for scope := range reader.Scopes() {
 			if r.omits(reader) {
 				conditional++
@@ -44,8 +44,8 @@ func (r *readers) survey() (conditional int) {
 
 // conditional lists the conditional entries that are left out of the list, other than Kubernetes' own and the add-ons'.
 func (r *readers) conditional() []api.Access {
-	var entries []api.Access
-	for reader := range r.graph.Readers(r.asked) {
+	entries := make([]api.Access, 0, len(r.all))
+	for _, reader := range r.all {
 		if r.omits(reader) {
 			entries = append(entries, r.entriesOf(reader, api.Fold{Builtin: true, Addons: true})...)
 		}
@@ -59,7 +59,7 @@ func (r *readers) omits(reader graph.Reader) bool {
 
 func (r *readers) entries(fold api.Fold) iter.Seq[[]api.Access] {
 	return func(yield func([]api.Access) bool) {
-		for reader := range r.graph.Readers(r.asked) {
+		for _, reader := range r.all {
 			if r.omits(reader) {
 				return
 			}

@@ -3,33 +3,37 @@ package graph
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/addons/installed"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/cache"
+	"secret-audit/internal/util/lists"
 	"secret-audit/internal/util/slab"
 )
 
 type builder struct {
 	*Graph
 	// routes is the list of that name. A route cannot refer to the list that holds it, and some add the edges of whole roles.
-	routes       []*Route
-	opts         Options
-	namespaces   []string
-	identities   []ident.Subject
-	accounts     map[string][]ident.Subject
-	workloads    workloads
-	tokenSecrets map[string][]*inventory.DataObject
-	addonRoutes  []addonRoute
-	hubs         map[hubKey]*vertex
-	roleHubs     map[roleKey]*vertex
-	sharedUses   map[sharedUse]*use
-	roles        map[ident.Object]*role
-	pack         *packer
-	rolesIn      map[string][]*role
-	rewritten    map[ident.Object]*role
+	routes     []*Route
+	opts       Options
+	namespaces []string
+	// made has every subject's principal so far. identities has, in order, those that the input names.
+	made, identities []*principal
+	accounts         map[string][]*principal
+	workloads        workloads
+	tokenSecrets     map[string][]*inventory.DataObject
+	addonRoutes      []addonRoute
+	hubs             map[hubKey]*vertex
+	roleHubs         map[roleKey]*vertex
+	conditions       cache.Map[condition, *detail]
+	roles            map[ident.Object]*role
+	pack             packer
+	rolesIn          map[string][]*role
+	rewritten        map[ident.Object]*role
 	// nameOnly holds what byName has made, and unexpanded those of them that have no edges yet.
 	nameOnly   map[ident.Subject]*principal
 	unexpanded []*principal
@@ -42,43 +46,56 @@ type builder struct {
 	}
 }
 
+// newBuilder indexes an inventory. The maps start at about the size that they end with, since growing costs more than filling.
 func newBuilder(inv *inventory.Inventory, opts Options) *builder {
-	resolved := rbac.Resolve(inv, opts.Reaggregate)
+	identities := len(inv.Accounts) + len(inv.Nodes) + len(inv.Namespaces) + len(inv.Bindings)/2
+	const hubsInNamespace = 12
+	hubs := hubsInNamespace * len(inv.Namespaces)
 	return &builder{
 		routes: routes,
 		opts:   opts,
 		Graph: &Graph{
 			inv:         inv,
 			minor:       inv.Minor(opts.Version),
-			principals:  map[ident.Subject]*principal{},
-			scopes:      map[ident.Scope]*vertex{},
-			resolved:    resolved,
+			vertices:    make([]*vertex, 0, identities+hubs+len(inv.Bindings)+len(inv.Secrets)+len(inv.Workloads)),
+			principals:  make(map[ident.Subject]*principal, identities),
+			scopes:      make(map[ident.Scope]*vertex, len(inv.Secrets)),
 			grants:      map[string][]*grant{},
 			assumedFree: map[string]bool{},
 			members:     map[ident.Subject][]string{},
+			spareSearch: &search{},
 		},
-		nameOnly:     map[ident.Subject]*principal{},
-		namespaces:   inv.NamespaceNames(),
-		accounts:     map[string][]ident.Subject{},
-		workloads:    indexWorkloads(inv),
-		tokenSecrets: indexTokenSecrets(inv),
-		hubs:         map[hubKey]*vertex{},
-		roleHubs:     map[roleKey]*vertex{},
-		roles:        indexRoles(resolved),
-		pack:         newPacker(),
-		sharedUses:   map[sharedUse]*use{},
-		rewritten:    map[ident.Object]*role{},
+		nameOnly:  map[ident.Subject]*principal{},
+		accounts:  map[string][]*principal{},
+		hubs:      make(map[hubKey]*vertex, hubs),
+		roleHubs:  make(map[roleKey]*vertex, len(inv.Bindings)),
+		rewritten: map[ident.Object]*role{},
 	}
 }
 
 // Build computes the graph.
 func Build(inv *inventory.Inventory, opts Options) *Graph {
 	b := newBuilder(inv, opts)
+	// The two share no field, and only read the inventory.
+	var indexing sync.WaitGroup
+	indexing.Go(b.indexObjects)
+	b.indexRights()
+	indexing.Wait()
+	b.addIdentities()
 	b.addEdges()
 	return b.finish()
 }
 
-func (b *builder) addEdges() {
+func (b *builder) indexObjects() {
+	b.namespaces = b.inv.NamespaceNames()
+	b.enforced = enforcedNamespaces(b.inv)
+	b.workloads = indexWorkloads(b.inv)
+	b.tokenSecrets = indexTokenSecrets(b.inv)
+}
+
+func (b *builder) indexRights() {
+	b.resolved = rbac.Resolve(b.inv, b.opts.Reaggregate)
+	b.roles = indexRoles(b.resolved)
 	b.addons = installed.In(b.inv, b.opts.Addons)
 	b.addons.InferOperators(b.resolved)
 	var before *installed.Cluster
@@ -86,14 +103,16 @@ func (b *builder) addEdges() {
 		before = installed.In(b.opts.Before, b.opts.Addons)
 	}
 	b.addonRoutes = addonRoutes(b.addons.Routes(before))
-	b.addIdentities()
+}
+
+func (b *builder) addEdges() {
 	for _, route := range b.routes {
 		if route.EdgesFirst != nil {
 			route.EdgesFirst(b, route)
 		}
 	}
-	for _, subject := range b.identities {
-		b.expand(b.principals[subject])
+	for _, who := range b.identities {
+		b.expand(who)
 	}
 	for i := 0; i < len(b.unexpanded); i++ { // The list grows meanwhile.
 		b.expand(b.unexpanded[i])
@@ -114,19 +133,17 @@ func (b *builder) finish() *Graph {
 		who.inherited = nil
 		who.gained = nil
 	}
-	for _, subject := range b.identities {
-		if subject != ident.AnyNode && !b.Absent(subject) && slices.ContainsFunc(b.principals[subject].edges, func(e edge) bool { return !e.member }) {
-			b.subjects = append(b.subjects, subject)
+	for _, who := range b.identities {
+		hasOwnEdge := slices.ContainsFunc(who.edges, func(e edge) bool { return !e.member })
+		if hasOwnEdge && *who.subject != ident.AnyNode && !b.isAbsent(who) {
+			b.subjects = append(b.subjects, *who.subject)
+			b.actors = append(b.actors, who)
 		}
 	}
 	if b.opts.Like != nil {
 		b.space = b.opts.Like.space
 	} else {
-		b.known = append(b.knownScopes(), b.opts.Secrets...)
-		if asked := b.opts.AskedSecrets.Namespace; b.opts.OnlyAsked && asked != ident.Any {
-			b.known = append(slices.DeleteFunc(b.known, func(s ident.Scope) bool { return s.Namespace != asked && s.Namespace != ident.Any }), elsewhere)
-		}
-		b.known = atomsOf(b.known)
+		b.known = atomsOf(b.knownScopes())
 		b.space = newSpace(b.known, b.inv)
 	}
 	return b.Graph
@@ -156,9 +173,7 @@ func (b *builder) identity(s ident.Subject) *principal {
 	who := b.slabs.principals.Add(principal{vertex: b.newVertex()})
 	who.subject = b.slabs.subjects.Add(s)
 	b.principals[s] = who
-	if s.Kind == ident.KindGroup {
-		who.inherited = map[*permission][]right{}
-	}
+	b.made = append(b.made, who)
 	if parent, ok := s.Parent(); ok {
 		who.parent = b.identity(parent)
 		who.edges = append(who.edges, edge{to: who.parent.vertex, member: true})
@@ -176,8 +191,9 @@ func (b *builder) addIdentities() {
 	for _, binding := range rbac.AssumedBindings(b.inv) {
 		b.addBinding(binding)
 	}
-	for _, account := range b.inv.Accounts {
-		b.identity(ident.Account(account.ID.Namespace, account.ID.Name))
+	for i := range b.inv.Accounts {
+		account := &b.inv.Accounts[i]
+		b.identity(ident.Account(account.ID.Namespace, account.ID.Name)).isInInput = true
 	}
 	for _, namespace := range b.namespaces {
 		b.identity(ident.Account(namespace, "default"))
@@ -194,32 +210,40 @@ func (b *builder) addIdentities() {
 		}
 	}
 	b.addMembers()
-	b.identities = b.sortedSubjects()
-	for _, s := range b.identities {
-		if s.Kind == ident.KindAccount {
-			b.accounts[s.Namespace] = append(b.accounts[s.Namespace], s)
+	b.sortIdentities()
+}
+
+// sortIdentities orders the few identities of each kind and namespace by themselves, which is quicker than one sort of all.
+func (b *builder) sortIdentities() {
+	placeOf := func(who *principal) kindIn { return kindIn{who.subject.Kind, who.subject.Namespace} }
+	places := lists.GroupBy[[]*principal](b.made, placeOf)
+	compare := func(x, y *principal) int { return x.subject.Compare(*y.subject) }
+	slices.SortFunc(places, func(x, y []*principal) int { return compare(x[0], y[0]) })
+	for _, place := range places {
+		slices.SortFunc(place, compare)
+		if first := place[0].subject; first.Kind == ident.KindAccount {
+			b.accounts[first.Namespace] = place
 		}
 	}
+	b.identities = slices.Concat(places...)
 }
 
 func (b *builder) addBinding(binding *inventory.Binding) {
 	r := b.roles[binding.Role]
 	missing := r == nil
 	if missing {
-		r = &role{Role: &rbac.Role{ID: binding.Role}}
+		r = newRole(&rbac.Role{ID: binding.Role})
 	}
-	seen := map[ident.Subject]bool{}
 	for entry, s := range binding.Identities() {
-		if seen[s] {
+		who := b.identity(s)
+		if isNamedTwice := len(who.grants) > 0 && who.grants[len(who.grants)-1].binding == binding; isNamedTwice {
 			continue
 		}
-		seen[s] = true
-		who := b.identity(s)
 		g := b.slabs.grants.Add(grant{
 			ruleScope: ruleScopeOf(binding.ID), role: r, principal: who, binding: binding, subject: entry,
 			builtin: rbac.IsBootstrapGrant(binding, s), missing: missing,
 		})
-		who.grants = append(who.grants, g)
+		who.hold(g)
 		b.grants[g.namespace] = append(b.grants[g.namespace], g)
 	}
 }
@@ -230,13 +254,18 @@ func (b *builder) expand(who *principal) {
 		return
 	}
 	who.expanded = true
-	defer b.pack.vertex(who.vertex)
 	for group := range who.ancestors() {
 		b.expand(group)
 	}
-	if len(who.grants) == 0 && len(who.groups) == 0 {
-		return
+	if len(who.grants) > 0 || len(who.groups) > 0 {
+		b.pack.fill(who.vertex, func() {
+			b.addHeldRoles(who)
+			b.addIdentityEdges(who)
+		})
 	}
+}
+
+func (b *builder) addHeldRoles(who *principal) {
 	for _, g := range who.grants {
 		parts := []part{wholeRole}
 		if g.builtin {
@@ -248,7 +277,6 @@ func (b *builder) expand(who *principal) {
 			}
 		}
 	}
-	b.addIdentityEdges(who)
 }
 
 // part tells the rights that a bootstrap role is born with from those that someone has added to it.
@@ -270,7 +298,8 @@ func (b *builder) roleHub(key roleKey) *vertex {
 	if v := b.roleHubs[key]; v != nil {
 		return v
 	}
-	who := &principal{vertex: b.newVertex(), grants: []*grant{b.slabs.grants.Add(grant{ruleScope: key.ruleScope, role: key.role})}}
+	who := &principal{vertex: b.newVertex()}
+	who.hold(b.slabs.grants.Add(grant{ruleScope: key.ruleScope, role: key.role}))
 	b.roleHubs[key] = who.vertex
 	if key.part != wholeRole {
 		who.narrow = func(r right) []right {
@@ -280,57 +309,44 @@ func (b *builder) roleHub(key roleKey) *vertex {
 			return nil
 		}
 	}
-	b.pack.fill(who.vertex, func() {
-		b.addRoleEdges(who)
-		if key.namespace != "" && key.role.matched != nil {
-			b.shareUses(who.vertex, who.grants[0])
-		}
-	})
+	b.pack.fill(who.vertex, func() { b.addRoleEdges(who) })
 	return who.vertex
-}
-
-// sharedUse is a use of one right, in whichever namespace.
-type sharedUse struct {
-	route *Route
-	right right
-}
-
-// shareUses lets the edges of a ClusterRole in one namespace have the uses that it has in any other.
-func (b *builder) shareUses(role *vertex, held *grant) {
-	for i := range role.edges {
-		e := &role.edges[i]
-		if e.use == nil || len(e.use.taken) != 1 {
-			continue
-		}
-		key := sharedUse{e.use.route, e.use.taken[0]}
-		if key.right.grant != held || key.right.namespace != held.namespace || key.right.with != nil {
-			continue
-		}
-		key.right.grant = nil
-		key.right.namespace = ""
-		if b.sharedUses[key] == nil {
-			b.sharedUses[key] = &use{route: key.route, taken: []right{key.right}}
-		}
-		e.use = b.sharedUses[key]
-		e.grant = held
-	}
 }
 
 func isBootstrap(r right) bool { return r.grant.role.BornWith(r.request()) }
 
+// knownScopes lists, with repeats, the Secrets that the graph's Sets tell apart.
 func (b *builder) knownScopes() []ident.Scope {
-	known := slices.AppendSeq(make([]ident.Scope, 0, 2*len(b.scopes)), maps.Keys(b.scopes))
+	secrets, workloads := b.inv.Secrets, b.inv.Workloads
+	var known []ident.Scope
+	asked := b.opts.AskedSecrets.Namespace
+	isNarrowed := b.opts.OnlyAsked && asked != ident.Any
+	if isNarrowed {
+		secrets, workloads = inventory.InNamespace(secrets, asked), inventory.InNamespace(workloads, asked)
+		known = append(known, elsewhere)
+	}
+	isWanted := func(scope ident.Scope) bool {
+		return !isNarrowed || scope.Namespace == asked || scope.Namespace == ident.Any
+	}
+	for scope := range b.scopes {
+		if isWanted(scope) {
+			known = append(known, scope)
+		}
+	}
 	add := func(scope ident.Scope) {
-		if b.scopes[scope] == nil {
+		if isWanted(scope) && b.scopes[scope] == nil {
 			known = append(known, scope)
 		}
 	}
 	add(ident.Everything)
-	for i := range b.inv.Secrets {
-		add(b.inv.Secrets[i].Scope())
+	for _, scope := range b.opts.Secrets {
+		add(scope)
 	}
-	for i := range b.inv.Workloads {
-		w := &b.inv.Workloads[i]
+	for i := range secrets {
+		add(secrets[i].Scope())
+	}
+	for i := range workloads {
+		w := &workloads[i]
 		for _, u := range w.Spec.Uses {
 			if u.Kind == kinds.Secret && w.Owner == (ident.Object{}) {
 				add(ident.Scope{Namespace: w.ID.Namespace, Name: u.Name})
@@ -338,7 +354,7 @@ func (b *builder) knownScopes() []ident.Scope {
 		}
 	}
 	for _, namespace := range slices.Concat(b.namespaces, b.opts.Namespaces, []string{"kube-system"}) {
-		add(ident.Scope{Namespace: namespace, Name: ident.Any})
+		add(ident.EveryIn(namespace))
 	}
 	return known
 }

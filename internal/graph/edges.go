@@ -1,11 +1,46 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+
+	"secret-audit/internal/model/rbac"
+)
 
 // add records that one right leads to a vertex.
 func (who *principal) add(route *Route, r right, to *vertex, d *detail) {
-	weakest := max(route.Level, d.level(), r.grant.level())
-	who.edges = append(who.edges, edge{to: to, level: weakest, detail: d, use: &use{route: route, taken: []right{r}}})
+	e := edge{to: to, level: max(route.Level, d.level(), r.grant.level()), detail: d}
+	isRole := who.subject == nil
+	if isRole && r.isAlikeInEachNamespace() {
+		e.use = r.sharedUse(route)
+		e.grant = r.grant
+	} else {
+		e.use = &use{route: route, taken: []right{r}}
+	}
+	who.edges = append(who.edges, e)
+}
+
+// isAlikeInEachNamespace reports whether a ClusterRole gives the right wherever it is bound.
+func (r *right) isAlikeInEachNamespace() bool {
+	return r.grant.role.uses != nil && r.namespace != "" && r.namespace == r.grant.namespace && r.with == nil && r.permit == nil
+}
+
+// sharedUse is a use of one right of a role, in whichever namespace.
+type sharedUse struct {
+	route      *Route
+	permission *permission
+	rule       *rbac.Rule
+	verb, name string
+}
+
+// sharedUse lets the edges of a ClusterRole in one namespace have the uses that it has in any other.
+func (r *right) sharedUse(route *Route) *use {
+	key := sharedUse{route: route, permission: r.permission, rule: r.rule, verb: r.verb, name: r.name}
+	shared := r.grant.role.uses[key]
+	if shared == nil {
+		shared = &use{route: route, taken: []right{{permission: r.permission, rule: r.rule, verb: r.verb, name: r.name}}}
+		r.grant.role.uses[key] = shared
+	}
+	return shared
 }
 
 // addTogether records that some rights together lead to a vertex, and reports whether they are new to the principal.
@@ -63,5 +98,5 @@ func (b *builder) gain(who *principal, route *Route, rights []right, r *role, at
 		who.gained = map[roleKey]bool{}
 	}
 	who.gained[key] = true
-	who.grants = append(who.grants, &grant{ruleScope: at, role: r, principal: who, needs: withNeeds(rights)})
+	who.hold(&grant{ruleScope: at, role: r, principal: who, needs: withNeeds(rights)})
 }

@@ -37,7 +37,7 @@ func (g *Graph) Explain(s ident.Subject, scope ident.Scope, weakest api.Level) R
 	reads := g.treeTo(scope, direct)
 	for l := direct; l <= levelOf(weakest); l++ {
 		backward := g.treeTo(scope, l)
-		forward, candidates := crossings(from, backward, l, readsAll)
+		forward, candidates := g.crossings(from, backward, l, readsAll)
 		for attempt, c := range candidates {
 			if shown[c.edge] {
 				continue
@@ -85,13 +85,13 @@ type crossing struct {
 
 // crossings lists the edges that lie between a vertex and a tree's Secrets, those of the shortest chains first.
 // It does not go on from an identity that a step has led to, and at which the search is to stop.
-func crossings(from *vertex, backward tree, l level, stopAt func(*vertex) bool) (*search, []crossing) {
+func (g *Graph) crossings(from *vertex, backward tree, l level, stopAt func(*vertex) bool) (*search, []crossing) {
 	var found []crossing
-	forward := &search{trails: map[*vertex]trail{}}
+	forward := g.newSearch()
 	depth := map[*vertex]int32{}
 	forward.push(from, trail{})
 	for v := forward.pop(); v != nil; v = forward.pop() {
-		via := forward.trails[v]
+		via := forward.trailTo(v)
 		depth[v] = depth[via.other] + length(via.edge)
 		if !backward[v.id].leads || backward[v.id].index < 0 {
 			continue // It is the Secret, or does not lead there.

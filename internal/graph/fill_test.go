@@ -8,7 +8,7 @@ func BenchmarkFill(b *testing.B) {
 		return func(b *testing.B) {
 			b.Helper()
 			b.ReportAllocs()
-			p := newPacker()
+			p := &packer{}
 			for b.Loop() {
 				v := &vertex{}
 				fill(p, v, func() {
@@ -22,6 +22,6 @@ func BenchmarkFill(b *testing.B) {
 	b.Run("spare room", by((*packer).fill))
 	b.Run("new room", by(func(p *packer, v *vertex, add func()) {
 		add()
-		p.vertex(v)
+		v.edges = p.edges.AddAll(v.edges)
 	}))
 }

@@ -78,8 +78,8 @@ func (g *Graph) RoleFirstSteps() func(*rbac.Role) []FirstStep {
 	b.minor = g.minor
 	b.identity(ident.Masters)
 	return func(r *rbac.Role) []FirstStep {
-		held := &grant{ruleScope: ruleScopeOf(r.ID), role: &role{Role: r}}
-		who := &principal{vertex: &vertex{}, grants: []*grant{held}}
+		who := &principal{vertex: &vertex{}}
+		who.hold(&grant{ruleScope: ruleScopeOf(r.ID), role: newRole(r)})
 		b.addRoleEdges(who)
 		all := make([]FirstStep, len(who.edges))
 		for i := range who.edges {

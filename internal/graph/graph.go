@@ -65,9 +65,11 @@ type Graph struct {
 	minor      uint
 	vertices   []*vertex
 	principals map[ident.Subject]*principal
-	subjects   []ident.Subject
-	scopes     map[ident.Scope]*vertex
-	resolved   rbac.Roles
+	// subjects is what Subjects lists, and actors has the principal of each.
+	subjects []ident.Subject
+	actors   []*principal
+	scopes   map[ident.Scope]*vertex
+	resolved rbac.Roles
 	// grants holds every binding's grants by namespace, and the cluster-wide ones under "".
 	grants  map[string][]*grant
 	members map[ident.Subject][]string
@@ -77,6 +79,8 @@ type Graph struct {
 	groupAliases map[ident.Subject]ident.Subject
 	// byCloudID has each of the cloud's principals by its canonical ARN or object ID.
 	byCloudID map[string]ident.Subject
+	// enforced is what EnforcesPodSecurity reports.
+	enforced map[string]bool
 	// assumedFree holds the namespaces that NamesAssumedFree lists.
 	assumedFree map[string]bool
 	known       []ident.Scope
@@ -98,6 +102,8 @@ type Graph struct {
 	gets     map[*vertex]Set
 	incoming *arrivals
 	trees    map[treeKey]tree
+	// spareSearch is the room that each search forward uses in turn.
+	spareSearch *search
 }
 
 type level uint8
@@ -213,10 +219,16 @@ func (g *Graph) Minor() uint { return g.minor }
 // Absent reports whether the subject is a ServiceAccount that a cluster binds and does not have. Nobody holds a credential
 // of it, so it is no reader, though a chain may impersonate it. A binding in a file may come with its account, and so counts.
 func (g *Graph) Absent(s ident.Subject) bool {
-	if !g.inv.AccountMissing(s) || g.principals[s] == nil {
-		return false
-	}
-	return !slices.ContainsFunc(g.principals[s].grants, func(held *grant) bool {
+	return g.principals[s] != nil && g.isAbsent(g.principals[s])
+}
+
+// isMissing reports whether the input shows that the principal is a ServiceAccount which does not exist.
+func (g *Graph) isMissing(who *principal) bool {
+	return !who.isInInput && g.inv.AccountMissing(*who.subject)
+}
+
+func (g *Graph) isAbsent(who *principal) bool {
+	return g.isMissing(who) && !slices.ContainsFunc(who.grants, func(held *grant) bool {
 		return held.binding != nil && (held.builtin || !held.binding.Observed)
 	})
 }

@@ -34,13 +34,18 @@ func (b *builder) secrets(namespace, name string) *vertex {
 	return v
 }
 
+// sharedCondition is whenAbout for a condition that many namespaces have.
+func (b *builder) sharedCondition(phrase string, about ident.Object) *detail {
+	return b.conditions.Of(condition{phrase, about}, func() *detail { return whenAbout(phrase, about) })
+}
+
 // linkAccount adds the edge to an account whose token one gets.
-func (b *builder) linkAccount(v *vertex, account ident.Subject) {
+func (b *builder) linkAccount(v *vertex, who *principal) {
 	var d *detail
-	if b.inv.AccountMissing(account) {
+	if account := who.subject; b.isMissing(who) {
 		d = whenAbout("{object} is created", ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name})
 	}
-	v.link(b.identity(account).vertex, d)
+	v.link(who.vertex, d)
 }
 
 // accountsIn leads to the accounts of a namespace and a name, either of which may be empty for all.
@@ -51,11 +56,11 @@ func (b *builder) accountsIn(namespace, name string, mustExist bool) *vertex {
 		kind = "existing account"
 	}
 	return b.hub(hubKey{kind, namespace, name}, func(v *vertex) {
-		link := func(account ident.Subject) {
+		link := func(account *principal) {
 			if mustExist {
 				b.linkAccount(v, account)
 			} else {
-				v.link(b.identity(account).vertex, nil)
+				v.link(account.vertex, nil)
 			}
 		}
 		switch {
@@ -67,13 +72,13 @@ func (b *builder) accountsIn(namespace, name string, mustExist bool) *vertex {
 				}
 			}
 		case name != "":
-			link(ident.Account(namespace, name))
+			link(b.identity(ident.Account(namespace, name)))
 		default:
 			for _, account := range b.accounts[namespace] {
 				link(account)
 			}
 			if len(b.accounts[namespace]) == 0 {
-				link(ident.Account(namespace, "default"))
+				link(b.identity(ident.Account(namespace, "default")))
 			}
 		}
 	})
@@ -90,9 +95,9 @@ func (b *builder) contents(namespace string) *vertex {
 // everyone leads to each identity that passes the test.
 func (b *builder) everyone(kind string, test func(ident.Subject) bool) *vertex {
 	return b.hub(hubKey{kind: kind}, func(v *vertex) {
-		for _, s := range b.identities {
-			if test(s) {
-				v.link(b.byName(s).vertex, nil)
+		for _, who := range b.identities {
+			if test(*who.subject) {
+				v.link(b.byName(*who.subject).vertex, nil)
 			}
 		}
 	})

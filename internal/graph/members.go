@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/lists"
 )
 
 // This file puts people into groups, wherever that is known from: OpenShift's Groups, a list of members, aws-auth, a
@@ -34,9 +35,6 @@ func (b *builder) join(member, of ident.Subject, outside bool) {
 	who.edges = append(who.edges, edge{to: group.vertex, member: true, outside: outside})
 	if of.Kind == ident.KindNode {
 		return // A node's role may be any of thousands, and their rights do not add up.
-	}
-	if group.inherited == nil {
-		group.inherited = map[*permission][]right{}
 	}
 	who.groups = append(who.groups, group)
 	// An Entra group and its object ID are one group.
@@ -242,7 +240,7 @@ func (b *builder) byName(s ident.Subject) *principal {
 		if held.binding != nil && !held.personal() {
 			own := *held
 			own.principal = nameOnly
-			nameOnly.grants = append(nameOnly.grants, b.slabs.grants.Add(own))
+			nameOnly.hold(b.slabs.grants.Add(own))
 		}
 	}
 	b.nameOnly[s] = nameOnly
@@ -262,6 +260,11 @@ func (g *Graph) GroupsOf(s ident.Subject) []string {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// AllGroupsOf lists the groups that a subject's name implies, narrowest first, and then those of GroupsOf.
+func (g *Graph) AllGroupsOf(s ident.Subject) []ident.Subject {
+	return append(s.ImpliedGroups(), lists.Map(g.GroupsOf(s), ident.Group)...)
 }
 
 // IsMappedARN reports whether a user is an IAM role or user of AWS, whose groups are all in its mapping.

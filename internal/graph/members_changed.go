@@ -130,7 +130,7 @@ func (b *builder) lendToChangedMembers() {
 			own.principal = who
 			own.builtin = false
 			own.subject = &inventory.Subject{BindingSubject: held.subject.BindingSubject, Location: m.Location}
-			who.grants = append(who.grants, b.slabs.grants.Add(own))
+			who.hold(b.slabs.grants.Add(own))
 		}
 	}
 }

@@ -50,7 +50,7 @@ func (g *Graph) PathAvoiding(s ident.Subject, inherited bool, targets Set, block
 		return overlap(g.reach(e.to, indirect).root, rest.root) && !e.blocked(blocks) && !e.blocked(g.blocks)
 	}
 	from, first := g.principalOf(s).vertex, func(e *edge) bool { return (inherited || grantedEdge(e)) && useful(e) }
-	forward := search{trails: map[*vertex]trail{}}
+	forward := g.newSearch()
 	forward.pushEdges(from, nil, indirect, first)
 	// As for a witness, one search backward serves every subject whose search forward grows large.
 	mayGoBack := targets.Weight() == 1

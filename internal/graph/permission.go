@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"hash/maphash"
+	"math"
 	"slices"
 	"strings"
 
@@ -14,6 +16,7 @@ type permission struct {
 	verbs    []string
 	group    string
 	resource string
+	filter   resourceFilter
 	// clusterScoped is set where a RoleBinding grants nothing.
 	clusterScoped bool
 	// fromMinor and beforeMinor, when set, bound the versions of Kubernetes in which the permission starts its route.
@@ -23,8 +26,25 @@ type permission struct {
 const writeVerbs = "create update patch"
 
 func permissionTo(verbs, group, resource string) *permission {
-	return &permission{verbs: strings.Fields(verbs), group: group, resource: resource}
+	return &permission{verbs: strings.Fields(verbs), group: group, resource: resource, filter: filterOf(resource)}
 }
+
+// resourceFilter is a Bloom filter of the resources that some rules name. Routes ask each role and each identity about
+// a hundred permissions, and most have none of them.
+type resourceFilter uint64
+
+func filterOf(resource string) resourceFilter {
+	if strings.HasPrefix(resource, ident.Any) {
+		return math.MaxUint64
+	}
+	hash := maphash.String(filterSeed, resource)
+	return 1<<(hash%64) | 1<<(hash/64%64)
+}
+
+var filterSeed = maphash.MakeSeed()
+
+// mayGive is false only where none of the rules has the permission's resource.
+func (f resourceFilter) mayGive(p *permission) bool { return f&p.filter == p.filter }
 
 // kind is the kind that the resource holds.
 func (p *permission) kind() string { return kinds.ByResource(p.group, p.resource).Kind }

@@ -15,9 +15,11 @@ import (
 type podSet struct {
 	*inventory.Workload
 	// detail names the workload at the top. It has a condition where the cluster shows that no such pod runs.
-	detail  *detail
-	nodes   []string
-	entered [entries]*vertex
+	detail *detail
+	nodes  []string
+	// accountForms has each definition that the input has of the pods' ServiceAccount.
+	accountForms []inventory.Account
+	entered      [entries]*vertex
 }
 
 // entry is what someone who gets at a pod can do with it.
@@ -33,48 +35,66 @@ const (
 	entries
 )
 
+var podHubs = [entries]string{asProcess: "pods", asDebugger: "pods to debug", asKubelet: "pods to host"}
+
 type workloads struct {
 	in     map[string][]*podSet
 	onNode map[string][]*podSet
 	// controlPlane holds the nodes on which etcd or the API server runs.
 	controlPlane map[string]bool
 	// controllers holds, by kind and namespace, the first of the controllers that can be edited.
-	controllers map[string]map[string]ident.Object
+	controllers map[kindIn]*inventory.Workload
 	volumes     volumes
 }
 
+type kindIn struct{ kind, namespace string }
+
 func indexWorkloads(inv *inventory.Inventory) workloads {
-	index := workloads{in: map[string][]*podSet{}, onNode: map[string][]*podSet{}, controllers: map[string]map[string]ident.Object{}}
+	index := workloads{in: map[string][]*podSet{}, onNode: map[string][]*podSet{}, controllers: map[kindIn]*inventory.Workload{}}
 	index.controlPlane = controlPlaneNodes(inv)
 	index.volumes = indexVolumes(inv)
+	for namespace, all := range inventory.ByNamespace(inv.Workloads) {
+		index.addNamespace(inv, namespace, all)
+	}
+	return index
+}
+
+// addNamespace looks up owners and accounts among the few of one namespace.
+func (index workloads) addNamespace(inv *inventory.Inventory, namespace string, all []inventory.Workload) {
+	local, accounts := &inventory.Inventory{Workloads: all}, inventory.InNamespace(inv.Accounts, namespace)
 	running := map[ident.Object]bool{}
-	for i := range inv.Workloads {
-		if w := &inv.Workloads[i]; len(w.Pods) > 0 && !w.Finished {
-			running[inv.TopOwner(w)] = true
+	for i := range all {
+		if w := &all[i]; len(w.Pods) > 0 && !w.Finished {
+			running[local.TopOwner(w)] = true
 		}
 	}
-	for i := range inv.Workloads {
-		w := &inv.Workloads[i]
-		top := inv.TopOwner(w)
+	listsPods, listsReplicaSets := inv.Listed(kinds.Pod, namespace), inv.Listed(kinds.ReplicaSet, namespace)
+	var sets []*podSet
+	for i := range all {
+		w := &all[i]
+		top := local.TopOwner(w)
 		if len(w.Pods) == 0 {
-			index.addController(w.ID.Kind, w.ID)
-			if w.ID.Kind == kinds.Deployment && !inv.Listed(kinds.ReplicaSet, w.ID.Namespace) {
-				index.addController(kinds.ReplicaSet, w.ID)
+			index.addController(w.ID.Kind, w)
+			if w.ID.Kind == kinds.Deployment && !listsReplicaSets {
+				index.addController(kinds.ReplicaSet, w)
 			}
 			if w.Finished || top != w.ID || w.Observed && running[w.ID] {
 				continue
 			}
 		}
-		set := &podSet{Workload: w, detail: entering(top), nodes: nodesOf(w)}
-		if len(w.Pods) == 0 && w.Observed && inv.Listed(kinds.Pod, w.ID.Namespace) {
+		account := ident.Object{Kind: kinds.ServiceAccount, Namespace: namespace, Name: w.Spec.Account}
+		set := &podSet{Workload: w, detail: entering(top), nodes: nodesOf(w), accountForms: inventory.Find(accounts, account)}
+		if len(w.Pods) == 0 && w.Observed && listsPods {
 			set.detail.condition = &condition{"{object} has a pod running", w.ID}
 		}
-		index.in[w.ID.Namespace] = append(index.in[w.ID.Namespace], set)
+		sets = append(sets, set)
 		for _, node := range set.nodes {
 			index.onNode[node] = append(index.onNode[node], set)
 		}
 	}
-	return index
+	if len(sets) > 0 {
+		index.in[namespace] = sets
+	}
 }
 
 // nodesOf lists, in order, where a workload's pods run or where those of its template would.
@@ -107,21 +127,13 @@ func controlPlaneNodes(inv *inventory.Inventory) map[string]bool {
 	return nodes
 }
 
-func (w workloads) addController(kind string, id ident.Object) {
-	if w.controllers[kind] == nil {
-		w.controllers[kind] = map[string]ident.Object{}
-	}
-	if _, ok := w.controllers[kind][id.Namespace]; !ok {
-		w.controllers[kind][id.Namespace] = id
+func (index workloads) addController(kind string, w *inventory.Workload) {
+	if key := (kindIn{kind, w.ID.Namespace}); index.controllers[key] == nil {
+		index.controllers[key] = w
 	}
 }
 
 func (p *podSet) account() ident.Subject { return ident.Account(p.ID.Namespace, p.Spec.Account) }
-
-// accountForms lists each definition that the input has of the pods' ServiceAccount.
-func (b *builder) accountForms(set *podSet) []inventory.Account {
-	return inventory.Find(b.inv.Accounts, ident.Object{Kind: kinds.ServiceAccount, Namespace: set.ID.Namespace, Name: set.Spec.Account})
-}
 
 // named reports whether one of the set's pods has that name. A StatefulSet's are known before they exist.
 func (p *podSet) named(name string) bool {
@@ -134,7 +146,7 @@ func (p *podSet) named(name string) bool {
 
 // pods leads into the pods of a namespace and a name, either of which may be empty for all.
 func (b *builder) pods(namespace, name string, how entry) *vertex {
-	return b.hub(hubKey{"pods " + strconv.Itoa(int(how)), namespace, name}, func(v *vertex) {
+	return b.hub(hubKey{podHubs[how], namespace, name}, func(v *vertex) {
 		held := false
 		for _, set := range b.workloads.in[namespace] {
 			if name != "" && !set.named(name) {
@@ -161,26 +173,31 @@ func (b *builder) enter(set *podSet, how entry) *vertex {
 	if set.entered[how] != nil {
 		return set.entered[how]
 	}
-	forms := b.accountForms(set)
-	names := set.secretNames(how, forms)
-	token := b.givesToken(set, how, forms)
-	// For most pods a kubelet gets just what a process does, and one vertex serves both.
-	plain := b.escapeFrom(set, asProcess) == nil && !set.Spec.ControlPlane
-	if how == asKubelet && plain && token == b.givesToken(set, asProcess, forms) && slices.Equal(names, set.secretNames(asProcess, forms)) {
+	if how == asKubelet && b.givesKubeletNoMore(set) {
 		set.entered[how] = b.enter(set, asProcess)
 		return set.entered[how]
 	}
 	v := b.newVertex()
 	set.entered[how] = v
-	v.edges = make([]edge, 0, len(names)+1)
+	b.pack.fill(v, func() { b.linkInside(v, set, how) })
+	return v
+}
+
+// givesKubeletNoMore reports whether a kubelet gets just what a process does. So it is for most pods, and one vertex serves both.
+func (b *builder) givesKubeletNoMore(set *podSet) bool {
+	return b.escapeFrom(set, asProcess) == nil && !set.Spec.ControlPlane &&
+		b.givesToken(set, asKubelet) == b.givesToken(set, asProcess) && slices.Equal(set.secretNames(asKubelet), set.secretNames(asProcess))
+}
+
+func (b *builder) linkInside(v *vertex, set *podSet, how entry) {
 	if how == asDebugger {
 		v.link(b.secrets(set.ID.Namespace, ""), nil)
 	}
-	for _, name := range names {
+	for _, name := range set.secretNames(how) {
 		v.link(b.secrets(set.ID.Namespace, name), nil)
 	}
-	if token {
-		b.linkAccount(v, set.account())
+	if b.givesToken(set, how) {
+		b.linkAccount(v, b.identity(set.account()))
 	} else if cloudToken := b.cloudTokens[set.account()]; cloudToken != nil {
 		v.link(cloudToken, nil) // A cloud gives the pod a token of its own.
 	}
@@ -190,12 +207,10 @@ func (b *builder) enter(set *podSet, how entry) *vertex {
 	if escape := b.escapeFrom(set, how); escape != nil {
 		b.linkHost(v, set, escape)
 	}
-	b.pack.vertex(v)
-	return v
 }
 
 // givesToken reports whether a way into some pods yields their account's token.
-func (b *builder) givesToken(set *podSet, how entry, accounts []inventory.Account) bool {
+func (b *builder) givesToken(set *podSet, how entry) bool {
 	if how == asKubelet && b.minor < nodeTokensRestricted {
 		return true
 	}
@@ -207,10 +222,10 @@ func (b *builder) givesToken(set *podSet, how entry, accounts []inventory.Accoun
 	case inventory.TokenAbsent:
 		return false
 	}
-	return len(accounts) == 0 || slices.ContainsFunc(accounts, func(a inventory.Account) bool { return !a.NoAutomount })
+	return len(set.accountForms) == 0 || slices.ContainsFunc(set.accountForms, func(a inventory.Account) bool { return !a.NoAutomount })
 }
 
-func (p *podSet) secretNames(how entry, accounts []inventory.Account) []string {
+func (p *podSet) secretNames(how entry) []string {
 	var names []string
 	pulls := false
 	for _, u := range p.Spec.Uses {
@@ -221,7 +236,7 @@ func (p *podSet) secretNames(how entry, accounts []inventory.Account) []string {
 	}
 	// Admission gives a pod that names no pull secret those of its account.
 	if how == asKubelet && !pulls && (len(p.Pods) == 0 || !p.Observed) {
-		for _, account := range accounts {
+		for _, account := range p.accountForms {
 			names = append(names, account.PullSecrets...)
 		}
 	}

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -118,7 +117,7 @@ func (p *policyPass) edgesOf(who *principal) []edge {
 func (p *policyPass) run() {
 	p.anyNewPod = p.hubs[hubKey{kind: "new pods"}]
 	p.leadsToEverything = map[*vertex]bool{p.scopes[ident.Everything]: true}
-	p.everyPrincipal = append(slices.SortedFunc(maps.Values(p.principals), func(a, b *principal) int { return int(a.id - b.id) }), p.unexpanded...)
+	p.everyPrincipal = slices.Concat(p.made, p.unexpanded)
 	for again := true; again; again = p.freeUndoers() {
 		p.narrowed = map[*principal][]edge{}
 		p.closed = map[ident.Subject][]closedRoute{}

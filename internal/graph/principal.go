@@ -1,12 +1,16 @@
 package graph
 
 import (
+	"cmp"
 	"iter"
 	"slices"
+	"sort"
+	"strings"
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/cache"
 )
 
 // ruleScope is where a role's rules hold.
@@ -66,29 +70,48 @@ func (g *grant) level() level {
 // principal is whatever has rights: an identity, or a role looked at by itself.
 type principal struct {
 	*vertex
-	grants []*grant
+	// Add to grants through hold, which sums up their roles in resources and namesObjects.
+	grants       []*grant
+	resources    resourceFilter
+	namesObjects bool
 	// parent is the group that the server puts it in, and groups are any others.
 	parent *principal
 	groups []*principal
 	// narrow, when set, turns each right into those that may really be used.
 	narrow func(right) []right
 
+	// isInInput is set for a ServiceAccount whose object the input holds.
+	isInInput bool
 	expanded  bool
 	gained    map[roleKey]bool
-	inherited map[*permission][]right
+	inherited cache.Map[*permission, []right]
+}
+
+func (who *principal) hold(g *grant) {
+	who.grants = append(who.grants, g)
+	who.resources |= g.role.resources
+	who.namesObjects = who.namesObjects || g.role.namesObjects
 }
 
 // own lists the rights to some permissions that the principal's own grants give.
 func (who *principal) own(permissions ...*permission) []right {
 	var found []right
 	for _, p := range permissions {
-		for _, g := range who.grants {
-			if p.clusterScoped && !g.cluster {
-				continue
-			}
-			for _, m := range g.role.matches(p) {
-				found = who.appendRight(found, right{permission: p, namespace: g.namespace, name: m.name, grant: g, rule: m.rule}, m.verbs)
-			}
+		found = who.appendOwn(found, p)
+	}
+	return found
+}
+
+func (who *principal) appendOwn(found []right, p *permission) []right {
+	if !who.resources.mayGive(p) {
+		return found
+	}
+	for _, g := range who.grants {
+		if p.clusterScoped && !g.cluster {
+			continue
+		}
+		for _, m := range g.role.matches(p) {
+			found = who.appendRight(found, right{permission: p, namespace: g.namespace, name: m.name, grant: g, rule: m.rule}, m.verbs)
 		}
 	}
 	return found
@@ -114,12 +137,9 @@ func (who *principal) all(permissions ...*permission) []right {
 	found := who.own(permissions...)
 	for group := range who.ancestors() {
 		for _, p := range permissions {
-			rights, ok := group.inherited[p]
-			if !ok {
-				rights = group.own(p)
-				group.inherited[p] = rights
+			if group.resources.mayGive(p) {
+				found = append(found, group.inherited.Of(p, func() []right { return group.own(p) })...)
 			}
-			found = append(found, rights...)
 		}
 	}
 	return found
@@ -152,6 +172,16 @@ func (who *principal) held() iter.Seq[*grant] {
 			}
 		}
 	}
+}
+
+// holdsNamedRule reports whether a rule of the principal or of one of its groups has resourceNames.
+func (who *principal) holdsNamedRule() bool {
+	for group := range who.ancestors() {
+		if group.namesObjects {
+			return true
+		}
+	}
+	return who.namesObjects
 }
 
 // brings reports whether the principal is the first to have these grants together.
@@ -211,23 +241,34 @@ func pairs(as, bs []right) iter.Seq[pair] {
 			return
 		}
 		as, bs := distinct(as), distinct(bs)
-		byNamespace := map[string][]right{}
-		for _, b := range bs {
-			byNamespace[b.namespace] = append(byNamespace[b.namespace], b)
+		sorted := bs
+		if !slices.IsSortedFunc(bs, compareNamespaces) {
+			sorted = slices.SortedStableFunc(slices.Values(bs), compareNamespaces)
 		}
+		everywhere := rightsIn(sorted, "")
 		for _, a := range as {
-			partners := bs
+			partners := [2][]right{bs}
 			if a.namespace != "" {
-				partners = slices.Concat(byNamespace[a.namespace], byNamespace[""])
+				partners = [2][]right{rightsIn(sorted, a.namespace), everywhere}
 			}
-			for _, b := range partners {
-				namespace, _ := narrower(a.namespace, b.namespace)
-				if !yield(pair{a: a, b: b, namespace: namespace}) {
-					return
+			for _, some := range partners {
+				for _, b := range some {
+					if !yield(pair{a: a, b: b, namespace: cmp.Or(a.namespace, b.namespace)}) {
+						return
+					}
 				}
 			}
 		}
 	}
+}
+
+func compareNamespaces(a, b right) int { return strings.Compare(a.namespace, b.namespace) }
+
+// rightsIn is those of some rights, sorted by namespace, that have a namespace.
+func rightsIn(sorted []right, namespace string) []right {
+	first := sort.Search(len(sorted), func(i int) bool { return sorted[i].namespace >= namespace })
+	end := sort.Search(len(sorted), func(i int) bool { return sorted[i].namespace > namespace })
+	return sorted[first:end]
 }
 
 // Allows reports whether RBAC, or membership of system:masters, allows the subject a request.

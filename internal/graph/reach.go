@@ -129,13 +129,18 @@ func grantedEdge(e *edge) bool { return !e.member && !e.builtin }
 func memberEdge(e *edge) bool  { return e.member && !e.outside }
 
 func (g *Graph) reachBy(s ident.Subject, l level, by edgeFilter) Set {
-	set, who := g.None(), g.principalOf(s)
-	if *who.subject != s { // A stranger has its group's reach, and none of its own.
-		if by(&edge{member: true}) {
-			return g.reach(who.vertex, l)
-		}
-		return set
+	who := g.principalOf(s)
+	switch {
+	case *who.subject == s:
+		return g.reachFrom(who, l, by)
+	case by(&edge{member: true}): // A stranger has its group's reach, and none of its own.
+		return g.reach(who.vertex, l)
 	}
+	return g.None()
+}
+
+func (g *Graph) reachFrom(who *principal, l level, by edgeFilter) Set {
+	set := g.None()
 	for i := range who.edges {
 		if e := &who.edges[i]; e.level <= l && by(e) && !e.blocked(g.blocks) {
 			set = set.Union(g.reach(e.to, l))

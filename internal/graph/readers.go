@@ -19,29 +19,45 @@ type Reader struct {
 	reach, builtin Set
 }
 
-// Readers yields, by level and then by subject, those whose reach may overlap some Secrets.
+// Readers yields, by level and then by subject, those whose reach overlaps some Secrets.
 func (g *Graph) Readers(asked ident.Scope) iter.Seq[Reader] {
 	return func(yield func(Reader) bool) {
+		mayLeadSurer := func(*vertex) bool { return false }
 		for l := range levels {
-			for _, s := range g.subjects {
+			mayLead := g.mayLeadTo(asked, l)
+			for _, who := range g.actors {
+				if !mayLead(who.vertex) {
+					continue
+				}
 				stronger := g.None()
-				if l > direct {
-					stronger = g.reach(g.principals[s].vertex, l-1)
+				if mayLeadSurer(who.vertex) {
+					stronger = g.reach(who.vertex, l-1)
 				}
 				if stronger.Has(asked) {
 					continue
 				}
-				r := Reader{Subject: s, Level: l.public(), graph: g, asked: asked, reach: g.reachBy(s, l, ownEdge).Minus(stronger)}
-				if r.reach.Empty() {
+				r := Reader{Subject: *who.subject, Level: l.public(), graph: g, asked: asked, reach: g.reachFrom(who, l, ownEdge).Minus(stronger)}
+				if !r.reach.Overlaps(asked) {
 					continue
 				}
-				r.builtin = r.reach.Minus(g.reachBy(s, l, grantedEdge))
+				r.builtin = r.reach.Minus(g.reachFrom(who, l, grantedEdge))
 				if !yield(r) {
 					return
 				}
 			}
+			mayLeadSurer = mayLead
 		}
 	}
+}
+
+// mayLeadTo gives a test that spares working out the reach of those who have none of some Secrets.
+// For one Secret, a search backward from it sees only the part of the graph that leads there.
+func (g *Graph) mayLeadTo(secrets ident.Scope, l level) func(*vertex) bool {
+	if !secrets.IsOne() {
+		return func(*vertex) bool { return true }
+	}
+	backward := g.treeTo(secrets, l)
+	return func(v *vertex) bool { return backward[v.id].leads }
 }
 
 // Scopes yields the Secrets of each of its entries, in order.

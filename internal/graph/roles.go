@@ -10,11 +10,36 @@ import (
 // role is a role as routes ask about it.
 type role struct {
 	*rbac.Role
-	// matched remembers a ClusterRole's matches, since thousands of bindings may name it.
+	resources resourceFilter
+	// namesObjects is set when a rule has resourceNames.
+	namesObjects bool
+	// matched and uses are kept for a ClusterRole, since thousands of bindings may name it.
 	matched map[*permission][]match
+	uses    map[sharedUse]*use
+}
+
+func newRole(resolved *rbac.Role) *role {
+	r := &role{Role: resolved}
+	for _, rule := range r.Rules {
+		r.namesObjects = r.namesObjects || len(rule.ResourceNames) > 0
+		for _, resource := range rule.Resources {
+			r.resources |= filterOf(resource)
+		}
+	}
+	return r
+}
+
+// remembering is for a role that many may hold.
+func (r *role) remembering() *role {
+	r.matched = map[*permission][]match{}
+	r.uses = map[sharedUse]*use{}
+	return r
 }
 
 func (r *role) matches(p *permission) []match {
+	if !r.resources.mayGive(p) {
+		return nil
+	}
 	found, ok := r.matched[p]
 	if !ok {
 		found = p.matchesIn(r.Rules)
@@ -28,10 +53,11 @@ func (r *role) matches(p *permission) []match {
 func indexRoles(resolved rbac.Roles) map[ident.Object]*role {
 	roles := make(map[ident.Object]*role, len(resolved))
 	for id, r := range resolved {
-		roles[id] = &role{Role: r}
+		indexed := newRole(r)
 		if id.Kind == kinds.ClusterRole || id.Kind == inventory.CloudRole {
-			roles[id].matched = map[*permission][]match{}
+			indexed.remembering()
 		}
+		roles[id] = indexed
 	}
 	return roles
 }
@@ -39,7 +65,7 @@ func indexRoles(resolved rbac.Roles) map[ident.Object]*role {
 // roleWithEveryRight is a role after its holder has rewritten it.
 func roleWithEveryRight(id ident.Object) *role {
 	everything := &inventory.Rule{PolicyRule: inventory.EveryRight}
-	return &role{Role: &rbac.Role{ID: id, Rules: []*rbac.Rule{{Rule: everything, From: id}}}, matched: map[*permission][]match{}}
+	return newRole(&rbac.Role{ID: id, Rules: []*rbac.Rule{{Rule: everything, From: id}}}).remembering()
 }
 
 // Roles is the roles that the graph was built from, with aggregation done.

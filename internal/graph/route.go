@@ -110,12 +110,15 @@ func (b *builder) addRoleEdges(who *principal) {
 		if route.LeadsTo == nil {
 			continue
 		}
-		for _, r := range who.own(route.Permissions...) {
-			if !r.permission.appliesIn(b.minor) {
+		for _, p := range route.Permissions {
+			if !p.appliesIn(b.minor) {
 				continue
 			}
-			if to := route.LeadsTo(b, r); to != nil {
-				who.add(route, r, to, route.If)
+			var room [2]right
+			for _, r := range who.appendOwn(room[:0], p) {
+				if to := route.LeadsTo(b, r); to != nil {
+					who.add(route, r, to, route.If)
+				}
 			}
 		}
 	}

@@ -51,11 +51,11 @@ func addCloudIdentityEdges(b *builder, route *Route) {
 		}
 	}
 	for _, user := range b.identities {
-		if !strings.Contains(user.Name, ".svc.id.goog") {
+		if !strings.Contains(user.subject.Name, ".svc.id.goog") {
 			continue
 		}
-		if name := federatedAccount.FindStringSubmatch(user.Name); name != nil {
-			link(ident.Account(name[1]+name[3], name[2]+name[4]), b.principals[user])
+		if name := federatedAccount.FindStringSubmatch(user.subject.Name); name != nil {
+			link(ident.Account(name[1]+name[3], name[2]+name[4]), user)
 		}
 	}
 }

@@ -1,14 +1,10 @@
 package graph
 
 import (
-	"slices"
-
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/host"
 	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/model/kinds"
-	"secret-audit/internal/util/cache"
 )
 
 // Most steps of this route start as another: a pod that is created or entered turns out to reach its host.
@@ -38,12 +34,18 @@ var (
 	finalizeNamespaces  = permissionTo("update", "", "namespaces/finalize")
 )
 
-// enforced reports whether Pod Security keeps privileged pods out of a namespace.
-func (b *builder) enforced(namespace string) bool {
-	forms := inventory.Find(b.inv.Namespaces, ident.Object{Kind: kinds.Namespace, Name: namespace})
-	return len(forms) > 0 && !slices.ContainsFunc(forms, func(ns inventory.Namespace) bool {
-		return ns.Enforce != "baseline" && ns.Enforce != "restricted"
-	})
+// EnforcesPodSecurity reports whether Pod Security keeps privileged pods out of a namespace, in each form that the input has of it.
+func (g *Graph) EnforcesPodSecurity(namespace string) bool { return g.enforced[namespace] }
+
+func enforcedNamespaces(inv *inventory.Inventory) map[string]bool {
+	enforced := make(map[string]bool, len(inv.Namespaces))
+	for i := range inv.Namespaces {
+		ns := &inv.Namespaces[i]
+		if soFar, hasOtherForm := enforced[ns.ID.Name]; soFar || !hasOtherForm {
+			enforced[ns.ID.Name] = ns.Enforce == "baseline" || ns.Enforce == "restricted"
+		}
+	}
+	return enforced
 }
 
 // escapeFrom is the detail of the edges from inside some pods to their nodes. It is nil where there are none.
@@ -59,11 +61,11 @@ func (b *builder) escapeFrom(set *podSet, how entry) *detail {
 		return escapingBy(means)
 	case set.Spec.Host:
 		return escapingBy("access to its host")
-	case how == asDebugger && !b.enforced(set.ID.Namespace):
+	case how == asDebugger && !b.EnforcesPodSecurity(set.ID.Namespace):
 		return privilegedPod
 	case b.opts.After != nil || b.opts.Before != nil:
 		// What a snapshot did not record cannot be compared. It would be called resolved once the next one shows it closed.
-	case set.Spec.HostBy == "" && (!b.enforced(set.ID.Namespace) || len(set.claimsOn("")) > 0):
+	case set.Spec.HostBy == "" && (!b.EnforcesPodSecurity(set.ID.Namespace) || len(set.claimsOn("")) > 0):
 		return unrecorded
 	}
 	return nil
@@ -124,10 +126,9 @@ func addHostAccessEdges(b *builder, route *Route, who *principal) {
 		}
 	}
 	seen := map[[2]*grant]bool{}
-	var enforced cache.Map[string, bool]
 	for p := range pairs(starts, relabels) {
 		namespace, same := narrower(p.namespace, p.b.name)
-		if !same || !enforced.Of(namespace, func() bool { return b.enforced(namespace) }) {
+		if !same || !b.EnforcesPodSecurity(namespace) {
 			continue
 		}
 		if key := [2]*grant{p.a.grant, p.b.grant}; !seen[key] {

@@ -19,6 +19,7 @@ func TestHowAPodReachesItsNode(t *testing.T) {
 		Volumes:    []inventory.Volume{{HostBy: host.ByPath("/sys", false), HostByReading: host.None}},
 	}
 	b := newBuilder(inv, Options{})
+	b.indexObjects()
 	for name, test := range map[string]struct {
 		namespace string
 		spec      inventory.Spec

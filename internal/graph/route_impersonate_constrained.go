@@ -68,8 +68,8 @@ func permitsOf(v *vertex) []*grant {
 func (b *builder) impersonated(r right) []ident.Subject {
 	kind := map[*permission]string{asAccount: ident.KindAccount, asUser: ident.KindUser, asGroup: ident.KindGroup}[r.permission]
 	var targets []ident.Subject
-	for _, s := range b.identities {
-		if s.Kind == kind && s != ident.Masters && r.covers(s.Namespace, s.Name) {
+	for _, who := range b.identities {
+		if s := *who.subject; s.Kind == kind && s != ident.Masters && r.covers(s.Namespace, s.Name) {
 			targets = append(targets, s)
 		}
 	}
@@ -93,7 +93,7 @@ func (b *builder) constrained(actor *principal, target ident.Subject, mode strin
 	shadow.subject = &target
 	for g := range b.byName(target).held() {
 		if g.binding != nil {
-			shadow.grants = append(shadow.grants, g)
+			shadow.hold(g)
 		}
 	}
 	shadow.narrow = func(r right) []right {
@@ -121,7 +121,8 @@ func (b *builder) impersonateNodes(route *Route, who *principal) {
 			continue
 		}
 		allowed := permits(who, r.verb, readSecrets, "get")
-		for _, node := range b.identities {
+		for _, identity := range b.identities {
+			node := *identity.subject
 			if len(allowed) == 0 || node.Kind != ident.KindNode || !r.covers("", node.Name) {
 				continue
 			}
@@ -146,7 +147,7 @@ func (b *builder) constrainedNode(node ident.Subject, allowed []right) *vertex {
 	shadow.subject = &node
 	for _, set := range b.workloads.onNode[node.Name] {
 		ns := set.ID.Namespace
-		for _, name := range set.secretNames(asKubelet, b.accountForms(set)) {
+		for _, name := range set.secretNames(asKubelet) {
 			if i := slices.IndexFunc(allowed, func(r right) bool { return r.covers(ns, name) }); i >= 0 && !set.Mirror {
 				get := right{permission: readSecrets, verb: "get", namespace: ns, name: name, permit: &allowed[i]}
 				shadow.add(nodeAuthorizer, get, b.secrets(ns, name), set.detail)

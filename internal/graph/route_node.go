@@ -31,11 +31,11 @@ var requestAudience = []*permission{
 
 func addNodeEdges(b *builder, route *Route) {
 	hosting := &use{route: route}
-	for _, node := range b.identities {
+	for _, who := range b.identities {
+		node := who.subject
 		if node.Kind != ident.KindNode {
 			continue
 		}
-		who := b.principals[node]
 		who.edges = slices.Grow(who.edges, len(b.workloads.onNode[node.Name]))
 		host := func(set *podSet, to *vertex) {
 			weakest := max(route.Level, set.detail.level())
@@ -57,12 +57,12 @@ func addNodeEdges(b *builder, route *Route) {
 
 // requestUnmountedToken leads a node to the account of pods that mount no token, by its rights to request one anyway.
 func (b *builder) requestUnmountedToken(route *Route, node *principal, set *podSet, audiences []right) {
-	if len(audiences) == 0 || b.givesToken(set, asKubelet, b.accountForms(set)) {
+	if len(audiences) == 0 || b.givesToken(set, asKubelet) {
 		return
 	}
 	account := set.account()
 	to := b.newVertex()
-	b.linkAccount(to, account)
+	b.linkAccount(to, b.identity(account))
 	taken := map[*grant]bool{} // A wildcard matches every audience, and is one route.
 	for _, r := range audiences {
 		if r.covers(account.Namespace, account.Name) && !taken[r.grant] {

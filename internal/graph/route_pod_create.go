@@ -47,7 +47,7 @@ var podWriters, createPods, editWorkloads = func() (writers []writer, creates, e
 func (b *builder) newPods(namespace string) *vertex {
 	return b.hub(hubKey{"new pods", namespace, ""}, func(v *vertex) {
 		v.link(b.contents(namespace), nil)
-		if !b.enforced(namespace) {
+		if !b.EnforcesPodSecurity(namespace) {
 			v.link(b.allHosts(), privilegedPod)
 		} else if volume := b.workloads.volumes.hostVolumeFor(namespace); volume != nil {
 			v.link(b.allHosts(), mountingHostVolume(volume))
@@ -60,6 +60,9 @@ func (b *builder) newPods(namespace string) *vertex {
 
 // applyNamedPods adds the edges of rights to create certain names, which work only by server-side apply.
 func applyNamedPods(b *builder, route *Route, who *principal) {
+	if !who.holdsNamedRule() {
+		return
+	}
 	for _, w := range podWriters {
 		for _, r := range who.creates(w) {
 			if r.name != "" {

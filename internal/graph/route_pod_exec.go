@@ -19,10 +19,10 @@ var podExec = &Route{
 // streamPermissions open a stream to a pod. Before 1.35, a WebSocket is authorized as a get and nothing more.
 func streamPermissions(resource string) []*permission {
 	const createRequired = 35
-	return []*permission{
-		{verbs: []string{"create", "get"}, resource: resource, beforeMinor: createRequired},
-		{verbs: []string{"create"}, resource: resource, fromMinor: createRequired},
-	}
+	before, since := permissionTo("create get", "", resource), permissionTo("create", "", resource)
+	before.beforeMinor = createRequired
+	since.fromMinor = createRequired
+	return []*permission{before, since}
 }
 
 func namedPods(b *builder, r right) *vertex { return b.pods(r.namespace, r.name, asProcess) }

@@ -104,7 +104,7 @@ func (b *builder) waysToRead(who *principal) []right {
 // freeName tells whether a new Secret can have a name, and with what further right or on what condition.
 // A Secret's type cannot change, so a name that is taken must first be freed.
 func (b *builder) freeName(who *principal, secret ident.Object) (with []right, d *detail, ok bool) {
-	taken := len(inventory.Find(b.inv.Secrets, secret)) > 0
+	taken := secret.Name != "" && len(inventory.Find(b.inv.Secrets, secret)) > 0
 	// Files seldom hold a cluster's Secrets, and there a name is taken to be free. A cluster can be asked.
 	unknown := secret.Name != "" && secret.Namespace != "" && b.inv.Unseen(kinds.Secret, secret.Namespace)
 	if !taken && !unknown {

@@ -39,15 +39,17 @@ func (b *builder) editable(kind, namespace, name string) *vertex {
 			}
 		}
 		if namespace == "" || len(v.edges) == 0 {
-			v.link(b.newPods(namespace), whenAbout("a {object} exists there", ident.Object{Kind: kind, Name: name}))
+			v.link(b.newPods(namespace), b.sharedCondition("a {object} exists there", ident.Object{Kind: kind, Name: name}))
 		}
 	})
 }
 
 func (b *builder) controller(kind, namespace, name string) (ident.Object, bool) {
 	if name == "" {
-		id, ok := b.workloads.controllers[kind][namespace]
-		return id, ok
+		if first := b.workloads.controllers[kindIn{kind, namespace}]; first != nil {
+			return first.ID, true
+		}
+		return ident.Object{}, false
 	}
 	id := ident.Object{Kind: kind, Namespace: namespace, Name: name}
 	return id, len(inventory.Find(b.inv.Workloads, id)) > 0

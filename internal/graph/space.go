@@ -53,8 +53,8 @@ func newSpace(atoms []ident.Scope, inventories ...*inventory.Inventory) *space {
 		}
 	}
 	for _, inv := range inventories {
-		for _, secret := range inv.Secrets {
-			if i, known := sp.index(secret.Scope()); known {
+		for s := range inv.Secrets {
+			if i, known := sp.index(inv.Secrets[s].Scope()); known {
 				sp.held[i/wordSize] |= 1 << (i % wordSize)
 			}
 		}

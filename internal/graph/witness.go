@@ -22,9 +22,29 @@ type trail struct {
 
 // search is a breadth-first search in which only an edge that starts a step has a length.
 type search struct {
-	trails      map[*vertex]trail
+	// places has, by vertex, 1 plus its index in visited, or 0.
+	places  []int32
+	visited []visit
+	// near is a queue, of which the first popped visits are done.
 	near, later []visit
+	popped      int
 }
+
+// newSearch ends the graph's last search, and takes over its room.
+func (g *Graph) newSearch() *search {
+	s := g.spareSearch
+	if s.places == nil {
+		s.places = make([]int32, len(g.vertices))
+	}
+	for _, v := range s.visited {
+		s.places[v.at.id] = 0
+	}
+	*s = search{places: s.places, visited: s.visited[:0], near: s.near[:0], later: s.later[:0]}
+	return s
+}
+
+// trailTo is for a vertex that pop has given.
+func (s *search) trailTo(v *vertex) trail { return s.visited[s.places[v.id]-1].trail }
 
 type visit struct {
 	at *vertex
@@ -32,7 +52,7 @@ type visit struct {
 }
 
 func (s *search) push(at *vertex, t trail) {
-	if _, seen := s.trails[at]; seen {
+	if s.places[at.id] > 0 {
 		return
 	}
 	if length(t.edge) > 0 {
@@ -43,17 +63,18 @@ func (s *search) push(at *vertex, t trail) {
 }
 
 func (s *search) pop() *vertex {
-	for len(s.near)+len(s.later) > 0 {
-		if len(s.near) == 0 {
+	for s.popped < len(s.near) || len(s.later) > 0 {
+		if s.popped == len(s.near) {
 			// Of two chains that are equally long, the one whose last step is stronger is plainer.
 			slices.SortStableFunc(s.later, func(a, b visit) int { return cmp.Compare(a.edge.level, b.edge.level) })
-			s.near = s.later
-			s.later = nil
+			s.near, s.later = s.later, s.near[:0]
+			s.popped = 0
 		}
-		v := s.near[0]
-		s.near = s.near[1:]
-		if _, seen := s.trails[v.at]; !seen {
-			s.trails[v.at] = v.trail
+		v := s.near[s.popped]
+		s.popped++
+		if s.places[v.at.id] == 0 {
+			s.visited = append(s.visited, v)
+			s.places[v.at.id] = int32(len(s.visited)) //nolint:gosec // No vertex is visited twice.
 			return v.at
 		}
 	}
@@ -71,8 +92,8 @@ func (s *search) pushEdges(from, other *vertex, l level, by edgeFilter) {
 // pathTo is the edges of a forward search that lead to v.
 func (s *search) pathTo(v *vertex) []*edge {
 	var path []*edge
-	for ; v != nil && s.trails[v].edge != nil; v = s.trails[v].other {
-		path = append(path, s.trails[v].edge)
+	for ; v != nil && s.trailTo(v).edge != nil; v = s.trailTo(v).other {
+		path = append(path, s.trailTo(v).edge)
 	}
 	slices.Reverse(path)
 	return path
@@ -80,6 +101,9 @@ func (s *search) pathTo(v *vertex) []*edge {
 
 // witnesses finds a chain to each scope, or nil where there is none.
 func (g *Graph) witnesses(from *vertex, l level, by edgeFilter, scopes []ident.Scope) [][]*edge {
+	if len(scopes) == 0 {
+		return nil
+	}
 	paths := make([][]*edge, len(scopes))
 	wanted := map[*vertex][]int{}
 	for i, scope := range scopes {
@@ -94,7 +118,7 @@ func (g *Graph) witnesses(from *vertex, l level, by edgeFilter, scopes []ident.S
 		}
 	}
 	const edgesPerScope = 128
-	s := search{trails: map[*vertex]trail{}}
+	s := g.newSearch()
 	s.pushEdges(from, nil, l, by)
 	for open, budget := len(scopes), shortSearch+edgesPerScope*len(scopes); open > 0 && budget > 0; {
 		v := s.pop()

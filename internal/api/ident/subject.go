@@ -1,7 +1,6 @@
 package ident
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -148,5 +147,11 @@ func (s Subject) IsEveryone() bool {
 
 // Compare orders subjects by kind, namespace and name.
 func (s Subject) Compare(t Subject) int {
-	return cmp.Or(cmp.Compare(s.Kind, t.Kind), cmp.Compare(s.Namespace, t.Namespace), cmp.Compare(s.Name, t.Name))
+	if s.Kind != t.Kind {
+		return strings.Compare(s.Kind, t.Kind)
+	}
+	if s.Namespace != t.Namespace {
+		return strings.Compare(s.Namespace, t.Namespace)
+	}
+	return strings.Compare(s.Name, t.Name)
 }

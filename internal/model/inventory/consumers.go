@@ -20,9 +20,24 @@ type Consumer struct {
 // Consumers yields every use of a Secret by name, those that produce it included, and may repeat one.
 // A use of one name in any namespace is yielded for each Secret of that name, and once with the wildcard.
 func (inv *Inventory) Consumers() iter.Seq2[ident.Scope, Consumer] {
+	return inv.consumersAmong(inv.Workloads)
+}
+
+// ConsumersOf yields those uses that are of one Secret.
+func (inv *Inventory) ConsumersOf(secret ident.Scope) iter.Seq[Consumer] {
+	return func(yield func(Consumer) bool) {
+		for used, c := range inv.consumersAmong(InNamespace(inv.Workloads, secret.Namespace)) {
+			if used.Name == secret.Name && used.Covers(secret) && !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+func (inv *Inventory) consumersAmong(workloads []Workload) iter.Seq2[ident.Scope, Consumer] {
 	return func(yield func(ident.Scope, Consumer) bool) {
-		for i := range inv.Workloads {
-			w := &inv.Workloads[i]
+		for i := range workloads {
+			w := &workloads[i]
 			for _, use := range w.Spec.Uses {
 				if use.Kind != kinds.Secret || w.Finished {
 					continue

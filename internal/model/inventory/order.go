@@ -151,6 +151,34 @@ func Find[T any, P entered[T]](items []T, id ident.Object) []T {
 	return items[first:end]
 }
 
+// InNamespace returns the part of a sorted slice of an Inventory that lies in a namespace.
+func InNamespace[T any, P entered[T]](items []T, namespace string) []T {
+	first := sort.Search(len(items), func(i int) bool { return P(&items[i]).entry().ID.Namespace >= namespace })
+	return leadingRun[T, P](items[first:], namespace)
+}
+
+// ByNamespace yields each namespace of a sorted slice of an Inventory, with the part that lies in it.
+func ByNamespace[T any, P entered[T]](items []T) iter.Seq2[string, []T] {
+	return func(yield func(string, []T) bool) {
+		for rest := items; len(rest) > 0; {
+			namespace := P(&rest[0]).entry().ID.Namespace
+			run := leadingRun[T, P](rest, namespace)
+			if !yield(namespace, run) {
+				return
+			}
+			rest = rest[len(run):]
+		}
+	}
+}
+
+func leadingRun[T any, P entered[T]](items []T, namespace string) []T {
+	end := 0
+	for end < len(items) && P(&items[end]).entry().ID.Namespace == namespace {
+		end++
+	}
+	return items[:end]
+}
+
 // Assumed lists the defaults that a slice of the inventory neither holds nor, by a listing of their kind, rules out.
 func Assumed[T any, P entered[T]](inv *Inventory, items, defaults []T) []*T {
 	var assumed []*T
