@@ -97,7 +97,7 @@ func (b *builder) everyone(kind string, test func(ident.Subject) bool) *vertex {
 	return b.hub(hubKey{kind: kind}, func(v *vertex) {
 		for _, who := range b.identities {
 			if test(*who.subject) {
-				v.link(b.byName(*who.subject).vertex, nil)
+				v.link(b.nameOf(who).vertex, nil)
 			}
 		}
 	})

@@ -222,8 +222,11 @@ func (b *builder) addDomains() {
 
 // byName is what an impersonation or a certificate makes of a subject. A user's name brings the bindings that name it,
 // and neither the groups of that person nor a cloud's grants.
-func (b *builder) byName(s ident.Subject) *principal {
-	who := b.identity(s)
+func (b *builder) byName(s ident.Subject) *principal { return b.nameOf(b.identity(s)) }
+
+// nameOf is byName for a subject's principal.
+func (b *builder) nameOf(who *principal) *principal {
+	s := *who.subject
 	hasGroups := slices.ContainsFunc(who.edges, func(e edge) bool { return e.outside || isUser(s) && e.member && e.to != who.parent.vertex })
 	hasLogins := b.inv.Cloud != nil || len(b.inv.Logins) > 0
 	hasPersonalGrants := hasLogins && slices.ContainsFunc(who.grants, (*grant).personal)

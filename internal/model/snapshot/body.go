@@ -18,11 +18,9 @@ type body struct {
 	Inexact []int `json:"inexact,omitempty"`
 	// AddonSources says where the settings of each add-on in the inventory were sought.
 	AddonSources map[string]addons.Sources `json:"addonSources,omitempty"`
-	// Specs has each distinct spec once, and SpecOf has the index of each workload's. Before version 4, the workloads held them.
-	Specs  []*inventory.Spec `json:"specs,omitempty"`
-	SpecOf []int             `json:"specOf,omitempty"`
 }
 
+// bodyOf leaves out the workloads.
 func bodyOf(m *model.Model) *body {
 	b := &body{Model: *m, AddonSources: sourcesOf(m.Inventory)}
 	for i, f := range m.Findings {
@@ -32,54 +30,26 @@ func bodyOf(m *model.Model) *body {
 		}
 	}
 	inv := *m.Inventory
-	inv.Workloads = slices.Clone(inv.Workloads)
+	inv.Workloads = nil
 	b.Inventory = &inv
-	b.takeOutSpecs()
 	return b
 }
 
-// takeOutSpecs moves the workloads' specs into Specs.
-func (b *body) takeOutSpecs() {
-	if b.Inventory == nil {
-		return
-	}
-	distinct, indexOf := inventory.Specs{}, map[*inventory.Spec]int{}
-	for i := range b.Inventory.Workloads {
-		w := &b.Inventory.Workloads[i]
-		if w.Spec == nil {
-			continue // The body is then not sound.
-		}
-		spec := distinct.Shared(w.Spec)
-		if _, isKept := indexOf[spec]; !isKept {
-			indexOf[spec] = len(b.Specs)
-			b.Specs = append(b.Specs, spec)
-		}
-		b.SpecOf = append(b.SpecOf, indexOf[spec])
-		w.Spec = nil
-	}
-}
-
 func (b *body) sound() bool {
-	return b.Inventory != nil && len(b.Keys) == len(b.Findings) && len(b.SpecOf) == len(b.Inventory.Workloads) &&
-		areIndexes(b.Inexact, len(b.Findings)) && areIndexes(b.SpecOf, len(b.Specs)) && !slices.Contains(b.Specs, nil) &&
+	return b.Inventory != nil && len(b.Keys) == len(b.Findings) &&
+		!slices.ContainsFunc(b.Inexact, func(i int) bool { return i < 0 || i >= len(b.Findings) }) &&
+		!slices.ContainsFunc(b.Inventory.Workloads, func(w inventory.Workload) bool { return w.Spec == nil }) &&
 		!slices.ContainsFunc(b.Gaps, func(g api.Gap) bool { return g.Status != "" || g.Exception != nil }) &&
 		!slices.ContainsFunc(b.Findings, func(f *model.Finding) bool { return f == nil || f.Severity.Rank() < 0 || f.Status != api.New })
 }
 
-func areIndexes(indexes []int, length int) bool {
-	return !slices.ContainsFunc(indexes, func(i int) bool { return i < 0 || i >= length })
-}
-
-// model undoes bodyOf for a body that is sound.
+// model is for a body that is sound.
 func (b *body) model() *model.Model {
 	for i, key := range b.Keys {
 		b.Findings[i].Key = key
 	}
 	for _, i := range b.Inexact {
 		b.Findings[i].Inexact = true
-	}
-	for i, spec := range b.SpecOf {
-		b.Inventory.Workloads[i].Spec = b.Specs[spec]
 	}
 	m := b.Model
 	return &m

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/klauspost/compress/gzip"
+	"golang.org/x/sync/errgroup"
 
 	"secret-audit/internal/model"
 	"secret-audit/internal/util/packedjson"
@@ -26,7 +27,7 @@ const firstPacked = 4
 
 const format = "secret-audit-snapshot"
 
-// MaxSize is the most that a snapshot may unpack to.
+// MaxSize is the most that a snapshot may unpack to. It also bounds the memory of each of its two packed values.
 const MaxSize = 1 << 30
 
 // Header is a snapshot's first line, which is JSON text in every version.
@@ -41,9 +42,11 @@ type Header struct {
 func Write(w io.Writer, in *model.Model, at time.Time, toolVersion string) error {
 	packed := gzip.NewWriter(w)
 	header := Header{Format: format, Version: Version, Time: at, ToolVersion: toolVersion}
+	options := json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	return errors.Join(
 		json.MarshalEncode(jsontext.NewEncoder(packed), header),
-		packedjson.Write(packed, bodyOf(in), json.Deterministic(true), jsontext.AllowInvalidUTF8(true)),
+		packedjson.Write(packed, storeWorkloads(in.Inventory.Workloads), options),
+		packedjson.Write(packed, bodyOf(in), options),
 		packed.Close(),
 	)
 }
@@ -66,16 +69,20 @@ func Read(r io.Reader) (*model.Model, Header, error) {
 		return nil, header, err
 	}
 	var saved body
-	if err := readBody(rest, header.Version, &saved); err != nil {
+	var workloads storedWorkloads
+	if err := readRest(rest, header.Version, &workloads, &saved); err != nil {
 		return nil, header, err
 	}
-	if header.Version < firstPacked {
-		saved.takeOutSpecs()
+	if header.Version >= firstPacked && saved.Inventory != nil {
+		saved.Inventory.Workloads = workloads.restore()
 	}
 	if !saved.sound() {
 		return nil, header, errDamaged
 	}
 	m := saved.model()
+	if header.Version < firstPacked {
+		shareSpecs(m.Inventory.Workloads)
+	}
 	m.Time = header.Time
 	redactLabels(m.Inventory)
 	if header.Version == 1 {
@@ -114,14 +121,14 @@ func readHeader(r io.Reader) (Header, io.Reader, error) {
 	return header, io.MultiReader(bytes.NewReader(decoder.UnreadBuffer()), unpacked), nil
 }
 
-// readBody reads to the end of the stream, since only that has gzip's checksum.
-func readBody(r io.Reader, version int, into any) error {
+// readRest reads to the end of the stream, since only that has gzip's checksum.
+func readRest(r io.Reader, version int, workloads, body any) error {
 	bounded := &io.LimitedReader{R: r, N: MaxSize}
 	var err error
 	if version < firstPacked {
-		err = json.UnmarshalRead(bounded, into)
+		err = json.UnmarshalRead(bounded, body)
 	} else {
-		err = readPacked(bufio.NewReader(bounded), into)
+		err = readPacked(bufio.NewReader(bounded), workloads, body)
 	}
 	switch {
 	case bounded.N == 0, errors.Is(err, packedjson.ErrTooLarge):
@@ -132,17 +139,23 @@ func readBody(r io.Reader, version int, into any) error {
 	return nil
 }
 
-func readPacked(r *bufio.Reader, into any) error {
+// readPacked unpacks each value while it reads the next.
+func readPacked(r *bufio.Reader, pointers ...any) error {
 	if endOfHeader, _ := r.ReadByte(); endOfHeader != '\n' {
 		return errDamaged
 	}
-	if err := packedjson.Read(r, into, MaxSize); err != nil {
-		return err
+	var unpacking errgroup.Group
+	for _, pointer := range pointers {
+		value, err := packedjson.Read(r, MaxSize)
+		if err != nil {
+			return errors.Join(err, unpacking.Wait())
+		}
+		unpacking.Go(func() error { return value.Unpack(pointer) })
 	}
 	if _, end := r.ReadByte(); !errors.Is(end, io.EOF) {
-		return errDamaged
+		return errors.Join(errDamaged, unpacking.Wait())
 	}
-	return nil
+	return unpacking.Wait()
 }
 
 // Extension ends the names of the snapshots that nightly and fleet keep.

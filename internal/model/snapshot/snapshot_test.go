@@ -71,16 +71,20 @@ func storedBody(t *testing.T, sample []byte) map[string]any {
 	t.Helper()
 	header, rest, err := readHeader(bytes.NewReader(sample))
 	var stored map[string]any
-	if err != nil || readBody(rest, header.Version, &stored) != nil {
+	var apart struct {
+		Workloads []map[string]any `json:"workloads"`
+		Specs     []any            `json:"specs"`
+		SpecOf    []int            `json:"specOf"`
+	}
+	if err != nil || readRest(rest, header.Version, &apart, &stored) != nil {
 		t.Fatal("the snapshot cannot be read")
 	}
-	specOf, _ := stored["specOf"].([]any)
-	for i, spec := range specOf {
-		workload := stored["inventory"].(map[string]any)["workloads"].([]any)[i].(map[string]any)
-		workload["spec"] = stored["specs"].([]any)[int(spec.(float64))]
+	var workloads []any
+	for i, workload := range apart.Workloads {
+		workload["spec"] = apart.Specs[apart.SpecOf[i]]
+		workloads = append(workloads, workload)
+		stored["inventory"].(map[string]any)["workloads"] = workloads
 	}
-	delete(stored, "specs")
-	delete(stored, "specOf")
 	return stored
 }
 
@@ -140,8 +144,10 @@ func TestASpecThatIsMissingIsRefused(t *testing.T) {
 		`"specs":[{}],"specOf":[0]`: true, `"specs":[{}],"specOf":[1]`: false, `"specs":[null],"specOf":[0]`: false, `"specs":[{}]`: false,
 	} {
 		file := bytes.NewBufferString(`{"format":"secret-audit-snapshot","version":4}` + "\n")
-		if err := packedjson.Write(file, jsontext.Value(`{"inventory":{"workloads":[{}]},`+specs+`}`)); err != nil {
-			t.Fatal(err)
+		for _, text := range []string{`{"workloads":[{}],` + specs + `}`, `{"inventory":{}}`} {
+			if err := packedjson.Write(file, jsontext.Value(text)); err != nil {
+				t.Fatal(err)
+			}
 		}
 		if _, _, err := Read(pack(file.Bytes())); (err == nil) != isSound {
 			t.Errorf("%s gave %v", specs, err)
@@ -160,7 +166,8 @@ func TestAnyBodyReadsPackedAsItDoesAsText(t *testing.T) {
 		if err = errors.Join(err, json.Unmarshal(text, &fromText), packedjson.Write(&packed, &written)); err != nil {
 			t.Fatal(err)
 		}
-		if err := packedjson.Read(bufio.NewReader(&packed), &fromPacked, MaxSize); err != nil {
+		value, err := packedjson.Read(bufio.NewReader(&packed), MaxSize)
+		if err = errors.Join(err, value.Unpack(&fromPacked)); err != nil {
 			t.Fatal(err)
 		}
 		if diff := cmp.Diff(fromText, fromPacked); diff != "" {

@@ -40,7 +40,11 @@ func packed(t testing.TB, value any) []byte {
 }
 
 func read(data []byte, pointer any, limit int) error {
-	return Read(bufio.NewReader(bytes.NewReader(data)), pointer, limit)
+	value, err := Read(bufio.NewReader(bytes.NewReader(data)), limit)
+	if err != nil {
+		return err
+	}
+	return value.Unpack(pointer)
 }
 
 var texts = []string{

@@ -20,23 +20,31 @@ var (
 	ErrTooLarge = errors.New("the packed value is too large")
 )
 
-// Read unpacks into the zero value that a pointer leads to, as json.Unmarshal would. But it calls no method of a type,
-// and fills only the fields that have a name in their json tag, and those of embedded structs.
-//
-// limit bounds the bytes of the input and of the value together. A string counts each time that it is used.
-func Read(r *bufio.Reader, pointer any, limit int) error {
+// Value is a packed value that has been read. Several can be unpacked at once.
+type Value struct{ body unpacker }
+
+// Read takes one value from a stream. limit bounds the bytes of the input and of what it unpacks to, together.
+// A string counts each time that it is used.
+func Read(r *bufio.Reader, limit int) (*Value, error) {
 	u := &unpacker{room: limit}
 	var shapes [][]string
-	u.readBlock(r, &shapes)
-	if !u.take(len(shapes), reflect.TypeFor[shape]().Size()) {
-		return u.err
+	u.readBlock(r)
+	u.unpackBlock(&shapes)
+	if u.take(len(shapes), reflect.TypeFor[shape]().Size()) {
+		u.shapes = make([]shape, len(shapes))
+		for i, names := range shapes {
+			u.shapes[i].names = names
+		}
 	}
-	u.shapes = make([]shape, len(shapes))
-	for i, names := range shapes {
-		u.shapes[i].names = names
-	}
-	u.readBlock(r, pointer)
-	return u.err
+	u.readBlock(r)
+	return &Value{*u}, u.err
+}
+
+// Unpack fills the zero value that a pointer leads to, as json.Unmarshal would. But it calls no method of a type, and
+// fills only the fields that have a name in their json tag, and those of embedded structs. Call it once.
+func (v *Value) Unpack(pointer any) error {
+	v.body.unpackBlock(pointer)
+	return v.body.err
 }
 
 // unpacker reads the blocks of one value. After its first error, every head reads as null.
@@ -79,15 +87,18 @@ func (u *unpacker) take(count int, size uintptr) bool {
 	return u.err == nil
 }
 
-func (u *unpacker) readBlock(r *bufio.Reader, pointer any) {
+func (u *unpacker) readBlock(r *bufio.Reader) {
 	stringCount, textSize, headsSize := u.readSize(r), u.readSize(r), u.readSize(r)
 	u.text = u.readBytes(r, textSize)
 	u.heads = u.readBytes(r, headsSize)
 	if u.check(stringCount <= len(u.heads)) && u.take(stringCount, reflect.TypeFor[string]().Size()) {
 		u.strings = make([]string, 0, stringCount)
-		u.fill(reflect.ValueOf(pointer).Elem())
-		u.check(u.text == "" && u.heads == "")
 	}
+}
+
+func (u *unpacker) unpackBlock(pointer any) {
+	u.fill(reflect.ValueOf(pointer).Elem())
+	u.check(u.text == "" && u.heads == "")
 }
 
 func (u *unpacker) readSize(r *bufio.Reader) int {
@@ -106,7 +117,9 @@ func (u *unpacker) readBytes(r io.Reader, size int) string {
 	var bytes strings.Builder
 	bytes.Grow(min(size, trustedSize))
 	_, err := io.CopyN(&bytes, r, int64(size))
-	u.check(err == nil)
+	if !u.check(err == nil) {
+		return ""
+	}
 	return bytes.String()
 }
 

@@ -22,6 +22,9 @@ type RouteBinding struct {
 // Anyone can copy a name, so the running image, the account, its bindings and their roles' rules must fit together.
 func (c *Cluster) Stock(subject ident.Subject, grants func() []RouteBinding) (api.Addon, bool) {
 	for _, a := range c.addons {
+		if !a.InServer && !a.runsIn("") {
+			continue
+		}
 		for i := range a.Stock {
 			stock := &a.Stock[i]
 			if a.owns(stock, subject) && within(stock, grants()) {
@@ -34,7 +37,7 @@ func (c *Cluster) Stock(subject ident.Subject, grants func() []RouteBinding) (ap
 
 func (a *addon) owns(stock *addons.Stock, subject ident.Subject) bool {
 	if len(stock.Subjects) > 0 && addons.MatchesAny(stock.Subjects, subject.String()) {
-		return a.InServer || a.runsIn("")
+		return true
 	}
 	return subject.Kind == ident.KindAccount && addons.MatchesAny(stock.Accounts, subject.Name) && a.runsIn(subject.Namespace) && a.aloneRunsAs(subject)
 }
