@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -11,16 +12,10 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// heldText is a reader of a text in memory.
-type heldText interface {
-	io.RuneScanner
-	Len() int
-}
-
 // BufferSize is a size for the buffer of a reader: small for a short text in memory, and never below 1 KiB.
 func BufferSize(r io.Reader) int {
 	const smallest, largest = 1 << 10, 16 << 10
-	if held, isHeld := r.(heldText); isHeld {
+	if held, isHeld := r.(interface{ Len() int }); isHeld {
 		return min(smallest+held.Len(), largest)
 	}
 	return largest
@@ -28,12 +23,15 @@ func BufferSize(r io.Reader) int {
 
 // Text reads r as UTF-8, dropping a byte-order mark and converting UTF-16 that has one.
 func Text(r io.Reader) io.Reader {
-	// Most texts are in memory and have no mark, and a converter's buffers would be larger than they are.
-	if held, isHeld := r.(heldText); isHeld {
-		first, _, err := held.ReadRune()
-		if err == nil && held.UnreadRune() == nil && first < utf8.RuneSelf {
-			return r
-		}
+	scanner, canScan := r.(io.RuneScanner)
+	if !canScan {
+		buffered := bufio.NewReader(r)
+		r, scanner = buffered, buffered
+	}
+	// Most texts have no mark, and a converter would copy them twice, a little at a time. An error comes again with the next read.
+	first, _, err := scanner.ReadRune()
+	if err == nil && scanner.UnreadRune() == nil && first < utf8.RuneSelf {
+		return r
 	}
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"slices"
 	"strings"
 
 	"secret-audit/internal/api/ident"
@@ -20,6 +21,7 @@ type openShiftBinding struct {
 // fromOpenShift turns a role or binding of authorization.openshift.io into the RBAC that OpenShift stores for it.
 func (o *Object) fromOpenShift() error {
 	if o.Role != nil {
+		o.Role.Rules = slices.Clone(o.Role.Rules) // Like roles share the list.
 		for i := range o.Role.Rules {
 			if rule := &o.Role.Rules[i]; len(rule.APIGroups) == 0 && len(rule.Resources) > 0 {
 				rule.APIGroups = []string{""}

@@ -284,7 +284,7 @@ type Status struct {
 	Conditions []struct {
 		Type   string `json:"type"`
 		Status string `json:"status"`
-	} `json:"conditions"`
+	} `json:"conditions" decode:"shared"`
 	Containers     []ContainerStatus `json:"containerStatuses"`
 	InitContainers []ContainerStatus `json:"initContainerStatuses"`
 }

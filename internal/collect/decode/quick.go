@@ -1,48 +1,36 @@
 package decode
 
 import (
-	"bytes"
 	"cmp"
 	"hash/maphash"
 	"reflect"
+	"strconv"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
-	"github.com/valyala/fastjson"
+	"secret-audit/internal/util/cache"
+	"secret-audit/internal/util/jsonscan"
 )
 
-// Decoding is a large part of reading a cluster. fastjson parses without allocating, but has no way into a struct, so
-// this file copies its tree into one. It takes only what is plainly well typed, which is all that an API server writes,
+// Decoding is a large part of reading a cluster, and most of each object is passed over. This file fills a struct from
+// a cursor, which does that quickly. It takes only what is plainly well typed, which is all that an API server writes,
 // and leaves the rest to the general decoder. See docs/performance.md.
 
 // quickly decodes valid JSON into what target points at. After false, target is in no defined state.
 func quickly(text []byte, target any) bool {
 	value := reflect.ValueOf(target).Elem()
 	fill := fillerOf(value.Type())
-	// The two libraries mend broken characters in different ways.
-	if fill == nil || !utf8.Valid(text) || hasSurrogate(text) {
-		return false
-	}
 	d, _ := decoders.Get().(*decoder)
 	defer decoders.Put(d)
-	root, err := d.parser.ParseBytes(text)
-	return err == nil && fill.unlessNull(d, root, value)
-}
-
-func hasSurrogate(text []byte) bool {
-	_, rest, found := bytes.Cut(text, []byte(`\u`))
-	return found && (bytes.HasPrefix(rest, []byte("d")) || bytes.HasPrefix(rest, []byte("D")) ||
-		bytes.Contains(rest, []byte(`\ud`)) || bytes.Contains(rest, []byte(`\uD`)))
+	return fill != nil && fill.from(d, text, value)
 }
 
 type decoder struct {
-	parser fastjson.Parser
+	jsonscan.Cursor
 	// names holds short texts by their hash. Objects repeat the same few names, which the inventory then holds once.
 	names [4096]string
-	// arena and room serve specFiller.
-	arena fastjson.Arena
-	room  []byte
+	// unquoted is room for a string, and common for a pod's spec.
+	unquoted, common []byte
 }
 
 var (
@@ -50,27 +38,39 @@ var (
 	seed     = maphash.MakeSeed()
 )
 
-func (d *decoder) text(raw []byte) string {
+// text takes a name or a string.
+func (d *decoder) text() (string, bool) {
 	const longestName = 128
+	raw, isText := d.Text(&d.unquoted)
 	if len(raw) > longestName {
-		return string(raw)
+		return string(raw), isText
 	}
 	name := &d.names[maphash.Bytes(seed, raw)%uint64(len(d.names))]
 	if *name != string(raw) {
 		*name = string(raw)
 	}
-	return *name
+	return *name, isText
 }
 
-// filler sets a value of one Go type, and is false where the JSON has another type.
-type filler func(d *decoder, from *fastjson.Value, to reflect.Value) bool
+// filler takes the next value and sets one of a Go type. It is false where the JSON has another type.
+type filler func(d *decoder, to reflect.Value) bool
 
-func (fill filler) unlessNull(d *decoder, from *fastjson.Value, to reflect.Value) bool {
-	if from.Type() == fastjson.TypeNull {
+func (fill filler) unlessNull(d *decoder, to reflect.Value) bool {
+	if d.Peek() == 'n' {
+		d.Value()
 		to.SetZero()
 		return true
 	}
-	return fill(d, from, to)
+	return fill(d, to)
+}
+
+// from fills from another text, and leaves the cursor where it is.
+func (fill filler) from(d *decoder, text []byte, to reflect.Value) bool {
+	outer := d.Cursor
+	d.Cursor = jsonscan.NewCursor(text)
+	filled := fill.unlessNull(d, to)
+	d.Cursor = outer
+	return filled
 }
 
 var fillers sync.Map
@@ -98,9 +98,9 @@ func newFiller(t reflect.Type) filler {
 	case kind == reflect.Struct:
 		return structFiller(t)
 	case t == reflect.TypeFor[map[string]string]():
-		return fillTexts
+		return mapFiller((*decoder).text)
 	case kind == reflect.Map && t.Elem() == reflect.TypeFor[struct{}]():
-		return fillSet
+		return mapFiller((*decoder).anyMapping)
 	case kind == reflect.Pointer && fillerOf(t.Elem()) != nil:
 		return pointerFiller(fillerOf(t.Elem()))
 	case kind == reflect.Slice && fillerOf(t.Elem()) != nil:
@@ -109,78 +109,95 @@ func newFiller(t reflect.Type) filler {
 	return nil
 }
 
-func fillText(d *decoder, from *fastjson.Value, to reflect.Value) bool {
-	raw, err := from.StringBytes()
-	to.SetString(d.text(raw))
+func fillText(d *decoder, to reflect.Value) bool {
+	text, isText := d.text()
+	to.SetString(text)
+	return isText
+}
+
+func fillBool(d *decoder, to reflect.Value) bool {
+	value := d.Value()
+	to.SetBool(string(value) == "true")
+	return to.Bool() || string(value) == "false"
+}
+
+func fillInt(d *decoder, to reflect.Value) bool {
+	value, err := strconv.Atoi(string(d.Value()))
+	to.SetInt(int64(value))
 	return err == nil
 }
 
-func fillBool(_ *decoder, from *fastjson.Value, to reflect.Value) bool {
-	value, err := from.Bool()
-	to.SetBool(value)
-	return err == nil
-}
-
-func fillInt(_ *decoder, from *fastjson.Value, to reflect.Value) bool {
-	value, err := from.Int64()
-	to.SetInt(value)
-	return err == nil
-}
-
-func fillTexts(d *decoder, from *fastjson.Value, to reflect.Value) bool {
-	object, err := from.Object()
-	if err != nil || !to.IsNil() { // The general decoder knows what a key that stands twice means.
-		return false
+// mapFiller is for a map whose values are taken by take.
+func mapFiller[Value any](take func(*decoder) (Value, bool)) filler {
+	return func(d *decoder, to reflect.Value) bool {
+		if !to.IsNil() || !d.Enter('{') { // The general decoder knows what a key that stands twice means.
+			return false
+		}
+		entries := map[string]Value{}
+		for d.More() {
+			key, isText := d.text()
+			value, isValue := take(d)
+			if !isText || !isValue {
+				return false
+			}
+			entries[key] = value
+		}
+		to.Set(reflect.ValueOf(entries)) // A FieldSet takes a plain map.
+		return true
 	}
-	texts, ok := make(map[string]string, object.Len()), true
-	object.Visit(func(key []byte, value *fastjson.Value) {
-		raw, err := value.StringBytes()
-		ok = ok && err == nil
-		texts[d.text(key)] = d.text(raw)
-	})
-	to.Set(reflect.ValueOf(texts))
-	return ok
 }
 
-func fillSet(d *decoder, from *fastjson.Value, to reflect.Value) bool {
-	object, err := from.Object()
-	if err != nil || !to.IsNil() {
-		return false
-	}
-	set, ok := make(map[string]struct{}, object.Len()), true
-	object.Visit(func(key []byte, value *fastjson.Value) {
-		ok = ok && value.Type() == fastjson.TypeObject
-		set[d.text(key)] = struct{}{}
-	})
-	to.Set(reflect.ValueOf(set)) // A FieldSet takes a plain map.
-	return ok
+func (d *decoder) anyMapping() (struct{}, bool) {
+	isMapping := d.Peek() == '{'
+	d.Value()
+	return struct{}{}, isMapping
 }
 
 func pointerFiller(fill filler) filler {
-	return func(d *decoder, from *fastjson.Value, to reflect.Value) bool {
+	return func(d *decoder, to reflect.Value) bool {
 		if to.IsNil() {
 			to.Set(reflect.New(to.Type().Elem()))
 		}
-		return fill(d, from, to.Elem())
+		return fill(d, to.Elem())
 	}
 }
 
 func sliceFiller(fill filler) filler {
-	return func(d *decoder, from *fastjson.Value, to reflect.Value) bool {
-		items, err := from.Array()
-		if err != nil || !to.IsNil() {
+	return func(d *decoder, to reflect.Value) bool {
+		if !to.IsNil() || !d.Enter('[') {
 			return false
 		}
-		if len(items) == 0 {
-			to.Set(reflect.MakeSlice(to.Type(), 0, 0))
-		}
-		to.Grow(len(items))
-		to.SetLen(len(items))
-		for i, item := range items {
-			if !fill.unlessNull(d, item, to.Index(i)) {
+		for i := 0; d.More(); i++ {
+			to.Grow(1)
+			to.SetLen(i + 1)
+			if !fill.unlessNull(d, to.Index(i)) {
 				return false
 			}
 		}
+		if to.IsNil() {
+			to.Set(reflect.MakeSlice(to.Type(), 0, 0))
+		}
+		return true
+	}
+}
+
+// sharedFiller is for a map or a slice with the tag `decode:"shared"`, which nobody may change. Objects that follow
+// each other and spell it alike get the same one.
+func sharedFiller(fill filler) filler {
+	var recent cache.Results[uint64, reflect.Value]
+	return func(d *decoder, to reflect.Value) bool {
+		written := d.Value()
+		shared := recent.Of(maphash.Bytes(seed, written), func() reflect.Value {
+			first := reflect.New(to.Type()).Elem()
+			if !fill.from(d, written, first) {
+				return reflect.Value{}
+			}
+			return first
+		})
+		if !shared.IsValid() || !to.IsNil() {
+			return false
+		}
+		to.Set(shared)
 		return true
 	}
 }
@@ -203,7 +220,11 @@ func membersOf(t reflect.Type) []member {
 				members = append(members, inner)
 			}
 		case field.IsExported() && name != "-":
-			members = append(members, member{name: cmp.Or(name, field.Name), index: field.Index, fill: fillerOf(field.Type)})
+			fill := fillerOf(field.Type)
+			if field.Tag.Get("decode") == "shared" {
+				fill = sharedFiller(fill)
+			}
+			members = append(members, member{name: cmp.Or(name, field.Name), index: field.Index, fill: fill})
 		}
 	}
 	return members
@@ -216,17 +237,26 @@ func structFiller(t reflect.Type) filler {
 			return nil
 		}
 	}
-	return func(d *decoder, from *fastjson.Value, to reflect.Value) bool {
-		object, err := from.Object()
-		ok := err == nil
-		object.Visit(func(key []byte, value *fastjson.Value) {
-			for i := range members {
-				if m := &members[i]; m.name == string(key) {
-					ok = ok && m.fill.unlessNull(d, value, to.FieldByIndex(m.index))
-					return
-				}
+	return func(d *decoder, to reflect.Value) bool {
+		isWellTyped := d.Enter('{')
+		for isWellTyped && d.More() {
+			name, isText := d.Text(&d.unquoted)
+			if m := memberNamed(members, name); m != nil {
+				isWellTyped = m.fill.unlessNull(d, to.FieldByIndex(m.index))
+			} else {
+				d.Value()
+				isWellTyped = isText
 			}
-		})
-		return ok
+		}
+		return isWellTyped
 	}
+}
+
+func memberNamed(members []member, name []byte) *member {
+	for i := range members {
+		if members[i].name == string(name) {
+			return &members[i]
+		}
+	}
+	return nil
 }

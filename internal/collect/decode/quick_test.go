@@ -110,4 +110,10 @@ func TestReplicasShareADigestAndKeepTheirNodes(t *testing.T) {
 	if other.Digest == first.Digest || other.Containers[0].EnvFrom[0].Secret.Name != name {
 		t.Errorf("a pod with another Secret is %+v", other)
 	}
+	// A mount that spells the name in another way still has the volume.
+	var pod Pod
+	text := strings.Replace(string(replica("a", name, "db")), `[{"name": "k`, `[{"name": "\u006b`, 1)
+	if !quickly([]byte(text), &pod) || pod.Spec.Volumes[0].Name != pod.Spec.Containers[0].VolumeMounts[0].Name {
+		t.Errorf("a pod with an escape in its volume's name is %+v", pod.Spec)
+	}
 }

@@ -22,7 +22,7 @@ type Meta struct {
 	UID               string            `json:"uid"`
 	ResourceVersion   string            `json:"resourceVersion"`
 	CreationTimestamp string            `json:"creationTimestamp"`
-	Labels            map[string]string `json:"labels"` // Objects share them: never change one.
+	Labels            map[string]string `json:"labels" decode:"shared"`
 	Annotations       map[string]string `json:"annotations"`
 	OwnerReferences   []Owner           `json:"ownerReferences"`
 	ManagedFields     []ManagedFields   `json:"managedFields"`
@@ -124,7 +124,7 @@ type Account struct {
 
 // Role is the body of a Role or ClusterRole.
 type Role struct {
-	Rules           []inventory.PolicyRule `json:"rules"`
+	Rules           []inventory.PolicyRule `json:"rules" decode:"shared"`
 	AggregationRule struct {
 		Selectors []metav1.LabelSelector `json:"clusterRoleSelectors"`
 	} `json:"aggregationRule"`

@@ -121,7 +121,7 @@ func (p *pass) take(n *yaml.Node, in *list) {
 	if p.doc.template != "" {
 		o.Origin.Locator = source.At{File: p.doc.template}
 	}
-	p.item(o, in)
+	p.item(o, p.field(n, "items") != nil, in)
 }
 
 // isNew is false in the second pass for what the first has taken.
@@ -166,7 +166,5 @@ func (p *pass) convertAs(root *yaml.Node, how reading) (source.Object, *converte
 	c := &converter{reading: how}
 	err := c.value(root, 0)
 	p.spent += len(c.out) + c.steps
-	o := source.Object{JSON: c.out, Origin: source.Origin{Locator: &Tree{File: p.File, Root: root, reading: how}}}
-	o.APIVersion, o.Kind = typeOf(o.JSON)
-	return o, c, err
+	return outlineOf(c.out).object(c.out, &Tree{File: p.File, Root: root, reading: how}), c, err
 }

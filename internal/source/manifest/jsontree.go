@@ -17,31 +17,30 @@ import (
 
 // jsonTree locates the fields of a JSON object, which it parses only if it is asked about one.
 type jsonTree struct {
-	file    string
-	line    int
-	text    []byte
-	oneLine bool
-	tree    *Tree
+	start ident.Location
+	text  []byte
+	tree  *Tree
+}
+
+// jsonLocator keeps the text only of an object that has several lines.
+func jsonLocator(file string, line int, text []byte) source.Locator {
+	start := ident.Location{File: file, Line: line}
+	if bytes.IndexByte(text, '\n') < 0 {
+		return source.At(start)
+	}
+	return &jsonTree{start: start, text: text}
 }
 
 // Locate implements source.Locator.
 func (t *jsonTree) Locate(path source.Path, line int) ident.Location {
-	if len(path) == 0 || t.oneLine {
-		return ident.Location{File: t.file, Line: t.line}
+	if len(path) == 0 {
+		return t.start
 	}
 	if t.tree == nil {
-		t.tree = NewTree(t.file, t.parse())
+		root, _ := ParseJSON(t.text, t.start.Line) // It has been read once already.
+		t.tree = NewTree(t.start.File, root)
 	}
 	return t.tree.Locate(path, line)
-}
-
-func newJSONTree(file string, line int, text []byte) *jsonTree {
-	return &jsonTree{file: file, line: line, text: text, oneLine: bytes.IndexByte(text, '\n') < 0}
-}
-
-func (t *jsonTree) parse() *yaml.Node {
-	root, _ := ParseJSON(t.text, t.line) // It has been read once already.
-	return root
 }
 
 // ParseJSON reads a JSON value as YAML's nodes, numbering its first line as given.

@@ -35,22 +35,7 @@ type list struct {
 
 func isList(kind string) bool { return strings.HasSuffix(kind, "List") }
 
-// outline is the top level of an object, for the few that need a second look.
-type outline struct {
-	Kind     jsontext.Value `json:"kind"`
-	Metadata jsontext.Value `json:"metadata"`
-	Items    jsontext.Value `json:"items"`
-}
-
-func outlineOf(object []byte) (o outline) {
-	_ = laxjson.Unmarshal(object, &o) // What is no mapping has none of the fields.
-	return o
-}
-
-// HasMetadata reports whether an object could have a name, without which nothing is deployed.
-func HasMetadata(o source.Object) bool { return outlineOf(o.JSON).Metadata.Kind() == '{' }
-
-// mayHoldItems spares nearly every object a second pass. Most pods have "items" in a volume, but no "metadata" after it.
+// mayHoldItems is false where none of the items can have a name.
 func mayHoldItems(object []byte) bool {
 	_, rest, found := bytes.Cut(object, []byte(`"items"`))
 	return found && bytes.Contains(rest, []byte(`"metadata"`)) || hasEscapedLetter(object)
@@ -64,11 +49,10 @@ func hasEscapedLetter(text []byte) bool {
 
 // item takes an object. kubectl applies the items of whatever has that field, of any kind and at any depth,
 // while other deployers apply the object itself unless it is a List. So both are handed on.
-func (r *Reader) item(o source.Object, in *list) {
-	if isList(o.Kind) || mayHoldItems(o.JSON) {
-		items := outlineOf(o.JSON).Items
+func (r *Reader) item(o source.Object, hasItems bool, in *list) {
+	if hasItems && (isList(o.Kind) || mayHoldItems(o.JSON)) {
 		r.children(o, "items", &list{apiVersion: o.APIVersion, kind: o.Kind, depth: in.depth + 1})
-		if items != nil && isList(o.Kind) {
+		if isList(o.Kind) {
 			return
 		}
 	}
@@ -127,7 +111,7 @@ func (r *Reader) children(parent source.Object, field string, in *list) {
 	}
 	for i, child := range entries {
 		top := outlineOf(child.JSON)
-		if top.Kind == nil && top.Metadata == nil && top.Items == nil {
+		if !top.hasKind && !top.hasMetadata && !top.hasItems {
 			continue
 		}
 		for _, others := range shadows {
@@ -136,7 +120,7 @@ func (r *Reader) children(parent source.Object, field string, in *list) {
 			}
 		}
 		child.Origin.Chart = parent.Origin.Chart
-		r.item(child, in)
+		r.item(child, top.hasItems, in)
 	}
 }
 
@@ -147,10 +131,7 @@ func entriesOf(parent source.Object, field string) []source.Object {
 	_ = laxjson.Unmarshal(fields[field], &values) // What is no list has no entries.
 	entries := make([]source.Object, len(values))
 	for i, value := range values {
-		entry := &entries[i]
-		entry.JSON = value
-		entry.APIVersion, entry.Kind = typeOf(value)
-		entry.Origin.Locator = source.Below{Outer: parent.Origin.Locator, Field: source.Path{field, strconv.Itoa(i)}}
+		entries[i] = outlineOf(value).object(value, source.Below{Outer: parent.Origin.Locator, Field: source.Path{field, strconv.Itoa(i)}})
 	}
 	return entries
 }

@@ -16,12 +16,13 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/jsonscan"
 )
 
 // The limits on one object. An API server takes at most 3 MiB, nested 10,000 deep.
 const (
 	MaxObjectSize = 8 << 20
-	MaxDepth      = 10_000
+	MaxDepth      = jsonscan.MaxDepth
 )
 
 // Stdin is the name that standard input goes by.

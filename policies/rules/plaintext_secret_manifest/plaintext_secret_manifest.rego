@@ -9,6 +9,7 @@
 # custom:
 #   severity: high
 #   needs: [literals.secret]
+#   reads: [candidates]
 #   fix: >-
 #     Encrypt it with SOPS or Sealed Secrets, or fetch it with an ExternalSecret. Rotate the value: git
 #     keeps its history.

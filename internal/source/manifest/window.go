@@ -1,0 +1,132 @@
+package manifest
+
+import (
+	"bytes"
+	"errors"
+	"io"
+
+	"secret-audit/internal/util/jsonscan"
+)
+
+// window is the part of a stream of JSON from the start of the object in hand, and so bounds that object's size and knows its line.
+type window struct {
+	in io.Reader
+	// text lies in room. Its first line has the number line, and it has been taken up to at.
+	text, room []byte
+	line, at   int
+	// failure is why nothing more can be read. At the stream's end it is jsonscan.ErrCut.
+	failure error
+	// checker describes the latest value.
+	checker jsonscan.Checker
+}
+
+// extend reads more, and is false where there is none. The room starts small, since most files are.
+func (w *window) extend() bool {
+	const smallest, usual = 4 << 10, 256 << 10
+	if w.failure == nil && len(w.text) > MaxObjectSize {
+		w.failure = errTooLarge
+	}
+	if w.failure != nil {
+		return false
+	}
+	size := min(max(smallest, min(2*len(w.room), usual), 2*len(w.text)), MaxObjectSize+usual)
+	if size > len(w.room) {
+		w.room = make([]byte, size)
+	}
+	kept := copy(w.room, w.text)
+	added, err := readInto(w.in, w.room[kept:])
+	w.text = w.room[:kept+added]
+	w.failure = err
+	if errors.Is(err, io.EOF) {
+		w.failure = jsonscan.ErrCut
+	}
+	return added > 0
+}
+
+// readInto is io.ReadFull, but keeps the end of a stream apart from a reader's own io.ErrUnexpectedEOF.
+func readInto(in io.Reader, room []byte) (filled int, err error) {
+	for filled < len(room) && err == nil {
+		var n int
+		n, err = in.Read(room[filled:])
+		filled += n
+	}
+	return filled, err
+}
+
+// forget drops what has been taken.
+func (w *window) forget() {
+	w.line += bytes.Count(w.text[:w.at], []byte("\n"))
+	w.text = w.text[w.at:]
+	w.at = 0
+}
+
+// peek takes white space, and gives the byte after it, or 0 where there is none.
+func (w *window) peek() byte {
+	for ; w.at < len(w.text) || w.extend(); w.at++ {
+		if next := w.text[w.at]; next != ' ' && next != '\n' && next != '\r' && next != '\t' {
+			return next
+		}
+	}
+	return 0
+}
+
+// unexpected is the fault of a stream that does not go on as it must.
+func (w *window) unexpected() error {
+	if w.at == len(w.text) {
+		return w.failure
+	}
+	return jsonscan.ErrCharacter
+}
+
+// take takes a mark if that comes next.
+func (w *window) take(mark byte) bool {
+	found := w.peek() == mark
+	if found {
+		w.at++
+	}
+	return found
+}
+
+// each takes the object or array that comes next, and calls entry to take each member or item.
+func (w *window) each(closing byte, entry func() error) error {
+	w.at++
+	for first := true; !w.take(closing); first = false {
+		if !first && !w.take(',') {
+			return w.unexpected()
+		}
+		if err := entry(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// value takes a value, which is valid until more is read. After an error, the window has been taken up to the fault.
+func (w *window) value() ([]byte, error) {
+	w.peek()
+	for {
+		length, err := w.checker.Check(w.text[w.at:])
+		isCut := errors.Is(err, jsonscan.ErrCut)
+		if isCut && w.extend() {
+			continue
+		}
+		w.at += length
+		if isCut {
+			return nil, w.failure
+		}
+		return w.text[w.at-length : w.at], err
+	}
+}
+
+// name takes a member's name and its colon.
+func (w *window) name() (string, error) {
+	if w.peek() != '"' {
+		return "", w.unexpected()
+	}
+	quoted, err := w.value()
+	name := textOf(quoted)
+	if err == nil && !w.take(':') {
+		err = w.unexpected()
+	}
+	return name, err
+}
