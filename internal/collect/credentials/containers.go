@@ -8,12 +8,13 @@ import (
 
 	"secret-audit/internal/collect/credentials/text"
 	"secret-audit/internal/collect/decode"
+	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
 )
 
 // podSpec stands for a spec, at the place where a kind has it.
 type podSpec struct {
-	kind   string
+	kind   kinds.Type
 	digest uint64
 }
 
@@ -26,11 +27,11 @@ type specTexts struct {
 // containers comes before all else that is searched in an object. The replicas of a pod share one search.
 func (x *inspection) containers(pod *decode.Pod) {
 	o := x.object
-	if !o.Observed() || pod.Spec.Digest == 0 || x.shadow {
+	if o.Source.Origin.Generated != nil || pod.Spec.Digest == 0 || x.shadow {
 		x.searchContainers(pod)
 		return
 	}
-	shared := x.specs.Of(podSpec{o.Type.Kind, pod.Spec.Digest}, func() specTexts {
+	shared := x.specs.Of(podSpec{o.Type, pod.Spec.Digest}, func() specTexts {
 		x.searchContainers(pod)
 		return specTexts{x.facts.Candidates, x.held}
 	})

@@ -68,9 +68,9 @@ func (d *decoder) takeCommonSpec() (node string, isWellTyped bool) {
 // withCommonToken drops the random end of the token volume's name wherever that name stands. It overwrites the text.
 func withCommonToken(spec []byte) []byte {
 	const commonLength, randomLength = len(`"` + tokenVolume), 5
-	first := bytes.Index(spec, []byte(`"`+tokenVolume))
+	first := bytes.Index(spec, []byte(tokenVolume)) - len(`"`) // A search for what starts with a quote would stop at every string.
 	var name [commonLength + randomLength + 1]byte
-	if first < 0 || copy(name[:], spec[first:]) < len(name) || !isRandomEnd(name[commonLength:]) {
+	if first < 0 || spec[first] != '"' || copy(name[:], spec[first:]) < len(name) || !isRandomEnd(name[commonLength:]) {
 		return spec
 	}
 	kept, rest := spec[:first], spec[first:]
@@ -115,6 +115,6 @@ func (s *PodSpec) namesOnlyItsToken(text []byte) bool {
 			}
 		}
 	}
-	renamed := bytes.Count(text, []byte(`"`+tokenVolume+`"`))
+	renamed := bytes.Count(text, []byte(tokenVolume+`"`))
 	return renamed == 0 || volumes == 1 && others == 0 && renamed == volumes+mounts
 }

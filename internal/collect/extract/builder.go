@@ -30,8 +30,14 @@ type Builder struct {
 	groups      map[string]bool
 	specs       inventory.Specs
 	recentSpecs cache.Results[observedSpec, *inventory.Spec]
-	// podSets has the index in inv.Workloads of each set of like pods.
-	podSets map[podSet]int
+	// The piles stand for the sections of inv that grow large.
+	accounts            pile[inventory.Account]
+	roles               pile[inventory.Role]
+	bindings            pile[inventory.Binding]
+	secrets, configMaps pile[inventory.DataObject]
+	workloads           pile[inventory.Workload]
+	// podSets has the one among workloads for each set of like pods.
+	podSets map[podSet]*inventory.Workload
 	// guessed holds what may be Secrets' names and may be their values. It never leaves the builder unless it is a name.
 	guessed  []inventory.Link
 	samples  map[kinds.Type]*sample
@@ -50,7 +56,7 @@ func NewBuilder(own ...*addons.Addon) *Builder {
 		readers:  newAddonReaders(own),
 		groups:   map[string]bool{},
 		specs:    inventory.Specs{},
-		podSets:  map[podSet]int{},
+		podSets:  map[podSet]*inventory.Workload{},
 		samples:  map[kinds.Type]*sample{},
 		mentions: newMentions(),
 	}
@@ -91,6 +97,12 @@ func keep[T any](b *Builder, list *[]T, items ...T) {
 	*list = append(*list, items...)
 }
 
+func keepOn[T any](b *Builder, p *pile[T], item T) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	p.add(item)
+}
+
 // Add keeps what the audit needs of an object.
 func (b *Builder) Add(o *decode.Object) {
 	isRecord := o.Type.Row().Record
@@ -118,15 +130,15 @@ func (b *Builder) Add(o *decode.Object) {
 	case o.Pod != nil:
 		b.addWorkload(workloadOf(o, e, b.sharedSpec(o)))
 	case o.Role != nil:
-		keep(b, &b.inv.Roles, roleOf(o, e))
+		keepOn(b, &b.roles, roleOf(o, e))
 	case o.Binding != nil:
-		keep(b, &b.inv.Bindings, bindingOf(o, e))
+		keepOn(b, &b.bindings, bindingOf(o, e))
 	case o.Account != nil:
-		keep(b, &b.inv.Accounts, accountOf(o, e))
+		keepOn(b, &b.accounts, accountOf(o, e))
 	case o.Type.Core(kinds.Secret):
-		keep(b, &b.inv.Secrets, dataObjectOf(o, e, b.readers.byMark))
+		keepOn(b, &b.secrets, dataObjectOf(o, e, b.readers.byMark))
 	case o.Type.Core(kinds.ConfigMap):
-		keep(b, &b.inv.ConfigMaps, dataObjectOf(o, e, b.readers.byMark))
+		keepOn(b, &b.configMaps, dataObjectOf(o, e, b.readers.byMark))
 	case o.Type.Core(kinds.Namespace):
 		keep(b, &b.inv.Namespaces, namespaceOf(o, e, b.OwnerAnnotation))
 		if id, ok := clusterIDOf(o, e); ok {
@@ -219,26 +231,32 @@ func (b *Builder) sharedSpec(o *decode.Object) *inventory.Spec {
 func (b *Builder) addWorkload(w inventory.Workload) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if len(w.Pods) > 0 && w.Owner != (ident.Object{}) {
-		key := podSet{owner: w.Owner, spec: w.Spec, finished: w.Finished}
-		if i, known := b.podSets[key]; known {
-			set := &b.inv.Workloads[i]
-			pods := append(set.Pods, w.Pods...) //nolint:gocritic // Stored below, in whichever of the two comes first.
-			if w.Compare(set.Entry) < 0 {
-				*set = w
-			}
-			set.Pods = pods
-			return
-		}
-		b.podSets[key] = len(b.inv.Workloads)
+	if len(w.Pods) == 0 || w.Owner == (ident.Object{}) {
+		b.workloads.add(w)
+		return
 	}
-	b.inv.Workloads = append(b.inv.Workloads, w)
+	key := podSet{owner: w.Owner, spec: w.Spec, finished: w.Finished}
+	set := b.podSets[key]
+	if set == nil {
+		b.podSets[key] = b.workloads.add(w)
+		return
+	}
+	pods := append(set.Pods, w.Pods...) //nolint:gocritic // Stored below, in whichever of the two comes first.
+	if w.Compare(set.Entry) < 0 {
+		*set = w
+	}
+	set.Pods = pods
 }
 
 // Finish returns the sorted inventory. More objects may be added afterwards, and Finish be called again.
 func (b *Builder) Finish() *inventory.Inventory {
 	inv := b.inv
-	inv.Workloads = slices.Clip(slices.Clone(inv.Workloads)) // Sorting must not move what podSets points to.
+	inv.Accounts = b.accounts.all()
+	inv.Roles = b.roles.all()
+	inv.Bindings = b.bindings.all()
+	inv.Secrets = b.secrets.all()
+	inv.ConfigMaps = b.configMaps.all()
+	inv.Workloads = b.workloads.all()
 	inv.APIGroups = slices.Sorted(maps.Keys(b.groups))
 	switch {
 	case strings.Contains(inv.Version, "-eks-"):

@@ -96,7 +96,7 @@ func HasPods(kind string) bool { return BuiltinRow(kind).HasPods() }
 
 // BuiltinRow is Row for a built-in kind, whatever its group.
 func BuiltinRow(kind string) *Row {
-	for row := range Rows() {
+	for _, row := range table().rows {
 		if row.Kind == kind && row.Builtin() {
 			return row
 		}

@@ -36,8 +36,8 @@ func ObjectName(text string) string {
 		return text
 	}
 	for word := range strings.FieldsFuncSeq(text, isLabelSeparator) {
-		mixesCase := word != strings.ToLower(word) && word != strings.ToUpper(word)
-		if mixesCase && (hasPasswordWord(word) || IsRandom(word) && !IsName(word)) {
+		looksSecret := hasPasswordWord(word) || IsRandom(word) && !IsName(word)
+		if looksSecret && word != strings.ToLower(word) && word != strings.ToUpper(word) {
 			return Withheld
 		}
 	}
