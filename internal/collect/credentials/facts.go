@@ -89,7 +89,7 @@ type Candidate struct {
 	// Literal is set for the kinds that may be a credential.
 	Literal bool `json:"literal"`
 	// Spelling tells apart the values that may name a Secret or its key: noun (such as "password"), dashed (as an
-	// object's name is) or joined (with underscores). It is empty for all others.
+	// object's name is) or joined (with underscores). A password such as Tulip@123 is decorated. It is empty for all others.
 	Spelling text.Spelling `json:"spelling"`
 	// PasswordLike is set for a value that is spelt as people spell passwords, such as Wint3r! or db_password, and not as postgres16 or RS256 is.
 	PasswordLike bool `json:"passwordLike"`

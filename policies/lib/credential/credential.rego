@@ -87,16 +87,21 @@ _suspect_in_secret(c) if {
 	not keys.harmless(c)
 }
 
-# A weak password is spelt as some settings are, so its key must leave room for a user's name, as in `alice: tulip42`.
+_suspect_in_secret(c) if c.spelling == "decorated"
+
+# A weak password is spelt as some settings are, so its key must leave room for an account's name, as in `alice: tulip42`.
 _suspect_in_secret(c) if {
 	c.guessable
-	not keys.harmless(c)
-	not keys.picks_by_name(c)
+	keys.may_be_an_account(c)
 }
 
 _looks_secret(c) if c.kind == "random"
 
-_looks_secret(c) if c.passwordLike
+# An access key such as minio123 is a user's name.
+_looks_secret(c) if {
+	c.passwordLike
+	not keys.open(c)
+}
 
 # As in supersecret. With dashes it would be the name of a Secret.
 _looks_secret(c) if {
@@ -116,7 +121,7 @@ _nouns := {
 # The vaguer the key, the more the value itself must look like a credential.
 _evidence("password", _) := _literal
 
-_evidence("signing", _) := _literal - {"number"}
+_evidence("signing", _) := _literal
 
 _evidence("token", c) := _literal - {"phrase"} if keys.qualified(c)
 
@@ -142,6 +147,12 @@ _is_the_secret(c) if {
 	c.spelling != "dashed"
 }
 
+# As in `credentials: {accessKey: ann, secret: password}`.
+_is_the_secret(c) if {
+	c.parents == ["credentials"]
+	c.spelling == "noun"
+}
+
 # An application's own file seldom knows of Secrets.
 _is_the_secret(c) if {
 	c.line > 0
@@ -151,6 +162,11 @@ _is_the_secret(c) if {
 }
 
 _wordy := {"term", "name", "word"}
+
+_tables_of_names := {
+	"keys", "ref", "refs", "existing", "mapping", "mappings",
+	"fields", "columns", "attributes", "labels", "headers",
+}
 
 # As in `existingSecret: db` beside `password: db-password`, or `secretName: db` beside `secretKey: username`.
 _names_a_key(_, c) if {
@@ -179,7 +195,7 @@ _names_a_key("secret", c) if {
 _names_a_key(_, c) if {
 	c.kind in _wordy
 	some word in c.parents
-	word in {"keys", "ref", "refs", "mapping", "mappings", "fields", "columns", "attributes", "labels", "headers"}
+	word in _tables_of_names
 }
 
 # `secretKey: password` names a key of a Secret. `SECRET_KEY=dev-secret` is the key.
@@ -187,7 +203,7 @@ _names_a_key(_, c) if {
 	c.kind == "term"
 	c.spelling != ""
 	array.slice(c.words, count(c.words) - 2, 99) == ["secret", "key"]
-	not regex.match(`(?i)^((django|flask|app|jwt|session|minio|s3|aws)_)?secret_key$`, c.key)
+	not regex.match(`(?i)^((django|flask|app|jwt|session|minio|s3|aws)_)?secret_key$|s3a?\.`, c.key)
 }
 
 _names_a_key(_, c) if {
@@ -230,7 +246,15 @@ _as_a_name(_, c) if {
 _as_a_name(role, c) if {
 	role != "password"
 	c.kind == "term"
-	c.spelling in {"dashed", "joined"}
+	c.spelling == "dashed"
+}
+
+# The key of a Secret may have an underscore, but its name may not: `client_secret: shop_secret` is the secret.
+_as_a_name(role, c) if {
+	role != "password"
+	c.kind == "term"
+	c.spelling == "joined"
+	not endswith(lower(c.key), "secret")
 }
 
 # As in `secret: cert3`.
@@ -260,7 +284,16 @@ _as_a_name("token", c) if {
 	endswith(c.key, "Key")
 }
 
-_as_a_name(_, c) if {
+_as_a_name(role, c) if {
 	c.words == ["secret"]
 	c.kind in _wordy
+	not _is_the_secret(c)
+	not _chosen_for_signing(role, c)
+}
+
+# As in `jwt: {secret: supersecret}`.
+_chosen_for_signing("signing", c) if {
+	c.kind == "term"
+	c.spelling == ""
+	c.parents != ["auth"]
 }

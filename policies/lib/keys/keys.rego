@@ -22,6 +22,8 @@ qualified(c) if {
 	regex.match(`(api|auth|access|admin|bearer|root|bot|refresh|private|vault|hec|join) ?(token|key)`, _phrase(c))
 }
 
+qualified(c) if regex.match(`(^| )(secure json data|credentials?|authentication|user)$`, concat(" ", c.parents))
+
 qualified(c) if regex.match(`^([A-Z\d_]+_)?TOKEN$`, c.key)
 
 # METADATA
@@ -50,7 +52,8 @@ _settings := concat("", [
 ])
 
 _neighbours := concat("", [
-	`user|username|login|email|host|hostname|port|server|broker|address|domain|region|zone|bucket|database|dbname|`,
+	`user|username|usr|uname|usuario|login|email|from|expires?|(mysql|postgres|mongo) db|(public|publishable|site) key|`,
+	`host|hostname|port|server|broker|address|domain|region|zone|bucket|database|dbname|`,
 	`schema|topic|queue|channel|namespace|project|tenant|subscription|organization|org|`,
 	`realm|cluster|service|image|`,
 	`tag|level|environment|driver|protocol|group|role|tz|timezone|locale|gid|ocid|sid|`,
@@ -59,11 +62,20 @@ _neighbours := concat("", [
 
 # METADATA
 # scope: document
-# description: Whether a key picks something by its name, as in `DB=shop16`. Random text there is still suspect.
-picks_by_name(c) if regex.match(sprintf(`(^| )(%s)s?( \d+)?$`, [_picked]), concat(" ", c.words))
+# description: Whether a key may be the name of an account, as alice and user1 may, and DB in `DB=shop16` may not.
+may_be_an_account(c) if regex.match(`^(user\d+|app|application|broker)$`, c.key)
 
-picks_by_name(c) if regex.match(_open_key, concat(" ", c.words))
+may_be_an_account(c) if {
+	not harmless(c)
+	not open(c)
+	not regex.match(sprintf(`(^| )(%s)s?( \d+)?$`, [_picked]), concat(" ", c.words))
+}
 
+# METADATA
+# description: Whether a key holds the kind of key that is no secret, such as an access key or a partition key.
+open(c) := regex.match(_open_key, concat(" ", c.words))
+
+# These words pick something by its name. Random text under them is still suspect.
 _picked := concat("", [
 	`db|keyspace|index|table|collection|catalog|warehouse|vhost|cache|storage|volume|share|container|folder|`,
 	`engine|backend|runtime|platform|os|arch|model|codec|cipher|compression|transport|mechanism|theme|`,
@@ -198,6 +210,7 @@ _open_to_all := concat("", [
 _label(c) if {
 	c.kind in {"word", "term", "name", "phrase"}
 	regex.match(_translations, c.entry)
+	not contains(lower(c.entry), "connection")
 }
 
 _label(c) if {
@@ -214,7 +227,7 @@ _translations := concat("", [
 # As in secretVersions: {db-password: "4711"}, or secretIds: {smtpPassword: UUID}.
 _in_a_table_of_facts(c) if {
 	table := concat(" ", c.parents)
-	regex.match(`(^| )((version|revision|hash|checksum)(e?s)?|ids|arns|secret (id|name|path)s?)$`, table)
+	regex.match(`(^| )((version|revision|hash|checksum|ttl|lifespan)(e?s)?|ids|arns|secret (id|name|path)s?)$`, table)
 }
 
 _upstream(c) if {
@@ -272,12 +285,12 @@ _signing := concat("", [
 # Beside a word for a credential these are settings too, though alone they may hold one.
 _descriptor := concat("", [
 	`(^| )(`, _settings,
-	`|file|key|encryption|param|parameter|header|env|var|variable|command|cmd|query|`,
+	`|address|file|key|encryption|param|parameter|header|env|var|variable|command|cmd|query|`,
 	`sql|reset|salt|store|authentication)( |$)`,
 ])
 
 _open_key := concat("", [
 	`(^| )(access|cache|partition|sort|shard|idempotency|host|ssh|gpg|pgp|client|consumer|project|foreign|`,
-	`primary|row|object|dedup|lock|instrumentation|kms|tenant|map|maps|`,
+	`primary|row|object|extract|dedup|lock|instrumentation|kms|tenant|map|maps|`,
 	`flag|feature|build|group|sdk|search|index|repo) ?key$`,
 ])

@@ -39,6 +39,7 @@ var idioms = []idiom{
 		"authorization", Header, "Authorization", `-H "Authorization: Bearer pw-12345"`,
 		regexp.MustCompile(`(?i)authorization` + anyQuote + `(?:\s*[:=,]\s*|\s+)` + anyQuote + `(?:Bearer|Basic|Token|ApiKey|Splunk)(?:\s+|%20)([^\s"'\\,;]{8,})`),
 	},
+	{"basic ", Header, "", "Basic pw12345678901234567890", regexp.MustCompile(`^Basic ([A-Za-z\d+/]{20,}=*)$`)},
 	{
 		"identified", SQL, "IDENTIFIED BY", "CREATE USER a IDENTIFIED BY 'pw-12345';",
 		regexp.MustCompile(`(?i)IDENTIFIED\s+(?:WITH\s+\S+\s+)?BY\s+\\?["']([^"'\\]*)`),

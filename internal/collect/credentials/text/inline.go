@@ -21,6 +21,11 @@ var calls = regexp.MustCompile(`\b(?:define|set\w*|put|getenv|environ\.get|fetch
 // namedValues is a variable as an error message quotes it: {"name":"DB_PASSWORD","value":"…"}, or Go's {Name:"DB_PASSWORD", Value:"…"}.
 var namedValues = regexp.MustCompile(`(?i)\bname\\?"?: ?\\?"([\w.-]+)\\?", ?\\?"?value\\?"?: ?\\?"([^"\\]*)`)
 
+// sampleLogin is the URL of a manual, which has stand-ins for both the password and the host: user:password@hostname.
+var sampleLogin = regexp.MustCompile(`^[^@]*:(password|pass)@(` + sampleHost + `)([:/][^@]*)?$`)
+
+const sampleHost = `host|hostname|<[^>]*>|your[\w.-]*|[\w-]*endpoint|[\w.-]*(example\.com|mongodb\.net)`
+
 // inline scans for credentials that stand anywhere in a line.
 func (s *scanner) inline(at scanPosition, line string) {
 	before, lower := len(s.found), strings.ToLower(line)
@@ -29,6 +34,9 @@ func (s *scanner) inline(at scanPosition, line string) {
 			continue
 		}
 		for _, m := range idiom.pattern.FindAllStringSubmatch(line, -1) {
+			if idiom.context == URL && sampleLogin.MatchString(line) {
+				continue
+			}
 			here := at
 			if idiom.label != "" {
 				here = at.under(idiom.label)

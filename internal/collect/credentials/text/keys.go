@@ -73,7 +73,7 @@ var credentialEndings = []string{"password", "passwd", "pass", "pwd", "pw", "pas
 func NamesCredential(key string) bool { return hasSuffixFold(key, credentialEndings...) }
 
 func namesPassword(key string) bool {
-	return hasSuffixFold(key, "password", "passwd", "_pass") || strings.EqualFold(key, "pass")
+	return hasSuffixFold(key, "password", "passwd", "_pass", "-pass", "_pwd") || strings.EqualFold(key, "pass")
 }
 
 // isDescription reports whether a key holds words for people, in which a credential is an example.

@@ -62,7 +62,7 @@ var (
 		de la le les du des el un una su sua votre ihr ihre ist das der die und mot`)
 	labels = set(`passwort kennwort contraseña senha wachtwoord hasło lösenord salasana heslo adgangskode passord parola jelszó şifre lozinka geslo`)
 	nouns  = set(`password passwords passwd pass pwd passphrase secret secrets token tokens key keys apikey credential credentials creds cred auth tls cert certs
-		regcred accesskey secretkey`)
+		regcred accesskey secretkey authentication oauth`)
 	nounEndings  = strings.Fields("secret secrets password token creds credentials")
 	variableName = prefilter(`^[A-Z][A-Z\d]*(_+[A-Z\d]+)+$`)
 	tlsSecret    = prefilter(`^([a-z]+\d?-)+(tls|certs?|certificates?|ca)$`)
@@ -128,7 +128,7 @@ func KindOf(value string) Kind {
 
 // isFiller reports whether a value only takes up room: one sign over and over, or runs such as XXXYYYZZZ.
 func isFiller(value string) bool {
-	if len(value) < len("changeme") {
+	if len(value) < len("AAAAA") {
 		return false
 	}
 	return strings.Trim(value, value[:1]) == "" && redact.ClassOf(value[0]) != '0' || fillerRuns.fits(value)

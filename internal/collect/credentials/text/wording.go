@@ -17,6 +17,9 @@ var (
 	ordinaryForms = regexp.MustCompile(`^\d{3}$|` + dotted + `|` + email)
 )
 
+// keyOfPassword is a key of a Secret, such as dbPassword.
+var keyOfPassword = regexp.MustCompile(`^(db|database|admin|root|user)Password$`)
+
 // KindUnder is KindOf for the value of a key.
 func KindUnder(key, value string) Kind {
 	return kindUnder(scanPosition{}.under(key), Assignment, value)
@@ -28,11 +31,15 @@ func kindUnder(at scanPosition, context Context, value string) Kind {
 	kind := KindOf(value)
 	isPassword := namesPassword(key) && (context != Directive || key[0] == '-') || context == URL || context == SQL || context == Command
 	switch {
-	case kind == Term && !isPassword && key == value && len(Split(key)) > 1:
+	case kind == Term && !isPassword && isItsKey(key, value):
 		return Placeholder // As in privateKey: privateKey.
 	case kind == Term && context == Assignment && repeatsKey(key, value):
 		return Placeholder
+	case standsForIssued(at.parent(), key, value, kind):
+		return Placeholder
 	case kind == Term && mapsToKey(at.parent(), key, value), kind == Name && namesItsSecret(key, value):
+		return Reference
+	case kind == Term && key == "secretKey" && keyOfPassword.MatchString(value):
 		return Reference
 	case kind == Term && hasSuffixFold(key, "token") && strings.HasSuffix(value, "-secret") && strings.Count(value, "-") > 1 && at.step != nil:
 		return Reference // A resource names the Secret that has its token.
@@ -40,6 +47,8 @@ func kindUnder(at scanPosition, context Context, value string) Kind {
 		return Setting // Every SNMP agent comes with it.
 	case value == "changeit" && strings.Contains(strings.ToLower(key), "store"):
 		return Placeholder // Every Java trust store comes with it.
+	case hasSuffixFold(key, "sa_password") && hasPrefixFold(value, "yourStrong"):
+		return Mixed // People keep the password of SQL Server's manual.
 	case kind.Literal() || !isPassword || kind == Reference || kind == Path:
 		return kind
 	case ordinaryWords.Has(value):
@@ -48,6 +57,12 @@ func kindUnder(at scanPosition, context Context, value string) Kind {
 		return Mixed
 	}
 	return kind
+}
+
+// isItsKey reports whether a value is its key of several words. People do choose a variable's name, respelt, as its value.
+func isItsKey(key, value string) bool {
+	words := Split(key)
+	return len(words) > 1 && (key == value || !variableName.fits(key) && !strings.Contains(value, "-") && slices.Equal(words, Split(value)))
 }
 
 // repeatsKey reports whether a value only says what belongs under its key, as in secret_key: my_secret_key.
@@ -75,7 +90,7 @@ func mapsToKey(parent, key, value string) bool {
 	return strings.ToLower(strings.ReplaceAll(key, "_", "-")) == value
 }
 
-// Spelling is how a value that is made of words is written. The names of Secrets and of their keys have such spellings.
+// Spelling is how a value that is made of words is written. It tells the names of Secrets and of their keys from passwords.
 type Spelling string
 
 // The spellings.
@@ -86,10 +101,17 @@ const (
 	Dashed Spelling = "dashed"
 	// Joined could be a key of a Secret, and not its name: db_password.
 	Joined Spelling = "joined"
+	// Decorated is a word with the digits and symbols that a password policy asks for, which no name has: Tulip@123, tulip42!.
+	Decorated Spelling = "decorated"
 )
 
 // dashedWords has a word in it, as s3cmd-config has and a1-b2 has not.
 var dashedWords = prefilter(`^([a-z\d]+-+)+[a-z]{4,}(-+[a-z\d]+)*$`)
+
+// boastful is how people word a secret that they choose, and not the name of one: my-super-secret-key.
+var boastful = prefilter(`(super|very|ultra)[_-]?(secret|secure|strong)`)
+
+var decoratedWord = prefilter(`^[A-Za-z]{3,}([!@#$%&*]+\d{3,}[!@#$%&*]*|\d+[!@#$%&*]+)$`)
 
 // SpellingOf is the spelling of a value of some kind, or "" if it has none of them.
 func SpellingOf(value string, kind Kind) Spelling {
@@ -97,10 +119,14 @@ func SpellingOf(value string, kind Kind) Spelling {
 	switch {
 	case wordy && nouns.Has(strings.ToLower(value)):
 		return Noun
+	case kind == Term && boastful.fits(value):
+		return ""
 	case wordy && strings.Contains(value, "_"):
 		return Joined
 	case wordy && strings.ContainsAny(value, "-."), kind == Mixed && dashedWords.fits(value):
 		return Dashed
+	case kind == Mixed && decoratedWord.fits(value):
+		return Decorated
 	}
 	return ""
 }
