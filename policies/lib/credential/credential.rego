@@ -89,7 +89,7 @@ _suspect_in_secret(c) if {
 
 _suspect_in_secret(c) if c.spelling == "decorated"
 
-# A weak password is spelt as some settings are, so its key must leave room for an account's name, as in `alice: tulip42`.
+# A weak password is spelt as some settings are, so its key must be able to name an account, as in `alice: tulip42`.
 _suspect_in_secret(c) if {
 	c.guessable
 	keys.may_be_an_account(c)

@@ -52,7 +52,8 @@ _settings := concat("", [
 ])
 
 _neighbours := concat("", [
-	`user|username|usr|uname|usuario|login|email|from|expires?|(mysql|postgres|mongo) db|(public|publishable|site) key|`,
+	`user|username|usr|uname|usuario|login|email|from|expires?|`,
+	`(mysql|postgres|mongo) db|(public|publishable|site) key|`,
 	`host|hostname|port|server|broker|address|domain|region|zone|bucket|database|dbname|`,
 	`schema|topic|queue|channel|namespace|project|tenant|subscription|organization|org|`,
 	`realm|cluster|service|image|`,

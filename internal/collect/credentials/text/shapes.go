@@ -132,7 +132,8 @@ var placeholders = shapeOf(Placeholder,
 	form{"your-api-key", `(?i:(^|[ _-]|enter)your|[ _-]here$)`},
 	form{"insert-key", `(?i:^(insert|enter|put|paste|add|fill|set|override|update)[ _-]?(me|in|this|[ _-]))`},
 	form{"not-set", `(?i:^to[ _-]?be[ _-]|no[ _-]\w+[ _-](required|needed)|^not[ _-]?(set|used|needed|required|configured|a[ _-]?real|real))`},
-	form{"user_provided", `(?i:^(user|auto|externally)[_-](provided|supplied|generated|defined)$|^(defined|provided|injected|managed|overridden)[_-](in|by|at|from)[_-]|^from[_-](vault|secret|env))`},
+	form{"user_provided", `(?i:^(user|auto|externally)[_-](provided|supplied|generated|defined)$|^(defined|provided|injected|managed|overridden)[_-](in|by|at|from)[_-])`},
+	form{"from-vault", `(?i:^from[_-](vault|secret|env))`},
 	form{"TODO", `(?i:^(todo|tbd|fixme|fake)($|[ _:-]))`},
 )
 
