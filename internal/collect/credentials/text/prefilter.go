@@ -5,10 +5,11 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
+	"strings"
 	"unicode"
 )
 
-// prefiltered is a regular expression that first asks whether a text has the characters that a match would need.
+// prefiltered is a regular expression that first asks whether a text has the characters and words that a match would need.
 // `\$\{.*\}` needs a $, a { and a }, and `^\d+$` needs digits alone. A value is held against a hundred expressions and has the characters of
 // few, and asking takes a few instructions where Go's matcher takes a microsecond. See docs/performance.md.
 type prefiltered struct {
@@ -24,7 +25,7 @@ func prefilter(pattern string) prefiltered {
 
 // matches is MatchString for a text that has these characters.
 func (s *prefiltered) matches(text string, has characters) bool {
-	return s.needs.metBy(has) && s.MatchString(text)
+	return s.needs.metBy(text, has) && s.MatchString(text)
 }
 
 func (s *prefiltered) fits(text string) bool { return s.matches(text, charactersOf(text)) }
@@ -62,11 +63,13 @@ type need struct {
 	all, none characters
 	// The text has a character of each class.
 	classes []characters
+	// The text has each of these words, which are in lower case, in any case.
+	words []string
 	// The text meets one branch of each choice.
 	choices [][]need
 }
 
-func (n *need) metBy(has characters) bool {
+func (n *need) metBy(text string, has characters) bool {
 	if n.all.meet(has.others()) || n.none.meet(has) {
 		return false
 	}
@@ -75,17 +78,33 @@ func (n *need) metBy(has characters) bool {
 			return false
 		}
 	}
+	for _, word := range n.words {
+		if !mayContain(text, word) {
+			return false
+		}
+	}
 	for _, branches := range n.choices {
-		if !anyMetBy(branches, has) {
+		if !anyMetBy(branches, text, has) {
 			return false
 		}
 	}
 	return true
 }
 
-func anyMetBy(branches []need, has characters) bool {
+// mayContain reports whether text has a word in any case. Beyond ASCII a letter has other spellings, so there it may.
+func mayContain(text, word string) bool {
+	const caseBit = 'a' - 'A'
+	for i := range len(text) {
+		if text[i] > unicode.MaxASCII || text[i]|caseBit == word[0]|caseBit && hasPrefixFold(text[i:], word) {
+			return true
+		}
+	}
+	return false
+}
+
+func anyMetBy(branches []need, text string, has characters) bool {
 	for i := range branches {
-		if branches[i].metBy(has) {
+		if branches[i].metBy(text, has) {
 			return true
 		}
 	}
@@ -107,6 +126,9 @@ func (n *need) add(part *syntax.Regexp) {
 	case part.Op == syntax.OpLiteral:
 		for _, r := range part.Rune {
 			n.addClass(spellings(r, part.Flags&syntax.FoldCase != 0))
+		}
+		if len(part.Rune) > 1 {
+			n.words = append(n.words, strings.ToLower(string(part.Rune)))
 		}
 	case part.Op == syntax.OpCharClass:
 		n.addClass(inRanges(part.Rune))
