@@ -117,3 +117,31 @@ func TestReplicasShareADigestAndKeepTheirNodes(t *testing.T) {
 		t.Errorf("a pod with an escape in its volume's name is %+v", pod.Spec)
 	}
 }
+
+// Whatever else has the name of the token's volume, a shared spec says what the pod's own does.
+func TestASharedSpecDiffersOnlyInTheNameOfItsToken(t *testing.T) {
+	name := rapid.SampledFrom([]string{"kube-api-access-b7xk2", "kube-api-access-9zq4m", `\u006bube-api-access-b7xk2`, `\"kube-api-access-b7xk2`, "db"})
+	source := rapid.SampledFrom([]string{"projected", "projected", "ephemeral", "secret"})
+	rapid.Check(t, func(t *rapid.T) {
+		text := fmt.Appendf(nil, `{"spec": {"volumes": [{"name": "%s", %q: {}}, {"name": "%s", %q: {}}],
+		  "containers": [{"args": ["%s"], "volumeMounts": [{"name": "%s"}, {"name": "%s"}]}]}}`,
+			name.Draw(t, "volume"), source.Draw(t, "source"), name.Draw(t, "volume"), source.Draw(t, "source"),
+			name.Draw(t, "argument"), name.Draw(t, "mount"), name.Draw(t, "mount"))
+		var got, want Pod
+		if err := json.Unmarshal(text, &want); err != nil || !quickly(text, &got) {
+			t.Fatalf("%s is not decoded: %v", text, err)
+		}
+		if i := slices.IndexFunc(got.Spec.Volumes, func(v Volume) bool { return v.Name == tokenVolume && v.Projected != nil }); i >= 0 {
+			token := want.Spec.Volumes[i].Name
+			mounts := want.Spec.Containers[0].VolumeMounts
+			for _, name := range []*string{&want.Spec.Volumes[0].Name, &want.Spec.Volumes[1].Name, &mounts[0].Name, &mounts[1].Name} {
+				if *name == token {
+					*name = tokenVolume
+				}
+			}
+		}
+		if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(PodSpec{}, "Digest")); diff != "" {
+			t.Fatalf("%s:\n%s", text, diff)
+		}
+	})
+}
