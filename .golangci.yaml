@@ -20,13 +20,13 @@ linters:
     - unparam
     - usetesting
   settings:
-    # The direction of imports, which docs/architecture.md draws. Tests and testutil may import anything.
+    # The direction of imports, which ARCHITECTURE.md draws. Tests and testutil may import anything.
     depguard:
       rules:
         util: # Code that knows nothing of Kubernetes.
           list-mode: lax
           files: ["!$test", "**/internal/util/**"]
-          deny: &ours [{pkg: secret-audit/internal, desc: see docs/architecture.md}]
+          deny: &ours [{pkg: secret-audit/internal, desc: see ARCHITECTURE.md}]
           allow:
             - secret-audit/internal/util
         api: # The released JSON.

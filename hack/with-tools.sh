@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs a command with a real control plane's programs at hand, fetching them first if need be.
+# Runs a command with the programs that the tests need at hand, and gets them first if need be.
 set -eu
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/secret-audit
 assets=${KUBEBUILDER_ASSETS:-}
@@ -37,6 +37,31 @@ if ! command -v flux >/dev/null && command -v micromamba >/dev/null; then
 	export PATH="$PATH:$cache/flux/bin"
 fi
 
+# Without conda-forge, these are built from their modules.
+export PATH="$PATH:$cache/bin"
+for module in github.com/rhysd/actionlint/cmd/actionlint@v1.7.12 helm.sh/helm/v4/cmd/helm@v4.3.2 sigs.k8s.io/kustomize/kustomize/v5@v5.8.2; do
+	path=${module%@*}
+	program=$(basename "${path%/v5}")
+	if ! command -v "$program" >/dev/null; then
+		echo "Building $program" >&2
+		GOBIN="$cache/bin" go install "$module" || true
+	fi
+done
+
+# The tests of the HTML report take any Chrome. Where there is none, Chromium comes from the system's packages.
+for browser in chromium-browser google-chrome '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome'; do
+	if ! command -v chromium >/dev/null && command -v "$browser" >/dev/null; then
+		mkdir -p "$cache/bin"
+		printf '#!/bin/sh\nexec "%s" "$@"\n' "$(command -v "$browser")" >"$cache/bin/chromium"
+		chmod +x "$cache/bin/chromium"
+	fi
+done
+if ! command -v chromium >/dev/null && command -v apt-get >/dev/null; then
+	echo "Installing Chromium with apt-get, for the tests of the HTML report" >&2
+	as_root=$([ "$(id -u)" = 0 ] || echo sudo)
+	$as_root sh -c 'apt-get update -q && DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends chromium' >&2 || true
+fi
+
 absent=
 [ -x "$old/kube-apiserver" ] || absent=" kube-apiserver-1.30"
 for program in etcd kube-apiserver kube-controller-manager kubectl; do
@@ -53,6 +78,6 @@ fi
 status=0
 "$@" || status=$?
 if [ -n "$absent" ]; then
-	printf '\n*** THE LIVE TESTS THAT NEED THESE PROGRAMS DID NOT RUN:%s\n*** CONTRIBUTING.md says how to get them.\n' "$absent" >&2
+	printf '\n*** THE TESTS THAT NEED THESE PROGRAMS DID NOT RUN:%s\n*** CONTRIBUTING.md says how to get them.\n' "$absent" >&2
 fi
 exit "$status"

@@ -7,12 +7,12 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    # Debian, since .ci/run takes Chromium from apt, and Ubuntu has it only as a snap.
+    # Debian, since the tests take Chromium from apt, and Ubuntu has it only as a snap.
     container: golang:1.26
     steps:
       - uses: actions/checkout@v5
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      # Without conda-forge, the tests that need Helm, Flux or an older server say so and are skipped.
+      # Without conda-forge, the tests that need Flux, a controller manager or an older server say so and are skipped.
       - run: CI=false .ci/run
   archives:
     needs: test

@@ -47,7 +47,7 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 	for format, suffix := range map[string]string{"html": "html", "markdown": "md", "csv": "csv"} {
 		golden.Check(t, root+"/reports/examples/review."+suffix, []byte(succeed(t, "review", "-f", "testdata/clusters/demo", "-o", format)))
 	}
-	golden.Check(t, root+"/docs/rules.md", []byte(succeed(t, "rules", "-o", "markdown")))
+	golden.Check(t, root+"/docs/reference/rules.md", []byte(succeed(t, "rules", "-o", "markdown")))
 }
 
 // markup would act in HTML, Markdown, a spreadsheet, a diagram or a terminal.

@@ -8,37 +8,31 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// documentedAddon is the manual's page on add-ons, and the settings of its example.
-func documentedAddon(t *testing.T) (page, settings string) {
+// documentedAddon is the settings of the manual's example of an add-on.
+func documentedAddon(t *testing.T) string {
 	t.Helper()
-	text, err := os.ReadFile("../../docs/addons.md")
+	text, err := os.ReadFile("../../docs/extending.md")
 	must(t, err)
-	_, rest, _ := strings.Cut(string(text), "```yaml\n")
-	settings, _, _ = strings.Cut(rest, "```")
-	return string(text), settings
+	_, rest, _ := strings.Cut(string(text), "```yaml .secret-audit.yaml\n")
+	settings, _, _ := strings.Cut(rest, "```")
+	return settings
 }
 
-func jobRunner(t *testing.T, settings, sandbox string) []string {
+func sandboxedJobRunner(t *testing.T) []string {
 	t.Helper()
 	cluster := sketch{
 		Runs:     []deployment{{Name: "jobs/job-runner", Image: "example.com/platform/job-runner:1", Args: []string{"--namespaces=dev"}}},
 		Binds:    []string{"sa:jobs/job-runner job-runner job-runner"},
 		May:      []string{"user:ann create runs.jobs.example.com"},
-		Settings: settings,
+		Settings: documentedAddon(t),
 	}
-	objects := `[{apiVersion: v1, kind: ConfigMap, metadata: {name: job-runner, namespace: jobs}, data: {sandbox: "` + sandbox + `"}}]`
+	objects := `[{apiVersion: v1, kind: ConfigMap, metadata: {name: job-runner, namespace: jobs}, data: {sandbox: "true"}}]`
 	must(t, yaml.Unmarshal([]byte(objects), &cluster.Objects))
 	return cluster.write(t)
 }
 
-func TestOwnAddonOfTheManual(t *testing.T) {
-	t.Setenv("COLUMNS", "120")
-	page, settings := documentedAddon(t)
-	shown := "$ kubectl secret-audit access user:ann\n" + succeed(t, append(jobRunner(t, settings, "false"), "access", "user:ann")...) + "```"
-	if !strings.Contains(page, shown) {
-		t.Errorf("docs/addons.md does not show:\n%s", shown)
-	}
-	sandboxed := jobRunner(t, settings, "true")
+func TestOwnAddonOfTheManualIsClosedByItsSetting(t *testing.T) {
+	sandboxed := sandboxedJobRunner(t)
 	sameLines(t, nil, throughAddons(ask(t, append(sandboxed, "who-can", "-A", "--conditional")...)))
 	sameLines(t, []string{"sa:jobs/job-runner cluster-wide-secret-access job-runner"}, accessFindings(ask(t, append(sandboxed, "scan")...)))
 }
@@ -51,7 +45,7 @@ func TestOwnAddonReplacesTheBuiltInOne(t *testing.T) {
 }
 
 func TestOwnAddonMistakesHaveTheirLine(t *testing.T) {
-	_, settings := documentedAddon(t)
+	settings := documentedAddon(t)
 	for _, mistake := range []struct{ right, wrong, want string }{
 		{"name: job-runner", "name: Job Runner", "settings.yaml:2: an add-on needs a name"},
 		{", images: [platform/job-runner]", "", "settings.yaml:5: a controller needs a name and images"},

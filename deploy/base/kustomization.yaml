@@ -1,4 +1,4 @@
-# A nightly audit by an account with no right to Secrets. docs/nightly.md has the steps.
+# A nightly audit by an account with no right to Secrets. docs/over-time.md has the steps.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: secret-audit

@@ -100,7 +100,7 @@ func parseCustom(policy Policy, caps *ast.Capabilities, withTests bool, ours []*
 	}
 	added, err := rulesOf(modules, true)
 	if err == nil && len(added) == 0 {
-		err = fmt.Errorf("%s holds no rule: a rule is a .rego file in package rules.NAME (see docs/policies.md)", policy.Name)
+		err = fmt.Errorf("%s holds no rule: a rule is a .rego file in package rules.NAME (see docs/extending.md)", policy.Name)
 	}
 	return modules, added, err
 }

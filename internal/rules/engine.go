@@ -1,5 +1,3 @@
-// Package rules loads and prepares the Rego rules once, built-in and users'
-// alike, and evaluates them against one input at a time.
 package rules
 
 import (

@@ -24,21 +24,26 @@ type Document struct {
 	Targets []Target `yaml:"targets"`
 	// Exclude holds patterns of the files and folders that -f DIR leaves out.
 	Exclude []string `yaml:"exclude"`
-	// Gaps says which gaps give exit 3.
+	// Gaps says which gaps give exit 3: all, changed or none. The default is changed in a gate, and else all. --gaps wins over it.
 	Gaps string `yaml:"gaps" jsonschema:"enum=all,enum=changed,enum=none"`
 	// Parameters are what your own policies read as data.parameters.
 	Parameters map[string]any `yaml:"parameters"`
-	Fetch      FetchEntry     `yaml:"fetch"`
-	GitOps     GitOps         `yaml:"gitops"`
+	// Fetch says what --fetch may do.
+	Fetch FetchEntry `yaml:"fetch"`
+	// GitOps is what Flux and Argo CD know, and the repository does not show.
+	GitOps GitOps `yaml:"gitops"`
 }
 
 // ExpectedEntry is some access that is meant. It has subjects or else an addon.
 type ExpectedEntry struct {
-	// Subjects are user:NAME, group:NAME, sa:NAMESPACE/NAME or node:NAME. They take *, {owner} and {namespace}.
+	// Subjects are user:NAME, group:NAME, sa:NAMESPACE/NAME or node:NAME. They take *, {owner} and {namespace}. A * never fits
+	// anonymous users, system:authenticated or system:serviceaccounts. Where a pattern fits a subject for two owners, such as data
+	// and data-science, the longer name wins.
 	Subjects OneOrMore `yaml:"subjects"`
 	// Secrets are NAMESPACE/NAME, and take *. The default is all.
 	Secrets OneOrMore `yaml:"secrets"`
-	// Namespaces is a label selector, such as "env in (prod,staging)". The default is all.
+	// Namespaces is a label selector, such as "env in (prod,staging)". The default is all. Where the input lacks a Namespace,
+	// only kubernetes.io/metadata.name can select it.
 	Namespaces string `yaml:"namespaces"`
 	// Addon stands for that add-on's own ServiceAccounts, at the reach of a stock install.
 	Addon string `yaml:"addon"`
@@ -78,7 +83,7 @@ type ExceptionEntry struct {
 
 // FetchEntry is what --fetch may do.
 type FetchEntry struct {
-	// Hosts are those that a gate may ask, beside the ones that its base names.
+	// Hosts are those that a gate may ask, beside the ones that its base names. Any host may send a request on to them, even if they are private.
 	Hosts []string `yaml:"hosts"`
 }
 

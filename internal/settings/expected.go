@@ -23,7 +23,8 @@ const (
 type Owners struct {
 	// Label is the key of the label, such as team.
 	Label string `yaml:"label"`
-	// Annotation is the key of the annotation, such as example.com/owner.
+	// Annotation is the key of the annotation, such as example.com/owner. Its value must be plainly a name or an e-mail address.
+	// A snapshot keeps it if it was taken with these settings, or if the key ends in a word such as owner or team.
 	Annotation string `yaml:"annotation"`
 }
 
@@ -91,7 +92,7 @@ func (p *parser) subjectPattern(text string, at ident.Location) string {
 
 func (p *parser) knownAddon(pattern string, at ident.Location) {
 	known := slices.ContainsFunc(addons.Catalogue(p.Addons), func(a *addons.Addon) bool { return ident.Glob(pattern, a.Name) })
-	p.require(known, at, "there is no add-on of this name (docs/addons.md lists them)")
+	p.require(known, at, "there is no add-on of this name (docs/reference/addons.md lists them)")
 }
 
 // ExpectedChanges lists the entries of expected that differ from a base's. Their order and lines do not count.

@@ -77,11 +77,11 @@ func describe(file string, err error) error {
 	var faults []error
 	for _, message := range mismatch.Errors {
 		if m := unknownKey.FindStringSubmatch(message); m != nil {
-			faults = append(faults, fmt.Errorf("%s:%s: unknown key %s (docs/settings.md lists the keys)", file, m[1], redact.Name(m[2], redact.Withheld)))
+			faults = append(faults, fmt.Errorf("%s:%s: unknown key %s (docs/reference/settings.md lists the keys)", file, m[1], redact.Name(m[2], redact.Withheld)))
 		} else if m := otherFault.FindStringSubmatch(message); m != nil && m[2] != "" {
 			faults = append(faults, fmt.Errorf("%s:%s: this key stands twice", file, m[1]))
 		} else if m != nil {
-			faults = append(faults, fmt.Errorf("%s:%s: this value has the wrong form (docs/settings.md shows each)", file, m[1]))
+			faults = append(faults, fmt.Errorf("%s:%s: this value has the wrong form (docs/reference/settings.md shows each)", file, m[1]))
 		}
 	}
 	return errors.Join(append(faults, errors.New("the settings were not used"))...)

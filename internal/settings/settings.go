@@ -56,7 +56,9 @@ type Protection struct {
 
 // Target is a part of a repository that serves one cluster. Its paths are as the settings file writes them.
 type Target struct {
-	Name  string   `yaml:"name"`
+	// Name is what --target and reports call it.
+	Name string `yaml:"name"`
+	// Paths are its files and folders. scan and gate audit the files of no target as one more cluster.
 	Paths []string `yaml:"paths"`
 	// Values and Namespace apply to its charts.
 	Values    []string `yaml:"values"`

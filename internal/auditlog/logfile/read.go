@@ -1,7 +1,3 @@
-// Package logfile reads the audit logs of an API server, as it writes them and as platforms and shippers export them.
-//
-// Logs hold values: in bodies, in an exec's command, in query strings and in the text of errors. So this package takes
-// out of each event only the fields that auditlog.Event names, and no error of it quotes its input.
 package logfile
 
 import (

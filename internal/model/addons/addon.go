@@ -1,5 +1,6 @@
 // Package addons says what each add-on does with Secrets. It is data: a file for each in data/, to which users add theirs
-// under `addons` in the settings. The YAML names here are therefore a stored format, which docs/addons.md explains.
+// under `addons` in the settings. The YAML names here are therefore a stored format, and the comments
+// are their text in docs/reference/settings.md.
 package addons
 
 import (
@@ -15,19 +16,28 @@ type Addon struct {
 	// Name is its id, and Title its name in a sentence.
 	Name  string `yaml:"name"`
 	Title string `yaml:"title"`
-	Docs  string `yaml:"docs"`
+	// Docs is the address of its documentation.
+	Docs string `yaml:"docs"`
 	// Narrow names the chart values that take away some of its own reach.
 	Narrow string `yaml:"narrow"`
 	// InServer is set where the control plane does the work, so that serving the API is all there is to see of it.
-	InServer    bool               `yaml:"inServer"`
-	Reader      Reader             `yaml:"reader"`
-	Controllers []Controller       `yaml:"controllers"`
-	Settings    map[string]Setting `yaml:"settings"`
-	Routes      []Route            `yaml:"routes"`
-	Copies      []Copy             `yaml:"copies"`
-	Warnings    []Warning          `yaml:"warnings"`
-	Stock       []Stock            `yaml:"stock"`
-	Secrets     Secrets            `yaml:"secrets"`
+	InServer bool `yaml:"inServer"`
+	// Reader is argo-cd or flux, for what only code can read of those two. Keep it in a description that replaces theirs.
+	Reader Reader `yaml:"reader"`
+	// Controllers say how to recognise it.
+	Controllers []Controller `yaml:"controllers"`
+	// Settings are what is read of it, by names that its routes and copies use.
+	Settings map[string]Setting `yaml:"settings"`
+	// Routes say what rights to its kinds give.
+	Routes []Route `yaml:"routes"`
+	// Copies say which Secrets it copies.
+	Copies []Copy `yaml:"copies"`
+	// Warnings are notes on its settings.
+	Warnings []Warning `yaml:"warnings"`
+	// Stock describes its own identities and their rights.
+	Stock []Stock `yaml:"stock"`
+	// Secrets describes those that it reads or keeps for itself.
+	Secrets Secrets `yaml:"secrets"`
 
 	// Declared is set for an add-on of the user's, who would not describe one that is not there.
 	Declared bool `yaml:"-"`
@@ -46,6 +56,7 @@ const (
 
 // Controller says how to recognise one of an add-on's workloads. The first that fits is taken.
 type Controller struct {
+	// Name is what its routes call it.
 	Name string `yaml:"name"`
 	// Images are patterns for the end of the image's repository, since registries get mirrored.
 	Images []string `yaml:"images"`
@@ -84,11 +95,14 @@ const (
 
 // Case says where a route, a copy or a warning holds.
 type Case struct {
-	// Controller is the one that does the work.
+	// Controller is the one that does the work. The default is any.
 	Controller string `yaml:"controller"`
-	// Each, when set, makes it hold once for each object of that kind, with that object's settings.
+	// Each makes it hold once for each object of that kind, with that object's settings. `|` joins several kinds.
 	Each Kind `yaml:"each"`
-	// When lists clauses, which must all hold. Reports point to where the first one's setting stands.
+	// When lists clauses, which must all hold. A clause is terms with `|` between them, of which one must hold, and `!` negates
+	// a term. A term is a switch that is on, or a list that has the written object's namespace. `LIST@home` tries the controller's
+	// namespace instead. `home` holds in the controller's namespace, `beside` in that of the object of Each, and `empty` when no
+	// setting of its clause has a value. Reports point to where the first clause's setting stands.
 	When []Clause `yaml:"when"`
 }
 
@@ -96,11 +110,12 @@ type Case struct {
 type Route struct {
 	Case `yaml:",inline"`
 	// Group, with Kinds or Resources, is what is written. Verbs default to create, update and patch.
-	Group         string   `yaml:"group"`
-	Kinds         []string `yaml:"kinds"`
-	Resources     []string `yaml:"resources"`
-	Verbs         []string `yaml:"verbs"`
-	ClusterScoped bool     `yaml:"clusterScoped"`
+	Group     string   `yaml:"group"`
+	Kinds     []string `yaml:"kinds"`
+	Resources []string `yaml:"resources"`
+	Verbs     []string `yaml:"verbs"`
+	// ClusterScoped is set for kinds that have no namespace.
+	ClusterScoped bool `yaml:"clusterScoped"`
 	// Only names the settings that say which objects must be written.
 	Only struct {
 		Kind string `yaml:"kind"`
@@ -119,11 +134,13 @@ type Route struct {
 		Name string `yaml:"name"`
 	} `yaml:"unless"`
 
+	// Gives is what the right leads to.
 	Gives Effect `yaml:"gives"`
 	// ByPod is set where a pod that the writer shapes takes the Secrets or the account. It changes only a step's words.
 	ByPod bool `yaml:"byPod"`
-	// At, Account and AccountIn name settings. An account with no AccountIn is in the namespace of the route's Each.
-	At        string `yaml:"at"`
+	// At names the setting that lists the namespaces to which it leads, in place of the written object's.
+	At string `yaml:"at"`
+	// Account and AccountIn name the settings that give a ServiceAccount and its namespace, which defaults to that of the object of Each.
 	Account   string `yaml:"account"`
 	AccountIn string `yaml:"accountIn"`
 	// Secret names the setting that lists the only Secrets that it gives.
@@ -149,6 +166,7 @@ const NeedsTokens = "create serviceaccounts/token"
 
 // FurtherRight is a right to any one of some kinds. Verbs default to create, update and patch.
 type FurtherRight struct {
+	// Group, Kinds and Verbs are as in a route.
 	Group string   `yaml:"group"`
 	Kinds []string `yaml:"kinds"`
 	Verbs []string `yaml:"verbs"`
@@ -210,6 +228,7 @@ type Copy struct {
 // Warning is a note on a setting that opens a route to people whom the input does not show.
 type Warning struct {
 	Case `yaml:",inline"`
+	// Says is the text of the note.
 	Says string `yaml:"says"`
 }
 
@@ -220,8 +239,8 @@ type Stock struct {
 	Subjects []string `yaml:"subjects"`
 	// Bindings maps a binding's name to its role's.
 	Bindings map[string]string `yaml:"bindings"`
-	// Routes are those that the rules of their roles may start. "*" is for a stock role that is as good as cluster-admin.
-	// Without Routes and LocalRoutes, the rules are not compared.
+	// Routes are those that the rules of their roles may start. "*" is for a stock role that is as good as cluster-admin. A route
+	// includes those that give no more, as pod-create includes pod-exec. Without Routes and LocalRoutes, the rules are not compared.
 	Routes []string `yaml:"routes"`
 	// LocalRoutes are further routes that the rules may start, in the account's own namespace alone.
 	LocalRoutes []string `yaml:"localRoutes"`
@@ -240,15 +259,18 @@ type Secrets struct {
 	// Marks are keys of labels or annotations.
 	Marks []string `yaml:"marks"`
 	// Rotate says how those with its marks get new values. It is also what a rotation says that has no words of its own.
-	Rotate    string     `yaml:"rotate"`
+	Rotate string `yaml:"rotate"`
+	// Rotations say how the Secrets that it produces get new values.
 	Rotations []Rotation `yaml:"rotations"`
 }
 
 // Rotation says how some Secrets get new values: those that the kinds in Of produce, or those of some Names.
 type Rotation struct {
+	// Of lists the kinds that produce the Secrets, or else Names lists the Secrets.
 	Of    []Kind   `yaml:"of"`
 	Names []string `yaml:"names"`
-	Says  string   `yaml:"says"`
+	// Says tells impact's reader how to rotate them.
+	Says string `yaml:"says"`
 	// OpensMore is set for a key that opens other Secrets, and so is rotated first.
 	OpensMore bool `yaml:"opensMore"`
 	// Command is a list of words. In them, {name} and {namespace} are the producer's, and {now} is the time in seconds.

@@ -46,8 +46,8 @@ type Setting struct {
 	// Computed is set where the add-on's Reader gives it, for the kinds in Of or else for a controller.
 	Computed bool `yaml:"computed"`
 
-	// Default is its value when no source is set, with {home} and {name} for the controller's namespace and the object's name.
-	// Otherwise names the setting that stands in for it then.
+	// Default is its value when no source is set. It may hold {home} for the controller's namespace, and {name} and {namespace}
+	// for the object's. Otherwise names the setting that stands in for it then.
 	Default   string `yaml:"default"`
 	Otherwise string `yaml:"otherwise"`
 	// Blank is what an empty text stands for, where that differs from no text.
@@ -55,9 +55,10 @@ type Setting struct {
 
 	// Is makes a switch, which is on when a value matches. Any other setting is a list, which is on when it is not empty.
 	Is Expression `yaml:"is"`
-	// Capture makes a list of its first group's matches. Without it, a text is cut at its commas.
+	// Capture makes a list of its first group's matches. Without it, a text is cut at its commas, unless it is an item of a YAML list.
 	Capture Expression `yaml:"capture"`
-	As      Form       `yaml:"as"`
+	// As says how the items of a list match a namespace.
+	As Form `yaml:"as"`
 }
 
 // OfController reports whether the setting is read from a controller, or from a ConfigMap beside it.

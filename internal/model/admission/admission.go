@@ -1,8 +1,3 @@
-// Package admission says which steps of routes the ValidatingAdmissionPolicies of a cluster refuse.
-//
-// A step is refused only where every request that would take it is. So a policy is not tried on a sample: it is worked
-// out for all such requests at once, with whatever the caller may choose left unknown. An unknown result refuses nothing.
-// The syntax, the functions and the matching of rules are the API server's own.
 package admission
 
 import (

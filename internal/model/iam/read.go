@@ -1,5 +1,3 @@
-// Package iam reads who is behind a group, and turns a cloud's grants into bindings and roles. It calls no cloud:
-// it takes aws-auth, and what the clouds' own commands print.
 package iam
 
 import (

@@ -1,8 +1,3 @@
-// Package operators judges the operators that have no data file, from their kinds' schemas and their own roles.
-//
-//	schema ─Judge─▶ what the kind's writer chooses ─┐
-//	                                                ├─Infer─▶ the description that a data file would give
-//	roles ─▶ who reconciles the kind, and may do what ─┘
 package operators
 
 import (

@@ -1,4 +1,3 @@
-// Package rbac decides what roles allow, as an API server does: the one matcher, aggregation and the bootstrap policy.
 package rbac
 
 import (

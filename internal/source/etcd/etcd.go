@@ -1,4 +1,3 @@
-// Package etcd reads a cluster from a backup of its etcd, which it opens read-only.
 package etcd
 
 import (

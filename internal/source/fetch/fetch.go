@@ -1,7 +1,3 @@
-// Package fetch gives remote charts, git repositories and files, from a cache or from their hosts. It is the only code that downloads.
-//
-// Addresses come from the repository, which a stranger may have changed. So a gate's head asks only the hosts that its
-// base names (sides.go), and no host can send a request on into a private network (network.go).
 package fetch
 
 import (

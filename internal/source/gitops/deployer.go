@@ -1,9 +1,3 @@
-// Package gitops follows the objects of deployers, such as Flux and Argo CD, to what they would deploy. It is a work
-// queue over the renderers, and knows no deployer itself: each sub-package declares one as a Deployer.
-//
-//	files ─▶ objects ─▶ syncs ─▶ more objects ─▶ … ─▶ releases ─▶ charts
-//
-// Everything is held until the queue is empty, since a release may come before the source or the values that it names.
 package gitops
 
 import (

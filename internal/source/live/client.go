@@ -1,4 +1,3 @@
-// Package live lists a cluster's objects through its API server.
 package live
 
 import (

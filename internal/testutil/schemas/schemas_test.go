@@ -1,4 +1,5 @@
-// Package schemas has only tests. They write the JSON schemas of the output, the settings and the rules' inputs from the Go types.
+// Package schemas has only tests. They write the JSON schemas of the output, the settings and the rules' inputs from the Go types,
+// and their pages of the reference.
 package schemas
 
 import (
@@ -52,7 +53,10 @@ func TestInputSchemasAreCurrent(t *testing.T) {
 	}
 }
 
-func TestOutputSchemaIsCurrent(t *testing.T) {
+func TestOutputSchemaIsCurrent(t *testing.T) { checkSchema(t, "reports/schema.json", outputSchema(t)) }
+
+func outputSchema(t *testing.T) *jsonschema.Schema {
+	t.Helper()
 	r := reflector(t)
 	r.Mapper = func(t reflect.Type) *jsonschema.Schema {
 		switch t {
@@ -101,10 +105,15 @@ func TestOutputSchemaIsCurrent(t *testing.T) {
 		Type:        "string",
 		Description: "Cluster is set, and Target with it, in a fleet, and where a repository's deployers tell its clusters apart.",
 	})
-	checkSchema(t, "reports/schema.json", all)
+	return all
 }
 
 func TestSettingsSchemaIsCurrent(t *testing.T) {
+	checkSchema(t, "docs/settings.schema.json", settingsSchema(t))
+}
+
+func settingsSchema(t *testing.T) *jsonschema.Schema {
+	t.Helper()
 	r := reflector(t)
 	r.FieldNameTag = "yaml"
 	r.RequiredFromJSONSchemaTags = true
@@ -123,5 +132,5 @@ func TestSettingsSchemaIsCurrent(t *testing.T) {
 	schema.Title = "The settings of kubectl secret-audit"
 	// Editors that read YAML 1.1 take off for false, and so do the settings.
 	schema.Properties.Value("rules").AdditionalProperties = &jsonschema.Schema{Enum: []any{"off", false, "critical", "high", "medium", "low", "info"}}
-	checkSchema(t, "docs/settings.schema.json", schema)
+	return schema
 }

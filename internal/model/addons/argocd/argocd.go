@@ -1,5 +1,3 @@
-// Package argocd answers the two questions about Argo CD that are too intricate for its data file: what its own policy
-// lets a subject do, and where a project may deploy. It reads the objects into inventory.ArgoCD, and judges from that.
 package argocd
 
 import (

@@ -1,4 +1,3 @@
-// Package installed lays the add-ons' descriptions over one cluster: which are there, and which of their routes are open.
 package installed
 
 import (

@@ -1,4 +1,3 @@
-// Package argocd renders Argo CD's Applications and ApplicationSets as its repo server and its controllers would.
 package argocd
 
 import (

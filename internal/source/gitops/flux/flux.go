@@ -1,4 +1,3 @@
-// Package flux renders Flux's Kustomizations and HelmReleases as its controllers would.
 package flux
 
 import (

@@ -2,44 +2,47 @@ package addons
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"slices"
 	"strings"
 	"testing"
 
-	"secret-audit/internal/testutil/golden"
+	"secret-audit/internal/testutil/reference"
+	"secret-audit/internal/util/lists"
 )
 
-func TestDocsHaveTheDataFilesTables(t *testing.T) {
-	const page = "../../../docs/addons.md"
-	written, err := os.ReadFile(page)
-	if err != nil {
-		t.Fatal(err)
-	}
-	text := string(written)
-	for name, table := range map[string]string{"routes": routesTable(), "upkeep": upkeepTable()} {
-		start, end := "<!-- "+name+" -->\n", "<!-- end -->\n"
-		before, rest, _ := strings.Cut(text, start)
-		_, after, found := strings.Cut(rest, end)
-		if !found {
-			t.Fatalf("%s has no place for the table %s", page, name)
-		}
-		text = before + start + "\n" + table + "\n" + end + after
-	}
-	golden.Check(t, page, []byte(text))
-}
-
-func routesTable() string {
-	table := row("Add-on", "Whoever", "Gets", "When") + "|---|---|---|---|\n"
+func TestReferenceOfAddons(t *testing.T) {
+	page := reference.New(t, "Add-ons", "These are the add-ons and platforms that the audit knows. You can [describe your own](../extending.md#an-add-on).")
+	page.Heading("Routes")
+	page.Text(`To write is to create, update or patch. "There" is the namespace of the written object. A route with "only if" is always conditional.
+One with a plain "if" is certain for a writer whose other rights meet that condition. Where the result is a new Secret, the writer must
+also be able to read or mount it. A route that is marked as observed was seen with its controller running, and the others were read in
+each project's source.`)
+	var routes, copies, narrowing [][]string
 	for _, a := range Catalogue(nil) {
 		title := linked(a)
 		for _, r := range merged(a) {
-			table += row(title, starts(&r), gets(a, &r), opens(&r))
+			routes = append(routes, []string{title, starts(&r), gets(a, &r), opens(&r)})
 			title = ""
 		}
+		if len(a.Copies) > 0 {
+			clauses := lists.Map(a.Copies, func(c Copy) string {
+				return strings.ReplaceAll(c.Opens, "{object}", "some "+path.Base(string(c.Each.Alternatives()[0])))
+			})
+			copies = append(copies, []string{linked(a), strings.Join(lists.Distinct(clauses), "; ")})
+		}
+		narrowing = append(narrowing, []string{linked(a), chartValues(a)})
 	}
-	return table
+	page.Table([]string{"Add-on", "Whoever", "Gets", "When"}, routes)
+	page.Heading("Copies")
+	page.Table([]string{"Add-on", "A Secret is copied when"}, copies)
+	page.Heading("Narrowing")
+	page.Text("These chart values take away some of an add-on's own reach, and with it some of what the add-on can do for you. They may not take all of it.")
+	page.Table([]string{"Add-on", "Chart values that narrow it"}, narrowing)
+	for _, dir := range []string{"model/addons/installed", "model/addons/argocd", "model/operators"} {
+		page.Package(dir)
+	}
+	page.Check("addons.md")
 }
 
 // merged joins the routes that would read alike but for their kinds.
@@ -59,21 +62,15 @@ func merged(a *Addon) []Route {
 	return all
 }
 
-func upkeepTable() string {
-	table := row("Add-on", "Chart values that narrow it") + "|---|---|\n"
-	for _, a := range Catalogue(nil) {
-		words := strings.Fields(a.Narrow)
-		for i, word := range words {
-			if word != "with" && word != "and" {
-				words[i] = "`" + word + "`"
-			}
+func chartValues(a *Addon) string {
+	words := strings.Fields(strings.ReplaceAll(a.Narrow, ", or ", " or "))
+	for i, word := range words {
+		if !slices.Contains([]string{"with", "and", "or"}, word) {
+			words[i] = reference.Code(word)
 		}
-		table += row(linked(a), strings.Join(words, " "))
 	}
-	return table
+	return strings.Join(words, " ")
 }
-
-func row(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
 
 func linked(a *Addon) string { return "[" + strings.TrimPrefix(a.Title, "the ") + "](" + a.Docs + ")" }
 
