@@ -1,6 +1,6 @@
 package api
 
-// Route names a way of reaching Secrets or another identity. docs/routes.md has a section for each.
+// Route names a way of reaching Secrets or another identity. docs/reference/routes.md has a section for each.
 type Route string
 
 // The routes that other packages name. Package graph declares each route in full.

@@ -10,7 +10,7 @@ import (
 
 // Route is a right that starts a route, wherever that leads.
 type Route struct {
-	// Route is its name in docs/routes.md, such as pod-exec.
+	// Route is its name in docs/reference/routes.md, such as pod-exec.
 	Route api.Route `json:"route"`
 	// Level is direct, indirect or conditional.
 	Level api.Level `json:"level"`

@@ -1,4 +1,3 @@
-// Package credentials takes an object apart into the facts that the content rules judge. Values end here: no fact holds one.
 package credentials
 
 import (
@@ -84,7 +83,7 @@ type Candidate struct {
 	Parents []string `json:"parents"`
 	// Context is assignment, directive, flag, url, header, sql, command, login-file, secret-data or pattern.
 	Context text.Context `json:"context"`
-	// Kind is the value's shape: see docs/policies.md.
+	// Kind is the value's shape: see docs/reference/policies.md.
 	Kind text.Kind `json:"kind"`
 	// Literal is set for the kinds that may be a credential.
 	Literal bool `json:"literal"`

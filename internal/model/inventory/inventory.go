@@ -1,5 +1,5 @@
 // Package inventory is the value-free model of a cluster. It is what a snapshot
-// saves, so the JSON names here are a stored format: see docs/snapshots.md.
+// saves, so the JSON names here are a stored format.
 package inventory
 
 import (

@@ -31,18 +31,21 @@ const (
 
 // The kinds that may be one, from the weakest evidence to the strongest.
 const (
-	// Number has four digits or more.
+	// Number is four digits or more.
 	Number Kind = "number"
 	// Term is a name built on a word such as "secret" or "password", as the names of Secrets and of their keys are.
 	Term Kind = "term"
 	// Name is words joined by dashes, underscores or capitals.
 	Name Kind = "name"
+	// Word is one word.
 	Word Kind = "word"
 	// Phrase is several words that make no sentence.
 	Phrase Kind = "phrase"
-	// Mixed has letters with digits or symbols.
-	Mixed      Kind = "mixed"
-	Random     Kind = "random"
+	// Mixed is letters with digits or symbols.
+	Mixed Kind = "mixed"
+	// Random is generated text.
+	Random Kind = "random"
+	// PrivateKey is a private key.
 	PrivateKey Kind = "private-key"
 )
 
