@@ -40,15 +40,18 @@ var language = sync.OnceValue(func() *cel.Env {
 	return set.StoredExpressionsEnv()
 })
 
-// Policies often share expressions, and fix builds many graphs, so each text is parsed and checked once.
-var (
-	parsed  cache.Map[string, ast.Expr]
-	checked cache.Map[string, bool]
+// remembered has what no inventory changes. Policies often share expressions, fix builds many graphs, and a fleet builds
+// several at once.
+var remembered cache.Shared
+
+type (
+	parsedText  string
+	checkedText string
 )
 
 // parse is nil for an expression that does not parse.
 func parse(text string) ast.Expr {
-	return parsed.Of(text, func() ast.Expr {
+	return cache.Once(&remembered, parsedText(text), func() ast.Expr {
 		tree, issues := language().Parse(text)
 		if issues.Err() != nil {
 			return nil
@@ -59,7 +62,7 @@ func parse(text string) ast.Expr {
 
 // compiles reports whether a server would accept an expression.
 func compiles(text string) bool {
-	return checked.Of(text, func() bool {
+	return cache.Once(&remembered, checkedText(text), func() bool {
 		_, issues := language().Compile(text)
 		return issues.Err() == nil
 	})

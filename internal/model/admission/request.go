@@ -128,11 +128,9 @@ type shapesKey struct {
 	How
 }
 
-var allShapes cache.Map[shapesKey, []shape]
-
 // shapesOf lists the sorts of request by which an action gets at a target. Admission closes it only if it refuses them all.
 func shapesOf(action Action, how How) []shape {
-	return allShapes.Of(shapesKey{action, how}, func() []shape {
+	return cache.Once(&remembered, shapesKey{action, how}, func() []shape {
 		fields := []string{""}
 		switch isPodMade := action.Operation == server.Create || !strings.HasPrefix(action.Resource, "pods"); {
 		case !action.row().HasPods(), how == asDefaultAccount:

@@ -11,6 +11,9 @@ func Once[Key comparable, Result any](s *Shared, key Key, work func() Result) Re
 	if s == nil {
 		return work()
 	}
-	result, _ := s.results.LoadOrStore(key, sync.OnceValue(work))
+	result, known := s.results.Load(key)
+	if !known {
+		result, _ = s.results.LoadOrStore(key, sync.OnceValue(work))
+	}
 	return result.(func() Result)() //nolint:forcetypeassert // A type of key has one type of result.
 }
