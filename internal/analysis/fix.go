@@ -44,6 +44,7 @@ func (r *Run) Fix(ctx context.Context, m *model.Model, q FixQuestion) (*remediat
 	goal.OverrulesAccepted = q.Subject.Name != "" && q.Secrets.IsOne() && isAssumed
 	planner := remediation.New(ctx, m.Inventory, goal)
 	h := r.Header("FixPlan", m, planner.Graph(), q.Question, api.TopicAccess|api.TopicActivity)
+	guards := r.offerGuards(m.Inventory, planner.Goal(), planner.Graph())
 	var outcome *remediation.Outcome
 	if q.Cut {
 		outcome, err = planner.Cut()
@@ -54,7 +55,7 @@ func (r *Run) Fix(ctx context.Context, m *model.Model, q FixQuestion) (*remediat
 		return nil, err
 	}
 	if outcome.Exposure > 0 {
-		outcome.Guards = r.offerGuards(m.Inventory, goal)
+		outcome.Guards = guards
 	}
 	h.Addons = outcome.Addons
 	h.Notes = append(h.Notes, outcome.Notes...)

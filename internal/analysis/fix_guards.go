@@ -15,17 +15,13 @@ import (
 // offerGuards measures a guard for the Secret that fix was asked about, or else for each that protect names.
 // It offers those that stop somebody who could otherwise be stopped only by losing the right to run or enter pods.
 // For one subject, a guard must stop nobody else, and keep that subject from nothing that is meant.
-func (r *Run) offerGuards(inv *inventory.Inventory, goal remediation.Goal) []api.GuardOffer {
+// open is the goal's graph of the cluster as it is.
+func (r *Run) offerGuards(inv *inventory.Inventory, goal remediation.Goal, open *graph.Graph) []api.GuardOffer {
 	// Each guard takes three graphs. The bound is on work, so that equal input gives an equal plan.
 	const work, most = 1_200_000, 10
-	options := goal.Graph
-	options.SureOnly = true
-	if goal.Secrets.IsOne() {
-		options.Secrets = append(slices.Clip(options.Secrets), goal.Secrets)
-	} else if len(r.Settings.Protect) == 0 {
+	if !goal.Secrets.IsOne() && len(r.Settings.Protect) == 0 {
 		return nil
 	}
-	open := graph.Build(inv, options)
 	forOne := goal.Subject.Name != ""
 	access, meant := r.Expected(open), goal.Meant(open)
 	counts := func(s ident.Subject, secret ident.Scope) bool {
@@ -38,8 +34,11 @@ func (r *Run) offerGuards(inv *inventory.Inventory, goal remediation.Goal) []api
 	var offers []api.GuardOffer
 	left := min(max(work/(3*open.Size()), 1), most)
 	for _, secret := range secrets {
+		if left == 0 {
+			break
+		}
 		readers := podReaders(open, secret, goal.Subject)
-		if left == 0 || guard.CheckName(secret) != nil || !slices.ContainsFunc(readers, func(s ident.Subject) bool { return counts(s, secret) }) {
+		if guard.CheckName(secret) != nil || !slices.ContainsFunc(readers, func(s ident.Subject) bool { return counts(s, secret) }) {
 			continue
 		}
 		left--
@@ -52,7 +51,7 @@ func (r *Run) offerGuards(inv *inventory.Inventory, goal remediation.Goal) []api
 			}
 			offer.Allow = append([]ident.Subject{}, allowed...)
 		}
-		g, guarded := guard.Cover(inv, options, secret, allowed)
+		g, guarded := guard.Cover(inv, goal.Graph, secret, allowed)
 		if forOne && (goal.LosesMeant(open, guarded, meant) || takesFromOthers(open, guarded, g.Secrets, goal.Subject)) {
 			continue
 		}
@@ -73,10 +72,8 @@ func otherReaders(g *graph.Graph, secret ident.Scope, asked ident.Subject) []ide
 
 // takesFromOthers reports whether a guard keeps anyone but the subject asked about from one of the Secrets that it covers.
 func takesFromOthers(open, guarded *graph.Graph, secrets []ident.Scope, asked ident.Subject) bool {
-	return slices.ContainsFunc(open.Subjects(), func(s ident.Subject) bool {
-		return s != asked && slices.ContainsFunc(secrets, func(secret ident.Scope) bool {
-			return open.ReachByOwnBindings(s, api.Indirect).Has(secret) && !guarded.Reach(s, api.Indirect).Has(secret)
-		})
+	return slices.ContainsFunc(secrets, func(secret ident.Scope) bool {
+		return slices.ContainsFunc(open.Stopped(guarded, secret), func(s ident.Subject) bool { return s != asked })
 	})
 }
 

@@ -43,7 +43,7 @@ func (r *Run) Guard(m *model.Model, secret ident.Scope, auditOnly bool) (*api.Gu
 		Allowed:   allowed,
 		Secrets:   g.Secrets,
 		Accounts:  g.Accounts,
-		Stopped:   g.Stopped(open, guarded),
+		Stopped:   open.Stopped(guarded, secret),
 		Holders:   lists.Distinct(lists.Map(g.Holders(m.Inventory), func(w *inventory.Workload) ident.Object { return m.Inventory.Editable(w.ID, w.Owner) })),
 		Deployers: g.Deployers(open),
 	}
@@ -76,10 +76,10 @@ func allowedNotes(g *graph.Graph, allowed []ident.Subject) []api.Note {
 }
 
 // outnumberedPolicyNote says why a policy closes nothing.
-func outnumberedPolicyNote(inv *inventory.Inventory) []api.Note {
+func outnumberedPolicyNote(g *graph.Graph) []api.Note {
 	const named = 3
 	const text = "The input seems to hold several clusters, and not each has the admission policy %s, so its routes are shown as open. Name one overlay to see its effect."
-	if names := admission.Outnumbered(inv); len(names) > 0 {
+	if names := g.OutnumberedPolicies(); len(names) > 0 {
 		return []api.Note{api.NewNote(text, english.Some(names, named))}
 	}
 	return nil

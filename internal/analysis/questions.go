@@ -10,7 +10,6 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/util/lists"
 )
 
 // Question is what who-can, access, explain and fix are asked.
@@ -82,7 +81,7 @@ func closedTo(g *graph.Graph, q Question) []api.ClosedRoute {
 	if g.Reach(q.Subject, api.Indirect).Has(q.Secrets) {
 		return closed
 	}
-	for _, group := range append(q.Subject.ImpliedGroups(), lists.Map(g.GroupsOf(q.Subject), ident.Group)...) {
+	for _, group := range g.AllGroupsOf(q.Subject) {
 		closed = append(closed, g.ClosedRoutes(group, q.Secrets)...)
 	}
 	return closed

@@ -45,7 +45,7 @@ func (r *Run) Header(kind string, m *model.Model, g *graph.Graph, q Question, to
 	h := r.NewHeader(kind)
 	h.Source = m.Source
 	h.NarrowedTo = r.Namespace
-	h.Notes = slices.Concat(h.Notes, unknownNameNotes(g, q), m.AllNotes(), outnumberedPolicyNote(m.Inventory))
+	h.Notes = slices.Concat(h.Notes, unknownNameNotes(g, q), m.AllNotes(), outnumberedPolicyNote(g))
 	gaps := slices.Concat(m.Gaps, m.CloudGaps(), unknownRoleGaps(r.bindingsInReach(g, q)))
 	r.markSpared(gaps, g)
 	h.SetGaps(slices.DeleteFunc(append(gaps, h.Gaps...), func(gap api.Gap) bool { return !gap.BearsOn(topics) }))

@@ -90,6 +90,8 @@ type Graph struct {
 	closed map[ident.Subject][]closedRoute
 	// undoers has, by its name, who can undo each policy that refuses a step.
 	undoers map[string][]ident.Subject
+	// outnumbered is what OutnumberedPolicies lists.
+	outnumbered []string
 	// cloudTokens has a vertex for each account with a cloud identity. It leads to that identity, if the cluster knows it.
 	cloudTokens map[ident.Subject]*vertex
 	// intruder leads to what Options.Compromised holds.

@@ -54,6 +54,7 @@ func (b *builder) startPolicies() *policyPass {
 	if policies == nil {
 		return nil
 	}
+	b.outnumbered = policies.Outnumbered()
 	p := &policyPass{
 		builder:  b,
 		policies: policies,

@@ -70,6 +70,17 @@ func (g *Graph) closedSets(subject ident.Subject) map[policyAndRoute]Set {
 	return sets
 }
 
+// Stopped lists the subjects whose own bindings lead to a Secret here, and that do not reach it at all in a guarded graph.
+// The graphs need not share their Sets.
+func (g *Graph) Stopped(guarded *Graph, secret ident.Scope) []ident.Subject {
+	return lists.Filter(g.subjects, func(s ident.Subject) bool {
+		return g.ReachByOwnBindings(s, api.Indirect).Has(secret) && !guarded.Reach(s, api.Indirect).Has(secret)
+	})
+}
+
+// OutnumberedPolicies lists, in order, the policies that would hold in some namespace if each cluster of the input had them.
+func (g *Graph) OutnumberedPolicies() []string { return g.outnumbered }
+
 // Undoers lists, in no order, who can remove or get round a policy that refuses somebody a step. The empty name stands for any policy.
 func (g *Graph) Undoers(policy string) []ident.Subject {
 	if policy == "" {

@@ -179,6 +179,23 @@ func TestWhoCanAccessAndExplainAgree(t *testing.T) {
 	})
 }
 
+// For one Secret, who-can searches backward and tells apart only that namespace's Secrets.
+func TestTheReadersOfOneSecretAreThoseOfTheWholeGraph(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		objects, asked := drawWorld(t, allRights).objects(), rapid.SampledFrom(secrets).Draw(t, "asked")
+		whole := build(t, objects)
+		var want []api.Access
+		for _, s := range whole.Subjects() {
+			want = append(want, whole.EntriesWithoutGroups(s, graph.EntryFilter{Secrets: asked, Conditional: true})...)
+		}
+		graph.SortAccess(want)
+		narrowed := graph.Build(whole.Inventory(), graph.Options{AskedSecrets: asked, OnlyAsked: true})
+		if diff := cmp.Diff(want, narrowed.WhoCan(graph.EntryFilter{Secrets: asked, Conditional: true})); diff != "" {
+			t.Fatal(diff)
+		}
+	})
+}
+
 func TestReachEqualsASlowSearch(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := drawWorld(t, plainRights)

@@ -13,32 +13,33 @@ import (
 // UnknownReach gives a gap for each way to Secrets that a change opens without granting anything to a subject of the
 // repository. No comparison of subjects' access can show these.
 func UnknownReach(head, base *graph.Graph) []api.Gap {
-	return slices.Concat(newHostAccess(head.Inventory(), base.Inventory()), newOpenStores(head, base))
+	return slices.Concat(newHostAccess(head, base), newOpenStores(head, base))
 }
 
 // newHostAccess has the workloads that start to reach their nodes. One that only moves to another namespace is not among them.
-func newHostAccess(head, base *inventory.Inventory) []api.Gap {
+func newHostAccess(head, base *graph.Graph) []api.Gap {
+	workloads, earlier := head.Inventory().Workloads, base.Inventory().Workloads
 	nameOf := func(id ident.Object) ident.Object { return ident.Object{Kind: id.Kind, Name: id.Name} }
 	before := map[ident.Object]bool{}
 	// gone counts, by kind and name, those that the head no longer has in their namespace. Each may have moved once.
 	gone := map[ident.Object]int{}
-	for i := range base.Workloads {
-		w := &base.Workloads[i]
+	for i := range earlier {
+		w := &earlier[i]
 		if !mayTakeNode(base, w) || before[w.ID] {
 			continue
 		}
 		before[w.ID] = true
-		if len(inventory.Find(head.Workloads, w.ID)) == 0 {
+		if len(inventory.Find(workloads, w.ID)) == 0 {
 			gone[nameOf(w.ID)]++
 		}
 	}
 	var gaps []api.Gap
-	for i := range head.Workloads {
-		w := &head.Workloads[i]
+	for i := range workloads {
+		w := &workloads[i]
 		if !mayTakeNode(head, w) || !w.Spec.HostBy.Surely() || before[w.ID] {
 			continue
 		}
-		if hasMoved := gone[nameOf(w.ID)] > 0 && len(inventory.Find(base.Workloads, w.ID)) == 0; hasMoved {
+		if hasMoved := gone[nameOf(w.ID)] > 0 && len(inventory.Find(earlier, w.ID)) == 0; hasMoved {
 			gone[nameOf(w.ID)]--
 			before[w.ID] = true
 			continue
@@ -57,11 +58,8 @@ func newHostAccess(head, base *inventory.Inventory) []api.Gap {
 }
 
 // mayTakeNode also holds for a workload of an earlier snapshot, which says that it reaches its node and not by what.
-func mayTakeNode(inv *inventory.Inventory, w *inventory.Workload) bool {
-	if w.Spec == nil {
-		return false
-	}
-	if ns := inv.Namespace(w.ID.Namespace); ns != nil && (ns.Enforce == "baseline" || ns.Enforce == "restricted") {
+func mayTakeNode(g *graph.Graph, w *inventory.Workload) bool {
+	if w.Spec == nil || g.EnforcesPodSecurity(w.ID.Namespace) {
 		return false
 	}
 	return w.Spec.HostBy.Surely() || w.Spec.Host && w.Spec.HostBy == ""

@@ -64,7 +64,7 @@ func (g *Guard) coversSecret(namespace, name string) bool {
 
 // Allows reports whether the guard names a subject, or a group that the subject is known to be in.
 func (g *Guard) Allows(in *graph.Graph, subject ident.Subject) bool {
-	names := slices.Concat([]ident.Subject{subject}, subject.ImpliedGroups(), lists.Map(in.GroupsOf(subject), ident.Group))
+	names := append(in.AllGroupsOf(subject), subject)
 	return slices.ContainsFunc(names, func(name ident.Subject) bool { return slices.Contains(g.Allowed, name) })
 }
 

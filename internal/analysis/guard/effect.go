@@ -12,13 +12,6 @@ import (
 	"secret-audit/internal/util/lists"
 )
 
-// Stopped lists the subjects whose own bindings lead to the Secret without the guard, and do not with it.
-func (g *Guard) Stopped(open, guarded *graph.Graph) []ident.Subject {
-	return lists.Filter(open.Subjects(), func(s ident.Subject) bool {
-		return open.ReachByOwnBindings(s, api.Indirect).Has(g.Secret) && !guarded.Reach(s, api.Indirect).Has(g.Secret)
-	})
-}
-
 // Deployers lists the ServiceAccounts that may deploy a holder today, and that the guard would refuse.
 // The input does not say which of them do. Those whose rights are the most particular to the holders come first.
 func (g *Guard) Deployers(in *graph.Graph) []api.Deployer {

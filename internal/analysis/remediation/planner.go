@@ -108,6 +108,9 @@ func (p *Planner) start() {
 // Graph is that of the cluster as it is, until Rank or Cut is called.
 func (p *Planner) Graph() *graph.Graph { return p.baseline.graph }
 
+// Goal is the one that New was given, with the options that the planner's graphs are built by.
+func (p *Planner) Goal() Goal { return p.goal }
+
 func (p *Planner) rebase(s *state) {
 	p.baseline = s
 	// Prices are made of the graph's own sets, which overlays share.

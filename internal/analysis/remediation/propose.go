@@ -100,7 +100,7 @@ func (p *Planner) acceptedNamespaces(at boundSubject) []string {
 	}
 	needed := p.baseline.accepted(at.subject)
 	if g := p.baseline.graph; at.subject == p.goal.Subject {
-		for _, group := range groupsOf(g, at.subject) {
+		for _, group := range g.AllGroupsOf(at.subject) {
 			needed = needed.Minus(g.Reach(group, api.Direct))
 		}
 	}

@@ -16,10 +16,6 @@ import (
 
 func (goal *Goal) hasSubject() bool { return goal.Subject.Name != "" }
 
-func groupsOf(g *graph.Graph, s ident.Subject) []ident.Subject {
-	return slices.Concat(s.ImpliedGroups(), lists.Map(g.GroupsOf(s), ident.Group))
-}
-
 // Meant is Accepted, with the goal's subject also meant to have what its groups have and are meant to.
 func (goal *Goal) Meant(g *graph.Graph) Accepted {
 	accepted := goal.Accepted(g)
@@ -28,7 +24,7 @@ func (goal *Goal) Meant(g *graph.Graph) Accepted {
 		if s != goal.Subject {
 			return meant
 		}
-		for _, group := range groupsOf(g, s) {
+		for _, group := range g.AllGroupsOf(s) {
 			meant = meant.Union(accepted(group).Intersect(g.Reach(group, api.Indirect)))
 		}
 		switch {

@@ -32,15 +32,11 @@ func countRuns[T any](most map[string]int, sorted []T, entryOf func(*T) *invento
 }
 
 // Outnumbered lists, in order, the policies that would hold in some namespace if each cluster of the input had them.
-func Outnumbered(inv *inventory.Inventory) []string {
-	p := Of(inv, 0)
-	if p == nil {
-		return nil
-	}
+func (p *Policies) Outnumbered() []string {
 	var names []string
 	for namespace, definitions := range p.definitions {
 		for _, b := range p.bindings {
-			if b.definitions < definitions && b.holdsIn(inv, namespace) {
+			if b.definitions < definitions && b.holdsIn(p.inv, namespace) {
 				names = append(names, b.Policy())
 			}
 		}
