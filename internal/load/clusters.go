@@ -44,6 +44,8 @@ type clusters struct {
 	folders cache.Map[string, *source.Batch]
 	// copies holds again what each deployer gives that seems to be for another cluster than its neighbour.
 	copies cache.Map[string, *source.Batch]
+	// untouched names the models of a base for which the head's stand.
+	untouched []modelName
 	// compared is set where the run has two sides.
 	compared bool
 }
@@ -116,6 +118,7 @@ func sortApart(head, base *clusters) {
 		head.shareVariants(head.variantsWithValues(), otherValues(source.Variant{}))
 		return
 	}
+	dropUntouched(head, base)
 	// A base is sorted as its head was. A cluster is told apart only while it has a rival, and when a change
 	// adds the first or removes the last, all that it holds would seem new.
 	split := len(head.collectors) > 1

@@ -162,6 +162,7 @@ func (r *reading) reader(ctx context.Context, name string, wide bool) (*tree.Rea
 	excluded := func(name string) bool { return r.Excluded(name) || r.revision.hidden(name) }
 	reader := &tree.Reader{Tree: t, Sink: r.sink, Worker: &r.worker, Release: r.Release, Excluded: excluded, Authored: r.Authored, Done: r.done}
 	reader.Unconfigured = r.Unconfigured
+	reader.BuildsAhead = r.revision.base
 	reader.Cluster = r.clusters.sink
 	reader.Variant = r.clusters.variantSink
 	reader.Fetching(r.Fetcher)

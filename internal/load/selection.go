@@ -145,7 +145,13 @@ func (p *targetFiles) models(ctx context.Context, head, base *Revision, options 
 	p.sort(later.clusters, earlier.clusters)
 	now, err = later.finish(ctx)
 	before, failure := earlier.finish(ctx)
-	return now, before, cmp.Or(err, failure)
+	if err = cmp.Or(err, failure); err != nil {
+		return nil, nil, err
+	}
+	for _, name := range earlier.clusters.untouched {
+		before[name] = new(*now[name])
+	}
+	return now, before, nil
 }
 
 // sort hands what is held to its models. base may be nil.

@@ -47,6 +47,11 @@ func newBuild(r *Repository, stack []*Layer) *build {
 }
 
 func (b *build) run(ctx context.Context) (reply, error) {
+	out, _, err := Job.Run(ctx, b.worker, b.tree.FS, b.request())
+	return out, err
+}
+
+func (b *build) request() request {
 	// Flux takes files from anywhere in a repository. Outside one, the tree may be the whole volume.
 	req := request{Dir: b.stack[0].Dir, Files: map[string][]byte{}, AnyFolder: b.tree.Root != filepath.Dir(b.tree.Root)}
 	forms := b.forms()
@@ -56,8 +61,22 @@ func (b *build) run(ctx context.Context) (reply, error) {
 	for name, o := range b.held {
 		req.Files[name] = o.JSON
 	}
-	out, _, err := Job.Run(ctx, b.worker, b.tree.FS, req)
-	return out, err
+	return req
+}
+
+// BuildAhead is for one side of a gate. Both sides build their folders in the same order, so one would only ever wait for
+// the other. This side first works from the last folder backwards, until it meets the other.
+func (r *Repository) BuildAhead(ctx context.Context, dirs []string) {
+	needsMore := func(l *Layer) bool { return l.invalid != "" || len(l.awaited)+len(l.charts) > 0 }
+	for _, dir := range slices.Backward(dirs) {
+		stack := r.Stack(dir)
+		if stack[0].root == nil || stack[0].Component || slices.ContainsFunc(stack, needsMore) {
+			continue
+		}
+		if ctx.Err() != nil || !Job.RunAhead(ctx, r.worker, r.tree.FS, newBuild(r, stack).request()) {
+			return
+		}
+	}
 }
 
 // Build renders a layer. If that fails, it records a gap.
@@ -152,7 +171,7 @@ func (b *build) deliver(ctx context.Context, objects []built, sink source.Sink) 
 	for _, object := range objects {
 		at := &locator{Repository: b.Repository, edits: edits, file: object.File, fallback: b.stack[0].File}
 		at.rendered = sync.OnceValue(object.parse)
-		at.identity = identityOf(object.parse())
+		at.identity = identity{kind: object.Kind, namespace: object.Namespace, name: object.Name}
 		reader := manifest.Reader{Authored: true, Object: func(o source.Object) {
 			o.Origin.Via = source.Kustomize
 			o.Origin.Locator = at

@@ -36,7 +36,8 @@ type reply struct {
 type built struct {
 	JSON []byte
 	// File is where the object is written, or "" for a generated one.
-	File string
+	File                  string
+	Kind, Namespace, Name string
 }
 
 func kustomize(files fs.FS, req request) (out reply) {
@@ -66,6 +67,7 @@ func kustomize(files fs.FS, req request) (out reply) {
 }
 
 func export(res *resource.Resource) (object built, err error) {
+	object = built{Kind: res.GetKind(), Namespace: res.GetNamespace(), Name: res.GetName()}
 	annotations := res.GetAnnotations()
 	object.File = annotations[fileAnnotation] // Without one, findings point at the kustomization.
 	delete(annotations, fileAnnotation)

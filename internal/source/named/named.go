@@ -3,6 +3,7 @@
 package named
 
 import (
+	"bytes"
 	"io/fs"
 	"path"
 	"regexp"
@@ -140,7 +141,7 @@ var (
 
 	// These match at the top level of a manifest, and so not among a chart's extraObjects.
 	// They start with a line break and not with ^, since a search for a fixed text is far quicker.
-	objectKeys = []*regexp.Regexp{regexp.MustCompile(`\napiVersion:`), regexp.MustCompile(`\nkind:`), regexp.MustCompile(`\nmetadata:`)}
+	objectKeys = []string{"\napiVersion:", "\nkind:", "\nmetadata:"}
 	roleKind   = regexp.MustCompile(`\nkind:\s*["']?(Cluster)?Role(Binding)?\b`)
 	// What a Role or a RoleBinding grants depends on the namespace that it is deployed to.
 	placedRoleKind = regexp.MustCompile(`\nkind:\s*["']?Role(Binding)?\b`)
@@ -150,10 +151,11 @@ var (
 func (f *Finder) isJudged(name string) bool {
 	return f.judged.Of(name, func() bool {
 		text := append([]byte("\n"), f.Tree.Text(name)...)
-		if placedRoleKind.Match(text) || roleKind.Match(text) && variable.Match(text) {
+		mayHoldRole := bytes.Contains(text, []byte("Role"))
+		if mayHoldRole && (placedRoleKind.Match(text) || roleKind.Match(text) && variable.Match(text)) {
 			return false
 		}
-		lacks := func(key *regexp.Regexp) bool { return !key.Match(text) }
+		lacks := func(key string) bool { return !bytes.Contains(text, []byte(key)) }
 		isManifest := source.IsYAML(name) && !strings.Contains(name, "templates/") && !slices.ContainsFunc(objectKeys, lacks)
 		return isManifest || isKustomization(name) || f.Built(name)
 	})

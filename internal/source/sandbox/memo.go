@@ -8,18 +8,23 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/cache"
 )
 
 // Memo lets the workers of a gate's two sides do a job once. A job knows nothing but its request and the
 // answers about files, so where those are equal, so is its reply. The zero value is ready, and safe for concurrent use.
 type Memo struct {
 	mu   sync.Mutex
-	jobs map[source.Digest]*outcome
+	jobs cache.Map[source.Digest, *outcome]
 }
 
-// outcome is what came of a job. Its other fields hold once done is closed.
+const sides = 2
+
+// outcome is what came of a job. What it asked and gave holds once done is closed.
 type outcome struct {
 	done chan struct{}
+	// uses is the number of runs that it is still kept for. Replies are large.
+	uses int
 	// asked is the job's questions, in their order.
 	asked []exchange
 	reply []byte
@@ -31,20 +36,31 @@ type exchange struct {
 	answer   source.Digest
 }
 
-// claim returns the outcome that another run has begun, or else a new one to fill.
-// An outcome serves one other run, and is then forgotten, since replies are large.
-func (m *Memo) claim(key source.Digest) (o *outcome, begun bool) {
+// claim returns the outcome that another run has begun, or else a new one to fill. A run that is ahead takes no use of either.
+// It returns nil for a request that JSON would not hold exactly. The key is JSON, since gob writes a map in any order.
+func (m *Memo) claim(job string, request any, isAhead bool) (o *outcome, begun bool) {
+	text, err := json.Marshal([]any{job, request}, json.Deterministic(true))
+	if err != nil {
+		return nil, false
+	}
+	key := sha256.Sum256(text)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if o, begun = m.jobs[key]; begun {
+	_, begun = m.jobs[key]
+	o = m.jobs.Of(key, func() *outcome { return &outcome{done: make(chan struct{}), uses: sides} })
+	if !isAhead {
+		o.uses--
+	}
+	if o.uses == 0 {
 		delete(m.jobs, key)
-		return o, true
 	}
-	if m.jobs == nil {
-		m.jobs = map[source.Digest]*outcome{}
-	}
-	m.jobs[key] = &outcome{done: make(chan struct{})}
-	return m.jobs[key], false
+	return o, begun
+}
+
+func (o *outcome) fill(server *fileServer, run func() ([]byte, error)) {
+	defer close(o.done)
+	server.log = &o.asked
+	o.reply, o.err = run()
 }
 
 // once calls run, unless an earlier job with that request got the answers that this server gives. m may be nil.
@@ -52,16 +68,12 @@ func (m *Memo) once(job string, request any, server *fileServer, run func() ([]b
 	if m == nil {
 		return run()
 	}
-	// The key is JSON, since gob writes a map in any order.
-	key, err := json.Marshal([]any{job, request}, json.Deterministic(true))
-	if err != nil {
-		return run() // JSON would not hold the request exactly.
-	}
-	o, begun := m.claim(sha256.Sum256(key))
-	if !begun {
-		defer close(o.done)
-		server.log = &o.asked
-		o.reply, o.err = run()
+	o, begun := m.claim(job, request, false)
+	switch {
+	case o == nil:
+		return run()
+	case !begun:
+		o.fill(server, run)
 		return o.reply, o.err
 	}
 	<-o.done

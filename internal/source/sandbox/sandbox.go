@@ -64,17 +64,27 @@ type message struct {
 // Run does a job in the child. It also lists the files that the job read, even where it fails.
 // No error of it quotes the input.
 func (j Job[Request, Reply]) Run(ctx context.Context, w *Worker, files fs.FS, request Request) (reply Reply, read []string, err error) {
-	encoded, err := encode(request)
-	if err != nil {
-		return reply, nil, err
-	}
 	server := &fileServer{files: files}
-	job := order{Job: j.Name, Request: encoded, Limits: w.Limits.orDefaults()}
-	encoded, err = w.Memo.once(j.Name, request, server, func() ([]byte, error) { return w.run(ctx, job, server) })
+	encoded, err := w.Memo.once(j.Name, request, server, func() ([]byte, error) { return w.run(ctx, j.Name, request, server) })
 	if err == nil {
 		err = gob.NewDecoder(bytes.NewReader(encoded)).Decode(&reply)
 	}
 	return reply, server.read, err
+}
+
+// RunAhead does a job before it is needed, and leaves its outcome in the worker's Memo for both sides. It does
+// nothing where there is no Memo or the other side has begun the job, and is then false.
+func (j Job[Request, Reply]) RunAhead(ctx context.Context, w *Worker, files fs.FS, request Request) bool {
+	if w.Memo == nil {
+		return false
+	}
+	o, begun := w.Memo.claim(j.Name, request, true)
+	if o == nil || begun {
+		return false
+	}
+	server := &fileServer{files: files}
+	o.fill(server, func() ([]byte, error) { return w.run(ctx, j.Name, request, server) })
+	return true
 }
 
 func encode(value any) ([]byte, error) {
@@ -83,7 +93,12 @@ func encode(value any) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-func (w *Worker) run(ctx context.Context, job order, server *fileServer) ([]byte, error) {
+func (w *Worker) run(ctx context.Context, name string, request any, server *fileServer) ([]byte, error) {
+	encoded, err := encode(request)
+	if err != nil {
+		return nil, err
+	}
+	job := order{Job: name, Request: encoded, Limits: w.Limits.orDefaults()}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.child == nil {

@@ -43,6 +43,8 @@ type Reader struct {
 	Excluded func(name string) bool
 	// Authored takes every file for one that people write, whether or not git tracks it.
 	Authored bool
+	// BuildsAhead is set on one side of a gate, which then shares the kustomizations' builds with the other.
+	BuildsAhead bool
 	// Cluster gives the sink for what deployers send to a cluster, and for each kustomization that no other includes.
 	Cluster func(source.Cluster) source.Sink
 	// Variant gives the sink for each way in which an unconfigured chart is rendered. Sink gets its defaults too.
@@ -165,6 +167,9 @@ func (r *Reader) Folder(ctx context.Context, dir string) {
 	}
 	found.all(ctx, start)
 	tops := r.tops(found.kustomized)
+	if r.BuildsAhead {
+		r.kustomizations().BuildAhead(ctx, tops)
+	}
 	if s := r.survey(found); s.any && r.Cluster != nil {
 		r.deployed(ctx, found, tops, s)
 	} else {
