@@ -6,9 +6,11 @@ import (
 	"sync"
 
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
+	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/settings"
 )
 
@@ -72,7 +74,11 @@ type namespaces struct {
 	names func() []string
 	// selections caches selectedBy under the selector's text.
 	selections map[string]graph.Set
+	// labelled lists the namespaces that have each label. It is nil until a selector asks for one.
+	labelled map[label][]string
 }
+
+type label struct{ key, value string }
 
 func newNamespaces(g *graph.Graph, options Options) *namespaces {
 	return &namespaces{Options: options, graph: g, names: sync.OnceValue(g.Inventory().NamespaceNames), selections: map[string]graph.Set{}}
@@ -93,13 +99,38 @@ func (n *namespaces) selectedBy(selector labels.Selector) graph.Set {
 		return selected
 	}
 	selected = n.graph.None()
-	for _, name := range n.names() {
+	for _, name := range n.candidates(selector) {
 		if n.selects(selector, name) {
 			selected = selected.Union(n.graph.Set(ident.EveryIn(name)))
 		}
 	}
 	n.selections[selector.String()] = selected
 	return selected
+}
+
+// candidates lists the namespaces that a selector may take, so that thousands of selectors are not each tried on all.
+func (n *namespaces) candidates(selector labels.Selector) []string {
+	requirements, _ := selector.Requirements()
+	i := slices.IndexFunc(requirements, func(r labels.Requirement) bool {
+		return slices.Contains([]selection.Operator{selection.Equals, selection.DoubleEquals, selection.In}, r.Operator())
+	})
+	if i < 0 {
+		return n.names()
+	}
+	if n.labelled == nil {
+		n.labelled = map[label][]string{}
+		for _, name := range n.names() {
+			all := labels.Merge(n.graph.Inventory().NamespaceLabels(name), labels.Set{inventory.NameLabel: name})
+			for key, value := range all {
+				n.labelled[label{key, value}] = append(n.labelled[label{key, value}], name)
+			}
+		}
+	}
+	var names []string
+	for _, value := range requirements[i].ValuesUnsorted() {
+		names = append(names, n.labelled[label{requirements[i].Key(), value}]...)
+	}
+	return names
 }
 
 // fill gives a pattern for each way in which the namespaces fill in a template.
