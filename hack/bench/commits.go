@@ -31,12 +31,8 @@ func (b *bench) commits(ctx context.Context) error {
 	}
 	// Each run starts with an empty cache. A commit that is not fetched is a gap, and so fails the run.
 	const scan = `rm -rf "$2"; exec "$0" -f "$1" --fetch --cache "$2" --gaps all -o json`
-	costs, err := b.measure(ctx, []string{"sh", "-ec", scan, b.program, apps, filepath.Join(b.dir, "cache")})
-	if err != nil {
-		return err
-	}
-	fmt.Printf("| `scan --fetch` of %d commits of a 100 MB repository | %.0f s of CPU | %d MiB |\n", tags, costs[0].cpu.Seconds(), costs[0].kib>>10)
-	return nil
+	name := fmt.Sprintf("`scan --fetch` of %d commits of a 100 MB repository", tags)
+	return b.row(ctx, name, "sh", "-ec", scan, b.program, apps, filepath.Join(b.dir, "cache"))
 }
 
 // writeLargeRepository commits 100 MB that cannot be compressed, and a base that differs at each tag.

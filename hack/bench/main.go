@@ -1,6 +1,6 @@
 // Command bench measures the program beside jq and kubectl, and prints the table of docs/performance.md.
 //
-//	bench PROGRAM [files|live|gate|organisations|dashboards|shapes|logs|fleet|commits|repositories]...
+//	bench PROGRAM [files|live|commits|repositories|expected|growth|limits]...
 package main
 
 import (
@@ -29,21 +29,18 @@ func run(ctx context.Context, program string, only []string) (err error) {
 		return err
 	}
 	defer os.RemoveAll(b.dir) //nolint:errcheck // It is a temporary folder.
-	fmt.Println("| Work | Time | Peak memory |\n|---|--:|--:|")
+	fmt.Println("| Work | Time | CPU | Peak memory | Output |\n|---|--:|--:|--:|--:|")
 	for _, part := range []struct {
 		name string
 		run  func(context.Context) error
 	}{
 		{"files", b.files},
 		{"live", b.live},
-		{"gate", b.gate},
-		{"organisations", b.organisations},
-		{"dashboards", b.dashboards},
-		{"shapes", b.shapes},
-		{"logs", b.logs},
-		{"fleet", b.fleet},
 		{"commits", b.commits},
 		{"repositories", b.repositories},
+		{"expected", b.expected},
+		{"growth", b.growth},
+		{"limits", b.limits},
 	} {
 		if len(only) > 0 && !slices.Contains(only, part.name) {
 			continue

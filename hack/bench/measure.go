@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -21,6 +23,8 @@ type cost struct {
 	// cpu is the user and system time, with that of child processes.
 	cpu time.Duration
 	kib int
+	// output is the size of standard output.
+	output int64
 }
 
 // measure runs each command three times, and gives its median time and its highest peak. The commands take turns, since
@@ -39,7 +43,7 @@ func (b *bench) measure(ctx context.Context, commands ...[]string) ([]cost, erro
 	costs := make([]cost, len(commands))
 	for i, all := range runs {
 		slices.SortFunc(all, func(a, b cost) int { return cmp.Compare(a.time, b.time) })
-		costs[i] = cost{time: all[1].time, kib: max(all[0].kib, all[1].kib, all[2].kib)}
+		costs[i] = cost{time: all[1].time, output: all[1].output, kib: max(all[0].kib, all[1].kib, all[2].kib)}
 		slices.SortFunc(all, func(a, b cost) int { return cmp.Compare(a.cpu, b.cpu) })
 		costs[i].cpu = all[1].cpu
 	}
@@ -55,10 +59,14 @@ func (b *bench) once(ctx context.Context, command []string) (cost, error) {
 	peakFile := filepath.Join(b.dir, "peak")
 	cmd := exec.CommandContext(ctx, "time", append([]string{"-q", "-f", "%M", "-o", peakFile}, command...)...)
 	cmd.Stdout = out
-	cmd.Stderr = os.Stderr
+	var said strings.Builder
+	cmd.Stderr = &said
 	start := time.Now()
-	err = cmd.Run()
+	if err = cmd.Run(); err != nil {
+		err = fmt.Errorf("%w: %.300s", err, &said)
+	}
 	c := cost{time: time.Since(start)}
+	c.output, _ = out.Seek(0, io.SeekEnd) // It is a regular file.
 	text, failure := os.ReadFile(peakFile)
 	if err = errors.Join(err, failure, out.Close()); err == nil {
 		c.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
@@ -98,7 +106,7 @@ func (b *bench) rows(ctx context.Context, all ...work) error {
 		return err
 	}
 	for i, w := range all {
-		fmt.Printf("| %s | %.2f s | %d MiB |\n", w.name, costs[i].time.Seconds(), costs[i].kib>>10)
+		fmt.Printf("| %s | %.2f s | %.2f s | %d MiB | %.1f MB |\n", w.name, costs[i].time.Seconds(), costs[i].cpu.Seconds(), costs[i].kib>>10, float64(costs[i].output)/1e6)
 	}
 	return nil
 }

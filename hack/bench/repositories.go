@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 )
 
 // publicRepositories each have a commit to check out, and a script that leaves a small change on top of HEAD.
@@ -19,6 +20,7 @@ touch applications/strimzi-access-operator/values-ccin2p3.yaml`},
 }
 
 // repositories gates a change of each public repository that has a clone in $CLONES/OWNER/NAME. It changes no clone.
+// $OTHER may name another build of the program, which takes turns with this one.
 func (b *bench) repositories(ctx context.Context) error {
 	for _, repository := range publicRepositories {
 		clone, dir := filepath.Join(os.Getenv("CLONES"), repository.name), filepath.Join(b.dir, repository.name)
@@ -30,11 +32,14 @@ func (b *bench) repositories(ctx context.Context) error {
 		if err := exec.CommandContext(ctx, "sh", "-ec", script, clone, dir, repository.commit).Run(); err != nil {
 			return fmt.Errorf("%s: %w", clone, err)
 		}
-		costs, err := b.measure(ctx, []string{"env", "-C", dir, b.program, "gate", "--base", "HEAD", "--fail-on", "none", "--gaps", "none"})
-		if err != nil {
+		gate := []string{"gate", "--base", "HEAD", "--fail-on", "none", "--gaps", "none"}
+		all := []work{{"`gate` on " + repository.name, slices.Concat([]string{"env", "-C", dir, b.program}, gate)}}
+		if other := os.Getenv("OTHER"); other != "" {
+			all = append(all, work{"the same with " + filepath.Base(other), slices.Concat([]string{"env", "-C", dir, other}, gate)})
+		}
+		if err := b.rows(ctx, all...); err != nil {
 			return err
 		}
-		fmt.Printf("| `gate` on %s | %.0f s of CPU | %d MiB |\n", repository.name, costs[0].cpu.Seconds(), costs[0].kib>>10)
 	}
 	return nil
 }

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/yaml"
-
 	"secret-audit/internal/source/live"
 	"secret-audit/internal/testutil/synth"
 	"secret-audit/internal/testutil/testenv"
@@ -92,45 +90,12 @@ func (b *bench) live(ctx context.Context) error {
 		b.row(ctx, "live `who-can` for one Secret", b.program, "who-can", synth.Namespace(namespaces/2)+"/shop-env"))
 }
 
-func (b *bench) gate(ctx context.Context) error {
-	const manifests = 1000
-	dir, n := filepath.Join(b.dir, "repository"), 0
-	err := os.Mkdir(dir, 0o750)
-	for o := range synth.Cluster(manifests) {
-		text, resource, failure := synth.Encode(o)
-		if resource == "pods" || resource == "replicasets" {
-			continue
-		}
-		text, invalid := yaml.JSONToYAML(text)
-		err = errors.Join(err, failure, invalid, os.WriteFile(filepath.Join(dir, fmt.Sprint(n, ".yaml")), text, 0o600))
-		n++
-		if n == manifests {
-			break
-		}
-	}
-	commit := exec.CommandContext(ctx, "sh", "-ec", "git init -q; git add .; git -c user.name=bench -c user.email=bench@example.com commit -qm base")
-	commit.Dir = dir
-	change := synth.Grant("", "new", synth.Rule("list", "", "secrets"), synth.Group("new"))
-	if err = errors.Join(err, commit.Run(), synth.Write(dir, slices.Values(change))); err != nil {
-		return err
-	}
-	return b.row(ctx, "`gate` over 1000 manifests in git", "env", "-C", dir, b.program, "gate", "--base", "HEAD", "--fail-on", "none")
-}
-
-// shapes measures each at half its size too: a quadratic method would take four times as long.
-func (b *bench) shapes(ctx context.Context) error {
-	for i, shape := range synth.Shapes {
-		half, whole := filepath.Join(b.dir, fmt.Sprint("half", i)), filepath.Join(b.dir, fmt.Sprint("whole", i))
-		err := errors.Join(synth.Write(half, slices.Values(shape.Make(shape.Size/2))), synth.Write(whole, slices.Values(shape.Make(shape.Size))))
-		for _, command := range []string{"scan -o json", "who-can vault/key", "explain sa:team-0000/a vault/key", "fix", "fix vault/key"} {
-			words := append([]string{b.program}, strings.Fields(command+" -f")...)
-			costs, failure := b.measure(ctx, slices.Concat(words, []string{half}), slices.Concat(words, []string{whole}))
-			if err = errors.Join(err, failure); err != nil {
-				return err
-			}
-			small, large := costs[0], costs[1]
-			fmt.Printf("| %d %s: `%s` | %.2f s (half: %.2f) | %d MiB (half: %d) |\n",
-				shape.Size, shape.Name, strings.Replace(command, " sa:team-0000/a vault/key", "", 1), large.time.Seconds(), small.time.Seconds(), large.kib>>10, small.kib>>10)
+// commands measures each on the files of a folder.
+func (b *bench) commands(ctx context.Context, input, dir string, commands ...string) error {
+	for _, command := range commands {
+		words := slices.Concat([]string{b.program}, strings.Fields(command), []string{"-f", dir})
+		if err := b.row(ctx, input+": `"+command+"`", words...); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -8,9 +8,9 @@ import (
 	"time"
 )
 
-// AuditLog writes at least size bytes of the native log of a Cluster, at the level Metadata, and gives the number of
-// gets of Secrets in it. Most of it is leases and lists, as in a real one, and pods' names are always new.
-func AuditLog(w io.Writer, namespaces int, size int64) (gets int, err error) {
+// AuditLog writes the native log of a Cluster, at the level Metadata. Most of it is leases and lists, as in a real one,
+// and pods' names are always new.
+func AuditLog(w io.Writer, namespaces, lines int) error {
 	const event = `{"kind":"Event","apiVersion":"audit.k8s.io/v1","level":"Metadata","auditID":"%016x-%016x","stage":"ResponseComplete",` +
 		`"requestURI":"/api/v1/namespaces/%[3]s/%[4]s/%[5]s?timeout=5s","verb":"%[6]s","user":{"username":"system:serviceaccount:%[3]s:shop",` +
 		`"uid":"4f1c9c1e-0d5b-4a52-9a0e-6f4d1f3b7c11","groups":["system:serviceaccounts","system:serviceaccounts:%[3]s","system:authenticated"],` +
@@ -22,24 +22,22 @@ func AuditLog(w io.Writer, namespaces int, size int64) (gets int, err error) {
 	random := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // It is seeded on purpose.
 	out := bufio.NewWriter(w)
 	at := time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC)
-	for written := int64(0); written < size; {
+	for range lines {
 		at = at.Add(50 * time.Millisecond)
 		resource, name, verb := "leases", "shop", "update"
 		switch random.IntN(10) {
 		case 0:
 			resource, name, verb = "secrets", "shop-env", "get"
-			gets++
 		case 1, 2:
 			resource, name, verb = "configmaps", "", "list"
 		case 3, 4:
 			resource, name, verb = "pods", fmt.Sprint("job-", random.Uint32()), "get"
 		}
-		n, err := fmt.Fprintf(out, event, random.Uint64(), random.Uint64(), Namespace(random.IntN(namespaces)), resource, name, verb,
+		_, err := fmt.Fprintf(out, event, random.Uint64(), random.Uint64(), Namespace(random.IntN(namespaces)), resource, name, verb,
 			at.Unix()/3600, at.Format("2006-01-02T15:04:05.000000Z"))
 		if err != nil {
-			return 0, err
+			return err
 		}
-		written += int64(n)
 	}
-	return gets, out.Flush()
+	return out.Flush()
 }

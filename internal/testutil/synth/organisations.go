@@ -3,7 +3,6 @@ package synth
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -96,27 +95,6 @@ func operatedTenants(n int) []Object {
 		rule := Rule("get list watch create", "", "secrets")
 		rule.Resources = append(rule.Resources, "pods")
 		objects = append(objects, slices.Concat(daemon(ns, "operator", false, i/5), Grant("", ns, rule, Account(ns, "operator")))...)
-	}
-	return objects
-}
-
-// Dashboards are ConfigMaps of JSON that is full of words such as "key" and "user", and holds no credential.
-func Dashboards(n int) []Object {
-	const panel = `{
-  "id": %[2]d,
-  "title": "Logins by user, board %[1]d",
-  "datasource": {"type": "prometheus", "uid": "PBFA97CFB590B2093"},
-  "fieldConfig": {"defaults": {"thresholds": {"steps": [{"color": "red", "value": 80}]}}},
-  "targets": [{"refId": "A", "key": "Q-%08[3]x", "legendFormat": "{{instance}}", "expr": "sum by (instance) (rate(logins_total{job=\"app-%[1]d\", shard=\"%[2]d\"}[5m]))"}]
-}`
-	var objects []Object
-	for i := range n {
-		panels := make([]string, 150)
-		for j := range panels {
-			panels[j] = fmt.Sprintf(panel, i, j, (i*len(panels)+j+1)*2654435761%(1<<32))
-		}
-		data := map[string]string{"dashboard.json": `{"panels": [` + strings.Join(panels, ",\n") + `]}`}
-		objects = append(objects, &corev1.ConfigMap{ObjectMeta: Named(Namespace(i/10), fmt.Sprint("dashboard-", i)), Data: data})
 	}
 	return objects
 }

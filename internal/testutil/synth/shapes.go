@@ -23,12 +23,13 @@ var Shapes = []Shape{
 	{"bytes of a ConfigMap on one line", 1 << 20, longLine},
 }
 
-func vault(readers ...rbacv1.Subject) []Object {
+// Vault is the Secret vault/key, with some who may read it.
+func Vault(readers ...rbacv1.Subject) []Object {
 	return append(Grant("vault", "read", Rule("get", "", "secrets"), readers...), &corev1.Secret{ObjectMeta: Named("vault", "key")})
 }
 
 func clique(n int) []Object {
-	objects := vault(Account(Namespace(n-1), "a"))
+	objects := Vault(Account(Namespace(n-1), "a"))
 	for i := range n {
 		self := Account(Namespace(i), "a")
 		objects = append(objects, Grant("", Namespace(i), Rule("create", "", "serviceaccounts/token"), self)...)
@@ -38,7 +39,7 @@ func clique(n int) []Object {
 }
 
 func chain(n int) []Object {
-	objects := vault(Account(Namespace(n-1), "a"))
+	objects := Vault(Account(Namespace(n-1), "a"))
 	for i := range n - 1 {
 		objects = append(objects, Grant(Namespace(i+1), "next", Rule("create", "", "serviceaccounts/token", "a"), Account(Namespace(i), "a"))...)
 	}
@@ -50,7 +51,7 @@ func crowd(n int) []Object {
 	for i := range n {
 		subjects = append(subjects, Account(Namespace(i), "a"))
 	}
-	return vault(subjects...)
+	return Vault(subjects...)
 }
 
 func longLine(n int) []Object {
@@ -58,5 +59,5 @@ func longLine(n int) []Object {
 	for i := 0; line.Len() < n-100; i++ {
 		fmt.Fprintf(&line, `url%d=http://db/x?token=${T}&a=b; "password": "$P" --secret `, i)
 	}
-	return append(vault(Account(Namespace(0), "a")), &corev1.ConfigMap{ObjectMeta: Named("vault", "line"), Data: map[string]string{"line": line.String()}})
+	return append(Vault(Account(Namespace(0), "a")), &corev1.ConfigMap{ObjectMeta: Named("vault", "line"), Data: map[string]string{"line": line.String()}})
 }
