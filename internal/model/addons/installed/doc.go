@@ -8,7 +8,8 @@
 //
 // What is not understood never counts as closed. That holds for a pattern that does not compile, a tag that is no version, a variable
 // from a source that was not read, and a name that might be a credential. Only the labels that a namespace has now are matched
-// against a selector. Where a search or a selector chooses the original of a copy, each candidate is a conditional original.
+// against a selector. A Prometheus' selectors for a monitor's labels are not read, because the monitor's writer sets those.
+// Where a search or a selector chooses the original of a copy, each candidate is a conditional original.
 //
 // # Stock installs
 //
