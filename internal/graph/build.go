@@ -76,12 +76,15 @@ func newBuilder(inv *inventory.Inventory, opts Options) *builder {
 // Build computes the graph.
 func Build(inv *inventory.Inventory, opts Options) *Graph {
 	b := newBuilder(inv, opts)
-	// The two share no field, and only read the inventory.
+	// These run at once. Each writes its own fields, and reads only the inventory and the resolved roles.
 	var indexing sync.WaitGroup
 	indexing.Go(b.indexObjects)
-	b.indexRights()
+	b.resolved = rbac.Resolve(inv, opts.Reaggregate)
+	indexing.Go(b.indexAddons)
+	b.addBoundIdentities()
 	indexing.Wait()
-	b.addIdentities()
+
+	b.addOtherIdentities()
 	b.addEdges()
 	return b.finish()
 }
@@ -93,9 +96,7 @@ func (b *builder) indexObjects() {
 	b.tokenSecrets = indexTokenSecrets(b.inv)
 }
 
-func (b *builder) indexRights() {
-	b.resolved = rbac.Resolve(b.inv, b.opts.Reaggregate)
-	b.roles = indexRoles(b.resolved)
+func (b *builder) indexAddons() {
 	b.addons = installed.In(b.inv, b.opts.Addons)
 	b.addons.InferOperators(b.resolved)
 	var before *installed.Cluster
@@ -181,7 +182,8 @@ func (b *builder) identity(s ident.Subject) *principal {
 	return who
 }
 
-func (b *builder) addIdentities() {
+func (b *builder) addBoundIdentities() {
+	b.roles = indexRoles(b.resolved)
 	for _, s := range []ident.Subject{ident.Anonymous, ident.Masters, ident.AllAccounts, ident.AnyNode} {
 		b.identity(s)
 	}
@@ -191,6 +193,9 @@ func (b *builder) addIdentities() {
 	for _, binding := range rbac.AssumedBindings(b.inv) {
 		b.addBinding(binding)
 	}
+}
+
+func (b *builder) addOtherIdentities() {
 	for i := range b.inv.Accounts {
 		account := &b.inv.Accounts[i]
 		b.identity(ident.Account(account.ID.Namespace, account.ID.Name)).isInInput = true
