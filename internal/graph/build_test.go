@@ -9,7 +9,8 @@ import (
 	"secret-audit/internal/testutil/testenv"
 )
 
-func BenchmarkBuild(b *testing.B) {
+// BenchmarkHeld reports the memory that a finished graph holds on to.
+func BenchmarkHeld(b *testing.B) {
 	inv := build(b, slices.Collect(synth.Dumped(synth.Cluster(1000)))).Inventory()
 	testenv.Holding(func() any { return graph.Build(inv, graph.Options{}) })(b)
 }

@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/slab"
 )
 
 // podSet is pods that are alike, or a template that stands for them.
@@ -45,6 +46,7 @@ type workloads struct {
 	// controllers holds, by kind and namespace, the first of the controllers that can be edited.
 	controllers map[kindIn]*inventory.Workload
 	volumes     volumes
+	details     slab.Slab[detail]
 }
 
 type kindIn struct{ kind, namespace string }
@@ -60,7 +62,7 @@ func indexWorkloads(inv *inventory.Inventory) workloads {
 }
 
 // addNamespace looks up owners and accounts among the few of one namespace.
-func (index workloads) addNamespace(inv *inventory.Inventory, namespace string, all []inventory.Workload) {
+func (index *workloads) addNamespace(inv *inventory.Inventory, namespace string, all []inventory.Workload) {
 	local, accounts := &inventory.Inventory{Workloads: all}, inventory.InNamespace(inv.Accounts, namespace)
 	running := map[ident.Object]bool{}
 	for i := range all {
@@ -83,7 +85,7 @@ func (index workloads) addNamespace(inv *inventory.Inventory, namespace string, 
 			}
 		}
 		account := ident.Object{Kind: kinds.ServiceAccount, Namespace: namespace, Name: w.Spec.Account}
-		set := &podSet{Workload: w, detail: entering(top), nodes: nodesOf(w), accountForms: inventory.Find(accounts, account)}
+		set := &podSet{Workload: w, detail: index.details.Add(*entering(top)), nodes: nodesOf(w), accountForms: inventory.Find(accounts, account)}
 		if len(w.Pods) == 0 && w.Observed && listsPods {
 			set.detail.condition = &condition{"{object} has a pod running", w.ID}
 		}
@@ -127,7 +129,7 @@ func controlPlaneNodes(inv *inventory.Inventory) map[string]bool {
 	return nodes
 }
 
-func (index workloads) addController(kind string, w *inventory.Workload) {
+func (index *workloads) addController(kind string, w *inventory.Workload) {
 	if key := (kindIn{kind, w.ID.Namespace}); index.controllers[key] == nil {
 		index.controllers[key] = w
 	}

@@ -35,7 +35,7 @@ func (b *builder) editable(kind, namespace, name string) *vertex {
 	return b.hub(hubKey{kind, namespace, name}, func(v *vertex) {
 		for _, ns := range b.namespacesOf(namespace) {
 			if id, ok := b.controller(kind, ns, name); ok {
-				v.link(b.newPods(ns), entering(id))
+				v.link(b.newPods(ns), b.workloads.details.Add(*entering(id)))
 			}
 		}
 		if namespace == "" || len(v.edges) == 0 {
