@@ -30,11 +30,11 @@ type sample struct {
 	Ignored string              `json:"-"`
 }
 
-func packed(t testing.TB, value any) []byte {
-	t.Helper()
+func packed(tb testing.TB, value any) []byte {
+	tb.Helper()
 	var out bytes.Buffer
 	if err := Write(&out, value); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return out.Bytes()
 }

@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
+
+	"secret-audit/internal/util/cache"
 )
 
 var (
@@ -53,6 +55,7 @@ type unpacker struct {
 	text, heads string
 	strings     []string
 	shapes      []shape
+	fields      cache.Map[reflect.Type, map[string][]int]
 	// room is what is left of the limit.
 	room  int
 	depth int
@@ -252,7 +255,7 @@ func (u *unpacker) fillStruct(shape int, v reflect.Value) {
 	if !u.check(shape < len(u.shapes)) {
 		return
 	}
-	for _, path := range u.shapes[shape].fieldsIn(v.Type()) {
+	for _, path := range u.pathsOf(&u.shapes[shape], v.Type()) {
 		if path == nil {
 			var unknown any
 			u.fill(reflect.ValueOf(&unknown).Elem())

@@ -1,8 +1,11 @@
 package packedjson
 
 import (
+	"maps"
 	"reflect"
 	"strings"
+
+	"secret-audit/internal/util/lists"
 )
 
 // shape is the member names that some objects have in common.
@@ -18,36 +21,37 @@ type layout struct {
 	paths [][]int
 }
 
-func (s *shape) fieldsIn(structType reflect.Type) [][]int {
+// pathsOf gives the paths of a shape's layout in a struct.
+func (u *unpacker) pathsOf(s *shape, structType reflect.Type) [][]int {
 	for i := range s.layouts {
 		if s.layouts[i].of == structType {
 			return s.layouts[i].paths
 		}
 	}
-	paths := make([][]int, len(s.names))
-	for i, name := range s.names {
-		paths[i] = pathTo(name, structType)
+	if !u.take(len(s.names)+1, reflect.TypeFor[layout]().Size()) {
+		return nil
 	}
+	fields := u.fields.Of(structType, func() map[string][]int { return fieldsOf(structType) })
+	paths := lists.Map(s.names, func(name string) []int { return fields[name] })
 	s.layouts = append(s.layouts, layout{of: structType, paths: paths})
 	return paths
 }
 
-// pathTo finds a member's field. A struct's own field hides that of a struct which it embeds.
-func pathTo(member string, structType reflect.Type) []int {
-	var embedded []int
+// fieldsOf has the path to each member's field. A struct's own field hides that of a struct which it embeds.
+func fieldsOf(structType reflect.Type) map[string][]int {
+	own, all := map[string][]int{}, map[string][]int{}
 	for i := range structType.NumField() {
 		field := structType.Field(i)
 		switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
 		case name == "-":
 		case name != "":
-			if name == member {
-				return []int{i}
-			}
-		case embedded == nil && field.Anonymous && field.Type.Kind() == reflect.Struct:
-			if rest := pathTo(member, field.Type); rest != nil {
-				embedded = append([]int{i}, rest...)
+			own[name] = []int{i}
+		case field.Anonymous && field.Type.Kind() == reflect.Struct:
+			for member, path := range fieldsOf(field.Type) {
+				all[member] = append([]int{i}, path...)
 			}
 		}
 	}
-	return embedded
+	maps.Copy(all, own)
+	return all
 }
