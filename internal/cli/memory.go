@@ -29,7 +29,9 @@ func limitHeap(ctx context.Context, budget, ceiling int64) {
 	if ctx.Err() != nil {
 		return
 	}
-	debug.SetMemoryLimit(measureHeap().limit(budget, ceiling))
+	use := measureHeap()
+	debug.SetGCPercent(use.garbagePercent())
+	debug.SetMemoryLimit(use.limit(budget, ceiling))
 	// The next collection finds this pointer unused, and so calls again.
 	runtime.AddCleanup(new(*byte), func(budget int64) { limitHeap(ctx, budget, ceiling) }, budget)
 }
@@ -60,6 +62,20 @@ func measureHeap() heapUse {
 	metrics.Read(samples)
 	size := func(i int) int64 { return int64(samples[i].Value.Uint64()) } //nolint:gosec // No heap has 2⁶³ bytes.
 	return heapUse{live: size(live), overhead: size(total) - size(released) - size(free) - size(objects)}
+}
+
+// garbagePercent is how much garbage may lie beside the data, within the limit. A collection of little data is quick, so
+// a small run collects often and stays small, and a large one soon uses all its budget.
+func (h heapUse) garbagePercent() int {
+	const (
+		leastRoom = 20 << 20
+		// This much data gets as much room again, which is what Go gives to any.
+		evenData = 48 << 20
+		// Go reckons the first collection from this size.
+		leastData = 4 << 20
+	)
+	data := max(h.live, leastData)
+	return int(max(100*leastRoom/data, 100*data/evenData))
 }
 
 // limit is the budget, or as much more as leaves room for garbage. That room is a sixteenth of the budget, and grows quickly

@@ -28,6 +28,14 @@ func TestTheHeapsLimitAlwaysLeavesRoomForGarbage(t *testing.T) {
 	}
 }
 
+func TestTheRoomForGarbageFollowsTheData(t *testing.T) {
+	for mebibytes, want := range map[int64]int{0: 500, 10: 200, 30: 66, 48: 100, 144: 300} {
+		if got := (heapUse{live: mebibytes << 20}).garbagePercent(); got != want {
+			t.Errorf("%d MiB of data may have %d%% of garbage, want %d%%", mebibytes, got, want)
+		}
+	}
+}
+
 // BenchmarkLimitHeap makes garbage beside data that is twice the budget. With no limit the heap is large, and with a
 // fixed one the work is slow.
 func BenchmarkLimitHeap(b *testing.B) {
@@ -40,6 +48,7 @@ func BenchmarkLimitHeap(b *testing.B) {
 	under := func(limit func(context.Context)) func(*testing.B) {
 		return func(b *testing.B) {
 			b.Helper()
+			debug.SetGCPercent(100)
 			debug.SetMemoryLimit(math.MaxInt64)
 			runtime.GC()
 			limit(b.Context())

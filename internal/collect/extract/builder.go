@@ -265,7 +265,9 @@ func (b *Builder) Finish() *inventory.Inventory {
 		inv.Platform = "GKE"
 	}
 	for i := range inv.Workloads {
-		slices.SortFunc(inv.Workloads[i].Pods, func(a, b inventory.Pod) int { return cmp.Compare(a.Name, b.Name) })
+		w := &inv.Workloads[i]
+		w.Pods = slices.Clone(w.Pods) // The copy leaves out the room that appending left over.
+		slices.SortFunc(w.Pods, func(a, b inventory.Pod) int { return cmp.Compare(a.Name, b.Name) })
 	}
 	slices.SortStableFunc(inv.Readings, func(a, b inventory.AddonFields) int { return a.Compare(b.Entry) })
 	inv.Readings = b.readers.withoutOddKeys(inv.Readings)

@@ -36,7 +36,17 @@ func keepsChanging(word string) bool {
 }
 
 // ClassOf is 'a' for a small letter, 'A' for a capital, '0' for a digit, and 0 for any other byte.
-func ClassOf(c byte) byte {
+func ClassOf(c byte) byte { return classes[c] }
+
+// classes spares each byte of every searched text three comparisons, whose outcomes no processor can foresee.
+var classes = func() (all [256]byte) {
+	for c := range all {
+		all[c] = classOf(byte(c)) //nolint:gosec // The array has 256 entries.
+	}
+	return all
+}()
+
+func classOf(c byte) byte {
 	switch {
 	case isSmall(c):
 		return 'a'
