@@ -12,6 +12,7 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/lists"
 )
 
 // exceptionIndex finds the exceptions that may be for a finding, so that each is not tried against thousands.
@@ -19,21 +20,56 @@ import (
 type exceptionIndex struct {
 	all   []api.Exception
 	byKey map[exceptionKey][]int
+	// byObject holds once more the exceptions that name no subject.
+	byObject map[objectKey][]int
 }
+
+// objectKey has one of the openings that openingsOf gives.
+type objectKey struct{ rule, opening string }
 
 // exceptionKey has a subject only for the exceptions that name one without a wildcard.
 type exceptionKey struct{ rule, subject string }
 
 func indexExceptions(exceptions []api.Exception) exceptionIndex {
-	byKey := map[exceptionKey][]int{}
+	byKey, byObject := map[exceptionKey][]int{}, map[objectKey][]int{}
 	for i, e := range exceptions {
 		key := exceptionKey{rule: e.Rule}
 		if !strings.Contains(e.Subject, ident.Any) {
 			key.subject = e.Subject
 		}
 		byKey[key] = append(byKey[key], i)
+		if e.Subject != "" {
+			continue
+		}
+		for _, opening := range openingsOf(e.Object) {
+			byObject[objectKey{e.Rule, opening}] = append(byObject[objectKey{e.Rule, opening}], i)
+		}
 	}
-	return exceptionIndex{all: exceptions, byKey: byKey}
+	return exceptionIndex{all: exceptions, byKey: byKey, byObject: byObject}
+}
+
+// openingsOf lists what an object's name or path must have before its first slash to fit a pattern. That is either of
+// the pattern's first two parts, since the first may be a kind. An empty opening stands for any.
+func openingsOf(pattern string) []string {
+	parts := strings.Split(strings.Replace(pattern, " ", "/", 1), "/")
+	parts = parts[:min(len(parts), 2)]
+	if slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(part, ident.Any) }) {
+		return []string{""}
+	}
+	return parts
+}
+
+// candidatesFor is candidates for a finding. Where that has no subject, its object narrows them.
+func (index exceptionIndex) candidatesFor(f *model.Finding) []int {
+	if f.Subject.Name != "" || len(index.byObject) == 0 {
+		return index.candidates(f.Rule, f.Subject)
+	}
+	var found []int
+	for _, name := range []string{"", f.Object.Namespace, f.Object.Name, ident.StableName(f.Object.Name)} {
+		opening, _, _ := strings.Cut(name, "/")
+		found = append(found, index.byObject[objectKey{f.Rule, opening}]...)
+	}
+	return lists.SortedSet(found)
 }
 
 // candidates lists the exceptions for a rule and a subject, whatever else narrows them, in the order of the settings.
@@ -62,7 +98,7 @@ func fitsFinding(e *api.Exception, f *api.Finding) bool {
 // covering lists the exceptions that accept the whole of a finding, or would if they had not expired.
 func (index exceptionIndex) covering(f *model.Finding) []*api.Exception {
 	var found []*api.Exception
-	for _, i := range index.candidates(f.Rule, f.Subject) {
+	for _, i := range index.candidatesFor(f) {
 		e := &index.all[i]
 		var covers bool
 		switch {

@@ -43,10 +43,13 @@ func (a *Access) indexEntries() {
 func secretsOfPattern(g *graph.Graph, pattern string) graph.Set {
 	// Most patterns are one whole namespace, which needs no look at each Secret of the cluster.
 	namespace, name, _ := strings.Cut(pattern, "/")
-	if name == ident.Any && (namespace == ident.Any || !strings.Contains(namespace, ident.Any)) {
+	isOneNamespace := !strings.Contains(namespace, ident.Any)
+	if name == ident.Any && (namespace == ident.Any || isOneNamespace) {
 		return g.Set(ident.Scope{Namespace: namespace, Name: name})
 	}
-	return g.Select(ident.Patterns{pattern}.Cover)
+	return g.Select(func(scope ident.Scope) bool {
+		return (!isOneNamespace || scope.Namespace == namespace) && ident.Patterns{pattern}.Cover(scope)
+	})
 }
 
 // Part is what one entry expects of a subject. Parts are equal where subjects share one, and cost nothing until Secrets is called.
