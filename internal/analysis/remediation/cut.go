@@ -75,16 +75,24 @@ func (p *Planner) addMeasured(plan *api.Plan, now *state, edits []edit, end *sta
 // cover traces every reader around the edits of those before it, and builds the graph to see what that missed, until
 // no chain can be broken. It gives each edit's estimated share, and is false if it stopped sooner.
 func (p *Planner) cover() (*state, map[edit]int, bool) {
-	const mostRounds, mostChains = 60, 20_000
+	const mostRounds, mostChains, mostUnfinished = 60, 20_000, 3
 	now, shares := p.baseline, map[edit]int{}
 	for range mostRounds {
 		m := newMask(now)
 		var round []edit
+		unfinished := 0
 		for _, r := range now.readers {
+			if unfinished == mostUnfinished {
+				break
+			}
 			if p.ctx.Err() != nil {
 				return now, shares, false
 			}
 			t := p.trace(now, r, m, p.bySetting, mostChains)
+			if t.unfinished {
+				unfinished++
+				continue
+			}
 			for i, e := range t.edits {
 				if _, made := shares[e]; !made {
 					round = append(round, e)
@@ -93,9 +101,12 @@ func (p *Planner) cover() (*state, map[edit]int, bool) {
 			}
 		}
 		if len(round) == 0 {
-			return now, shares, true
+			return now, shares, unfinished == 0
 		}
 		now = p.with(now, round...)
+		if unfinished > 0 {
+			break
+		}
 	}
 	return now, shares, false
 }

@@ -101,7 +101,9 @@ func (p *Planner) start() {
 	p.baseline, p.costs = p.first, map[edit]cost{}
 	// The bound is on work and not on time, so that equal input gives an equal plan. It is about a second of building.
 	const work, most = 1_200_000, 600
-	p.size = p.first.graph.Size()
+	// Each build evaluates the admission policies again. One costs about as much as this many vertices and edges.
+	const sizeOfPolicy = 2000
+	p.size = p.first.graph.Size() + sizeOfPolicy*len(p.inv.PolicyBindings)
 	p.buildsLeft = min(work/p.size, most)
 }
 

@@ -101,12 +101,14 @@ type editSequence struct {
 
 // trace follows a reader until no chain is left that can be broken, or for a number of chains. It adds its edits to the mask.
 func (p *Planner) trace(s *state, r reader, m *mask, pick editPicker, chains int) editSequence {
+	// Each chain is a search of its own, so a reader with thousands of bindings costs the square of their number.
+	const mostWork = 10_000_000
 	var t editSequence
 	targets := r.exposed
 	if s.floor != nil {
 		targets = targets.Minus(p.goal.reach(s.floor, r.subject))
 	}
-	for range chains {
+	for chain := 0; chain < chains && t.work < mostWork; chain++ {
 		d := p.pathAvoiding(s, reader{r.subject, targets}, m)
 		t.work += d.Work
 		if len(t.gains) > 0 {
