@@ -29,6 +29,7 @@ var pastLimits = []struct{ name, script string }{
 	{"a chart that loops", `chart '{{ range until 100000 }}{{ range until 100000 }}{{ end }}{{ end }}'`},
 	{"a chart that renders 200 MB", `chart '{{ repeat 200000000 "a" }}'`},
 	{"an annotation that unpacks to 1 GB", `{ printf '{"apiVersion":"v1","kind":"Secret","metadata":{"name":"a","annotations":{"qbec.io/last-applied":"'; many 1G ' ' | gzip | base64 -w0; echo '"}}}'; } >a.json`},
+	{"a snapshot that unpacks to 2 GB", `{ printf '{"format":"secret-audit-snapshot","version":2}\n{"source":"'; many 2G a; } | gzip -1 >a.json`},
 }
 
 // limits scans each input under the caps. The scan must end with exit 2 or 3, and name a limit.
@@ -44,10 +45,10 @@ func (b *bench) limits(ctx context.Context) error {
 		if err := write.Run(); err != nil {
 			return fmt.Errorf("%s: %w", input.name, err)
 		}
-		c, err := b.once(ctx, []string{"sh", "-c", caps + `"$0" -f "$1" 2>&1; case $? in 2 | 3) ;; *) false ;; esac`, b.program, dir})
+		c, err := b.once(ctx, []string{"sh", "-c", caps + `"$0" -f "$1" --all 2>&1; case $? in 2 | 3) ;; *) false ;; esac`, b.program, dir})
 		said, _ := os.ReadFile(b.output()) // Without it, the row says that it failed.
 		if err != nil || !strings.Contains(string(said), "limit") {
-			fmt.Printf("| %s | failed: %.300q |\n", input.name, said)
+			fmt.Printf("| %s | failed: %.500q |\n", input.name, said)
 		} else {
 			fmt.Printf("| %s | %.2f s | %d MiB |\n", input.name, c.cpu.Seconds(), c.kib>>10)
 		}

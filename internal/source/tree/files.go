@@ -87,17 +87,23 @@ func (r *Reader) file(ctx context.Context, f file) {
 	if f.doubtful {
 		sink = namedOnly{sink}
 	}
-	whole := sync.OnceValue(func() []byte { return r.Tree.Text(f.name) })
+	whole := sync.OnceValue(func() brokenFile { return r.readBroken(f) })
 	for _, broken := range Stream(ctx, r.File(f.name), in, sink) {
-		text := broken.Document
-		if text == nil {
-			text = whole()
+		part := brokenFile{text: broken.Document}
+		if part.text == nil {
+			part = whole()
 		}
+		text := part.text
 		isUnrelated := f.doubtful && !manifest.LooksLikeObject(text) && !broken.IsLFSPointer()
 		isTemplate := f.templated && broken.Syntax && bytes.Contains(text, []byte("{{"))
-		if !isUnrelated && !isTemplate {
-			r.Sink.Gap(broken.Gap(text))
+		if isUnrelated || isTemplate {
+			continue
 		}
+		gap := broken.Gap(text)
+		if part.inputs != nil {
+			gap.Inputs = part.inputs
+		}
+		r.Sink.Gap(gap)
 	}
 }
 
