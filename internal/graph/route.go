@@ -42,7 +42,7 @@ var routes = []*Route{
 }
 
 // Route is one way of reaching Secrets or another identity. Each is declared in a file named route_NAME.go.
-// Several may share a Name, where docs/routes.md describes them as forms of one route.
+// Several may share a Name, as forms of one route. The comment of each is its text in docs/reference/routes.md.
 type Route struct {
 	Name api.Route
 	// Level is that of a step which rests on no condition.

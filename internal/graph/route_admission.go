@@ -7,6 +7,10 @@ import (
 
 const admissionGroup = "admissionregistration.k8s.io"
 
+// Whoever writes a webhook configuration receives Secrets as they are next written. From 1.36, a mutating admission policy with its
+// binding does the same. A controller that injects a CA can read every Secret this way, even if its rule has `resourceNames`.
+//
+// To close it, keep these kinds to administrators.
 var interceptWrites = &Route{
 	Name:          api.Admission,
 	Level:         conditional,

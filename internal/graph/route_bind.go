@@ -11,6 +11,10 @@ import (
 	"secret-audit/internal/model/rbac"
 )
 
+// Whoever has `bind` on a role, and may write bindings, gets that role's rights wherever the binding can be written. Without
+// `create`, a binding of that role must exist.
+//
+// To close it, limit `bind` to harmless roles by name.
 var bind = &Route{
 	Name:          api.Bind,
 	Level:         indirect,

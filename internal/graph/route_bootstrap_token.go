@@ -14,7 +14,9 @@ import (
 
 const bootstrapNamespace = "kube-system"
 
-// Whoever writes a token, new or over an old one, chooses its value and its groups, and so needs to read nothing.
+// A bootstrap token is a Secret of kube-system. Whoever has it is in `system:bootstrappers`, and in the groups that it names.
+// Whoever writes such a token chooses its value and its groups, and so needs to read nothing. That works if the API server
+// accepts bootstrap tokens.
 var bootstrapToken = &Route{
 	Name:      api.TokenSecret,
 	Level:     conditional,

@@ -12,6 +12,11 @@ const (
 	clientSigner      = "kubernetes.io/kube-apiserver-client"
 )
 
+// Whoever may create CertificateSigningRequests, update their approval and `approve` the signer `kubernetes.io/kube-apiserver-client`
+// becomes any user or group but `system:masters`. The signer `kubernetes.io/kube-apiserver-client-kubelet` gives any node, if
+// the cluster runs it.
+//
+// To close it, name the signer, and keep requesting apart from approving.
 var certificate = &Route{
 	Name:    api.Certificate,
 	Level:   indirect,
@@ -52,7 +57,10 @@ func addCertificateEdges(b *builder, route *Route, who *principal) {
 	}
 }
 
-// The controller manager approves a kubelet's request, for any node's name, if its sender has autoApproval.
+// The controller manager approves a kubelet's request, for any node's name, if its sender has `create` on
+// `certificatesigningrequests/nodeclient`. kubeadm gives that to the holders of its bootstrap tokens. `selfnodeclient` only renews.
+//
+// To close it, delete bootstrap tokens once the nodes have joined.
 var nodeCertificate = &Route{
 	Name:          api.Certificate,
 	Level:         indirect,

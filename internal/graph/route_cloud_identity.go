@@ -10,7 +10,11 @@ import (
 	"secret-audit/internal/model/inventory"
 )
 
-// A cloud exchanges a ServiceAccount's token for an identity of its own, which may have rights in the cluster.
+// A cloud exchanges a ServiceAccount's token for an identity of its own, which may have rights in the cluster. The account has
+// the annotation `eks.amazonaws.com/role-arn`, `iam.gke.io/gcp-service-account` or `azure.workload.identity/client-id`, or Google
+// Cloud IAM names it directly. The cluster does not show whether the cloud trusts the account. An Azure client is found only in an export.
+//
+// To close it, give a workload's cloud identity no rights in the cluster.
 var cloudIdentity = &Route{
 	Name:       api.CloudIdentity,
 	Level:      conditional,

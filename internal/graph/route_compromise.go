@@ -9,7 +9,7 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-// The first step of a chain of impact starts from what Options.Compromised names, and needs no right.
+// The first step of a chain of `impact` starts from the pod, workload, node or Secret that was taken over, and needs no right.
 var compromise = &Route{
 	Name:           api.Compromise,
 	Level:          direct,

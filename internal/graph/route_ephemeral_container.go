@@ -7,7 +7,10 @@ import (
 
 var addContainers = permissionTo("update patch", "", "pods/ephemeralcontainers")
 
-// The new container's env may name any Secret of the namespace.
+// A new container's variables may name any Secret of the namespace, and it has the pod's token. Where Pod Security allows a
+// privileged container, it also gives the node.
+//
+// To close it, grant the right only for the length of an incident.
 var ephemeralContainer = &Route{
 	Name:        api.EphemeralContainer,
 	Level:       indirect,

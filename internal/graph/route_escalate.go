@@ -9,6 +9,9 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
+// Whoever has `escalate`, and may write a role that they hold or can bind, gets everything where they hold that role.
+//
+// To close it, drop `escalate`.
 var escalate = &Route{
 	Name:          api.Escalate,
 	Level:         indirect,

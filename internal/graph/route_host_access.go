@@ -7,7 +7,15 @@ import (
 	"secret-audit/internal/model/inventory"
 )
 
+// A pod that reaches its host gives the node, unless other admission control forbids it. A control-plane machine gives every Secret.
 // Most steps of this route start as another: a pod that is created or entered turns out to reach its host.
+//
+// Anyone can create such a pod where Pod Security enforces neither `baseline` nor `restricted`, or where they may relabel the
+// namespace. A running container reaches its host by `privileged`, `hostPID` or `hostProcess`, or by a capability or a host path
+// that `internal/model/host/host.yaml` does not list as harmless. A claim on a `hostPath` or `local` PersistentVolume counts too.
+// `hostUsers: false` closes nothing, and `hostNetwork` opens nothing.
+//
+// To close it, label the namespace `pod-security.kubernetes.io/enforce=baseline`, and keep tenants from editing it.
 var hostAccess = &Route{
 	Name:          api.HostAccess,
 	Level:         conditional,

@@ -7,6 +7,11 @@ import (
 	"secret-audit/internal/api/ident"
 )
 
+// The verb `impersonate` gives the identity that it names. It holds for ServiceAccounts, or cluster-wide for users, and for groups
+// only beside one of those. `users` never covers ServiceAccounts, but does cover `system:kube-controller-manager`. The server does
+// not nest impersonations, so a chain has a second one only where the first identity's credential can be had in another way.
+//
+// To close it, list the identities in `resourceNames`.
 var impersonate = &Route{
 	Name:          api.Impersonate,
 	Level:         indirect,

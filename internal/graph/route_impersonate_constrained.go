@@ -8,8 +8,8 @@ import (
 	"secret-audit/internal/model/rbac"
 )
 
-// From 1.36, a pair of rights also impersonates: impersonate:MODE on the identity,
-// and impersonate-on:MODE:VERB on what is then requested. It gives only what both sides may do.
+// From 1.36, a pair of rights also impersonates: `impersonate:MODE` on the identity, and `impersonate-on:MODE:VERB` on what is
+// then requested. It gives only what both sides may do.
 var impersonateConstrained = &Route{
 	Name:          api.Impersonate,
 	Level:         indirect,

@@ -8,8 +8,12 @@ import (
 	"secret-audit/internal/model/rbac"
 )
 
-// A node may fetch what its pods name until they are deleted, finished or not.
-// It gets nothing for a mirror pod, which it writes itself.
+// A node may fetch the Secrets that its pods name until they are deleted, finished or not. That includes pull secrets, and those
+// that it needs to mount their PersistentVolumes. It gets the ServiceAccounts whose tokens they mount. Before 1.33, or with
+// `request-serviceaccounts-token-audience` for the API server, it gets that of every pod. It gets nothing for a mirror pod,
+// which it writes itself.
+//
+// To close it, keep sensitive pods on nodes of their own.
 var nodeAuthorizer = &Route{
 	Name:           api.Node,
 	Level:          indirect,

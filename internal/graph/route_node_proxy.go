@@ -9,6 +9,9 @@ import (
 // The kubelet authorizes a WebSocket exec as a get, in every version.
 var proxyNodes = permissionTo("get create", "", "nodes/proxy").onCluster()
 
+// A node's proxy gives an exec into every pod of that node. The kubelet authorizes a WebSocket exec as a get, in every version.
+//
+// To close it, give monitoring `nodes/metrics`, `nodes/stats` or `nodes/pods`.
 var nodeProxy = &Route{
 	Name:        api.NodeProxy,
 	Level:       indirect,

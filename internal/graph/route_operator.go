@@ -12,7 +12,10 @@ import (
 	"secret-audit/internal/model/addons/installed"
 )
 
-// The add-ons' data files say which permissions start this route, and what each gives.
+// An operator turns what someone writes into pods, requests or reads of Secrets. The add-ons' data files say which permissions start
+// this route, and what each gives. On EKS, writing the ConfigMap `kube-system/aws-auth` gives `system:masters`, as a conditional step.
+//
+// To close it, change the setting that the step names. Where it names none, treat the resource as you would treat pods.
 var operator = &Route{
 	Name:          api.Operator,
 	Level:         indirect,

@@ -5,6 +5,9 @@ import (
 	"secret-audit/internal/model/admission"
 )
 
+// Attaching gives the same as entering a pod, if its process takes commands on its input.
+//
+// To close it, drop the resource. `pods/log` shows the output.
 var podAttach = &Route{
 	Name:        api.PodAttach,
 	Level:       conditional,

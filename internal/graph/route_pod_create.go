@@ -6,6 +6,10 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
+// A new pod can mount every Secret of its namespace, and run as every ServiceAccount there, at any Pod Security level. A right
+// with `resourceNames` creates a workload only beside `patch`.
+//
+// To close it, move the Secrets and the powerful ServiceAccounts to a namespace of their own, or use `guard`.
 var podCreate = &Route{
 	Name:        api.PodCreate,
 	Level:       indirect,

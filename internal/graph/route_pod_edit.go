@@ -5,7 +5,9 @@ import (
 	"secret-audit/internal/model/admission"
 )
 
-// A pod's image can change, and its volumes cannot.
+// A pod's image can change, and its volumes cannot, so editing a pod gives the same as entering it.
+//
+// To close it, drop the verb. `delete` is enough to restart a pod.
 var podEdit = &Route{
 	Name:        api.PodEdit,
 	Level:       indirect,

@@ -5,6 +5,10 @@ import (
 	"secret-audit/internal/model/admission"
 )
 
+// Whoever enters a pod gets the Secrets in the volumes and variables of its running containers, and its ServiceAccount if a token
+// for the API server is mounted. It gives no pull secret and nothing of a finished pod. An init container counts only while it runs.
+//
+// To close it, drop the resource, name the pods, or set `automountServiceAccountToken: false`.
 var podExec = &Route{
 	Name:        api.PodExec,
 	Level:       indirect,

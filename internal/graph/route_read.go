@@ -7,7 +7,10 @@ import (
 
 var readSecrets = permissionTo("get list watch", "", "secrets")
 
-// A name narrows list and watch too, since a field selector on the name is authorized under it.
+// Whoever may get, list or watch a Secret has its values. `resourceNames` narrows all three verbs, because a list or a watch
+// with a field selector on the name is authorized under that name.
+//
+// To close it, drop the verb or list the `resourceNames`.
 var read = &Route{
 	Name:        api.Read,
 	Level:       direct,

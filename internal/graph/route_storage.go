@@ -7,8 +7,11 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-// A PersistentVolume or a StorageClass may name a Secret of any namespace, and a server of its writer's choice.
-// The kubelet or the provisioner fetches the Secret for the driver, which signs in to that server with it.
+// A PersistentVolume or a StorageClass may name a Secret of any namespace, and a server of its writer's choice. The kubelet or the
+// provisioner fetches the Secret for the driver, which signs in to that server with it. The writer must also create a claim or a
+// pod. Creating pods is enough where a workload shows that an inline CSI volume can name a Secret of another namespace.
+//
+// To close it, keep both kinds to administrators, and take `Ephemeral` out of such a CSIDriver's `volumeLifecycleModes`.
 var storage = &Route{
 	Name:          api.Storage,
 	Level:         conditional,

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -11,15 +10,7 @@ import (
 )
 
 func TestEveryRouteIsWhole(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/routes.md")
-	if err != nil {
-		t.Fatal(err)
-	}
 	for _, route := range routes {
-		// Only impact shows a compromise, and its own page describes that.
-		if route != compromise && !strings.Contains(string(manual), string(route.Name)) {
-			t.Errorf("%s is not in docs/routes.md", route.Name)
-		}
 		if route.LeadsTo != nil && len(route.Permissions) == 0 {
 			t.Errorf("%s has LeadsTo and no permission", route.Name)
 		}

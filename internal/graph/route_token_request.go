@@ -7,6 +7,9 @@ import (
 
 var requestTokens = permissionTo("create", "", "serviceaccounts/token")
 
+// A requested token gives its ServiceAccount.
+//
+// To close it, list the ServiceAccounts in `resourceNames`.
 var tokenRequest = &Route{
 	Name:        api.TokenRequest,
 	Level:       indirect,

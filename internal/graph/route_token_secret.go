@@ -11,7 +11,10 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-// Whoever reads a Secret that holds a token acts as the token's identity.
+// Whoever reads a Secret that holds a token acts as the token's identity. A bootstrap token's further groups are among its
+// values, so a live run has them as conditional unless it reads values.
+//
+// To close it, delete long-lived tokens or make them immutable, and keep `create` apart from reading.
 var useTokenSecret = &Route{
 	Name:      api.TokenSecret,
 	Level:     indirect,
@@ -19,7 +22,9 @@ var useTokenSecret = &Route{
 	EdgesLast: addTokenUses,
 }
 
-// The token controller fills a new Secret with the token of whichever account it names.
+// The token controller fills a new Secret with the token of whichever ServiceAccount it names. So `create` on secrets, with a
+// way to read the new one, gives every ServiceAccount of the namespace. A Secret's type cannot change, so a subject that may read
+// only one name needs that name to be free, or the right to delete the Secret that has it.
 var mintTokenSecret = &Route{
 	Name:          api.TokenSecret,
 	Level:         indirect,
@@ -28,7 +33,9 @@ var mintTokenSecret = &Route{
 	IdentityEdges: addTokenMinting,
 }
 
-// Once a token Secret names another account and has lost its token, the controller issues that account's.
+// Once a token Secret names another ServiceAccount and has lost its token, the controller issues that account's. That takes `patch`,
+// or `update` with a way to read it, on a token Secret that is not immutable. A live run that reads no values cannot always tell
+// whether it is, and the step is then conditional.
 var repointTokenSecret = &Route{
 	Name:          api.TokenSecret,
 	Level:         indirect,

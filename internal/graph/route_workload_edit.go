@@ -8,6 +8,9 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
+// Whoever changes a controller's template gets the same as by creating a pod. A Job's template is fixed, and `/scale` gives nothing.
+//
+// To close it, grant `deployments/scale` where scaling is the purpose.
 var workloadEdit = &Route{
 	Name:        api.WorkloadEdit,
 	Level:       indirect,

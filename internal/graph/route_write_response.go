@@ -5,7 +5,10 @@ import "secret-audit/internal/api"
 // An update must send the values, and a create chooses them, so neither reveals any.
 var answeredWrites = permissionTo("patch delete deletecollection", "", "secrets")
 
-// The reply to these requests holds the whole object, even in a dry run.
+// The reply to a patch or a deletion holds the whole Secret, even in a dry run. An update must send the values, and a create
+// chooses them, so neither reveals any.
+//
+// To close it, give a writer only `create` and `update`.
 var writeResponse = &Route{
 	Name:        api.WriteResponse,
 	Level:       direct,

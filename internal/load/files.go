@@ -40,6 +40,8 @@ type Files struct {
 	Release helm.Release
 	// Unconfigured is set where the user has given charts neither values nor a namespace.
 	Unconfigured bool
+	// OnChart is called for each chart that is rendered with Release and Values.
+	OnChart      func()
 	EtcdSnapshot string
 	Stdin        io.Reader
 	// Authored takes all of it, standard input too, for what people write and deploy. Else only what git tracks is.
@@ -162,6 +164,7 @@ func (r *reading) reader(ctx context.Context, name string, wide bool) (*tree.Rea
 	excluded := func(name string) bool { return r.Excluded(name) || r.revision.hidden(name) }
 	reader := &tree.Reader{Tree: t, Sink: r.sink, Worker: &r.worker, Release: r.Release, Excluded: excluded, Authored: r.Authored, Done: r.done}
 	reader.Unconfigured = r.Unconfigured
+	reader.OnChart = r.OnChart
 	reader.BuildsAhead = r.revision.base
 	reader.Cluster = r.clusters.sink
 	reader.Variant = r.clusters.variantSink

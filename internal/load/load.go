@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -67,6 +68,8 @@ type loader struct {
 	plan       Plan
 	input      *Input
 	identities *identities
+	// metChart is set once a chart has been given the request's values.
+	metChart atomic.Bool
 }
 
 // Load reads what a request names, as far as a plan needs it. What is quick to read comes first, so that a mistake in
@@ -123,6 +126,9 @@ func (l *loader) readClusters(ctx context.Context, head, base *Revision) (err er
 	if err != nil {
 		return err
 	}
+	if l.hasValues() && !l.metChart.Load() {
+		return errors.New("--values and --set have no effect, since the input has no chart that takes them: name one with --chart, or leave them out")
+	}
 	if len(in.Clusters) > 1 && in.Log != nil {
 		return errors.New("an audit log is of one cluster, and the files hold several: choose its cluster with --target")
 	}
@@ -157,6 +163,7 @@ func (l *loader) namedFiles() Files {
 	files, config := l.Files, &l.input.Config
 	files.Unconfigured = !l.hasValues() && files.Release.Namespace == "" && l.FileNamespace() == metav1.NamespaceDefault
 	files.Release.Namespace = cmp.Or(files.Release.Namespace, l.FileNamespace())
+	files.OnChart = func() { l.metChart.Store(true) }
 	files.Authored = l.plan.Change != nil
 	files.Excluded = config.excludes
 	files.GitOps = config.Settings.GitOps

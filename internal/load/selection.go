@@ -120,7 +120,7 @@ func (p *targetFiles) read(ctx context.Context, head, base *Revision, options co
 	if len(comparisons) > 0 {
 		return comparisons, nil
 	}
-	return nil, fmt.Errorf("the settings have no target %s, nor do the files deploy to a cluster of that name", p.cluster)
+	return nil, fmt.Errorf("the settings have no target %s, nor do the files deploy to a cluster of that name\nAdd it under targets. A gate reads the settings of its base, so merge that first", p.cluster)
 }
 
 // models reads both sides at once. before is nil where base is.

@@ -1,4 +1,3 @@
-// Package snapshot saves an audit's input, which holds no value, and reads it back. docs/snapshots.md has the format.
 package snapshot
 
 import (

@@ -1,9 +1,3 @@
-// Package sandbox runs Helm's and Kustomize's code in a child process of our own program.
-//
-// A template can loop for ever and an alias can expand without end, and Go can stop neither from within a
-// process. Both libraries also keep state in globals, and print warnings that quote their input. The child
-// gets no environment, refuses every request over HTTP, and asks its parent for each file, so it sees the
-// same tree as the parent does, be that a folder or a commit. It stays for the next job unless it passes a limit.
 package sandbox
 
 import (

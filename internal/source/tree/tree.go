@@ -1,5 +1,3 @@
-// Package tree reads a repository as its deployers would: it builds the kustomizations that no other
-// includes, renders the charts, and reads the files that remain. Each file is read, or is plainly unrelated, or is a gap.
 package tree
 
 import (
@@ -39,6 +37,8 @@ type Reader struct {
 	Release helm.Release
 	// Unconfigured is set where the user has said nothing of that. Each is then rendered in a namespace of its own, and with the values beside it.
 	Unconfigured bool
+	// OnChart, when set, is called for each chart that is rendered with Release.
+	OnChart func()
 	// Excluded reports whether a file or folder of a walk, given by the name that reports show, is left out.
 	Excluded func(name string) bool
 	// Authored takes every file for one that people write, whether or not git tracks it.
@@ -114,6 +114,9 @@ func (r *Reader) kustomizations() *kustomize.Repository {
 
 // Chart renders a chart.
 func (r *Reader) Chart(ctx context.Context, dir string, release helm.Release) {
+	if r.OnChart != nil {
+		r.OnChart()
+	}
 	if ctx.Err() == nil && r.First(path.Join(dir, "Chart.yaml")) {
 		r.render(ctx, dir, release)
 		r.chartValues(dir, release.Values)

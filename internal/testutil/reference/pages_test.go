@@ -13,7 +13,7 @@ func TestReferenceOfRendering(t *testing.T) {
 
 func TestReferenceOfFormats(t *testing.T) {
 	page := New(t, "Formats and sizes of input", "This page has the details of each [input](../inputs.md), and the bounds past which it is refused.")
-	for _, dir := range []string{"source/manifest", "source/live", "source/etcd", "model/iam", "auditlog/logfile"} {
+	for _, dir := range []string{"source/manifest", "source/live", "source/etcd", "model/snapshot", "model/iam", "auditlog/logfile"} {
 		page.Package(dir)
 	}
 	page.Check("formats.md")
