@@ -25,7 +25,8 @@ func editable(inv *inventory.Inventory, object, controller ident.Object) ident.O
 // foldRecords makes one finding of a credential that stands in many Events or ControllerRevisions, and moves it to the
 // object that they are about, whose name outlasts theirs. Values are compared by their marks, which never leave memory.
 func foldRecords(found []objectFinding, inv *inventory.Inventory) []objectFinding {
-	var records, others []objectFinding
+	var records []objectFinding
+	others := found[:0] // Findings are large, and nearly all of them stay.
 	for _, f := range found {
 		if !f.isInRecord() {
 			others = append(others, f)

@@ -30,6 +30,8 @@ type addonReaders struct {
 	flux *addons.Addon
 	// sources has the addons.Sources of each add-on.
 	sources map[string]addons.Sources
+	// images holds the pattern of every image that some add-on has.
+	images []string
 	// isRecognised says whether some add-on has a workload, by all that recognition looks at. Teams' workloads are much alike.
 	isRecognised cache.Results[string, bool]
 }
@@ -50,6 +52,12 @@ func newAddonReaders(own []*addons.Addon) *addonReaders {
 	r.sources = map[string]addons.Sources{}
 	for _, a := range r.all {
 		r.sources[a.Name] = a.Sources()
+		for _, controller := range a.Controllers {
+			r.images = append(r.images, controller.Images...)
+		}
+		for _, stock := range a.Stock {
+			r.images = append(r.images, stock.Images...)
+		}
 		for _, mark := range a.Secrets.Marks {
 			r.byMark[mark] = a
 		}

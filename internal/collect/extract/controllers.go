@@ -62,12 +62,22 @@ func (r *addonReaders) controllers(o *decode.Object, e inventory.Entry) []invent
 	}
 	looks := []string{o.ID.Name, spec.Account()}
 	for _, c := range containers {
-		looks = append(append(append(looks, "", c.repository), c.Command...), c.Args...)
+		looks = append(append(append(looks, "", r.tellingPart(c.repository)), c.Command...), c.Args...)
 	}
 	if !r.isRecognised.Of(strings.Join(looks, "\x00"), func() bool { return len(r.recogniseAll(e, spec.Account(), containers)) > 0 }) {
 		return nil
 	}
 	return r.recogniseAll(e, spec.Account(), containers)
+}
+
+// tellingPart is as much of a repository as recognition turns on. Each team has folders of its own, and those count only
+// where the repository ends in some add-on's pattern.
+func (r *addonReaders) tellingPart(repository string) string {
+	endsIt := func(pattern string) bool { return strings.HasSuffix(repository, pattern) }
+	if addons.MatchesImage(r.images, repository) || slices.ContainsFunc(r.images, endsIt) {
+		return repository
+	}
+	return path.Base(repository)
 }
 
 func (r *addonReaders) recogniseAll(e inventory.Entry, account string, containers []addonContainer) []inventory.AddonFields {

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -41,6 +42,21 @@ func TestAControllersSettingIsReadOrMarkedUnread(t *testing.T) {
 		got := strings.Join(fields.Values["watched"], " ")
 		if got != test.want || slices.Contains(fields.Unread, "watched") != test.unread {
 			t.Errorf("%s: got %q, and %q unread", test.container, got, fields.Unread)
+		}
+	}
+}
+
+func TestAnotherFoldersImageHidesNoAddon(t *testing.T) {
+	readers := newAddonReaders(nil)
+	for _, pattern := range readers.images {
+		image := strings.ReplaceAll(pattern, "*", "x")
+		for _, repository := range []string{"other" + image, "team/" + path.Base(image), path.Base(image), "mirror/" + image} {
+			pod := decoded(t, fromFile, `{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{image: `+repository+`}]}}`)
+			entry := inventory.Entry{ID: pod.ID}
+			want := readers.recogniseAll(entry, "default", []addonContainer{addonContainerOf(&pod.Pod.Spec.Containers[0], "default")})
+			if got := readers.controllers(pod, entry); len(got) != len(want) {
+				t.Errorf("%s is the image of %d add-ons, want %d", repository, len(got), len(want))
+			}
 		}
 	}
 }
