@@ -7,7 +7,7 @@ import (
 	"secret-audit/internal/model/inventory"
 )
 
-// Under is the input after top has been applied to it, and the objects of removed that top lacks deleted. removed may be nil.
+// Under is the model after top is applied to it. The objects that removed has and top lacks are deleted. removed may be nil.
 func (m *Model) Under(top, removed *Model) *Model {
 	gone := &inventory.Inventory{}
 	if removed != nil {

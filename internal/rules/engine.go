@@ -19,6 +19,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/topdown"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/util/lists"
 )
 
 // Input is a kind of input. A rule names the one that it judges in its METADATA.
@@ -117,10 +118,7 @@ func Load(ctx context.Context, options Options) (*Engine, error) {
 
 // Catalogue lists the rules, worst first.
 func (e *Engine) Catalogue() []api.Rule {
-	list := make([]api.Rule, len(e.rules))
-	for i, r := range e.rules {
-		list[i] = r.Rule.Rule
-	}
+	list := lists.Map(e.rules, func(r *rule) api.Rule { return r.Rule.Rule })
 	slices.SortFunc(list, func(a, b api.Rule) int {
 		return cmp.Or(a.Severity.Rank()-b.Severity.Rank(), cmp.Compare(a.ID, b.ID))
 	})

@@ -1,10 +1,8 @@
 package rules
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 )
 
 // Most objects hold nothing for any rule, and running Rego on them would take most of a scan. So a rule may list, as
@@ -77,41 +75,4 @@ func isSet(v reflect.Value, path []int) bool {
 		return !v.IsZero()
 	}
 	return isSet(v.Field(path[0]), path[1:])
-}
-
-// schemaNode is as much of a JSON schema as tells which fields there are.
-type schemaNode struct {
-	Properties map[string]*schemaNode `json:"properties"`
-	Items      *schemaNode            `json:"items"`
-}
-
-// checkFields refuses a field in a rule's METADATA that its input does not have, since the rule would never fire.
-func checkFields(all []*rule) error {
-	for _, r := range all {
-		schema, err := readSchema[*schemaNode](Input(r.Input))
-		if err != nil {
-			return err
-		}
-		paths := slices.Clone(r.needs)
-		for _, f := range r.reads {
-			paths = append(paths, f.path)
-		}
-		for i, path := range paths {
-			isNeed := i < len(r.needs)
-			if !schema.has(path, isNeed) {
-				return fmt.Errorf("%s: METADATA: the input has no field %s", r.at, strings.Join(path, "."))
-			}
-		}
-	}
-	return nil
-}
-
-func (n *schemaNode) has(path []string, throughLists bool) bool {
-	if n == nil || len(path) == 0 {
-		return n != nil
-	}
-	if n.Items != nil && throughLists {
-		n = n.Items
-	}
-	return n.Properties[path[0]].has(path[1:], throughLists)
 }

@@ -11,7 +11,7 @@ import (
 	"secret-audit/internal/model"
 )
 
-// Verdict is what a rule says of a finding. Its fields are those of api.Finding, and two more.
+// Verdict is what a rule says of a finding. A field without a comment is that of model.Finding.
 type Verdict struct {
 	Rule     string
 	Severity api.Severity

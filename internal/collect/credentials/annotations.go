@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"secret-audit/internal/collect/credentials/text"
 	"secret-audit/internal/collect/decode"
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/laxjson"
 )
 
 // Rancher cuts the strings of its copy to this many bytes.
@@ -69,7 +69,7 @@ func (x *inspection) bodyValues(own []Candidate) map[string]bool {
 		}
 	}
 	var body map[string]jsontext.Value
-	if x.facts.Secret != nil || json.Unmarshal(x.object.Source.JSON, &body, tolerant) != nil {
+	if x.facts.Secret != nil || laxjson.Unmarshal(x.object.Source.JSON, &body) != nil {
 		return held
 	}
 	delete(body, "metadata")

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"secret-audit/internal/collect/credentials/text"
 	"secret-audit/internal/collect/decode"
+	"secret-audit/internal/util/laxjson"
 )
 
 const openShiftToken = "openshift.io/token-secret.value"
@@ -28,7 +27,7 @@ func (x *inspection) applied(at textField, content string) bool {
 		copied.marks = []uint64{markOf(content)}
 	case !strings.HasPrefix(strings.TrimSpace(content), "{"):
 		return false
-	case json.Unmarshal([]byte(content), &was, tolerant) != nil || len(was.Data)+len(was.StringData) == 0:
+	case laxjson.Unmarshal([]byte(content), &was) != nil || len(was.Data)+len(was.StringData) == 0:
 		return false
 	}
 	old := was.SecretValues()

@@ -24,7 +24,8 @@ type specTexts struct {
 	held       []entryText
 }
 
-// containers comes before all else that is searched in an object. The replicas of a pod share one search.
+// containers must run before any other search of the object, since it replaces the candidates.
+// The replicas of a pod share one search.
 func (x *inspection) containers(pod *decode.Pod) {
 	o := x.object
 	if o.Source.Origin.Generated != nil || pod.Spec.Digest == 0 || x.shadow {

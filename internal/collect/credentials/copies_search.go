@@ -65,7 +65,7 @@ type heldAt struct {
 	index int
 }
 
-// fieldsWith lists where some texts stand, by their hash. Of the forms of one holder that have a text in one field, it takes the first.
+// fieldsWith lists where some texts stand, by their hash. Where the input defines a holder twice, the first definition counts.
 func (c *Copies) fieldsWith(texts []packedText) map[uint64]map[holderField]heldAt {
 	places := map[uint64]map[holderField]heldAt{}
 	for _, t := range texts {

@@ -26,10 +26,10 @@ type soughtValue struct {
 	part *text.Value
 }
 
-// A shorter value could stand anywhere by chance.
+// anchorSize is the length of the shortest value that is sought, since a shorter one could stand anywhere by chance.
 const anchorSize = 8
 
-var common = regexp.MustCompile(`(?i)^(p[a@]ssw[o0]rd|admin|qwerty|welcome|letmein|secret|test|abc)?[_-]?(1234?5?6?7?8?9?0?|1)?!?$`)
+var commonPassword = regexp.MustCompile(`(?i)^(p[a@]ssw[o0]rd|admin|qwerty|welcome|letmein|secret|test|abc)?[_-]?(1234?5?6?7?8?9?0?|1)?!?$`)
 
 func (c *Copies) seek(secret ident.Object, key, shownKey, value string) {
 	value = strings.TrimSpace(value)
@@ -91,7 +91,7 @@ func distinctive(value string, kind text.Kind) bool {
 	case text.Random, text.Mixed, text.Phrase:
 		// A product's name, such as k8ssandra, has a digit and is a word all the same.
 		isWord := !strings.ContainsAny(value, "-_. ") && redact.IsName(value)
-		return len(value) >= longName || len(value) >= anchorSize && !isWord && !common.MatchString(value)
+		return len(value) >= longName || len(value) >= anchorSize && !isWord && !commonPassword.MatchString(value)
 	case text.PrivateKey:
 		return true
 	case text.Name, text.Word, text.Term:
@@ -190,7 +190,7 @@ func bitOf(anchor []byte) uint64 {
 
 func (f *anchorFilter) add(anchor []byte) { f[bitOf(anchor)/64] |= 1 << (bitOf(anchor) % 64) }
 
-// next is the first position from some other on at which an anchor may start, or -1.
+// next is the first position, at or after from, at which an anchor may start. It is -1 where there is none.
 func (f *anchorFilter) next(content []byte, from int) int {
 	for i := from; i+anchorSize <= len(content); i++ {
 		if bit := bitOf(content[i:]); f[bit/64]&(1<<(bit%64)) != 0 {

@@ -10,6 +10,7 @@ import (
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/collect/credentials/text"
+	"secret-audit/internal/model"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
@@ -17,12 +18,11 @@ import (
 
 const encryptionFlag = "encryption-provider-config"
 
-// The sources and providers of an Encryption that callers tell apart.
+// The sources of an Encryption.
 const (
 	FromFlags         = "flags"
 	FromKubeadm       = "kubeadm"
 	FromConfiguration = "configuration"
-	UnknownProvider   = "unknown"
 )
 
 func (x *inspection) encryption() {
@@ -40,7 +40,7 @@ func (x *inspection) encryption() {
 
 func providerOf(configured bool) string {
 	if configured {
-		return UnknownProvider
+		return model.UnknownProvider
 	}
 	return "identity"
 }

@@ -8,6 +8,7 @@ import (
 
 	"secret-audit/internal/collect/credentials/text"
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/laxjson"
 )
 
 // valuesAt searches one field of the object, whatever its form, and parses nothing else. Each value's Leaf starts at the object's root.
@@ -24,7 +25,7 @@ func (x *inspection) valuesAt(path source.Path) []text.Value {
 
 // fieldOf is the JSON of a field, or nil where the object lacks it.
 func fieldOf(object []byte, path source.Path) []byte {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(object), tolerant)
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(object), laxjson.Options)
 	for _, key := range path {
 		if !enter(decoder, key) {
 			return nil

@@ -14,6 +14,8 @@ import (
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
+	"secret-audit/internal/util/laxjson"
+	"secret-audit/internal/util/lists"
 )
 
 // isResource reports whether objects of a type have a body of no fixed form. OpenShift once served its kinds in the core group.
@@ -48,7 +50,7 @@ func (x *inspection) resource() {
 
 // bodyOf is an object without its metadata and status, which are most of a live one and cost far less to pass over than to parse.
 func bodyOf(object []byte) []byte {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(object), tolerant)
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(object), laxjson.Options)
 	body := []byte{'{'}
 	_, err := decoder.ReadToken()
 	for err == nil && decoder.PeekKind() == '"' {
@@ -97,10 +99,6 @@ func remove(root *yaml.Node, path source.Path) {
 }
 
 func leafField(area Area, v text.Value) textField {
-	keys := make([]string, len(v.Leaf.Keys))
-	for i, key := range v.Leaf.Keys {
-		keys[i] = shownKey(key)
-	}
-	field := strings.Join(keys, ".")
+	field := strings.Join(lists.Map(v.Leaf.Keys, shownKey), ".")
 	return textField{area: area, entry: field, field: field, path: v.Leaf.Steps, lines: v.Line > 1}
 }

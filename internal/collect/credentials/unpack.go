@@ -9,17 +9,17 @@ import (
 	"io"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/collect/credentials/text"
+	"secret-audit/internal/util/laxjson"
 )
 
-// MaxUnpacked is the most that one compressed value may grow to.
-const MaxUnpacked = 32 << 20
+// largestUnpacked is the most that one compressed value may grow to.
+const largestUnpacked = 32 << 20
 
-var errTooLarge = fmt.Errorf("it unpacks to more than the limit of %d MiB", MaxUnpacked>>20)
+var errTooLarge = fmt.Errorf("it unpacks to more than the limit of %d MiB", largestUnpacked>>20)
 
 // unpack undoes gzip or ZIP, and returns other data as it is.
 func (x *inspection) unpack(at textField, raw []byte) []byte {
@@ -52,8 +52,8 @@ func (x *inspection) unpack(at textField, raw []byte) []byte {
 }
 
 func copyBounded(out *bytes.Buffer, in io.Reader) error {
-	_, err := io.Copy(out, io.LimitReader(in, int64(MaxUnpacked+1-out.Len())))
-	if out.Len() > MaxUnpacked {
+	_, err := io.Copy(out, io.LimitReader(in, int64(largestUnpacked+1-out.Len())))
+	if out.Len() > largestUnpacked {
 		return errTooLarge
 	}
 	return err
@@ -88,8 +88,6 @@ func (x *inspection) decoded(at textField, value string) string {
 	return value
 }
 
-var tolerant = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-
 // helmRelease scans a release that Helm keeps in a ConfigMap, and is false for any other value.
 func (x *inspection) helmRelease(at textField, value string) bool {
 	labels := x.object.Meta.Labels
@@ -105,7 +103,7 @@ func (x *inspection) helmRelease(at textField, value string) bool {
 	}
 	content := x.decoded(at, value)
 	parts := [][2]string{{"release", strings.ToValidUTF8(content, "\n")}}
-	if json.Unmarshal([]byte(content), &release, tolerant) == nil {
+	if laxjson.Unmarshal([]byte(content), &release) == nil {
 		parts = [][2]string{{"config", string(release.Config)}, {"manifest", release.Manifest}}
 		for _, hook := range release.Hooks {
 			parts = append(parts, [2]string{"hooks", hook.Manifest})

@@ -9,6 +9,7 @@ import (
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/lists"
 )
 
 // Addon is an add-on, or a platform that installs identities of its own.
@@ -22,7 +23,7 @@ type Addon struct {
 	Narrow string `yaml:"narrow"`
 	// InServer is set where the control plane does the work, so that serving the API is all there is to see of it.
 	InServer bool `yaml:"inServer"`
-	// Reader is argo-cd or flux, for what only code can read of those two. Keep it in a description that replaces theirs.
+	// Reader is argo-cd or flux. It names the code that computes further settings. Keep it if you replace one of those two add-ons.
 	Reader Reader `yaml:"reader"`
 	// Controllers say how to recognise it.
 	Controllers []Controller `yaml:"controllers"`
@@ -36,7 +37,7 @@ type Addon struct {
 	Warnings []Warning `yaml:"warnings"`
 	// Stock describes its own identities and their rights.
 	Stock []Stock `yaml:"stock"`
-	// Secrets describes those that it reads or keeps for itself.
+	// Secrets describes the Secrets that it reads or keeps for itself.
 	Secrets Secrets `yaml:"secrets"`
 
 	// Declared is set for an add-on of the user's, who would not describe one that is not there.
@@ -64,7 +65,7 @@ type Controller struct {
 	Command string `yaml:"command"`
 	// Workload is a name that tells the controller even when its image is someone's own build. That opens routes, and folds nothing.
 	Workload string `yaml:"workload"`
-	// Program is the name of an executable that does the same.
+	// Program is the name of an executable that tells the controller, as Workload does.
 	Program string `yaml:"program"`
 }
 
@@ -75,7 +76,7 @@ type Effect string
 const (
 	// GivesController is the controller's own account or, where the input lacks the controller, every Secret.
 	GivesController Effect = "controller"
-	// GivesAccount is the account that the route's Account names or, where that is empty, the controller's.
+	// GivesAccount is the account that the route's Account names or, where that setting has no value, the controller's.
 	GivesAccount Effect = "account"
 	// GivesAccounts is any account of the namespace.
 	GivesAccounts Effect = "accounts"
@@ -95,7 +96,7 @@ const (
 
 // Case says where a route, a copy or a warning holds.
 type Case struct {
-	// Controller is the one that does the work. The default is any.
+	// Controller names the controller that does the work. The default is any of the add-on's.
 	Controller string `yaml:"controller"`
 	// Each makes it hold once for each object of that kind, with that object's settings. `|` joins several kinds.
 	Each Kind `yaml:"each"`
@@ -151,7 +152,7 @@ type Route struct {
 	Collects bool `yaml:"collects"`
 	// If is a condition that no input shows. It makes the route conditional.
 	If string `yaml:"if"`
-	// IfSet names a setting that limits the route. If then holds only in the namespaces where some object has that setting.
+	// IfSet names a setting. The condition in If then applies only in namespaces where some object has that setting.
 	IfSet string `yaml:"ifSet"`
 	// MetBy lists the rights that together meet If, and so make the route certain.
 	MetBy []FurtherRight `yaml:"metBy"`
@@ -170,7 +171,7 @@ type FurtherRight struct {
 	Group string   `yaml:"group"`
 	Kinds []string `yaml:"kinds"`
 	Verbs []string `yaml:"verbs"`
-	// In is the setting that names its namespace, or Beside for a right to the object of Each. The default is the written object's.
+	// In is the setting that names its namespace, or `beside` for a right to the object of Each. The default is the written object's.
 	In string `yaml:"in"`
 	// Account and AccountIn are the settings that name who needs it, where that is not the writer.
 	Account   string `yaml:"account"`
@@ -179,11 +180,7 @@ type FurtherRight struct {
 
 // Resources lists what the right is on.
 func (r *FurtherRight) Resources() []string {
-	var resources []string
-	for _, kind := range r.Kinds {
-		resources = append(resources, kinds.Type{Group: r.Group, Kind: kind}.GuessResource())
-	}
-	return resources
+	return lists.Map(r.Kinds, func(kind string) string { return kinds.Type{Group: r.Group, Kind: kind}.GuessResource() })
 }
 
 // Words are what reports say of a route or a copy. In them, {object} is the object of Each.
@@ -258,7 +255,7 @@ type Secrets struct {
 	Names []string `yaml:"names"`
 	// Marks are keys of labels or annotations.
 	Marks []string `yaml:"marks"`
-	// Rotate says how those with its marks get new values. It is also what a rotation says that has no words of its own.
+	// Rotate says how the Secrets with these marks get new values. It is also the default of a rotation's Says.
 	Rotate string `yaml:"rotate"`
 	// Rotations say how the Secrets that it produces get new values.
 	Rotations []Rotation `yaml:"rotations"`

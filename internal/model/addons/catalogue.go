@@ -1,16 +1,13 @@
 package addons
 
 import (
-	"bytes"
 	"embed"
-	"errors"
 	"io/fs"
 	"slices"
 	"sync"
 
-	"go.yaml.in/yaml/v3"
-
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/datafile"
 )
 
 //go:embed data/*.yaml
@@ -20,12 +17,8 @@ var builtin = sync.OnceValue(func() []*Addon {
 	names, _ := fs.Glob(files, "data/*.yaml")
 	all := make([]*Addon, len(names))
 	for i, name := range names {
-		text, err := files.ReadFile(name)
-		decoder := yaml.NewDecoder(bytes.NewReader(text))
-		decoder.KnownFields(true)
-		if err = errors.Join(err, decoder.Decode(&all[i])); err != nil {
-			panic("addons: " + name + ": " + err.Error())
-		}
+		text, _ := files.ReadFile(name) // It is embedded.
+		datafile.MustDecode(name, text, &all[i])
 	}
 	return all
 })
@@ -43,7 +36,7 @@ func Reads(all []*Addon, kind Kind) bool {
 	return slices.ContainsFunc(all, func(a *Addon) bool { return a.Reads(kind) })
 }
 
-// Reads reports whether some setting is one of the kind's.
+// Reads reports whether the add-on has a setting that the objects of a kind may hold.
 func (a *Addon) Reads(kind Kind) bool {
 	for _, setting := range a.Settings {
 		if slices.Contains(setting.Kinds(), kind) {
@@ -53,7 +46,7 @@ func (a *Addon) Reads(kind Kind) bool {
 	return false
 }
 
-// Kinds lists those whose objects may hold the setting. One with a key stands in ConfigMaps, whatever else it is of.
+// Kinds lists the kinds whose objects may hold the setting: those in Of, and ConfigMaps if it has a Key.
 func (s *Setting) Kinds() []Kind {
 	if s.Key == "" || slices.Contains(s.Of, kinds.ConfigMap) {
 		return s.Of

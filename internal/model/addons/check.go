@@ -119,7 +119,7 @@ func (c *checker) holds(in *Case) {
 	}
 }
 
-// readsAll reports whether some setting is of each of a kind's alternatives, where it is given.
+// readsAll reports whether the add-on has a setting for each of a kind's alternatives. It is true for no kind.
 func (c *checker) readsAll(kind Kind) bool {
 	return kind == "" || !slices.ContainsFunc(kind.Alternatives(), func(one Kind) bool { return !c.Reads(one) })
 }
@@ -128,7 +128,7 @@ func (c *checker) route(r *Route) {
 	c.holds(&r.Case)
 	c.known(r.Only.Kind, r.Only.Name, r.At, r.Account, r.AccountIn, r.Secret, r.IfSet, r.WhoSetting())
 	c.require(r.IfSet == "" || r.If != "", "ifSet goes with if")
-	c.require((len(r.Written()) > 0) != (r.Who+r.Reads != ""), "a route needs kinds or resources, or else who")
+	c.require((len(r.Written()) > 0) != (r.Who+r.Reads != ""), "a route needs kinds or resources, or else who or reads")
 	c.require(r.Who == "" || r.Reads == "", "a route takes who or reads, and not both")
 	_, err := ident.ParseSubject(r.Who)
 	c.require(r.Who == "" || err == nil && r.Does != "", "who must be user:NAME or group:NAME, and goes with does")

@@ -4,12 +4,13 @@ import (
 	"errors"
 	"regexp"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/dlclark/regexp2"
 	"github.com/gobwas/glob"
+
+	"secret-audit/internal/util/cache"
 )
 
 // Form says how the items of a list are matched with a name. Each uses the library of the add-ons that have that syntax.
@@ -17,27 +18,27 @@ type Form string
 
 // The forms. In each, * alone matches every name.
 const (
-	// Globs is the default: PlainGlobs, where an item that starts with ! also excludes what it matches.
+	// Globs is the default. It is as plain-globs, and an item that starts with ! excludes what it matches.
 	Globs Form = "globs"
-	// PlainGlobs have *, ?, [a-c] and {a,b}. An item between slashes is a .NET expression that matches anywhere in a name.
+	// PlainGlobs are patterns with *, ?, [a-c] and {a,b}. An item between slashes is a .NET expression that matches anywhere in a name.
 	PlainGlobs Form = "plain-globs"
-	// Regexes are Go's, and match anywhere in a name. WholeRegexes match all of it.
-	Regexes      Form = "regexes"
-	WholeRegexes Form = "whole-regexes"
-	// AnchoredRegexes are Go's, with ^ and $ added and no brackets, so a|b matches what starts with a or ends with b.
+	// Regexes are Go's regular expressions, which match anywhere in a name.
+	Regexes Form = "regexes"
+	// AnchoredRegexes are Go's regular expressions with ^ and $ added and no brackets, so a|b matches what starts with a or ends with b.
 	AnchoredRegexes Form = "anchored-regexes"
-	// PrefixRegexes match at the start of a name, as with Python's re.match.
+	// PrefixRegexes are regular expressions that match at the start of a name, as with Python's re.match.
 	PrefixRegexes Form = "prefix-regexes"
-	// DotNetRegexes hold where their first match is the whole name.
+	// DotNetRegexes are .NET's regular expressions, whose first match must be the whole name.
 	DotNetRegexes Form = "dotnet-regexes"
-	// Selectors are matched with a namespace's labels.
+	// Selectors are label selectors for namespaces.
 	Selectors Form = "selectors"
-	// Names and Keys are no patterns: they name objects, and entries of an outside store.
+	// Names are the exact names of objects.
 	Names Form = "names"
-	Keys  Form = "keys"
+	// Keys are the exact keys of entries in an outside store.
+	Keys Form = "keys"
 )
 
-var forms = []Form{Globs, PlainGlobs, Regexes, WholeRegexes, AnchoredRegexes, PrefixRegexes, DotNetRegexes, Selectors, Names, Keys}
+var forms = []Form{Globs, PlainGlobs, Regexes, AnchoredRegexes, PrefixRegexes, DotNetRegexes, Selectors, Names, Keys}
 
 // The errors of Match. They quote no pattern, since reports show them.
 var (
@@ -55,17 +56,12 @@ type formAndPattern struct {
 	pattern string
 }
 
-// matchers holds a matcher for each formAndPattern.
-var matchers sync.Map
+// compiledPatterns holds a matcher for each formAndPattern, and a regular expression for each Expression.
+var compiledPatterns cache.Shared
 
 // Match tries a pattern on a name. An error means that the answer is unknown.
 func (f Form) Match(pattern, name string) (bool, error) {
-	key := formAndPattern{f, pattern}
-	known, ok := matchers.Load(key)
-	if !ok {
-		known, _ = matchers.LoadOrStore(key, f.compile(pattern))
-	}
-	match, _ := known.(matcher)
+	match := cache.Once(&compiledPatterns, formAndPattern{f, pattern}, func() matcher { return f.compile(pattern) })
 	return match(name)
 }
 
@@ -104,8 +100,6 @@ func (f Form) compile(pattern string) matcher {
 	switch f {
 	case Regexes:
 		return goExpression(pattern)
-	case WholeRegexes:
-		return goExpression("^(?s:" + pattern + ")$")
 	case AnchoredRegexes:
 		return goExpression("^" + strings.TrimSuffix(strings.TrimPrefix(pattern, "^"), "$") + "$")
 	case PrefixRegexes:

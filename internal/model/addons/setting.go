@@ -5,16 +5,16 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/redact"
 )
 
 // Setting is something that the input can show of an add-on. The first source that is set counts.
 type Setting struct {
-	// Flag and Env are the controller's.
+	// Flag and Env name a flag and an environment variable of the controller.
 	Flag string `yaml:"flag"`
 	Env  string `yaml:"env"`
 	// AddsUp is set where a repeated flag adds to the list. Otherwise the last one counts.
@@ -36,9 +36,9 @@ type Setting struct {
 	Fields     []string `yaml:"fields"`
 	Annotation string   `yaml:"annotation"`
 	Label      string   `yaml:"label"`
-	// Where keeps a field only if one of these fields beside it matches its expression.
+	// Where maps the names of neighbouring fields to expressions. A field counts only if one of those neighbours matches.
 	Where map[string]Expression `yaml:"where"`
-	// Part is a field beside it, which narrows a key to one of its properties.
+	// Part is a neighbouring field that narrows a key of an outside store to one property.
 	Part string `yaml:"part"`
 	// Store is a field of the list's item, whose name and kind stand in for a copy's Join for that item's keys.
 	Store string `yaml:"store"`
@@ -47,7 +47,7 @@ type Setting struct {
 	Computed bool `yaml:"computed"`
 
 	// Default is its value when no source is set. It may hold {home} for the controller's namespace, and {name} and {namespace}
-	// for the object's. Otherwise names the setting that stands in for it then.
+	// for the object's. Otherwise names another setting whose value is taken in place of Default.
 	Default   string `yaml:"default"`
 	Otherwise string `yaml:"otherwise"`
 	// Blank is what an empty text stands for, where that differs from no text.
@@ -84,17 +84,12 @@ const (
 // Expression is a regular expression in a data file.
 type Expression string
 
-var compiled sync.Map
-
 // Compile is nil for an expression that is not valid.
 func (e Expression) Compile() *regexp.Regexp {
-	known, ok := compiled.Load(e)
-	if !ok {
+	return cache.Once(&compiledPatterns, e, func() *regexp.Regexp {
 		pattern, _ := regexp.Compile(string(e))
-		known, _ = compiled.LoadOrStore(e, pattern)
-	}
-	pattern, _ := known.(*regexp.Regexp)
-	return pattern
+		return pattern
+	})
 }
 
 // Matches reports whether the expression matches all of text.
@@ -158,9 +153,11 @@ func (s *Setting) KeepItems(texts []string) []string {
 	return kept
 }
 
-// isPlaceholder reports whether a text stands for a value that something else fills in.
-func isPlaceholder(text string) bool {
-	return text == Unknown || text == redact.Withheld || strings.Contains(text, "${") || strings.Contains(text, "$(")
+func isPlaceholder(text string) bool { return text == Unknown || GivenElsewhere(text) }
+
+// GivenElsewhere reports whether a text is filled in on its way to the cluster, or has been withheld.
+func GivenElsewhere(text string) bool {
+	return text == redact.Withheld || strings.Contains(text, "${") || strings.Contains(text, "$(")
 }
 
 // items is what one text adds to the setting.

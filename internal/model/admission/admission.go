@@ -18,7 +18,7 @@ import (
 type Policies struct {
 	inv      *inventory.Inventory
 	bindings []*Binding
-	// definitions is that of Definitions.
+	// definitions is the result of Definitions.
 	definitions map[string]int
 	// places has each namespace's bindings, and distinctPlaces each set of bindings once.
 	places, distinctPlaces map[string]*place
@@ -30,7 +30,7 @@ type Binding struct {
 	policy     *policy
 	denial     *inventory.Denial
 	namespaces labels.Requirements
-	// definitions is how often the input has it.
+	// definitions counts how often the input defines the binding.
 	definitions int
 }
 
@@ -60,7 +60,7 @@ func Of(inv *inventory.Inventory, minor uint) *Policies {
 			continue
 		}
 		if policies[name] == nil {
-			policies[name] = &policy{PolicyRules: forms[0].Rules, name: name, verdicts: map[verdictKey]bool{}, mayRefuseShape: map[shapeKey]bool{}}
+			policies[name] = &policy{PolicyRules: forms[0].Rules, name: name, verdicts: map[verdictKey]bool{}}
 			policies[name].valid = sync.OnceValue(policies[name].compiles)
 		}
 		if namespaces, valid := namespaceSelector(&forms[0].Rules.Match, bound.Denies.Match); valid {
@@ -178,7 +178,8 @@ func (p *Policies) Refusal(q Question) []*Binding {
 	if !p.MayRefuse(createPod, q.Namespace) {
 		return nil
 	}
-	// A workload that passes is of no use if its controller may not create the pods. That one signs in as itself or as its manager.
+	// A workload that passes is of no use if its controller may not create the pods.
+	// The controller signs in as its own ServiceAccount, or as kube-controller-manager.
 	asItself, asManager := q, q
 	account := ident.Account("kube-system", podMakers[kind])
 	asItself.Action, asManager.Action = createPod, createPod

@@ -171,7 +171,7 @@ func TestSecretFieldsAreAllThatAPodHas(t *testing.T) {
 		}
 	}
 	walk(reflect.TypeFor[corev1.PodSpec](), "")
-	want := slices.Concat(SecretFields, variablesOf("ephemeralContainers"))
+	want := slices.Concat(secretFields, variablesOf("ephemeralContainers"))
 	slices.Sort(found)
 	slices.Sort(want)
 	if !slices.Equal(found, want) {

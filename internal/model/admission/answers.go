@@ -51,13 +51,12 @@ func (at *place) sortOf(caller Caller, namespace string) string {
 // findAnswers is called again after each evaluation, which may have told the caller from others of its sort.
 func (a *Asker) findAnswers() {
 	sort := a.place.sortOf(a.caller, a.namespace)
-	if a.place.answers[sort] == nil {
-		a.place.answers[sort] = &answers{refusals: map[answerKey][]*Binding{}, others: map[Action]bool{}}
-	}
-	a.answers = a.place.answers[sort]
+	a.answers = a.place.answers.Of(sort, func() *answers {
+		return &answers{refusals: map[answerKey][]*Binding{}, others: map[Action]bool{}}
+	})
 }
 
-// Refusal is that of Policies, for a question that needs no Caller and no Namespace.
+// Refusal is Policies.Refusal, with the Asker's caller and namespace filled in.
 func (a *Asker) Refusal(q Question) []*Binding {
 	q.Caller, q.Namespace = a.caller, a.namespace
 	if q.Written != "" {
@@ -84,7 +83,7 @@ func (a *Asker) Refusal(q Question) []*Binding {
 }
 
 // MayRefuse is false where the caller gets every target of an action that the namespace has.
-// It asks about a name that no policy mentions, and then about each that one has turned out to.
+// It asks about a name that no policy mentions, and then about each name that a policy has compared a target with.
 func (a *Asker) MayRefuse(action Action) bool {
 	refusesOthers, known := a.answers.others[action]
 	if !known {

@@ -1,9 +1,8 @@
 package admission
 
 import (
-	"slices"
-
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/lists"
 )
 
 // Overlays for several clusters may be read as one input, and a policy of staging must not close a route of production.
@@ -41,6 +40,5 @@ func (p *Policies) Outnumbered() []string {
 			}
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.SortedSet(names)
 }

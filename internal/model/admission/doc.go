@@ -10,7 +10,7 @@
 // of the `authorizer` and a policy that seems to hold a credential. A workload's route is closed if the workload is refused, or if
 // its controller's pods are. These routes stay open, whatever the policies say:
 //
-//   - every route, if the audit may not list policies and their bindings
+//   - every route, before Kubernetes 1.30, or if the audit may not list policies and their bindings
 //   - those of a namespace whose objects the input defines more often than the binding, as when only one of two overlays has it
 //   - a right to create pods in every namespace
 //   - steps to the host, and steps that an operator takes for someone

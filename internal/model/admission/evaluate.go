@@ -8,6 +8,8 @@ import (
 	"github.com/google/cel-go/common/types"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	plugin "k8s.io/apiserver/pkg/admission/plugin/cel"
+
+	"secret-audit/internal/util/lists"
 )
 
 // mostSteps bounds the work on one policy for one sort of request. Past it, every result is unknown.
@@ -145,11 +147,7 @@ func (e *evaluation) listOf(x ast.ListExpr) value {
 	if len(x.OptionalIndices()) > 0 {
 		return nil
 	}
-	made := &list{items: make([]value, x.Size())}
-	for i, item := range x.Elements() {
-		made.items[i] = e.value(item)
-	}
-	return made
+	return &list{items: lists.Map(x.Elements(), e.value)}
 }
 
 func (e *evaluation) mapOf(x ast.MapExpr) value {

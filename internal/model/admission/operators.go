@@ -8,6 +8,8 @@ import (
 	"github.com/google/cel-go/common/overloads"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
+
+	"secret-audit/internal/util/lists"
 )
 
 // call works out an operator or a function. Those that can give a result from a part of their arguments are here,
@@ -31,10 +33,7 @@ func (e *evaluation) call(x ast.CallExpr) value {
 	case operators.Conditional:
 		return e.choice(written[0], written[1], written[2])
 	}
-	args := make([]value, len(written))
-	for i, arg := range written {
-		args[i] = e.value(arg)
-	}
+	args := lists.Map(written, e.value)
 	if result, isPartial := e.partialCall(function, args); isPartial {
 		return result
 	}

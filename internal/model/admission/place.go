@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/lists"
 )
 
@@ -11,10 +12,10 @@ import (
 type place struct {
 	bindings []*Binding
 	// candidates has the bindings that may refuse a shape, whoever sends it.
-	candidates map[candidatesKey][]candidate
-	mayRefuse  map[Action]bool
+	candidates cache.Map[candidatesKey, []candidate]
+	mayRefuse  cache.Map[Action, bool]
 	// answers is by the sort of caller, and targets is what all the policies have done with targets.
-	answers map[string]*answers
+	answers cache.Map[string, *answers]
 	targets partUsage
 }
 
@@ -38,45 +39,33 @@ func (p *Policies) placeOf(namespace string) *place {
 	})
 	names := strings.Join(lists.Map(bindings, func(b *Binding) string { return b.name }), " ")
 	if p.distinctPlaces[names] == nil {
-		p.distinctPlaces[names] = &place{
-			bindings:   bindings,
-			candidates: map[candidatesKey][]candidate{},
-			mayRefuse:  map[Action]bool{},
-			answers:    map[string]*answers{},
-		}
+		p.distinctPlaces[names] = &place{bindings: bindings}
 	}
 	p.places[namespace] = p.distinctPlaces[names]
 	return p.places[namespace]
 }
 
 func (at *place) candidatesFor(s shape, how How) []candidate {
-	key := candidatesKey{s, how}
-	found, known := at.candidates[key]
-	if known {
-		return found
-	}
-	for _, b := range at.bindings {
-		given, enforced := paramsOf(b.policy.PolicyRules, b.denial, s.Action)
-		matches := enforced && coversAction(&b.policy.Match, s.Action, false) && coversAction(b.denial.Match, s.Action, true)
-		// The later shapes are asked about only once the first is refused, which is too seldom to be worth this sifting.
-		if matches && (s != shapesOf(s.Action, how)[0] || b.policy.mayRefuse(s, given, how)) {
-			found = append(found, candidate{b, given})
+	return at.candidates.Of(candidatesKey{s, how}, func() (found []candidate) {
+		for _, b := range at.bindings {
+			given, enforced := paramsOf(b.policy.PolicyRules, b.denial, s.Action)
+			matches := enforced && coversAction(&b.policy.Match, s.Action, false) && coversAction(b.denial.Match, s.Action, true)
+			// The later shapes are asked about only once the first is refused, which is too seldom to be worth this sifting.
+			if matches && (s != shapesOf(s.Action, how)[0] || b.policy.mayRefuse(s, given, how)) {
+				found = append(found, candidate{b, given})
+			}
 		}
-	}
-	at.candidates[key] = found
-	return found
+		return found
+	})
 }
 
 // MayRefuse is false where no question about an action in a namespace can be answered with a refusal. The empty namespace is any.
 func (p *Policies) MayRefuse(action Action, namespace string) bool {
 	at := p.placeOf(namespace)
-	may, known := at.mayRefuse[action]
-	if !known {
-		may = slices.ContainsFunc(action.hows(), func(how How) bool { return len(at.candidatesFor(shapesOf(action, how)[0], how)) > 0 }) ||
+	return at.mayRefuse.Of(action, func() bool {
+		return slices.ContainsFunc(action.hows(), func(how How) bool { return len(at.candidatesFor(shapesOf(action, how)[0], how)) > 0 }) ||
 			podMakers[action.row().Kind] != "" && p.MayRefuse(createPod, namespace)
-		at.mayRefuse[action] = may
-	}
-	return may
+	})
 }
 
 // literalsOf lists, in order, the names with which some policies have compared a part.

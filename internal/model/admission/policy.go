@@ -7,6 +7,7 @@ import (
 	"github.com/google/cel-go/common/types"
 
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/cache"
 )
 
 // params says what a policy gets as its parameter.
@@ -26,7 +27,7 @@ type policy struct {
 	name           string
 	used           usage
 	verdicts       map[verdictKey]bool
-	mayRefuseShape map[shapeKey]bool
+	mayRefuseShape cache.Map[shapeKey, bool]
 	// valid is whether a server would accept it. It is looked at only once it would refuse something.
 	valid func() bool
 }
@@ -61,16 +62,12 @@ func (p *policy) start(s shape, given params, q *Question, used *usage) *evaluat
 // mayRefuse is false where the policy surely lets some request of a shape through, whoever sends it and whatever it names.
 // That rules out most policies, which are about images or resources, at the cost of one evaluation.
 func (p *policy) mayRefuse(s shape, given params, how How) bool {
-	key := shapeKey{s, given, how}
-	may, known := p.mayRefuseShape[key]
-	if !known {
+	return p.mayRefuseShape.Of(shapeKey{s, given, how}, func() bool {
 		var used usage
 		e := p.start(s, given, &Question{Caller: Caller{Groups: []string{"any"}}, Namespace: "any", Target: Target{How: how, Name: "any"}, Written: "any"}, &used)
 		fails := slices.ContainsFunc(p.Validations, func(validation string) bool { return isBool(e.text(validation), false) })
-		may = fails || slices.ContainsFunc(used[:], func(u partUsage) bool { return !u.isNone() })
-		p.mayRefuseShape[key] = may
-	}
-	return may
+		return fails || slices.ContainsFunc(used[:], func(u partUsage) bool { return !u.isNone() })
+	})
 }
 
 // refuses reports whether the policy refuses every request of a shape.

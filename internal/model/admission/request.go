@@ -12,6 +12,7 @@ import (
 
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/util/cache"
+	"secret-audit/internal/util/lists"
 )
 
 // Action is what a step of a route asks of the API server.
@@ -92,8 +93,8 @@ const (
 	asDefaultAccount
 )
 
-// SecretFields are the fields of a pod's spec that name a Secret, with [] for each item of a list.
-var SecretFields = slices.Concat(
+// secretFields are the fields of a pod's spec that name a Secret, with [] for each item of a list.
+var secretFields = slices.Concat(
 	[]string{
 		"volumes[].secret.secretName",
 		"volumes[].projected.sources[].secret.name",
@@ -139,15 +140,11 @@ func shapesOf(action Action, how How) []shape {
 		case how == NewContainerReference:
 			fields = variablesOf("ephemeralContainers")
 		case isPodMade:
-			fields = SecretFields
+			fields = secretFields
 		default:
-			fields = slices.Concat(SecretFields, variablesOf("ephemeralContainers"))
+			fields = slices.Concat(secretFields, variablesOf("ephemeralContainers"))
 		}
-		shapes := make([]shape, len(fields))
-		for i, field := range fields {
-			shapes[i] = shape{action, field}
-		}
-		return shapes
+		return lists.Map(fields, func(field string) shape { return shape{action, field} })
 	})
 }
 

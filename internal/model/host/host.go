@@ -2,17 +2,16 @@
 package host
 
 import (
-	"bytes"
 	_ "embed"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 
-	"go.yaml.in/yaml/v3"
+	"secret-audit/internal/util/datafile"
 )
 
-// Means is that by which a pod reaches its node, in words that follow "the pod's". It never quotes the pod's spec.
+// Means says how a pod reaches its node, in words that follow "the pod's". It never quotes the pod's spec.
 // The empty Means is that of an earlier snapshot, which did not record one.
 type Means string
 
@@ -33,7 +32,7 @@ func (m Means) Gives() bool { return m != None && m != "" }
 // Surely reports whether the means is known to give the node, and is not merely missing from the harmless ones.
 func (m Means) Surely() bool { return m.Gives() && m != unknownCapability && m != unknownPath }
 
-// Or is m or, where that gives nothing or says less, the other.
+// Or keeps a means that surely gives the node, and otherwise prefers the other one if that may give it.
 func (m Means) Or(other Means) Means {
 	if other.Gives() && !m.Surely() {
 		return other
@@ -56,11 +55,7 @@ type table struct {
 var tableText []byte
 
 var known = sync.OnceValue(func() (t table) {
-	decoder := yaml.NewDecoder(bytes.NewReader(tableText))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(&t); err != nil {
-		panic("host: the embedded table: " + err.Error())
-	}
+	datafile.MustDecode("host.yaml", tableText, &t)
 	return t
 })
 

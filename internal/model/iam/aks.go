@@ -127,7 +127,7 @@ func (x *aksExport) choose(context string) (string, error) {
 	return strings.Join(ids, ""), nil
 }
 
-// covers reports whether a scope is a cluster or lies above it. A management group in an export is taken to.
+// covers reports whether a scope is a cluster or lies above it. Any management group in an export is taken to lie above it.
 func covers(scope, cluster string) bool {
 	scope = strings.TrimSuffix(strings.ToLower(scope), "/")
 	return strings.HasPrefix(cluster+"/", scope+"/") || strings.HasPrefix(scope, "/providers/microsoft.management/managementgroups/")
@@ -156,9 +156,11 @@ func (x *aksExport) convert(out *conversion, context string) error {
 	return nil
 }
 
+func (a *assignment) roleID() string { return strings.ToLower(path.Base(a.RoleDefinitionID)) }
+
+// role is nil for a role that is unknown.
 func (x *aksExport) role(a *assignment) *azureRole {
-	id := strings.ToLower(path.Base(a.RoleDefinitionID))
-	return cmp.Or(x.roles[id], builtinAzureRole(id))
+	return cmp.Or(x.roles[a.roleID()], builtinAzureRole(a.roleID()))
 }
 
 // subjects names each principal as people know it or, where that name is not its alone, by its object ID.

@@ -2,12 +2,12 @@ package iam
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/shell"
 )
 
@@ -19,8 +19,8 @@ type assigner struct {
 	id       string
 	logins   map[string]inventory.Login
 	admitted map[string]bool
-	// rules has those of each role's ID.
-	rules map[string][]inventory.PolicyRule
+	// rules has the rules of each role, by its ID.
+	rules cache.Map[string, []inventory.PolicyRule]
 	// entra is set when the cluster is known to sign people in through Entra.
 	entra bool
 	// parents lists the subscriptions and resource groups that the assignments name.
@@ -28,13 +28,11 @@ type assigner struct {
 }
 
 func newAssigner(x *aksExport, out *conversion, id string) *assigner {
-	c := &assigner{aksExport: x, out: out, id: id, logins: x.subjects(), admitted: map[string]bool{}, rules: map[string][]inventory.PolicyRule{}}
+	c := &assigner{aksExport: x, out: out, id: id, logins: x.subjects(), admitted: map[string]bool{}}
 	for _, a := range x.assignments {
 		if role := x.role(a); role != nil {
-			if _, done := c.rules[a.RoleDefinitionID]; !done {
-				c.rules[a.RoleDefinitionID] = role.rules()
-			}
-			c.entra = c.entra || id != "" && clusterOf(a.Scope) == id && len(c.rules[a.RoleDefinitionID]) > 0
+			hasDataActions := len(c.rules.Of(a.RoleDefinitionID, role.rules)) > 0
+			c.entra = c.entra || id != "" && clusterOf(a.Scope) == id && hasDataActions
 		}
 		if scope := strings.ToLower(a.Scope); id == "" && parentScope.MatchString(scope) && !slices.Contains(c.parents, scope) {
 			c.parents = append(c.parents, scope)
@@ -71,7 +69,7 @@ func (c *assigner) assign(a *assignment) {
 	if !holds {
 		return
 	}
-	login, role, roleID := c.logins[a.PrincipalID], c.role(a), strings.ToLower(path.Base(a.RoleDefinitionID))
+	login, role, roleID := c.logins[a.PrincipalID], c.role(a), a.roleID()
 	if !c.admitted[a.PrincipalID] {
 		c.admitted[a.PrincipalID] = true
 		c.out.Logins = append(c.out.Logins, login)

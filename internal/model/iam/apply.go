@@ -10,6 +10,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/lists"
 )
 
 // The providers, as Inventory.Platform names them.
@@ -20,7 +21,7 @@ func (e *Exports) Apply(m *model.Model) (*model.Model, error) {
 	applied, inv := *m, *m.Inventory
 	applied.Inventory = &inv
 	if e.provider != "" && cmp.Or(inv.Platform, e.provider) != e.provider {
-		return nil, fmt.Errorf("%s is an export of %s, and the cluster is on %s", e.first, e.provider, inv.Platform)
+		return nil, fmt.Errorf("%s is an export of %s, and the cluster is on %s: %s", e.first, e.provider, inv.Platform, oneClusterHint)
 	}
 	inv.Platform = cmp.Or(e.provider, inv.Platform)
 	if e.awsAuth != nil {
@@ -42,12 +43,7 @@ func (e *Exports) Apply(m *model.Model) (*model.Model, error) {
 		inv.Groups = slices.Concat(own, e.members.groups())
 		applied.Gaps = slices.DeleteFunc(applied.Gaps, isOfMemberList)
 		applied.AddGaps(e.members.gaps()...)
-		applied.Notes = slices.Clone(applied.Notes)
-		for _, note := range e.members.notes(&inv) {
-			if !slices.Contains(applied.Notes, note) {
-				applied.Notes = append(applied.Notes, note)
-			}
-		}
+		applied.Notes = lists.AppendNew(slices.Clone(applied.Notes), e.members.notes(&inv)...)
 	}
 	inv.SortIdentities()
 	return &applied, nil
@@ -136,7 +132,7 @@ func (c *conversion) unexported(what, why, hint string, at ident.Location) {
 	c.gaps = append(c.gaps, api.Gap{What: what, Reason: api.Unexported, Why: why, Hint: hint, Location: at})
 }
 
-// omitted is unexported for a part that the export may well do without.
+// omitted makes a tolerated gap of a part that an export may well do without.
 func (c *conversion) omitted(what, why, hint string) {
 	c.gaps = append(c.gaps, api.Gap{What: what, Reason: api.Unexported, Why: why, Hint: hint, Tolerated: true})
 }
@@ -157,6 +153,8 @@ func conditionText(title, expression string) string {
 	return strings.TrimSuffix(words+"is met: "+string(text), ": ")
 }
 
+const oneClusterHint = "give --identities only the exports of the cluster that you audit"
+
 func otherCluster(file, is, wanted string) error {
-	return fmt.Errorf("%s is for %s, and %s", file, is, wanted)
+	return fmt.Errorf("%s is for %s, and %s: %s", file, is, wanted, oneClusterHint)
 }

@@ -121,7 +121,7 @@ func (e *Exports) takeAWSAuth(r *record) error {
 		Data     map[string]string
 	}
 	if r.decode(&object) != nil || object.Kind != kinds.ConfigMap || object.Metadata.Name != inventory.AWSAuth.Name {
-		return r.fault("this is a Kubernetes object, which goes with -f. " + shapes)
+		return r.fault("this is a Kubernetes object, which goes with -f. " + knownShapes)
 	}
 	e.awsAuth = &awsAuthFile{}
 	e.awsAuth.logins, e.awsAuth.gaps = AWSAuth(object.Data, inventory.Entry{ID: inventory.AWSAuth}, func(string, int) ident.Location { return r.at })

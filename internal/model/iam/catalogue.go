@@ -1,15 +1,12 @@
 package iam
 
 import (
-	"bytes"
 	"embed"
-	"errors"
 	"strings"
 	"sync"
 
-	"go.yaml.in/yaml/v3"
-
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/datafile"
 )
 
 //go:embed data
@@ -39,12 +36,8 @@ type catalogue struct {
 var vendorRoles = sync.OnceValue(func() *catalogue {
 	c := &catalogue{harmless: map[string]bool{}}
 	for _, name := range []string{"eks.yaml", "gke.yaml", "aks.yaml", "resources.yaml"} {
-		text, err := files.ReadFile("data/" + name)
-		decoder := yaml.NewDecoder(bytes.NewReader(text))
-		decoder.KnownFields(true)
-		if err = errors.Join(err, decoder.Decode(c)); err != nil {
-			panic("iam: " + name + ": " + err.Error())
-		}
+		text, _ := files.ReadFile("data/" + name) // It is embedded.
+		datafile.MustDecode(name, text, c)
 	}
 	for _, name := range []string{"gke-other-roles.txt", "aks-other-roles.txt"} {
 		text, _ := files.ReadFile("data/" + name) // It is embedded.

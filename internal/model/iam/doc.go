@@ -3,7 +3,7 @@
 //
 // # Members and cloud grants
 //
-// A list of members is CSV with commas, semicolons or tabs. It may have other columns, empty rows, a title above its header, and
+// A list of members is CSV with commas, semicolons, tabs or bars. It may have other columns, empty rows, a title above its header, and
 // headers such as `Group Name` and `User Principal Name`. Its lines end in LF or CRLF.
 //
 // A cloud's export is the output of these commands, in one file or in several of up to 64 MiB each:

@@ -95,7 +95,7 @@ func TestAnExportThatDoesNotFitIsRefused(t *testing.T) {
 		{ofProd, "ann@test.eu-west-1.eksctl.io", "in is for the EKS cluster prod, and the input is"},
 		{gkeBinding("projects/p/roles/own", "user:ann", ""), "gke_other_europe-west1_prod", "in is for the project p, and the cluster is in other"},
 		{aksAssignment(aksID+"prod") + aksAssignment(aksID+"test"), "", "say which is meant"},
-		{ofProd + aksReader, "", "a run is about one cluster"},
+		{ofProd + aksReader, "", "is an export of EKS and in one of AKS"},
 		{"[\n" + aksReader + ",\n{\"a\": 1}]", "", "in:3: this is of no known shape"},
 		{"[\n" + aksReader + "\n" + aksReader + "]", "", "in:3: this is not valid JSON"},
 		{"[\n" + aksReader, "", "in:2: the JSON is cut short"},

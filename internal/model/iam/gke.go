@@ -9,6 +9,7 @@ import (
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/shell"
 )
 
@@ -18,13 +19,14 @@ type gkeExport struct {
 	policies             []*iamPolicy
 	// roles has the permissions of the roles that were described.
 	roles map[string][]string
+	rules cache.Map[string, []inventory.PolicyRule]
 }
 
 type iamPolicy struct {
 	Bindings []struct {
 		Role      string
 		Members   []string
-		Condition *struct{ Title, Description, Expression string }
+		Condition *struct{ Title, Expression string }
 	}
 	// resourceType is project, folder or organization. id is empty for a policy that was exported by itself.
 	resourceType, id string
@@ -101,9 +103,9 @@ func (x *gkeExport) convert(out *conversion, context string) error {
 		}
 		project = match[1]
 	}
-	rules, logins := map[string][]inventory.PolicyRule{}, map[ident.Subject]bool{}
+	logins := map[ident.Subject]bool{}
 	for _, p := range x.policies {
-		if err := x.convertPolicy(out, p, project, rules); err != nil {
+		if err := x.convertPolicy(out, p, project); err != nil {
 			return err
 		}
 	}
@@ -122,8 +124,7 @@ func (x *gkeExport) convert(out *conversion, context string) error {
 	return nil
 }
 
-// convertPolicy keeps each role's rules in made.
-func (x *gkeExport) convertPolicy(out *conversion, p *iamPolicy, project string, made map[string][]inventory.PolicyRule) error {
+func (x *gkeExport) convertPolicy(out *conversion, p *iamPolicy, project string) error {
 	id := cmp.Or(p.id, project)
 	for i, b := range p.Bindings {
 		// A policy that is asked for in version 1 has this suffix in the place of a condition.
@@ -133,11 +134,9 @@ func (x *gkeExport) convertPolicy(out *conversion, p *iamPolicy, project string,
 			return otherCluster(p.record.at.File, "the project "+owner, "the cluster is in "+id)
 		}
 		permissions, found := x.permissionsOf(role)
-		if _, done := made[role]; !done {
-			made[role] = googleRules(permissions)
-		}
+		rules := x.rules.Of(role, func() []inventory.PolicyRule { return googleRules(permissions) })
 		for j, member := range b.Members {
-			g := grant{at: p.places[i][j], rules: made[role]}
+			g := grant{at: p.places[i][j], rules: rules}
 			var exists bool
 			if g.to, exists = googleSubject(member); !exists {
 				continue

@@ -109,7 +109,7 @@ func (m *memberLists) readRows(file string, reader *csv.Reader, c columns) error
 			continue
 		}
 		if len(row) <= max(c.group, c.member) {
-			return fmt.Errorf("%s: this row has fewer columns than the header", at)
+			return fmt.Errorf("%s: this row has fewer columns than the header: fill it in, or remove it", at)
 		}
 		groups, members := namesIn(row[c.group], c.manyGroups), namesIn(row[c.member], c.manyMembers)
 		if len(groups) == 0 && len(members) > 0 {

@@ -28,7 +28,7 @@ var reloaderValue = regexp.MustCompile(`^(T|F|True|TRUE|False|FALSE|[^A-Z]*)$`)
 
 // ReloaderSettings picks the annotations that configure Stakater's Reloader.
 func ReloaderSettings(annotations ...map[string]string) map[string]string {
-	picked := Pick(reloaderSettings, annotations...)
+	picked := pick(reloaderSettings, annotations...)
 	maps.DeleteFunc(picked, func(_, value string) bool { return !reloaderValue.MatchString(value) })
 	return picked
 }
@@ -41,7 +41,7 @@ var deployerAnnotations = []string{
 // DeployerAnnotations picks the annotations by which a deployer knows an object. Each holds names, which Argo CD joins
 // with colons, and each name is withheld as a label's value would be.
 func DeployerAnnotations(annotations map[string]string) map[string]string {
-	picked := Pick(deployerAnnotations, annotations)
+	picked := pick(deployerAnnotations, annotations)
 	for key, value := range picked {
 		names := strings.Split(value, ":")
 		for i, name := range names {
@@ -52,8 +52,8 @@ func DeployerAnnotations(annotations map[string]string) map[string]string {
 	return picked
 }
 
-// Pick gathers some keys from maps, of which the later win. It is nil where there are none.
-func Pick(keys []string, from ...map[string]string) map[string]string {
+// pick gathers some keys from maps, of which the later win. It is nil where there are none.
+func pick(keys []string, from ...map[string]string) map[string]string {
 	var picked map[string]string
 	for _, all := range from {
 		for key, value := range all {

@@ -6,6 +6,7 @@ import (
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/lists"
 )
 
 // The kinds that stand for a cloud's grants among the bindings and roles. No API server has them.
@@ -17,7 +18,7 @@ const (
 	CloudRole           = "CloudRole"
 )
 
-// IsCloudKind reports whether a kind is one of those.
+// IsCloudKind reports whether a kind stands for a cloud's grant or role.
 func IsCloudKind(kind string) bool {
 	return kind == AWSAuthMapping || kind == EKSAccessPolicy || kind == GoogleIAMBinding || kind == AzureRoleAssignment || kind == CloudRole
 }
@@ -61,7 +62,7 @@ func (inv *Inventory) cloudBindings() ([]Binding, []Role) {
 	}
 	custom := slices.DeleteFunc(slices.Clone(inv.APIGroups), func(group string) bool { return kinds.Type{Group: group}.Builtin() })
 	for _, role := range inv.Cloud.Roles {
-		roles = append(roles, role.over(custom))
+		roles = append(roles, role.withCustomGroups(custom))
 	}
 	known := inv.NamespaceNames()
 	for _, grant := range inv.Cloud.Grants {
@@ -73,8 +74,8 @@ func (inv *Inventory) cloudBindings() ([]Binding, []Role) {
 	return bindings, roles
 }
 
-// over puts some groups in the place of CustomGroups.
-func (r Role) over(groups []string) Role {
+// withCustomGroups puts some groups in the place of CustomGroups.
+func (r Role) withCustomGroups(groups []string) Role {
 	var rules []Rule
 	for _, rule := range r.Rules {
 		if slices.Contains(rule.APIGroups, CustomGroups) {
@@ -105,8 +106,7 @@ func (g *CloudBinding) places(known []string) []string {
 			}
 		}
 	}
-	slices.Sort(places)
-	return slices.Compact(places)
+	return lists.SortedSet(places)
 }
 
 // BindCloud makes the bindings and roles of Logins and Cloud anew. Whoever changes those, or adds a namespace, calls it

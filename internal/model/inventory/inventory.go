@@ -25,11 +25,11 @@ type Inventory struct {
 	Objects int `json:"objects"`
 	// Listings says which kinds were read in full.
 	Listings []Listing `json:"listings,omitempty"`
-	// Unlisted says which of the kinds that an audit can do without were not.
+	// Unlisted names the optional kinds that were not read in full.
 	Unlisted []Unlisted `json:"unlisted,omitempty"`
 	// Resources names the custom kinds that discovery or a CustomResourceDefinition has shown.
 	Resources []Resource `json:"resources,omitempty"`
-	// Sampled has the custom kinds whose objects show some choice of their writers.
+	// Sampled has the custom kinds whose Choices were judged from the fields of their objects, and not from a schema.
 	Sampled []Resource `json:"sampled,omitempty"`
 	// APIGroups lists the groups of the objects read.
 	APIGroups []string `json:"apiGroups,omitempty"`

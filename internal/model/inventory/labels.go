@@ -13,7 +13,7 @@ import (
 // The labels and selectors of an Inventory have been through redact.Labels, so two that look alike may differ.
 // Whether a selector takes an object is therefore yes, no or unknown. Unknown opens a route, and accepts no access.
 
-// Answer is yes, no or unknown. It is ordered so that min is "and", max is "or", and Yes minus an answer is "not".
+// Answer is yes, no or unknown. It is ordered so that min is "and" and max is "or".
 type Answer uint8
 
 // The answers.
@@ -22,6 +22,9 @@ const (
 	Unknown
 	Yes
 )
+
+// Not turns yes into no and no into yes.
+func (a Answer) Not() Answer { return Yes - a }
 
 // AnswerOf is the answer to a question that the input settles.
 func AnswerOf(holds bool) Answer {
@@ -58,15 +61,16 @@ const NameLabel = "kubernetes.io/metadata.name"
 // Selects reports whether a label selector surely takes a namespace. Of one whose Namespace the input lacks only the name is
 // known, so a selector on any other label, even env!=prod, does not take it.
 func (inv *Inventory) Selects(selector labels.Selector, namespace string) bool {
-	return inv.matchNamespace(selector, namespace) == Yes
+	return inv.MatchNamespace(selector, namespace) == Yes
 }
 
 // MaySelect is Selects, but is also true where the answer turns on a label that is withheld.
 func (inv *Inventory) MaySelect(selector labels.Selector, namespace string) bool {
-	return inv.matchNamespace(selector, namespace) != No
+	return inv.MatchNamespace(selector, namespace) != No
 }
 
-func (inv *Inventory) matchNamespace(selector labels.Selector, namespace string) Answer {
+// MatchNamespace is the answer behind Selects and MaySelect.
+func (inv *Inventory) MatchNamespace(selector labels.Selector, namespace string) Answer {
 	ns := inv.Namespace(namespace)
 	requirements, _ := selector.Requirements()
 	all := Yes
@@ -79,7 +83,7 @@ func (inv *Inventory) matchNamespace(selector labels.Selector, namespace string)
 		case operator == selection.GreaterThan, operator == selection.LessThan:
 			all = min(all, AnswerOf(r.Matches(labels.Set(ns.Labels))))
 		case operator == selection.NotIn, operator == selection.NotEquals, operator == selection.DoesNotExist:
-			all = min(all, Yes-matchOf(r.Key(), r.ValuesUnsorted(), ns.Labels))
+			all = min(all, matchOf(r.Key(), r.ValuesUnsorted(), ns.Labels).Not())
 		default:
 			all = min(all, matchOf(r.Key(), r.ValuesUnsorted(), ns.Labels))
 		}
@@ -107,7 +111,7 @@ func mayMatch(selector *metav1.LabelSelector, shown map[string]string) bool {
 		switch e.Operator {
 		case metav1.LabelSelectorOpIn, metav1.LabelSelectorOpExists:
 		case metav1.LabelSelectorOpNotIn, metav1.LabelSelectorOpDoesNotExist:
-			found = Yes - found
+			found = found.Not()
 		default:
 			return false
 		}

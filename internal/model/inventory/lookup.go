@@ -8,6 +8,7 @@ import (
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/lists"
 )
 
 // Minor is the minor version that the server behaves as or, where no server was asked, that of a fallback. It is 0 if unknown.
@@ -30,8 +31,7 @@ func (inv *Inventory) NamespaceNames() []string {
 			names = append(names, ns)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.SortedSet(names)
 }
 
 // AccountMissing reports whether the input shows that a subject is a ServiceAccount which does not exist.

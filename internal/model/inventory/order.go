@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/util/lists"
 )
 
 // entered points at an item. Items are large, and are compared where they lie.
@@ -131,7 +132,7 @@ func (inv *Inventory) Overlay(top, removed *Inventory) *Inventory {
 	merged.ClusterIDs = slices.Concat(inv.ClusterIDs, top.ClusterIDs)
 	merged.Resources = slices.Concat(inv.Resources, top.Resources)
 	merged.Sampled = slices.Concat(inv.Sampled, top.Sampled)
-	merged.APIGroups = slices.Compact(slices.Sorted(slices.Values(slices.Concat(inv.APIGroups, top.APIGroups))))
+	merged.APIGroups = lists.SortedSet(slices.Concat(inv.APIGroups, top.APIGroups))
 	for i, s := range merged.sections() {
 		s.overlay(top.sections()[i], gone)
 	}

@@ -47,7 +47,7 @@ type Link struct {
 	How string `json:"how"`
 }
 
-// The ways in which a Secret or ConfigMap is used.
+// The ways in which a Secret or ConfigMap is used. kinds.yaml names further ones, such as tls.
 const (
 	HowEnv       = "env"
 	HowEnvFrom   = "envFrom"
@@ -56,7 +56,6 @@ const (
 	HowUnmounted = "unmounted"
 	HowPull      = "pull"
 	HowDriver    = "driver"
-	HowTLS       = "tls"
 	HowToken     = "token"
 	HowReference = "reference"
 	HowProduces  = api.HowProduces

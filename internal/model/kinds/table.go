@@ -1,7 +1,6 @@
 package kinds
 
 import (
-	"bytes"
 	"cmp"
 	_ "embed"
 	"iter"
@@ -9,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"go.yaml.in/yaml/v3"
+	"secret-audit/internal/util/datafile"
 )
 
 // Body says which of an object's fields the audit decodes.
@@ -60,11 +59,7 @@ type index struct {
 
 var table = sync.OnceValue(func() index {
 	t := index{byType: map[Type]*Row{}, byResource: map[Type]*Row{}}
-	decoder := yaml.NewDecoder(bytes.NewReader(tableText))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(&t.rows); err != nil {
-		panic("kinds: the embedded table: " + err.Error())
-	}
+	datafile.MustDecode("kinds.yaml", tableText, &t.rows)
 	for _, row := range t.rows {
 		t.byType[row.Type] = row
 		t.byResource[Type{Group: row.Group, Kind: row.Resource}] = row

@@ -12,6 +12,8 @@ import (
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/cache"
+	"secret-audit/internal/util/lists"
 )
 
 // Inferred is what an inventory shows of the operators that have no data file.
@@ -35,7 +37,7 @@ type inference struct {
 	inv   *inventory.Inventory
 	roles rbac.Roles
 	// named caches customRules.
-	named map[ident.Object]map[string][]*rbac.Rule
+	named cache.Map[ident.Object, map[string][]*rbac.Rule]
 	// described holds the resources and the groups that data files speak for. A group has no Resource.
 	described sets.Set[rbac.Request]
 	// podKinds are the custom kinds whose objects become pods.
@@ -54,7 +56,6 @@ func Infer(inv *inventory.Inventory, roles rbac.Roles, catalogue []*addons.Addon
 	in := &inference{
 		inv:       inv,
 		roles:     roles,
-		named:     map[ident.Object]map[string][]*rbac.Rule{},
 		described: describedBy(catalogue),
 		operators: map[operatorKey]*Operator{},
 	}
@@ -93,8 +94,8 @@ func describedBy(catalogue []*addons.Addon) sets.Set[rbac.Request] {
 
 // judge adds the routes of a kind. It reports false where the input shows too little to tell whether there are any.
 func (in *inference) judge(kind *inventory.Resource, watchers []*watcher) bool {
-	watching := slices.DeleteFunc(slices.Clone(watchers), func(w *watcher) bool { return len(w.watches(kind)) == 0 })
-	reconcilers := slices.DeleteFunc(slices.Clone(watching), func(w *watcher) bool { return !w.reconciles(kind.Group) })
+	watching := lists.Filter(watchers, func(w *watcher) bool { return len(w.watches(kind)) > 0 })
+	reconcilers := lists.Filter(watching, func(w *watcher) bool { return w.reconciles(kind.Group) })
 	for _, w := range reconcilers {
 		in.Reconcilers[w.account] = cmp.Or(in.Reconcilers[w.account], kind.Group)
 	}
@@ -106,8 +107,8 @@ func (in *inference) judge(kind *inventory.Resource, watchers []*watcher) bool {
 		kind.Choices = kind.Choices&(inventory.ChoosesPodSecrets|inventory.ChoosesPodAccount) | inventory.Described
 	}
 	for _, w := range reconcilers {
-		in.addRoutes(kind, w, podRoutes(kind, in.abilitiesOf(w, kind)))
-		in.addRoutes(kind, w, secretRoutes(kind, in.abilitiesOf(w, kind)))
+		may := in.abilitiesOf(w, kind)
+		in.addRoutes(kind, w, slices.Concat(podRoutes(kind, may), secretRoutes(kind, may)))
 	}
 	if len(reconcilers) > 0 {
 		return true

@@ -135,12 +135,7 @@ func (in *inference) watchers() []*watcher {
 
 // customRules is rulesByGroup for a role, which thousands of bindings may name.
 func (in *inference) customRules(role ident.Object) map[string][]*rbac.Rule {
-	named, known := in.named[role]
-	if !known {
-		named = rulesByGroup(in.roles.Rules(role))
-		in.named[role] = named
-	}
-	return named
+	return in.named.Of(role, func() map[string][]*rbac.Rule { return rulesByGroup(in.roles.Rules(role)) })
 }
 
 // keepRunning keeps the accounts that a workload runs as, or may run as because their namespace's workloads were not listed.

@@ -8,6 +8,7 @@ import (
 
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/laxjson"
 	"secret-audit/internal/util/lists"
 )
 
@@ -48,7 +49,7 @@ func (s *Schema) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 // JudgeJSON is Judge for a schema's text. Nothing is known of one that does not parse.
 func JudgeJSON(text []byte) inventory.Choices {
 	var schema Schema
-	if json.Unmarshal(text, &schema, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil {
+	if laxjson.Unmarshal(text, &schema) != nil {
 		return 0
 	}
 	return Judge(&schema, nil)

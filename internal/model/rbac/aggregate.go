@@ -6,6 +6,8 @@ import (
 
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/cache"
+	"secret-audit/internal/util/lists"
 )
 
 // aggregator does the work of Kubernetes' aggregation controller, and keeps each rule's origin.
@@ -13,12 +15,12 @@ type aggregator struct {
 	clusterRoles []*inventory.Role
 	// unapplied holds the roles that the input defines and that no server has seen yet.
 	unapplied   map[*inventory.Role]bool
-	selections  map[*inventory.Role][]*inventory.Role
+	selections  cache.Map[*inventory.Role, []*inventory.Role]
 	reaggregate bool
 }
 
 func newAggregator(defined []*inventory.Role, reaggregate bool) *aggregator {
-	a := &aggregator{unapplied: map[*inventory.Role]bool{}, selections: map[*inventory.Role][]*inventory.Role{}, reaggregate: reaggregate}
+	a := &aggregator{unapplied: map[*inventory.Role]bool{}, reaggregate: reaggregate}
 	for _, r := range defined {
 		a.add(r)
 		if !r.Observed && r.ID.Kind == kinds.ClusterRole {
@@ -93,15 +95,10 @@ func (a *aggregator) sources(r *inventory.Role, seen map[*inventory.Role]bool) [
 }
 
 func (a *aggregator) selected(r *inventory.Role) []*inventory.Role {
-	found, known := a.selections[r]
-	if known || len(r.Selectors) == 0 {
-		return found
+	if len(r.Selectors) == 0 {
+		return nil
 	}
-	for _, other := range a.clusterRoles {
-		if other.ID != r.ID && r.MayAggregate(other) {
-			found = append(found, other)
-		}
-	}
-	a.selections[r] = found
-	return found
+	return a.selections.Of(r, func() []*inventory.Role {
+		return lists.Filter(a.clusterRoles, func(other *inventory.Role) bool { return other.ID != r.ID && r.MayAggregate(other) })
+	})
 }

@@ -125,7 +125,7 @@ func (b *backup) read(ctx context.Context, raw io.ReaderAt, revisions *bbolt.Buc
 	return err
 }
 
-// historyOf starts a key as deleted, which is what one is that only free pages hold.
+// historyOf starts a new key as deleted, since a key that only free pages hold has been deleted.
 func (b *backup) historyOf(key string) *history {
 	if b.histories[key] == nil {
 		b.histories[key] = &history{Stored: source.Stored{Deleted: true}}
@@ -193,31 +193,34 @@ func (b *backup) deliver(file string, sink Sink) {
 			sink.Object(o)
 		}
 	}
-	if b.custom {
-		sink.Omitted(kinds.Type{Group: ident.Any, Kind: ident.Any})
+	b.reportUnread(file, unread, sink)
+}
+
+// reportUnread says of each kind that it is listed in full, or makes a gap of it.
+func (b *backup) reportUnread(file string, unread map[string]bool, sink Sink) {
+	gap := func(what string, t kinds.Type, why string, tolerated bool) {
 		sink.Gap(api.Gap{
-			What: "custom resources in " + file, Reason: api.Unlisted, Why: "they are not read from a backup", Hint: "audit the live cluster for these",
-			Location: ident.Location{File: file}, Group: ident.Any, Kind: ident.Any, Tolerated: true,
+			What: what + " in " + file, Reason: api.Unlisted, Why: why, Hint: "audit the live cluster for these",
+			Location: ident.Location{File: file}, Group: t.Group, Kind: t.Kind, Tolerated: tolerated,
 		})
+	}
+	if b.custom {
+		all := kinds.Type{Group: ident.Any, Kind: ident.Any}
+		sink.Omitted(all)
+		gap("custom resources", all, "they are not read from a backup", true)
 	}
 	for _, kind := range slices.Sorted(maps.Values(kindIn)) {
 		switch {
 		case !unread[kind]:
 			sink.Listed(kind, "")
 		case kind == kinds.Secret:
-			sink.Gap(api.Gap{
-				What: kind + " objects in " + file, Reason: api.Unlisted, Why: "the encrypted ones are known by name only", Hint: "audit the live cluster for these",
-				Location: ident.Location{File: file}, Kind: kind, Tolerated: true,
-			})
+			gap(kind+" objects", kinds.Type{Kind: kind}, "the encrypted ones are known by name only", true)
 		default:
 			isRecord := kinds.BuiltinRow(kind).Record
 			if !isRecord {
 				sink.Omitted(kinds.Type{Kind: kind})
 			}
-			sink.Gap(api.Gap{
-				What: kind + " objects in " + file, Reason: api.Unlisted, Why: "they are encrypted", Hint: "audit the live cluster for these",
-				Location: ident.Location{File: file}, Kind: kind, Tolerated: isRecord,
-			})
+			gap(kind+" objects", kinds.Type{Kind: kind}, "they are encrypted", isRecord)
 		}
 	}
 }

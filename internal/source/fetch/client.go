@@ -32,10 +32,10 @@ type route struct {
 	publicOnly bool
 }
 
-func (r *call) route() route { return route{host: hostOf(r.at), publicOnly: r.publicOnly} }
+func (c *call) route() route { return route{host: hostOf(c.at), publicOnly: c.publicOnly} }
 
-func (r *call) client() *http.Client {
-	return &http.Client{Transport: r, CheckRedirect: func(_ *http.Request, before []*http.Request) error {
+func (c *call) client() *http.Client {
+	return &http.Client{Transport: c, CheckRedirect: func(_ *http.Request, before []*http.Request) error {
 		if len(before) >= mostRedirects {
 			return errRedirects
 		}
@@ -44,24 +44,24 @@ func (r *call) client() *http.Client {
 }
 
 // RoundTrip implements http.RoundTripper. Every request passes here, be it a redirect, a link in an index or a call for a token.
-func (r *call) RoundTrip(req *http.Request) (*http.Response, error) {
+func (c *call) RoundTrip(req *http.Request) (*http.Response, error) {
 	req = req.Clone(req.Context())
 	req.Header.Set("User-Agent", "secret-audit")
 	req.Header.Del("Referer") // It would hold the query of the address before.
-	home := originOf(req.URL) == originOf(r.at)
-	if !home && (hostOf(r.at) != dockerRegistry || originOf(req.URL) != "https://"+dockerLogins) {
+	home := originOf(req.URL) == originOf(c.at)
+	if !home && (hostOf(c.at) != dockerRegistry || originOf(req.URL) != "https://"+dockerLogins) {
 		req.Header.Del("Authorization")
 	}
-	direct, transport, err := r.transports(home)
+	direct, transport, err := c.transports(home)
 	if err != nil {
 		return nil, err
 	}
 	switch {
-	case home && !r.publicOnly, r.allows(hostOf(req.URL)):
+	case home && !c.publicOnly, c.allows(hostOf(req.URL)):
 		transport = direct
 	case req.URL.Scheme != "https":
 		return nil, errNotPublic
-	case hostOf(req.URL) == hostOf(r.at) && !r.publicOnly:
+	case hostOf(req.URL) == hostOf(c.at) && !c.publicOnly:
 		transport = direct // The same host, now over HTTPS.
 	}
 	response, err := transport.RoundTrip(req)
@@ -71,54 +71,48 @@ func (r *call) RoundTrip(req *http.Request) (*http.Response, error) {
 	if !home {
 		return nil, fault("the host that it sends on to cannot be reached")
 	}
-	r.silent[r.route()] = true
+	c.silent[c.route()] = true
 	return nil, errSilent
 }
 
 // transports are the run's own, unless the user has TLS files for the item.
-func (r *call) transports(isOwnHost bool) (direct, public http.RoundTripper, err error) {
-	if r.tls == (tlsFiles{}) {
-		return r.direct, r.public, nil
+func (c *call) transports(isOwnHost bool) (direct, public http.RoundTripper, err error) {
+	if c.tls == (tlsFiles{}) {
+		return c.direct, c.public, nil
 	}
-	network := r.Network
-	network.TLS, err = r.tls.applyTo(network.TLS, isOwnHost)
+	network := c.Network
+	network.TLS, err = c.tls.applyTo(network.TLS, isOwnHost)
 	direct, public = network.transports()
 	return direct, public, err
 }
 
 // title is the item's name in a line of progress.
-func (r *call) title() string { return path.Base(r.at.Path) }
+func (c *call) title() string { return path.Base(c.at.Path) }
 
 // get downloads a file, and gives the address that it came from in the end.
-func (r *call) get(ctx context.Context, at *url.URL, limit int64) ([]byte, *url.URL, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, at.String(), nil)
-	if err != nil {
-		return nil, nil, err
-	}
-	return r.send(req, limit)
+func (c *call) get(ctx context.Context, at *url.URL, limit int64) ([]byte, *url.URL, error) {
+	return c.send(ctx, at, http.Header{}, nil, limit)
 }
 
 // asStored keeps Go's client from unpacking an archive that its host labels with Content-Encoding: gzip.
 // The archive would then no longer match its digest.
 func asStored() http.Header { return http.Header{"Accept-Encoding": {"identity"}} }
 
-// getArchive downloads a chart.
-func (r *call) getArchive(ctx context.Context, at *url.URL) ([]byte, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, at.String(), nil)
+// send is get with headers, and posts a payload unless that is nil.
+func (c *call) send(ctx context.Context, at *url.URL, header http.Header, payload io.Reader, limit int64) ([]byte, *url.URL, error) {
+	method := http.MethodGet
+	if payload != nil {
+		method = http.MethodPost
+	}
+	req, err := http.NewRequestWithContext(ctx, method, at.String(), payload)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	req.Header = asStored()
-	packed, _, err := r.send(req, largestArchive)
-	return packed, err
-}
-
-// send gives the body of an answer, and the address that it came from in the end.
-func (r *call) send(req *http.Request, limit int64) ([]byte, *url.URL, error) {
-	if r.user != (login{}) {
-		req.SetBasicAuth(r.user.Username, r.user.Password)
+	req.Header = header
+	if c.user != (login{}) {
+		req.SetBasicAuth(c.user.Username, c.user.Password)
 	}
-	response, err := r.client().Do(req) //nolint:gosec // RoundTrip guards every request.
+	response, err := c.client().Do(req) //nolint:gosec // RoundTrip guards every request.
 	if err != nil {
 		return nil, nil, err
 	}

@@ -172,12 +172,8 @@ func (s gitSearch) pack(ctx context.Context, home *url.URL, refs *packp.AdvRefs,
 	if err := cmp.Or(wanted.UploadRequest.Encode(&question), pktline.NewEncoder(&question).EncodeString("done\n")); err != nil {
 		return nil, err
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, home.JoinPath(uploadPack).String(), &question)
-	if err != nil {
-		return nil, err
-	}
-	req.Header.Set("Content-Type", "application/x-"+uploadPack+"-request")
-	body, _, err := s.send(req, largestPack)
+	header := http.Header{"Content-Type": {"application/x-" + uploadPack + "-request"}}
+	body, _, err := s.send(ctx, home.JoinPath(uploadPack), header, &question, largestPack)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"secret-audit/internal/util/laxjson"
+	"secret-audit/internal/util/lists"
 )
 
 // index is what matters of a repository's index.yaml.
@@ -44,11 +45,7 @@ func parseIndex(text []byte) (*index, error) {
 }
 
 func (x *index) find(name, version string) (release, bool) {
-	var versions []string
-	for _, r := range x.Entries[name] {
-		versions = append(versions, r.Version)
-	}
-	i := newest(versions, version)
+	i := newest(lists.Map(x.Entries[name], func(r release) string { return r.Version }), version)
 	if i < 0 {
 		return release{}, false
 	}
@@ -92,7 +89,7 @@ func (r *request) fromIndex(ctx context.Context) ([]byte, error) {
 		link = r.at.JoinPath("index.yaml").ResolveReference(link)
 		link.RawQuery = r.at.RawQuery // As in Helm: it may be a signature for the whole folder.
 	}
-	packed, err := r.getArchive(ctx, r.at.ResolveReference(link))
+	packed, _, err := r.send(ctx, r.at.ResolveReference(link), asStored(), nil, largestArchive)
 	if err == nil && found.sum() != "" && found.sum() != sumOf(packed) {
 		return nil, errDigest
 	}

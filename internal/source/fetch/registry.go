@@ -28,13 +28,12 @@ func (r *request) fromRegistry(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := r.user
 	repository.PlainHTTP = r.PlainHTTP
 	repository.Client = &auth.Client{
 		Client:     r.client(),
 		Header:     asStored(),
 		Cache:      auth.NewCache(),
-		Credential: auth.StaticCredential(r.at.Host, auth.Credential{Username: l.Username, Password: l.Password}),
+		Credential: auth.StaticCredential(r.at.Host, auth.Credential{Username: r.user.Username, Password: r.user.Password}),
 	}
 	reference, err := r.reference(ctx, repository)
 	if err != nil {

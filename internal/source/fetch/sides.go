@@ -54,7 +54,8 @@ func (f *Fetcher) awaitBase(ctx context.Context) {
 	}
 }
 
-// compared keeps from the head a download whose forerunner the base could not have. All that it grants would seem new.
+// compared records what the base has got. It refuses the head a download if the base could not get its own version
+// for the same deployer, since all that the download grants would then seem new.
 func (f *Fetcher) compared(ctx context.Context, d deployment, got answer) (*Archive, *Failure) {
 	if f.base == nil {
 		return got.archive, got.failure

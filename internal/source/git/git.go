@@ -66,7 +66,7 @@ func MergeBase(ctx context.Context, root, ref string) (string, error) {
 	}
 	base, err := r.output(ctx, "merge-base", commit, "HEAD")
 	if err != nil {
-		return "", fmt.Errorf("%s and HEAD have no commit in common%s", ref, hint)
+		return "", fmt.Errorf("%s and HEAD have no commit in common%s", ref, cmp.Or(hint, ": choose the branch that this one started from"))
 	}
 	return base, nil
 }

@@ -59,7 +59,7 @@ func (o *Object) Checkout(ctx context.Context, git GitSource, written string) (F
 	if isElsewhere && isLiteral(git.URL) {
 		var download fetch.Mounted
 		download, failure = fetcher.Mount(ctx, o.client(), o.Tree, git.DefinedBy.At(git.Field...), git.Git)
-		if failure == nil && (!isHere || !o.feeds(git, download.Root)) {
+		if failure == nil && (!isHere || !o.holdsOwnSource(git, download.Root)) {
 			return o.downloadedFolder(git, download, written)
 		}
 	}
@@ -122,9 +122,9 @@ func (r *Repository) folderFrom(roots []string, written string) (Folder, bool) {
 	return Folder{}, false
 }
 
-// feeds reports whether a branch of this repository, downloaded to root, holds the very file that names it. The files
+// holdsOwnSource reports whether a branch of this repository, downloaded to root, holds the very file that names it. The files
 // here are then on their way to that branch, and to read the branch in their place would hide the change that is being judged.
-func (r *Repository) feeds(git GitSource, root string) (found bool) {
+func (r *Repository) holdsOwnSource(git GitSource, root string) (found bool) {
 	if !git.MayBeBranch() {
 		return false
 	}

@@ -12,8 +12,8 @@ import (
 	"secret-audit/internal/source"
 )
 
-// This file follows deployers apart from all others. One folder often holds the root Application of each environment,
-// and each is applied to its own cluster by hand. Nothing shows that but the objects that they would fight over in one cluster.
+// One folder often holds the root Application of each environment, and each is applied to its own cluster by hand.
+// The only sign is that they deploy the same objects. This file follows each such deployer by itself.
 
 // Alternative gives some objects with all that they would deploy, to any destination. They may name what the queue
 // holds, and the queue keeps nothing of them. Call it after Deliver.
@@ -70,8 +70,8 @@ func (q *Queue) deploys(raw source.Object) bool {
 	return q.Deployers.kinds[kinds.TypeOf(raw.APIVersion, raw.Kind)].Role != Support
 }
 
-// DeliverEnvironments hands on once more, each by itself, what the deployers give that share their name or an object
-// with another in their scope. A cluster that is told apart already is left out. Call it after Deliver.
+// DeliverEnvironments finds the deployers that share their name, or a deployed object, with another in their scope, and
+// hands on what each one deploys as a cluster of its own. It skips clusters that are told apart already. Call it after Deliver.
 func (q *Queue) DeliverEnvironments(ctx context.Context, sinkOf func(source.Cluster) source.Sink) {
 	rivals := map[string]*Object{}
 	for _, s := range q.scopes {

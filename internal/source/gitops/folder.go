@@ -49,13 +49,11 @@ func (v ValuesFile) Missing() *Failure {
 // AddTo adds the file to a release's values.
 func (v ValuesFile) AddTo(release *helm.Release, ignoreMissing bool) *Failure {
 	tree := v.Folder.Tree
-	switch {
-	case strings.Contains(v.Written, "://"):
+	switch isMissing := !tree.Exists(v.Path()); {
+	case strings.Contains(v.Written, "://"), isMissing && !ignoreMissing:
 		return v.Missing()
-	case !tree.Exists(v.Path()) && ignoreMissing:
+	case isMissing:
 		return nil
-	case !tree.Exists(v.Path()):
-		return v.Missing()
 	}
 	text, err := source.ReadText(tree.FS, v.Path())
 	if err != nil {

@@ -16,7 +16,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
@@ -56,7 +55,7 @@ func Connect(config *rest.Config) (*Client, error) {
 	config = rest.CopyConfig(config)
 	base, _, err := rest.DefaultServerUrlFor(config)
 	if err != nil {
-		return nil, errors.New("the kubeconfig's server is not a URL")
+		return nil, errors.New("the kubeconfig's server is not a URL: `kubectl config view --minify` shows it")
 	}
 	// On one machine, compression only costs both sides time.
 	config.DisableCompression = config.DisableCompression || net.ParseIP(base.Hostname()).IsLoopback()
@@ -233,13 +232,13 @@ type Version struct {
 // Version asks for the server's version, and so finds out whether there is a server.
 func (c *Client) Version(ctx context.Context) (Version, error) {
 	var info version.Info
-	err := c.fetch(ctx, request{path: "/version", accept: whole}, func(body []byte) error { return json.Unmarshal(body, &info) })
+	err := c.getJSON(ctx, "/version", &info)
 	switch {
 	case err == nil, statusOf(err) == http.StatusForbidden, statusOf(err) == http.StatusNotFound:
 	case errors.Is(err, errUnauthorized), ctx.Err() != nil:
 		return Version{}, err
 	default:
-		return Version{}, fmt.Errorf("cannot reach the API server at %s: %w", c.base.Host, err)
+		return Version{}, fmt.Errorf("cannot reach the API server at %s: %w (check it with `kubectl version`, or choose another --context)", c.base.Host, err)
 	}
 	v := Version{Git: info.GitVersion}
 	if info.EmulationMinor != "" && info.EmulationMinor != strings.TrimSuffix(info.Minor, "+") {

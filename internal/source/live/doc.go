@@ -4,7 +4,8 @@
 //
 // A list is either whole or a gap.
 //
-//   - After a 403, each namespace is tried. What stays forbidden is a gap that names the right.
+//   - After a 403, each namespace is tried, or only the current one for an optional kind such as a custom resource. What stays
+//     forbidden is a gap that names the right.
 //   - After a 410 between pages, the list starts again, up to three times.
 //   - A 429, a 5xx or a cut reply gets five attempts, or ten with `Retry-After`.
 //   - A server that sends nothing for 20 s, or for `--request-timeout`, gets two attempts.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/util/laxjson"
 )
 
@@ -34,7 +35,7 @@ type page struct {
 }
 
 func (p *page) decode(body []byte) error {
-	*p = (page{})
+	*p = page{}
 	if bytes.HasPrefix(body, []byte(protobufMagic)) {
 		return p.decodeProtobuf(body)
 	}
@@ -73,16 +74,11 @@ func (p *page) items(yield func(jsontext.Value, error) bool) {
 	}
 }
 
-type identified struct {
-	Meta struct {
-		Namespace string `json:"namespace"`
-		Name      string `json:"name"`
-	} `json:"metadata"`
-}
-
 // keyOf is what the server sorts a list by.
 func keyOf(item []byte) string {
-	var id identified
+	var id struct {
+		Meta ident.Scope `json:"metadata"`
+	}
 	_ = laxjson.Unmarshal(item, &id) // The page has been checked.
 	return id.Meta.Namespace + "/" + id.Meta.Name
 }

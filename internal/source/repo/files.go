@@ -68,9 +68,9 @@ func (n *node) enter() error {
 // NewFiles makes an empty file system.
 func NewFiles() *Files { return &Files{root: &node{Info: Info{Base: ".", Type: fs.ModeDir}}} }
 
-// Add enters a file, link or folder at a valid path, with the folders above it. It is false if the path is taken.
-func (f *Files) Add(name string, mode fs.FileMode, read func() ([]byte, error)) (added bool) {
-	at := f.root
+// Add enters a file, link or folder at a valid path, with the folders above it. A path that is taken stays as it is.
+func (f *Files) Add(name string, mode fs.FileMode, read func() ([]byte, error)) {
+	at, added := f.root, false
 	for base := range strings.SplitSeq(name, "/") {
 		if at.children == nil {
 			at.children = map[string]*node{}
@@ -85,7 +85,6 @@ func (f *Files) Add(name string, mode fs.FileMode, read func() ([]byte, error)) 
 		at.Type = mode
 		at.read = read
 	}
-	return added
 }
 
 // find follows the links on a path, and one at its end only with followLast.

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"secret-audit/internal/source/manifest"
+	"secret-audit/internal/util/lists"
 )
 
 var yamlKey = regexp.MustCompile(`^[ -]*[\w"'./$-]+$`)
@@ -168,10 +169,7 @@ func (s *scanner) sequence(at scanPosition, n *yaml.Node) {
 		}
 		return
 	}
-	words := make([]string, len(n.Content))
-	for i, item := range n.Content {
-		words[i] = item.Value
-	}
+	words := lists.Map(n.Content, func(item *yaml.Node) string { return item.Value })
 	before := len(s.found)
 	wordAt := func(i int) scanPosition { return inside(at.along(strconv.Itoa(i), false), n.Content[i]) }
 	s.arguments("", words, wordAt)

@@ -7,7 +7,6 @@ import (
 
 	"secret-audit/internal/model/addons"
 	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/util/redact"
 )
 
 // ProjectKind is the kind of Argo CD's projects.
@@ -17,7 +16,7 @@ const ProjectKind addons.Kind = "argoproj.io/AppProject"
 const (
 	PolicyMap      = "argocd-rbac-cm"
 	MainMap        = "argocd-cm"
-	DefaultProject = "default"
+	defaultProject = "default"
 	AdminRole      = "role:admin"
 	readOnlyRole   = "role:readonly"
 	// SecretTypeLabel has the value cluster on the Secrets that register clusters.
@@ -27,14 +26,9 @@ const (
 // SignedIn stands for everyone who can sign in, and so has the role of policy.default.
 const SignedIn = "signed-in"
 
-// givenElsewhere reports whether a text is filled in on its way to the cluster, or has been withheld.
-func givenElsewhere(text string) bool {
-	return text == redact.Withheld || strings.Contains(text, "${") || strings.Contains(text, "$(")
-}
-
 // keepPattern is what may be saved of a name or a pattern.
 func keepPattern(text string) string {
-	if givenElsewhere(text) || !addons.Plain(text) {
+	if addons.GivenElsewhere(text) || !addons.Plain(text) {
 		return addons.Unknown
 	}
 	return text
@@ -61,9 +55,7 @@ func (g globs) match(pattern, text string) inventory.Answer {
 // matchNegatable is for the patterns of a destination, which a leading ! negates.
 func (g globs) matchNegatable(pattern, text string) inventory.Answer {
 	if negated, ok := strings.CutPrefix(pattern, "!"); ok {
-		return not(g.match(negated, text))
+		return g.match(negated, text).Not()
 	}
 	return g.match(pattern, text)
 }
-
-func not(a inventory.Answer) inventory.Answer { return inventory.Yes - a }

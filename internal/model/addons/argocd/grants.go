@@ -42,7 +42,7 @@ var writes = []string{"create", "update"}
 
 // IsAdmin reports whether the subject has role:admin, with no rule that takes the projects away from it.
 func (r Rights) IsAdmin() bool {
-	return r.HasRole(AdminRole) && r.May("projects", writes...) == inventory.Yes
+	return r.hasRole(AdminRole) && r.May("projects", writes...) == inventory.Yes
 }
 
 // Views says whether the subject may view some Application.
@@ -60,11 +60,11 @@ func (r Rights) Deploys(project string) Grant {
 		return Grant{} // Most subjects have rules for a few projects only.
 	}
 	return surest(
-		possibility{allowed: r.MayIn(project, "applications", writes...)},
-		possibility{allowed: r.MayIn(project, "applicationsets", writes...)},
-		possibility{r.MayIn(project, "applications", "override"), "it may also sync an Application, with manifests of its own"},
-		possibility{r.MayIn(project, "applications", workloadUpdates...), "an Application there has a workload for it to change"},
-		possibility{r.MayIn(project, "exec", "create"), "Argo CD's terminal is on, and a pod that it opens has that access"},
+		possibility{allowed: r.mayIn(project, "applications", writes...)},
+		possibility{allowed: r.mayIn(project, "applicationsets", writes...)},
+		possibility{r.mayIn(project, "applications", "override"), "it may also sync an Application, with manifests of its own"},
+		possibility{r.mayIn(project, "applications", workloadUpdates...), "an Application there has a workload for it to change"},
+		possibility{r.mayIn(project, "exec", "create"), "Argo CD's terminal is on, and a pod that it opens has that access"},
 	)
 }
 
@@ -77,13 +77,13 @@ var workloadUpdates = []string{
 // itself, or it deploys in one that the input lacks. Argo CD makes the project default, which allows everything.
 func (r Rights) Unbounded(ps *Projects) Grant {
 	inDefault := Grant{}
-	if ps.ByName[DefaultProject] == nil {
-		inDefault = r.Deploys(DefaultProject)
+	if ps.ByName[defaultProject] == nil {
+		inDefault = r.Deploys(defaultProject)
 	}
 	isMissing := func(pattern string) bool { return !ps.Complete && !ps.has(pattern, r.policy) }
-	inMissing := slices.ContainsFunc(r.Projects("applications", writes...), isMissing)
+	inMissing := slices.ContainsFunc(r.projectPatterns("applications", writes...), isMissing)
 	unreadRole := inventory.No
-	if r.HasRole(addons.Unknown) {
+	if r.hasRole(addons.Unknown) {
 		unreadRole = inventory.Unknown
 	}
 	return surest(

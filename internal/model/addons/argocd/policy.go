@@ -91,8 +91,8 @@ func (p *Policy) RightsOf(subject string) Rights {
 	return r
 }
 
-// HasRole reports whether the subject's g lines lead to a role. addons.Unknown stands for one that was not read.
-func (r Rights) HasRole(role string) bool { return slices.Contains(r.roles, role) }
+// hasRole reports whether the subject's g lines lead to a role. addons.Unknown stands for one that was not read.
+func (r Rights) hasRole(role string) bool { return slices.Contains(r.roles, role) }
 
 // May reports whether one of some actions is allowed on some object of a resource.
 func (r Rights) May(resource string, actions ...string) inventory.Answer {
@@ -104,15 +104,15 @@ func (r Rights) May(resource string, actions ...string) inventory.Answer {
 	})
 }
 
-// MayIn reports whether one of some actions is allowed on some object of a project, which rules name as PROJECT/NAME.
-func (r Rights) MayIn(project, resource string, actions ...string) inventory.Answer {
+// mayIn reports whether one of some actions is allowed on some object of a project, which rules name as PROJECT/NAME.
+func (r Rights) mayIn(project, resource string, actions ...string) inventory.Answer {
 	return r.may(resource, actions, func(pattern string) (string, inventory.Answer) {
 		return r.policy.objectIn(project, pattern)
 	})
 }
 
-// Projects lists the patterns for the projects in which some rule may allow one of some actions.
-func (r Rights) Projects(resource string, actions ...string) []string {
+// projectPatterns lists the patterns for the projects in which some rule may allow one of some actions.
+func (r Rights) projectPatterns(resource string, actions ...string) []string {
 	var patterns []string
 	for _, rule := range r.rules {
 		allows := func(action string) bool { return r.policy.covers(rule, resource, action) != inventory.No }
@@ -134,7 +134,7 @@ func (r Rights) may(resource string, actions []string, objectOf func(pattern str
 			}
 			object, exists := objectOf(rule.Object)
 			if exists != inventory.No {
-				best = max(best, min(covered, exists, not(r.denies(resource, action, object))))
+				best = max(best, min(covered, exists, r.denies(resource, action, object).Not()))
 			}
 		}
 	}

@@ -25,7 +25,7 @@ func ReadPolicy(data map[string]string) inventory.ArgoPolicy {
 	}
 	mode := data["policy.matchMode"]
 	r.policy.Regexes = mode == "regex"
-	r.policy.Unread = r.policy.Unread || givenElsewhere(mode)
+	r.policy.Unread = r.policy.Unread || addons.GivenElsewhere(mode)
 	return r.policy
 }
 
@@ -77,7 +77,7 @@ func (r *policyReader) addRule(subject, resource, action, object, effect string)
 		Deny:     effect == "deny",
 	}
 	switch {
-	case givenElsewhere(subject) && !rule.Deny:
+	case addons.GivenElsewhere(subject) && !rule.Deny:
 		r.policy.Unread = true // The subject may be a role that anyone has.
 	case effect == "allow", rule.Deny:
 		r.policy.Rules = append(r.policy.Rules, rule)
@@ -112,7 +112,7 @@ func (r *policyReader) subject(name string) string {
 func (r *policyReader) role(name string) string {
 	kept := r.subject(name)
 	isProjectRole := strings.HasPrefix(name, "proj:")
-	if givenElsewhere(name) || isProjectRole && r.source == PolicyMap && kept != name {
+	if addons.GivenElsewhere(name) || isProjectRole && r.source == PolicyMap && kept != name {
 		return addons.Unknown
 	}
 	return kept

@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/addons"
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/lists"
 )
 
 // Bounds is what a project lets its Applications do in the cluster that Argo CD runs in.
@@ -92,7 +93,7 @@ func selects(text string, set labels.Set) inventory.Answer {
 	return inventory.AnswerOf(selector.Matches(set))
 }
 
-// reading says which doubts count as open.
+// reading is one way to read a project: which of the things that the input leaves in doubt are taken to be allowed.
 type reading struct {
 	condition                         string
 	otherKinds, otherClusters, unread bool
@@ -139,8 +140,7 @@ func (ps *Projects) namespaces(destinations []inventory.ArgoDestination, r readi
 	}
 	patterns := globs{}
 	allowed := slices.DeleteFunc(candidates, func(namespace string) bool { return !r.accepts(allows(destinations, namespace, patterns)) })
-	slices.Sort(allowed)
-	return slices.Compact(allowed)
+	return lists.SortedSet(allowed)
 }
 
 // allows follows Argo CD's isDestinationMatched, in which a negated namespace overrides others only beside a server.
@@ -152,11 +152,11 @@ func allows(destinations []inventory.ArgoDestination, namespace string, patterns
 		case isExclusion(d):
 			denied = max(denied, matched)
 		case isNegated(d.Namespace) && d.Cluster == inventory.ArgoByServer:
-			denied = max(denied, not(matched))
+			denied = max(denied, matched.Not())
 			fallthrough
 		default:
 			allowed = max(allowed, matched)
 		}
 	}
-	return min(allowed, not(denied))
+	return min(allowed, denied.Not())
 }

@@ -80,7 +80,7 @@ func (p *AppProject) Read(name string, labels map[string]string) *inventory.Argo
 			project.DeniedKinds = append(project.DeniedKinds, kind.name)
 		}
 	}
-	if slices.ContainsFunc(p.Spec.AllowedKinds, func(k KindPattern) bool { return givenElsewhere(k.Group) || givenElsewhere(k.Kind) }) {
+	if slices.ContainsFunc(p.Spec.AllowedKinds, func(k KindPattern) bool { return addons.GivenElsewhere(k.Group) || addons.GivenElsewhere(k.Kind) }) {
 		project.AllowedKinds = append(project.AllowedKinds, addons.Unknown)
 	}
 	return &inventory.ArgoCD{Policy: p.readRoles(name), Project: project}
@@ -117,7 +117,7 @@ func (d Destination) read(patterns globs) inventory.ArgoDestination {
 	kept := inventory.ArgoDestination{Namespace: keepPattern(d.Namespace), Name: keepPattern(d.Name), Cluster: inventory.ArgoUnknown}
 	byServer, byName := patterns.matchNegatable(d.Server, localServer), patterns.matchNegatable(d.Name, localName)
 	switch {
-	case givenElsewhere(d.Server) || givenElsewhere(d.Name):
+	case addons.GivenElsewhere(d.Server) || addons.GivenElsewhere(d.Name):
 	case byServer == inventory.Yes, IsLocalServer(d.Server):
 		kept.Cluster = inventory.ArgoByServer
 	case byName == inventory.Yes:

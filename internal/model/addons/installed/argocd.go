@@ -4,20 +4,20 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/addons"
 	"secret-audit/internal/model/addons/argocd"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/lists"
 )
 
 // argoInstall is one Argo CD: the objects of one namespace.
 type argoInstall struct {
 	*addon
 	namespace string
-	// home is the namespace too, or empty where no controller runs there and so any may heed the objects.
+	// home is namespace if a controller runs there. Otherwise it is empty, and any controller may act on these objects.
 	home         string
 	projects     argocd.Projects
 	policy       *argocd.Policy
@@ -41,9 +41,8 @@ func (a *addon) computeArgoCD() {
 	if len(homes) == 0 {
 		return
 	}
-	slices.Sort(homes)
 	namespaces := a.cluster.inv.NamespaceNames()
-	for _, namespace := range slices.Compact(homes) {
+	for _, namespace := range lists.SortedSet(homes) {
 		in := a.argoInstallIn(namespace, projects[namespace], namespaces)
 		for _, fields := range policies[namespace] {
 			in.addPolicy(fields)
@@ -140,7 +139,7 @@ func (all audiences) addUnread(setting, condition string) {
 
 func (all audiences) sorted() []audience {
 	return slices.SortedFunc(maps.Keys(all), func(a, b audience) int {
-		return cmp.Or(cmp.Compare(a.condition, b.condition), cmp.Compare(a.setting, b.setting), slices.Compare(switchOf(a.everyone), switchOf(b.everyone)))
+		return cmp.Or(cmp.Compare(a.condition, b.condition), cmp.Compare(a.setting, b.setting), lists.TrueFirst(b.everyone, a.everyone))
 	})
 }
 
@@ -232,9 +231,4 @@ func (in *argoInstall) deployersOf(project string, roles *inventory.ArgoPolicy) 
 		found.addUnread("deployers", argocd.IfUnreadPolicy)
 	}
 	return found
-}
-
-// allOf joins the conditions that are not empty.
-func allOf(conditions ...string) string {
-	return strings.Join(slices.DeleteFunc(conditions, func(condition string) bool { return condition == "" }), ", and ")
 }

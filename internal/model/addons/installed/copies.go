@@ -162,7 +162,7 @@ func (c copier) made(made Copy) []Copy {
 	if holds == inventory.Unknown || !c.shown {
 		conditions = append(conditions, c.Title+" keeps the two in step"+c.whyUnknown(c.namespace))
 	}
-	made.Condition = strings.Join(conditions, ", and ")
+	made.Condition = allOf(conditions...)
 	made.Secret = widened(made.Secret)
 	made.Original = widened(made.Original)
 	made.Through = c.through(c.described.Words)

@@ -28,7 +28,7 @@ const (
 	badSelector       doubt = "a selector in {setting} is not valid"
 )
 
-// whyUnknown is because for the settings that leave the case's clauses undecided in a namespace.
+// whyUnknown gives the reason, in brackets, why the case's clauses are undecided in a namespace.
 func (s *site) whyUnknown(namespace string) string {
 	var names []string
 	for _, clause := range s.in.When {
@@ -69,22 +69,20 @@ func (s *site) doubtOf(name string) doubt {
 		return why
 	}
 	form := s.Settings[name].As
+	var needsLabels doubt
 	for _, item := range values {
 		pattern, _ := form.Excludes(item)
 		if _, err := form.Match(pattern, ""); err != nil {
 			return doubt("a pattern in {setting} " + err.Error())
 		}
 		if form == addons.Selectors && !form.MatchesAll(item) {
-			why = noLabels
+			needsLabels = noLabels
 			if _, err := labels.Parse(item); err != nil {
 				return badSelector
 			}
 		}
 	}
-	if why == noLabels {
-		return why
-	}
-	return ""
+	return needsLabels
 }
 
 // shownName names a setting by one of its sources.
@@ -97,4 +95,9 @@ func (s *site) shownName(name string) string {
 		return strings.ReplaceAll(setting.Fields[0], "[]", "")
 	}
 	return cmp.Or(setting.Key, setting.Flag, setting.Env, setting.Annotation, setting.Label, name)
+}
+
+// allOf joins the conditions that are not empty.
+func allOf(conditions ...string) string {
+	return strings.Join(slices.DeleteFunc(conditions, func(condition string) bool { return condition == "" }), ", and ")
 }

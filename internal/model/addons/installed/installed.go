@@ -14,6 +14,7 @@ import (
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/operators"
+	"secret-audit/internal/util/lists"
 )
 
 // Cluster is the add-ons of one inventory.
@@ -123,7 +124,8 @@ func (a *addon) objectsOf(kind addons.Kind) []*inventory.AddonFields {
 	return objects
 }
 
-// installs is the controllers of a case. Without any, an object that stands for one or a ConfigMap that only this add-on reads shows where one runs.
+// installs gives a site for each controller of a case. Where the input has no controller, an object such as a FluxInstance
+// shows where one runs, or else a ConfigMap that only this add-on reads.
 func (a *addon) installs(in *addons.Case) []site {
 	var found []site
 	for _, w := range a.workloads {
@@ -184,7 +186,8 @@ func causeOf(addon, fix string) string {
 	return addon + "-" + hex.EncodeToString(sum[:4])
 }
 
-// opener is what holds the case's first term, which by convention is the setting that opens it. It is nil where that is no setting.
+// opener is the object that holds the setting in the case's first term, which by convention opens the case.
+// It is nil where that term is no setting.
 func (s *site) opener() *inventory.AddonFields {
 	if len(s.in.When) == 0 {
 		return nil
@@ -221,7 +224,7 @@ func (c *Cluster) Warnings(base *Cluster) []string {
 			}
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(notes)))
+	return lists.SortedSet(notes)
 }
 
 // Homes lists the namespaces in which a controller runs whose add-on reads the objects of a kind.
@@ -234,7 +237,7 @@ func (c *Cluster) Homes(kind addons.Kind) []string {
 			}
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(homes)))
+	return lists.SortedSet(homes)
 }
 
 // scopeOf reads NAME or NAMESPACE/NAME.

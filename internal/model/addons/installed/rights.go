@@ -75,7 +75,7 @@ func (s *site) eachNamed(targets []RouteTarget, setting string) []RouteTarget {
 		for _, name := range s.values(setting) {
 			named := target
 			if name == addons.Unknown {
-				named.Condition = and(target.Condition, s.say("it is the Secret that {object} means")+s.because(setting))
+				named.Condition = allOf(target.Condition, s.say("it is the Secret that {object} means")+s.because(setting))
 			} else {
 				named.Name = name
 			}
@@ -83,12 +83,4 @@ func (s *site) eachNamed(targets []RouteTarget, setting string) []RouteTarget {
 		}
 	}
 	return all
-}
-
-// and joins two conditions, of which the first may be empty.
-func and(first, second string) string {
-	if first == "" {
-		return second
-	}
-	return first + ", and " + second
 }

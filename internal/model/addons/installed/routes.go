@@ -12,7 +12,7 @@ import (
 	"secret-audit/internal/model/addons"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
-	"secret-audit/internal/util/redact"
+	"secret-audit/internal/util/lists"
 )
 
 // Route is a route of a description, for one resource or one subject, with the places where it may be open.
@@ -88,7 +88,7 @@ func perWrittenName(r *addons.Route, sites []site) []site {
 	return all
 }
 
-// closedFor holds the objects of a route for which it is closed. A nil Cluster has none.
+// closedFor says, for each object of a route's Each, whether the route is closed there. A nil Cluster has no objects.
 func (c *Cluster) closedFor(name string, r *addons.Route) map[ident.Object]bool {
 	if c == nil {
 		return nil
@@ -121,57 +121,6 @@ func (c *Cluster) mayServe(group, resource string) bool {
 		hasGroup = hasGroup || served.Group == group
 	}
 	return !hasGroup || c.inv.Version == ""
-}
-
-// logins makes a route for each subject that an add-on's own login is seen to let in.
-func logins(r *addons.Route, sites []site) []*Route {
-	var all []*Route
-	for _, s := range sites {
-		names, setting := []string{""}, r.WhoSetting()
-		if setting != "" {
-			names = s.loginNames(setting)
-		}
-		for _, name := range names {
-			subject, err := ident.ParseSubject(strings.NewReplacer("{"+setting+"}", name, "{object}", s.objectPath()).Replace(r.Who))
-			if err == nil && s.letsIn() {
-				all = append(all, &Route{Route: r, Subject: subject, sites: []site{s}})
-			}
-		}
-	}
-	return all
-}
-
-// loginNames lists the subjects that a setting names. Those whose names were not kept get in all the same, and stand as one.
-func (s *site) loginNames(setting string) []string {
-	values, why := s.read(setting)
-	var names []string
-	for _, name := range values {
-		if name != addons.Unknown {
-			names = append(names, name)
-		} else if why == notKept {
-			names = append(names, redact.Withheld)
-		}
-	}
-	return names
-}
-
-// letsIn reports whether a login is open, or may be. Where the input holds neither the setting that would open it nor a
-// variable that may set it, there is nobody to report, as with a binding that the input lacks.
-func (s *site) letsIn() bool {
-	holds := s.holds("")
-	if holds != inventory.Unknown {
-		return holds == inventory.Yes
-	}
-	opener, setting := s.opener(), s.in.When[0].Terms()[0].Name
-	return opener != nil && len(opener.Values[setting]) > 0 || s.doubtOf(setting) == variableElsewhere
-}
-
-// objectPath names the site's object with no space, as a subject's name is easier to type.
-func (s *site) objectPath() string {
-	if s.object == nil {
-		return ""
-	}
-	return s.object.ID.Kind + "/" + s.object.ID.Path()
 }
 
 // Open lists where the route leads from a right in a namespace and to a name, either of which is empty for all.
@@ -239,7 +188,7 @@ func (s *site) open(r *Route, namespace string, holds inventory.Answer, namespac
 	if unknownObject && s.shown {
 		conditions = append(conditions, "it is the one that "+s.Title+" reads"+s.because(r.Only.Name, r.Only.Kind))
 	}
-	if !s.aim(r, &target) {
+	if !s.fillTarget(r, &target) {
 		conditions = append(conditions, "the ServiceAccount that "+s.Title+" uses for it may read them"+s.because(r.Account, r.AccountIn))
 	}
 	if s.reachesUnseenController(&target) {
@@ -251,7 +200,7 @@ func (s *site) open(r *Route, namespace string, holds inventory.Answer, namespac
 	if r.If != "" && (r.IfSet == "" || s.isLimited(r.IfSet, namespace)) {
 		conditions = append(conditions, s.say(r.If))
 	}
-	target.Condition = strings.Join(conditions, ", and ")
+	target.Condition = allOf(conditions...)
 	targets := []RouteTarget{target}
 	if r.At != "" {
 		targets = s.spread(target, r.At, namespaces)
@@ -262,8 +211,8 @@ func (s *site) open(r *Route, namespace string, holds inventory.Answer, namespac
 	return targets
 }
 
-// aim fills in the account or Secret that a route leads to, and reports whether the input shows it.
-func (s *site) aim(r *Route, target *RouteTarget) bool {
+// fillTarget fills in the account or Secret that a route leads to, and reports whether the input shows it.
+func (s *site) fillTarget(r *Route, target *RouteTarget) bool {
 	name, namespace := s.one(r.Account), s.one(r.AccountIn)
 	if s.object != nil {
 		namespace = cmp.Or(namespace, s.object.ID.Namespace)
@@ -301,14 +250,14 @@ func (s *site) spread(target RouteTarget, setting string, namespaces []string) [
 		return []RouteTarget{target}
 	}
 	unsure := target
-	unsure.Condition = and(target.Condition, s.Title+" is set to take them from that namespace"+s.because(setting))
+	unsure.Condition = allOf(target.Condition, s.Title+" is set to take them from that namespace"+s.because(setting))
 	var all []RouteTarget
 	if everywhere == inventory.Unknown {
 		all = append(all, unsure)
 	}
 	// A namespace that is named counts, though the input may hold nothing of it.
-	named := slices.DeleteFunc(slices.Clone(items), func(item string) bool { return len(validation.IsDNS1123Label(item)) > 0 })
-	for _, namespace := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(namespaces, named)))) {
+	named := lists.Filter(items, func(item string) bool { return len(validation.IsDNS1123Label(item)) == 0 })
+	for _, namespace := range lists.SortedSet(slices.Concat(namespaces, named)) {
 		target.Namespace = namespace
 		unsure.Namespace = namespace
 		if admitted := s.admits(form, items, namespace); admitted == inventory.Yes {

@@ -2,7 +2,6 @@ package installed
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -48,7 +47,7 @@ func (s *site) read(name string) ([]string, doubt) {
 	return []string{filled}, ""
 }
 
-// written is a setting where one of its sources sets it, or may.
+// written reads a setting from its sources, without its default. set is true where a source sets it, or may.
 func (s *site) written(name string, setting *addons.Setting) (values []string, set bool, why doubt) {
 	if setting.OfVersion() && s.controller != nil && s.controller.Version != "" {
 		return setting.InVersion(s.controller.Version), true, looseVersion
@@ -123,7 +122,7 @@ func (s *site) configMap(name string) (fields *inventory.AddonFields, known bool
 	return nil, len(inventory.Find(inv.ConfigMaps, id)) > 0 || named != addons.Unknown && inv.Listed(id.Kind, id.Namespace)
 }
 
-// one is a setting that names one thing. It is empty where that is not set, and addons.Unknown where it is not shown.
+// one is the first value of a setting. It is empty where that is not set, and addons.Unknown where it is not shown.
 func (s *site) one(name string) string {
 	if values := s.values(name); len(values) > 0 {
 		return values[0]
@@ -147,7 +146,7 @@ func (s *site) clause(terms []addons.Term, namespace string) inventory.Answer {
 	for _, term := range terms {
 		got := s.term(term, terms, namespace)
 		if term.Not {
-			got = inventory.Yes - got
+			got = got.Not()
 		}
 		some = max(some, got)
 	}
@@ -196,7 +195,7 @@ func (s *site) admits(form addons.Form, items []string, namespace string) invent
 		}
 		included = max(included, s.fits(form, pattern, namespace))
 	}
-	return min(included, inventory.Yes-excluded)
+	return min(included, excluded.Not())
 }
 
 func (s *site) fits(form addons.Form, item, namespace string) inventory.Answer {
@@ -229,7 +228,5 @@ func (s *site) selects(text, namespace string) inventory.Answer {
 	if byLabel && inv.Namespace(namespace) == nil {
 		return inventory.Unknown
 	}
-	set := labels.Set{inventory.NameLabel: namespace}
-	maps.Copy(set, inv.NamespaceLabels(namespace))
-	return inventory.AnswerOf(selector.Matches(set))
+	return inv.MatchNamespace(selector, namespace)
 }

@@ -36,7 +36,7 @@ func (c *Cluster) Stock(subject ident.Subject, grants func() []RouteBinding) (ap
 }
 
 func (a *addon) owns(stock *addons.Stock, subject ident.Subject) bool {
-	if len(stock.Subjects) > 0 && addons.MatchesAny(stock.Subjects, subject.String()) {
+	if addons.MatchesAny(stock.Subjects, subject.String()) {
 		return true
 	}
 	return subject.Kind == ident.KindAccount && addons.MatchesAny(stock.Accounts, subject.Name) && a.runsIn(subject.Namespace) && a.aloneRunsAs(subject)

@@ -87,10 +87,7 @@ func releaseName(objectName string, spec *helmReleaseSpec) string {
 }
 
 func (h *helmRelease) inputs() *source.Inputs {
-	named := []*gitops.Object{h.Find(h.spec.ChartRef), h.chartOwner.Find(h.chart.SourceRef)}
-	if maker := generatorOf(h.Object, h.spec.ChartRef); maker != nil {
-		named = append(named, maker)
-	}
+	named := []*gitops.Object{h.Find(h.spec.ChartRef), h.chartOwner.Find(h.chart.SourceRef), generatorOf(h.Object, h.spec.ChartRef)}
 	for _, from := range h.spec.ValuesFrom {
 		named = append(named, h.Find(from.Reference))
 	}
