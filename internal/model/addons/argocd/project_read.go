@@ -103,8 +103,8 @@ func (p *AppProject) readRoles(project string) inventory.ArgoPolicy {
 
 // The address and the stock name of the cluster that Argo CD runs in.
 const (
-	localServer = "https://kubernetes.default.svc"
-	localName   = "in-cluster"
+	LocalServer = "https://kubernetes.default.svc"
+	LocalName   = "in-cluster"
 )
 
 // IsLocalServer reports whether an address is that of the cluster from which it is called.
@@ -115,7 +115,7 @@ func IsLocalServer(address string) bool {
 
 func (d Destination) read(patterns globs) inventory.ArgoDestination {
 	kept := inventory.ArgoDestination{Namespace: keepPattern(d.Namespace), Name: keepPattern(d.Name), Cluster: inventory.ArgoUnknown}
-	byServer, byName := patterns.matchNegatable(d.Server, localServer), patterns.matchNegatable(d.Name, localName)
+	byServer, byName := patterns.matchNegatable(d.Server, LocalServer), patterns.matchNegatable(d.Name, LocalName)
 	switch {
 	case addons.GivenElsewhere(d.Server) || addons.GivenElsewhere(d.Name):
 	case byServer == inventory.Yes, IsLocalServer(d.Server):

@@ -19,7 +19,7 @@ func projectOf(t *testing.T, spec string) *inventory.ArgoProject {
 }
 
 func TestBoundsOfAProject(t *testing.T) {
-	const here = "server: '" + localServer + "'"
+	const here = "server: '" + LocalServer + "'"
 	const toDev = "destinations: [{" + here + ", namespace: dev}]"
 	const anyKind = ", clusterResourceWhitelist: [{group: '*', kind: '*'}]"
 	// want lists the namespaces of each of the bounds, the certain one first. "roles" says that it binds any role.

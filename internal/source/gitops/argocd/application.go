@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gobwas/glob"
 
+	"secret-audit/internal/model/addons/argocd"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/fetch"
 	"secret-audit/internal/source/gitops"
@@ -41,7 +42,7 @@ type destination struct {
 // cluster names the destination, or is empty for the cluster that Argo CD runs in.
 func (d destination) cluster() string {
 	name := cmp.Or(d.Name, hostOf(d.Server))
-	if slices.Contains([]string{"in-cluster", "kubernetes.default.svc", "kubernetes.default.svc.cluster.local"}, name) {
+	if name == argocd.LocalName || argocd.IsLocalServer("https://"+name) {
 		return ""
 	}
 	return name

@@ -6,11 +6,10 @@ import (
 	"regexp"
 	"strings"
 
+	"secret-audit/internal/model/addons/argocd"
 	"secret-audit/internal/source/gitops"
 	"secret-audit/internal/util/laxjson"
 )
-
-const secretTypeLabel = "argocd.argoproj.io/secret-type" //nolint:gosec // It is a label's key.
 
 type clusterSecret struct {
 	Metadata   clusterMetadata   `json:"metadata"`
@@ -30,7 +29,7 @@ var copyOfValues = regexp.MustCompile(`"(data|stringData)"`)
 func readClusterSecret(o *gitops.Object) (secret clusterSecret, isCluster bool) {
 	err := laxjson.Unmarshal(o.JSON, &secret)
 	maps.DeleteFunc(secret.Metadata.Annotations, func(_, text string) bool { return copyOfValues.MatchString(text) })
-	return secret, err == nil && secret.Metadata.Labels[secretTypeLabel] == "cluster"
+	return secret, err == nil && secret.Metadata.Labels[argocd.SecretTypeLabel] == "cluster"
 }
 
 func (s *clusterSecret) value(key string) string {

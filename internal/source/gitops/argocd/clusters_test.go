@@ -15,6 +15,7 @@ func TestAClusterSecretJoinsDestinations(t *testing.T) {
 	for name, c := range map[string]struct{ files, accounts string }{
 		"no Secret":           {accounts: "main/a"},
 		"its own cluster":     {files: secret("cluster", local), accounts: "a"},
+		"a domain of its own": {files: secret("cluster", "stringData: {name: main, server: 'https://kubernetes.default.svc.corp.internal'}"), accounts: "a"},
 		"another type":        {files: secret("repository", local), accounts: "main/a"},
 		"an encrypted server": {files: secret("cluster", "stringData: {name: main, server: 'ENC[AES256_GCM]'}"), accounts: "main/a"},
 		"another cluster":     {files: byAddress + secret("cluster", "data: {name: bWFpbg==}, stringData: {server: 'https://edge.example.com'}"), accounts: "main/a main/b"},

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/model/addons/argocd"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/gitops"
@@ -48,7 +49,7 @@ func (s *applicationSet) listedAt(o *gitops.Object, secret clusterSecret) int {
 }
 
 func secretLabels(cluster gitops.KnownCluster) map[string]string {
-	return labels.Merge(cluster.Labels, labels.Set{secretTypeLabel: "cluster"})
+	return labels.Merge(cluster.Labels, labels.Set{argocd.SecretTypeLabel: "cluster"})
 }
 
 // reportClusters makes a gap where the generators may have missed a cluster. A Secret that the settings lack gives no row,
@@ -102,7 +103,7 @@ func (s *applicationSet) clusterRows(ctx context.Context, g *clustersGenerator) 
 	// Argo CD's own cluster needs no Secret. Without one it has no labels, and any selector leaves it out.
 	selectsAll := len(g.Selector.Labels)+len(g.Selector.Expressions) == 0
 	if selectsAll && !slices.ContainsFunc(s.Clusters, isOwn) {
-		rows = append(rows, clusterRow(gitops.KnownCluster{Name: "in-cluster", Server: "https://kubernetes.default.svc"}))
+		rows = append(rows, clusterRow(gitops.KnownCluster{Name: argocd.LocalName, Server: argocd.LocalServer}))
 	}
 	rows, err := s.withValues(ctx, rows, g.Values)
 	if err == nil && g.FlatList {
