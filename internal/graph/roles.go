@@ -43,7 +43,9 @@ func (r *role) matches(p *permission) []match {
 	found, ok := r.matched[p]
 	if !ok {
 		found = p.matchesIn(r.Rules)
-		if r.matched != nil {
+		// Each custom kind brings a permission, and often a short role. To remember all their misses would take the square of their number.
+		const fewRules = 8
+		if r.matched != nil && (len(found) > 0 || len(r.Rules) > fewRules) {
 			r.matched[p] = found
 		}
 	}
