@@ -45,7 +45,7 @@ func (b *bench) limits(ctx context.Context) error {
 		if err := write.Run(); err != nil {
 			return fmt.Errorf("%s: %w", input.name, err)
 		}
-		c, err := b.once(ctx, []string{"sh", "-c", caps + `"$0" -f "$1" --all 2>&1; case $? in 2 | 3) ;; *) false ;; esac`, b.program, dir})
+		c, err := b.once(ctx, []string{"sh", "-c", caps + `"$0" -f "$1" --fail-on critical 2>&1; case $? in 2 | 3) ;; *) false ;; esac`, b.program, dir})
 		said, _ := os.ReadFile(b.output()) // Without it, the row says that it failed.
 		if err != nil || !strings.Contains(string(said), "limit") {
 			fmt.Printf("| %s | failed: %.500q |\n", input.name, said)
