@@ -14,7 +14,7 @@ import (
 
 // Decoding is a large part of reading a cluster, and most of each object is passed over. This file fills a struct from
 // a cursor, which does that quickly. It takes only what is plainly well typed, which is all that an API server writes,
-// and leaves the rest to the general decoder. See docs/performance.md.
+// and leaves the rest to the general decoder. BenchmarkInventory, in collect, measures it.
 
 // quickly decodes valid JSON into what target points at. After false, target is in no defined state.
 func quickly(text []byte, target any) bool {

@@ -60,3 +60,18 @@ func TestAListIsReadWholeOrIsAFault(t *testing.T) {
 		}
 	})
 }
+
+func TestAnObjectPastALimitIsRefusedByThatLimit(t *testing.T) {
+	for want, value := range map[string]string{
+		"f:2: an object is larger than the limit of 8 MiB":               `"` + strings.Repeat("a", 9<<20) + `"`,
+		"f:2: an object is nested deeper than the limit of 10000 levels": strings.Repeat("[", 20_000),
+	} {
+		object := `{"apiVersion": "v1", "kind": "ConfigMap", "x": ` + value + "}"
+		for _, text := range []string{"\n" + object, `{"kind": "List", "items": [` + "\n" + object + "]}"} {
+			faults := (&manifest.Reader{File: "f"}).Read(t.Context(), strings.NewReader(text))
+			if len(faults) != 1 || faults[0].Error() != want {
+				t.Errorf("got %v, want %s", faults, want)
+			}
+		}
+	}
+}
