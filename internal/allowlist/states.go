@@ -76,14 +76,14 @@ func (s *States) Join(cluster *States) {
 // lie in what the run did not look at is unchecked. judged has the topics of each rule that could fire in the run.
 func (s *States) Close(seen *api.Seen, judged map[string]api.Topic) {
 	for i := range s.Expected {
-		if e := &s.Expected[i]; e.State == api.Unused && !seen.SawAllIn("", api.TopicAccess) {
+		if e := &s.Expected[i]; e.State == api.Unused && !seen.SawWholeCluster(api.TopicAccess) {
 			e.State = api.Unchecked
 		}
 	}
 	for i := range s.Exceptions {
 		e := &s.Exceptions[i]
 		topics, couldFire := judged[e.Rule]
-		if e.State == api.Unused && (!couldFire || !seen.SawAllIn("", topics)) {
+		if e.State == api.Unused && (!couldFire || !seen.SawWholeCluster(topics)) {
 			e.State = api.Unchecked
 		}
 	}

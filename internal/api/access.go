@@ -28,10 +28,12 @@ func (l Level) Rank() int { return slices.Index(Levels, l) }
 type Access struct {
 	Subject ident.Subject `json:"subject"`
 	Secrets ident.Scope   `json:"secrets"`
-	Level   Level         `json:"level"`
+	// Level is direct where one request returns the value, indirect where a chain does, and conditional where that also needs something which the input does not show.
+	Level Level `json:"level"`
 	// Builtin is set when Kubernetes' own bootstrap policy gives this access.
-	Builtin bool   `json:"builtin"`
-	Path    []Step `json:"path"`
+	Builtin bool `json:"builtin"`
+	// Path is one chain from the subject to those Secrets.
+	Path []Step `json:"path"`
 	// Addon is set when the subject is an add-on's own account, or a platform's own identity, at its stock reach.
 	Addon string `json:"addon,omitempty"`
 	// Expected is set when the settings' expected cover all of it that was asked about, and protect forbids none of it.
@@ -50,7 +52,9 @@ type Access struct {
 
 // Step is one use of a route.
 type Step struct {
+	// Route names the way in which the step works, as in pod-create.
 	Route Route `json:"route"`
+	// Level is direct, indirect or conditional. A chain has the level of its weakest step.
 	Level Level `json:"level"`
 	// Actor takes the step: the subject, or the identity that the step before led to.
 	Actor ident.Subject `json:"actor"`
@@ -94,8 +98,7 @@ type Right struct {
 	Namespace string `json:"namespace,omitempty"`
 	// Name is set where the rule's resourceNames narrow the right.
 	Name string `json:"name,omitempty"`
-	// Binding is absent where no binding gives the right: for system:masters, for
-	// a node, and for a role that the actor has yet to bind or rewrite.
+	// Binding and Role give the right. No binding does so for system:masters, for a node, or for a role that the actor has yet to bind or rewrite.
 	Binding ident.Object `json:"binding,omitzero"`
 	Role    ident.Object `json:"role,omitzero"`
 	// Location is the binding's.
@@ -117,8 +120,9 @@ type Right struct {
 type CloudGrant struct {
 	// Provider is EKS, GKE or AKS.
 	Provider string `json:"provider"`
-	Role     string `json:"role"`
-	Scope    string `json:"scope"`
+	// Role is the cloud's name for what is granted, and Scope says where it holds.
+	Role  string `json:"role"`
+	Scope string `json:"scope"`
 	// Condition finishes the sentence "it holds if …", and is empty for a grant that always does.
 	Condition string `json:"condition,omitempty"`
 	// Revoke is the cloud's command that takes the grant away.
@@ -202,6 +206,3 @@ type Consumer struct {
 
 // HowProduces is the How of an object that has a controller write the Secret.
 const HowProduces = "produces"
-
-// Produces reports whether the object has a controller write the Secret, rather than use it.
-func (c Consumer) Produces() bool { return c.How == HowProduces }

@@ -35,10 +35,11 @@ type LoggedAccess struct {
 	Namespace string      `json:"namespace,omitempty"`
 	Name      string      `json:"name,omitempty"`
 	// Failed marks a step that was authorized and then failed.
-	Failed bool      `json:"failed,omitzero"`
-	Count  int       `json:"count"`
-	First  time.Time `json:"first"`
-	Last   time.Time `json:"last"`
+	Failed bool `json:"failed,omitzero"`
+	// Count is how many requests there were, from the time First to the time Last.
+	Count int       `json:"count"`
+	First time.Time `json:"first"`
+	Last  time.Time `json:"last"`
 
 	// By is whoever impersonated the subject or requested its token. Behind follows that back, nearest first.
 	By     ident.Subject `json:"by,omitzero"`
@@ -58,8 +59,9 @@ type LoggedAccess struct {
 	Holds []ident.Scope `json:"holds,omitempty"`
 
 	// Routine marks what Kubernetes and add-ons do all day, which a table folds.
-	Routine bool   `json:"routine"`
-	Addon   string `json:"addon,omitempty"`
+	Routine bool `json:"routine"`
+	// Addon names the add-on whose own account the subject is.
+	Addon string `json:"addon,omitempty"`
 	// Unusual lists how the requests differ from the subject's others. It is set only for Kubernetes, add-ons and other controllers.
 	Unusual []Difference `json:"unusual,omitempty"`
 }
@@ -76,4 +78,28 @@ const (
 	OtherRequest Difference = "request"
 	// UnknownOrigin is a request whose address and client were dropped at a bound on memory.
 	UnknownOrigin Difference = "unknown-origin"
+)
+
+// Link is someone who acted through another identity.
+type Link struct {
+	Subject ident.Subject `json:"subject"`
+	// How is impersonation, or token where the subject requested the token that was used.
+	How Means `json:"how"`
+}
+
+// Phrase follows the name of the identity that was acted through.
+func (l Link) Phrase() string {
+	if l.How == ByToken {
+		return "with a token that " + l.Subject.String() + " requested"
+	}
+	return "impersonated by " + l.Subject.String()
+}
+
+// Means is "impersonation", or "token" for someone who requested the token that was used.
+type Means string
+
+// The means.
+const (
+	ByImpersonation Means = "impersonation"
+	ByToken         Means = "token"
 )

@@ -8,6 +8,7 @@ import (
 
 // Addon is an add-on or a platform, of which an answer holds some accounts at their stock reach.
 type Addon struct {
+	// Name is its id, and Title its name in a sentence.
 	Name  string `json:"name"`
 	Title string `json:"title"`
 	// Narrow names the chart values that take away some of that reach.

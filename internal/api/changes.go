@@ -28,3 +28,16 @@ type SettingsChange struct {
 	// Reason is that of an added exception or entry of expected.
 	Reason string `json:"reason,omitempty"`
 }
+
+// What a change does to an entry of the settings, or to a key of a gap's inputs.
+const (
+	Added   = "added"
+	Removed = "removed"
+)
+
+// ExpectedChange is an entry of expected that a change adds or removes. One that it edits is both.
+type ExpectedChange struct {
+	// Change is "added" or "removed".
+	Change      string `json:"change"`
+	Expectation `json:",embed"`
+}

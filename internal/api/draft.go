@@ -12,7 +12,7 @@ type Draft struct {
 	Expected []Expectation `json:"expected"`
 	// Undecided lists the access that it leaves to a person, worst first.
 	Undecided []Undecided `json:"undecided"`
-	// FindingsBefore counts the findings on access without the file, and Summary is that of a scan with it.
+	// FindingsBefore and FindingsAfter count the findings on access without the file and with it. Summary is that of a scan with it.
 	FindingsBefore int     `json:"findingsBefore"`
 	FindingsAfter  int     `json:"findingsAfter"`
 	Summary        Summary `json:"summary"`

@@ -25,6 +25,7 @@ func Names(pattern string, o ident.Object) bool {
 
 // Exception is an entry of the settings that accepts findings or a gap.
 type Exception struct {
+	// Rule, Object, Field and Subject choose what it accepts, as the settings write them.
 	Rule    string `json:"rule"`
 	Object  string `json:"object,omitempty"`
 	Field   string `json:"field,omitempty"`
@@ -35,7 +36,8 @@ type Exception struct {
 	// Expires is the last day on which it holds, as YYYY-MM-DD in UTC.
 	Expires  string         `json:"expires,omitempty"`
 	Location ident.Location `json:"location,omitzero"`
-	State    ExceptionState `json:"state"`
+	// State is applied, expired or unused, or unchecked where the run did not look at all that it could match.
+	State ExceptionState `json:"state"`
 }
 
 // ExceptionState says what became of an exception, or of an entry of expected, in a run.
@@ -49,3 +51,22 @@ const (
 	// Unchecked matches nothing in a run that did not look at everything which it could match.
 	Unchecked ExceptionState = "unchecked"
 )
+
+// Expectation is an entry of the settings' expected: access that is meant.
+type Expectation struct {
+	// Subjects are patterns, in which {owner} and {namespace} stand for those of each namespace.
+	Subjects []string `json:"subjects,omitempty"`
+	// Secrets are patterns of the form NAMESPACE/NAME. None stands for all.
+	Secrets []string `json:"secrets,omitempty"`
+	// Namespaces is a label selector. An empty one takes all.
+	Namespaces string `json:"namespaces,omitempty"`
+	// Addon stands for that add-on's own accounts at their stock reach, and Namespace says where it runs.
+	Addon     string `json:"addon,omitempty"`
+	Namespace string `json:"namespace,omitempty"`
+	Reason    string `json:"reason"`
+	// Expires is the last day on which it holds, as YYYY-MM-DD in UTC.
+	Expires  string         `json:"expires,omitempty"`
+	Location ident.Location `json:"location,omitzero"`
+	// State is applied, expired or unused, or unchecked where the run did not look at all that it could match.
+	State ExceptionState `json:"state,omitempty"`
+}

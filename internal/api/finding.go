@@ -22,17 +22,20 @@ const (
 
 // Finding is one thing to put right. No field holds a value or a part of one.
 type Finding struct {
-	Rule     string   `json:"rule"`
+	Rule string `json:"rule"`
+	// Severity is critical, high, medium, low or info.
 	Severity Severity `json:"severity"`
-	Status   Status   `json:"status"`
-	// Object is what to change: for an access finding, the binding.
+	// Status is new, existing, resolved or excepted. With nothing to compare with, no finding is existing or resolved.
+	Status Status `json:"status"`
+	// Object is what to change: for an access finding, the binding. Field is the place in it, such as data[PASSWORD].
 	Object   ident.Object   `json:"object"`
 	Field    string         `json:"field,omitempty"`
 	Location ident.Location `json:"location,omitzero"`
 	// Message says what is wrong and why it matters.
 	Message string `json:"message"`
 	// Fix says what to do. Commands in it stand between backticks.
-	Fix         string `json:"fix"`
+	Fix string `json:"fix"`
+	// Fingerprint is the same for the finding in every run, even where its line has moved. No value goes into it.
 	Fingerprint string `json:"fingerprint"`
 
 	// Subject, Secrets, Level and Path are set on access findings. Path is one chain, and ends at Secrets.
@@ -41,7 +44,7 @@ type Finding struct {
 	Level   Level         `json:"level,omitempty"`
 	Path    []Step        `json:"path,omitempty"`
 
-	// Cause is shared by the findings that one edit would clear.
+	// Cause is an id that is shared by the findings which one edit would clear.
 	Cause string `json:"cause,omitempty"`
 	// Addon is set when the subject is an add-on's own account, or a platform's own identity, at its stock reach.
 	Addon string `json:"addon,omitempty"`
@@ -94,19 +97,4 @@ type Audience struct {
 	Count int `json:"count"`
 	// Subjects holds the first of them.
 	Subjects []ident.Subject `json:"subjects"`
-}
-
-// Rule describes a rule of the catalogue.
-type Rule struct {
-	ID       string   `json:"id"`
-	Severity Severity `json:"severity"`
-	Title    string   `json:"title"`
-	// Description says when the rule fires, and why that matters.
-	Description string `json:"description"`
-	Fix         string `json:"fix"`
-	// Input names the kind of input that the rule judges.
-	Input   string `json:"input"`
-	Enabled bool   `json:"enabled"`
-	// Location is set for a user's rule.
-	Location ident.Location `json:"location,omitzero"`
 }

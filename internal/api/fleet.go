@@ -6,9 +6,6 @@ import (
 	"secret-audit/internal/api/ident"
 )
 
-// IsFleet reports whether the report joins those of several clusters.
-func (r *Report) IsFleet() bool { return r.Command == "fleet" }
-
 // ClusterSummary is one cluster of a fleet.
 type ClusterSummary struct {
 	Name string `json:"name"`
@@ -63,7 +60,8 @@ type AccessDifference struct {
 
 // Outlier is a finding that one cluster of a fleet has, and that all its siblings lack.
 type Outlier struct {
-	Cluster     string       `json:"cluster"`
+	Cluster string `json:"cluster"`
+	// Fingerprint, Rule, Severity, Object and Message are those of the finding.
 	Fingerprint string       `json:"fingerprint"`
 	Rule        string       `json:"rule"`
 	Severity    Severity     `json:"severity"`
@@ -71,15 +69,4 @@ type Outlier struct {
 	Message     string       `json:"message"`
 	// Siblings counts the other clusters that were seen whole and have the finding's namespace.
 	Siblings int `json:"siblings"`
-}
-
-// AddInput adds what another report looked at. Conclude counts the findings.
-func (s *Summary) AddInput(t *Summary) {
-	s.Objects += t.Objects
-	s.Namespaces += t.Namespaces
-	s.Secrets += t.Secrets
-	s.Readers += t.Readers
-	s.ClusterWideReaders += t.ClusterWideReaders
-	s.ConditionalReaders += t.ConditionalReaders
-	s.ExpectedReaders += t.ExpectedReaders
 }

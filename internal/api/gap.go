@@ -14,8 +14,9 @@ type Gap struct {
 	// Name is What without the version or commit in it, and is set only where that differs.
 	Name string `json:"name,omitempty"`
 	// Reason is the kind of gap, for programs. Why says it to people.
-	Reason   GapReason      `json:"reason,omitempty"`
-	Why      string         `json:"why"`
+	Reason GapReason `json:"reason,omitempty"`
+	Why    string    `json:"why"`
+	// Hint says how to close the gap.
 	Hint     string         `json:"hint,omitempty"`
 	Location ident.Location `json:"location,omitzero"`
 	// Tolerated is set on a gap that many sound setups have for good, such as a kind that the user skips.
@@ -30,7 +31,7 @@ type Gap struct {
 	ListedIn []string `json:"listedIn,omitempty"`
 	// Cluster is set in a fleet.
 	Cluster string `json:"cluster,omitempty"`
-	// Status is set by gate, against a baseline, and wherever the gap is excepted.
+	// Status is new, changed, existing or excepted. It is set by gate, against a baseline, and where an Exception matches.
 	Status    Status     `json:"status,omitempty"`
 	Exception *Exception `json:"exception,omitempty"`
 

@@ -77,7 +77,7 @@ type KeyState struct {
 // InputChange is one difference between a gap's inputs in the base and in the change. It never holds a value.
 type InputChange struct {
 	InputKey `json:",embed"`
-	// Change is KeyAdded, KeyRemoved, KeyChanged or NewlyDeployed.
+	// Change is added, removed or changed, or deployed where a further deployer takes in the unseen part.
 	Change string `json:"change"`
 	// From and To are set for a version.
 	From string `json:"from,omitempty"`
@@ -86,10 +86,8 @@ type InputChange struct {
 	OnRights bool `json:"onRights,omitzero"`
 }
 
-// What a change does to a key.
+// What a change does to a key, beside Added and Removed.
 const (
-	KeyAdded   = "added"
-	KeyRemoved = "removed"
 	KeyChanged = "changed"
 	// NewlyDeployed has no key. A deployer takes in the unseen part, which may have lain idle before.
 	NewlyDeployed = "deployed"

@@ -35,7 +35,7 @@ type Deployer struct {
 // GuardOffer is an admission policy that fix offers in place of changes which would take away the right to run pods.
 type GuardOffer struct {
 	Secret ident.Scope `json:"secret"`
-	// Allow lists the subjects that it was measured with. It is absent where the settings' protect gives them.
+	// Allow lists the subjects that the guard would let through. It is absent where the settings' protect gives them.
 	Allow []ident.Subject `json:"allow,omitzero"`
 	// Stops lists the subjects that would no longer reach the Secret.
 	Stops []ident.Subject `json:"stops"`

@@ -62,7 +62,8 @@ type Exposed struct {
 	// CopyOf is the Secret from which an add-on copies it.
 	CopyOf ident.Scope `json:"copyOf,omitzero"`
 	// Copies lists the objects other than Secrets in which its value also stands.
-	Copies    []ident.Object `json:"copies,omitempty"`
+	Copies []ident.Object `json:"copies,omitempty"`
+	// Consumers are the objects that use it.
 	Consumers []ident.Object `json:"consumers"`
 	// Rotate says how it gets a new value.
 	Rotate Task `json:"rotate"`

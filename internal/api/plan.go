@@ -8,7 +8,7 @@ type Plan struct {
 	// Secrets and Subject repeat the question, where one was asked.
 	Secrets ident.Scope   `json:"secrets,omitzero"`
 	Subject ident.Subject `json:"subject,omitzero"`
-	// Exposure counts pairs of a subject and a Secret that it reaches and is not meant to, before and after all the changes.
+	// Exposure counts pairs of a subject and a Secret that it reaches and is not meant to, and ExposureAfter those that all the changes leave.
 	// The Secrets that a namespace may yet get count as one.
 	Exposure      int `json:"exposure"`
 	ExposureAfter int `json:"exposureAfter"`
@@ -36,6 +36,7 @@ type Plan struct {
 
 // Obstacle is what keeps fix from taking some of one subject's access.
 type Obstacle struct {
+	// Reason is group for a binding that others share, meant for one that also gives meant access, used for one that an audit log shows in use, or unbound.
 	Reason ObstacleReason `json:"reason"`
 	// Binding starts the chain. Group is whom it names in the subject's place: a group, or a cloud principal's username.
 	Binding ident.Object  `json:"binding,omitzero"`
@@ -101,7 +102,7 @@ type Change struct {
 	Namespaces []string `json:"namespaces,omitempty"`
 	// Command is the cloud's own, for revoke-grant.
 	Command string `json:"command,omitempty"`
-	// UseInLog says what the audit log shows of the rights that go.
+	// Use is what the audit log shows of the rights that go: unused, narrowed where the change keeps what was used, or not-recorded.
 	Use UseInLog `json:"use,omitempty"`
 	// Warning says why the change needs a second look: it may lock administrators out, or takes access that is meant.
 	Warning string `json:"warning,omitempty"`

@@ -6,8 +6,9 @@ import "slices"
 // "Passed", asks it first. The zero value has seen nothing, and so backs no such claim.
 type Seen struct {
 	// Complete is false when there is any gap, even an excepted or a tolerated one.
-	Complete bool  `json:"complete"`
-	Gaps     []Gap `json:"gaps"`
+	Complete bool `json:"complete"`
+	// Gaps are the parts of the input that were not seen.
+	Gaps []Gap `json:"gaps"`
 	// NarrowedTo is the namespace that -n narrowed the run to. That is no gap: the answer is complete for that namespace.
 	NarrowedTo string `json:"-"`
 }
@@ -53,9 +54,5 @@ func (s *Seen) SawAll(topics Topic) bool {
 	return !slices.ContainsFunc(s.Gaps, func(g Gap) bool { return g.BearsOn(topics) })
 }
 
-// SawAllIn is SawAll for a claim that is not bound to the question, such as "this exception is unused".
-// namespace is the one that the claim is about, or empty for the whole cluster.
-func (s *Seen) SawAllIn(namespace string, topics Topic) bool {
-	inScope := s.NarrowedTo == "" || s.NarrowedTo == namespace
-	return inScope && s.SawAll(topics)
-}
+// SawWholeCluster is SawAll for a claim about every namespace, such as "this exception is unused". A narrowed run backs none.
+func (s *Seen) SawWholeCluster(topics Topic) bool { return s.NarrowedTo == "" && s.SawAll(topics) }

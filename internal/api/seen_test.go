@@ -11,21 +11,20 @@ func TestSeenBacksOnlyEarnedClaims(t *testing.T) {
 	ofLogs := Gap{Spares: ClusterTopics}
 	for name, c := range map[string]struct {
 		seen Seen
-		// access is SawAll for TopicAccess. prod and cluster are SawAllIn for that namespace and for the whole cluster.
-		complete, access, prod, cluster bool
+		// access is SawAll for TopicAccess. cluster is SawWholeCluster.
+		complete, access, cluster bool
 	}{
-		"the zero value":              {Seen{}, false, false, false, false},
-		"no gap":                      {record(""), true, true, true, true},
-		"a gap of no known topic":     {record("", Gap{}), false, false, false, false},
-		"a tolerated gap":             {record("", Gap{Tolerated: true}), false, false, false, false},
-		"an excepted gap":             {record("", Gap{Status: Excepted}), false, false, false, false},
-		"a gap of another topic":      {record("", ofLogs), false, true, true, true},
-		"narrowed to that namespace":  {record("prod"), true, true, true, false},
-		"narrowed to another":         {record("ci"), true, true, false, false},
-		"narrowed, and with some gap": {record("prod", ofLogs, Gap{}), false, false, false, false},
+		"the zero value":              {Seen{}, false, false, false},
+		"no gap":                      {record(""), true, true, true},
+		"a gap of no known topic":     {record("", Gap{}), false, false, false},
+		"a tolerated gap":             {record("", Gap{Tolerated: true}), false, false, false},
+		"an excepted gap":             {record("", Gap{Status: Excepted}), false, false, false},
+		"a gap of another topic":      {record("", ofLogs), false, true, true},
+		"narrowed to that namespace":  {record("prod"), true, true, false},
+		"narrowed, and with some gap": {record("prod", ofLogs, Gap{}), false, false, false},
 	} {
-		got := [...]bool{c.seen.Complete, c.seen.SawAll(TopicAccess), c.seen.SawAllIn("prod", TopicAccess), c.seen.SawAllIn("", TopicAccess)}
-		if want := [...]bool{c.complete, c.access, c.prod, c.cluster}; got != want {
+		got := [...]bool{c.seen.Complete, c.seen.SawAll(TopicAccess), c.seen.SawWholeCluster(TopicAccess)}
+		if want := [...]bool{c.complete, c.access, c.cluster}; got != want {
 			t.Errorf("%s: got %v, want %v", name, got, want)
 		}
 	}

@@ -5,6 +5,16 @@ import (
 	"slices"
 )
 
+// Verdict is what the exit code says, in a word.
+type Verdict string
+
+// The verdicts.
+const (
+	Pass       Verdict = "pass"
+	Fail       Verdict = "fail"
+	Incomplete Verdict = "incomplete"
+)
+
 // GapPolicy says which gaps keep a run from passing.
 type GapPolicy string
 
@@ -25,17 +35,18 @@ func ParseGapPolicy(text string) (GapPolicy, error) {
 
 // Counts reports whether a gap keeps the run from passing. With nothing to compare with, every gap is a change.
 func (r *Report) Counts(g *Gap) bool {
-	return !g.Tolerated && !g.Accepted && g.Status != Excepted && r.GapPolicy != NoGaps && (r.GapPolicy != ChangedGaps || g.Status != Existing)
+	policyPasses := r.GapPolicy == NoGaps || r.GapPolicy == ChangedGaps && g.Status == Existing
+	return !g.IsWaived() && !policyPasses
 }
 
-// HasNewGap reports whether something was not seen that the base has. Such a run makes no baseline: all that it
+// IsWaived reports whether a gap counts under no policy.
+func (g *Gap) IsWaived() bool { return g.Tolerated || g.Accepted || g.Status == Excepted }
+
+// HasNewGap reports whether the run has missed something that its base saw. Such a run makes no baseline: all that it
 // missed would seem new the next time. A tolerated gap may stay for good, and so holds no baseline back.
 func (r *Report) HasNewGap() bool {
 	return slices.ContainsFunc(r.Gaps, func(g Gap) bool { return g.Status == New && !g.Tolerated })
 }
-
-// IsGate reports whether the report is a gate's.
-func (r *Report) IsGate() bool { return r.Command == "gate" }
 
 // Conclude counts the findings and gives the verdict.
 func (r *Report) Conclude() {

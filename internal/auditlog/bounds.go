@@ -50,7 +50,7 @@ type spending struct {
 	names, origins, podTokens, otherTokens int
 }
 
-func (f *Folder) spendingOf(key tallyKey) *spending {
+func (agg *Aggregator) spendingOf(key tallyKey) *spending {
 	// The caller pays, so that whoever impersonates cannot use up another's share.
 	budget := budgetKey{caller: key.actor.Value().caller()}
 	if asked := key.right.Value(); asked.action == nil {
@@ -59,50 +59,51 @@ func (f *Folder) spendingOf(key tallyKey) *spending {
 		budget.action = asked.action.Name
 		budget.verb = asked.request.Verb
 	}
-	if f.spent[budget] == nil {
-		f.spent[budget] = &spending{}
+	if agg.spent[budget] == nil {
+		agg.spent[budget] = &spending{}
 	}
-	return f.spent[budget]
+	return agg.spent[budget]
 }
 
-// open finds or makes the tally for a key that has none of its own yet, with as much detail as the limits leave.
-func (f *Folder) open(key tallyKey) int {
+// open gives the number of the tally for a new key. For each limit that the subject has reached, it drops a detail from
+// the key: the token, then the object's name, then the origin. It makes a tally only if the key is still new after that.
+func (agg *Aggregator) open(key tallyKey) int {
 	who, asked := key.actor.Value(), key.right.Value()
-	spent := f.spendingOf(key)
+	spent := agg.spendingOf(key)
 
-	_, traced := f.issued[who.token]
-	waiting, mostWaiting := &spent.otherTokens, f.limits.otherTokens
+	_, traced := agg.issued[who.token]
+	waiting, mostWaiting := &spent.otherTokens, agg.limits.otherTokens
 	if who.pod != "" {
-		waiting, mostWaiting = &spent.podTokens, f.limits.podTokens
+		waiting, mostWaiting = &spent.podTokens, agg.limits.podTokens
 	}
 	if who.token != "" && !traced && *waiting >= mostWaiting {
-		f.untraced[who.caller()] = true
+		agg.untraced[who.caller()] = true
 		who.token = ""
 		key.actor = unique.Make(who)
 	}
-	if number, known := f.numbers[key]; known {
+	if number, known := agg.numbers[key]; known {
 		return number
 	}
 
-	if key.object != "" && spent.names >= f.limits.namesFor(asked.action) {
+	if key.object != "" && spent.names >= agg.limits.namesFor(asked.action) {
 		key.object, key.namesDropped = "", true
 		if nameMatters(asked.action) {
-			f.overflowed[who.caller()] = true
+			agg.overflowed[who.caller()] = true
 		}
 	}
-	if number, known := f.numbers[key]; known {
+	if number, known := agg.numbers[key]; known {
 		return number
 	}
 
-	if who.origin != (origin{}) && spent.origins >= f.limits.origins {
-		f.overflowed[who.caller()] = true
+	if who.origin != (origin{}) && spent.origins >= agg.limits.origins {
+		agg.overflowed[who.caller()] = true
 		if !traced {
 			who.token = ""
 		}
 		who.origin = origin{}
 		key.actor, key.originDropped = unique.Make(who), true
 	}
-	if number, known := f.numbers[key]; known {
+	if number, known := agg.numbers[key]; known {
 		return number
 	}
 
@@ -115,9 +116,9 @@ func (f *Folder) open(key tallyKey) int {
 	if who.token != "" && !traced {
 		*waiting++
 	}
-	f.numbers[key] = len(f.tallies)
-	f.tallies = append(f.tallies, tally{tallyKey: key})
-	return len(f.tallies) - 1
+	agg.numbers[key] = len(agg.tallies)
+	agg.tallies = append(agg.tallies, tally{tallyKey: key})
+	return len(agg.tallies) - 1
 }
 
 func (l limits) namesFor(action *graph.LogAction) int {

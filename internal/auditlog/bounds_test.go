@@ -32,7 +32,7 @@ func event(user, verb, resource, name string) *Event {
 }
 
 func fold(events []*Event) *Log {
-	f := NewFolder(Window{})
+	f := NewAggregator(Window{})
 	f.limits = smallLimits
 	for i, e := range events {
 		e.ID = fmt.Sprint(i)

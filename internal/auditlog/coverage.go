@@ -5,6 +5,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // CoverageNotes says what audit logs can show: their span, and what is amiss in them without being a gap.
@@ -19,8 +20,6 @@ func CoverageNotes(c *api.LogCoverage) []string {
 	return notes
 }
 
-const namedInNote = 3
-
 func spanNote(c *api.LogCoverage) string {
 	if c.Events == 0 {
 		return "The audit log has no event in the time that --since and --until ask for, so it shows nothing."
@@ -29,11 +28,9 @@ func spanNote(c *api.LogCoverage) string {
 	if len(c.Holes) == 0 {
 		note += ", with no holes."
 	} else {
-		holes := make([]string, len(c.Holes))
-		for i, hole := range c.Holes {
-			holes[i] = spanText(hole)
-		}
-		note += ", with " + english.Count(len(holes), "hole") + ": " + english.Some(holes, namedInNote) + "."
+		const named = 3
+		holes := lists.Map(c.Holes, spanText)
+		note += ", with " + english.Count(len(holes), "hole") + ": " + english.Some(holes, named) + "."
 	}
 	if !c.Since.IsZero() && c.From.Sub(c.Since) > api.LongestSilence {
 		note += " It starts later than --since asks for."

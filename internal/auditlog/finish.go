@@ -16,31 +16,31 @@ import (
 
 // Log ends the folding. Only now is it known who requested each token, so the tallies that differ in no more than
 // their token become one RequestGroup.
-func (f *Folder) Log() *Log {
-	log := &Log{Coverage: f.coverage, Members: map[string][]string{}, Principals: map[ident.Subject][]Principal{}}
-	log.Records = f.records
-	log.TracesTokens = len(f.issued) > 0 && !f.unknownTokens
-	f.timeline.describe(&log.Coverage)
-	if len(f.clusters) > 1 {
-		log.Coverage.Clusters = slices.Sorted(maps.Keys(f.clusters))
+func (agg *Aggregator) Log() *Log {
+	log := &Log{Coverage: agg.coverage, Members: map[string][]string{}, Principals: map[ident.Subject][]Principal{}}
+	log.Records = agg.records
+	log.TracesTokens = len(agg.issued) > 0 && !agg.unknownTokens
+	agg.timeline.describe(&log.Coverage)
+	if len(agg.clusters) > 1 {
+		log.Coverage.Clusters = slices.Sorted(maps.Keys(agg.clusters))
 	}
-	f.requests, f.numbers = nil, nil // The groups need the memory of these two.
-	f.addRequestGroups(log)
-	f.addUsers(log)
-	log.Coverage.Approximate = log.Coverage.Approximate || len(f.overflowed) > 0
-	log.Gaps = f.gaps(log)
+	agg.requests, agg.numbers = nil, nil // The groups need the memory of these two.
+	agg.addRequestGroups(log)
+	agg.addUsers(log)
+	log.Coverage.Approximate = log.Coverage.Approximate || len(agg.overflowed) > 0
+	log.Gaps = agg.gaps(log)
 	return log
 }
 
-func (f *Folder) addRequestGroups(log *Log) {
+func (agg *Aggregator) addRequestGroups(log *Log) {
 	type mergeKey struct {
 		tallyKey
 		behind string
 	}
 	merged := map[mergeKey]int{}
 	groups := map[groupList][]string{}
-	log.Uses = make([]RequestGroup, 0, len(f.tallies))
-	for _, t := range f.tallies {
+	log.Uses = make([]RequestGroup, 0, len(agg.tallies))
+	for _, t := range agg.tallies {
 		who, asked := t.actor.Value(), t.right.Value()
 		if asked.action != nil && t.count == 0 {
 			continue // Later stages of its requests said more.
@@ -48,11 +48,11 @@ func (f *Folder) addRequestGroups(log *Log) {
 		log.Coverage.Requests += t.count
 		if gainOf(asked.action) == graph.GivesToken && ident.User(who.caller()).Kind != ident.KindNode {
 			// One of the dropped ids may be that of this token.
-			if account := ident.Account(asked.request.Namespace, t.object).Username(); f.untraced[account] {
-				f.overflowed[account] = true
+			if account := ident.Account(asked.request.Namespace, t.object).Username(); agg.untraced[account] {
+				agg.overflowed[account] = true
 			}
 		}
-		behind := f.behind(who)
+		behind := agg.behind(who)
 		who.token = ""
 		t.actor = unique.Make(who)
 		key := mergeKey{t.tallyKey, fmt.Sprint(behind)}
@@ -109,14 +109,14 @@ func compareRequestGroups(a, b RequestGroup) int {
 }
 
 // behind follows impersonations and tokens back. An account that renews its own token is not listed again and again.
-func (f *Folder) behind(who actor) []api.Link {
+func (agg *Aggregator) behind(who actor) []api.Link {
 	const mostTokens = 1000 // A forged log could hold a circle.
 	var links []api.Link
 	for range mostTokens {
 		if who.impersonator != "" {
 			links = append(links, api.Link{Subject: ident.User(who.impersonator), How: api.ByImpersonation})
 		}
-		requester, known := f.issued[who.token]
+		requester, known := agg.issued[who.token]
 		if !known {
 			break
 		}
@@ -129,8 +129,8 @@ func (f *Folder) behind(who actor) []api.Link {
 	return links
 }
 
-func (f *Folder) addUsers(log *Log) {
-	for user := range f.users {
+func (agg *Aggregator) addUsers(log *Log) {
+	for user := range agg.users {
 		subject := ident.User(user.name)
 		for _, group := range user.groups.names() {
 			if !slices.Contains(subject.ImpliedGroups(), ident.Group(group)) {

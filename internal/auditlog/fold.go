@@ -11,9 +11,9 @@ import (
 	"secret-audit/internal/model/rbac"
 )
 
-// Folder folds events, in any order, into a Log. Its memory follows who did what, and not how often.
+// Aggregator folds events, in any order, into a Log. Its memory follows who did what, and not how often.
 // bounds.go limits what could still grow with the log.
-type Folder struct {
+type Aggregator struct {
 	window   Window
 	limits   limits
 	coverage api.LogCoverage
@@ -87,9 +87,9 @@ type seenUser struct {
 	principal Principal
 }
 
-// NewFolder folds the events within a window.
-func NewFolder(window Window) *Folder {
-	return &Folder{
+// NewAggregator folds the events within a window.
+func NewAggregator(window Window) *Aggregator {
+	return &Aggregator{
 		window:     window,
 		limits:     defaultLimits,
 		coverage:   api.LogCoverage{Since: window.Since, Until: window.Until},
@@ -109,50 +109,50 @@ func NewFolder(window Window) *Folder {
 }
 
 // Coverage is where a reader counts its files, and the lines that gave no event.
-func (f *Folder) Coverage() *api.LogCoverage { return &f.coverage }
+func (agg *Aggregator) Coverage() *api.LogCoverage { return &agg.coverage }
 
 // Add takes one event.
-func (f *Folder) Add(e *Event) {
+func (agg *Aggregator) Add(e *Event) {
 	action := actionOf(ident.User(e.acting().Name), e.Request)
 	// What a log records, and who requested a token, count outside the window too.
 	if (action == Read || action == Delivery) && e.Request.Verb != "watch" {
-		f.coverage.ShowsSecretReads = true
+		agg.coverage.ShowsSecretReads = true
 	}
 	if name := graph.LoggedResource(resourceOf(e.Request).name); e.Request.Group == "" && (name == graph.LoggedPods || name == graph.LoggedAccounts) {
-		f.records[name] = true
+		agg.records[name] = true
 	}
 	if e.IssuedToken != "" || gainOf(action) == graph.GivesToken && e.Outcome == Succeeded {
-		f.addToken(e)
+		agg.addToken(e)
 	}
-	if !f.window.holds(e) {
+	if !agg.window.holds(e) {
 		return
 	}
-	f.coverage.Events++
-	f.timeline.add(e, f.window)
+	agg.coverage.Events++
+	agg.timeline.add(e, agg.window)
 	if e.Cluster != "" {
-		f.clusters[e.Cluster] = true
+		agg.clusters[e.Cluster] = true
 	}
 	if e.Caller.Name == "" {
 		return // It failed to authenticate.
 	}
 	// Only the caller's groups are vouched for. Whoever impersonates chooses the others.
 	caller := seenUser{e.Caller.Name, listOf(e.Caller.Groups), e.Caller.Principal}
-	f.users[caller] = true
+	agg.users[caller] = true
 	if e.Impersonated.Name != "" {
 		for _, request := range e.Impersonated.impersonations() {
-			f.tallyOf(e, actor{username: caller.name, groups: caller.groups}, right{request: request, outcome: Succeeded})
+			agg.tallyOf(e, actor{username: caller.name, groups: caller.groups}, right{request: request, outcome: Succeeded})
 		}
 	}
 	asked := right{request: e.Request, action: action, outcome: e.Outcome, grant: e.Grant}
 	switch {
 	case action != nil:
-		f.count(e, asked)
+		agg.count(e, asked)
 	case e.Request.Resource != "" && e.Outcome != Unanswered && e.Outcome != Denied:
-		f.tallyOf(e, actor{username: e.acting().Name, groups: listOf(e.acting().Groups)}, asked)
+		agg.tallyOf(e, actor{username: e.acting().Name, groups: listOf(e.acting().Groups)}, asked)
 	}
 }
 
-func (f *Folder) actorOf(e *Event) actor {
+func (agg *Aggregator) actorOf(e *Event) actor {
 	a := actor{
 		username: e.acting().Name,
 		groups:   listOf(e.acting().Groups),
@@ -162,63 +162,63 @@ func (f *Folder) actorOf(e *Event) actor {
 	if e.Impersonated.Name != "" {
 		a.impersonator = e.Caller.Name
 	}
-	if requester, traced := f.issued[a.token]; traced {
-		a.token = f.firstToken[requester]
+	if requester, traced := agg.issued[a.token]; traced {
+		a.token = agg.firstToken[requester]
 	}
 	return a
 }
 
-func (f *Folder) addToken(e *Event) {
-	_, known := f.issued[e.IssuedToken]
+func (agg *Aggregator) addToken(e *Event) {
+	_, known := agg.issued[e.IssuedToken]
 	switch {
 	case known, ident.User(e.Caller.Name).Kind == ident.KindNode:
 	case e.IssuedToken == "":
-		f.unknownTokens = true
-	case f.issuedTo[e.Caller.Name] >= f.limits.issuedTokens:
-		f.unknownTokens = true
-		f.overflowed[e.Caller.Name] = true
+		agg.unknownTokens = true
+	case agg.issuedTo[e.Caller.Name] >= agg.limits.issuedTokens:
+		agg.unknownTokens = true
+		agg.overflowed[e.Caller.Name] = true
 	default:
-		who := f.actorOf(e)
+		who := agg.actorOf(e)
 		who.origin = origin{}
 		requester := unique.Make(who)
-		f.issued[e.IssuedToken] = requester
-		f.issuedTo[e.Caller.Name]++
-		if f.firstToken[requester] == "" {
-			f.firstToken[requester] = e.IssuedToken
+		agg.issued[e.IssuedToken] = requester
+		agg.issuedTo[e.Caller.Name]++
+		if agg.firstToken[requester] == "" {
+			agg.firstToken[requester] = e.IssuedToken
 		}
 	}
 }
 
 // count counts a request once, under the stage that says most of it.
-func (f *Folder) count(e *Event, asked right) {
-	slot, isNew := f.requests.find(e)
+func (agg *Aggregator) count(e *Event, asked right) {
+	slot, isNew := agg.requests.find(e)
 	if slot == nil {
-		f.coverage.Approximate = true
+		agg.coverage.Approximate = true
 		if e.Outcome != Unanswered {
-			number := f.tallyOf(e, f.actorOf(e), asked)
-			f.tallies[number].count++
+			number := agg.tallyOf(e, agg.actorOf(e), asked)
+			agg.tallies[number].count++
 		}
 		return
 	}
 	if isNew {
-		f.coverage.Unanswered++
+		agg.coverage.Unanswered++
 	}
 	if e.Outcome == Unanswered {
 		return
 	}
-	who := f.actorOf(e)
+	who := agg.actorOf(e)
 	if slot.tally() == unanswered {
-		f.coverage.Unanswered--
+		agg.coverage.Unanswered--
 	} else {
-		earlier := &f.tallies[slot.tally()]
+		earlier := &agg.tallies[slot.tally()]
 		if weight(who, asked) <= weight(earlier.actor.Value(), earlier.right.Value()) {
 			earlier.Span = widened(earlier.Span, api.Span{From: e.began(), To: earlier.To})
 			return
 		}
 		earlier.count--
 	}
-	number := f.tallyOf(e, who, asked)
-	f.tallies[number].count++
+	number := agg.tallyOf(e, who, asked)
+	agg.tallies[number].count++
 	slot.setTally(number)
 }
 
@@ -232,7 +232,7 @@ func weight(who actor, asked right) int {
 }
 
 // tallyOf gives the number of an event's tally, which has as much detail as the limits leave, and notes the time in it.
-func (f *Folder) tallyOf(e *Event, who actor, asked right) int {
+func (agg *Aggregator) tallyOf(e *Event, who actor, asked right) int {
 	object := asked.request.Name
 	asked.request.Name = ""
 	// The names in an impersonation of further attributes are their values, which the reader does not keep.
@@ -242,11 +242,11 @@ func (f *Folder) tallyOf(e *Event, who actor, asked right) int {
 		object:       object,
 		namesDropped: strings.HasPrefix(asked.request.Resource, extrasPrefix),
 	}
-	number, known := f.numbers[key]
+	number, known := agg.numbers[key]
 	if !known {
-		number = f.open(key)
+		number = agg.open(key)
 	}
-	t := &f.tallies[number]
+	t := &agg.tallies[number]
 	t.Span = widened(t.Span, api.Span{From: e.began(), To: e.began()})
 	return number
 }

@@ -22,7 +22,7 @@ func (l *Log) HoldsEveryRequest() bool {
 func (l *Log) ShowsEveryRead() bool { return l.Coverage.ShowsSecretReads && len(l.Gaps) == 0 }
 
 // gaps lists what the events, taken together, show to be missing. The reader adds the gaps of single files.
-func (f *Folder) gaps(log *Log) []api.Gap {
+func (agg *Aggregator) gaps(log *Log) []api.Gap {
 	const named = 3
 	var gaps []api.Gap
 	coverage := &log.Coverage
@@ -57,7 +57,7 @@ func (f *Folder) gaps(log *Log) []api.Gap {
 			Hint:   "Export one cluster at a time.",
 		})
 	}
-	for _, caller := range slices.Sorted(maps.Keys(f.overflowed)) {
+	for _, caller := range slices.Sorted(maps.Keys(agg.overflowed)) {
 		gaps = append(gaps, api.Gap{
 			What:   "details of the requests of " + ident.User(caller).String(),
 			Reason: api.LogOverflow,

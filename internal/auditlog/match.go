@@ -1,8 +1,3 @@
-// This file matches the requests of audit logs to the bindings that allow them.
-//
-// A log's own reason names one binding, though several may allow a request. Each of those counts as used, since which
-// one the server names is chance.
-
 package auditlog
 
 import (
@@ -39,7 +34,8 @@ func resourceOf(r rbac.Request) resource {
 	return resource{r.Group, name}
 }
 
-// Match finds the bindings that allow each request.
+// Match finds the bindings that allow each request. A log's own reason names one binding, though several may allow
+// a request. Each of those counts as used, since which one the server names is chance.
 func Match(g *graph.Graph, log *Log) *Record {
 	r := &Record{
 		Log:       log,
@@ -116,19 +112,19 @@ func callerOf(g *graph.Graph, log *Log, u *RequestGroup) graph.Caller {
 }
 
 // Uses lists the requests that a binding allows to one of its subjects.
-func (r *Record) Uses(h graph.SubjectBinding) []*RequestGroup { return r.uses[h] }
+func (r *Record) Uses(binding graph.SubjectBinding) []*RequestGroup { return r.uses[binding] }
 
 // AllowedInNamespace reports whether a binding of a request's own namespace allows it.
 func (r *Record) AllowedInNamespace(u *RequestGroup) bool { return r.local[u] }
 
-// Exercised says whether a right of a binding was used. The right stands for its like too: get for list and watch, and
-// create for update and patch. An audit policy may leave a resource out, so one that nobody asked for proves nothing.
+// Exercised says whether a right of a binding was used. Any read counts for get, and any write for
+// create. An audit policy may leave a resource out, so one that nobody asked for proves nothing.
 // Nor do logs of which a part is missing, or, for a group's right, logs that do not say who is in the group.
-func (r *Record) Exercised(h graph.SubjectBinding, right rbac.Request) graph.UsageStatus {
+func (r *Record) Exercised(binding graph.SubjectBinding, right rbac.Request) graph.UsageStatus {
 	switch {
-	case slices.ContainsFunc(r.uses[h], func(u *RequestGroup) bool { return isUseOf(u, right) }):
+	case slices.ContainsFunc(r.uses[binding], func(u *RequestGroup) bool { return isUseOf(u, right) }):
 		return graph.Exercised
-	case !r.Log.HoldsEveryRequest(), h.Subject.Kind == ident.KindGroup && r.groupless[resourceOf(right)]:
+	case !r.Log.HoldsEveryRequest(), binding.Subject.Kind == ident.KindGroup && r.groupless[resourceOf(right)]:
 		return graph.NotRecorded
 	case !r.recorded[resourceOf(right)], right.Resource == "secrets" && !r.Log.Coverage.ShowsSecretReads:
 		return graph.NotRecorded

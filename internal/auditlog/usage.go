@@ -10,6 +10,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
+	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
 )
 
@@ -109,6 +110,16 @@ func (u *RequestGroup) RepliesWithSecrets() bool {
 // Secrets is what a request for Secrets covers. A list has the name *, and so has a group whose names were dropped.
 func (u *RequestGroup) Secrets() ident.Scope {
 	return ident.Scope{Namespace: cmp.Or(u.Request.Namespace, ident.Any), Name: cmp.Or(u.Object, ident.Any)}
+}
+
+// NamedPod is the pod that a request for pods was about.
+func (u *RequestGroup) NamedPod() ident.Object {
+	return ident.Object{Kind: kinds.Pod, Namespace: u.Request.Namespace, Name: u.Object}
+}
+
+// NamedAccount is the ServiceAccount that a request for a token was about.
+func (u *RequestGroup) NamedAccount() ident.Subject {
+	return ident.Account(u.Request.Namespace, u.Object)
 }
 
 // Outcome is what came of a request.

@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// An advised command repeats these flags, or it would act on other input. Those that may hold a credential, such as --set, --token and --server, it does not.
+// An advised command repeats these flags, or it would act on other input.
+// It never repeats one that may hold a credential, such as --set, --token or --server.
 var (
 	clusterFlags = []string{"kubeconfig", "context", "cluster", "user"}
 	viewFlags    = []string{"skip", "as", "as-group"}

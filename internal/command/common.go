@@ -47,9 +47,9 @@ type Common struct {
 	Environment
 	Request  load.Request
 	Progress *Progress
-	// Display holds the flags that open what a table folds.
-	Display report.Options
 
+	// unfold holds the flags that open what a table folds.
+	unfold        report.Options
 	kubectlFlags  *pflag.FlagSet
 	allNamespaces bool
 	conditional   bool

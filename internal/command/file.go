@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -22,10 +23,12 @@ type File struct {
 	Name string
 	// Sort says what the file is, as in "an earlier snapshot".
 	Sort string
-	// Private makes a new file readable by its owner alone.
-	Private bool
-	// IsEarlier recognises an earlier output of that sort. Where it is nil, only a new or empty file is written.
-	IsEarlier func(content *io.SectionReader) bool
+	// IsOwn is set where the name alone shows the file to be the command's own, so that it is replaced even if it is damaged.
+	IsOwn bool
+	// private makes a new file readable by its owner alone.
+	private bool
+	// isEarlier recognises an earlier output of that sort. Where it is nil, only a new or empty file is written.
+	isEarlier func(content *io.SectionReader) bool
 }
 
 // SnapshotFile is a file for a snapshot. It is private, since it shows who can reach what.
@@ -33,8 +36,8 @@ func SnapshotFile(name string) File {
 	return File{
 		Name:      name,
 		Sort:      "snapshot",
-		Private:   true,
-		IsEarlier: func(content *io.SectionReader) bool { return snapshot.IsOwn(content) },
+		private:   true,
+		isEarlier: func(content *io.SectionReader) bool { return snapshot.IsOwn(content) },
 	}
 }
 
@@ -43,12 +46,21 @@ func ReportFile(format, name string) File {
 	return File{
 		Name:      name,
 		Sort:      format + " report",
-		IsEarlier: func(content *io.SectionReader) bool { return report.IsEarlierOutput(format, name, content) },
+		isEarlier: func(content *io.SectionReader) bool { return report.IsEarlierOutput(format, name, content) },
 	}
 }
 
-// CheckFile says why a file may not be written. Call it before Load too, since reading a cluster takes a while.
+// CheckFile says why a file may not be written, as where -o names it too. Call it before Load, since reading a cluster takes a while.
 func (c *Common) CheckFile(file File) error {
+	dir := c.Request.Dir
+	if slices.ContainsFunc(c.outputs, func(o output) bool { return dir.Resolve(o.file.Name) == dir.Resolve(file.Name) }) {
+		return errors.New("two outputs go to the same place: write -o FORMAT=FILE, each with a file of its own")
+	}
+	return c.checkOverwrite(file)
+}
+
+// checkOverwrite refuses to replace an input, or a file that is no earlier output of the same sort.
+func (c *Common) checkOverwrite(file File) error {
 	existing, err := os.Stat(c.Request.Dir.Abs(file.Name))
 	if err != nil || !existing.Mode().IsRegular() {
 		return nil // There is nothing to lose, and writing tells what else is wrong.
@@ -56,7 +68,7 @@ func (c *Common) CheckFile(file File) error {
 	if c.reads(existing) {
 		return fmt.Errorf("the %s would overwrite the input %s: name another file", file.Sort, file.Name)
 	}
-	if existing.Size() == 0 {
+	if existing.Size() == 0 || file.IsOwn {
 		return nil
 	}
 	content, err := os.Open(c.Request.Dir.Abs(file.Name))
@@ -64,7 +76,7 @@ func (c *Common) CheckFile(file File) error {
 		return cannotWrite(file, err)
 	}
 	defer content.Close()
-	if file.IsEarlier == nil || !file.IsEarlier(io.NewSectionReader(content, 0, existing.Size())) {
+	if file.isEarlier == nil || !file.isEarlier(io.NewSectionReader(content, 0, existing.Size())) {
 		return fmt.Errorf("%s is there already, and is no earlier %s: name another file, or remove that one first", file.Name, file.Sort)
 	}
 	return nil
@@ -95,11 +107,11 @@ type StagedFile struct {
 
 // StageFile writes a file beside its place. Follow it with Commit or Discard.
 func (c *Common) StageFile(ctx context.Context, file File, fill func(io.Writer) error) (*StagedFile, error) {
-	if err := c.CheckFile(file); err != nil {
+	if err := c.checkOverwrite(file); err != nil {
 		return nil, err
 	}
 	mode := fs.FileMode(0o644)
-	if file.Private {
+	if file.private {
 		mode = 0o600
 	}
 	staged, err := atomicfile.Stage(ctx, c.Request.Dir.Abs(file.Name), mode, fill)
@@ -137,5 +149,8 @@ func (c *Common) SnapshotOf(m *model.Model) func(io.Writer) error {
 }
 
 func cannotWrite(file File, err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot write %s: its folder does not exist. Make the folder, or name another file", file.Name)
+	}
 	return fmt.Errorf("cannot write %s: %s", file.Name, source.Cause(err))
 }

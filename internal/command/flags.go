@@ -74,7 +74,7 @@ func (c *Common) AddFileFlags(cmd *cobra.Command) {
 func (c *Common) AddClusterFlags(cmd *cobra.Command) {
 	c.AddKubectlFlags(cmd, namespaceFlag)
 	flags := cmd.Flags()
-	flags.BoolVar(&c.Display.All, "all", false, "show everything that the answer folds")
+	flags.BoolVar(&c.unfold.All, "all", false, "show everything that the answer folds")
 	flags.StringSliceVar(&c.Request.Skip, "skip", nil, "`resources` not to list from a cluster: "+strings.Join(live.Skippable, ", "))
 	completeWith(cmd, "skip", live.Skippable...)
 	flags.StringArrayVar(&c.Request.Identities, "identities", nil, "a `file` or folder with groups' members as CSV, or an export of the grants of EKS, GKE or AKS")
@@ -129,20 +129,20 @@ func (c *Common) AddQuestionFlags(cmd *cobra.Command, doc api.Document) {
 	c.AddLogFlags(cmd)
 	// In a report, conditional access may change the verdict, which --all never does. A question has no verdict.
 	beforeRun(cmd, func() error {
-		c.conditional = c.conditional || c.Display.All
+		c.conditional = c.conditional || c.unfold.All
 		return nil
 	})
 }
 
 // AddIdentityFlags offers --builtin and --addons, which each open one part of what --all does.
 func (c *Common) AddIdentityFlags(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&c.Display.Builtin, "builtin", false, "list Kubernetes' own identities too")
-	c.AddAddonsFlag(cmd)
+	cmd.Flags().BoolVar(&c.unfold.Builtin, "builtin", false, "list Kubernetes' own identities too")
+	c.addAddonsFlag(cmd)
 }
 
-// AddAddonsFlag offers --addons.
-func (c *Common) AddAddonsFlag(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&c.Display.Addons, "addons", false, "list add-ons' own ServiceAccounts too")
+// addAddonsFlag offers --addons.
+func (c *Common) addAddonsFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&c.unfold.Addons, "addons", false, "list add-ons' own ServiceAccounts too")
 }
 
 // AddGroupFlag offers --group.

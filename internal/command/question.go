@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"secret-audit/internal/analysis"
@@ -61,7 +60,7 @@ func (c *Common) refuseMisplaced(words Words) error {
 		if meant == nil {
 			meant = []string{"access", words.Secret}
 		}
-		return fmt.Errorf("%s is a subject, and a Secret belongs here: write NAMESPACE/NAME\nYou may have meant `%s`", words.Secret, c.advised(meant...))
+		return fmt.Errorf("%s is a subject, and a Secret belongs here: write NAMESPACE/NAME\nYou may have meant `%s`", words.Secret, c.display().Command(meant...))
 	}
 	// A repository may well have a folder prod/db for the Secret prod/db, or db for the Secret db in the namespace of -n.
 	info, err := os.Stat(c.Request.Dir.Abs(words.Secret))
@@ -73,11 +72,6 @@ func (c *Common) refuseMisplaced(words Words) error {
 	return nil
 }
 
-// advised is a command of this tool, on the input of this run.
-func (c *Common) advised(words ...string) string {
-	return shell.Command(slices.Concat([]string{"kubectl", "secret-audit"}, words, c.Request.Advice.Audit)...)
-}
-
 // secretPrefix is how impact writes a Secret. Every command that takes a Secret accepts it.
 const secretPrefix = "secret:"
 
@@ -85,7 +79,7 @@ func (c *Common) parseSubject(text string) (ident.Subject, error) {
 	subject, err := ident.ParseSubject(text)
 	name := strings.TrimPrefix(text, secretPrefix)
 	if err != nil && strings.Contains(name, "/") && !strings.Contains(name, ":") {
-		err = fmt.Errorf("%w\nTo ask about a Secret, run `%s`", err, c.advised("who-can", "NAMESPACE/NAME"))
+		err = fmt.Errorf("%w\nTo ask about a Secret, run `%s`", err, c.display().Command("who-can", "NAMESPACE/NAME"))
 	}
 	return subject, err
 }
@@ -121,7 +115,7 @@ func (c *Common) ListsFor(in *load.Input, q analysis.Question) load.ListPlan {
 	}
 }
 
-// LoadFor is Load for a command that is asked about some names, be it only the namespace of -n.
+// LoadFor is Load for a question. It refuses a mistyped name in the question, which may be just the namespace of -n.
 func (c *Common) LoadFor(ctx context.Context, q analysis.Question, plan load.Plan) (*load.Input, *analysis.Run, error) {
 	in, run, err := c.Load(ctx, plan)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,7 +27,7 @@ func (c *Common) AddReportFlags(cmd *cobra.Command, failOn string) *Threshold {
 	c.AddPolicyFlag(cmd)
 	c.AddNamespaceFlags(cmd)
 	c.AddConditionalFlag(cmd)
-	c.AddAddonsFlag(cmd)
+	c.addAddonsFlag(cmd)
 	flags.StringVar(&threshold.failOn, "fail-on", failOn, "exit 1 on a new finding of this `severity` or worse: critical, high, medium, low, info or none")
 	flags.StringVar(&threshold.gaps, "gaps", "", "`which` gaps give exit 3: all, none, or changed for those that are new or that the change touches (default: changed in gate, and else all)")
 	if failOn == NoThreshold {
@@ -39,7 +40,8 @@ func (c *Common) AddReportFlags(cmd *cobra.Command, failOn string) *Threshold {
 
 // ReportOptions are those of a command's report, as far as its flags decide them. It checks the threshold, so call it before Load.
 func (c *Common) ReportOptions(command string, threshold *Threshold) (analysis.ReportOptions, error) {
-	options := analysis.ReportOptions{Command: command, ToolVersion: ToolVersion(), Time: c.StatedTime(), AccessMap: c.writes("html")}
+	options := analysis.ReportOptions{Command: command, ToolVersion: ToolVersion(), Time: c.StatedTime()}
+	options.AccessMap = slices.ContainsFunc(c.outputs, func(o output) bool { return o.format == "html" })
 	var err error
 	if threshold.gaps != "" {
 		if options.GapPolicy, err = api.ParseGapPolicy(threshold.gaps); err != nil {

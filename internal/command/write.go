@@ -56,24 +56,11 @@ func (c *Common) AddOutputFlag(cmd *cobra.Command, doc api.Document) {
 
 // AddOutput has Write write one more format, to a file or, where that has no name, to standard output.
 func (c *Common) AddOutput(format string, file File) error {
-	if err := c.CheckOwnFile(file); err != nil {
+	if err := c.CheckFile(file); err != nil {
 		return err
 	}
 	c.outputs = append(c.outputs, output{format: format, file: file})
 	return nil
-}
-
-// CheckOwnFile is CheckFile for a file that -o must not name as well.
-func (c *Common) CheckOwnFile(file File) error {
-	dir := c.Request.Dir
-	if slices.ContainsFunc(c.outputs, func(o output) bool { return dir.Resolve(o.file.Name) == dir.Resolve(file.Name) }) {
-		return errors.New("two outputs go to the same place: write -o FORMAT=FILE, each with a file of its own")
-	}
-	return c.CheckFile(file)
-}
-
-func (c *Common) writes(format string) bool {
-	return slices.ContainsFunc(c.outputs, func(o output) bool { return o.format == format })
 }
 
 // Write writes a command's answer to every file that was asked for, and then to standard output, which gets a table
@@ -81,8 +68,7 @@ func (c *Common) writes(format string) bool {
 func (c *Common) Write(ctx context.Context, doc api.Document) error {
 	c.Progress.Clear()
 
-	options := c.Display
-	options.InputFlags = c.Request.Advice.Audit
+	options := *c.display()
 	options.RepoPath = repoPaths(c.Request.Dir)
 	onStdout := "table"
 	var faults []error
@@ -111,9 +97,16 @@ func (c *Common) Write(ctx context.Context, doc api.Document) error {
 	return errors.Join(faults...)
 }
 
+// display gives the options that every output of the run has in common.
+func (c *Common) display() *report.Options {
+	options := c.unfold
+	options.InputFlags = c.Request.Advice.Audit
+	return &options
+}
+
 // Tell writes a document's table to standard error, for a command whose standard output is a manifest.
 func (c *Common) Tell(doc api.Document) error {
-	options := c.Display
+	options := *c.display()
 	options.Width, options.Colour = c.terminal(c.Err)
 	return atomicfile.Buffered(c.Err, func(w io.Writer) error { return report.Write(w, "table", doc, options) })
 }

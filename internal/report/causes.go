@@ -23,26 +23,22 @@ const (
 
 // editSite is what to edit.
 type editSite struct {
-	// Addon is the title of the add-on whose setting it is.
-	Addon    string
-	Object   string
-	Location ident.Location
-	Target   string
-	Owner    string
-}
-
-func placeOf(f *api.Finding) editSite {
-	return editSite{Object: joined(" ", objectText(f.Object), f.Field), Location: f.Location, Target: f.Target, Owner: f.Owner}
+	// addon is the title of the add-on whose setting it is.
+	addon    string
+	object   string
+	location ident.Location
+	target   string
+	owner    string
 }
 
 // placeOf names every cluster in which one of the entry's findings stands.
 func (e entry) placeOf(f *api.Finding) editSite {
-	at := placeOf(f)
+	at := editSite{object: joined(" ", objectText(f.Object), f.Field), location: f.Location, target: f.Target, owner: f.Owner}
 	if f.Cluster() == "" {
 		return at
 	}
 	if clusters := clustersOf(e.acrossClusters(f)); len(clusters) > 1 {
-		at.Target = english.Count(len(clusters), "cluster") + ": " + english.Some(clusters, mostClusters)
+		at.target = english.Count(len(clusters), "cluster") + ": " + english.Some(clusters, mostClusters)
 	}
 	return at
 }
@@ -54,19 +50,19 @@ func (e entry) place() editSite {
 	if through == nil {
 		return at
 	}
-	at.Addon = through.Title
+	at.addon = through.Title
 	if len(e.distinct()) > 1 && through.Object.Name != "" {
-		at.Object = through.Object.String()
-		at.Location = through.Location
-		at.Owner = ""
+		at.object = through.Object.String()
+		at.location = through.Location
+		at.owner = ""
 	}
 	return at
 }
 
 func (p editSite) text() render.Text {
-	where := render.Join("  ", render.Name(p.Object), render.Name(p.Location.String()),
-		render.Words(bracketed(p.Target)), render.Words(between("(owner: ", p.Owner, ")")))
-	return render.Join(": ", render.Words(prefixed("Through ", p.Addon)), where)
+	where := render.Join("  ", render.Name(p.object), render.Name(p.location.String()),
+		render.Words(bracketed(p.target)), render.Words(between("(owner: ", p.owner, ")")))
+	return render.Join(": ", render.Words(prefixed("Through ", p.addon)), where)
 }
 
 // settingsOf lists what opens the add-ons' routes in a chain.
@@ -74,12 +70,12 @@ func settingsOf(path []api.Step) []string {
 	return lists.Distinct(nonEmpty(lists.Map(path, func(step api.Step) string { return step.Setting })...))
 }
 
-// sharers is the other findings of an entry that have one rule and severity.
+// sharers is the line that names the findings which share the lead's cause, for one rule and severity.
 type sharers struct {
-	Label    string
-	Subjects []string
-	// Remark follows the names, or stands for them.
-	Remark string
+	label    string
+	subjects []string
+	// remark follows the names, or stands for them.
+	remark string
 }
 
 func (e entry) sharers() []sharers {
@@ -87,26 +83,26 @@ func (e entry) sharers() []sharers {
 	lead := e.lead()
 	named := map[ident.Subject]bool{lead.Subject: true}
 	for _, run := range runs(e.distinct()[1:]) {
-		s := sharers{Label: "Same cause"}
+		s := sharers{label: "Same cause"}
 		if first := run[0]; first.Rule != lead.Rule || first.Severity != lead.Severity {
-			s.Label += fmt.Sprintf(" (%s, %s)", first.Severity, first.Rule)
+			s.label += fmt.Sprintf(" (%s, %s)", first.Severity, first.Rule)
 		}
-		s.Subjects = subjectsOf(run)
+		s.subjects = subjectsOf(run)
 		marks := e.clusterMarks(run)
-		for i, name := range s.Subjects {
-			s.Subjects[i] = joined(" ", name, marks[name])
+		for i, name := range s.subjects {
+			s.subjects[i] = joined(" ", name, marks[name])
 		}
 		repeats := !slices.ContainsFunc(run, func(f *api.Finding) bool { return !named[f.Subject] })
 		switch f, ahead := run[0], len(run[0].Path)-len(lead.Path); {
 		case repeats && len(run) == 1:
-			s.Subjects = nil
-			s.Remark = joined(" ", f.Message, marks[subjectName(f.Subject)])
-		case repeats && len(s.Subjects) == len(named) && len(marks) == 0:
-			s.Subjects = nil
-			s.Remark = "each of those subjects"
+			s.subjects = nil
+			s.remark = joined(" ", f.Message, marks[subjectName(f.Subject)])
+		case repeats && len(s.subjects) == len(named) && len(marks) == 0:
+			s.subjects = nil
+			s.remark = "each of those subjects"
 		case len(run) == 1 && ahead > 0:
 			// The steps that it has before the lead's show how it joins that chain.
-			s.Remark = "(" + api.Sentence(f.Path[:ahead]) + ")"
+			s.remark = "(" + api.Sentence(f.Path[:ahead]) + ")"
 		}
 		for _, f := range run {
 			named[f.Subject] = true
@@ -134,7 +130,7 @@ func (e entry) clusterMarks(run []*api.Finding) map[string]string {
 }
 
 func (s sharers) text(most int) render.Text {
-	return render.Join(" ", render.Words(s.Label+":"), render.Names(s.Subjects, most), render.Words(s.Remark))
+	return render.Join(" ", render.Words(s.label+":"), render.Names(s.subjects, most), render.Words(s.remark))
 }
 
 // subjectsOf names the subjects of some findings once each, the most surprising first.

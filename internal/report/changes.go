@@ -1,7 +1,7 @@
 package report
 
 import (
-	"slices"
+	"cmp"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/report/render"
@@ -32,11 +32,8 @@ func memberLines(changes []api.MemberChange, mostNames int) []string {
 	type line struct{ text, target string }
 	var all []line
 	add := func(verb string, c api.MemberChange, names []string) {
-		text := english.List(names)
-		if mostNames > 0 {
-			text = english.Some(names, mostNames)
-		}
 		if len(names) > 0 {
+			text := english.Some(names, cmp.Or(mostNames, len(names)))
 			all = append(all, line{verb + c.Group.String() + ": " + text + ".", c.Target})
 		}
 	}
@@ -45,7 +42,7 @@ func memberLines(changes []api.MemberChange, mostNames int) []string {
 		add("Left ", c, c.Left)
 	}
 	return lists.Map(lists.GroupBy[[]line](all, func(l line) string { return l.text }), func(same []line) string {
-		targets := slices.DeleteFunc(lists.Map(same, func(l line) string { return l.target }), func(name string) bool { return name == "" })
+		targets := nonEmpty(lists.Map(same, func(l line) string { return l.target })...)
 		return joined(" ", same[0].text, bracketed(english.Some(targets, mostClusters)))
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/util/english"
+	"secret-audit/internal/util/lists"
 )
 
 // diagram is the chains of a document, with each identity and each set of Secrets drawn once.
@@ -37,10 +38,11 @@ func draw(doc api.Document, options Options) *diagram {
 	// A diagram has no footer to say what it leaves out, so it draws the add-ons.
 	options.Addons = true
 	entries := foldOwnIdentities(list, &options).entries
-	d, boxes, arrows := &diagram{}, map[box]int{}, map[arrow]bool{}
+	d, boxes := &diagram{}, map[box]int{}
 	place := func(b box) int {
 		if _, known := boxes[b]; !known {
-			boxes[b], d.boxes = len(d.boxes), append(d.boxes, b)
+			boxes[b] = len(d.boxes)
+			d.boxes = append(d.boxes, b)
 		}
 		return boxes[b]
 	}
@@ -62,11 +64,10 @@ func draw(doc api.Document, options Options) *diagram {
 			action, _, _ := strings.Cut(step.Text, api.Arrow)
 			a := arrow{from: from, to: place(to), label: action, level: step.Level}
 			from = a.to
-			if !arrows[a] {
-				arrows[a], d.arrows = true, append(d.arrows, a)
-			}
+			d.arrows = append(d.arrows, a)
 		}
 	}
+	d.arrows = lists.Distinct(d.arrows)
 	return d
 }
 

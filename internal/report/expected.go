@@ -63,11 +63,7 @@ func expectedText(a *api.Access) string {
 	return "no"
 }
 
-func anyExpected(entries []api.Access) bool {
-	return slices.ContainsFunc(entries, func(a api.Access) bool { return a.Expected })
-}
-
 // unexpectedFirst keeps the order otherwise.
 func unexpectedFirst(entries []api.Access) []api.Access {
-	return append(lists.Filter(entries, func(a api.Access) bool { return !a.Expected }), lists.Filter(entries, func(a api.Access) bool { return a.Expected })...)
+	return slices.SortedStableFunc(slices.Values(entries), func(a, b api.Access) int { return lists.TrueFirst(!a.Expected, !b.Expected) })
 }

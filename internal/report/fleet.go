@@ -8,6 +8,7 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
 	"secret-audit/internal/util/lists"
 )
@@ -16,16 +17,21 @@ import (
 
 const mostClusters = 5
 
-type fleetTable struct {
-	Title  string
-	Header []string
-	Rows   [][]string
-	// folded is how many rows are shown unless all are asked for.
-	folded int
+// fleetTable shows only the first rows of a table, unless all were asked for.
+func (v *view) fleetTable(heading string, table render.Table, most int) render.Block {
+	rows := len(table.Rows)
+	if !v.listsAll() && rows > most+1 {
+		table.Rows = table.Rows[:most]
+	}
+	return titled(heading, table, andMore(rows-len(table.Rows), allShowsThem))
 }
 
-func differenceTable(r *api.Report) fleetTable {
-	t := fleetTable{Title: "More access than in the other clusters", Header: []string{"Subject", "Can read", "In", "Not in"}, folded: 8}
+func cells(texts ...string) []render.Cell {
+	return lists.Map(texts, func(words string) render.Cell { return cell(words) })
+}
+
+func differenceTable(r *api.Report) render.Table {
+	t := render.Table{Header: []string{"Subject", "Can read", "In", "Not in"}}
 	for _, d := range r.Differences {
 		subject := d.Subject.String()
 		if d.Expected {
@@ -35,7 +41,7 @@ func differenceTable(r *api.Report) fleetTable {
 		if d.OnlyDirectly {
 			secrets += " directly"
 		}
-		t.Rows = append(t.Rows, []string{subject, secrets, english.Some(d.Clusters, mostClusters), english.Count(d.Siblings, "other")})
+		t.Add(cells(subject, secrets, english.Some(d.Clusters, mostClusters), english.Count(d.Siblings, "other"))...)
 	}
 	return t
 }
@@ -45,8 +51,8 @@ func someScopes(scopes []ident.Scope) string {
 	return english.Some(lists.Strings(scopes), most)
 }
 
-func clusterTable(r *api.Report) fleetTable {
-	t := fleetTable{Title: "Clusters, worst first", Header: []string{"Cluster", "Critical", "High", "Medium", "Low", "New", "Read (UTC)"}, folded: 15}
+func clusterTable(r *api.Report) render.Table {
+	t := render.Table{Header: []string{"Cluster", "Critical", "High", "Medium", "Low", "New", "Read (UTC)"}}
 	for _, c := range r.Clusters {
 		row := []string{c.Name, "?", "?", "?", "?", "?", "not read"}
 		if s := &c.Summary; !c.Time.IsZero() {
@@ -58,28 +64,24 @@ func clusterTable(r *api.Report) fleetTable {
 				row[len(row)-1] += ", with gaps"
 			}
 		}
-		t.Rows = append(t.Rows, row)
+		t.Add(cells(row...)...)
 	}
 	if !compares(r) {
-		column := slices.Index(t.Header, "New")
-		t.Header = slices.Delete(t.Header, column, column+1)
-		for i := range t.Rows {
-			t.Rows[i] = slices.Delete(t.Rows[i], column, column+1)
-		}
+		t.Drop("New")
 	}
 	return t
 }
 
-func outlierTable(r *api.Report) fleetTable {
-	t := fleetTable{Title: "In one cluster, and in none of its siblings", Header: []string{"Cluster", "Severity", "Where", "What"}, folded: 8}
+func outlierTable(r *api.Report) render.Table {
+	t := render.Table{Header: []string{"Cluster", "Severity", "Where", "What"}}
 	for _, o := range r.Outliers {
-		t.Rows = append(t.Rows, []string{o.Cluster, string(o.Severity), objectText(o.Object), o.Message})
+		t.Add(cells(o.Cluster, string(o.Severity), objectText(o.Object), o.Message)...)
 	}
 	return t
 }
 
-func peopleTable(r *api.Report) fleetTable {
-	t := fleetTable{Title: "People and groups, widest first", Header: []string{"Subject", "Every Secret in", "Some Secrets in"}, folded: 8}
+func peopleTable(r *api.Report) render.Table {
+	t := render.Table{Header: []string{"Subject", "Every Secret in", "Some Secrets in"}}
 	for _, p := range r.People {
 		var whole, more, part []string
 		expected := "(expected)"
@@ -96,7 +98,7 @@ func peopleTable(r *api.Report) fleetTable {
 				expected = ""
 			}
 		}
-		t.Rows = append(t.Rows, []string{joined(" ", p.Subject.String(), expected), english.Some(whole, mostClusters), english.Some(slices.Concat(more, part), mostClusters)})
+		t.Add(cells(joined(" ", p.Subject.String(), expected), english.Some(whole, mostClusters), english.Some(slices.Concat(more, part), mostClusters))...)
 	}
 	return t
 }
@@ -117,6 +119,5 @@ func fleetLine(r *api.Report) string {
 
 // clustersOf names the clusters of some findings once each.
 func clustersOf(findings []*api.Finding) []string {
-	names := lists.Map(findings, (*api.Finding).Cluster)
-	return lists.SortedSet(names)
+	return lists.SortedSet(lists.Map(findings, (*api.Finding).Cluster))
 }

@@ -78,9 +78,12 @@ const mostPlainData = 1 << 20
 
 // writeData opens the element that reports/html/modules/rows.js reads, and fills it.
 func writeData(w io.Writer, data *htmlData) error {
-	printable := json.WithMarshalers(json.MarshalToFunc(func(enc *jsontext.Encoder, text string) error {
+	writeText := func(enc *jsontext.Encoder, text string) error {
 		return enc.WriteToken(jsontext.String(Printable(text)))
-	}))
+	}
+	// The script takes a subject, a scope or a place as one text.
+	writeName := func(enc *jsontext.Encoder, name fmt.Stringer) error { return writeText(enc, name.String()) }
+	printable := json.WithMarshalers(json.JoinMarshalers(json.MarshalToFunc(writeText), json.MarshalToFunc(writeName)))
 	text, err := json.Marshal(data, printable, json.Deterministic(true), jsontext.EscapeForHTML(true))
 	if err != nil {
 		return err
@@ -101,11 +104,11 @@ func writeData(w io.Writer, data *htmlData) error {
 // leadingEntries shows the first causes of the new findings. A rule has only a few, so that one rule does not hide the others.
 func leadingEntries(r *api.Report) render.Block {
 	const most, mostOfARule = 10, 5
-	var shown, stock []section
+	var shown, folded []section
 	hidden := 0
 	for _, s := range outline(r, api.New, true) {
-		if s.folded || s.operators {
-			stock = append(stock, s)
+		if s.folded {
+			folded = append(folded, s)
 			continue
 		}
 		for i, e := range s.entries {
@@ -120,7 +123,7 @@ func leadingEntries(r *api.Report) render.Block {
 	if compares(r) {
 		heading = "New findings"
 	}
-	if shown = append(shown, stock...); len(shown) == 0 {
+	if shown = append(shown, folded...); len(shown) == 0 {
 		return nil
 	}
 	return titled(heading, new(view).listed(r, shown), andMore(hidden, "."))

@@ -37,6 +37,7 @@ type htmlData struct {
 	steps map[[stepColumns]int]int
 }
 
+// text gives the index of a text in Texts, and adds it if it is new.
 func (d *htmlData) text(text string) int {
 	index, known := d.texts[text]
 	if !known {
@@ -77,7 +78,7 @@ func dataOf(r *api.Report) *htmlData {
 		d.Rules.add(d.row(r.Rules[i].ID, r.Rules[i].Title))
 	}
 	for _, addon := range r.Addons {
-		d.Addons.add(d.row(cmp.Or(addon.Title, addon.Name), addon.Narrow))
+		d.Addons.add(d.row(addon.Title, addon.Narrow))
 	}
 	d.addFindings(r)
 	d.Gained = d.changes(r.Gained)
@@ -127,9 +128,9 @@ func (d *htmlData) addFindings(r *api.Report) {
 		for _, s := range outline(r, status, false) {
 			for _, e := range s.entries {
 				number++
-				at := e.place()
+				through := e.place().addon
 				for _, f := range e {
-					d.Findings.add(d.finding(r, f, at).with(number), d.chain(f.Path)...)
+					d.Findings.add(d.finding(r, f, through).with(number), d.chain(f.Path)...)
 					d.Fingerprints = append(d.Fingerprints, f.Fingerprint)
 				}
 			}
@@ -137,22 +138,20 @@ func (d *htmlData) addFindings(r *api.Report) {
 	}
 }
 
-func (d *htmlData) finding(r *api.Report, f *api.Finding, cause editSite) row {
-	var exception, expired, setting string
+// finding is also given the title of the add-on whose setting is the cause, if any.
+func (d *htmlData) finding(r *api.Report, f *api.Finding, through string) row {
+	var exception, expired string
 	if e := f.Exception; e != nil {
 		exception = exceptionText(e)
 		if e.State == api.Expired {
 			expired = e.Expires
 		}
 	}
-	if cause.Addon != "" {
-		setting = joined(" ", cause.Object, cause.Location.String())
-	}
 	return d.row(
 		string(f.Severity), f.Rule, string(f.Status),
 		objectText(f.Object), namespaceOf(f), f.Field, f.Location.String(),
 		f.Message, f.Fix, subjectName(f.Subject), scopeName(f.Secrets), string(f.Level),
-		f.Cause, cause.Addon, setting, addonOf(&r.Header, f.Addon).Title,
+		f.Cause, through, addonOf(&r.Header, f.Addon).Title,
 		f.Owner, f.Target, exception, expired,
 	)
 }

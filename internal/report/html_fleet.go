@@ -4,15 +4,16 @@ import (
 	"time"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/api/ident"
 	"secret-audit/internal/util/lists"
 )
 
 // htmlFleet is what reports/html/modules/fleet.js shows. It has names and not sentences, so that the filters can be exact.
 type htmlFleet struct {
-	Clusters    []htmlCluster    `json:"clusters"`
-	Differences []htmlDifference `json:"differences"`
-	Outliers    []htmlOutlier    `json:"outliers"`
-	People      []htmlPerson     `json:"people"`
+	Clusters    []htmlCluster          `json:"clusters"`
+	Differences []api.AccessDifference `json:"differences"`
+	Outliers    []htmlOutlier          `json:"outliers"`
+	People      []htmlPerson           `json:"people"`
 }
 
 type htmlCluster struct {
@@ -23,36 +24,26 @@ type htmlCluster struct {
 	Owners   map[string]string `json:"owners"`
 }
 
-type htmlDifference struct {
-	Subject  string   `json:"subject"`
-	Clusters []string `json:"clusters"`
-	Secrets  []string `json:"secrets"`
-	Siblings int      `json:"siblings"`
-	Expected bool     `json:"expected"`
-	// OnlyDirectly is set where the siblings give the access too, but by a chain.
-	OnlyDirectly bool `json:"onlyDirectly"`
-}
-
 type htmlOutlier struct {
 	Cluster     string `json:"cluster"`
 	Fingerprint string `json:"fingerprint"`
 }
 
 type htmlPerson struct {
-	Subject string      `json:"subject"`
-	Places  []htmlPlace `json:"places"`
+	Subject ident.Subject `json:"subject"`
+	Places  []htmlPlace   `json:"places"`
 }
 
 type htmlPlace struct {
-	Cluster  string   `json:"cluster"`
-	Secrets  []string `json:"secrets"`
-	More     []string `json:"more"`
-	Through  []string `json:"through"`
-	Expected bool     `json:"expected"`
+	Cluster  string          `json:"cluster"`
+	Secrets  []ident.Scope   `json:"secrets"`
+	More     []ident.Scope   `json:"more"`
+	Through  []ident.Subject `json:"through"`
+	Expected bool            `json:"expected"`
 }
 
 func fleetOf(r *api.Report) *htmlFleet {
-	fleet := &htmlFleet{}
+	fleet := &htmlFleet{Differences: r.Differences}
 	for i := range r.Clusters {
 		c := &r.Clusters[i]
 		cluster := htmlCluster{Name: c.Name, Complete: c.Complete, Owners: c.Owners}
@@ -61,25 +52,12 @@ func fleetOf(r *api.Report) *htmlFleet {
 		}
 		fleet.Clusters = append(fleet.Clusters, cluster)
 	}
-	fleet.Differences = lists.Map(r.Differences, func(d api.AccessDifference) htmlDifference {
-		return htmlDifference{
-			Subject: d.Subject.String(), Clusters: d.Clusters, Secrets: lists.Strings(d.Secrets),
-			Siblings: d.Siblings, Expected: d.Expected, OnlyDirectly: d.OnlyDirectly,
-		}
-	})
 	fleet.Outliers = lists.Map(r.Outliers, func(o api.Outlier) htmlOutlier { return htmlOutlier{Cluster: o.Cluster, Fingerprint: o.Fingerprint} })
 	fleet.People = lists.Map(r.People, func(p api.Person) htmlPerson {
-		return htmlPerson{Subject: p.Subject.String(), Places: lists.Map(p.Clusters, reachIn)}
+		places := lists.Map(p.Clusters, func(at api.ClusterAccess) htmlPlace {
+			return htmlPlace{Cluster: at.Cluster, Secrets: at.Scopes, More: at.More, Through: at.Through, Expected: at.Expected}
+		})
+		return htmlPerson{Subject: p.Subject, Places: places}
 	})
 	return fleet
-}
-
-func reachIn(at api.ClusterAccess) htmlPlace {
-	return htmlPlace{
-		Cluster:  at.Cluster,
-		Secrets:  lists.Strings(at.Scopes),
-		More:     lists.Strings(at.More),
-		Through:  lists.Strings(at.Through),
-		Expected: at.Expected,
-	}
 }

@@ -17,10 +17,8 @@ type htmlPlan struct {
 }
 
 type htmlGuard struct {
-	Secret  string   `json:"secret"`
-	Stops   []string `json:"stops"`
-	Removes int      `json:"removes"`
-	Command string   `json:"command"`
+	api.GuardOffer `json:",embed"`
+	Command        string `json:"command"`
 }
 
 type htmlFix struct {
@@ -48,8 +46,7 @@ func planOf(p *api.Plan) htmlPlan {
 		fix.Alternatives = append(fix.Alternatives, fixOf(p, &p.Alternatives[i].Change))
 	}
 	for _, offer := range p.Guards {
-		command := new(Options).command(guardWords(offer)...)
-		out.Guards = append(out.Guards, htmlGuard{Secret: offer.Secret.String(), Stops: lists.Strings(offer.Stops), Removes: offer.Removes, Command: command})
+		out.Guards = append(out.Guards, htmlGuard{GuardOffer: offer, Command: new(Options).Command(guardWords(offer)...)})
 	}
 	return out
 }

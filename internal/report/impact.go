@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
@@ -11,7 +10,7 @@ import (
 	"secret-audit/internal/util/lists"
 )
 
-// This file has what the formats of impact share, and its CSV.
+// This file has the words for an Impact, which its view and its CSV share.
 
 func impactHeadline(d *api.Impact) string {
 	certain, conditional := splitExposed(d)
@@ -87,38 +86,6 @@ func sourceText(e *api.Exposed) string {
 // splitConsumers parts those that must restart, which come first, from the others.
 func splitConsumers(d *api.Impact) (restart, automatic []api.Restart) {
 	return lists.SplitAt(d.Consumers, func(r api.Restart) bool { return !r.Restart })
-}
-
-// impactCSV has one row for each item of the work list.
-func impactCSV(d *api.Impact, row func(cells ...string)) {
-	row("step", "kind", "namespace", "name", "action", "command", "type", "owner", "level", "read", "evidence", "producer", "consumers", "chain")
-	task := func(step string, t *api.Task) {
-		row(step, t.Object.Kind, t.Object.Namespace, t.Object.Name, t.Text, strings.Join(t.Commands, "; "), "", "", "", "", "", "", "", "")
-	}
-	for i := range d.Revoke {
-		task("revoke", &d.Revoke[i])
-	}
-	for i := range d.Check {
-		task("check", &d.Check[i])
-	}
-	for i := range d.Secrets {
-		e, read := &d.Secrets[i], ""
-		if e.Read != nil {
-			read = strconv.FormatBool(*e.Read)
-		}
-		row("rotate", "Secret", e.Namespace, e.Name, joined(" ", e.Rotate.Text, copiesText(e)), strings.Join(e.Rotate.Commands, "; "), e.Type, e.Owner,
-			string(e.Level), read, joined(": ", string(e.Evidence), e.Because), sourceText(e), strings.Join(lists.Strings(e.Consumers), "; "), howText(e))
-	}
-	if text := unnamedText(d); text != "" {
-		task("rotate", &api.Task{Text: text})
-	}
-	restart, automatic := splitConsumers(d)
-	for i := range restart {
-		task("restart", &restart[i].Task)
-	}
-	for i := range automatic {
-		task("automatic", &automatic[i].Task)
-	}
 }
 
 func copiesText(e *api.Exposed) string {

@@ -38,15 +38,17 @@ type junitOutcome struct {
 const mostCases = 20_000
 
 func writeJUnit(w io.Writer, r *api.Report, options Options) error {
-	suite := junitSuite{Name: "secret-audit"}
+	suite := junitSuite{Name: toolName}
 	if line := configLine(r); line != "" {
 		suite.Cases = append(suite.Cases, junitCase{Class: "settings", Name: Printable(line)})
 	}
 	for i := range r.Gaps {
 		g := &r.Gaps[i]
-		c, outcome := junitCase{Class: api.GapRule, Name: fmt.Sprintf("%s (%d)", Printable(g.What), i+1)}, &junitOutcome{Printable(g.Why), Printable(gapText(g))}
+		c := junitCase{Class: api.GapRule, Name: fmt.Sprintf("%s (%d)", Printable(g.What), i+1)}
+		outcome := &junitOutcome{Printable(g.Why), Printable(gapText(g))}
 		if !r.Counts(g) {
-			c.Skipped, suite.Skipped = outcome, suite.Skipped+1
+			c.Skipped = outcome
+			suite.Skipped++
 		} else {
 			c.Error = outcome
 			suite.Errors++
@@ -57,10 +59,10 @@ func writeJUnit(w io.Writer, r *api.Report, options Options) error {
 		suite.add(r, r.Findings[i], options)
 	}
 	if more := len(r.Findings) - mostCases; more > 0 {
-		suite.Cases = append(suite.Cases, junitCase{Class: "secret-audit", Name: english.Count(more, "milder finding") + " left out"})
+		suite.Cases = append(suite.Cases, junitCase{Class: toolName, Name: english.Count(more, "milder finding") + " left out"})
 	}
 	if len(suite.Cases) == 0 {
-		suite.Cases = []junitCase{{Class: "secret-audit", Name: joined(" for namespace ", "no findings", Printable(r.NarrowedTo))}}
+		suite.Cases = []junitCase{{Class: toolName, Name: joined(" for namespace ", "no findings", Printable(r.NarrowedTo))}}
 	}
 	suite.Tests = len(suite.Cases)
 	text, err := xml.MarshalIndent(struct {
@@ -86,7 +88,8 @@ func (s *junitSuite) add(r *api.Report, f *api.Finding, options Options) {
 		c.Failure = outcome
 		s.Failures++
 	default:
-		c.Skipped, s.Skipped = outcome, s.Skipped+1
+		c.Skipped = outcome
+		s.Skipped++
 	}
 	s.Cases = append(s.Cases, c)
 }

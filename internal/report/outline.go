@@ -48,15 +48,14 @@ type section struct {
 	entries []entry
 	// stock is set when they are about add-ons' own accounts at their stock reach.
 	stock bool
-	// folded is set on the one section that holds all such findings, whatever their rules, as a single entry.
+	// folded is set on a section that has findings of any rules in a single entry: all those on stock add-ons, or all
+	// those on operators' own accounts.
 	folded bool
-	// operators is set on the one section that holds the findings on operators' own accounts, likewise.
-	operators bool
 }
 
 // rank orders sections. Add-ons and operators need most of their rights, so they come after every section that a screen shows in full.
 func (s *section) rank() int {
-	if s.folded || s.operators {
+	if s.folded {
 		return max(s.lead().Severity.Rank(), api.Medium.Rank())
 	}
 	return s.lead().Severity.Rank()
@@ -72,12 +71,12 @@ func outline(r *api.Report, status api.Status, fold bool) []section {
 	// What a change brings is for its reviewer to see, even if it is a stock install.
 	news := status == api.New && (compares(r) || r.IsGate())
 	isStock := func(f *api.Finding) bool { return f.Addon != "" && !news }
-	var listed, folded, ofOperators []*api.Finding
+	var listed, ofAddons, ofOperators []*api.Finding
 	for _, f := range r.Findings {
 		switch {
 		case f.Status != status:
 		case fold && isStock(f):
-			folded = append(folded, f)
+			ofAddons = append(ofAddons, f)
 		case fold && f.Operator != "" && !news:
 			ofOperators = append(ofOperators, f)
 		default:
@@ -85,11 +84,11 @@ func outline(r *api.Report, status api.Status, fold bool) []section {
 		}
 	}
 	sections := byRule(byCause(listed), isStock)
-	if len(folded) > 0 {
-		sections = append(sections, section{entries: []entry{folded}, stock: true, folded: true})
+	if len(ofAddons) > 0 {
+		sections = append(sections, section{entries: []entry{ofAddons}, stock: true, folded: true})
 	}
 	if len(ofOperators) > 0 {
-		sections = append(sections, section{entries: []entry{ofOperators}, operators: true})
+		sections = append(sections, section{entries: []entry{ofOperators}, folded: true})
 	}
 	slices.SortStableFunc(sections, func(a, b section) int { return a.rank() - b.rank() })
 	return sections

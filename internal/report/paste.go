@@ -14,17 +14,12 @@ import (
 // A longer list is no longer read before it is pasted, and would push other causes out of the comment.
 const longestPaste = 8000
 
-// exceptionsFor is what it takes for an entry to stop failing the gate.
-func exceptionsFor(r *api.Report, e entry) []api.Exception {
-	var all []api.Exception
+// toPaste is the block of settings with which an entry would stop failing the gate.
+func toPaste(r *api.Report, e entry) render.Block {
+	var exceptions []api.Exception
 	for _, f := range lists.Filter(e, r.Blocks) {
-		all = append(all, f.Accepting...)
+		exceptions = append(exceptions, f.Accepting...)
 	}
-	return all
-}
-
-// toPaste is a sentence and a block of settings.
-func toPaste(sentence string, exceptions []api.Exception) render.Block {
 	if len(exceptions) == 0 {
 		return nil
 	}
@@ -40,7 +35,7 @@ func toPaste(sentence string, exceptions []api.Exception) render.Block {
 		}
 		lines = append(lines, line)
 	}
-	return render.Blocks{say(sentence), render.Listing{Language: "yaml", Lines: lines}}
+	return render.Blocks{say("Or accept it:"), render.Listing{Language: "yaml", Lines: lines}}
 }
 
 // exceptionYAML is one line. Go's escapes are YAML's too, so no name can end its string, its line or the block.

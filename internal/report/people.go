@@ -7,23 +7,6 @@ import (
 	"secret-audit/internal/report/render"
 )
 
-var (
-	markdownFormat = format{
-		name:    "markdown",
-		write:   forPeople(medium{}, render.Markdown),
-		fits:    oneOf(is[*api.Report], hasChains, is[*api.Review], is[*api.Impact], is[*api.Activity], is[*api.Catalogue]),
-		opening: `## Secret audit|# Access review of Kubernetes Secrets`,
-		trailer: "\n<!-- " + madeBy + " -->\n",
-	}
-	htmlFormat = format{
-		name:      "html",
-		write:     writeHTML,
-		fits:      oneOf(is[*api.Report], is[*api.Review]),
-		opening:   `<!doctype html>(?s:.*)<title>(Secret audit|Access review): `,
-		extension: ".html",
-	}
-)
-
 // writeHTML writes a report as a page that answers questions, and any other document as one to print.
 func writeHTML(w io.Writer, doc api.Document, options Options) error {
 	if r, isReport := doc.(*api.Report); isReport {

@@ -75,7 +75,7 @@ func writePolicyReports(w io.Writer, r *api.Report, _ Options) error {
 		gap := base
 		gap.Policy, gap.Rule, gap.Result = api.GapRule, api.GapRule, "error"
 		gap.Message = render.Clip("Not seen: " + gapText(&r.Gaps[i]))
-		if r.Gaps[i].Status == api.Excepted || r.Gaps[i].Accepted || r.Gaps[i].Tolerated {
+		if r.Gaps[i].IsWaived() {
 			gap.Result = "skip"
 		}
 		results[""] = append(results[""], gap)

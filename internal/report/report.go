@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/lists"
 	"secret-audit/internal/util/shell"
 )
@@ -29,8 +30,8 @@ type Options struct {
 	ToFile bool
 }
 
-// command is one of this tool, on the same input.
-func (o *Options) command(words ...string) string {
+// Command is a command line of this tool, on the same input.
+func (o *Options) Command(words ...string) string {
 	return shell.Command(slices.Concat([]string{"kubectl", "secret-audit"}, words, o.InputFlags)...)
 }
 
@@ -61,9 +62,18 @@ var formats = []format{
 	{name: "wide", write: writeTerminal(true), fits: anything, trailer: "\n" + madeBy + "\n"},
 	{name: "json", write: writeJSON, fits: anything, extension: ".json", opening: `\{\s*"apiVersion":\s*"secret-audit/`},
 	{name: "yaml", write: writeYAML, fits: anything, opening: `apiVersion: secret-audit/`},
-	csvFormat,
-	markdownFormat,
-	htmlFormat,
+	{
+		name: "csv", write: writeCSV, fits: hasRows,
+		opening: `severity,rule,status,|subject,namespace,secret,|owner,namespace,secret,|step,kind,namespace,|list,subject,by,`,
+	},
+	{
+		name: "markdown", write: forPeople(medium{}, render.Markdown), fits: oneOf(hasRows, is[*api.Catalogue]),
+		opening: `## Secret audit|# Access review of Kubernetes Secrets`, trailer: "\n<!-- " + madeBy + " -->\n",
+	},
+	{
+		name: "html", write: writeHTML, fits: oneOf(is[*api.Report], is[*api.Review]),
+		extension: ".html", opening: `<!doctype html>(?s:.*)<title>(Secret audit|Access review): `,
+	},
 	ofReports("sarif", writeSARIF, ".sarif", `\{(?s:.*)"name": "kubectl secret-audit"`),
 	ofReports("junit", writeJUnit, ".xml", `<\?xml.*\s*<testsuites>\s*<testsuite name="secret-audit"`),
 	ofReports("gitlab", writeGitLab, ".json", `\[\s*(\]\s*$|\{\s*"description": .*\s*"check_name": )`),
@@ -129,9 +139,10 @@ func oneOf(tests ...func(api.Document) bool) func(api.Document) bool {
 	}
 }
 
-func hasChains(doc api.Document) bool {
-	return is[*api.AccessList](doc) || is[*api.Explanation](doc)
-}
+var (
+	hasChains = oneOf(is[*api.AccessList], is[*api.Explanation])
+	hasRows   = oneOf(is[*api.Report], hasChains, is[*api.Review], is[*api.Impact], is[*api.Activity])
+)
 
 // ofReports makes a format that only a report has.
 func ofReports(name string, write func(io.Writer, *api.Report, Options) error, extension, opening string) format {

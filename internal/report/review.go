@@ -34,7 +34,7 @@ const (
 	lost   = "lost"
 )
 
-// verdict is whether the row is expected, and why. What is lost needs none.
+// verdict says whether the row is expected, and why. Lost access has no verdict.
 func (r reviewRow) verdict() string {
 	if r.change == lost {
 		return ""

@@ -121,7 +121,8 @@ func writeSARIF(w io.Writer, r *api.Report, options Options) error {
 		// GitHub ignores suppressions, and would open an alert for an excepted finding.
 		if !f.Open() {
 			continue
-		} else if len(run.Results) == mostResults {
+		}
+		if len(run.Results) == mostResults {
 			left++
 			continue
 		}

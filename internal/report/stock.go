@@ -7,18 +7,16 @@ import (
 	"strings"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/report/render"
 	"secret-audit/internal/util/english"
 	"secret-audit/internal/util/lists"
 )
 
-// This file has the words for add-ons' own accounts at their stock reach.
-
-const stockTitle = "Add-ons' own ServiceAccounts, with only the rights of a stock install"
+// This file has the words for add-ons' own accounts at their stock reach, and for operators' own accounts.
 
 func addonOf(h *api.Header, name string) api.Addon {
 	for _, addon := range h.Addons {
 		if addon.Name == name {
-			addon.Title = cmp.Or(addon.Title, name)
 			return addon
 		}
 	}
@@ -45,12 +43,48 @@ func narrowable(addons []api.Addon) []api.Addon {
 	return lists.Filter(addons, func(a api.Addon) bool { return a.Narrow != "" })
 }
 
-// stockLines tells folded findings by rule and add-on. It names no account.
-func stockLines(r *api.Report, findings []*api.Finding) []string {
-	var lines []string
-	for _, run := range runs(findings) {
-		f := run[0]
-		lines = append(lines, fmt.Sprintf("%s (%d %s, %s): %s.", ruleOf(r, f.Rule).Title, len(run), f.Severity, f.Rule, titles(addonsBehind(r, run))))
+func (s *section) foldedHeading() string {
+	if s.stock {
+		return fmt.Sprintf("Add-ons' own ServiceAccounts, with only the rights of a stock install (%d)", len(s.findings()))
+	}
+	return fmt.Sprintf("Operators' own ServiceAccounts, which probably need these rights (%d)", len(s.findings()))
+}
+
+// foldedLines has a line for each rule of a folded section. It names add-ons by their titles, and operators by their
+// accounts, since anyone who writes roles can imitate an operator.
+func (s *section) foldedLines(r *api.Report) render.Blocks {
+	return render.Bullets(render.Plain, lists.Map(runs(s.findings()), func(run []*api.Finding) string {
+		names := english.List(subjectsOf(run))
+		if s.stock {
+			names = titles(addonsBehind(r, run))
+		}
+		return fmt.Sprintf("%s (%d %s, %s): %s.", ruleOf(r, run[0].Rule).Title, len(run), run[0].Severity, run[0].Rule, names)
+	})...)
+}
+
+// foldedHint names the flag that opens a folded section, and the add-ons that a chart value would narrow.
+func (s *section) foldedHint(r *api.Report) string {
+	if !s.stock {
+		return "--all shows each ServiceAccount."
+	}
+	if addons := narrowable(addonsBehind(r, s.findings())); len(addons) > 0 {
+		return "A chart value would narrow " + titles(addons) + ". --addons shows the values, and each ServiceAccount."
+	}
+	return "--addons shows each ServiceAccount."
+}
+
+func narrowLines(r *api.Report, findings []*api.Finding) render.Blocks {
+	var lines render.Blocks
+	for _, addon := range narrowable(addonsBehind(r, findings)) {
+		lines.Add(advice(render.Plain, addon.Narrow).Labelled("To narrow " + addon.Title + ": "))
 	}
 	return lines
+}
+
+func chartValues(r *api.Report) render.Block {
+	var table render.Table
+	for _, addon := range narrowable(addonsBehind(r, slices.Concat(inOrder(r, api.New), inOrder(r, api.Existing)))) {
+		table.Add(cell(addon.Title), cell(addon.Narrow))
+	}
+	return titled("Chart values that would narrow the add-ons", table)
 }

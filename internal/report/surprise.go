@@ -15,7 +15,7 @@ type audience int
 const (
 	everyone audience = iota
 	people
-	// accounts are those that no add-on accounts for: CI, and the cluster's own workloads.
+	// accounts are those that belong to no add-on: CI, and the cluster's own workloads.
 	accounts
 	// unnamed is for a finding about an object, or about a node.
 	unnamed

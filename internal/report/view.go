@@ -84,7 +84,7 @@ func (v *view) listsAll() bool { return v.All || v.wide }
 // folds reports whether long lists are cut short.
 func (v *view) folds() bool { return v.screen && !v.listsAll() }
 
-// shown is how many items of a list are shown, of which a screen has room for most.
+// shown is how many items of a list are shown: all of them or, where long lists are folded, no more than most.
 func (v *view) shown(items, most int) int {
 	if v.folds() {
 		return min(items, most)

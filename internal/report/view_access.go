@@ -66,7 +66,7 @@ func (v *view) accessTable(entries []api.Access) render.Table {
 			render.NewCell(render.Join(" ", render.Words(grant), render.Name(at.String()))),
 		)
 	}
-	if !anyExpected(entries) {
+	if !slices.ContainsFunc(entries, func(a api.Access) bool { return a.Expected }) {
 		table.Drop("Expected")
 	}
 	if v.screen && !v.wide {
@@ -100,7 +100,7 @@ func consumers(list *api.AccessList) render.Block {
 	var body render.Blocks
 	table := render.Table{Header: []string{"Used by", "How", "Container", ""}}
 	for _, c := range list.Consumers {
-		if c.Produces() {
+		if c.How == api.HowProduces {
 			body.Add(say("Produced by " + c.Object.String() + "."))
 		} else {
 			table.Add(nameCell(c.Object.String()), cell(c.How), cell(c.Container), nameCell(c.Location.String()))

@@ -22,7 +22,7 @@ func (v *view) draft(d *api.Draft) render.Page {
 	if others := open - d.FindingsAfter; others > 0 {
 		line += " The file does not touch " + english.Count(others, "other finding") + "."
 	}
-	line += " Read the file, commit it, and run `" + v.command("scan") + "`."
+	line += " Read the file, commit it, and run `" + v.Command("scan") + "`."
 	return v.frame(d, head, acceptedList(d.Expected), undecidedList(d.Undecided), apart(advice(render.Plain, line)))
 }
 

@@ -127,7 +127,7 @@ func foldBranches(all []*branch) (kept []*branch, alike []string) {
 		rest := slices.DeleteFunc(byGrant[grant], func(b *branch) bool { return slices.Contains(kept, b) })
 		accounts := lists.Distinct(nonEmpty(lists.Map(rest, func(b *branch) string { return subjectName(b.step.Becomes) })...))
 		line := joined(", to ", "… and "+english.Count(len(rest), "more way")+" by "+grant, english.Some(accounts, mostNamed))
-		alike = append(alike, line+" (--all shows them)")
+		alike = append(alike, line+allShowsThem)
 	}
 	return kept, alike
 }

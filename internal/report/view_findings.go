@@ -69,11 +69,7 @@ func (v *view) byRule(r *api.Report, sections []section) render.Block {
 		detailed := f.Status == api.New && (f.Severity.AtLeast(api.Medium) || compares(r) || r.Blocks(f) || len(sections) <= 2)
 		switch {
 		case s.folded:
-			all := s.findings()
-			blocks.Add(severitySection(f.Severity, stockHeading(all), render.Bullets(render.Plain, stockLines(r, all)...), faint(stockHint(r, all))))
-		case s.operators:
-			all := s.findings()
-			blocks.Add(severitySection(f.Severity, operatorsHeading(all), render.Bullets(render.Plain, operatorLines(r, all)...), faint("--all shows each ServiceAccount.")))
+			blocks.Add(severitySection(f.Severity, s.foldedHeading(), s.foldedLines(r), faint(s.foldedHint(r))))
 		case v.All || v.Addons && s.stock || detailed || f.Status == api.Resolved:
 			blocks.Add(v.ruleSection(r, s))
 		default:
@@ -154,15 +150,8 @@ func (v *view) listed(r *api.Report, sections []section) render.Blocks {
 			severity := render.Strong(string(lead.Severity))
 			if s.folded {
 				items.Add(render.Item{
-					Line: render.Paragraph{Text: severity.Between("", " "+stockHeading(e))},
-					Body: render.Blocks{render.Bullets(render.Plain, stockLines(r, e)...), narrowLines(r, e)},
-				})
-				continue
-			}
-			if s.operators {
-				items.Add(render.Item{
-					Line: render.Paragraph{Text: severity.Between("", " "+operatorsHeading(e))},
-					Body: render.Blocks{render.Bullets(render.Plain, operatorLines(r, e)...)},
+					Line: render.Paragraph{Text: severity.Between("", " "+s.foldedHeading())},
+					Body: render.Blocks{s.foldedLines(r), narrowLines(r, e)},
 				})
 				continue
 			}
@@ -172,7 +161,7 @@ func (v *view) listed(r *api.Report, sections []section) render.Blocks {
 				item.Body.Add(fixLine(lead), narrowLines(r, e[:1]))
 			}
 			if r.IsGate() && r.Blocks(lead) {
-				item.Body.Add(toPaste("Or accept it:", exceptionsFor(r, e)))
+				item.Body.Add(toPaste(r, e))
 			}
 			items.Add(item)
 		}
@@ -248,45 +237,4 @@ func (v *view) tally(r *api.Report, findings []*api.Finding) render.Table {
 		table.Add(gradeCell(f.Severity), nameCell(f.Rule), cell(strconv.Itoa(len(run))), cell(ruleOf(r, f.Rule).Title))
 	}
 	return table
-}
-
-func stockHeading(findings []*api.Finding) string {
-	return fmt.Sprintf("%s (%d)", stockTitle, len(findings))
-}
-
-func operatorsHeading(findings []*api.Finding) string {
-	return fmt.Sprintf("Operators' own ServiceAccounts, which probably need these rights (%d)", len(findings))
-}
-
-// operatorLines tells findings by rule. It names every account, since anyone who writes roles can imitate an operator.
-func operatorLines(r *api.Report, findings []*api.Finding) []string {
-	return lists.Map(runs(findings), func(run []*api.Finding) string {
-		f := run[0]
-		return fmt.Sprintf("%s (%d %s, %s): %s.", ruleOf(r, f.Rule).Title, len(run), f.Severity, f.Rule, english.List(subjectsOf(run)))
-	})
-}
-
-// stockHint says which of the add-ons behind some findings a chart value would narrow.
-func stockHint(r *api.Report, findings []*api.Finding) string {
-	addons := narrowable(addonsBehind(r, findings))
-	if len(addons) == 0 {
-		return "--addons shows each ServiceAccount."
-	}
-	return "A chart value would narrow " + titles(addons) + ". --addons shows the values, and each ServiceAccount."
-}
-
-func narrowLines(r *api.Report, findings []*api.Finding) render.Blocks {
-	var lines render.Blocks
-	for _, addon := range narrowable(addonsBehind(r, findings)) {
-		lines.Add(advice(render.Plain, addon.Narrow).Labelled("To narrow " + addon.Title + ": "))
-	}
-	return lines
-}
-
-func chartValues(r *api.Report) render.Block {
-	var table render.Table
-	for _, addon := range narrowable(addonsBehind(r, slices.Concat(inOrder(r, api.New), inOrder(r, api.Existing)))) {
-		table.Add(cell(addon.Title), cell(addon.Narrow))
-	}
-	return titled("Chart values that would narrow the add-ons", table)
 }

@@ -73,7 +73,7 @@ func (v *view) guardOffers(offers []api.GuardOffer) render.Block {
 		stops := english.Some(lists.Strings(offer.Stops), mostSubjects)
 		items.Add(unmarked(
 			say("A guard of "+offer.Secret.String()+" removes "+english.Count(offer.Removes, "pair")+". It stops "+stops+", and takes no right away."),
-			render.Command{Line: v.command(guardWords(offer)...)},
+			render.Command{Line: v.Command(guardWords(offer)...)},
 		))
 	}
 	return titled("Or leave the teams at work, with an admission policy:", items)

@@ -43,7 +43,7 @@ func (v *view) impact(d *api.Impact) render.Page {
 	return page
 }
 
-// shownOfStep is how many items of a step are shown. A rest of one is shown too, which is no longer than its count.
+// shownOfStep is how many items of a step are shown. One item over the limit is shown too, since a line that counts it would be no shorter.
 func (v *view) shownOfStep(items int) int {
 	const most = 12
 	if items == most+1 {

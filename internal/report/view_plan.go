@@ -79,7 +79,7 @@ func (v *view) remaining(p *api.Plan) render.Block {
 
 // obstacleText says why some access stays, and what else would end it.
 func (v *view) obstacleText(o api.Obstacle) string {
-	fixFor := func(s ident.Subject) string { return "`" + v.command("fix", "--subject", s.String()) + "`" }
+	fixFor := func(s ident.Subject) string { return "`" + v.Command("fix", "--subject", s.String()) + "`" }
 	var text string
 	switch o.Reason {
 	case api.OfGroup:
@@ -87,7 +87,7 @@ func (v *view) obstacleText(o api.Obstacle) string {
 		switch parent, _ := o.Group.Parent(); {
 		case o.Group == ident.Masters:
 			text += " Take it out of that group."
-		case o.Group.IsEveryone() || o.Group == ident.AllAccounts || parent == ident.AllAccounts:
+		case o.Group.IsEveryone() || parent == ident.AllAccounts:
 			text += " Nobody can leave that group: " + fixFor(o.Group) + " cuts it for all."
 		default:
 			text += " End that membership, or cut it for all with " + fixFor(o.Group) + "."

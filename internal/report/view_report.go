@@ -15,10 +15,12 @@ func (v *view) report(r *api.Report) render.Page {
 	}
 	unseen := render.Blocks{v.gaps(r), howToAcceptGaps(r), render.Say(render.Warning, gapAdvice(r))}
 	changes := render.Blocks{
-		v.fleet(differenceTable(r), outlierTable(r)),
+		v.fleetTable("More access than in the other clusters", differenceTable(r), 8),
+		v.fleetTable("In one cluster, and in none of its siblings", outlierTable(r), 8),
 		v.otherChanges(r),
 		v.changedAccess("Gained access", r.Gained),
-		v.fleet(clusterTable(r), peopleTable(r)),
+		v.fleetTable("Clusters, worst first", clusterTable(r), 15),
+		v.fleetTable("People and groups, widest first", peopleTable(r), 8),
 	}
 	blocks := render.Blocks{v.verdict(r), unseen, changes}
 	if !v.screen {
@@ -27,7 +29,7 @@ func (v *view) report(r *api.Report) render.Page {
 	}
 	blocks.Add(v.findings(r), v.changedAccess("Lost access"+asSeen(r), r.Lost), exceptionList(r), v.expectedList(r))
 	if n := r.Summary.ConditionalReaders; n > 0 && !r.IsFleet() {
-		command := v.command("who-can", "-A", "--conditional")
+		command := v.Command("who-can", "-A", "--conditional")
 		blocks.Add(apart(advice(render.Faint, "Conditional routes could give more to "+english.Count(n, "subject")+": `"+command+"` lists them.")))
 	}
 	blocks.Add(v.notes(r))
@@ -71,22 +73,6 @@ func (v *view) changedAccess(heading string, entries []api.Access) render.Block 
 	shown := v.shown(len(entries), most)
 	table := render.Blocks{v.accessTable(entries[:shown]), andMore(len(entries)-shown, allShowsThem)}
 	return titled(heading, v.prominent(render.Blocks(lists.Map(shared, v.sharedRoute)), table))
-}
-
-func (v *view) fleet(tables ...fleetTable) render.Block {
-	var sections render.Blocks
-	for _, t := range tables {
-		shown := t.Rows
-		if !v.listsAll() && len(shown) > t.folded+1 {
-			shown = shown[:t.folded]
-		}
-		table := render.Table{Header: t.Header}
-		for _, row := range shown {
-			table.Add(lists.Map(row, func(words string) render.Cell { return cell(words) })...)
-		}
-		sections.Add(titled(t.Title, table, andMore(len(t.Rows)-len(shown), allShowsThem)))
-	}
-	return sections
 }
 
 func exceptionList(r *api.Report) render.Block {

@@ -11,9 +11,10 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/addons"
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/lists"
 )
 
-// What a pattern of subjects may hold beside *. With either, it is filled in for each namespace, and holds for that one.
+// The placeholders of a pattern of subjects. A pattern that has one is filled in for each namespace, and holds only there.
 const (
 	OwnerPlaceholder     = "{owner}"
 	NamespacePlaceholder = "{namespace}"
@@ -47,6 +48,15 @@ func (o Owners) Of(inv *inventory.Inventory, namespace string) string {
 	return ns.Annotations[o.Annotation]
 }
 
+// All lists the owners of the input's namespaces, in order.
+func (o Owners) All(inv *inventory.Inventory) []string {
+	var owners []string
+	for _, ns := range inv.Namespaces {
+		owners = lists.AppendNew(owners, o.Of(inv, ns.ID.Name))
+	}
+	return lists.SortedSet(owners)
+}
+
 // Expectation is a checked entry of expected.
 type Expectation struct {
 	api.Expectation
@@ -54,7 +64,7 @@ type Expectation struct {
 }
 
 func (p *parser) owners(o Owners) {
-	p.require(o.Label == "" || o.Annotation == "", p.tree.Locate([]string{"owners"}, 0), "owners takes a label or an annotation, and not both")
+	p.require(o.Label == "" || o.Annotation == "", p.at("owners"), "owners takes a label or an annotation, and not both")
 	p.Owners = o
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -18,6 +19,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/addons"
 	"secret-audit/internal/source/manifest"
+	"secret-audit/internal/util/lists"
 	"secret-audit/internal/util/redact"
 )
 
@@ -45,7 +47,7 @@ func Parse(file string, text []byte, routes []api.Route) (*Settings, error) {
 		if err := decoder.Decode(&more); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil || more.Content[0].Tag != "!!null" {
-			return nil, fmt.Errorf("%s: the settings must be one YAML document", file)
+			return nil, fmt.Errorf("%s: the settings must be one YAML document: remove the --- between them", file)
 		}
 	}
 	p := &parser{tree: manifest.NewTree(file, root), Settings: Settings{Targets: doc.Targets, Exclude: doc.Exclude, Parameters: doc.Parameters}}
@@ -59,7 +61,8 @@ func Parse(file string, text []byte, routes []api.Route) (*Settings, error) {
 	p.owners(doc.Owners)
 	p.expected(doc.Expected)
 	p.protect(doc.Protect)
-	p.check()
+	p.targets(doc.Targets)
+	p.exclude(doc.Exclude)
 	return &p.Settings, errors.Join(p.faults...)
 }
 
@@ -72,14 +75,14 @@ var (
 func describe(file string, err error) error {
 	mismatch, ok := errors.AsType[*yaml.TypeError](err)
 	if !ok {
-		return fmt.Errorf("%s: the settings cannot be read", file)
+		return fmt.Errorf("%s: the settings cannot be read: check their tags, anchors and merge keys", file)
 	}
 	var faults []error
 	for _, message := range mismatch.Errors {
 		if m := unknownKey.FindStringSubmatch(message); m != nil {
 			faults = append(faults, fmt.Errorf("%s:%s: unknown key %s (docs/reference/settings.md lists the keys)", file, m[1], redact.Name(m[2], redact.Withheld)))
 		} else if m := otherFault.FindStringSubmatch(message); m != nil && m[2] != "" {
-			faults = append(faults, fmt.Errorf("%s:%s: this key stands twice", file, m[1]))
+			faults = append(faults, fmt.Errorf("%s:%s: this key stands twice: keep one", file, m[1]))
 		} else if m != nil {
 			faults = append(faults, fmt.Errorf("%s:%s: this value has the wrong form (docs/reference/settings.md shows each)", file, m[1]))
 		}
@@ -87,8 +90,9 @@ func describe(file string, err error) error {
 	return errors.Join(append(faults, errors.New("the settings were not used"))...)
 }
 
-func (p *parser) at(section string, entry any) ident.Location {
-	return p.tree.Locate([]string{section, fmt.Sprint(entry)}, 0)
+// at is the place that some keys and indexes lead to.
+func (p *parser) at(path ...any) ident.Location {
+	return p.tree.Locate(lists.Map(path, func(step any) string { return fmt.Sprint(step) }), 0)
 }
 
 func (p *parser) require(ok bool, at ident.Location, why string) {
@@ -141,10 +145,10 @@ func (p *parser) protect(entries []ProtectEntry) {
 func (p *parser) exceptions(entries []ExceptionEntry) {
 	for i, e := range entries {
 		at := p.at("exceptions", i)
-		p.require(e.Rule != "", at, "an exception needs a rule")
+		p.require(e.Rule != "", at, "an exception needs a rule: write rule: with the id that the finding shows, or rule: gap")
 		p.require(strings.TrimSpace(e.Reason) != "", at, "an exception needs a reason")
 		p.require(e.Rule != api.GapRule || e.Object != "", at, "an exception for a gap needs an object: the gap's file, or what it names")
-		p.require(e.Rule != api.GapRule || e.Secrets == nil, at, "an exception for a gap takes no secrets")
+		p.require(e.Rule != api.GapRule || e.Secrets == nil, at, "an exception for a gap takes no secrets: leave them out")
 		p.date(e.Expires, at)
 		p.patterns(e.Secrets, at)
 		if e.Subject != "" {
@@ -159,7 +163,8 @@ func (p *parser) exceptions(entries []ExceptionEntry) {
 
 func (p *parser) rules(choices map[string]string) {
 	p.Rules = map[string]Override{}
-	for id, choice := range choices {
+	for _, id := range slices.Sorted(maps.Keys(choices)) {
+		choice := choices[id]
 		override := Override{Off: choice == "off" || choice == "false", Location: p.at("rules", id)}
 		if !override.Off {
 			var err error
@@ -176,7 +181,7 @@ func (p *parser) gaps(text string) {
 	}
 	var err error
 	p.Gaps, err = api.ParseGapPolicy(text)
-	p.require(err == nil, p.tree.Locate([]string{"gaps"}, 0), "gaps must be changed, all or none")
+	p.require(err == nil, p.at("gaps"), "gaps must be changed, all or none")
 }
 
 func (p *parser) addons(entries []addons.Addon, routes []api.Route) {
@@ -185,7 +190,7 @@ func (p *parser) addons(entries []addons.Addon, routes []api.Route) {
 		for _, fault := range a.Check(routes) {
 			p.require(false, p.tree.Locate(append([]string{"addons", fmt.Sprint(i)}, fault.Path...), 0), fault.Why)
 		}
-		p.require(!slices.ContainsFunc(entries[:i], func(b addons.Addon) bool { return b.Name == a.Name }), p.at("addons", i), "another add-on has this name")
+		p.require(!slices.ContainsFunc(entries[:i], func(b addons.Addon) bool { return b.Name == a.Name }), p.at("addons", i), "another add-on has this name: rename one")
 		a.Declared = true
 		p.Addons = append(p.Addons, a)
 	}
@@ -204,44 +209,29 @@ func (p *parser) fetchHosts(hosts []string) {
 
 func (p *parser) gitOps(entry GitOps) {
 	p.GitOps = entry
-	at := func(list string, i int) ident.Location {
-		return p.tree.Locate([]string{"gitops", list, fmt.Sprint(i)}, 0)
-	}
 	for i, address := range entry.Addresses {
 		isAddress := strings.ContainsAny(address, ":/") && !strings.ContainsAny(address, "*${")
-		p.require(isAddress, at("addresses", i), "an address must be one that git could clone, with no wildcard or variable")
+		p.require(isAddress, p.at("gitops", "addresses", i), "an address must be one that git could clone, with no wildcard or variable")
 	}
 	for i, cluster := range entry.Clusters {
 		server, err := url.Parse(cluster.Server)
 		hasServer := err == nil && server.Hostname() != ""
-		p.require(cluster.Name != "" && hasServer, at("clusters", i), "a cluster needs a name, and a server such as https://prod.example.com")
+		p.require(cluster.Name != "" && hasServer, p.at("gitops", "clusters", i), "a cluster needs a name, and a server such as https://prod.example.com")
 		isRepeated := slices.ContainsFunc(entry.Clusters[:i], func(other Cluster) bool { return other.Name == cluster.Name })
-		p.require(!isRepeated, at("clusters", i), "another cluster has this name")
+		p.require(!isRepeated, p.at("gitops", "clusters", i), "another cluster has this name: rename one")
 	}
 }
 
-func (p *parser) check() {
-	for i, t := range p.Targets {
+func (p *parser) targets(targets []Target) {
+	for i, t := range targets {
 		at := p.at("targets", i)
 		p.require(t.Name != "" && len(t.Paths) > 0, at, "a target needs a name and paths")
-		p.require(!slices.ContainsFunc(p.Targets[:i], func(u Target) bool { return u.Name == t.Name }), at, "another target has this name")
-	}
-	for i, pattern := range p.Exclude {
-		p.require(doublestar.ValidatePattern(pattern), p.at("exclude", i), "this is not a valid pattern")
+		p.require(!slices.ContainsFunc(targets[:i], func(u Target) bool { return u.Name == t.Name }), at, "another target has this name: rename one")
 	}
 }
 
-// Catalogue is the rules as the settings leave them. A rule that they name and that does not exist is an error.
-func (s *Settings) Catalogue(rules []api.Rule) ([]api.Rule, error) {
-	for id, override := range s.Rules {
-		i := slices.IndexFunc(rules, func(r api.Rule) bool { return r.ID == id })
-		if i < 0 {
-			return nil, fmt.Errorf("%s: there is no rule %s (`kubectl secret-audit rules` lists them; your own need --policy)", override.Location, redact.Name(id, redact.Withheld))
-		}
-		rules[i].Enabled = !override.Off
-		if override.Severity != "" {
-			rules[i].Severity = override.Severity
-		}
+func (p *parser) exclude(patterns []string) {
+	for i, pattern := range patterns {
+		p.require(doublestar.ValidatePattern(pattern), p.at("exclude", i), "this is not a valid pattern: close each [ and {, or write one such as vendor/**")
 	}
-	return rules, nil
 }

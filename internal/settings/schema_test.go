@@ -8,6 +8,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"sigs.k8s.io/yaml"
+
+	"secret-audit/internal/api"
 )
 
 // An editor must flag what the parser refuses for its shape, and nothing that the manual allows.
@@ -24,12 +26,12 @@ func TestSchemaAgreesWithParser(t *testing.T) {
 		"gaps: some":                          false,
 		"rules: {secret-in-env: loud}":        false,
 	}
-	for _, page := range []string{"settings.md", "expected.md"} {
+	for _, page := range []string{"reducing-access.md", "gate.md", "extending.md"} {
 		text, err := os.ReadFile("../../docs/" + page)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(text, -1) {
+		for _, block := range regexp.MustCompile("(?s)```yaml \\.secret-audit\\.yaml\n(.*?)```").FindAllSubmatch(text, -1) {
 			valid[string(block[1])] = true
 		}
 	}
@@ -42,7 +44,7 @@ func TestSchemaAgreesWithParser(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, parsed := Parse("settings", []byte(text), nil)
+		_, parsed := Parse("settings", []byte(text), []api.Route{api.PodCreate})
 		if validated := schema.Validate(doc); (parsed == nil) != want || (validated == nil) != want {
 			t.Errorf("valid should be %t, but the parser says %v and the schema %v:\n%s", want, parsed, validated, text)
 		}

@@ -2,6 +2,8 @@
 package settings
 
 import (
+	"fmt"
+	"maps"
 	"path"
 	"slices"
 
@@ -10,6 +12,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/addons"
+	"secret-audit/internal/util/redact"
 )
 
 // DefaultFile is the name by which the settings are found when no file is named.
@@ -79,4 +82,20 @@ func (s *Settings) Apply(f *api.Finding) bool {
 		f.Severity = override.Severity
 	}
 	return !override.Off
+}
+
+// Catalogue is the rules as the settings leave them. A rule that they name and that does not exist is an error.
+func (s *Settings) Catalogue(rules []api.Rule) ([]api.Rule, error) {
+	for _, id := range slices.Sorted(maps.Keys(s.Rules)) {
+		override := s.Rules[id]
+		i := slices.IndexFunc(rules, func(r api.Rule) bool { return r.ID == id })
+		if i < 0 {
+			return nil, fmt.Errorf("%s: there is no rule %s (`kubectl secret-audit rules` lists them; your own need --policy)", override.Location, redact.Name(id, redact.Withheld))
+		}
+		rules[i].Enabled = !override.Off
+		if override.Severity != "" {
+			rules[i].Severity = override.Severity
+		}
+	}
+	return rules, nil
 }

@@ -2,6 +2,8 @@ package settings
 
 import (
 	_ "embed"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,4 +69,13 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("the error %q lacks its file", err)
 		}
 	})
+}
+
+func TestFaultsOfRulesComeInOneOrder(t *testing.T) {
+	for range 20 {
+		_, err := Parse("s.yaml", []byte("rules:\n  a: loud\n  b: loud\n  c: loud\n"), nil)
+		if got := fmt.Sprint(err); !slices.IsSorted(strings.Split(got, "\n")) || strings.Count(got, "must be off") != 3 {
+			t.Fatal(got)
+		}
+	}
 }

@@ -143,7 +143,6 @@ var findings = records(raw.findings, [
   "level",
   "cause",
   "through",
-  "setting",
   "addon",
   "owner",
   "cluster",
@@ -480,7 +479,7 @@ function muted(text) {
   return text && el("span.muted", text);
 }
 
-// html/modules/drawing.js
+// html/modules/chain.js
 function sentence(steps2) {
   const conditions = steps2.flatMap((step) => step.condition || []);
   const words = steps2.map((step) => step.text + (step.omitted ? ` → … ${count(step.omitted, "more step")} …` : "")).join(" → ");
@@ -521,6 +520,7 @@ function eachCluster(some2, draw3) {
 
 // html/modules/search.js
 var start = { any: 0, own: flag.member, granted: flag.member | flag.builtin };
+var indirect = 1;
 var conditional = 2;
 var never = 3;
 function levelsTo(graph, ends) {
@@ -667,7 +667,7 @@ var Question = class {
   constructor(graph, asked) {
     this.graph = graph;
     this.asked = asked;
-    const namespaces = new Set(asked.map((scope) => splitScope(scope)[0]));
+    const namespaces = new Set(asked.map(namespaceOf));
     const name = asked.length === 1 ? splitScope(asked[0])[1] : "*";
     const overlapping = graph.scopes.filter(
       (s) => asked.length > 0 && (s.namespace === "*" || namespaces.has("*") || namespaces.has(s.namespace)) && (s.name === "*" || name === "*" || s.name === name)
@@ -773,7 +773,6 @@ var Question = class {
     const unnamed = phrase(`${namespaceOf(secrets)}/${others}`);
     return {
       steps: stepsOf(graph, subject, path).map((step) => ({ ...step, text: step.text.replace(unnamed, () => phrase(secrets)) })),
-      builtin: Boolean(graph.flags[own] & flag.builtin),
       expected: forbidden ? void 0 : this.#expected(subject, part) ?? this.#expected(holder, part)
     };
   }
@@ -819,6 +818,7 @@ var owners = new Map([
     [one.name, new Map(Object.entries(one.owners))]
   ))
 ]);
+var ownersIn = (cluster) => owners.get(cluster) ?? owners.get("");
 var choices = lazy(() => {
   const namespaces = [...owners.values()].flatMap((ofCluster) => [...ofCluster]);
   const sorted = (names, field) => [...new Set(names.concat(findings.map((f) => f[field])))].filter(Boolean).sort();
@@ -858,7 +858,7 @@ var Selection = class {
    * @param {string} cluster
    */
   has(namespace, cluster) {
-    const isOwners = !this.owner || (owners.get(cluster) ?? owners.get(""))?.get(namespace) === this.owner;
+    const isOwners = !this.owner || ownersIn(cluster)?.get(namespace) === this.owner;
     return this.hasCluster(cluster) && isOwners && (!this.namespace || namespace === this.namespace);
   }
   /**
@@ -869,7 +869,7 @@ var Selection = class {
   hasSecrets(scope, cluster) {
     const namespace = namespaceOf(scope);
     if (namespace !== "*" || !this.narrows) return this.has(namespace, cluster);
-    const all2 = (owners.get(cluster) ?? owners.get(""))?.keys() ?? [];
+    const all2 = ownersIn(cluster)?.keys() ?? [];
     return [...all2].some((name) => this.has(name, cluster));
   }
   /**
@@ -890,7 +890,7 @@ var Selection = class {
     return findings.filter((f) => {
       if (!f.secrets || !this.hasCluster(f.cluster) || this.hasFinding(f)) return false;
       const graph = graphs.get(f.cluster);
-      const weakest = f.level === "conditional" ? conditional : conditional - 1;
+      const weakest = f.level === "conditional" ? conditional : indirect;
       return graph ? this.question(graph).level(f.subject, start.own) <= weakest : this.hasSecrets(f.secrets, f.cluster);
     });
   }
@@ -1582,7 +1582,7 @@ function rankedSubjects(selection, graph) {
     const question = selection.question(graph);
     const selected = [...graph.secrets()].filter((secret) => selection.has(namespaceOf(secret), graph.cluster)).map(covers);
     subjects = reaching(question, subjects).map((one) => {
-      const reached = new Set(question.entries(one.subject, start.own, conditional - 1).map((entry2) => entry2.secrets));
+      const reached = new Set(question.entries(one.subject, start.own, indirect).map((entry2) => entry2.secrets));
       const secrets = selected.filter((scopes) => scopes.some((scope) => reached.has(scope))).length;
       return { ...one, secrets, weight: secrets };
     });
@@ -1601,7 +1601,7 @@ function subjectTable(selection, graph, subjects) {
   const question = selection.question(graph);
   const rows = subjects.map(({ subject, secrets, unexpected }) => {
     const strongest = question.level(subject, start.own);
-    const entries = question.entries(subject, start.own, Math.max(strongest, conditional - 1));
+    const entries = question.entries(subject, start.own, Math.max(strongest, indirect));
     const reach = [...Map.groupBy(entries, (entry2) => entry2.level)].map(([level, same]) => {
       const scopes = same.map((entry2) => entry2.secrets);
       return el("div", tag(levels[level]), " ", someNamed(scopes, atMost(4)));
@@ -1824,7 +1824,7 @@ function letter(level, whole) {
 function sheet(graph, everyone, columns) {
   const scopes = columns.map((name) => `${name}/*`);
   const question = ask(graph, scopes);
-  const weakest = raw.conditional || isUnfolded("conditional") ? conditional : conditional - 1;
+  const weakest = raw.conditional || isUnfolded("conditional") ? conditional : indirect;
   const subjects = reaching(question, everyone).filter((s) => s.category === "narrow" || isUnfolded(s.category));
   const head = columns.map(
     (name, i) => make("th", { scope: "col" }, make("a", { href: to("lookup", { lookup: scopes[i], ...inCluster() }) }, name))

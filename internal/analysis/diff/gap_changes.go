@@ -96,9 +96,9 @@ func changesBetween(was, now map[api.InputKey][]api.KeyState) []api.InputChange 
 		change := api.InputChange{InputKey: key, Change: api.KeyChanged}
 		switch {
 		case len(was[key]) == 0:
-			change.Change = api.KeyAdded
+			change.Change = api.Added
 		case len(now[key]) == 0:
-			change.Change = api.KeyRemoved
+			change.Change = api.Removed
 		}
 		for _, state := range removed {
 			change.From = max(change.From, state.Version)

@@ -36,6 +36,7 @@ var AnyNode = Node(Any)
 
 // Subject is someone who makes requests, or a group of them.
 type Subject struct {
+	// Kind is User, Group, ServiceAccount or Node. Only a ServiceAccount has a Namespace.
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace,omitempty"`
 	Name      string `json:"name"`

@@ -38,14 +38,14 @@ func Read(ctx context.Context, in Input) (*auditlog.Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	folder := auditlog.NewFolder(in.Window)
+	aggregator := auditlog.NewAggregator(in.Window)
 	m := &meter{ctx: ctx, progress: in.Progress}
 	for _, f := range files {
 		m.total += f.size
 	}
-	// The decoder counts files and lines in the coverage, and the folder events, so they share no field of it.
-	events := startRelay(folder.Add)
-	d := newDecoder(events.add, folder.Coverage())
+	// The decoder and the aggregator run at once. They count in different fields of the coverage, and so need no lock.
+	events := startRelay(aggregator.Add)
+	d := newDecoder(events.add, aggregator.Coverage())
 	err = in.readFiles(files, m, d)
 	events.finish()
 	if err != nil {
@@ -55,7 +55,7 @@ func Read(ctx context.Context, in Input) (*auditlog.Log, error) {
 		return nil, fmt.Errorf("no audit event is in %s. --audit-log takes JSON: an API server's own log, or an export of EKS, GKE, AKS, OpenShift or a log shipper",
 			strings.Join(in.Paths, ", "))
 	}
-	log := folder.Log()
+	log := aggregator.Log()
 	log.Gaps = append(d.gaps, log.Gaps...)
 	return log, nil
 }
@@ -72,7 +72,7 @@ func (in *Input) files() ([]file, error) {
 			return nil, err
 		}
 		if len(found) == 0 {
-			return nil, fmt.Errorf("no audit event is in %s: the folder has no file", name)
+			return nil, fmt.Errorf("no audit event is in %s: the folder has no file. Export the log into it, or name another", name)
 		}
 		files = append(files, found...)
 	}

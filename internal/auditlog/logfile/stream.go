@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"secret-audit/internal/util/laxjson"
 )
 
 // longestRecord bounds what is held of one event or wrapper. An API server takes no body over 3 MiB, and a wrapper
@@ -31,7 +33,7 @@ func (b *boundedLines) Read(p []byte) (int, error) {
 
 // stream reads one JSON value of any size, and holds no more of it than one event at a time.
 func (d *decoder) stream() {
-	d.json.Reset(&boundedLines{lines: &d.lines, json: d.json}, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	d.json.Reset(&boundedLines{lines: &d.lines, json: d.json}, laxjson.Options)
 	if err := d.streamValue(); err != nil {
 		d.cut()
 		d.lines.skipLine()

@@ -3,7 +3,6 @@ package fleet
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,10 +32,10 @@ func newBaselines(c *command.Common, o options, members []load.Member) (*baselin
 	}
 	dir := c.Request.Dir
 	if slices.ContainsFunc(o.fleet.Snapshots, func(path string) bool { return dir.Resolve(path) == dir.Resolve(b.folder) }) {
-		return nil, errors.New("--save would overwrite the input")
+		return nil, errors.New("--save would overwrite the input: name another folder")
 	}
 	for _, member := range members {
-		if err := c.CheckOwnFile(b.file(member.Name)); err != nil {
+		if err := c.CheckFile(b.file(member.Name)); err != nil {
 			return nil, err
 		}
 	}
@@ -45,10 +44,10 @@ func newBaselines(c *command.Common, o options, members []load.Member) (*baselin
 	return b, nil
 }
 
-// file is where a cluster's baseline goes. Such a name in the folder of --save is fleet's own, even where a fault has damaged the file.
+// file is where a cluster's baseline goes.
 func (b *baselines) file(cluster string) command.File {
 	file := command.SnapshotFile(filepath.Join(b.folder, load.SnapshotFile(cluster)))
-	file.IsEarlier = func(*io.SectionReader) bool { return true }
+	file.IsOwn = true
 	return file
 }
 

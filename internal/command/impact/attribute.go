@@ -20,8 +20,8 @@ func (a *assessment) attribute() (sure, maybe []*auditlog.RequestGroup) {
 	own := a.exposure.Identities()
 	taken := a.newStolenTokens()
 	var others []*auditlog.RequestGroup
-	for i := range a.Log.Uses {
-		u := &a.Log.Uses[i]
+	for i := range a.log.Uses {
+		u := &a.log.Uses[i]
 		switch {
 		case u.Action == nil || u.Outcome != auditlog.Succeeded:
 		case a.madeByTarget(u, own):
@@ -34,7 +34,7 @@ func (a *assessment) attribute() (sure, maybe []*auditlog.RequestGroup) {
 	for {
 		var rest []*auditlog.RequestGroup
 		for _, u := range others {
-			onNode := u.Node != "" && a.Incident.Target.Subject == ident.Node(u.Node)
+			onNode := u.Node != "" && a.target.Subject == ident.Node(u.Node)
 			if onNode || taken.mayHaveMade(u) {
 				maybe = append(maybe, u)
 				a.take(taken, u)
@@ -49,29 +49,29 @@ func (a *assessment) attribute() (sure, maybe []*auditlog.RequestGroup) {
 	}
 }
 
-// madeByTarget takes the identities that the target is, or holds a token of.
+// madeByTarget reports whether the target surely made a request. own lists the identities that it is, or holds a token of.
 func (a *assessment) madeByTarget(u *auditlog.RequestGroup, own []ident.Subject) bool {
-	target := a.Incident.Target
+	target := a.target
 	// The chain ends with whoever holds the credential that started it.
 	chain := append([]api.Link{{Subject: u.Subject}}, u.Behind...)
 	switch first := chain[len(chain)-1].Subject; {
 	case target.Subject.Kind == ident.KindGroup:
-		_, member := slices.BinarySearch(a.Graph.Members(target.Subject), first.Username())
-		return member || slices.Contains(u.Groups, target.Subject.Name) || slices.Contains(a.Log.Members[target.Subject.Name], first.Username())
+		_, member := slices.BinarySearch(a.graph.Members(target.Subject), first.Username())
+		return member || slices.Contains(u.Groups, target.Subject.Name) || slices.Contains(a.log.Members[target.Subject.Name], first.Username())
 	case target.Subject.Name != "":
-		return slices.ContainsFunc(chain, func(l api.Link) bool { return auditlog.Is(a.Graph, a.Log, l.Subject, target.Subject) })
+		return slices.ContainsFunc(chain, func(l api.Link) bool { return auditlog.Is(a.graph, a.log, l.Subject, target.Subject) })
 	case !slices.Contains(own, first):
 		return false
 	case u.Pod.Name == "":
 		return true // The log does not say which of the account's tokens it was.
 	}
-	return target.IsWorkload() && a.isPodOf(u.Pod, target.Object)
+	return target.isWorkload() && a.isPodOf(u.Pod, target.Object)
 }
 
-// isPodOf goes by the name too, since the pod may be gone.
+// isPodOf reports whether a pod is a workload's. It goes by the name where the input lacks the pod, which may be gone.
 func (a *assessment) isPodOf(pod, workload ident.Object) bool {
-	if sets := a.inv.PodsOf(pod); len(sets) > 0 && workload.Kind != kinds.Pod {
-		return slices.Contains(a.inv.PodsOf(workload), sets[0])
+	if specs := a.inv.PodsOf(pod); len(specs) > 0 && workload.Kind != kinds.Pod {
+		return slices.Contains(a.inv.PodsOf(workload), specs[0])
 	}
 	return pod == workload || workload.Kind != kinds.Pod && namedFor(pod, workload)
 }
@@ -80,20 +80,16 @@ func namedFor(pod, workload ident.Object) bool {
 	return pod.Namespace == workload.Namespace && strings.HasPrefix(pod.Name, workload.Name+"-")
 }
 
-func podOf(u *auditlog.RequestGroup) ident.Object {
-	return ident.Object{Kind: kinds.Pod, Namespace: u.Request.Namespace, Name: u.Object}
-}
-
 // specsOf gives a pod's spec or, where the input lacks the pod, those of the workloads that it seems to be named for.
 func (a *assessment) specsOf(pod ident.Object) []*inventory.Workload {
-	sets := a.inv.PodsOf(pod)
-	if len(sets) > 0 {
-		return sets
+	specs := a.inv.PodsOf(pod)
+	if len(specs) > 0 {
+		return specs
 	}
 	for i := range a.inv.Workloads {
 		if w := &a.inv.Workloads[i]; w.ID.Kind != kinds.Pod && namedFor(pod, w.ID) {
-			sets = append(sets, w)
+			specs = append(specs, w)
 		}
 	}
-	return sets
+	return specs
 }

@@ -40,12 +40,12 @@ is a work list, worst first, and nothing is changed. With files, --context and -
 }
 
 func run(ctx context.Context, c *command.Common, written string, groups []string) error {
-	target, err := ParseTarget(written, c.Request.HomeNamespace())
+	target, err := parseTarget(written, c.Request.HomeNamespace())
 	if err != nil {
 		return err
 	}
 	if len(groups) > 0 && target.Subject.Name == "" {
-		return errors.New("--group goes with a subject, such as user:alice")
+		return errors.New("--group goes with a subject, such as user:alice: leave it out for a workload or a Secret")
 	}
 	in, audit, err := c.LoadFor(ctx, target.question(groups), load.Plan{
 		// The rules on content run only for the copies of values that they find.
@@ -59,14 +59,20 @@ func run(ctx context.Context, c *command.Common, written string, groups []string
 	if !strings.Contains(written, ":") && !slices.Contains(analysis.SecretNames(in.Model().Inventory), written) {
 		return fmt.Errorf("the input has no Secret %s: say what the target is, as in secret:NAMESPACE/NAME, deployment:NAMESPACE/NAME or sa:NAMESPACE/NAME", written)
 	}
+	if target.isWorkload() && len(in.Model().Inventory.PodsOf(target.Object)) == 0 {
+		return unknownWorkload(in.Model(), target)
+	}
+
 	engine, err := in.Engine()
 	if err != nil {
 		return err
 	}
-	incident := Incident{Target: target, KubectlFlags: c.Request.Advice.Kubectl, Now: c.StatedTime()}
-	doc, err := Answer(ctx, audit, engine, in.Model(), incident, groups)
-	if err != nil {
+	work := newAssessment(audit, in.Model(), target, groups)
+	work.Time = c.StatedTime()
+	work.kubectlFlags = c.Request.Advice.Kubectl
+	if work.reloaded, err = reloadedSecrets(ctx, engine, in.Model()); err != nil {
 		return err
 	}
-	return c.Write(ctx, doc)
+	work.fill()
+	return c.Write(ctx, work.Impact)
 }

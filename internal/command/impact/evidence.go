@@ -46,8 +46,8 @@ func (a *assessment) addEvidence() {
 func (a *assessment) markUnlogged() {
 	own := a.exposure.Identities()
 	var writes []*auditlog.RequestGroup
-	for i := range a.Log.Uses {
-		u := &a.Log.Uses[i]
+	for i := range a.log.Uses {
+		u := &a.log.Uses[i]
 		isRead := u.Gives() != graph.GivesPod && auditlog.IsReadVerb(u.Request.Verb)
 		if !isRead && u.Outcome == auditlog.Succeeded && a.madeByTarget(u, own) {
 			writes = append(writes, u)
@@ -81,7 +81,7 @@ func takesStep(u *auditlog.RequestGroup, step *api.Step) bool {
 	return sameResource && (right.Namespace == "" || u.Request.Namespace == right.Namespace)
 }
 
-// mark keeps the first of equally strong evidence, and the requests are in the order of time.
+// mark gives evidence to the Secrets of a scope. Of equally strong evidence, each keeps the earliest.
 func (a *assessment) mark(scope ident.Scope, evidence api.Evidence, because string) {
 	secrets := []ident.Scope{scope}
 	if !scope.IsOne() {
@@ -108,15 +108,15 @@ func (a *assessment) givenBy(u *auditlog.RequestGroup) []ident.Scope {
 			given = append(given, u.Secrets())
 		}
 	case graph.GivesPod:
-		sets := a.specsOf(podOf(u))
-		if len(sets) == 0 {
+		specs := a.specsOf(u.NamedPod())
+		if len(specs) == 0 {
 			return namespace
 		}
-		for _, w := range sets {
+		for _, w := range specs {
 			given = append(given, w.HeldSecrets()...)
 		}
 	case graph.GivesNode:
-		reach := a.Graph.Reach(ident.Node(u.Object), api.Indirect)
+		reach := a.graph.Reach(ident.Node(u.Object), api.Indirect)
 		given = lists.Filter(a.known, reach.Has)
 	}
 	return given
@@ -124,8 +124,8 @@ func (a *assessment) givenBy(u *auditlog.RequestGroup) []ident.Scope {
 
 // settleEvidence says "not read" only where the logs would show every read, and every step of the Secret's chain.
 func (a *assessment) settleEvidence() {
-	showsReads := a.Log.ShowsEveryRead()
-	if a.Incident.Target.Subject.Kind == ident.KindGroup && a.hasUnknownGroups() {
+	showsReads := a.log.ShowsEveryRead()
+	if a.target.Subject.Kind == ident.KindGroup && a.hasUnknownGroups() {
 		showsReads = false
 		a.AddNote("The audit log does not name people's groups, so it shows no Secret to be unread by this group. Ask about each member.")
 	}
@@ -152,13 +152,13 @@ func (a *assessment) settleEvidence() {
 }
 
 func (a *assessment) hasUnknownGroups() bool {
-	return slices.ContainsFunc(a.Log.Uses, func(u auditlog.RequestGroup) bool { return u.Action != nil && u.Allowed() && u.HasUnknownGroups() })
+	return slices.ContainsFunc(a.log.Uses, func(u auditlog.RequestGroup) bool { return u.Action != nil && u.Allowed() && u.HasUnknownGroups() })
 }
 
 // isUnrecorded reports whether the audit policy seems to leave out the request that a step takes.
 func (a *assessment) isUnrecorded(step api.Step) bool {
 	resource := graph.RouteOf(&step).LoggedWith
-	return resource != "" && !a.Log.Records[resource]
+	return resource != "" && !a.log.Records[resource]
 }
 
 // requestText is a request in words, such as "get secrets prod/db by sa:ci/x with a token that user:ann requested, at …".

@@ -4,8 +4,8 @@ package impact
 import (
 	"cmp"
 	"slices"
-	"time"
 
+	"secret-audit/internal/analysis"
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/auditlog"
@@ -18,28 +18,24 @@ import (
 	"secret-audit/internal/util/shell"
 )
 
-// Incident is a compromise in one cluster. Its Graph was built with the target's object as Compromised.
-type Incident struct {
-	Target Target
-	Graph  *graph.Graph
-	Owners settings.Owners
-	// Findings are those of the rules on content, some of which show copies of values.
-	Findings []*model.Finding
-	// Weakest is the weakest level of access that gives work beyond a Secret's entry: revocations, checks and restarts.
-	Weakest api.Level
-	// Reloaded holds the Secrets for which each workload asks Reloader to restart it.
-	Reloaded map[ident.Object][]string
-	// KubectlFlags choose the cluster in a command that is advised.
-	KubectlFlags []string
-	Now          time.Time
-	// Log is nil without audit logs.
-	Log *auditlog.Log
-}
-
-// assessment is the work on one Incident.
+// assessment is the work on one compromise.
 type assessment struct {
-	*Incident
 	*api.Impact
+	target Target
+	// graph was built with the target's object as Compromised.
+	graph  *graph.Graph
+	owners settings.Owners
+	// findings are those of the rules on content, some of which show copies of values.
+	findings []*model.Finding
+	// weakest is the weakest level of access that gives work beyond a Secret's entry: revocations, checks and restarts.
+	weakest api.Level
+	// reloaded holds the Secrets for which each workload asks Reloader to restart it.
+	reloaded map[ident.Object][]string
+	// kubectlFlags choose the cluster in a command that is advised.
+	kubectlFlags []string
+	// log is nil without audit logs.
+	log *auditlog.Log
+
 	inv      *inventory.Inventory
 	exposure graph.Exposure
 	// known lists, in order, the Secrets that the input holds, or names and does not show to be missing.
@@ -50,16 +46,49 @@ type assessment struct {
 	requests []*auditlog.RequestGroup
 }
 
-// Assess fills in a document.
-func (in *Incident) Assess(doc *api.Impact) {
-	a := &assessment{Incident: in, Impact: doc, inv: in.Graph.Inventory(), exposure: in.Graph.Exposure(in.Target.actor()), exposed: map[ident.Scope]int{}}
+// newAssessment gathers what the work on a target needs, and starts the document. groups are those that its subject is said to be in.
+func newAssessment(r *analysis.Run, m *model.Model, compromised Target, groups []string) *assessment {
+	q := compromised.question(groups)
+	options := r.GraphOptions(q)
+	options.Compromised = compromised.Object
+	g := graph.Build(m.Inventory, options)
+
+	header := r.Header("Impact", m, g, q, api.TopicAccess|api.TopicConsumers|api.TopicActivity)
+	header.Notes = slices.Concat(header.Notes, analysis.PodsNote(m.Inventory, q.Subject), groupsNote(g, q))
+	return &assessment{
+		Impact:   &api.Impact{Header: header, Target: compromised.String()},
+		target:   compromised,
+		graph:    g,
+		owners:   r.Settings.Owners,
+		findings: m.Findings,
+		weakest:  r.Weakest(),
+		log:      r.Log,
+		inv:      g.Inventory(),
+		exposure: g.Exposure(compromised.actor()),
+		exposed:  map[ident.Scope]int{},
+	}
+}
+
+// groupsNote says in which groups a person was taken to be.
+func groupsNote(g *graph.Graph, q analysis.Question) []api.Note {
+	if q.Subject.Kind != ident.KindUser {
+		return nil
+	}
+	if notes := analysis.KnownGroupsNote(g, q); len(notes) > 0 || len(q.Groups) > 0 || g.IsMappedARN(q.Subject) {
+		return notes
+	}
+	return []api.Note{api.NewNote("A cluster does not know a person's groups, and most access comes through them. Name each with --group, or give a list of members to --identities.")}
+}
+
+// fill fills in the document.
+func (a *assessment) fill() {
 	a.known = a.knownSecrets()
 	a.addReached()
-	if a.Log != nil {
+	if a.log != nil {
 		a.addEvidence()
 	}
 	a.addCopies()
-	if a.Log != nil {
+	if a.log != nil {
 		a.settleEvidence()
 	}
 	a.describeSecrets()
@@ -67,12 +96,12 @@ func (in *Incident) Assess(doc *api.Impact) {
 	slices.SortStableFunc(a.Secrets, worstFirst)
 	a.addRevocations()
 	a.addChecks()
-	a.FoldConditional = a.Weakest != api.Conditional
+	a.FoldConditional = a.weakest != api.Conditional
 }
 
 // givesWork is false of a Secret to which only a condition leads, unless conditional routes were asked for.
 func (a *assessment) givesWork(e *api.Exposed) bool {
-	return a.Weakest == api.Conditional || !e.IsOnlyConditional()
+	return a.weakest == api.Conditional || !e.IsOnlyConditional()
 }
 
 // chainsThatGiveWork lists the chains whose identities and rights are to be revoked and checked.
@@ -103,7 +132,7 @@ func (a *assessment) knownSecrets() []ident.Scope {
 		named(scope)
 	}
 	// It may have been deleted since, and its value is no safer for that.
-	if id := a.Incident.Target.Object; id.Kind == kinds.Secret {
+	if id := a.target.Object; id.Kind == kinds.Secret {
 		all = append(all, ident.Scope{Namespace: id.Namespace, Name: id.Name})
 	}
 	slices.SortFunc(all, ident.Scope.Compare)
@@ -136,7 +165,7 @@ func (a *assessment) addReached() {
 			}
 		}
 	}
-	for scope := range a.exposure.Reach(a.Weakest).Scopes(ident.Everything) {
+	for scope := range a.exposure.Reach(a.weakest).Scopes(ident.Everything) {
 		a.addUnnamed(scope)
 	}
 	for scope := range a.exposure.Reach(api.Conditional).Scopes(ident.Everything) {
@@ -169,7 +198,7 @@ func namespaceOf(scope ident.Scope) string {
 // addCopies adds the Secrets that add-ons have copied from those exposed. Their values are the same, so their consumers
 // need the new ones too. The graph has only the other direction, from a copy to its original.
 func (a *assessment) addCopies() {
-	copies := a.Graph.Addons().Copies(a.inv.NamespaceNames())
+	copies := a.graph.Addons().Copies(a.inv.NamespaceNames())
 	for grown := true; grown; {
 		grown = false
 		for _, made := range copies {
@@ -231,7 +260,7 @@ func urgency(e *api.Exposed) int {
 
 // kubectl is a command for the cluster that was read.
 func (a *assessment) kubectl(words ...string) string {
-	return shell.Command(slices.Concat([]string{"kubectl"}, words, a.KubectlFlags)...)
+	return shell.Command(slices.Concat([]string{"kubectl"}, words, a.kubectlFlags)...)
 }
 
 func (a *assessment) storedSecret(scope ident.Scope) inventory.DataObject {

@@ -21,7 +21,7 @@ func TestParseTarget(t *testing.T) {
 		"configmap:ci/file": "",
 	} {
 		got := ""
-		if target, err := ParseTarget(text, "prod"); err == nil {
+		if target, err := parseTarget(text, "prod"); err == nil {
 			got = target.String()
 		}
 		if got != want {
@@ -68,7 +68,7 @@ func TestWhenALogClearsASecret(t *testing.T) {
 	}
 	for _, test := range tests {
 		log := &auditlog.Log{Coverage: api.LogCoverage{ShowsSecretReads: test.showsReads}, Records: test.records}
-		a := &assessment{Incident: &Incident{Log: log}, Impact: &api.Impact{Secrets: []api.Exposed{{Path: []api.Step{{Route: test.route}}}}}}
+		a := &assessment{log: log, Impact: &api.Impact{Secrets: []api.Exposed{{Path: []api.Step{{Route: test.route}}}}}}
 		a.settleEvidence()
 		if got := a.Secrets[0].Evidence; got != test.want {
 			t.Errorf("%+v: got %q", test, got)

@@ -29,7 +29,7 @@ type persistence struct {
 
 var writes = []string{"create", "update", "patch"}
 
-var persistenceMeans = []persistence{
+var waysToPersist = []persistence{
 	{
 		does: "write ClusterRoleBindings or ClusterRoles", look: "subjects and rules that you did not add",
 		group: kinds.RBACGroup, verbs: writes, resources: []string{"clusterrolebindings", "clusterroles"}, clusterScoped: true,
@@ -85,14 +85,14 @@ func (a *assessment) addChecks() {
 			}
 		}
 	}
-	for i := range persistenceMeans {
-		f := &persistenceMeans[i]
-		used := lists.Filter(a.requests, func(u *auditlog.RequestGroup) bool { return f.isUsedBy(u.Request) })
-		namespaces := a.whereAllowed(f, identities, used)
+	for i := range waysToPersist {
+		way := &waysToPersist[i]
+		used := lists.Filter(a.requests, func(u *auditlog.RequestGroup) bool { return way.isUsedBy(u.Request) })
+		namespaces := a.whereAllowed(way, identities, used)
 		if len(namespaces) == 0 {
 			continue
 		}
-		task := a.check(f, namespaces)
+		task := a.check(way, namespaces)
 		if len(used) > 0 {
 			task.Seen = true
 			task.Text += " The log shows " + requestsText(used) + "."
@@ -111,24 +111,24 @@ func requestsText(uses []*auditlog.RequestGroup) string {
 	return strings.Join(texts, "; ")
 }
 
-func (f *persistence) isUsedBy(r rbac.Request) bool {
-	return r.Group == f.group && slices.Contains(f.resources, r.Resource) && slices.Contains(f.verbs, r.Verb)
+func (way *persistence) isUsedBy(r rbac.Request) bool {
+	return r.Group == way.group && slices.Contains(way.resources, r.Resource) && slices.Contains(way.verbs, r.Verb)
 }
 
 // whereAllowed lists, in order, the namespaces in which a way of keeping access is allowed now or was used. The empty one stands for the whole cluster.
-func (a *assessment) whereAllowed(f *persistence, identities []ident.Subject, used []*auditlog.RequestGroup) []string {
+func (a *assessment) whereAllowed(way *persistence, identities []ident.Subject, used []*auditlog.RequestGroup) []string {
 	found := map[string]bool{}
 	for _, u := range used {
 		found[u.Request.Namespace] = true
 	}
 	for _, identity := range identities {
-		for _, verb := range f.verbs {
-			for _, resource := range f.resources {
-				for binding := range a.Graph.Allowing(identity, rbac.Request{Verb: verb, Group: f.group, Resource: resource}) {
+		for _, verb := range way.verbs {
+			for _, resource := range way.resources {
+				for binding := range a.graph.Allowing(identity, rbac.Request{Verb: verb, Group: way.group, Resource: resource}) {
 					if binding == nil || binding.ID.Namespace == "" {
 						return []string{""}
 					}
-					if !f.clusterScoped {
+					if !way.clusterScoped {
 						found[binding.ID.Namespace] = true
 					}
 				}
@@ -138,21 +138,21 @@ func (a *assessment) whereAllowed(f *persistence, identities []ident.Subject, us
 	return slices.Sorted(maps.Keys(found))
 }
 
-func (a *assessment) check(f *persistence, namespaces []string) api.Task {
+func (a *assessment) check(way *persistence, namespaces []string) api.Task {
 	const named = 3
 	where, places := " in "+english.Some(namespaces, named), [][]string{{"-A"}}
 	switch {
-	case f.clusterScoped:
+	case way.clusterScoped:
 		where, places = "", [][]string{nil}
 	case namespaces[0] == "":
 		where = " in any namespace"
 	case len(namespaces) <= named:
 		places = lists.Map(namespaces, func(namespace string) []string { return []string{"-n", namespace} })
 	}
-	task := api.Task{Text: "The target could " + f.does + where + ". Look for " + f.look + "."}
+	task := api.Task{Text: "The target could " + way.does + where + ". Look for " + way.look + "."}
 	for _, place := range places {
-		if f.list != nil {
-			task.Commands = append(task.Commands, a.kubectl(slices.Concat([]string{"get"}, f.list, place, []string{"--sort-by=.metadata.creationTimestamp"})...))
+		if way.list != nil {
+			task.Commands = append(task.Commands, a.kubectl(slices.Concat([]string{"get"}, way.list, place, []string{"--sort-by=.metadata.creationTimestamp"})...))
 		}
 	}
 	return task

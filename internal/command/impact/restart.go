@@ -1,14 +1,18 @@
 package impact
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
 
+	"secret-audit/internal/analysis/facts"
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/rules"
 )
 
 // reload is how a consumer comes to use a new value. Of several, the greatest decides.
@@ -37,7 +41,7 @@ var reloadTexts = map[reload]string{
 func (a *assessment) addConsumers() {
 	reloads, secrets := map[ident.Object]reload{}, map[ident.Object][]ident.Scope{}
 	// The annotations do nothing without it. Files need not hold it.
-	reloader := a.Graph.Addons().Runs("reloader") || !a.inv.Listed(kinds.Deployment, "")
+	reloader := a.graph.Addons().Runs("reloader") || !a.inv.Listed(kinds.Deployment, "")
 	for scope, use := range a.inv.Consumers() {
 		if _, exposed := a.exposed[scope]; !exposed || use.How == inventory.HowProduces {
 			continue
@@ -54,7 +58,7 @@ func (a *assessment) addConsumers() {
 			secrets[use.Object] = append(secrets[use.Object], scope)
 		}
 		how := a.reloadOf(scope, use)
-		if how >= byFile && how != byNextRun && reloader && slices.Contains(a.Reloaded[use.Object], scope.Name) {
+		if how >= byFile && how != byNextRun && reloader && slices.Contains(a.reloaded[use.Object], scope.Name) {
 			how = byReloader
 		}
 		reloads[use.Object] = max(reloads[use.Object], how)
@@ -96,4 +100,20 @@ func (a *assessment) restart(id ident.Object) []string {
 		return nil
 	}
 	return []string{a.kubectl("rollout", "restart", strings.ToLower(id.Kind)+"/"+id.Name, "-n", id.Namespace)}
+}
+
+// reloadedSecrets gives the Secrets for which each workload asks Reloader to restart it.
+func reloadedSecrets(ctx context.Context, engine *rules.Engine, m *model.Model) (map[ident.Object][]string, error) {
+	reloaded := map[ident.Object][]string{}
+	for w := range (facts.Cluster{Inventory: m.Inventory}).Workloads() {
+		if len(w.Reloader) == 0 {
+			continue
+		}
+		names, err := engine.ReloadedSecrets(ctx, w)
+		if err != nil {
+			return nil, err
+		}
+		reloaded[w.Object] = names
+	}
+	return reloaded, nil
 }

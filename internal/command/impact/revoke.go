@@ -6,9 +6,11 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
+	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/util/english"
 	"secret-audit/internal/util/lists"
+	"secret-audit/internal/util/shell"
 )
 
 // addRevocations lists the target's own credentials, then long-lived tokens, the accounts on the way, and their cloud identities.
@@ -26,7 +28,7 @@ func (a *assessment) addRevocations() {
 		switch {
 		case secret.Bootstrap != nil && exposed:
 			task.Text = "Delete this bootstrap token, with which a machine joins as a node."
-		case secret.TokenOf != "" && (exposed || account == a.Incident.Target.Subject):
+		case secret.TokenOf != "" && (exposed || account == a.target.Subject):
 			task.Text = "Delete this token of " + account.String() + ", which never expires."
 		default:
 			continue
@@ -34,7 +36,7 @@ func (a *assessment) addRevocations() {
 		a.Revoke = append(a.Revoke, task)
 	}
 	for _, u := range a.requests {
-		account := ident.Account(u.Request.Namespace, u.Object)
+		account := u.NamedAccount()
 		if u.Gives() == graph.GivesToken && u.Subject.Kind != ident.KindNode && u.Object != "" && !a.revokes(accountID(account)) {
 			task := a.endTokens(account, "The log shows a request for its token: "+requestText(u)+".")
 			task.Seen = true
@@ -54,7 +56,7 @@ func (a *assessment) revokes(id ident.Object) bool {
 }
 
 func (a *assessment) revokeTarget() {
-	subject, id := a.Incident.Target.Subject, a.Incident.Target.Object
+	subject, id := a.target.Subject, a.target.Object
 	switch {
 	case subject.Kind == ident.KindAccount:
 		a.Revoke = append(a.Revoke, a.endTokens(subject, "One token cannot be revoked by itself."))
@@ -65,7 +67,7 @@ func (a *assessment) revokeTarget() {
 				"of whichever pods are bound to that name, so do not use the name again.",
 			Commands: []string{a.kubectl("cordon", id.Name), a.kubectl("delete", "node/"+id.Name)},
 		})
-	case a.Incident.Target.IsWorkload():
+	case a.target.isWorkload():
 		a.Revoke = append(a.Revoke, api.Task{
 			Object:   id,
 			Text:     "Close the way in, and then replace its pods. A pod's token ends when the pod is deleted. Save any evidence first.",
@@ -104,7 +106,7 @@ func (a *assessment) signOut(subject ident.Subject) api.Task {
 	return task
 }
 
-// endTokens rests on this: every token names its account's UID, which a new account of the same name does not have.
+// endTokens is the task of making a ServiceAccount again. That ends its tokens, since each names its account's UID, which a new account of the same name does not have.
 func (a *assessment) endTokens(account ident.Subject, why string) api.Task {
 	return api.Task{
 		Object:   accountID(account),
@@ -131,4 +133,34 @@ func (a *assessment) identitiesOnTheWay() []ident.Subject {
 	}
 	slices.SortFunc(all, ident.Subject.Compare)
 	return slices.Compact(all)
+}
+
+// revokeCloudSessions adds a task for each cloud identity of the accounts whose tokens the target had, or could get.
+// A cloud's session outlives the pod and the account.
+func (a *assessment) revokeCloudSessions() {
+	const named = 3
+	var identities []inventory.CloudIdentity
+	accountsOf := map[inventory.CloudIdentity][]ident.Subject{}
+	for _, account := range a.exposure.CloudAccounts(a.weakest) {
+		for _, form := range inventory.Find(a.inv.Accounts, accountID(account)) {
+			for _, identity := range form.Cloud {
+				identities = lists.AppendNew(identities, identity)
+				accountsOf[identity] = lists.AppendNew(accountsOf[identity], account)
+			}
+		}
+	}
+	for _, identity := range identities {
+		task := api.Task{CloudIdentity: identity.Name}
+		of := identity.Name + ", the cloud identity of " + english.Some(lists.Strings(accountsOf[identity]), named)
+		switch identity.Provider {
+		case "EKS":
+			task.Text = "Once the tokens above are ended, revoke the active sessions of the IAM role " + of + "."
+		case "GKE":
+			task.Text = "Disable " + of + ", until its access tokens have expired. That takes an hour by default."
+			task.Commands = []string{shell.Command("gcloud", "iam", "service-accounts", "disable", identity.Name)}
+		default:
+			task.Text = "Take the role assignments from the client " + of + ", until its access tokens have expired. That may take a day."
+		}
+		a.Revoke = append(a.Revoke, task)
+	}
 }

@@ -43,13 +43,13 @@ func (a *assessment) describeSecrets() {
 		if stored.ID.Name != "" {
 			e.Type = cmp.Or(stored.Type, "Opaque")
 		}
-		e.Owner = a.Owners.Of(a.inv, e.Namespace)
+		e.Owner = a.owners.Of(a.inv, e.Namespace)
 		e.Producer = producers.Of(e.Scope())
 		e.Deployer = stored.Deployer
 		e.OpensMore = stored.TokenOf != "" || stored.Bootstrap != nil
 		e.Rotate = a.rotation(e, &stored)
 	}
-	for _, f := range a.Findings {
+	for _, f := range a.findings {
 		for _, scope := range f.CopyOf {
 			if _, exposed := a.exposed[scope]; exposed {
 				a.secret(scope).Copies = lists.AppendNew(a.secret(scope).Copies, f.Object)
@@ -63,7 +63,7 @@ func (a *assessment) rotation(e *api.Exposed, stored *inventory.DataObject) api.
 		return api.Task{Object: secretID(e.CopyOf), Text: "Rotate its original, and this copy follows."}
 	}
 	task := api.Task{Object: e.Producer}
-	if r, found := a.Graph.Addons().Rotation(e.Scope(), e.Producer, stored.Keeper); found {
+	if r, found := a.graph.Addons().Rotation(e.Scope(), e.Producer, stored.Keeper); found {
 		e.OpensMore = r.OpensMore
 		task.Text = r.Says
 		if len(r.Command) > 0 {
@@ -92,6 +92,6 @@ func (a *assessment) rotation(e *api.Exposed, stored *inventory.DataObject) api.
 
 // producerCommand gives every command kubectl's flags, which its plugins and cmctl take too.
 func (a *assessment) producerCommand(template []string, producer ident.Object) string {
-	fill := strings.NewReplacer("{name}", producer.Name, "{namespace}", producer.Namespace, "{now}", strconv.FormatInt(a.Now.Unix(), 10))
-	return shell.Command(append(lists.Map(template, fill.Replace), a.KubectlFlags...)...)
+	fill := strings.NewReplacer("{name}", producer.Name, "{namespace}", producer.Namespace, "{now}", strconv.FormatInt(a.Time.Unix(), 10))
+	return shell.Command(append(lists.Map(template, fill.Replace), a.kubectlFlags...)...)
 }

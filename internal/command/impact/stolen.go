@@ -63,10 +63,10 @@ func (a *assessment) newStolenTokens() *stolenTokens {
 func (a *assessment) take(stolen *stolenTokens, u *auditlog.RequestGroup) {
 	switch u.Gives() {
 	case graph.GivesToken:
-		stolen.accounts.add(ident.Account(u.Request.Namespace, u.Object), u.First)
+		stolen.accounts.add(u.NamedAccount(), u.First)
 	case graph.GivesPod, graph.GivesContainer, graph.GivesNewPod:
-		stolen.pods.add(podOf(u), u.First)
-		for _, w := range a.specsOf(podOf(u)) {
+		stolen.pods.add(u.NamedPod(), u.First)
+		for _, w := range a.specsOf(u.NamedPod()) {
 			stolen.accounts.add(ident.Account(w.ID.Namespace, w.Spec.Account), u.First)
 		}
 	case graph.GivesWorkload:

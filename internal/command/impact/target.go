@@ -6,6 +6,7 @@ import (
 
 	"secret-audit/internal/analysis"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/util/redact"
 )
@@ -21,8 +22,8 @@ var shortNames = map[string]string{
 	"po": kinds.Pod, "deploy": kinds.Deployment, "sts": kinds.StatefulSet, "ds": kinds.DaemonSet, "rs": kinds.ReplicaSet, "cj": kinds.CronJob,
 }
 
-// ParseTarget reads a subject, or KIND:[NAMESPACE/]NAME for a Secret, a pod or a workload. NAMESPACE/NAME alone is a Secret.
-func ParseTarget(text, namespace string) (Target, error) {
+// parseTarget reads a subject, or KIND:[NAMESPACE/]NAME for a Secret, a pod or a workload. NAMESPACE/NAME alone is a Secret.
+func parseTarget(text, namespace string) (Target, error) {
 	if subject, err := ident.ParseSubject(text); err == nil {
 		target := Target{Subject: subject}
 		if subject.Kind == ident.KindNode {
@@ -48,7 +49,7 @@ func ParseTarget(text, namespace string) (Target, error) {
 	)
 }
 
-// String is the form that ParseTarget reads.
+// String is the form that parseTarget reads.
 func (t Target) String() string {
 	if t.Subject.Name != "" {
 		return t.Subject.String()
@@ -56,8 +57,8 @@ func (t Target) String() string {
 	return t.Object.Argument()
 }
 
-// IsWorkload reports whether the target is a pod, or what makes pods.
-func (t Target) IsWorkload() bool { return t.Subject.Name == "" && t.Object.Kind != kinds.Secret }
+// isWorkload reports whether the target is a pod, or what makes pods.
+func (t Target) isWorkload() bool { return t.Subject.Name == "" && t.Object.Kind != kinds.Secret }
 
 // actor is who takes the first step of a chain. An object stands as a subject of its own kind.
 func (t Target) actor() ident.Subject {
@@ -74,4 +75,25 @@ func (t Target) question(groups []string) analysis.Question {
 		q.Secrets = ident.Scope{Namespace: t.Object.Namespace, Name: t.Object.Name}
 	}
 	return q
+}
+
+// unknownWorkload is an error, since an empty work list would read as good news. A pod is often gone by the time it is asked about.
+func unknownWorkload(m *model.Model, target Target) error {
+	var names []string
+	advice := ""
+	for i := range m.Inventory.Workloads {
+		w := &m.Inventory.Workloads[i]
+		top := Target{Object: m.Inventory.Editable(w.ID, w.Owner)}
+		names = append(names, top.String())
+		if target.Object.Kind == kinds.Pod && namedFor(target.Object, top.Object) {
+			advice = " If the pod is gone, ask for " + top.String() + "."
+		}
+	}
+	if advice == "" {
+		advice = analysis.DidYouMean(target.String(), names)
+	}
+	if len(m.Gaps) > 0 {
+		advice += " Part of the input was not seen: scan lists its gaps."
+	}
+	return fmt.Errorf("the input has no %s.%s", target.Object, advice)
 }

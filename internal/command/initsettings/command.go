@@ -10,12 +10,16 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"secret-audit/internal/analysis"
 	"secret-audit/internal/api"
 	"secret-audit/internal/command"
 	"secret-audit/internal/load"
+	"secret-audit/internal/model"
 	"secret-audit/internal/report"
+	"secret-audit/internal/rules"
 	"secret-audit/internal/settings"
 	"secret-audit/internal/util/atomicfile"
+	"secret-audit/internal/util/lists"
 	"secret-audit/internal/util/shell"
 )
 
@@ -58,7 +62,7 @@ func run(ctx context.Context, c *command.Common, name string) error {
 		if !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("%s is there already, and init never overwrites: name another file, or - to print the draft", name)
 		}
-		if err := c.CheckOwnFile(file); err != nil {
+		if err := c.CheckFile(file); err != nil {
 			return err
 		}
 	}
@@ -70,7 +74,7 @@ func run(ctx context.Context, c *command.Common, name string) error {
 	if err != nil {
 		return err
 	}
-	draft, err := Answer(ctx, audit, engine, in.Model())
+	draft, err := answer(ctx, audit, engine, in.Model())
 	if err != nil {
 		return err
 	}
@@ -88,4 +92,39 @@ func run(ctx context.Context, c *command.Common, name string) error {
 		c.Advise("--config", name)
 	}
 	return c.Write(ctx, draft)
+}
+
+// answer makes the draft. What is left undecided comes from a scan with the draft, so that the user's next scan agrees.
+func answer(ctx context.Context, r *analysis.Run, engine *rules.Engine, m *model.Model) (*api.Draft, error) {
+	// The file will hold nothing of the present settings, so they must not count.
+	fresh := analysis.Run{Settings: &settings.Settings{}, KubeVersion: r.KubeVersion, Today: r.Today, Origin: r.Origin}
+	scan := func() (*api.Report, error) {
+		return fresh.Report(ctx, engine, analysis.ReportOptions{Source: m.Source}, []model.Comparison{{Head: m}})
+	}
+	before, err := scan()
+	if err != nil {
+		return nil, err
+	}
+	g := fresh.Graph(m, analysis.Question{})
+	owners, entries := draftSettings(g)
+	fresh.Settings = &settings.Settings{Owners: owners, Expected: entries}
+	after, err := scan()
+	if err != nil {
+		return nil, err
+	}
+	doc := &api.Draft{
+		Header:          after.Header,
+		OwnerLabel:      owners.Label,
+		OwnerAnnotation: owners.Annotation,
+		Owners:          owners.All(m.Inventory),
+		Undecided:       undecided(g, owners, fresh.Expected(g), after.Findings),
+		FindingsBefore:  len(lists.Filter(before.Findings, (*api.Finding).IsAccess)),
+		FindingsAfter:   len(lists.Filter(after.Findings, (*api.Finding).IsAccess)),
+		Summary:         after.Summary,
+	}
+	doc.Kind = "SettingsDraft"
+	for _, e := range entries {
+		doc.Expected = append(doc.Expected, e.Expectation)
+	}
+	return doc, nil
 }

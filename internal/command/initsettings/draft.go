@@ -1,7 +1,7 @@
 // Package initsettings works out a cluster's first settings: who owns its namespaces, and which access is plainly meant.
 //
-// It accepts the add-ons, and each team in its own namespaces, as far as they have that access today. No entry for a team names a Secret elsewhere, so what
-// a team reaches beyond those is still reported.
+// It accepts the add-ons, and each team in its own namespaces, as far as they have that access today.
+// No entry for a team names a Secret elsewhere, so what a team reaches beyond those is still reported.
 package initsettings
 
 import (
@@ -36,24 +36,24 @@ type namespaceRights struct {
 	namespace string
 	// manages is set where it is bound with edit or admin.
 	manages bool
-	// names is nil unless it reaches those Secrets alone. It is sorted.
+	// names lists, in order, the Secrets that it reaches. It is nil where that is all of them.
 	names []string
 }
 
 // covers reports whether the rights reach some Secrets of their namespace, where nil stands for all.
-func (h namespaceRights) covers(names []string) bool {
-	if h.names == nil || names == nil {
-		return h.names == nil
+func (r namespaceRights) covers(names []string) bool {
+	if r.names == nil || names == nil {
+		return r.names == nil
 	}
-	return !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(h.names, name) })
+	return !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(r.names, name) })
 }
 
 // patterns are the Secrets that the rights reach, as an entry writes them.
-func (h namespaceRights) patterns() []string {
-	if h.names == nil {
-		return []string{h.namespace + "/" + ident.Any}
+func (r namespaceRights) patterns() []string {
+	if r.names == nil {
+		return []string{r.namespace + "/" + ident.Any}
 	}
-	return secretsNamed(h.namespace, h.names)
+	return secretsNamed(r.namespace, r.names)
 }
 
 func secretsNamed(namespace string, names []string) []string {
@@ -64,8 +64,8 @@ func secretsNamed(namespace string, names []string) []string {
 	return patterns
 }
 
-// Settings gives the owners and the entries of expected for the cluster of a graph.
-func Settings(g *graph.Graph) (settings.Owners, []settings.Expectation) {
+// draftSettings gives the owners and the entries of expected for the cluster of a graph.
+func draftSettings(g *graph.Graph) (settings.Owners, []settings.Expectation) {
 	c := &cluster{graph: g, inv: g.Inventory(), addonHomes: map[string]bool{}}
 	addons := c.survey()
 	c.owners = c.findOwners()
@@ -88,8 +88,9 @@ func (c *cluster) survey() []api.Expectation {
 		case !isStock:
 			c.rights = append(c.rights, c.rightsOf(subject)...)
 		case !c.graph.ReachByOwnBindings(subject, api.Conditional).Empty():
-			titles[install{addon.Name, subject.Namespace}] = cmp.Or(addon.Title, addon.Name)
-			subjects[install{addon.Name, subject.Namespace}] = append(subjects[install{addon.Name, subject.Namespace}], subject)
+			i := install{addon.Name, subject.Namespace}
+			titles[i] = addon.Title
+			subjects[i] = append(subjects[i], subject)
 			c.addonHomes[subject.Namespace] = true
 			placed[addon.Name] = placed[addon.Name] || subject.Namespace != ""
 		}
@@ -141,31 +142,31 @@ func (c *cluster) rightsOf(subject ident.Subject) []namespaceRights {
 		return nil
 	}
 	in, whole := map[string]namespaceRights{}, map[string]bool{}
-	for _, o := range c.graph.FirstSteps(subject) {
-		namespace := o.Binding.Namespace
-		if namespace == "" || o.Group != "" || isSystem(namespace) || o.Level == api.Conditional {
+	for _, first := range c.graph.FirstSteps(subject) {
+		namespace := first.Binding.Namespace
+		if namespace == "" || first.Group != "" || isSystem(namespace) || first.Level == api.Conditional {
 			continue
 		}
-		h := in[namespace]
-		h.manages = h.manages || o.Role.Namespace == "" && (o.Role.Name == "edit" || o.Role.Name == "admin")
-		h.names = append(h.names, o.Name)
-		whole[namespace] = whole[namespace] || o.Name == "" || o.Resource != "secrets"
-		in[namespace] = h
+		r := in[namespace]
+		r.manages = r.manages || first.Role.Namespace == "" && (first.Role.Name == "edit" || first.Role.Name == "admin")
+		r.names = append(r.names, first.Name)
+		whole[namespace] = whole[namespace] || first.Name == "" || first.Resource != "secrets"
+		in[namespace] = r
 	}
 	var all []namespaceRights
 	for _, namespace := range slices.Sorted(maps.Keys(in)) {
-		h := in[namespace]
-		h.subject = subject
-		h.namespace = namespace
+		r := in[namespace]
+		r.subject = subject
+		r.namespace = namespace
 		// A right such as pods/exec names no Secret, and yet leads only to those that the pods have.
 		reachesAny := true
 		if whole[namespace] {
-			h.names, reachesAny = c.namesReached(subject, namespace)
+			r.names, reachesAny = c.namesReached(subject, namespace)
 		}
-		slices.Sort(h.names)
-		h.names = slices.Compact(h.names)
+		slices.Sort(r.names)
+		r.names = slices.Compact(r.names)
 		if reachesAny {
-			all = append(all, h)
+			all = append(all, r)
 		}
 	}
 	return all

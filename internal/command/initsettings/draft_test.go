@@ -41,7 +41,7 @@ func enters(team string) string {
 // draftedFor lays the draft for one cluster over another.
 func draftedFor(t *testing.T, today, later string) (*graph.Graph, *allowlist.Access) {
 	t.Helper()
-	owners, entries := Settings(graph.Build(fixture.Inventory(t, today), graph.Options{}))
+	owners, entries := draftSettings(graph.Build(fixture.Inventory(t, today), graph.Options{}))
 	g := graph.Build(fixture.Inventory(t, today+later), graph.Options{})
 	return g, allowlist.In(g, allowlist.Options{Settings: &settings.Settings{Owners: owners, Expected: entries}})
 }

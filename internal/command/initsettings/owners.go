@@ -51,13 +51,13 @@ func (c *cluster) findOwners() settings.Owners {
 // A value that only repeats the namespace's name explains nothing that {namespace} would not.
 func (c *cluster) namesExplained(key settings.Owners) (rights, values int) {
 	telling := map[string]bool{}
-	for _, h := range c.rights {
-		value := key.Of(c.inv, h.namespace)
-		if replaceWord(h.subject.Name, value, "") == h.subject.Name {
+	for _, r := range c.rights {
+		value := key.Of(c.inv, r.namespace)
+		if replaceWord(r.subject.Name, value, "") == r.subject.Name {
 			continue
 		}
 		rights++
-		if value != h.namespace {
+		if value != r.namespace {
 			telling[value] = true
 		}
 	}

@@ -31,21 +31,21 @@ func (c *cluster) teams() []api.Expectation {
 		for _, entry := range common {
 			entries = merged(entries, entry)
 		}
-		for _, h := range rights {
-			staffed[h.namespace] = staffed[h.namespace] || h.subject.Kind == ident.KindGroup
-			placed[h.subject] = true
+		for _, r := range rights {
+			staffed[r.namespace] = staffed[r.namespace] || r.subject.Kind == ident.KindGroup
+			placed[r.subject] = true
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b api.Expectation) int { return len(b.Subjects) - len(a.Subjects) })
-	rest = slices.DeleteFunc(rest, func(h namespaceRights) bool { return h.subject.Kind != ident.KindGroup || placed[h.subject] })
+	rest = slices.DeleteFunc(rest, func(r namespaceRights) bool { return r.subject.Kind != ident.KindGroup || placed[r.subject] })
 	return append(entries, c.loneTeams(rest, staffed)...)
 }
 
 // patternsOf are the ways to write the subject of some rights with a placeholder. It has none for one that is named for neither.
-func (c *cluster) patternsOf(h namespaceRights) []string {
-	kind, name, _ := strings.Cut(h.subject.String(), ":")
-	byNamespace := replaceWord(name, h.namespace, settings.NamespacePlaceholder)
-	byOwner := replaceWord(name, c.ownerOf(h.namespace), settings.OwnerPlaceholder)
+func (c *cluster) patternsOf(r namespaceRights) []string {
+	kind, name, _ := strings.Cut(r.subject.String(), ":")
+	byNamespace := replaceWord(name, r.namespace, settings.NamespacePlaceholder)
+	byOwner := replaceWord(name, c.ownerOf(r.namespace), settings.OwnerPlaceholder)
 	var patterns []string
 	for _, pattern := range []string{byNamespace, byOwner} {
 		if pattern != name {
@@ -58,20 +58,20 @@ func (c *cluster) patternsOf(h namespaceRights) []string {
 // conventions puts each subject's rights in a namespace under the pattern that they share with the most others, or under "" if there is none.
 func (c *cluster) conventions() map[string][]namespaceRights {
 	support := map[string]int{}
-	for _, h := range c.rights {
-		for _, pattern := range c.patternsOf(h) {
+	for _, r := range c.rights {
+		for _, pattern := range c.patternsOf(r) {
 			support[pattern]++
 		}
 	}
 	conventions := map[string][]namespaceRights{}
-	for _, h := range c.rights {
+	for _, r := range c.rights {
 		best := ""
-		for _, pattern := range c.patternsOf(h) {
+		for _, pattern := range c.patternsOf(r) {
 			if support[pattern] > support[best] {
 				best = pattern
 			}
 		}
-		conventions[best] = append(conventions[best], h)
+		conventions[best] = append(conventions[best], r)
 	}
 	return conventions
 }
@@ -86,9 +86,9 @@ func (c *cluster) entriesFor(pattern string, rights []namespaceRights) (entries 
 		teamOf = c.ownerOf
 	}
 	held, teams := map[string]bool{}, map[string]bool{}
-	for _, h := range rights {
-		held[h.namespace] = true
-		teams[teamOf(h.namespace)] = true
+	for _, r := range rights {
+		held[r.namespace] = true
+		teams[teamOf(r.namespace)] = true
 	}
 	if pattern == "" || len(teams) < 2 {
 		return nil, false
@@ -107,12 +107,12 @@ func (c *cluster) entriesFor(pattern string, rights []namespaceRights) (entries 
 	}
 	names, isShared := usualNames(rights)
 	covered := map[string]bool{}
-	for _, h := range rights {
-		if isShared && h.covers(names) {
-			covered[h.namespace] = true
+	for _, r := range rights {
+		if isShared && r.covers(names) {
+			covered[r.namespace] = true
 		}
-		if !isShared || !slices.Equal(h.names, names) {
-			entries = append(entries, api.Expectation{Subjects: []string{h.subject.String()}, Secrets: h.patterns(), Reason: reason})
+		if !isShared || !slices.Equal(r.names, names) {
+			entries = append(entries, api.Expectation{Subjects: []string{r.subject.String()}, Secrets: r.patterns(), Reason: reason})
 		}
 	}
 	if !isShared {
@@ -130,11 +130,11 @@ func (c *cluster) entriesFor(pattern string, rights []namespaceRights) (entries 
 // usualNames gives the names that the most rights have, where nil stands for all. It is false where no two are alike.
 func usualNames(rights []namespaceRights) (names []string, isShared bool) {
 	counts, most := map[string]int{}, 1
-	for _, h := range rights {
-		key := strings.Join(h.names, "/")
+	for _, r := range rights {
+		key := strings.Join(r.names, "/")
 		counts[key]++
 		if counts[key] > most {
-			names, most = h.names, counts[key]
+			names, most = r.names, counts[key]
 		}
 	}
 	return names, most > 1
@@ -156,20 +156,20 @@ func merged(entries []api.Expectation, e api.Expectation) []api.Expectation {
 // a group that is named for none, those that no other group manages.
 func (c *cluster) loneTeams(rights []namespaceRights, staffed map[string]bool) []api.Expectation {
 	named, managers := map[ident.Subject]bool{}, map[string]int{}
-	for _, h := range rights {
-		if len(c.patternsOf(h)) > 0 {
-			named[h.subject] = true
-			staffed[h.namespace] = true
+	for _, r := range rights {
+		if len(c.patternsOf(r)) > 0 {
+			named[r.subject] = true
+			staffed[r.namespace] = true
 		}
-		if h.manages {
-			managers[h.namespace]++
+		if r.manages {
+			managers[r.namespace]++
 		}
 	}
 	own := map[ident.Subject][]namespaceRights{}
-	for _, h := range rights {
-		alone := h.manages && managers[h.namespace] == 1 && !staffed[h.namespace] && !c.addonHomes[h.namespace]
-		if len(c.patternsOf(h)) > 0 || alone && !named[h.subject] {
-			own[h.subject] = append(own[h.subject], h)
+	for _, r := range rights {
+		alone := r.manages && managers[r.namespace] == 1 && !staffed[r.namespace] && !c.addonHomes[r.namespace]
+		if len(c.patternsOf(r)) > 0 || alone && !named[r.subject] {
+			own[r.subject] = append(own[r.subject], r)
 		}
 	}
 	var entries []api.Expectation
@@ -177,12 +177,12 @@ func (c *cluster) loneTeams(rights []namespaceRights, staffed map[string]bool) [
 		held := own[subject]
 		slices.SortFunc(held, func(a, b namespaceRights) int { return cmp.Compare(a.namespace, b.namespace) })
 		// Which of two owners it belongs to is for a person to say.
-		if slices.ContainsFunc(held, func(h namespaceRights) bool { return c.ownerOf(h.namespace) != c.ownerOf(held[0].namespace) }) {
+		if slices.ContainsFunc(held, func(r namespaceRights) bool { return c.ownerOf(r.namespace) != c.ownerOf(held[0].namespace) }) {
 			continue
 		}
 		entry := api.Expectation{Subjects: []string{subject.String()}, Reason: "the team of these namespaces"}
-		for _, h := range held {
-			entry.Secrets = append(entry.Secrets, h.patterns()...)
+		for _, r := range held {
+			entry.Secrets = append(entry.Secrets, r.patterns()...)
 		}
 		entries = append(entries, entry)
 	}

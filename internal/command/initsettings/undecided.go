@@ -11,10 +11,10 @@ import (
 	"secret-audit/internal/util/lists"
 )
 
-// Undecided has an item for each subject that a scan with the draft still reports, or for the subjects that one setting lets in.
+// undecided has an item for each subject that a scan with the draft still reports, or for the subjects that one setting lets in.
 // The findings are that scan's, worst first.
-func Undecided(g *graph.Graph, owners settings.Owners, meant *allowlist.Access, findings []*api.Finding) []api.Undecided {
-	// Two may have asked for it. For more, the setting is the mistake, and nobody should accept them one by one.
+func undecided(g *graph.Graph, owners settings.Owners, meant *allowlist.Access, findings []*api.Finding) []api.Undecided {
+	// Two subjects may each need what an add-on's setting opens. With more, the setting is the mistake, and is one item.
 	const sharedFrom = 3
 	c := &cluster{graph: g, inv: g.Inventory(), owners: owners}
 	worst, sharing := worstOfEach(findings), map[string]int{}
@@ -61,7 +61,7 @@ func worstOfEach(findings []*api.Finding) []*api.Finding {
 
 func lastActor(f *api.Finding) ident.Subject { return f.Path[len(f.Path)-1].Actor }
 
-// surprise takes what a subject is expected to reach, and the rest of what it does.
+// surprise says why a finding is not accepted. own is what its subject is expected to reach, and rest what else it reaches.
 func (c *cluster) surprise(f *api.Finding, own, rest graph.Set) api.Surprise {
 	home := c.ownerOf(f.Subject.Namespace)
 	for scope := range own.Scopes(ident.Everything) {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"path/filepath"
 	"time"
 
@@ -112,9 +111,7 @@ func run(ctx context.Context, c *command.Common, o options) error {
 func addOutputs(c *command.Common, folder string, past *history) (last command.File, err error) {
 	// Once a folder has a history, the latest files in it are nightly's own, even where a fault has damaged them.
 	latest := func(file command.File) command.File {
-		if len(past.files) > 0 {
-			file.IsEarlier = func(*io.SectionReader) bool { return true }
-		}
+		file.IsOwn = len(past.files) > 0
 		return file
 	}
 	last = latest(command.SnapshotFile(filepath.Join(folder, load.LastSnapshot)))
@@ -123,6 +120,6 @@ func addOutputs(c *command.Common, folder string, past *history) (last command.F
 		c.AddOutput("json", command.ReportFile("json", past.currentPath("json"))),
 		c.AddOutput("html", latest(command.ReportFile("html", filepath.Join(folder, "report.html")))),
 		c.AddOutput("prometheus", latest(command.ReportFile("prometheus", filepath.Join(folder, "metrics.prom")))),
-		c.CheckOwnFile(last),
+		c.CheckFile(last),
 	)
 }

@@ -46,7 +46,7 @@ type datedFile struct {
 // openHistory reads a folder, which need not exist yet.
 func openHistory(dir, run string, now time.Time) (*history, error) {
 	if !validRun.MatchString(run) {
-		return nil, errors.New("the name of a run takes letters, digits, dots and dashes")
+		return nil, errors.New("the name of a run, from --run or $" + runVariable + ", takes letters, digits, dots and dashes: write one such as --run night-42")
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -64,7 +64,7 @@ func run(ctx context.Context, c *command.Common, o options) error {
 	if err != nil {
 		return err
 	}
-	doc, err := Answer(audit, in.Model(), in.Clusters[0].Base, Choice{Selector: selector, Owner: o.owner})
+	doc, err := answer(audit, in.Model(), in.Clusters[0].Base, selector, o.owner)
 	if err != nil {
 		return err
 	}

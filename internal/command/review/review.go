@@ -23,23 +23,16 @@ import (
 // A note names this many namespaces, and counts the rest.
 const namedNamespaces = 10
 
-// Choice says which namespaces are reviewed.
-type Choice struct {
-	Selector labels.Selector
-	// Owner is empty for those of any owner, or of none.
-	Owner string
-}
-
-// Answer answers review for the namespaces that are chosen, within the run's. base may be nil.
+// answer reviews the namespaces that a selector and an owner choose, within the run's. owner may be empty, and base nil.
 //
 // It asks the graph once, about all Secrets, and keeps what bears on those namespaces. Asking about each namespace
 // would find the chain of every cluster-wide reader again for each.
-func Answer(r *analysis.Run, head, base *model.Model, choice Choice) (*api.Review, error) {
+func answer(r *analysis.Run, head, base *model.Model, selector labels.Selector, owner string) (*api.Review, error) {
 	q := analysis.Question{Secrets: r.Asked()}
 	g := r.Graph(head, q)
-	doc := &api.Review{Header: r.Header("Review", head, g, q, api.TopicAccess|api.TopicActivity), Selector: choice.Selector.String(), Namespace: r.Namespace, Owner: choice.Owner}
+	doc := &api.Review{Header: r.Header("Review", head, g, q, api.TopicAccess|api.TopicActivity), Selector: selector.String(), Namespace: r.Namespace, Owner: owner}
 	entries := g.WhoCan(graph.EntryFilter{Secrets: q.Secrets, Conditional: r.Conditional})
-	v := &review{Run: r, doc: doc, selector: choice.Selector, owner: choice.Owner, graph: g}
+	v := &review{Run: r, doc: doc, selector: selector, owner: owner, graph: g}
 	if err := v.checkOwner(head.Inventory); err != nil {
 		return nil, err
 	}
@@ -66,6 +59,7 @@ type review struct {
 	names []string
 }
 
+// takes reports whether the flags choose a namespace, by the labels that it has in the head or in the baseline.
 func (v *review) takes(inv *inventory.Inventory, namespace string) bool {
 	isOwned := v.owner == "" || v.Settings.Owners.Of(inv, namespace) == v.owner
 	return isOwned && v.Within(namespace) && inv.MaySelect(v.selector, namespace)
@@ -74,7 +68,7 @@ func (v *review) takes(inv *inventory.Inventory, namespace string) bool {
 // selects reports whether namespaces are chosen by their labels or annotations.
 func (v *review) selects() bool { return v.owner != "" || !v.selector.Empty() }
 
-// flags names those that choose namespaces in that way.
+// flags names the flags by which namespaces are selected.
 func (v *review) flags() string {
 	switch {
 	case v.owner == "":
@@ -94,7 +88,7 @@ func (v *review) checkOwner(inv *inventory.Inventory) error {
 	if marks == (settings.Owners{}) {
 		return errors.New("--owner needs the settings to say how a Namespace is marked with its owner, as in owners: {label: team}")
 	}
-	owners := lists.SortedSet(lists.AppendNew(nil, lists.Map(inv.NamespaceNames(), func(name string) string { return marks.Of(inv, name) })...))
+	owners := marks.All(inv)
 	switch near := analysis.DidYouMean(v.owner, owners); {
 	case slices.Contains(owners, v.owner):
 		return nil

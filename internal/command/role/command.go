@@ -45,7 +45,7 @@ func run(ctx context.Context, c *command.Common, withSecrets bool) error {
 	}
 	served := server.Discover(ctx)
 	if slices.Contains(served.Failed, ident.Any) {
-		return errors.New("the API server did not say which custom resources it has")
+		return errors.New("the API server did not say which custom resources it has: run this again once `kubectl api-resources` works")
 	}
 	resources, withheld := resourcesFor(served.Kinds, withSecrets)
 	name := auditrole.Name

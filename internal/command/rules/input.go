@@ -13,21 +13,23 @@ import (
 	"secret-audit/internal/command"
 	"secret-audit/internal/load"
 	"secret-audit/internal/rules"
+	"secret-audit/internal/util/english"
 	"secret-audit/internal/util/lists"
 )
 
+var inputNames = lists.Map(rules.Inputs, func(kind rules.Input) string { return string(kind) })
+
 func newInputCommand(c *command.Common) *cobra.Command {
-	names := lists.Map(rules.Inputs, func(kind rules.Input) string { return string(kind) })
 	cmd := &cobra.Command{
 		Use:   "input [RULE|INPUT [NAME]]",
 		Short: "What is a Rego rule given?",
 		Long: "Prints each input of a rule, or of one kind, or else of every kind. No input holds a value.\n" +
-			"INPUT is one of " + strings.Join(names, ", ") + ".\n" +
+			"INPUT is one of " + strings.Join(inputNames, ", ") + ".\n" +
 			"NAME keeps those of one subject or object, and may hold *.",
 		Example: `  kubectl secret-audit rules input subject user:alice
   kubectl secret-audit rules input object 'ConfigMap/prod/*' -f manifests/`,
 		Args:      c.Args(0, 2),
-		ValidArgs: names,
+		ValidArgs: inputNames,
 		RunE:      func(cmd *cobra.Command, args []string) error { return printInputs(cmd.Context(), c, args) },
 	}
 	c.AddInputFlags(cmd)
@@ -39,27 +41,27 @@ func newInputCommand(c *command.Common) *cobra.Command {
 	return cmd
 }
 
-func printInputs(ctx context.Context, c *command.Common, args []string) (err error) {
+func printInputs(ctx context.Context, c *command.Common, args []string) error {
 	// Objects stream past the sample while they are read, when only the namespace of the run is known.
-	sample := &InputSample{Run: &analysis.Run{Namespace: c.Namespace()}, Kinds: rules.Inputs}
+	sample := &inputSample{Run: &analysis.Run{Namespace: c.Namespace()}, kinds: rules.Inputs}
 	if len(args) > 0 {
 		kind, err := inputNamed(ctx, c, args[0])
 		if err != nil {
 			return err
 		}
-		sample.Kinds = []rules.Input{kind}
-		sample.Name = command.ArgOr(args[1:], "")
+		sample.kinds = []rules.Input{kind}
+		sample.name = command.ArgOr(args[1:], "")
 	}
 	in, audit, err := c.LoadFor(ctx, analysis.Question{Secrets: c.Asked()}, load.Plan{
 		Content: true,
-		Observe: sample.Object,
+		Observe: sample.addObject,
 		Lists:   func(*load.Input) load.ListPlan { return load.ListPlan{Secrets: c.Asked()} },
 	})
 	if err != nil {
 		return err
 	}
 	sample.Run = audit
-	return c.Write(ctx, sample.Finish(in.Model()))
+	return c.Write(ctx, sample.finish(in.Model()))
 }
 
 // inputNamed is the kind of input that has a name, or that the rule of that name judges.
@@ -72,7 +74,8 @@ func inputNamed(ctx context.Context, c *command.Common, name string) (rules.Inpu
 		return rules.Input(all[i].Input), nil
 	}
 	if !slices.Contains(rules.Inputs, rules.Input(name)) {
-		return "", fmt.Errorf("%s is no rule, and none of the inputs %v.%s", name, rules.Inputs, analysis.DidYouMean(name, ruleIDs(all)))
+		return "", fmt.Errorf("%s is no rule, and none of the inputs %s.%s\n`kubectl secret-audit rules` lists the rules",
+			name, english.List(inputNames), analysis.DidYouMean(name, ruleIDs(all)))
 	}
 	return rules.Input(name), nil
 }

@@ -16,19 +16,19 @@ import (
 	"secret-audit/internal/rules"
 )
 
-// InputSample gathers what rules would be given.
-type InputSample struct {
+// inputSample gathers what rules would be given.
+type inputSample struct {
 	*analysis.Run
-	Kinds []rules.Input
-	// Name, when set, is a pattern for subjects or objects, as an exception has them.
-	Name string
+	kinds []rules.Input
+	// name, when set, is a pattern for subjects or objects, as an exception has them.
+	name string
 
 	mu     sync.Mutex
 	inputs []api.RuleInput
 }
 
-func (s *InputSample) add(kind rules.Input, name string, fits bool, input any) {
-	if !slices.Contains(s.Kinds, kind) || s.Name != "" && !fits {
+func (s *inputSample) add(kind rules.Input, name string, fits bool, input any) {
+	if !slices.Contains(s.kinds, kind) || s.name != "" && !fits {
 		return
 	}
 	s.mu.Lock()
@@ -36,31 +36,31 @@ func (s *InputSample) add(kind rules.Input, name string, fits bool, input any) {
 	s.inputs = append(s.inputs, api.RuleInput{Schema: string(kind), Name: name, Input: rules.JSON(input)})
 }
 
-// Object takes the input of the rules on content. It is safe for concurrent use.
-func (s *InputSample) Object(f *credentials.Facts) {
+// addObject takes the input of the rules on content. It is safe for concurrent use.
+func (s *inputSample) addObject(f *credentials.Facts) {
 	if s.Within(f.Object.Namespace) {
-		s.add(rules.Object, f.Object.String(), api.Names(s.Name, f.Object), f)
+		s.add(rules.Object, f.Object.String(), api.Names(s.name, f.Object), f)
 	}
 }
 
-func addAll[T interface{ Described() *facts.About }](s *InputSample, kind rules.Input, all iter.Seq[T]) {
+func addAll[T interface{ Described() *facts.About }](s *inputSample, kind rules.Input, all iter.Seq[T]) {
 	for f := range all {
 		id := f.Described().Object
-		s.add(kind, id.String(), api.Names(s.Name, id), f)
+		s.add(kind, id.String(), api.Names(s.name, id), f)
 	}
 }
 
-// Finish adds the inputs that need the whole model.
-func (s *InputSample) Finish(m *model.Model) *api.RuleInputs {
+// finish adds the inputs that need the whole model.
+func (s *inputSample) finish(m *model.Model) *api.RuleInputs {
 	g, cluster := s.Graph(m, analysis.Question{}), facts.Cluster{Inventory: m.Inventory, Namespace: s.Namespace}
 	subjects := cluster.Subjects(g, facts.SubjectOptions{Expected: s.Expected(g)})
 	for f := range subjects.All {
-		s.add(rules.Subject, f.Name, ident.Glob(s.Name, f.Name), f)
+		s.add(rules.Subject, f.Name, ident.Glob(s.name, f.Name), f)
 	}
 	if s.Log != nil {
 		record := auditlog.Match(g, s.Log)
 		for f := range subjects.Usage(record, record.Unexplained) {
-			s.add(rules.Usage, f.Name, ident.Glob(s.Name, f.Name), f)
+			s.add(rules.Usage, f.Name, ident.Glob(s.name, f.Name), f)
 		}
 	}
 	addAll(s, rules.Binding, cluster.Bindings(g.Roles()))
@@ -71,8 +71,8 @@ func (s *InputSample) Finish(m *model.Model) *api.RuleInputs {
 		return cmp.Or(cmp.Compare(a.Schema, b.Schema), cmp.Compare(a.Name, b.Name), slices.Compare(a.Input, b.Input))
 	})
 	doc := &api.RuleInputs{Header: s.InputHeader("RuleInputList", m), Inputs: s.inputs}
-	if len(s.inputs) == 0 && s.Name != "" {
-		doc.AddNote("No input is named %s. A subject is given to rules only if its own bindings open a route.", s.Name)
+	if len(s.inputs) == 0 && s.name != "" {
+		doc.AddNote("No input is named %s. A subject is given to rules only if its own bindings open a route.", s.name)
 	}
 	return doc
 }

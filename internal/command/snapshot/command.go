@@ -38,7 +38,7 @@ func run(ctx context.Context, c *command.Common, name string) error {
 		return errors.New("a snapshot is written to a file, and not to standard output: name one, such as prod.snapshot")
 	}
 	file := command.SnapshotFile(name)
-	if err := c.CheckOwnFile(file); err != nil {
+	if err := c.CheckFile(file); err != nil {
 		return err
 	}
 	in, audit, err := c.Load(ctx, load.Plan{Content: true})

@@ -14,7 +14,7 @@ import (
 
 // NewCommand makes verify.
 func NewCommand(c *command.Common) *cobra.Command {
-	var options Options
+	var o options
 	cmd := &cobra.Command{
 		Use:   "verify",
 		Short: "Does the API server agree with these answers?",
@@ -24,33 +24,33 @@ right to create subjectaccessreviews, and leaves out the clouds' grants, which s
 		Example: `  kubectl secret-audit verify -n prod
   kubectl secret-audit verify --sample 50 -o json`,
 		Args: c.Args(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), c, options) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), c, o) },
 	}
 	c.AddInputFlags(cmd, c.ConnectionFlags()...)
 	c.AddNamespaceFlags(cmd)
 	c.AddOutputFlag(cmd, &api.Verification{})
-	cmd.Flags().IntVar(&options.Sample, "sample", 200, "how many denied requests to ask about")
-	cmd.Flags().Float64Var(&options.PerSecond, "qps", 100, "the most reviews to send in a second")
+	cmd.Flags().IntVar(&o.sample, "sample", 200, "how many denied requests to ask about")
+	cmd.Flags().Float64Var(&o.perSecond, "qps", 100, "the most reviews to send in a second")
 	return cmd
 }
 
-func run(ctx context.Context, c *command.Common, options Options) error {
-	if options.PerSecond <= 0 {
-		return errors.New("--qps must be above 0")
+func run(ctx context.Context, c *command.Common, o options) error {
+	if o.perSecond <= 0 {
+		return errors.New("--qps must be above 0: write one such as --qps 20")
 	}
 	in, audit, err := c.LoadFor(ctx, analysis.Question{Secrets: c.Asked()}, load.Plan{Server: true})
 	if err != nil {
 		return err
 	}
 	m := in.Model()
-	options.Secrets = c.Asked()
-	options.Namespaces = []string{c.Namespace()}
+	o.secrets = c.Asked()
+	o.namespaces = []string{c.Namespace()}
 	if c.Namespace() == "" {
-		options.Namespaces = m.Inventory.NamespaceNames()
+		o.namespaces = m.Inventory.NamespaceNames()
 	}
-	options.Progress = func(done, total int) { c.Progress.Show("Asking the API server: %d of %d", done, total) }
+	o.progress = func(done, total int) { c.Progress.Show("Asking the API server: %d of %d", done, total) }
 	doc := &api.Verification{Header: audit.InputHeader("Verification", m)}
-	if err := Run(ctx, audit.Graph(m, analysis.Question{}), in.Server, options, doc); err != nil {
+	if err := ask(ctx, audit.Graph(m, analysis.Question{}), in.Server, o, doc); err != nil {
 		return err
 	}
 	if err := c.Write(ctx, doc); err != nil {

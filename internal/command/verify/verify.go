@@ -17,26 +17,22 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/source/live"
 	"secret-audit/internal/util/english"
 )
 
-// Reviewer answers access reviews.
-type Reviewer interface {
-	Review(context.Context, authorizationv1.SubjectAccessReviewSpec) (authorizationv1.SubjectAccessReviewStatus, error)
-}
-
-// Options bound a verification.
-type Options struct {
-	// Secrets narrows the paths that are checked.
-	Secrets ident.Scope
-	// Namespaces are those that denied requests are drawn from.
-	Namespaces []string
-	// Sample is how many denied requests are asked about.
-	Sample int
-	// PerSecond limits the rate of reviews.
-	PerSecond float64
-	// Progress is told after each review. It is called concurrently.
-	Progress func(done, total int)
+// options bound a verification.
+type options struct {
+	// secrets narrows the paths that are checked.
+	secrets ident.Scope
+	// namespaces are those that denied requests are drawn from.
+	namespaces []string
+	// sample is how many denied requests are asked about.
+	sample int
+	// perSecond limits the rate of reviews.
+	perSecond float64
+	// progress is told after each review. It is called concurrently.
+	progress func(done, total int)
 }
 
 type question struct {
@@ -51,19 +47,20 @@ type questionKey struct {
 	request rbac.Request
 }
 
-// Run fills in a verification.
-func Run(ctx context.Context, g *graph.Graph, server Reviewer, options Options, v *api.Verification) error {
-	questions, ofCloud := held(g, options.Secrets)
-	if v.LeftOut = ofCloud; ofCloud > 0 {
+// ask puts the questions to the server, and fills in a verification.
+func ask(ctx context.Context, g *graph.Graph, server *live.Client, o options, v *api.Verification) error {
+	questions, ofCloud := held(g, o.secrets)
+	v.LeftOut = ofCloud
+	if ofCloud > 0 {
 		v.AddNote("Left out: %s from the cloud's own grants, which an access review does not show.",
 			english.Count(ofCloud, "right"))
 	}
 	v.Allowed = len(questions)
-	questions = append(questions, withheld(g, options)...)
+	questions = append(questions, withheld(g, o)...)
 	v.Denied = len(questions) - v.Allowed
 
 	answers := make([]authorizationv1.SubjectAccessReviewStatus, len(questions))
-	limiter := rate.NewLimiter(rate.Limit(options.PerSecond), 1)
+	limiter := rate.NewLimiter(rate.Limit(o.perSecond), 1)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(4)
 	var done atomic.Int64
@@ -71,7 +68,7 @@ func Run(ctx context.Context, g *graph.Graph, server Reviewer, options Options, 
 		group.Go(func() (err error) {
 			if err = limiter.Wait(ctx); err == nil {
 				answers[i], err = server.Review(ctx, questions[i].review())
-				options.Progress(int(done.Add(1)), len(questions))
+				o.progress(int(done.Add(1)), len(questions))
 			}
 			return err
 		})
@@ -121,19 +118,19 @@ var probes = []rbac.Request{
 }
 
 // withheld draws requests that the graph denies, the same ones for the same cluster. Each subject has its turn before any has two.
-func withheld(g *graph.Graph, options Options) []question {
+func withheld(g *graph.Graph, o options) []question {
 	// The node authorizer, and not RBAC, answers for nodes.
 	subjects := slices.DeleteFunc(g.Identities(), func(s ident.Subject) bool { return s.Kind == ident.KindNode || s == ident.Masters })
 	random := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // The sample is meant to repeat.
 	random.Shuffle(len(subjects), func(i, j int) { subjects[i], subjects[j] = subjects[j], subjects[i] })
 	var questions []question
 	seen := map[questionKey]bool{}
-	for try := 0; len(questions) < options.Sample && try < 10*options.Sample && len(options.Namespaces) > 0; try++ {
+	for try := 0; len(questions) < o.sample && try < 10*o.sample && len(o.namespaces) > 0; try++ {
 		subject, request := subjects[try%len(subjects)], probes[0]
 		if try >= len(subjects) {
 			request = probes[random.IntN(len(probes))]
 		}
-		request.Namespace = options.Namespaces[random.IntN(len(options.Namespaces))]
+		request.Namespace = o.namespaces[random.IntN(len(o.namespaces))]
 		if key := (questionKey{subject: subject, request: request}); !seen[key] && !g.Allows(subject, key.request) {
 			seen[key] = true
 			questions = append(questions, question{subject, graph.RightTo(request), false})

@@ -14,14 +14,13 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/util/lists"
 	"secret-audit/internal/util/redact"
 )
 
-// Answer answers who-did from the run's log. The model, which may be nil, only tells add-ons and what pods hold, so its
+// answer comes from the run's log. The model, which may be nil, only tells add-ons and what pods hold, so its
 // gaps are not the answer's.
-func Answer(r *analysis.Run, m *model.Model, q analysis.Question) *api.Activity {
+func answer(r *analysis.Run, m *model.Model, q analysis.Question) *api.Activity {
 	doc := &api.Activity{Header: r.NewHeader("Activity"), Secrets: q.Secrets}
 	asked := inquiry{Log: r.Log, Secrets: q.Secrets}
 	if m != nil {
@@ -42,7 +41,7 @@ type inquiry struct {
 	AddonOf   func(ident.Subject) string
 }
 
-// fill fills in a document's lists.
+// fill sorts the requests into the lists of a document.
 func (q *inquiry) fill(doc *api.Activity) {
 	var reads, steps, denied, deliveries []*auditlog.RequestGroup
 	for i := range q.Log.Uses {
@@ -188,7 +187,7 @@ func (q *inquiry) newLine(u *auditlog.RequestGroup) api.LoggedAccess {
 	}
 	line.Addon = q.AddonOf(u.Subject)
 	if u.Gives() == graph.GivesPod {
-		for _, w := range q.Inventory.PodsOf(ident.Object{Kind: kinds.Pod, Namespace: line.Namespace, Name: line.Name}) {
+		for _, w := range q.Inventory.PodsOf(u.NamedPod()) {
 			line.Holds = lists.AppendNew(line.Holds, w.HeldSecrets()...)
 		}
 	}

@@ -49,5 +49,5 @@ func run(ctx context.Context, c *command.Common, secret string) error {
 	if err != nil {
 		return err
 	}
-	return c.Write(ctx, Answer(audit, in.Model(), q))
+	return c.Write(ctx, answer(audit, in.Model(), q))
 }

@@ -20,7 +20,7 @@ func tokenRequests(log *auditlog.Log) *tokens {
 	for i := range log.Uses {
 		u := &log.Uses[i]
 		if u.Gives() == graph.GivesToken && u.Outcome == auditlog.Succeeded && u.Subject.Kind != ident.KindNode && !isKubernetes(u.Subject) {
-			account := ident.Account(u.Request.Namespace, u.Object)
+			account := u.NamedAccount()
 			t.of[account] = append(t.of[account], u)
 		}
 	}

@@ -70,7 +70,7 @@ func Advice(words string) Text {
 	return slices.DeleteFunc(text, func(span Span) bool { return span == Span{} })
 }
 
-// Names lists the first of some names, and counts the rest. A rest of one is named, which is no longer.
+// Names lists the first of some names, and counts the rest. It names a rest of one, as english.Some does.
 func Names(names []string, most int) Text {
 	var parts []Text
 	for i, name := range names {

@@ -30,7 +30,7 @@ func List(names []string) string {
 	return strings.Join(names[:last], ", ") + " and " + names[last]
 }
 
-// Some names the first of some names, and counts the rest. A rest of one is named, which is no longer.
+// Some names the first of some names, and counts the rest. A rest of one is named, since "1 more" would be no shorter.
 func Some(names []string, most int) string {
 	if len(names) <= most+1 {
 		return List(names)

@@ -3,7 +3,7 @@
 /** @typedef {Record<string, string>} Changes an empty value removes its key */
 
 /** The keys that hold for every view. */
-export const selecting = ["cluster", "namespace", "owner"];
+const selecting = ["cluster", "namespace", "owner"];
 
 const current = () => new URLSearchParams(location.hash.slice(1));
 

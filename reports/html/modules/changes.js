@@ -1,6 +1,6 @@
+import { sentence } from "./chain.js";
 import { chainOf, gained, isOpen, lost, memberChanges } from "./data.js";
 import { el, section, table } from "./dom.js";
-import { sentence } from "./drawing.js";
 import { findingList } from "./findings.js";
 import { graphs } from "./graph.js";
 import { paged } from "./lists.js";

@@ -26,7 +26,7 @@ export const findings = records(raw.findings, [
   "severity", "rule", "status",
   "object", "namespace", "field", "location",
   "message", "fix", "subject", "secrets", "level",
-  "cause", "through", "setting", "addon",
+  "cause", "through", "addon",
   "owner", "cluster", "exception", "expired",
 ], ["entry"]);
 

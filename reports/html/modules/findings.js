@@ -1,7 +1,7 @@
 import { get } from "./address.js";
+import { chain, sentence } from "./chain.js";
 import { chainOf, chartValues, findings, fingerprintOf, isOpen, ruleTitles } from "./data.js";
 import { advice, el, make, section, separated } from "./dom.js";
-import { chain, sentence } from "./drawing.js";
 import { fateOf, keptAccess } from "./fate.js";
 import { drawing, fold, paged } from "./lists.js";
 import { findingAddress, inClusters, levelLegend, named, someNamed, tag } from "./parts.js";

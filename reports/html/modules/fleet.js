@@ -14,7 +14,7 @@ import { severities, some } from "./words.js";
  * What internal/report/html_fleet.go writes.
  * @typedef {{
  *   clusters: { name: string, read: string, complete: boolean, owners: Record<string, string> }[],
- *   differences: { subject: string, clusters: string[], secrets: string[], siblings: number, expected: boolean, onlyDirectly: boolean }[],
+ *   differences: { subject: string, clusters: string[], secrets: string[], siblings: number, expected: boolean, onlyDirectly?: boolean }[],
  *   outliers: { cluster: string, fingerprint: string }[],
  *   people: { subject: string, places: Place[] }[],
  * }} Fleet

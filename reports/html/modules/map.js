@@ -7,7 +7,7 @@ import { named } from "./parts.js";
 import { ask } from "./question.js";
 import { raw } from "./rows.js";
 import { splitScope } from "./scope.js";
-import { conditional, start } from "./search.js";
+import { conditional, indirect, start } from "./search.js";
 import { folded, rankedSubjects, reaching } from "./subjects.js";
 import { count, levels, meanings } from "./words.js";
 
@@ -72,7 +72,7 @@ function letter(level, whole) {
 function sheet(graph, everyone, columns) {
   const scopes = columns.map((name) => `${name}/*`);
   const question = ask(graph, scopes);
-  const weakest = raw.conditional || isUnfolded("conditional") ? conditional : conditional - 1;
+  const weakest = raw.conditional || isUnfolded("conditional") ? conditional : indirect;
   const subjects = reaching(question, everyone).filter((s) => s.category === "narrow" || isUnfolded(s.category));
   const head = columns.map((name, i) =>
     make("th", { scope: "col" }, make("a", { href: to("lookup", { lookup: scopes[i], ...inCluster() }) }, name)),

@@ -21,7 +21,7 @@ export class Question {
   constructor(graph, asked) {
     this.graph = graph;
     this.asked = asked;
-    const namespaces = new Set(asked.map((scope) => splitScope(scope)[0]));
+    const namespaces = new Set(asked.map(namespaceOf));
     const name = asked.length === 1 ? splitScope(asked[0])[1] : "*";
     const overlapping = graph.scopes.filter(
       (s) =>
@@ -143,7 +143,6 @@ export class Question {
     const unnamed = phrase(`${namespaceOf(secrets)}/${others}`);
     return {
       steps: stepsOf(graph, subject, path).map((step) => ({ ...step, text: step.text.replace(unnamed, () => phrase(secrets)) })),
-      builtin: Boolean(graph.flags[own] & flag.builtin),
       expected: forbidden ? undefined : (this.#expected(subject, part) ?? this.#expected(holder, part)),
     };
   }

@@ -1,8 +1,8 @@
 // The answer of access.
 
 import { filtered } from "./address.js";
+import { chain } from "./chain.js";
 import { el, make, section } from "./dom.js";
-import { chain } from "./drawing.js";
 import { fold, paged } from "./lists.js";
 import { levelLegend, named, someNamed, tag } from "./parts.js";
 import { raw } from "./rows.js";

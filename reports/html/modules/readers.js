@@ -1,8 +1,8 @@
 // The answer of who-can.
 
 import { to } from "./address.js";
+import { sentence } from "./chain.js";
 import { el, make, section, table } from "./dom.js";
-import { sentence } from "./drawing.js";
 import { atMost, fold, paged } from "./lists.js";
 import { levelLegend, subjectWithMembers, tag } from "./parts.js";
 import { ask } from "./question.js";

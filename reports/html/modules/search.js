@@ -8,6 +8,8 @@ import { flag } from "./graph.js";
 /** What a chain may begin with: any edge, the subject's own rights, or those of them that Kubernetes does not give it. */
 export const start = { any: 0, own: flag.member, granted: flag.member | flag.builtin };
 
+/** Levels, by their places in the list in words.js. Direct is 0. */
+export const indirect = 1;
 export const conditional = 2;
 
 /** What a search backward gives a vertex that does not lead to its ends. It is weaker than every level. */

@@ -6,7 +6,7 @@ import { graphs } from "./graph.js";
 import { ask } from "./question.js";
 import { lazy, raw } from "./rows.js";
 import { namespaceOf } from "./scope.js";
-import { conditional, start } from "./search.js";
+import { conditional, indirect, start } from "./search.js";
 import { accountNamespace } from "./subject.js";
 
 /**
@@ -19,6 +19,8 @@ const owners = new Map([
   ...[...graphs.values()].map((graph) => /** @type {const} */ ([graph.cluster, graph.owners])),
   ...(raw.fleet?.clusters ?? []).map((one) => /** @type {const} */ ([one.name, new Map(Object.entries(one.owners))])),
 ]);
+
+const ownersIn = (/** @type {string} */ cluster) => owners.get(cluster) ?? owners.get("");
 
 /** What each filter can be set to. */
 export const choices = lazy(() => {
@@ -68,7 +70,7 @@ export class Selection {
    * @param {string} cluster
    */
   has(namespace, cluster) {
-    const isOwners = !this.owner || (owners.get(cluster) ?? owners.get(""))?.get(namespace) === this.owner;
+    const isOwners = !this.owner || ownersIn(cluster)?.get(namespace) === this.owner;
     return this.hasCluster(cluster) && isOwners && (!this.namespace || namespace === this.namespace);
   }
 
@@ -80,7 +82,7 @@ export class Selection {
   hasSecrets(scope, cluster) {
     const namespace = namespaceOf(scope);
     if (namespace !== "*" || !this.narrows) return this.has(namespace, cluster);
-    const all = (owners.get(cluster) ?? owners.get(""))?.keys() ?? [];
+    const all = ownersIn(cluster)?.keys() ?? [];
     return [...all].some((name) => this.has(name, cluster));
   }
 
@@ -105,7 +107,7 @@ export class Selection {
       if (!f.secrets || !this.hasCluster(f.cluster) || this.hasFinding(f)) return false;
       // A finding names one place that its subject reaches, and there may be many.
       const graph = graphs.get(f.cluster);
-      const weakest = f.level === "conditional" ? conditional : conditional - 1;
+      const weakest = f.level === "conditional" ? conditional : indirect;
       return graph ? this.question(graph).level(f.subject, start.own) <= weakest : this.hasSecrets(f.secrets, f.cluster);
     });
   }

@@ -4,7 +4,7 @@ import { atMost, fold, paged } from "./lists.js";
 import { levelLegend, someNamed, subjectWithMembers, tag } from "./parts.js";
 import { raw } from "./rows.js";
 import { covers, namespaceOf } from "./scope.js";
-import { conditional, never, start } from "./search.js";
+import { conditional, indirect, never, start } from "./search.js";
 import { count, levels } from "./words.js";
 
 /**
@@ -39,7 +39,7 @@ export function rankedSubjects(selection, graph) {
     const question = selection.question(graph);
     const selected = [...graph.secrets()].filter((secret) => selection.has(namespaceOf(secret), graph.cluster)).map(covers);
     subjects = reaching(question, subjects).map((one) => {
-      const reached = new Set(question.entries(one.subject, start.own, conditional - 1).map((entry) => entry.secrets));
+      const reached = new Set(question.entries(one.subject, start.own, indirect).map((entry) => entry.secrets));
       const secrets = selected.filter((scopes) => scopes.some((scope) => reached.has(scope))).length;
       return { ...one, secrets, weight: secrets };
     });
@@ -71,7 +71,7 @@ function subjectTable(selection, graph, subjects) {
   const question = selection.question(graph);
   const rows = subjects.map(({ subject, secrets, unexpected }) => {
     const strongest = question.level(subject, start.own);
-    const entries = question.entries(subject, start.own, Math.max(strongest, conditional - 1));
+    const entries = question.entries(subject, start.own, Math.max(strongest, indirect));
     const reach = [...Map.groupBy(entries, (entry) => entry.level)].map(([level, same]) => {
       const scopes = same.map((entry) => entry.secrets);
       return el("div", tag(levels[level]), " ", someNamed(scopes, atMost(4)));

@@ -1,5 +1,7 @@
 package api
 
+import "secret-audit/internal/api/ident"
+
 // Route names a way of reaching Secrets or another identity. docs/reference/routes.md has a section for each.
 type Route string
 
@@ -29,3 +31,10 @@ const (
 	// Compromise is the first step of a chain of impact, from a workload, a Secret or a machine. It needs no right.
 	Compromise Route = "compromise"
 )
+
+// ClosedRoute says that a ValidatingAdmissionPolicy refuses routes which a subject's rights would allow.
+type ClosedRoute struct {
+	Subject ident.Subject `json:"subject"`
+	Policy  string        `json:"policy"`
+	Routes  []Route       `json:"routes"`
+}

@@ -51,6 +51,7 @@ type Span struct {
 
 // Lines counts lines of a kind, and gives the place of the first.
 type Lines struct {
+	// Count is how many there are, and First the place of the first.
 	Count int            `json:"count"`
 	First ident.Location `json:"first,omitzero"`
 }
@@ -62,26 +63,3 @@ func (l *Lines) Add(at ident.Location) {
 	}
 	l.Count++
 }
-
-// Link is someone who acted through another identity.
-type Link struct {
-	Subject ident.Subject `json:"subject"`
-	How     Means         `json:"how"`
-}
-
-// Phrase follows the name of the identity that was acted through.
-func (l Link) Phrase() string {
-	if l.How == ByToken {
-		return "with a token that " + l.Subject.String() + " requested"
-	}
-	return "impersonated by " + l.Subject.String()
-}
-
-// Means is "impersonation", or "token" for someone who requested the token that was used.
-type Means string
-
-// The means.
-const (
-	ByImpersonation Means = "impersonation"
-	ByToken         Means = "token"
-)
