@@ -48,7 +48,8 @@ func (c *Common) ReportOptions(command string, threshold *Threshold) (analysis.R
 			return options, fmt.Errorf("--%w", err)
 		}
 	}
-	if threshold.failOn != NoThreshold && threshold.failOn != "" {
+	// An empty value is refused too, or an unset variable in a script would let every finding pass.
+	if threshold.failOn != NoThreshold {
 		if options.FailOn, err = api.ParseSeverity(threshold.failOn); err != nil {
 			return options, errors.New("--fail-on takes critical, high, medium, low, info or none")
 		}
