@@ -4,8 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/admission"
+	"secret-audit/internal/util/lists"
 )
 
 // Admission policy is laid over the finished graph. Roles and hubs are shared between identities, and a policy may treat
@@ -22,8 +25,9 @@ type policyPass struct {
 	policies *admission.Policies
 	// original has the edges of each principal that the pass has changed, as they were before.
 	original map[*principal][]edge
-	// narrowed has this round's form of each of those edges. One that is gone leads to nil.
+	// narrowed has the latest form of each of those edges. One that is gone leads to nil.
 	narrowed map[*principal][]edge
+	closedTo map[*principal][]closedRoute
 	// levers holds what would undo some refusal, and freed who can pull each. refused holds who has been refused anything.
 	levers  map[lever]bool
 	freed   map[lever][]map[*vertex]bool
@@ -119,25 +123,46 @@ func (p *policyPass) run() {
 	p.anyNewPod = p.hubs[hubKey{kind: "new pods"}]
 	p.leadsToEverything = map[*vertex]bool{p.scopes[ident.Everything]: true}
 	p.everyPrincipal = slices.Concat(p.made, p.unexpanded)
-	for again := true; again; again = p.freeUndoers() {
-		p.narrowed = map[*principal][]edge{}
-		p.closed = map[ident.Subject][]closedRoute{}
-		done := map[*principal]bool{}
-		for _, who := range p.everyPrincipal {
-			p.narrowIdentity(who, done)
-		}
+	p.narrowed = map[*principal][]edge{}
+	p.closedTo = map[*principal][]closedRoute{}
+	p.narrowAll(p.everyPrincipal)
+	for p.freeUndoers() {
+		p.narrowAll(lists.Filter(p.everyPrincipal, p.mayBeFreed))
+	}
+	p.closed = map[ident.Subject][]closedRoute{}
+	for who, routes := range p.closedTo {
+		p.closed[*who.subject] = append(p.closed[*who.subject], routes...)
 	}
 }
 
-// narrowIdentity replaces an identity's edges, after those of its groups.
-func (p *policyPass) narrowIdentity(who *principal, done map[*principal]bool) {
-	if done[who] {
+// mayBeFreed is false for an identity to which a further round would give the edges that it has.
+func (p *policyPass) mayBeFreed(who *principal) bool {
+	for group := range who.ancestors() {
+		if p.isFreed[group.vertex] {
+			return true
+		}
+	}
+	return p.isFreed[who.vertex]
+}
+
+func (p *policyPass) narrowAll(principals []*principal) {
+	pending := sets.New(principals...)
+	for _, who := range principals {
+		p.narrowIdentity(who, pending)
+	}
+}
+
+// narrowIdentity replaces the edges of an identity that is pending, after those of its groups.
+func (p *policyPass) narrowIdentity(who *principal, pending sets.Set[*principal]) {
+	if !pending.Has(who) {
 		return
 	}
-	done[who] = true
+	pending.Delete(who)
+	delete(p.narrowed, who)
+	delete(p.closedTo, who)
 	var heldGroups []*principal
 	for group := range who.ancestors() {
-		if p.narrowIdentity(group, done); p.narrowed[group] != nil {
+		if p.narrowIdentity(group, pending); p.narrowed[group] != nil {
 			heldGroups = append(heldGroups, group)
 		}
 	}

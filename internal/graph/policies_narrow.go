@@ -66,7 +66,7 @@ func (n *heldIdentity) edge(e edge) edge {
 			n.refused[n.who.vertex] = true
 		}
 		if len(found.closed) > 0 && !n.quiet {
-			n.closed[*n.who.subject] = append(n.closed[*n.who.subject], closedRoute{e.use.route.Name, found})
+			n.closedTo[n.who] = append(n.closedTo[n.who], closedRoute{e.use.route.Name, found})
 		}
 		e.to = found.left
 	}

@@ -11,6 +11,7 @@ import (
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/lists"
 )
 
@@ -32,6 +33,7 @@ type Binding struct {
 	namespaces labels.Requirements
 	// definitions counts how often the input defines the binding.
 	definitions int
+	covered     cache.Map[Action, bool]
 }
 
 // FirstMinor is the version of Kubernetes from which policies are enforced by default.
@@ -93,6 +95,13 @@ func (b *Binding) holdsIn(inv *inventory.Inventory, namespace string) bool {
 		}
 	}
 	return true
+}
+
+// covers reports whether the policy and the binding both take in every request of an action.
+func (b *Binding) covers(action Action) bool {
+	return b.covered.Of(action, func() bool {
+		return coversAction(&b.policy.Match, action, false) && coversAction(b.denial.Match, action, true)
+	})
 }
 
 // Undoing lists the requests, in the whole cluster, that change or remove the binding or its policy.

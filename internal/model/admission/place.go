@@ -49,9 +49,8 @@ func (at *place) candidatesFor(s shape, how How) []candidate {
 	return at.candidates.Of(candidatesKey{s, how}, func() (found []candidate) {
 		for _, b := range at.bindings {
 			given, enforced := paramsOf(b.policy.PolicyRules, b.denial, s.Action)
-			matches := enforced && coversAction(&b.policy.Match, s.Action, false) && coversAction(b.denial.Match, s.Action, true)
 			// The later shapes are asked about only once the first is refused, which is too seldom to be worth this sifting.
-			if matches && (s != shapesOf(s.Action, how)[0] || b.policy.mayRefuse(s, given, how)) {
+			if enforced && b.covers(s.Action) && (s != shapesOf(s.Action, how)[0] || b.policy.mayRefuse(s, given, how)) {
 				found = append(found, candidate{b, given})
 			}
 		}
