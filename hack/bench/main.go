@@ -1,4 +1,4 @@
-// Command bench measures the program beside jq and kubectl, and prints the table of docs/performance.md.
+// Command bench measures the program beside jq and kubectl, and prints the table of docs/limits.md.
 //
 //	bench PROGRAM [files|live|commits|repositories|expected|growth|limits]...
 package main

@@ -52,7 +52,7 @@ func newRoot(c *command.Common) *cobra.Command {
 	root.Example = `  kubectl secret-audit
   kubectl secret-audit who-can prod/db -f manifests/`
 	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl secret-audit"}
-	root.Args = commandOrPaths(root.Args)
+	root.Args = commandOrPaths(c, root.Args)
 	root.SilenceErrors = true
 	root.SilenceUsage = true
 	root.Version = command.ToolVersion()
@@ -99,14 +99,13 @@ the program, is on PATH. These scripts are for the program when it is run withou
 	}
 }
 
-// commandOrPaths takes the root's arguments for paths, unless the first is a plain word that names no file.
-func commandOrPaths(paths cobra.PositionalArgs) cobra.PositionalArgs {
+// commandOrPaths takes the root's arguments for paths, unless the first is a plain word that names no file, and so a mistyped command.
+func commandOrPaths(c *command.Common, paths cobra.PositionalArgs) cobra.PositionalArgs {
 	return func(root *cobra.Command, args []string) error {
-		err := paths(root, args)
-		if err != nil && !strings.ContainsAny(args[0], "./") && strings.HasPrefix(err.Error(), args[0]+": ") {
+		if len(args) > 0 && !strings.ContainsAny(args[0], "./") && !c.IsPath(args[0]) {
 			return unknownCommand(root, args[0])
 		}
-		return err
+		return paths(root, args)
 	}
 }
 

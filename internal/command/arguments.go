@@ -24,7 +24,7 @@ func (c *Common) Args(fewest, most int) cobra.PositionalArgs {
 		switch {
 		case len(args) < fewest:
 			cause = fmt.Sprintf("%s needs %s", cmd.Name(), english.Count(fewest, "argument"))
-		case len(args) > most && c.exists(args[most]) && cmd.Flag("filename") != nil:
+		case len(args) > most && c.IsPath(args[most]) && cmd.Flag("filename") != nil:
 			cause = fmt.Sprintf("%s takes its input from a flag: write %s", cmd.Name(), shell.Command("-f", args[most]))
 		case len(args) > most:
 			cause = fmt.Sprintf("%s got %s too many", cmd.Name(), english.Count(len(args)-most, "argument"))
@@ -49,7 +49,7 @@ func ArgOr(args []string, otherwise string) string {
 func (c *Common) PathArgs(otherwise func(arg string) string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		for _, arg := range args {
-			if arg != "-" && !c.exists(arg) {
+			if !c.IsPath(arg) {
 				advice, isSpecific := c.adviceOnMissing(arg)
 				if !isSpecific {
 					advice = otherwise(arg)
@@ -64,15 +64,16 @@ func (c *Common) PathArgs(otherwise func(arg string) string) cobra.PositionalArg
 	}
 }
 
-func (c *Common) exists(name string) bool {
+// IsPath reports whether a word names a file, a folder or standard input.
+func (c *Common) IsPath(name string) bool {
 	_, err := os.Stat(c.Request.Dir.Abs(name))
-	return name != "" && !errors.Is(err, fs.ErrNotExist)
+	return name == "-" || name != "" && !errors.Is(err, fs.ErrNotExist)
 }
 
 // explainMissing adds the next step to an error that is about a path of the command line which does not exist.
 func (c *Common) explainMissing(err error) error {
 	for _, name := range slices.Concat(c.Request.Named(), c.Request.Policies) {
-		if name != "-" && strings.HasPrefix(err.Error(), name+": ") && !c.exists(name) {
+		if strings.HasPrefix(err.Error(), name+": ") && !c.IsPath(name) {
 			advice, _ := c.adviceOnMissing(name)
 			return fmt.Errorf("%w\n%s", err, advice)
 		}

@@ -24,6 +24,8 @@ const (
 	PlainGlobs Form = "plain-globs"
 	// Regexes are Go's regular expressions, which match anywhere in a name.
 	Regexes Form = "regexes"
+	// WholeRegexes are Go's regular expressions, which must match all of a name.
+	WholeRegexes Form = "whole-regexes"
 	// AnchoredRegexes are Go's regular expressions with ^ and $ added and no brackets, so a|b matches what starts with a or ends with b.
 	AnchoredRegexes Form = "anchored-regexes"
 	// PrefixRegexes are regular expressions that match at the start of a name, as with Python's re.match.
@@ -38,7 +40,7 @@ const (
 	Keys Form = "keys"
 )
 
-var forms = []Form{Globs, PlainGlobs, Regexes, AnchoredRegexes, PrefixRegexes, DotNetRegexes, Selectors, Names, Keys}
+var forms = []Form{Globs, PlainGlobs, Regexes, WholeRegexes, AnchoredRegexes, PrefixRegexes, DotNetRegexes, Selectors, Names, Keys}
 
 // The errors of Match. They quote no pattern, since reports show them.
 var (
@@ -100,6 +102,8 @@ func (f Form) compile(pattern string) matcher {
 	switch f {
 	case Regexes:
 		return goExpression(pattern)
+	case WholeRegexes:
+		return goExpression("^(?s:" + pattern + ")$")
 	case AnchoredRegexes:
 		return goExpression("^" + strings.TrimSuffix(strings.TrimPrefix(pattern, "^"), "$") + "$")
 	case PrefixRegexes:

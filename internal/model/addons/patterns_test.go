@@ -24,6 +24,7 @@ func TestMatch(t *testing.T) {
 		{PlainGlobs, "!shop", "bank", false, nil},
 		{Regexes, "a{1,3}m", "team-b", true, nil},
 		{Regexes, "^(?!kube-)", "shop", false, errInvalid},
+		{WholeRegexes, "team|stage", "team-a", false, nil},
 		{AnchoredRegexes, "team|stage", "team-a", true, nil},
 		{AnchoredRegexes, "team|stage", "stage-a", false, nil},
 		{AnchoredRegexes, "^team$", "team", true, nil},

@@ -1,5 +1,3 @@
-// Package manifest reads Kubernetes objects from a stream of YAML or JSON, one at
-// a time, each with its file and line. No error of it quotes the input.
 package manifest
 
 import (
