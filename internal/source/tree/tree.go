@@ -171,7 +171,8 @@ func (r *Reader) Folder(ctx context.Context, dir string) {
 	found.all(ctx, start)
 	tops := r.tops(found.kustomized)
 	if r.BuildsAhead {
-		r.kustomizations().BuildAhead(ctx, tops)
+		isRead := func(top string) bool { return r.was(read, r.layers.Layer(top).File) }
+		r.kustomizations().BuildAhead(ctx, slices.DeleteFunc(slices.Clone(tops), isRead))
 	}
 	if s := r.survey(found); s.any && r.Cluster != nil {
 		r.deployed(ctx, found, tops, s)
