@@ -14,6 +14,7 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/settings"
+	"secret-audit/internal/util/cache"
 )
 
 // Options are what accepted access depends on beside the graph.
@@ -40,17 +41,16 @@ type Access struct {
 	exceptions  exceptionIndex
 	stock       *Stock
 	// patternSets caches the Secrets of each pattern.
-	patternSets map[string]graph.Set
+	patternSets cache.Map[string, graph.Set]
 }
 
 // In lays the settings over a graph. Where graphs are compared, call it after graph.Compare.
 func In(g *graph.Graph, options Options) *Access {
 	a := &Access{
-		graph:       g,
-		options:     options,
-		exceptions:  indexExceptions(options.Settings.Exceptions),
-		stock:       NewStock(g, &api.Header{}),
-		patternSets: map[string]graph.Set{},
+		graph:      g,
+		options:    options,
+		exceptions: indexExceptions(options.Settings.Exceptions),
+		stock:      NewStock(g, &api.Header{}),
 	}
 	a.indexEntries()
 	for _, p := range options.Settings.Protect {
@@ -115,12 +115,7 @@ func (a *Access) Mark(entries []api.Access, asked ident.Scope) {
 func (a *Access) Secrets(patterns []string) graph.Set {
 	all := a.graph.None()
 	for _, pattern := range patterns {
-		set, known := a.patternSets[pattern]
-		if !known {
-			set = secretsOfPattern(a.graph, pattern)
-			a.patternSets[pattern] = set
-		}
-		all = all.Union(set)
+		all = all.Union(a.patternSets.Of(pattern, func() graph.Set { return secretsOfPattern(a.graph, pattern) }))
 	}
 	return all
 }

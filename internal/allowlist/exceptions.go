@@ -24,7 +24,7 @@ type exceptionIndex struct {
 	byObject map[objectKey][]int
 }
 
-// objectKey has one of the openings that openingsOf gives.
+// objectKey is a rule, and a first part that an object's name or path may have. See openingsOf.
 type objectKey struct{ rule, opening string }
 
 // exceptionKey has a subject only for the exceptions that name one without a wildcard.
@@ -59,7 +59,7 @@ func openingsOf(pattern string) []string {
 	return parts
 }
 
-// candidatesFor is candidates for a finding. Where that has no subject, its object narrows them.
+// candidatesFor lists the exceptions that may be for a finding: by its subject or, if it has none, by its object.
 func (index exceptionIndex) candidatesFor(f *model.Finding) []int {
 	if f.Subject.Name != "" || len(index.byObject) == 0 {
 		return index.candidates(f.Rule, f.Subject)

@@ -12,6 +12,7 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/settings"
+	"secret-audit/internal/util/cache"
 )
 
 // subjectPattern is one of an entry's subjects, with its placeholders filled in.
@@ -73,7 +74,7 @@ type namespaces struct {
 	graph *graph.Graph
 	names func() []string
 	// selections caches selectedBy under the selector's text.
-	selections map[string]graph.Set
+	selections cache.Map[string, graph.Set]
 	// labelled lists the namespaces that have each label. It is nil until a selector asks for one.
 	labelled map[label][]string
 }
@@ -81,7 +82,7 @@ type namespaces struct {
 type label struct{ key, value string }
 
 func newNamespaces(g *graph.Graph, options Options) *namespaces {
-	return &namespaces{Options: options, graph: g, names: sync.OnceValue(g.Inventory().NamespaceNames), selections: map[string]graph.Set{}}
+	return &namespaces{Options: options, graph: g, names: sync.OnceValue(g.Inventory().NamespaceNames)}
 }
 
 func (n *namespaces) selects(selector labels.Selector, name string) bool {
@@ -94,18 +95,15 @@ func (n *namespaces) selectedBy(selector labels.Selector) graph.Set {
 	if selector.Empty() {
 		return n.graph.Set(ident.Everything)
 	}
-	selected, known := n.selections[selector.String()]
-	if known {
-		return selected
-	}
-	selected = n.graph.None()
-	for _, name := range n.candidates(selector) {
-		if n.selects(selector, name) {
-			selected = selected.Union(n.graph.Set(ident.EveryIn(name)))
+	return n.selections.Of(selector.String(), func() graph.Set {
+		selected := n.graph.None()
+		for _, name := range n.candidates(selector) {
+			if n.selects(selector, name) {
+				selected = selected.Union(n.graph.Set(ident.EveryIn(name)))
+			}
 		}
-	}
-	n.selections[selector.String()] = selected
-	return selected
+		return selected
+	})
 }
 
 // candidates lists the namespaces that a selector may take, so that thousands of selectors are not each tried on all.

@@ -82,7 +82,7 @@ func (c *cluster) rank(page *api.AccessGraph, g *graph.Graph, allowed *allowlist
 	}
 }
 
-// standing also gives the reach that it rests on.
+// standing classes an identity for the HTML report, and gives the reach by which it was classed.
 func standing(g *graph.Graph, identity *api.Identity, asked ident.Scope) (api.Standing, graph.Set) {
 	s := identity.Subject
 	bound := g.ReachByOwnBindings(s, api.Indirect)

@@ -9,9 +9,8 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
-	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/model/rbac"
 )
 
 // addCauses gives one id to the findings whose chains one edit would break.
@@ -58,17 +57,12 @@ func lastBinding(f *model.Finding, stock map[account]bool) ident.Object {
 			continue
 		}
 		for _, right := range step.Rights() {
-			if right.Binding.Name != "" && !comesWithKubernetes(&right, step.Actor) {
+			if right.Binding.Name != "" && !graph.IsBootstrapRight(&right, right.Grantee(step.Actor)) {
 				return right.Binding
 			}
 		}
 	}
 	return ident.Object{}
-}
-
-func comesWithKubernetes(right *api.Right, actor ident.Subject) bool {
-	binding := inventory.Binding{Entry: inventory.Entry{ID: right.Binding}, Role: right.Role}
-	return rbac.IsBootstrapGrant(&binding, right.Grantee(actor))
 }
 
 // causeID is made from names alone, so it survives moved lines and new subjects.

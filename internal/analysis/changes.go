@@ -34,6 +34,7 @@ func sortChanges(entries []api.Access) {
 	})
 }
 
+// gravity ranks a gain or a loss. The greater, the earlier it is shown.
 func gravity(a *api.Access) int {
 	switch {
 	case a.Expected:

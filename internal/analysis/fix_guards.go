@@ -45,9 +45,10 @@ func (r *Run) offerGuards(inv *inventory.Inventory, goal remediation.Goal, open 
 		offer := api.GuardOffer{Secret: secret}
 		allowed, isProtected := access.AllowedTo(secret)
 		if forOne || !isProtected {
-			allowed = lists.Filter(readers, func(s ident.Subject) bool { return !counts(s, secret) })
 			if forOne {
 				allowed = otherReaders(open, secret, goal.Subject)
+			} else {
+				allowed = lists.Filter(readers, func(s ident.Subject) bool { return !counts(s, secret) })
 			}
 			offer.Allow = append([]ident.Subject{}, allowed...)
 		}

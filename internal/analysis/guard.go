@@ -74,13 +74,3 @@ func allowedNotes(g *graph.Graph, allowed []ident.Subject) []api.Note {
 	}
 	return notes
 }
-
-// outnumberedPolicyNote says why a policy closes nothing.
-func outnumberedPolicyNote(g *graph.Graph) []api.Note {
-	const named = 3
-	const text = "The input seems to hold several clusters, and not each has the admission policy %s, so its routes are shown as open. Name one overlay to see its effect."
-	if names := g.OutnumberedPolicies(); len(names) > 0 {
-		return []api.Note{api.NewNote(text, english.Some(names, named))}
-	}
-	return nil
-}

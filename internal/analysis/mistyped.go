@@ -152,7 +152,7 @@ func (k knownNames) mistypedSecret(asked ident.Scope) *Mistake {
 
 // holdsSecret settles the usual question without listing every name.
 func holdsSecret(inv *inventory.Inventory, asked ident.Scope) bool {
-	return asked.IsOne() && len(inventory.Find(inv.Secrets, ident.Object{Kind: kinds.Secret, Namespace: asked.Namespace, Name: asked.Name})) > 0
+	return asked.IsOne() && len(inventory.Find(inv.Secrets, asked.Object())) > 0
 }
 
 func holdsStoredSecrets(m *model.Model) bool {
@@ -166,11 +166,10 @@ func (k knownNames) mayHide(kind, namespace string) bool {
 
 // bindsOrHolds finds most subjects without building a graph.
 func (k knownNames) bindsOrHolds(subject ident.Subject) bool {
-	account := ident.Object{Kind: kinds.ServiceAccount, Namespace: subject.Namespace, Name: subject.Name}
 	for _, m := range k.models {
 		// A controller puts the account default into every namespace.
 		isDefault := subject.Name == "default" && slices.Contains(m.Inventory.NamespaceNames(), subject.Namespace)
-		if subject.Kind == ident.KindAccount && (isDefault || len(inventory.Find(m.Inventory.Accounts, account)) > 0) {
+		if subject.Kind == ident.KindAccount && (isDefault || len(inventory.Find(m.Inventory.Accounts, subject.Object())) > 0) {
 			return true
 		}
 		for i := range m.Inventory.Bindings {

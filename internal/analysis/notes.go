@@ -10,6 +10,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model"
+	"secret-audit/internal/model/addons/argocd"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/settings"
@@ -36,6 +37,16 @@ func AddonWarnings(head, base *graph.Graph) []api.Note {
 	return api.Remarks(head.Addons().Warnings(base.Addons()))
 }
 
+// outnumberedPolicyNote says why a policy closes nothing.
+func outnumberedPolicyNote(g *graph.Graph) []api.Note {
+	const named = 3
+	const text = "The input seems to hold several clusters, and not each has the admission policy %s, so its routes are shown as open. Name one overlay to see its effect."
+	if names := g.OutnumberedPolicies(); len(names) > 0 {
+		return []api.Note{api.NewNote(text, english.Some(names, named))}
+	}
+	return nil
+}
+
 // repeatedNote explains a gain that no entry shows.
 func repeatedNote(subjects []ident.Subject) []api.Note {
 	if len(subjects) == 0 {
@@ -47,6 +58,30 @@ func repeatedNote(subjects []ident.Subject) []api.Note {
 		english.Some(lists.Strings(subjects), named))}
 }
 
+// openDoors are the subjects that someone can act as with no right of their own.
+var openDoors = []struct {
+	subject ident.Subject
+	who     string
+}{
+	{subject: ident.Anonymous, who: "Anyone"},
+	{subject: ident.Group("argocd:" + argocd.SignedIn), who: "Whoever can sign in to Argo CD"},
+}
+
+// openDoorNotes remark on the Secrets that the subject of a question does not reach as itself, and can reach as anyone can.
+func openDoorNotes(g *graph.Graph, q Question) []api.Note {
+	if q.Subject == ident.Anonymous {
+		return nil
+	}
+	var notes []api.Note
+	for _, door := range openDoors {
+		if !g.Reach(door.subject, api.Indirect).Minus(g.Reach(q.Subject, api.Indirect)).Empty() {
+			notes = append(notes, api.NewNote("%s can also act as %s, which reads Secrets that this answer leaves out.", door.who, door.subject))
+			break
+		}
+	}
+	return notes
+}
+
 // PodsNote tells that an account's pods may hold Secrets which its token does not open.
 func PodsNote(inv *inventory.Inventory, account ident.Subject) []api.Note {
 	if account.Kind != ident.KindAccount {
@@ -56,7 +91,7 @@ func PodsNote(inv *inventory.Inventory, account ident.Subject) []api.Note {
 	for i := range inv.Workloads {
 		w := &inv.Workloads[i]
 		for _, use := range w.Spec.Uses {
-			if ident.Account(w.ID.Namespace, w.Spec.Account) == account && use.Kind == kinds.Secret && use.InContainer() && !w.Finished {
+			if w.Account() == account && use.Kind == kinds.Secret && use.InContainer() && !w.Finished {
 				secrets.Insert(w.ID.Namespace + "/" + use.Name)
 				targets.Insert(inv.Editable(w.ID, w.Owner).Argument())
 			}

@@ -17,7 +17,8 @@ import (
 
 type builder struct {
 	*Graph
-	// routes is the list of that name. A route cannot refer to the list that holds it, and some add the edges of whole roles.
+	// routes is the package's list of routes. Some routes add the edges of whole roles, and to use that list there
+	// would be an initialization cycle.
 	routes     []*Route
 	opts       Options
 	namespaces []string
@@ -33,8 +34,8 @@ type builder struct {
 	roles            map[ident.Object]*role
 	pack             packer
 	rolesIn          map[string][]*role
-	rewritten        map[ident.Object]*role
-	// nameOnly holds what byName has made, and unexpanded those of them that have no edges yet.
+	rewritten        cache.Map[ident.Object, *role]
+	// nameOnly holds the principals that byName has made, and unexpanded lists them for addEdges.
 	nameOnly   map[ident.Subject]*principal
 	unexpanded []*principal
 	slabs      struct {
@@ -65,11 +66,10 @@ func newBuilder(inv *inventory.Inventory, opts Options) *builder {
 			members:     map[ident.Subject][]string{},
 			spareSearch: &search{},
 		},
-		nameOnly:  map[ident.Subject]*principal{},
-		accounts:  map[string][]*principal{},
-		hubs:      make(map[hubKey]*vertex, hubs),
-		roleHubs:  make(map[roleKey]*vertex, len(inv.Bindings)),
-		rewritten: map[ident.Object]*role{},
+		nameOnly: map[ident.Subject]*principal{},
+		accounts: map[string][]*principal{},
+		hubs:     make(map[hubKey]*vertex, hubs),
+		roleHubs: make(map[roleKey]*vertex, len(inv.Bindings)),
 	}
 }
 
@@ -141,12 +141,8 @@ func (b *builder) finish() *Graph {
 			b.actors = append(b.actors, who)
 		}
 	}
-	if b.opts.Like != nil {
-		b.space = b.opts.Like.space
-	} else {
-		b.known = atomsOf(b.knownScopes())
-		b.space = newSpace(b.known, b.inv)
-	}
+	b.known = atomsOf(b.knownScopes())
+	b.space = newSpace(b.known, b.inv)
 	return b.Graph
 }
 

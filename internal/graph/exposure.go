@@ -1,12 +1,8 @@
 package graph
 
 import (
-	"iter"
-
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
-	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/model/rbac"
 )
 
 // Exposure answers for a subject or, where the graph has one, for whoever has its Compromised object.
@@ -58,20 +54,4 @@ func (e Exposure) Identities() []ident.Subject {
 	}
 	visit(e.from)
 	return found
-}
-
-// Allowing yields the bindings that allow a subject a request, in whichever namespace each holds.
-// Membership of system:masters needs none, and yields nil.
-func (g *Graph) Allowing(s ident.Subject, request rbac.Request) iter.Seq[*inventory.Binding] {
-	return func(yield func(*inventory.Binding) bool) {
-		who := g.principalOf(s)
-		if g.isMaster(who) && !yield(nil) {
-			return
-		}
-		for held := range who.held() {
-			if held.binding != nil && held.role.Allows(request) && !yield(held.binding) {
-				return
-			}
-		}
-	}
 }

@@ -21,6 +21,7 @@ import (
 	"secret-audit/internal/model/addons/installed"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/cache"
 )
 
 // Options are what a graph depends on beside the inventory.
@@ -54,8 +55,6 @@ type Options struct {
 	OnlyAsked bool
 	// SureOnly may leave out conditional routes, which are costly to find. It is for a graph that is not asked about them.
 	SureOnly bool
-	// Like makes the graph's Sets comparable with those of a graph that reaches at least as much.
-	Like *Graph
 }
 
 // Graph is the access graph of one inventory.
@@ -101,7 +100,7 @@ type Graph struct {
 	blocks   Blocks
 	space    *space
 	closures [levels]*closure
-	gets     map[*vertex]Set
+	gets     cache.Map[*vertex, Set]
 	incoming *arrivals
 	trees    map[treeKey]tree
 	// spareSearch is the room that each search forward uses in turn.

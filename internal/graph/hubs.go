@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"secret-audit/internal/api/ident"
-	"secret-audit/internal/model/kinds"
 )
 
 type hubKey struct{ kind, namespace, name string }
@@ -42,8 +41,8 @@ func (b *builder) sharedCondition(phrase string, about ident.Object) *detail {
 // linkAccount adds the edge to an account whose token one gets.
 func (b *builder) linkAccount(v *vertex, who *principal) {
 	var d *detail
-	if account := who.subject; b.isMissing(who) {
-		d = whenAbout("{object} is created", ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name})
+	if b.isMissing(who) {
+		d = whenAbout("{object} is created", who.subject.Object())
 	}
 	v.link(who.vertex, d)
 }

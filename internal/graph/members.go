@@ -79,8 +79,7 @@ func (b *builder) addMembers() {
 	}
 	b.addDomains()
 	for group, names := range b.members {
-		slices.Sort(names)
-		b.members[group] = slices.Compact(names)
+		b.members[group] = lists.SortedSet(names)
 	}
 }
 

@@ -23,23 +23,18 @@ type Membership struct {
 	isLogin bool
 }
 
-// Joined lists the memberships that an earlier inventory is known to lack.
-func (g *Graph) Joined(before *inventory.Inventory) []Membership {
-	return g.membershipsBeyond(before)
-}
-
 // Left lists the memberships that a later inventory is known to lack. A member who may only be out of sight has not left.
 func (g *Graph) Left(after *inventory.Inventory) []Membership {
 	isPartial := slices.ContainsFunc(after.Groups, func(group inventory.Group) bool { return group.Partial })
 	seesLogins := len(after.LoginsInForce()) > 0 && (len(g.inv.Logins) == 0 || len(after.Logins) > 0)
-	return slices.DeleteFunc(g.membershipsBeyond(after), func(m Membership) bool {
+	return slices.DeleteFunc(g.Joined(after), func(m Membership) bool {
 		return m.isLogin && !seesLogins || m.ID.Kind == inventory.MemberList && isPartial
 	})
 }
 
-// membershipsBeyond leaves out the members of a group that the other inventory does not bind, since the group's own
-// gain or loss says it all.
-func (g *Graph) membershipsBeyond(other *inventory.Inventory) []Membership {
+// Joined lists the memberships that another inventory is known to lack. It leaves out the members of a group that
+// the other inventory does not bind, since the group's own gain or loss says it all.
+func (g *Graph) Joined(other *inventory.Inventory) []Membership {
 	if len(g.memberships) == 0 {
 		return nil
 	}

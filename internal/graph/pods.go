@@ -84,8 +84,7 @@ func (index *workloads) addNamespace(inv *inventory.Inventory, namespace string,
 				continue
 			}
 		}
-		account := ident.Object{Kind: kinds.ServiceAccount, Namespace: namespace, Name: w.Spec.Account}
-		set := &podSet{Workload: w, detail: index.details.Add(*entering(top)), nodes: nodesOf(w), accountForms: inventory.Find(accounts, account)}
+		set := &podSet{Workload: w, detail: index.details.Add(*entering(top)), nodes: nodesOf(w), accountForms: inventory.Find(accounts, w.Account().Object())}
 		if len(w.Pods) == 0 && w.Observed && listsPods {
 			set.detail.condition = &condition{"{object} has a pod running", w.ID}
 		}
@@ -135,8 +134,6 @@ func (index *workloads) addController(kind string, w *inventory.Workload) {
 	}
 }
 
-func (p *podSet) account() ident.Subject { return ident.Account(p.ID.Namespace, p.Spec.Account) }
-
 // named reports whether one of the set's pods has that name. A StatefulSet's are known before they exist.
 func (p *podSet) named(name string) bool {
 	if ordinal, ok := strings.CutPrefix(name, p.ID.Name+"-"); ok && p.ID.Kind == kinds.StatefulSet {
@@ -185,7 +182,7 @@ func (b *builder) enter(set *podSet, how entry) *vertex {
 	return v
 }
 
-// givesKubeletNoMore reports whether a kubelet gets just what a process does. So it is for most pods, and one vertex serves both.
+// givesKubeletNoMore reports whether a kubelet gets just what a process does. That holds for most pods, and one vertex then serves both.
 func (b *builder) givesKubeletNoMore(set *podSet) bool {
 	return b.escapeFrom(set, asProcess) == nil && !set.Spec.ControlPlane &&
 		b.givesToken(set, asKubelet) == b.givesToken(set, asProcess) && slices.Equal(set.secretNames(asKubelet), set.secretNames(asProcess))
@@ -199,8 +196,8 @@ func (b *builder) linkInside(v *vertex, set *podSet, how entry) {
 		v.link(b.secrets(set.ID.Namespace, name), nil)
 	}
 	if b.givesToken(set, how) {
-		b.linkAccount(v, b.identity(set.account()))
-	} else if cloudToken := b.cloudTokens[set.account()]; cloudToken != nil {
+		b.linkAccount(v, b.identity(set.Account()))
+	} else if cloudToken := b.cloudTokens[set.Account()]; cloudToken != nil {
 		v.link(cloudToken, nil) // A cloud gives the pod a token of its own.
 	}
 	if set.Spec.ControlPlane && how != asKubelet {

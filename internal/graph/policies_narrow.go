@@ -21,8 +21,8 @@ type heldIdentity struct {
 
 	askers     map[string]*admission.Asker
 	narrowings map[narrowingKey]*narrowing
-	// sort is the same for identities that are refused the same. It is empty until it is needed, and after each evaluation.
-	sort string
+	// class is equal for identities to which the policies refuse the same. It is empty until it is needed, and after each evaluation.
+	class string
 
 	// question is that of the edge at hand, and found is what has been refused behind that edge so far.
 	question admission.Question
@@ -36,9 +36,9 @@ type narrowing struct {
 }
 
 type narrowingKey struct {
-	to            *vertex
-	action        admission.Action
-	written, sort string
+	to             *vertex
+	action         admission.Action
+	written, class string
 }
 
 // These rights bear on what a refusal closes.
@@ -73,24 +73,24 @@ func (n *heldIdentity) edge(e edge) edge {
 	return e
 }
 
-// narrowing is worked out once for all identities of a sort. A right in the whole cluster leads into every namespace.
+// narrowing is worked out once for all identities of a class. A right in the whole cluster leads into every namespace.
 func (n *heldIdentity) narrowing(to *vertex, namespace string) *narrowing {
 	isShared := namespace == ""
 	key := func() narrowingKey {
-		if n.sort == "" {
+		if n.class == "" {
 			namespacesOf := func(p *permission) []string {
 				return lists.Map(n.who.all(p), func(r right) string { return r.namespace + "/" + r.name })
 			}
-			n.sort = fmt.Sprint(n.policies.SortOf(n.caller), namespacesOf(createRevisions), namespacesOf(createAccounts))
+			n.class = fmt.Sprint(n.policies.SortOf(n.caller), namespacesOf(createRevisions), namespacesOf(createAccounts))
 		}
-		return narrowingKey{to, n.question.Action, n.question.Written, n.sort}
+		return narrowingKey{to, n.question.Action, n.question.Written, n.class}
 	}
 	if isShared && n.narrowings[key()] != nil {
 		return n.narrowings[key()]
 	}
 	n.found = &narrowing{}
 	n.found.left = n.behind(to, namespace, nil)
-	n.sort = ""
+	n.class = ""
 	if isShared {
 		n.narrowings[key()] = n.found
 	}

@@ -9,7 +9,6 @@ import (
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/model/rbac"
 	"secret-audit/internal/util/cache"
 )
 
@@ -161,10 +160,14 @@ func (who *principal) ancestors() iter.Seq[*principal] {
 	}
 }
 
+func (who *principal) withAncestors() []*principal {
+	return slices.AppendSeq([]*principal{who}, who.ancestors())
+}
+
 // held yields the principal's grants and its groups'.
 func (who *principal) held() iter.Seq[*grant] {
 	return func(yield func(*grant) bool) {
-		for _, from := range slices.AppendSeq([]*principal{who}, who.ancestors()) {
+		for _, from := range who.withAncestors() {
 			for _, g := range from.grants {
 				if !yield(g) {
 					return
@@ -196,6 +199,32 @@ func (who *principal) brings(grants []*grant) bool {
 		implied = implied && !slices.Contains(who.groups, g.principal)
 	}
 	return !sameGroup && !implied
+}
+
+// distinct keeps one of the like rights that come from roles which have yet to be bound. Whoever may bind any role
+// has each right from dozens of them, and some routes try every combination of four rights.
+func distinct(rights []right) []right {
+	planned := func(r right) bool { return r.grant.binding == nil && r.permit == nil }
+	if !slices.ContainsFunc(rights, planned) {
+		return rights
+	}
+	type likeness struct {
+		permission            *permission
+		verb, namespace, name string
+		holder                *principal
+		at                    ruleScope
+		everything            bool
+	}
+	seen := map[likeness]bool{}
+	return slices.DeleteFunc(slices.Clone(rights), func(r right) bool {
+		if !planned(r) {
+			return false
+		}
+		like := likeness{r.permission, r.verb, r.namespace, r.name, r.grant.principal, r.grant.ruleScope, r.grant.role.AllowsEverything()}
+		repeated := seen[like]
+		seen[like] = true
+		return repeated
+	})
 }
 
 // creates lists the rights by which the principal can create objects. A request to
@@ -269,36 +298,4 @@ func rightsIn(sorted []right, namespace string) []right {
 	first := sort.Search(len(sorted), func(i int) bool { return sorted[i].namespace >= namespace })
 	end := sort.Search(len(sorted), func(i int) bool { return sorted[i].namespace > namespace })
 	return sorted[first:end]
-}
-
-// Allows reports whether RBAC, or membership of system:masters, allows the subject a request.
-// Only a request that names a namespace is allowed by a RoleBinding.
-func (g *Graph) Allows(subject ident.Subject, request rbac.Request) bool {
-	who := g.principalOf(subject)
-	if g.isMaster(who) {
-		return true
-	}
-	for held := range who.held() {
-		if held.appliesIn(request.Namespace) && held.role.Allows(request) {
-			return true
-		}
-	}
-	return false
-}
-
-func (g *Graph) isMaster(who *principal) bool {
-	masters := g.principals[ident.Masters]
-	return who == masters || slices.Contains(who.groups, masters)
-}
-
-// SubjectsAllowed lists, in order, the subjects to which a binding that is not built in allows one of the requests.
-func (g *Graph) SubjectsAllowed(namespace string, requests ...rbac.Request) []ident.Subject {
-	var subjects []ident.Subject
-	for _, held := range slices.Concat(g.grants[""], g.grants[namespace]) {
-		if !held.builtin && slices.ContainsFunc(requests, held.role.Allows) {
-			subjects = append(subjects, *held.principal.subject)
-		}
-	}
-	slices.SortFunc(subjects, ident.Subject.Compare)
-	return slices.Compact(subjects)
 }

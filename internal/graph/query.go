@@ -14,8 +14,6 @@ type EntryFilter struct {
 	Secrets ident.Scope
 	// Conditional asks for conditional entries too.
 	Conditional bool
-	// Limit, when above 0, is the most entries wanted for one subject.
-	Limit int
 }
 
 // WhoCan lists every subject's own entries. A group stands for its members.
@@ -55,9 +53,6 @@ func (g *Graph) entriesBy(s ident.Subject, q EntryFilter, by edgeFilter) []api.A
 			break
 		}
 		scopes := slices.Collect(g.reachBy(s, l, by).Minus(stronger).Scopes(q.Secrets))
-		if q.Limit > 0 {
-			scopes = scopes[:min(len(scopes), q.Limit-len(all))]
-		}
 		all = append(all, g.entries(s, l, by, scopes)...)
 		stronger = g.reach(g.principalOf(s).vertex, l)
 	}

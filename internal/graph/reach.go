@@ -152,7 +152,7 @@ func (g *Graph) reachFrom(who *principal, l level, by edgeFilter) Set {
 // ConditionalReach is the part of ReachByOwnBindings that the subject has by conditional routes alone.
 func (g *Graph) ConditionalReach(s ident.Subject) Set {
 	bound := g.ReachByOwnBindings(s, api.Conditional)
-	if bound.Empty() { // So it is for a node, whose own reach is costly.
+	if bound.Empty() { // This spares working out a node's reach, which is costly.
 		return bound
 	}
 	return bound.Minus(g.Reach(s, api.Indirect))
@@ -181,7 +181,7 @@ func (g *Graph) GroupReach(s ident.Subject, l api.Level) Set {
 // Gettable is the Secrets on which a subject has the verb get.
 func (g *Graph) Gettable(s ident.Subject) Set {
 	set, who := g.None(), g.principalOf(s)
-	for _, from := range slices.AppendSeq([]*principal{who}, who.ancestors()) {
+	for _, from := range who.withAncestors() {
 		for _, e := range from.edges {
 			if e.grant != nil && e.level == direct {
 				set = set.Union(g.gettable(e.to))
@@ -193,19 +193,13 @@ func (g *Graph) Gettable(s ident.Subject) Set {
 }
 
 func (g *Graph) gettable(v *vertex) Set {
-	set, known := g.gets[v]
-	if known {
-		return set
-	}
-	set = g.None()
-	for _, e := range v.edges {
-		if e.use != nil && e.use.route == read && e.use.taken[0].verb == "get" {
-			set = set.Union(g.reach(e.to, direct))
+	return g.gets.Of(v, func() Set {
+		set := g.None()
+		for _, e := range v.edges {
+			if e.use != nil && e.use.route == read && e.use.taken[0].verb == "get" {
+				set = set.Union(g.reach(e.to, direct))
+			}
 		}
-	}
-	if g.gets == nil {
-		g.gets = map[*vertex]Set{}
-	}
-	g.gets[v] = set
-	return set
+		return set
+	})
 }

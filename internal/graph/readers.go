@@ -22,7 +22,7 @@ type Reader struct {
 // Readers yields, by level and then by subject, those whose reach overlaps some Secrets.
 func (g *Graph) Readers(asked ident.Scope) iter.Seq[Reader] {
 	return func(yield func(Reader) bool) {
-		mayLeadSurer := func(*vertex) bool { return false }
+		mayLeadAtStrongerLevel := func(*vertex) bool { return false }
 		for l := range levels {
 			mayLead := g.mayLeadTo(asked, l)
 			for _, who := range g.actors {
@@ -30,7 +30,7 @@ func (g *Graph) Readers(asked ident.Scope) iter.Seq[Reader] {
 					continue
 				}
 				stronger := g.None()
-				if mayLeadSurer(who.vertex) {
+				if mayLeadAtStrongerLevel(who.vertex) {
 					stronger = g.reach(who.vertex, l-1)
 				}
 				if stronger.Has(asked) {
@@ -45,7 +45,7 @@ func (g *Graph) Readers(asked ident.Scope) iter.Seq[Reader] {
 					return
 				}
 			}
-			mayLeadSurer = mayLead
+			mayLeadAtStrongerLevel = mayLead
 		}
 	}
 }
@@ -66,7 +66,7 @@ func (r Reader) Scopes() iter.Seq[ident.Scope] { return r.reach.Scopes(r.asked) 
 // IsBuiltin reports whether only Kubernetes' own policy leads to one of its scopes.
 func (r Reader) IsBuiltin(scope ident.Scope) bool { return r.builtin.Has(scope) }
 
-// AllBuiltin reports whether that holds for every one.
+// AllBuiltin reports whether IsBuiltin holds for each of its scopes.
 func (r Reader) AllBuiltin() bool { return r.builtin.root == r.reach.root }
 
 // Entries gives some of its scopes their chains.

@@ -29,8 +29,8 @@ func newRole(resolved *rbac.Role) *role {
 	return r
 }
 
-// remembering is for a role that many may hold.
-func (r *role) remembering() *role {
+// withCaches has a role remember its matches and uses. That pays where many bindings may name the role.
+func (r *role) withCaches() *role {
 	r.matched = map[*permission][]match{}
 	r.uses = map[sharedUse]*use{}
 	return r
@@ -57,7 +57,7 @@ func indexRoles(resolved rbac.Roles) map[ident.Object]*role {
 	for id, r := range resolved {
 		indexed := newRole(r)
 		if id.Kind == kinds.ClusterRole || id.Kind == inventory.CloudRole {
-			indexed.remembering()
+			indexed.withCaches()
 		}
 		roles[id] = indexed
 	}
@@ -67,7 +67,7 @@ func indexRoles(resolved rbac.Roles) map[ident.Object]*role {
 // roleWithEveryRight is a role after its holder has rewritten it.
 func roleWithEveryRight(id ident.Object) *role {
 	everything := &inventory.Rule{PolicyRule: inventory.EveryRight}
-	return newRole(&rbac.Role{ID: id, Rules: []*rbac.Rule{{Rule: everything, From: id}}}).remembering()
+	return newRole(&rbac.Role{ID: id, Rules: []*rbac.Rule{{Rule: everything, From: id}}}).withCaches()
 }
 
 // Roles is the roles that the graph was built from, with aggregation done.

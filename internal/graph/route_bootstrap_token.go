@@ -10,8 +10,6 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-// A bootstrap token is a Secret of kube-system. Whoever has it is in system:bootstrappers, and in the groups below that which it names.
-
 const bootstrapNamespace = "kube-system"
 
 // A bootstrap token is a Secret of kube-system. Whoever has it is in `system:bootstrappers`, and in the groups that it names.

@@ -8,7 +8,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/addons"
 	"secret-audit/internal/model/addons/installed"
-	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/cache"
 )
 
 // Whoever reads a Secret that an add-on has copied has the values of its original.
@@ -23,13 +23,8 @@ func addCopyEdges(b *builder, route *Route) {
 	reading := &use{route: route}
 	copies := b.addons.Copies(b.namespaces)
 	originals := make([][]*vertex, len(copies))
-	holders := map[installed.Entry]*vertex{}
-	holding := func(entry installed.Entry) *vertex {
-		if holders[entry] == nil {
-			holders[entry] = b.newVertex()
-		}
-		return holders[entry]
-	}
+	var holders cache.Map[installed.Entry, *vertex]
+	holding := func(entry installed.Entry) *vertex { return holders.Of(entry, b.newVertex) }
 	// An original may be a copy too, so all of them need their vertices first.
 	for i, made := range copies {
 		if made.Entry.Key == "" {
@@ -101,10 +96,7 @@ func (b *builder) heldBy(store ident.Object) *vertex {
 }
 
 func (b *builder) linkCopy(reading *use, made installed.Copy, to *vertex) {
-	d := &detail{route: reading.route, through: made.Through, object: ident.Object{Kind: kinds.Secret, Namespace: made.Secret.Namespace, Name: made.Secret.Name}}
-	if made.Condition != "" {
-		d.condition = &condition{phrase: made.Condition}
-	}
+	d := addonDetail(reading.route, made.Through, made.Secret.Object(), made.Condition)
 	b.copies = append(b.copies, copyEdge{made.Secret.Namespace, to})
 	for _, v := range b.covering(made.Secret) {
 		if *v.secrets != ident.Everything && (to.secrets == nil || !v.secrets.Covers(*to.secrets)) {

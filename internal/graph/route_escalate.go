@@ -115,8 +115,5 @@ func (b *builder) bindNewRole(route *Route, who *principal, created pair, binds 
 }
 
 func (b *builder) rewrite(id ident.Object) *role {
-	if b.rewritten[id] == nil {
-		b.rewritten[id] = roleWithEveryRight(id)
-	}
-	return b.rewritten[id]
+	return b.rewritten.Of(id, func() *role { return roleWithEveryRight(id) })
 }

@@ -81,7 +81,7 @@ func permits(actor *principal, mode string, w *permission, verb string) []right 
 	on := *w
 	on.verbs = []string{"impersonate-on" + mode[len("impersonate"):] + ":" + verb}
 	var found []right
-	for _, who := range slices.AppendSeq([]*principal{actor}, actor.ancestors()) {
+	for _, who := range actor.withAncestors() {
 		found = append(found, who.own(&on)...)
 	}
 	return found
@@ -138,7 +138,7 @@ func (b *builder) impersonateNodes(route *Route, who *principal) {
 
 func (b *builder) runsOn(account, node ident.Subject) bool {
 	return slices.ContainsFunc(b.workloads.onNode[node.Name], func(set *podSet) bool {
-		return set.account() == account
+		return set.Account() == account
 	})
 }
 

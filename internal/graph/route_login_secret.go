@@ -3,7 +3,6 @@ package graph
 import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
-	"secret-audit/internal/model/kinds"
 )
 
 // Whoever reads the Secret that an add-on's own login rests on, by whatever route, can sign in to the add-on.
@@ -21,10 +20,7 @@ func addLoginSecretEdges(b *builder, route *Route) {
 		if to == nil {
 			continue
 		}
-		d := &detail{route: route, through: login.Through, object: ident.Object{Kind: kinds.Secret, Namespace: login.Secret.Namespace, Name: login.Secret.Name}}
-		if login.Condition != "" {
-			d.condition = &condition{phrase: login.Condition}
-		}
+		d := addonDetail(route, login.Through, login.Secret.Object(), login.Condition)
 		for _, v := range b.covering(login.Secret) {
 			if *v.secrets != ident.Everything {
 				v.edges = append(v.edges, edge{to: to, level: max(indirect, d.level()), use: signingIn, detail: d})

@@ -64,7 +64,7 @@ func (b *builder) requestUnmountedToken(route *Route, node *principal, set *podS
 	if len(audiences) == 0 || b.givesToken(set, asKubelet) {
 		return
 	}
-	account := set.account()
+	account := set.Account()
 	to := b.newVertex()
 	b.linkAccount(to, b.identity(account))
 	taken := map[*grant]bool{} // A wildcard matches every audience, and is one route.

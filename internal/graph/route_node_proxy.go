@@ -6,7 +6,6 @@ import (
 	"secret-audit/internal/model/kinds"
 )
 
-// The kubelet authorizes a WebSocket exec as a get, in every version.
 var proxyNodes = permissionTo("get create", "", "nodes/proxy").onCluster()
 
 // A node's proxy gives an exec into every pod of that node. The kubelet authorizes a WebSocket exec as a get, in every version.

@@ -124,16 +124,21 @@ func (b *builder) linkTarget(v *vertex, route *Route, through addonRoute, target
 	}
 }
 
+// addonDetail describes a step through an add-on. The phrase is its condition, and is empty for a sure step.
+func addonDetail(route *Route, through *api.Through, object ident.Object, phrase string) *detail {
+	d := &detail{route: route, through: through, object: object}
+	if phrase != "" {
+		d.condition = &condition{phrase: phrase}
+	}
+	return d
+}
+
 // linkGiven adds a target's edge, unless it leads nowhere or its cause counts as mended.
 func (b *builder) linkGiven(v *vertex, route *Route, target installed.RouteTarget, to *vertex) {
 	if to == nil || slices.Contains(b.opts.Closed, target.Through.Cause) {
 		return
 	}
-	d := &detail{route: route, through: target.Through, object: target.Written}
-	if target.Condition != "" {
-		d.condition = &condition{phrase: target.Condition}
-	}
-	v.link(to, d)
+	v.link(to, addonDetail(route, target.Through, target.Written, target.Condition))
 }
 
 // controllerMay is false where the input binds the controller's account, and not to the right that a route needs.

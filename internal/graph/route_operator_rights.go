@@ -9,6 +9,7 @@ import (
 	"secret-audit/internal/model/addons/installed"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/lists"
 )
 
 // metRoute is a route through an add-on for those whose further rights meet its condition. For example, a
@@ -255,7 +256,7 @@ func (b *builder) variablesIn(namespace string) *vertex {
 				}
 			}
 		}
-		for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		for _, name := range lists.SortedSet(names) {
 			v.link(b.secrets(namespace, name), nil)
 		}
 	})

@@ -2,7 +2,6 @@ package graph
 
 import "secret-audit/internal/api"
 
-// An update must send the values, and a create chooses them, so neither reveals any.
 var answeredWrites = permissionTo("patch delete deletecollection", "", "secrets")
 
 // The reply to a patch or a deletion holds the whole Secret, even in a dry run. An update must send the values, and a create

@@ -8,7 +8,7 @@ import (
 )
 
 // Set is a set of Secrets, those that do not exist yet included. Sets of two graphs
-// can be combined only after Compare, or where one was built Like the other.
+// can be combined only after Compare.
 type Set struct {
 	space *space
 	root  *node

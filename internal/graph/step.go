@@ -7,6 +7,8 @@ import (
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
+	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
 )
 
@@ -147,6 +149,19 @@ func RequestOf(r *api.Right) rbac.Request {
 		request.Resource = resource + r.Resource[len(qualified):]
 	}
 	return request
+}
+
+// RoleOfRule is the role in which a right's rule is written: the bound role, or one that is aggregated into it.
+func RoleOfRule(r *api.Right) ident.Object {
+	if r.Rule.From != "" {
+		return ident.Object{Kind: kinds.ClusterRole, Name: r.Rule.From}
+	}
+	return r.Role
+}
+
+// IsBootstrapRight reports whether Kubernetes itself gives the right's binding to a holder.
+func IsBootstrapRight(r *api.Right, holder ident.Subject) bool {
+	return rbac.IsBootstrapGrant(&inventory.Binding{Entry: inventory.Entry{ID: r.Binding}, Role: r.Role}, holder)
 }
 
 // public describes the right. held is the grant that led to its role, where the right was found in the role alone.

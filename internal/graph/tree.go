@@ -41,7 +41,7 @@ func indexArrivals(vertices []*vertex) *arrivals {
 	for i := 1; i < len(a.first); i++ {
 		a.first[i] += a.first[i-1]
 	}
-	// The counts stand one place late, and filling moves each into place.
+	// The offset of vertex i is now at first[i+1]. Filling advances it to that of vertex i+1, which belongs there.
 	a.edges = make([]arrival, a.first[len(a.first)-1])
 	for _, v := range vertices {
 		for i := range v.edges {

@@ -11,14 +11,15 @@ import (
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/english"
 	"secret-audit/internal/util/lists"
 )
 
-// content keeps the findings on content. For each in a ConfigMap, a custom resource or a record, and where the rule asks
-// for it, it tells who can read that object and none of its namespace's Secrets.
+// content keeps the findings on content. It adds to a finding who can read its object and none of the namespace's Secrets,
+// if the object is a ConfigMap, a custom resource or a record, or if the rule asks for that.
 func (j *judgement) content(findings []*model.Finding, g *graph.Graph) {
-	known := map[ident.Object]*api.Audience{}
+	var audiences cache.Map[ident.Object, *api.Audience]
 	for _, found := range findings {
 		if !j.cluster.Within(found.Object.Namespace) {
 			continue
@@ -32,10 +33,7 @@ func (j *judgement) content(findings []*model.Finding, g *graph.Graph) {
 		if rule.NoAudience || !rule.Audience && !byDefault {
 			continue
 		}
-		if known[holder] == nil {
-			known[holder] = j.audience(g, holder)
-		}
-		f.ExposedTo = known[holder]
+		f.ExposedTo = audiences.Of(holder, func() *api.Audience { return j.audience(g, holder) })
 		f.Message += j.leaksTo(f.ExposedTo, holder)
 	}
 }

@@ -48,7 +48,7 @@ func (j *judgement) subjects(ctx context.Context, reach Reach) error {
 	})
 }
 
-// verdicts leaves out those of the rules that are off.
+// verdicts pairs what the rules said of a subject with the Secrets that each means. It leaves out the rules that are off.
 func (a *access) verdicts(f *facts.Subject, said []rules.Verdict) []verdict {
 	kept := make([]verdict, 0, len(said))
 	for _, v := range said {

@@ -6,7 +6,6 @@ import (
 
 	"secret-audit/internal/analysis/facts"
 	"secret-audit/internal/api/ident"
-	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/util/lists"
 )
@@ -22,7 +21,7 @@ func (a *access) usage(ctx context.Context) error {
 				v.Secrets = scopes[0]
 			}
 			if v.Object.Name == "" {
-				v.Object = ident.Object{Kind: kinds.Secret, Namespace: v.Secrets.Namespace, Name: v.Secrets.Name}
+				v.Object = v.Secrets.Object()
 			}
 			a.Allowlist.Narrow(&v, scopes)
 			a.keep(v)

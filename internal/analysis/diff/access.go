@@ -13,7 +13,7 @@ type Changes struct {
 	Gained, Lost []api.Access
 	// Gains holds the Secrets that each subject gains directly or indirectly.
 	Gains map[ident.Subject]graph.Set
-	// Repeated lists those whose gain is a further grant of a role that they have.
+	// Repeated lists the subjects whose gain is a further grant of a role that they have.
 	Repeated []ident.Subject
 }
 

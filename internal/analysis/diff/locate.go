@@ -53,10 +53,7 @@ func changedLine(actor ident.Subject, right *api.Right, head, base *inventory.In
 	if !bound {
 		return right.SubjectLocation
 	}
-	role := right.Role
-	if right.Rule.From != "" {
-		role = ident.Object{Kind: kinds.ClusterRole, Name: right.Rule.From}
-	}
+	role := graph.RoleOfRule(right)
 	request, now := graph.RequestOf(right), inventory.Find(head.Roles, role)
 	for _, old := range inventory.Find(base.Roles, role) {
 		if slices.ContainsFunc(old.Rules, func(rule inventory.Rule) bool { return rbac.Matches(&rule.PolicyRule, request) }) &&

@@ -13,8 +13,7 @@ func (c Cluster) daemonSets() map[ident.Subject][]ident.Object {
 		w := &c.Inventory.Workloads[i]
 		for _, id := range []ident.Object{w.ID, w.Owner} {
 			if id.Kind == kinds.DaemonSet && !w.Finished {
-				account := ident.Account(w.ID.Namespace, w.Spec.Account)
-				all[account] = lists.AppendNew(all[account], id)
+				all[w.Account()] = lists.AppendNew(all[w.Account()], id)
 			}
 		}
 	}

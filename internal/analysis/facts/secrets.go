@@ -7,6 +7,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/cache"
 )
 
 // Secret is the input of a rule on the use of Secrets.
@@ -31,16 +32,14 @@ func (c Cluster) Secrets() iter.Seq[*Secret] {
 	return func(yield func(*Secret) bool) {
 		used, producers := c.UsedSecrets(), c.Producers()
 		successors := successorsOf(used)
-		surveyed := map[string]bool{}
+		var surveyed cache.Map[string, bool]
 		for _, secret := range c.Inventory.Secrets {
 			id, scope := secret.ID, secret.Scope()
 			if !c.Within(id.Namespace) {
 				continue
 			}
-			if _, known := surveyed[id.Namespace]; !known {
-				surveyed[id.Namespace] = c.surveyed(id.Namespace)
-			}
-			f := &Secret{About: c.about(id, secret.Location), Type: secret.Type, Used: used.Has(scope), Surveyed: surveyed[id.Namespace]}
+			f := &Secret{About: c.about(id, secret.Location), Type: secret.Type, Used: used.Has(scope)}
+			f.Surveyed = surveyed.Of(id.Namespace, func() bool { return c.surveyed(id.Namespace) })
 			f.Keeper = cmp.Or(secret.Keeper, producers.Of(scope).Kind)
 			if stable := ident.StableName(id.Name); stable != id.Name && !f.Used {
 				f.Successor = successors[ident.Scope{Namespace: id.Namespace, Name: stable}]

@@ -7,6 +7,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/kinds"
+	"secret-audit/internal/util/lists"
 )
 
 // Workload is the input of a rule on workloads. A Deployment stands for its ReplicaSets and pods.
@@ -94,9 +95,7 @@ func (c Cluster) sources(w *inventory.Workload, pods []*inventory.Workload, prod
 			sources = append(sources, source)
 		}
 		source := &sources[index[id]]
-		if !slices.Contains(source.Ways, use.How) {
-			source.Ways = append(source.Ways, use.How)
-		}
+		source.Ways = lists.AppendNew(source.Ways, use.How)
 		if use.InContainer() {
 			source.Mode |= use.Mode
 		}

@@ -95,7 +95,7 @@ func (g *Guard) Holders(inv *inventory.Inventory) []*inventory.Workload {
 		names := func(use inventory.PodReference) bool {
 			return use.Kind == kinds.Secret && g.coversSecret(w.ID.Namespace, use.Name)
 		}
-		holds := slices.Contains(g.Accounts, ident.Account(w.ID.Namespace, w.Spec.Account)) || slices.ContainsFunc(w.Spec.Uses, names)
+		holds := slices.Contains(g.Accounts, w.Account()) || slices.ContainsFunc(w.Spec.Uses, names)
 		if holds && !w.Finished && inv.TopOwner(w) == w.ID {
 			holders = append(holders, w)
 		}

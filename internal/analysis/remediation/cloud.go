@@ -7,6 +7,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
 )
 
@@ -35,6 +36,6 @@ func (p *Planner) describeRevocation(c *api.Change, e edit) {
 func isSharedAdminGrant(b *inventory.Binding, holder ident.Subject, roles rbac.Roles) bool {
 	role := roles[b.Role]
 	shared := holder.Kind == ident.KindGroup || strings.Contains(holder.Name, ":role/")
-	administers := role != nil && role.Allows(rbac.Request{Verb: "bind", Group: "rbac.authorization.k8s.io", Resource: "clusterroles"})
+	administers := role != nil && role.Allows(rbac.Request{Verb: "bind", Group: kinds.RBACGroup, Resource: "clusterroles"})
 	return b.Cloud != nil && shared && administers
 }

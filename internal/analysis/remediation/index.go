@@ -39,7 +39,7 @@ func newIndex(inv *inventory.Inventory, roles rbac.Roles) *index {
 	}
 	for i := range inv.Workloads {
 		w := &inv.Workloads[i]
-		account := ident.Account(w.ID.Namespace, w.Spec.Account)
+		account := w.Account()
 		for _, use := range w.Spec.Uses {
 			if use.Kind == kinds.Secret && use.Name != ident.Any && w.Owner.Name == "" && !slices.Contains(x.named[account], use.Name) {
 				x.named[account] = append(x.named[account], use.Name)

@@ -9,7 +9,6 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/model/rbac"
 	"secret-audit/internal/util/lists"
 )
@@ -117,12 +116,8 @@ func (p *Planner) roleEdits(l chainRight) []edit {
 	if l.Rule == nil {
 		return nil
 	}
-	id := l.Role
-	if l.Rule.From != "" {
-		id = ident.Object{Kind: kinds.ClusterRole, Name: l.Rule.From}
-	}
 	var edits []edit
-	for _, i := range p.index.roles[id] {
+	for _, i := range p.index.roles[graph.RoleOfRule(l.Right)] {
 		role := &l.inv.Roles[i]
 		if !editable(role) {
 			continue

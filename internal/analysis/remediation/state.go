@@ -8,6 +8,7 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/lists"
 )
 
@@ -127,13 +128,6 @@ func (s *state) reader(subject ident.Subject) (reader, bool) {
 }
 
 func cached(accepted Accepted) Accepted {
-	known := map[ident.Subject]graph.Set{}
-	return func(s ident.Subject) graph.Set {
-		set, ok := known[s]
-		if !ok {
-			set = accepted(s)
-			known[s] = set
-		}
-		return set
-	}
+	var known cache.Map[ident.Subject, graph.Set]
+	return func(s ident.Subject) graph.Set { return known.Of(s, func() graph.Set { return accepted(s) }) }
 }

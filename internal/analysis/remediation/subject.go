@@ -7,8 +7,7 @@ import (
 	"secret-audit/internal/api"
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
-	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/lists"
 )
 
@@ -58,13 +57,8 @@ func (p *Planner) losesMeant(after *graph.Graph) bool {
 // cutSubject is cut with the edits that take only the subject's excess. Two edits that are harmless alone may take
 // something meant together, such as a rule's get and its list. The later one is then ruled out, and the search runs again.
 func (p *Planner) cutSubject() (api.Plan, []edit) {
-	verdicts := map[edit]bool{}
-	p.permits = func(e edit) bool {
-		if _, known := verdicts[e]; !known {
-			verdicts[e] = p.takesOnlyExcess(e)
-		}
-		return verdicts[e]
-	}
+	verdicts := cache.Map[edit, bool]{}
+	p.permits = func(e edit) bool { return verdicts.Of(e, func() bool { return p.takesOnlyExcess(e) }) }
 	for isFirst := true; ; isFirst = false {
 		plan, edits := p.cut()
 		if !isFirst {
@@ -128,11 +122,10 @@ func (p *Planner) obstacleTo(chain *api.Access) api.Obstacle {
 	first := &chain.Path[0]
 	for _, right := range first.Rights() {
 		holder := right.Grantee(right.Holder(first.Actor))
-		binding := inventory.Binding{Entry: inventory.Entry{ID: right.Binding}, Role: right.Role}
 		switch {
 		case holder != chain.Subject:
 			o.Reason, o.Binding, o.Group = api.OfGroup, right.Binding, holder
-		case right.Binding.Name == "" || rbac.IsBootstrapGrant(&binding, holder):
+		case right.Binding.Name == "" || graph.IsBootstrapRight(&right, holder):
 		case slices.ContainsFunc(p.bindingEdits(chainRight{Right: &right, holder: holder}), func(e edit) bool { return p.cost(e).deniesUse }):
 			return api.Obstacle{Reason: api.InUse, Binding: right.Binding, Through: o.Through, Setting: o.Setting}
 		default:

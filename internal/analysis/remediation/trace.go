@@ -7,6 +7,7 @@ import (
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
 	"secret-audit/internal/model/rbac"
+	"secret-audit/internal/util/lists"
 )
 
 // mask lays edits over a state's graph, so that a search goes around what they remove.
@@ -117,8 +118,8 @@ func (p *Planner) trace(s *state, r reader, m *mask, pick editPicker, chains int
 		if d.Reached.Empty() {
 			return t
 		}
-		edits := slices.DeleteFunc(slices.Clone(p.editsOf(s, &d.Chain)), func(e edit) bool { return slices.Contains(t.edits, e) })
-		if useful := slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return leavesEquivalentVerb(s, e) }); len(useful) > 0 {
+		edits := lists.Filter(p.editsOf(s, &d.Chain), func(e edit) bool { return !slices.Contains(t.edits, e) })
+		if useful := lists.Filter(edits, func(e edit) bool { return !leavesEquivalentVerb(s, e) }); len(useful) > 0 {
 			edits = useful
 		}
 		targets = d.Reached

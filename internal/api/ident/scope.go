@@ -37,6 +37,9 @@ func ParseScope(text, namespace string) (Scope, error) {
 
 func (s Scope) String() string { return s.Namespace + "/" + s.Name }
 
+// Object is the Secret that a scope names.
+func (s Scope) Object() Object { return Object{Kind: "Secret", Namespace: s.Namespace, Name: s.Name} }
+
 // Pattern is the scope as the settings name it: without Kustomize's hash, which changes with the content.
 func (s Scope) Pattern() string { return s.Namespace + "/" + StableName(s.Name) }
 

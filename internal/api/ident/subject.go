@@ -101,6 +101,11 @@ func (s Subject) String() string {
 	return strings.ToLower(s.Kind) + ":" + s.Name
 }
 
+// Object is the ServiceAccount that a subject of that kind is.
+func (s Subject) Object() Object {
+	return Object{Kind: KindAccount, Namespace: s.Namespace, Name: s.Name}
+}
+
 // Username is the name that the API server knows the subject by. A group has none.
 func (s Subject) Username() string {
 	switch s.Kind {

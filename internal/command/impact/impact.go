@@ -264,13 +264,9 @@ func (a *assessment) kubectl(words ...string) string {
 }
 
 func (a *assessment) storedSecret(scope ident.Scope) inventory.DataObject {
-	forms := inventory.Find(a.inv.Secrets, secretID(scope))
+	forms := inventory.Find(a.inv.Secrets, scope.Object())
 	if len(forms) == 0 {
 		return inventory.DataObject{}
 	}
 	return forms[0]
-}
-
-func secretID(scope ident.Scope) ident.Object {
-	return ident.Object{Kind: kinds.Secret, Namespace: scope.Namespace, Name: scope.Name}
 }

@@ -78,7 +78,7 @@ func TestWhenALogClearsASecret(t *testing.T) {
 
 func TestHowAConsumerGetsTheNewValue(t *testing.T) {
 	frozen := inventory.DataObject{Immutable: true}
-	frozen.ID = secretID(ident.Scope{Namespace: "prod", Name: "frozen"})
+	frozen.ID = ident.Scope{Namespace: "prod", Name: "frozen"}.Object()
 	a := &assessment{inv: &inventory.Inventory{Secrets: []inventory.DataObject{frozen}}}
 	tests := []struct {
 		kind, how, secret string

@@ -7,7 +7,6 @@ import (
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/graph"
 	"secret-audit/internal/model/inventory"
-	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/util/english"
 	"secret-audit/internal/util/lists"
 	"secret-audit/internal/util/shell"
@@ -37,14 +36,14 @@ func (a *assessment) addRevocations() {
 	}
 	for _, u := range a.requests {
 		account := u.NamedAccount()
-		if u.Gives() == graph.GivesToken && u.Subject.Kind != ident.KindNode && u.Object != "" && !a.revokes(accountID(account)) {
+		if u.Gives() == graph.GivesToken && u.Subject.Kind != ident.KindNode && u.Object != "" && !a.revokes(account.Object()) {
 			task := a.endTokens(account, "The log shows a request for its token: "+requestText(u)+".")
 			task.Seen = true
 			a.Revoke = append(a.Revoke, task)
 		}
 	}
 	for _, subject := range a.identitiesOnTheWay() {
-		if subject.Kind == ident.KindAccount && !a.revokes(accountID(subject)) {
+		if subject.Kind == ident.KindAccount && !a.revokes(subject.Object()) {
 			a.Revoke = append(a.Revoke, a.endTokens(subject, "The target could get a token of it."))
 		}
 	}
@@ -109,14 +108,10 @@ func (a *assessment) signOut(subject ident.Subject) api.Task {
 // endTokens is the task of making a ServiceAccount again. That ends its tokens, since each names its account's UID, which a new account of the same name does not have.
 func (a *assessment) endTokens(account ident.Subject, why string) api.Task {
 	return api.Task{
-		Object:   accountID(account),
+		Object:   account.Object(),
 		Text:     why + " To end them all, delete the ServiceAccount, make it again from its manifest, and restart its pods.",
 		Commands: []string{a.kubectl("delete", "serviceaccount/"+account.Name, "-n", account.Namespace)},
 	}
-}
-
-func accountID(account ident.Subject) ident.Object {
-	return ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name}
 }
 
 // identitiesOnTheWay lists the identities on the chains whose credentials the target could keep.
@@ -142,7 +137,7 @@ func (a *assessment) revokeCloudSessions() {
 	var identities []inventory.CloudIdentity
 	accountsOf := map[inventory.CloudIdentity][]ident.Subject{}
 	for _, account := range a.exposure.CloudAccounts(a.weakest) {
-		for _, form := range inventory.Find(a.inv.Accounts, accountID(account)) {
+		for _, form := range inventory.Find(a.inv.Accounts, account.Object()) {
 			for _, identity := range form.Cloud {
 				identities = lists.AppendNew(identities, identity)
 				accountsOf[identity] = lists.AppendNew(accountsOf[identity], account)

@@ -60,7 +60,7 @@ func (a *assessment) describeSecrets() {
 
 func (a *assessment) rotation(e *api.Exposed, stored *inventory.DataObject) api.Task {
 	if e.CopyOf != (ident.Scope{}) {
-		return api.Task{Object: secretID(e.CopyOf), Text: "Rotate its original, and this copy follows."}
+		return api.Task{Object: e.CopyOf.Object(), Text: "Rotate its original, and this copy follows."}
 	}
 	task := api.Task{Object: e.Producer}
 	if r, found := a.graph.Addons().Rotation(e.Scope(), e.Producer, stored.Keeper); found {

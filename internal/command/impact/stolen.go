@@ -67,7 +67,7 @@ func (a *assessment) take(stolen *stolenTokens, u *auditlog.RequestGroup) {
 	case graph.GivesPod, graph.GivesContainer, graph.GivesNewPod:
 		stolen.pods.add(u.NamedPod(), u.First)
 		for _, w := range a.specsOf(u.NamedPod()) {
-			stolen.accounts.add(ident.Account(w.ID.Namespace, w.Spec.Account), u.First)
+			stolen.accounts.add(w.Account(), u.First)
 		}
 	case graph.GivesWorkload:
 		stolen.workloads.add(ident.Object{Namespace: u.Request.Namespace, Name: u.Object}, u.First)

@@ -36,7 +36,7 @@ func (inv *Inventory) NamespaceNames() []string {
 
 // AccountMissing reports whether the input shows that a subject is a ServiceAccount which does not exist.
 func (inv *Inventory) AccountMissing(account ident.Subject) bool {
-	id := ident.Object{Kind: kinds.ServiceAccount, Namespace: account.Namespace, Name: account.Name}
+	id := account.Object()
 	if account.Kind != ident.KindAccount || !inv.Listed(id.Kind, id.Namespace) || len(Find(inv.Accounts, id)) > 0 {
 		return false
 	}

@@ -30,6 +30,9 @@ type Workload struct {
 	Pods   []Pod    `json:"pods,omitempty"`
 }
 
+// Account is the ServiceAccount that the workload runs as.
+func (w *Workload) Account() ident.Subject { return ident.Account(w.ID.Namespace, w.Spec.Account) }
+
 // Pod is one pod of a Workload.
 type Pod struct {
 	Name    string   `json:"name"`

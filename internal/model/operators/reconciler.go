@@ -143,7 +143,7 @@ func (in *inference) keepRunning(byAccount map[ident.Subject]*watcher) map[ident
 	running := map[ident.Subject]*watcher{}
 	for i := range in.inv.Workloads {
 		workload := &in.inv.Workloads[i]
-		account := ident.Account(workload.ID.Namespace, workload.Spec.Account)
+		account := workload.Account()
 		if w := byAccount[account]; w != nil && running[account] == nil && !workload.Finished {
 			w.workload = workload.Entry
 			running[account] = w
