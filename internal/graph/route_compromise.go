@@ -50,9 +50,9 @@ func addIntruder(b *builder, route *Route) {
 
 // intrude gives more than an exec does. It is not known which container was taken, so those that have ended count too.
 func (b *builder) intrude(inside *use, w *inventory.Workload, d *detail) {
-	set := &podSet{Workload: w, detail: d, nodes: []string{cmp.Or(w.Node, ident.AnyNode.Name)}}
-	if len(w.Pods) > 0 {
-		set.nodes = nil
+	set := &podSet{Workload: w, detail: d, accountForms: inventory.Find(b.inv.Accounts, w.Account().Object())}
+	if len(w.Pods) == 0 {
+		set.nodes = nodesOf(w)
 	}
 	for _, pod := range w.Pods {
 		if d.object.Kind != kinds.Pod || d.object.Name == pod.Name {
