@@ -177,14 +177,14 @@ func (who *principal) held() iter.Seq[*grant] {
 	}
 }
 
-// holdsNamedRule reports whether a rule of the principal or of one of its groups has resourceNames.
-func (who *principal) holdsNamedRule() bool {
+// mayHaveNamedRight is false where no right of the principal is limited to a name, by a rule or by its impersonator's permit.
+func (who *principal) mayHaveNamedRight() bool {
 	for group := range who.ancestors() {
 		if group.namesObjects {
 			return true
 		}
 	}
-	return who.namesObjects
+	return who.namesObjects || who.narrow != nil
 }
 
 // brings reports whether the principal is the first to have these grants together.

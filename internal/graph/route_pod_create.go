@@ -64,7 +64,7 @@ func (b *builder) newPods(namespace string) *vertex {
 
 // applyNamedPods adds the edges of rights to create certain names, which work only by server-side apply.
 func applyNamedPods(b *builder, route *Route, who *principal) {
-	if !who.holdsNamedRule() {
+	if !who.mayHaveNamedRight() {
 		return
 	}
 	for _, w := range podWriters {

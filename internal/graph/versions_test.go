@@ -57,9 +57,13 @@ func TestConstrainedImpersonationGivesWhatBothSidesMay(t *testing.T) {
 		{namespace: "y", right: get, subject: synth.Account("x", "a")},
 		{namespace: "z", right: get, subject: synth.User("bob")},
 		{namespace: "y", name: "b", right: get, subject: synth.Group("dba")},
+		{namespace: "z", right: [3]string{"create", "", "pods"}, subject: synth.Account("x", "a")},
+		{namespace: "z", right: [3]string{"patch", "", "pods"}, subject: synth.Account("x", "a")},
 	}
 	asAccount := ann("x", "a", "impersonate:serviceaccount", authentication, "serviceaccounts")
 	accountGets := ann("", "", "impersonate-on:serviceaccount:get", "", "secrets")
+	createsOnePod := ann("z", "new", "impersonate-on:serviceaccount:create", "", "pods")
+	patchesOnePod := ann("z", "new", "impersonate-on:serviceaccount:patch", "", "pods")
 	asBob := ann("", "bob", "impersonate:user-info", authentication, "users")
 	asGroup := ann("", "dba", "impersonate:user-info", authentication, "groups")
 	userGets := ann("", "", "impersonate-on:user-info:get", "", "secrets")
@@ -79,6 +83,7 @@ func TestConstrainedImpersonationGivesWhatBothSidesMay(t *testing.T) {
 		{"a request in another mode", "1.36", []grant{asAccount, userGets}, nil},
 		{"one Secret", "1.36", []grant{asAccount, ann("y", "a", "impersonate-on:serviceaccount:get", "", "secrets")}, []string{"y/a"}},
 		{"a verb that the account lacks", "1.36", []grant{asAccount, ann("", "", "impersonate-on:serviceaccount:list", "", "secrets")}, nil},
+		{"applying one pod", "1.36", []grant{asAccount, createsOnePod, patchesOnePod}, []string{"z/a", "z/b"}},
 		{"a user", "1.36", []grant{asBob, userGets}, []string{"z/a", "z/b"}},
 		{"a group without a user", "1.36", []grant{asGroup, userGets}, nil},
 		{"a group with a user", "1.36", []grant{asBob, asGroup, userGets}, []string{"y/b", "z/a", "z/b"}},
