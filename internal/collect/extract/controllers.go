@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"encoding/binary"
 	"maps"
 	"path"
 	"regexp"
@@ -60,14 +61,24 @@ func (r *addonReaders) controllers(o *decode.Object, e inventory.Entry) []invent
 	for i := range spec.Containers {
 		containers[i] = addonContainerOf(&spec.Containers[i], o.ID.Namespace)
 	}
-	looks := []string{o.ID.Name, spec.Account()}
+	key := appendTexts(nil, o.ID.Name, spec.Account())
 	for _, c := range containers {
-		looks = append(append(append(looks, "", r.tellingPart(c.repository)), c.Command...), c.Args...)
+		key = appendTexts(key, r.tellingPart(c.repository))
+		key = appendTexts(appendTexts(key, c.Command...), c.Args...)
 	}
-	if !r.isRecognised.Of(strings.Join(looks, "\x00"), func() bool { return len(r.recogniseAll(e, spec.Account(), containers)) > 0 }) {
+	if !r.isRecognised.Of(string(key), func() bool { return len(r.recogniseAll(e, spec.Account(), containers)) > 0 }) {
 		return nil
 	}
 	return r.recogniseAll(e, spec.Account(), containers)
+}
+
+// appendTexts writes each length too, so that one container's arguments cannot spell the key of two containers.
+func appendTexts(key []byte, texts ...string) []byte {
+	key = binary.AppendVarint(key, int64(len(texts)))
+	for _, text := range texts {
+		key = append(binary.AppendVarint(key, int64(len(text))), text...)
+	}
+	return key
 }
 
 // tellingPart is as much of a repository as recognition turns on. Each team has folders of its own, and those count only

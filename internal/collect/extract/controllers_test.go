@@ -60,3 +60,13 @@ func TestAnotherFoldersImageHidesNoAddon(t *testing.T) {
 		}
 	}
 }
+
+func TestAnotherWorkloadsArgumentsHideNoAddon(t *testing.T) {
+	readers := newAddonReaders([]*addons.Addon{{Name: "runner", Controllers: []addons.Controller{{Name: "controller", Images: []string{"acme/runner"}}}}})
+	for want, containers := range []string{`{image: proxy, args: ["", acme/runner]}`, `{image: proxy}, {image: acme/runner}`} {
+		pod := decoded(t, fromFile, `{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [`+containers+`]}}`)
+		if got := readers.controllers(pod, inventory.Entry{ID: pod.ID}); len(got) != want {
+			t.Errorf("%s is the controller of %d add-ons, want %d", containers, len(got), want)
+		}
+	}
+}
