@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -19,6 +20,8 @@ import (
 type jsonTree struct {
 	start ident.Location
 	text  []byte
+	// The items of a nested List share their List's locator, and several goroutines take them at once.
+	parse sync.Once
 	tree  *Tree
 }
 
@@ -36,10 +39,10 @@ func (t *jsonTree) Locate(path source.Path, line int) ident.Location {
 	if len(path) == 0 {
 		return t.start
 	}
-	if t.tree == nil {
+	t.parse.Do(func() {
 		root, _ := ParseJSON(t.text, t.start.Line) // It has been read once already.
 		t.tree = NewTree(t.start.File, root)
-	}
+	})
 	return t.tree.Locate(path, line)
 }
 

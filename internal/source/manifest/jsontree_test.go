@@ -3,6 +3,7 @@ package manifest_test
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -11,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"pgregory.net/rapid"
 
+	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
 )
 
@@ -69,4 +71,24 @@ func BenchmarkJSONParser(b *testing.B) {
 			new(manifest.JSONParser).Parse(text, 1)
 		}
 	})
+}
+
+// Under the race detector, this fails if the items parse their List without a lock.
+func TestTheItemsOfANestedListAreLocatedAtOnce(t *testing.T) {
+	const item = "\n" + `{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a"}}`
+	var objects []source.Object
+	reader := manifest.Reader{Object: func(o source.Object) { objects = append(objects, o) }}
+	faults := reader.Read(t.Context(), strings.NewReader(`[{"apiVersion": "v1", "kind": "List", "items": [`+item+","+item+"]}]"))
+	if len(faults) > 0 || len(objects) != 2 {
+		t.Fatalf("got %d objects and the faults %v", len(objects), faults)
+	}
+	var locating sync.WaitGroup
+	for i, o := range objects {
+		locating.Go(func() {
+			if line := o.Origin.Locate(nil, 0).Line; line != i+2 {
+				t.Errorf("item %d is on line %d", i, line)
+			}
+		})
+	}
+	locating.Wait()
 }
