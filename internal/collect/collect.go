@@ -21,6 +21,7 @@ import (
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/lists"
 )
 
 // Options say what is done with each object.
@@ -248,6 +249,6 @@ func (c *Collector) Finish(ctx context.Context) (*model.Model, error) {
 	in.Findings = model.SortAndFingerprint(fold(foldRecords(traceToValues(found), in.Inventory), in.Inventory))
 	in.HasValues = c.input.HasValues
 	in.Gaps = model.SortGaps(c.input.Gaps)
-	in.Notes = slices.Compact(slices.Sorted(slices.Values(c.input.Notes)))
+	in.Notes = lists.SortedSet(c.input.Notes)
 	return in, nil
 }

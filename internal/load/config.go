@@ -50,7 +50,7 @@ func ReadConfig(ctx context.Context, request *Request) (*Config, error) {
 // broken already, the head's are used: no change could mend them otherwise.
 func (l *loader) readConfig(ctx context.Context, head, base *Revision) error {
 	in := l.input
-	baseHasFiles := base != nil && base.Snapshot == ""
+	baseHasFiles := base != nil && !base.isSnapshot()
 	if baseHasFiles {
 		head.other, base.other = base, head
 	} else if l.plan.Change != nil && l.plan.Change.RequireBaseConfig {
@@ -123,7 +123,7 @@ func (c *Config) readSettings(revision *Revision) error {
 		if revision.onlyOtherHas(c.SettingsFile, err) {
 			c.SettingsFile = ""
 		} else if err != nil {
-			return missing{c.SettingsFile, err}
+			return fileError{c.SettingsFile, err}
 		}
 	}
 	var err error

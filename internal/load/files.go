@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/snapshot"
@@ -29,6 +28,7 @@ import (
 	"secret-audit/internal/source/repo"
 	"secret-audit/internal/source/sandbox"
 	"secret-audit/internal/source/tree"
+	"secret-audit/internal/util/lists"
 )
 
 // Files is the files of one cluster.
@@ -115,7 +115,7 @@ func (r *reading) finish(ctx context.Context) (models, error) {
 
 // addedByChange reports whether a file could not be opened because this is the base, and the change adds the file.
 func (r *reading) addedByChange(opening error) bool {
-	return r.revision.base && errors.Is(opening, fs.ErrNotExist)
+	return r.revision.isBase && errors.Is(opening, fs.ErrNotExist)
 }
 
 func (r *reading) all(ctx context.Context) error {
@@ -123,11 +123,11 @@ func (r *reading) all(ctx context.Context) error {
 	for _, name := range r.Values {
 		text, err := r.revision.ReadFile(name)
 		if err != nil && !r.addedByChange(err) {
-			return fmt.Errorf("%s: %s", name, source.Cause(err))
+			return fileError{name, err}
 		}
 		r.Release.Values = append(r.Release.Values, helm.ValuesFile{Name: name, Text: text})
 	}
-	if err := r.Release.Check(); err != nil && !r.revision.base {
+	if err := r.Release.Check(); err != nil && !r.revision.isBase {
 		return err
 	}
 	for _, each := range []struct {
@@ -140,7 +140,7 @@ func (r *reading) all(ctx context.Context) error {
 			}
 		}
 	}
-	if r.EtcdSnapshot != "" && !r.revision.base {
+	if r.EtcdSnapshot != "" && !r.revision.isBase {
 		return etcd.Read(ctx, r.revision.dir.Abs(r.EtcdSnapshot), r.EtcdSnapshot, r.sink)
 	}
 	return nil
@@ -152,7 +152,7 @@ func (r *reading) reader(ctx context.Context, name string, wide bool) (*tree.Rea
 		_, err = fs.Stat(t.FS, inside)
 	}
 	if err != nil {
-		return nil, "", missing{name, err}
+		return nil, "", fileError{name, err}
 	}
 	if r.revision.parsed != nil {
 		t = t.Remembering()
@@ -161,11 +161,11 @@ func (r *reading) reader(ctx context.Context, name string, wide bool) (*tree.Rea
 	if !r.revision.fromGit(t) {
 		t.Git = r.revision.tracker.In(ctx, t.Root)
 	}
-	excluded := func(name string) bool { return r.Excluded(name) || r.revision.hidden(name) }
+	excluded := func(name string) bool { return r.Excluded(name) || r.revision.isBaseFolder(name) }
 	reader := &tree.Reader{Tree: t, Sink: r.sink, Worker: &r.worker, Release: r.Release, Excluded: excluded, Authored: r.Authored, Done: r.done}
 	reader.Unconfigured = r.Unconfigured
 	reader.OnChart = r.OnChart
-	reader.BuildsAhead = r.revision.base
+	reader.BuildsAhead = r.revision.isBase
 	reader.Cluster = r.clusters.sink
 	reader.Variant = r.clusters.variantSink
 	reader.Fetching(r.Fetcher)
@@ -184,20 +184,17 @@ func knownClusters(listed []settings.Cluster) []gitops.KnownCluster {
 	if listed == nil {
 		return nil
 	}
-	known := make([]gitops.KnownCluster, len(listed))
-	for i, cluster := range listed {
-		known[i] = gitops.KnownCluster(cluster)
-	}
-	return known
+	return lists.Map(listed, func(cluster settings.Cluster) gitops.KnownCluster { return gitops.KnownCluster(cluster) })
 }
 
-type missing struct {
+// fileError says what is wrong with a file, under the name that the user gave it.
+type fileError struct {
 	name string
 	err  error
 }
 
-func (m missing) Error() string { return m.name + ": " + source.Cause(m.err) }
-func (m missing) Unwrap() error { return m.err }
+func (e fileError) Error() string { return e.name + ": " + source.Cause(e.err) }
+func (e fileError) Unwrap() error { return e.err }
 
 func (r *reading) chart(ctx context.Context, dir string) error {
 	reader, inside, err := r.reader(ctx, dir, true)
@@ -205,7 +202,7 @@ func (r *reading) chart(ctx context.Context, dir string) error {
 		return err
 	}
 	if !helm.IsChart(reader.Tree, inside) {
-		return missing{dir, fmt.Errorf("--chart takes a folder with a Chart.yaml: %w", fs.ErrNotExist)}
+		return fileError{dir, fmt.Errorf("--chart takes a folder with a Chart.yaml: %w", fs.ErrNotExist)}
 	}
 	reader.Following(ctx, func(held *tree.Reader) { held.Chart(ctx, inside, r.Release) })
 	return nil
@@ -217,7 +214,7 @@ func (r *reading) kustomization(ctx context.Context, dir string) error {
 		return err
 	}
 	if kustomize.Find(reader.Tree, inside) == "" {
-		return missing{dir, fmt.Errorf("-k takes a folder with a kustomization.yaml: %w", fs.ErrNotExist)}
+		return fileError{dir, fmt.Errorf("-k takes a folder with a kustomization.yaml: %w", fs.ErrNotExist)}
 	}
 	reader.Following(ctx, func(held *tree.Reader) { held.Kustomization(ctx, inside) })
 	return nil
@@ -253,7 +250,7 @@ func (r *reading) file(ctx context.Context, reader *tree.Reader, name, inside st
 	}
 	file, err := reader.Tree.FS.Open(inside)
 	if err != nil {
-		return missing{name, err}
+		return fileError{name, err}
 	}
 	defer file.Close()
 	return r.stream(ctx, reader.File(inside), file, reader.Sink)
@@ -266,14 +263,14 @@ func hasPartsAbove(t repo.Tree, dir string) bool {
 
 func (r *reading) pipe(ctx context.Context, name string) error {
 	switch {
-	case r.revision.base:
+	case r.revision.isBase:
 		return nil
 	case name == stdinName:
 		return r.stream(ctx, tree.File{Name: manifest.Stdin, Authored: r.Authored}, r.Stdin, r.sink)
 	}
 	file, err := os.Open(r.revision.dir.Abs(name))
 	if err != nil {
-		return missing{name, err}
+		return fileError{name, err}
 	}
 	defer file.Close()
 	return r.stream(ctx, tree.File{Name: name, Authored: r.Authored}, file, r.sink)
@@ -283,55 +280,35 @@ func (r *reading) stream(ctx context.Context, file tree.File, in io.Reader, sink
 	buffered := bufio.NewReader(in)
 	if snapshot.Is(buffered) {
 		if r.saved != nil {
-			return errors.New("one run takes one snapshot")
+			return errors.New("one run takes one snapshot: give several to `kubectl secret-audit fleet`, or compare two with --baseline")
 		}
 		var err error
 		r.saved, err = readSnapshot(file.Name, buffered)
 		return err
 	}
 	var faults []error
-	file.Named = !r.revision.base
+	file.Named = !r.revision.isBase
 	for _, broken := range tree.Stream(ctx, file, buffered, sink) {
 		faults = append(faults, broken)
-		if r.revision.base {
+		if r.revision.isBase {
 			sink.Gap(broken.Gap(nil))
 		}
 	}
-	if r.revision.base {
+	if r.revision.isBase {
 		return nil
 	}
 	const mostShown = 10
 	return errors.Join(faults[:min(len(faults), mostShown)]...)
 }
 
-func readSnapshot(name string, r io.Reader) (*model.Model, error) {
-	in, header, err := snapshot.Read(r)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	// A snapshot that was saved again says so already.
-	taken := " (snapshot of " + header.Time.UTC().Format(time.DateTime) + " UTC)"
-	in.Source = strings.TrimSuffix(in.Source, taken) + taken
-	return in, nil
-}
-
-func openSnapshot(dir repo.WorkDir, name string) (*model.Model, error) {
-	file, err := os.Open(dir.Abs(name))
-	if err != nil {
-		return nil, missing{name, err}
-	}
-	defer file.Close()
-	return readSnapshot(name, file)
-}
-
 // readBase is read for a base, which may be a snapshot, or a folder that stands for standard input.
 func (f *Files) readBase(ctx context.Context, base *Revision, into *clusters, rest bool) *reading {
 	if base.isSnapshot() {
 		r := &reading{clusters: into}
-		r.saved, r.err = openSnapshot(base.dir, base.Snapshot)
+		r.saved, r.err = openSnapshot(base.dir, base.snapshotFile)
 		return r
 	}
-	if base.only == stdinName {
+	if base.onlyInput == stdinName {
 		whole := *f
 		whole.Paths = []string{base.folder}
 		return whole.read(ctx, WorkTree(base.dir, nil), into, false)

@@ -58,7 +58,7 @@ func (l *loader) findMembers() error {
 	for _, name := range sets.List(names) {
 		at := memberPlace{name: name, snapshot: snapshots[name], baseline: baselines[name], isContext: slices.Contains(contexts, name)}
 		if at.isContext && at.snapshot != "" {
-			return fmt.Errorf("%s is the name of both a context and a snapshot", name)
+			return fmt.Errorf("%s is the name of both a context and a snapshot: rename the snapshot, or leave the context out of --contexts", name)
 		}
 		in.Read = append(in.Read, at.snapshot)
 		in.Members = append(in.Members, Member{

@@ -2,7 +2,6 @@ package load
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -36,7 +35,7 @@ func (r *Request) readIdentities() (*identities, error) {
 		for _, name := range inner {
 			text, err := readIdentityFile(r.Dir, name, r.Files.Stdin)
 			if err != nil {
-				return nil, fmt.Errorf("%s: %s", name, source.Cause(err))
+				return nil, fileError{name, err}
 			}
 			files = append(files, iam.File{Name: name, Text: text})
 		}
@@ -63,7 +62,7 @@ func filesIn(dir repo.WorkDir, name string) ([]string, error) {
 		err = errors.New("the folder is empty")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %s", name, source.Cause(err))
+		return nil, fileError{name, err}
 	}
 	return names, nil
 }

@@ -1,7 +1,6 @@
 package load
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -15,7 +14,6 @@ import (
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 
 	"secret-audit/internal/collect/credentials"
-	"secret-audit/internal/model/snapshot"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/source/live"
 	"secret-audit/internal/source/repo"
@@ -100,15 +98,8 @@ func (r *Request) FromSnapshotAlone() bool {
 		return false
 	}
 	// A pipe can be read only once.
-	if info, err := os.Stat(r.Dir.Abs(names[0])); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(r.Dir.Abs(names[0]))
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	return snapshot.Is(bufio.NewReader(file))
+	info, err := os.Stat(r.Dir.Abs(names[0]))
+	return err == nil && info.Mode().IsRegular() && isSnapshotFile(r.Dir.Abs(names[0]))
 }
 
 // FileNamespace is where the objects of files go that name no namespace. As in kubectl, -n places them.

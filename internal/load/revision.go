@@ -1,7 +1,6 @@
 package load
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -13,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"secret-audit/internal/model/snapshot"
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/git"
 	"secret-audit/internal/source/repo"
@@ -27,20 +25,21 @@ import (
 type Revision struct {
 	// name says what a base is, for reports.
 	name string
-	// Snapshot is the file of a base that is a snapshot.
-	Snapshot string
+	// snapshotFile is set for a base that is a snapshot.
+	snapshotFile string
 
 	dir     repo.WorkDir
-	base    bool
+	isBase  bool
 	tracker *git.Tracker
 	// commit holds the files of the repository at root, where they do not come from disk.
 	commit *git.Commit
 	root   string
+	// folder is set for a base that is a folder.
 	folder string
-	// only is the single input, where a base folder may be a copy of that input and not of the working folder.
-	only string
-	// skip is a base folder that lies in the work tree.
-	skip        string
+	// onlyInput is the single input, where a base folder may be a copy of that input and not of the working folder.
+	onlyInput string
+	// baseFolder is the folder of the other side, which a walk of the work tree leaves out.
+	baseFolder  string
 	alreadyRead tree.Done
 	// hiddenDependencies are the charts below root that the base cannot have, so that neither side renders them. notes tells the user.
 	hiddenDependencies, notes []string
@@ -60,7 +59,7 @@ func WorkTree(dir repo.WorkDir, base *Revision) *Revision {
 		s.parsed = base.parsed
 	}
 	if base != nil && base.folder != "" {
-		s.skip = dir.Resolve(base.folder)
+		s.baseFolder = dir.Resolve(base.folder)
 	}
 	return s
 }
@@ -95,32 +94,23 @@ func withoutStdin(inputs []string) []string {
 func openBase(ctx context.Context, dir repo.WorkDir, base string, inputs []string) (*Revision, error) {
 	s := WorkTree(dir, nil)
 	s.name = base
-	s.base = true
+	s.isBase = true
 	s.parsed = &cache.Shared{}
 	failure := s.openCommit(ctx, base, firstOr(inputs, "."))
-	_, absent := os.Stat(dir.Abs(base))
+	_, statErr := os.Stat(dir.Abs(base))
 	switch {
-	case failure == nil || absent != nil:
+	case failure == nil || statErr != nil:
 		return s, failure
 	case isSnapshotFile(dir.Abs(base)):
-		s.Snapshot = base
+		s.snapshotFile = base
 		return s, nil
 	}
 	s.folder = base
 	s.memo = &sandbox.Memo{}
 	if len(inputs) <= 1 {
-		s.only = firstOr(inputs, stdinName)
+		s.onlyInput = firstOr(inputs, stdinName)
 	}
 	return s, nil
-}
-
-func isSnapshotFile(name string) bool {
-	file, err := os.Open(name)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	return snapshot.Is(bufio.NewReader(file))
 }
 
 func (s *Revision) openCommit(ctx context.Context, ref, input string) error {
@@ -141,7 +131,7 @@ func (s *Revision) openCommit(ctx context.Context, ref, input string) error {
 }
 
 // isSnapshot reports whether the revision is a snapshot, and so has no files. It is false for nil.
-func (s *Revision) isSnapshot() bool { return s != nil && s.Snapshot != "" }
+func (s *Revision) isSnapshot() bool { return s != nil && s.snapshotFile != "" }
 
 // Close ends the side's git processes.
 func (s *Revision) Close() error {
@@ -151,8 +141,8 @@ func (s *Revision) Close() error {
 	return s.commit.Close()
 }
 
-func (s *Revision) hidden(name string) bool {
-	return s.skip != "" && filepath.Base(name) == filepath.Base(s.skip) && s.dir.Resolve(name) == s.skip
+func (s *Revision) isBaseFolder(name string) bool {
+	return s.baseFolder != "" && filepath.Base(name) == filepath.Base(s.baseFolder) && s.dir.Resolve(name) == s.baseFolder
 }
 
 func (s *Revision) fromGit(t repo.Tree) bool { return s.commit != nil && t.Root == s.root }
@@ -191,12 +181,12 @@ func (s *Revision) pathInFolder(name string) string {
 	if below {
 		inFolder = filepath.Join(s.folder, rel)
 	}
-	_, absent := os.Stat(s.dir.Abs(inFolder))
-	inner, within := repo.Within(s.only, name)
+	_, statErr := os.Stat(s.dir.Abs(inFolder))
+	inner, within := repo.Within(s.onlyInput, name)
 	switch {
-	case below && absent == nil, s.only == "", !within:
+	case below && statErr == nil, s.onlyInput == "", !within:
 		return inFolder
-	case name == s.only && s.dir.IsDir(s.folder) && !s.dir.IsDir(name):
+	case name == s.onlyInput && s.dir.IsDir(s.folder) && !s.dir.IsDir(name):
 		return filepath.Join(s.folder, filepath.Base(name))
 	}
 	return filepath.Join(s.folder, inner)
@@ -222,10 +212,10 @@ func (s *Revision) ReadFile(name string) ([]byte, error) {
 func (s *Revision) Folder(name string) (fs.FS, error) {
 	t, inside, err := s.open(name, true)
 	if err != nil {
-		return nil, missing{name, err}
+		return nil, fileError{name, err}
 	}
 	if !t.IsDir(inside) {
-		return nil, missing{name, fmt.Errorf("it is not a folder: %w", fs.ErrNotExist)}
+		return nil, fileError{name, fmt.Errorf("it is not a folder: %w", fs.ErrNotExist)}
 	}
 	return fs.Sub(t.FS, inside)
 }
@@ -247,8 +237,8 @@ func (s *Revision) forConfig(name string) *Revision {
 		return s
 	}
 	copyOf := "."
-	if s.only != "" && s.pathInFolder(s.only) != filepath.Join(s.folder, s.only) || s.only == stdinName {
-		copyOf = s.only
+	if s.onlyInput != "" && s.pathInFolder(s.onlyInput) != filepath.Join(s.folder, s.onlyInput) || s.onlyInput == stdinName {
+		copyOf = s.onlyInput
 	}
 	_, within := repo.Within(s.dir.Resolve(copyOf), s.dir.Resolve(name))
 	if within || s.has(name) && s.other.has(name) {

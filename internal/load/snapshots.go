@@ -1,16 +1,19 @@
 package load
 
 import (
+	"bufio"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
+	"secret-audit/internal/model"
 	"secret-audit/internal/model/snapshot"
-	"secret-audit/internal/source"
 	"secret-audit/internal/source/repo"
 )
 
@@ -50,7 +53,7 @@ func findSnapshots(dir repo.WorkDir, paths []string) (found snapshotPaths, other
 	add := func(path string) error {
 		name := clusterOf(dir.Abs(path))
 		if earlier, taken := found[name]; taken && dir.Resolve(earlier) != dir.Resolve(path) {
-			return fmt.Errorf("%s and %s are both named for the cluster %s", earlier, path, name)
+			return fmt.Errorf("%s and %s are both named for the cluster %s: rename one of them", earlier, path, name)
 		}
 		found[name] = path
 		return nil
@@ -78,7 +81,7 @@ func snapshotsBelow(folder fs.FS, name string) (files, others []string, err erro
 		path := filepath.Join(name, below)
 		switch {
 		case err != nil:
-			return fmt.Errorf("%s: %s", path, source.Cause(err))
+			return fileError{path, err}
 		case entry.IsDir():
 			// The rest of such a folder is reports, and the snapshots of earlier nights.
 			if _, err := fs.Stat(folder, filepath.ToSlash(filepath.Join(below, LastSnapshot))); err == nil {
@@ -93,4 +96,33 @@ func snapshotsBelow(folder fs.FS, name string) (files, others []string, err erro
 		return nil
 	})
 	return files, others, err
+}
+
+func readSnapshot(name string, r io.Reader) (*model.Model, error) {
+	in, header, err := snapshot.Read(r)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	// A snapshot that was saved again says so already.
+	taken := " (snapshot of " + header.Time.UTC().Format(time.DateTime) + " UTC)"
+	in.Source = strings.TrimSuffix(in.Source, taken) + taken
+	return in, nil
+}
+
+func openSnapshot(dir repo.WorkDir, name string) (*model.Model, error) {
+	file, err := os.Open(dir.Abs(name))
+	if err != nil {
+		return nil, fileError{name, err}
+	}
+	defer file.Close()
+	return readSnapshot(name, file)
+}
+
+func isSnapshotFile(name string) bool {
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return snapshot.Is(bufio.NewReader(file))
 }

@@ -10,7 +10,7 @@ import (
 
 // This file spares a gate the base of each cluster that the change does not touch. The head's model stands for both.
 
-// dropUntouched takes from a base the clusters that hold what the head's do, and records their names.
+// dropUntouched removes from a base each cluster that has the same objects, gaps and notes in the head, and records its name.
 func dropUntouched(head, base *clusters) {
 	for cluster, batch := range head.deployed {
 		isOnlyPart := base.deployed[source.Cluster{Name: cluster.Name}] == nil
@@ -21,14 +21,15 @@ func dropUntouched(head, base *clusters) {
 	}
 }
 
-// holdsTheSame disregards order and lines. A line is no part of what makes a finding or a gap new.
+// holdsTheSame disregards order, the places of objects and the lines of gaps. None of those makes a finding or a gap new.
 func holdsTheSame(one, other *source.Batch) bool {
 	counts, isKnown := contentsOf(one)
 	otherCounts, isOtherKnown := contentsOf(other)
 	return isKnown && isOtherKnown && maps.Equal(counts, otherCounts)
 }
 
-// contentsOf counts a batch's objects, gaps and notes by their digests. It is false where an object has more to it than a digest shows.
+// contentsOf counts a batch's objects, gaps and notes by their digests. isKnown is false where an object has random text or duplicate
+// keys, which its digest would not show.
 func contentsOf(batch *source.Batch) (counts map[source.Digest]int, isKnown bool) {
 	counts = map[source.Digest]int{}
 	count := func(format string, parts ...any) { counts[sha256.Sum256(fmt.Appendf(nil, format, parts...))]++ }

@@ -2,7 +2,6 @@ package load
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"maps"
 	"slices"
 
@@ -22,13 +21,13 @@ func (c *clusters) variantsWithValues() []source.Variant {
 // shareVariants puts some variants into one model, with each object of a chart once.
 func (c *clusters) shareVariants(list []source.Variant, into modelName) {
 	type object struct {
-		chart, namespace string
-		json             source.Digest
+		chart  string
+		digest source.Digest
 	}
 	seen := map[object]bool{}
 	for _, v := range list {
 		for _, o := range c.variants[v].Objects {
-			key := object{chart: v.Chart, namespace: o.Origin.Namespace, json: sha256.Sum256(o.JSON)}
+			key := object{chart: v.Chart, digest: exactDigest(o)}
 			if !seen[key] {
 				seen[key] = true
 				c.collector(into).Object(o)
@@ -73,10 +72,8 @@ func (c *clusters) isolate(v source.Variant) {
 	into := c.collector(otherValues(v))
 	if rendered := c.variants[v]; rendered != nil {
 		rendered.To(into)
-	} else if defaults := c.variants[source.Variant{Chart: v.Chart}]; defaults != nil {
-		for _, o := range defaults.Objects {
-			into.Object(o)
-		}
+	} else {
+		addObjects(c.variants[source.Variant{Chart: v.Chart}], into)
 	}
 }
 

@@ -12,6 +12,8 @@ import (
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/laxjson"
+	"secret-audit/internal/util/lists"
 	"secret-audit/internal/util/redact"
 )
 
@@ -25,10 +27,7 @@ type FieldError struct {
 
 func (e *FieldError) Error() string { return e.Kind + ": " + e.Field + " must be " + e.Want }
 
-var (
-	plain   = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	lenient = json.JoinOptions(plain, json.WithUnmarshalers(json.UnmarshalFromFunc(decodeLeniently)))
-)
+var lenient = json.JoinOptions(laxjson.Options, json.WithUnmarshalers(json.UnmarshalFromFunc(decodeLeniently)))
 
 // Fields decodes the fields of raw that T names. A number or a boolean may stand
 // for text, and a ${VARIABLE} for anything. Any other mismatch is a *FieldError.
@@ -38,7 +37,7 @@ func Fields[T any](raw source.Object) (*T, error) {
 		return fields, nil
 	}
 	fields = new(T)
-	if json.Unmarshal(raw.JSON, fields, plain) == nil {
+	if laxjson.Unmarshal(raw.JSON, fields) == nil {
 		return fields, nil
 	}
 	fields = new(T)
@@ -62,11 +61,7 @@ func Fields[T any](raw source.Object) (*T, error) {
 
 // shown writes a path, whose keys may be those of data or of annotations.
 func shown(path source.Path) string {
-	names := make([]string, len(path))
-	for i, key := range path {
-		names[i] = redact.Name(key, redact.Withheld)
-	}
-	return strings.Join(names, ".")
+	return strings.Join(lists.Map(path, func(key string) string { return redact.Name(key, redact.Withheld) }), ".")
 }
 
 // wrongType carries the type that was wanted, which the decoder's own error loses on its way through decodeLeniently.

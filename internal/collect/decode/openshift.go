@@ -21,7 +21,7 @@ type openShiftBinding struct {
 // fromOpenShift turns a role or binding of authorization.openshift.io into the RBAC that OpenShift stores for it.
 func (o *Object) fromOpenShift() error {
 	if o.Role != nil {
-		o.Role.Rules = slices.Clone(o.Role.Rules) // Like roles share the list.
+		o.Role.Rules = slices.Clone(o.Role.Rules) // Roles with the same rules share the list.
 		for i := range o.Role.Rules {
 			if rule := &o.Role.Rules[i]; len(rule.APIGroups) == 0 && len(rule.Resources) > 0 {
 				rule.APIGroups = []string{""}

@@ -11,6 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
+
+	"secret-audit/internal/util/laxjson"
 )
 
 // sample has a field of every type that quickly takes.
@@ -75,7 +77,7 @@ func TestQuickDecodingAgreesWithTheGeneralDecoder(t *testing.T) {
 		if !quickly(text, &got) {
 			return
 		}
-		if err := json.Unmarshal(text, &want, plain); err != nil {
+		if err := laxjson.Unmarshal(text, &want); err != nil {
 			t.Fatalf("only the general decoder refuses %s: %v", text, err)
 		}
 		if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(PodSpec{}, "Digest")); diff != "" {

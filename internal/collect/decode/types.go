@@ -38,7 +38,6 @@ type Owner struct {
 
 // ManagedFields is an entry of managedFields. It shows which keys a Secret has even where its data is withheld.
 type ManagedFields struct {
-	Manager string `json:"manager"`
 	// Time is in UTC and to the second, so that it sorts as text.
 	Time   string `json:"time"`
 	Fields struct {

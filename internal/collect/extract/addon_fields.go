@@ -32,7 +32,7 @@ type addonReaders struct {
 	sources map[string]addons.Sources
 	// images holds the pattern of every image that some add-on has.
 	images []string
-	// isRecognised says whether some add-on has a workload, by all that recognition looks at. Teams' workloads are much alike.
+	// isRecognised remembers whether a workload is some add-on's. Its key holds all that recognition looks at, which many teams' workloads share.
 	isRecognised cache.Results[string, bool]
 }
 

@@ -36,7 +36,7 @@ type Builder struct {
 	bindings            pile[inventory.Binding]
 	secrets, configMaps pile[inventory.DataObject]
 	workloads           pile[inventory.Workload]
-	// podSets has the one among workloads for each set of like pods.
+	// podSets points at the item of workloads that stands for the pods with one owner and one spec.
 	podSets map[podSet]*inventory.Workload
 	// guessed holds what may be Secrets' names and may be their values. It never leaves the builder unless it is a name.
 	guessed  []inventory.Link
@@ -97,7 +97,7 @@ func keep[T any](b *Builder, list *[]T, items ...T) {
 	*list = append(*list, items...)
 }
 
-func keepOn[T any](b *Builder, p *pile[T], item T) {
+func keepInPile[T any](b *Builder, p *pile[T], item T) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	p.add(item)
@@ -130,15 +130,15 @@ func (b *Builder) Add(o *decode.Object) {
 	case o.Pod != nil:
 		b.addWorkload(workloadOf(o, e, b.sharedSpec(o)))
 	case o.Role != nil:
-		keepOn(b, &b.roles, roleOf(o, e))
+		keepInPile(b, &b.roles, roleOf(o, e))
 	case o.Binding != nil:
-		keepOn(b, &b.bindings, bindingOf(o, e))
+		keepInPile(b, &b.bindings, bindingOf(o, e))
 	case o.Account != nil:
-		keepOn(b, &b.accounts, accountOf(o, e))
+		keepInPile(b, &b.accounts, accountOf(o, e))
 	case o.Type.Core(kinds.Secret):
-		keepOn(b, &b.secrets, dataObjectOf(o, e, b.readers.byMark))
+		keepInPile(b, &b.secrets, dataObjectOf(o, e, b.readers.byMark))
 	case o.Type.Core(kinds.ConfigMap):
-		keepOn(b, &b.configMaps, dataObjectOf(o, e, b.readers.byMark))
+		keepInPile(b, &b.configMaps, dataObjectOf(o, e, b.readers.byMark))
 	case o.Type.Core(kinds.Namespace):
 		keep(b, &b.inv.Namespaces, namespaceOf(o, e, b.OwnerAnnotation))
 		if id, ok := clusterIDOf(o, e); ok {
@@ -227,7 +227,7 @@ func (b *Builder) sharedSpec(o *decode.Object) *inventory.Spec {
 	return b.recentSpecs.Of(observedSpec{o.Pod.Spec.Digest, o.ID.Namespace, isAdmitted(o)}, share)
 }
 
-// addWorkload keeps one Workload for the like pods of an owner.
+// addWorkload keeps one Workload for all the pods of an owner that have the same spec.
 func (b *Builder) addWorkload(w inventory.Workload) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -223,7 +223,7 @@ func (r specReader) add(use inventory.PodReference, at func() source.Path) {
 	}
 	if n := len(r.Uses); n > 0 {
 		last := r.Uses[n-1]
-		last.Location = (ident.Location{})
+		last.Location = ident.Location{}
 		if last == use {
 			return
 		}

@@ -20,7 +20,7 @@ type body struct {
 	AddonSources map[string]addons.Sources `json:"addonSources,omitempty"`
 }
 
-// bodyOf leaves out the workloads.
+// bodyOf leaves out the workloads, which storeWorkloads takes.
 func bodyOf(m *model.Model) *body {
 	b := &body{Model: *m, AddonSources: sourcesOf(m.Inventory)}
 	for i, f := range m.Findings {
@@ -43,7 +43,7 @@ func (b *body) sound() bool {
 		!slices.ContainsFunc(b.Findings, func(f *model.Finding) bool { return f == nil || f.Severity.Rank() < 0 || f.Status != api.New })
 }
 
-// model is for a body that is sound.
+// model gives the findings back their keys. Call it only for a body that is sound.
 func (b *body) model() *model.Model {
 	for i, key := range b.Keys {
 		b.Findings[i].Key = key

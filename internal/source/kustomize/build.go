@@ -46,6 +46,14 @@ func newBuild(r *Repository, stack []*Layer) *build {
 	return b
 }
 
+// changedBy lists the layers whose objects a layer can change. A component also changes what lies beside it.
+func (b *build) changedBy(l *Layer) []*Layer {
+	if l.Component {
+		return b.stack
+	}
+	return b.StackOf(l)
+}
+
 func (b *build) run(ctx context.Context) (reply, error) {
 	out, _, err := Job.Run(ctx, b.worker, b.tree.FS, b.request())
 	return out, err
@@ -193,25 +201,4 @@ func (b *build) deliver(ctx context.Context, objects []built, sink source.Sink) 
 func (b built) parse() *yaml.Node {
 	root, _ := manifest.ParseJSON(b.JSON, 1) // deliver reports an object that cannot be read.
 	return root
-}
-
-// documents parses what it can of a file of YAML documents, the items of Lists as documents of their own.
-func documents(file string, text []byte) []document {
-	var found []document
-	for dec := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var doc yaml.Node
-		if dec.Decode(&doc) != nil {
-			return found
-		}
-		for _, root := range doc.Content {
-			roots := manifest.Items(root, "items")
-			if roots == nil && root.Tag != "!!null" {
-				roots = []*yaml.Node{root}
-			}
-			for _, n := range roots {
-				replaceSchemas(n, noSchema) // No finding points into one, and they would be most of what is kept.
-				found = append(found, document{Tree: manifest.NewTree(file, n), identity: identityOf(n)})
-			}
-		}
-	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/lists"
 )
 
 // Changes are what a deployer writes into a kustomization before it builds it. It wraps no overlay around it,
@@ -52,11 +53,7 @@ func (r *Repository) Changed(dir string, changes Changes) *Layer {
 	k.NamePrefix = cmp.Or(changes.NamePrefix, k.NamePrefix)
 	k.NameSuffix = cmp.Or(changes.NameSuffix, k.NameSuffix)
 	k.Components = slices.Concat(k.Components, keep(changes.Components, f.resource))
-	var resources []string
-	for _, name := range changes.Resources {
-		resources = append(resources, f.relative(name))
-	}
-	k.Resources = slices.Concat(k.Resources, keep(resources, f.resource))
+	k.Resources = slices.Concat(k.Resources, keep(lists.Map(changes.Resources, f.relative), f.resource))
 	if len(changes.Labels) > 0 {
 		k.Labels = append(slices.Clip(k.Labels), types.Label{Pairs: changes.Labels})
 	}

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"path"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
 	"secret-audit/internal/util/cache"
+	"secret-audit/internal/util/lists"
 )
 
 // edits is what the layers of one build do to objects, the outermost first.
@@ -43,6 +45,27 @@ type identity struct{ kind, namespace, name string }
 
 func identityOf(root *yaml.Node) identity {
 	return identity{manifest.Text(root, "kind"), manifest.Text(root, "metadata", "namespace"), manifest.Text(root, "metadata", "name")}
+}
+
+// documents parses what it can of a file of YAML documents, the items of Lists as documents of their own.
+func documents(file string, text []byte) []document {
+	var found []document
+	for dec := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var doc yaml.Node
+		if dec.Decode(&doc) != nil {
+			return found
+		}
+		for _, root := range doc.Content {
+			roots := manifest.Items(root, "items")
+			if roots == nil && root.Tag != "!!null" {
+				roots = []*yaml.Node{root}
+			}
+			for _, n := range roots {
+				replaceSchemas(n, noSchema) // No finding points into one, and they would be most of what is kept.
+				found = append(found, document{Tree: manifest.NewTree(file, n), identity: identityOf(n)})
+			}
+		}
+	}
 }
 
 // documentsOf parses a file once. Locators run concurrently, after the build.
@@ -106,9 +129,6 @@ func (r *Repository) patchesOf(l *Layer, entry *yaml.Node) []patch {
 	} else {
 		docs = r.documentsOf(path.Join(l.Dir, file))
 	}
-	patches := make([]patch, len(docs))
-	for i, doc := range docs {
-		patches[i] = patch{Tree: doc.Tree, offset: offset, target: manifest.Field(entry, "target")}
-	}
-	return patches
+	target := manifest.Field(entry, "target")
+	return lists.Map(docs, func(doc document) patch { return patch{Tree: doc.Tree, offset: offset, target: target} })
 }

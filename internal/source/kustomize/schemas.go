@@ -28,11 +28,7 @@ func (b *build) forms() map[*Layer]form {
 		if !b.namesSchema(l) {
 			continue
 		}
-		reached := b.StackOf(l)
-		if l.Component {
-			reached = b.stack
-		}
-		for _, below := range reached {
+		for _, below := range b.changedBy(l) {
 			forms[below] = annotated
 		}
 	}

@@ -45,11 +45,7 @@ func (b *build) dropReplicas() {
 // createUnmatchedGenerators lets the lowest generator of an unseen object create it, so that its values are still searched.
 func (b *build) createUnmatchedGenerators() {
 	for l, spec := range b.specs {
-		// A component also changes what lies beside it.
-		below := b.StackOf(l)
-		if l.Component {
-			below = b.stack
-		}
+		below := b.changedBy(l)
 		createIfUnseen := func(kind string, g *types.GeneratorArgs) {
 			if !b.mayHold(below, l, kind, g.Name) {
 				g.Behavior = ""

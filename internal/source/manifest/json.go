@@ -64,7 +64,7 @@ func (j jsonReader) object(ctx context.Context) error {
 			return err
 		}
 		if name == "items" && w.peek() == '[' && (in.kind == "" || isList(in.kind)) {
-			head, err = j.skipItems(ctx, head, in)
+			head, err = j.streamItems(ctx, head, in)
 			return err
 		}
 		value, err := w.value()
@@ -85,15 +85,15 @@ func (j jsonReader) object(ctx context.Context) error {
 		if _, err := w.checker.Check(whole); err != nil {
 			return err
 		}
-		j.checked(whole, line, &list{})
+		j.deliver(whole, line, &list{})
 	}
 	j.begin(nil)
 	j.closeList(in, line)
 	return ctx.Err()
 }
 
-// skipItems hands on the items of an object whose kind may still turn out to be no List, and adds the rest of it to head.
-func (j jsonReader) skipItems(ctx context.Context, head []byte, in *list) ([]byte, error) {
+// streamItems hands on the items of an object whose kind may still turn out to be no List, and adds the rest of it to head.
+func (j jsonReader) streamItems(ctx context.Context, head []byte, in *list) ([]byte, error) {
 	w := j.window
 	head = append(head, w.text[:w.at]...)
 	if len(head) > MaxObjectSize {
@@ -113,14 +113,14 @@ func (j jsonReader) items(ctx context.Context, in *list) error {
 		w.forget()
 		value, err := w.value()
 		if err == nil && value[0] == '{' {
-			j.checked(bytes.Clone(value), w.line, in)
+			j.deliver(bytes.Clone(value), w.line, in)
 		}
 		return errors.Join(err, ctx.Err())
 	})
 }
 
-// checked hands on the object that the window's checker describes, which starts at a line.
-func (j jsonReader) checked(object []byte, line int, in *list) {
+// deliver hands on an object that starts at a line. It must be the value that the window's checker has seen last.
+func (j jsonReader) deliver(object []byte, line int, in *list) {
 	j.begin(object)
 	if j.window.checker.Repeats {
 		// Duplicate keys are rare, and take YAML's slower way.

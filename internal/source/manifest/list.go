@@ -14,7 +14,7 @@ import (
 	"secret-audit/internal/util/laxjson"
 )
 
-// Each level is copied once more, and nothing honest has more than two.
+// deepestList bounds the nesting of Lists, since each level is copied once more. Real files have two levels at most.
 const deepestList = 8
 
 var (

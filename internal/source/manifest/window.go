@@ -8,19 +8,19 @@ import (
 	"secret-audit/internal/util/jsonscan"
 )
 
-// window is the part of a stream of JSON from the start of the object in hand, and so bounds that object's size and knows its line.
+// window holds a stream of JSON from the start of the current object. It thereby bounds that object's size, and knows its line.
 type window struct {
 	in io.Reader
-	// text lies in room. Its first line has the number line, and it has been taken up to at.
-	text, room []byte
-	line, at   int
+	// text is the part of the buffer that is held. line is the number of its first line, and at is how much of it has been taken.
+	text, buffer []byte
+	line, at     int
 	// failure is why nothing more can be read. At the stream's end it is jsonscan.ErrCut.
 	failure error
 	// checker describes the latest value.
 	checker jsonscan.Checker
 }
 
-// extend reads more, and is false where there is none. The room starts small, since most files are.
+// extend reads more, and is false where there is none. The buffer starts small, since most files are.
 func (w *window) extend() bool {
 	const smallest, usual = 4 << 10, 256 << 10
 	if w.failure == nil && len(w.text) > MaxObjectSize {
@@ -29,13 +29,13 @@ func (w *window) extend() bool {
 	if w.failure != nil {
 		return false
 	}
-	size := min(max(smallest, min(2*len(w.room), usual), 2*len(w.text)), MaxObjectSize+usual)
-	if size > len(w.room) {
-		w.room = make([]byte, size)
+	size := min(max(smallest, min(2*len(w.buffer), usual), 2*len(w.text)), MaxObjectSize+usual)
+	if size > len(w.buffer) {
+		w.buffer = make([]byte, size)
 	}
-	kept := copy(w.room, w.text)
-	added, err := readInto(w.in, w.room[kept:])
-	w.text = w.room[:kept+added]
+	kept := copy(w.buffer, w.text)
+	added, err := readInto(w.in, w.buffer[kept:])
+	w.text = w.buffer[:kept+added]
 	w.failure = err
 	if errors.Is(err, io.EOF) {
 		w.failure = jsonscan.ErrCut
@@ -44,10 +44,10 @@ func (w *window) extend() bool {
 }
 
 // readInto is io.ReadFull, but keeps the end of a stream apart from a reader's own io.ErrUnexpectedEOF.
-func readInto(in io.Reader, room []byte) (filled int, err error) {
-	for filled < len(room) && err == nil {
+func readInto(in io.Reader, buffer []byte) (filled int, err error) {
+	for filled < len(buffer) && err == nil {
 		var n int
-		n, err = in.Read(room[filled:])
+		n, err = in.Read(buffer[filled:])
 		filled += n
 	}
 	return filled, err

@@ -13,6 +13,7 @@ import (
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/repo"
 	"secret-audit/internal/util/cache"
+	"secret-audit/internal/util/lists"
 )
 
 // Finder searches one tree. It is not safe for concurrent use.
@@ -50,7 +51,7 @@ type Search struct {
 }
 
 // Found lists the files so far.
-func (s *Search) Found() []string { return slices.Compact(slices.Sorted(slices.Values(s.found))) }
+func (s *Search) Found() []string { return lists.SortedSet(s.found) }
 
 // AddTo adds the files to a gap's inputs. Their paths count, since a variable may tell them apart.
 func (s *Search) AddTo(in *source.Inputs) *source.Inputs {

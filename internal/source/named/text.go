@@ -3,10 +3,10 @@ package named
 import (
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/lists"
 )
 
 var (
@@ -34,7 +34,7 @@ func (s *Search) Text(file string, text []byte) {
 	for _, action := range variable.FindAllString(written, -1) {
 		words = append(words, word.FindAllString(variable.ReplaceAllString(action[2:], anyText), -1)...)
 	}
-	for _, one := range slices.Compact(slices.Sorted(slices.Values(words))) {
+	for _, one := range lists.SortedSet(words) {
 		if p := patternOf(one); !p.saysNothing() && !path.IsAbs(one) {
 			s.near(path.Dir(file), p)
 		}

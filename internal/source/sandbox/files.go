@@ -11,6 +11,7 @@ import (
 
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/util/lists"
 )
 
 type operation int
@@ -166,11 +167,7 @@ func (r *remoteFiles) ReadDir(name string) ([]fs.DirEntry, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries := make([]fs.DirEntry, len(a.Entries))
-	for i, e := range a.Entries {
-		entries[i] = fs.FileInfoToDirEntry(e)
-	}
-	return entries, nil
+	return lists.Map(a.Entries, func(e repo.Info) fs.DirEntry { return fs.FileInfoToDirEntry(e) }), nil
 }
 
 // ReadLink implements fs.ReadLinkFS.

@@ -18,12 +18,10 @@ type Memo struct {
 	jobs cache.Map[source.Digest, *outcome]
 }
 
-const sides = 2
-
-// outcome is what came of a job. What it asked and gave holds once done is closed.
+// outcome is what came of a job. Its asked, reply and err may be read once done is closed.
 type outcome struct {
 	done chan struct{}
-	// uses is the number of runs that it is still kept for. Replies are large.
+	// uses counts the sides that have yet to take the outcome. At 0 the Memo forgets it, since replies are large.
 	uses int
 	// asked is the job's questions, in their order.
 	asked []exchange
@@ -36,9 +34,10 @@ type exchange struct {
 	answer   source.Digest
 }
 
-// claim returns the outcome that another run has begun, or else a new one to fill. A run that is ahead takes no use of either.
+// claim returns the outcome that another run has begun, or else a new one to fill. isAhead is for RunAhead, which counts as no use.
 // It returns nil for a request that JSON would not hold exactly. The key is JSON, since gob writes a map in any order.
 func (m *Memo) claim(job string, request any, isAhead bool) (o *outcome, begun bool) {
+	const sides = 2
 	text, err := json.Marshal([]any{job, request}, json.Deterministic(true))
 	if err != nil {
 		return nil, false

@@ -24,7 +24,7 @@ var deployers = gitops.NewRegistry(flux.Deployer, argocd.Deployer, opaque.Deploy
 
 // survey says which files may hold objects of a deployer.
 type survey struct {
-	any bool
+	hasDeployer bool
 	// entries maps each file that may deploy others to the folders that it seems to name.
 	entries map[string][]string
 }
@@ -59,7 +59,7 @@ func (r *Reader) survey(found *walk) survey {
 			found.files[i].text = text
 		}
 		deployer, entry := deployers.Mentions(text)
-		s.any = s.any || deployer
+		s.hasDeployer = s.hasDeployer || deployer
 		if entry {
 			s.entries[f.name] = gitops.Paths(text)
 		}
@@ -137,19 +137,20 @@ func (r *Reader) entryPointsFirst(units []unit) []unit {
 			}
 		}
 	}
+	const bootstrap, other, deployed = 0, 1, 2
 	rank := func(u unit) int {
 		for dir := u.dir; dir != "."; dir = path.Dir(dir) {
 			if deployedBy[dir] != "" {
-				return 2
+				return deployed
 			}
 		}
 		if deployers.IsBootstrapFolder(path.Base(u.dir)) {
-			return 0
+			return bootstrap
 		}
-		return 1
+		return other
 	}
 	for i := range units {
-		units[i].isDeployed = rank(units[i]) == 2
+		units[i].isDeployed = rank(units[i]) == deployed
 	}
 	slices.SortStableFunc(units, func(a, b unit) int {
 		depth := strings.Count(a.dir, "/") - strings.Count(b.dir, "/")

@@ -31,7 +31,8 @@
 //   - A remote base, an exec plugin, or a chart or dependency that is neither vendored nor fetched. Its inputs are its entry,
 //     the files that it names, and the values, patches and namespace that are laid over it.
 //   - A template, chart or kustomization that fails or passes a limit. Its inputs are the files that it reads.
-//   - Jsonnet, CUE, KCL, Pkl, ytt, Pulumi, a CDK or a helmfile. Its inputs are its files, and those that they name.
+//   - Jsonnet, CUE, KCL, Pkl, Dhall, Nickel, Nix, ytt, Pulumi, a CDK, a helmfile, or the settings of a tool such as Skaffold or
+//     Fleet. Its inputs are its files, and those that they name.
 //   - Terraform or Ansible that deploys to Kubernetes. Its inputs are the blocks that do so, with their variables and files.
 //   - A script, Makefile or workflow that runs `kubectl apply`, `helm upgrade` or the like. Its inputs are those commands, with
 //     their variables and files. Outside a gate, this gap is tolerated.

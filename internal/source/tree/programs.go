@@ -61,7 +61,7 @@ func (r *Reader) programs(names []string) {
 		r.mark(noted, name)
 		l := p.languageOf(name)
 		// The gap of the Application that deploys some Jsonnet has that among its inputs, with its imports.
-		isDeployed := l == jsonnet && r.Done[r.Tree.Show(name)]&taken != 0
+		isDeployed := l == jsonnet && r.wasTaken(name)
 		if l != nil && !isDeployed {
 			byLanguage[l] = append(byLanguage[l], name)
 		}

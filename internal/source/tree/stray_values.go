@@ -13,9 +13,6 @@ import (
 	"secret-audit/internal/source/manifest"
 )
 
-// markTaken goes by the name that reports show, since that is all that a release knows of its values files.
-func (r *Reader) markTaken(shown string) { r.Done[shown] |= taken }
-
 const renderValues = "render their chart with them and pipe the output to `-f -`"
 
 // chartKey matches the keys that many charts have and few other files do, at the top or below a dependency's name.
@@ -24,15 +21,14 @@ var chartKey = regexp.MustCompile(`(?m)^ {0,2}(replicaCount|(full)?nameOverride|
 // strayValues judges a file of Helm values that nothing here takes, as in a repository that another one's Applications name.
 // Its chart is unknown, so its settings that may bear on rights are a gap. Any other edit of it passes.
 func (r *Reader) strayValues(name string) {
-	shown := r.Tree.Show(name)
-	if !source.IsYAML(name) || r.Done[shown]&taken != 0 {
+	if !source.IsYAML(name) || r.wasTaken(name) {
 		return
 	}
 	text := r.textIfSmall(name)
 	if objectAtTop.Match(text) && manifest.LooksLikeObject(text) || !isValues(name) && !chartKey.Match(text) {
 		return
 	}
-	root := manifest.ParseTree(shown, text).Root
+	root := manifest.ParseTree(name, text).Root
 	if root == nil || root.Kind != yaml.MappingNode || manifest.Text(root, "apiVersion") != "" && manifest.Text(root, "kind") != "" {
 		return
 	}

@@ -26,7 +26,7 @@ func (p *programs) template(name string) {
 	switch {
 	case !isOfValues && holdsObject:
 		p.gap(name, "it is a template of a manifest, and nothing is run", pipeRendered, p.withData(string(text), new(source.Inputs).Text(text)))
-	case !isOfValues, p.Done[p.Tree.Show(name)]&taken != 0, p.finder.Ignores(name):
+	case !isOfValues, p.wasTaken(name), p.finder.Ignores(name):
 		// It deploys nothing, or is an input of another gap.
 	default:
 		settings := rightsLines(string(text))

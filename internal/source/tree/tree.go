@@ -18,6 +18,7 @@ import (
 	"secret-audit/internal/source/repo"
 	"secret-audit/internal/source/sandbox"
 	"secret-audit/internal/util/cache"
+	"secret-audit/internal/util/lists"
 )
 
 // ServeIfWorker does the work of a child process that renders, and exits, if the arguments ask for that.
@@ -97,6 +98,11 @@ func (r *Reader) was(how use, name string) bool {
 	return r.Done[filepath.Join(r.Tree.Root, name)]&how != 0
 }
 
+// markTaken goes by the name that reports show, since that is all that a release knows of its values files.
+func (r *Reader) markTaken(shown string) { r.Done[shown] |= taken }
+
+func (r *Reader) wasTaken(name string) bool { return r.Done[r.Tree.Show(name)]&taken != 0 }
+
 // First reports whether a file has not been read yet, and marks it as read.
 func (r *Reader) First(name string) bool {
 	again := r.was(read, name)
@@ -152,11 +158,7 @@ func (r *Reader) Kustomization(ctx context.Context, dir string) {
 	for _, sub := range l.Layers {
 		r.Kustomization(ctx, sub)
 	}
-	var files []file
-	for _, name := range l.Resources {
-		files = append(files, file{name: name})
-	}
-	r.files(ctx, files)
+	r.files(ctx, lists.Map(l.Resources, func(name string) file { return file{name: name} }))
 }
 
 // Folder reads all that lies under a folder.
@@ -174,7 +176,7 @@ func (r *Reader) Folder(ctx context.Context, dir string) {
 		isRead := func(top string) bool { return r.was(read, r.layers.Layer(top).File) }
 		r.kustomizations().BuildAhead(ctx, slices.DeleteFunc(slices.Clone(tops), isRead))
 	}
-	if s := r.survey(found); s.any && r.Cluster != nil {
+	if s := r.survey(found); s.hasDeployer && r.Cluster != nil {
 		r.deployed(ctx, found, tops, s)
 	} else {
 		for _, top := range tops {
