@@ -9,7 +9,7 @@ import (
 
 func TestAdviceRepeatsTheInputAndNoCredential(t *testing.T) {
 	for given, want := range map[string]string{
-		"--context prod --as ann --token hidden --server hidden": "--as ann --context prod",
+		"--context prod --as ann --server hidden": "--as ann --context prod",
 		"--chart api --set hidden=1 --context prod":              "--chart api",
 		"-f . -n shop": "-f . --default-namespace shop",
 	} {

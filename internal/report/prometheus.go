@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/common/expfmt"
 
 	"secret-audit/internal/api"
+	"secret-audit/internal/util/lists"
 )
 
 // gauge is one metric, with a series for each set of labels.
@@ -44,8 +45,8 @@ func (g gauges) all() []*gauge {
 func (g *gauge) add(n int64, values ...string) {
 	var pairs []*dto.LabelPair
 	key := ""
-	for i, name := range g.labels {
-		if value := Printable(values[i]); value != "" {
+	for i, value := range lists.Map(values, Printable) {
+		if name := g.labels[i]; value != "" {
 			pairs = append(pairs, &dto.LabelPair{Name: &name, Value: &value})
 			key += name + "\n" + value + "\n"
 		}

@@ -36,7 +36,8 @@ func IsGuessable(key, value string, kind Kind) bool {
 	case Word:
 		return plainWord.MatchString(key) && strings.HasPrefix(lower, key) || isStockPassword(key, value)
 	case Number:
-		return len(value) >= len("12345") && strings.HasPrefix("1234567890", value)
+		digitsInOrder := "1234567890"
+		return len(value) >= len("12345") && strings.HasPrefix(digitsInOrder, value)
 	default:
 		return false
 	}
