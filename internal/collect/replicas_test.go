@@ -86,3 +86,19 @@ func TestWhereAFindingIsReported(t *testing.T) {
 		}
 	}
 }
+
+func TestAUIDMakesADumpOnlyInAListing(t *testing.T) {
+	for _, test := range []struct {
+		list, item string
+		want       bool
+	}{
+		{`"resourceVersion":""`, `,"uid":"1"`, true},
+		{`"resourceVersion":""`, ``, false},
+		{``, `,"uid":"1"`, false},
+	} {
+		text := `{"apiVersion":"v1","kind":"List","metadata":{` + test.list + `},"items":[{"apiVersion":"v1","kind":"Secret","metadata":{"name":"db"` + test.item + `}}]}`
+		if got := modelOf(t, text, collect.Options{}).Inventory.Secrets[0].Observed; got != test.want {
+			t.Errorf("%s: it is taken for a dump: %t", text, got)
+		}
+	}
+}

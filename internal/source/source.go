@@ -90,6 +90,9 @@ type Origin struct {
 	// Authored is set for a file that people write: any that git tracks, and any in a gate. Its
 	// objects are judged as they would be applied, whatever marks of an API server they carry.
 	Authored bool
+	// InListing is set for an item of a JSON List that opens with a resourceVersion of its own, be it empty. A server's
+	// listing has that field, and the List that a dry run prints does not.
+	InListing bool
 	// Fixture is set in a testdata folder that nothing deploys. What is wrong with it is no gap.
 	Fixture bool
 	// Depth says through how many deployers it is deployed.
@@ -131,6 +134,11 @@ type Stored struct {
 // since a server-side dry run gives a uid and stores nothing. Anyone can write a resourceVersion, so it counts in no authored file.
 func (o Origin) Dumped(resourceVersion string) bool {
 	return o.Via == File && !o.Authored && resourceVersion != ""
+}
+
+// Listed reports whether an object of a file, with that uid, is part of a cluster's dump by the word of its List.
+func (o Origin) Listed(uid string) bool {
+	return o.Via == File && !o.Authored && o.InListing && uid != ""
 }
 
 // Locate is Locator.Locate, or the zero Location for a live object.

@@ -70,6 +70,8 @@ func (j jsonReader) object(ctx context.Context) error {
 		value, err := w.value()
 		isText := err == nil && value[0] == '"'
 		switch {
+		case name == "metadata" && err == nil:
+			in.isListing = slices.ContainsFunc(w.checker.Members, func(m jsonscan.Member) bool { return string(m.Name) == "resourceVersion" })
 		case name == "kind" && isText:
 			in.kind = textOf(value)
 		case name == "apiVersion" && isText:

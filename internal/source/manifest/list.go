@@ -29,6 +29,8 @@ type list struct {
 	waiting          []source.Object
 	// lent is the apiVersion and kind that the list had when an item took them.
 	lent string
+	// isListing is Origin.InListing of its items.
+	isListing bool
 	// depth counts the lists around it.
 	depth int
 }
@@ -77,6 +79,7 @@ func (r *Reader) typed(o source.Object, in *list) {
 		o.APIVersion = in.apiVersion
 		o.Kind = strings.TrimSuffix(in.kind, "List")
 	}
+	o.Origin.InListing = in.isListing
 	r.emit(o, in.depth)
 }
 
