@@ -131,7 +131,7 @@ func readRest(r io.Reader, version int, workloads, body any) error {
 	}
 	switch {
 	case bounded.N == 0, errors.Is(err, packedjson.ErrTooLarge):
-		return fmt.Errorf("the snapshot unpacks to more than the limit of %d GiB", MaxSize>>30)
+		return fmt.Errorf("the snapshot unpacks to more than the limit of %d GiB: take it again with --skip, or audit the cluster itself", MaxSize>>30)
 	case err != nil:
 		return errDamaged
 	}

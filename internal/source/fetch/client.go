@@ -112,7 +112,7 @@ func (c *call) send(ctx context.Context, at *url.URL, header http.Header, payloa
 	if c.user != (login{}) {
 		req.SetBasicAuth(c.user.Username, c.user.Password)
 	}
-	response, err := c.client().Do(req) //nolint:gosec // RoundTrip guards every request.
+	response, err := c.client().Do(req)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -73,7 +73,7 @@ func agree(text []byte) error {
 	case (err == nil) != (wantErr == nil) || isCut && !wantCut:
 		return fmt.Errorf("the fault is %w, want %w", err, wantErr)
 	case err != nil:
-		return nil
+		return nil //nolint:nilerr // Both refuse the text, and so agree.
 	case int64(end) != general.InputOffset():
 		return fmt.Errorf("it ends at %d, want %d", end, general.InputOffset())
 	case checker.Repeats == value.IsValid(jsontext.AllowInvalidUTF8(true)):

@@ -83,7 +83,7 @@ func (u *unpacker) take(count int, size uintptr) bool {
 		u.fail(ErrTooLarge)
 		return false
 	}
-	u.room -= count * int(size) //nolint:gosec // The size is that of a type.
+	u.room -= count * int(size)
 	if u.room < 0 {
 		u.fail(ErrTooLarge)
 	}
@@ -132,7 +132,7 @@ func (u *unpacker) nextHead() (tag, int) {
 		head |= uint64(u.heads[i]&0x7f) << (7 * i)
 		if u.heads[i] < 0x80 && head>>tagBits < 1<<(strconv.IntSize-tagBits) {
 			u.heads = u.heads[i+1:]
-			return tag(head & (1<<tagBits - 1)), int(head >> tagBits) //nolint:gosec // Both fit.
+			return tag(head & (1<<tagBits - 1)), int(head >> tagBits)
 		}
 	}
 	u.fail(ErrDamaged)

@@ -102,7 +102,7 @@ func (p *packer) addValue() error {
 
 func (p *packer) addNumber(spelling []byte) {
 	if number, err := strconv.ParseUint(string(spelling), 10, strconv.IntSize-tagBits); err == nil {
-		p.addHead(natural, int(number)) //nolint:gosec // It was parsed to fit.
+		p.addHead(natural, int(number))
 		return
 	}
 	p.addHead(numeral, 0)

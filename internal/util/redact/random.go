@@ -41,7 +41,7 @@ func ClassOf(c byte) byte { return classes[c] }
 // classes spares each byte of every searched text three comparisons, whose outcomes no processor can foresee.
 var classes = func() (all [256]byte) {
 	for c := range all {
-		all[c] = classOf(byte(c)) //nolint:gosec // The array has 256 entries.
+		all[c] = classOf(byte(c))
 	}
 	return all
 }()
