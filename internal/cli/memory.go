@@ -79,9 +79,9 @@ func (h heapUse) garbagePercent() int {
 }
 
 // limit is the budget, or as much more as leaves room for garbage. That room is a sixteenth of the budget, and grows quickly
-// once the data no longer fits beside it, by up to two fifths of the data. Under a container's ceiling, only the sixteenth is kept.
+// once the data no longer fits the budget, by up to three fifths of the data. Under a container's ceiling, only the sixteenth is kept.
 func (h heapUse) limit(budget, ceiling int64) int64 {
 	least := h.live + h.overhead + budget/16
-	wanted := max(budget, least+min(3*max(0, h.live+h.overhead-budget*15/16), h.live*2/5))
+	wanted := max(budget, least+min(4*max(0, h.live+h.overhead-budget), h.live*3/5))
 	return max(least, min(wanted, ceiling))
 }
