@@ -12,7 +12,7 @@ import (
 const mostDuplicates = 8
 
 var (
-	errExpansion  = fmt.Errorf("its aliases expand past the limit of %d MiB", MaxObjectSize>>20)
+	errExpansion  = fmt.Errorf("its aliases expand past the limit of %d MiB", 2*MaxObjectSize>>20)
 	errDuplicates = fmt.Errorf("a key stands more than %d times in one mapping", mostDuplicates)
 	errKeyNotText = errors.New("a key is not text (if it is a template, render it first)")
 	// The parser drops the tag of `! "<<"`, for which kubectl merges.
