@@ -7,6 +7,9 @@
 // clean file. Of duplicate keys the last wins, with a note, and both are searched for credentials. Where kubectl and Kustomize
 // disagree on a merge key, the object is audited in both forms. An OpenShift Template is read with its default parameters.
 //
+// An object with a `uid` and no `resourceVersion` is a manifest, because a server-side dry run prints such objects. It is part of a
+// dump only in a JSON List that has a `resourceVersion` before its items.
+//
 // One object may be 8 MiB as it is written, twice that with its aliases expanded, and 10,000 levels deep. Lists may be nested to 8
 // levels. An annotation or a Helm release may unpack to 32 MiB. Input past a limit is refused, and in a folder it is a gap.
 //
