@@ -21,7 +21,7 @@ func NewCommand(c *command.Common) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rules [ID]",
 		Short: "Which rules are there, and what does one mean?",
-		Example: `  kubectl secret-audit rules configmap-credential
+		Example: `  kubectl secret-audit rules
   kubectl secret-audit rules --policy examples/policy`,
 		Args: c.Args(0, 1),
 		ValidArgsFunction: func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {

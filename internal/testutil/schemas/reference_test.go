@@ -16,6 +16,7 @@ import (
 
 	"secret-audit/internal/rules"
 	"secret-audit/internal/testutil/reference"
+	"secret-audit/internal/util/lists"
 )
 
 func TestReferenceOfSettings(t *testing.T) {
@@ -122,7 +123,11 @@ func fieldRows(object *jsonschema.Schema) [][]string {
 			}
 			continue
 		}
-		rows = append(rows, []string{reference.Code(name), typeOf(field), reference.Plain(field.Description)})
+		description := field.Description
+		if len(field.OneOf) > 0 {
+			description = cmp.Or(description, field.OneOf[0].Description) // A nullable field has it there.
+		}
+		rows = append(rows, []string{reference.Code(name), typeOf(field), reference.Plain(description)})
 	}
 	return rows
 }
@@ -133,7 +138,8 @@ func typeOf(field *jsonschema.Schema) string {
 		name := path.Base(field.Ref)
 		return "[" + name + "](#" + strings.ToLower(name) + ")"
 	case len(field.OneOf) > 0:
-		return typeOf(field.OneOf[0])
+		types := lists.Map(field.OneOf, typeOf)
+		return strings.Join(slices.DeleteFunc(types, func(name string) bool { return name == "null" }), " or ")
 	case field.Items != nil:
 		return "list of " + typeOf(field.Items)
 	case field.Properties.Len() > 0:
