@@ -9,8 +9,8 @@ import (
 
 func TestAdviceRepeatsTheInputAndNoCredential(t *testing.T) {
 	for given, want := range map[string]string{
-		"--context prod --as ann --server hidden": "--as ann --context prod",
-		"--chart api --set hidden=1 --context prod":              "--chart api",
+		"--context prod --as ann --server hidden":   "--as ann --context prod",
+		"--chart api --set hidden=1 --context prod": "--chart api",
 		"-f . -n shop": "-f . --default-namespace shop",
 	} {
 		c, cmd := NewCommon(Environment{Getenv: func(string) string { return "" }}), &cobra.Command{}
