@@ -2,10 +2,9 @@
 //
 // # Snapshots
 //
-// A snapshot is gzip over a header, which is one line of JSON with `format`, `version`, `time` and `toolVersion`, and a body. From
-// version 4 the body is packed, so that each string and each pod's spec stands once. jq cannot read that, but its strings are plain
-// text, and `zgrep` shows whether a snapshot holds one. A file that is cut short, corrupt, of a newer version, or larger than 1 GiB
-// unpacked is refused. A snapshot has the uid of `kube-system`, and is no baseline for another cluster.
+// A snapshot is gzip over two JSON values. The header has `format`, `version`, `time` and `toolVersion`. The body has the inventory,
+// the findings on content, the gaps and a record of the settings. A file that is cut short, corrupt, of a newer version, or larger
+// than 1 GiB unpacked is refused. A snapshot has the uid of `kube-system`, and is no baseline for another cluster.
 //
 // What an older snapshot lacks is unknown, and never closed:
 //

@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -93,8 +92,8 @@ func TestEarlierSnapshotsLoseCredentialsInLabels(t *testing.T) {
 		if err := Write(&again, in, header.Time, header.ToolVersion); err != nil {
 			t.Fatal(err)
 		}
-		text := fmt.Sprint(storedBody(t, again.Bytes()))
-		for part, want := range map[string]bool{odd: false, words: false, "env:prod": true, "team=payments": true, "Flux HelmRelease": true} {
+		text := string(unpack(t, again.Bytes()))
+		for part, want := range map[string]bool{odd: false, words: false, `"env":"prod"`: true, "team=payments": true, "Flux HelmRelease": true} {
 			if strings.Contains(text, part) != want {
 				t.Errorf("version %s: it is %t that %s is written again", version, !want, part)
 			}

@@ -3,33 +3,32 @@ package snapshot
 import (
 	"bufio"
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/klauspost/compress/gzip"
-	"golang.org/x/sync/errgroup"
 
+	"secret-audit/internal/api"
 	"secret-audit/internal/model"
-	"secret-audit/internal/util/packedjson"
+	"secret-audit/internal/model/addons"
+	"secret-audit/internal/model/inventory"
 )
 
 // Version is the format that Write writes. Read opens every version up to it.
-const Version = 4
-
-// firstPacked is the first version whose body is packed. Before it, the body is JSON text.
-const firstPacked = 4
+const Version = 3
 
 const format = "secret-audit-snapshot"
 
-// MaxSize is the most that a snapshot may unpack to. It also bounds the memory of each of its two packed values.
+// MaxSize is the most that a snapshot may unpack to.
 const MaxSize = 1 << 30
 
-// Header is a snapshot's first line, which is JSON text in every version.
+// Header is the first of a snapshot's two JSON values.
 type Header struct {
 	Format      string    `json:"format"`
 	Version     int       `json:"version"`
@@ -37,15 +36,30 @@ type Header struct {
 	ToolVersion string    `json:"toolVersion"`
 }
 
+// body is the second. A finding's key is no part of a report, but its fingerprint rests on it.
+type body struct {
+	model.Model `json:",embed"`
+	Keys        []string `json:"keys,omitempty"`
+	// Inexact has the indexes of the findings that came from a file of version 1, and are matched by looser rules.
+	Inexact []int `json:"inexact,omitempty"`
+	// AddonSources says where the settings of each add-on in the inventory were sought.
+	AddonSources map[string]addons.Sources `json:"addonSources,omitempty"`
+}
+
 // Write saves an input.
 func Write(w io.Writer, in *model.Model, at time.Time, toolVersion string) error {
+	saved := body{Model: *in, AddonSources: sourcesOf(in.Inventory)}
+	for i := range in.Findings {
+		saved.Keys = append(saved.Keys, in.Findings[i].Key)
+		if in.Findings[i].Inexact {
+			saved.Inexact = append(saved.Inexact, i)
+		}
+	}
 	packed := gzip.NewWriter(w)
-	header := Header{Format: format, Version: Version, Time: at, ToolVersion: toolVersion}
-	options := json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	encoder := jsontext.NewEncoder(packed, jsontext.AllowInvalidUTF8(true))
 	return errors.Join(
-		json.MarshalEncode(jsontext.NewEncoder(packed), header),
-		packedjson.Write(packed, storeWorkloads(in.Inventory.Workloads), options),
-		packedjson.Write(packed, bodyOf(in), options),
+		json.MarshalEncode(encoder, Header{Format: format, Version: Version, Time: at, ToolVersion: toolVersion}),
+		json.MarshalEncode(encoder, &saved, json.Deterministic(true)),
 		packed.Close(),
 	)
 }
@@ -63,46 +77,12 @@ var (
 
 // Read opens a snapshot.
 func Read(r io.Reader) (*model.Model, Header, error) {
-	header, rest, err := readHeader(r)
-	if err != nil {
-		return nil, header, err
-	}
-	var saved body
-	var workloads storedWorkloads
-	if err := readRest(rest, header.Version, &workloads, &saved); err != nil {
-		return nil, header, err
-	}
-	if header.Version >= firstPacked && saved.Inventory != nil {
-		saved.Inventory.Workloads = workloads.restore()
-	}
-	if !saved.sound() {
-		return nil, header, errDamaged
-	}
-	m := saved.model()
-	if header.Version < firstPacked {
-		shareSpecs(m.Inventory.Workloads)
-	}
-	m.Time = header.Time
-	redactLabels(m.Inventory)
-	if header.Version == 1 {
-		fromVersion1(m)
-	}
-	restoreGaps(m)
-	if header.Version <= 2 {
-		saved.AddonSources = version2Sources()
-	}
-	restoreSources(m, saved.AddonSources)
-	return m, header, nil
-}
-
-// readHeader also gives the unpacked bytes that follow the header.
-func readHeader(r io.Reader) (Header, io.Reader, error) {
 	var header Header
 	unpacked, err := gzip.NewReader(r)
 	if errors.Is(err, gzip.ErrHeader) {
-		return header, nil, errForeign
+		return nil, header, errForeign
 	} else if err != nil {
-		return header, nil, errDamaged
+		return nil, header, errDamaged
 	}
 	const longestHeader = 4096
 	bounded := &io.LimitedReader{R: unpacked, N: longestHeader}
@@ -111,50 +91,52 @@ func readHeader(r io.Reader) (Header, io.Reader, error) {
 	_, syntax := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
 	case err != nil && bounded.N > 0 && (!syntax || errors.Is(err, io.ErrUnexpectedEOF)):
-		return header, nil, errDamaged
+		return nil, header, errDamaged
 	case err != nil || header.Format != format:
-		return header, nil, errForeign
+		return nil, header, errForeign
 	case header.Version > Version:
-		return header, nil, fmt.Errorf("the snapshot has format version %d, and this release reads up to %d: upgrade kubectl secret-audit", header.Version, Version)
+		return nil, header, fmt.Errorf("the snapshot has format version %d, and this release reads up to %d: upgrade kubectl secret-audit", header.Version, Version)
 	}
-	return header, io.MultiReader(bytes.NewReader(decoder.UnreadBuffer()), unpacked), nil
+	bounded.N = MaxSize
+	var saved body
+	err = json.UnmarshalDecode(decoder, &saved)
+	if bounded.N == 0 {
+		return nil, header, fmt.Errorf("the snapshot unpacks to more than the limit of %d GiB: take it again with --skip, or audit the cluster itself", MaxSize>>30)
+	}
+	// Only the end of the stream has gzip's checksum.
+	if _, end := decoder.ReadToken(); err != nil || !errors.Is(end, io.EOF) || errors.Is(end, io.ErrUnexpectedEOF) || !saved.sound() {
+		return nil, header, errDamaged
+	}
+	for i, key := range saved.Keys {
+		saved.Findings[i].Key = key
+	}
+	for _, i := range saved.Inexact {
+		saved.Findings[i].Inexact = true
+	}
+	redactLabels(saved.Inventory)
+	specs := inventory.Specs{}
+	for i := range saved.Inventory.Workloads {
+		w := &saved.Inventory.Workloads[i]
+		w.Spec = specs.Shared(w.Spec)
+	}
+	saved.Time = header.Time
+	if header.Version == 1 {
+		fromVersion1(&saved.Model)
+	}
+	restoreGaps(&saved.Model)
+	if header.Version <= 2 {
+		saved.AddonSources = version2Sources()
+	}
+	restoreSources(&saved.Model, saved.AddonSources)
+	return &saved.Model, header, nil
 }
 
-// readRest reads to the end of the stream, since only that has gzip's checksum.
-func readRest(r io.Reader, version int, workloads, body any) error {
-	bounded := &io.LimitedReader{R: r, N: MaxSize}
-	var err error
-	if version < firstPacked {
-		err = json.UnmarshalRead(bounded, body)
-	} else {
-		err = readPacked(bufio.NewReader(bounded), workloads, body)
-	}
-	switch {
-	case bounded.N == 0, errors.Is(err, packedjson.ErrTooLarge):
-		return fmt.Errorf("the snapshot unpacks to more than the limit of %d GiB: take it again with --skip, or audit the cluster itself", MaxSize>>30)
-	case err != nil:
-		return errDamaged
-	}
-	return nil
-}
-
-// readPacked unpacks each value while it reads the next.
-func readPacked(r *bufio.Reader, pointers ...any) error {
-	if endOfHeader, _ := r.ReadByte(); endOfHeader != '\n' {
-		return errDamaged
-	}
-	var unpacking errgroup.Group
-	for _, pointer := range pointers {
-		value, err := packedjson.Read(r, MaxSize)
-		if err != nil {
-			return errors.Join(err, unpacking.Wait())
-		}
-		unpacking.Go(func() error { return value.Unpack(pointer) })
-	}
-	if _, end := r.ReadByte(); !errors.Is(end, io.EOF) {
-		return errors.Join(errDamaged, unpacking.Wait())
-	}
-	return unpacking.Wait()
+func (b *body) sound() bool {
+	return b.Inventory != nil && len(b.Keys) == len(b.Findings) &&
+		!slices.ContainsFunc(b.Inexact, func(i int) bool { return i < 0 || i >= len(b.Findings) }) &&
+		!slices.ContainsFunc(b.Inventory.Workloads, func(w inventory.Workload) bool { return w.Spec == nil }) &&
+		!slices.ContainsFunc(b.Gaps, func(g api.Gap) bool { return g.Status != "" || g.Exception != nil }) &&
+		!slices.ContainsFunc(b.Findings, func(f *model.Finding) bool { return f == nil || f.Severity.Rank() < 0 || f.Status != api.New })
 }
 
 // Extension ends the names of the snapshots that nightly and fleet keep.
