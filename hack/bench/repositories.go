@@ -33,7 +33,12 @@ func (b *bench) repositories(ctx context.Context) error {
 			return fmt.Errorf("%s: %w", clone, err)
 		}
 		gate := []string{"gate", "--base", "HEAD", "--fail-on", "none", "--gaps", "none"}
-		all := []work{{"`gate` on " + repository.name, slices.Concat([]string{"env", "-C", dir, b.program}, gate)}}
+		plain := slices.Concat([]string{"env", "-C", dir, b.program}, gate)
+		cached := slices.Concat(plain, []string{"--cache", dir + ".cache"})
+		if _, err := b.once(ctx, cached); err != nil {
+			return fmt.Errorf("filling the cache: %w", err)
+		}
+		all := []work{{"`gate` on " + repository.name, plain}, {"the same with a cache from the base's run", cached}}
 		if other := os.Getenv("OTHER"); other != "" {
 			all = append(all, work{"the same with " + filepath.Base(other), slices.Concat([]string{"env", "-C", dir, other}, gate)})
 		}

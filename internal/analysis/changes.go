@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -72,22 +73,26 @@ func (c *cluster) compare(now, before *model.Model) *sides {
 	if hasBase {
 		options.Before = before.Inventory
 	}
-	head := graph.Build(now.Inventory, options)
-	s := &sides{head: audit.Reach{Graph: head}, gaps: slices.Clone(now.Gaps)}
+	s := &sides{gaps: slices.Clone(now.Gaps)}
+	if !hasBase {
+		before = &model.Model{Inventory: &inventory.Inventory{}}
+	}
+	var building sync.WaitGroup
 	if hasBase || isGate {
-		c.addBase(s, now, before)
+		building.Go(func() { s.base.Graph = c.baseGraph(before.Inventory, now.Inventory) })
+	}
+	head := graph.Build(now.Inventory, options)
+	s.head.Graph = head
+	building.Wait()
+	if hasBase || isGate {
+		c.addBase(s, now, before, hasBase)
 	}
 	s.head.Allowlist = allowlist.In(head, allowlist.Options{Settings: c.Settings, Today: c.Today, Before: options.Before, TrustsMembers: !isGate})
 	return s
 }
 
-func (c *cluster) addBase(s *sides, now, before *model.Model) {
-	hasBase := before != nil
-	if !hasBase {
-		before = &model.Model{Inventory: &inventory.Inventory{}}
-	}
-	head, base := s.head.Graph, c.baseGraph(before.Inventory, now.Inventory)
-	s.base.Graph = base
+func (c *cluster) addBase(s *sides, now, before *model.Model, hasBase bool) {
+	head, base := s.head.Graph, s.base.Graph
 	s.head.Base = base
 	s.gaps = diff.Gaps(now.Gaps, before.Gaps)
 	c.markSpared(s.gaps, head)

@@ -21,6 +21,7 @@ import (
 	"secret-audit/internal/model/kinds"
 	"secret-audit/internal/rules"
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/lists"
 )
 
@@ -35,6 +36,8 @@ type Options struct {
 	OwnerAnnotation string
 	// FindCopies looks for Secrets' values in other objects.
 	FindCopies bool
+	// Shared, when set, lets several collectors search once what they have in common. It holds all their texts.
+	Shared *cache.Shared
 	// Observe, when set, is shown the input of the content rules. It is called from several goroutines.
 	Observe func(*credentials.Facts)
 }
@@ -68,6 +71,7 @@ type objectFinding struct {
 func Start(ctx context.Context, options Options) *Collector {
 	c := &Collector{options: options, builder: extract.NewBuilder(options.Addons...), queue: make(chan source.Object, 256)}
 	c.builder.OwnerAnnotation = options.OwnerAnnotation
+	c.inspector.Shared = options.Shared
 	if options.FindCopies && options.Engine != nil {
 		c.inspector.Copies = credentials.NewCopies()
 		c.input.Compared = true

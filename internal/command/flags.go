@@ -66,7 +66,7 @@ func (c *Common) AddFileFlags(cmd *cobra.Command) {
 	flags.StringVar(&files.Release.KubeVersion, "kube-version", "", "the Kubernetes `version` that files are meant for, such as 1.35")
 	flags.StringVar(&request.DefaultNamespace, "default-namespace", "", "the `namespace` of objects in files that name none (default: that of -n, or else default)")
 	flags.BoolVar(&request.Fetch, "fetch", false, "download the remote charts, git repositories, bases and files that would be deployed")
-	flags.StringVar(&request.Cache, "cache", "", "the `folder` that keeps downloads, read without --fetch too (default: in your cache folder)")
+	flags.StringVar(&request.Cache, "cache", "", "the `folder` that keeps downloads, read without --fetch too, and a gate's renderings (default: downloads alone, in your cache folder)")
 	flags.StringVar(&request.Target, "target", "", "read only the target of this `name` in the settings")
 }
 

@@ -36,6 +36,7 @@ func (l *loader) openRevisions(ctx context.Context) (head, base *Revision, err e
 		if base, err = openBase(ctx, l.Dir, change.Base, inputs); err != nil {
 			return nil, nil, err
 		}
+		l.openRenderings(ctx, base)
 		l.input.Base = base.name
 		l.input.BaseLacksInput = base.commit != nil && len(inputs) == 0
 		if base.commit != nil {

@@ -105,6 +105,19 @@ func (c *clusters) variantSink(v source.Variant) source.Sink {
 
 func newBatch() *source.Batch { return &source.Batch{} }
 
+// locateUntil puts to use the time in which the other side still renders. To place a rendered object takes a parse of
+// its source file, which both sides then have.
+func (c *clusters) locateUntil(isTimeUp func() bool) {
+	for _, batch := range c.deployed {
+		for _, o := range batch.Objects {
+			if isTimeUp() {
+				return
+			}
+			o.Origin.Locate(nil, 0)
+		}
+	}
+}
+
 // sortTogether puts all that is held into the rest.
 func (c *clusters) sortTogether() {
 	c.sortDeployed(func(source.Cluster) bool { return false })

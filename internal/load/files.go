@@ -81,6 +81,9 @@ type reading struct {
 func (f *Files) read(ctx context.Context, revision *Revision, into *clusters, rest bool) *reading {
 	r := &reading{Files: *f, revision: revision, clusters: into, sink: into.restFrom(""), done: tree.Done{}}
 	r.worker.Memo = revision.memo
+	if f.comeFromOneRepository(revision) {
+		r.worker.Store = revision.renderings
+	}
 	defer r.worker.Close()
 	if rest {
 		r.done = maps.Clone(revision.alreadyRead)
@@ -165,7 +168,7 @@ func (r *reading) reader(ctx context.Context, name string, wide bool) (*tree.Rea
 	reader := &tree.Reader{Tree: t, Sink: r.sink, Worker: &r.worker, Release: r.Release, Excluded: excluded, Authored: r.Authored, Done: r.done}
 	reader.Unconfigured = r.Unconfigured
 	reader.OnChart = r.OnChart
-	reader.BuildsAhead = r.revision.isBase
+	reader.BuildOrder = r.revision.buildOrder
 	reader.Cluster = r.clusters.sink
 	reader.Variant = r.clusters.variantSink
 	reader.Fetching(r.Fetcher)

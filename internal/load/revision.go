@@ -14,6 +14,7 @@ import (
 
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/git"
+	"secret-audit/internal/source/kustomize"
 	"secret-audit/internal/source/repo"
 	"secret-audit/internal/source/sandbox"
 	"secret-audit/internal/source/tree"
@@ -48,7 +49,11 @@ type Revision struct {
 	// memo is shared by the two sides of a gate.
 	memo *sandbox.Memo
 	// parsed is the Parsed of its trees, and is shared in the same way.
-	parsed *cache.Shared
+	parsed     *cache.Shared
+	buildOrder kustomize.Order
+	// renderings is what earlier runs have rendered of the repository at renderingsOf.
+	renderings   sandbox.Store
+	renderingsOf string
 }
 
 // WorkTree is the files as they are on disk. base may be nil.
@@ -57,6 +62,9 @@ func WorkTree(dir repo.WorkDir, base *Revision) *Revision {
 	if base != nil {
 		s.memo = base.memo
 		s.parsed = base.parsed
+		s.buildOrder = kustomize.LargestFirst
+		s.renderings = base.renderings.ReadOnly()
+		s.renderingsOf = base.renderingsOf
 	}
 	if base != nil && base.folder != "" {
 		s.baseFolder = dir.Resolve(base.folder)
@@ -95,6 +103,7 @@ func openBase(ctx context.Context, dir repo.WorkDir, base string, inputs []strin
 	s := WorkTree(dir, nil)
 	s.name = base
 	s.isBase = true
+	s.buildOrder = kustomize.SmallestFirst
 	s.parsed = &cache.Shared{}
 	failure := s.openCommit(ctx, base, firstOr(inputs, "."))
 	_, statErr := os.Stat(dir.Abs(base))

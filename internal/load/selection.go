@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"secret-audit/internal/api"
 	"secret-audit/internal/collect"
@@ -132,15 +133,19 @@ func (p *targetFiles) models(ctx context.Context, head, base *Revision, options 
 		now, err = only.finish(ctx)
 		return now, nil, err
 	}
+	options.Shared = base.parsed // A gate holds every object anyway.
 	var baseRead func()
 	baseFiles.Fetcher, headFiles.Fetcher, baseRead = p.files.Fetcher.Sides()
 	var earlier *reading
 	var reader sync.WaitGroup
+	var isHeadRead atomic.Bool
 	reader.Go(func() {
-		defer baseRead()
 		earlier = baseFiles.readBase(ctx, base, newClusters(ctx, options, true), p.rest)
+		baseRead()
+		earlier.clusters.locateUntil(isHeadRead.Load)
 	})
 	later := headFiles.read(ctx, head, newClusters(ctx, options, true), p.rest)
+	isHeadRead.Store(true)
 	reader.Wait()
 	p.sort(later.clusters, earlier.clusters)
 	now, err = later.finish(ctx)

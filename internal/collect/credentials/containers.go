@@ -96,8 +96,8 @@ func (x *inspection) commandLine(program string, words []string, wordAt func(int
 	if len(words) == 0 {
 		return
 	}
-	key := [2]string{program, strings.Join(words, "\x00")}
-	for _, v := range x.scanned.Of(key, func() []text.Value { return text.Words(program, words) }) {
+	search := func() []text.Value { return text.Words(program, words) }
+	for _, v := range x.searched(searchedText{asCommand, program, strings.Join(words, "\x00")}, search) {
 		at, word := wordAt(v.Line-1), words[v.Line-1]
 		v.Line = 1 + strings.Count(word[:max(0, strings.Index(word, v.Text))], "\n")
 		x.keep(at, v)

@@ -19,9 +19,11 @@ import (
 type Inspector struct {
 	// Copies, when set, is given every text and every Secret value.
 	Copies *Copies
+	// Shared, when set, remembers every search. It is for the clusters of a repository, which mostly deploy the same.
+	Shared *cache.Shared
 
-	// scanned holds the values of recent texts, by name and content. A workload's pods all have the same texts.
-	scanned cache.Results[[2]string, []text.Value]
+	// scanned holds the values of recent texts. A workload's pods all have the same texts.
+	scanned cache.Results[searchedText, []text.Value]
 	specs   cache.Results[podSpec, specTexts]
 }
 
@@ -123,11 +125,32 @@ func (x *inspection) scanBytes(at textField, raw []byte) {
 func (x *inspection) scan(at textField, content string) {
 	x.hold(at, content)
 	at.lines = strings.Contains(strings.TrimSpace(content), "\n")
-	values := x.scanned.Of([2]string{at.name, content}, func() []text.Value { return text.Entry(at.name, content) })
+	values := x.searched(searchedText{asEntry, at.name, content}, func() []text.Value { return text.Entry(at.name, content) })
 	x.facts.Candidates = slices.Grow(x.facts.Candidates, len(values))
 	for _, v := range values {
 		x.keep(at, v)
 	}
+}
+
+// searchedText holds all that decides what a search finds. The name is that of a key, a program or a kind.
+type searchedText struct {
+	as            textForm
+	name, content string
+}
+
+type textForm uint8
+
+const (
+	asEntry textForm = iota
+	asSecretValue
+	asCommand
+	asBody
+	asTemplateBody
+)
+
+// searched gives what a search finds in a text, and remembers that.
+func (x *inspection) searched(key searchedText, search func() []text.Value) []text.Value {
+	return x.scanned.Of(key, func() []text.Value { return cache.Once(x.Shared, key, search) })
 }
 
 func (x *inspection) hold(at textField, content string) {

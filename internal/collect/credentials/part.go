@@ -20,7 +20,7 @@ func (x *inspection) valuesAt(path source.Path) []text.Value {
 	for _, key := range slices.Backward(path) {
 		part = slices.Concat([]byte(`{"`+key+`":`), part, []byte("}"))
 	}
-	return x.scanned.Of([2]string{"\x00", string(part)}, func() []text.Value { return searchTree(part, nil) })
+	return x.searched(searchedText{as: asBody, content: string(part)}, func() []text.Value { return searchTree(part, nil) })
 }
 
 // fieldOf is the JSON of a field, or nil where the object lacks it.

@@ -35,14 +35,14 @@ func (x *inspection) resource() {
 	if x.object.Type.Kind == "SealedSecret" {
 		skipped = append(slices.Clip(skipped), source.Path{"spec", "template", "metadata"})
 	}
-	cacheName := "\x00" + x.object.Type.Kind
+	form := asBody
 	if x.object.Source.Origin.Processed {
 		skipped = append(slices.Clip(skipped), source.Path{"objects"})
-		cacheName += "\x00"
+		form = asTemplateBody
 	}
 	body := bodyOf(x.object.Source.JSON)
 	// The resources that an operator makes by the thousand differ in little but their metadata and status.
-	values := x.scanned.Of([2]string{cacheName, string(body)}, func() []text.Value { return searchTree(body, skipped) })
+	values := x.searched(searchedText{form, x.object.Type.Group + "/" + x.object.Type.Kind, string(body)}, func() []text.Value { return searchTree(body, skipped) })
 	for _, v := range values {
 		x.keep(leafField(InResource, v), v)
 	}

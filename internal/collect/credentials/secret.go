@@ -32,7 +32,8 @@ func (x *inspection) secret() {
 		if !plain && isUnencoded(o.Data.Data[key], value) {
 			value = o.Data.Data[key]
 		}
-		for _, v := range secretValues(key, value) {
+		search := func() []text.Value { return secretValues(key, value) }
+		for _, v := range x.searched(searchedText{asSecretValue, key, value}, search) {
 			x.keep(at, v)
 		}
 	}

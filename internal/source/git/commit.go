@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"secret-audit/internal/source/repo"
 )
@@ -14,8 +15,8 @@ import (
 // Commit is the files of a commit, or of the index. Links are followed while they stay inside it.
 type Commit struct {
 	*repo.Files
-	// root is its work tree.
-	root string
+	// root is its work tree. id is empty for the index.
+	root, id string
 	// processes has one for the repository, and one for each submodule that could be read.
 	processes []*blobs
 	// unread gives the commit of each submodule that could not.
@@ -29,7 +30,7 @@ func Open(ctx context.Context, root, commit string) (*Commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return open(ctx, r, records)
+	return open(ctx, r, commit, records)
 }
 
 // OpenIndex lists what `git commit` would commit now. Close it when done.
@@ -44,11 +45,11 @@ func OpenIndex(ctx context.Context, root string) (*Commit, error) {
 			return nil, errors.New(record.name + " has a merge conflict: resolve it and stage the file")
 		}
 	}
-	return open(ctx, r, records)
+	return open(ctx, r, "", records)
 }
 
-func open(ctx context.Context, r repository, records []record) (*Commit, error) {
-	c := &Commit{Files: repo.NewFiles(), root: r.root, unread: map[string]string{}}
+func open(ctx context.Context, r repository, id string, records []record) (*Commit, error) {
+	c := &Commit{Files: repo.NewFiles(), root: r.root, id: id, unread: map[string]string{}}
 	if err := c.mount(ctx, r, ".", records); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
@@ -89,6 +90,21 @@ func (c *Commit) mountSubmodule(ctx context.Context, checkout, dir, commit strin
 	module := repository{root: checkout, foreign: true}
 	records, err := module.listCommit(ctx, commit)
 	return err == nil && c.mount(ctx, module, dir, records) == nil
+}
+
+// RootTrees gives the top folder, as git stores it, of the commit and then of its latest first parents. Unlike a commit's
+// id, which logs and comments show, that text is known only to those who can read the files.
+func (c *Commit) RootTrees(ctx context.Context) [][]byte {
+	ids, _ := repository{root: c.root}.output(ctx, "rev-list", "--first-parent", "--max-count=100", c.id, "--") // The empty tree has none.
+	var trees [][]byte
+	for id := range strings.FieldsSeq(ids) {
+		tree, err := c.processes[0].read(id + "^{tree}")
+		if err != nil {
+			break // A partial clone lacks the earlier ones.
+		}
+		trees = append(trees, tree)
+	}
+	return trees
 }
 
 // Close ends the git processes.

@@ -3,6 +3,7 @@ package gitops
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"maps"
 	"slices"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
+	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/laxjson"
 )
 
@@ -22,15 +24,21 @@ type Embedded struct {
 	// Namespace places those that name none.
 	Namespace string
 	Sink      source.Sink
+	// Parsed is that of the tree. It may be nil.
+	Parsed *cache.Shared
 }
 
 // InValues hands on the whole objects among the values of a release that is not rendered. Charts deploy them as they
 // are, from a key such as extraObjects. text is YAML, and lies at a field of Outer.
 func (e Embedded) InValues(ctx context.Context, text []byte, field ...string) {
-	var values any
-	if yaml.Unmarshal(text, &values) == nil { // The release is a gap already.
-		e.search(ctx, values, field)
-	}
+	type key source.Digest
+	values := cache.Once(e.Parsed, key(sha256.Sum256(text)), func() (values any) {
+		if yaml.Unmarshal(text, &values) != nil {
+			return nil // The release is a gap already.
+		}
+		return values
+	})
+	e.search(ctx, values, field)
 }
 
 func (e Embedded) search(ctx context.Context, value any, field source.Path) {

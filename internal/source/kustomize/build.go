@@ -6,6 +6,7 @@ import (
 	"context"
 	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -55,7 +56,12 @@ func (b *build) changedBy(l *Layer) []*Layer {
 }
 
 func (b *build) run(ctx context.Context) (reply, error) {
-	out, _, err := Job.Run(ctx, b.worker, b.tree.FS, b.request())
+	req := b.request()
+	if begun, isBegun := b.ahead[req.Dir]; isBegun && reflect.DeepEqual(req, begun.request) {
+		delete(b.ahead, req.Dir) // Replies are large.
+		return begun.outcome()
+	}
+	out, _, err := Job.Run(ctx, b.worker, b.tree.FS, req)
 	return out, err
 }
 
@@ -70,21 +76,6 @@ func (b *build) request() request {
 		req.Files[name] = o.JSON
 	}
 	return req
-}
-
-// BuildAhead is for one side of a gate. Both sides build their folders in the same order, so one would only ever wait for
-// the other. This side first works from the last folder backwards, until it meets the other.
-func (r *Repository) BuildAhead(ctx context.Context, dirs []string) {
-	needsMore := func(l *Layer) bool { return l.invalid != "" || len(l.awaited)+len(l.charts) > 0 }
-	for _, dir := range slices.Backward(dirs) {
-		stack := r.Stack(dir)
-		if stack[0].root == nil || stack[0].Component || slices.ContainsFunc(stack, needsMore) {
-			continue
-		}
-		if ctx.Err() != nil || !Job.RunAhead(ctx, r.worker, r.tree.FS, newBuild(r, stack).request()) {
-			return
-		}
-	}
 }
 
 // Build renders a layer. If that fails, it records a gap.

@@ -70,9 +70,7 @@ func documents(file string, text []byte) []document {
 
 // documentsOf parses a file once. Locators run concurrently, after the build.
 func (r *Repository) documentsOf(file string) []document {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.parsed.Of(file, func() []document {
+	return cache.Once(&r.parsed, file, func() []document {
 		type key struct {
 			shown string
 			text  source.Digest

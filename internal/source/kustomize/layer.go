@@ -88,15 +88,17 @@ type Repository struct {
 	tree   repo.Tree
 	worker *sandbox.Worker
 	layers map[string]*Layer
-	mu     sync.Mutex
-	parsed cache.Map[string, []document]
+	// ahead holds the builds of BuildAhead by their folders.
+	ahead map[string]begunBuild
+	// parsed holds the documents of files by their paths.
+	parsed cache.Shared
 	// namingSchema says of each patch or the like whether it names the schema of a CustomResourceDefinition.
 	namingSchema cache.Map[string, bool]
 }
 
 // NewRepository starts on a tree. A Repository is not safe for concurrent use.
 func NewRepository(tree repo.Tree, worker *sandbox.Worker) *Repository {
-	return &Repository{tree: tree, worker: worker, layers: map[string]*Layer{}}
+	return &Repository{tree: tree, worker: worker, layers: map[string]*Layer{}, ahead: map[string]begunBuild{}}
 }
 
 // Layer is the kustomization of a folder, or nil. A file of that name that holds an object, such as Flux's kind of Kustomization, is none.

@@ -28,6 +28,9 @@ func (r *Reader) readJSON(ctx context.Context, in io.Reader) error {
 		case '[':
 			err = j.items(ctx, &list{})
 		default:
+			if errors.Is(w.unexpected(), jsonscan.ErrCut) {
+				return nil // The stream has ended.
+			}
 			// JSON is YAML, so documents of both sorts may stand in one stream.
 			return r.readYAML(ctx, io.MultiReader(bytes.NewReader(w.text), in), w.line)
 		}

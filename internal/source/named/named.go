@@ -28,10 +28,10 @@ type Finder struct {
 
 	listings cache.Map[string, []string]
 	ignored  cache.Map[string, bool]
+	leftOut  cache.Map[string, bool]
 	judged   cache.Map[string, bool]
 	// The searches of one tree mostly come upon the same files, so these hold what each pattern and file has given.
 	matches  cache.Map[matchKey, []match]
-	traits   cache.Map[string, traits]
 	leads    cache.Map[string, []pattern]
 	contents cache.Map[string, source.Content]
 }
@@ -108,20 +108,10 @@ func (s *Search) match(p pattern) []match {
 	return matches
 }
 
-// traits are what a file's name says of it.
-type traits struct{ isMedia, isCode, isHelmfileTemplate bool }
-
-func (f *Finder) traitsOf(name string) traits {
-	return f.traits.Of(name, func() traits {
-		return traits{isMedia: media.MatchString(name), isCode: code.MatchString(name), isHelmfileTemplate: helmfileTemplate.MatchString(name)}
-	})
-}
-
 // take adds a file, and what it names. outright is false for one that merely lies in a folder that was named.
 func (s *Search) take(name string, outright bool) {
-	file := s.traitsOf(name)
-	isUnrelated := repo.IsProse(name) || !outright && (file.isMedia || !s.WithCode && file.isCode)
-	if isUnrelated || s.Excluded(name) || s.Ignores(name) {
+	isUnrelated := repo.IsProse(name) || !outright && (isNamed(name, media) || !s.WithCode && isNamed(name, code))
+	if isUnrelated || s.leftOut.Of(name, func() bool { return s.Excluded(name) || s.Ignores(name) }) {
 		return
 	}
 	if isJudged := (!outright || s.Applies) && s.isJudged(name); !isJudged {
@@ -136,10 +126,19 @@ func (s *Search) take(name string, outright bool) {
 	}
 }
 
+// These are endings of files' names, and whole names.
 var (
-	media = regexp.MustCompile(`(?i)\.(rst|adoc|pdf|png|jpe?g|gif|svg|ico|webp)$|(^|/)(license|notice|owners|codeowners|\.gitignore|\.gitkeep)$`)
-	code  = regexp.MustCompile(`(?i)\.(go|mod|sum|py|rb|rs|java|kt|cs|php|[cm]?[jt]sx?|s?css|html?|sh|sql)$|(^|/)(package(-lock)?\.json|(docker|container|make)file)$`)
+	media = strings.Fields(".rst .adoc .pdf .png .jpg .jpeg .gif .svg .ico .webp .gitignore .gitkeep license notice owners codeowners")
+	code  = strings.Fields(`.go .mod .sum .py .rb .rs .java .kt .cs .php .js .jsx .ts .tsx .cjs .cts .mjs .mts .css .scss .htm .html .sh .sql
+		package.json package-lock.json dockerfile containerfile makefile`)
+)
 
+func isNamed(name string, among []string) bool {
+	base := strings.ToLower(path.Base(name))
+	return slices.Contains(among, base) || slices.Contains(among, path.Ext(base))
+}
+
+var (
 	// These match at the top level of a manifest, and so not among a chart's extraObjects.
 	// They start with a line break and not with ^, since a search for a fixed text is far quicker.
 	objectKeys = []string{"\napiVersion:", "\nkind:", "\nmetadata:"}
@@ -153,7 +152,7 @@ func (f *Finder) isJudged(name string) bool {
 	return f.judged.Of(name, func() bool {
 		text := append([]byte("\n"), f.Tree.Text(name)...)
 		mayHoldRole := bytes.Contains(text, []byte("Role"))
-		if mayHoldRole && (placedRoleKind.Match(text) || roleKind.Match(text) && variable.Match(text)) {
+		if mayHoldRole && (placedRoleKind.Match(text) || roleKind.Match(text) && hasVariable(text)) {
 			return false
 		}
 		lacks := func(key string) bool { return !bytes.Contains(text, []byte(key)) }

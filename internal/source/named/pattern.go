@@ -1,6 +1,7 @@
 package named
 
 import (
+	"bytes"
 	"path"
 	"regexp"
 	"slices"
@@ -27,6 +28,16 @@ var (
 	wildcards = regexp.MustCompile(`\*+`)
 	letter    = regexp.MustCompile(`[\pL\d]`)
 )
+
+// hasVariable tries only the lines in which a variable can start, since the expression is slow on a long text.
+func hasVariable(text []byte) bool {
+	for line := range bytes.Lines(text) {
+		if bytes.ContainsAny(line, `${<\%`) && variable.Match(line) {
+			return true
+		}
+	}
+	return false
+}
 
 func patternOf(written string) pattern {
 	written = glob.ReplaceAllString(variable.ReplaceAllString(written, anyText), anyText)

@@ -2,6 +2,7 @@ package named
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"path"
 	"regexp"
 	"slices"
@@ -9,7 +10,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
+	"secret-audit/internal/util/cache"
 )
 
 var (
@@ -38,7 +41,8 @@ type place struct {
 
 // Spec adds what the fields of a deployer name. isElsewhere reports whether an address is surely another repository's.
 func (s *Search) Spec(text []byte, isElsewhere func(address string) bool) {
-	root := manifest.ParseTree("", text).Root
+	type key source.Digest
+	root := cache.Once(s.Tree.Parsed, key(sha256.Sum256(text)), func() *yaml.Node { return manifest.ParseTree("", text).Root })
 	if root == nil {
 		return
 	}

@@ -15,11 +15,11 @@ var (
 	formatOfRelease = regexp.MustCompile(`"[^"\n]*"(?:\s+\.Release\.Name(?:space)?)+\s*(?:\)|\||-?\}\})`)
 	actionOfRelease = regexp.MustCompile("(?:\\{\\{\\s*`)?" + `\{\{-?\s*\.Release\.Name(?:space)?\s*-?\}\}` + "(?:`\\s*\\}\\})?")
 	dataFile        = regexp.MustCompile(`\.(ya?ml|json|j2|t[fm]?pl|gotmpl|env)$`)
-	// Such as values.yaml.gotmpl.
-	helmfileTemplate = regexp.MustCompile(`\.gotmpl$|(^|/)[^/]*helmfile[^/]*(/[^/]+)?\.ya?ml$`)
-	localDependency  = regexp.MustCompile(`file://([^\s"',}]+)`)
-	pathUpwards      = regexp.MustCompile(`(\.\./[\w./-]+)`)
-	jsonnetImport    = regexp.MustCompile(`\bimport(?:str|bin)?\s*@?["']([^"']+)`)
+	// Such as helmfile-prod.yaml and helmfile.d/db.yaml.
+	helmfileName    = regexp.MustCompile(`helmfile[^/]*(/[^/]+)?\.ya?ml$`)
+	localDependency = regexp.MustCompile(`file://([^\s"',}]+)`)
+	pathUpwards     = regexp.MustCompile(`(\.\./[\w./-]+)`)
+	jsonnetImport   = regexp.MustCompile(`\bimport(?:str|bin)?\s*@?["']([^"']+)`)
 )
 
 // File adds a program's own file, and what it names.
@@ -75,7 +75,7 @@ func (s *Search) follow(name string, outright bool) {
 		s.addPathsIn(name, localDependency)
 	case isKustomization(name):
 		s.addPathsIn(name, pathUpwards)
-	case s.traitsOf(name).isHelmfileTemplate, outright && s.Releases != nil && source.IsYAML(name) && !s.isJudged(name):
+	case path.Ext(name) == ".gotmpl", helmfileName.MatchString(name), outright && s.Releases != nil && source.IsYAML(name) && !s.isJudged(name):
 		s.Text(name, source.WithoutComments(name, s.Tree.Text(name)))
 	}
 }

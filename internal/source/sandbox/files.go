@@ -2,12 +2,14 @@ package sandbox
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"path"
+	"strconv"
 
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/repo"
@@ -36,56 +38,48 @@ type answer struct {
 	Entries []repo.Info
 }
 
-func (a answer) digest() source.Digest {
-	head := fmt.Appendf(nil, "%q %t %x", a.Failure, a.Absent, sha256.Sum256(a.Data))
+// extend is the digest of some answers and then of this one.
+func (a answer) extend(earlier source.Digest) source.Digest {
+	data := sha256.Sum256(a.Data)
+	text := strconv.AppendQuote(strconv.AppendBool(append(earlier[:], data[:]...), a.Absent), a.Failure)
 	for _, e := range a.Entries {
-		head = fmt.Appendf(head, " %q %d", e.Base, e.Type)
+		text = binary.BigEndian.AppendUint32(strconv.AppendQuote(text, e.Base), uint32(e.Type))
 	}
-	return sha256.Sum256(head)
+	return sha256.Sum256(text)
 }
 
 // The parent holds a file whole while it sends it, so a file has a limit of its own.
 const largestFile = 128 << 20
 
-// fileServer is the parent's end.
-type fileServer struct {
-	files fs.FS
-	read  []string
-	// log, when set, takes each question and its answer.
-	log *[]exchange
-}
-
-func (s *fileServer) answer(q question) answer {
-	a, err := s.look(q)
-	if err != nil {
-		a = answer{Failure: source.Cause(err), Absent: errors.Is(err, fs.ErrNotExist)}
-	}
-	if a.Absent {
-		a.Failure = "" // A folder and a commit have different words for it.
-	}
-	if s.log != nil {
-		*s.log = append(*s.log, exchange{question: q, answer: a.digest()})
+// answerFrom is the parent's end.
+func answerFrom(files fs.FS, q question) answer {
+	a, err := look(files, q)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return answer{Absent: true} // A folder and a commit have different words for it.
+	case err != nil:
+		return answer{Failure: source.Cause(err)}
 	}
 	return a
 }
 
-func (s *fileServer) look(q question) (answer, error) {
+func look(files fs.FS, q question) (answer, error) {
 	switch q.Operation {
 	case opReadLink:
-		target, err := fs.ReadLink(s.files, q.Name)
+		target, err := fs.ReadLink(files, q.Name)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			err = fs.ErrInvalid // Each file system says in its own way that this is no link.
 		}
 		return answer{Data: []byte(target)}, err
 	case opReadDir:
 		var a answer
-		entries, err := fs.ReadDir(s.files, q.Name)
+		entries, err := fs.ReadDir(files, q.Name)
 		for _, e := range entries {
 			a.Entries = append(a.Entries, repo.Info{Base: e.Name(), Type: e.Type()})
 		}
 		return a, err
 	}
-	info, err := fs.Stat(s.files, q.Name)
+	info, err := fs.Stat(files, q.Name)
 	switch {
 	case err != nil:
 		return answer{}, err
@@ -94,12 +88,12 @@ func (s *fileServer) look(q question) (answer, error) {
 	case !info.Mode().IsRegular():
 		return answer{}, errors.New("it is not a regular file") // Opening a pipe would block.
 	}
-	data, err := s.readFile(q.Name)
+	data, err := readFile(files, q.Name)
 	return answer{Data: data}, err
 }
 
-func (s *fileServer) readFile(name string) ([]byte, error) {
-	file, err := s.files.Open(name)
+func readFile(files fs.FS, name string) ([]byte, error) {
+	file, err := files.Open(name)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +102,6 @@ func (s *fileServer) readFile(name string) ([]byte, error) {
 	if len(data) > largestFile {
 		return nil, fmt.Errorf("it is larger than the limit of %d MiB", largestFile>>20)
 	}
-	s.read = append(s.read, name)
 	return data, err
 }
 

@@ -36,27 +36,3 @@ func TestAJobIsSharedOnlyWhereAllThatItSawIsEqual(t *testing.T) {
 		}
 	}
 }
-
-func TestAJobThatRanAheadServesBothSides(t *testing.T) {
-	memo := &sandbox.Memo{}
-	one, other := &sandbox.Worker{Memo: memo}, &sandbox.Worker{Memo: memo}
-	defer one.Close()
-	defer other.Close()
-	files, changed := fstest.MapFS{"file": {Data: []byte("old")}}, fstest.MapFS{"file": {Data: []byte("new")}}
-	doneBy := func(w *sandbox.Worker, files fs.FS, request string) int {
-		child, _, err := signed.Run(t.Context(), w, files, request)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return child
-	}
-	if !signed.RunAhead(t.Context(), one, files, "same") || doneBy(other, files, "same") != doneBy(one, files, "same") {
-		t.Error("the job was done twice")
-	}
-	if !signed.RunAhead(t.Context(), one, files, "changed") || doneBy(other, changed, "changed") == doneBy(one, files, "changed") {
-		t.Error("the job was shared though its file differs")
-	}
-	if doneBy(other, files, "begun"); signed.RunAhead(t.Context(), one, files, "begun") {
-		t.Error("one side ran on after it had met the other")
-	}
-}

@@ -27,8 +27,9 @@ type Job[Request, Reply any] struct {
 type Worker struct {
 	// Limits has its defaults where it is zero.
 	Limits Limits
-	// Memo, when set, is shared with the worker of the other side.
-	Memo *Memo
+	// Memo, when set, is shared with the worker of the other side. Store is used only beside it.
+	Memo  *Memo
+	Store Store
 
 	mu    sync.Mutex
 	child *child
@@ -58,27 +59,24 @@ type message struct {
 // Run does a job in the child. It also lists the files that the job read, even where it fails.
 // No error of it quotes the input.
 func (j Job[Request, Reply]) Run(ctx context.Context, w *Worker, files fs.FS, request Request) (reply Reply, read []string, err error) {
-	server := &fileServer{files: files}
-	encoded, err := w.Memo.once(j.Name, request, server, func() ([]byte, error) { return w.run(ctx, j.Name, request, server) })
+	t, err := w.once(ctx, j.Name, request, files)
 	if err == nil {
-		err = gob.NewDecoder(bytes.NewReader(encoded)).Decode(&reply)
+		err = gob.NewDecoder(bytes.NewReader(t.reply)).Decode(&reply)
 	}
-	return reply, server.read, err
+	return reply, t.read, err
 }
 
-// RunAhead does a job before it is needed, and leaves its outcome in the worker's Memo for both sides. It does
-// nothing where there is no Memo or the other side has begun the job, and is then false.
-func (j Job[Request, Reply]) RunAhead(ctx context.Context, w *Worker, files fs.FS, request Request) bool {
+// once does a job, unless an earlier run or the other side has done the same.
+func (w *Worker) once(ctx context.Context, name string, request any, files fs.FS) (transcript, error) {
+	run := func() (transcript, error) { return w.run(ctx, name, request, files) }
 	if w.Memo == nil {
-		return false
+		return run()
 	}
-	o, begun := w.Memo.claim(j.Name, request, true)
-	if o == nil || begun {
-		return false
+	key, isExact := keyOf(name, request)
+	if !isExact {
+		return run()
 	}
-	server := &fileServer{files: files}
-	o.fill(server, func() ([]byte, error) { return w.run(ctx, j.Name, request, server) })
-	return true
+	return w.Store.once(ctx, key, files, func() (transcript, error) { return w.Memo.once(key, files, run) })
 }
 
 func encode(value any) ([]byte, error) {
@@ -87,10 +85,10 @@ func encode(value any) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-func (w *Worker) run(ctx context.Context, name string, request any, server *fileServer) ([]byte, error) {
+func (w *Worker) run(ctx context.Context, name string, request any, files fs.FS) (transcript, error) {
 	encoded, err := encode(request)
 	if err != nil {
-		return nil, err
+		return transcript{}, err
 	}
 	job := order{Job: name, Request: encoded, Limits: w.Limits.orDefaults()}
 	w.mu.Lock()
@@ -98,21 +96,21 @@ func (w *Worker) run(ctx context.Context, name string, request any, server *file
 	if w.child == nil {
 		started, err := start(ctx)
 		if err != nil {
-			return nil, fmt.Errorf("the process that renders cannot be started: %w", err)
+			return transcript{}, fmt.Errorf("the process that renders cannot be started: %w", err)
 		}
 		w.child = started
 	}
 	stop := job.Limits.watchFromOutside(w.child.cmd.Process)
-	reply, err := w.child.converse(job, server)
+	t, err := w.child.converse(job, files)
 	killed := stop()
 	switch {
 	case killed:
 		w.end()
-		return nil, job.Limits.explain(exitMemory)
+		return t, job.Limits.explain(exitMemory)
 	case err != nil:
-		return nil, job.Limits.explain(w.end())
+		return t, job.Limits.explain(w.end())
 	}
-	return reply, nil
+	return t, nil
 }
 
 func start(ctx context.Context) (*child, error) {
@@ -143,17 +141,18 @@ func start(ctx context.Context) (*child, error) {
 	return c, nil
 }
 
-func (c *child) converse(job order, server *fileServer) ([]byte, error) {
-	err := c.to.Encode(job)
+func (c *child) converse(job order, files fs.FS) (t transcript, err error) {
+	err = c.to.Encode(job)
 	for err == nil {
 		var said message
 		err = c.from.Decode(&said)
 		if err != nil || said.Question == nil {
-			return said.Reply, err
+			t.reply = said.Reply
+			break
 		}
-		err = c.to.Encode(server.answer(*said.Question))
+		err = c.to.Encode(t.ask(files, *said.Question))
 	}
-	return nil, err
+	return t, err
 }
 
 // stop gives the exit code of a child that has closed its pipes, and ends one that has not.

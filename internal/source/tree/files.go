@@ -3,6 +3,7 @@ package tree
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"io"
 	"runtime"
 	"sync"
@@ -14,6 +15,7 @@ import (
 	"secret-audit/internal/source"
 	"secret-audit/internal/source/manifest"
 	"secret-audit/internal/source/repo"
+	"secret-audit/internal/util/cache"
 )
 
 // File says what a stream is.
@@ -88,7 +90,7 @@ func (r *Reader) file(ctx context.Context, f file) {
 		sink = namedOnly{sink}
 	}
 	whole := sync.OnceValue(func() brokenFile { return r.readBroken(f) })
-	for _, broken := range Stream(ctx, r.File(f.name), in, sink) {
+	for _, broken := range r.stream(ctx, f, in, sink) {
 		part := brokenFile{text: broken.Document}
 		if part.text == nil {
 			part = whole()
@@ -105,6 +107,28 @@ func (r *Reader) file(ctx context.Context, f file) {
 		}
 		r.Sink.Gap(gap)
 	}
+}
+
+// stream is Stream, but parses once a text that both sides of a gate have.
+func (r *Reader) stream(ctx context.Context, f file, in io.Reader, sink source.Sink) []*manifest.Error {
+	if f.text == nil || r.Tree.Parsed == nil {
+		return Stream(ctx, r.File(f.name), in, sink)
+	}
+	type key struct {
+		File
+		text source.Digest
+	}
+	type parsed struct {
+		source.Batch
+		broken []*manifest.Error
+	}
+	got := cache.Once(r.Tree.Parsed, key{r.File(f.name), sha256.Sum256(f.text)}, func() *parsed {
+		got := &parsed{}
+		got.broken = Stream(ctx, r.File(f.name), in, got)
+		return got
+	})
+	got.To(sink)
+	return got.broken
 }
 
 // namedOnly passes over what has a kind and no metadata, such as a chart's values or a scheduler's settings.

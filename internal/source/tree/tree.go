@@ -44,8 +44,8 @@ type Reader struct {
 	Excluded func(name string) bool
 	// Authored takes every file for one that people write, whether or not git tracks it.
 	Authored bool
-	// BuildsAhead is set on one side of a gate, which then shares the kustomizations' builds with the other.
-	BuildsAhead bool
+	// BuildOrder is set in a gate, whose two sides share the kustomizations' builds.
+	BuildOrder kustomize.Order
 	// Cluster gives the sink for what deployers send to a cluster, and for each kustomization that no other includes.
 	Cluster func(source.Cluster) source.Sink
 	// Variant gives the sink for each way in which an unconfigured chart is rendered. Sink gets its defaults too.
@@ -172,10 +172,9 @@ func (r *Reader) Folder(ctx context.Context, dir string) {
 	}
 	found.all(ctx, start)
 	tops := r.tops(found.kustomized)
-	if r.BuildsAhead {
-		isRead := func(top string) bool { return r.was(read, r.layers.Layer(top).File) }
-		r.kustomizations().BuildAhead(ctx, slices.DeleteFunc(slices.Clone(tops), isRead))
-	}
+	isRead := func(top string) bool { return r.was(read, r.layers.Layer(top).File) }
+	stop := r.kustomizations().BuildAhead(ctx, slices.DeleteFunc(slices.Clone(tops), isRead), r.BuildOrder)
+	defer stop()
 	if s := r.survey(found); s.hasDeployer && r.Cluster != nil {
 		r.deployed(ctx, found, tops, s)
 	} else {

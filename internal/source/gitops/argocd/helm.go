@@ -142,7 +142,7 @@ func (a *application) reportUnrendered(ctx context.Context, s *applicationSource
 	release, _ := a.release(ctx, s, gitops.Folder{})
 	in.Value(release.SetString)
 	for _, file := range release.Values {
-		embedded := gitops.Embedded{Outer: a.Origin, Namespace: release.Namespace, Sink: &a.rendered}
+		embedded := gitops.Embedded{Outer: a.Origin, Namespace: release.Namespace, Sink: &a.rendered, Parsed: a.Tree.Parsed}
 		if file.Inline {
 			_, field := s.Helm.inlineValues()
 			embedded.InValues(ctx, file.Text, s.field.To("helm", field)...)

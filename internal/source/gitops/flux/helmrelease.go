@@ -67,7 +67,7 @@ func renderHelmRelease(ctx context.Context, o *gitops.Object) {
 	rendered := &source.Batch{}
 	if failure := h.render(ctx, release, rendered); failure != nil {
 		o.Gap(failure, h.inputs())
-		gitops.Embedded{Outer: o.Origin, Namespace: release.Namespace, Sink: rendered}.InValues(ctx, h.spec.Values, "spec", "values")
+		gitops.Embedded{Outer: o.Origin, Namespace: release.Namespace, Sink: rendered, Parsed: o.Tree.Parsed}.InValues(ctx, h.spec.Values, "spec", "values")
 	} else {
 		rendered = h.postRender(ctx, rendered)
 	}
