@@ -18,6 +18,7 @@ type Object struct {
 	// ID has the namespace that the object would be given.
 	ID     ident.Object
 	Type   kinds.Type
+	Row    *kinds.Row
 	Meta   Meta
 	Source source.Object
 
@@ -70,12 +71,13 @@ func (o *Object) TokenOf() string {
 // Decode reads an object. One that names no namespace gets its origin's, or else defaultNamespace.
 func Decode(raw source.Object, defaultNamespace string) (*Object, error) {
 	o := &Object{Type: kinds.TypeOf(raw.APIVersion, raw.Kind), Source: raw}
+	o.Row = o.Type.Row()
 	if err := o.decodeBody(); err != nil {
 		return nil, err
 	}
 	o.redactLabels()
 	o.redactNames()
-	row := o.Type.Row()
+	row := o.Row
 	o.ID = ident.Object{Group: o.Type.ShownGroup(), Kind: raw.Kind, Name: cmp.Or(o.Meta.Name, o.Meta.GenerateName)}
 	if o.ID.Name == "" && row.Body != "" && row.Body != kinds.DefinitionBody {
 		return nil, &FieldError{Kind: raw.Kind, Field: "metadata.name", Want: "set", Location: o.Locate()}
@@ -102,7 +104,7 @@ type templated struct {
 }
 
 func (o *Object) decodeBody() (err error) {
-	switch o.Type.Row().Body {
+	switch o.Row.Body {
 	case kinds.DataBody:
 		o.Data, err = withMeta[Data](o)
 	case kinds.AccountBody:
@@ -126,7 +128,7 @@ func (o *Object) decodeBody() (err error) {
 		err = o.decodeWorkload()
 	default:
 		_, err = withMeta[struct{}](o)
-		if err == nil && o.Type.Row().Record {
+		if err == nil && o.Row.Record {
 			o.Record = recordOf(o)
 		}
 	}
@@ -147,7 +149,7 @@ func (o *Object) decodeWorkload() error {
 		return err
 	}
 	o.Pod = &workload.Spec.Template
-	path := strings.Split(o.Type.Row().PodTemplate, ".")
+	path := strings.Split(o.Row.PodTemplate, ".")
 	if slices.Contains(path, "jobTemplate") {
 		o.Pod = &workload.Spec.JobTemplate.Spec.Template
 	}

@@ -28,7 +28,7 @@ type Builder struct {
 	inv         inventory.Inventory
 	readers     *addonReaders
 	groups      map[string]bool
-	specs       inventory.Specs
+	specs       specs
 	recentSpecs cache.Results[observedSpec, *inventory.Spec]
 	// The piles stand for the sections of inv that grow large.
 	accounts            pile[inventory.Account]
@@ -55,7 +55,7 @@ func NewBuilder(own ...*addons.Addon) *Builder {
 	return &Builder{
 		readers:  newAddonReaders(own),
 		groups:   map[string]bool{},
-		specs:    inventory.Specs{},
+		specs:    specs{},
 		podSets:  map[podSet]*inventory.Workload{},
 		samples:  map[kinds.Type]*sample{},
 		mentions: newMentions(),
@@ -105,7 +105,7 @@ func keepInPile[T any](b *Builder, p *pile[T], item T) {
 
 // Add keeps what the audit needs of an object.
 func (b *Builder) Add(o *decode.Object) {
-	isRecord := o.Type.Row().Record
+	isRecord := o.Row.Record
 	// Records come and go by the minute, and would make two runs on one cluster differ.
 	if !isRecord || o.Source.Origin.Via == source.File {
 		b.count(o)
@@ -146,9 +146,9 @@ func (b *Builder) Add(o *decode.Object) {
 		}
 	case o.Type.Core(kinds.Node):
 		keep(b, &b.inv.Nodes, nodeOf(o, e))
-	case o.Type.Row().Body == kinds.PolicyBody:
+	case o.Row.Body == kinds.PolicyBody:
 		keep(b, &b.inv.Policies, policyOf(o, e))
-	case o.Type.Row().Body == kinds.PolicyBindingBody:
+	case o.Row.Body == kinds.PolicyBindingBody:
 		keep(b, &b.inv.PolicyBindings, policyBindingOf(o, e))
 	case o.Group != nil:
 		keep(b, &b.inv.Groups, inventory.Group{Entry: e, Users: o.Group.Users})
@@ -219,7 +219,7 @@ func (b *Builder) sharedSpec(o *decode.Object) *inventory.Spec {
 		spec := specOf(o)
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		return b.specs.Shared(spec)
+		return b.specs.shared(spec)
 	}
 	if !o.Observed() || o.Pod.Spec.Digest == 0 || o.Pod.Initializing() {
 		return share()
@@ -251,23 +251,20 @@ func (b *Builder) addWorkload(w inventory.Workload) {
 // Finish returns the sorted inventory. More objects may be added afterwards, and Finish be called again.
 func (b *Builder) Finish() *inventory.Inventory {
 	inv := b.inv
+	var copying sync.WaitGroup
+	copying.Go(func() { inv.Workloads = withSortedPods(b.workloads.all()) })
 	inv.Accounts = b.accounts.all()
 	inv.Roles = b.roles.all()
 	inv.Bindings = b.bindings.all()
 	inv.Secrets = b.secrets.all()
 	inv.ConfigMaps = b.configMaps.all()
-	inv.Workloads = b.workloads.all()
+	copying.Wait()
 	inv.APIGroups = slices.Sorted(maps.Keys(b.groups))
 	switch {
 	case strings.Contains(inv.Version, "-eks-"):
 		inv.Platform = "EKS"
 	case strings.Contains(inv.Version, "-gke."):
 		inv.Platform = "GKE"
-	}
-	for i := range inv.Workloads {
-		w := &inv.Workloads[i]
-		w.Pods = slices.Clone(w.Pods) // The copy leaves out the room that appending left over.
-		slices.SortFunc(w.Pods, func(a, b inventory.Pod) int { return cmp.Compare(a.Name, b.Name) })
 	}
 	slices.SortStableFunc(inv.Readings, func(a, b inventory.AddonFields) int { return a.Compare(b.Entry) })
 	inv.Readings = b.readers.withoutOddKeys(inv.Readings)
@@ -283,4 +280,13 @@ func (b *Builder) Finish() *inventory.Inventory {
 	inv.BindCloud()
 	inv.Sort()
 	return &inv
+}
+
+func withSortedPods(workloads []inventory.Workload) []inventory.Workload {
+	for i := range workloads {
+		w := &workloads[i]
+		w.Pods = slices.Clone(w.Pods) // The copy leaves out the room that appending left over.
+		slices.SortFunc(w.Pods, func(a, b inventory.Pod) int { return cmp.Compare(a.Name, b.Name) })
+	}
+	return workloads
 }

@@ -50,9 +50,9 @@ type references struct {
 	root mapping
 }
 
-func referencesOf(o *decode.Object, e inventory.Entry) *references {
-	r := &references{object: o, entry: e}
-	row := o.Type.Row()
+func referencesOf(o *decode.Object, e inventory.Entry) references {
+	r := references{object: o, entry: e}
+	row := o.Row
 	if !o.Type.Builtin() || len(row.Secrets) > 0 {
 		r.body()
 	}

@@ -84,7 +84,7 @@ func (r *references) take(at field, value any) bool {
 
 // referenceAt says whether and how a field names a Secret, by the kind's row or else by its shape.
 func (r *references) referenceAt(at field, value any) (kinds.Reference, bool) {
-	for _, ref := range r.object.Type.Row().Secrets {
+	for _, ref := range r.object.Row.Secrets {
 		if ref.Path == at.pattern {
 			// What a field names may be said beside it: {kind: ConfigMap, clone: {name: db}}.
 			aboutSecret := len(at.path) == 1 || isKind(at.parent, kinds.Secret, "")

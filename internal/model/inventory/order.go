@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"sort"
+	"sync"
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/util/lists"
@@ -80,9 +81,11 @@ func (inv *Inventory) Sort() {
 	slices.SortFunc(inv.Listings, Listing.compare)
 	inv.Resources = mergeResources(inv.Resources)
 	inv.Sampled = mergeResources(inv.Sampled)
+	var sorting sync.WaitGroup
 	for _, s := range inv.sections() {
-		s.sort()
+		sorting.Go(s.sort)
 	}
+	sorting.Wait()
 }
 
 // SortIdentities is Sort for what a list of members or a cloud's export changes. It is safe on a shallow copy.

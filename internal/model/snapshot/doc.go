@@ -3,7 +3,8 @@
 // # Snapshots
 //
 // A snapshot is gzip over two JSON values. The header has `format`, `version`, `time` and `toolVersion`. The body has the inventory,
-// the findings on content, the gaps and a record of the settings. A file that is cut short, corrupt, of a newer version, or larger
+// the findings on content, the gaps and a record of the settings. Its long lists are packed, with every text left plain, and
+// scripts should read `-o json` and not the body. A file that is cut short, corrupt, of a newer version, or larger
 // than 1 GiB unpacked is refused. A snapshot has the uid of `kube-system`, and is no baseline for another cluster.
 //
 // What an older snapshot lacks is unknown, and never closed:

@@ -93,7 +93,7 @@ func TestEarlierSnapshotsLoseCredentialsInLabels(t *testing.T) {
 			t.Fatal(err)
 		}
 		text := string(unpack(t, again.Bytes()))
-		for part, want := range map[string]bool{odd: false, words: false, `"env":"prod"`: true, "team=payments": true, "Flux HelmRelease": true} {
+		for part, want := range map[string]bool{odd: false, words: false, `"prod"`: true, "team=payments": true, "Flux HelmRelease": true} {
 			if strings.Contains(text, part) != want {
 				t.Errorf("version %s: it is %t that %s is written again", version, !want, part)
 			}

@@ -3,13 +3,15 @@ package snapshot
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -18,6 +20,7 @@ import (
 	"secret-audit/internal/model"
 	"secret-audit/internal/model/addons"
 	"secret-audit/internal/model/inventory"
+	"secret-audit/internal/util/columns"
 )
 
 // Version is the format that Write writes. Read opens every version up to it.
@@ -39,27 +42,35 @@ type Header struct {
 // body is the second. A finding's key is no part of a report, but its fingerprint rests on it.
 type body struct {
 	model.Model `json:",embed"`
-	Keys        []string `json:"keys,omitempty"`
+	// Sections has the large sections of the inventory.
+	Sections map[string]columns.Table `json:"sections,omitempty"`
+	Keys     []string                 `json:"keys,omitempty"`
 	// Inexact has the indexes of the findings that came from a file of version 1, and are matched by looser rules.
 	Inexact []int `json:"inexact,omitempty"`
 	// AddonSources says where the settings of each add-on in the inventory were sought.
 	AddonSources map[string]addons.Sources `json:"addonSources,omitempty"`
 }
 
-// Write saves an input.
-func Write(w io.Writer, in *model.Model, at time.Time, toolVersion string) error {
-	saved := body{Model: *in, AddonSources: sourcesOf(in.Inventory)}
+func bodyOf(in *model.Model) *body {
+	saved := &body{Model: *in, AddonSources: sourcesOf(in.Inventory)}
 	for i := range in.Findings {
 		saved.Keys = append(saved.Keys, in.Findings[i].Key)
 		if in.Findings[i].Inexact {
 			saved.Inexact = append(saved.Inexact, i)
 		}
 	}
+	return saved
+}
+
+// Write saves an input.
+func Write(w io.Writer, in *model.Model, at time.Time, toolVersion string) error {
+	saved := bodyOf(in)
+	saved.pack()
 	packed := gzip.NewWriter(w)
 	encoder := jsontext.NewEncoder(packed, jsontext.AllowInvalidUTF8(true))
 	return errors.Join(
 		json.MarshalEncode(encoder, Header{Format: format, Version: Version, Time: at, ToolVersion: toolVersion}),
-		json.MarshalEncode(encoder, &saved, json.Deterministic(true)),
+		json.MarshalEncode(encoder, saved, json.Deterministic(true)),
 		packed.Close(),
 	)
 }
@@ -71,8 +82,9 @@ func Is(r *bufio.Reader) bool {
 }
 
 var (
-	errDamaged = errors.New("the snapshot is cut short or corrupt: take it again")
-	errForeign = errors.New("this is not a snapshot of kubectl secret-audit (a compressed manifest must be unpacked first)")
+	errDamaged  = errors.New("the snapshot is cut short or corrupt: take it again")
+	errForeign  = errors.New("this is not a snapshot of kubectl secret-audit (a compressed manifest must be unpacked first)")
+	errTooLarge = fmt.Errorf("the snapshot unpacks to more than the limit of %d GiB: take it again with --skip, or audit the cluster itself", MaxSize>>30)
 )
 
 // Read opens a snapshot.
@@ -98,14 +110,34 @@ func Read(r io.Reader) (*model.Model, Header, error) {
 		return nil, header, fmt.Errorf("the snapshot has format version %d, and this release reads up to %d: upgrade kubectl secret-audit", header.Version, Version)
 	}
 	bounded.N = MaxSize
-	var saved body
-	err = json.UnmarshalDecode(decoder, &saved)
-	if bounded.N == 0 {
-		return nil, header, fmt.Errorf("the snapshot unpacks to more than the limit of %d GiB: take it again with --skip, or audit the cluster itself", MaxSize>>30)
-	}
-	// Only the end of the stream has gzip's checksum.
-	if _, end := decoder.ReadToken(); err != nil || !errors.Is(end, io.EOF) || errors.Is(end, io.ErrUnexpectedEOF) || !saved.sound() {
+	saved, err := readBody(decoder)
+	if bounded.N == 0 || errors.Is(err, columns.ErrTooLarge) {
+		return nil, header, errTooLarge
+	} else if err != nil {
 		return nil, header, errDamaged
+	}
+	saved.Time = header.Time
+	if header.Version <= 2 {
+		redactLabels(saved.Inventory)
+		saved.AddonSources = version2Sources()
+	}
+	if header.Version == 1 {
+		fromVersion1(&saved.Model)
+	}
+	restoreGaps(&saved.Model)
+	restoreSources(&saved.Model, saved.AddonSources)
+	return new(saved.Model), header, nil
+}
+
+func readBody(decoder *jsontext.Decoder) (*body, error) {
+	saved := &body{}
+	err := json.UnmarshalDecode(decoder, saved)
+	// Only the end of the stream has gzip's checksum.
+	if _, end := decoder.ReadToken(); err != nil || !errors.Is(end, io.EOF) || errors.Is(end, io.ErrUnexpectedEOF) || saved.Inventory == nil {
+		return nil, errDamaged
+	}
+	if err := saved.unpack(); err != nil || !saved.sound() {
+		return nil, cmp.Or(err, errDamaged)
 	}
 	for i, key := range saved.Keys {
 		saved.Findings[i].Key = key
@@ -113,26 +145,11 @@ func Read(r io.Reader) (*model.Model, Header, error) {
 	for _, i := range saved.Inexact {
 		saved.Findings[i].Inexact = true
 	}
-	redactLabels(saved.Inventory)
-	specs := inventory.Specs{}
-	for i := range saved.Inventory.Workloads {
-		w := &saved.Inventory.Workloads[i]
-		w.Spec = specs.Shared(w.Spec)
-	}
-	saved.Time = header.Time
-	if header.Version == 1 {
-		fromVersion1(&saved.Model)
-	}
-	restoreGaps(&saved.Model)
-	if header.Version <= 2 {
-		saved.AddonSources = version2Sources()
-	}
-	restoreSources(&saved.Model, saved.AddonSources)
-	return &saved.Model, header, nil
+	return saved, nil
 }
 
 func (b *body) sound() bool {
-	return b.Inventory != nil && len(b.Keys) == len(b.Findings) &&
+	return len(b.Keys) == len(b.Findings) &&
 		!slices.ContainsFunc(b.Inexact, func(i int) bool { return i < 0 || i >= len(b.Findings) }) &&
 		!slices.ContainsFunc(b.Inventory.Workloads, func(w inventory.Workload) bool { return w.Spec == nil }) &&
 		!slices.ContainsFunc(b.Gaps, func(g api.Gap) bool { return g.Status != "" || g.Exception != nil }) &&

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"compress/gzip"
 	_ "embed"
-	"encoding/json"
+	"errors"
 	"io"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -72,12 +74,18 @@ func opensWhole(t *testing.T, sample []byte) {
 	if err := Write(&again, in, header.Time, header.ToolVersion); err != nil {
 		t.Fatal(err)
 	}
-	var bodies [2]map[string]any
-	for i, packed := range [][]byte{sample, again.Bytes()} {
-		_, body, _ := bytes.Cut(unpack(t, packed), []byte("\n"))
-		if err := json.Unmarshal(body, &bodies[i]); err != nil {
+	_, written, _ := bytes.Cut(unpack(t, again.Bytes()), []byte("\n"))
+	if header.Version < 3 { // The sample has no columns.
+		if in, _, err = Read(&again); err != nil {
 			t.Fatal(err)
 		}
+		in.Gaps = slices.DeleteFunc(in.Gaps, isUnreadKind)
+		written, _ = json.Marshal(bodyOf(in)) // Decoding reports a failure.
+	}
+	_, stored, _ := bytes.Cut(unpack(t, sample), []byte("\n"))
+	var bodies [2]map[string]any
+	if err := errors.Join(json.Unmarshal(stored, &bodies[0]), json.Unmarshal(written, &bodies[1])); err != nil {
+		t.Fatal(err)
 	}
 	// Reading an earlier version adds these.
 	delete(bodies[1], "inexact")
@@ -103,6 +111,21 @@ func TestDamagedOrNewerIsRefused(t *testing.T) {
 	_, _, err := Read(pack(bytes.Replace(unpack(t, v1), []byte(`"version":1`), []byte(`"version":99`), 1)))
 	if err == nil || !strings.Contains(err.Error(), "upgrade") {
 		t.Errorf("a newer version gave %v", err)
+	}
+}
+
+func TestSectionsThatDoNotFitAreRefused(t *testing.T) {
+	const header = `{"format":"secret-audit-snapshot","version":3}`
+	for body, want := range map[string]error{
+		`{"inventory":{},"sections":{"nodes":{"columns":{"":"Ag=="}}}}`:             nil,
+		`{"inventory":{},"sections":{"unknown":{"columns":{"":"Ag=="}}}}`:           errDamaged,
+		`{"inventory":{"nodes":[{}]},"sections":{"nodes":{"columns":{"":"Ag=="}}}}`: errDamaged,
+		`{"inventory":{},"sections":{"workloads":{"columns":{"":"Ag=="}}}}`:         errDamaged, // It has no spec.
+		`{"inventory":{},"sections":{"nodes":{"columns":{"":"gICAgAE="}}}}`:         errTooLarge,
+	} {
+		if _, _, err := Read(pack([]byte(header + body))); !errors.Is(err, want) {
+			t.Errorf("%s gave %v", body, err)
+		}
 	}
 }
 

@@ -118,7 +118,7 @@ func (j jsonReader) items(ctx context.Context, in *list) error {
 		w.forget()
 		value, err := w.value()
 		if err == nil && value[0] == '{' {
-			j.deliver(bytes.Clone(value), w.line, in)
+			j.deliver(value, w.line, in)
 		}
 		return errors.Join(err, ctx.Err())
 	})

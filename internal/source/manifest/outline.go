@@ -1,7 +1,9 @@
 package manifest
 
 import (
-	"unique"
+	"hash/maphash"
+
+	"secret-audit/internal/util/cache"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -49,10 +51,16 @@ func (top outline) object(text []byte, at source.Locator) source.Object {
 
 // textOf is empty for a value that is no string. Equal texts share their bytes, since the inventory keeps each object's kind.
 func textOf(value []byte) string {
-	var room [64]byte
-	text, _ := jsontext.AppendUnquote(room[:0], value) // It mends invalid UTF-8, and only then reports an error.
-	return unique.Make(string(text)).Value()
+	return recentTexts.Of(maphash.Bytes(seed, value), func() string {
+		text, _ := jsontext.AppendUnquote(nil, value) // It mends invalid UTF-8, and only then reports an error.
+		return string(text)
+	})
 }
+
+var (
+	recentTexts cache.Results[uint64, string]
+	seed        = maphash.MakeSeed()
+)
 
 // HasMetadata reports whether an object could have a name, without which nothing is deployed.
 func HasMetadata(o source.Object) bool { return outlineOf(o.JSON).mayHaveName }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 
 	"secret-audit/internal/util/jsonscan"
 )
@@ -11,16 +12,19 @@ import (
 // window holds a stream of JSON from the start of the current object. It thereby bounds that object's size, and knows its line.
 type window struct {
 	in io.Reader
-	// text is the part of the buffer that is held. line is the number of its first line, and at is how much of it has been taken.
-	text, buffer []byte
-	line, at     int
+	// text is what is held. line is the number of its first line, and at is how much of it has been taken.
+	text     []byte
+	line, at int
+	// size is that of the buffer in which text lies.
+	size int
 	// failure is why nothing more can be read. At the stream's end it is jsonscan.ErrCut.
 	failure error
 	// checker describes the latest value.
 	checker jsonscan.Checker
 }
 
-// extend reads more, and is false where there is none. The buffer starts small, since most files are.
+// extend reads more, and is false where there is none. It takes a new buffer, since the objects that were handed on
+// lie in the old one. Buffers start small, since most files are.
 func (w *window) extend() bool {
 	const smallest, usual = 4 << 10, 256 << 10
 	if w.failure == nil && len(w.text) > MaxObjectSize {
@@ -29,13 +33,11 @@ func (w *window) extend() bool {
 	if w.failure != nil {
 		return false
 	}
-	size := min(max(smallest, min(2*len(w.buffer), usual), 2*len(w.text)), MaxObjectSize+usual)
-	if size > len(w.buffer) {
-		w.buffer = make([]byte, size)
-	}
-	kept := copy(w.buffer, w.text)
-	added, err := readInto(w.in, w.buffer[kept:])
-	w.text = w.buffer[:kept+added]
+	w.size = min(max(smallest, min(2*w.size, usual), 2*len(w.text)), MaxObjectSize+usual)
+	buffer := make([]byte, w.size)
+	kept := copy(buffer, w.text)
+	added, err := readInto(w.in, buffer[kept:])
+	w.text = buffer[:kept+added]
 	w.failure = err
 	if errors.Is(err, io.EOF) {
 		w.failure = jsonscan.ErrCut
@@ -101,7 +103,7 @@ func (w *window) each(closing byte, entry func() error) error {
 	return nil
 }
 
-// value takes a value, which is valid until more is read. After an error, the window has been taken up to the fault.
+// value takes a value. After an error, the window has been taken up to the fault.
 func (w *window) value() ([]byte, error) {
 	w.peek()
 	for {
@@ -114,7 +116,7 @@ func (w *window) value() ([]byte, error) {
 		if isCut {
 			return nil, w.failure
 		}
-		return w.text[w.at-length : w.at], err
+		return slices.Clip(w.text[w.at-length : w.at]), err
 	}
 }
 

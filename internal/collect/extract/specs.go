@@ -1,19 +1,20 @@
-package inventory
+package extract
 
 import (
 	"hash/maphash"
 	"slices"
 
 	"secret-audit/internal/model/host"
+	"secret-audit/internal/model/inventory"
 )
 
-// Specs lets the workloads that have equal Specs share one, as a Deployment, its ReplicaSets and their pods do.
-type Specs map[specKey]*Spec
+// specs lets the workloads that have equal Specs share one, as a Deployment, its ReplicaSets and their pods do.
+type specs map[specKey]*inventory.Spec
 
 // specKey is a Spec with its Uses hashed.
 type specKey struct {
 	account      string
-	token        Token
+	token        inventory.Token
 	host         bool
 	hostBy       host.Means
 	writesClaim  bool
@@ -23,8 +24,8 @@ type specKey struct {
 
 var seed = maphash.MakeSeed()
 
-// Shared gives an equal Spec that it was shown before, or else this one.
-func (all Specs) Shared(spec *Spec) *Spec {
+// shared gives an equal Spec that it was shown before, or else this one.
+func (all specs) shared(spec *inventory.Spec) *inventory.Spec {
 	key := specKey{
 		account: spec.Account, token: spec.Token, controlPlane: spec.ControlPlane,
 		host: spec.Host, hostBy: spec.HostBy, writesClaim: spec.WritesClaim,
