@@ -50,7 +50,7 @@ func Main(now func() time.Time) int {
 	log.SetOutput(io.Discard)
 	klog.SetLogger(logr.Discard())
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		limitHeap(context.Background(), heapBudget, heapCeiling())
+		heapLimit{budget: heapBudget, ceiling: heapCeiling()}.follow(context.Background())
 	}
 
 	args := os.Args[1:]

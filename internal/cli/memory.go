@@ -23,17 +23,43 @@ func heapCeiling() int64 {
 	return int64(min(limit, math.MaxInt64)) - ownPages
 }
 
-// limitHeap has the garbage collector keep to a budget for as long as the data allows. A fixed limit would make a larger
-// heap collect without pause, so after each collection the limit follows the data. See BenchmarkLimitHeap.
-func limitHeap(ctx context.Context, budget, ceiling int64) {
+// heapLimit has the garbage collector keep to a budget for as long as the data allows. A fixed limit would make a larger
+// heap collect without pause, so after each collection the limit follows the data. See BenchmarkHeapLimit.
+type heapLimit struct {
+	budget  int64
+	ceiling int64
+	// crowded counts the latest collections in a row that left less than an eighth of the budget free.
+	crowded int
+}
+
+// patience is how many crowded collections the budget is worth. A short peak passes in fewer, and data that goes on growing does not.
+const patience = 6
+
+// follow sets the runtime's limit now, and again after each collection.
+func (l heapLimit) follow(ctx context.Context) {
 	if ctx.Err() != nil {
 		return
 	}
 	use := measureHeap()
 	debug.SetGCPercent(use.garbagePercent())
-	debug.SetMemoryLimit(use.limit(budget, ceiling))
+	debug.SetMemoryLimit(l.after(use))
 	// The next collection finds this pointer unused, and so calls again.
-	runtime.AddCleanup(new(*byte), func(budget int64) { limitHeap(ctx, budget, ceiling) }, budget)
+	runtime.AddCleanup(new(*byte), func(l heapLimit) { l.follow(ctx) }, l)
+}
+
+// after gives the limit that follows a collection. It leaves a sixteenth of the budget for garbage at the least, and no more than
+// that above a container's ceiling. Data that has outgrown the budget gets three fifths of its own size.
+func (l *heapLimit) after(use heapUse) int64 {
+	needed := use.live + use.overhead
+	l.crowded++
+	if needed <= l.budget*7/8 {
+		l.crowded = 0
+	}
+	wanted := l.budget
+	if l.crowded > patience {
+		wanted = needed + use.live*3/5
+	}
+	return max(needed+l.budget/16, min(wanted, l.ceiling))
 }
 
 // heapUse is what the runtime's limit counts, apart from garbage.
@@ -76,12 +102,4 @@ func (h heapUse) garbagePercent() int {
 	)
 	data := max(h.live, leastData)
 	return int(max(100*leastRoom/data, 100*data/evenData))
-}
-
-// limit is the budget, or as much more as leaves room for garbage. That room is a sixteenth of the budget, and grows quickly
-// once the data no longer fits the budget, by up to three fifths of the data. Under a container's ceiling, only the sixteenth is kept.
-func (h heapUse) limit(budget, ceiling int64) int64 {
-	least := h.live + h.overhead + budget/16
-	wanted := max(budget, least+min(4*max(0, h.live+h.overhead-budget), h.live*3/5))
-	return max(least, min(wanted, ceiling))
 }

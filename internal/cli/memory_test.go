@@ -11,10 +11,12 @@ import (
 
 func TestTheHeapsLimitAlwaysLeavesRoomForGarbage(t *testing.T) {
 	const budget = 320
-	for live := range int64(4 * budget) {
-		for overhead := range int64(budget / 2) {
-			limit := heapUse{live: live, overhead: overhead}.limit(budget, math.MaxInt64)
-			inContainer := heapUse{live: live, overhead: overhead}.limit(budget, budget/2)
+	for overhead := range int64(budget / 2) {
+		free := heapLimit{budget: budget, ceiling: math.MaxInt64}
+		contained := heapLimit{budget: budget, ceiling: budget / 2}
+		for live := range int64(4 * budget) {
+			use := heapUse{live: live, overhead: overhead}
+			limit, inContainer := free.after(use), contained.after(use)
 			if want := max(budget/2, live+overhead+budget/16); inContainer != want {
 				t.Fatalf("%d live and %d of overhead have a limit of %d in a container, want %d", live, overhead, inContainer, want)
 			}
@@ -28,6 +30,25 @@ func TestTheHeapsLimitAlwaysLeavesRoomForGarbage(t *testing.T) {
 	}
 }
 
+func TestTheBudgetOutlastsAPeakButNotGrowth(t *testing.T) {
+	const budget = 320
+	little, much := heapUse{live: 100}, heapUse{live: 300}
+	limit := heapLimit{budget: budget, ceiling: math.MaxInt64}
+	for range 2 {
+		for i := range patience {
+			if got := limit.after(much); got != budget {
+				t.Fatalf("crowded collection %d gives a limit of %d", i+1, got)
+			}
+		}
+		if got := limit.after(much); got != 480 {
+			t.Fatalf("data that stays large has a limit of %d", got)
+		}
+		if got := limit.after(little); got != budget {
+			t.Fatalf("data that fits again has a limit of %d", got)
+		}
+	}
+}
+
 func TestTheRoomForGarbageFollowsTheData(t *testing.T) {
 	for mebibytes, want := range map[int64]int{0: 500, 10: 200, 30: 66, 48: 100, 144: 300} {
 		if got := (heapUse{live: mebibytes << 20}).garbagePercent(); got != want {
@@ -36,9 +57,9 @@ func TestTheRoomForGarbageFollowsTheData(t *testing.T) {
 	}
 }
 
-// BenchmarkLimitHeap makes garbage beside data that is twice the budget. With no limit the heap is large, and with a
+// BenchmarkHeapLimit makes garbage beside data that is twice the budget. With no limit the heap is large, and with a
 // fixed one the work is slow.
-func BenchmarkLimitHeap(b *testing.B) {
+func BenchmarkHeapLimit(b *testing.B) {
 	const budget = 64 << 20
 	type item [32]*byte
 	data := make([]*item, 2*budget/256)
@@ -67,5 +88,5 @@ func BenchmarkLimitHeap(b *testing.B) {
 	}
 	b.Run("none", under(func(context.Context) {}))
 	b.Run("fixed", under(func(context.Context) { debug.SetMemoryLimit(budget) }))
-	b.Run("following", under(func(ctx context.Context) { limitHeap(ctx, budget, math.MaxInt64) }))
+	b.Run("following", under(heapLimit{budget: budget, ceiling: math.MaxInt64}.follow))
 }
