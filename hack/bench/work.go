@@ -8,41 +8,40 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"secret-audit/internal/source/live"
 	"secret-audit/internal/testutil/synth"
 	"secret-audit/internal/testutil/testenv"
 )
 
+// files measures a dump beside jq. All that a ratio is taken of runs in turns.
 func (b *bench) files(ctx context.Context) error {
-	policies := filepath.Join(b.dir, "policies.yaml")
-	err := errors.Join(writePolicies(policies, 50), b.row(ctx, "`scan` of the demo", b.program, "-f", "examples/shop"))
-	for _, n := range []int{500, 5000} {
-		dir := filepath.Join(b.dir, fmt.Sprint(n))
-		if err = errors.Join(err, synth.Write(dir, synth.Dumped(synth.Cluster(n)))); err != nil {
-			return err
-		}
-		files, _ := filepath.Glob(filepath.Join(dir, "*.json")) // The pattern is sound.
-		var size int64
-		for _, file := range files {
-			if info, err := os.Stat(file); err == nil {
-				size += info.Size()
-			}
-		}
-		err = errors.Join(
-			b.rows(ctx,
-				work{fmt.Sprintf("`scan -o json` of %d namespaces, %d MB", n, size/1e6), []string{b.program, "-f", dir, "-o", "json"}},
-				work{"the same with 50 admission policies", []string{b.program, "-f", dir, "-f", policies, "-o", "json"}},
-				work{"`jq empty` on the same files", append([]string{"jq", "empty"}, files...)}),
-			b.checkPlanted(n),
-			b.commands(ctx, fmt.Sprint(n, " namespaces"), dir, "who-can team-0001/shop-env", "scan -o html", "fix"),
-			exec.CommandContext(ctx, b.program, "snapshot", dir+".snapshot", "-f", dir).Run(),
-			b.commands(ctx, fmt.Sprint("a snapshot of ", n, " namespaces"), dir+".snapshot", "who-can team-0001/shop-env"))
+	const namespaces = 5000
+	dump, double := filepath.Join(b.dir, "dump"), filepath.Join(b.dir, "double")
+	policies, snapshot := filepath.Join(b.dir, "policies.yaml"), filepath.Join(b.dir, "dump.snapshot")
+	err := errors.Join(
+		writePolicies(policies, 50),
+		synth.Write(dump, synth.Dumped(synth.Cluster(namespaces))),
+		synth.Write(double, synth.Dumped(synth.Cluster(2*namespaces))),
+		exec.CommandContext(ctx, b.program, "snapshot", snapshot, "-f", dump).Run())
+	if err != nil {
+		return err
 	}
-	const twice = 10000
-	dir := filepath.Join(b.dir, fmt.Sprint(twice))
-	return errors.Join(err, synth.Write(dir, synth.Dumped(synth.Cluster(twice))), b.commands(ctx, fmt.Sprint(twice, " namespaces"), dir, "scan -o json"), b.checkPlanted(twice))
+	files, _ := filepath.Glob(filepath.Join(dump, "*.json")) // The pattern is sound.
+	scan := func(input string) []string { return []string{b.program, "-o", "json", "-f", input} }
+	whoCan := func(input string) []string { return []string{b.program, "who-can", "team-0001/shop-env", "-f", input} }
+	return errors.Join(
+		b.row(ctx, "`scan` of the demo", b.program, "-f", "examples/shop"),
+		b.rows(ctx,
+			work{fmt.Sprintf("`scan -o json` of %d namespaces", namespaces), scan(dump)},
+			work{"`jq empty` on the same files", append([]string{"jq", "empty"}, files...)},
+			work{"the scan with 50 admission policies", append(scan(dump), "-f", policies)},
+			work{"the scan with twice the namespaces", scan(double)},
+			work{"`scan -o html`", []string{b.program, "-o", "html", "-f", dump}},
+			work{"`fix`", []string{b.program, "fix", "-f", dump}},
+			work{"`who-can` for one Secret", whoCan(dump)},
+			work{"the same from a snapshot", whoCan(snapshot)}),
+		b.checkPlanted(namespaces))
 }
 
 // checkPlanted makes sure that the speed was not bought with a wrong answer.
@@ -88,15 +87,4 @@ func (b *bench) live(ctx context.Context) error {
 			work{"`kubectl get --raw` of the same lists, in turn", append([]string{"sh", "-ec", `for list; do kubectl get --raw "$list"; done`, "sh"}, lists...)}),
 		b.checkPlanted(namespaces),
 		b.row(ctx, "live `who-can` for one Secret", b.program, "who-can", synth.Namespace(namespaces/2)+"/shop-env"))
-}
-
-// commands measures each on the files of a folder.
-func (b *bench) commands(ctx context.Context, input, dir string, commands ...string) error {
-	for _, command := range commands {
-		words := slices.Concat([]string{b.program}, strings.Fields(command), []string{"-f", dir})
-		if err := b.row(ctx, input+": `"+command+"`", words...); err != nil {
-			return err
-		}
-	}
-	return nil
 }

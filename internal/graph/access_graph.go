@@ -16,10 +16,11 @@ import (
 // searches the graph, so edges keep their order.
 func (g *Graph) AccessGraph(asked ident.Scope, seen Seen) *api.AccessGraph {
 	out := &api.AccessGraph{SignIns: g.signIns(seen)}
+	leads := g.leadingTo(asked)
 	numbers, kept := make([]int32, len(g.vertices)), int32(0)
 	for _, v := range g.vertices {
 		numbers[v.id] = api.NoVertex
-		if g.leadsTo(v, asked) {
+		if leads[v.id] {
 			numbers[v.id] = kept
 			kept++
 		}
@@ -96,17 +97,6 @@ func (g *Graph) signIns(seen Seen) []api.SignIn {
 		}
 	}
 	return all
-}
-
-func (g *Graph) leadsTo(v *vertex, asked ident.Scope) bool {
-	if v.secrets != nil && len(v.edges) == 0 {
-		return v.secrets.Overlaps(asked)
-	}
-	reach := g.reach(v, conditional)
-	if asked == ident.Everything {
-		return !reach.Empty()
-	}
-	return reach.Overlaps(asked)
 }
 
 // unrepeated leaves out the edges that no search would take, since an earlier one does as much.

@@ -26,24 +26,28 @@ type permission struct {
 const writeVerbs = "create update patch"
 
 func permissionTo(verbs, group, resource string) *permission {
-	return &permission{verbs: strings.Fields(verbs), group: group, resource: resource, filter: filterOf(resource)}
+	return &permission{verbs: strings.Fields(verbs), group: group, resource: resource, filter: filterOf(group, resource)}
 }
 
-// resourceFilter is a Bloom filter of the resources that some rules name. Routes ask each role and each identity about
+// resourceFilter is a Bloom filter of the API groups and resources that some rules name. Routes ask each role and each identity about
 // a hundred permissions, and most have none of them.
 type resourceFilter uint64
 
-func filterOf(resource string) resourceFilter {
-	if strings.HasPrefix(resource, ident.Any) {
-		return math.MaxUint64
+func filterOf(names ...string) resourceFilter {
+	var filter resourceFilter
+	for _, name := range names {
+		if strings.HasPrefix(name, ident.Any) {
+			return math.MaxUint64
+		}
+		hash := maphash.String(filterSeed, name)
+		filter |= 1<<(hash%64) | 1<<(hash/64%64)
 	}
-	hash := maphash.String(filterSeed, resource)
-	return 1<<(hash%64) | 1<<(hash/64%64)
+	return filter
 }
 
 var filterSeed = maphash.MakeSeed()
 
-// mayGive is false only where none of the rules has the permission's resource.
+// mayGive is false only where the rules lack the permission's API group or its resource.
 func (f resourceFilter) mayGive(p *permission) bool { return f&p.filter == p.filter }
 
 // kind is the kind that the resource holds.

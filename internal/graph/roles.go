@@ -22,9 +22,7 @@ func newRole(resolved *rbac.Role) *role {
 	r := &role{Role: resolved}
 	for _, rule := range r.Rules {
 		r.namesObjects = r.namesObjects || len(rule.ResourceNames) > 0
-		for _, resource := range rule.Resources {
-			r.resources |= filterOf(resource)
-		}
+		r.resources |= filterOf(rule.APIGroups...) | filterOf(rule.Resources...)
 	}
 	return r
 }

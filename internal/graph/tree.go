@@ -53,13 +53,40 @@ func indexArrivals(vertices []*vertex) *arrivals {
 	return a
 }
 
+func (g *Graph) arrivalsAt(vertex int32) []arrival {
+	if g.incoming == nil {
+		g.incoming = indexArrivals(g.vertices)
+	}
+	return g.incoming.edges[g.incoming.first[vertex]:g.incoming.first[vertex+1]]
+}
+
+// leadingTo tells, by vertex, whether a chain of any level leads from it to any of some Secrets.
+func (g *Graph) leadingTo(asked ident.Scope) []bool {
+	leads := make([]bool, len(g.vertices))
+	var queue []int32
+	add := func(vertex int32) {
+		if !leads[vertex] {
+			leads[vertex] = true
+			queue = append(queue, vertex)
+		}
+	}
+	for _, v := range g.vertices {
+		if v.secrets != nil && v.secrets.Overlaps(asked) {
+			add(v.id)
+		}
+	}
+	for i := 0; i < len(queue); i++ { // The queue grows meanwhile.
+		for _, in := range g.arrivalsAt(queue[i]) {
+			add(in.from)
+		}
+	}
+	return leads
+}
+
 func (g *Graph) treeTo(scope ident.Scope, l level) tree {
 	key := treeKey{scope, l}
 	if t := g.trees[key]; t != nil {
 		return t
-	}
-	if g.incoming == nil {
-		g.incoming = indexArrivals(g.vertices)
 	}
 	t := make(tree, len(g.vertices))
 	// queues holds the vertices at this many steps, and those at one more.
@@ -71,7 +98,7 @@ func (g *Graph) treeTo(scope ident.Scope, l level) tree {
 	for steps := int32(0); len(queues[0]) > 0; steps++ {
 		for i := 0; i < len(queues[0]); i++ {
 			to := queues[0][i]
-			for _, in := range g.incoming.edges[g.incoming.first[to]:g.incoming.first[to+1]] {
+			for _, in := range g.arrivalsAt(to) {
 				from, e := &t[in.from], &g.vertices[in.from].edges[in.index]
 				more := length(e)
 				way := nextHop{index: in.index, steps: steps + more, leads: true, last: t[to].last}
