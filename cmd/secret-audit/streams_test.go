@@ -45,6 +45,37 @@ func TestClosedPipeLeavesFilesWhole(t *testing.T) {
 	}
 }
 
+func TestHelpIntoAClosedPipeIsQuiet(t *testing.T) {
+	reader, writer, err := os.Pipe()
+	must(t, err)
+	must(t, reader.Close())
+	defer writer.Close()
+	var said strings.Builder
+	cmd := exec.CommandContext(t.Context(), plugin, "--help")
+	cmd.Stdout = writer
+	cmd.Stderr = &said
+	if err := cmd.Run(); err != nil || said.Len() > 0 {
+		t.Errorf("%v: %s", err, &said)
+	}
+}
+
+func TestABaseThroughAPipe(t *testing.T) {
+	snapshot := filepath.Join(t.TempDir(), "base.snapshot")
+	succeed(t, "snapshot", snapshot, "-f", demo)
+	saved, err := os.ReadFile(snapshot)
+	must(t, err)
+	for base, want := range map[string]string{
+		string(saved): "0 new, 0 resolved",
+		"{apiVersion: v1, kind: Namespace, metadata: {name: prod}}": "--base takes a pipe only for a snapshot",
+	} {
+		cmd := exec.CommandContext(t.Context(), plugin, "gate", "--base", "/dev/stdin", "-f", demo)
+		cmd.Stdin = strings.NewReader(base)
+		if out, _ := cmd.CombinedOutput(); !strings.Contains(string(out), want) {
+			t.Errorf("want %q in: %s", want, out)
+		}
+	}
+}
+
 func TestTerminal(t *testing.T) {
 	const width = 72
 	show := func(noColour string, args ...string) string {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -59,7 +60,7 @@ func newRoot(c *command.Common) *cobra.Command {
 	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) { c.RememberInputFlags(cmd) }
 	root.SetIn(c.In)
 	root.SetOut(c.Out)
-	root.SetErr(c.Err)
+	root.SetErr(io.Discard) // Run prints every error. Cobra would add only that help met a closed pipe.
 	root.SetHelpTemplate(helpTemplate)
 	root.SetFlagErrorFunc(command.ExplainFlagError)
 	root.SuggestionsMinimumDistance = 2

@@ -23,7 +23,7 @@ func (c *Common) RememberInputFlags(cmd *cobra.Command) {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		choosesCluster := slices.Contains(clusterFlags, flag.Name)
 		if choosesCluster {
-			c.Request.Advice.Kubectl = append(c.Request.Advice.Kubectl, wordsOf(flag)...)
+			c.AdviseKubectl(wordsOf(flag)...)
 		}
 		// Beside files, an advised command would refuse the flags of a live cluster.
 		isLiveFlag := choosesCluster || slices.Contains(viewFlags, flag.Name)
@@ -42,9 +42,8 @@ func (c *Common) Advise(words ...string) {
 	c.Request.Advice.Audit = append(c.Request.Advice.Audit, words...)
 }
 
-// AdviseKubectl adds words to each advised command, of this tool and of kubectl.
+// AdviseKubectl adds words to each advised command of kubectl.
 func (c *Common) AdviseKubectl(words ...string) {
-	c.Advise(words...)
 	c.Request.Advice.Kubectl = append(c.Request.Advice.Kubectl, words...)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"secret-audit/internal/analysis"
+	"secret-audit/internal/load"
 	"secret-audit/internal/util/english"
 	"secret-audit/internal/util/lists"
 	"secret-audit/internal/util/shell"
@@ -66,19 +67,18 @@ func (c *Common) PathArgs(otherwise func(arg string) string) cobra.PositionalArg
 
 // IsPath reports whether a word names a file, a folder or standard input.
 func (c *Common) IsPath(name string) bool {
-	_, err := os.Stat(c.Request.Dir.Abs(name))
-	return name == "-" || name != "" && !errors.Is(err, fs.ErrNotExist)
+	return name == "-" || c.Request.Dir.Exists(name)
 }
 
 // explainMissing adds the next step to an error that is about a path of the command line which does not exist.
 func (c *Common) explainMissing(err error) error {
-	for _, name := range slices.Concat(c.Request.Named(), c.Request.Policies) {
-		if strings.HasPrefix(err.Error(), name+": ") && !c.IsPath(name) {
-			advice, _ := c.adviceOnMissing(name)
-			return fmt.Errorf("%w\n%s", err, advice)
-		}
+	file, isOfFile := errors.AsType[load.FileError](err)
+	isNamed := slices.Contains(c.Request.Named(), file.Name) || slices.Contains(c.Request.Policies, file.Name)
+	if !isOfFile || !isNamed || c.IsPath(file.Name) {
+		return err
 	}
-	return err
+	advice, _ := c.adviceOnMissing(file.Name)
+	return fmt.Errorf("%w\n%s", err, advice)
 }
 
 // adviceOnMissing says what to type in place of a path that does not exist.

@@ -116,8 +116,17 @@ func (c *Common) AddExactFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&c.exact, "exact", false, "answer for a name that the input lacks, even where it has a similar one")
 }
 
-// AddConditionalFlag offers --conditional.
+// AddConditionalFlag offers --conditional to a command that has no verdict, where --all implies it.
 func (c *Common) AddConditionalFlag(cmd *cobra.Command) {
+	c.addConditionalFlagAlone(cmd)
+	beforeRun(cmd, func() error {
+		c.conditional = c.conditional || c.unfold.All
+		return nil
+	})
+}
+
+// addConditionalFlagAlone is for a report. There conditional access may change the verdict, which --all never does.
+func (c *Common) addConditionalFlagAlone(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&c.conditional, "conditional", false, "also list access that rests on something the input does not show")
 }
 
@@ -127,11 +136,6 @@ func (c *Common) AddQuestionFlags(cmd *cobra.Command, doc api.Document) {
 	c.AddOutputFlag(cmd, doc)
 	c.AddConditionalFlag(cmd)
 	c.AddLogFlags(cmd)
-	// In a report, conditional access may change the verdict, which --all never does. A question has no verdict.
-	beforeRun(cmd, func() error {
-		c.conditional = c.conditional || c.unfold.All
-		return nil
-	})
 }
 
 // AddIdentityFlags offers --builtin and --addons, which each open one part of what --all does.

@@ -26,7 +26,7 @@ func (c *Common) AddReportFlags(cmd *cobra.Command, failOn string) *Threshold {
 	c.AddOutputFlag(cmd, &api.Report{})
 	c.AddPolicyFlag(cmd)
 	c.AddNamespaceFlags(cmd)
-	c.AddConditionalFlag(cmd)
+	c.addConditionalFlagAlone(cmd)
 	c.addAddonsFlag(cmd)
 	flags.StringVar(&threshold.failOn, "fail-on", failOn, "exit 1 on a new finding of this `severity` or worse: critical, high, medium, low, info or none")
 	flags.StringVar(&threshold.gaps, "gaps", "", "`which` gaps give exit 3: all, none, or changed for those that are new or that the change touches (default: changed in gate, and else all)")

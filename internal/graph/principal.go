@@ -90,6 +90,7 @@ func (who *principal) hold(g *grant) {
 	who.grants = append(who.grants, g)
 	who.resources |= g.role.resources
 	who.namesObjects = who.namesObjects || g.role.namesObjects
+	who.inherited = nil
 }
 
 // own lists the rights to some permissions that the principal's own grants give.

@@ -123,7 +123,7 @@ func (c *Config) readSettings(revision *Revision) error {
 		if revision.onlyOtherHas(c.SettingsFile, err) {
 			c.SettingsFile = ""
 		} else if err != nil {
-			return fileError{c.SettingsFile, err}
+			return FileError{Name: c.SettingsFile, Err: err}
 		}
 	}
 	var err error

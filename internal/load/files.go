@@ -126,7 +126,7 @@ func (r *reading) all(ctx context.Context) error {
 	for _, name := range r.Values {
 		text, err := r.revision.ReadFile(name)
 		if err != nil && !r.addedByChange(err) {
-			return fileError{name, err}
+			return FileError{Name: name, Err: err}
 		}
 		r.Release.Values = append(r.Release.Values, helm.ValuesFile{Name: name, Text: text})
 	}
@@ -155,7 +155,7 @@ func (r *reading) reader(ctx context.Context, name string, wide bool) (*tree.Rea
 		_, err = fs.Stat(t.FS, inside)
 	}
 	if err != nil {
-		return nil, "", fileError{name, err}
+		return nil, "", FileError{Name: name, Err: err}
 	}
 	if r.revision.parsed != nil {
 		t = t.Remembering()
@@ -190,14 +190,14 @@ func knownClusters(listed []settings.Cluster) []gitops.KnownCluster {
 	return lists.Map(listed, func(cluster settings.Cluster) gitops.KnownCluster { return gitops.KnownCluster(cluster) })
 }
 
-// fileError says what is wrong with a file, under the name that the user gave it.
-type fileError struct {
-	name string
-	err  error
+// FileError says what is wrong with a file, under the name that the user gave it.
+type FileError struct {
+	Name string
+	Err  error
 }
 
-func (e fileError) Error() string { return e.name + ": " + source.Cause(e.err) }
-func (e fileError) Unwrap() error { return e.err }
+func (e FileError) Error() string { return e.Name + ": " + source.Cause(e.Err) }
+func (e FileError) Unwrap() error { return e.Err }
 
 func (r *reading) chart(ctx context.Context, dir string) error {
 	reader, inside, err := r.reader(ctx, dir, true)
@@ -205,7 +205,7 @@ func (r *reading) chart(ctx context.Context, dir string) error {
 		return err
 	}
 	if !helm.IsChart(reader.Tree, inside) {
-		return fileError{dir, fmt.Errorf("--chart takes a folder with a Chart.yaml: %w", fs.ErrNotExist)}
+		return FileError{Name: dir, Err: fmt.Errorf("--chart takes a folder with a Chart.yaml: %w", fs.ErrNotExist)}
 	}
 	reader.Following(ctx, func(held *tree.Reader) { held.Chart(ctx, inside, r.Release) })
 	return nil
@@ -217,15 +217,14 @@ func (r *reading) kustomization(ctx context.Context, dir string) error {
 		return err
 	}
 	if kustomize.Find(reader.Tree, inside) == "" {
-		return fileError{dir, fmt.Errorf("-k takes a folder with a kustomization.yaml: %w", fs.ErrNotExist)}
+		return FileError{Name: dir, Err: fmt.Errorf("-k takes a folder with a kustomization.yaml: %w", fs.ErrNotExist)}
 	}
 	reader.Following(ctx, func(held *tree.Reader) { held.Kustomization(ctx, inside) })
 	return nil
 }
 
 func (r *reading) path(ctx context.Context, name string) error {
-	info, err := os.Stat(r.revision.dir.Abs(name))
-	if name == stdinName || err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+	if name == stdinName || r.revision.dir.IsPipe(name) {
 		return r.pipe(ctx, name)
 	}
 	reader, inside, err := r.reader(ctx, name, true)
@@ -253,7 +252,7 @@ func (r *reading) file(ctx context.Context, reader *tree.Reader, name, inside st
 	}
 	file, err := reader.Tree.FS.Open(inside)
 	if err != nil {
-		return fileError{name, err}
+		return FileError{Name: name, Err: err}
 	}
 	defer file.Close()
 	return r.stream(ctx, reader.File(inside), file, reader.Sink)
@@ -273,7 +272,7 @@ func (r *reading) pipe(ctx context.Context, name string) error {
 	}
 	file, err := os.Open(r.revision.dir.Abs(name))
 	if err != nil {
-		return fileError{name, err}
+		return FileError{Name: name, Err: err}
 	}
 	defer file.Close()
 	return r.stream(ctx, tree.File{Name: name, Authored: r.Authored}, file, r.sink)
@@ -309,6 +308,9 @@ func (f *Files) readBase(ctx context.Context, base *Revision, into *clusters, re
 	if base.isSnapshot() {
 		r := &reading{clusters: into}
 		r.saved, r.err = openSnapshot(base.dir, base.snapshotFile)
+		if r.err != nil && base.dir.IsPipe(base.snapshotFile) {
+			r.err = fmt.Errorf("%w\n--base takes a pipe only for a snapshot. Save manifests in a folder, and name that", r.err)
+		}
 		return r
 	}
 	if base.onlyInput == stdinName {

@@ -75,9 +75,9 @@ func (l *loader) findBaselines() (snapshotPaths, error) {
 		return nil, nil
 	}
 	var baselines snapshotPaths
-	isFirstRun := l.plan.Fleet.Save != "" && !l.exists(l.plan.Fleet.Save)
+	isFirstRun := l.plan.Fleet.Save != "" && !l.Dir.Exists(l.plan.Fleet.Save)
 	switch {
-	case l.exists(folder):
+	case l.Dir.Exists(folder):
 		var err error
 		if baselines, _, err = findSnapshots(l.Dir, []string{folder}); err != nil {
 			return nil, err

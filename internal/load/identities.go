@@ -35,7 +35,7 @@ func (r *Request) readIdentities() (*identities, error) {
 		for _, name := range inner {
 			text, err := readIdentityFile(r.Dir, name, r.Files.Stdin)
 			if err != nil {
-				return nil, fileError{name, err}
+				return nil, FileError{Name: name, Err: err}
 			}
 			files = append(files, iam.File{Name: name, Text: text})
 		}
@@ -62,7 +62,7 @@ func filesIn(dir repo.WorkDir, name string) ([]string, error) {
 		err = errors.New("the folder is empty")
 	}
 	if err != nil {
-		return nil, fileError{name, err}
+		return nil, FileError{Name: name, Err: err}
 	}
 	return names, nil
 }

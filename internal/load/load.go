@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"sync/atomic"
@@ -151,11 +150,6 @@ func (l *loader) readFiles(ctx context.Context, head, base *Revision) ([]model.C
 		return l.readTargets(ctx, head, nil, false)
 	}
 	return l.readOneTarget(ctx, head)
-}
-
-func (l *loader) exists(name string) bool {
-	_, err := os.Stat(l.Dir.Abs(name))
-	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // namedFiles is the request's files, with the defaults and the settings applied.

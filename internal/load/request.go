@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -94,12 +93,7 @@ func (r *Request) FromFiles() bool { return len(r.Files.Names()) > 0 || r.Target
 // FromSnapshotAlone reports whether the whole input is one snapshot file.
 func (r *Request) FromSnapshotAlone() bool {
 	names := r.Files.Names()
-	if len(names) != 1 {
-		return false
-	}
-	// A pipe can be read only once.
-	info, err := os.Stat(r.Dir.Abs(names[0]))
-	return err == nil && info.Mode().IsRegular() && isSnapshotFile(r.Dir.Abs(names[0]))
+	return len(names) == 1 && !r.Dir.IsPipe(names[0]) && isSnapshotFile(r.Dir.Abs(names[0]))
 }
 
 // FileNamespace is where the objects of files go that name no namespace. As in kubectl, -n places them.

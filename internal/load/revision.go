@@ -110,7 +110,7 @@ func openBase(ctx context.Context, dir repo.WorkDir, base string, inputs []strin
 	switch {
 	case failure == nil || statErr != nil:
 		return s, failure
-	case isSnapshotFile(dir.Abs(base)):
+	case dir.IsPipe(base) || isSnapshotFile(dir.Abs(base)): // Manifests are read more than once, so a pipe can only hold a snapshot.
 		s.snapshotFile = base
 		return s, nil
 	}
@@ -221,10 +221,10 @@ func (s *Revision) ReadFile(name string) ([]byte, error) {
 func (s *Revision) Folder(name string) (fs.FS, error) {
 	t, inside, err := s.open(name, true)
 	if err != nil {
-		return nil, fileError{name, err}
+		return nil, FileError{Name: name, Err: err}
 	}
 	if !t.IsDir(inside) {
-		return nil, fileError{name, fmt.Errorf("it is not a folder: %w", fs.ErrNotExist)}
+		return nil, FileError{Name: name, Err: fmt.Errorf("it is not a folder: %w", fs.ErrNotExist)}
 	}
 	return fs.Sub(t.FS, inside)
 }

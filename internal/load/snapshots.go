@@ -81,7 +81,7 @@ func snapshotsBelow(folder fs.FS, name string) (files, others []string, err erro
 		path := filepath.Join(name, below)
 		switch {
 		case err != nil:
-			return fileError{path, err}
+			return FileError{Name: path, Err: err}
 		case entry.IsDir():
 			// The rest of such a folder is reports, and the snapshots of earlier nights.
 			if _, err := fs.Stat(folder, filepath.ToSlash(filepath.Join(below, LastSnapshot))); err == nil {
@@ -112,7 +112,7 @@ func readSnapshot(name string, r io.Reader) (*model.Model, error) {
 func openSnapshot(dir repo.WorkDir, name string) (*model.Model, error) {
 	file, err := os.Open(dir.Abs(name))
 	if err != nil {
-		return nil, fileError{name, err}
+		return nil, FileError{Name: name, Err: err}
 	}
 	defer file.Close()
 	return readSnapshot(name, file)

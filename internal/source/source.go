@@ -130,15 +130,11 @@ type Stored struct {
 	Deleted bool `json:"deleted"`
 }
 
-// Dumped reports whether an object of a file, with that resourceVersion, is part of a cluster's dump. A uid is no sign of one,
-// since a server-side dry run gives a uid and stores nothing. Anyone can write a resourceVersion, so it counts in no authored file.
-func (o Origin) Dumped(resourceVersion string) bool {
-	return o.Via == File && !o.Authored && resourceVersion != ""
-}
-
-// Listed reports whether an object of a file, with that uid, is part of a cluster's dump by the word of its List.
-func (o Origin) Listed(uid string) bool {
-	return o.Via == File && !o.Authored && o.InListing && uid != ""
+// Dumped reports whether an object of a file is part of a cluster's dump: it has a resourceVersion, or a uid and a List that
+// has one. A uid alone is no sign, since a server-side dry run gives a uid and stores nothing. Anyone can write either, so
+// they count in no authored file.
+func (o Origin) Dumped(resourceVersion, uid string) bool {
+	return o.Via == File && !o.Authored && (resourceVersion != "" || o.InListing && uid != "")
 }
 
 // Locate is Locator.Locate, or the zero Location for a live object.

@@ -36,7 +36,7 @@ type Object struct {
 // Observed reports whether an API server stored the object: it is live, or from a dump of a cluster.
 func (o *Object) Observed() bool {
 	origin := &o.Source.Origin
-	return origin.Via == source.Live || origin.Via == source.Etcd || origin.Dumped(o.Meta.ResourceVersion) || origin.Listed(o.Meta.UID)
+	return origin.Via == source.Live || origin.Via == source.Etcd || origin.Dumped(o.Meta.ResourceVersion, o.Meta.UID)
 }
 
 // Locate finds the line of a field, or of the object when no field is given.

@@ -68,6 +68,7 @@ func run(ctx context.Context, c *command.Common, o options) error {
 		return err
 	}
 	// One command is advised for all the clusters that share a finding. It must not act on whichever context is current.
+	c.Advise("--context", "CONTEXT")
 	c.AdviseKubectl("--context", "CONTEXT")
 	in, audit, err := c.Load(ctx, load.Plan{Content: true, Fleet: &o.fleet})
 	if err != nil {

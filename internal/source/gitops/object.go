@@ -56,6 +56,7 @@ type objectFields struct {
 		Name            string `json:"name"`
 		Namespace       string `json:"namespace"`
 		ResourceVersion string `json:"resourceVersion"`
+		UID             string `json:"uid"`
 	} `json:"metadata"`
 	Spec jsontext.Value `json:"spec"`
 	Data jsontext.Value `json:"data"`
@@ -75,7 +76,7 @@ func parse(raw source.Object, s *scope) *Object {
 		return nil
 	}
 	fields, stored := fieldsOf(raw)
-	if fields.Metadata.Name == "" || stored && raw.Origin.Dumped(fields.Metadata.ResourceVersion) {
+	if fields.Metadata.Name == "" || raw.Origin.Dumped(fields.Metadata.ResourceVersion, fields.Metadata.UID) {
 		return nil
 	}
 	o := &Object{

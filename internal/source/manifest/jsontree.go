@@ -13,6 +13,7 @@ import (
 
 	"secret-audit/internal/api/ident"
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/jsonscan"
 	"secret-audit/internal/util/laxjson"
 )
 
@@ -80,7 +81,7 @@ func (p *JSONParser) Parse(text string, line int) (*yaml.Node, bool) {
 			}
 			return p.waiting[0], true
 		}
-		for ; between[text[start]]; start++ {
+		for ; jsonscan.IsBetweenTokens(text[start]); start++ {
 			if text[start] == '\n' {
 				line++
 			}
@@ -111,9 +112,6 @@ func (p *JSONParser) Parse(text string, line int) (*yaml.Node, bool) {
 		}
 	}
 }
-
-// between marks what stands between two tokens.
-var between = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, ',': true, ':': true}
 
 func (p *JSONParser) add(kind yaml.Kind, line int) *yaml.Node {
 	n := &take(&p.nodes, 1)[0]

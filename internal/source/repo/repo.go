@@ -3,6 +3,7 @@
 package repo
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -58,6 +59,18 @@ func (w WorkDir) Abs(name string) string {
 	}
 	// Join would take "link/.." for the folder of the link, where the system takes that above its target.
 	return string(w) + string(filepath.Separator) + name
+}
+
+// Exists is false only where nothing is at a path. One that cannot be looked at counts, so that opening it tells why.
+func (w WorkDir) Exists(name string) bool {
+	_, err := os.Stat(w.Abs(name))
+	return name != "" && !errors.Is(err, fs.ErrNotExist)
+}
+
+// IsPipe reports whether a path leads to a pipe or a device, which can be read only once.
+func (w WorkDir) IsPipe(name string) bool {
+	info, err := os.Stat(w.Abs(name))
+	return err == nil && !info.IsDir() && !info.Mode().IsRegular()
 }
 
 // IsDir reports whether a path leads to a folder.

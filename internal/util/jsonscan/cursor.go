@@ -11,7 +11,9 @@ type Cursor struct {
 // NewCursor stands at the start of a text.
 func NewCursor(text []byte) Cursor { return Cursor{text: text} }
 
-// between marks what stands between two tokens.
+// IsBetweenTokens reports whether a byte is white space, a comma or a colon.
+func IsBetweenTokens(b byte) bool { return between[b] }
+
 var between = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, ',': true, ':': true}
 
 // Peek is the first byte of the next token, or 0 at the end of the text.
