@@ -56,7 +56,7 @@ func (r *Repository) BuildAhead(ctx context.Context, dirs []string, order Order)
 		}
 	})
 	return func() {
-		for range queue { //nolint:revive // It drops the builds that nothing has needed.
+		for range queue { // This drops the builds that nothing has needed.
 		}
 		building.Wait()
 	}

@@ -61,7 +61,7 @@ func (f Folder) Get(secret Secret) (record []byte, found bool) {
 // Put writes a record whole or not at all, since runs may share the folder.
 func (f Folder) Put(ctx context.Context, secret Secret, record []byte) error {
 	staged, err := atomicfile.Stage(ctx, filepath.Join(string(f), secret.Name()), 0o600, func(w io.Writer) error {
-		_, err := w.Write(secret.cipher().Seal(nil, nil, s2.Encode(nil, record), nil))
+		_, err := w.Write(secret.cipher().Seal(nil, nil, s2.Encode(nil, record), nil)) //nolint:gosec // This cipher draws its own nonce.
 		return err
 	})
 	if err != nil {
