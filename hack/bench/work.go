@@ -16,7 +16,7 @@ import (
 
 // files measures a dump beside jq. All that a ratio is taken of runs in turns.
 func (b *bench) files(ctx context.Context) error {
-	const namespaces = 5000
+	const namespaces, secret = 5000, "team-0001/shop-env"
 	dump, double := filepath.Join(b.dir, "dump"), filepath.Join(b.dir, "double")
 	policies, snapshot := filepath.Join(b.dir, "policies.yaml"), filepath.Join(b.dir, "dump.snapshot")
 	err := errors.Join(
@@ -29,7 +29,7 @@ func (b *bench) files(ctx context.Context) error {
 	}
 	files, _ := filepath.Glob(filepath.Join(dump, "*.json")) // The pattern is sound.
 	scan := func(input string) []string { return []string{b.program, "-o", "json", "-f", input} }
-	whoCan := func(input string) []string { return []string{b.program, "who-can", "team-0001/shop-env", "-f", input} }
+	whoCan := func(input string) []string { return []string{b.program, "who-can", secret, "-f", input} }
 	return errors.Join(
 		b.row(ctx, "`scan` of the demo", b.program, "-f", "examples/shop"),
 		b.rows(ctx,
@@ -41,7 +41,8 @@ func (b *bench) files(ctx context.Context) error {
 			work{"`fix`", []string{b.program, "fix", "-f", dump}},
 			work{"`who-can` for one Secret", whoCan(dump)},
 			work{"the same from a snapshot", whoCan(snapshot)}),
-		b.checkPlanted(namespaces))
+		b.checkPlanted(namespaces),
+		b.page(ctx, dump, secret))
 }
 
 // checkPlanted makes sure that the speed was not bought with a wrong answer.
