@@ -68,6 +68,16 @@ func TestThePageAnswersAsTheCommandsDo(t *testing.T) {
 	}
 }
 
+// The page explains a crowd of readers by a search backward, and fewer by searches forward.
+func TestThePageAnswersForACrowd(t *testing.T) {
+	dump := saveAll(t, slices.Collect(synth.Dumped(synth.Cluster(150))))
+	readers := open(t, "-f", dump).checkReaders("team-0001/shop-env", "-f", dump)
+	crowd := slices.DeleteFunc(readers, func(a api.Access) bool { return a.Level != api.Conditional || a.Builtin || len(a.Path) < 2 })
+	if len(crowd) < 200 {
+		t.Errorf("only %d conditional readers have a chain of several steps", len(crowd))
+	}
+}
+
 func TestThePageAnswersOnManyAddons(t *testing.T) { forEachCompany(t, checkPageAnswers) }
 
 func checkPageAnswers(t *testing.T, dump string) {

@@ -30,7 +30,7 @@ func (b *bench) commits(ctx context.Context) error {
 		return err
 	}
 	// Each run starts with an empty cache. A commit that is not fetched is a gap, and so fails the run.
-	const scan = `rm -rf "$2"; exec "$0" -f "$1" --fetch --cache "$2" --gaps all -o json`
+	const scan = `rm -rf "$2"; exec "$0" -f "$1" --fetch --cache "$2" --fail-on critical -o json`
 	name := fmt.Sprintf("`scan --fetch` of %d commits of a 100 MB repository", tags)
 	return b.row(ctx, name, "sh", "-ec", scan, b.program, apps, filepath.Join(b.dir, "cache"))
 }

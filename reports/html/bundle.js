@@ -658,8 +658,60 @@ function grantText(grant, from, actor) {
   return [[role, group].filter(Boolean).join(", "), grant.location].filter(Boolean).join(" · ");
 }
 
+// html/modules/tree.js
+var atEnd = -1;
+var nowhere = -2;
+var lengthOf = (graph, edge) => graph.flags[edge] & flag.step ? 1 : 0;
+function treeTo(graph, ends, level) {
+  const { first, edges } = graph.incomingEdges();
+  const next = new Int32Array(graph.size).fill(nowhere);
+  const steps2 = new Int32Array(graph.size);
+  const lastLevel = new Uint8Array(graph.size);
+  for (const end of ends) next[end] = atEnd;
+  const arrive = (to2, edge, queues) => {
+    const from = graph.from[edge];
+    const length = lengthOf(graph, edge);
+    const last = steps2[to2] === 0 && length === 1 ? graph.flags[edge] & flag.level : lastLevel[to2];
+    const order = next[from] === nowhere ? -1 : steps2[to2] + length - steps2[from] || last - lastLevel[from];
+    if (order < 0) {
+      next[from] = edge;
+      steps2[from] = steps2[to2] + length;
+      lastLevel[from] = last;
+      queues[length].push(from);
+    } else if (order === 0 && length === 1) {
+      next[from] = Math.min(next[from], edge);
+    }
+  };
+  for (let queues = [[...ends], []]; queues[0].length > 0; queues = [queues[1], []]) {
+    for (const to2 of queues[0]) {
+      for (const edge of edges.subarray(first[to2], first[to2 + 1])) {
+        if ((graph.flags[edge] & flag.level) <= level) arrive(to2, edge, queues);
+      }
+    }
+  }
+  return { next, steps: steps2 };
+}
+function pathInTree(graph, { next, steps: steps2 }, { from, level, by }) {
+  const stepsBy = (edge) => lengthOf(graph, edge) + steps2[graph.to[edge]];
+  let first = nowhere;
+  for (const vertex of from) {
+    for (let edge = graph.first[vertex]; edge < graph.first[vertex + 1]; edge++) {
+      const flags = graph.flags[edge];
+      const isUsable = next[graph.to[edge]] !== nowhere && (flags & flag.level) <= level && !(flags & by);
+      if (isUsable && (first === nowhere || stepsBy(edge) < stepsBy(first))) first = edge;
+    }
+  }
+  const path = [];
+  for (let edge = first; edge >= 0; edge = next[graph.to[edge]]) path.push(edge);
+  return path;
+}
+
 // html/modules/question.js
+var crowd = 100;
+var goalOf = ({ secrets, level }) => `${level} ${secrets}`;
 var Question = class {
+  /** @type {Map<string, import("./tree.js").Tree>} */
+  #trees = /* @__PURE__ */ new Map();
   /**
    * @param {AccessGraph} graph
    * @param {string[]} asked
@@ -756,14 +808,32 @@ var Question = class {
     const found = [...cameBy.keys()].flatMap((vertex) => this.ends.has(vertex) && this.graph.scopeAt.get(vertex) || []);
     return new Set(found.sort((a, b) => a.place - b.place).map((s) => s.scope));
   }
+  /** @param {string} secrets */
+  #endsOf(secrets) {
+    return new Set(this.graph.covering(secrets).map(({ vertex }) => vertex));
+  }
+  /**
+   * Gives many entries their chains.
+   * @param {Entry[]} entries
+   */
+  explainAll(entries) {
+    for (const [goal, alike] of Map.groupBy(entries, goalOf)) {
+      if (alike.length < crowd || this.#trees.has(goal)) continue;
+      this.#trees.set(goal, treeTo(this.graph, this.#endsOf(alike[0].secrets), alike[0].level));
+    }
+    return entries.map((entry2) => ({ subject: entry2.subject, ...this.explain(entry2) }));
+  }
   /**
    * Gives an entry its chain, and prefers one that starts with a binding of the subject's own.
    * @param {Entry} entry
    */
   explain({ subject, secrets, level, by }) {
     const { graph } = this;
-    const until = new Set(graph.covering(secrets).map(({ vertex }) => vertex));
-    const search = (by2) => shortestPath(graph, { from: this.#starts(subject, by2), level, by: by2, toward: this.any, until });
+    const tree = this.#trees.get(goalOf({ secrets, level }));
+    const search = (by2) => {
+      const origin = { from: this.#starts(subject, by2), level, by: by2 };
+      return tree ? pathInTree(graph, tree, origin) : shortestPath(graph, { ...origin, toward: this.any, until: this.#endsOf(secrets) });
+    };
     const granted = this.level(subject, start.granted) <= level ? search(start.granted) : [];
     const path = granted.length > 0 ? granted : search(by);
     const own = path.find((edge) => !(graph.flags[edge] & flag.member)) ?? path[0];
@@ -1681,8 +1751,7 @@ function categoryOf(question, { subject, addon }) {
 }
 function graphOf(question, subjects, closed) {
   const entries = subjects.map((subject) => question.entries(subject, start.own)[0]).sort((a, b) => a.level - b.level);
-  const readers = entries.map((entry2) => ({ subject: entry2.subject, steps: question.explain(entry2).steps }));
-  return readersGraph(question.graph, readers, closed, question.asked[0]);
+  return readersGraph(question.graph, question.explainAll(entries), closed, question.asked[0]);
 }
 function readerTable(question, subjects) {
   const rows = subjects.flatMap((subject) => {

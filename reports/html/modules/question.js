@@ -5,6 +5,7 @@ import { covers, mayHold, namespaceOf, others, phrase, splitScope, within } from
 import { conditional, explore, levelFrom, levelsTo, never, shortestPath, start } from "./search.js";
 import { stepsOf } from "./steps.js";
 import { parentOf } from "./subject.js";
+import { pathInTree, treeTo } from "./tree.js";
 
 /**
  * @typedef {import("./graph.js").AccessGraph} AccessGraph
@@ -12,8 +13,17 @@ import { parentOf } from "./subject.js";
  * @typedef {{ subject: string, secrets: string, level: number, by: Start }} Entry
  */
 
+/** So many entries with the same Secrets and level share a search backward. Each search forward might pass a hub of all nodes. */
+const crowd = 100;
+
+/** @param {{ secrets: string, level: number }} entry */
+const goalOf = ({ secrets, level }) => `${level} ${secrets}`;
+
 /** A question about the Secrets of some scopes. Those are one scope, or the namespaces that a filter selects. */
 export class Question {
+  /** @type {Map<string, import("./tree.js").Tree>} */
+  #trees = new Map();
+
   /**
    * @param {AccessGraph} graph
    * @param {string[]} asked
@@ -124,15 +134,36 @@ export class Question {
     return new Set(found.sort((a, b) => a.place - b.place).map((s) => s.scope));
   }
 
+  /** @param {string} secrets */
+  #endsOf(secrets) {
+    return new Set(this.graph.covering(secrets).map(({ vertex }) => vertex));
+  }
+
+  /**
+   * Gives many entries their chains.
+   * @param {Entry[]} entries
+   */
+  explainAll(entries) {
+    for (const [goal, alike] of Map.groupBy(entries, goalOf)) {
+      if (alike.length < crowd || this.#trees.has(goal)) continue;
+      this.#trees.set(goal, treeTo(this.graph, this.#endsOf(alike[0].secrets), alike[0].level));
+    }
+    return entries.map((entry) => ({ subject: entry.subject, ...this.explain(entry) }));
+  }
+
   /**
    * Gives an entry its chain, and prefers one that starts with a binding of the subject's own.
    * @param {Entry} entry
    */
   explain({ subject, secrets, level, by }) {
     const { graph } = this;
-    const until = new Set(graph.covering(secrets).map(({ vertex }) => vertex));
-    const search = (/** @type {Start} */ by) =>
-      shortestPath(graph, { from: this.#starts(subject, by), level, by, toward: this.any, until });
+    const tree = this.#trees.get(goalOf({ secrets, level }));
+    const search = (/** @type {Start} */ by) => {
+      const origin = { from: this.#starts(subject, by), level, by };
+      return tree
+        ? pathInTree(graph, tree, origin)
+        : shortestPath(graph, { ...origin, toward: this.any, until: this.#endsOf(secrets) });
+    };
     const granted = this.level(subject, start.granted) <= level ? search(start.granted) : [];
     const path = granted.length > 0 ? granted : search(by);
     const own = path.find((edge) => !(graph.flags[edge] & flag.member)) ?? path[0];

@@ -92,8 +92,7 @@ function categoryOf(question, { subject, addon }) {
  */
 function graphOf(question, subjects, closed) {
   const entries = subjects.map((subject) => question.entries(subject, start.own)[0]).sort((a, b) => a.level - b.level);
-  const readers = entries.map((entry) => ({ subject: entry.subject, steps: question.explain(entry).steps }));
-  return readersGraph(question.graph, readers, closed, question.asked[0]);
+  return readersGraph(question.graph, question.explainAll(entries), closed, question.asked[0]);
 }
 
 /**
