@@ -16,7 +16,7 @@ import (
 
 // files measures a dump beside jq. All that a ratio is taken of runs in turns.
 func (b *bench) files(ctx context.Context) error {
-	const namespaces, secret = 5000, "team-0001/shop-env"
+	const namespaces, asked = 5000, "team-0001/shop-env"
 	dump, double := filepath.Join(b.dir, "dump"), filepath.Join(b.dir, "double")
 	policies, snapshot := filepath.Join(b.dir, "policies.yaml"), filepath.Join(b.dir, "dump.snapshot")
 	err := errors.Join(
@@ -29,7 +29,7 @@ func (b *bench) files(ctx context.Context) error {
 	}
 	files, _ := filepath.Glob(filepath.Join(dump, "*.json")) // The pattern is sound.
 	scan := func(input string) []string { return []string{b.program, "-o", "json", "-f", input} }
-	whoCan := func(input string) []string { return []string{b.program, "who-can", secret, "-f", input} }
+	whoCan := func(input string) []string { return []string{b.program, "who-can", asked, "-f", input} }
 	return errors.Join(
 		b.row(ctx, "`scan` of the demo", b.program, "-f", "examples/shop"),
 		b.rows(ctx,
@@ -42,7 +42,7 @@ func (b *bench) files(ctx context.Context) error {
 			work{"`who-can` for one Secret", whoCan(dump)},
 			work{"the same from a snapshot", whoCan(snapshot)}),
 		b.checkPlanted(namespaces),
-		b.page(ctx, dump, secret))
+		b.page(ctx, dump, asked))
 }
 
 // checkPlanted makes sure that the speed was not bought with a wrong answer.
