@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 
 	"secret-audit/internal/analysis"
@@ -62,10 +63,11 @@ func (c *Common) refuseMisplaced(words Words) error {
 		return fmt.Errorf("%s is a subject, and a Secret belongs here: write NAMESPACE/NAME\nYou may have meant `%s`", words.Secret, c.display().Command(meant...))
 	}
 	// A repository may well have a folder prod/db for the Secret prod/db, or db for the Secret db in the namespace of -n.
-	dir := c.Request.Dir
-	isPath := dir.Exists(words.Secret) && !c.exact && !c.Request.FromFiles()
+	// Only a path that is surely there counts, which prod/db beside a file prod is not.
+	info, err := os.Stat(c.Request.Dir.Abs(words.Secret))
+	isPath := err == nil && words.Secret != "" && !c.exact && !c.Request.FromFiles()
 	mayBeBoth := strings.Contains(strings.Trim(words.Secret, "./"), "/") || c.Namespace() != ""
-	if isPath && (!dir.IsDir(words.Secret) || !mayBeBoth) {
+	if isPath && (!info.IsDir() || !mayBeBoth) {
 		return fmt.Errorf("%s is a path, and a Secret belongs here: write %s to read it, or add --exact if a Secret has that name", words.Secret, shell.Command("-f", words.Secret))
 	}
 	return nil
