@@ -31,14 +31,20 @@ func TestFullDiskKeepsTheEarlierReport(t *testing.T) {
 	checkUntouched(t, earlier)
 }
 
-func TestClosedPipeLeavesFilesWhole(t *testing.T) {
+// closedPipe is the writer's end of a pipe whose reader has gone.
+func closedPipe(t *testing.T) *os.File {
+	t.Helper()
 	reader, writer, err := os.Pipe()
 	must(t, err)
 	must(t, reader.Close())
-	defer writer.Close()
+	t.Cleanup(func() { must(t, writer.Close()) })
+	return writer
+}
+
+func TestClosedPipeLeavesFilesWhole(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "report.html")
 	cmd := exec.CommandContext(t.Context(), plugin, "-f", demo, "-o", "html="+file)
-	cmd.Stdout = writer
+	cmd.Stdout = closedPipe(t)
 	_ = cmd.Run() // Its exit code is checked.
 	if text, _ := os.ReadFile(file); cmd.ProcessState.ExitCode() != 2 || !strings.HasSuffix(string(text), "</html>\n") {
 		t.Errorf("%v, and a report of %d bytes", cmd.ProcessState, len(text))
@@ -46,13 +52,9 @@ func TestClosedPipeLeavesFilesWhole(t *testing.T) {
 }
 
 func TestHelpIntoAClosedPipeIsQuiet(t *testing.T) {
-	reader, writer, err := os.Pipe()
-	must(t, err)
-	must(t, reader.Close())
-	defer writer.Close()
 	var said strings.Builder
 	cmd := exec.CommandContext(t.Context(), plugin, "--help")
-	cmd.Stdout = writer
+	cmd.Stdout = closedPipe(t)
 	cmd.Stderr = &said
 	if err := cmd.Run(); err != nil || said.Len() > 0 {
 		t.Errorf("%v: %s", err, &said)

@@ -3,11 +3,12 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
+
+	"secret-audit/internal/testutil/testenv"
 
 	"github.com/chromedp/chromedp"
 )
@@ -37,9 +38,7 @@ func (b *bench) page(ctx context.Context, dump, secret string) error {
 
 // timeToDraw starts a browser, and times from the request for an address until its view has a link to follow.
 func timeToDraw(ctx context.Context, address string) (time.Duration, error) {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath("chromium"), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
-	ctx, stop := chromedp.NewExecAllocator(ctx, options...)
+	ctx, stop := chromedp.NewExecAllocator(ctx, testenv.BrowserOptions("chromium")...)
 	defer stop()
 	ctx, _ = chromedp.NewContext(ctx)
 	if err := chromedp.Do(ctx, chromedp.Navigate("about:blank")); err != nil {

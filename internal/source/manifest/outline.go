@@ -3,11 +3,10 @@ package manifest
 import (
 	"hash/maphash"
 
-	"secret-audit/internal/util/cache"
-
 	"github.com/go-json-experiment/json/jsontext"
 
 	"secret-audit/internal/source"
+	"secret-audit/internal/util/cache"
 	"secret-audit/internal/util/jsonscan"
 )
 
