@@ -28,12 +28,18 @@ func (b *bench) files(ctx context.Context) error {
 		return err
 	}
 	files, _ := filepath.Glob(filepath.Join(dump, "*.json")) // The pattern is sound.
+	var size int64
+	for _, file := range files {
+		if info, err := os.Stat(file); err == nil {
+			size += info.Size()
+		}
+	}
 	scan := func(input string) []string { return []string{b.program, "-o", "json", "-f", input} }
 	whoCan := func(input string) []string { return []string{b.program, "who-can", asked, "-f", input} }
 	return errors.Join(
 		b.row(ctx, "`scan` of the demo", b.program, "-f", "examples/shop"),
 		b.rows(ctx,
-			work{fmt.Sprintf("`scan -o json` of %d namespaces", namespaces), scan(dump)},
+			work{fmt.Sprintf("`scan -o json` of %d namespaces, %d MB", namespaces, size/1e6), scan(dump)},
 			work{"`jq empty` on the same files", append([]string{"jq", "empty"}, files...)},
 			work{"the scan with 50 admission policies", append(scan(dump), "-f", policies)},
 			work{"the scan with twice the namespaces", scan(double)},
@@ -42,7 +48,16 @@ func (b *bench) files(ctx context.Context) error {
 			work{"`who-can` for one Secret", whoCan(dump)},
 			work{"the same from a snapshot", whoCan(snapshot)}),
 		b.checkPlanted(namespaces),
+		b.checkScan(ctx, scan(double), 2*namespaces),
 		b.page(ctx, dump, asked))
+}
+
+// checkScan runs a scan once more, since only the first row's output is kept.
+func (b *bench) checkScan(ctx context.Context, scan []string, namespaces int) error {
+	if _, err := b.once(ctx, scan); err != nil {
+		return err
+	}
+	return b.checkPlanted(namespaces)
 }
 
 // checkPlanted makes sure that the speed was not bought with a wrong answer.
