@@ -7,11 +7,9 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"time"
 
 	"k8s.io/client-go/kubernetes"
@@ -43,7 +41,7 @@ type Plane struct {
 
 	// assets, when set, is the folder of another version's servers.
 	assets  string
-	port    string
+	ports   *ports
 	running map[string]*exec.Cmd
 }
 
@@ -54,15 +52,19 @@ func Start(ctx context.Context, dir string, serverFlags ...string) (*Plane, erro
 
 // StartFrom is Start with the Kubernetes servers of another folder.
 func StartFrom(ctx context.Context, assets, dir string, serverFlags ...string) (*Plane, error) {
-	ports, err := freePorts(ctx, 3)
+	claimed, err := claimPorts(ctx)
 	if err != nil {
 		return nil, err
 	}
 	p := &Plane{
-		Dir: dir, Kubeconfig: filepath.Join(dir, "admin.kubeconfig"), Etcd: "http://127.0.0.1:" + ports[1],
-		assets: assets, port: ports[0], running: map[string]*exec.Cmd{},
+		Dir:        dir,
+		Kubeconfig: filepath.Join(dir, "admin.kubeconfig"),
+		Etcd:       "http://127.0.0.1:" + claimed.etcd,
+		assets:     assets,
+		ports:      claimed,
+		running:    map[string]*exec.Cmd{},
 	}
-	peer := "http://127.0.0.1:" + ports[2]
+	peer := "http://127.0.0.1:" + claimed.peer
 	err = errors.Join(p.writeCredentials(), p.run(ctx, "etcd", "--data-dir=etcd", "--unsafe-no-fsync", "--quota-backend-bytes=8000000000",
 		"--listen-client-urls="+p.Etcd, "--advertise-client-urls="+p.Etcd,
 		"--listen-peer-urls="+peer, "--initial-advertise-peer-urls="+peer, "--initial-cluster=default="+peer))
@@ -74,20 +76,6 @@ func StartFrom(ctx context.Context, assets, dir string, serverFlags ...string) (
 		return nil, err
 	}
 	return p, nil
-}
-
-func freePorts(ctx context.Context, n int) ([]string, error) {
-	var ports []string
-	for range n {
-		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-		if err != nil {
-			return nil, err
-		}
-		defer listener.Close() // Held to the end, so that the ports differ.
-		address, _ := listener.Addr().(*net.TCPAddr)
-		ports = append(ports, strconv.Itoa(address.Port))
-	}
-	return ports, nil
 }
 
 func (p *Plane) writeCredentials() error {
@@ -105,7 +93,7 @@ func (p *Plane) writeCredentials() error {
 	}
 	token := rand.Text()
 	p.Config = &rest.Config{
-		Host: "https://127.0.0.1:" + p.port, BearerToken: token, QPS: -1,
+		Host: "https://127.0.0.1:" + p.ports.server, BearerToken: token, QPS: -1,
 		TLSClientConfig: rest.TLSClientConfig{CAData: serving}, WarningHandler: rest.NoWarnings{},
 	}
 	p.Client, err = kubernetes.NewForConfig(p.Config)
@@ -136,7 +124,7 @@ func WriteKubeconfig(path string, cluster *api.Cluster, user *api.AuthInfo) erro
 func (p *Plane) RestartServer(ctx context.Context, flags ...string) error {
 	p.kill("kube-apiserver")
 	err := p.run(ctx, "kube-apiserver", append([]string{
-		"--etcd-servers=" + p.Etcd, "--bind-address=127.0.0.1", "--secure-port=" + p.port, "--advertise-address=127.0.0.1",
+		"--etcd-servers=" + p.Etcd, "--bind-address=127.0.0.1", "--secure-port=" + p.ports.server, "--advertise-address=127.0.0.1",
 		"--endpoint-reconciler-type=none", "--service-cluster-ip-range=127.96.0.0/16", "--enable-aggregator-routing",
 		"--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook",
 		"--enable-admission-plugins=NodeRestriction", "--authorization-mode=Node,RBAC", "--allow-privileged",
@@ -197,11 +185,12 @@ func (p *Plane) kill(name string) {
 	}
 }
 
-// Stop ends the programs that the plane started.
+// Stop ends the programs that the plane started, and frees its ports.
 func (p *Plane) Stop() {
 	for name := range p.running {
 		p.kill(name)
 	}
+	p.ports.release()
 }
 
 // Await calls try until it succeeds, for at most two minutes.
