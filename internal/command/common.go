@@ -55,8 +55,8 @@ type Common struct {
 	conditional   bool
 	exact         bool
 	outputs       []output
-	// input is nil until Load has run.
-	input *load.Input
+	// read is the input's Read. To keep the whole input would keep its models in memory while the answer is written.
+	read []string
 }
 
 // NewCommon gives every flag its default.
@@ -85,7 +85,7 @@ func (c *Common) Load(ctx context.Context, plan load.Plan) (*load.Input, *analys
 	if err != nil {
 		return nil, nil, c.explainMissing(err)
 	}
-	c.input = in
+	c.read = in.Read
 	run := c.Analysis(in)
 	run.Origin = analysis.Origin{Settings: in.SettingsFile, ClusterUID: in.ClusterUID(), Notes: in.Notes}
 	return in, run, nil

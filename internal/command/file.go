@@ -89,11 +89,7 @@ func (c *Common) reads(file fs.FileInfo) bool {
 			return true
 		}
 	}
-	names := c.Request.Named()
-	if c.input != nil {
-		names = slices.Concat(names, c.input.Read)
-	}
-	return slices.ContainsFunc(names, func(name string) bool {
+	return slices.ContainsFunc(slices.Concat(c.Request.Named(), c.read), func(name string) bool {
 		info, err := os.Stat(c.Request.Dir.Abs(name))
 		return err == nil && os.SameFile(info, file)
 	})

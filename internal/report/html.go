@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bufio"
 	"compress/gzip"
 	"encoding/base64"
 	"errors"
@@ -84,12 +85,18 @@ func writeData(w io.Writer, data *htmlData) error {
 	// The script takes a subject, a scope or a place as one text.
 	writeName := func(enc *jsontext.Encoder, name fmt.Stringer) error { return writeText(enc, name.String()) }
 	printable := json.WithMarshalers(json.JoinMarshalers(json.MarshalToFunc(writeText), json.MarshalToFunc(writeName)))
-	text, err := json.Marshal(data, printable, json.Deterministic(true), jsontext.EscapeForHTML(true))
-	if err != nil {
+	// The text of a large cluster is ten times what the page holds of it, so it is compressed as it is made.
+	source, sink := io.Pipe()
+	defer source.Close()
+	go func() {
+		sink.CloseWithError(json.MarshalWrite(sink, data, printable, json.Deterministic(true), jsontext.EscapeForHTML(true)))
+	}()
+	text := bufio.NewReaderSize(source, mostPlainData+1)
+	switch start, err := text.Peek(mostPlainData + 1); {
+	case errors.Is(err, io.EOF):
+		_, err := fmt.Fprintf(w, `<script id="data" type="application/json">%s`, start)
 		return err
-	}
-	if len(text) <= mostPlainData {
-		_, err := fmt.Fprintf(w, `<script id="data" type="application/json">%s`, text)
+	case err != nil:
 		return err
 	}
 	if _, err := io.WriteString(w, `<script id="data" type="application/gzip">`); err != nil {
@@ -97,7 +104,7 @@ func writeData(w io.Writer, data *htmlData) error {
 	}
 	encoder := base64.NewEncoder(base64.StdEncoding, w)
 	compressor := gzip.NewWriter(encoder)
-	_, err = compressor.Write(text)
+	_, err := text.WriteTo(compressor)
 	return errors.Join(err, compressor.Close(), encoder.Close())
 }
 
