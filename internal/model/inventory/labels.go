@@ -13,18 +13,18 @@ import (
 // The labels and selectors of an Inventory have been through redact.Labels, so two that look alike may differ.
 // Whether a selector takes an object is therefore yes, no or unknown. Unknown opens a route, and accepts no access.
 
-// Answer is yes, no or unknown. It is ordered so that min is "and" and max is "or".
-type Answer uint8
+// Answer is yes, no or unknown. The zero value is Unknown, and the order makes min "and" and max "or".
+type Answer int8
 
 // The answers.
 const (
-	No Answer = iota
+	No Answer = iota - 1
 	Unknown
 	Yes
 )
 
 // Not turns yes into no and no into yes.
-func (a Answer) Not() Answer { return Yes - a }
+func (a Answer) Not() Answer { return -a }
 
 // AnswerOf is the answer to a question that the input settles.
 func AnswerOf(holds bool) Answer {
