@@ -37,10 +37,10 @@ const (
 	errNoRevision  fault = "it has no such branch, tag or commit"
 	errNoGit       fault = "it does not answer as a git server"
 	errNoObjects   fault = "the download holds no Kubernetes objects"
-	errLargeCommit fault = "the commit unpacks to more than 512 MiB or 100,000 files"
+	errLargeCommit fault = "the commit unpacks to more than the limit of 512 MiB or 100,000 files"
 	errNoIndex     fault = "its index cannot be read"
 	errNoChart     fault = "the download is no chart"
-	errUnpacked    fault = "the archive unpacks to more than 100 MiB or 10,000 files"
+	errUnpacked    fault = "the archive unpacks to more than the limit of 100 MiB or 10,000 files"
 	errUntrusted   fault = "its certificate is not trusted"
 	errNeedsLogin  fault = "it asks for a login, or refuses the one that was sent"
 )
@@ -95,6 +95,8 @@ func describe(wanted Item, host string, err error) *Failure {
 		failure.Hint = logIn
 	case errUntrusted:
 		failure.Hint = "give its authority to `helm repo add --ca-file`, or name that file in GIT_SSL_CAINFO or, on Linux, SSL_CERT_FILE"
+	case errTooLarge, errUnpacked, errLargeCommit:
+		failure.Hint = "copy the part that is deployed into the repository"
 	case errRelayed:
 		failure.Hint = "if you trust that host, add it to fetch.hosts in the settings"
 	case errNotPublic:

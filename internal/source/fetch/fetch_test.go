@@ -213,8 +213,8 @@ func TestBadDownloads(t *testing.T) {
 	for _, c := range []struct{ body, want string }{
 		{"<html>", "is no chart"},
 		{pack(t, "Chart.yaml", "1", "../../outside", ""), "is no chart"},
-		{pack(t, "Chart.yaml", "1", "zeros", string(make([]byte, 101<<20))), "10,000 files"},
-		{pack(t, slices.Repeat([]string{"Chart.yaml", ""}, 10_001)...), "10,000 files"},
+		{pack(t, "Chart.yaml", "1", "zeros", string(make([]byte, 101<<20))), "limit of 100 MiB or 10,000 files"},
+		{pack(t, slices.Repeat([]string{"Chart.yaml", ""}, 10_001)...), "limit of 100 MiB or 10,000 files"},
 		{string(make([]byte, 33<<20)), "limit of its size"},
 		{"-> https://" + firstFile, "redirects too often"},
 	} {
