@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"net/http/cgi" //nolint:gosec // It runs git's own server on loopback.
 	"net/http/httptest"
 	"os"
@@ -16,12 +17,9 @@ import (
 func (b *bench) commits(ctx context.Context) error {
 	const tags = 20
 	served, apps := filepath.Join(b.dir, "served"), filepath.Join(b.dir, "apps")
-	git, err := exec.LookPath("git")
-	if err = errors.Join(err, writeLargeRepository(ctx, filepath.Join(served, "platform.git"), tags)); err != nil {
-		return err
-	}
-	server := httptest.NewServer(&cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + served, "GIT_HTTP_EXPORT_ALL=1"}})
+	server := serve(served)
 	defer server.Close()
+	err := writeLargeRepository(ctx, filepath.Join(served, "platform.git"), tags)
 	for tag := range tags {
 		base := fmt.Sprintf("resources: ['%s/platform.git//base?ref=v1.0.%d']", server.URL, tag)
 		err = errors.Join(err, writeFile(filepath.Join(apps, fmt.Sprint(tag), "kustomization.yaml"), []byte(base)))
@@ -33,6 +31,18 @@ func (b *bench) commits(ctx context.Context) error {
 	const scan = `rm -rf "$2"; exec "$0" -f "$1" --fetch --cache "$2" --fail-on critical -o json`
 	name := fmt.Sprintf("`scan --fetch` of %d commits of a 100 MB repository", tags)
 	return b.row(ctx, name, "sh", "-ec", scan, b.program, apps, filepath.Join(b.dir, "cache"))
+}
+
+// serve gives a folder's files over HTTP on loopback, and its platform.git as git's own server does.
+func serve(dir string) *httptest.Server {
+	routes := http.NewServeMux()
+	routes.Handle("/", http.FileServer(http.Dir(dir)))
+	routes.Handle("/platform.git/", &cgi.Handler{
+		Path: "/usr/bin/env",
+		Args: []string{"git", "http-backend"},
+		Env:  []string{"GIT_PROJECT_ROOT=" + dir, "GIT_HTTP_EXPORT_ALL=1"},
+	})
+	return httptest.NewServer(routes)
 }
 
 // writeLargeRepository commits 100 MB that cannot be compressed, and a base that differs at each tag.

@@ -62,16 +62,25 @@ func (b *bench) dimensions(ctx context.Context) []dimension {
 	return all
 }
 
+const (
+	growthFactor = 10
+	growthHeader = "\n| Input | Command | CPU, usual | CPU, ten times | Growth | Growth of output | Peak memory |\n|---|---|--:|--:|--:|--:|--:|"
+)
+
+func (d dimension) printGrowth(command string, usual, large cost) {
+	fmt.Printf("| %d %s | `%s` | %.2f s | %.2f s | %.1f × | %.1f × | %d MiB |\n", d.usual, d.name, command, usual.cpu.Seconds(),
+		large.cpu.Seconds(), large.cpu.Seconds()/usual.cpu.Seconds(), float64(large.output+1)/float64(usual.output+1), large.kib>>10)
+}
+
 // growth runs each command once at each size. $DIMENSION picks the dimensions whose names contain it.
 func (b *bench) growth(ctx context.Context) error {
-	const factor = 10
-	fmt.Println("\n| Input | Command | CPU, usual | CPU, ten times | Growth | Growth of output | Peak memory |\n|---|---|--:|--:|--:|--:|--:|")
+	fmt.Println(growthHeader)
 	for _, d := range b.dimensions(ctx) {
 		if !strings.Contains(d.name, os.Getenv("DIMENSION")) {
 			continue
 		}
 		usual, err := b.prepare(ctx, d.write, d.usual)
-		large, failure := b.prepare(ctx, d.write, factor*d.usual)
+		large, failure := b.prepare(ctx, d.write, growthFactor*d.usual)
 		if err = errors.Join(err, failure); err != nil {
 			return fmt.Errorf("%s: %w", d.name, err)
 		}
@@ -82,8 +91,7 @@ func (b *bench) growth(ctx context.Context) error {
 				fmt.Printf("| %d %s | `%s` | failed: %q |\n", d.usual, d.name, command, err)
 				continue
 			}
-			fmt.Printf("| %d %s | `%s` | %.2f s | %.2f s | %.1f × | %.1f × | %d MiB |\n", d.usual, d.name, command, before.cpu.Seconds(),
-				after.cpu.Seconds(), after.cpu.Seconds()/before.cpu.Seconds(), float64(after.output+1)/float64(before.output+1), after.kib>>10)
+			d.printGrowth(command, before, after)
 		}
 	}
 	return nil

@@ -41,7 +41,14 @@ spec:
   group: gNNN.example.com
   scope: Namespaced
   names: {kind: Job, plural: jobs}
-  versions: [{name: v1, served: true, schema: {openAPIV3Schema: {properties: {spec: {properties: {image: {type: string}, serviceAccountName: {type: string}}}}}}}]
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties: {spec: {type: object, properties: {image: {type: string}, serviceAccountName: {type: string}}}}
 ---
 {apiVersion: gNNN.example.com/v1, kind: Job, metadata: {name: job, namespace: vault}, spec: {image: job, secretRef: {name: key}}}
 ` + rbac + `kind: ClusterRole

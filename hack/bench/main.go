@@ -1,6 +1,6 @@
 // Command bench measures the program beside jq and kubectl, and prints the table of docs/limits.md.
 //
-//	bench PROGRAM [files|live|commits|repositories|expected|growth|limits]...
+//	bench PROGRAM [files|live|commits|repositories|expected|growth|live-growth|limits]...
 package main
 
 import (
@@ -40,6 +40,7 @@ func run(ctx context.Context, program string, only []string) (err error) {
 		{"repositories", b.repositories},
 		{"expected", b.expected},
 		{"growth", b.growth},
+		{"live-growth", b.liveGrowth},
 		{"limits", b.limits},
 	} {
 		if len(only) > 0 && !slices.Contains(only, part.name) {
