@@ -69,7 +69,7 @@ func TestBadPacks(t *testing.T) {
 		return fmt.Sprintf("PACK\x00\x00\x00\x02\x00\x00\x00\x01%c%20s%s%20s", 0x70+len(content), "", &zipped, "")
 	}
 	for body, want := range map[string]string{
-		"0008NAK\n" + delta(1<<40): "more than 512 MiB",
+		"0008NAK\n" + delta(1<<40): "the limit of 512 MiB",
 		"0008NAK\n" + delta(1):     "cannot be read",
 		"0008NAK\nPACK":            "cannot be read",
 		"0011ERR not ours\n":       "no such branch, tag or commit",
