@@ -62,7 +62,7 @@ func (b *bench) limits(ctx context.Context) error {
 
 func (b *bench) pastLimit(ctx context.Context, name, script string) error {
 	dir := filepath.Join(b.dir, "refused")
-	defer os.RemoveAll(dir) //nolint:errcheck // Making it again would fail.
+	defer os.RemoveAll(dir) //nolint:errcheck // If it stays, the next input fails to make it.
 	server := serve(filepath.Join(dir, "served"))
 	defer server.Close()
 	write := exec.CommandContext(ctx, "sh", "-ec", limitHelpers+`mkdir "$0" "$0/served" "$0/input"; cd "$0/input"; `+script, dir)

@@ -87,7 +87,7 @@ func writeData(w io.Writer, data *htmlData) error {
 	printable := json.WithMarshalers(json.JoinMarshalers(json.MarshalToFunc(writeText), json.MarshalToFunc(writeName)))
 	// The text of a large cluster is ten times what the page holds of it, so it is compressed as it is made.
 	source, sink := io.Pipe()
-	defer source.Close()
+	defer source.Close() //nolint:errcheck // It cannot fail, and ends the encoding where a write has failed.
 	go func() {
 		sink.CloseWithError(json.MarshalWrite(sink, data, printable, json.Deterministic(true), jsontext.EscapeForHTML(true)))
 	}()

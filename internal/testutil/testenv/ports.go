@@ -28,7 +28,7 @@ type ports struct {
 
 // claimPorts claims a free block at random, since kubectl keeps what it discovered of a server under the server's address.
 func claimPorts(ctx context.Context) (block *ports, err error) {
-	for _, i := range rand.Perm(blocks) {
+	for _, i := range rand.Perm(blocks) { //nolint:gosec // A port is no secret.
 		block, err = claimBlock(ctx, firstPort+i*blockSize)
 		if err == nil {
 			return block, nil
