@@ -98,5 +98,12 @@ func TestEarlierSnapshotsLoseCredentialsInLabels(t *testing.T) {
 				t.Errorf("version %s: it is %t that %s is written again", version, !want, part)
 			}
 		}
+		in, _, err = Read(&again)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := in.Inventory.Namespaces[0].Labels["env"]; got != "prod" {
+			t.Errorf("version %s: the label env is written again as %q", version, got)
+		}
 	}
 }
