@@ -72,13 +72,15 @@ func (d dimension) printGrowth(command string, usual, large cost) {
 		large.cpu.Seconds(), large.cpu.Seconds()/usual.cpu.Seconds(), float64(large.output+1)/float64(usual.output+1), large.kib>>10)
 }
 
-// growth runs each command once at each size. $DIMENSION picks the dimensions whose names contain it.
+// chosen keeps the dimensions whose names contain $DIMENSION.
+func chosen(all []dimension) []dimension {
+	return slices.DeleteFunc(all, func(d dimension) bool { return !strings.Contains(d.name, os.Getenv("DIMENSION")) })
+}
+
+// growth runs each command once at each size.
 func (b *bench) growth(ctx context.Context) error {
 	fmt.Println(growthHeader)
-	for _, d := range b.dimensions(ctx) {
-		if !strings.Contains(d.name, os.Getenv("DIMENSION")) {
-			continue
-		}
+	for _, d := range chosen(b.dimensions(ctx)) {
 		usual, err := b.prepare(ctx, d.write, d.usual)
 		large, failure := b.prepare(ctx, d.write, growthFactor*d.usual)
 		if err = errors.Join(err, failure); err != nil {

@@ -7,9 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
-	"secret-audit/internal/testutil/synth"
 	"secret-audit/internal/testutil/testenv"
 )
 
@@ -20,14 +18,11 @@ var withServer = []string{"verify --qps 10000", "role"}
 // liveGrowth gives each size of a dimension a control plane of its own.
 func (b *bench) liveGrowth(ctx context.Context) error {
 	fmt.Println(growthHeader)
-	for _, d := range []dimension{
+	for _, d := range chosen([]dimension{
 		{"subjects", 1000, repeat(moreObjects, "", subject), withServer},
 		{"bindings", 1000, repeat(moreObjects, "", binding), withServer},
 		{"CRDs", 50, repeat(moreObjects, "", customKind), withServer},
-	} {
-		if !strings.Contains(d.name, os.Getenv("DIMENSION")) {
-			continue
-		}
+	}) {
 		usual, err := b.onServer(ctx, d, d.usual)
 		large, failure := b.onServer(ctx, d, growthFactor*d.usual)
 		if err = errors.Join(err, failure); err != nil {
@@ -46,12 +41,12 @@ func (b *bench) onServer(ctx context.Context, d dimension, n int) ([]cost, error
 	if err != nil {
 		return nil, err
 	}
-	plane, err := testenv.Start(ctx, dir)
+	plane, err := startCluster(ctx, dir, smallCluster)
 	if err != nil {
 		return nil, err
 	}
 	defer plane.Stop()
-	if err := errors.Join(plane.Load(ctx, synth.Cluster(smallCluster)), d.write(dir, n), os.Setenv("KUBECONFIG", plane.Kubeconfig)); err != nil {
+	if err := d.write(dir, n); err != nil {
 		return nil, err
 	}
 	// The first round cannot create the objects of the kinds that it defines. The second finds all others there.

@@ -83,16 +83,26 @@ func (b *bench) checkPlanted(namespaces int) error {
 	return nil
 }
 
+// startCluster runs a control plane with a generated cluster, and makes it the one that later commands talk to.
+func startCluster(ctx context.Context, dir string, namespaces int) (*testenv.Plane, error) {
+	plane, err := testenv.Start(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(plane.Load(ctx, synth.Cluster(namespaces)), os.Setenv("KUBECONFIG", plane.Kubeconfig)); err != nil {
+		plane.Stop()
+		return nil, err
+	}
+	return plane, nil
+}
+
 func (b *bench) live(ctx context.Context) error {
 	const namespaces = 500
-	plane, err := testenv.Start(ctx, b.dir)
+	plane, err := startCluster(ctx, b.dir, namespaces)
 	if err != nil {
 		return err
 	}
 	defer plane.Stop()
-	if err := errors.Join(plane.Load(ctx, synth.Cluster(namespaces)), os.Setenv("KUBECONFIG", plane.Kubeconfig)); err != nil {
-		return err
-	}
 	var lists []string
 	for _, k := range slices.Concat(live.Identities, live.Workloads, live.Referrers, live.Records, []live.Kind{live.ConfigMaps, live.Secrets}) {
 		lists = append(lists, k.Path(""))
