@@ -85,7 +85,7 @@ func writeData(w io.Writer, data *htmlData) error {
 	// The script takes a subject, a scope or a place as one text.
 	writeName := func(enc *jsontext.Encoder, name fmt.Stringer) error { return writeText(enc, name.String()) }
 	printable := json.WithMarshalers(json.JoinMarshalers(json.MarshalToFunc(writeText), json.MarshalToFunc(writeName)))
-	// The text of a large cluster is ten times what the page holds of it, so it is compressed as it is made.
+	// The text of a large cluster runs to tens of megabytes, so it is compressed as it is made.
 	source, sink := io.Pipe()
 	defer source.Close() //nolint:errcheck // It cannot fail, and ends the encoding where a write has failed.
 	go func() {

@@ -77,14 +77,13 @@ func Decode(raw source.Object, defaultNamespace string) (*Object, error) {
 	}
 	o.redactLabels()
 	o.redactNames()
-	row := o.Row
 	o.ID = ident.Object{Group: o.Type.ShownGroup(), Kind: raw.Kind, Name: cmp.Or(o.Meta.Name, o.Meta.GenerateName)}
-	if o.ID.Name == "" && row.Body != "" && row.Body != kinds.DefinitionBody {
+	if o.ID.Name == "" && o.Row.Body != "" && o.Row.Body != kinds.DefinitionBody {
 		return nil, &FieldError{Kind: raw.Kind, Field: "metadata.name", Want: "set", Location: o.Locate()}
 	}
 	switch {
-	case row.ClusterScoped:
-	case row.Body == "" && (o.Observed() || strings.HasPrefix(raw.Kind, "Cluster") && raw.Kind != "Cluster"):
+	case o.Row.ClusterScoped:
+	case o.Row.Body == "" && (o.Observed() || strings.HasPrefix(raw.Kind, "Cluster") && raw.Kind != "Cluster"):
 		o.ID.Namespace = o.Meta.Namespace
 	default:
 		o.ID.Namespace = cmp.Or(o.Meta.Namespace, raw.Origin.Namespace, defaultNamespace)

@@ -52,11 +52,10 @@ type references struct {
 
 func referencesOf(o *decode.Object, e inventory.Entry) references {
 	r := references{object: o, entry: e}
-	row := o.Row
-	if !o.Type.Builtin() || len(row.Secrets) > 0 {
+	if !o.Type.Builtin() || len(o.Row.Secrets) > 0 {
 		r.body()
 	}
-	for _, ref := range row.Secrets {
+	for _, ref := range o.Row.Secrets {
 		r.outsideBody(ref)
 	}
 	r.guessIn(o.Meta.Annotations, "metadata", "annotations")

@@ -3,7 +3,6 @@ package snapshot
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -135,8 +134,11 @@ func readBody(decoder *jsontext.Decoder) (*body, error) {
 	if _, end := decoder.ReadToken(); err != nil || !errors.Is(end, io.EOF) || errors.Is(end, io.ErrUnexpectedEOF) || saved.Inventory == nil {
 		return nil, errDamaged
 	}
-	if err := saved.unpack(); err != nil || !saved.sound() {
-		return nil, cmp.Or(err, errDamaged)
+	if err := saved.unpack(); err != nil {
+		return nil, err
+	}
+	if !saved.sound() {
+		return nil, errDamaged
 	}
 	for i, key := range saved.Keys {
 		saved.Findings[i].Key = key
